@@ -1,0 +1,1 @@
+//! Reads, patches and writes JVM class files.
