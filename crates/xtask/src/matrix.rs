@@ -1,0 +1,50 @@
+//! `cargo xtask matrix`.
+
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+use firsthand_testkit::Jdk;
+
+use crate::shell;
+
+pub fn run(versions: &[u32]) -> Result<()> {
+    let jdks = versions.iter().map(|&feature| find_or_install(feature)).collect::<Result<Vec<_>>>()?;
+    let mut failed = Vec::new();
+    for jdk in jdks {
+        let feature = jdk.feature().to_string();
+        eprintln!("=== JDK {feature} in {}", jdk.home().display());
+        let mut tests = shell::cargo();
+        tests.args(["test", "--package", "firsthand-agent", "--no-fail-fast"]).env("FIRSTHAND_TEST_JDK", &feature);
+        if let Err(error) = shell::run(&mut tests) {
+            eprintln!("{error:#}");
+            failed.push(feature);
+        }
+    }
+    ensure!(failed.is_empty(), "the agent's tests fail on JDK {}", failed.join(", "));
+    println!("The agent's tests pass on JDK {versions:?}");
+    Ok(())
+}
+
+fn find_or_install(feature: u32) -> Result<Jdk> {
+    if let Some(jdk) = Jdk::find(feature) {
+        return Ok(jdk);
+    }
+    let advice = format!("install JDK {feature} and set FIRSTHAND_JDK_{feature} to its home");
+    ensure!(shell::is_installed("micromamba"), "JDK {feature} is missing; {advice}, or put micromamba on PATH");
+    let folder = Jdk::toolchain_folder(feature);
+    eprintln!("Installing JDK {feature} in {}", folder.display());
+    let mut install = Command::new("micromamba");
+    install.args(["create", "--yes", "--quiet", "--channel", "conda-forge", "--prefix"]).arg(&folder);
+    shell::run(install.arg(package(feature))).context(advice)?;
+    Ok(Jdk::version(feature))
+}
+
+/// The builds that the matrix is known to pass on; any other version gets its newest.
+fn package(feature: u32) -> String {
+    match feature {
+        8 => "openjdk=8.0.472".into(),
+        11 => "openjdk=11.0.30".into(),
+        21 => "openjdk=21.0.10".into(),
+        _ => format!("openjdk={feature}"),
+    }
+}

@@ -1,0 +1,28 @@
+//! Commands whose output the user watches.
+
+use std::env;
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+use firsthand_testkit::files;
+
+/// Runs `command` on our own terminal; fails unless it succeeds.
+pub fn run(command: &mut Command) -> Result<()> {
+    let program = command.get_program().display().to_string();
+    let status = command.status().with_context(|| format!("cannot start {program}; is it installed and on PATH?"))?;
+    let arguments: Vec<_> = command.get_args().take(4).map(|argument| argument.to_string_lossy()).collect();
+    ensure!(status.success(), "`{program} {}` ended with {status}", arguments.join(" "));
+    Ok(())
+}
+
+/// Whether `program` can be started.
+pub fn is_installed(program: &str) -> bool {
+    Command::new(program).arg("--version").output().is_ok()
+}
+
+/// Cargo in the root of the checkout.
+pub fn cargo() -> Command {
+    let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
+    cargo.current_dir(files::workspace());
+    cargo
+}
