@@ -1,1 +1,31 @@
 //! Reads, patches and writes JVM class files.
+//!
+//! A class is parsed down to its members and attributes, which borrow the input. Method bodies are decoded on demand
+//! into [`Code`], changed through a [`CodeEditor`] and encoded again. Whatever is not touched is copied byte for byte,
+//! the constant pool only grows, and stack map frames are moved, never inferred, so no other class is ever needed.
+
+pub mod access;
+mod attributes;
+mod bytes;
+mod class;
+mod code;
+mod descriptor;
+mod edit;
+mod error;
+mod frames;
+mod instruction;
+pub mod op;
+mod pool;
+mod smap;
+mod text;
+
+pub use attributes::{BootstrapMethod, InnerClass, ModuleInfo};
+pub use class::{Attribute, ClassFile, Member};
+pub use code::{Code, Handler, LineEntry, LocalVariable};
+pub use descriptor::MethodDescriptor;
+pub use edit::CodeEditor;
+pub use error::{Error, Result};
+pub use instruction::{Insn, Operand, Switch};
+pub use pool::{Constant, MemberRef, Pool, PoolIndex, rename_constants};
+pub use smap::{LineMapping, SourceMap};
+pub use text::{decode_modified_utf8, encode_modified_utf8};

@@ -1,0 +1,263 @@
+//! Inserts straight-line code into a method, and moves jumps, handlers, debug tables and frames to match.
+//!
+//! Around an original instruction the result is laid out like this:
+//!
+//! ```text
+//! start:  code on the fall-through edge; goto label
+//! pad:    code on one jump edge;         goto label     (one pad per edge; the last needs no goto)
+//! label:  code before the instruction
+//!         the instruction
+//!         code after it
+//! ```
+//!
+//! A pad sits beside its destination, so it can share that frame and those exception ranges, and the jump that leads to
+//! it keeps its direction. The JIT compilers refuse a method in which code under a monitor lacks a handler.
+
+use std::ops::Range;
+
+use crate::code::Table;
+use crate::frames::{self, Frame, Locals, Type};
+use crate::{ClassFile, Code, Error, Handler, Insn, LineEntry, LocalVariable, Operand, PoolIndex, Result, op};
+
+/// The most types that the frames of one edited method may spell out.
+const MAX_FRAME_TYPES: usize = 4 << 20;
+
+#[derive(Debug)]
+pub struct CodeEditor<'c> {
+    code: &'c Code,
+    inserted: Vec<Insn>,
+    edits: Vec<Edit>,
+    added_local: Option<PoolIndex>,
+    extra_locals: usize,
+    extra_stack: u16,
+}
+
+#[derive(Debug)]
+struct Edit {
+    at: usize,
+    place: Place,
+    insns: Range<usize>,
+}
+
+/// In the order of the layout.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Place {
+    Entry,
+    FallThrough,
+    JumpFrom(usize),
+    Before,
+    Instead,
+    After,
+}
+
+/// Where an original instruction and its surroundings went.
+#[derive(Debug, Clone, Copy, Default)]
+struct Moved {
+    start: usize,
+    label: usize,
+    insn: usize,
+}
+
+#[derive(Debug, Clone, Copy)]
+struct Pad {
+    to: usize,
+    from: usize,
+    at: usize,
+}
+
+impl<'c> CodeEditor<'c> {
+    /// Inserted code may use `extra_stack` slots above what the stack holds where it is inserted.
+    pub fn new(code: &'c Code, extra_stack: u16) -> Self {
+        Self { code, inserted: Vec::new(), edits: Vec::new(), added_local: None, extra_locals: 0, extra_stack }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.edits.is_empty()
+    }
+
+    /// Runs once when the method is entered, even if its first instruction heads a loop.
+    pub fn on_entry(&mut self, insns: impl IntoIterator<Item = Insn>) {
+        self.insert(0, Place::Entry, insns);
+    }
+
+    /// Runs when control falls from the instruction before `to` into it.
+    pub fn on_fall_through(&mut self, to: usize, insns: impl IntoIterator<Item = Insn>) {
+        self.insert(to, Place::FallThrough, insns);
+    }
+
+    /// Runs when the jump or switch at `from` goes to `to`.
+    pub fn on_jump(&mut self, from: usize, to: usize, insns: impl IntoIterator<Item = Insn>) {
+        if self.code.insns[from].op == op::GOTO {
+            self.before(from, insns);
+        } else {
+            self.insert(to, Place::JumpFrom(from), insns);
+        }
+    }
+
+    /// Runs before the instruction, however it is reached.
+    pub fn before(&mut self, at: usize, insns: impl IntoIterator<Item = Insn>) {
+        self.insert(at, Place::Before, insns);
+    }
+
+    /// Runs when the instruction has completed, inside its exception ranges.
+    pub fn after(&mut self, at: usize, insns: impl IntoIterator<Item = Insn>) {
+        self.insert(at, Place::After, insns);
+    }
+
+    /// Replaces an instruction that does not jump.
+    pub fn replace(&mut self, at: usize, insn: Insn) {
+        self.insert(at, Place::Instead, [insn]);
+    }
+
+    /// Declares one variable of the given class, live from the entry code on, and returns its slot. It comes after all
+    /// others, whose numbers show in the messages of null pointer exceptions. Call this before [`Self::scratch`].
+    pub fn add_local(&mut self, class: PoolIndex) -> u16 {
+        self.added_local = Some(class);
+        self.extra_locals = self.extra_locals.max(1);
+        self.code.max_locals
+    }
+
+    /// The first of `slots` locals that are free within one piece of inserted code.
+    pub fn scratch(&mut self, slots: usize) -> u16 {
+        let taken = self.added_local.is_some();
+        self.extra_locals = self.extra_locals.max(usize::from(taken) + slots);
+        self.code.max_locals.saturating_add(taken.into())
+    }
+
+    fn insert(&mut self, at: usize, place: Place, insns: impl IntoIterator<Item = Insn>) {
+        let start = self.inserted.len();
+        self.inserted.extend(insns);
+        self.edits.push(Edit { at, place, insns: start..self.inserted.len() });
+    }
+
+    /// Makes the edited code the body of the method at that position. On an error the method stays as it was.
+    pub fn apply(mut self, class: &mut ClassFile<'_>, method: usize) -> Result<()> {
+        self.edits.sort_by_key(|edit| (edit.at, edit.place));
+        let (mut insns, moved, pads) = self.lay_out();
+        let mut loops_to_start = false;
+        for (from, place) in moved[..self.code.insns.len()].iter().enumerate() {
+            insns[place.insn].targets_mut(|target| {
+                loops_to_start |= *target == 0;
+                let pad = pads.binary_search_by_key(&(*target, from), |pad| (pad.to, pad.from));
+                *target = pad.map_or(moved[*target].label, |found| pads[found].at);
+                Ok(())
+            })?;
+        }
+        let handlers = self.code.handlers.iter().map(|row| Handler {
+            start: moved[row.start].start,
+            end: moved[row.end].start,
+            handler: moved[row.handler].label,
+            catch_type: row.catch_type,
+        });
+        // The entry code belongs to the first line, unless a breakpoint there would then miss the turns of a loop.
+        let line_start = |at: usize| if at == 0 && !loops_to_start { 0 } else { moved[at].label };
+        let variables = |rows: &[LocalVariable]| -> Vec<LocalVariable> {
+            let bound = |at: usize| if at == 0 { 0 } else { moved[at].label };
+            rows.iter().map(|row| LocalVariable { start: bound(row.start), end: bound(row.end), ..*row }).collect()
+        };
+        let mut tables = Vec::with_capacity(self.code.tables.len());
+        for (name, table) in &self.code.tables {
+            let table = match table {
+                Table::Lines(rows) => {
+                    Table::Lines(rows.iter().map(|row| LineEntry { at: line_start(row.at), ..*row }).collect())
+                }
+                Table::Variables(rows) => Table::Variables(variables(rows)),
+                Table::VariableTypes(rows) => Table::VariableTypes(variables(rows)),
+                Table::Frames(rows) => Table::Frames(self.move_frames(rows, &moved, &pads, class, method)?),
+                // These are type annotations, which hold byte offsets and which reflection cannot see.
+                Table::Other(_) => continue,
+            };
+            tables.push((*name, table));
+        }
+        let max_stack = self.code.max_stack.checked_add(self.extra_stack).ok_or(Error::CodeTooLong)?;
+        let max_locals =
+            u16::try_from(usize::from(self.code.max_locals) + self.extra_locals).map_err(|_| Error::CodeTooLong)?;
+        class.set_code(method, &Code { max_stack, max_locals, insns, handlers: handlers.collect(), tables })
+    }
+
+    /// The new instructions, in which original jumps still name original positions.
+    fn lay_out(&self) -> (Vec<Insn>, Vec<Moved>, Vec<Pad>) {
+        let mut out = Vec::with_capacity(self.code.insns.len() + self.inserted.len() + 8);
+        let mut moved = Vec::with_capacity(self.code.insns.len() + 1);
+        let mut pads = Vec::new();
+        let mut gotos = Vec::new();
+        let mut edits = self.edits.iter().peekable();
+        for (at, insn) in self.code.insns.iter().enumerate() {
+            // Emits the edits up to a place, and says whether there were any.
+            let emit = |edits: &mut std::iter::Peekable<std::slice::Iter<'_, Edit>>, place, out: &mut Vec<Insn>| {
+                let length = out.len();
+                while let Some(edit) = edits.next_if(|edit| edit.at == at && edit.place == place) {
+                    out.extend_from_slice(&self.inserted[edit.insns.clone()]);
+                }
+                out.len() > length
+            };
+            emit(&mut edits, Place::Entry, &mut out);
+            let start = out.len();
+            emit(&mut edits, Place::FallThrough, &mut out);
+            let mut reachable = at == 0 || self.code.insns[at - 1].falls_through();
+            while let Some(Place::JumpFrom(from)) = edits.peek().filter(|edit| edit.at == at).map(|edit| edit.place) {
+                if reachable {
+                    gotos.push(out.len());
+                    out.push(Insn::simple(op::NOP));
+                }
+                pads.push(Pad { to: at, from, at: out.len() });
+                emit(&mut edits, Place::JumpFrom(from), &mut out);
+                reachable = true;
+            }
+            let label = out.len();
+            gotos.drain(..).for_each(|goto| out[goto] = Insn::new(op::GOTO, Operand::Jump(label)));
+            emit(&mut edits, Place::Before, &mut out);
+            moved.push(Moved { start, label, insn: out.len() });
+            if !emit(&mut edits, Place::Instead, &mut out) {
+                out.push(insn.clone());
+            }
+            emit(&mut edits, Place::After, &mut out);
+        }
+        moved.push(Moved { start: out.len(), label: out.len(), insn: out.len() });
+        (out, moved, pads)
+    }
+
+    fn move_frames(
+        &self,
+        rows: &[Frame],
+        moved: &[Moved],
+        pads: &[Pad],
+        class: &mut ClassFile<'_>,
+        method: usize,
+    ) -> Result<Vec<Frame>> {
+        let move_types = |types: &[Type]| -> Vec<Type> {
+            let move_type = |item: &Type| {
+                if let Type::Uninitialized(at) = item { Type::Uninitialized(moved[*at].insn) } else { *item }
+            };
+            types.iter().map(move_type).collect()
+        };
+        let mut current = frames::initial_locals(class, method)?;
+        let mut previous = current.clone();
+        let mut pads = pads.iter().peekable();
+        let mut out = Vec::with_capacity(rows.len() + pads.len());
+        let mut types = 0;
+        for row in rows {
+            row.locals.apply(&mut current)?;
+            let mut locals = move_types(&current);
+            if let Some(class) = self.added_local {
+                let used: usize = locals.iter().map(|local| local.slots()).sum();
+                let unused =
+                    usize::from(self.code.max_locals).checked_sub(used).ok_or(Error::Malformed("stack map"))?;
+                locals.extend(std::iter::repeat_n(frames::TOP, unused).chain([Type::Object(class)]));
+            }
+            while pads.next_if(|pad| pad.to < row.at).is_some() {}
+            let own_pads = std::iter::from_fn(|| pads.next_if(|pad| pad.to == row.at)).map(|pad| pad.at);
+            for at in own_pads.chain([moved[row.at].label]) {
+                types += locals.len() + row.stack.len();
+                if types > MAX_FRAME_TYPES {
+                    return Err(Error::CodeTooLong);
+                }
+                let stored =
+                    if locals == previous && row.stack.len() < 2 { Locals::Same } else { Locals::Full(locals.clone()) };
+                out.push(Frame { at, locals: stored, stack: move_types(&row.stack) });
+                previous.clone_from(&locals);
+            }
+        }
+        Ok(out)
+    }
+}
