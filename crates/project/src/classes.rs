@@ -1,0 +1,171 @@
+//! Finds class files in folders and jars.
+
+use std::fs::File;
+use std::io::{self, BufReader, Read};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use zip::ZipArchive;
+
+use crate::data::children;
+use crate::error::io_error;
+use crate::{Error, Result};
+
+/// Larger files are refused.
+pub const MAX_CLASS_BYTES: u64 = 64 << 20;
+const VERSIONS: &str = "META-INF/versions/";
+
+/// The folders and jars that hold one kind of code.
+#[derive(Debug)]
+pub struct ClassRoots {
+    roots: Vec<Root>,
+    /// For each package asked about: the roots, and the version prefixes in them, that may hold its classes.
+    packages: Mutex<FxHashMap<String, Vec<(usize, usize)>>>,
+}
+
+#[derive(Debug)]
+struct Root {
+    path: PathBuf,
+    jar: Option<Mutex<ZipArchive<BufReader<File>>>>,
+    /// The empty prefix, then `META-INF/versions/N/` for each version of a multi-release root.
+    prefixes: Vec<String>,
+}
+
+/// One class file.
+#[derive(Debug, Clone)]
+pub struct ClassEntry<'r> {
+    root: &'r Root,
+    /// The path inside the root, with `/`.
+    pub file: String,
+}
+
+impl ClassRoots {
+    /// A path that does not exist counts as an empty folder: a module may have no classes.
+    pub fn open(paths: &[PathBuf]) -> Result<Self> {
+        let mut seen = FxHashSet::default();
+        let roots =
+            paths.iter().filter(|path| seen.insert(*path)).map(|path| Root::open(path)).collect::<Result<_>>()?;
+        Ok(Self { roots, packages: Mutex::default() })
+    }
+
+    /// Every class file, in the order of the roots and then by path. Includes `module-info` and versioned classes.
+    pub fn list(&self) -> Result<Vec<ClassEntry<'_>>> {
+        let mut entries = Vec::new();
+        for root in &self.roots {
+            let mut files = match &root.jar {
+                Some(jar) => lock(jar).file_names().map(str::to_owned).collect(),
+                None => files_under(&root.path)?,
+            };
+            files.retain(|file| file.ends_with(".class"));
+            files.sort_unstable();
+            entries.extend(files.into_iter().map(|file| ClassEntry { root, file }));
+        }
+        Ok(entries)
+    }
+
+    /// The bytes of each readable class file with this internal name. A library's class costs one look-up in memory.
+    pub fn read_all(&self, name: &str) -> Vec<Vec<u8>> {
+        let package = name.rsplit_once('/').map_or("", |(package, _)| package);
+        let mut packages = lock(&self.packages);
+        if !packages.contains_key(package) {
+            packages.insert(package.to_owned(), self.places_of(package));
+        }
+        let places = packages[package].clone();
+        drop(packages);
+        let entries = places.into_iter().map(|(root, prefix)| {
+            let root = &self.roots[root];
+            ClassEntry { root, file: format!("{}{name}.class", root.prefixes[prefix]) }
+        });
+        entries.filter_map(|entry| entry.read().ok()).collect()
+    }
+
+    fn places_of(&self, package: &str) -> Vec<(usize, usize)> {
+        let all = self
+            .roots
+            .iter()
+            .enumerate()
+            .flat_map(|(number, root)| (0..root.prefixes.len()).map(move |prefix| (number, prefix)));
+        all.filter(|(number, prefix)| {
+            let root = &self.roots[*number];
+            root.jar.is_some() || root.path.join(&root.prefixes[*prefix]).join(package).is_dir()
+        })
+        .collect()
+    }
+}
+
+impl Root {
+    fn open(path: &Path) -> Result<Self> {
+        let mut versions = std::collections::BTreeSet::new();
+        let jar = if path.is_file() {
+            let file = File::open(path).map_err(io_error("open", path))?;
+            let jar = ZipArchive::new(BufReader::new(file))
+                .map_err(|cause| Error::BadJar { path: path.to_owned(), cause })?;
+            let named =
+                jar.file_names().filter_map(|file| file.strip_prefix(VERSIONS)?.split('/').next()?.parse::<u32>().ok());
+            versions.extend(named);
+            Some(Mutex::new(jar))
+        } else {
+            let folders = children(&path.join(VERSIONS))?;
+            versions.extend(folders.iter().filter_map(|folder| folder.file_name()?.to_str()?.parse::<u32>().ok()));
+            None
+        };
+        let prefixes =
+            [String::new()].into_iter().chain(versions.iter().map(|version| format!("{VERSIONS}{version}/")));
+        Ok(Self { path: path.to_owned(), jar, prefixes: prefixes.collect() })
+    }
+}
+
+impl ClassEntry<'_> {
+    /// The folder or jar that holds the file.
+    pub fn root(&self) -> &Path {
+        &self.root.path
+    }
+
+    /// Where the file is, for messages.
+    pub fn location(&self) -> PathBuf {
+        match self.root.jar {
+            Some(_) => format!("{}!/{}", self.root.path.display(), self.file).into(),
+            None => self.root.path.join(&self.file),
+        }
+    }
+
+    pub fn read(&self) -> Result<Vec<u8>> {
+        let read = match &self.root.jar {
+            Some(jar) => {
+                lock(jar).by_name(&self.file).map_err(io::Error::from).and_then(|file| read_limited(file.size(), file))
+            }
+            None => File::open(self.location()).and_then(|file| read_limited(file.metadata()?.len(), file)),
+        };
+        read.map_err(|cause| io_error("read", &self.location())(cause))
+    }
+}
+
+fn read_limited(size: u64, file: impl Read) -> io::Result<Vec<u8>> {
+    if size > MAX_CLASS_BYTES {
+        return Err(io::Error::other("it is larger than 64 MB, the limit for a class file"));
+    }
+    let mut bytes = Vec::with_capacity(size as usize);
+    file.take(size).read_to_end(&mut bytes).map(|_| bytes)
+}
+
+fn files_under(folder: &Path) -> Result<Vec<String>> {
+    let mut files = Vec::new();
+    for entry in walkdir::WalkDir::new(folder).follow_links(true) {
+        match entry {
+            Ok(entry) if entry.file_type().is_file() => {
+                let relative = entry.path().strip_prefix(folder).unwrap_or(entry.path()).to_string_lossy();
+                files.push(relative.replace(std::path::MAIN_SEPARATOR, "/"));
+            }
+            Ok(_) => {}
+            // A missing root, a dangling link and a link that loops all hold no further classes.
+            Err(error) if error.io_error().is_none_or(|cause| cause.kind() == io::ErrorKind::NotFound) => {}
+            Err(error) => return Err(io_error("list", folder)(error.into())),
+        }
+    }
+    Ok(files)
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,82 @@
+//! The folder of one run inside a data folder.
+
+use std::fs::{self, File};
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+
+use crate::error::io_error;
+use crate::{Error, Project, Result};
+
+const RUNS: &str = "runs";
+const DESCRIPTION: &str = "project.json";
+const RUN_EXTENSION: &str = "fhrun";
+
+/// One run (the unit tests, say): a project description, and a run file for each of its JVMs.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct RunFolder {
+    path: PathBuf,
+}
+
+impl RunFolder {
+    /// The run folder at `path`, which is all that the agent is told.
+    pub fn at(path: &Path) -> Self {
+        Self { path: std::path::absolute(path).unwrap_or_else(|_| path.to_owned()) }
+    }
+
+    /// Describes the project, and removes the run files that this run had before.
+    pub fn prepare(data: &Path, name: &str, project: &Project) -> Result<Self> {
+        if name.is_empty() || name.starts_with('.') || !name.chars().all(|c| c.is_alphanumeric() || " -_.".contains(c))
+        {
+            return Err(Error::BadRunName(name.to_owned()));
+        }
+        let folder = Self::at(&data.join(RUNS).join(name));
+        fs::create_dir_all(&folder.path).map_err(io_error("create", &folder.path))?;
+        folder.run_files()?.iter().try_for_each(|file| fs::remove_file(file).map_err(io_error("remove", file)))?;
+        project.save(&folder.path, &folder.path.join(DESCRIPTION))?;
+        Ok(folder)
+    }
+
+    /// The runs of a data folder, by name. A folder that was never prepared has none.
+    pub fn all_in(data: &Path) -> Result<Vec<Self>> {
+        Ok(children(&data.join(RUNS))?.iter().filter(|path| path.is_dir()).map(|path| Self::at(path)).collect())
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Reads the description, with its paths under `root` if that is given.
+    pub fn project(&self, root: Option<&Path>) -> Result<Project> {
+        Project::load(&self.path, &self.path.join(DESCRIPTION), root)
+    }
+
+    pub fn run_files(&self) -> Result<Vec<PathBuf>> {
+        let mut files = children(&self.path)?;
+        files.retain(|file| file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(RUN_EXTENSION)));
+        Ok(files)
+    }
+
+    /// Creates the run file of this process. Containers repeat process ids, so the name is counted up until it is new.
+    pub fn create_run_file(&self, unix_millis: u64) -> Result<File> {
+        let mut stamp = unix_millis;
+        loop {
+            let path = self.path.join(format!("{stamp}-{}.{RUN_EXTENSION}", std::process::id()));
+            match File::create_new(&path) {
+                Err(error) if error.kind() == ErrorKind::AlreadyExists => stamp += 1,
+                created => return created.map_err(io_error("create", &path)),
+            }
+        }
+    }
+}
+
+/// The sorted entries of a folder; none if it does not exist.
+pub(crate) fn children(folder: &Path) -> Result<Vec<PathBuf>> {
+    let listed =
+        fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>());
+    let mut paths = match listed {
+        Err(error) if error.kind() == ErrorKind::NotFound => Vec::new(),
+        listed => listed.map_err(io_error("list", folder))?,
+    };
+    paths.sort();
+    Ok(paths)
+}

@@ -1,0 +1,24 @@
+use std::io;
+use std::path::{Path, PathBuf};
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("cannot {action} {}: {cause}", path.display())]
+    Io { action: &'static str, path: PathBuf, cause: io::Error },
+    #[error("{} is not a Firsthand project description ({cause}); run `firsthand prepare` and the tests again", path.display())]
+    BadDescription { path: PathBuf, cause: serde_json::Error },
+    #[error("{} has format version {version}, which is newer than this Firsthand; upgrade it", path.display())]
+    NewerDescription { path: PathBuf, version: u32 },
+    #[error(
+        "the run name {0:?} cannot name a folder; use letters, digits, spaces, '-', '_' and '.', and start with no '.'"
+    )]
+    BadRunName(String),
+    #[error("{} is neither a folder of class files nor a jar ({cause})", path.display())]
+    BadJar { path: PathBuf, cause: zip::result::ZipError },
+}
+
+pub(crate) fn io_error(action: &'static str, path: &Path) -> impl FnOnce(io::Error) -> Error {
+    move |cause| Error::Io { action, path: path.to_owned(), cause }
+}

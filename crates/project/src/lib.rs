@@ -1,0 +1,16 @@
+//! The description of a project, its data folder and its class files.
+//!
+//! ```text
+//! DATA/runs/NAME/project.json   written by `firsthand prepare`
+//! DATA/runs/NAME/*.fhrun        one per test JVM, written by the agent
+//! ```
+
+mod classes;
+mod data;
+mod description;
+mod error;
+
+pub use classes::{ClassEntry, ClassRoots, MAX_CLASS_BYTES};
+pub use data::RunFolder;
+pub use description::Project;
+pub use error::{Error, Result};

@@ -1,0 +1,15 @@
+//! The run file: what one test JVM recorded.
+//!
+//! The agent appends [`Record`]s through a [`Writer`], and [`Run::read`] puts them together again. This crate knows
+//! nothing of class files or JVMs. `docs/formats.md` describes the bytes.
+
+mod container;
+mod read;
+mod record;
+
+pub use container::{FORMAT_VERSION, Writer};
+pub use read::{Meaning, Meanings, ReadError, Run};
+pub use record::{
+    Call, CoarseMethod, Detail, Ending, Framework, HitSet, InlinedLine, MAX_PROBES, Mark, MethodName, Outcome, Record,
+    RecordedClass, Scope, ScopeId, ScopeKind, Via,
+};

@@ -1,0 +1,185 @@
+//! Puts the records of a run file together.
+
+use std::collections::{BTreeMap, HashMap};
+
+use crate::container::{self, Stop};
+use crate::{
+    Call, Ending, FORMAT_VERSION, HitSet, InlinedLine, MAX_PROBES, Record, RecordedClass, Scope, ScopeId, ScopeKind,
+};
+
+/// Joining the sets of scopes that have several may yield this many probes in all.
+const MAX_JOINED_PROBES: usize = 1 << 26;
+
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum ReadError {
+    #[error("it is not a Firsthand run file; remove it from the data folder")]
+    Foreign,
+    #[error(
+        "it has format version {0}, and this Firsthand reads version {FORMAT_VERSION}; upgrade Firsthand or run the tests again"
+    )]
+    UnknownVersion(u16),
+}
+
+/// All that one JVM recorded.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Run {
+    pub java_version: String,
+    pub started_unix_millis: u64,
+    pub ended_unix_millis: Option<u64>,
+    /// Anything but [`Ending::Complete`] means that tests may be missing.
+    pub ending: Ending,
+    pub warnings: Vec<String>,
+    pub classes: Vec<RecordedClass>,
+    pub calls: Vec<Call>,
+    pub inlined: Vec<InlinedLine>,
+    /// Ascending probe numbers. Scopes with equal hits mostly share a set, and some sets belong to no scope.
+    pub hit_sets: Vec<Vec<u32>>,
+    /// By ascending id, each with the position of its hits in `hit_sets` if it had any. A parent may be missing.
+    pub scopes: Vec<(Scope, Option<usize>)>,
+}
+
+/// What a probe stands for. `class`, `Call` and `Inlined` give positions in the lists of the [`Run`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Meaning {
+    Planned { class: usize, probe: usize },
+    Mark { class: usize, mark: usize },
+    Call(usize),
+    Inlined(usize),
+}
+
+/// Looks up the meaning of probes.
+#[derive(Debug)]
+pub struct Meanings<'r> {
+    run: &'r Run,
+    /// For each probe, 0 or the 1-based position of its owner among the classes, then the calls, then the inlined lines.
+    owners: Vec<u32>,
+}
+
+impl Run {
+    /// Reads as much as is intact: a cut or damaged file gives a run whose `ending` says so.
+    pub fn read(file: &[u8]) -> Result<Self, ReadError> {
+        let mut run = Self {
+            java_version: String::new(),
+            started_unix_millis: 0,
+            ended_unix_millis: None,
+            ending: Ending::Cut,
+            warnings: Vec::new(),
+            classes: Vec::new(),
+            calls: Vec::new(),
+            inlined: Vec::new(),
+            hit_sets: Vec::new(),
+            scopes: Vec::new(),
+        };
+        let mut scopes =
+            vec![Scope::unnamed(ScopeId::ROOT, ScopeKind::Fixture), Scope::unnamed(ScopeId::SHARED, ScopeKind::Shared)];
+        let mut hits = Vec::new();
+        let mut class_probes = 0;
+        let in_range = |end: u64| if end <= u64::from(MAX_PROBES) { Ok(()) } else { Err(Stop::Damaged) };
+        let read = container::for_each_record(container::body(file)?, |record| {
+            match record {
+                Record::Start { unix_millis, java_version } => {
+                    (run.started_unix_millis, run.java_version) = (unix_millis, java_version)
+                }
+                Record::Class(class) => {
+                    let count = u64::from(class.planned_probes) + class.marks.len() as u64;
+                    class_probes += count;
+                    in_range(class_probes.max(u64::from(class.first_probe) + count))?;
+                    run.classes.push(class);
+                }
+                Record::Call(call) => in_range(u64::from(call.probe) + 1).map(|()| run.calls.push(call))?,
+                Record::Inlined(line) => in_range(u64::from(line.probe) + 1).map(|()| run.inlined.push(line))?,
+                Record::HitSet(set) => run.hit_sets.push(probes_of(set)?),
+                Record::Scope(scope) => scopes.push(scope),
+                Record::Hits { scope, set } if (set as usize) < run.hit_sets.len() => hits.push((scope, set as usize)),
+                Record::Hits { .. } => return Err(Stop::Damaged),
+                Record::Warning(text) => run.warnings.push(text),
+                Record::End { unix_millis, ending } => {
+                    (run.ended_unix_millis, run.ending) = (Some(unix_millis), ending)
+                }
+            }
+            Ok(())
+        });
+        match run.assign_hits(scopes, hits).and(read) {
+            Ok(()) => {}
+            Err(Stop::Cut) => run.ending = Ending::Cut,
+            Err(Stop::Damaged) => run.ending = Ending::Damaged,
+        }
+        Ok(run)
+    }
+
+    /// Gives each scope one set. The hits of a scope whose own record never came go to the shared one.
+    fn assign_hits(&mut self, mut scopes: Vec<Scope>, hits: Vec<(ScopeId, usize)>) -> Result<(), Stop> {
+        scopes.reverse();
+        scopes.sort_by_key(|scope| scope.id);
+        scopes.dedup_by_key(|scope| scope.id);
+        self.scopes = scopes.into_iter().map(|scope| (scope, None)).collect();
+        let mut several = BTreeMap::<usize, Vec<usize>>::new();
+        for (scope, set) in hits {
+            let position = self.position(scope).unwrap_or(ScopeId::SHARED.0 as usize);
+            if let Some(earlier) = self.scopes[position].1.replace(set) {
+                several.entry(position).or_default().push(earlier);
+            }
+        }
+        let mut joined = HashMap::new();
+        let mut budget = MAX_JOINED_PROBES;
+        for (position, mut sets) in several {
+            sets.extend(self.scopes[position].1);
+            sets.sort_unstable();
+            sets.dedup();
+            if !joined.contains_key(&sets) {
+                budget =
+                    budget.checked_sub(sets.iter().map(|set| self.hit_sets[*set].len()).sum()).ok_or(Stop::Damaged)?;
+                let mut probes: Vec<u32> = sets.iter().flat_map(|set| &self.hit_sets[*set]).copied().collect();
+                probes.sort_unstable();
+                probes.dedup();
+                probes.shrink_to_fit();
+                joined.insert(sets.clone(), self.hit_sets.len());
+                self.hit_sets.push(probes);
+            }
+            self.scopes[position].1 = Some(joined[&sets]);
+        }
+        Ok(())
+    }
+
+    /// Where a scope stands in `scopes`.
+    pub fn position(&self, id: ScopeId) -> Option<usize> {
+        self.scopes.binary_search_by_key(&id, |(scope, _)| scope.id).ok()
+    }
+
+    pub fn meanings(&self) -> Meanings<'_> {
+        let classes =
+            self.classes.iter().map(|class| (class.first_probe, class.planned_probes as usize + class.marks.len()));
+        let singles = self.calls.iter().map(|call| call.probe).chain(self.inlined.iter().map(|line| line.probe));
+        let mut owners = Vec::new();
+        for (owner, (first, count)) in (1..).zip(classes.chain(singles.map(|probe| (probe, 1)))) {
+            let range = first as usize..first as usize + count;
+            owners.resize(owners.len().max(range.end), 0);
+            owners[range].fill(owner);
+        }
+        Meanings { run: self, owners }
+    }
+}
+
+impl Meanings<'_> {
+    pub fn of(&self, probe: u32) -> Option<Meaning> {
+        let owner = (*self.owners.get(probe as usize)? as usize).checked_sub(1)?;
+        let Run { classes, calls, .. } = self.run;
+        Some(match classes.get(owner) {
+            Some(class) => match (probe - class.first_probe).checked_sub(class.planned_probes) {
+                None => Meaning::Planned { class: owner, probe: (probe - class.first_probe) as usize },
+                Some(mark) => Meaning::Mark { class: owner, mark: mark as usize },
+            },
+            None if owner - classes.len() < calls.len() => Meaning::Call(owner - classes.len()),
+            None => Meaning::Inlined(owner - classes.len() - calls.len()),
+        })
+    }
+}
+
+fn probes_of(HitSet(mut probes): HitSet) -> Result<Vec<u32>, Stop> {
+    let mut sum: u32 = 0;
+    for probe in &mut probes {
+        sum = sum.saturating_add(*probe);
+        *probe = sum;
+    }
+    if sum < MAX_PROBES { Ok(probes) } else { Err(Stop::Damaged) }
+}

@@ -1,0 +1,223 @@
+//! The records of a run file. Their fields and variants are stored by position: any change is a new format version.
+//!
+//! Class names are internal names (`a/b/C$D`), except in scopes, which keep the framework's words. Probes are numbered
+//! through the whole JVM; classes, calls and inlined lines say what each number means.
+
+use serde::{Deserialize, Serialize};
+
+/// Probe numbers are below this.
+pub const MAX_PROBES: u32 = 1 << 25;
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Record {
+    Start {
+        unix_millis: u64,
+        java_version: String,
+    },
+    Class(RecordedClass),
+    Call(Call),
+    Inlined(InlinedLine),
+    /// Sets are numbered from 0 in the order of these records.
+    HitSet(HitSet),
+    /// A later record of the same scope replaces an earlier one.
+    Scope(Scope),
+    /// A scope may get several of these, which add up.
+    Hits {
+        scope: ScopeId,
+        set: u32,
+    },
+    /// Something that the user should know about the recording, as a sentence.
+    Warning(String),
+    End {
+        unix_millis: u64,
+        ending: Ending,
+    },
+}
+
+/// An application class as the JVM loaded it. One that several loaders define from the same bytes is recorded once.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct RecordedClass {
+    pub name: String,
+    /// The id of the class file that was loaded; `None` if another tool changed it, which leaves only `marks`.
+    pub id: Option<u64>,
+    pub first_probe: u32,
+    /// From `first_probe` on stand this many probes of the class's plan, and then one for each mark.
+    pub planned_probes: u32,
+    pub marks: Vec<Mark>,
+    /// The methods in which the plan's probes did not fit. For a changed class: those with less than their lines.
+    pub coarse: Vec<CoarseMethod>,
+    /// Why the class has no probes at all, if so. Nothing is known of it then.
+    pub refused: Option<String>,
+}
+
+/// A probe outside the plan: the start of a line, or with no line the entry of the method.
+///
+/// In a changed class the method may be one that the other tool made, and moved these lines into.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Mark {
+    pub name: String,
+    pub descriptor: String,
+    pub line: Option<u16>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct CoarseMethod {
+    pub name: String,
+    pub descriptor: String,
+    pub detail: Detail,
+}
+
+/// How much is recorded of a method that has no room for all its probes.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Detail {
+    Lines,
+    Entry,
+    Nothing,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct MethodName {
+    pub class: String,
+    pub name: String,
+    pub descriptor: String,
+}
+
+/// A call from test code to application code. In a scope that hit `probe`, each callee that the same scope entered was
+/// called directly. (One that it did not enter was stubbed, or the call failed before it.)
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Call {
+    pub probe: u32,
+    pub caller: MethodName,
+    pub line: Option<u16>,
+    /// The type that the call site names; unknown for reflection and the like.
+    pub declared_type: Option<String>,
+    /// The class of the receiver, where the call depended on it.
+    pub receiver: Option<String>,
+    /// Any methods that only forward the call (bridges, `$default`), and last the implementation.
+    pub callees: Vec<MethodName>,
+    pub via: Via,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Via {
+    Invoke,
+    MethodReference,
+    Reflection,
+    /// A proxy, a spy, a method handle or a dynamic language's call site.
+    Dispatcher,
+}
+
+/// A line of an application class's inline function, which Kotlin copied into test code.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct InlinedLine {
+    pub probe: u32,
+    pub class: String,
+    pub line: u16,
+    /// Whether the test's source calls that function itself, not through another inline function.
+    pub direct: bool,
+}
+
+/// Ascending probe numbers, each stored as its distance from the one before.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct HitSet(pub(crate) Vec<u32>);
+
+impl HitSet {
+    pub fn new(ascending: &[u32]) -> Self {
+        let mut previous = 0;
+        Self(ascending.iter().map(|probe| probe - std::mem::replace(&mut previous, *probe)).collect())
+    }
+}
+
+/// Scopes are numbered in the order in which they start.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct ScopeId(pub u32);
+
+impl ScopeId {
+    /// The fixture scope of the whole JVM: the work outside any container, such as building suites.
+    pub const ROOT: Self = Self(0);
+    /// The work that no one test can claim.
+    pub const SHARED: Self = Self(1);
+}
+
+/// A test, or the fixture work of a container.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Scope {
+    pub id: ScopeId,
+    pub parent: ScopeId,
+    pub kind: ScopeKind,
+    pub framework: Framework,
+    /// The binary name (`a.b.C$D`) of the test class, or empty.
+    pub class: String,
+    /// The name of the test's method, or empty.
+    pub method: String,
+    /// The name that the framework shows, without the class.
+    pub name: String,
+    /// What reruns it: a JUnit Platform unique id, or TestNG's invocation number. Empty where the class, the name and
+    /// the parents say it all.
+    pub selector: String,
+    pub outcome: Outcome,
+    pub micros: u64,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum ScopeKind {
+    Test,
+    /// Classified like a test, but not counted as one.
+    Fixture,
+    /// Never direct.
+    Shared,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Framework {
+    None,
+    JUnit3,
+    JUnit4,
+    JUnitPlatform,
+    TestNg,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Outcome {
+    Passed,
+    Failed,
+    /// Started, and then gave up on an assumption.
+    Aborted,
+    /// Never started: disabled, or its dependencies failed.
+    Skipped,
+    /// Still running when the JVM ended.
+    Unfinished,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Ending {
+    Complete,
+    /// The JVM exited while a test or container was running.
+    ExitedEarly,
+    /// A signal such as Ctrl-C ended the JVM.
+    Interrupted,
+    /// The agent failed and stopped recording.
+    AgentFailed,
+    /// The file has no end record: the JVM was killed, the disk was full, or the file was cut.
+    Cut,
+    /// A block has a wrong checksum. What came before it was read.
+    Damaged,
+}
+
+impl Scope {
+    /// A scope with no framework and no names.
+    pub fn unnamed(id: ScopeId, kind: ScopeKind) -> Self {
+        Self {
+            id,
+            parent: ScopeId::ROOT,
+            kind,
+            framework: Framework::None,
+            class: String::new(),
+            method: String::new(),
+            name: String::new(),
+            selector: String::new(),
+            outcome: Outcome::Passed,
+            micros: 0,
+        }
+    }
+}
