@@ -1,0 +1,28 @@
+//! Why a command failed, and the exit code that says so.
+
+use std::io;
+use std::path::Path;
+use std::process::ExitCode;
+
+pub type Result<T> = std::result::Result<T, Failure>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Failure {
+    /// Wrong usage or input, as a sentence that names the cause and the next step.
+    #[error("{0}")]
+    Input(String),
+    #[error(transparent)]
+    Project(#[from] firsthand_project::Error),
+    #[error("Firsthand itself failed; please report the message above")]
+    Bug,
+}
+
+impl Failure {
+    pub fn exit_code(&self) -> ExitCode {
+        ExitCode::from(if matches!(self, Self::Bug) { 3 } else { 2 })
+    }
+
+    pub fn io(action: &'static str, path: &Path) -> impl FnOnce(io::Error) -> Self {
+        move |cause| Self::Input(format!("cannot {action} {}: {cause}", path.display()))
+    }
+}

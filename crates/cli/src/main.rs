@@ -1,0 +1,32 @@
+//! The `firsthand` command. Files, processes and the terminal are handled here, and nowhere below.
+
+mod failure;
+mod prepare;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::failure::Failure;
+
+/// Tells the code that your tests aim at from the code that they only pass through.
+#[derive(Debug, Parser)]
+#[command(name = "firsthand", version)]
+enum Command {
+    /// Describe the project, clear the earlier data of this run, and print the JVM option that records
+    Prepare(Box<prepare::Options>),
+}
+
+fn main() -> ExitCode {
+    let command = Command::parse();
+    let result = std::panic::catch_unwind(|| match command {
+        Command::Prepare(options) => prepare::run(*options),
+    });
+    match result.unwrap_or(Err(Failure::Bug)) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(failure) => {
+            eprintln!("firsthand: error: {failure}");
+            failure.exit_code()
+        }
+    }
+}

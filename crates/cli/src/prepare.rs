@@ -1,0 +1,147 @@
+//! `firsthand prepare`.
+
+use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
+use std::ffi::OsString;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use firsthand_project::{Project, RunFolder};
+
+use crate::failure::{Failure, Result};
+
+#[derive(Debug, clap::Args)]
+pub struct Options {
+    /// The folder that keeps what the tests record
+    #[arg(long, value_name = "DIR")]
+    data: PathBuf,
+    /// A folder or jar of application classes; it need not exist yet (repeatable)
+    #[arg(long, value_name = "PATH", required = true)]
+    classes: Vec<PathBuf>,
+    /// A folder or jar of test classes (repeatable)
+    #[arg(long, value_name = "PATH", required = true)]
+    test_classes: Vec<PathBuf>,
+    /// A root of application sources (repeatable)
+    #[arg(long, value_name = "DIR")]
+    sources: Vec<PathBuf>,
+    /// A root of test sources (repeatable)
+    #[arg(long, value_name = "DIR")]
+    test_sources: Vec<PathBuf>,
+    /// The tests' whole class path (repeatable)
+    #[arg(long, value_name = "CP")]
+    classpath: Vec<OsString>,
+    /// The tests' module path (repeatable)
+    #[arg(long, value_name = "MP")]
+    module_path: Vec<OsString>,
+    /// An option of the test JVM (repeatable)
+    #[arg(long, value_name = "OPT", allow_hyphen_values = true)]
+    jvm_option: Vec<String>,
+    /// An environment variable of the test JVM (repeatable)
+    #[arg(long, value_name = "K=V", value_parser = variable)]
+    env: Vec<(String, String)>,
+    /// The folder that the tests run in
+    #[arg(long, value_name = "DIR")]
+    working_dir: Option<PathBuf>,
+    /// The `java` that runs the tests
+    #[arg(long, value_name = "PATH")]
+    java: Option<PathBuf>,
+    /// The Java release that the tests are compiled for
+    #[arg(long, value_name = "N")]
+    release: Option<u32>,
+    /// The encoding of the sources
+    #[arg(long, value_name = "NAME")]
+    encoding: Option<String>,
+    /// The name of this run; other runs keep their data
+    #[arg(long, value_name = "NAME", default_value = "test")]
+    run: String,
+    /// The folder that project paths are stored relative to [default: the current folder]
+    #[arg(long, value_name = "DIR")]
+    root: Option<PathBuf>,
+    /// The agent library [default: the one beside this program]
+    #[arg(long, value_name = "PATH")]
+    agent: Option<PathBuf>,
+}
+
+pub fn run(options: Options) -> Result<()> {
+    let library = find_agent(options.agent.as_deref())?;
+    let all = |paths: &[PathBuf]| paths.iter().map(|path| absolute(path)).collect::<Result<Vec<_>>>();
+    let project = Project {
+        root: absolute(options.root.as_deref().unwrap_or(".".as_ref()))?,
+        classes: all(&options.classes)?,
+        test_classes: all(&options.test_classes)?,
+        sources: all(&options.sources)?,
+        test_sources: all(&options.test_sources)?,
+        classpath: all(&entries(&options.classpath))?,
+        module_path: all(&entries(&options.module_path))?,
+        jvm_options: options.jvm_option,
+        env: options.env.into_iter().collect(),
+        working_dir: options.working_dir.as_deref().map(absolute).transpose()?,
+        java: options.java.as_deref().map(absolute).transpose()?,
+        release: options.release,
+        encoding: options.encoding,
+    };
+    if let Some(both) = project.classes.iter().find(|path| project.test_classes.contains(path)) {
+        return Err(Failure::Input(format!(
+            "{} is given both as --classes and as --test-classes; compile tests and application into separate folders",
+            both.display()
+        )));
+    }
+    let folder = RunFolder::prepare(&options.data, &options.run, &project)?;
+    let library = without_equals_sign(library, folder.path())?;
+    let (library, folder) = (library.as_os_str().as_encoded_bytes(), folder.path().as_os_str().as_encoded_bytes());
+    let line = [b"-agentpath:", library, b"=", folder, b"\n"].concat();
+    io::stdout().write_all(&line).map_err(Failure::io("write to", "standard output".as_ref()))
+}
+
+fn variable(text: &str) -> std::result::Result<(String, String), &'static str> {
+    let (name, value) = text.split_once('=').filter(|(name, _)| !name.is_empty()).ok_or("write it as NAME=value")?;
+    Ok((name.to_owned(), value.to_owned()))
+}
+
+fn entries(paths: &[OsString]) -> Vec<PathBuf> {
+    paths.iter().flat_map(env::split_paths).filter(|entry| !entry.as_os_str().is_empty()).collect()
+}
+
+fn absolute(path: &Path) -> Result<PathBuf> {
+    std::path::absolute(path).map_err(Failure::io("locate", path))
+}
+
+fn library_name() -> String {
+    format!("{DLL_PREFIX}firsthand_agent{DLL_SUFFIX}")
+}
+
+/// A JVM does not start at all with a library that is missing, so that is refused here.
+fn find_agent(given: Option<&Path>) -> Result<PathBuf> {
+    let library = match given {
+        Some(path) => absolute(path)?,
+        None => env::current_exe().map_err(Failure::io("locate", "firsthand".as_ref()))?.with_file_name(library_name()),
+    };
+    if library.is_file() {
+        return Ok(library);
+    }
+    Err(Failure::Input(format!("there is no agent library at {}; name it with --agent", library.display())))
+}
+
+/// The JVM ends the library's path at the first `=`, so a library with one in its path is used from a copy.
+fn without_equals_sign(library: PathBuf, run_folder: &Path) -> Result<PathBuf> {
+    let usable = |path: &Path| !path.as_os_str().as_encoded_bytes().contains(&b'=');
+    if usable(&library) {
+        return Ok(library);
+    }
+    let temporary = absolute(&env::temp_dir())?;
+    let folder = if usable(run_folder) {
+        run_folder.to_owned()
+    } else if usable(&temporary) {
+        let created = tempfile::Builder::new().prefix("firsthand-agent-").tempdir_in(&temporary);
+        created.map_err(Failure::io("create a folder in", &temporary))?.keep()
+    } else {
+        return Err(Failure::Input(format!(
+            "a JVM cannot load {}, because the path contains '='; copy it elsewhere and name the copy with --agent",
+            library.display()
+        )));
+    };
+    // A JVM may still have the earlier copy mapped, so it is replaced, not overwritten.
+    let (partial, copy) = (folder.join("agent.partial"), folder.join(library_name()));
+    fs::copy(&library, &partial).and_then(|_| fs::rename(&partial, &copy)).map_err(Failure::io("write", &copy))?;
+    Ok(copy)
+}
