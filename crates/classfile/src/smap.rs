@@ -1,5 +1,7 @@
 //! The source map (JSR 45) in which Kotlin says where inlined code came from.
 
+use std::sync::Arc;
+
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct SourceMap {
     pub mappings: Vec<LineMapping>,
@@ -8,7 +10,7 @@ pub struct SourceMap {
 /// `count` lines of the class file, from `output_line` on, are the source lines of `class` from `input_line` on.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct LineMapping {
-    pub class: String,
+    pub class: Arc<str>,
     pub input_line: u32,
     pub count: u32,
     pub output_line: u32,
@@ -24,7 +26,7 @@ impl SourceMap {
         // Each file is "+ ID NAME", then its path, which Kotlin sets to the name of a class.
         let mut classes = std::collections::HashMap::new();
         while let Some(file) = lines.next()?.strip_prefix("+ ") {
-            classes.insert(file.split(' ').next()?, lines.next()?);
+            classes.insert(file.split(' ').next()?, Arc::<str>::from(lines.next()?));
         }
         // Each range is "INPUT#ID[,COUNT]:OUTPUT[,STEP]".
         let mappings = lines.take_while(|line| !line.starts_with('*')).map(|line| {
@@ -33,7 +35,7 @@ impl SourceMap {
             let (id, count) = file.split_once(',').unwrap_or((file, "1"));
             let number = |text: &str| text.parse::<u16>().ok().map(u32::from);
             Some(LineMapping {
-                class: (*classes.get(id)?).to_owned(),
+                class: classes.get(id)?.clone(),
                 input_line: number(input_line)?,
                 count: number(count)?,
                 output_line: number(output.split(',').next()?)?,
@@ -44,7 +46,9 @@ impl SourceMap {
 
     /// The ranges that the compiler copied into `class`, as opposed to the lines of its own file.
     pub fn inlined<'s>(&'s self, class: &'s str) -> impl Iterator<Item = &'s LineMapping> {
-        self.mappings.iter().filter(move |mapping| mapping.class != class || mapping.input_line != mapping.output_line)
+        self.mappings
+            .iter()
+            .filter(move |mapping| *mapping.class != *class || mapping.input_line != mapping.output_line)
     }
 }
 
@@ -66,7 +70,7 @@ mod tests {
         let map = SourceMap::parse(text).unwrap();
         let inlined: Vec<_> = map.inlined("p/A").collect();
         assert_eq!(inlined.len(), 1);
-        assert_eq!(inlined[0].class, "p/BKt");
+        assert_eq!(&*inlined[0].class, "p/BKt");
         assert_eq!([9, 10, 11, 12].map(|line| inlined[0].input_of(line)), [None, Some(4), Some(5), None]);
         assert_eq!(SourceMap::parse("SMAP\nindex.jsp\nJSP\n*S JSP\n*E\n"), None);
     }
