@@ -1,0 +1,143 @@
+//! What the filters get to see.
+
+use std::cell::Cell;
+
+use firsthand_classfile::{BootstrapMethod, ClassFile, Code, Insn, Member, MemberRef, access, op};
+use firsthand_probes::{ClassPlan, MethodPlan};
+
+use super::generated::marks_generated;
+use crate::inlined::Origins;
+
+/// The work that the filters may do on a method, per instruction and exception table row. Some of them search, and a
+/// crafted class could make that quadratic. Once the allowance is spent nothing matches, and the rest counts unfiltered.
+const STEPS_PER_ITEM: usize = 512;
+
+pub(crate) struct Class<'a> {
+    pub file: &'a ClassFile<'a>,
+    /// Synthetic, or annotated as generated.
+    pub is_generated: bool,
+    pub is_scala: bool,
+    pub is_kotlin: bool,
+    pub is_value_class: bool,
+    pub has_source_file: bool,
+    /// Read for records only.
+    pub bootstrap_methods: Vec<BootstrapMethod>,
+    pub origins: Origins,
+    /// For a Kotlin companion object: the position of its constructor among the methods, and its first line.
+    pub companion_constructor: Option<(usize, Option<u16>)>,
+}
+
+pub(crate) struct Method<'a> {
+    pub class: &'a Class<'a>,
+    /// The position in [`ClassFile::methods`].
+    pub position: usize,
+    pub member: &'a Member<'a>,
+    pub annotations: Vec<&'a str>,
+    pub code: &'a Code,
+    pub insns: &'a [Insn],
+    pub lines: Vec<Option<u16>>,
+    allowance: Cell<usize>,
+}
+
+impl<'a> Class<'a> {
+    pub fn new(file: &'a ClassFile<'a>, plan: &ClassPlan) -> Self {
+        // The JVM runs a class whose annotations are damaged, so it is counted as if it had none.
+        let annotations = file.annotations().unwrap_or_default();
+        let is_kotlin = annotations.contains(&"Lkotlin/Metadata;");
+        let origins = if is_kotlin { Origins::new(file) } else { Origins::default() };
+        let is_constructor = |plan: &&MethodPlan| {
+            let member = &file.methods[plan.method];
+            (member.name(), member.descriptor()) == ("<init>", "()V")
+        };
+        let companion_constructor = (file.name().ends_with("$Companion"))
+            .then(|| plan.methods.iter().find(is_constructor))
+            .flatten()
+            .map(|plan| (plan.method, plan.code.lines().into_iter().flatten().next()));
+        let is_record = file.super_name() == Some("java/lang/Record");
+        Self {
+            file,
+            is_generated: file.is(access::SYNTHETIC) || annotations.iter().any(|name| marks_generated(name)),
+            is_scala: file.attribute("Scala").or(file.attribute("ScalaSig")).is_some(),
+            is_kotlin,
+            is_value_class: annotations.contains(&"Lkotlin/jvm/JvmInline;"),
+            has_source_file: file.source_file().is_some(),
+            bootstrap_methods: if is_record { file.bootstrap_methods().unwrap_or_default() } else { Vec::new() },
+            origins,
+            companion_constructor,
+        }
+    }
+
+    pub fn name(&self) -> &'a str {
+        self.file.name()
+    }
+
+    pub fn extends(&self, name: &str) -> bool {
+        self.file.super_name() == Some(name)
+    }
+}
+
+impl<'a> Method<'a> {
+    pub fn new(class: &'a Class<'a>, plan: &'a MethodPlan) -> Self {
+        let (member, code) = (&class.file.methods[plan.method], &plan.code);
+        let cases: usize = code.insns.iter().filter_map(Insn::switch).map(|switch| switch.cases.len()).sum();
+        Self {
+            class,
+            position: plan.method,
+            member,
+            annotations: class.file.annotations_of(member).unwrap_or_default(),
+            code,
+            insns: &code.insns,
+            lines: code.lines(),
+            allowance: Cell::new(STEPS_PER_ITEM * (code.insns.len() + code.handlers.len() + cases)),
+        }
+    }
+
+    /// Takes `steps` from the allowance, if that many are left.
+    pub fn spend(&self, steps: usize) -> Option<()> {
+        let left = self.allowance.get().checked_sub(steps);
+        self.allowance.set(left.unwrap_or(0));
+        left.map(drop)
+    }
+
+    pub fn name(&self) -> &'a str {
+        self.member.name()
+    }
+
+    pub fn signature(&self) -> (&'a str, &'a str) {
+        (self.member.name(), self.member.descriptor())
+    }
+
+    pub fn is_synthetic(&self) -> bool {
+        self.member.is(access::SYNTHETIC)
+    }
+
+    pub fn op(&self, at: usize) -> Option<u8> {
+        self.insns.get(at).map(|insn| insn.op)
+    }
+
+    /// The instruction at `at`, if it has that opcode.
+    pub fn insn(&self, at: usize, op: u8) -> Option<&'a Insn> {
+        self.insns.get(at).filter(|insn| insn.op == op)
+    }
+
+    /// The variable of a load or store with that opcode.
+    pub fn slot(&self, at: usize, op: u8) -> Option<u16> {
+        self.insn(at, op)?.local()
+    }
+
+    /// The destination of a jump with that opcode.
+    pub fn target(&self, at: usize, op: u8) -> Option<usize> {
+        self.insn(at, op)?.jump_target()
+    }
+
+    /// The field or method that an instruction names.
+    pub fn reference(&self, at: usize) -> Option<MemberRef<'a>> {
+        let insn = self.insns.get(at).filter(|insn| (op::GETSTATIC..=op::INVOKEINTERFACE).contains(&insn.op))?;
+        self.class.file.pool.member(insn.constant()?).ok()
+    }
+
+    /// The field or method that an instruction with that opcode names.
+    pub fn reference_of(&self, at: usize, op: u8) -> Option<MemberRef<'a>> {
+        self.insn(at, op).and_then(|_| self.reference(at))
+    }
+}

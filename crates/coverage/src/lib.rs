@@ -1,0 +1,34 @@
+//! JaCoCo's counters for a method, without the code that compilers make. No I/O.
+//!
+//! A [`ClassModel`] runs the filters once. Its [`MethodModel`]s then turn any
+//! [`Executed`](firsthand_probes::Executed) into a [`Coverage`] in one pass.
+//!
+//! Kotlin needs a second step, because an inline function runs as copies in other classes: gather what ran of the
+//! copies in an [`Inlined`], then [apply](Coverage::apply_inlined) that to the methods of the class they came from.
+//!
+//! ```
+//! use firsthand_classfile::{ClassFile, Code, Insn, access, op};
+//! use firsthand_coverage::{ClassModel, Counter};
+//! use firsthand_probes::{ClassPlan, Reading};
+//!
+//! let mut class = ClassFile::new(52, access::PUBLIC, "a/B")?;
+//! class.add_method(access::STATIC, "run", "()V", &Code::straight(0, 0, vec![Insn::simple(op::RETURN)]))?;
+//! let plan = ClassPlan::new(&class)?;
+//! let model = ClassModel::new(&class, &plan);
+//! let coverage = model.methods[0].coverage(&plan.methods[0].executed(Reading::Started, |_| true));
+//! assert_eq!(coverage.counters().methods, Counter { covered: 1, total: 1 });
+//! # Ok::<(), firsthand_classfile::Error>(())
+//! ```
+
+#![expect(dead_code, reason = "the filters for parts of a method come next")]
+
+mod counter;
+mod coverage;
+mod filters;
+mod inlined;
+mod model;
+
+pub use counter::{Counter, Counters};
+pub use coverage::{Coverage, Line};
+pub use inlined::{Inlined, InlinedLines};
+pub use model::{ClassModel, MethodModel};
