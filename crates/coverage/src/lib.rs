@@ -20,8 +20,6 @@
 //! # Ok::<(), firsthand_classfile::Error>(())
 //! ```
 
-#![expect(dead_code, reason = "the filters for parts of a method come next")]
-
 mod counter;
 mod coverage;
 mod filters;

@@ -1,8 +1,9 @@
 //! What the filters get to see.
 
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
+use std::ops::Range;
 
-use firsthand_classfile::{BootstrapMethod, ClassFile, Code, Insn, Member, MemberRef, access, op};
+use firsthand_classfile::{BootstrapMethod, ClassFile, Code, Insn, Member, MemberRef, Switch, access, op};
 use firsthand_probes::{ClassPlan, MethodPlan};
 
 use super::generated::marks_generated;
@@ -36,7 +37,16 @@ pub(crate) struct Method<'a> {
     pub code: &'a Code,
     pub insns: &'a [Insn],
     pub lines: Vec<Option<u16>>,
+    marks: OnceCell<Vec<Mark>>,
     allowance: Cell<usize>,
+}
+
+/// What points at an instruction.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Mark {
+    Nothing,
+    Label,
+    Line,
 }
 
 impl<'a> Class<'a> {
@@ -88,6 +98,7 @@ impl<'a> Method<'a> {
             code,
             insns: &code.insns,
             lines: code.lines(),
+            marks: OnceCell::new(),
             allowance: Cell::new(STEPS_PER_ITEM * (code.insns.len() + code.handlers.len() + cases)),
         }
     }
@@ -97,6 +108,34 @@ impl<'a> Method<'a> {
         let left = self.allowance.get().checked_sub(steps);
         self.allowance.set(left.unwrap_or(0));
         left.map(drop)
+    }
+
+    /// The positions in `range`, for as long as the allowance lasts.
+    pub fn scan(&self, range: Range<usize>) -> impl Iterator<Item = usize> {
+        range.take_while(|_| self.spend(1).is_some())
+    }
+
+    pub fn starts_line(&self, at: usize) -> bool {
+        self.mark(at) == Mark::Line
+    }
+
+    /// Whether a jump, an exception range or a debug table points here. Some shapes count only in one piece.
+    pub fn has_label(&self, at: usize) -> bool {
+        self.mark(at) != Mark::Nothing
+    }
+
+    fn mark(&self, at: usize) -> Mark {
+        let marks = self.marks.get_or_init(|| {
+            let mut marks = vec![Mark::Nothing; self.insns.len() + 1];
+            (self.insns.iter().filter_map(Insn::jump_target))
+                .chain(self.insns.iter().filter_map(Insn::switch).flat_map(Switch::destinations))
+                .chain(self.code.handlers.iter().flat_map(|row| [row.start, row.end, row.handler]))
+                .chain(self.code.local_variables().flat_map(|variable| [variable.start, variable.end]))
+                .for_each(|at| marks[at] = Mark::Label);
+            self.code.line_entries().for_each(|entry| marks[entry.at] = Mark::Line);
+            marks
+        });
+        marks.get(at).copied().unwrap_or(Mark::Nothing)
     }
 
     pub fn name(&self) -> &'a str {
@@ -128,6 +167,10 @@ impl<'a> Method<'a> {
     /// The destination of a jump with that opcode.
     pub fn target(&self, at: usize, op: u8) -> Option<usize> {
         self.insn(at, op)?.jump_target()
+    }
+
+    pub fn switch(&self, at: usize) -> Option<&'a Switch> {
+        self.insns.get(at)?.switch()
     }
 
     /// The field or method that an instruction names.

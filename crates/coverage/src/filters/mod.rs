@@ -1,8 +1,11 @@
 //! Finds the code that a compiler made up, so that it is not counted.
 //!
 //! The shapes are those that JaCoCo recognises, neither more nor fewer, because our totals have to match its report.
+//! A filter returns `None` as soon as the code is not its shape, and changes the verdict only after that.
 
 mod generated;
+mod java;
+mod kotlin;
 mod method;
 mod pattern;
 mod verdict;
@@ -12,9 +15,15 @@ pub(crate) use verdict::{Edge, Verdict};
 
 /// What counts in the method, or `None` if all of it is the compiler's.
 pub(crate) fn run(method: &Method<'_>) -> Option<Verdict> {
-    if generated::is_generated(method) {
+    let is_kotlin = method.class.is_kotlin;
+    if generated::is_generated(method) || (is_kotlin && kotlin::is_generated(method)) {
         return None;
     }
-    let verdict = Verdict::new(method.insns.len());
+    let mut verdict = Verdict::new(method.insns.len());
+    // Other compilers borrow Java's shapes, so these apply to every class.
+    java::filter(method, &mut verdict);
+    if is_kotlin {
+        kotlin::filter(method, &mut verdict);
+    }
     Some(verdict)
 }

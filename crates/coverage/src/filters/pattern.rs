@@ -63,6 +63,8 @@ impl Method<'_> {
     }
 }
 
+pub(super) const STRING_HASH_CODE: Step<'_> = Step::Member(op::INVOKEVIRTUAL, "java/lang/String", "hashCode", "()I");
+
 /// The call of a constructor.
 pub(super) const fn construct<'p>(class: &'p str, descriptor: &'p str) -> Step<'p> {
     Step::Member(op::INVOKESPECIAL, class, "<init>", descriptor)
