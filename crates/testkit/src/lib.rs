@@ -21,6 +21,7 @@ pub mod files;
 pub mod jacoco;
 mod jdk;
 pub mod maven;
+pub mod plugin;
 mod process;
 mod product;
 mod project;

@@ -1,15 +1,21 @@
 //! The project's tasks: `cargo xtask --help`.
 
+mod bench;
+mod corpus;
 mod lint;
 mod matrix;
 mod shell;
+mod suite;
+mod table;
 
+use std::num::NonZeroUsize;
 use std::panic;
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
 use clap::Parser;
-use firsthand_testkit::{Jdk, maven};
+use clap::builder::PossibleValuesParser;
+use firsthand_testkit::{Jdk, files, maven, plugin};
 
 #[derive(Debug, Parser)]
 #[command(bin_name = "cargo xtask", about = "Builds, tests and measures Firsthand")]
@@ -28,6 +34,23 @@ enum Task {
         #[arg(long, value_name = "N", num_args = 1.., default_values_t = [8, 11, 17, 21, 25])]
         jdk: Vec<u32>,
     },
+    /// Build the release and install the Maven plugin into the local repository
+    Install,
+    /// Install the plugin, and run `mvn test` in examples/shop
+    Demo,
+    /// Check test outcomes, lines, branches and probes on real suites, against the plain JVM and JaCoCo
+    Corpus {
+        #[arg(value_name = "NAME", value_parser = PossibleValuesParser::new(suite::real::NAMES), default_values = suite::real::NAMES)]
+        names: Vec<String>,
+    },
+    /// Measure time and memory against JaCoCo, and print Markdown
+    Bench {
+        /// All but `scale` if none is named
+        #[arg(value_name = "NAME", value_parser = PossibleValuesParser::new(bench::NAMES))]
+        names: Vec<String>,
+        #[arg(long, value_name = "N", default_value = "5")]
+        rounds: NonZeroUsize,
+    },
 }
 
 fn main() -> ExitCode {
@@ -37,6 +60,13 @@ fn main() -> ExitCode {
         Task::Test => test(),
         Task::Lint { fix } => lint::run(fix),
         Task::Matrix { jdk } => matrix::run(&jdk),
+        Task::Install => {
+            install();
+            Ok(())
+        }
+        Task::Demo => demo(),
+        Task::Corpus { names } => corpus::run(&names),
+        Task::Bench { names, rounds } => bench::run(&names, rounds.get()),
     };
     if let Err(error) = &result {
         eprintln!("error: {error:#}");
@@ -54,4 +84,16 @@ fn test() -> Result<()> {
     );
     firsthand_testkit::run(maven::command().arg("--version")).success();
     shell::run(shell::cargo().args(["test", "--workspace", "--no-fail-fast"]))
+}
+
+fn install() {
+    eprintln!("Building the release and the Maven plugin; the first time takes a few minutes");
+    plugin::install();
+    eprintln!("Installed dev.firsthand:firsthand-maven-plugin:{}", plugin::VERSION);
+}
+
+fn demo() -> Result<()> {
+    install();
+    let shop = files::workspace().join("examples/shop");
+    shell::run(maven::command().current_dir(shop).args(["--no-transfer-progress", "test"]))
 }

@@ -1,0 +1,45 @@
+//! Building the Maven plugin around the native files.
+
+use std::env::consts::{ARCH, OS};
+use std::fs;
+use std::path::Path;
+
+use crate::{Profile, files, maven, run};
+
+/// The version of the plugin, which is the workspace's.
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+/// The version that tests install, so that they leave alone the plugin that the user has installed.
+pub const TEST_VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), "-test");
+
+/// Installs the plugin with release builds of the native files into the local Maven repository.
+pub fn install() {
+    build(&files::workspace().join("maven-plugin"), &Profile::release());
+}
+
+/// Installs [`TEST_VERSION`] with the running test's profile, from a copy of the sources that is gone afterwards.
+pub fn install_for_tests() {
+    let copy = files::scratch();
+    copy_project(&files::workspace().join("maven-plugin"), copy.path());
+    build(copy.path(), &Profile::current());
+}
+
+/// Copies a Maven project without its build folder, and makes its POM name [`TEST_VERSION`].
+pub fn copy_project(from: &Path, to: &Path) {
+    files::copy_tree(from, to, |file| !file.starts_with("target"));
+    let pom = files::read(&to.join("pom.xml"));
+    let [released, tested] = [VERSION, TEST_VERSION].map(|version| format!("<version>{version}</version>"));
+    assert!(pom.contains(&released), "the POM in {} does not name version {VERSION}", from.display());
+    files::write(&to.join("pom.xml"), pom.replace(&released, &tested));
+}
+
+fn build(project: &Path, profile: &Profile) {
+    let libc = if cfg!(target_env = "musl") { "-musl" } else { "" };
+    let natives = project.join(format!("target/natives/{OS}-{ARCH}{libc}"));
+    files::create_folder(&natives);
+    for file in [profile.cli(), profile.agent()] {
+        files::checked(fs::copy(&file, natives.join(file.file_name().expect("a file has a name"))), "copy", &file);
+    }
+    let _lock = files::lock("maven");
+    run(maven::command().current_dir(project).args(["--quiet", "install"])).success();
+}

@@ -1,0 +1,74 @@
+//! Timing whole processes.
+
+use std::fs::File;
+use std::path::Path;
+use std::process::Command;
+use std::time::Instant;
+
+use anyhow::{Context, Result, ensure};
+use wait4::Wait4;
+
+pub const MEGABYTE: f64 = 1e6;
+
+/// Repeated runs of one command: seconds of wall and CPU time, and peak resident megabytes.
+#[derive(Debug, Default)]
+pub struct Runs {
+    pub wall: Series,
+    pub cpu: Series,
+    pub memory: Series,
+}
+
+impl Runs {
+    /// Adds one run of `command`, whose output goes to `log`.
+    pub fn add(&mut self, command: &mut Command, log: &Path) -> Result<()> {
+        let output = File::create(log).with_context(|| format!("cannot create {}", log.display()))?;
+        command.stdout(output.try_clone()?).stderr(output);
+        let start = Instant::now();
+        let usage = command.spawn()?.wait4()?;
+        self.wall.0.push(start.elapsed().as_secs_f64());
+        self.cpu.0.push((usage.rusage.utime + usage.rusage.stime).as_secs_f64());
+        self.memory.0.push(usage.rusage.maxrss as f64 / MEGABYTE);
+        ensure!(usage.status.success(), "a measured run ended with {}; see {}", usage.status, log.display());
+        Ok(())
+    }
+
+    pub fn cells(&self) -> [String; 3] {
+        [self.wall.summary(3), self.cpu.summary(2), self.memory.summary(0)]
+    }
+}
+
+/// The headings of [`Runs::cells`].
+pub const HEADINGS: [&str; 3] = ["wall, s", "CPU, s", "peak memory, MB"];
+
+#[derive(Debug, Default)]
+pub struct Series(Vec<f64>);
+
+impl Series {
+    pub fn median(&self) -> f64 {
+        let sorted = self.sorted();
+        (sorted[(sorted.len() - 1) / 2] + sorted[sorted.len() / 2]) / 2.0
+    }
+
+    /// The median, then the least and the most.
+    pub fn summary(&self, digits: usize) -> String {
+        let sorted = self.sorted();
+        format!("{:.digits$} ({:.digits$}–{:.digits$})", self.median(), sorted[0], sorted[sorted.len() - 1])
+    }
+
+    fn sorted(&self) -> Vec<f64> {
+        let mut sorted = self.0.clone();
+        sorted.sort_by(f64::total_cmp);
+        sorted
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Series;
+
+    #[test]
+    fn the_median_of_an_even_count_lies_between_the_middle_two() {
+        assert_eq!(Series(vec![9.0, 1.0, 2.0]).summary(1), "2.0 (1.0–9.0)");
+        assert_eq!(Series(vec![9.0, 1.0, 2.0, 3.0]).summary(1), "2.5 (1.0–9.0)");
+    }
+}

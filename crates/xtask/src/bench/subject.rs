@@ -1,0 +1,96 @@
+//! Measuring one suite without an agent, under JaCoCo and under Firsthand.
+
+use std::fs::File;
+use std::io::BufReader;
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+use firsthand_testkit::files;
+use serde::Deserialize;
+
+use super::measure::{MEGABYTE, Runs};
+use crate::suite::{self, Suite};
+
+#[derive(Debug, Default)]
+pub struct Measured {
+    pub name: String,
+    pub tests: usize,
+    pub plain: Runs,
+    pub jacoco: Runs,
+    pub firsthand: Runs,
+    pub jacoco_report: Runs,
+    pub firsthand_report: Runs,
+    /// Megabytes in the data folder after the last run.
+    pub data: f64,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Agent {
+    None,
+    Jacoco,
+    Firsthand,
+}
+
+/// Each round runs all `agents`, starting one further on, so that a drift of the machine favours none of them.
+pub fn measure(suite: &Suite, agents: &[Agent], rounds: usize) -> Result<Measured> {
+    let mut measured = Measured { name: suite.name.clone(), ..Measured::default() };
+    for round in 0..rounds {
+        eprintln!("{}: round {} of {rounds}", suite.name, round + 1);
+        for &agent in agents.iter().cycle().skip(round).take(agents.len()) {
+            measured.run(suite, agent)?;
+        }
+    }
+    Ok(measured)
+}
+
+impl Measured {
+    fn run(&mut self, suite: &Suite, agent: Agent) -> Result<()> {
+        let folder = &suite.run_folder("bench", &format!("{agent:?}").to_lowercase());
+        let (log, report_log) = (&folder.join("tests.log"), &folder.join("report.log"));
+        match agent {
+            Agent::None => self.plain.add(&mut suite.jvm(&[], folder), log)?,
+            Agent::Jacoco => {
+                self.jacoco.add(&mut suite.jvm(&[suite.jacoco_option(folder)], folder), log)?;
+                self.jacoco_report.add(&mut suite.jacoco_report(folder), report_log)?;
+            }
+            Agent::Firsthand => {
+                self.firsthand.add(&mut suite.jvm(&[suite.firsthand_option(folder)], folder), log)?;
+                let sizes = files::walk(&suite::data(folder)).into_iter().map(|file| Ok(file.metadata()?.len()));
+                self.data = sizes.sum::<Result<u64>>()? as f64 / MEGABYTE;
+                self.firsthand_report.add(&mut suite.firsthand_report(folder), report_log)?;
+            }
+        }
+        let tests = suite::outcomes(folder).len();
+        ensure!(
+            self.tests == 0 || self.tests == tests,
+            "{tests} tests ran in {}, not {}",
+            folder.display(),
+            self.tests
+        );
+        self.tests = tests;
+        if agent == Agent::Firsthand {
+            // An agent that gave up would be fast.
+            let recorded = recorded_tests(&folder.join("report.json"))?;
+            ensure!(recorded == tests, "{recorded} of {tests} tests were recorded in {}", folder.display());
+        }
+        Ok(())
+    }
+
+    /// The seconds that `runs` take longer than those without an agent.
+    pub fn added(&self, runs: &Runs) -> f64 {
+        runs.wall.median() - self.plain.wall.median()
+    }
+}
+
+/// Streams the report: a child's peak memory starts at that of its parent, so ours has to stay small.
+fn recorded_tests(report: &Path) -> Result<usize> {
+    #[derive(Deserialize)]
+    struct Report {
+        tests: Tests,
+    }
+    #[derive(Deserialize)]
+    struct Tests {
+        count: usize,
+    }
+    Ok(serde_json::from_reader::<_, Report>(BufReader::new(File::open(report)?))?.tests.count)
+}

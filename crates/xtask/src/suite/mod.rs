@@ -1,0 +1,154 @@
+//! Test suites to check and measure against, and how to run one in a single JVM.
+
+mod debian;
+pub mod generated;
+pub mod real;
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use firsthand_testkit::{Jdk, Profile, class_path, compile, files, jacoco, maven, run};
+
+/// A compiled project in Maven's layout.
+#[derive(Debug, Clone)]
+pub struct Suite {
+    pub name: String,
+    root: PathBuf,
+    /// The package that all of its classes lie in or below.
+    package: &'static str,
+    framework: Framework,
+    libraries: Vec<PathBuf>,
+    jvm_options: &'static [&'static str],
+    test_class_names: Vec<String>,
+}
+
+#[derive(Debug, Clone, Copy, Hash)]
+enum Framework {
+    JUnit4 { threads: u8 },
+    Jupiter,
+}
+
+impl Framework {
+    fn jars(self) -> Vec<PathBuf> {
+        match self {
+            Framework::JUnit4 { .. } => maven::junit4(),
+            Framework::Jupiter => maven::resolve(&[
+                "org.junit.jupiter:junit-jupiter:5.13.4",
+                "org.junit.platform:junit-platform-launcher:1.13.4",
+            ]),
+        }
+    }
+}
+
+impl Suite {
+    pub fn classes(&self) -> PathBuf {
+        self.root.join("target/classes")
+    }
+
+    fn test_classes(&self) -> PathBuf {
+        self.root.join("target/test-classes")
+    }
+
+    fn class_path(&self) -> Vec<PathBuf> {
+        [&[self.test_classes(), self.classes()], &self.libraries[..]].concat()
+    }
+
+    /// The JVM that runs all tests and leaves their outcomes in `folder`; see [`outcomes`].
+    pub fn jvm(&self, options: &[String], folder: &Path) -> Command {
+        let listing = folder.join("test-classes.txt");
+        files::write(&listing, self.test_class_names.join("\n"));
+        let (launcher, threads) = match self.framework {
+            Framework::JUnit4 { threads } => ("JUnit4Launcher", threads),
+            Framework::Jupiter => ("PlatformLauncher", 1),
+        };
+        let mut java = Jdk::current().java();
+        java.current_dir(&self.root).args(self.jvm_options).args(options);
+        java.arg("-cp").arg(class_path(self.class_path().into_iter().chain([helpers()])));
+        java.arg(launcher).arg(listing).arg(folder.join(OUTCOMES)).arg(threads.to_string());
+        java
+    }
+
+    /// Prepares the data folder in `folder`, and returns the JVM option that records into it.
+    pub fn firsthand_option(&self, folder: &Path) -> String {
+        let mut prepare = Command::new(Profile::release().cli());
+        prepare.arg("prepare").arg("--data").arg(data(folder)).arg("--root").arg(&self.root);
+        prepare.arg("--classes").arg(self.classes()).arg("--test-classes").arg(self.test_classes());
+        prepare.arg("--sources").arg(self.root.join("src/main/java"));
+        prepare.arg("--test-sources").arg(self.root.join("src/test/java"));
+        prepare.arg("--classpath").arg(class_path(self.class_path()));
+        prepare.args(self.jvm_options.iter().map(|option| format!("--jvm-option={option}")));
+        run(prepare.current_dir(&self.root)).success().stdout.trim_end().to_owned()
+    }
+
+    /// The command that reports on the data in `folder` and writes `report.json` there.
+    pub fn firsthand_report(&self, folder: &Path) -> Command {
+        let mut report = Command::new(Profile::release().cli());
+        report.current_dir(&self.root).arg("report").arg("--data").arg(data(folder));
+        report.arg("--json").arg(folder.join("report.json"));
+        report
+    }
+
+    /// The JVM option that has JaCoCo record the project's packages into `jacoco.exec` in `folder`.
+    pub fn jacoco_option(&self, folder: &Path) -> String {
+        format!("{},includes={}.*", jacoco::agent_option(&folder.join("jacoco.exec")), self.package)
+    }
+
+    /// The command that turns that file into `jacoco.xml`.
+    pub fn jacoco_report(&self, folder: &Path) -> Command {
+        jacoco::xml_report(&folder.join("jacoco.exec"), &self.classes(), &folder.join("jacoco.xml"))
+    }
+
+    /// A new empty folder under `target` for one kind of run, which stays there to be looked at.
+    pub fn run_folder(&self, task: &str, kind: &str) -> PathBuf {
+        let folder = files::target().join(task).join(&self.name).join(kind);
+        files::remove_folder(&folder);
+        files::create_folder(&folder);
+        folder
+    }
+}
+
+const OUTCOMES: &str = "outcomes.txt";
+
+/// One sorted line for each test that ran: its name, a tab and its outcome.
+pub fn outcomes(folder: &Path) -> Vec<String> {
+    let mut lines: Vec<_> = files::read(&folder.join(OUTCOMES)).lines().map(String::from).collect();
+    lines.sort();
+    lines
+}
+
+/// Firsthand's data folder within a run's folder.
+pub fn data(folder: &Path) -> PathBuf {
+    folder.join("data")
+}
+
+/// The class folder of the launchers and tools in `java/`.
+pub fn helpers() -> PathBuf {
+    let sources = files::with_extension(&Path::new(env!("CARGO_MANIFEST_DIR")).join("java"), "java");
+    let version = files::fingerprint(sources.iter().map(|source| files::read(source)).collect::<Vec<_>>());
+    files::cached("launchers", &version, |output| {
+        let libraries = [maven::junit4(), Framework::Jupiter.jars()].concat();
+        compile::java(
+            &Jdk::system(),
+            &sources,
+            &libraries,
+            output,
+            &["--release", "8", "-Xlint:all,-options,-classfile", "-Werror"],
+        );
+    })
+}
+
+/// Compiles `sources` as the suites' own builds do, for Java 8.
+fn compile_for_java_8(sources: &[PathBuf], libraries: &[PathBuf], output: &Path, encoding: &str) {
+    let options = ["--release", "8", "-proc:none", "-nowarn", "-encoding", encoding];
+    compile::java(&Jdk::system(), sources, libraries, output, &options);
+}
+
+/// The binary names of the classes in the `*.java` files below `src/test/java`.
+fn test_source_names(root: &Path) -> Vec<String> {
+    let sources = root.join("src/test/java");
+    let name = |file: &Path| {
+        let relative = file.strip_prefix(&sources).expect("found below it").with_extension("");
+        relative.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join(".")
+    };
+    files::with_extension(&sources, "java").iter().map(|file| name(file)).collect()
+}
