@@ -1,0 +1,4 @@
+package shop;
+
+/** Something for sale. Prices are in cents. */
+public record Item(String name, long price, int grams) {}
