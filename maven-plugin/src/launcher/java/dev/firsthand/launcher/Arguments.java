@@ -1,0 +1,33 @@
+package dev.firsthand.launcher;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** The options of a {@code firsthand} command. */
+public final class Arguments {
+  final List<String> words = new ArrayList<>();
+
+  /** Adds {@code --name=value} as one word, so that a value may start with a dash. Skips null. */
+  public Arguments option(String name, Object value) {
+    if (value != null) {
+      words.add("--" + name + "=" + value);
+    }
+    return this;
+  }
+
+  /** Repeats an option for each value. */
+  public Arguments each(String name, Iterable<?> values) {
+    if (values != null) {
+      values.forEach(value -> option(name, value));
+    }
+    return this;
+  }
+
+  /** Adds {@code --name} if it is wanted. */
+  public Arguments flag(String name, boolean wanted) {
+    if (wanted) {
+      words.add("--" + name);
+    }
+    return this;
+  }
+}

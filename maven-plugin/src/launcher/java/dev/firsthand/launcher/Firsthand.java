@@ -1,0 +1,119 @@
+package dev.firsthand.launcher;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** The native files for one test JVM, ready to run. */
+public final class Firsthand {
+  private final Jvm jvm;
+  private final Path folder;
+
+  private Firsthand(Jvm jvm, Path folder) {
+    this.jvm = jvm;
+    this.folder = folder;
+  }
+
+  /** Whether {@code FIRSTHAND_SKIP} turns Firsthand off for every build of this user. */
+  public static boolean skippedByEnvironment() {
+    String value = System.getenv("FIRSTHAND_SKIP");
+    return value != null && !value.trim().matches("(?i)|0|false");
+  }
+
+  /** Removes every run from a data folder; {@code prepare} clears only the one that it is given. */
+  public static void forgetRuns(Path data) throws FirsthandException {
+    Path runs = data.resolve("runs");
+    if (!Files.exists(runs)) {
+      return;
+    }
+    // Only what is recognisably a run, since the user chooses the data folder.
+    try (Stream<Path> descriptions = Files.find(runs, 2, (f, a) -> f.endsWith("project.json"))) {
+      for (Path description : descriptions.toArray(Path[]::new)) {
+        try (Stream<Path> files = Files.walk(description.getParent())) {
+          for (Path file : files.sorted(Comparator.reverseOrder()).toArray(Path[]::new)) {
+            Files.delete(file);
+          }
+        }
+      }
+    } catch (IOException e) {
+      throw new FirsthandException("cannot remove the earlier runs in " + runs, e);
+    }
+  }
+
+  /** Uses the user's own copy of the native files. */
+  public static Firsthand in(Path folder, Jvm jvm) throws FirsthandException {
+    for (String name : new String[] {jvm.cliName(), jvm.agentName()}) {
+      if (!Files.isRegularFile(folder.resolve(name))) {
+        throw new FirsthandException(
+            "firsthand.natives is " + folder + ", which has no " + name + "; correct or unset it");
+      }
+    }
+    return new Firsthand(jvm, folder);
+  }
+
+  /** Unpacks the native files below the first of {@code places} that they can be used from. */
+  public static Firsthand unpack(List<Path> places, Jvm jvm) throws FirsthandException {
+    for (Path place : places) {
+      // The JVM ends the library's path in -agentpath at the first '='.
+      if (!place.toString().contains("=")) {
+        Path folder = NativeFiles.unpack(jvm, place);
+        // Not so on a file system that is mounted noexec.
+        if (Files.isExecutable(folder.resolve(jvm.cliName()))) {
+          return new Firsthand(jvm, folder);
+        }
+      }
+    }
+    throw new FirsthandException(
+        "the native files need a folder that allows programs and has no '=' in its path, which"
+            + " none of "
+            + places
+            + " is; set firsthand.natives to one that holds them");
+  }
+
+  /**
+   * Runs {@code firsthand prepare}, and returns the JVM option that records.
+   *
+   * @param warnings gets what the command says on the way
+   */
+  public String prepare(Path directory, Arguments arguments, Consumer<String> warnings)
+      throws FirsthandException {
+    tryAgent();
+    Output output = run(directory, "prepare", arguments.option("java", jvm.executable()));
+    if (output.exitCode != 0 || output.out.size() != 1) {
+      throw new FirsthandException("`firsthand prepare` failed: " + output.summary());
+    }
+    output.err.forEach(warnings);
+    return output.out.get(0);
+  }
+
+  /** Runs a {@code firsthand} command in {@code directory}. */
+  public Output run(Path directory, String command, Arguments arguments) throws FirsthandException {
+    ProcessBuilder program = new ProcessBuilder(folder.resolve(jvm.cliName()).toString(), command);
+    program.command().addAll(arguments.words);
+    return Output.of(program.directory(directory.toFile()));
+  }
+
+  /**
+   * A JVM that cannot load an agent does not start, and the tests would fail through us. So a JVM
+   * that nobody needs goes first. Without options the agent records nothing.
+   */
+  private void tryAgent() throws FirsthandException {
+    Path agent = folder.resolve(jvm.agentName());
+    Output trial =
+        Output.of(
+            new ProcessBuilder(jvm.executable().toString(), "-agentpath:" + agent, "-version"));
+    if (trial.exitCode != 0) {
+      throw new FirsthandException(
+          "the test JVM cannot load "
+              + agent
+              + " ("
+              + trial.summary()
+              + "); set firsthand.natives to a folder with files that it may load, or set"
+              + " FIRSTHAND_SKIP=1");
+    }
+  }
+}

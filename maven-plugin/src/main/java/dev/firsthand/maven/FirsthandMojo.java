@@ -1,0 +1,153 @@
+package dev.firsthand.maven;
+
+import dev.firsthand.launcher.Arguments;
+import dev.firsthand.launcher.Firsthand;
+import dev.firsthand.launcher.FirsthandException;
+import dev.firsthand.launcher.Jvm;
+import dev.firsthand.launcher.Output;
+import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.Paths;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.maven.execution.MavenSession;
+import org.apache.maven.plugin.AbstractMojo;
+import org.apache.maven.plugins.annotations.Parameter;
+import org.apache.maven.project.MavenProject;
+
+/** What the goals share: the settings, the native files and the report. */
+abstract class FirsthandMojo extends AbstractMojo {
+  private static final String REPORT_DUE = "reportDue";
+
+  @Parameter(defaultValue = "${session}", readonly = true, required = true)
+  MavenSession session;
+
+  @Parameter(defaultValue = "${project}", readonly = true, required = true)
+  MavenProject project;
+
+  /** Turns Firsthand off, as the environment variable {@code FIRSTHAND_SKIP} does. */
+  @Parameter(property = "firsthand.skip", defaultValue = "false")
+  private boolean skip;
+
+  /** Where the recorded data and the reports go. */
+  @Parameter(
+      property = "firsthand.outputDirectory",
+      defaultValue = "${project.build.directory}/firsthand")
+  private File outputDirectory;
+
+  /** A folder with the command line and the agent, to use instead of those in the plugin. */
+  @Parameter(property = "firsthand.natives")
+  private File natives;
+
+  /** JaCoCo data ({@code .exec} or XML) to merge, besides what is found in the build folder. */
+  @Parameter(property = "firsthand.jacocoFiles")
+  private List<File> jacocoFiles;
+
+  /** Whether to merge the {@code .exec} files that are found in the build folder. */
+  @Parameter(property = "firsthand.findJacocoFiles", defaultValue = "true")
+  private boolean findJacocoFiles;
+
+  /** Also writes the {@code .exec} file that JaCoCo's agent would have written. */
+  @Parameter(property = "firsthand.jacocoExec")
+  private File jacocoExec;
+
+  /** Also writes the XML report that JaCoCo would have written. */
+  @Parameter(property = "firsthand.jacocoXml")
+  private File jacocoXml;
+
+  private final Set<String> said = new HashSet<>();
+
+  /** Whether this module is left alone; if so, says why. */
+  boolean leavesModuleAlone() {
+    if (skip || Firsthand.skippedByEnvironment()) {
+      say("skipped");
+      return true;
+    }
+    if (project.getPackaging().equals("pom")) {
+      say("nothing to record in a module with pom packaging");
+      return true;
+    }
+    return false;
+  }
+
+  Path baseDirectory() {
+    return project.getBasedir().toPath();
+  }
+
+  Path data() {
+    return outputDirectory.toPath();
+  }
+
+  JacocoFiles jacocoFiles() {
+    return new JacocoFiles(Paths.get(project.getBuild().getDirectory()), data());
+  }
+
+  Firsthand firsthand(Jvm jvm) throws FirsthandException {
+    if (natives != null) {
+      return Firsthand.in(natives.toPath(), jvm);
+    }
+    Path repository = session.getRequest().getLocalRepositoryPath().toPath().toAbsolutePath();
+    return Firsthand.unpack(
+        Arrays.asList(
+            Paths.get(project.getBuild().getDirectory(), "firsthand-natives"),
+            repository.resolve(".cache/firsthand")),
+        jvm);
+  }
+
+  /** Prints the report and writes its files. */
+  void report() throws FirsthandException {
+    setReportDue(false);
+    JacocoFiles jacoco = jacocoFiles();
+    Path exec = jacocoExec == null ? null : jacocoExec.toPath();
+    if (exec != null && !jacoco.claim(exec)) {
+      warn("not writing " + exec + ", which JaCoCo's agent writes; choose another jacocoExec");
+      exec = null;
+    }
+    Arguments arguments =
+        new Arguments()
+            .option("data", data())
+            .option("json", data().resolve("report.json"))
+            .each("jacoco", findJacocoFiles ? jacoco.find() : null)
+            .each("jacoco", jacocoFiles)
+            .option("jacoco-exec", exec)
+            .option("jacoco-xml", jacocoXml);
+    Output output = firsthand(Jvm.current()).run(baseDirectory(), "report", arguments);
+    if (output.exitCode != 0) {
+      throw new FirsthandException(output.summary());
+    }
+    output.err.forEach(getLog()::warn);
+    output.out.forEach(getLog()::info);
+  }
+
+  /** Whether tests were recorded since the last report; all goals of one module see the same. */
+  boolean isReportDue() {
+    return getPluginContext().containsKey(REPORT_DUE);
+  }
+
+  @SuppressWarnings("unchecked") // Maven's API predates generics.
+  void setReportDue(boolean due) {
+    Map<String, Object> context = getPluginContext();
+    context.compute(REPORT_DUE, (key, old) -> due ? true : null);
+  }
+
+  boolean hasData() {
+    return Files.isDirectory(data());
+  }
+
+  /** Says something once, however many executions of Surefire and Failsafe give the occasion. */
+  void say(String message) {
+    if (said.add(message)) {
+      getLog().info("Firsthand: " + message);
+    }
+  }
+
+  void warn(String message) {
+    if (said.add(message)) {
+      getLog().warn("Firsthand: " + message);
+    }
+  }
+}

@@ -1,0 +1,110 @@
+package dev.firsthand.maven;
+
+import dev.firsthand.launcher.FirsthandException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Properties;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Finds a module's JaCoCo data that is worth merging.
+ *
+ * <p>A file that JaCoCo writes from a JVM that we record holds nothing that we lack, except the
+ * hits of earlier builds, since JaCoCo appends. Merging it would let a deleted test hide a gap. The
+ * same goes for a file that we wrote. Both kinds are noted in a ledger, for later builds to know.
+ */
+final class JacocoFiles {
+  private static final Pattern AGENT = Pattern.compile("-javaagent:.*jacoco[^/\\\\]*\\.jar(=.*)?");
+  private static final Pattern DESTINATION = Pattern.compile("[=,]destfile=(.*?)(,[a-zA-Z]+=|$)");
+  private static final String OURS = "(no agent)";
+
+  private final Path buildDirectory;
+  private final Path ledger;
+
+  JacocoFiles(Path buildDirectory, Path data) {
+    this.buildDirectory = buildDirectory;
+    this.ledger = data.resolve("known-exec-files.properties");
+  }
+
+  static boolean isAgent(String jvmOption) {
+    return AGENT.matcher(jvmOption).matches();
+  }
+
+  /** The {@code .exec} files in the build folder and the folders right below it. */
+  List<Path> find() throws FirsthandException {
+    Properties known = load();
+    try (Stream<Path> files = Files.walk(buildDirectory, 2)) {
+      return files
+          .filter(file -> file.toString().endsWith(".exec") && file.toFile().length() > 0)
+          // Resources are copied to classes and test-classes.
+          .filter(file -> !file.getParent().toString().endsWith("classes"))
+          .filter(file -> Files.isRegularFile(file) && !known.containsKey(key(file)))
+          .sorted()
+          .collect(Collectors.toList());
+    } catch (IOException e) {
+      throw new FirsthandException("cannot search " + buildDirectory + " for JaCoCo data", e);
+    }
+  }
+
+  /** Notes where JaCoCo writes during a run that we record, if it is attached. */
+  void noteRun(String run, List<String> jvmOptions, Path workingDirectory)
+      throws FirsthandException {
+    Properties known = load();
+    // If JaCoCo has been taken out since, what it left is still not merged, and may be replaced.
+    known.replaceAll((file, writer) -> writer.equals(run) ? OURS : writer);
+    for (String option : jvmOptions) {
+      if (isAgent(option)) {
+        Matcher destination = DESTINATION.matcher(option);
+        String file = destination.find() ? destination.group(1) : "jacoco.exec";
+        known.setProperty(key(workingDirectory.resolve(file)), run);
+      }
+    }
+    store(known);
+  }
+
+  /** Notes that we write {@code file}; false if JaCoCo's agent does. */
+  boolean claim(Path file) throws FirsthandException {
+    Properties known = load();
+    known.putIfAbsent(key(file), OURS);
+    store(known);
+    return known.get(key(file)).equals(OURS);
+  }
+
+  private String key(Path file) {
+    Path plain = file.normalize();
+    return (plain.startsWith(buildDirectory) ? buildDirectory.relativize(plain) : plain).toString();
+  }
+
+  private Properties load() throws FirsthandException {
+    Properties known = new Properties();
+    if (Files.exists(ledger)) {
+      try (InputStream stream = Files.newInputStream(ledger)) {
+        known.load(stream);
+      } catch (IOException | IllegalArgumentException e) {
+        throw new FirsthandException("cannot read " + ledger + "; delete it", e);
+      }
+    }
+    return known;
+  }
+
+  private void store(Properties known) throws FirsthandException {
+    if (known.isEmpty()) {
+      return;
+    }
+    try {
+      Files.createDirectories(ledger.getParent());
+      try (OutputStream stream = Files.newOutputStream(ledger)) {
+        known.store(stream, "Version 1. JaCoCo files that are not merged, and who writes them.");
+      }
+    } catch (IOException e) {
+      throw new FirsthandException("cannot write " + ledger, e);
+    }
+  }
+}

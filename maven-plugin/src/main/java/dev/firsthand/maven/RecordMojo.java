@@ -1,0 +1,131 @@
+package dev.firsthand.maven;
+
+import dev.firsthand.launcher.Arguments;
+import dev.firsthand.launcher.FirsthandException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import javax.inject.Inject;
+import org.apache.maven.execution.ExecutionEvent;
+import org.apache.maven.plugins.annotations.LifecyclePhase;
+import org.apache.maven.plugins.annotations.Mojo;
+import org.apache.maven.plugins.annotations.Parameter;
+import org.apache.maven.toolchain.ToolchainManager;
+
+/**
+ * Records the tests that Surefire and Failsafe run later in this build, and prints the report when
+ * the module is done.
+ */
+@Mojo(name = "record", defaultPhase = LifecyclePhase.PROCESS_TEST_CLASSES, threadSafe = true)
+public final class RecordMojo extends FirsthandMojo {
+  private final ToolchainManager toolchains;
+
+  /** Records and reports even when the command line selects tests, as {@code -Dgroups} does. */
+  @Parameter(property = "firsthand.recordPartial", defaultValue = "false")
+  private boolean recordPartial;
+
+  /** Some tests ran unrecorded, so a score would be too low or out of date. */
+  private boolean incomplete;
+
+  private boolean recorded;
+
+  /** Called by Maven. */
+  @Inject
+  public RecordMojo(ToolchainManager toolchains) {
+    this.toolchains = toolchains;
+  }
+
+  @Override
+  public void execute() {
+    // JaCoCo's users write @{argLine}, which stops the JVM unless something defines it.
+    project.getProperties().putIfAbsent("argLine", "");
+    if (!leavesModuleAlone()) {
+      BuildEvents.subscribe(session, project, this::onEvent);
+    }
+  }
+
+  private void onEvent(ExecutionEvent event) {
+    try {
+      if (event.getType() == ExecutionEvent.Type.MojoStarted && TestExecution.isOne(event)) {
+        beforeTests(new TestExecution(event));
+      } else if (event.getType() == ExecutionEvent.Type.ProjectSucceeded) {
+        if (isReportDue() && !incomplete) {
+          report();
+        }
+      } else if (event.getType() == ExecutionEvent.Type.ProjectFailed && isReportDue()) {
+        say("no report, as the build failed; `mvn firsthand:report` shows what was recorded");
+      }
+    } catch (FirsthandException e) {
+      giveUp(event, e.getMessage());
+    } catch (RuntimeException | LinkageError e) {
+      // Our own fault, or a Maven that has changed: neither may fail the user's build.
+      getLog().debug(e);
+      giveUp(event, e + "; run with -X for details");
+    }
+  }
+
+  private void giveUp(ExecutionEvent event, String reason) {
+    incomplete = true;
+    boolean recording = event.getType() == ExecutionEvent.Type.MojoStarted;
+    warn((recording ? "not recording: " : "no report: ") + reason);
+  }
+
+  private void beforeTests(TestExecution tests) throws FirsthandException {
+    Path classes = tests.classes();
+    if (tests.isSkipped()) {
+      say("nothing to record, as tests are skipped");
+    } else if (!Files.isDirectory(tests.testClasses()) || !Files.isDirectory(classes)) {
+      say(
+          "nothing to record, as the module has no "
+              + (Files.exists(classes) ? "tests" : "classes"));
+    } else if (tests.selection() != null && !recordPartial) {
+      incomplete = true;
+      say("-D" + tests.selection() + " runs part of the suite; the last full recording is kept");
+    } else if (!tests.forks()) {
+      throw new FirsthandException(
+          "with forkCount=0 (or forkMode=never) the tests run in Maven's own JVM; set forkCount to"
+              + " 1 or more");
+    } else {
+      record(tests);
+    }
+  }
+
+  private void record(TestExecution tests) throws FirsthandException {
+    // Unit tests start the lifecycle over, and the runs of an earlier build may be out of date.
+    if (!recorded && tests.isSurefire()) {
+      Firsthand.forgetRuns(data());
+    }
+    recorded = true;
+
+    List<String> jvmOptions = tests.jvmOptions();
+    jacocoFiles().noteRun(tests.runName(), jvmOptions, tests.workingDirectory());
+    // These options start further JVMs later, which must not write into the user's JaCoCo data.
+    jvmOptions.removeIf(JacocoFiles::isAgent);
+
+    Sources sources = new Sources(tests.project());
+    Arguments arguments =
+        new Arguments()
+            .option("data", data())
+            .option("run", tests.runName())
+            .option("root", root())
+            .option("classes", tests.classes())
+            .option("test-classes", tests.testClasses())
+            .each("sources", sources.main())
+            .each("test-sources", sources.test())
+            .each("classpath", tests.classPath())
+            .each("jvm-option", jvmOptions)
+            .each("env", tests.environment())
+            .option("working-dir", tests.workingDirectory())
+            .option("release", sources.release())
+            .option("encoding", sources.encoding());
+    tests.addJvmOption(
+        firsthand(tests.jvm(toolchains)).prepare(baseDirectory(), arguments, getLog()::warn));
+    setReportDue(true);
+  }
+
+  /** Paths in the report start here, so that they can be clicked where Maven was started. */
+  private Path root() {
+    Path top = session.getTopLevelProject().getBasedir().toPath();
+    return baseDirectory().startsWith(top) ? top : baseDirectory();
+  }
+}

@@ -1,0 +1,165 @@
+package dev.firsthand.maven;
+
+import dev.firsthand.launcher.FirsthandException;
+import dev.firsthand.launcher.Jvm;
+import java.nio.file.Path;
+import java.nio.file.Paths;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.maven.artifact.Artifact;
+import org.apache.maven.execution.ExecutionEvent;
+import org.apache.maven.execution.MavenSession;
+import org.apache.maven.plugin.MojoExecution;
+import org.apache.maven.project.MavenProject;
+import org.apache.maven.toolchain.Toolchain;
+import org.apache.maven.toolchain.ToolchainManager;
+
+/** One execution of Surefire or Failsafe that is about to start. */
+final class TestExecution {
+  private final MavenSession session;
+  private final MavenProject project;
+  private final MojoExecution execution;
+  private final Configuration configuration;
+
+  TestExecution(ExecutionEvent event) {
+    session = event.getSession();
+    project = event.getProject();
+    execution = event.getMojoExecution();
+    configuration = new Configuration(session, execution);
+  }
+
+  static boolean isOne(ExecutionEvent event) {
+    MojoExecution execution = event.getMojoExecution();
+    String goal = execution.getArtifactId() + ":" + execution.getGoal();
+    return goal.equals("maven-surefire-plugin:test")
+        || goal.equals("maven-failsafe-plugin:integration-test");
+  }
+
+  MavenProject project() {
+    return project;
+  }
+
+  /** {@code surefire} or {@code failsafe}, then the execution's id if the user gave it one. */
+  String runName() {
+    String id = execution.getExecutionId().replaceAll("[^A-Za-z0-9_-]", "_");
+    return id.matches("default(-test|-cli)?") ? plugin() : plugin() + "-" + id;
+  }
+
+  boolean isSurefire() {
+    return execution.getGoal().equals("test");
+  }
+
+  boolean isSkipped() {
+    return Stream.of("skip", "skipTests", "skipExec", "skipITs").anyMatch(configuration::isTrue);
+  }
+
+  /** The command-line property that selects tests, or null. A filter in the POM is the suite. */
+  String selection() {
+    String prefix = plugin() + ".";
+    return Stream.concat(
+            Stream.of(isSurefire() ? "test" : "it.test", "groups", "excludedGroups"),
+            Stream.of("includes", "excludes", "includesFile", "excludesFile").map(prefix::concat))
+        .filter(name -> !session.getUserProperties().getProperty(name, "").isEmpty())
+        .findFirst()
+        .orElse(null);
+  }
+
+  boolean forks() {
+    String setting = configuration.text("forkCount") + " " + configuration.text("forkMode");
+    return !setting.matches("(?i)[0.]+C? .*|.* (never|none)");
+  }
+
+  /** Failsafe's own {@code classesDirectory} is the jar, which holds the same classes. */
+  Path classes() {
+    return path(project.getBuild().getOutputDirectory());
+  }
+
+  Path testClasses() {
+    return path(setting("testClassesDirectory", project.getBuild().getTestOutputDirectory()));
+  }
+
+  Path workingDirectory() {
+    return path(firstFork(setting("workingDirectory", ".")));
+  }
+
+  List<Path> classPath() {
+    List<Path> entries = new ArrayList<>();
+    entries.add(testClasses());
+    entries.add(path(setting("classesDirectory", classes().toString())));
+    List<String> excludes = configuration.list("classpathDependencyExcludes");
+    for (Artifact artifact : project.getArtifacts()) {
+      if (artifact.getFile() != null
+          && artifact.getArtifactHandler().isAddedToClasspath()
+          && excludes.stream().noneMatch(pattern -> matches(pattern, artifact))) {
+        entries.add(artifact.getFile().toPath());
+      }
+    }
+    configuration.list("additionalClasspathElements").forEach(entry -> entries.add(path(entry)));
+    return entries;
+  }
+
+  /** The options that give a JVM of ours what Surefire gives its own. */
+  List<String> jvmOptions() {
+    List<String> options = ArgLine.split(setting("argLine", ""), project.getProperties());
+    if (configuration.isTrue("enableAssertions")) {
+      options.add(0, "-ea");
+    }
+    options.add("-Dbasedir=" + project.getBasedir());
+    for (String parameter : new String[] {"systemProperties", "systemPropertyVariables"}) {
+      configuration.map(parameter).forEach((key, value) -> options.add("-D" + key + "=" + value));
+    }
+    options.replaceAll(TestExecution::firstFork);
+    return options;
+  }
+
+  /** As {@code NAME=value}. */
+  List<String> environment() {
+    List<String> variables = new ArrayList<>();
+    configuration.map("environmentVariables").forEach((k, v) -> variables.add(k + "=" + v));
+    return variables;
+  }
+
+  /** Chosen as Surefire does: its own setting, its own toolchain, the build's, or Maven's JVM. */
+  Jvm jvm(ToolchainManager toolchains) throws FirsthandException {
+    String java = configuration.text("jvm");
+    if (java == null) {
+      Map<String, String> wanted = configuration.map("jdkToolchain");
+      Toolchain toolchain =
+          wanted.isEmpty()
+              ? toolchains.getToolchainFromBuildContext("jdk", session)
+              : toolchains.getToolchains(session, "jdk", wanted).stream().findFirst().orElse(null);
+      java = toolchain == null ? null : toolchain.findTool("java");
+    }
+    return java == null ? Jvm.current() : Jvm.at(Paths.get(java).toAbsolutePath());
+  }
+
+  void addJvmOption(String option) throws FirsthandException {
+    configuration.append("argLine", ArgLine.quote(option));
+  }
+
+  private String plugin() {
+    return isSurefire() ? "surefire" : "failsafe";
+  }
+
+  private String setting(String parameter, String otherwise) {
+    String value = configuration.text(parameter);
+    return value == null ? otherwise : value;
+  }
+
+  private Path path(String name) {
+    return project.getBasedir().toPath().resolve(name).normalize();
+  }
+
+  private static String firstFork(String text) {
+    return text.replaceAll("\\$\\{surefire\\.(fork|thread)Number}", "1");
+  }
+
+  /** The pattern is {@code group:artifact} or a longer start of the id, with {@code *} in it. */
+  private static boolean matches(String pattern, Artifact artifact) {
+    String regex = Pattern.quote(pattern).replace("*", "\\E[^:]*\\Q");
+    return artifact.getId().matches(regex + "(:.*)?");
+  }
+}
