@@ -51,3 +51,11 @@ impl AddAssign for Counters {
         self.classes += other.classes;
     }
 }
+
+impl std::iter::Sum for Counters {
+    fn sum<I: Iterator<Item = Self>>(parts: I) -> Self {
+        let mut sum = Self::default();
+        parts.for_each(|part| sum += part);
+        sum
+    }
+}

@@ -1,0 +1,22 @@
+//! JaCoCo's execution data (`.exec`) and XML reports, in and out. Callers bring the bytes; no file is opened here.
+//!
+//! | to | call |
+//! |---|---|
+//! | import `.exec` | [`Exec::read`] for each file, then [`Exec::probes_for`] for each class |
+//! | import XML | [`Report::from_xml`] |
+//! | export `.exec` | [`Exec::record`] for each class, then [`Exec::to_bytes`] |
+//! | export XML | [`MeasuredClass::new`] for each class, then [`Report::new`] and [`Report::write_xml`] |
+//!
+//! Names are internal names (`a/b/C$D`), and probes are numbered as in [`firsthand_probes::ClassPlan`].
+
+mod exec;
+mod exec_format;
+mod measure;
+mod report;
+mod xml;
+
+pub use exec::{Exec, Probes, Session, Unusable};
+pub use exec_format::ExecError;
+pub use measure::MeasuredClass;
+pub use report::{Class, Method, Package, Report, SourceFile};
+pub use xml::{MAX_XML_BYTES, XmlError};

@@ -1,0 +1,100 @@
+//! From class files and probes to the report that JaCoCo would make of them.
+
+use std::collections::BTreeMap;
+
+use firsthand_classfile::{ClassFile, access};
+use firsthand_coverage::{ClassModel, Counter, Counters, Coverage, Inlined, InlinedLines};
+use firsthand_probes::{ClassPlan, Reading};
+
+use crate::{Class, Method, Package, Report, Session, SourceFile};
+
+/// One class's share of a report. Classes can be measured in parallel.
+#[derive(Debug)]
+pub struct MeasuredClass {
+    name: String,
+    source_file: Option<String>,
+    /// Name, descriptor and coverage.
+    methods: Vec<(String, String, Coverage)>,
+    inlined: Inlined,
+}
+
+impl MeasuredClass {
+    /// Reads JaCoCo's probes as JaCoCo does. Gives `None` for `module-info` and `package-info`, which no report lists.
+    pub fn new(class: &ClassFile<'_>, plan: &ClassPlan, fired: impl Fn(usize) -> bool) -> Option<Self> {
+        if class.is(access::MODULE) || class.name().ends_with("/package-info") {
+            return None;
+        }
+        let (mut methods, mut inlined) = (Vec::new(), Inlined::default());
+        for (plan, model) in plan.methods.iter().zip(ClassModel::new(class, plan).methods) {
+            let executed = plan.executed(Reading::Jacoco, &fired);
+            model.record_inlined(&executed, &mut inlined);
+            if !model.is_filtered() {
+                let member = &class.methods[plan.method];
+                methods.push((member.name().to_owned(), member.descriptor().to_owned(), model.coverage(&executed)));
+            }
+        }
+        let source_file = class.source_file().map(str::to_owned);
+        Some(Self { name: class.name().to_owned(), source_file, methods, inlined })
+    }
+
+    /// The class's element, and what it adds to its source file.
+    fn finish(mut self, copies: Option<&InlinedLines>) -> (Class, Coverage) {
+        let mut whole = Coverage::sum(self.methods.iter().map(|(_, _, coverage)| coverage));
+        if let Some(copies) = copies {
+            // A copied line is one instruction of the class, however many methods share it.
+            whole.apply_inlined(copies);
+            self.methods.iter_mut().for_each(|(_, _, coverage)| coverage.apply_inlined(copies));
+            let Coverage { complexity, methods, .. } = Coverage::sum(self.methods.iter().map(|(_, _, method)| method));
+            whole = Coverage { complexity, methods, ..whole };
+        }
+        let mut counters = whole.counters();
+        if !self.methods.is_empty() || copies.is_some() {
+            counters.classes = Counter::one(counters.methods.any_covered());
+        }
+        let methods = self.methods.into_iter().map(|(name, descriptor, coverage)| {
+            let first_line = coverage.lines.first().map(|line| line.number);
+            Method { name, descriptor, first_line, counters: coverage.counters() }
+        });
+        (Class { name: self.name, source_file: self.source_file, methods: methods.collect(), counters }, whole)
+    }
+}
+
+impl Report {
+    /// Sums up the classes, sorted by name. Of several with one name the first counts, where JaCoCo would give up.
+    pub fn new(name: &str, sessions: &[Session], classes: impl IntoIterator<Item = MeasuredClass>) -> Self {
+        let mut classes = Vec::from_iter(classes);
+        classes.sort_by(|left, right| left.name.cmp(&right.name));
+        classes.dedup_by(|repeat, kept| repeat.name == kept.name);
+        let inlined =
+            classes.iter_mut().map(|class| std::mem::take(&mut class.inlined)).fold(Inlined::default(), Inlined::merge);
+        let mut packages = BTreeMap::<String, Vec<_>>::new();
+        for class in classes {
+            let package = class.name.rsplit_once('/').map_or("", |(package, _)| package);
+            let copies = inlined.of(&class.name);
+            packages.entry(package.to_owned()).or_default().push(class.finish(copies));
+        }
+        let packages: Vec<_> = packages.into_iter().map(|(name, classes)| package(name, classes)).collect();
+        let mut sessions = sessions.to_vec();
+        sessions.sort_by_key(|session| session.dump);
+        let counters = packages.iter().map(|package| package.counters).sum();
+        Self { name: name.to_owned(), sessions, packages, counters }
+    }
+}
+
+fn package(name: String, classes: Vec<(Class, Coverage)>) -> Package {
+    let mut by_file = BTreeMap::<&str, Vec<_>>::new();
+    let mut counters = Counters::default();
+    for (class, coverage) in &classes {
+        match &class.source_file {
+            Some(file) => by_file.entry(file).or_default().push((class, coverage)),
+            None => counters += class.counters,
+        }
+    }
+    let source_files = Vec::from_iter(by_file.into_iter().map(|(name, members)| {
+        let whole = Coverage::sum(members.iter().map(|(_, coverage)| *coverage));
+        let Counters { classes, .. } = members.iter().map(|(class, _)| class.counters).sum();
+        SourceFile { name: name.to_owned(), counters: Counters { classes, ..whole.counters() }, lines: whole.lines }
+    }));
+    counters += source_files.iter().map(|file| file.counters).sum();
+    Package { name, classes: classes.into_iter().map(|(class, _)| class).collect(), source_files, counters }
+}
