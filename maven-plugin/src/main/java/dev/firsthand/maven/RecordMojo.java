@@ -1,6 +1,7 @@
 package dev.firsthand.maven;
 
 import dev.firsthand.launcher.Arguments;
+import dev.firsthand.launcher.Firsthand;
 import dev.firsthand.launcher.FirsthandException;
 import java.nio.file.Files;
 import java.nio.file.Path;
