@@ -29,7 +29,7 @@ final class BuildEvents implements InvocationHandler {
     this.next = next == null ? new AbstractExecutionListener() : next;
   }
 
-  /** A module's first subscriber stays, so that running the goal twice is harmless. */
+  /** A module's first subscriber stays; a forked lifecycle may bring a second. */
   static void subscribe(
       MavenSession session, MavenProject module, Consumer<ExecutionEvent> subscriber) {
     MavenExecutionRequest request = session.getRequest();

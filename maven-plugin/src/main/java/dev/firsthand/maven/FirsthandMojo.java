@@ -6,13 +6,11 @@ import dev.firsthand.launcher.FirsthandException;
 import dev.firsthand.launcher.Jvm;
 import dev.firsthand.launcher.Output;
 import java.io.File;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import org.apache.maven.execution.MavenSession;
 import org.apache.maven.plugin.AbstractMojo;
@@ -21,7 +19,16 @@ import org.apache.maven.project.MavenProject;
 
 /** What the goals share: the settings, the native files and the report. */
 abstract class FirsthandMojo extends AbstractMojo {
-  private static final String REPORT_DUE = "reportDue";
+  /** How far this build has come with recording the module. */
+  enum Progress {
+    /** The record goal has not run. */
+    ABSENT,
+    /** Nothing was recorded since the last report. */
+    WAITING,
+    REPORT_DUE,
+    /** Some tests ran unrecorded, so a score would be too low or out of date. Final. */
+    INCOMPLETE
+  }
 
   @Parameter(defaultValue = "${session}", readonly = true, required = true)
   MavenSession session;
@@ -82,6 +89,10 @@ abstract class FirsthandMojo extends AbstractMojo {
     return outputDirectory.toPath();
   }
 
+  Path json() {
+    return data().resolve("report.json");
+  }
+
   JacocoFiles jacocoFiles() {
     return new JacocoFiles(Paths.get(project.getBuild().getDirectory()), data());
   }
@@ -100,7 +111,7 @@ abstract class FirsthandMojo extends AbstractMojo {
 
   /** Prints the report and writes its files. */
   void report() throws FirsthandException {
-    setReportDue(false);
+    advance(Progress.WAITING);
     JacocoFiles jacoco = jacocoFiles();
     Path exec = jacocoExec == null ? null : jacocoExec.toPath();
     if (exec != null && !jacoco.claim(exec)) {
@@ -110,7 +121,7 @@ abstract class FirsthandMojo extends AbstractMojo {
     Arguments arguments =
         new Arguments()
             .option("data", data())
-            .option("json", data().resolve("report.json"))
+            .option("json", json())
             .each("jacoco", findJacocoFiles ? jacoco.find() : null)
             .each("jacoco", jacocoFiles)
             .option("jacoco-exec", exec)
@@ -123,19 +134,17 @@ abstract class FirsthandMojo extends AbstractMojo {
     output.out.forEach(getLog()::info);
   }
 
-  /** Whether tests were recorded since the last report; all goals of one module see the same. */
-  boolean isReportDue() {
-    return getPluginContext().containsKey(REPORT_DUE);
+  /** Kept where all goals of one module see it. */
+  Progress progress() {
+    Object progress = getPluginContext().get(Progress.class.getName());
+    return progress == null ? Progress.ABSENT : (Progress) progress;
   }
 
   @SuppressWarnings("unchecked") // Maven's API predates generics.
-  void setReportDue(boolean due) {
-    Map<String, Object> context = getPluginContext();
-    context.compute(REPORT_DUE, (key, old) -> due ? true : null);
-  }
-
-  boolean hasData() {
-    return Files.isDirectory(data());
+  void advance(Progress progress) {
+    if (progress() != Progress.INCOMPLETE) {
+      getPluginContext().put(Progress.class.getName(), progress);
+    }
   }
 
   /** Says something once, however many executions of Surefire and Failsafe give the occasion. */

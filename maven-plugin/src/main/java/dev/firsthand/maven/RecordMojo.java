@@ -25,9 +25,6 @@ public final class RecordMojo extends FirsthandMojo {
   @Parameter(property = "firsthand.recordPartial", defaultValue = "false")
   private boolean recordPartial;
 
-  /** Some tests ran unrecorded, so a score would be too low or out of date. */
-  private boolean incomplete;
-
   private boolean recorded;
 
   /** Called by Maven. */
@@ -40,6 +37,10 @@ public final class RecordMojo extends FirsthandMojo {
   public void execute() {
     // JaCoCo's users write @{argLine}, which stops the JVM unless something defines it.
     project.getProperties().putIfAbsent("argLine", "");
+    if (progress() != Progress.ABSENT) {
+      return;
+    }
+    advance(Progress.WAITING);
     if (!leavesModuleAlone()) {
       BuildEvents.subscribe(session, project, this::onEvent);
     }
@@ -50,10 +51,11 @@ public final class RecordMojo extends FirsthandMojo {
       if (event.getType() == ExecutionEvent.Type.MojoStarted && TestExecution.isOne(event)) {
         beforeTests(new TestExecution(event));
       } else if (event.getType() == ExecutionEvent.Type.ProjectSucceeded) {
-        if (isReportDue() && !incomplete) {
+        if (progress() == Progress.REPORT_DUE) {
           report();
         }
-      } else if (event.getType() == ExecutionEvent.Type.ProjectFailed && isReportDue()) {
+      } else if (event.getType() == ExecutionEvent.Type.ProjectFailed
+          && progress() == Progress.REPORT_DUE) {
         say("no report, as the build failed; `mvn firsthand:report` shows what was recorded");
       }
     } catch (FirsthandException e) {
@@ -66,7 +68,7 @@ public final class RecordMojo extends FirsthandMojo {
   }
 
   private void giveUp(ExecutionEvent event, String reason) {
-    incomplete = true;
+    advance(Progress.INCOMPLETE);
     boolean recording = event.getType() == ExecutionEvent.Type.MojoStarted;
     warn((recording ? "not recording: " : "no report: ") + reason);
   }
@@ -80,7 +82,7 @@ public final class RecordMojo extends FirsthandMojo {
           "nothing to record, as the module has no "
               + (Files.exists(classes) ? "tests" : "classes"));
     } else if (tests.selection() != null && !recordPartial) {
-      incomplete = true;
+      advance(Progress.INCOMPLETE);
       say("-D" + tests.selection() + " runs part of the suite; the last full recording is kept");
     } else if (!tests.forks()) {
       throw new FirsthandException(
@@ -97,6 +99,8 @@ public final class RecordMojo extends FirsthandMojo {
       Firsthand.forgetRuns(data());
     }
     recorded = true;
+    // If this build fails, no script should take the last one's report for its own.
+    json().toFile().delete();
 
     List<String> jvmOptions = tests.jvmOptions();
     jacocoFiles().noteRun(tests.runName(), jvmOptions, tests.workingDirectory());
@@ -121,7 +125,7 @@ public final class RecordMojo extends FirsthandMojo {
             .option("encoding", sources.encoding());
     tests.addJvmOption(
         firsthand(tests.jvm(toolchains)).prepare(baseDirectory(), arguments, getLog()::warn));
-    setReportDue(true);
+    advance(Progress.REPORT_DUE);
   }
 
   /** Paths in the report start here, so that they can be clicked where Maven was started. */

@@ -1,21 +1,30 @@
 package dev.firsthand.maven;
 
 import dev.firsthand.launcher.FirsthandException;
+import java.nio.file.Files;
+import org.apache.maven.plugin.MojoExecution;
 import org.apache.maven.plugins.annotations.LifecyclePhase;
 import org.apache.maven.plugins.annotations.Mojo;
+import org.apache.maven.plugins.annotations.Parameter;
 
 /** Prints the report of what was last recorded, and writes its files. */
 @Mojo(name = "report", defaultPhase = LifecyclePhase.VERIFY, threadSafe = true)
 public final class ReportMojo extends FirsthandMojo {
+  @Parameter(defaultValue = "${mojoExecution}", readonly = true, required = true)
+  private MojoExecution execution;
+
   /** Called by Maven. */
   public ReportMojo() {}
 
   @Override
   public void execute() {
-    if (leavesModuleAlone()) {
+    // As part of a build it shows only that build's tests; the record goal has said why not.
+    boolean bound = execution.getSource() != MojoExecution.Source.CLI;
+    boolean nothingNew = progress() == Progress.WAITING || progress() == Progress.INCOMPLETE;
+    if (bound && nothingNew || leavesModuleAlone()) {
       return;
     }
-    if (!hasData()) {
+    if (!Files.isDirectory(data())) {
       say("nothing is recorded in " + data() + "; run `mvn firsthand:record test`");
       return;
     }
