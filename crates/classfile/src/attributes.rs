@@ -9,6 +9,9 @@ use crate::{Attribute, ClassFile, Constant, Error, Member, Pool, PoolIndex, Resu
 /// Annotation values may nest this deep.
 const MAX_ANNOTATION_DEPTH: usize = 64;
 
+/// The name of an annotation's element, and its constants.
+type Element<'c> = (&'c str, Vec<PoolIndex>);
+
 /// A row of `InnerClasses`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct InnerClass<'c> {
@@ -71,6 +74,24 @@ impl ClassFile<'_> {
     /// The descriptors of a field's or method's annotations, visible at run time or not.
     pub fn annotations_of(&self, member: &Member<'_>) -> Result<Vec<&str>> {
         annotation_types(&member.attributes, &self.pool)
+    }
+
+    /// The elements of one of the class's run-time annotations, each with its constant or its array of constants.
+    pub fn annotation_elements(&self, descriptor: &str) -> Result<Option<Vec<Element<'_>>>> {
+        let Some(data) = self.attribute("RuntimeVisibleAnnotations") else { return Ok(None) };
+        let mut reader = Reader::new(data);
+        let constant = |reader: &mut Reader<'_>| reader.u8().and_then(|_tag| reader.index());
+        for _ in 0..reader.u16()? {
+            let start = reader.position();
+            if self.pool.utf8(read_annotation(&mut reader, 0)?)? == descriptor {
+                let elements = Reader::new(&data[start + 2..]).list(|reader| {
+                    let (name, is_array) = (self.pool.utf8(reader.index()?)?, reader.u8()? == b'[');
+                    Ok((name, if is_array { reader.list(constant)? } else { vec![reader.index()?] }))
+                });
+                return elements.map(Some);
+            }
+        }
+        Ok(None)
     }
 
     pub fn bootstrap_methods(&self) -> Result<Vec<BootstrapMethod>> {

@@ -1,7 +1,11 @@
 //! The `firsthand` command. Files, processes and the terminal are handled here, and nowhere below.
 
 mod failure;
+mod inputs;
+mod output;
 mod prepare;
+mod report;
+mod sources;
 
 use std::process::ExitCode;
 
@@ -15,12 +19,15 @@ use crate::failure::Failure;
 enum Command {
     /// Describe the project, clear the earlier data of this run, and print the JVM option that records
     Prepare(Box<prepare::Options>),
+    /// Print direct and indirect coverage, and what is worth a test
+    Report(Box<report::Options>),
 }
 
 fn main() -> ExitCode {
     let command = Command::parse();
     let result = std::panic::catch_unwind(|| match command {
         Command::Prepare(options) => prepare::run(*options),
+        Command::Report(options) => report::run(*options),
     });
     match result.unwrap_or(Err(Failure::Bug)) {
         Ok(()) => ExitCode::SUCCESS,

@@ -9,6 +9,7 @@ use std::{env, fs};
 use firsthand_project::{Project, RunFolder};
 
 use crate::failure::{Failure, Result};
+use crate::output::absolute;
 
 #[derive(Debug, clap::Args)]
 pub struct Options {
@@ -100,10 +101,6 @@ fn variable(text: &str) -> std::result::Result<(String, String), &'static str> {
 
 fn entries(paths: &[OsString]) -> Vec<PathBuf> {
     paths.iter().flat_map(env::split_paths).filter(|entry| !entry.as_os_str().is_empty()).collect()
-}
-
-fn absolute(path: &Path) -> Result<PathBuf> {
-    std::path::absolute(path).map_err(Failure::io("locate", path))
 }
 
 fn library_name() -> String {

@@ -21,6 +21,11 @@ impl Inlined {
         self.0.get(class)
     }
 
+    /// Every class with copied lines, by internal name.
+    pub fn classes(&self) -> impl Iterator<Item = (&Arc<str>, &InlinedLines)> {
+        self.0.iter()
+    }
+
     #[must_use]
     pub fn merge(mut self, other: Self) -> Self {
         for (class, lines) in other.0 {

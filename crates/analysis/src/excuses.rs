@@ -1,0 +1,117 @@
+//! Methods that are counted, but neither listed nor gated.
+
+use firsthand_classfile::{ClassFile, Member, Result, access};
+
+use crate::hierarchy::Hierarchy;
+use crate::{Class, MethodId, Options, Shape, binary_name};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Excuse {
+    // These five hold only for a method that ran.
+    Accessor,
+    FieldConstructor,
+    BuilderSetter,
+    Delegate,
+    EntryPoint,
+    KotlinInternal,
+    /// In a package that its module does not export.
+    Unexported,
+    InternalPackage,
+    /// Public, but made by the compiler.
+    Synthetic,
+    /// Matched by one of the user's globs.
+    Glob,
+}
+
+/// Annotations that make a framework call a method: a package prefix, and simple names found under it.
+#[rustfmt::skip]
+const ENTRY_POINTS: &[(&[&str], &[&str])] = &[
+    (&["org/springframework/"], &[
+        "RequestMapping", "GetMapping", "PostMapping", "PutMapping", "PatchMapping", "DeleteMapping",
+        "ExceptionHandler", "ModelAttribute", "InitBinder", "MessageMapping", "SubscribeMapping", "QueryMapping",
+        "MutationMapping", "SchemaMapping", "Bean", "Autowired", "Scheduled", "Schedules", "EventListener",
+        "TransactionalEventListener", "ApplicationModuleListener", "JmsListener", "KafkaListener", "KafkaHandler",
+        "RabbitListener", "RabbitHandler", "ServiceActivator", "ReadOperation", "WriteOperation", "DeleteOperation",
+    ]),
+    (&["jakarta/", "javax/"], &[
+        "GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS", "Path", "PostConstruct", "PreDestroy", "Inject",
+        "Produces", "Schedule", "AroundInvoke", "OnOpen", "OnMessage", "OnClose", "OnError", "PrePersist",
+        "PostPersist", "PreUpdate", "PostUpdate", "PreRemove", "PostRemove", "PostLoad", "AssertTrue", "AssertFalse",
+    ]),
+    (&["org/aspectj/lang/"], &["Around", "Before", "After", "AfterReturning", "AfterThrowing"]),
+    (&["io/micronaut/"], &["Get", "Post", "Put", "Patch", "Delete", "Error", "Bean", "Scheduled", "EventListener"]),
+    (&["io/quarkus/", "org/eclipse/microprofile/"], &["Scheduled", "ConsumeEvent", "Incoming", "Outgoing"]),
+    (&["com/google/", "dagger/", "org/greenrobot/"], &["Provides", "Subscribe"]),
+    (&["com/fasterxml/jackson/"], &["JsonCreator", "JsonValue"]),
+];
+
+/// Interfaces that a framework calls back, with their methods.
+const CALLBACKS: &[(&str, &[&str])] = &[
+    ("org/springframework/context/ApplicationListener", &["onApplicationEvent"]),
+    ("org/springframework/boot/CommandLineRunner", &["run"]),
+    ("org/springframework/boot/ApplicationRunner", &["run"]),
+    ("org/springframework/beans/factory/InitializingBean", &["afterPropertiesSet"]),
+    ("org/springframework/web/servlet/HandlerInterceptor", &["preHandle", "postHandle", "afterCompletion"]),
+    ("jakarta/servlet/Filter", &["doFilter"]),
+    ("javax/servlet/Filter", &["doFilter"]),
+    ("jakarta/jms/MessageListener", &["onMessage"]),
+    ("javax/jms/MessageListener", &["onMessage"]),
+];
+
+pub(crate) fn is_entry_point(class: &ClassFile<'_>, member: &Member<'_>, options: &Options) -> Result<bool> {
+    let marks_entry = |descriptor: &&str| {
+        let annotation = descriptor.strip_prefix('L').unwrap_or(descriptor).trim_end_matches(';');
+        let simple = annotation.rsplit(['/', '$']).next().unwrap_or(annotation);
+        let known = |(packages, names): &(&[&str], &[&str])| {
+            packages.iter().any(|package| annotation.starts_with(package)) && names.contains(&simple)
+        };
+        let added = |name: &String| {
+            let name = name.trim().trim_start_matches('@').replace('$', ".");
+            name == simple || name == binary_name(annotation).replace('$', ".")
+        };
+        ENTRY_POINTS.iter().any(known) || options.entry_points.iter().any(added)
+    };
+    let called_back = |(interface, methods): &(&str, &[&str])| {
+        methods.contains(&member.name()) && class.interfaces().any(|listed| listed == *interface)
+    };
+    Ok(class.annotations_of(member)?.iter().any(marks_entry) || CALLBACKS.iter().any(called_back))
+}
+
+pub(crate) fn assign(classes: &mut [Class], hierarchy: &Hierarchy, options: &Options) {
+    // Mappings are often declared on an interface that the controller implements.
+    let has_entry_points: Vec<_> =
+        classes.iter().map(|class| class.virtual_methods().any(|(_, method)| method.entry_point)).collect();
+    for at in 0..classes.len() {
+        let annotated: Vec<_> = hierarchy.ancestors(at).into_iter().filter(|class| has_entry_points[*class]).collect();
+        let by_glob = options.excuse.find_class(&classes[at].name).is_some();
+        for id in MethodId::in_class(classes, at) {
+            let declaration = &id.of(classes).declaration;
+            let inherited = (annotated.iter().flat_map(|class| classes[*class].virtual_methods()))
+                .any(|(_, above)| above.entry_point && declaration.is_virtual() && above.matches(declaration));
+            classes[at].methods[id.method].declaration.entry_point |= inherited;
+            classes[at].methods[id.method].excuse = excuse(classes, id, by_glob, options);
+        }
+    }
+}
+
+fn excuse(classes: &[Class], id: MethodId, by_glob: bool, options: &Options) -> Option<Excuse> {
+    let (class, method) = (&classes[id.class], id.of(classes));
+    let named = || options.excuse.find(&format!("{}#{}", class.name, method.name())).is_some();
+    if by_glob || (!options.excuse.is_empty() && named()) {
+        return Some(Excuse::Glob);
+    }
+    let bytecode_only = (class.outline.hidden)
+        .or(method.kotlin_internal.then_some(Excuse::KotlinInternal))
+        .or((method.accessible && method.declaration.is(access::SYNTHETIC)).then_some(Excuse::Synthetic));
+    if bytecode_only.is_some() || !method.reach().ran() {
+        return bytecode_only;
+    }
+    match method.shape() {
+        _ if method.declaration.entry_point => Some(Excuse::EntryPoint),
+        Shape::Accessor => Some(Excuse::Accessor),
+        Shape::FieldConstructor => Some(Excuse::FieldConstructor),
+        Shape::BuilderSetter => Some(Excuse::BuilderSetter),
+        Shape::Delegate => Some(Excuse::Delegate),
+        Shape::Refusal | Shape::Straight | Shape::Branching => None,
+    }
+}

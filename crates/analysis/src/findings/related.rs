@@ -1,0 +1,60 @@
+//! Whether the tests that reach a method have anything to do with its class.
+
+use rustc_hash::FxHashMap;
+
+use crate::hierarchy::Hierarchy;
+use crate::{Analysis, MethodId, names};
+
+pub(super) struct Relations<'a> {
+    analysis: &'a Analysis<'a>,
+    /// For each trace, the source files that it aims at: those with a class that it calls, or with a supertype of one.
+    aims: Vec<Vec<u32>>,
+    /// For each trace, whether it came in through a framework's entry point, and so aims at all that lies behind it.
+    end_to_end: Vec<bool>,
+}
+
+impl<'a> Relations<'a> {
+    pub fn new(analysis: &'a Analysis<'a>, hierarchy: &Hierarchy) -> Self {
+        let count = analysis.traces.all.len();
+        let (mut aims, mut end_to_end) = (vec![Vec::new(); count], vec![false; count]);
+        let mut latest = vec![usize::MAX; count];
+        // Only files with an indirect method are ever asked about.
+        let asked = |class: &usize| {
+            let class = &analysis.classes[*class];
+            !class.methods.is_empty() && analysis.files[class.file].totals.distribution.indirect > 0
+        };
+        for (at, class) in analysis.classes.iter().enumerate() {
+            let types = hierarchy.ancestors(at).into_iter().chain([at]).filter(asked);
+            let files: Vec<_> = types.map(|class| analysis.classes[class].file as u32).collect();
+            for method in class.methods.iter().filter(|it| it.declaration.entry_point || !files.is_empty()) {
+                for visit in &method.visits {
+                    end_to_end[visit.trace()] |= method.declaration.entry_point && !visit.is_direct();
+                    if visit.is_direct() && std::mem::replace(&mut latest[visit.trace()], at) != at {
+                        aims[visit.trace()].extend(&files);
+                    }
+                }
+            }
+        }
+        Self { analysis, aims, end_to_end }
+    }
+
+    /// Whether tests reach the method, and none of them is about its class.
+    pub fn only_in_passing(&self, id: MethodId) -> bool {
+        let (class, traces) = (&self.analysis.classes[id.class], &self.analysis.traces);
+        let mut named_for = FxHashMap::default();
+        let mut tested = false;
+        for trace in self.analysis[id].visits.iter().map(|visit| visit.trace()) {
+            if self.end_to_end[trace] || self.aims[trace].contains(&(class.file as u32)) {
+                return false;
+            }
+            for test in traces.all[trace].scopes().map(|scope| &*traces.scope(scope).class).filter(|it| !it.is_empty())
+            {
+                if *named_for.entry(test).or_insert_with(|| names::is_named_for(test, &class.name)) {
+                    return false;
+                }
+                tested = true;
+            }
+        }
+        tested
+    }
+}

@@ -1,0 +1,75 @@
+//! From class files and recordings to direct and indirect coverage, sibling candidates and ranked findings.
+//!
+//! No I/O: [`analyse`] takes bytes and recorded data, and returns values. Classes are measured one by one and in
+//! parallel, and only their summaries are kept. `docs/definitions.md` defines every number.
+
+mod catalog;
+mod causes;
+mod counts;
+mod excuses;
+mod findings;
+mod hierarchy;
+mod inlined;
+mod input;
+mod kotlin;
+mod measure;
+mod model;
+mod names;
+mod notice;
+mod shape;
+mod siblings;
+mod totals;
+mod traces;
+
+use rayon::prelude::*;
+
+pub use causes::{Cause, CauseKind};
+pub use counts::{Counts, Ratio, Reach};
+pub use excuses::Excuse;
+pub use findings::{Finding, FindingKind, Fold};
+pub use input::{ClassBytes, Globs, Input, Options, Recording};
+pub use model::{Analysis, Class, JacocoProbes, Line, Method, MethodId, Visit};
+pub use names::binary_name;
+pub use notice::{Exclusion, ExclusionReason, Warning};
+pub use shape::Shape;
+pub use siblings::{Family, Promise, Sibling, TestToAdapt, Via};
+pub use totals::{Distribution, FileLine, Package, SourceFile, Totals};
+pub use traces::{ScopeRef, TestCounts, Trace, Traces};
+
+use crate::catalog::Catalog;
+use crate::hierarchy::Hierarchy;
+
+/// Never fails: what cannot be read or matched ends up in [`Analysis::warnings`].
+pub fn analyse<'r>(input: &Input<'r>, options: &Options) -> Analysis<'r> {
+    let (catalog, (traces, hits)) = rayon::join(|| Catalog::new(input, options), || Traces::new(input.recordings));
+    let Catalog { entries, excluded, mut warnings } = catalog;
+    let xml = measure::XmlIndex::new(input.xml);
+    let context = measure::Context { traces: &traces, hits: &hits, exec: input.exec, xml: &xml, options };
+    let measured: Vec<_> = entries.par_iter().map(|entry| measure::class(entry, &context)).collect();
+    drop(hits);
+
+    let (mut classes, mut copies) = (Vec::with_capacity(measured.len()), Vec::new());
+    for result in measured {
+        match result {
+            Ok(measured) => {
+                classes.push(measured.class);
+                copies.extend(measured.copies);
+                warnings.extend(measured.warnings);
+            }
+            Err(warning) => warnings.push(warning),
+        }
+    }
+    inlined::credit(&mut classes, copies);
+    names::name_classes(&mut classes);
+    let hierarchy = Hierarchy::new(&classes);
+    excuses::assign(&mut classes, &hierarchy, options);
+    causes::assign(&mut classes, &hierarchy);
+    let (files, packages, totals) = totals::add_up(&mut classes);
+    let (families, siblings) = siblings::find(&classes, &hierarchy, &traces);
+
+    let findings = Vec::new();
+    let mut analysis =
+        Analysis { classes, files, packages, totals, families, siblings, findings, traces, excluded, warnings };
+    analysis.findings = findings::find(&analysis, &hierarchy);
+    analysis
+}

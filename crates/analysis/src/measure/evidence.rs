@@ -1,0 +1,105 @@
+//! Gathers, from all traces, what is known of each probe of a class's plan.
+
+use firsthand_probes::ClassPlan;
+
+use super::{Context, Subject};
+use crate::catalog::Record;
+use crate::counts::Seen;
+use crate::traces::probes_in;
+use crate::{JacocoProbes, Visit, Warning};
+
+pub(super) struct Evidence {
+    pub probes: Vec<Seen>,
+    /// For each method of the plan.
+    pub methods: Vec<MethodEvidence>,
+    /// [`Seen::DOUBTFUL`] if the class ran in a form of which nothing is known.
+    pub doubt: Seen,
+    pub warnings: Vec<Warning>,
+    /// Whether some JVM ran it without all of the plan's probes.
+    lacks_probes: bool,
+}
+
+#[derive(Default, Clone)]
+pub(super) struct MethodEvidence {
+    pub visits: Vec<Visit>,
+    /// Only for per-test lines: pairs of a trace and a probe that it hit, grouped by trace.
+    pub hits: Vec<(u32, usize)>,
+}
+
+impl Evidence {
+    pub fn gather(subject: &Subject<'_>, context: &Context<'_>) -> Self {
+        let Subject { entry, plan, .. } = *subject;
+        let mut evidence = Self {
+            probes: vec![Seen::empty(); plan.total_probes],
+            methods: vec![MethodEvidence::default(); plan.methods.len()],
+            doubt: Seen::empty(),
+            warnings: Vec::new(),
+            lacks_probes: false,
+        };
+        let class = || entry.header.name.clone();
+        for record in &entry.records {
+            let recorded = record.class;
+            let planned = recorded.planned_probes as usize;
+            let problem = if let Some(cause) = &recorded.refused {
+                Some(Warning::Refused { class: class(), cause: cause.clone() })
+            } else if recorded.id.is_none() {
+                Some(Warning::Changed { class: class() })
+            } else if recorded.id != Some(entry.header.id) {
+                Some(Warning::Recompiled { class: class(), file: entry.file.location.clone() })
+            } else if planned != plan.total_probes && (planned > 0 || recorded.coarse.len() < plan.methods.len()) {
+                Some(Warning::Refused { class: class(), cause: "another version of Firsthand recorded it".to_owned() })
+            } else {
+                evidence.add(subject, context, record);
+                None
+            };
+            if problem.as_ref().is_some_and(|problem| !matches!(problem, Warning::Changed { .. })) {
+                evidence.doubt = Seen::DOUBTFUL;
+            }
+            evidence.lacks_probes |= problem.is_some() || !recorded.coarse.is_empty();
+            let coarse = recorded.coarse.iter().filter(|_| problem.is_none());
+            let coarse: Vec<_> = coarse.map(|it| Warning::Coarse { class: class(), method: it.name.clone() }).collect();
+            for warning in problem.into_iter().chain(coarse) {
+                if !evidence.warnings.contains(&warning) {
+                    evidence.warnings.push(warning);
+                }
+            }
+        }
+        evidence
+    }
+
+    fn add(&mut self, subject: &Subject<'_>, context: &Context<'_>, record: &Record<'_>) {
+        let callees = subject.callees(context.traces);
+        let mut method_of = vec![0; record.class.planned_probes as usize];
+        for (at, method) in subject.plan.methods.iter().enumerate().filter(|_| record.class.planned_probes > 0) {
+            method_of[method.jacoco_probes.clone()].fill(at as u16);
+            method_of[method.added_probes.clone()].fill(at as u16);
+        }
+        // For each method: the last trace that entered it, and how.
+        let mut latest = vec![(u32::MAX, Seen::empty()); callees.len()];
+        for &(number, start) in &context.hits.of_class[record.recording][record.position] {
+            let trace = &context.traces.all[number as usize];
+            for probe in probes_in(record.class, &trace.probes[start as usize..]) {
+                let Some(at) = method_of.get(probe).map(|at| usize::from(*at)) else { break };
+                if latest[at].0 != number {
+                    let direct = callees[at].is_some_and(|callee| trace.calls(callee));
+                    latest[at] = (number, if direct { trace.seen | Seen::DIRECT } else { trace.seen });
+                    self.methods[at].visits.push(Visit::new(number, direct));
+                }
+                self.probes[probe] |= latest[at].1;
+                if context.options.per_test {
+                    self.methods[at].hits.push((number, probe));
+                }
+            }
+        }
+    }
+
+    pub fn jacoco_probes(&self, plan: &ClassPlan) -> JacocoProbes {
+        let hit: Vec<_> = self.probes[..plan.jacoco_probes].iter().map(|seen| !seen.is_empty()).collect();
+        match hit.contains(&true) {
+            _ if self.lacks_probes && plan.jacoco_probes > 0 => JacocoProbes::Unavailable,
+            true if plan.has_subroutines => JacocoProbes::Unavailable,
+            true => JacocoProbes::Hit(hit),
+            false => JacocoProbes::NoneHit,
+        }
+    }
+}

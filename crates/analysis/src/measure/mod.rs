@@ -1,0 +1,98 @@
+//! Measures one class: Algorithm 1 of Huo and Clause, for lines and branches.
+//!
+//! The algorithm goes test by test, but what a set of probes proves is the union of what each of them proves. So it is
+//! enough to know of each probe whether anyone hit it, and whether someone did who also called its method directly.
+
+mod declare;
+mod evidence;
+mod imported;
+mod layers;
+mod marks;
+
+use firsthand_classfile::ClassFile;
+use firsthand_coverage::ClassModel;
+use firsthand_jacoco::Exec;
+use firsthand_probes::ClassPlan;
+
+use self::evidence::Evidence;
+pub(crate) use self::imported::XmlIndex;
+use crate::catalog::{self, Entry};
+use crate::inlined::CopiedLine;
+use crate::traces::Hits;
+use crate::{Class, Options, Totals, Traces, Warning};
+
+pub(crate) struct Context<'a> {
+    pub traces: &'a Traces<'a>,
+    pub hits: &'a Hits<'a>,
+    pub exec: &'a Exec,
+    pub xml: &'a XmlIndex<'a>,
+    pub options: &'a Options,
+}
+
+pub(crate) struct Measured {
+    pub class: Class,
+    pub copies: Vec<CopiedLine>,
+    pub warnings: Vec<Warning>,
+}
+
+/// A class file, with what has been derived from it alone.
+struct Subject<'a> {
+    entry: &'a Entry<'a>,
+    class: &'a ClassFile<'a>,
+    plan: &'a ClassPlan,
+    model: &'a ClassModel,
+}
+
+pub(crate) fn class(entry: &Entry<'_>, context: &Context<'_>) -> Result<Measured, Warning> {
+    let unreadable = |cause| catalog::unreadable(entry.file, &cause);
+    let class = ClassFile::parse(&entry.file.bytes).map_err(unreadable)?;
+    let plan = ClassPlan::new(&class).map_err(unreadable)?;
+    let model = ClassModel::new(&class, &plan);
+    let subject = Subject { entry, class: &class, plan: &plan, model: &model };
+
+    let (outline, mut methods) = declare::class(&subject, context.options).map_err(unreadable)?;
+    let mut evidence = Evidence::gather(&subject, context);
+    imported::merge_exec(&subject, context, &mut evidence);
+    let mut copies = Vec::new();
+    for (at, method) in methods.iter_mut().enumerate() {
+        layers::classify(&subject, at, &mut evidence, method.as_mut(), &mut copies);
+    }
+    marks::apply(&subject, context, &mut methods);
+    let mut methods: Vec<_> = methods.into_iter().flatten().collect();
+    evidence.warnings.extend(imported::merge_xml(&subject, context, &mut methods));
+    for method in &mut methods {
+        // A trace that entered both ways is listed once, as direct.
+        method.visits.sort_unstable_by_key(|visit| (visit.trace(), !visit.is_direct()));
+        method.visits.dedup_by_key(|visit| visit.trace());
+        method.visits.shrink_to_fit();
+    }
+
+    let name = entry.header.name.clone();
+    let jacoco_probes = evidence.jacoco_probes(&plan);
+    let mut warnings = evidence.warnings;
+    if methods.is_empty() {
+        warnings.clear();
+    } else if methods.iter().all(|method| method.lines.is_empty()) {
+        warnings.push(Warning::NoLineNumbers { class: name.clone(), file: entry.file.location.clone() });
+    }
+    let (id, input) = (entry.header.id, entry.header.input);
+    let (source_name, totals) = (String::new(), Totals::default());
+    let class = Class { name, source_name, id, input, file: 0, methods, totals, jacoco_probes, outline };
+    Ok(Measured { class, copies, warnings })
+}
+
+impl Subject<'_> {
+    /// The name and descriptor of the method at a position in the plan.
+    fn signature(&self, at: usize) -> (&str, &str) {
+        let member = &self.class.methods[self.plan.methods[at].method];
+        (member.name(), member.descriptor())
+    }
+
+    /// For each method of the plan, its number as a callee of test code.
+    fn callees(&self, traces: &Traces<'_>) -> Vec<Option<u32>> {
+        let signatures = (0..self.plan.methods.len()).map(|at| self.signature(at));
+        let callee =
+            |(name, descriptor)| traces.callee(self.class.name(), name, descriptor).filter(|_| name != "<clinit>");
+        signatures.map(callee).collect()
+    }
+}

@@ -1,0 +1,286 @@
+//! What an analysis returns.
+
+use std::ops::Index;
+
+use firsthand_classfile::access;
+use firsthand_rundata::Detail;
+
+use crate::counts::Seen;
+use crate::shape::Body;
+use crate::{
+    Cause, Counts, Exclusion, Excuse, Family, Finding, Package, Reach, Shape, Sibling, SourceFile, Totals, Traces,
+    Warning, names,
+};
+
+#[derive(Debug)]
+pub struct Analysis<'r> {
+    /// By name. Those without code, such as most interfaces, have no methods.
+    pub classes: Vec<Class>,
+    pub files: Vec<SourceFile>,
+    pub packages: Vec<Package>,
+    pub totals: Totals,
+    pub families: Vec<Family>,
+    /// By method.
+    pub siblings: Vec<Sibling>,
+    /// Best first.
+    pub findings: Vec<Finding>,
+    pub traces: Traces<'r>,
+    pub excluded: Vec<Exclusion>,
+    pub warnings: Vec<Warning>,
+}
+
+#[derive(Debug)]
+pub struct Class {
+    /// The binary name, `a.b.C$D`.
+    pub name: String,
+    /// The name as the source has it, without the package: `C.D`, or `State.IN_TABLE` for a constant's body.
+    pub source_name: String,
+    pub id: u64,
+    /// The position in [`crate::Input::classes`].
+    pub input: usize,
+    /// The position in [`Analysis::files`]; meaningless for a class without methods.
+    pub file: usize,
+    /// The methods that count, in the order of the class file.
+    pub methods: Vec<Method>,
+    pub totals: Totals,
+    pub jacoco_probes: JacocoProbes,
+    pub(crate) outline: Outline,
+}
+
+/// What JaCoCo would have recorded of a class.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum JacocoProbes {
+    NoneHit,
+    Hit(Vec<bool>),
+    /// The class was loaded, but its probes are not known in JaCoCo's numbering.
+    Unavailable,
+}
+
+/// The declarations of a class, as far as the steps after measuring need them. Names are binary names.
+#[derive(Debug, Default)]
+pub(crate) struct Outline {
+    pub access: u16,
+    pub superclass: Option<String>,
+    pub interfaces: Vec<String>,
+    pub nesting: Option<Nesting>,
+    pub source_file: Option<String>,
+    /// The root, and whether the class is a versioned one in it.
+    pub origin: (usize, bool),
+    /// Why the class is no API although its flags say so.
+    pub hidden: Option<Excuse>,
+    pub deprecated: bool,
+    /// Instance methods without counted code: abstract, native or generated.
+    pub uncounted: Vec<Declaration>,
+    /// Anonymous classes whose instance is kept in a static field of this class, and that field.
+    pub constants: Vec<(String, String)>,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Nesting {
+    pub outer: String,
+    /// `None` for an anonymous class.
+    pub simple_name: Option<String>,
+    /// For a local or anonymous class.
+    pub in_method: Option<String>,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Declaration {
+    pub access: u16,
+    pub name: String,
+    pub descriptor: String,
+    /// The descriptors of the bridges that lead here.
+    pub bridged: Vec<String>,
+    pub entry_point: bool,
+}
+
+#[derive(Debug)]
+pub struct Method {
+    pub accessible: bool,
+    /// The lines that count, ascending. None in a class without line numbers.
+    pub lines: Vec<Line>,
+    pub excuse: Option<Excuse>,
+    /// For a method that is wholly or partly indirect.
+    pub cause: Option<Cause>,
+    /// How much is recorded, if the method had no room for all its probes.
+    pub coarse: Option<Detail>,
+    /// The traces that entered it, ascending.
+    pub visits: Vec<Visit>,
+    /// With [`crate::Options::per_test`]: pairs of a trace and a line that it ran.
+    pub lines_by_trace: Vec<(u32, u32)>,
+    pub(crate) declaration: Declaration,
+    pub(crate) body: Body,
+    pub(crate) seen: Seen,
+    pub(crate) unlined_branches: Counts,
+    pub(crate) kotlin_internal: bool,
+    pub(crate) deprecated: bool,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Line {
+    pub number: u32,
+    pub branches: Counts,
+    pub(crate) seen: Seen,
+}
+
+/// That a trace entered a method, and whether it called the method itself.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Visit(u32);
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct MethodId {
+    pub class: usize,
+    pub method: usize,
+}
+
+impl Analysis<'_> {
+    pub fn methods(&self) -> impl Iterator<Item = MethodId> {
+        MethodId::all(&self.classes)
+    }
+
+    /// The entry of a method among the sibling candidates.
+    pub fn sibling(&self, id: MethodId) -> Option<&Sibling> {
+        self.siblings.binary_search_by_key(&id, |sibling| sibling.method).ok().map(|at| &self.siblings[at])
+    }
+
+    /// The position in [`Analysis::files`] of a method's source file.
+    pub fn file_of(&self, id: MethodId) -> usize {
+        self.classes[id.class].file
+    }
+
+    /// A method as the source names it: `Cart.add(Item, int)`.
+    pub fn source_name(&self, id: MethodId) -> String {
+        names::method_in_source(&self.classes[id.class], &self[id])
+    }
+}
+
+impl Index<MethodId> for Analysis<'_> {
+    type Output = Method;
+
+    fn index(&self, id: MethodId) -> &Method {
+        id.of(&self.classes)
+    }
+}
+
+impl MethodId {
+    pub(crate) fn all(classes: &[Class]) -> impl Iterator<Item = Self> {
+        (0..classes.len()).flat_map(|class| Self::in_class(classes, class))
+    }
+
+    pub(crate) fn in_class(classes: &[Class], class: usize) -> impl Iterator<Item = Self> + use<> {
+        (0..classes[class].methods.len()).map(move |method| Self { class, method })
+    }
+
+    pub(crate) fn of(self, classes: &[Class]) -> &Method {
+        &classes[self.class].methods[self.method]
+    }
+}
+
+impl Class {
+    pub fn package(&self) -> &str {
+        names::split(&self.name).0
+    }
+
+    pub(crate) fn is_concrete(&self) -> bool {
+        self.outline.access & (access::ABSTRACT | access::INTERFACE) == 0
+    }
+
+    /// Every method that can override or be overridden, with its position in `methods` if it counts.
+    pub(crate) fn virtual_methods(&self) -> impl Iterator<Item = (Option<usize>, &Declaration)> {
+        let counted = self.methods.iter().enumerate().map(|(at, method)| (Some(at), &method.declaration));
+        counted.chain(self.outline.uncounted.iter().map(|method| (None, method))).filter(|(_, it)| it.is_virtual())
+    }
+}
+
+impl Declaration {
+    pub fn is(&self, flags: u16) -> bool {
+        self.access & flags != 0
+    }
+
+    pub fn is_virtual(&self) -> bool {
+        !self.is(access::STATIC | access::PRIVATE | access::SYNTHETIC) && !self.name.starts_with('<')
+    }
+
+    /// Every descriptor that the method answers to.
+    pub fn descriptors(&self) -> impl Iterator<Item = &str> {
+        [&self.descriptor].into_iter().chain(&self.bridged).map(String::as_str)
+    }
+
+    /// Whether one of the two overrides the other, given that their classes are related.
+    pub fn matches(&self, other: &Self) -> bool {
+        self.name == other.name && self.descriptors().any(|mine| other.descriptors().any(|theirs| mine == theirs))
+    }
+}
+
+impl Method {
+    pub fn name(&self) -> &str {
+        &self.declaration.name
+    }
+
+    pub fn descriptor(&self) -> &str {
+        &self.declaration.descriptor
+    }
+
+    pub fn shape(&self) -> Shape {
+        self.body.shape
+    }
+
+    /// The lines that count towards direct API coverage.
+    pub fn api_line_counts(&self) -> Counts {
+        if self.is_api() { self.line_counts() } else { Counts::default() }
+    }
+
+    /// How its entry was reached.
+    pub fn reach(&self) -> Reach {
+        self.seen.reach(self.accessible)
+    }
+
+    pub fn reach_of(&self, line: &Line) -> Reach {
+        line.seen.reach(self.accessible)
+    }
+
+    pub fn called_directly(&self) -> bool {
+        self.reach() == Reach::Direct
+    }
+
+    /// Called directly, yet with lines that ran only in other tests.
+    pub fn is_partly_indirect(&self) -> bool {
+        self.called_directly() && self.lines.iter().any(|line| self.reach_of(line) == Reach::Indirect)
+    }
+
+    /// Whether it counts towards direct API coverage.
+    pub fn is_api(&self) -> bool {
+        self.accessible && self.excuse.is_none()
+    }
+
+    pub fn first_line(&self) -> Option<u32> {
+        self.lines.first().map(|line| line.number)
+    }
+
+    pub fn line_counts(&self) -> Counts {
+        let mut counts = Counts::default();
+        self.lines.iter().for_each(|line| counts[self.reach_of(line)] += 1);
+        counts
+    }
+
+    pub fn branch_counts(&self) -> Counts {
+        let mut counts = self.unlined_branches;
+        self.lines.iter().for_each(|line| counts += line.branches);
+        counts
+    }
+}
+
+impl Visit {
+    pub(crate) fn new(trace: u32, direct: bool) -> Self {
+        Self(trace << 1 | u32::from(direct))
+    }
+
+    /// The position in [`Traces::all`].
+    pub fn trace(self) -> usize {
+        (self.0 >> 1) as usize
+    }
+
+    pub fn is_direct(self) -> bool {
+        self.0 & 1 == 1
+    }
+}

@@ -1,0 +1,62 @@
+//! What was left out or could not be matched. One bad class never costs the whole report.
+
+/// Classes are given by binary name, files by their location.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Warning {
+    /// The file is left out.
+    UnreadableClass {
+        file: String,
+        cause: String,
+    },
+    /// The class that ran is not the one in `file`.
+    Recompiled {
+        class: String,
+        file: String,
+    },
+    /// A class ran that is in no class file now.
+    Vanished {
+        class: String,
+    },
+    /// The agent left the class without probes.
+    Refused {
+        class: String,
+        cause: String,
+    },
+    /// Another tool changed the class before it was loaded.
+    Changed {
+        class: String,
+    },
+    /// The method had no room for all its probes.
+    Coarse {
+        class: String,
+        method: String,
+    },
+    /// JaCoCo's data for the class does not fit its class file, and is not merged.
+    NotMerged {
+        class: String,
+        cause: String,
+    },
+    NoLineNumbers {
+        class: String,
+        file: String,
+    },
+}
+
+/// A class file that the report leaves out on purpose.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Exclusion {
+    pub class: String,
+    pub file: String,
+    pub reason: ExclusionReason,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum ExclusionReason {
+    /// With the glob that matched.
+    Excluded(String),
+    NotIncluded,
+    /// It has an annotation whose name contains `Generated`.
+    Generated,
+    /// A different class of the same name is reported.
+    OtherCopy,
+}

@@ -1,0 +1,126 @@
+//! Judges a method by its body, never by its name.
+
+use firsthand_classfile::{BootstrapMethod, ClassFile, Code, Insn, Member, MemberRef, access, op};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Shape {
+    /// Returns a field or a constant, sets a field, or does nothing.
+    Accessor,
+    /// A constructor that only calls another one and fills fields.
+    FieldConstructor,
+    /// Sets fields and returns `this`.
+    BuilderSetter,
+    /// Passes values on to one other method.
+    Delegate,
+    /// Only throws.
+    Refusal,
+    /// Does anything else, but without a decision.
+    Straight,
+    /// Branches, or catches exceptions.
+    Branching,
+}
+
+/// What the ranking wants to know of a method's code.
+#[derive(Debug)]
+pub(crate) struct Body {
+    pub shape: Shape,
+    /// Has arithmetic.
+    pub computes: bool,
+    pub throws: bool,
+    /// Stores into a field or an array.
+    pub writes: bool,
+    pub loops: bool,
+    /// The methods of its own class that it uses, by their positions in [`crate::Class::methods`].
+    pub uses: Vec<usize>,
+}
+
+/// A delegate may fetch its target or an argument with this many calls, as in `decorated().size()`.
+const MAX_FETCHES: usize = 2;
+
+impl Body {
+    pub fn of(class: &ClassFile<'_>, member: &Member<'_>, code: &Code, uses: Vec<usize>) -> Self {
+        let any = |test: fn(&Insn) -> bool| code.insns.iter().any(test);
+        let computes = any(|insn| matches!(insn.op, op::IADD..=op::IINC | op::LCMP..=op::DCMPG));
+        let branches = !code.handlers.is_empty() || any(|insn| insn.jump_target().is_some() || insn.switch().is_some());
+        let throws = any(|insn| insn.op == op::ATHROW);
+        let shape = match () {
+            () if branches => Shape::Branching,
+            () if throws => Shape::Refusal,
+            () if computes => Shape::Straight,
+            () => straight_shape(class, member, code),
+        };
+        Self {
+            shape,
+            computes,
+            throws,
+            writes: any(|insn| matches!(insn.op, op::PUTFIELD | op::PUTSTATIC | op::IASTORE..=op::SASTORE)),
+            loops: code.insns.iter().enumerate().any(|(at, insn)| insn.jump_target().is_some_and(|to| to <= at)),
+            uses,
+        }
+    }
+}
+
+/// The methods of its own class that the code calls, or makes lambdas of.
+pub(crate) fn own_callees<'c>(
+    class: &'c ClassFile<'_>,
+    code: &'c Code,
+    bootstraps: &'c [BootstrapMethod],
+) -> impl Iterator<Item = MemberRef<'c>> {
+    let targets = code.insns.iter().filter(|insn| insn.is_invoke()).filter_map(|insn| {
+        let constant = insn.constant()?;
+        if insn.op != op::INVOKEDYNAMIC {
+            return class.pool.member(constant).ok();
+        }
+        // The second argument of `LambdaMetafactory` is the implementation.
+        class.pool.member(*bootstraps.get(class.pool.call_site(constant).ok()?.0)?.arguments.get(1)?).ok()
+    });
+    targets.filter(|target| target.owner == class.name())
+}
+
+fn straight_shape(class: &ClassFile<'_>, member: &Member<'_>, code: &Code) -> Shape {
+    let (mut calls, mut stores) = (Vec::new(), 0);
+    for insn in &code.insns {
+        match insn.op {
+            op::PUTFIELD | op::PUTSTATIC => stores += 1,
+            op::INVOKEVIRTUAL..=op::INVOKEINTERFACE => {
+                let target = insn.constant().and_then(|constant| class.pool.member(constant).ok());
+                calls.extend(target.filter(|target| !is_ceremony(target)));
+            }
+            op::INVOKEDYNAMIC | op::IALOAD..=op::SALOAD | op::IASTORE..=op::SASTORE | op::INSTANCEOF => {
+                return Shape::Straight;
+            }
+            _ => {}
+        }
+    }
+    let takes_nothing = |call: &MemberRef<'_>| call.descriptor.starts_with("()");
+    if member.name() == "<init>" {
+        let chained = |call: &MemberRef<'_>| call.owner == class.name() || Some(call.owner) == class.super_name();
+        // A field may start as an empty `new ArrayList<>()`.
+        let plain = calls.iter().all(|call| call.name == "<init>" && (chained(call) || takes_nothing(call)));
+        return if plain { Shape::FieldConstructor } else { Shape::Straight };
+    }
+    let returns_this = !member.is(access::STATIC)
+        && matches!(&code.insns[..], [.., load, last] if (load.op, load.local(), last.op) == (op::ALOAD, Some(0), op::ARETURN));
+    match (&calls[..], stores) {
+        ([], 1..) if returns_this => Shape::BuilderSetter,
+        ([], 0 | 1) => Shape::Accessor,
+        ([fetches @ .., _], 0) if fetches.len() <= MAX_FETCHES => {
+            let fetch = |call: &MemberRef<'_>| takes_nothing(call) && !call.descriptor.ends_with('V');
+            if fetches.iter().all(fetch) { Shape::Delegate } else { Shape::Straight }
+        }
+        _ => Shape::Straight,
+    }
+}
+
+/// Null checks and boxing, which compilers and habit put around a value without changing it.
+fn is_ceremony(call: &MemberRef<'_>) -> bool {
+    let boxes = ["Boolean", "Byte", "Character", "Short", "Integer", "Long", "Float", "Double", "Number"];
+    match call.owner {
+        "java/util/Objects" => call.name == "requireNonNull",
+        "kotlin/jvm/internal/Intrinsics" => call.name.starts_with("check"),
+        owner => {
+            owner.strip_prefix("java/lang/").is_some_and(|name| boxes.contains(&name))
+                && (call.name.ends_with("Value") || (call.name == "valueOf" && !call.descriptor.starts_with("(L")))
+        }
+    }
+}

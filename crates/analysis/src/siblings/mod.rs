@@ -1,0 +1,109 @@
+//! Sibling candidates (Liang and Lam): methods that never ran, while the same method of a sibling class did.
+//!
+//! If `CreditCard.refund` is tested and `GiftCard.refund` is not, the first one's test is a template for the second.
+
+mod adapt;
+
+use std::collections::BTreeMap;
+
+use firsthand_classfile::access;
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+pub use self::adapt::{Promise, TestToAdapt};
+use crate::hierarchy::Hierarchy;
+use crate::{Class, MethodId, Reach, Traces};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Sibling {
+    pub method: MethodId,
+    /// The position in [`crate::Analysis::families`].
+    pub family: usize,
+}
+
+/// The declarations of one method in the concrete classes directly below one type.
+#[derive(Debug)]
+pub struct Family {
+    /// A binary name.
+    pub supertype: String,
+    pub via: Via,
+    /// Whether every one of those classes declares the method.
+    pub complete: bool,
+    /// The declarations that ran.
+    pub twins: Vec<MethodId>,
+    /// Best first. Empty if only JaCoCo saw the twins run.
+    pub tests: Vec<TestToAdapt>,
+    pub promise: Option<Promise>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Via {
+    Superclass,
+    Interface,
+}
+
+const NO_FAMILY: [&str; 3] = ["java.lang.Object", "java.lang.Enum", "java.lang.Record"];
+
+pub(crate) fn find(classes: &[Class], hierarchy: &Hierarchy, traces: &Traces<'_>) -> (Vec<Family>, Vec<Sibling>) {
+    // Superclasses sort first, so that they have the first claim on a method.
+    let mut groups = BTreeMap::<(Via, &str), (Option<usize>, Vec<usize>)>::new();
+    let concrete = |class: &Class| class.is_concrete() && class.outline.access & access::SYNTHETIC == 0;
+    for (at, class) in classes.iter().enumerate().filter(|(_, class)| concrete(class)) {
+        if let Some(superclass) = class.outline.superclass.as_deref().filter(|name| !NO_FAMILY.contains(name)) {
+            groups.entry((Via::Superclass, superclass)).or_default().1.push(at);
+        }
+        for &parent in hierarchy.parents(at).iter().filter(|it| classes[**it].outline.access & access::INTERFACE != 0) {
+            groups.entry((Via::Interface, &classes[parent].name)).or_insert((Some(parent), Vec::new())).1.push(at);
+        }
+    }
+
+    let (mut families, mut family_of) = (Vec::new(), FxHashMap::default());
+    for ((via, supertype), (interface, members)) in groups.into_iter().filter(|(_, (_, members))| members.len() > 1) {
+        let allowed = interface.map(|interface| signatures(classes, hierarchy, interface));
+        for (signature, declarers) in declarers(classes, &members) {
+            if allowed.as_ref().is_some_and(|allowed| !allowed.contains(&signature)) {
+                continue;
+            }
+            let counted = || declarers.iter().filter_map(|&(class, method)| Some(MethodId { class, method: method? }));
+            let twins: Vec<_> = counted().filter(|id| id.of(classes).reach().ran()).collect();
+            let unclaimed = |id: &MethodId| id.of(classes).reach() == Reach::Missed && !family_of.contains_key(id);
+            let candidates: Vec<_> = counted().filter(unclaimed).collect();
+            if !twins.is_empty() && !candidates.is_empty() {
+                family_of.extend(candidates.into_iter().map(|candidate| (candidate, families.len())));
+                let (supertype, complete) = (supertype.to_owned(), declarers.len() == members.len());
+                families.push(Family { supertype, via, complete, twins, tests: Vec::new(), promise: None });
+            }
+        }
+    }
+    families.par_iter_mut().for_each(|family| adapt::find_tests(family, classes, traces));
+    let mut siblings: Vec<_> = family_of.into_iter().map(|(method, family)| Sibling { method, family }).collect();
+    siblings.sort_unstable_by_key(|sibling| sibling.method);
+    (families, siblings)
+}
+
+type Signature<'c> = (&'c str, &'c str);
+/// A class, and the position of its method if that counts.
+type Declarer = (usize, Option<usize>);
+
+/// Who declares each signature, itself or through a bridge. The most widely declared come first, so that a generic or
+/// covariant override falls in with all its siblings.
+fn declarers<'c>(classes: &'c [Class], members: &[usize]) -> Vec<(Signature<'c>, Vec<Declarer>)> {
+    let mut declarers = FxHashMap::<_, Vec<_>>::default();
+    for &class in members {
+        for (position, method) in classes[class].virtual_methods() {
+            for descriptor in method.descriptors() {
+                declarers.entry((&*method.name, descriptor)).or_default().push((class, position));
+            }
+        }
+    }
+    let mut shared: Vec<_> = declarers.into_iter().filter(|(_, declarers)| declarers.len() > 1).collect();
+    shared.sort_unstable_by_key(|(signature, declarers)| (std::cmp::Reverse(declarers.len()), *signature));
+    shared
+}
+
+/// The methods of an interface, with those that it inherits from the application's other interfaces.
+fn signatures<'c>(classes: &'c [Class], hierarchy: &Hierarchy, interface: usize) -> FxHashSet<Signature<'c>> {
+    let types = hierarchy.ancestors(interface).into_iter().chain([interface]);
+    let methods = types.flat_map(|class| classes[class].virtual_methods());
+    methods.flat_map(|(_, method)| method.descriptors().map(|descriptor| (&*method.name, descriptor))).collect()
+}

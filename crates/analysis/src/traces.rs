@@ -1,0 +1,192 @@
+//! Groups the scopes of all recordings by what they hit, so that each distinct hit set is analysed once.
+
+use firsthand_rundata::{Call, Meaning, Outcome, Run, Scope, ScopeKind};
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use crate::Recording;
+use crate::counts::Seen;
+
+#[derive(Debug)]
+pub struct Traces<'r> {
+    pub recordings: &'r [Recording],
+    pub all: Vec<Trace<'r>>,
+    /// For each recording and each of its hit sets, the trace.
+    of_set: Vec<Vec<u32>>,
+    /// For each class (by internal name), name and descriptor that test code calls: its number.
+    callees: FxHashMap<(&'r str, &'r str, &'r str), u32>,
+    /// For each callee, the calls that some scope made, with their recording.
+    calls: Vec<Vec<(usize, &'r Call)>>,
+}
+
+/// A hit set, and the scopes that have exactly it.
+#[derive(Debug)]
+pub struct Trace<'r> {
+    pub recording: usize,
+    /// Ascending probe numbers.
+    pub(crate) probes: &'r [u32],
+    /// Positions in the recording's scopes, ascending.
+    scopes: Vec<u32>,
+    /// The numbers of the methods that its test code called, ascending.
+    callees: Box<[u32]>,
+    pub(crate) seen: Seen,
+}
+
+/// A scope's recording, and its position there.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct ScopeRef {
+    pub recording: usize,
+    pub position: usize,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct TestCounts {
+    /// The tests that started.
+    pub count: u32,
+    pub failed: u32,
+    pub aborted: u32,
+    pub unfinished: u32,
+    pub skipped: u32,
+}
+
+/// The hit sets turned inside out, so that a class finds its hits without looking at those of others.
+#[derive(Debug, Default)]
+pub(crate) struct Hits<'r> {
+    /// For each recording and recorded class: the traces that hit it, and where in their probes it starts.
+    pub of_class: Vec<Vec<Vec<(u32, u32)>>>,
+    /// For each class by internal name: the traces that ran a copy of one of its lines, the line, and how.
+    pub inlined: FxHashMap<&'r str, Vec<(u32, u16, Seen)>>,
+}
+
+impl<'r> Traces<'r> {
+    pub(crate) fn new(recordings: &'r [Recording]) -> (Self, Hits<'r>) {
+        let mut traces =
+            Self { recordings, all: Vec::new(), of_set: Vec::new(), callees: FxHashMap::default(), calls: Vec::new() };
+        let mut hits = Hits::default();
+        for (number, Recording { run, .. }) in recordings.iter().enumerate() {
+            let first = traces.all.len();
+            traces.group_scopes(number, run);
+            traces.index(number, run, first, &mut hits);
+        }
+        (traces, hits)
+    }
+
+    fn group_scopes(&mut self, recording: usize, run: &'r Run) {
+        let mut of_set = vec![u32::MAX; run.hit_sets.len()];
+        for (position, (scope, set)) in run.scopes.iter().enumerate() {
+            let Some(set) = *set else { continue };
+            if of_set[set] == u32::MAX {
+                of_set[set] = self.all.len() as u32;
+                let (probes, seen) = (&run.hit_sets[set], Seen::RECORDED);
+                self.all.push(Trace { recording, probes, scopes: Vec::new(), callees: Box::default(), seen });
+            }
+            let trace = &mut self.all[of_set[set] as usize];
+            trace.scopes.push(position as u32);
+            if scope.kind != ScopeKind::Shared {
+                trace.seen |= Seen::ATTRIBUTED;
+            }
+        }
+        self.of_set.push(of_set);
+    }
+
+    /// Reads each trace from `first` on once, jumping over the probes of each class.
+    fn index(&mut self, recording: usize, run: &'r Run, first: usize, hits: &mut Hits<'r>) {
+        let callees_of: Vec<Vec<u32>> = run.calls.iter().map(|call| self.number_callees(call)).collect();
+        let meanings = run.meanings();
+        let mut of_class = vec![Vec::new(); run.classes.len()];
+        let mut made = vec![false; run.calls.len()];
+        let mut callees = Vec::new();
+        for (number, trace) in (first as u32..).zip(&mut self.all[first..]) {
+            let attributed = trace.seen.contains(Seen::ATTRIBUTED);
+            let mut at = 0;
+            while let Some(probe) = trace.probes.get(at) {
+                let mut length = 1;
+                match meanings.of(*probe) {
+                    Some(Meaning::Planned { class, .. } | Meaning::Mark { class, .. }) => {
+                        of_class[class].push((number, at as u32));
+                        length = probes_in(&run.classes[class], &trace.probes[at..]).count().max(1);
+                    }
+                    Some(Meaning::Call(call)) if attributed => {
+                        made[call] = true;
+                        callees.extend(&callees_of[call]);
+                    }
+                    Some(Meaning::Inlined(line)) => {
+                        let line = &run.inlined[line];
+                        let seen = if line.direct && attributed { trace.seen | Seen::DIRECT } else { trace.seen };
+                        hits.inlined.entry(&line.class).or_default().push((number, line.line, seen));
+                    }
+                    Some(Meaning::Call(_)) | None => {}
+                }
+                at += length;
+            }
+            trace.callees = callees[..].into();
+            callees.clear();
+        }
+        self.all[first..].par_iter_mut().for_each(|trace| trace.callees.sort_unstable());
+        for ((call, callees), _) in run.calls.iter().zip(callees_of).zip(made).filter(|(_, made)| *made) {
+            callees.into_iter().for_each(|callee| self.calls[callee as usize].push((recording, call)));
+        }
+        hits.of_class.push(of_class);
+    }
+
+    fn number_callees(&mut self, call: &'r Call) -> Vec<u32> {
+        let numbers = call.callees.iter().map(|callee| {
+            *self.callees.entry((&callee.class, &callee.name, &callee.descriptor)).or_insert_with(|| {
+                self.calls.push(Vec::new());
+                self.calls.len() as u32 - 1
+            })
+        });
+        numbers.collect()
+    }
+
+    /// The number of a method, if test code calls it. `class` is an internal name.
+    pub(crate) fn callee(&self, class: &str, name: &str, descriptor: &str) -> Option<u32> {
+        self.callees.get(&(class, name, descriptor)).copied()
+    }
+
+    pub(crate) fn calls_to(&self, callee: u32) -> &[(usize, &'r Call)] {
+        &self.calls[callee as usize]
+    }
+
+    pub fn scope(&self, scope: ScopeRef) -> &'r Scope {
+        &self.recordings[scope.recording].run.scopes[scope.position].0
+    }
+
+    /// Every scope, with the position of its trace if it hit anything.
+    pub fn scopes(&self) -> impl Iterator<Item = (&'r Recording, &'r Scope, Option<usize>)> {
+        self.recordings.iter().zip(&self.of_set).flat_map(|(recording, of_set)| {
+            recording.run.scopes.iter().map(move |(scope, set)| (recording, scope, set.map(|set| of_set[set] as usize)))
+        })
+    }
+
+    pub fn test_counts(&self) -> TestCounts {
+        let mut counts = TestCounts::default();
+        for (_, test, _) in self.scopes().filter(|(_, scope, _)| scope.kind == ScopeKind::Test) {
+            counts.count += u32::from(test.outcome != Outcome::Skipped);
+            match test.outcome {
+                Outcome::Passed => {}
+                Outcome::Failed => counts.failed += 1,
+                Outcome::Aborted => counts.aborted += 1,
+                Outcome::Skipped => counts.skipped += 1,
+                Outcome::Unfinished => counts.unfinished += 1,
+            }
+        }
+        counts
+    }
+}
+
+impl Trace<'_> {
+    pub fn scopes(&self) -> impl Iterator<Item = ScopeRef> {
+        self.scopes.iter().map(|position| ScopeRef { recording: self.recording, position: *position as usize })
+    }
+
+    pub(crate) fn calls(&self, callee: u32) -> bool {
+        self.callees.binary_search(&callee).is_ok()
+    }
+}
+
+/// The leading probes that belong to the class, numbered from its first.
+pub(crate) fn probes_in(class: &firsthand_rundata::RecordedClass, probes: &[u32]) -> impl Iterator<Item = usize> {
+    let count = class.planned_probes as usize + class.marks.len();
+    probes.iter().map(|probe| probe.wrapping_sub(class.first_probe) as usize).take_while(move |probe| *probe < count)
+}

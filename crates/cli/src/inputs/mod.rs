@@ -1,0 +1,153 @@
+//! Reads all that an analysis takes: run files, class files and JaCoCo's data.
+
+mod jacoco;
+mod runs;
+
+use std::path::{Path, PathBuf};
+
+use firsthand_analysis::{ClassBytes, Input, Recording};
+use firsthand_jacoco::{Exec, Report};
+use firsthand_project::{ClassRoots, Project};
+use firsthand_report::{Notice, Severity};
+use rayon::prelude::*;
+
+use crate::failure::{Failure, Result};
+use crate::output::{absolute, shown};
+
+#[derive(Debug, clap::Args)]
+#[group(id = "inputs")]
+pub struct Options {
+    /// A folder that tests recorded into (repeatable, for modules and CI shards)
+    #[arg(long, value_name = "DIR", required_unless_present = "jacoco")]
+    data: Vec<PathBuf>,
+    /// JaCoCo data to merge, as .exec or XML (repeatable)
+    #[arg(long, value_name = "FILE")]
+    pub jacoco: Vec<PathBuf>,
+    /// Without --data: a folder or jar of application classes (repeatable)
+    #[arg(long, value_name = "PATH", conflicts_with = "data")]
+    classes: Vec<PathBuf>,
+    /// Without --data: a root of application sources (repeatable)
+    #[arg(long, value_name = "DIR", conflicts_with = "data")]
+    sources: Vec<PathBuf>,
+    /// Where the project is now [default: where the data says]
+    #[arg(long, value_name = "DIR")]
+    root: Option<PathBuf>,
+}
+
+#[derive(Debug)]
+pub struct Inputs {
+    /// The folder that holds all the projects.
+    pub root: PathBuf,
+    /// What [`ClassBytes::root`] counts.
+    pub roots: Vec<ClassRoot>,
+    pub classes: Vec<ClassBytes>,
+    pub recordings: Vec<Recording>,
+    pub exec: Exec,
+    pub xml: Vec<Report>,
+    pub notices: Vec<Notice>,
+}
+
+/// A folder or jar of application classes, and the source roots of the projects that name it.
+#[derive(Debug)]
+pub struct ClassRoot {
+    path: PathBuf,
+    pub sources: Vec<PathBuf>,
+}
+
+impl Inputs {
+    pub fn load(options: &Options) -> Result<Self> {
+        let root = options.root.as_deref().map(existing_folder).transpose()?;
+        let folders = runs::folders(&options.data)?;
+        let mut projects = Vec::new();
+        for folder in &folders {
+            projects.push(folder.project(root.as_deref())?);
+        }
+        if projects.is_empty() {
+            projects.push(described_by(options, root)?);
+        }
+        let roots = class_roots(&projects);
+        let (recorded, classes) =
+            rayon::join(|| runs::read(&folders, !options.jacoco.is_empty()), || read_classes(&roots));
+        let ((recordings, mut notices), (classes, unreadable)) = (recorded?, classes?);
+        notices.extend(unreadable);
+        let (exec, xml) = (Exec::default(), Vec::new());
+        let mut inputs = Self { root: common_root(&projects), roots, classes, recordings, exec, xml, notices };
+        if inputs.classes.is_empty() && inputs.notices.iter().all(|notice| notice.kind != UNREADABLE_CLASS) {
+            let hint = if folders.is_empty() { "correct --classes" } else { "give --root if the project has moved" };
+            let roots = inputs.class_roots();
+            return Err(Failure::Input(format!("there are no class files in {roots}; compile them, or {hint}")));
+        }
+        jacoco::read(&options.jacoco, &mut inputs)?;
+        Ok(inputs)
+    }
+
+    pub fn for_analysis(&self) -> Input<'_> {
+        Input { classes: &self.classes, recordings: &self.recordings, exec: &self.exec, xml: &self.xml }
+    }
+
+    /// For messages.
+    pub fn class_roots(&self) -> String {
+        self.roots.iter().map(|root| shown(&root.path)).collect::<Vec<_>>().join(", ")
+    }
+}
+
+const UNREADABLE_CLASS: &str = "unreadable_class";
+
+fn existing_folder(path: &Path) -> Result<PathBuf> {
+    if !path.is_dir() {
+        return Err(Failure::Input(format!("--root {} is not a folder; name the project's folder", path.display())));
+    }
+    absolute(path)
+}
+
+fn described_by(options: &Options, root: Option<PathBuf>) -> Result<Project> {
+    if options.classes.is_empty() {
+        return Err(Failure::Input(
+            "JaCoCo's data needs the class files; add --classes PATH, or --data DIR".to_owned(),
+        ));
+    }
+    let all = |paths: &[PathBuf]| paths.iter().map(|path| absolute(path)).collect::<Result<Vec<_>>>();
+    let root = root.map_or_else(|| absolute(".".as_ref()), Ok)?;
+    Ok(Project { root, classes: all(&options.classes)?, sources: all(&options.sources)?, ..Project::default() })
+}
+
+fn common_root(projects: &[Project]) -> PathBuf {
+    let holds_all = |folder: &&Path| projects.iter().all(|project| project.root.starts_with(folder));
+    projects[0].root.ancestors().find(holds_all).unwrap_or(&projects[0].root).to_owned()
+}
+
+fn class_roots(projects: &[Project]) -> Vec<ClassRoot> {
+    let mut roots: Vec<ClassRoot> = Vec::new();
+    for project in projects {
+        for path in &project.classes {
+            let at = roots.iter().position(|root| root.path == *path).unwrap_or(roots.len());
+            roots.resize_with(roots.len().max(at + 1), || ClassRoot { path: path.clone(), sources: Vec::new() });
+            for source in &project.sources {
+                if !roots[at].sources.contains(source) {
+                    roots[at].sources.push(source.clone());
+                }
+            }
+        }
+    }
+    roots
+}
+
+fn read_classes(roots: &[ClassRoot]) -> Result<(Vec<ClassBytes>, Vec<Notice>)> {
+    let (mut classes, mut notices) = (Vec::new(), Vec::new());
+    for (root, ClassRoot { path, .. }) in roots.iter().enumerate() {
+        let opened = ClassRoots::open(std::slice::from_ref(path))?;
+        let read = opened.list()?.into_par_iter().map(|entry| {
+            let versioned = entry.file.starts_with("META-INF/versions/");
+            entry.read().map(|bytes| ClassBytes { location: shown(&entry.location()), root, versioned, bytes })
+        });
+        for class in read.collect::<Vec<_>>() {
+            match class {
+                Ok(class) => classes.push(class),
+                Err(error) => {
+                    notices.push(Notice::new(Severity::Warning, UNREADABLE_CLASS, format!("{error}; it is left out")));
+                }
+            }
+        }
+    }
+    Ok((classes, notices))
+}

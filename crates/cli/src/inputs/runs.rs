@@ -1,0 +1,71 @@
+//! The runs of the data folders.
+
+use std::collections::HashSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use firsthand_analysis::Recording;
+use firsthand_project::RunFolder;
+use firsthand_report::{Notice, Severity};
+use firsthand_rundata::Run;
+use rayon::prelude::*;
+
+use crate::failure::{Failure, Result};
+use crate::output::shown;
+
+/// A folder that is given twice counts once.
+pub fn folders(data: &[PathBuf]) -> Result<Vec<RunFolder>> {
+    let (mut folders, mut seen) = (Vec::new(), HashSet::new());
+    for data in data {
+        let runs = if data.is_dir() { RunFolder::all_in(data)? } else { Vec::new() };
+        if runs.is_empty() {
+            let state = if data.exists() { "is not a Firsthand data folder" } else { "does not exist" };
+            return Err(Failure::Input(format!(
+                "{} {state}; give the --data folder of `firsthand prepare`, which under Maven is target/firsthand",
+                data.display()
+            )));
+        }
+        if seen.insert(fs::canonicalize(data).map_err(Failure::io("locate", data))?) {
+            folders.extend(runs);
+        }
+    }
+    Ok(folders)
+}
+
+/// Having no recording at all is an error, unless there is other data.
+pub fn read(folders: &[RunFolder], other_data: bool) -> Result<(Vec<Recording>, Vec<Notice>)> {
+    let (mut files, mut notices) = (Vec::new(), Vec::new());
+    for folder in folders {
+        let name = folder.path().file_name().unwrap_or_default().to_string_lossy();
+        let own = folder.run_files()?;
+        if own.is_empty() {
+            let message = format!("nothing was recorded for the run `{name}` in {}", shown(folder.path()));
+            notices.push(Notice::new(Severity::Note, "empty_run", message));
+        }
+        files.extend(own.into_iter().map(|file| (name.to_string(), file)));
+    }
+    let mut recordings = Vec::new();
+    for read in files.into_par_iter().map(|(name, file)| read_one(name, &file)).collect::<Vec<_>>() {
+        match read {
+            Ok(recording) => recordings.push(recording),
+            Err(message) => notices.push(Notice::new(Severity::Incomplete, "unreadable_run", message)),
+        }
+    }
+    if recordings.is_empty() && !other_data {
+        let worst = notices.into_iter().min_by_key(|notice| notice.severity);
+        return Err(Failure::Input(worst.map_or_else(String::new, |notice| match notice.severity {
+            Severity::Note => {
+                format!("{}; run the tests with the option that `firsthand prepare` prints", notice.message)
+            }
+            _ => notice.message,
+        })));
+    }
+    Ok((recordings, notices))
+}
+
+fn read_one(name: String, file: &Path) -> std::result::Result<Recording, String> {
+    let location = shown(file);
+    let bytes = fs::read(file).map_err(|cause| format!("cannot read {location}: {cause}"))?;
+    let run = Run::read(&bytes).map_err(|cause| format!("cannot use {location}: {cause}"))?;
+    Ok(Recording { name, location, run })
+}

@@ -1,0 +1,65 @@
+//! Writes the files that the user asks for, and shows paths.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, ErrorKind, Write};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
+
+use crate::failure::{Failure, Result};
+
+pub fn is_stdout(file: &Path) -> bool {
+    file == Path::new("-")
+}
+
+/// Refuses outputs that would overwrite each other or an input.
+pub fn check_distinct<'p>(outputs: impl Iterator<Item = &'p PathBuf>, inputs: &[PathBuf]) -> Result<()> {
+    let identity = |path: &PathBuf| fs::canonicalize(path).or_else(|_| std::path::absolute(path)).unwrap_or_default();
+    let mut taken: Vec<_> = inputs.iter().map(identity).collect();
+    for output in outputs {
+        if taken.contains(&identity(output)) {
+            return Err(Failure::Input(format!(
+                "{} is named twice, and would be overwritten; give each output a file of its own",
+                output.display()
+            )));
+        }
+        taken.push(identity(output));
+    }
+    Ok(())
+}
+
+/// Creates the file and its folders. `-` is standard output.
+pub fn write(file: &Path, content: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    let fill = |out: &mut dyn Write| {
+        let mut out = BufWriter::with_capacity(1 << 15, out);
+        content(&mut out).and_then(|()| out.flush())
+    };
+    if is_stdout(file) {
+        return check_stdout(fill(&mut io::stdout().lock()));
+    }
+    let folders = file.parent().map_or(Ok(()), fs::create_dir_all);
+    folders.and_then(|()| fill(&mut File::create(file)?)).map_err(Failure::io("write", file))
+}
+
+/// A reader that has seen enough, as `head` has, is no failure.
+pub fn check_stdout(written: io::Result<()>) -> Result<()> {
+    match written {
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+        written => written.map_err(Failure::io("write to", "standard output".as_ref())),
+    }
+}
+
+pub fn absolute(path: &Path) -> Result<PathBuf> {
+    std::path::absolute(path).map_err(Failure::io("locate", path))
+}
+
+/// Relative to `base` if it lies inside, and with `/` on every system.
+pub fn relative(path: &Path, base: &Path) -> String {
+    let inside = path.strip_prefix(base).ok().filter(|rest| !rest.as_os_str().is_empty());
+    inside.unwrap_or(path).to_string_lossy().replace(MAIN_SEPARATOR, "/")
+}
+
+/// A path as the user would type it here.
+pub fn shown(path: &Path) -> String {
+    static HERE: std::sync::LazyLock<PathBuf> =
+        std::sync::LazyLock::new(|| std::env::current_dir().unwrap_or_default());
+    relative(path, &HERE)
+}

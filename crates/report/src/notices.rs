@@ -1,0 +1,116 @@
+//! What the reader should know about the data behind a report.
+
+use firsthand_analysis::{Analysis, Recording, Warning};
+use firsthand_rundata::Ending;
+
+use crate::text::count;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Notice {
+    pub severity: Severity,
+    /// A stable name, for scripts and for folding repeats.
+    pub kind: &'static str,
+    /// The binary name of the class that it is about.
+    pub class: Option<String>,
+    /// Names the thing, the cause and the next step.
+    pub message: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Severity {
+    /// Tests may be missing from the data.
+    Incomplete,
+    Warning,
+    Note,
+}
+
+impl Notice {
+    pub fn new(severity: Severity, kind: &'static str, message: String) -> Self {
+        Self { severity, kind, class: None, message }
+    }
+}
+
+/// The notices that follow from the analysis itself.
+pub fn notices_of(analysis: &Analysis<'_>) -> Vec<Notice> {
+    let recordings = analysis.traces.recordings;
+    let mut notices: Vec<_> = recordings.iter().filter_map(of_ending).collect();
+    let mut of_agent: Vec<_> = recordings.iter().flat_map(|recording| &recording.run.warnings).collect();
+    of_agent.sort_unstable();
+    of_agent.dedup();
+    notices.extend(of_agent.into_iter().map(|text| Notice::new(Severity::Warning, "agent", text.clone())));
+    notices.extend(analysis.warnings.iter().map(of_warning));
+
+    let mut add = |severity, kind, message: &str| notices.push(Notice::new(severity, kind, message.to_owned()));
+    if recordings.is_empty() {
+        let message = "there is no direct coverage, because JaCoCo's data does not say who called a method; \
+                       run the tests with Firsthand's agent for that";
+        add(Severity::Note, "jacoco_only", message);
+    } else if analysis.traces.test_counts().count == 0 {
+        let message = "no test was recorded; Firsthand sees the tests of JUnit 3 to 6, the JUnit Platform and TestNG";
+        add(Severity::Warning, "no_tests", message);
+    } else if recordings.iter().all(|recording| recording.run.classes.is_empty()) {
+        let message = "the tests loaded no application class; check that --classes names what is on their class path";
+        add(Severity::Warning, "no_classes_loaded", message);
+    }
+    if let lines @ 1.. = analysis.totals.shared_only_lines {
+        let lines = count(lines, "line");
+        add(Severity::Note, "shared_work", &format!("{lines} ran only in work that no one test could claim"));
+    }
+    if !analysis.excluded.is_empty() {
+        let classes = count(analysis.excluded.len(), "class");
+        add(Severity::Note, "excluded", &format!("{classes} left out; `excluded` in the JSON report says why"));
+    }
+    notices
+}
+
+fn of_ending(recording: &Recording) -> Option<Notice> {
+    let cause = match recording.run.ending {
+        Ending::Complete => return None,
+        Ending::ExitedEarly => "the JVM exited while a test was running",
+        Ending::Interrupted => "the JVM was interrupted",
+        Ending::AgentFailed => "the agent failed and stopped recording",
+        Ending::Cut => "the file has no end: the JVM was killed or is still running, or the disk was full",
+        Ending::Damaged => "the file is damaged, and was read up to the damage",
+    };
+    let Recording { name, location, .. } = recording;
+    let message = format!("the run `{name}` is incomplete in {location} ({cause}); run the tests again");
+    Some(Notice::new(Severity::Incomplete, "incomplete_run", message))
+}
+
+fn of_warning(warning: &Warning) -> Notice {
+    let (kind, class, message) = match warning {
+        Warning::UnreadableClass { file, cause } => {
+            ("unreadable_class", None, format!("{file} is left out ({cause}); compile it again"))
+        }
+        Warning::Recompiled { class, file } => (
+            "recompiled",
+            Some(class),
+            format!("{file} has changed since the tests ran, so {class} is unknown; run the tests again"),
+        ),
+        Warning::Vanished { class } => {
+            ("vanished", Some(class), format!("{class} ran, but has no class file now; run the tests again"))
+        }
+        Warning::Refused { class, cause } => {
+            ("not_recorded", Some(class), format!("{class} is unknown, because it was not recorded: {cause}"))
+        }
+        Warning::Changed { class } => (
+            "changed",
+            Some(class),
+            format!("another tool changed {class} as it was loaded, so it is recorded by line, without branches"),
+        ),
+        Warning::Coarse { class, method } => (
+            "coarse",
+            Some(class),
+            format!("{class}.{method} has no room for all probes and is recorded in part; split it to see the rest"),
+        ),
+        Warning::NotMerged { class, cause } => {
+            ("not_merged", Some(class), format!("JaCoCo's data for {class} is not merged: {cause}"))
+        }
+        Warning::NoLineNumbers { class, file } => (
+            "no_line_numbers",
+            Some(class),
+            format!("no line numbers in {file}, so it is counted by method; compile with -g"),
+        ),
+    };
+    Notice { severity: Severity::Warning, kind, class: class.cloned(), message }
+}

@@ -1,0 +1,66 @@
+//! Numbers, lists and users' names in running text.
+
+use std::borrow::Cow;
+
+use firsthand_analysis::Ratio;
+
+/// `3,100`.
+pub(crate) fn number(value: impl TryInto<u64>) -> String {
+    let mut text = value.try_into().unwrap_or(u64::MAX).to_string();
+    for at in (1..text.len()).rev().skip(2).step_by(3) {
+        text.insert(at, ',');
+    }
+    text
+}
+
+/// `1 line`, `2 branches`.
+pub(crate) fn count(value: impl TryInto<u64>, noun: &str) -> String {
+    match number(value) {
+        one if one == "1" => format!("1 {noun}"),
+        many if noun.ends_with(['s', 'h']) => format!("{many} {noun}es"),
+        many => format!("{many} {noun}s"),
+    }
+}
+
+/// Rounded down, so that only everything is 100%.
+pub(crate) fn percent(ratio: Ratio) -> Option<String> {
+    (u64::from(ratio.part) * 100).checked_div(ratio.whole.into()).map(|share| format!("{share}%"))
+}
+
+/// `a, b and 3 more`.
+pub(crate) fn some_of(items: impl ExactSizeIterator<Item = String>, at_most: usize) -> String {
+    let more = items.len().saturating_sub(at_most);
+    let mut shown: Vec<_> = items.take(at_most).collect();
+    shown.extend((more > 0).then(|| format!("{} more", number(more))));
+    match shown.split_last() {
+        Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
+        _ => shown.concat(),
+    }
+}
+
+/// Names come from class files and test frameworks. They must neither break a line nor steer the terminal.
+pub(crate) fn printable(text: &str) -> Cow<'_, str> {
+    let steers = |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    if !text.contains(steers) {
+        return text.into();
+    }
+    text.chars().map(|c| if steers(c) { c.escape_default().to_string() } else { c.to_string() }).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_are_grouped_and_shares_round_down() {
+        assert_eq!([0, 999, 1000, 123_456, 1_234_567].map(number), ["0", "999", "1,000", "123,456", "1,234,567"]);
+        assert_eq!([count(1, "branch"), count(2, "branch"), count(0, "line")], ["1 branch", "2 branches", "0 lines"]);
+        assert_eq!(percent(Ratio { part: 999, whole: 1000 }).unwrap(), "99%");
+        assert_eq!(percent(Ratio { part: 0, whole: 0 }), None);
+    }
+
+    #[test]
+    fn names_cannot_steer_the_terminal() {
+        assert_eq!(printable("größe\u{1b}[2J\n"), r"größe\u{1b}[2J\n");
+    }
+}
