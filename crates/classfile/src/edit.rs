@@ -87,7 +87,8 @@ impl<'c> CodeEditor<'c> {
 
     /// Runs when the jump or switch at `from` goes to `to`.
     pub fn on_jump(&mut self, from: usize, to: usize, insns: impl IntoIterator<Item = Insn>) {
-        if self.code.insns[from].op == op::GOTO {
+        // A subroutine is known by its first instruction, so a pad for each `jsr` would fail verification.
+        if matches!(self.code.insns[from].op, op::GOTO | op::JSR) {
             self.before(from, insns);
         } else {
             self.insert(to, Place::JumpFrom(from), insns);

@@ -6,7 +6,8 @@ use std::process::Command;
 
 use crate::{Jdk, class_path, files, maven, run};
 
-const KOTLIN: &str = "2.2.21";
+/// The version of the Kotlin compiler, which its plugins have to match.
+pub const KOTLIN: &str = "2.2.21";
 const GROOVY: &str = "4.0.32";
 
 /// Runs `jdk`'s javac with debug information and UTF-8; `options` come last and so can undo both.
@@ -25,6 +26,15 @@ pub fn java(jdk: &Jdk, sources: &[PathBuf], libraries: &[PathBuf], output: &Path
     }
     javac.arg("-cp").arg(class_path(libraries.iter().map(PathBuf::as_path).chain([output])));
     run(javac.arg("-d").arg(output).args(options).arg(format!("@{}", listing.display()))).success();
+}
+
+/// Runs a version of the Eclipse compiler with debug information; `options` have to name the Java version.
+pub fn ecj(version: &str, sources: &[PathBuf], output: &Path, options: &[&str]) {
+    with_cache(&format!("ecj {version}"), sources, &[], output, options, |classes| {
+        let compiler = maven::artifact(&format!("org.eclipse.jdt:ecj:{version}"));
+        let mut ecj = tool(&[compiler], "org.eclipse.jdt.internal.compiler.batch.Main");
+        run(ecj.args(["-g", "-nowarn", "-encoding", "UTF-8", "-d"]).arg(classes).args(options).args(sources)).success();
+    });
 }
 
 /// What Kotlin code needs at run time.
