@@ -1,10 +1,11 @@
 //! What counts in a method, and which instructions and branches vouch for it.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
 
 use firsthand_classfile::ClassFile;
-use firsthand_probes::{ClassPlan, Executed, MethodPlan};
+use firsthand_probes::{ClassPlan, Executed, MethodPlan, Position};
 
 use crate::filters::{self, Class, Edge, Method};
 use crate::inlined::Origins;
@@ -39,8 +40,17 @@ struct Compound {
 
 impl ClassModel {
     pub fn new(class: &ClassFile<'_>, plan: &ClassPlan) -> Self {
+        Self::build(class, plan, false)
+    }
+
+    /// The same, but overlooking the branches that JaCoCo overlooks, for a report that has to equal JaCoCo's.
+    pub fn with_jacoco_blind_spot(class: &ClassFile<'_>, plan: &ClassPlan) -> Self {
+        Self::build(class, plan, true)
+    }
+
+    fn build(class: &ClassFile<'_>, plan: &ClassPlan, blind_spot: bool) -> Self {
         let class = Class::new(class, plan);
-        Self { methods: plan.methods.iter().map(|method| MethodModel::new(&class, method)).collect() }
+        Self { methods: plan.methods.iter().map(|method| MethodModel::new(&class, method, blind_spot)).collect() }
     }
 
     /// Whether the class holds copies of Kotlin inline functions.
@@ -50,10 +60,11 @@ impl ClassModel {
 }
 
 impl MethodModel {
-    fn new(class: &Class<'_>, plan: &MethodPlan) -> Self {
+    fn new(class: &Class<'_>, plan: &MethodPlan, blind_spot: bool) -> Self {
         let method = Method::new(class, plan);
         let mut model = Self { copies: copies(&method.lines, &class.origins), ..Self::default() };
         let Some(verdict) = filters::run(&method) else { return model };
+        let overlooked = if blind_spot { overlooked_by_jacoco(plan) } else { BTreeSet::new() };
         for at in verdict.counted() {
             let line = method.lines[at];
             if let Some(line) = line.filter(|line| model.lines.last() != Some(line)) {
@@ -65,7 +76,8 @@ impl MethodModel {
                 edges.take_while(|_| method.spend(1).is_some()).collect()
             };
             if let Some(branches) = verdict.replacement(at) {
-                let branches = branches.iter().map(|edges| in_all_copies(edges)).collect();
+                let mut branches: Vec<_> = branches.iter().map(|edges| in_all_copies(edges)).collect();
+                branches.iter_mut().for_each(|edges| edges.retain(|edge| !overlooked.contains(edge)));
                 model.compounds.push(Compound { line, instructions: Vec::new(), branches });
             } else if ways > 1 || verdict.copies(at).nth(1).is_some() {
                 let branches = (0..ways).map(|branch| in_all_copies(&[(at, branch)])).collect();
@@ -133,6 +145,24 @@ impl MethodModel {
             inlined.record(class, *line, stretch.clone().any(|at| executed.ran(at)));
         }
     }
+}
+
+/// The branches that JaCoCo never sees taken once a filter has dropped their switch's default. If the switch has a
+/// probe, JaCoCo files each branch under its first row, but asks only for as many rows as there are branches.
+fn overlooked_by_jacoco(plan: &MethodPlan) -> BTreeSet<Edge> {
+    let probed = plan.probes().filter_map(|(_, position)| match position {
+        Position::Jump { from, .. } => Some(from),
+        _ => None,
+    });
+    let mut overlooked = BTreeSet::new();
+    for at in BTreeSet::from_iter(probed) {
+        let Some(switch) = plan.code.insns[at].switch() else { continue };
+        let destinations = switch.destinations();
+        let seen: BTreeSet<_> = switch.cases.iter().take(destinations.len() - 1).map(|(_, to)| to).collect();
+        let branches = destinations.iter().enumerate().skip(1);
+        overlooked.extend(branches.filter(|(_, to)| !seen.contains(to)).map(|(branch, _)| (at, branch)));
+    }
+    overlooked
 }
 
 fn copies(lines: &[Option<u16>], origins: &Origins) -> Vec<(Arc<str>, u32, Range<usize>)> {

@@ -25,7 +25,7 @@ impl MeasuredClass {
             return None;
         }
         let (mut methods, mut inlined) = (Vec::new(), Inlined::default());
-        for (plan, model) in plan.methods.iter().zip(ClassModel::new(class, plan).methods) {
+        for (plan, model) in plan.methods.iter().zip(ClassModel::with_jacoco_blind_spot(class, plan).methods) {
             let executed = plan.executed(Reading::Jacoco, &fired);
             model.record_inlined(&executed, &mut inlined);
             if !model.is_filtered() {
