@@ -2,6 +2,7 @@
 
 mod bench;
 mod corpus;
+mod fuzz;
 mod lint;
 mod matrix;
 mod shell;
@@ -51,6 +52,14 @@ enum Task {
         #[arg(long, value_name = "N", default_value = "5")]
         rounds: NonZeroUsize,
     },
+    /// Fuzz the parsers, one after the other; installs cargo-fuzz if it is missing
+    Fuzz {
+        #[arg(value_name = "NAME", value_parser = PossibleValuesParser::new(fuzz::NAMES), default_values = fuzz::NAMES)]
+        names: Vec<String>,
+        /// The time for each
+        #[arg(long, value_name = "N", default_value_t = 600, value_parser = clap::value_parser!(u32).range(1..))]
+        seconds: u32,
+    },
 }
 
 fn main() -> ExitCode {
@@ -64,6 +73,7 @@ fn main() -> ExitCode {
             install();
             Ok(())
         }
+        Task::Fuzz { names, seconds } => fuzz::run(&names, seconds),
         Task::Demo => demo(),
         Task::Corpus { names } => corpus::run(&names),
         Task::Bench { names, rounds } => bench::run(&names, rounds.get()),
