@@ -31,6 +31,7 @@ pub fn run(names: &[String], rounds: usize) -> Result<()> {
     let wanted = |name: &&str| if names.is_empty() { *name != SCALE } else { names.iter().any(|given| given == name) };
     let suites =
         NAMES.into_iter().filter(wanted).filter(|name| *name != SCALE).map(suite).collect::<Result<Vec<_>>>()?;
+    let scale_suites = wanted(&SCALE).then(scale::suites);
     eprintln!("Building the release");
     Profile::release().natives();
 
@@ -52,8 +53,8 @@ pub fn run(names: &[String], rounds: usize) -> Result<()> {
         print_runs(&subjects);
         compare(&subjects, &mut targets);
     }
-    if wanted(&SCALE) {
-        scale::run(rounds, &mut targets)?;
+    if let Some(suites) = scale_suites {
+        scale::run(suites, rounds, &mut targets)?;
     }
     targets.finish()
 }

@@ -5,18 +5,23 @@ use anyhow::Result;
 use super::measure::HEADINGS;
 use super::subject::{self, Agent};
 use super::targets::{Targets, ratio};
-use crate::suite::generated;
+use crate::suite::{Suite, generated};
 use crate::table::Table;
 
 const CLASSES: usize = 20_000;
 const FACTOR: usize = 10;
 
-pub fn run(rounds: usize, targets: &mut Targets) -> Result<()> {
+/// The tenth, then the whole.
+pub fn suites() -> [(usize, Suite); 2] {
+    [CLASSES / FACTOR, CLASSES].map(|classes| (classes, generated::large(classes)))
+}
+
+pub fn run([small, large]: [(usize, Suite); 2], rounds: usize, targets: &mut Targets) -> Result<()> {
     let headings = ["classes", "tests", "no agent, s", "Firsthand, s", "added per test, µs", "data, MB"];
     let report_headings = HEADINGS.map(|heading| format!("report: {heading}"));
     let mut table = Table::new(&[&headings[..], &report_headings.each_ref().map(String::as_str)].concat());
-    let mut measure = |classes: usize| -> Result<_> {
-        let measured = subject::measure(&generated::large(classes), &[Agent::None, Agent::Firsthand], rounds)?;
+    let mut measure = |(classes, suite): (usize, Suite)| -> Result<_> {
+        let measured = subject::measure(&suite, &[Agent::None, Agent::Firsthand], rounds)?;
         let cells = [
             classes.to_string(),
             measured.tests.to_string(),
@@ -28,7 +33,7 @@ pub fn run(rounds: usize, targets: &mut Targets) -> Result<()> {
         table.row(cells.into_iter().chain(measured.firsthand_report.cells()));
         Ok(measured)
     };
-    let (small, large) = (measure(CLASSES / FACTOR)?, measure(CLASSES)?);
+    let (small, large) = (measure(small)?, measure(large)?);
     println!("The time added per test is an upper bound on a test boundary: it includes rewriting the classes.\n");
     println!("{table}");
 

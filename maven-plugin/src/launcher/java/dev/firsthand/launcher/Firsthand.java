@@ -10,6 +10,8 @@ import java.util.stream.Stream;
 
 /** The native files for one test JVM, ready to run. */
 public final class Firsthand {
+  private static final String RUNS = "runs";
+
   private final Jvm jvm;
   private final Path folder;
 
@@ -24,9 +26,15 @@ public final class Firsthand {
     return value != null && !value.trim().matches("(?i)|0|false");
   }
 
+  /** Whether {@code prepare} has been run for a data folder. */
+  public static boolean hasRuns(Path data) {
+    String[] runs = data.resolve(RUNS).toFile().list();
+    return runs != null && runs.length > 0;
+  }
+
   /** Removes every run from a data folder; {@code prepare} clears only the one that it is given. */
   public static void forgetRuns(Path data) throws FirsthandException {
-    Path runs = data.resolve("runs");
+    Path runs = data.resolve(RUNS);
     if (!Files.exists(runs)) {
       return;
     }

@@ -52,7 +52,10 @@ public final class Output {
     List<String> all = new ArrayList<>(err);
     all.addAll(out);
     String text =
-        all.stream().map(String::trim).filter(s -> !s.isEmpty()).collect(Collectors.joining(" "));
+        all.stream()
+            .map(line -> line.replaceFirst("^firsthand: error: ", "").trim())
+            .filter(line -> !line.isEmpty())
+            .collect(Collectors.joining(" "));
     return text.isEmpty() ? "exit code " + exitCode : text;
   }
 

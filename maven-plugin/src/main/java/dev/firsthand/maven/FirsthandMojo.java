@@ -9,11 +9,13 @@ import java.io.File;
 import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import org.apache.maven.execution.MavenSession;
 import org.apache.maven.plugin.AbstractMojo;
+import org.apache.maven.plugin.descriptor.PluginDescriptor;
 import org.apache.maven.plugins.annotations.Parameter;
 import org.apache.maven.project.MavenProject;
 
@@ -36,6 +38,9 @@ abstract class FirsthandMojo extends AbstractMojo {
   @Parameter(defaultValue = "${project}", readonly = true, required = true)
   MavenProject project;
 
+  @Parameter(defaultValue = "${plugin}", readonly = true, required = true)
+  private PluginDescriptor plugin;
+
   /** Turns Firsthand off, as the environment variable {@code FIRSTHAND_SKIP} does. */
   @Parameter(property = "firsthand.skip", defaultValue = "false")
   private boolean skip;
@@ -49,6 +54,26 @@ abstract class FirsthandMojo extends AbstractMojo {
   /** A folder with the command line and the agent, to use instead of those in the plugin. */
   @Parameter(property = "firsthand.natives")
   private File natives;
+
+  /** Reports only these classes, such as {@code shop.*} or {@code shop/**}. */
+  @Parameter(property = "firsthand.includes")
+  private List<String> includes;
+
+  /** Leaves these classes out of the report. */
+  @Parameter(property = "firsthand.excludes")
+  private List<String> excludes;
+
+  /** Counts these classes, or {@code Class#method}, but never lists them. */
+  @Parameter(property = "firsthand.excuses")
+  private List<String> excuses;
+
+  /** Further annotations that make a framework call a method. */
+  @Parameter(property = "firsthand.entryPoints")
+  private List<String> entryPoints;
+
+  /** How many findings to print. */
+  @Parameter(property = "firsthand.top")
+  private Integer top;
 
   /** JaCoCo data ({@code .exec} or XML) to merge, besides what is found in the build folder. */
   @Parameter(property = "firsthand.jacocoFiles")
@@ -85,6 +110,12 @@ abstract class FirsthandMojo extends AbstractMojo {
     return project.getBasedir().toPath();
   }
 
+  /** Stored paths start here: at the top of the build, if the module lies below it. */
+  Path root() {
+    Path top = session.getTopLevelProject().getBasedir().toPath();
+    return baseDirectory().startsWith(top) ? top : baseDirectory();
+  }
+
   Path data() {
     return outputDirectory.toPath();
   }
@@ -118,20 +149,55 @@ abstract class FirsthandMojo extends AbstractMojo {
       warn("not writing " + exec + ", which JaCoCo's agent writes; choose another jacocoExec");
       exec = null;
     }
-    Arguments arguments =
-        new Arguments()
-            .option("data", data())
-            .option("json", json())
-            .each("jacoco", findJacocoFiles ? jacoco.find() : null)
-            .each("jacoco", jacocoFiles)
-            .option("jacoco-exec", exec)
-            .option("jacoco-xml", jacocoXml);
-    Output output = firsthand(Jvm.current()).run(baseDirectory(), "report", arguments);
+    Firsthand firsthand = firsthand(Jvm.current());
+    // Paths are printed from where Maven was started, so that they can be clicked.
+    Path start = Paths.get(System.getProperty("user.dir"));
+    List<Path> found = foundJacocoFiles();
+    Output output = firsthand.run(start, "report", reportArguments(exec).each("jacoco", found));
+    if (output.exitCode != 0 && !found.isEmpty()) {
+      // A broken file that the user never named must not cost the report.
+      Output without = firsthand.run(start, "report", reportArguments(exec));
+      if (without.exitCode == 0) {
+        warn("merging none of the .exec files that were found: " + output.summary());
+        output = without;
+      }
+    }
     if (output.exitCode != 0) {
       throw new FirsthandException(output.summary());
     }
     output.err.forEach(getLog()::warn);
     output.out.forEach(getLog()::info);
+  }
+
+  /** Whether there is a recording, or at least JaCoCo data. */
+  boolean hasData() throws FirsthandException {
+    return Firsthand.hasRuns(data())
+        || !foundJacocoFiles().isEmpty()
+        || jacocoFiles != null && !jacocoFiles.isEmpty();
+  }
+
+  private List<Path> foundJacocoFiles() throws FirsthandException {
+    return findJacocoFiles ? jacocoFiles().find() : Collections.emptyList();
+  }
+
+  private Arguments reportArguments(Path exec) {
+    Arguments arguments =
+        Firsthand.hasRuns(data())
+            ? new Arguments().option("data", data())
+            : new Arguments()
+                .option("root", root())
+                .option("classes", project.getBuild().getOutputDirectory())
+                .each("sources", new Sources(project).main());
+    return arguments
+        .option("json", json())
+        .each("include", includes)
+        .each("exclude", excludes)
+        .each("excuse", excuses)
+        .each("entry-point", entryPoints)
+        .option("top", top)
+        .each("jacoco", jacocoFiles)
+        .option("jacoco-exec", exec)
+        .option("jacoco-xml", jacocoXml);
   }
 
   /** Kept where all goals of one module see it. */
@@ -145,6 +211,12 @@ abstract class FirsthandMojo extends AbstractMojo {
     if (progress() != Progress.INCOMPLETE) {
       getPluginContext().put(Progress.class.getName(), progress);
     }
+  }
+
+  /** A goal as the user must type it: Maven knows our prefix only if the POM names us. */
+  String goal(String name) {
+    boolean declared = project.getPlugin(plugin.getPluginLookupKey()) != null;
+    return (declared ? plugin.getGoalPrefix() : plugin.getId()) + ":" + name;
   }
 
   /** Says something once, however many executions of Surefire and Failsafe give the occasion. */

@@ -4,8 +4,10 @@ import dev.firsthand.launcher.FirsthandException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.List;
 import java.util.Properties;
 import java.util.regex.Matcher;
@@ -39,6 +41,9 @@ final class JacocoFiles {
 
   /** The {@code .exec} files in the build folder and the folders right below it. */
   List<Path> find() throws FirsthandException {
+    if (!Files.isDirectory(buildDirectory)) {
+      return Collections.emptyList();
+    }
     Properties known = load();
     try (Stream<Path> files = Files.walk(buildDirectory, 2)) {
       return files
@@ -48,7 +53,7 @@ final class JacocoFiles {
           .filter(file -> Files.isRegularFile(file) && !known.containsKey(key(file)))
           .sorted()
           .collect(Collectors.toList());
-    } catch (IOException e) {
+    } catch (IOException | UncheckedIOException e) {
       throw new FirsthandException("cannot search " + buildDirectory + " for JaCoCo data", e);
     }
   }

@@ -56,7 +56,7 @@ public final class RecordMojo extends FirsthandMojo {
         }
       } else if (event.getType() == ExecutionEvent.Type.ProjectFailed
           && progress() == Progress.REPORT_DUE) {
-        say("no report, as the build failed; `mvn firsthand:report` shows what was recorded");
+        say("no report, as the build failed; `mvn " + goal("report") + "` shows what was recorded");
       }
     } catch (FirsthandException e) {
       giveUp(event, e.getMessage());
@@ -126,11 +126,5 @@ public final class RecordMojo extends FirsthandMojo {
     tests.addJvmOption(
         firsthand(tests.jvm(toolchains)).prepare(baseDirectory(), arguments, getLog()::warn));
     advance(Progress.REPORT_DUE);
-  }
-
-  /** Paths in the report start here, so that they can be clicked where Maven was started. */
-  private Path root() {
-    Path top = session.getTopLevelProject().getBasedir().toPath();
-    return baseDirectory().startsWith(top) ? top : baseDirectory();
   }
 }

@@ -1,7 +1,6 @@
 package dev.firsthand.maven;
 
 import dev.firsthand.launcher.FirsthandException;
-import java.nio.file.Files;
 import org.apache.maven.plugin.MojoExecution;
 import org.apache.maven.plugins.annotations.LifecyclePhase;
 import org.apache.maven.plugins.annotations.Mojo;
@@ -24,12 +23,12 @@ public final class ReportMojo extends FirsthandMojo {
     if (bound && nothingNew || leavesModuleAlone()) {
       return;
     }
-    if (!Files.isDirectory(data())) {
-      say("nothing is recorded in " + data() + "; run `mvn firsthand:record test`");
-      return;
-    }
     try {
-      report();
+      if (hasData()) {
+        report();
+      } else {
+        say("nothing is recorded in " + data() + "; run `mvn " + goal("record") + " test`");
+      }
     } catch (FirsthandException e) {
       warn("no report: " + e.getMessage());
     }
