@@ -1,0 +1,38 @@
+package java.lang;
+
+/**
+ * The agent's native side, where all decisions are made.
+ *
+ * <p>The runtime lives in {@code java.lang} because every class loader and module can see that
+ * package. Its classes only cache the agent's answers. Those that rewritten code calls never throw.
+ */
+final class FirsthandAgent {
+  /** Bits in the answer to {@link #event}. */
+  static final int PER_THREAD = 1;
+
+  static final int IN_TASK = 2;
+
+  /** Answers about a call, besides the slot to mark. */
+  static final int NOTHING = -1;
+
+  static final int WATCH = -2;
+
+  /** Added to a slot that may be marked only once the callee has been seen to start. */
+  static final int CONFIRM = 1 << 30;
+
+  private FirsthandAgent() {}
+
+  static native int event(int event, Object first, Object second, long thread, int origin);
+
+  /** The lane that this thread's hits go to now. */
+  static native boolean[][] lane(long thread, int origin);
+
+  /** The origin of a thread that this one is creating. */
+  static native int spawning(long thread, int origin);
+
+  /** What a call site reaches on this receiver, or through this reflected member. */
+  static native int resolve(int site, Object receiver, Object member);
+
+  /** Whether the method being entered is what a watched site called; {@link #WATCH} if not yet. */
+  static native int entered(int site, int expected);
+}

@@ -1,0 +1,169 @@
+package java.lang;
+
+import java.lang.ref.WeakReference;
+import java.util.Arrays;
+
+/** What test code calls before each of its calls that may reach application code. */
+public final class FirsthandCalls {
+  private static final Object NO_RECEIVER = new Object();
+  private static final ClassLoader SYSTEM_LOADER = ClassLoader.getSystemClassLoader();
+
+  /** For each site, the target it had last and all that it has had. Races only cost a look-up. */
+  private static Target[] latest = new Target[0];
+
+  private static Target[] known = new Target[0];
+
+  private FirsthandCalls() {}
+
+  @FirsthandInline
+  public static void call(Object receiver, int site) {
+    if (receiver != null) {
+      Target[] targets = latest;
+      Target target = site < targets.length ? targets[site] : null;
+      if (target == null
+          || target.type != receiver.getClass()
+          || FirsthandLanes.attention != 0
+          || !target.done[target.index]) {
+        callSlowly(receiver, site);
+      }
+    }
+  }
+
+  /** A call whose callee does not depend on a receiver. */
+  @FirsthandInline
+  public static void call(int site) {
+    call(NO_RECEIVER, site);
+  }
+
+  @FirsthandOutline
+  public static void reflect(Object member, Object receiver, int site) {
+    try {
+      if (member != null) {
+        act(site, FirsthandAgent.resolve(site, receiver, member));
+      }
+    } catch (VirtualMachineError e) {
+      // Out of stack or memory: so is the call itself.
+    }
+  }
+
+  /** A call whose callee only the stack can tell. */
+  @FirsthandOutline
+  public static void dispatch(int site) {
+    try {
+      act(site, FirsthandAgent.WATCH);
+    } catch (VirtualMachineError e) {
+      // Out of stack or memory: so is the call itself.
+    }
+  }
+
+  @FirsthandInline
+  public static void returned(int site) {
+    if (FirsthandLanes.attention != 0 && FirsthandStrand.readyLane() == null) {
+      returnedSlowly(site);
+    }
+  }
+
+  /** The agent calls this when its earlier answers no longer hold. */
+  static void forget() {
+    known = new Target[0];
+    latest = new Target[0];
+  }
+
+  @FirsthandOutline
+  private static void returnedSlowly(int site) {
+    try {
+      FirsthandStrand strand = FirsthandStrand.current();
+      if (strand.watched == site + 1) {
+        FirsthandLanes.stopWatching(strand);
+      }
+    } catch (VirtualMachineError e) {
+      // The watch ends at the next entry into application code instead.
+    }
+  }
+
+  @FirsthandOutline
+  private static void callSlowly(Object receiver, int site) {
+    try {
+      Target[] recent = latest;
+      if (site >= recent.length) {
+        latest = recent = Arrays.copyOf(recent, 2 * site + 1024);
+      }
+      Target target = recent[site];
+      if (target == null || !target.is(receiver.getClass())) {
+        recent[site] = target = find(receiver, site);
+      }
+      act(site, target.answer);
+    } catch (VirtualMachineError e) {
+      // Out of stack or memory: so is the call itself.
+    }
+  }
+
+  private static Target find(Object receiver, int site) {
+    Target[] all = known;
+    if (site >= all.length) {
+      known = all = Arrays.copyOf(all, 2 * site + 1024);
+    }
+    for (Target target = all[site]; target != null; target = target.next) {
+      if (target.is(receiver.getClass())) {
+        return target;
+      }
+    }
+    int answer = FirsthandAgent.resolve(site, receiver == NO_RECEIVER ? null : receiver, null);
+    return all[site] = new Target(receiver.getClass(), answer, all[site]);
+  }
+
+  private static void act(int site, int answer) {
+    if (answer == FirsthandAgent.WATCH) {
+      FirsthandLanes.watch(site, FirsthandAgent.NOTHING);
+    } else if (answer >= FirsthandAgent.CONFIRM) {
+      if (!FirsthandLanes.isMarked(answer - FirsthandAgent.CONFIRM)) {
+        FirsthandLanes.watch(site, answer - FirsthandAgent.CONFIRM);
+      }
+    } else if (answer >= 0) {
+      FirsthandLanes.mark(answer);
+    }
+  }
+
+  /** Whether the class can never be unloaded, so that holding on to it changes nothing. */
+  static boolean isPermanent(Class<?> type) {
+    ClassLoader loader = type.getClassLoader();
+    String name = type.getName();
+    return (loader == null || loader == SYSTEM_LOADER)
+        && (name.indexOf('/') < 0 || name.contains("$$Lambda"));
+  }
+
+  /** The agent's answer for one class of receiver at one site. */
+  static final class Target {
+    private static final boolean[] YES_AND_NO = {true, false};
+
+    final Class<?> type;
+    final WeakReference<Class<?>> unloadable;
+    final int answer;
+    final Target next;
+
+    /** {@code done[index]} says that, in the main lane, this call has nothing more to tell. */
+    final boolean[] done;
+
+    final int index;
+
+    Target(Class<?> type, int answer, Target next) {
+      boolean permanent = isPermanent(type);
+      this.type = permanent ? type : null;
+      this.unloadable = permanent ? null : new WeakReference<Class<?>>(type);
+      this.answer = answer;
+      this.next = next;
+      if (answer < 0) {
+        done = YES_AND_NO;
+        index = answer == FirsthandAgent.NOTHING ? 0 : 1;
+      } else {
+        int slot = answer & ~FirsthandAgent.CONFIRM;
+        done = FirsthandLanes.row(FirsthandLanes.MAIN, slot >>> FirsthandLanes.CHUNK_BITS);
+        index = slot & FirsthandLanes.INDEX_MASK;
+      }
+    }
+
+    boolean is(Class<?> other) {
+      return type == other || (unloadable != null && unloadable.get() == other);
+    }
+  }
+}

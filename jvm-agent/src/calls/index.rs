@@ -1,0 +1,137 @@
+//! The project's classes as they are on disk.
+
+use std::sync::{Arc, Mutex};
+
+use firsthand_classfile::ClassFile;
+use firsthand_project::{ClassRoots, Project};
+use firsthand_rundata::MethodName;
+use rustc_hash::FxHashMap;
+
+use super::forwarders::{self, Forward};
+use crate::lock;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    Application,
+    Test,
+}
+
+#[derive(Debug)]
+pub struct ClassIndex {
+    application: ClassRoots,
+    tests: ClassRoots,
+    shapes: Mutex<FxHashMap<String, Option<Arc<Shape>>>>,
+}
+
+/// What it takes to follow a call through a class.
+#[derive(Debug)]
+pub struct Shape {
+    pub name: String,
+    pub kind: Kind,
+    pub access: u16,
+    pub superclass: Option<String>,
+    pub interfaces: Vec<String>,
+    /// Sorted by name and descriptor.
+    methods: Vec<MethodShape>,
+}
+
+#[derive(Debug)]
+pub struct MethodShape {
+    name: Box<str>,
+    descriptor: Box<str>,
+    pub access: u16,
+    pub forward: Option<Box<Forward>>,
+}
+
+/// A method in the class that declares it.
+#[derive(Debug, Clone)]
+pub struct Declared {
+    pub class: Arc<Shape>,
+    position: usize,
+}
+
+impl ClassIndex {
+    pub fn open(project: &Project) -> firsthand_project::Result<Self> {
+        let (application, tests) = (ClassRoots::open(&project.classes)?, ClassRoots::open(&project.test_classes)?);
+        Ok(Self { application, tests, shapes: Mutex::default() })
+    }
+
+    /// The bytes of each class file of this kind and name.
+    pub fn files(&self, kind: Kind, name: &str) -> Vec<Vec<u8>> {
+        match kind {
+            Kind::Application => self.application.read_all(name),
+            Kind::Test => self.tests.read_all(name),
+        }
+    }
+
+    /// `None` for a library's class. Of two classes with one name, class paths list the test's first.
+    pub fn shape(&self, name: &str) -> Option<Arc<Shape>> {
+        if let Some(known) = lock(&self.shapes).get(name) {
+            return known.clone();
+        }
+        let shape = [Kind::Test, Kind::Application].into_iter().find_map(|kind| {
+            let files = self.files(kind, name);
+            ClassFile::parse(files.first()?).ok().map(|class| Arc::new(Shape::of(&class, kind)))
+        });
+        lock(&self.shapes).insert(name.to_owned(), shape.clone());
+        shape
+    }
+
+    pub fn declared(&self, method: &MethodName) -> Option<Declared> {
+        self.shape(&method.class)?.declared(&method.name, &method.descriptor)
+    }
+}
+
+impl Shape {
+    fn of(class: &ClassFile<'_>, kind: Kind) -> Self {
+        let is_kotlin = forwarders::is_kotlin(class);
+        let methods = class.methods.iter().map(|method| MethodShape {
+            name: method.name().into(),
+            descriptor: method.descriptor().into(),
+            access: method.access,
+            forward: forwarders::forward_of(class, method, is_kotlin).map(Box::new),
+        });
+        let mut methods: Vec<_> = methods.collect();
+        methods.sort_unstable_by(|one, other| one.key().cmp(&other.key()));
+        Self {
+            name: class.name().to_owned(),
+            kind,
+            access: class.access,
+            superclass: class.super_name().map(str::to_owned),
+            interfaces: class.interfaces().map(str::to_owned).collect(),
+            methods,
+        }
+    }
+
+    pub fn declared(self: &Arc<Self>, name: &str, descriptor: &str) -> Option<Declared> {
+        let position = self.methods.binary_search_by_key(&(name, descriptor), MethodShape::key).ok()?;
+        Some(Declared { class: Arc::clone(self), position })
+    }
+}
+
+impl MethodShape {
+    fn key(&self) -> (&str, &str) {
+        (&self.name, &self.descriptor)
+    }
+}
+
+impl Declared {
+    pub fn method(&self) -> &MethodShape {
+        &self.class.methods[self.position]
+    }
+
+    pub fn is(&self, flags: u16) -> bool {
+        self.method().access & flags != 0
+    }
+
+    pub fn name(&self) -> MethodName {
+        let (name, descriptor) = self.method().key();
+        MethodName { class: self.class.name.clone(), name: name.to_owned(), descriptor: descriptor.to_owned() }
+    }
+
+    /// Where the method passes its caller's call on to. In test code only a stub does: the rest have call sites of
+    /// their own.
+    pub fn forward(&self) -> Option<&Forward> {
+        self.method().forward.as_deref().filter(|forward| forward.is_stub || self.class.kind == Kind::Application)
+    }
+}

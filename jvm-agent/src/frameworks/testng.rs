@@ -1,0 +1,53 @@
+//! TestNG. Its listeners hear of a test only between `@BeforeMethod` and `@AfterMethod`, so the invoker is hooked instead.
+
+use firsthand_rundata::{Framework, Outcome, Scope, ScopeKind};
+
+use super::{Context, Listener, blank};
+use crate::lock;
+use crate::vm::{Env, Object};
+
+const RETURNS_METHOD: &std::ffi::CStr = c"()Lorg/testng/ITestNGMethod;";
+
+/// The class of an `ITestNGMethod`, or the name of an `ITestClass`.
+pub fn class_name(env: &Env, method_or_class: Object<'_>) -> Option<String> {
+    env.get_text(env.get(method_or_class, c"getTestClass", c"()Lorg/testng/ITestClass;").unwrap_or(method_or_class), c"getName")
+}
+
+/// `subject` is the method, or since TestNG 7 the arguments that hold it.
+pub fn starts(listener: &Listener<'_>, invoker: Object<'_>, subject: Object<'_>) {
+    let env = listener.env;
+    if listener.context() == Context::Platform {
+        return listener.prelude();
+    }
+    listener.test_starts(env.identity_hash(invoker), || describe(env, env.get(subject, c"getTestMethod", RETURNS_METHOD).unwrap_or(subject)));
+}
+
+pub fn ends(listener: &Listener<'_>, invoker: Object<'_>, result: Object<'_>) {
+    let env = listener.env;
+    let Some(id) = listener.running(env.identity_hash(invoker)) else { return };
+    let outcome = match env.get_int(result, c"getStatus") {
+        Some(2) => Outcome::Failed,
+        Some(3) => Outcome::Aborted,
+        _ => Outcome::Passed,
+    };
+    let (name, row) = (env.get_text(result, c"getName"), env.get_int(result, c"getParameterIndex"));
+    let mut recorder = lock(listener.recorder);
+    recorder.describe(id, |test| {
+        test.outcome = outcome;
+        test.selector = row.map(|row| row.to_string()).unwrap_or_default();
+        name.into_iter().for_each(|name| test.name = name);
+    });
+    recorder.close(env, id);
+}
+
+pub fn skipped(listener: &Listener<'_>, method: Object<'_>) {
+    if listener.context() == Context::Free {
+        let test = describe(listener.env, method);
+        lock(listener.recorder).skip(listener.caller, test);
+    }
+}
+
+fn describe(env: &Env, method: Object<'_>) -> Scope {
+    let name = env.get_text(method, c"getMethodName").unwrap_or_default();
+    Scope { class: class_name(env, method).unwrap_or_default(), method: name.clone(), name, ..blank(Framework::TestNg, ScopeKind::Test) }
+}

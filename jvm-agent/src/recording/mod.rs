@@ -1,0 +1,12 @@
+//! Gives each hit to a scope, and writes it down.
+
+mod lanes;
+mod log;
+mod recorder;
+mod scopes;
+mod slots;
+
+pub use log::Log;
+pub use recorder::Recorder;
+pub use scopes::{Caller, Identity};
+pub use slots::Slot;

@@ -1,0 +1,61 @@
+//! Code that Kotlin copied into a test class from inline functions.
+
+use firsthand_classfile::{ClassFile, Code, LineMapping, Pool};
+use firsthand_rundata::InlinedLine;
+
+use crate::calls::{ClassIndex, Kind};
+
+/// Kotlin declares a variable with one of these names over each inlined function, and each lambda inlined into one.
+const FUNCTION_MARKER: &str = "$i$f$";
+const LAMBDA_MARKER: &str = "$i$a$";
+
+/// The line ranges of a test class that are not test code, and for each whether it is the application's.
+#[derive(Debug)]
+pub struct ForeignLines(Vec<(LineMapping, bool)>);
+
+impl ForeignLines {
+    pub fn of(class: &ClassFile<'_>, index: &ClassIndex) -> Self {
+        let map = class.source_map();
+        let ranges = map.iter().flat_map(|map| map.inlined(class.name())).filter_map(|range| {
+            let kind = index.shape(&range.class).map(|shape| shape.kind);
+            // Kotlin parks a line of its own here and there, under a made-up class.
+            (kind != Some(Kind::Test) && !range.class.ends_with("/FakeKt")).then(|| (range.clone(), kind.is_some()))
+        });
+        Self(ranges.collect())
+    }
+
+    pub fn contains(&self, line: Option<u16>) -> bool {
+        line.is_some_and(|line| self.0.iter().any(|(range, _)| range.input_of(line.into()).is_some()))
+    }
+
+    /// Where each of the application's lines starts in a method. The probe numbers are left to be filled in.
+    pub fn of_application(&self, code: &Code, lines: &[Option<u16>], pool: &Pool<'_>) -> Vec<(usize, InlinedLine)> {
+        let starts = code.line_entries().filter_map(|entry| {
+            let mut ranges = self.0.iter().filter(|(_, is_application)| *is_application);
+            let (range, line) = ranges.find_map(|(range, _)| Some((range, range.input_of(entry.line.into())?)))?;
+            let direct = call_of(entry.at, code, pool).is_none_or(|call| !self.contains(lines[call]));
+            Some((entry.at, InlinedLine { probe: 0, class: range.class.to_string(), line: line.try_into().ok()?, direct }))
+        });
+        starts.collect()
+    }
+}
+
+/// The last instruction before the inlined function that `at` is written in.
+fn call_of(at: usize, code: &Code, pool: &Pool<'_>) -> Option<usize> {
+    let around = code.local_variables().filter(|variable| (variable.start..variable.end).contains(&at));
+    let mut markers: Vec<_> = around.filter_map(|variable| Some((variable.start, pool.utf8(variable.name).ok()?))).collect();
+    markers.sort_unstable();
+    // A lambda is written in the function around the one that it is passed to.
+    let mut lambdas = 0;
+    for (start, name) in markers.into_iter().rev() {
+        if name.starts_with(LAMBDA_MARKER) {
+            lambdas += 1;
+        } else if name.starts_with(FUNCTION_MARKER) {
+            if lambdas == 0 {
+                return start.checked_sub(1);
+            }
+            lambdas -= 1;
+        }
+    }
+    None
+}

@@ -1,0 +1,153 @@
+//! Makes a test class note each call that may reach application code.
+
+use std::sync::Arc;
+
+use firsthand_classfile::{BootstrapMethod, ClassFile, Code, CodeEditor, Constant, Error, Insn, Operand, PoolIndex, Result, op};
+use firsthand_rundata::{InlinedLine, MethodName, Record, Via};
+use rustc_hash::FxHashMap;
+
+use super::Rewritten;
+use super::inlined::ForeignLines;
+use super::references::{Companion, Reference};
+use super::sites::{self, Note, Notes};
+use super::twins::JACOCO_INIT;
+use crate::calls::{self, Calls, Site, Target};
+use crate::recording::Log;
+use crate::runtime;
+
+struct TestClass<'a, 'b> {
+    class: ClassFile<'b>,
+    calls: &'a Calls,
+    log: &'a Log,
+    foreign: ForeignLines,
+    notes: Notes,
+    /// By opcode and the constant that names the method.
+    classified: FxHashMap<(u8, PoolIndex), Option<(Note, Target)>>,
+    bootstraps: Vec<BootstrapMethod>,
+    with_companion: bool,
+    companion: Option<Companion>,
+}
+
+/// `None` if the class has no such call.
+pub fn rewrite(class: ClassFile<'_>, calls: &Calls, log: &Log, with_companion: bool) -> Result<Option<Rewritten>> {
+    let (foreign, bootstraps) = (ForeignLines::of(&class, &calls.index), class.bootstrap_methods()?);
+    let (notes, classified, companion) = Default::default();
+    let mut test = TestClass { class, calls, log, foreign, notes, classified, bootstraps, with_companion, companion };
+    let is_kotlin = calls::is_kotlin(&test.class);
+    let mut changed = false;
+    for position in 0..test.class.methods.len() {
+        let (class, method) = (&test.class, &test.class.methods[position]);
+        if method.name() == JACOCO_INIT || calls::forward_of(class, method, is_kotlin).is_some_and(|forward| forward.is_stub) {
+            continue;
+        }
+        let Some(code) = class.code(method)? else { continue };
+        let (name, descriptor) = (method.name().to_owned(), method.descriptor().to_owned());
+        let caller = Arc::new(MethodName { class: class.name().to_owned(), name, descriptor });
+        changed |= test.rewrite_method(position, &code, &caller)?;
+    }
+    let TestClass { mut class, bootstraps, companion, .. } = test;
+    if companion.is_some() {
+        class.set_bootstrap_methods(&bootstraps)?;
+    }
+    changed.then(|| Ok(Rewritten { bytes: class.to_bytes()?, companion: companion.map(|class| class.to_bytes()).transpose()? })).transpose()
+}
+
+impl TestClass<'_, '_> {
+    fn rewrite_method(&mut self, position: usize, code: &Code, caller: &Arc<MethodName>) -> Result<bool> {
+        let shown = || format!("{}.{}", caller.class.replace('/', "."), caller.name);
+        for first_calls_only in [false, true] {
+            let editor = self.edit(code, caller, first_calls_only)?;
+            if editor.is_empty() {
+                return Ok(false);
+            }
+            match editor.apply(&mut self.class, position) {
+                Err(Error::CodeTooLong | Error::JumpTooFar) => continue,
+                applied => applied?,
+            }
+            if first_calls_only {
+                self.log.warn(format!("{} is so long that only its first call of each method is recorded", shown()));
+            }
+            return Ok(true);
+        }
+        self.log.warn(format!("{} is too long for its calls to be recorded; split it", shown()));
+        Ok(false)
+    }
+
+    fn edit<'c>(&mut self, code: &'c Code, caller: &Arc<MethodName>, first_calls_only: bool) -> Result<CodeEditor<'c>> {
+        let mut editor = CodeEditor::new(code, sites::EXTRA_STACK);
+        let lines = code.lines();
+        for (at, line) in self.foreign.of_application(code, &lines, &self.class.pool) {
+            if let Some(slot) = self.log.single_probe(|probe| Record::Inlined(InlinedLine { probe, ..line })) {
+                let mark = runtime::invoke(&mut self.class.pool, &runtime::chunk_class(slot.chunk()), "mark", "(I)V")?;
+                editor.before(at, [Insn::push(slot.index()), mark]);
+            }
+        }
+        let mut seen = rustc_hash::FxHashSet::default();
+        for (at, insn) in code.insns.iter().enumerate() {
+            let Some(constant) = insn.constant().filter(|_| insn.is_invoke() && !self.foreign.contains(lines[at])) else { continue };
+            if first_calls_only && !seen.insert(constant) {
+                continue;
+            }
+            let calls = self.calls;
+            let add_site = |target, via| calls.add_site(Site { caller: Arc::clone(caller), line: lines[at], via, target });
+            let noted = if insn.op == op::INVOKEDYNAMIC {
+                self.dynamic_call(at, constant, &mut editor, add_site)?
+            } else {
+                self.classify(insn.op, constant).map(|(note, target)| (note, add_site(target, via(note))))
+            };
+            if let Some((note, site)) = noted {
+                self.notes.insert(note, site, at, insn, &mut editor, &mut self.class.pool)?;
+            }
+        }
+        Ok(editor)
+    }
+
+    fn classify(&mut self, opcode: u8, constant: PoolIndex) -> Option<(Note, Target)> {
+        let classify = || sites::classify(&self.calls.index, opcode, self.class.pool.member(constant).ok()?);
+        self.classified.entry((opcode, constant)).or_insert_with(classify).clone()
+    }
+
+    /// Redirects a method reference, or returns the note that the instruction needs.
+    fn dynamic_call(
+        &mut self,
+        at: usize,
+        constant: PoolIndex,
+        editor: &mut CodeEditor<'_>,
+        add_site: impl Fn(Target, Via) -> u32,
+    ) -> Result<Option<(Note, u32)>> {
+        let (number, name, captured) = self.class.pool.call_site(constant)?;
+        let mut bootstrap = self.bootstraps.get(number).ok_or(Error::Malformed("bootstrap method"))?.clone();
+        if sites::is_groovy_call(self.class.pool.member(bootstrap.handle)?, name) {
+            return Ok(Some((Note::Dispatch, add_site(Target::Dynamic, Via::Dispatcher))));
+        }
+        let captured = captured.to_owned();
+        let Some(reference) = Reference::of(&bootstrap, &self.class.pool) else { return Ok(None) };
+        let Some((note, Target::Method { method, is_virtual })) = self.classify(reference.opcode, reference.handle) else {
+            return Ok(None);
+        };
+        if !(reference.can_redirect && self.with_companion) {
+            // Noted as it is made: the method that it names counts as called if the test enters it at all.
+            return Ok(Some((Note::Plain, add_site(Target::Method { method, is_virtual: false }, Via::MethodReference))));
+        }
+        let site = add_site(Target::Method { method, is_virtual }, Via::MethodReference);
+        let companion = match &mut self.companion {
+            Some(companion) => companion,
+            None => self.companion.insert(Companion::new(self.class.name(), site)?),
+        };
+        bootstrap.arguments[1] = companion.add(&reference, &captured, note, site, &mut self.class.pool)?;
+        let &Constant::InvokeDynamic(_, name_and_type) = self.class.pool.get(constant) else { return Ok(None) };
+        let number = u16::try_from(self.bootstraps.len()).map_err(|_| Error::PoolFull)?;
+        self.bootstraps.push(bootstrap);
+        let redirected = self.class.pool.add(Constant::InvokeDynamic(number, name_and_type))?;
+        editor.replace(at, Insn::new(op::INVOKEDYNAMIC, Operand::Pool(redirected)));
+        Ok(None)
+    }
+}
+
+fn via(note: Note) -> Via {
+    match note {
+        Note::Plain | Note::Receiver => Via::Invoke,
+        Note::Reflection => Via::Reflection,
+        Note::Dispatch => Via::Dispatcher,
+    }
+}
