@@ -9,7 +9,8 @@ fn main() {
     let out = env::var_os("OUT_DIR").expect("Cargo sets OUT_DIR");
     let in_java_home = env::var_os("JAVA_HOME").map(|home| PathBuf::from(home).join("bin")).filter(|bin| bin.is_dir());
     let javac = in_java_home.map_or_else(|| PathBuf::from("javac"), |bin| bin.join("javac"));
-    let sources = std::fs::read_dir("runtime/java/lang").expect("the runtime's sources").flatten().map(|entry| entry.path());
+    let sources =
+        std::fs::read_dir("runtime/java/lang").expect("the runtime's sources").flatten().map(|entry| entry.path());
     // Without line numbers, debuggers step over the runtime.
     let options = ["--release", "8", "-g:none", "-Xlint:all,-options", "-Werror", "-proc:none", "-d"];
     match Command::new(&javac).args(options).arg(out).args(sources).status() {

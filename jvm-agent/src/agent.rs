@@ -41,7 +41,9 @@ pub struct Loading<'a> {
 impl Loading<'_> {
     /// A class loader need not say which class it is defining.
     fn name(&self) -> Option<Cow<'_, str>> {
-        self.name.map(decode_modified_utf8).or_else(|| Some(ClassFile::parse(self.bytes).ok()?.name().to_owned().into()))
+        self.name
+            .map(decode_modified_utf8)
+            .or_else(|| Some(ClassFile::parse(self.bytes).ok()?.name().to_owned().into()))
     }
 }
 
@@ -83,7 +85,10 @@ impl Agent {
                     self.note_failure();
                 }
                 // Agents that started before us may have loaded some already.
-                env.retransform(|name| frameworks::is_hooked(name) || (!name.starts_with("java/") && self.calls.index.shape(name).is_some()));
+                env.retransform(|name| {
+                    frameworks::is_hooked(name)
+                        || (!name.starts_with("java/") && self.calls.index.shape(name).is_some())
+                });
             }
             Err(NotInstalled::Duplicate) => self.log.end(Ending::Complete),
             Err(NotInstalled::Failed) => {
@@ -94,7 +99,8 @@ impl Agent {
     }
 
     pub fn stop(&self, env: &Env) {
-        let signalled = env.current_thread_name().is_some_and(|name| name.starts_with("SIG") && name.ends_with(" handler"));
+        let signalled =
+            env.current_thread_name().is_some_and(|name| name.starts_with("SIG") && name.ends_with(" handler"));
         let finished = self.recorder().finish(env);
         self.log.end(match () {
             () if self.failed.load(Ordering::Relaxed) => Ending::AgentFailed,
@@ -130,14 +136,25 @@ impl Agent {
                 runtime::forget_calls(env);
             }
         }
-        let hooked = frameworks::hook(&name, own.as_deref().unwrap_or(loading.bytes)).transpose().inspect_err(|cause| {
-            self.log.warn(format!("{} could not be hooked ({cause}), so tests may not be told apart", name.replace('/', ".")));
-        });
+        let hooked =
+            frameworks::hook(&name, own.as_deref().unwrap_or(loading.bytes)).transpose().inspect_err(|cause| {
+                self.log.warn(format!(
+                    "{} could not be hooked ({cause}), so tests may not be told apart",
+                    name.replace('/', ".")
+                ));
+            });
         hooked.ok().flatten().or(own)
     }
 
     /// Handles what a framework or executor says, and answers in the bits that `FirsthandAgent` names.
-    pub fn event(&self, env: &Env, caller: Caller, event: i32, first: Option<Object<'_>>, second: Option<Object<'_>>) -> i32 {
+    pub fn event(
+        &self,
+        env: &Env,
+        caller: Caller,
+        event: i32,
+        first: Option<Object<'_>>,
+        second: Option<Object<'_>>,
+    ) -> i32 {
         env.scoped(32, |env| frameworks::handle(env, &self.recorder, caller, event, first, second));
         let recorder = self.recorder();
         i32::from(recorder.is_per_thread()) | i32::from(recorder.scopes().is_in_task(caller)) << 1

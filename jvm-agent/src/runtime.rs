@@ -18,7 +18,10 @@ const HITS: &str = "java/lang/FirsthandHits";
 
 macro_rules! compiled {
     ($name:literal) => {
-        (concat!("java/lang/Firsthand", $name), include_bytes!(concat!(env!("OUT_DIR"), "/java/lang/Firsthand", $name, ".class")))
+        (
+            concat!("java/lang/Firsthand", $name),
+            include_bytes!(concat!(env!("OUT_DIR"), "/java/lang/Firsthand", $name, ".class")),
+        )
     };
 }
 
@@ -52,10 +55,18 @@ pub enum NotInstalled {
 impl Runtime {
     /// Defines and initialises every class now: doing so later could meet a full stack or heap, and fail for good.
     pub fn install(env: &Env, java_version: &str) -> std::result::Result<(Self, Lane), NotInstalled> {
-        let runtime = Self { java_8: java_version.starts_with("1."), defined_chunks: AtomicUsize::new(0), defining: Mutex::new(()) };
+        let runtime = Self {
+            java_8: java_version.starts_with("1."),
+            defined_chunks: AtomicUsize::new(0),
+            defining: Mutex::new(()),
+        };
         for (name, bytes) in CLASSES {
             if runtime.define(env, bytes, &[]).is_none() {
-                return Err(if name == AGENT && env.find_class(AGENT).is_some() { NotInstalled::Duplicate } else { NotInstalled::Failed });
+                return Err(if name == AGENT && env.find_class(AGENT).is_some() {
+                    NotInstalled::Duplicate
+                } else {
+                    NotInstalled::Failed
+                });
             }
         }
         let main = (|| {
@@ -82,7 +93,11 @@ impl Runtime {
     }
 
     fn define(&self, env: &Env, bytes: &[u8], renames: &[(&str, &str)]) -> Option<()> {
-        let (internals, hints) = if self.java_8 { ("sun/misc", "java/lang/invoke") } else { ("jdk/internal/misc", "jdk/internal/vm/annotation") };
+        let (internals, hints) = if self.java_8 {
+            ("sun/misc", "java/lang/invoke")
+        } else {
+            ("jdk/internal/misc", "jdk/internal/vm/annotation")
+        };
         let placeholders = [
             ("java/lang/FirsthandUnsafe", format!("{internals}/Unsafe")),
             ("Ljava/lang/FirsthandUnsafe;", format!("L{internals}/Unsafe;")),
@@ -90,7 +105,8 @@ impl Runtime {
             ("Ljava/lang/FirsthandInline;", format!("L{hints}/ForceInline;")),
             ("Ljava/lang/FirsthandOutline;", format!("L{hints}/DontInline;")),
         ];
-        let renames: Vec<_> = placeholders.iter().map(|(from, to)| (*from, to.as_str())).chain(renames.iter().copied()).collect();
+        let renames: Vec<_> =
+            placeholders.iter().map(|(from, to)| (*from, to.as_str())).chain(renames.iter().copied()).collect();
         env.scoped(4, |env| env.define_class(None, &rename_constants(bytes, &renames).ok()?).then_some(()))
     }
 }

@@ -96,7 +96,8 @@ impl ClassIndex {
         let mut extends_library = false;
         let parent = |class: &Arc<Shape>| self.shape(class.superclass.as_ref()?);
         for class in std::iter::successors(self.shape(class), parent).take(MAX_STEPS) {
-            if let Some(declared) = class.declared(&method.name, &method.descriptor).filter(|found| !found.is(ignored)) {
+            if let Some(declared) = class.declared(&method.name, &method.descriptor).filter(|found| !found.is(ignored))
+            {
                 return Found::Method(declared);
             }
             interfaces.extend_from_slice(&class.interfaces);
@@ -114,7 +115,8 @@ impl ClassIndex {
         let declared = self.with_superinterfaces(interfaces);
         let declared = declared.iter().filter_map(|interface| interface.declared(&method.name, &method.descriptor));
         let candidates: Vec<_> = declared.filter(|found| !found.is(access::PRIVATE | access::STATIC)).collect();
-        let overridden = self.with_superinterfaces(candidates.iter().flat_map(|c| c.class.interfaces.clone()).collect());
+        let overridden =
+            self.with_superinterfaces(candidates.iter().flat_map(|c| c.class.interfaces.clone()).collect());
         let is_overridden = |found: &Declared| overridden.iter().any(|other| Arc::ptr_eq(other, &found.class));
         let chosen = candidates.into_iter().find(|found| !found.is(access::ABSTRACT) && !is_overridden(found));
         chosen.map_or(Found::Library, Found::Method)

@@ -72,7 +72,9 @@ impl Frames {
         let mut known = lock(&self.0);
         let frames = stack.into_iter().filter_map(|id| match known.get(&id) {
             Some(frame) => Some(Arc::clone(frame)),
-            None => env.scoped(32, |env| describe(env, index, id)).inspect(|frame| drop(known.insert(id, frame.clone()))),
+            None => {
+                env.scoped(32, |env| describe(env, index, id)).inspect(|frame| drop(known.insert(id, frame.clone())))
+            }
         });
         frames.filter(|frame| frame.role != Role::Runtime).collect()
     }
@@ -119,7 +121,9 @@ fn is_dispatcher(env: &Env, class: Class<'_>, method: &MethodName) -> bool {
     match method.class.as_str() {
         "java/lang/Class" => method.name == "newInstance",
         "java/security/AccessController" => true,
-        "org/codehaus/groovy/runtime/InvokerHelper" => method.name.starts_with("invoke") || method.name.ends_with("Property"),
+        "org/codehaus/groovy/runtime/InvokerHelper" => {
+            method.name.starts_with("invoke") || method.name.ends_with("Property")
+        }
         name => {
             let superclass = || env.superclass(class).and_then(|superclass| env.class_name(superclass));
             DISPATCHERS.iter().any(|prefix| name.starts_with(prefix))

@@ -42,7 +42,10 @@ pub struct Site {
 
 #[derive(Debug, Clone)]
 pub enum Target {
-    Method { method: Arc<MethodName>, is_virtual: bool },
+    Method {
+        method: Arc<MethodName>,
+        is_virtual: bool,
+    },
     /// Named only at run time.
     Dynamic,
 }
@@ -83,7 +86,11 @@ pub struct Calls {
 }
 
 pub fn method_name(member: MemberRef<'_>) -> MethodName {
-    MethodName { class: member.owner.to_owned(), name: member.name.to_owned(), descriptor: member.descriptor.to_owned() }
+    MethodName {
+        class: member.owner.to_owned(),
+        name: member.name.to_owned(),
+        descriptor: member.descriptor.to_owned(),
+    }
 }
 
 impl Calls {
@@ -105,16 +112,26 @@ impl Calls {
     }
 
     /// What a site reaches on this receiver, or through this reflected member.
-    pub fn resolve(&self, env: &Env, number: u32, receiver: Option<Object<'_>>, member: Option<Object<'_>>) -> Option<Answer> {
+    pub fn resolve(
+        &self,
+        env: &Env,
+        number: u32,
+        receiver: Option<Object<'_>>,
+        member: Option<Object<'_>>,
+    ) -> Option<Answer> {
         let site = self.site(number)?;
         let (method, is_virtual) = match &site.target {
             Target::Method { method, is_virtual } => (Arc::clone(method), *is_virtual),
-            Target::Dynamic => reflection::method_of(env, member?).map(|(method, is_virtual)| (Arc::new(method), is_virtual))?,
+            Target::Dynamic => {
+                reflection::method_of(env, member?).map(|(method, is_virtual)| (Arc::new(method), is_virtual))?
+            }
         };
         let class = receiver.and_then(|receiver| env.class_of(receiver));
         let class_name = class.and_then(|class| env.class_name(class));
         let reached = match class.zip(class_name.as_deref()) {
-            Some((_, name)) if self.index.shape(name).is_some() => self.index.follow(&method, is_virtual, Receiver::Class(name)),
+            Some((_, name)) if self.index.shape(name).is_some() => {
+                self.index.follow(&method, is_virtual, Receiver::Class(name))
+            }
             Some((class, name)) if frames::is_lambda(name) => {
                 let interfaces = env.interfaces(class).into_iter().filter_map(|interface| env.class_name(interface));
                 self.index.follow(&method, is_virtual, Receiver::Implementing(&interfaces.collect::<Vec<_>>()))
@@ -164,7 +181,8 @@ impl Calls {
     /// Whether a thread is in the project's code, or so new that it may be about to be.
     pub fn may_run_project_code(&self, env: &Env, thread: Thread<'_>) -> bool {
         let frames = self.frames.of(env, &self.index, env.stack(Some(thread), MAX_FRAMES));
-        frames.iter().any(|frame| is_project(frame.role)) || frames.iter().all(|frame| is_thread_start(&frame.method.class))
+        frames.iter().any(|frame| is_project(frame.role))
+            || frames.iter().all(|frame| is_thread_start(&frame.method.class))
     }
 
     fn site(&self, number: u32) -> Option<Site> {
@@ -175,16 +193,26 @@ impl Calls {
         lock(&self.intercepted).contains(class)
     }
 
-    fn record(&self, number: u32, site: &Site, receiver: Option<String>, callees: Vec<MethodName>, via: Via) -> Option<Slot> {
+    fn record(
+        &self,
+        number: u32,
+        site: &Site,
+        receiver: Option<String>,
+        callees: Vec<MethodName>,
+        via: Via,
+    ) -> Option<Slot> {
         let mut hasher = xxhash_rust::xxh3::Xxh3Default::new();
         std::hash::Hash::hash(&(number, &receiver, &callees), &mut hasher);
         let (key, mut recorded) = (hasher.digest128(), lock(&self.recorded));
         if let Some(slot) = recorded.get(&key) {
             return Some(*slot);
         }
-        let declared_type = if let Target::Method { method, .. } = &site.target { Some(method.class.clone()) } else { None };
+        let declared_type =
+            if let Target::Method { method, .. } = &site.target { Some(method.class.clone()) } else { None };
         let (caller, line) = (MethodName::clone(&site.caller), site.line);
-        let slot = self.log.single_probe(|probe| Record::Call(Call { probe, caller, line, declared_type, receiver, callees, via }))?;
+        let slot = self
+            .log
+            .single_probe(|probe| Record::Call(Call { probe, caller, line, declared_type, receiver, callees, via }))?;
         recorded.insert(key, slot);
         Some(slot)
     }

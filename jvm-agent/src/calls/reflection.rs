@@ -9,7 +9,10 @@ use crate::vm::{Env, Object};
 pub fn method_of(env: &Env, member: Object<'_>) -> Option<(MethodName, bool)> {
     let descriptor_of = |env: &Env, class: Object<'_>| env.descriptor(env.as_class(class)?);
     if let Some(class) = env.as_class(member) {
-        return Some((MethodName { class: env.class_name(class)?, name: "<init>".into(), descriptor: "()V".into() }, false));
+        return Some((
+            MethodName { class: env.class_name(class)?, name: "<init>".into(), descriptor: "()V".into() },
+            false,
+        ));
     }
     let class = env.class_name(env.as_class(env.get(member, c"getDeclaringClass", c"()Ljava/lang/Class;")?)?)?;
     let mut parameters = String::new();

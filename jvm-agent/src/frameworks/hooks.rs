@@ -37,7 +37,9 @@ fn hooks_of(class: &str) -> &'static [(&'static str, &'static str, Hook)] {
     const METHOD: &str = "(Lorg/testng/ITestNGMethod;";
     const CLASS: &str = "(Lorg/testng/ITestClass;";
     match class {
-        "java/util/concurrent/ThreadPoolExecutor" => &[("execute", "", Hook::Submits(Local(1))), ("runWorker", "", Hook::RunsTasks)],
+        "java/util/concurrent/ThreadPoolExecutor" => {
+            &[("execute", "", Hook::Submits(Local(1))), ("runWorker", "", Hook::RunsTasks)]
+        }
         "java/util/concurrent/ScheduledThreadPoolExecutor" => &[("delayedExecute", "", Hook::Submits(Local(1)))],
         "java/util/concurrent/ForkJoinTask" => &[("<init>", "()", Hook::Submits(THIS)), ("doExec", "()", Hook::IsTask)],
         "junit/framework/TestSuite" => &[
@@ -56,7 +58,9 @@ fn hooks_of(class: &str) -> &'static [(&'static str, &'static str, Hook)] {
             &[("run", RUN_4, Entry(JUnit4RunnerStarts, THIS, Null)), ("run", RUN_4, Exit(JUnit4RunnerEnds, Null, Null))]
         }
         // Subclasses replace one or the other.
-        "org/junit/runners/BlockJUnit4ClassRunner" => &[("methodBlock", "", Entry(Prelude, Null, Null)), ("createTest", "", Entry(Prelude, Null, Null))],
+        "org/junit/runners/BlockJUnit4ClassRunner" => {
+            &[("methodBlock", "", Entry(Prelude, Null, Null)), ("createTest", "", Entry(Prelude, Null, Null))]
+        }
         "org/junit/runner/notification/RunNotifier" => &[
             ("fireTestStarted", "", Exit(JUnit4Started, THIS, Local(1))),
             ("fireTestFailure", "", Entry(JUnit4Failed, THIS, Null)),
@@ -64,7 +68,9 @@ fn hooks_of(class: &str) -> &'static [(&'static str, &'static str, Hook)] {
             ("fireTestIgnored", "", Entry(JUnit4Ignored, THIS, Local(1))),
             ("fireTestFinished", "", Entry(JUnit4Finished, THIS, Null)),
         ],
-        "org/junit/platform/engine/support/hierarchical/NodeTestTask" => &[("prepare", "()", Entry(Prelude, Null, Null))],
+        "org/junit/platform/engine/support/hierarchical/NodeTestTask" => {
+            &[("prepare", "()", Entry(Prelude, Null, Null))]
+        }
         "org/junit/platform/launcher/core/ExecutionListenerAdapter" => &[
             ("executionStarted", "", Exit(PlatformStarted, THIS, Local(1))),
             ("executionSkipped", "", Entry(PlatformSkipped, THIS, Local(1))),
@@ -78,7 +84,9 @@ fn hooks_of(class: &str) -> &'static [(&'static str, &'static str, Hook)] {
             ("invokeAfterClassMethods", CLASS, Entry(TestNgClassStarts, Local(1), Null)),
             ("invokeAfterClassMethods", CLASS, Exit(TestNgClassEnds, Null, Null)),
         ],
-        "org/testng/internal/Invoker" | "org/testng/internal/TestInvoker" | "org/testng/internal/invokers/TestInvoker" => &[
+        "org/testng/internal/Invoker"
+        | "org/testng/internal/TestInvoker"
+        | "org/testng/internal/invokers/TestInvoker" => &[
             ("invokeMethod", "(Ljava/lang/Object;Lorg/testng/ITestNGMethod;", Entry(TestNgStarts, THIS, Local(2))),
             ("invokeMethod", "(Lorg/testng/internal/", Entry(TestNgStarts, THIS, Local(1))),
             ("invokeMethod", "", Exit(TestNgEnds, Returned, THIS)),
@@ -98,8 +106,11 @@ pub fn hook(name: &str, bytes: &[u8]) -> Option<Result<Vec<u8>>> {
         let mut class = ClassFile::parse(bytes)?;
         for position in 0..class.methods.len() {
             let method = &class.methods[position];
-            let fits = |name: &str, start: &str| method.name() == name && method.descriptor().starts_with(start) && !method.is(access::BRIDGE);
-            let hooks: Vec<Hook> = hooks_of(name).iter().filter(|(name, start, _)| fits(name, start)).map(|(.., hook)| *hook).collect();
+            let fits = |name: &str, start: &str| {
+                method.name() == name && method.descriptor().starts_with(start) && !method.is(access::BRIDGE)
+            };
+            let hooks: Vec<Hook> =
+                hooks_of(name).iter().filter(|(name, start, _)| fits(name, start)).map(|(.., hook)| *hook).collect();
             let Some(code) = (if hooks.is_empty() { None } else { class.code(method)? }) else { continue };
             let is_constructor = method.name() == "<init>";
             let mut editor = CodeEditor::new(&code, 3);
@@ -110,7 +121,13 @@ pub fn hook(name: &str, bytes: &[u8]) -> Option<Result<Vec<u8>>> {
     })
 }
 
-fn insert(hook: Hook, code: &Code, is_constructor: bool, editor: &mut CodeEditor<'_>, pool: &mut Pool<'_>) -> Result<()> {
+fn insert(
+    hook: Hook,
+    code: &Code,
+    is_constructor: bool,
+    editor: &mut CodeEditor<'_>,
+    pool: &mut Pool<'_>,
+) -> Result<()> {
     let push = |value: Value| match value {
         Null => Insn::simple(op::ACONST_NULL),
         Local(slot) => Insn::new(op::ALOAD, Operand::Local(slot)),
@@ -120,7 +137,8 @@ fn insert(hook: Hook, code: &Code, is_constructor: bool, editor: &mut CodeEditor
         let call = runtime::invoke(pool, EVENTS, "framework", "(Ljava/lang/Object;Ljava/lang/Object;I)V")?;
         Ok(vec![push(first), push(second), Insn::push(event as i16), call])
     };
-    let starts = |pool: &mut Pool<'_>| runtime::invoke(pool, EVENTS, "taskStarts", "(Ljava/lang/Object;)Ljava/lang/Object;");
+    let starts =
+        |pool: &mut Pool<'_>| runtime::invoke(pool, EVENTS, "taskStarts", "(Ljava/lang/Object;)Ljava/lang/Object;");
     let ends = |pool: &mut Pool<'_>| runtime::invoke(pool, EVENTS, "taskEnds", "(Ljava/lang/Object;)V");
     let (on_entry, on_exit) = match hook {
         Entry(event, first, second) => (tell(pool, event, first, second)?, Vec::new()),
@@ -131,11 +149,17 @@ fn insert(hook: Hook, code: &Code, is_constructor: bool, editor: &mut CodeEditor
         }
         Hook::IsTask => {
             let token = editor.add_local(pool.add_class("java/lang/Object")?);
-            (vec![push(THIS), starts(pool)?, Insn::new(op::ASTORE, Operand::Local(token))], vec![push(Local(token)), ends(pool)?])
+            (
+                vec![push(THIS), starts(pool)?, Insn::new(op::ASTORE, Operand::Local(token))],
+                vec![push(Local(token)), ends(pool)?],
+            )
         }
         Hook::RunsTasks => {
             for (at, insn) in code.insns.iter().enumerate() {
-                let callee = insn.constant().filter(|_| insn.op == op::INVOKEINTERFACE).and_then(|index| pool.member(index).ok());
+                let callee = insn
+                    .constant()
+                    .filter(|_| insn.op == op::INVOKEINTERFACE)
+                    .and_then(|index| pool.member(index).ok());
                 if callee.is_some_and(|callee| (callee.owner, callee.name) == ("java/lang/Runnable", "run")) {
                     editor.before(at, [Insn::simple(op::DUP), starts(pool)?, Insn::simple(op::SWAP)]); // .., token, task
                     editor.after(at, [ends(pool)?]);
@@ -145,6 +169,8 @@ fn insert(hook: Hook, code: &Code, is_constructor: bool, editor: &mut CodeEditor
         }
     };
     editor.on_entry(on_entry);
-    (0..code.insns.len()).filter(|at| code.insns[*at].is_return()).for_each(|at| editor.before(at, on_exit.iter().cloned()));
+    (0..code.insns.len())
+        .filter(|at| code.insns[*at].is_return())
+        .for_each(|at| editor.before(at, on_exit.iter().cloned()));
     Ok(())
 }

@@ -40,8 +40,11 @@ pub fn ignored_4(listener: &Listener<'_>, description: Object<'_>) {
 pub fn outcome(listener: &Listener<'_>, notifier: Object<'_>, outcome: Outcome) {
     let (test, context) = (listener.running(listener.env.identity_hash(notifier)), listener.context());
     let mut recorder = lock(listener.recorder);
-    if let Some(id) = test.or_else(|| recorder.scopes().employer(listener.caller).filter(|_| context == Context::Free)) {
-        recorder.describe(id, |scope| scope.outcome = if scope.outcome == Outcome::Failed { scope.outcome } else { outcome });
+    if let Some(id) = test.or_else(|| recorder.scopes().employer(listener.caller).filter(|_| context == Context::Free))
+    {
+        recorder.describe(id, |scope| {
+            scope.outcome = if scope.outcome == Outcome::Failed { scope.outcome } else { outcome }
+        });
     }
 }
 
@@ -51,7 +54,10 @@ pub fn finished(listener: &Listener<'_>, notifier: Object<'_>) {
     let mut recorder = lock(listener.recorder);
     // Some runners report the end from another thread.
     let test = on_this_thread.or_else(|| {
-        let mut tests = recorder.scopes().all().filter(|open| open.scope.kind == ScopeKind::Test && open.identity.notifier == notifier);
+        let mut tests = recorder
+            .scopes()
+            .all()
+            .filter(|open| open.scope.kind == ScopeKind::Test && open.identity.notifier == notifier);
         tests.next().filter(|_| tests.next().is_none()).map(|open| open.scope.id)
     });
     test.into_iter().for_each(|id| recorder.close(listener.env, id));
@@ -70,5 +76,10 @@ fn from_display_name(framework: Framework, shown: &str) -> Scope {
 fn test_named(framework: Framework, class: &str, name: &str) -> Scope {
     // Parameterized runners append `[0]` or `(1, 2)` to the method's name.
     let method = name.split(['[', '(']).next().unwrap_or(name).trim_end();
-    Scope { class: class.to_owned(), method: method.to_owned(), name: name.to_owned(), ..blank(framework, ScopeKind::Test) }
+    Scope {
+        class: class.to_owned(),
+        method: method.to_owned(),
+        name: name.to_owned(),
+        ..blank(framework, ScopeKind::Test)
+    }
 }

@@ -52,7 +52,14 @@ enum Context {
     Free,
 }
 
-pub fn handle(env: &Env, recorder: &Mutex<Recorder>, caller: Caller, event: i32, first: Option<Object<'_>>, second: Option<Object<'_>>) -> Option<()> {
+pub fn handle(
+    env: &Env,
+    recorder: &Mutex<Recorder>,
+    caller: Caller,
+    event: i32,
+    first: Option<Object<'_>>,
+    second: Option<Object<'_>>,
+) -> Option<()> {
     use Framework::{JUnit3, JUnit4, TestNg};
     let listener = Listener { env, recorder, caller };
     match EVENTS.get(event as usize)? {
@@ -126,7 +133,9 @@ impl Listener<'_> {
         let mut recorder = lock(self.recorder);
         recorder.end_prelude(self.env, self.caller);
         let top = recorder.scopes().top(self.caller).map(|top| &top.scope);
-        if let Some(id) = top.filter(|top| top.kind == ScopeKind::Fixture && top.framework == framework).map(|top| top.id) {
+        if let Some(id) =
+            top.filter(|top| top.kind == ScopeKind::Fixture && top.framework == framework).map(|top| top.id)
+        {
             recorder.close(self.env, id);
         }
     }

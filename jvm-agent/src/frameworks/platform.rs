@@ -23,11 +23,16 @@ pub fn skipped(listener: &Listener<'_>, adapter: Object<'_>, descriptor: Object<
     if is_heard(listener, env.identity_hash(adapter)) {
         let mut scopes = vec![describe(env, descriptor)];
         if let Some(descendants) = env.get(descriptor, c"getDescendants", c"()Ljava/util/Set;") {
-            env.for_each(descendants, c"toArray", c"()[Ljava/lang/Object;", |env, each| scopes.push(describe(env, each)));
+            env.for_each(descendants, c"toArray", c"()[Ljava/lang/Object;", |env, each| {
+                scopes.push(describe(env, each))
+            });
         }
         let mut recorder = lock(listener.recorder);
         recorder.end_prelude(env, listener.caller);
-        scopes.into_iter().filter(|scope| scope.kind == ScopeKind::Test).for_each(|test| recorder.skip(listener.caller, test));
+        scopes
+            .into_iter()
+            .filter(|scope| scope.kind == ScopeKind::Test)
+            .for_each(|test| recorder.skip(listener.caller, test));
     }
 }
 
@@ -43,7 +48,8 @@ pub fn finished(listener: &Listener<'_>, descriptor: Object<'_>, result: Object<
     let mut recorder = lock(listener.recorder);
     recorder.end_prelude(env, listener.caller);
     let scopes = recorder.scopes();
-    let found = scopes.top(listener.caller).into_iter().chain(scopes.all()).find(|open| open.identity.subject == subject);
+    let found =
+        scopes.top(listener.caller).into_iter().chain(scopes.all()).find(|open| open.identity.subject == subject);
     if let Some(id) = found.map(|open| open.scope.id) {
         recorder.describe(id, |scope| scope.outcome = outcome);
         recorder.close(env, id);
@@ -78,5 +84,9 @@ fn source_of(env: &Env, descriptor: Object<'_>, depth: usize) -> Option<(String,
             _ => None,
         }
     });
-    own.or_else(|| env.scoped(16, |env| source_of(env, env.get_optional(descriptor, c"getParent").filter(|_| depth < 32)?, depth + 1)))
+    own.or_else(|| {
+        env.scoped(16, |env| {
+            source_of(env, env.get_optional(descriptor, c"getParent").filter(|_| depth < 32)?, depth + 1)
+        })
+    })
 }

@@ -10,7 +10,10 @@ const RETURNS_METHOD: &std::ffi::CStr = c"()Lorg/testng/ITestNGMethod;";
 
 /// The class of an `ITestNGMethod`, or the name of an `ITestClass`.
 pub fn class_name(env: &Env, method_or_class: Object<'_>) -> Option<String> {
-    env.get_text(env.get(method_or_class, c"getTestClass", c"()Lorg/testng/ITestClass;").unwrap_or(method_or_class), c"getName")
+    env.get_text(
+        env.get(method_or_class, c"getTestClass", c"()Lorg/testng/ITestClass;").unwrap_or(method_or_class),
+        c"getName",
+    )
 }
 
 /// `subject` is the method, or since TestNG 7 the arguments that hold it.
@@ -19,7 +22,9 @@ pub fn starts(listener: &Listener<'_>, invoker: Object<'_>, subject: Object<'_>)
     if listener.context() == Context::Platform {
         return listener.prelude();
     }
-    listener.test_starts(env.identity_hash(invoker), || describe(env, env.get(subject, c"getTestMethod", RETURNS_METHOD).unwrap_or(subject)));
+    listener.test_starts(env.identity_hash(invoker), || {
+        describe(env, env.get(subject, c"getTestMethod", RETURNS_METHOD).unwrap_or(subject))
+    });
 }
 
 pub fn ends(listener: &Listener<'_>, invoker: Object<'_>, result: Object<'_>) {
@@ -49,5 +54,10 @@ pub fn skipped(listener: &Listener<'_>, method: Object<'_>) {
 
 fn describe(env: &Env, method: Object<'_>) -> Scope {
     let name = env.get_text(method, c"getMethodName").unwrap_or_default();
-    Scope { class: class_name(env, method).unwrap_or_default(), method: name.clone(), name, ..blank(Framework::TestNg, ScopeKind::Test) }
+    Scope {
+        class: class_name(env, method).unwrap_or_default(),
+        method: name.clone(),
+        name,
+        ..blank(Framework::TestNg, ScopeKind::Test)
+    }
 }

@@ -33,7 +33,8 @@ struct Sets {
 impl Log {
     pub fn create(folder: &RunFolder) -> Result<Arc<Self>, String> {
         let file = folder.create_run_file(unix_millis()).map_err(|error| error.to_string())?;
-        let writer = Writer::new(file).map_err(|error| format!("cannot write in {}: {error}", folder.path().display()))?;
+        let writer =
+            Writer::new(file).map_err(|error| format!("cannot write in {}: {error}", folder.path().display()))?;
         Ok(Arc::new(Self { slots: Mutex::default(), file: Mutex::new(Some(writer)), sets: Mutex::default() }))
     }
 

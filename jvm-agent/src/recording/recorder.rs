@@ -65,12 +65,14 @@ impl Recorder {
 
     /// Starts a scope, whose id and parent are filled in here. With no `scope`, starts a prelude.
     pub fn open(&mut self, env: &Env, caller: Caller, scope: Option<Scope>, identity: Identity, takes_prelude: bool) {
-        let prelude = self.scopes.top(caller).filter(|top| top.is_prelude).map(|top| (top.scope.id, top.scope.parent, top.lent));
+        let prelude =
+            self.scopes.top(caller).filter(|top| top.is_prelude).map(|top| (top.scope.id, top.scope.parent, top.lent));
         let (id, parent, lent) = prelude.filter(|_| takes_prelude).unwrap_or_else(|| {
             self.end_prelude(env, caller);
             let parent = self.scopes.employer(caller).or(self.active).unwrap_or(ScopeId::ROOT);
             let id = self.scopes.next_id();
-            let elsewhere = self.active.and_then(|active| self.scopes.get(active)).filter(|open| open.thread != caller.thread);
+            let elsewhere =
+                self.active.and_then(|active| self.scopes.get(active)).filter(|open| open.thread != caller.thread);
             if elsewhere.is_some_and(|open| open.scope.id != parent || self.scopes.is_test(parent)) {
                 self.split_lanes();
             }
@@ -112,7 +114,9 @@ impl Recorder {
 
     /// Changes what is known of an open scope.
     pub fn describe(&mut self, id: ScopeId, change: impl FnOnce(&mut Scope)) {
-        self.scopes.get_mut(id).into_iter().for_each(|open| change(&mut open.scope));
+        if let Some(open) = self.scopes.get_mut(id) {
+            change(&mut open.scope);
+        }
     }
 
     /// Records a test that never started.
@@ -159,7 +163,8 @@ impl Recorder {
         let (submitter, tag) = (i64::from(self.spawning(caller).0), env.tag(task).max(0));
         let waiting = tag % (1 << COUNT_BITS);
         // One object that waits to run for two scopes could be either's.
-        let submitter = if waiting == 0 || tag >> COUNT_BITS == submitter { submitter } else { ScopeId::SHARED.0.into() };
+        let submitter =
+            if waiting == 0 || tag >> COUNT_BITS == submitter { submitter } else { ScopeId::SHARED.0.into() };
         env.set_tag(task, submitter << COUNT_BITS | (waiting + 1).min((1 << COUNT_BITS) - 1));
     }
 

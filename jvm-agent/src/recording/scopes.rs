@@ -51,7 +51,11 @@ pub struct Scopes {
 
 impl Default for Scopes {
     fn default() -> Self {
-        Self { open: FxHashMap::default(), stacks: FxHashMap::default(), is_test: vec![false; ScopeId::SHARED.0 as usize + 1] }
+        Self {
+            open: FxHashMap::default(),
+            stacks: FxHashMap::default(),
+            is_test: vec![false; ScopeId::SHARED.0 as usize + 1],
+        }
     }
 }
 
@@ -96,7 +100,8 @@ impl Scopes {
             Some(id) if framed || self.is_test(id) => id,
             None if !framed && self.is_test(caller.origin) && is_dedicated() => caller.origin,
             fixture => {
-                let mut tests = self.all().filter(|open| self.is_test(open.scope.id) && !self.has_open_child(open.scope.id));
+                let mut tests =
+                    self.all().filter(|open| self.is_test(open.scope.id) && !self.has_open_child(open.scope.id));
                 match (tests.next(), tests.next()) {
                     (Some(only), None) => only.scope.id,
                     (None, _) => fixture.unwrap_or(ScopeId::SHARED),

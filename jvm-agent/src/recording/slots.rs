@@ -148,7 +148,10 @@ mod tests {
     fn an_allocation_never_spans_chunks_and_later_chunks_have_cards() {
         let mut slots = Slots::default();
         let firsts: Vec<_> = (0..4).map(|_| slots.allocate_for_method(20_000).unwrap()).collect();
-        assert_eq!(firsts.iter().map(|slot| (slot.chunk(), slot.index())).collect::<Vec<_>>(), [(1, 256), (2, 256), (3, 256), (4, 256)]);
+        assert_eq!(
+            firsts.iter().map(|slot| (slot.chunk(), slot.index())).collect::<Vec<_>>(),
+            [(1, 256), (2, 256), (3, 256), (4, 256)]
+        );
         assert_eq!(firsts.iter().map(|slot| slot.card()).collect::<Vec<_>>(), [None, None, Some(1), Some(1)]);
         assert_eq!(slots.allocate_for_method(1).unwrap().card(), Some(79));
         assert_eq!(slots.allocate_for_method(40_000), None);

@@ -50,7 +50,9 @@ pub fn rewrite(mut class: ClassFile<'_>, origin: Option<Origin<'_>>, log: &Log) 
     for Planned { method, code, probes } in &methods {
         let places: Vec<Place> = probes.iter().map(|(_, position)| Some(*position)).collect();
         match if places.is_empty() { None } else { insert_if_fits(&mut class, *method, code, &places, log)? } {
-            Some(first) => slots.extend(probes.iter().enumerate().map(|(offset, (probe, _))| (first.plus(offset), *probe))),
+            Some(first) => {
+                slots.extend(probes.iter().enumerate().map(|(offset, (probe, _))| (first.plus(offset), *probe)))
+            }
             None => insert_marks(&mut class, *method, code, &mut record, &mut slots, log)?,
         }
     }
@@ -124,7 +126,13 @@ fn insert_marks(
     Ok(())
 }
 
-fn insert_if_fits(class: &mut ClassFile<'_>, method: usize, code: &Code, places: &[Place], log: &Log) -> Result<Option<Slot>, Refusal> {
+fn insert_if_fits(
+    class: &mut ClassFile<'_>,
+    method: usize,
+    code: &Code,
+    places: &[Place],
+    log: &Log,
+) -> Result<Option<Slot>, Refusal> {
     match probing::insert(class, method, code, places, log) {
         Err(refusal) if refusal.is_for_size() => Ok(None),
         inserted => inserted.map(Some),

@@ -34,7 +34,10 @@ impl ForeignLines {
             let mut ranges = self.0.iter().filter(|(_, is_application)| *is_application);
             let (range, line) = ranges.find_map(|(range, _)| Some((range, range.input_of(entry.line.into())?)))?;
             let direct = call_of(entry.at, code, pool).is_none_or(|call| !self.contains(lines[call]));
-            Some((entry.at, InlinedLine { probe: 0, class: range.class.to_string(), line: line.try_into().ok()?, direct }))
+            Some((
+                entry.at,
+                InlinedLine { probe: 0, class: range.class.to_string(), line: line.try_into().ok()?, direct },
+            ))
         });
         starts.collect()
     }
@@ -43,7 +46,8 @@ impl ForeignLines {
 /// The last instruction before the inlined function that `at` is written in.
 fn call_of(at: usize, code: &Code, pool: &Pool<'_>) -> Option<usize> {
     let around = code.local_variables().filter(|variable| (variable.start..variable.end).contains(&at));
-    let mut markers: Vec<_> = around.filter_map(|variable| Some((variable.start, pool.utf8(variable.name).ok()?))).collect();
+    let mut markers: Vec<_> =
+        around.filter_map(|variable| Some((variable.start, pool.utf8(variable.name).ok()?))).collect();
     markers.sort_unstable();
     // A lambda is written in the function around the one that it is passed to.
     let mut lambdas = 0;

@@ -48,10 +48,15 @@ impl Rewriter {
         }
         let key = xxhash_rust::xxh3::xxh3_128(loading.bytes);
         let seen = lock(&self.seen).get(&key).cloned();
-        let rewrite = |with_companion| self.rewrite_anew(name, loading.bytes, &application, !tests.is_empty(), with_companion);
+        let rewrite =
+            |with_companion| self.rewrite_anew(name, loading.bytes, &application, !tests.is_empty(), with_companion);
         let mut rewritten = seen.clone().flatten().or_else(|| rewrite(true).map(Arc::new))?;
         lock(&self.seen).insert(key, seen.map(|_| Arc::clone(&rewritten)));
-        if rewritten.companion.as_ref().is_some_and(|bytes| !env.scoped(4, |env| env.define_class(loading.loader, bytes))) {
+        if rewritten
+            .companion
+            .as_ref()
+            .is_some_and(|bytes| !env.scoped(4, |env| env.define_class(loading.loader, bytes)))
+        {
             rewritten = Arc::new(rewrite(false)?);
         }
         let last_chunk = self.log.slots().last_chunk();
@@ -62,7 +67,14 @@ impl Rewriter {
         Some(Arc::unwrap_or_clone(rewritten).bytes)
     }
 
-    fn rewrite_anew(&self, name: &str, bytes: &[u8], files: &[Vec<u8>], is_test: bool, with_companion: bool) -> Option<Rewritten> {
+    fn rewrite_anew(
+        &self,
+        name: &str,
+        bytes: &[u8],
+        files: &[Vec<u8>],
+        is_test: bool,
+        with_companion: bool,
+    ) -> Option<Rewritten> {
         let class = ClassFile::parse(bytes);
         if class.as_ref().is_ok_and(is_rewritten) {
             return None;
@@ -71,9 +83,12 @@ impl Rewriter {
         if is_test && origin.is_none() {
             let rewritten = class.and_then(|class| test_code::rewrite(class, &self.calls, &self.log, with_companion));
             let shown = name.replace('/', ".");
-            return rewritten.inspect_err(|cause| self.log.warn(format!("the calls of {shown} are not recorded: {cause}"))).ok()?;
+            return rewritten
+                .inspect_err(|cause| self.log.warn(format!("the calls of {shown} are not recorded: {cause}")))
+                .ok()?;
         }
-        let bytes = class.map_err(probing::Refusal::from).and_then(|class| application::rewrite(class, origin, &self.log));
+        let bytes =
+            class.map_err(probing::Refusal::from).and_then(|class| application::rewrite(class, origin, &self.log));
         let bytes = bytes.inspect_err(|cause| self.log.write(&application::refusal(name, cause.to_string()))).ok()?;
         Some(Rewritten { bytes, companion: None })
     }

@@ -41,7 +41,13 @@ impl fmt::Display for Refusal {
 pub type Place = Option<Position>;
 
 /// Inserts a probe at each place, and returns the first of their consecutive slots.
-pub fn insert(class: &mut ClassFile<'_>, method: usize, code: &Code, places: &[Place], log: &Log) -> Result<Slot, Refusal> {
+pub fn insert(
+    class: &mut ClassFile<'_>,
+    method: usize,
+    code: &Code,
+    places: &[Place],
+    log: &Log,
+) -> Result<Slot, Refusal> {
     let first = log.slots().allocate_for_method(places.len()).ok_or(Refusal::NoSlots)?;
     let descriptor = if first.card().is_some() { "(I)[Z" } else { "()[Z" };
     let enter = runtime::invoke(&mut class.pool, &runtime::chunk_class(first.chunk()), "enter", descriptor)?;

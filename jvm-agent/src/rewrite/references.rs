@@ -2,8 +2,8 @@
 //! method that notes the call and then makes it. Those methods live in a companion class: the test's own gets none.
 
 use firsthand_classfile::{
-    BootstrapMethod, ClassFile, Code, Constant, Error, Insn, MemberRef, MethodDescriptor, Operand, Pool, PoolIndex, Result,
-    access, op,
+    BootstrapMethod, ClassFile, Code, Constant, Error, Insn, MemberRef, MethodDescriptor, Operand, Pool, PoolIndex,
+    Result, access, op,
 };
 
 use super::sites::{Note, Notes};
@@ -54,24 +54,45 @@ impl Companion {
     /// `site` makes the name unique, should the test class be redefined.
     pub fn new(test_class: &str, site: u32) -> Result<Self> {
         let flags = access::FINAL | access::SUPER | access::SYNTHETIC;
-        Ok(Self { class: ClassFile::new(52, flags, &format!("{test_class}{REFERENCES_MARK}{site}"))?, notes: Notes::default() })
+        Ok(Self {
+            class: ClassFile::new(52, flags, &format!("{test_class}{REFERENCES_MARK}{site}"))?,
+            notes: Notes::default(),
+        })
     }
 
     /// Adds the method that stands in for a reference's target, and returns a handle for it in the test class's pool.
     /// `captured` is the descriptor of the dynamic call site.
-    pub fn add(&mut self, reference: &Reference, captured: &str, note: Note, site: u32, pool: &mut Pool<'_>) -> Result<PoolIndex> {
+    pub fn add(
+        &mut self,
+        reference: &Reference,
+        captured: &str,
+        note: Note,
+        site: u32,
+        pool: &mut Pool<'_>,
+    ) -> Result<PoolIndex> {
         let target = pool.member(reference.handle)?;
-        let &Constant::MethodHandle(_, member) = pool.get(reference.handle) else { return Err(Error::Malformed("method handle")) };
-        let kind = if matches!(pool.get(member), Constant::InterfaceMethod(..)) { Constant::InterfaceMethod } else { Constant::Method };
+        let &Constant::MethodHandle(_, member) = pool.get(reference.handle) else {
+            return Err(Error::Malformed("method handle"));
+        };
+        let kind = if matches!(pool.get(member), Constant::InterfaceMethod(..)) {
+            Constant::InterfaceMethod
+        } else {
+            Constant::Method
+        };
         let owner = format!("L{};", target.owner);
         let mut signature = MethodDescriptor::parse(target.descriptor)?;
         let mut insns = Vec::new();
         if target.name == "<init>" {
             signature.returns = &owner;
-            insns.extend([Insn::new(op::NEW, Operand::Pool(self.class.pool.add_class(target.owner)?)), Insn::simple(op::DUP)]);
+            insns.extend([
+                Insn::new(op::NEW, Operand::Pool(self.class.pool.add_class(target.owner)?)),
+                Insn::simple(op::DUP),
+            ]);
         } else if reference.opcode != op::INVOKESTATIC {
             // The type of a bound receiver must be matched exactly.
-            signature.parameters.insert(0, MethodDescriptor::parse(captured)?.parameters.first().copied().unwrap_or(&owner));
+            signature
+                .parameters
+                .insert(0, MethodDescriptor::parse(captured)?.parameters.first().copied().unwrap_or(&owner));
         }
         insns.extend((note == Note::Receiver).then_some(Insn::new(op::ALOAD, Operand::Local(0))));
         insns.extend(self.notes.call(note, site, &mut self.class.pool)?);
@@ -83,10 +104,22 @@ impl Companion {
         let callee = self.class.pool.add_member(kind, target)?;
         let is_interface = reference.opcode == op::INVOKEINTERFACE;
         let operand = if is_interface { Operand::PoolAndCount(callee, slots as u8) } else { Operand::Pool(callee) };
-        insns.extend([Insn::new(reference.opcode, operand), Insn::simple(MethodDescriptor::typed(op::IRETURN, signature.returns))]);
-        let (name, descriptor) = (format!("reference{site}"), format!("({}){}", signature.parameters.concat(), signature.returns));
-        self.class.add_method(access::STATIC | access::SYNTHETIC, &name, &descriptor, &Code::straight(slots + 4, slots, insns))?;
-        let method = pool.add_member(Constant::Method, MemberRef { owner: self.class.name(), name: &name, descriptor: &descriptor })?;
+        insns.extend([
+            Insn::new(reference.opcode, operand),
+            Insn::simple(MethodDescriptor::typed(op::IRETURN, signature.returns)),
+        ]);
+        let (name, descriptor) =
+            (format!("reference{site}"), format!("({}){}", signature.parameters.concat(), signature.returns));
+        self.class.add_method(
+            access::STATIC | access::SYNTHETIC,
+            &name,
+            &descriptor,
+            &Code::straight(slots + 4, slots, insns),
+        )?;
+        let method = pool.add_member(
+            Constant::Method,
+            MemberRef { owner: self.class.name(), name: &name, descriptor: &descriptor },
+        )?;
         pool.add(Constant::MethodHandle(STATIC, method))
     }
 

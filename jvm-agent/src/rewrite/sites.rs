@@ -73,7 +73,11 @@ pub fn classify(index: &ClassIndex, opcode: u8, member: MemberRef<'_>) -> Option
         Reached::Nothing => return None,
         Reached::Application(_) | Reached::Unclear => Note::Plain,
         // Kotlin passes the receiver of a call with default arguments as the first argument.
-        Reached::ByReceiver if name != "<init>" && (opcode != op::INVOKESTATIC || member.descriptor.starts_with("(L")) => Note::Receiver,
+        Reached::ByReceiver
+            if name != "<init>" && (opcode != op::INVOKESTATIC || member.descriptor.starts_with("(L")) =>
+        {
+            Note::Receiver
+        }
         Reached::ByReceiver => return None,
     };
     Some((note, Target::Method { method: Arc::new(method), is_virtual }))
@@ -90,7 +94,15 @@ pub struct Notes([Option<Insn>; 5]);
 
 impl Notes {
     /// Notes the invocation at `at`, whose operands are on the stack.
-    pub fn insert(&mut self, note: Note, site: u32, at: usize, insn: &Insn, editor: &mut CodeEditor<'_>, pool: &mut Pool<'_>) -> Result<()> {
+    pub fn insert(
+        &mut self,
+        note: Note,
+        site: u32,
+        at: usize,
+        insn: &Insn,
+        editor: &mut CodeEditor<'_>,
+        pool: &mut Pool<'_>,
+    ) -> Result<()> {
         let mut before = Vec::new();
         let mut restore = Vec::new();
         if matches!(note, Note::Receiver | Note::Reflection) {

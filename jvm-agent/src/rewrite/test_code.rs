@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use firsthand_classfile::{BootstrapMethod, ClassFile, Code, CodeEditor, Constant, Error, Insn, Operand, PoolIndex, Result, op};
+use firsthand_classfile::{
+    BootstrapMethod, ClassFile, Code, CodeEditor, Constant, Error, Insn, Operand, PoolIndex, Result, op,
+};
 use firsthand_rundata::{InlinedLine, MethodName, Record, Via};
 use rustc_hash::FxHashMap;
 
@@ -37,7 +39,9 @@ pub fn rewrite(class: ClassFile<'_>, calls: &Calls, log: &Log, with_companion: b
     let mut changed = false;
     for position in 0..test.class.methods.len() {
         let (class, method) = (&test.class, &test.class.methods[position]);
-        if method.name() == JACOCO_INIT || calls::forward_of(class, method, is_kotlin).is_some_and(|forward| forward.is_stub) {
+        if method.name() == JACOCO_INIT
+            || calls::forward_of(class, method, is_kotlin).is_some_and(|forward| forward.is_stub)
+        {
             continue;
         }
         let Some(code) = class.code(method)? else { continue };
@@ -49,7 +53,11 @@ pub fn rewrite(class: ClassFile<'_>, calls: &Calls, log: &Log, with_companion: b
     if companion.is_some() {
         class.set_bootstrap_methods(&bootstraps)?;
     }
-    changed.then(|| Ok(Rewritten { bytes: class.to_bytes()?, companion: companion.map(|class| class.to_bytes()).transpose()? })).transpose()
+    changed
+        .then(|| {
+            Ok(Rewritten { bytes: class.to_bytes()?, companion: companion.map(|class| class.to_bytes()).transpose()? })
+        })
+        .transpose()
 }
 
 impl TestClass<'_, '_> {
@@ -84,12 +92,16 @@ impl TestClass<'_, '_> {
         }
         let mut seen = rustc_hash::FxHashSet::default();
         for (at, insn) in code.insns.iter().enumerate() {
-            let Some(constant) = insn.constant().filter(|_| insn.is_invoke() && !self.foreign.contains(lines[at])) else { continue };
+            let Some(constant) = insn.constant().filter(|_| insn.is_invoke() && !self.foreign.contains(lines[at]))
+            else {
+                continue;
+            };
             if first_calls_only && !seen.insert(constant) {
                 continue;
             }
             let calls = self.calls;
-            let add_site = |target, via| calls.add_site(Site { caller: Arc::clone(caller), line: lines[at], via, target });
+            let add_site =
+                |target, via| calls.add_site(Site { caller: Arc::clone(caller), line: lines[at], via, target });
             let noted = if insn.op == op::INVOKEDYNAMIC {
                 self.dynamic_call(at, constant, &mut editor, add_site)?
             } else {
@@ -122,12 +134,16 @@ impl TestClass<'_, '_> {
         }
         let captured = captured.to_owned();
         let Some(reference) = Reference::of(&bootstrap, &self.class.pool) else { return Ok(None) };
-        let Some((note, Target::Method { method, is_virtual })) = self.classify(reference.opcode, reference.handle) else {
+        let Some((note, Target::Method { method, is_virtual })) = self.classify(reference.opcode, reference.handle)
+        else {
             return Ok(None);
         };
         if !(reference.can_redirect && self.with_companion) {
             // Noted as it is made: the method that it names counts as called if the test enters it at all.
-            return Ok(Some((Note::Plain, add_site(Target::Method { method, is_virtual: false }, Via::MethodReference))));
+            return Ok(Some((
+                Note::Plain,
+                add_site(Target::Method { method, is_virtual: false }, Via::MethodReference),
+            )));
         }
         let site = add_site(Target::Method { method, is_virtual }, Via::MethodReference);
         let companion = match &mut self.companion {

@@ -64,7 +64,13 @@ fn integer(insn: &Insn, pool: &Pool<'_>) -> Option<i32> {
     match (insn.op, &insn.operand) {
         (op::ICONST_0..=op::ICONST_5, _) => Some((insn.op - op::ICONST_0).into()),
         (op::BIPUSH | op::SIPUSH, Operand::Int(value)) => Some((*value).into()),
-        (op::LDC, Operand::Pool(index)) => if let Constant::Integer(value) = pool.get(*index) { Some(*value) } else { None },
+        (op::LDC, Operand::Pool(index)) => {
+            if let Constant::Integer(value) = pool.get(*index) {
+                Some(*value)
+            } else {
+                None
+            }
+        }
         _ => None,
     }
 }

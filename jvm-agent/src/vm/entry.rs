@@ -93,7 +93,9 @@ impl Env {
         // SAFETY: `vm` is used only once the JVM has filled it, and environments live as long as the JVM.
         unsafe {
             (call_jni!(self, GetJavaVM, &mut vm) == jni::JNI_OK).then_some(())?;
-            [new_tool(vm, &callbacks)?, self.tool].into_iter().try_for_each(|tool| enable(tool, jvmti::JVMTI_EVENT_CLASS_FILE_LOAD_HOOK))
+            [new_tool(vm, &callbacks)?, self.tool]
+                .into_iter()
+                .try_for_each(|tool| enable(tool, jvmti::JVMTI_EVENT_CLASS_FILE_LOAD_HOOK))
         }
     }
 
@@ -106,9 +108,16 @@ impl Env {
             (c"resolve", c"(ILjava/lang/Object;Ljava/lang/Object;)I", resolve as *mut c_void),
             (c"entered", c"(II)I", entered as *mut c_void),
         ]
-        .map(|(name, signature, function)| jni::JNINativeMethod { name: name.as_ptr(), signature: signature.as_ptr(), fnPtr: function });
+        .map(|(name, signature, function)| jni::JNINativeMethod {
+            name: name.as_ptr(),
+            signature: signature.as_ptr(),
+            fnPtr: function,
+        });
         // SAFETY: each function below has the signature that stands beside it.
-        self.checked(unsafe { call_jni!(self, RegisterNatives, class.0.raw(), natives.as_ptr(), natives.len() as jint) }).map(drop)
+        self.checked(unsafe {
+            call_jni!(self, RegisterNatives, class.0.raw(), natives.as_ptr(), natives.len() as jint)
+        })
+        .map(drop)
     }
 }
 
@@ -160,7 +169,15 @@ unsafe extern "system" fn class_file_load<const FIRST_PASS: bool>(
     });
 }
 
-unsafe extern "system" fn event(jni: *mut JNIEnv, _: jclass, event: jint, first: jobject, second: jobject, thread: jlong, origin: jint) -> jint {
+unsafe extern "system" fn event(
+    jni: *mut JNIEnv,
+    _: jclass,
+    event: jint,
+    first: jobject,
+    second: jobject,
+    thread: jlong,
+    origin: jint,
+) -> jint {
     // SAFETY: the arguments of a native method are valid until it returns.
     let (first, second) = unsafe { (Object::new(first), Object::new(second)) };
     guarded(jni, |agent, env| agent.event(env, caller(thread, origin), event, first, second)).unwrap_or(0)
@@ -177,10 +194,16 @@ unsafe extern "system" fn spawning(jni: *mut JNIEnv, _: jclass, thread: jlong, o
 unsafe extern "system" fn resolve(jni: *mut JNIEnv, _: jclass, site: jint, receiver: jobject, member: jobject) -> jint {
     // SAFETY: the arguments of a native method are valid until it returns.
     let (receiver, member) = unsafe { (Object::new(receiver), Object::new(member)) };
-    guarded(jni, |agent, env| agent.calls.resolve(env, site as u32, receiver, member)).flatten().unwrap_or(Answer::Nothing).encode()
+    guarded(jni, |agent, env| agent.calls.resolve(env, site as u32, receiver, member))
+        .flatten()
+        .unwrap_or(Answer::Nothing)
+        .encode()
 }
 
 unsafe extern "system" fn entered(jni: *mut JNIEnv, _: jclass, site: jint, expected: jint) -> jint {
     let expected = u32::try_from(expected).ok().map(Slot);
-    guarded(jni, |agent, env| agent.calls.entered(env, site as u32, expected)).flatten().unwrap_or(Answer::Nothing).encode()
+    guarded(jni, |agent, env| agent.calls.entered(env, site as u32, expected))
+        .flatten()
+        .unwrap_or(Answer::Nothing)
+        .encode()
 }

@@ -17,7 +17,9 @@ impl Env {
     pub fn with_row(&self, lane: Lane, row: usize, work: impl FnOnce(&Flags)) {
         // SAFETY: a lane is a live `boolean[][]`, and the elements stay pinned until they are released here.
         unsafe {
-            let Some(array) = self.object(call_jni!(self, GetObjectArrayElement, lane.0.raw(), row as i32)) else { return };
+            let Some(array) = self.object(call_jni!(self, GetObjectArrayElement, lane.0.raw(), row as i32)) else {
+                return;
+            };
             let length = call_jni!(self, GetArrayLength, array.raw()) as usize;
             let start = call_jni!(self, GetPrimitiveArrayCritical, array.raw(), null_mut());
             if start.is_null() {

@@ -58,7 +58,8 @@ impl Env {
     pub fn get_text(&self, object: Object<'_>, name: &CStr) -> Option<String> {
         let string = self.get(object, name, c"()Ljava/lang/String;")?.raw();
         let chars = self.checked(unsafe { call_jni!(self, GetStringUTFChars, string, null_mut()) })?;
-        let text = (!chars.is_null()).then(|| decode_modified_utf8(unsafe { CStr::from_ptr(chars) }.to_bytes()).into_owned())?;
+        let text = (!chars.is_null())
+            .then(|| decode_modified_utf8(unsafe { CStr::from_ptr(chars) }.to_bytes()).into_owned())?;
         unsafe { call_jni!(self, ReleaseStringUTFChars, string, chars) };
         Some(text)
     }
@@ -74,8 +75,16 @@ impl Env {
     }
 
     /// Calls a method that returns an array of objects, and then `visit` on each of them.
-    pub fn for_each(&self, object: Object<'_>, name: &CStr, descriptor: &CStr, mut visit: impl FnMut(&Env, Object<'_>)) {
-        let Some(array) = descriptor.to_bytes().starts_with(b"()[L").then(|| self.get(object, name, descriptor)).flatten() else {
+    pub fn for_each(
+        &self,
+        object: Object<'_>,
+        name: &CStr,
+        descriptor: &CStr,
+        mut visit: impl FnMut(&Env, Object<'_>),
+    ) {
+        let Some(array) =
+            descriptor.to_bytes().starts_with(b"()[L").then(|| self.get(object, name, descriptor)).flatten()
+        else {
             return;
         };
         for index in 0..unsafe { call_jni!(self, GetArrayLength, array.raw()) } {
@@ -94,14 +103,16 @@ impl Env {
 
     /// Calls a static method that takes and returns nothing.
     pub fn run_static(&self, class: Class<'_>, name: &CStr) -> Option<()> {
-        let method = self.checked(unsafe { call_jni!(self, GetStaticMethodID, class.0.raw(), name.as_ptr(), c"()V".as_ptr()) })?;
+        let method =
+            self.checked(unsafe { call_jni!(self, GetStaticMethodID, class.0.raw(), name.as_ptr(), c"()V".as_ptr()) })?;
         unsafe { call_jni!(self, CallStaticVoidMethodA, class.0.raw(), method, null()) };
         self.checked(())
     }
 
     /// Keeps the lane that a static method returns.
     pub fn lane_from(&self, class: Class<'_>, name: &CStr) -> Option<Lane> {
-        let method = self.checked(unsafe { call_jni!(self, GetStaticMethodID, class.0.raw(), name.as_ptr(), c"()[[Z".as_ptr()) })?;
+        let method = self
+            .checked(unsafe { call_jni!(self, GetStaticMethodID, class.0.raw(), name.as_ptr(), c"()[[Z".as_ptr()) })?;
         let lane = self.object(unsafe { call_jni!(self, CallStaticObjectMethodA, class.0.raw(), method, null()) })?;
         unsafe { Object::new(call_jni!(self, NewGlobalRef, lane.raw())) }.map(Lane)
     }
@@ -113,7 +124,8 @@ impl Env {
     }
 
     fn is(&self, object: Object<'_>, class: &str) -> bool {
-        self.find_class(class).is_some_and(|class| unsafe { call_jni!(self, IsInstanceOf, object.raw(), class.0.raw()) } != 0)
+        self.find_class(class)
+            .is_some_and(|class| unsafe { call_jni!(self, IsInstanceOf, object.raw(), class.0.raw()) } != 0)
     }
 
     fn method(&self, object: Object<'_>, name: &CStr, descriptor: &CStr) -> Option<jni::jmethodID> {

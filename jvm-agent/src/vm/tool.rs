@@ -23,17 +23,28 @@ impl Env {
     /// The class as a field descriptor, such as `La/B;` or `I`.
     pub fn descriptor(&self, class: Class<'_>) -> Option<String> {
         let mut text = null_mut();
-        unsafe { call_jvmti!(self.tool, GetClassSignature, class.0.raw(), &mut text, null_mut()).map(|()| self.take_text(text)) }
+        unsafe {
+            call_jvmti!(self.tool, GetClassSignature, class.0.raw(), &mut text, null_mut())
+                .map(|()| self.take_text(text))
+        }
     }
 
     /// The internal name of the class; for an array, its descriptor.
     pub fn class_name(&self, class: Class<'_>) -> Option<String> {
         let descriptor = self.descriptor(class)?;
-        Some(descriptor.strip_prefix('L').and_then(|name| name.strip_suffix(';')).map(str::to_owned).unwrap_or(descriptor))
+        Some(
+            descriptor
+                .strip_prefix('L')
+                .and_then(|name| name.strip_suffix(';'))
+                .map(str::to_owned)
+                .unwrap_or(descriptor),
+        )
     }
 
     pub fn interfaces(&self, class: Class<'_>) -> Vec<Class<'_>> {
-        let list = self.list(|count, list| unsafe { call_jvmti!(self.tool, GetImplementedInterfaces, class.0.raw(), count, list) });
+        let list = self.list(|count, list| unsafe {
+            call_jvmti!(self.tool, GetImplementedInterfaces, class.0.raw(), count, list)
+        });
         list.into_iter().map(Class).collect()
     }
 
@@ -68,7 +79,9 @@ impl Env {
         let thread = thread.map_or(null_mut(), |thread| thread.0.raw());
         let mut frames = Vec::<jvmti::jvmtiFrameInfo>::with_capacity(limit);
         let mut count = 0;
-        if unsafe { call_jvmti!(self.tool, GetStackTrace, thread, 0, limit as i32, frames.as_mut_ptr(), &mut count) }.is_some() {
+        if unsafe { call_jvmti!(self.tool, GetStackTrace, thread, 0, limit as i32, frames.as_mut_ptr(), &mut count) }
+            .is_some()
+        {
             unsafe { frames.set_len(count as usize) };
         }
         frames.iter().map(|frame| MethodId(frame.method as usize)).collect()
@@ -115,7 +128,9 @@ impl Env {
         if fill(&mut count, &mut list).is_none() || list.is_null() {
             return Vec::new();
         }
-        let objects = unsafe { std::slice::from_raw_parts(list, count as usize).iter().filter_map(|raw| Object::new(*raw)).collect() };
+        let objects = unsafe {
+            std::slice::from_raw_parts(list, count as usize).iter().filter_map(|raw| Object::new(*raw)).collect()
+        };
         unsafe { call_jvmti!(self.tool, Deallocate, list.cast()) };
         objects
     }
