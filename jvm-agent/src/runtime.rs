@@ -70,7 +70,6 @@ impl Runtime {
             }
         }
         let main = (|| {
-            env.register_natives(env.find_class(AGENT)?)?;
             CLASSES.iter().try_for_each(|(name, _)| env.find_class(name).map(drop))?;
             env.lane_from(env.find_class(LANES)?, c"mainLane")
         })();

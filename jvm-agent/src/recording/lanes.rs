@@ -25,7 +25,7 @@ impl Lanes {
 
     /// The scope's lane; it gets a free one if it has none.
     pub fn assign(&mut self, scope: ScopeId) -> Option<Lane> {
-        self.get(scope).or_else(|| self.free.pop().inspect(|lane| drop(self.of_scope.insert(scope, *lane))))
+        self.get(scope).or_else(|| Some(*self.of_scope.entry(scope).or_insert(self.free.pop()?)))
     }
 
     pub fn add(&mut self, lane: Lane) {

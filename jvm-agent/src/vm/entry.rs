@@ -100,7 +100,7 @@ impl Env {
     }
 
     /// Binds the native methods of `FirsthandAgent`.
-    pub fn register_natives(&self, class: Class<'_>) -> Option<()> {
+    fn register_natives(&self, class: Class<'_>) -> Option<()> {
         let natives = [
             (c"event", c"(ILjava/lang/Object;Ljava/lang/Object;JI)I", event as *mut c_void),
             (c"lane", c"(JI)[[Z", lane as *mut c_void),
@@ -167,6 +167,14 @@ unsafe extern "system" fn class_file_load<const FIRST_PASS: bool>(
         (*new_data, *new_length) = (copy, rewritten.len() as jint);
         Some(())
     });
+}
+
+/// The JVM finds this by its name. Binding from outside Java code would make it print a warning.
+#[unsafe(no_mangle)]
+unsafe extern "system" fn Java_java_lang_FirsthandAgent_bind(jni: *mut JNIEnv, class: jclass) {
+    // SAFETY: the arguments of a native method are valid until it returns.
+    let class = unsafe { Object::new(class) }.map(Class);
+    guarded(jni, |_, env| env.register_natives(class?));
 }
 
 unsafe extern "system" fn event(

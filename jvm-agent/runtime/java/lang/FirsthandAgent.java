@@ -20,7 +20,14 @@ final class FirsthandAgent {
   /** Added to a slot that may be marked only once the callee has been seen to start. */
   static final int CONFIRM = 1 << 30;
 
+  static {
+    bind();
+  }
+
   private FirsthandAgent() {}
+
+  /** Binds the other methods now, as the first call of one may find the stack full. */
+  private static native void bind();
 
   static native int event(int event, Object first, Object second, long thread, int origin);
 
