@@ -1,17 +1,12 @@
 package dev.firsthand.launcher;
 
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Comparator;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 
 /** The native files for one test JVM, ready to run. */
 public final class Firsthand {
-  private static final String RUNS = "runs";
-
   private final Jvm jvm;
   private final Path folder;
 
@@ -24,32 +19,6 @@ public final class Firsthand {
   public static boolean skippedByEnvironment() {
     String value = System.getenv("FIRSTHAND_SKIP");
     return value != null && !value.trim().matches("(?i)|0|false");
-  }
-
-  /** Whether {@code prepare} has been run for a data folder. */
-  public static boolean hasRuns(Path data) {
-    String[] runs = data.resolve(RUNS).toFile().list();
-    return runs != null && runs.length > 0;
-  }
-
-  /** Removes every run from a data folder; {@code prepare} clears only the one that it is given. */
-  public static void forgetRuns(Path data) throws FirsthandException {
-    Path runs = data.resolve(RUNS);
-    if (!Files.exists(runs)) {
-      return;
-    }
-    // Only what is recognisably a run, since the user chooses the data folder.
-    try (Stream<Path> descriptions = Files.find(runs, 2, (f, a) -> f.endsWith("project.json"))) {
-      for (Path description : descriptions.toArray(Path[]::new)) {
-        try (Stream<Path> files = Files.walk(description.getParent())) {
-          for (Path file : files.sorted(Comparator.reverseOrder()).toArray(Path[]::new)) {
-            Files.delete(file);
-          }
-        }
-      }
-    } catch (IOException e) {
-      throw new FirsthandException("cannot remove the earlier runs in " + runs, e);
-    }
   }
 
   /** Uses the user's own copy of the native files. */

@@ -5,6 +5,7 @@ import dev.firsthand.launcher.Firsthand;
 import dev.firsthand.launcher.FirsthandException;
 import dev.firsthand.launcher.Jvm;
 import dev.firsthand.launcher.Output;
+import dev.firsthand.launcher.Runs;
 import java.io.File;
 import java.nio.file.Path;
 import java.nio.file.Paths;
@@ -120,6 +121,10 @@ abstract class FirsthandMojo extends AbstractMojo {
     return outputDirectory.toPath();
   }
 
+  Runs runs() {
+    return new Runs(data());
+  }
+
   Path json() {
     return data().resolve("report.json");
   }
@@ -171,7 +176,7 @@ abstract class FirsthandMojo extends AbstractMojo {
 
   /** Whether there is a recording, or at least JaCoCo data. */
   boolean hasData() throws FirsthandException {
-    return Firsthand.hasRuns(data())
+    return !runs().isEmpty()
         || !foundJacocoFiles().isEmpty()
         || jacocoFiles != null && !jacocoFiles.isEmpty();
   }
@@ -182,7 +187,7 @@ abstract class FirsthandMojo extends AbstractMojo {
 
   private Arguments reportArguments(Path exec) {
     Arguments arguments =
-        Firsthand.hasRuns(data())
+        !runs().isEmpty()
             ? new Arguments().option("data", data())
             : new Arguments()
                 .option("root", root())

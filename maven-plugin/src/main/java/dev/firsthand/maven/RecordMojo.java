@@ -1,7 +1,6 @@
 package dev.firsthand.maven;
 
 import dev.firsthand.launcher.Arguments;
-import dev.firsthand.launcher.Firsthand;
 import dev.firsthand.launcher.FirsthandException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,6 +26,9 @@ public final class RecordMojo extends FirsthandMojo {
 
   private boolean recorded;
 
+  /** The execution that runs with the agent right now, or null. */
+  private TestExecution running;
+
   /** Called by Maven. */
   @Inject
   public RecordMojo(ToolchainManager toolchains) {
@@ -50,6 +52,8 @@ public final class RecordMojo extends FirsthandMojo {
     try {
       if (event.getType() == ExecutionEvent.Type.MojoStarted && TestExecution.isOne(event)) {
         beforeTests(new TestExecution(event));
+      } else if (running != null && running.endsWith(event)) {
+        afterTests();
       } else if (event.getType() == ExecutionEvent.Type.ProjectSucceeded) {
         if (progress() == Progress.REPORT_DUE) {
           report();
@@ -96,7 +100,7 @@ public final class RecordMojo extends FirsthandMojo {
   private void record(TestExecution tests) throws FirsthandException {
     // Unit tests start the lifecycle over, and the runs of an earlier build may be out of date.
     if (!recorded && tests.isSurefire()) {
-      Firsthand.forgetRuns(data());
+      runs().forgetAll();
     }
     recorded = true;
     // If this build fails, no script should take the last one's report for its own.
@@ -125,6 +129,22 @@ public final class RecordMojo extends FirsthandMojo {
             .option("encoding", sources.encoding());
     tests.addJvmOption(
         firsthand(tests.jvm(toolchains)).prepare(baseDirectory(), arguments, getLog()::warn));
-    advance(Progress.REPORT_DUE);
+    running = tests;
+  }
+
+  /**
+   * Without matching tests no JVM starts. That is no fault, unlike tests that left no recording.
+   */
+  private void afterTests() throws FirsthandException {
+    TestExecution tests = running;
+    running = null;
+    if (runs().hasRecorded(tests.runName()) || tests.hasWrittenResults()) {
+      advance(Progress.REPORT_DUE);
+    } else {
+      runs().forget(tests.runName());
+      if (tests.isSurefire()) {
+        say("nothing to record, as Surefire ran no tests");
+      }
+    }
   }
 }

@@ -2,6 +2,7 @@ package dev.firsthand.maven;
 
 import dev.firsthand.launcher.FirsthandException;
 import dev.firsthand.launcher.Jvm;
+import java.io.File;
 import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.util.ArrayList;
@@ -23,6 +24,7 @@ final class TestExecution {
   private final MavenProject project;
   private final MojoExecution execution;
   private final Configuration configuration;
+  private final long started = System.currentTimeMillis();
 
   TestExecution(ExecutionEvent event) {
     session = event.getSession();
@@ -36,6 +38,22 @@ final class TestExecution {
     String goal = execution.getArtifactId() + ":" + execution.getGoal();
     return goal.equals("maven-surefire-plugin:test")
         || goal.equals("maven-failsafe-plugin:integration-test");
+  }
+
+  boolean endsWith(ExecutionEvent event) {
+    return event.getMojoExecution() == execution
+        && (event.getType() == ExecutionEvent.Type.MojoSucceeded
+            || event.getType() == ExecutionEvent.Type.MojoFailed);
+  }
+
+  /** Whether it has reported on any test class since it started. */
+  boolean hasWrittenResults() {
+    File[] results =
+        path(setting("reportsDirectory", "."))
+            .toFile()
+            .listFiles(
+                file -> file.getName().startsWith("TEST-") && file.lastModified() >= started);
+    return results != null && results.length > 0;
   }
 
   MavenProject project() {

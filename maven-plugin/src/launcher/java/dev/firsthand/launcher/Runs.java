@@ -1,0 +1,52 @@
+package dev.firsthand.launcher;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.stream.Stream;
+
+/** The runs in a data folder, as far as a build has to tidy them. */
+public final class Runs {
+  private final Path folder;
+
+  public Runs(Path data) {
+    folder = data.resolve("runs");
+  }
+
+  public boolean isEmpty() {
+    return names().length == 0;
+  }
+
+  /** Whether any JVM has recorded into this run. */
+  public boolean hasRecorded(String run) {
+    String[] files = folder.resolve(run).toFile().list((parent, name) -> name.endsWith(".fhrun"));
+    return files != null && files.length > 0;
+  }
+
+  /** {@code prepare} clears only the run that it is given. */
+  public void forgetAll() throws FirsthandException {
+    for (String run : names()) {
+      forget(run);
+    }
+  }
+
+  public void forget(String run) throws FirsthandException {
+    try (Stream<Path> files = Files.walk(folder.resolve(run))) {
+      for (Path file : files.sorted(Comparator.reverseOrder()).toArray(Path[]::new)) {
+        Files.delete(file);
+      }
+    } catch (IOException | UncheckedIOException e) {
+      throw new FirsthandException("cannot remove " + folder.resolve(run), e);
+    }
+  }
+
+  /** Only what is recognisably a run, since the user chooses the data folder. */
+  private String[] names() {
+    String[] names =
+        folder.toFile().list((parent, name) -> new File(parent, name + "/project.json").isFile());
+    return names == null ? new String[0] : names;
+  }
+}
