@@ -14,16 +14,19 @@ const MAX_BLOCK_BYTES: usize = 64 << 20;
 const MAX_RATIO: usize = 256;
 
 /// Appends records to a run file. They reach `out` in whole blocks, at the latest on [`Writer::flush`].
+///
+/// After one failed write all later ones fail. Records refer to each other by position, so a file must have no gap.
 #[derive(Debug)]
 pub struct Writer<W> {
     out: W,
     pending: Vec<u8>,
+    failure: Option<io::ErrorKind>,
 }
 
 impl<W: Write> Writer<W> {
     pub fn new(mut out: W) -> io::Result<Self> {
         out.write_all(&[&MAGIC[..], &FORMAT_VERSION.to_le_bytes()].concat())?;
-        Ok(Self { out, pending: Vec::new() })
+        Ok(Self { out, pending: Vec::new(), failure: None })
     }
 
     pub fn push(&mut self, record: &Record) -> io::Result<()> {
@@ -38,7 +41,11 @@ impl<W: Write> Writer<W> {
         let payload = lz4_flex::compress_prepend_size(&self.pending);
         self.pending.clear();
         let (length, checksum) = (payload.len() as u32, crc32fast::hash(&payload));
-        self.out.write_all(&[&length.to_le_bytes()[..], &checksum.to_le_bytes(), &payload].concat())
+        let block = [&length.to_le_bytes()[..], &checksum.to_le_bytes(), &payload].concat();
+        match self.failure {
+            Some(kind) => Err(kind.into()),
+            None => self.out.write_all(&block).inspect_err(|error| self.failure = Some(error.kind())),
+        }
     }
 }
 
