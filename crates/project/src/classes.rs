@@ -146,7 +146,8 @@ fn read_limited(size: u64, file: impl Read) -> io::Result<Vec<u8>> {
         return Err(io::Error::other("it is larger than 64 MB, the limit for a class file"));
     }
     let mut bytes = Vec::with_capacity(size as usize);
-    file.take(size).read_to_end(&mut bytes).map(|_| bytes)
+    // A jar checks the checksum of an entry only when it is read past its end.
+    file.take(size + 1).read_to_end(&mut bytes).map(|_| bytes)
 }
 
 fn files_under(folder: &Path) -> Result<Vec<String>> {

@@ -66,7 +66,10 @@ impl Project {
             return Err(Error::NewerDescription { path: file.to_owned(), version });
         }
         let mut project: Self = serde_json::from_slice(json).map_err(bad)?;
-        let root = root.map_or_else(|| resolve(folder, &project.root), Path::to_owned);
+        let root = match root {
+            Some(root) => resolve(&std::path::absolute(root).map_err(io_error("locate", root))?, "".as_ref()),
+            None => resolve(folder, &project.root),
+        };
         project.paths_mut().for_each(|path| *path = resolve(&root, path));
         project.root = root;
         Ok(project)
@@ -84,16 +87,20 @@ impl Project {
 
 /// A relative path with `/` on every system.
 fn portable(relative: &Path) -> PathBuf {
-    let parts: Vec<_> = relative.components().map(|part| part.as_os_str().to_string_lossy()).collect();
-    if parts.is_empty() { ".".into() } else { parts.join("/").into() }
+    let parts: Vec<_> = relative.iter().collect();
+    if parts.is_empty() { ".".into() } else { parts.join("/".as_ref()).into() }
 }
 
-/// Undoes leading `..` by name, as they were made, so that a build folder that is a link does not lead astray.
+/// Undoes leading `..` by name, as they were made, so that a build folder that is a link does not lead astray. Those in
+/// `base` go first, or one of them would be taken for a folder's name.
 fn resolve(base: &Path, path: &Path) -> PathBuf {
-    let mut resolved = base.to_owned();
+    let mut resolved = PathBuf::new();
     let mut parts = path.components().filter(|part| *part != Component::CurDir).peekable();
-    while parts.next_if_eq(&Component::ParentDir).is_some() {
-        resolved.pop();
+    for part in base.components().chain(std::iter::from_fn(|| parts.next_if_eq(&Component::ParentDir))) {
+        match part {
+            Component::ParentDir => drop(resolved.pop()),
+            _ => resolved.push(part),
+        }
     }
     resolved.extend(parts);
     resolved
