@@ -15,13 +15,16 @@ pub fn run(versions: &[u32]) -> Result<()> {
         eprintln!("=== JDK {feature} in {}", jdk.home().display());
         let mut tests = shell::cargo();
         tests.args(["test", "--package", "firsthand-agent", "--no-fail-fast"]).env("FIRSTHAND_TEST_JDK", &feature);
-        if let Err(error) = shell::run(&mut tests) {
+        let mut bytecode = shell::cargo();
+        bytecode.args(["test", "--tests", "--no-fail-fast", "on_this_jdk"]).env("FIRSTHAND_TEST_JDK", &feature);
+        bytecode.args(["classfile", "probes", "jacoco"].map(|name| format!("--package=firsthand-{name}")));
+        if let Err(error) = shell::run(&mut tests).and(shell::run(&mut bytecode)) {
             eprintln!("{error:#}");
             failed.push(feature);
         }
     }
-    ensure!(failed.is_empty(), "the agent's tests fail on JDK {}", failed.join(", "));
-    println!("The agent's tests pass on JDK {versions:?}");
+    ensure!(failed.is_empty(), "tests fail on JDK {}", failed.join(", "));
+    println!("The tests of the agent and of its class rewriting pass on JDK {versions:?}");
     Ok(())
 }
 

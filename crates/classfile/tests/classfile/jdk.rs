@@ -8,7 +8,7 @@ use crate::editor::fixture;
 use crate::peer::Peer;
 
 #[test]
-fn every_class_is_written_back_unchanged_and_read_as_cafebabe_reads_it() {
+fn every_class_is_read_as_by_cafebabe_and_written_back_unchanged_on_this_jdk() {
     let (jdk, scratch) = (Jdk::current(), files::scratch());
     let roots = if jdk.feature() == 8 {
         vec![jdk.home().join("jre/lib/rt.jar"), jdk.home().join("lib/tools.jar")]

@@ -150,7 +150,7 @@ impl<'t> Parser<'t> {
                 Err(quick_xml::Error::Syntax(_)) if !self.text.trim_end().ends_with("</report>") => {
                     return Err(XmlError::Cut);
                 }
-                Err(error) => return Err(self.malformed(error)),
+                Err(error) => return Err(self.unreadable(&error)),
             }
         }
     }
@@ -171,13 +171,18 @@ impl<'t> Parser<'t> {
     }
 
     fn attribute(&self, element: &BytesStart<'_>, name: &str) -> Result<Option<String>> {
-        let found = element.try_get_attribute(name).map_err(|error| self.malformed(error))?;
+        let found = element.try_get_attribute(name).map_err(|error| self.unreadable(&error))?;
         let text = found.map(|attribute| attribute.normalized_value(XmlVersion::Implicit1_0).map(String::from));
-        text.transpose().map_err(|error| self.malformed(error))
+        text.transpose().map_err(|error| self.unreadable(&error))
     }
 
     fn lacks(&self, element: &BytesStart<'_>, name: &str) -> XmlError {
         self.malformed(format!("<{}> lacks `{name}`", element.name().0))
+    }
+
+    /// The parser's error says only "ill-formed"; its source says how.
+    fn unreadable(&self, error: &dyn std::error::Error) -> XmlError {
+        self.malformed(error.source().unwrap_or(error))
     }
 
     /// The parser's own messages quote the file, so they are shortened and stripped of control characters.

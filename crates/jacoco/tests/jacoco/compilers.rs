@@ -16,7 +16,7 @@ const JAVA: [(u32, &str, &[&str]); 3] = [
 const KOTLIN: [&str; 5] = ["KotlinMembers", "KotlinNulls", "KotlinWhen", "KotlinInline", "KotlinCoroutines"];
 
 #[test]
-fn javac_output_counts_as_in_jacoco() {
+fn javac_output_counts_as_in_jacoco_on_this_jdk() {
     let (jdk, output) = (Jdk::current(), files::scratch());
     let (sources, entries) = java_fixtures(jdk.feature());
     compile::java(&jdk, &sources, &[], output.path(), &[]);

@@ -1,6 +1,7 @@
 //! Holds our reading, filtering, counting and writing against JaCoCo itself.
 
 mod compilers;
-mod formats;
+mod exec;
 mod libraries;
 mod oracle;
+mod xml;
