@@ -1,0 +1,111 @@
+//! A copy of the example, and what Maven does with it.
+
+use std::fs;
+use std::path::PathBuf;
+use std::process::Command;
+use std::sync::Once;
+
+use firsthand_testkit::{Outcome, files, maven, plugin, run};
+use serde_json::Value;
+use tempfile::TempDir;
+
+/// How many tests the example has.
+pub const TESTS: u64 = 11;
+
+pub struct Build {
+    _scratch: TempDir,
+    root: PathBuf,
+}
+
+impl Build {
+    pub fn shop() -> Build {
+        Build::shop_in("shop")
+    }
+
+    pub fn shop_in(folder: &str) -> Build {
+        static INSTALL: Once = Once::new();
+        INSTALL.call_once(plugin::install_for_tests);
+        let scratch = files::scratch();
+        let root = scratch.path().join(folder);
+        plugin::copy_project(&files::workspace().join("examples/shop"), &root);
+        Build { _scratch: scratch, root }
+    }
+
+    pub fn path(&self, relative: &str) -> PathBuf {
+        self.root.join(relative)
+    }
+
+    /// Replaces text that must be there.
+    pub fn edit(&self, file: &str, old: &str, new: &str) -> &Build {
+        let text = files::read(&self.path(file));
+        assert!(text.contains(old), "{file} has no {old}");
+        files::write(&self.path(file), text.replacen(old, new, 1));
+        self
+    }
+
+    pub fn remove(&self, file: &str) -> &Build {
+        fs::remove_file(self.path(file)).unwrap();
+        self
+    }
+
+    pub fn configure_surefire(&self, configuration: &str) -> &Build {
+        let surefire = "<artifactId>maven-surefire-plugin</artifactId>";
+        self.edit("pom.xml", surefire, &format!("{surefire}<configuration>{configuration}</configuration>"))
+    }
+
+    /// Adds a test class `shop.NAME` whose one test has this body.
+    pub fn add_test(&self, name: &str, body: &str) -> &Build {
+        let source = format!(
+            "package shop;\nimport static org.junit.jupiter.api.Assertions.*;\n\
+             class {name} {{ @org.junit.jupiter.api.Test void holds() {{ {body} }} }}"
+        );
+        files::write(&self.path(&format!("src/test/java/shop/{name}.java")), source);
+        self
+    }
+
+    pub fn command(&self, arguments: &[&str]) -> Command {
+        let mut mvn = maven::command();
+        mvn.current_dir(&self.root).args(arguments).env_remove("FIRSTHAND_SKIP").env("LC_ALL", "C.UTF-8");
+        mvn
+    }
+
+    pub fn mvn(&self, arguments: &[&str]) -> Outcome {
+        self.run(&mut self.command(arguments))
+    }
+
+    pub fn run(&self, mvn: &mut Command) -> Outcome {
+        // Builds download their plugins, and Maven 3.8 does not guard its repository against a second process.
+        let _lock = files::lock("maven");
+        run(mvn)
+    }
+
+    pub fn report(&self) -> Value {
+        files::read_json(&self.path("target/firsthand/report.json"))
+    }
+
+    pub fn has_report(&self) -> bool {
+        self.path("target/firsthand/report.json").exists()
+    }
+
+    /// What `firsthand prepare` was told about a run.
+    pub fn description(&self, run: &str) -> Value {
+        files::read_json(&self.path(&format!("target/firsthand/runs/{run}/project.json")))
+    }
+}
+
+/// The entry of `list` (`methods` or `siblings`) for `shop.Class.name(descriptor)`, written without `shop.`.
+pub fn entry<'a>(report: &'a Value, list: &str, method: &str) -> Option<&'a Value> {
+    let name = |entry: &Value| {
+        let [class, name, descriptor] = ["class", "name", "descriptor"].map(|key| entry[key].as_str().unwrap());
+        format!("{class}.{name}{descriptor}")
+    };
+    report[list].as_array().unwrap().iter().find(|entry| name(entry) == format!("shop.{method}"))
+}
+
+/// Asserts that the build's output has exactly one line from us, and that it contains `text`.
+#[track_caller]
+pub fn assert_one_line(outcome: &Outcome, level: &str, text: &str) {
+    let ours: Vec<_> = outcome.stdout.lines().filter(|line| line.contains("] Firsthand")).collect();
+    let expected = |line: &str| line.starts_with(&format!("[{level}]")) && line.contains(text);
+    assert!(matches!(ours[..], [line] if expected(line)), "{outcome}");
+}

@@ -1,0 +1,91 @@
+//! Life beside JaCoCo's own plugin.
+
+use std::fs;
+
+use firsthand_testkit::{files, jacoco, run};
+
+use crate::build::{Build, TESTS, assert_one_line, entry};
+
+const REFUND: &str = "GiftCard.refund(J)V";
+
+fn with_jacoco(phase: &str) -> Build {
+    let build = Build::shop();
+    let plugin = format!(
+        "<plugin><groupId>org.jacoco</groupId><artifactId>jacoco-maven-plugin</artifactId><version>{}</version>\
+         <executions><execution><phase>{phase}</phase><goals><goal>prepare-agent</goal></goals></execution></executions>\
+         </plugin></plugins>",
+        jacoco::VERSION
+    );
+    build.edit("pom.xml", "</plugins>", &plugin);
+    build
+}
+
+/// The counters of the whole report.
+fn totals(xml: &str) -> Vec<&str> {
+    let tail = &xml[xml.rfind("</package>").unwrap()..];
+    tail.split('<').map(str::trim).filter(|tag| tag.starts_with("counter")).collect()
+}
+
+#[test]
+fn both_record_when_jacoco_is_prepared_after_us_and_our_xml_has_its_counters() {
+    let build = with_jacoco("process-test-classes");
+    build.configure_surefire("<argLine>@{argLine} -Xmx200m</argLine>");
+    let outputs = ["-Dfirsthand.jacocoXml=target/ours/jacoco.xml", "-Dfirsthand.jacocoExec=target/ours.exec"];
+    build.mvn(&[&["test"], &outputs[..]].concat()).success();
+    assert_eq!(build.report()["tests"]["count"], TESTS);
+
+    let [theirs, from_our_exec] = ["jacoco", "ours"].map(|name| {
+        let (exec, xml) = (build.path(&format!("target/{name}.exec")), build.path(&format!("{name}.xml")));
+        run(&mut jacoco::xml_report(&exec, &build.path("target/classes"), &xml)).success();
+        files::read(&xml)
+    });
+    assert!(totals(&theirs).contains(&r#"counter type="CLASS" missed="1" covered="8"/>"#), "{:?}", totals(&theirs));
+    assert_eq!(totals(&from_our_exec), totals(&theirs));
+    assert_eq!(totals(&files::read(&build.path("target/ours/jacoco.xml"))), totals(&theirs));
+}
+
+#[test]
+fn jacocos_stale_hits_are_not_merged_but_another_exec_file_is() {
+    let build = with_jacoco("initialize");
+    build.add_test("RefundTest", "GiftCard card = new GiftCard(9); card.charge(9); card.refund(9);");
+    build.mvn(&["test"]).success();
+    assert!(entry(&build.report(), "siblings", REFUND).is_none());
+
+    // JaCoCo appends, so its file still has the hits of the test that is now gone.
+    build.remove("src/test/java/shop/RefundTest.java").remove("target/test-classes/shop/RefundTest.class");
+    build.mvn(&["test"]).success();
+    assert!(entry(&build.report(), "siblings", REFUND).is_some());
+
+    fs::copy(build.path("target/jacoco.exec"), build.path("target/jacoco-it.exec")).unwrap();
+    let before = fs::read(build.path("target/jacoco.exec")).unwrap();
+    let outcome = build.mvn(&["firsthand:report", "-Dfirsthand.jacocoExec=target/jacoco.exec"]).success();
+    let report = build.report();
+    assert!(entry(&report, "siblings", REFUND).is_none());
+    assert!(entry(&report, "methods", REFUND).unwrap()["lines"]["unattributed"].as_u64() > Some(0));
+    assert!(outcome.stdout.contains("which JaCoCo's agent writes"), "{outcome}");
+    assert_eq!(fs::read(build.path("target/jacoco.exec")).unwrap(), before);
+}
+
+#[test]
+fn a_broken_exec_file_costs_the_report_only_if_the_user_named_it() {
+    let build = Build::shop();
+    files::write(&build.path("target/coverage/other.exec"), "#!/bin/sh");
+    let outcome = build.mvn(&["test"]).success();
+    let warns = |line: &str| line.starts_with("[WARNING] Firsthand: merging none") && line.contains("other.exec");
+    assert!(outcome.stdout.lines().any(warns), "{outcome}");
+    assert_eq!(build.report()["tests"]["count"], TESTS);
+
+    let named = build.mvn(&["firsthand:report", "-Dfirsthand.jacocoFiles=target/coverage/other.exec"]).success();
+    assert_one_line(&named, "WARNING", "no report: cannot use");
+}
+
+#[test]
+fn jacocos_data_alone_gives_the_sibling_candidates() {
+    let build = with_jacoco("initialize");
+    assert_one_line(&build.mvn(&["firsthand:report"]).success(), "INFO", "run `mvn firsthand:record test`");
+    build.mvn(&["test", "-Dfirsthand.skip"]).success();
+    let outcome = build.mvn(&["firsthand:report"]).success();
+    assert_one_line(&outcome, "INFO", "JaCoCo saw");
+    assert!(outcome.stdout.contains("src/main/java/shop/GiftCard.java:"), "{outcome}");
+    assert!(entry(&build.report(), "siblings", REFUND).is_some());
+}

@@ -1,0 +1,141 @@
+//! The ways in which POMs and command lines set up Surefire and Failsafe.
+
+use firsthand_testkit::{files, plugin};
+use serde_json::json;
+
+use crate::build::{Build, TESTS, assert_one_line, entry};
+
+#[test]
+fn a_literal_arg_line_is_kept_and_prepare_learns_how_the_tests_run() {
+    let build = Build::shop();
+    files::create_folder(&build.path("src/main/kotlin"));
+    build.configure_surefire(
+        "<argLine>-Xmx200m\n \"-Dwords=two words\" -Dfork=${surefire.forkNumber}</argLine>
+         <forkCount>2</forkCount>
+         <systemPropertyVariables><owner>${project.artifactId}</owner></systemPropertyVariables>
+         <environmentVariables><SHOP>open</SHOP></environmentVariables>
+         <workingDirectory>src</workingDirectory>",
+    );
+    build.add_test("OptionsTest", r#"assertEquals("two words", System.getProperty("words"));"#);
+    build.mvn(&["test"]).success();
+    assert_eq!(build.report()["tests"]["count"], TESTS + 1);
+
+    let described = build.description("surefire");
+    let basedir = format!("-Dbasedir={}", build.path("pom.xml").parent().unwrap().display());
+    let options = json!(["-ea", "-Xmx200m", "-Dwords=two words", "-Dfork=1", basedir, "-Downer=shop"]);
+    assert_eq!(described["jvm_options"], options);
+    assert_eq!(described["env"], json!({"SHOP": "open"}));
+    assert_eq!(described["working_dir"], "src");
+    assert_eq!(described["release"], 17);
+    assert_eq!(described["encoding"], "UTF-8");
+    assert_eq!(
+        described["sources"],
+        json!(["src/main/java", "target/generated-sources/annotations", "src/main/kotlin"])
+    );
+    assert_eq!(described["classpath"][0], "target/test-classes");
+    assert!(described["classpath"].to_string().contains("junit-jupiter-api"));
+    assert!(described["java"].as_str().unwrap().contains("bin"));
+}
+
+#[test]
+fn a_pom_that_does_not_name_us_is_recorded_from_the_command_line_even_in_an_odd_path() {
+    let build = Build::shop_in("a b,c=d 'é' $$x @{y}");
+    let pom = files::read(&build.path("pom.xml"));
+    let ours = pom.find("<groupId>dev.firsthand</groupId>").unwrap();
+    let block = pom[..ours].rfind("<plugin>").unwrap()..pom.rfind("</plugins>").unwrap();
+    build.edit("pom.xml", &pom[block], "");
+    let record = format!("dev.firsthand:firsthand-maven-plugin:{}:record", plugin::TEST_VERSION);
+    let outcome = build.mvn(&[&record, "test"]).success();
+    assert!(outcome.stdout.contains("GiftCard.refund"), "{outcome}");
+    assert_eq!(build.report()["tests"]["count"], TESTS);
+}
+
+#[test]
+fn failsafe_adds_to_the_report_and_the_next_build_starts_over() {
+    let build = Build::shop();
+    let failsafe = "<plugin><artifactId>maven-failsafe-plugin</artifactId><version>3.5.4</version>\
+                    <executions><execution><goals><goal>integration-test</goal></goals></execution></executions></plugin>";
+    build.edit("pom.xml", "</plugins>", &format!("{failsafe}</plugins>"));
+    // With `record` twice, as when a parent POM has it too, and with `report` bound: still one report.
+    let again = "<execution><id>again</id><goals><goal>record</goal><goal>report</goal></goals></execution>";
+    build.edit("pom.xml", "<executions>", &format!("<executions>{again}"));
+    build.mvn(&["verify"]).success();
+    assert_eq!(build.report()["notices"], json!([]), "Failsafe without tests is no news");
+
+    build.add_test("ShippingIT", "assertEquals(4_90, new Shipping().quote(new Cart()));");
+    let is_direct = |method| entry(&build.report(), "methods", method).unwrap()["called_directly"] == true;
+
+    assert_one_line(&build.mvn(&["verify"]).success(), "INFO", "12 tests");
+    assert!(is_direct("Shipping.quote(Lshop/Cart;)J") && is_direct("GiftCard.charge(J)V"));
+
+    assert_one_line(&build.mvn(&["verify", "-DskipTests"]).success(), "INFO", "tests are skipped");
+
+    build.remove("src/test/java/shop/GiftCardTest.java").remove("target/test-classes/shop/GiftCardTest.class");
+    build.mvn(&["test"]).success();
+    assert!(!is_direct("Shipping.quote(Lshop/Cart;)J") && !is_direct("GiftCard.charge(J)V"));
+}
+
+#[test]
+fn a_failed_run_can_be_reported_and_a_partial_one_does_not_replace_it() {
+    let build = Build::shop();
+    build.add_test("RedTest", "fail();");
+    let failed = build.mvn(&["test"]);
+    assert_eq!(failed.code, Some(1));
+    assert_one_line(&failed, "INFO", "mvn firsthand:report");
+    assert!(!build.has_report());
+
+    assert_one_line(&build.mvn(&["test", "-Dtest=CartTest"]).success(), "INFO", "part of the suite");
+    assert!(!build.has_report());
+
+    let asked = build.mvn(&["firsthand:report"]).success();
+    assert!(asked.stdout.contains("GiftCard.refund"), "{asked}");
+    assert_eq!(build.report()["tests"]["count"], TESTS + 1);
+}
+
+#[test]
+fn a_jvm_for_each_class_and_threads_in_one_jvm_give_the_same_report_as_a_plain_run() {
+    let build = Build::shop();
+    let results = |arguments: &[&str]| {
+        build.mvn(&[&["test"], arguments].concat()).success();
+        let report = build.report();
+        [&report["tests"]["count"], &report["totals"], &report["methods"], &report["siblings"]].map(Clone::clone)
+    };
+    let plain = results(&[]);
+    assert_eq!(plain[0], TESTS);
+    assert_eq!(results(&["-DforkCount=4", "-DreuseForks=false"]), plain);
+    assert_eq!(files::with_extension(&build.path("target/firsthand"), "fhrun").len(), 5);
+    let parallel = "-Djunit.jupiter.execution.parallel";
+    assert_eq!(results(&[&format!("{parallel}.enabled=true"), &format!("{parallel}.mode.default=concurrent")]), plain);
+}
+
+#[test]
+fn a_named_module_is_recorded_with_a_debugger_agent_in_its_jvm() {
+    let build = Build::shop();
+    files::write(&build.path("src/main/java/module-info.java"), "module shop { exports shop; }");
+    build.add_test("ModuleTest", r#"assertEquals("shop", Cart.class.getModule().getName());"#);
+    let debugger = "-agentlib:jdwp=transport=dt_socket,server=y,suspend=n,quiet=y,address=127.0.0.1:0";
+    build.mvn(&["test", &format!("-Dmaven.surefire.debug={debugger}")]).success();
+    let report = build.report();
+    assert_eq!(report["tests"]["count"], TESTS + 1);
+    assert_eq!(entry(&report, "methods", "GiftCard.charge(J)V").unwrap()["called_directly"], true);
+}
+
+/// Maven 3.8 and older run this Surefire unless the POM names another.
+#[test]
+fn surefire_2_12_records_junit_4() {
+    let build = Build::shop();
+    let junit4 =
+        "<dependency><groupId>junit</groupId><artifactId>junit</artifactId><version>4.13.2</version></dependency>";
+    build.edit("pom.xml", "<version>3.5.4", "<version>2.12.4").edit(
+        "pom.xml",
+        "<dependencies>",
+        &format!("<dependencies>{junit4}"),
+    );
+    files::remove_folder(&build.path("src/test"));
+    let test = "package shop; public class OldTest { @org.junit.Test public void t() { new GiftCard(9).charge(9); } }";
+    files::write(&build.path("src/test/java/shop/OldTest.java"), test);
+    build.mvn(&["test"]).success();
+    let report = build.report();
+    assert_eq!(report["tests"]["count"], 1);
+    assert_eq!(entry(&report, "methods", "GiftCard.charge(J)V").unwrap()["called_directly"], true);
+}
