@@ -8,6 +8,8 @@ use std::sync::Mutex;
 
 use crate::{files, run};
 
+const BUILT: &str = "FIRSTHAND_BUILT";
+
 /// The `firsthand` binary in the running test's profile, built first if it is stale.
 pub fn cli() -> PathBuf {
     Profile::current().cli()
@@ -35,38 +37,43 @@ impl Profile {
     }
 
     pub fn cli(&self) -> PathBuf {
-        self.built("firsthand-cli", &format!("firsthand{EXE_SUFFIX}"))
+        self.natives().join(format!("firsthand{EXE_SUFFIX}"))
     }
 
     pub fn agent(&self) -> PathBuf {
-        self.built("firsthand-agent", &format!("{DLL_PREFIX}firsthand_agent{DLL_SUFFIX}"))
+        self.natives().join(format!("{DLL_PREFIX}firsthand_agent{DLL_SUFFIX}"))
     }
 
     /// The folder that holds both, after building them.
     pub fn natives(&self) -> PathBuf {
-        self.cli();
-        self.agent();
+        self.build();
         self.folder.clone()
     }
 
-    fn built(&self, package: &str, file: &str) -> PathBuf {
+    /// Always selects both packages: alone, each would get its own build of the dependencies that they share.
+    fn build(&self) {
         static FRESH: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
-        let path = self.folder.join(file);
         let mut fresh = FRESH.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
-        if !fresh.contains(&path) {
-            let name = self.folder.file_name().expect("a profile has a folder");
-            let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
-            cargo.current_dir(files::workspace()).args(["build", "--quiet", "--package", package, "--profile"]);
-            cargo.arg(if name == "debug" { "dev".as_ref() } else { name }).arg("--target-dir").arg(files::target());
-            // Cargo gives a test these; a build script that watches one would rebuild on every switch.
-            for (variable, _) in env::vars_os() {
-                if ["CARGO_PKG_", "CARGO_MANIFEST_"].iter().any(|start| variable.to_string_lossy().starts_with(start)) {
-                    cargo.env_remove(variable);
-                }
-            }
-            run(&mut cargo).success();
-            fresh.push(path.clone());
+        if fresh.contains(&self.folder) || env::var_os(BUILT).is_some_and(|folder| folder == self.folder) {
+            return;
         }
-        path
+        let name = self.folder.file_name().expect("a profile has a folder");
+        let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
+        cargo.current_dir(files::workspace()).args(["build", "--quiet"]);
+        cargo.args(["--package", "firsthand-cli", "--package", "firsthand-agent", "--profile"]);
+        cargo.arg(if name == "debug" { "dev".as_ref() } else { name }).arg("--target-dir").arg(files::target());
+        // Cargo gives a test these; a build script that watches one would rebuild on every switch.
+        for (variable, _) in env::vars_os() {
+            if ["CARGO_PKG_", "CARGO_MANIFEST_"].iter().any(|start| variable.to_string_lossy().starts_with(start)) {
+                cargo.env_remove(variable);
+            }
+        }
+        run(&mut cargo).success();
+        fresh.push(self.folder.clone());
+    }
+
+    /// Tells the tests that `command` starts that all targets of this profile were just built.
+    pub fn mark_built(&self, command: &mut Command) {
+        command.env(BUILT, &self.folder);
     }
 }

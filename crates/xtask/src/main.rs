@@ -93,7 +93,7 @@ fn test() -> Result<()> {
         jdk.home().display()
     );
     firsthand_testkit::run(maven::command().arg("--version")).success();
-    shell::run(shell::cargo().args(["test", "--workspace", "--no-fail-fast"]))
+    shell::run(&mut shell::cargo_test()?)
 }
 
 fn install() {

@@ -7,14 +7,17 @@ use firsthand_testkit::Jdk;
 
 use crate::shell;
 
+/// The test target `jvm-agent/tests/jvm`.
+const AGENT_TESTS: &str = "jvm";
+
 pub fn run(versions: &[u32]) -> Result<()> {
     let jdks = versions.iter().map(|&feature| find_or_install(feature)).collect::<Result<Vec<_>>>()?;
     let mut failed = Vec::new();
     for jdk in jdks {
         let feature = jdk.feature().to_string();
         eprintln!("=== JDK {feature} in {}", jdk.home().display());
-        let mut tests = shell::cargo();
-        tests.args(["test", "--package", "firsthand-agent", "--no-fail-fast"]).env("FIRSTHAND_TEST_JDK", &feature);
+        let mut tests = shell::cargo_test()?;
+        tests.args(["--test", AGENT_TESTS]).env("FIRSTHAND_TEST_JDK", &feature);
         let mut bytecode = shell::cargo();
         bytecode.args(["test", "--tests", "--no-fail-fast", "on_this_jdk"]).env("FIRSTHAND_TEST_JDK", &feature);
         bytecode.args(["classfile", "probes", "jacoco"].map(|name| format!("--package=firsthand-{name}")));

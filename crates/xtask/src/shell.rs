@@ -4,7 +4,7 @@ use std::env;
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
-use firsthand_testkit::files;
+use firsthand_testkit::{Profile, files};
 
 /// Runs `command` on our own terminal; fails unless it succeeds.
 pub fn run(command: &mut Command) -> Result<()> {
@@ -18,6 +18,16 @@ pub fn run(command: &mut Command) -> Result<()> {
 /// Whether `program` can be started.
 pub fn is_installed(program: &str) -> bool {
     Command::new(program).arg("--version").output().is_ok()
+}
+
+/// `cargo test`, after one build of everything. Selecting a package instead would compile its dependencies again,
+/// with other features.
+pub fn cargo_test() -> Result<Command> {
+    run(cargo().args(["build", "--workspace", "--all-targets"]))?;
+    let mut test = cargo();
+    test.args(["test", "--workspace", "--no-fail-fast"]);
+    Profile::current().mark_built(&mut test);
+    Ok(test)
 }
 
 /// Cargo in the root of the checkout.
