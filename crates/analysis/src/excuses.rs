@@ -45,17 +45,24 @@ const ENTRY_POINTS: &[(&[&str], &[&str])] = &[
     (&["com/fasterxml/jackson/"], &["JsonCreator", "JsonValue"]),
 ];
 
-/// Interfaces that a framework calls back, with their methods.
+/// Types that a framework calls back, with their methods; none means every method. `javax` counts as `jakarta`.
 const CALLBACKS: &[(&str, &[&str])] = &[
     ("org/springframework/context/ApplicationListener", &["onApplicationEvent"]),
     ("org/springframework/boot/CommandLineRunner", &["run"]),
     ("org/springframework/boot/ApplicationRunner", &["run"]),
     ("org/springframework/beans/factory/InitializingBean", &["afterPropertiesSet"]),
+    ("org/springframework/beans/factory/DisposableBean", &["destroy"]),
+    ("org/springframework/core/convert/converter/Converter", &["convert"]),
     ("org/springframework/web/servlet/HandlerInterceptor", &["preHandle", "postHandle", "afterCompletion"]),
+    ("org/springframework/web/servlet/config/annotation/WebMvcConfigurer", &[]),
+    ("org/springframework/web/method/support/HandlerMethodArgumentResolver", &["supportsParameter", "resolveArgument"]),
+    ("com/fasterxml/jackson/databind/JsonSerializer", &["serialize"]),
+    ("com/fasterxml/jackson/databind/JsonDeserializer", &["deserialize"]),
     ("jakarta/servlet/Filter", &["doFilter"]),
-    ("javax/servlet/Filter", &["doFilter"]),
     ("jakarta/jms/MessageListener", &["onMessage"]),
-    ("javax/jms/MessageListener", &["onMessage"]),
+    ("jakarta/persistence/AttributeConverter", &["convertToDatabaseColumn", "convertToEntityAttribute"]),
+    ("jakarta/validation/ConstraintValidator", &["initialize", "isValid"]),
+    ("jakarta/ws/rs/ext/ExceptionMapper", &["toResponse"]),
 ];
 
 pub(crate) fn is_entry_point(class: &ClassFile<'_>, member: &Member<'_>, options: &Options) -> Result<bool> {
@@ -71,8 +78,11 @@ pub(crate) fn is_entry_point(class: &ClassFile<'_>, member: &Member<'_>, options
         };
         ENTRY_POINTS.iter().any(known) || options.entry_points.iter().any(added)
     };
-    let called_back = |(interface, methods): &(&str, &[&str])| {
-        methods.contains(&member.name()) && class.interfaces().any(|listed| listed == *interface)
+    let called_back = |(callback, methods): &(&str, &[&str])| {
+        let older =
+            |name: &str| name.strip_prefix("javax/").is_some_and(|it| Some(it) == callback.strip_prefix("jakarta/"));
+        (methods.is_empty() || methods.contains(&member.name()))
+            && class.interfaces().chain(class.super_name()).any(|name| name == *callback || older(name))
     };
     Ok(class.annotations_of(member)?.iter().any(marks_entry) || CALLBACKS.iter().any(called_back))
 }

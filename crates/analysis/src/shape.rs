@@ -26,9 +26,11 @@ pub(crate) struct Body {
     pub shape: Shape,
     /// Has arithmetic.
     pub computes: bool,
-    pub throws: bool,
-    /// Stores into a field or an array.
-    pub writes: bool,
+    pub catches: bool,
+    /// Stores into a field outside a constructor, or takes arguments and returns nothing.
+    pub changes_state: bool,
+    /// The line of each null check that does nothing but throw.
+    pub null_guards: Vec<u16>,
     pub loops: bool,
     /// The methods of its own class that it uses, by their positions in [`crate::Class::methods`].
     pub uses: Vec<usize>,
@@ -43,6 +45,7 @@ impl Body {
         let computes = any(|insn| matches!(insn.op, op::IADD..=op::IINC | op::LCMP..=op::DCMPG));
         let branches = !code.handlers.is_empty() || any(|insn| insn.jump_target().is_some() || insn.switch().is_some());
         let throws = any(|insn| insn.op == op::ATHROW);
+        let is_command = member.descriptor().ends_with(")V") && !member.descriptor().starts_with("()");
         let shape = match () {
             () if branches => Shape::Branching,
             () if throws => Shape::Refusal,
@@ -52,12 +55,29 @@ impl Body {
         Self {
             shape,
             computes,
-            throws,
-            writes: any(|insn| matches!(insn.op, op::PUTFIELD | op::PUTSTATIC | op::IASTORE..=op::SASTORE)),
+            catches: code.handlers.iter().any(|handler| handler.catch_type.is_some()),
+            changes_state: member.name() != "<init>" && (is_command || any(|insn| insn.op == op::PUTFIELD)),
+            null_guards: if throws { null_guards(code) } else { Vec::new() },
             loops: code.insns.iter().enumerate().any(|(at, insn)| insn.jump_target().is_some_and(|to| to <= at)),
             uses,
         }
     }
+}
+
+/// No message takes more instructions to build than this.
+const MAX_THROW_LENGTH: usize = 32;
+
+fn null_guards(code: &Code) -> Vec<u16> {
+    let throws_from = |at: usize| {
+        let ends = |insn: &&Insn| !insn.falls_through() || insn.jump_target().is_some();
+        code.insns.iter().skip(at).take(MAX_THROW_LENGTH).find(ends).is_some_and(|insn| insn.op == op::ATHROW)
+    };
+    let guards = code.insns.iter().enumerate().zip(code.lines()).filter(|((at, insn), _)| match insn.op {
+        op::IFNONNULL => throws_from(at + 1),
+        op::IFNULL => insn.jump_target().is_some_and(throws_from),
+        _ => false,
+    });
+    guards.filter_map(|(_, line)| line).collect()
 }
 
 /// The methods of its own class that the code calls, or makes lambdas of.

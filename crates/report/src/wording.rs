@@ -54,21 +54,21 @@ fn indirect(analysis: &Analysis<'_>, finding: &Finding) -> String {
 }
 
 fn sibling_advice(analysis: &Analysis<'_>, id: MethodId) -> Option<String> {
-    let family = &analysis.families[analysis.sibling(id)?.family];
+    let sibling = analysis.sibling(id)?;
     let class = |twin: MethodId| &analysis.classes[twin.class].source_name;
-    Some(match family.tests.first() {
+    Some(match sibling.tests.first() {
         Some(test) if test.direct => {
             format!("its sibling in {} is tested: adapt {}", class(test.twin), test_name(analysis, test.scope))
         }
         Some(test) => format!("its sibling in {} runs in {}", class(test.twin), test_name(analysis, test.scope)),
-        None => format!("its sibling in {} ran", class(*family.twins.first()?)),
+        None => format!("its sibling in {} ran", class(*analysis.families[sibling.family].twins.first()?)),
     })
 }
 
 fn others(analysis: &Analysis<'_>, finding: &Finding) -> Option<String> {
     let rest = Some(&finding.methods[1..]).filter(|rest| !rest.is_empty())?.iter();
     Some(match finding.fold? {
-        Fold::Accessors => format!("and {} elsewhere", count(rest.len(), "more accessor")),
+        Fold::UntouchedClass => "nothing else in its class ran either".to_owned(),
         Fold::Method => {
             let classes = rest.map(|id| analysis.classes[id.class].source_name.clone());
             format!("also in {}", some_of(classes, NAMES_SHOWN))

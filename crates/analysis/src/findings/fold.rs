@@ -5,46 +5,52 @@ use std::hash::Hash;
 
 use rustc_hash::FxHashMap;
 
-use crate::{Analysis, Finding, FindingKind, Shape};
+use crate::{Analysis, Finding, FindingKind};
 
 /// What the methods of a finding have in common.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Fold {
-    /// They are accessors, builder setters and field-only constructors, anywhere.
-    Accessors,
     /// They have the same name and descriptor, in different classes.
     Method,
     /// They are in one class.
     Class,
+    /// They are in one class, of which nothing ran.
+    UntouchedClass,
 }
 
 pub(super) fn rank(analysis: &Analysis<'_>, mut findings: Vec<Finding>) -> Vec<Finding> {
     findings.sort_by(order);
-    let lead = |finding: &Finding| (finding.methods[0].class, &analysis[finding.methods[0]]);
-    // Siblings fold with the other methods that never ran, so that one class takes one row.
-    let tier = |finding: &Finding| finding.kind.max(FindingKind::NeverRan);
+    let class = |finding: &Finding| finding.methods[0].class;
+    let signature = |finding: &Finding| {
+        let method = &analysis[finding.methods[0]];
+        (method.name() != "<init>").then(|| (method.name(), method.descriptor()))
+    };
+    let ran = |finding: &Finding| analysis[finding.methods[0]].reach().ran();
 
-    let findings = fold(findings, Fold::Accessors, 1, |finding| {
-        matches!(lead(finding).1.shape(), Shape::Accessor | Shape::BuilderSetter | Shape::FieldConstructor)
-            .then_some(())
-    });
-    let findings = fold(findings, Fold::Class, 2, |finding| {
-        (analysis.classes[lead(finding).0].totals.methods.ran() == 0).then(|| lead(finding).0)
-    });
-    let findings = fold(findings, Fold::Method, 3, |finding| {
-        let method = lead(finding).1;
-        (method.name() != "<init>").then(|| (finding.kind, method.name(), method.descriptor()))
-    });
-    let findings = fold(findings, Fold::Class, 3, |finding| Some((tier(finding), lead(finding).0)));
-    let mut findings =
-        fold(findings, Fold::Class, 2, |finding| Some((tier(finding), lead(finding).0, lead(finding).1.name())));
+    let untouched = |it: &Finding| Some(class(it)).filter(|class| analysis.classes[*class].totals.methods.ran() == 0);
+    let findings = fold(findings, Fold::UntouchedClass, 2, untouched);
+    // One test to adapt serves the whole family. Other namesakes with logic each need a test of their own.
+    let family = |it: &Finding| Some(analysis.sibling(it.methods[0]).filter(|_| band(it) == 0)?.family);
+    let findings = fold(findings, Fold::Method, 2, family);
+    let routine = |it: &Finding| signature(it).filter(|(name, _)| ["toString", "hashCode", "equals"].contains(name));
+    let findings = fold(findings, Fold::Method, 3, |it| Some((ran(it), routine(it)?)));
+    let findings = fold(findings, Fold::Class, 2, |it| Some((ran(it), class(it))));
+    let mut findings = fold(findings, Fold::Method, 3, |it| Some((it.kind, signature(it).filter(|_| band(it) > 0)?)));
     findings.sort_by(order);
     findings
 }
 
+/// Logic that never ran comes first, wherever it is.
+fn band(finding: &Finding) -> u8 {
+    match finding.kind {
+        FindingKind::UntestedSibling | FindingKind::NeverRan | FindingKind::IndirectGap => 0,
+        FindingKind::OnlyInPassing => 1,
+        FindingKind::SmallNeverRan => 2,
+    }
+}
+
 fn order(a: &Finding, b: &Finding) -> Ordering {
-    let place = |finding: &Finding| (finding.kind, finding.fold == Some(Fold::Accessors));
-    place(a).cmp(&place(b)).then(b.score.total_cmp(&a.score)).then(a.methods[0].cmp(&b.methods[0]))
+    band(a).cmp(&band(b)).then(b.score.total_cmp(&a.score)).then(a.methods[0].cmp(&b.methods[0]))
 }
 
 /// Merges the unfolded findings with the same key into the first of them, if there are at least `least`.

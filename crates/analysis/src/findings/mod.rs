@@ -1,16 +1,19 @@
 //! The one ranked list of what is worth a test. The numbers are complete; this list, on purpose, is not.
 
 mod fold;
+mod gap;
 mod related;
 mod score;
 
 use firsthand_classfile::access;
+use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 pub use self::fold::Fold;
+use self::gap::{Gap, Gaps};
 use self::related::Relations;
 use crate::hierarchy::Hierarchy;
-use crate::{Analysis, Class, Method, MethodId, Reach, Shape, names};
+use crate::{Analysis, Class, Method, MethodId, Reach, Shape};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Finding {
@@ -22,12 +25,10 @@ pub struct Finding {
     /// The lines and branches that never ran in the first method, and in the private helpers that only wait for it.
     pub missed_lines: u32,
     pub missed_branches: u32,
-    /// Orders the findings of one kind.
     score: f64,
 }
 
-/// In the order of the list.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum FindingKind {
     /// A method with logic that never ran, while its twin in a sibling class did.
     UntestedSibling,
@@ -45,51 +46,43 @@ pub enum FindingKind {
 const MIN_STRAIGHT_LINES: u32 = 4;
 
 pub(crate) fn find(analysis: &Analysis<'_>, hierarchy: &Hierarchy) -> Vec<Finding> {
-    let relations = Relations::new(analysis, hierarchy);
-    let mut findings = Vec::new();
-    for (at, class) in analysis.classes.iter().enumerate() {
-        let waiting = waiting_helpers(class);
-        for id in MethodId::in_class(&analysis.classes, at).filter(|id| !waiting.contains(&id.method)) {
+    let (relations, inherited) =
+        rayon::join(|| Relations::new(analysis, hierarchy), || inherited(&analysis.classes, hierarchy));
+    let of_class = |(at, class): (usize, &Class)| {
+        let gaps = Gaps::new(class);
+        let finding = |id: MethodId| {
             let method = &analysis[id];
-            if method.excuse.is_some() || !matches!(method.reach(), Reach::Missed | Reach::Indirect) {
-                continue;
-            }
-            let (missed_lines, missed_branches) = missed(class, id.method, &waiting);
-            if let Some(kind) = kind(analysis, &relations, id, missed_lines, missed_branches) {
-                let mut finding =
-                    Finding { kind, methods: vec![id], fold: None, missed_lines, missed_branches, score: 0.0 };
-                finding.score = score::of(analysis, &finding);
-                findings.push(finding);
-            }
-        }
-    }
-    fold::rank(analysis, findings)
+            let open = method.excuse.is_none() && matches!(method.reach(), Reach::Missed | Reach::Indirect);
+            let gap = open.then(|| gaps.of(id.method))??;
+            let (kind, missed_lines, missed_branches) = (kind(analysis, &relations, id, gap)?, gap.lines, gap.branches);
+            let finding = Finding { kind, methods: vec![id], fold: None, missed_lines, missed_branches, score: 0.0 };
+            let shadowed = awaits_subclass(class, method) && !inherited.contains(&id);
+            Some(Finding { score: score::of(analysis, &finding, gap, shadowed), ..finding })
+        };
+        MethodId::in_class(&analysis.classes, at).filter_map(finding).collect::<Vec<_>>()
+    };
+    fold::rank(analysis, analysis.classes.par_iter().enumerate().flat_map_iter(of_class).collect())
 }
 
-fn kind(
-    analysis: &Analysis<'_>,
-    relations: &Relations<'_>,
-    id: MethodId,
-    lines: u32,
-    branches: u32,
-) -> Option<FindingKind> {
+fn kind(analysis: &Analysis<'_>, relations: &Relations<'_>, id: MethodId, gap: Gap) -> Option<FindingKind> {
     let method = &analysis[id];
     if method.line_counts()[Reach::Unknown] > 0 {
         return None;
     }
     if method.reach() == Reach::Indirect {
-        let own = method.branch_counts();
-        let has_logic = own.total() > 0 || method.body.computes;
-        return match own[Reach::Missed] {
+        let has_logic = method.branch_counts().total() as usize > 2 * method.body.null_guards.len();
+        return match gap.branches {
             1.. => Some(FindingKind::IndirectGap),
-            0 => (has_logic && relations.only_in_passing(id)).then_some(FindingKind::OnlyInPassing),
+            0 => ((has_logic || method.body.computes) && relations.only_in_passing(id))
+                .then_some(FindingKind::OnlyInPassing),
         };
     }
+    // Each null check takes two lines, and is no logic.
+    let long = gap.lines.saturating_sub(gap.guards) >= MIN_STRAIGHT_LINES && method.name() != "<init>";
     let has_logic = match method.shape() {
-        Shape::Branching => true,
-        Shape::Straight if method.body.computes => true,
-        Shape::Straight | Shape::Delegate => branches > 0 || lines >= MIN_STRAIGHT_LINES,
-        _ => false,
+        Shape::Accessor | Shape::FieldConstructor | Shape::BuilderSetter if gap.branches == 0 => return None,
+        Shape::Refusal => false,
+        _ => gap.decisions() > 0 || method.body.catches || method.body.computes || long,
     };
     match (has_logic, analysis.sibling(id)) {
         _ if is_scaffolding(method, has_logic) => None,
@@ -110,31 +103,25 @@ fn is_scaffolding(method: &Method, has_logic: bool) -> bool {
     }
 }
 
-fn is_helper(method: &Method) -> bool {
-    method.declaration.is(access::PRIVATE | access::SYNTHETIC) || names::is_lambda(method.name())
+fn awaits_subclass(class: &Class, method: &Method) -> bool {
+    !class.is_concrete() && method.declaration.is_virtual() && method.reach() == Reach::Missed
 }
 
-/// The private methods and lambdas that never ran and that a test of some other untested method would reach.
-fn waiting_helpers(class: &Class) -> FxHashSet<usize> {
-    let untested = |method: &Method| !is_helper(method) && matches!(method.reach(), Reach::Missed);
-    let roots = (0..class.methods.len()).filter(|at| untested(&class.methods[*at]));
-    helpers_of(class, roots.collect(), |helper| {
-        is_helper(&class.methods[helper]) && !class.methods[helper].reach().ran()
-    })
-}
-
-fn helpers_of(class: &Class, mut pending: Vec<usize>, follow: impl Fn(usize) -> bool) -> FxHashSet<usize> {
-    let mut found = FxHashSet::default();
-    while let Some(user) = pending.pop() {
-        pending.extend(class.methods[user].body.uses.iter().filter(|used| follow(**used) && found.insert(**used)));
+/// The untested methods of abstract types that some concrete class inherits. A test of any other needs a new subclass.
+fn inherited(classes: &[Class], hierarchy: &Hierarchy) -> FxHashSet<MethodId> {
+    let awaiting =
+        |class| MethodId::in_class(classes, class).filter(|id| awaits_subclass(&classes[id.class], id.of(classes)));
+    let mut pending: Vec<Vec<_>> = (0..classes.len()).map(|class| awaiting(class).collect()).collect();
+    let mut inherited = FxHashSet::default();
+    for concrete in (0..classes.len()).filter(|class| classes[*class].is_concrete()) {
+        let line = [vec![concrete], hierarchy.ancestors(concrete)].concat();
+        for (depth, &above) in line.iter().enumerate() {
+            let overridden = |id: &MethodId| {
+                let mut below = line[..depth].iter().flat_map(|class| classes[*class].virtual_methods());
+                below.any(|(_, method)| method.matches(&id.of(classes).declaration))
+            };
+            inherited.extend(pending[above].extract_if(.., |id| !overridden(id)));
+        }
     }
-    found
-}
-
-fn missed(class: &Class, method: usize, waiting: &FxHashSet<usize>) -> (u32, u32) {
-    let never_ran = class.methods[method].reach() == Reach::Missed;
-    let helpers = helpers_of(class, vec![method], |helper| never_ran && waiting.contains(&helper));
-    helpers.into_iter().chain([method]).map(|at| &class.methods[at]).fold((0, 0), |(lines, branches), method| {
-        (lines + method.line_counts()[Reach::Missed], branches + method.branch_counts()[Reach::Missed])
-    })
+    inherited
 }

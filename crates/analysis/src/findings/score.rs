@@ -1,18 +1,54 @@
-//! How much a test of one method is worth, next to others of the same kind of finding.
+//! How much a test of one method is worth: the logic that it would run for the first time, weighed by how likely that
+//! logic is to matter and how easy the test is to write.
 
-use crate::{Analysis, Finding, Reach};
+use firsthand_classfile::access;
 
-pub(super) fn of(analysis: &Analysis<'_>, finding: &Finding) -> f64 {
+use super::{Finding, FindingKind, Gap};
+use crate::{Analysis, MethodId, Via};
+
+/// What a line, and a branch of a null check that throws, count next to any other branch.
+const LINE: f64 = 0.3;
+const GUARD: f64 = 0.2;
+
+pub(super) fn of(analysis: &Analysis<'_>, finding: &Finding, gap: Gap, shadowed: bool) -> f64 {
     let id = finding.methods[0];
     let (class, method) = (&analysis.classes[id.class], &analysis[id]);
-    let size = (2.0 + f64::from(finding.missed_branches) + f64::from(finding.missed_lines) / 2.0).log2();
+    let size = match finding.kind {
+        FindingKind::OnlyInPassing => f64::from(method.branch_counts().total()) + LINE * method.lines.len() as f64,
+        _ => f64::from(gap.decisions()) + GUARD * f64::from(gap.guards) + LINE * f64::from(gap.lines),
+    };
     let factors = [
-        (!method.accessible, 0.5),
         (method.deprecated || class.outline.deprecated, 0.3),
-        (matches!(method.name(), "toString" | "hashCode"), 0.3),
-        (method.body.throws, 1.3),
-        (method.body.writes || method.body.loops, 1.2),
-        (class.totals.methods[Reach::Direct] == 0, 0.7),
+        (matches!(method.name(), "toString" | "hashCode"), 0.4),
+        // A fault in a change of state shows later and elsewhere, where it is hard to trace.
+        (method.body.changes_state, 1.3),
+        (method.body.loops, 1.15),
+        // The tests cannot build such an object yet.
+        (class.totals.methods.ran() == 0, 0.7),
+        (shadowed, 0.4),
     ];
-    factors.into_iter().filter(|(holds, _)| *holds).fold(size, |score, (_, factor)| score * factor)
+    let score = (1.0 + size).log2() * reach(analysis, id) * template(analysis, id);
+    factors.into_iter().filter(|(holds, _)| *holds).fold(score, |score, (_, factor)| score * factor)
+}
+
+/// How readily users, and so tests, get at the method.
+fn reach(analysis: &Analysis<'_>, id: MethodId) -> f64 {
+    let method = &analysis[id];
+    match method.declaration.is_virtual() && method.declaration.is(access::PUBLIC) {
+        _ if method.accessible => 1.0,
+        // An iterator or a view, handed out as its interface.
+        true => 0.65,
+        false => 0.4,
+    }
+}
+
+/// A test to copy makes the new one cheap. Classes with one superclass are more alike than those with one interface.
+fn template(analysis: &Analysis<'_>, id: MethodId) -> f64 {
+    let Some(sibling) = analysis.sibling(id) else { return 1.0 };
+    let direct = sibling.tests.first().is_none_or(|test| test.direct);
+    match (direct, analysis.families[sibling.family].via) {
+        (true, Via::Superclass) => 1.7,
+        (true, Via::Interface) => 1.4,
+        (false, _) => 1.1,
+    }
 }

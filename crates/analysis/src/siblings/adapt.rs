@@ -1,8 +1,10 @@
 //! Picks the existing tests that are the best templates for a sibling candidate.
 
+use std::cmp::Reverse;
+
 use firsthand_rundata::{Call, Outcome, ScopeKind};
 
-use crate::{Class, Family, MethodId, ScopeRef, Traces, Visit, binary_name, names};
+use crate::{Class, MethodId, ScopeRef, Traces, Visit, binary_name, names};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct TestToAdapt {
@@ -24,51 +26,74 @@ pub enum Promise {
 }
 
 const MAX_TESTS: usize = 3;
+/// Candidates choose among this many tests of their family, so that a large family does not cost its square.
+const MAX_TEMPLATES: usize = 32;
 
-pub(super) fn find_tests(family: &mut Family, classes: &[Class], traces: &Traces<'_>) {
-    let any_direct = family.twins.iter().any(|twin| twin.of(classes).called_directly());
-    let mut best = Vec::new();
-    let mut own_test_class = false;
-    for &twin in &family.twins {
-        let (class, method) = (&classes[twin.class], twin.of(classes));
-        for &visit in method.visits.iter().filter(|visit| visit.is_direct() == any_direct) {
-            let trace = &traces.all[visit.trace()];
-            for scope in trace.scopes() {
-                let test = traces.scope(scope);
-                if test.class.is_empty() {
-                    continue;
+/// The best tests of a family's twins.
+pub(super) struct Templates<'a> {
+    /// Each with the words of its twin's class.
+    best: Vec<(Rank<'a>, TestToAdapt, Vec<&'a str>)>,
+    pub promise: Option<Promise>,
+}
+
+/// Less is better.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Rank<'a> {
+    /// It is no passing test; its class is not named for the twin's; its own name does not mention the method.
+    flaws: [bool; 3],
+    /// The less a test runs, the more it is about this method.
+    size: usize,
+    name: (&'a str, &'a str),
+}
+
+impl<'a> Templates<'a> {
+    pub fn new(twins: &[MethodId], classes: &'a [Class], traces: &Traces<'a>) -> Self {
+        let direct = twins.iter().any(|twin| twin.of(classes).called_directly());
+        let (mut all, mut own_test_class) = (Vec::new(), false);
+        for &twin in twins {
+            let (class, method) = (&classes[twin.class], twin.of(classes));
+            let (mut best, mut latest) = (Vec::new(), ("", false));
+            for &visit in method.visits.iter().filter(|visit| visit.is_direct() == direct) {
+                let trace = &traces.all[visit.trace()];
+                for (scope, test) in trace.scopes().map(|it| (it, traces.scope(it))).filter(|it| !it.1.class.is_empty())
+                {
+                    if latest.0 != test.class {
+                        latest = (&test.class, names::is_named_for(&test.class, &class.name));
+                    }
+                    own_test_class |= latest.1;
+                    let usable = test.kind == ScopeKind::Test && test.outcome == Outcome::Passed;
+                    let flaws = [!usable, !latest.1, !mentions(&test.method, method.name())];
+                    let rank = Rank { flaws, size: trace.probes.len(), name: (&test.class, &test.method) };
+                    keep_best(&mut best, (rank, scope, twin, visit), |(rank, ..)| rank.name);
                 }
-                let own = names::is_named_for(&test.class, &class.name);
-                own_test_class |= own && any_direct;
-                let exact = own && names::subject_of(&test.class) == names::outermost(&class.name);
-                let focused = mentions(&test.method, method.name());
-                let usable = test.kind == ScopeKind::Test && test.outcome == Outcome::Passed;
-                // The less a test runs, the more it is about this method.
-                let rank = (!usable, !own, !focused, !exact, trace.probes.len(), &test.class, &test.method);
-                keep_best(&mut best, (rank, scope, twin, visit), |(rank, ..)| (rank.5, rank.6));
             }
+            all.extend(best.into_iter().enumerate());
         }
+        // Each twin's best test comes before any twin's second best.
+        all.sort_unstable_by_key(|(place, test)| (*place, *test));
+        let best = all.into_iter().take(MAX_TEMPLATES).map(|(_, (rank, scope, twin, visit))| {
+            let call_site = call_site(classes, traces, twin, visit);
+            (rank, TestToAdapt { scope, twin, direct, call_site }, words(&classes[twin.class].source_name))
+        });
+        let promise = match own_test_class && direct {
+            true => Some(Promise::OwnTestClass),
+            false => {
+                twins.iter().any(|it| through_supertype(classes, traces, *it)).then_some(Promise::ThroughSupertype)
+            }
+        };
+        Self { best: best.collect(), promise }
     }
-    let tests = best.into_iter().map(|(_, scope, twin, visit)| TestToAdapt {
-        scope,
-        twin,
-        direct: visit.is_direct(),
-        call_site: call_site(classes, traces, twin, visit),
-    });
-    family.tests = tests.collect();
 
-    let through_supertype = |twin: &MethodId| {
-        let is_other = |declared: &String| binary_name(declared) != classes[twin.class].name;
-        // A call on a variable of a subclass names another type too, but then the receiver is of that very type.
-        let above =
-            |call: &Call| call.declared_type.as_ref().is_some_and(is_other) && call.declared_type != call.receiver;
-        twin.of(classes).called_directly()
-            && calls(classes, traces, *twin).iter().any(|(_, call)| call.receiver.is_some() && above(call))
-    };
-    family.promise = match own_test_class {
-        true => Some(Promise::OwnTestClass),
-        false => family.twins.iter().any(through_supertype).then_some(Promise::ThroughSupertype),
-    };
+    /// Among equally fit tests, those of the class that is most like the candidate's, going by their names.
+    pub fn for_class(&self, candidate: &Class) -> Vec<TestToAdapt> {
+        let own = words(&candidate.source_name);
+        let mut best = Vec::new();
+        for (at, (rank, _, theirs)) in self.best.iter().enumerate() {
+            let shared = own.iter().filter(|word| theirs.contains(word)).count();
+            keep_best(&mut best, (rank.flaws, Reverse(shared), *rank, at), |(_, _, rank, _)| rank.name);
+        }
+        best.into_iter().map(|(.., at)| self.best[at].1.clone()).collect()
+    }
 }
 
 /// Keeps the least few items, and only one for each key.
@@ -85,8 +110,26 @@ fn keep_best<T: Ord, K: Eq>(best: &mut Vec<T>, item: T, key: impl Fn(&T) -> K) {
     best.truncate(MAX_TESTS);
 }
 
+/// `FixedSizeMap.Entry` has `Fixed`, `Size`, `Map` and `Entry`.
+fn words(name: &str) -> Vec<&str> {
+    let starts = name.match_indices(char::is_uppercase).map(|(at, letter)| (at, at + letter.len()));
+    let word = |(start, rest): (usize, usize)| {
+        &name[start..name[rest..].find(|c: char| !c.is_lowercase()).map_or(name.len(), |length| rest + length)]
+    };
+    starts.map(word).collect()
+}
+
 fn mentions(test: &str, method: &str) -> bool {
     !method.is_empty() && test.as_bytes().windows(method.len()).any(|part| part.eq_ignore_ascii_case(method.as_bytes()))
+}
+
+/// A call on a variable of a subclass names another type too, but then the receiver is of that very type.
+fn through_supertype(classes: &[Class], traces: &Traces<'_>, twin: MethodId) -> bool {
+    let above = |call: &Call| {
+        let declared = call.declared_type.as_ref().filter(|name| binary_name(name) != classes[twin.class].name);
+        declared.is_some() && call.receiver.is_some() && declared != call.receiver.as_ref()
+    };
+    twin.of(classes).called_directly() && calls(classes, traces, twin).iter().any(|(_, call)| above(call))
 }
 
 fn calls<'t>(classes: &[Class], traces: &'t Traces<'_>, twin: MethodId) -> &'t [(usize, &'t Call)] {

@@ -14,11 +14,13 @@ pub use self::adapt::{Promise, TestToAdapt};
 use crate::hierarchy::Hierarchy;
 use crate::{Class, MethodId, Reach, Traces};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Sibling {
     pub method: MethodId,
     /// The position in [`crate::Analysis::families`].
     pub family: usize,
+    /// Best first. Empty if only JaCoCo saw the twins run.
+    pub tests: Vec<TestToAdapt>,
 }
 
 /// The declarations of one method in the concrete classes directly below one type.
@@ -31,8 +33,6 @@ pub struct Family {
     pub complete: bool,
     /// The declarations that ran.
     pub twins: Vec<MethodId>,
-    /// Best first. Empty if only JaCoCo saw the twins run.
-    pub tests: Vec<TestToAdapt>,
     pub promise: Option<Promise>,
 }
 
@@ -57,7 +57,7 @@ pub(crate) fn find(classes: &[Class], hierarchy: &Hierarchy, traces: &Traces<'_>
         }
     }
 
-    let (mut families, mut family_of) = (Vec::new(), FxHashMap::default());
+    let (mut families, mut candidates_of, mut claimed) = (Vec::new(), Vec::new(), FxHashSet::default());
     for ((via, supertype), (interface, members)) in groups.into_iter().filter(|(_, (_, members))| members.len() > 1) {
         let allowed = interface.map(|interface| signatures(classes, hierarchy, interface));
         for (signature, declarers) in declarers(classes, &members) {
@@ -66,17 +66,28 @@ pub(crate) fn find(classes: &[Class], hierarchy: &Hierarchy, traces: &Traces<'_>
             }
             let counted = || declarers.iter().filter_map(|&(class, method)| Some(MethodId { class, method: method? }));
             let twins: Vec<_> = counted().filter(|id| id.of(classes).reach().ran()).collect();
-            let unclaimed = |id: &MethodId| id.of(classes).reach() == Reach::Missed && !family_of.contains_key(id);
+            let unclaimed = |id: &MethodId| id.of(classes).reach() == Reach::Missed && !claimed.contains(id);
             let candidates: Vec<_> = counted().filter(unclaimed).collect();
             if !twins.is_empty() && !candidates.is_empty() {
-                family_of.extend(candidates.into_iter().map(|candidate| (candidate, families.len())));
+                claimed.extend(candidates.iter().copied());
+                candidates_of.push(candidates);
                 let (supertype, complete) = (supertype.to_owned(), declarers.len() == members.len());
-                families.push(Family { supertype, via, complete, twins, tests: Vec::new(), promise: None });
+                families.push(Family { supertype, via, complete, twins, promise: None });
             }
         }
     }
-    families.par_iter_mut().for_each(|family| adapt::find_tests(family, classes, traces));
-    let mut siblings: Vec<_> = family_of.into_iter().map(|(method, family)| Sibling { method, family }).collect();
+    let siblings =
+        families.par_iter_mut().zip(candidates_of).enumerate().flat_map_iter(|(at, (family, candidates))| {
+            let templates = adapt::Templates::new(&family.twins, classes, traces);
+            family.promise = templates.promise;
+            let sibling = move |method: MethodId| Sibling {
+                method,
+                family: at,
+                tests: templates.for_class(&classes[method.class]),
+            };
+            candidates.into_iter().map(sibling)
+        });
+    let mut siblings: Vec<_> = siblings.collect();
     siblings.sort_unstable_by_key(|sibling| sibling.method);
     (families, siblings)
 }

@@ -39,8 +39,11 @@ pub fn read(folders: &[RunFolder], other_data: bool) -> Result<(Vec<Recording>, 
         let name = folder.path().file_name().unwrap_or_default().to_string_lossy();
         let own = folder.run_files()?;
         if own.is_empty() {
-            let message = format!("nothing was recorded for the run `{name}` in {}", shown(folder.path()));
-            notices.push(Notice::new(Severity::Note, "empty_run", message));
+            let message = format!(
+                "nothing was recorded in {}; run the tests with the option that `firsthand prepare` prints",
+                shown(folder.path())
+            );
+            notices.push(Notice::new(Severity::Incomplete, "empty_run", message));
         }
         files.extend(own.into_iter().map(|file| (name.to_string(), file)));
     }
@@ -52,13 +55,11 @@ pub fn read(folders: &[RunFolder], other_data: bool) -> Result<(Vec<Recording>, 
         }
     }
     if recordings.is_empty() && !other_data {
-        let worst = notices.into_iter().min_by_key(|notice| notice.severity);
-        return Err(Failure::Input(worst.map_or_else(String::new, |notice| match notice.severity {
-            Severity::Note => {
-                format!("{}; run the tests with the option that `firsthand prepare` prints", notice.message)
-            }
-            _ => notice.message,
-        })));
+        return Err(Failure::Input(notices.pop().map(|notice| notice.message).unwrap_or_default()));
+    }
+    if recordings.is_empty() {
+        // The folder only describes the project then.
+        notices.retain(|notice| notice.kind != "empty_run");
     }
     Ok((recordings, notices))
 }

@@ -41,9 +41,9 @@ impl<'a> Finding<'a> {
             missed_lines: finding.missed_lines,
             missed_branches: finding.missed_branches,
             fold: finding.fold.map(|fold| match fold {
-                Fold::Accessors => "accessors",
                 Fold::Method => "method",
                 Fold::Class => "class",
+                Fold::UntouchedClass => "untouched_class",
             }),
             methods: finding.methods.iter().map(|id| MethodName::new(analysis, *id)).collect(),
         }
@@ -82,10 +82,10 @@ struct CallSite<'a> {
 }
 
 impl<'a> Sibling<'a> {
-    pub fn new(report: &Report<'a>, sibling: &model::Sibling) -> Self {
+    pub fn new(report: &Report<'a>, sibling: &'a model::Sibling) -> Self {
         let (analysis, id) = (report.analysis, sibling.method);
         let family = &analysis.families[sibling.family];
-        let tests = family.tests.iter().map(|test| {
+        let tests = sibling.tests.iter().map(|test| {
             let scope = analysis.traces.scope(test.scope);
             TestToAdapt {
                 class: &scope.class,

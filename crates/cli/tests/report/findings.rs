@@ -1,0 +1,56 @@
+use serde_json::Value;
+
+use crate::support::{RECORDED, REPORT, entry, items, name, text};
+
+/// The kind of the row that lists a method.
+fn listed<'r>(report: &'r Value, method: &str) -> Option<&'r str> {
+    let row = items(&report["findings"]).find(|row| items(&row["methods"]).any(|it| name(it) == method));
+    row.map(|row| text(&row["kind"]))
+}
+
+#[test]
+fn a_method_is_excused_by_its_body_and_not_by_its_name() {
+    for (method, excuse) in [
+        ("Orders.<init>", Some("field_constructor")),
+        ("Orders.priority", Some("accessor")),
+        ("Orders.withPriority", Some("builder_setter")),
+        ("Orders.add", Some("delegate")),
+        ("Codes.check", Some("internal_package")),
+        ("Orders.getPrice", None),
+    ] {
+        assert_eq!(entry(&REPORT["methods"], method)["excuse"].as_str(), excuse, "{method}");
+        assert_eq!(listed(&REPORT, method).is_none(), excuse.is_some(), "{method}");
+    }
+}
+
+#[test]
+fn each_gap_is_listed_as_its_kind() {
+    for (method, kind) in [
+        ("Trucks$Lorry.load", Some("untested_sibling")),
+        ("Orders.cancel", Some("never_ran")),
+        ("Orders.getPrice", Some("indirect_gap")),
+        ("Tax.on", Some("only_in_passing")),
+        // A null check is no logic.
+        ("Orders$Copy.of", Some("small_never_ran")),
+        // It counts towards cancel.
+        ("Orders.forget", None),
+        ("Orders.setPriority", None),
+    ] {
+        assert_eq!(listed(&REPORT, method), kind, "{method}");
+    }
+    assert_eq!(
+        items(&REPORT["findings"]).find(|row| row["subject"] == "Orders.cancel(String)").unwrap()["missed_branches"],
+        4
+    );
+}
+
+#[test]
+fn the_user_can_excuse_more() {
+    let report =
+        RECORDED.report_with(["--entry-point", "@Timer", "--excuse", "*.Orders#canc*", "--excuse", "depot.Tax"]);
+    for (method, excuse) in [("Orders.onTimer", "entry_point"), ("Orders.cancel", "glob"), ("Tax.on", "glob")] {
+        assert!(listed(&REPORT, method).is_some() && listed(&report, method).is_none(), "{method}");
+        assert_eq!(entry(&report["methods"], method)["excuse"], excuse);
+    }
+    assert_eq!(report["totals"]["lines"], REPORT["totals"]["lines"]);
+}

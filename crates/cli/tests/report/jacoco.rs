@@ -1,0 +1,121 @@
+//! JaCoCo's data, both ways, with JaCoCo itself on the other side.
+
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+use firsthand_testkit::{Jdk, Jvm, compile, files, jacoco, run};
+use serde_json::{Value, json};
+
+use crate::support::{
+    Checkout, DEPOT, DEPOT_TESTS, RECORDED, REPORT, assert_refused, entry, items, name, notice_kinds,
+};
+
+/// JaCoCo's `.exec` and XML of the unit tests, and of a run that only JaCoCo saw.
+static UNIT: LazyLock<[PathBuf; 2]> = LazyLock::new(|| by_jacoco("unit", DEPOT.jvm().junit4(&DEPOT_TESTS)));
+static NIGHT: LazyLock<[PathBuf; 2]> = LazyLock::new(|| by_jacoco("night", DEPOT.jvm().main("depot.NightShift", &[])));
+
+fn by_jacoco(name: &str, jvm: Jvm) -> [PathBuf; 2] {
+    let [exec, xml] = ["exec", "xml"].map(|extension| DEPOT.root().join(name).with_extension(extension));
+    jvm.after([jacoco::agent_option(&exec)]).run().success();
+    run(&mut jacoco::xml_report(&exec, &DEPOT.classes(), &xml)).success();
+    [exec, xml]
+}
+
+fn alone(checkout: &Checkout, data: &Path) -> Value {
+    let arguments = ["--jacoco", data.to_str().unwrap(), "--classes", "target/classes", "--json", "-"];
+    serde_json::from_str(&checkout.bare(&arguments).success().stdout).unwrap()
+}
+
+#[test]
+fn what_only_jacoco_saw_is_unattributed_and_no_candidate() {
+    let [by_exec, by_xml] = NIGHT.each_ref().map(|file| RECORDED.report_with(["--jacoco".as_ref(), &**file]));
+    for report in [&by_exec, &by_xml] {
+        let load = entry(&report["methods"], "Trucks$Lorry.load");
+        assert_eq!(
+            [&load["lines"]["unattributed"], &load["branches"]["unattributed"], &load["branches"]["missed"]],
+            [1; 3]
+        );
+        assert!(items(&report["siblings"]).all(|sibling| name(sibling) != "Trucks$Lorry.load"));
+        for reach in ["direct", "indirect", "internal"] {
+            assert_eq!(report["totals"]["lines"][reach], REPORT["totals"]["lines"][reach]);
+        }
+    }
+    // Each side took one branch of two. Only the probes tell that they took different ones.
+    let gained = |report: &Value| entry(&report["methods"], "Orders.getPrice")["branches"]["unattributed"].clone();
+    assert_eq!([gained(&by_exec), gained(&by_xml)], [1, 0]);
+    assert_eq!((notice_kinds(&by_exec), notice_kinds(&by_xml)), (vec![], vec!["branches_lower_bound"]));
+}
+
+#[test]
+fn jacoco_data_of_the_same_tests_changes_nothing() {
+    for file in &*UNIT {
+        assert_eq!(RECORDED.report_with(["--jacoco".as_ref(), &**file])["methods"], REPORT["methods"]);
+    }
+}
+
+#[test]
+fn jacoco_data_alone_gives_the_candidates_and_says_why_nothing_is_direct() {
+    let checkout = Checkout::new();
+    let candidates =
+        |report: &Value| Value::from_iter(items(&report["siblings"]).map(|it| json!([name(it), it["tested_in"]])));
+    let [by_exec, by_xml] = UNIT.each_ref().map(|file| alone(&checkout, file));
+    for report in [&by_exec, &by_xml] {
+        assert_eq!(candidates(report), candidates(&REPORT));
+        assert!(notice_kinds(report).contains(&"jacoco_only"));
+        assert!(report["totals"]["direct_ratio"].is_null() && report["totals"]["direct_api_coverage"].is_null());
+    }
+    assert_eq!(by_exec["totals"], by_xml["totals"]);
+}
+
+#[test]
+fn data_of_another_build_is_not_merged() {
+    let checkout = Checkout::new();
+    let source = checkout.path("src/main/depot/Tax.java");
+    files::write(&source, format!("\n{}", files::read(&source)));
+    compile::java(&Jdk::current(), &[source], &[], &checkout.path("target/classes"), &[]);
+    for file in &*UNIT {
+        let report = alone(&checkout, file);
+        assert_eq!(entry(&report["methods"], "Tax.on")["reach"], "unknown");
+        assert!(notice_kinds(&report).contains(&"not_merged"));
+    }
+}
+
+#[test]
+fn jacoco_makes_its_own_report_of_our_exec_and_our_xml_is_that_report() {
+    let checkout = Checkout::new();
+    checkout.report(&["--jacoco-exec", "out/our.exec", "--jacoco-xml", "out/our.xml"]).success();
+    run(&mut jacoco::xml_report(&checkout.path("out/our.exec"), &DEPOT.classes(), &checkout.path("via.xml"))).success();
+    // JaCoCo lists classes in the order of a hash table.
+    let elements = |file: &Path| {
+        let xml = files::read(file).replace("/></class>", "/></class>\n").replace("<class ", "\n<class ");
+        let mut parts: Vec<_> =
+            xml.replace("<sourcefile ", "\n<sourcefile ").lines().skip(1).map(String::from).collect();
+        parts.retain(|part| !part.is_empty());
+        let own = |part: &String| part.split_inclusive("</sourcefile>").next().unwrap().to_owned();
+        parts.iter().map(own).collect::<std::collections::BTreeSet<_>>()
+    };
+    assert_eq!(elements(&checkout.path("via.xml")), elements(&UNIT[1]));
+    let counted = |file: &Path| elements(file).into_iter().filter(|it| it.contains("<counter")).collect::<Vec<_>>();
+    assert_eq!(counted(&checkout.path("out/our.xml")), counted(&UNIT[1]));
+}
+
+#[test]
+fn unusable_jacoco_data_is_named_with_its_cause() {
+    let checkout = Checkout::new();
+    let [exec, xml] = UNIT.each_ref().map(|file| std::fs::read(file).unwrap());
+    for (bytes, cause) in [
+        (&exec[..exec.len() - 1], "cut off"),
+        (&xml[..xml.len() / 2], "generate the report again"),
+        (b"<html></html>", "neither JaCoCo's execution data nor its XML"),
+    ] {
+        files::write(&checkout.path("given"), bytes);
+        assert_refused(checkout.report(&["--jacoco", "given"]), &["cannot use given", cause]);
+    }
+    assert_refused(checkout.report(&["--jacoco", "absent.exec"]), &["cannot read absent.exec"]);
+    files::write(&checkout.path("empty.exec"), "");
+    assert_refused(
+        checkout.bare(&["--jacoco", "empty.exec", "--classes", "target/classes"]),
+        &["no data for any class"],
+    );
+    assert_refused(checkout.bare(&["--jacoco", "empty.exec"]), &["add --classes"]);
+}

@@ -1,0 +1,41 @@
+use serde_json::json;
+
+use crate::support::{REPORT, entry, items, name, text};
+
+#[test]
+fn exactly_the_untested_twins_are_candidates() {
+    let row = |it| {
+        let keys = ["kind", "via", "supertype"].map(|key| text(&serde_json::Value::get(it, key).unwrap()));
+        format!("{} {} {}", name(it), keys.join(" "), it["tested_in"])
+    };
+    assert_eq!(
+        items(&REPORT["siblings"]).map(row).collect::<Vec<_>>(),
+        [
+            r#"Trucks$1.load complete superclass depot.Trucks$Truck ["depot.Trucks$Van"]"#,
+            r#"Trucks$Gear$2.speed complete superclass depot.Trucks$Gear ["depot.Trucks$Gear$1"]"#,
+            r#"Trucks$Lorry.load complete superclass depot.Trucks$Truck ["depot.Trucks$Van"]"#,
+            r#"Trucks$Lorry.plate partial superclass depot.Trucks$Truck ["depot.Trucks$Van"]"#,
+            r#"Trucks$Lost.getMessage complete superclass java.lang.RuntimeException ["depot.Trucks$Late"]"#,
+            r#"Trucks$NumberScale.weigh complete interface depot.Trucks$Scale ["depot.Trucks$TextScale"]"#,
+        ]
+    );
+}
+
+#[test]
+fn the_test_that_is_about_the_twin_comes_first() {
+    let tests = &entry(&REPORT["siblings"], "Trucks$Lorry.load")["tests_to_adapt"];
+    assert_eq!(
+        items(tests).map(|test| text(&test["method"])).collect::<Vec<_>>(),
+        ["loadIsCapped", "aVanHasEverything"]
+    );
+    assert_eq!(tests[0]["call_site"], json!({"class": "depot.TrucksTest", "line": 16}));
+}
+
+#[test]
+fn a_candidate_is_promising_only_if_a_test_calls_its_twin() {
+    let promising = |method| &entry(&REPORT["siblings"], method)["promising"];
+    assert_eq!(promising("Trucks$Lorry.load"), "own_test_class");
+    assert_eq!(promising("Trucks$NumberScale.weigh"), "through_supertype");
+    assert!(promising("Trucks$Lost.getMessage").is_null());
+    assert_eq!(entry(&REPORT["siblings"], "Trucks$Lost.getMessage")["tests_to_adapt"][0]["direct"], false);
+}

@@ -1,0 +1,39 @@
+//! A Spring Boot service with DTOs and builders, tested through MockMvc and `@DataJpaTest`.
+
+use firsthand_testkit::{Jdk, Project, maven};
+
+use crate::support::{entry, items, name, text};
+
+#[test]
+fn a_spring_service_lists_only_its_planted_gaps() {
+    let starters =
+        ["web", "data-jpa", "test"].map(|it| format!("org.springframework.boot:spring-boot-starter-{it}:3.5.16"));
+    let libraries = maven::resolve(&[&starters[0], &starters[1], &starters[2], "com.h2database:h2:2.3.232"]);
+    let project = Project::builder().jdk(Jdk::system()).fixture("tests/fixtures/spring");
+    let project = project.libraries(maven::junit5()).libraries(libraries).compile();
+    let recording = project.prepare();
+    let tests = ["library.AdultFeeTest", "library.BooksTest", "library.LoanApiTest", "library.LoanControllerTest"];
+    recording.jvm().after(["-XX:TieredStopAtLevel=1"]).junit5(&tests).run().success();
+    let report = recording.report_with(["--per-test"]);
+
+    let mut listed: Vec<_> = items(&report["findings"]).flat_map(|row| items(&row["methods"])).map(name).collect();
+    listed.sort();
+    assert_eq!(listed, ["ChildFee.cents", "LoanService.lend", "LoanService.renew"]);
+    assert_eq!(entry(&report["methods"], "LoanController.lend")["excuse"], "entry_point");
+    assert_eq!(report["notices"], serde_json::json!([]));
+
+    let direct = |class: &str, method: &str| {
+        let test = items(&report["tests"]["list"])
+            .find(|test| text(&test["class"]).ends_with(class) && test["method"] == method);
+        let calls =
+            items(&test.unwrap()["direct"]).map(|call| &text(call)["library.".len()..text(call).find('(').unwrap()]);
+        calls.collect::<Vec<_>>()
+    };
+    // Through the repository's proxy and the transaction's, but neither through MockMvc nor into a stub.
+    assert_eq!(direct("BooksTest", "findsByTag"), ["Book.<init>", "Book.getTitle", "Books.tagged"]);
+    assert_eq!(
+        direct("LoanApiTest", "givingBackEndsTheLoan"),
+        ["Book.<init>", "Book.getBorrower", "Book.getId", "LoanService.giveBack"]
+    );
+    assert_eq!(direct("LoanControllerTest", "showsABook"), ["Book.<init>"]);
+}
