@@ -99,6 +99,16 @@ impl<'r> Catalog<'r> {
             }
         }
         let mut vanished: Vec<_> = records.into_keys().filter(|name| by_globs(name, options).is_none()).collect();
+        // A file that is there but corrupt has its own warning.
+        let corrupt: Vec<_> = (catalog.warnings.iter())
+            .filter_map(
+                |it| if let Warning::UnreadableClass { file, .. } = it { Some(binary_name(file)) } else { None },
+            )
+            .collect();
+        vanished.retain(|class| {
+            let file = format!(".{class}.class");
+            !corrupt.iter().any(|path| path.ends_with(&file))
+        });
         vanished.sort_unstable();
         catalog.warnings.extend(vanished.into_iter().map(|class| Warning::Vanished { class }));
         catalog

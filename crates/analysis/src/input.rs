@@ -54,10 +54,22 @@ pub struct Options {
 #[derive(Debug, Default)]
 pub struct Globs(Vec<(String, WildMatch)>);
 
+/// In one pattern, any further `**/` stands for at least one folder.
+const MAX_FOLDER_WILDCARDS: usize = 4;
+
 impl Globs {
     pub fn new(patterns: &[String]) -> Self {
-        let compile = |pattern: &str| WildMatch::new(&names::binary_name(pattern.trim().trim_end_matches(".class")));
-        Self(patterns.iter().map(|pattern| (pattern.clone(), compile(pattern))).collect())
+        let compile = |pattern: &String| {
+            let dotted = names::binary_name(pattern.trim().trim_end_matches(".class"));
+            // `**/` stands for no folder, or for some.
+            let mut parts = dotted.splitn(MAX_FOLDER_WILDCARDS + 1, "**.");
+            let first = Vec::from_iter(parts.next().map(str::to_owned));
+            let forms = parts.fold(first, |forms, part| {
+                forms.iter().flat_map(|form| [format!("{form}{part}"), format!("{form}*.{part}")]).collect()
+            });
+            forms.iter().map(|form| (pattern.clone(), WildMatch::new(form))).collect::<Vec<_>>()
+        };
+        Self(patterns.iter().flat_map(compile).collect())
     }
 
     pub fn is_empty(&self) -> bool {
@@ -72,5 +84,18 @@ impl Globs {
     /// The first pattern that matches a class, or a class that it is nested in.
     pub(crate) fn find_class(&self, name: &str) -> Option<&str> {
         self.find(name).or_else(|| name.match_indices('$').find_map(|(end, _)| self.find(&name[..end])))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn two_stars_stand_for_any_number_of_packages() {
+        let globs = Globs::new(&["**/dto/**/Cart.class".to_owned()]);
+        let found =
+            ["dto.Cart", "a.b.dto.Cart$1", "a.dto.c.Cart", "a.dto.GoCart", "nodto.Cart"].map(|it| globs.find_class(it));
+        assert_eq!(found.map(|glob| glob.is_some()), [true, true, true, false, false]);
     }
 }

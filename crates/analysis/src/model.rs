@@ -225,11 +225,6 @@ impl Method {
         self.body.shape
     }
 
-    /// The lines that count towards direct API coverage.
-    pub fn api_line_counts(&self) -> Counts {
-        if self.is_api() { self.line_counts() } else { Counts::default() }
-    }
-
     /// How its entry was reached.
     pub fn reach(&self) -> Reach {
         self.seen.reach(self.accessible)
@@ -253,7 +248,12 @@ impl Method {
         self.accessible && self.excuse.is_none()
     }
 
-    pub fn first_line(&self) -> Option<u32> {
+    /// The line to send a reader to. A constructor's lowest line can be a field's initializer, far above it.
+    pub fn line(&self) -> Option<u32> {
+        self.body.start.filter(|_| self.name() == "<init>").map(u32::from).or(self.first_line())
+    }
+
+    pub(crate) fn first_line(&self) -> Option<u32> {
         self.lines.first().map(|line| line.number)
     }
 

@@ -32,6 +32,8 @@ pub(crate) struct Body {
     /// The line of each null check that does nothing but throw.
     pub null_guards: Vec<u16>,
     pub loops: bool,
+    /// The line of its first instruction.
+    pub start: Option<u16>,
     /// The methods of its own class that it uses, by their positions in [`crate::Class::methods`].
     pub uses: Vec<usize>,
 }
@@ -59,6 +61,7 @@ impl Body {
             changes_state: member.name() != "<init>" && (is_command || any(|insn| insn.op == op::PUTFIELD)),
             null_guards: if throws { null_guards(code) } else { Vec::new() },
             loops: code.insns.iter().enumerate().any(|(at, insn)| insn.jump_target().is_some_and(|to| to <= at)),
+            start: code.line_entries().min_by_key(|entry| entry.at).map(|entry| entry.line),
             uses,
         }
     }

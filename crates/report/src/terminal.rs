@@ -99,7 +99,7 @@ fn headline(report: &Report<'_>, counts: Counts, unit: &str) -> String {
 fn write_finding(report: &Report<'_>, finding: &Finding, out: &mut impl Write) -> io::Result<()> {
     let (id, wording) = (finding.methods[0], Wording::of(report.analysis, finding));
     let path = printable(&report.paths[report.analysis.file_of(id)]);
-    let line = report.analysis[id].first_line().map(|line| format!(":{line}")).unwrap_or_default();
+    let line = report.analysis[id].line().map(|line| format!(":{line}")).unwrap_or_default();
     let (subject, problem) = (printable(&wording.subject), printable(&wording.problem));
     writeln!(out, "  {PLACE}{path}{line}{PLACE:#}  {BOLD}{subject}{BOLD:#}  {problem}")?;
     wording.advice.iter().try_for_each(|advice| writeln!(out, "    {}", printable(advice)))?;

@@ -6,23 +6,28 @@ use firsthand_classfile::access;
 use super::{Finding, FindingKind, Gap};
 use crate::{Analysis, MethodId, Via};
 
-/// What a line, and a branch of a null check that throws, count next to any other branch.
+/// What a line, and a branch of little interest, count next to any other branch.
 const LINE: f64 = 0.3;
-const GUARD: f64 = 0.2;
+const MINOR_BRANCH: f64 = 0.1;
 
 pub(super) fn of(analysis: &Analysis<'_>, finding: &Finding, gap: Gap, shadowed: bool) -> f64 {
     let id = finding.methods[0];
     let (class, method) = (&analysis.classes[id.class], &analysis[id]);
+    let ran = method.reach().ran();
+    // A branch that leads to no untested line is mostly the `else` of a defensive check.
+    let major = if ran { gap.decisions().min(gap.lines) } else { gap.decisions() };
     let size = match finding.kind {
         FindingKind::OnlyInPassing => f64::from(method.branch_counts().total()) + LINE * method.lines.len() as f64,
-        _ => f64::from(gap.decisions()) + GUARD * f64::from(gap.guards) + LINE * f64::from(gap.lines),
+        _ => f64::from(major) + MINOR_BRANCH * f64::from(gap.branches - major) + LINE * f64::from(gap.lines),
     };
     let factors = [
+        (ran, 0.7),
         (method.deprecated || class.outline.deprecated, 0.3),
         (matches!(method.name(), "toString" | "hashCode"), 0.4),
+        (matches!(method.name(), "equals" | "<init>"), 0.7),
         // A fault in a change of state shows later and elsewhere, where it is hard to trace.
-        (method.body.changes_state, 1.3),
-        (method.body.loops, 1.15),
+        (!ran && method.body.changes_state, 1.3),
+        (!ran && method.body.loops, 1.15),
         // The tests cannot build such an object yet.
         (class.totals.methods.ran() == 0, 0.7),
         (shadowed, 0.4),
@@ -45,10 +50,11 @@ fn reach(analysis: &Analysis<'_>, id: MethodId) -> f64 {
 /// A test to copy makes the new one cheap. Classes with one superclass are more alike than those with one interface.
 fn template(analysis: &Analysis<'_>, id: MethodId) -> f64 {
     let Some(sibling) = analysis.sibling(id) else { return 1.0 };
-    let direct = sibling.tests.first().is_none_or(|test| test.direct);
-    match (direct, analysis.families[sibling.family].via) {
-        (true, Via::Superclass) => 1.7,
-        (true, Via::Interface) => 1.4,
-        (false, _) => 1.1,
-    }
+    let closeness = if analysis.families[sibling.family].via == Via::Superclass { 1.0 } else { 0.6 };
+    let help = match sibling.tests.first() {
+        Some(test) if test.direct && test.dedicated => 0.8,
+        Some(test) if !test.direct => 0.1,
+        _ => 0.4,
+    };
+    1.0 + closeness * help
 }

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use firsthand_rundata::{Call, Outcome, ScopeKind};
 
-use crate::{Class, MethodId, ScopeRef, Traces, Visit, binary_name, names};
+use crate::{Class, MethodId, ScopeRef, Shape, Traces, Visit, binary_name, names};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct TestToAdapt {
@@ -12,6 +12,8 @@ pub struct TestToAdapt {
     pub twin: MethodId,
     /// Whether the test calls the twin itself.
     pub direct: bool,
+    /// Whether it is named for the twin's class and method.
+    pub dedicated: bool,
     /// The binary name of the class, and the line, where it does.
     pub call_site: Option<(String, Option<u16>)>,
 }
@@ -39,8 +41,9 @@ pub(super) struct Templates<'a> {
 /// Less is better.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Rank<'a> {
-    /// It is no passing test; its class is not named for the twin's; its own name does not mention the method.
-    flaws: [bool; 3],
+    /// It is no passing test; the twin only throws; the test's class is not named for the twin's; its own name does not
+    /// mention the method.
+    flaws: [bool; 4],
     /// The less a test runs, the more it is about this method.
     size: usize,
     name: (&'a str, &'a str),
@@ -62,7 +65,8 @@ impl<'a> Templates<'a> {
                     }
                     own_test_class |= latest.1;
                     let usable = test.kind == ScopeKind::Test && test.outcome == Outcome::Passed;
-                    let flaws = [!usable, !latest.1, !mentions(&test.method, method.name())];
+                    let flaws =
+                        [!usable, method.shape() == Shape::Refusal, !latest.1, !mentions(&test.method, method.name())];
                     let rank = Rank { flaws, size: trace.probes.len(), name: (&test.class, &test.method) };
                     keep_best(&mut best, (rank, scope, twin, visit), |(rank, ..)| rank.name);
                 }
@@ -73,7 +77,8 @@ impl<'a> Templates<'a> {
         all.sort_unstable_by_key(|(place, test)| (*place, *test));
         let best = all.into_iter().take(MAX_TEMPLATES).map(|(_, (rank, scope, twin, visit))| {
             let call_site = call_site(classes, traces, twin, visit);
-            (rank, TestToAdapt { scope, twin, direct, call_site }, words(&classes[twin.class].source_name))
+            let dedicated = matches!(rank.flaws, [.., false, false]);
+            (rank, TestToAdapt { scope, twin, direct, dedicated, call_site }, words(&classes[twin.class].source_name))
         });
         let promise = match own_test_class && direct {
             true => Some(Promise::OwnTestClass),

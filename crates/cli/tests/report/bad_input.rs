@@ -58,6 +58,7 @@ fn a_corrupt_class_costs_only_itself() {
     files::write(&class, &fs::read(&class).unwrap()[..100]);
     let (report, warnings) = checkout.json(&[]);
     assert!(warnings.contains("target/classes/depot/Tax.class is left out"), "{warnings}");
+    assert_eq!(notice_kinds(&report), ["unreadable_class"]);
     let others: Vec<_> = items(&REPORT["methods"]).filter(|method| method["class"] != "depot.Tax").collect();
     assert_eq!(items(&report["methods"]).collect::<Vec<_>>(), others);
 }

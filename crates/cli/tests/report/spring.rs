@@ -18,7 +18,7 @@ fn a_spring_service_lists_only_its_planted_gaps() {
 
     let mut listed: Vec<_> = items(&report["findings"]).flat_map(|row| items(&row["methods"])).map(name).collect();
     listed.sort();
-    assert_eq!(listed, ["ChildFee.cents", "LoanService.lend", "LoanService.renew"]);
+    assert_eq!(listed, ["ChildFee.cents", "LoanService.find", "LoanService.lend", "LoanService.renew"]);
     assert_eq!(entry(&report["methods"], "LoanController.lend")["excuse"], "entry_point");
     assert_eq!(report["notices"], serde_json::json!([]));
 

@@ -39,7 +39,7 @@ struct Distribution {
 }
 
 impl Totals {
-    pub fn new(totals: &model::Totals) -> Self {
+    pub fn new(report: &Report<'_>, totals: &model::Totals) -> Self {
         let model::Distribution { direct, partly_indirect, indirect } = totals.distribution;
         Self {
             lines: Counts(totals.lines),
@@ -48,7 +48,7 @@ impl Totals {
             api_lines: Counts(totals.api_lines),
             api_branches: Counts(totals.api_branches),
             direct_ratio: totals.lines.direct_ratio().value(),
-            direct_api_coverage: totals.api_lines.direct_share().value(),
+            direct_api_coverage: totals.api_lines.direct_share().value().filter(|_| report.knows_callers()),
             distribution: Distribution { direct, partly_indirect, indirect },
             excused_methods: totals.excused_methods,
             shared_only_lines: totals.shared_only_lines,
@@ -63,8 +63,8 @@ pub(super) struct Package<'a> {
 }
 
 impl<'a> Package<'a> {
-    pub fn new(package: &'a model::Package) -> Self {
-        Self { name: &package.name, totals: Totals::new(&package.totals) }
+    pub fn new(report: &Report<'_>, package: &'a model::Package) -> Self {
+        Self { name: &package.name, totals: Totals::new(report, &package.totals) }
     }
 }
 
@@ -78,7 +78,7 @@ pub(super) struct Class<'a> {
 
 impl<'a> Class<'a> {
     pub fn new(report: &Report<'a>, class: &'a model::Class) -> Self {
-        let (path, totals) = (&report.paths[class.file], Totals::new(&class.totals));
+        let (path, totals) = (&report.paths[class.file], Totals::new(report, &class.totals));
         Self { name: &class.name, source_name: &class.source_name, path, totals }
     }
 }
@@ -119,14 +119,15 @@ pub(super) struct Method<'a> {
 }
 
 impl<'a> Method<'a> {
-    pub fn new(analysis: &'a Analysis<'_>, id: MethodId) -> Self {
+    pub fn new(report: &Report<'a>, id: MethodId) -> Self {
+        let analysis = report.analysis;
         let (method, lines) = (&analysis[id], analysis[id].line_counts());
         let instead = method.cause.iter().flat_map(|cause| &cause.instead);
         Self {
             class: &analysis.classes[id.class].name,
             name: method.name(),
             descriptor: method.descriptor(),
-            line: method.first_line(),
+            line: method.line(),
             accessible: method.accessible,
             reach: method.reach().name(),
             called_directly: method.called_directly(),
@@ -140,7 +141,7 @@ impl<'a> Method<'a> {
             lines: Counts(lines),
             branches: Counts(method.branch_counts()),
             direct_ratio: lines.direct_ratio().value(),
-            direct_api_coverage: method.api_line_counts().direct_share().value(),
+            direct_api_coverage: lines.direct_share().value().filter(|_| method.is_api() && report.knows_callers()),
         }
     }
 }

@@ -34,7 +34,7 @@ impl<'a> Finding<'a> {
                 FindingKind::SmallNeverRan => "small_never_ran",
             },
             path: &report.paths[analysis.file_of(first)],
-            line: analysis[first].first_line(),
+            line: analysis[first].line(),
             subject,
             problem,
             advice,
@@ -99,7 +99,7 @@ impl<'a> Sibling<'a> {
         Self {
             method: MethodName::new(analysis, id),
             path: &report.paths[analysis.file_of(id)],
-            line: analysis[id].first_line(),
+            line: analysis[id].line(),
             kind: if family.complete { "complete" } else { "partial" },
             via: if family.via == Via::Superclass { "superclass" } else { "interface" },
             supertype: &family.supertype,

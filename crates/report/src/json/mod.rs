@@ -24,13 +24,13 @@ pub fn write_json(report: &Report<'_>, per_test: bool, out: &mut impl Write) -> 
     root.field("schema", &SCHEMA)?;
     root.field("complete", &report.is_complete())?;
     root.list("notices", report.notices, JsonNotice::new)?;
-    root.field("totals", &code::Totals::new(&analysis.totals))?;
+    root.field("totals", &code::Totals::new(report, &analysis.totals))?;
     root.list("findings", &analysis.findings, |finding| findings::Finding::new(report, finding))?;
     root.list("siblings", &analysis.siblings, |sibling| findings::Sibling::new(report, sibling))?;
-    root.list("packages", &analysis.packages, code::Package::new)?;
+    root.list("packages", &analysis.packages, |package| code::Package::new(report, package))?;
     let classes: Vec<_> = analysis.classes.iter().filter(|class| !class.methods.is_empty()).collect();
     root.list("classes", &classes, |class| code::Class::new(report, class))?;
-    root.list("methods", &analysis.methods().collect::<Vec<_>>(), |id| code::Method::new(analysis, *id))?;
+    root.list("methods", &analysis.methods().collect::<Vec<_>>(), |id| code::Method::new(report, *id))?;
     let files: Vec<_> = analysis.files.iter().zip(report.paths).collect();
     root.list("files", &files, |(file, path)| code::File::new(file, path))?;
     root.list("excluded", &analysis.excluded, code::Excluded::new)?;
