@@ -1,0 +1,15 @@
+//! The agent in real JVMs, beside real frameworks and other agents. `cargo xtask matrix` repeats this on each JDK.
+
+mod calls;
+mod compiler;
+mod endings;
+mod frameworks;
+mod jacoco;
+mod languages;
+mod limits;
+mod loaders;
+mod mocks;
+mod oracle;
+mod random_programs;
+mod support;
+mod threads;
