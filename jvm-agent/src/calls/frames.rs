@@ -44,6 +44,8 @@ const GENERATED: [&str; 5] = ["$$", "$MockitoMock$", "$ByteBuddy$", "$SpockMock$
 pub struct Frame {
     pub method: MethodName,
     pub role: Role,
+    /// For a forwarder, the name of the method that it passes calls on to.
+    pub forwards_to: Option<String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -97,12 +99,12 @@ pub fn is_stand_in(env: &Env, index: &ClassIndex, class: Class<'_>, name: &str) 
 fn describe(env: &Env, index: &ClassIndex, id: MethodId) -> Option<Arc<Frame>> {
     let (class, name, descriptor, flags) = env.method_info(id)?;
     let method = MethodName { class: env.class_name(class)?, name, descriptor };
-    let forwards = || index.declared(&method).is_some_and(|declared| declared.forward().is_some());
+    let forwards_to = index.declared(&method).and_then(|declared| Some(declared.forward()?.to.name.clone()));
     let role = match index.shape(&method.class).map(|shape| shape.kind) {
-        Some(Kind::Application) if forwards() => Role::Forwarder,
+        Some(Kind::Application) if forwards_to.is_some() => Role::Forwarder,
         Some(Kind::Application) if is_housekeeping(&method, flags) => Role::Housekeeping,
         Some(Kind::Application) => Role::Application,
-        Some(Kind::Test) if forwards() => Role::Dispatcher,
+        Some(Kind::Test) if forwards_to.is_some() => Role::Dispatcher,
         Some(Kind::Test) => Role::Test,
         None if method.class.starts_with(runtime::PREFIX) => Role::Runtime,
         None if method.class.contains(REFERENCES_MARK) => Role::Test,
@@ -110,7 +112,7 @@ fn describe(env: &Env, index: &ClassIndex, id: MethodId) -> Option<Arc<Frame>> {
         None if is_stand_in(env, index, class, &method.class) => Role::StandIn,
         None => Role::Library,
     };
-    Some(Arc::new(Frame { method, role }))
+    Some(Arc::new(Frame { method, role, forwards_to }))
 }
 
 fn is_housekeeping(method: &MethodName, flags: u16) -> bool {

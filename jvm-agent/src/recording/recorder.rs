@@ -171,7 +171,8 @@ impl Recorder {
     pub fn task_starts(&mut self, env: &Env, caller: Caller, task: Object<'_>) {
         let tag = env.tag(task);
         let submitter = (tag > 0).then(|| {
-            env.set_tag(task, if tag % (1 << COUNT_BITS) > 1 { tag - 1 } else { 0 });
+            // The submitter stays: periodic tasks, and those of parallel streams, run again without being submitted.
+            env.set_tag(task, tag - (tag % (1 << COUNT_BITS)).min(1));
             ScopeId((tag >> COUNT_BITS) as u32)
         });
         if submitter.is_some_and(|id| self.scopes.is_test(id) && self.active != Some(id)) {

@@ -14,19 +14,25 @@ pub static CALLS: LazyLock<Project> = LazyLock::new(|| fixture("calls").librarie
 fn each_case_of_the_definition_holds_and_the_tracer_agrees() {
     let report = record(&CALLS, |jvm| jvm.junit4(&[TESTS]));
     assert_as_commented(&CALLS, &report);
-    assert_eq!(direct_calls(&report), oracle::direct_calls(&CALLS, TESTS));
+    assert_tracer_agrees(&CALLS, TESTS, &report);
 }
 
 #[test]
 fn the_tracer_agrees_on_random_programs() {
     let project = random_programs::generate(0..40).libraries(maven::junit4()).compile();
-    let recorded = direct_calls(&record(&project, |jvm| jvm.junit4(&[random_programs::TESTS])));
-    let traced = oracle::direct_calls(&project, random_programs::TESTS);
+    let report = record(&project, |jvm| jvm.junit4(&[random_programs::TESTS]));
+    assert!(assert_tracer_agrees(&project, random_programs::TESTS, &report) > 1000);
+}
+
+/// Returns the number of calls compared.
+fn assert_tracer_agrees(project: &Project, test_class: &str, report: &serde_json::Value) -> usize {
+    let (recorded, traced) = (direct_calls(report), oracle::direct_calls(project, test_class));
     assert_eq!(recorded.len(), traced.len());
-    assert!(traced.values().map(|calls| calls.len()).sum::<usize>() > 1000);
-    for (test, calls) in traced {
-        assert_eq!(recorded[&test], calls, "{test}");
-    }
+    traced
+        .iter()
+        .inspect(|(test, calls)| assert_eq!(&recorded[*test], *calls, "{test}"))
+        .map(|(_, calls)| calls.len())
+        .sum()
 }
 
 #[test]

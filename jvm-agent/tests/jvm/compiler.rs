@@ -43,7 +43,7 @@ fn all_of_javac_verifies_with_probes_and_compiles_the_same_bytes() {
     let [instrumented, plain] = [project.root().join("compiled"), project.test_classes()]
         .map(|folder| std::fs::read(folder.join("Main.class")).unwrap());
     assert_eq!(instrumented, plain);
-    let kinds: Vec<_> = list(&report["notices"]).iter().filter(|notice| notice["severity"] != "note").collect();
+    let kinds: Vec<_> = list(&report["notices"]).iter().filter(|notice| notice["kind"] != "no_tests").collect();
     assert!(kinds.is_empty(), "{kinds:?}");
     assert_eq!(report["totals"]["lines"]["unknown"], 0);
     assert_ne!(method(&report, "com.sun.tools.javac.jvm.Gen", "genClass")["reach"], "missed");

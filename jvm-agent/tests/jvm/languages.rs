@@ -10,7 +10,11 @@ fn kotlin_with_mockk_and_coroutines() {
         ["junit:junit:4.13.2", "io.mockk:mockk-jvm:1.14.6", "org.jetbrains.kotlinx:kotlinx-coroutines-core-jvm:1.10.2"];
     let libraries = [firsthand_testkit::compile::kotlin_runtime(), maven::resolve(&libraries)].concat();
     let project = fixture("kotlin").libraries(libraries).compile();
-    assert_as_commented(&project, &record(&project, |jvm| jvm.junit4(&["tests.ShopTest", "tests.JavaTest"])));
+    // The second time round, MockK has changed the classes before any test starts.
+    assert_as_commented(
+        &project,
+        &record(&project, |jvm| jvm.junit4(&["tests.JavaTest", "tests.ShopTest", "tests.ShopTest", "tests.JavaTest"])),
+    );
 }
 
 #[test]
