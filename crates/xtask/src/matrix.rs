@@ -7,8 +7,8 @@ use firsthand_testkit::Jdk;
 
 use crate::shell;
 
-/// The test target `jvm-agent/tests/jvm`.
-const AGENT_TESTS: &str = "jvm";
+/// All of `jvm-agent/tests/jvm`, and the tests elsewhere whose names say that the JDK matters.
+const SELECTIONS: [[&str; 2]; 2] = [["--test", "jvm"], ["--tests", "on_this_jdk"]];
 
 pub fn run(versions: &[u32]) -> Result<()> {
     let jdks = versions.iter().map(|&feature| find_or_install(feature)).collect::<Result<Vec<_>>>()?;
@@ -16,16 +16,14 @@ pub fn run(versions: &[u32]) -> Result<()> {
     for jdk in jdks {
         let feature = jdk.feature().to_string();
         eprintln!("=== JDK {feature} in {}", jdk.home().display());
-        let mut tests = shell::cargo_test()?;
-        tests.args(["--test", AGENT_TESTS]).env("FIRSTHAND_TEST_JDK", &feature);
-        let mut bytecode = shell::cargo();
-        bytecode.args(["test", "--tests", "--no-fail-fast", "on_this_jdk"]).env("FIRSTHAND_TEST_JDK", &feature);
-        bytecode.args(["classfile", "probes", "jacoco"].map(|name| format!("--package=firsthand-{name}")));
-        if let Err(error) = shell::run(&mut tests).and(shell::run(&mut bytecode)) {
-            eprintln!("{error:#}");
-            failed.push(feature);
+        for selection in SELECTIONS {
+            if let Err(error) = shell::run(shell::cargo_test()?.args(selection).env("FIRSTHAND_TEST_JDK", &feature)) {
+                eprintln!("{error:#}");
+                failed.push(feature.clone());
+            }
         }
     }
+    failed.dedup();
     ensure!(failed.is_empty(), "tests fail on JDK {}", failed.join(", "));
     println!("The tests of the agent and of its class rewriting pass on JDK {versions:?}");
     Ok(())

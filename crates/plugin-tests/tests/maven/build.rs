@@ -63,20 +63,23 @@ impl Build {
         self
     }
 
-    pub fn command(&self, arguments: &[&str]) -> Command {
-        let mut mvn = maven::command();
-        mvn.current_dir(&self.root).args(arguments).env_remove("FIRSTHAND_SKIP").env("LC_ALL", "C.UTF-8");
-        mvn
-    }
-
     pub fn mvn(&self, arguments: &[&str]) -> Outcome {
-        self.run(&mut self.command(arguments))
+        self.mvn_with(arguments, |mvn| mvn)
     }
 
-    pub fn run(&self, mvn: &mut Command) -> Outcome {
-        // Builds download their plugins, and Maven 3.8 does not guard its repository against a second process.
+    pub fn mvn_with(&self, arguments: &[&str], adapt: impl Fn(&mut Command) -> &mut Command) -> Outcome {
+        let attempt = |mode: &str| {
+            let mut mvn = maven::command();
+            mvn.current_dir(&self.root).arg(mode).args(arguments).env_remove("FIRSTHAND_SKIP").env("LC_ALL", "C.UTF-8");
+            run(adapt(&mut mvn))
+        };
+        // Maven 3.8 does not guard its repository against a second process, so only offline builds may overlap.
+        let offline = attempt("--offline");
+        if offline.code == Some(0) || !offline.stdout.contains("offline") {
+            return offline;
+        }
         let _lock = files::lock("maven");
-        run(mvn)
+        attempt("--no-transfer-progress")
     }
 
     pub fn report(&self) -> Value {

@@ -39,7 +39,7 @@ fn the_pom_chooses_what_is_reported_and_paths_start_where_maven_did() {
                     <excludes><exclude>**/Three*.class</exclude></excludes>\
                     <excuses><excuse>shop.GiftCard#refund</excuse></excuses><top>1</top></configuration>";
     build.edit("pom.xml", "<executions>", &format!("{settings}<executions>"));
-    let outcome = build.run(build.command(&["test", "--file", "shop"]).current_dir(build.path(".."))).success();
+    let outcome = build.mvn_with(&["test", "--file", "shop"], |mvn| mvn.current_dir(build.path(".."))).success();
     let findings: Vec<_> = outcome.stdout.lines().filter(|line| line.contains(".java:")).collect();
     assert!(matches!(findings[..], [line] if line.contains(" shop/src/main/java/shop/Cart.java:")), "{outcome}");
     let report = build.report();

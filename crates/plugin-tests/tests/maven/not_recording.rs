@@ -14,7 +14,7 @@ fn skipping_loads_no_native_code_and_the_late_arg_line_still_resolves() {
     let build = Build::shop();
     build.configure_surefire("<argLine>@{argLine} -Xmx200m</argLine>");
     let by_property = build.mvn(&["test", "-Dfirsthand.skip"]);
-    let by_environment = build.run(build.command(&["test"]).env("FIRSTHAND_SKIP", "1"));
+    let by_environment = build.mvn_with(&["test"], |mvn| mvn.env("FIRSTHAND_SKIP", "1"));
     for outcome in [by_property.success(), by_environment.success()] {
         assert_one_line(&outcome, "INFO", "skipped");
         assert!(outcome.stdout.contains(ALL_RAN), "{outcome}");
