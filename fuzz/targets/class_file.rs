@@ -28,8 +28,8 @@ fn read_attributes(class: &ClassFile<'_>) {
 
 fn count(class: &ClassFile<'_>, plan: &ClassPlan, fired: impl Fn(usize) -> bool) {
     for (plan, model) in plan.methods.iter().zip(ClassModel::new(class, plan).methods) {
-        let [jacoco, started] =
-            [Reading::Jacoco, Reading::Started].map(|reading| model.coverage(&plan.executed(reading, &fired)).counters());
+        let [jacoco, started] = [Reading::Jacoco, Reading::Started]
+            .map(|reading| model.coverage(&plan.executed(reading, &fired)).counters());
         for (less, more) in [(jacoco.instructions, started.instructions), (jacoco.branches, started.branches)] {
             assert!(less.total == more.total && less.covered <= more.covered && more.covered <= more.total);
         }

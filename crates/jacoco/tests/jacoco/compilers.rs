@@ -48,7 +48,7 @@ fn kotlin_output_counts_as_in_jacoco() {
     let (jdk, output) = (Jdk::system(), files::scratch());
     let libraries = [
         "org.jetbrains.kotlinx:kotlinx-serialization-core-jvm:1.9.0",
-        "org.jetbrains.compose.runtime:runtime-desktop:1.7.3",
+        "org.jetbrains.compose.runtime:runtime-desktop:1.8.2",
     ]
     .map(maven::artifact);
     let plugins = ["serialization", "compose"].map(|name| {

@@ -15,6 +15,8 @@ fn published_jars_count_as_in_jacoco() {
         "org.eclipse.jdt:ecj:3.26.0",
         // Compiled by Kotlin 1.3, whose null checks and coroutines differ from today's.
         "org.jetbrains.kotlinx:kotlinx-coroutines-core:1.2.1",
+        // Its composable functions decide to skip in the older of two ways.
+        "org.jetbrains.compose.runtime:runtime-desktop:1.7.3",
     ];
     let jars = [&jars.map(maven::artifact)[..], &compile::kotlin_runtime()].concat();
     assert!(Classes::read(&jars).assert_same_report_at_random(30).counters.methods.covered > 10_000);
