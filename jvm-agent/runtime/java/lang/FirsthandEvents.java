@@ -72,7 +72,9 @@ public final class FirsthandEvents {
     }
   }
 
-  /** Fork/join work splits into millions of tasks; with one lane, whose they are changes nothing. */
+  /**
+   * Fork/join work splits into millions of tasks; with one lane, whose they are changes nothing.
+   */
   private static boolean isSubtask(FirsthandStrand strand) {
     return strand.inTask && !FirsthandLanes.perThread;
   }
