@@ -15,7 +15,6 @@ public final class FirsthandCalls {
 
   private FirsthandCalls() {}
 
-  @FirsthandInline
   public static void call(Object receiver, int site) {
     if (receiver != null) {
       Target[] targets = latest;
@@ -56,7 +55,6 @@ public final class FirsthandCalls {
     }
   }
 
-  @FirsthandInline
   public static void returned(int site) {
     if (FirsthandLanes.attention != 0 && FirsthandStrand.readyLane() == null) {
       returnedSlowly(site);

@@ -14,7 +14,7 @@ public final class FirsthandHits {
   /** Starts an application method in a chunk that is always scanned. */
   @FirsthandInline
   public static boolean[] enter() {
-    return FirsthandLanes.attention == 0 ? HITS : FirsthandLanes.enter(CHUNK);
+    return FirsthandLanes.attention == 0 ? HITS : FirsthandLanes.enter(CHUNK, 0);
   }
 
   /** Starts an application method in a chunk that is scanned only where its cards are marked. */

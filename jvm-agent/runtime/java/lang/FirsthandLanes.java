@@ -51,14 +51,10 @@ final class FirsthandLanes {
     return lane[chunk];
   }
 
-  @FirsthandInline
-  static boolean[] enter(int chunk) {
-    boolean[][] lane = FirsthandStrand.readyLane();
-    boolean[] row;
-    return lane != null && (row = lane[chunk]) != null ? row : enterSlowly(chunk, 0);
-  }
-
-  @FirsthandInline
+  /**
+   * Too long for the first JIT compiler to copy into every method, which would slow all warm-up. The
+   * second one inlines it once it is hot.
+   */
   static boolean[] enter(int chunk, int card) {
     boolean[][] lane = FirsthandStrand.readyLane();
     boolean[] row;
