@@ -11,13 +11,16 @@ use crate::counts::Seen;
 pub struct Traces<'r> {
     pub recordings: &'r [Recording],
     pub all: Vec<Trace<'r>>,
+    pub test_counts: TestCounts,
     /// For each recording and each of its hit sets, the trace.
     of_set: Vec<Vec<u32>>,
-    /// For each class (by internal name), name and descriptor that test code calls: its number.
-    callees: FxHashMap<(&'r str, &'r str, &'r str), u32>,
+    /// For each class (by internal name), and each name and descriptor in it that test code calls: its number.
+    callees: FxHashMap<&'r str, Callees<'r>>,
     /// For each callee, the calls that some scope made, with their recording.
     calls: Vec<Vec<(usize, &'r Call)>>,
 }
+
+pub(crate) type Callees<'r> = FxHashMap<(&'r str, &'r str), u32>;
 
 /// A hit set, and the scopes that have exactly it.
 #[derive(Debug)]
@@ -60,8 +63,14 @@ pub(crate) struct Hits<'r> {
 
 impl<'r> Traces<'r> {
     pub(crate) fn new(recordings: &'r [Recording]) -> (Self, Hits<'r>) {
-        let mut traces =
-            Self { recordings, all: Vec::new(), of_set: Vec::new(), callees: FxHashMap::default(), calls: Vec::new() };
+        let mut traces = Self {
+            recordings,
+            all: Vec::new(),
+            test_counts: TestCounts::default(),
+            of_set: Vec::new(),
+            callees: FxHashMap::default(),
+            calls: Vec::new(),
+        };
         let mut hits = Hits::default();
         for (number, Recording { run, .. }) in recordings.iter().enumerate() {
             let first = traces.all.len();
@@ -74,6 +83,9 @@ impl<'r> Traces<'r> {
     fn group_scopes(&mut self, recording: usize, run: &'r Run) {
         let mut of_set = vec![u32::MAX; run.hit_sets.len()];
         for (position, (scope, set)) in run.scopes.iter().enumerate() {
+            if scope.kind == ScopeKind::Test {
+                self.test_counts.add(scope.outcome);
+            }
             let Some(set) = *set else { continue };
             if of_set[set] == u32::MAX {
                 of_set[set] = self.all.len() as u32;
@@ -91,7 +103,13 @@ impl<'r> Traces<'r> {
 
     /// Reads each trace from `first` on once, jumping over the probes of each class.
     fn index(&mut self, recording: usize, run: &'r Run, first: usize, hits: &mut Hits<'r>) {
-        let callees_of: Vec<Vec<u32>> = run.calls.iter().map(|call| self.number_callees(call)).collect();
+        // The callees of all calls, one after the other, and where those of each call start.
+        let (mut all_callees, mut starts) = (Vec::with_capacity(run.calls.len()), vec![0]);
+        for call in &run.calls {
+            self.number_callees(call, &mut all_callees);
+            starts.push(all_callees.len());
+        }
+        let callees_of = |call: usize| &all_callees[starts[call]..starts[call + 1]];
         let meanings = run.meanings();
         let mut of_class = vec![Vec::new(); run.classes.len()];
         let mut made = vec![false; run.calls.len()];
@@ -108,7 +126,7 @@ impl<'r> Traces<'r> {
                     }
                     Some(Meaning::Call(call)) if attributed => {
                         made[call] = true;
-                        callees.extend(&callees_of[call]);
+                        callees.extend(callees_of(call));
                     }
                     Some(Meaning::Inlined(line)) => {
                         let line = &run.inlined[line];
@@ -123,25 +141,26 @@ impl<'r> Traces<'r> {
             callees.clear();
         }
         self.all[first..].par_iter_mut().for_each(|trace| trace.callees.sort_unstable());
-        for ((call, callees), _) in run.calls.iter().zip(callees_of).zip(made).filter(|(_, made)| *made) {
-            callees.into_iter().for_each(|callee| self.calls[callee as usize].push((recording, call)));
+        for (at, call) in run.calls.iter().enumerate().filter(|(at, _)| made[*at]) {
+            callees_of(at).iter().for_each(|callee| self.calls[*callee as usize].push((recording, call)));
         }
         hits.of_class.push(of_class);
     }
 
-    fn number_callees(&mut self, call: &'r Call) -> Vec<u32> {
-        let numbers = call.callees.iter().map(|callee| {
-            *self.callees.entry((&callee.class, &callee.name, &callee.descriptor)).or_insert_with(|| {
-                self.calls.push(Vec::new());
-                self.calls.len() as u32 - 1
-            })
-        });
-        numbers.collect()
+    fn number_callees(&mut self, call: &'r Call, numbers: &mut Vec<u32>) {
+        numbers.extend(call.callees.iter().map(|callee| {
+            *self.callees.entry(&callee.class).or_default().entry((&callee.name, &callee.descriptor)).or_insert_with(
+                || {
+                    self.calls.push(Vec::new());
+                    self.calls.len() as u32 - 1
+                },
+            )
+        }));
     }
 
-    /// The number of a method, if test code calls it. `class` is an internal name.
-    pub(crate) fn callee(&self, class: &str, name: &str, descriptor: &str) -> Option<u32> {
-        self.callees.get(&(class, name, descriptor)).copied()
+    /// The methods that test code calls in a class, which is given by its internal name.
+    pub(crate) fn callees_in(&self, class: &str) -> Option<&Callees<'_>> {
+        self.callees.get(class)
     }
 
     pub(crate) fn calls_to(&self, callee: u32) -> &[(usize, &'r Call)] {
@@ -158,20 +177,18 @@ impl<'r> Traces<'r> {
             recording.run.scopes.iter().map(move |(scope, set)| (recording, scope, set.map(|set| of_set[set] as usize)))
         })
     }
+}
 
-    pub fn test_counts(&self) -> TestCounts {
-        let mut counts = TestCounts::default();
-        for (_, test, _) in self.scopes().filter(|(_, scope, _)| scope.kind == ScopeKind::Test) {
-            counts.count += u32::from(test.outcome != Outcome::Skipped);
-            match test.outcome {
-                Outcome::Passed => {}
-                Outcome::Failed => counts.failed += 1,
-                Outcome::Aborted => counts.aborted += 1,
-                Outcome::Skipped => counts.skipped += 1,
-                Outcome::Unfinished => counts.unfinished += 1,
-            }
+impl TestCounts {
+    fn add(&mut self, outcome: Outcome) {
+        self.count += u32::from(outcome != Outcome::Skipped);
+        match outcome {
+            Outcome::Passed => {}
+            Outcome::Failed => self.failed += 1,
+            Outcome::Aborted => self.aborted += 1,
+            Outcome::Skipped => self.skipped += 1,
+            Outcome::Unfinished => self.unfinished += 1,
         }
-        counts
     }
 }
 

@@ -13,6 +13,11 @@ use clap::Parser;
 
 use crate::failure::Failure;
 
+/// A report makes millions of small allocations. The system's allocator and its page faults took a third of the time.
+#[cfg(target_os = "linux")]
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// Tells the code that your tests aim at from the code that they only pass through.
 #[derive(Debug, Parser)]
 #[command(name = "firsthand", version)]

@@ -45,7 +45,7 @@ pub fn notices_of(analysis: &Analysis<'_>) -> Vec<Notice> {
         let message = "there is no direct coverage, because JaCoCo's data does not say who called a method; \
                        run the tests with Firsthand's agent for that";
         add(Severity::Note, "jacoco_only", message);
-    } else if analysis.traces.test_counts().count == 0 {
+    } else if analysis.traces.test_counts.count == 0 {
         let message = "no test was recorded; Firsthand sees the tests of JUnit 3 to 6, the JUnit Platform and TestNG";
         add(Severity::Warning, "no_tests", message);
     } else if recordings.iter().all(|recording| recording.run.classes.is_empty()) {

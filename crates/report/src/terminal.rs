@@ -86,7 +86,7 @@ impl Terminal<'_> {
 
 fn headline(report: &Report<'_>, counts: Counts, unit: &str) -> String {
     let share = percent(Ratio { part: counts.ran(), whole: counts.total() }).unwrap_or_else(|| "0%".to_owned());
-    let (tests, all) = (report.analysis.traces.test_counts(), count(counts.total(), unit));
+    let (tests, all) = (report.analysis.traces.test_counts, count(counts.total(), unit));
     let failed = if tests.failed > 0 { format!(" ({} failed)", number(tests.failed)) } else { String::new() };
     let line = match (report.knows_callers(), counts[Reach::Unattributed]) {
         (false, _) => format!("JaCoCo saw {share} of {all} run"),

@@ -8,6 +8,8 @@ use crate::counts::Seen;
 use crate::traces::probes_in;
 use crate::{JacocoProbes, Visit, Warning};
 
+const READ_AHEAD: usize = 32;
+
 pub(super) struct Evidence {
     pub probes: Vec<Seen>,
     /// For each method of the plan.
@@ -76,7 +78,11 @@ impl Evidence {
         }
         // For each method: the last trace that entered it, and how.
         let mut latest = vec![(u32::MAX, Seen::empty()); callees.len()];
-        for &(number, start) in &context.hits.of_class[record.recording][record.position] {
+        let hits = &context.hits.of_class[record.recording][record.position];
+        // Each trace's probes lie elsewhere in memory. Fetched in a loop of their own, their cache misses overlap.
+        let first = |&(number, start): &(u32, u32)| context.traces.all[number as usize].probes[start as usize];
+        let fetched = hits.chunks(READ_AHEAD).inspect(|batch| _ = std::hint::black_box(batch.iter().map(first).max()));
+        for &(number, start) in fetched.flatten() {
             let trace = &context.traces.all[number as usize];
             for probe in probes_in(record.class, &trace.probes[start as usize..]) {
                 let Some(at) = method_of.get(probe).map(|at| usize::from(*at)) else { break };

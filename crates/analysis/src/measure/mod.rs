@@ -91,8 +91,7 @@ impl Subject<'_> {
     /// For each method of the plan, its number as a callee of test code.
     fn callees(&self, traces: &Traces<'_>) -> Vec<Option<u32>> {
         let signatures = (0..self.plan.methods.len()).map(|at| self.signature(at));
-        let callee =
-            |(name, descriptor)| traces.callee(self.class.name(), name, descriptor).filter(|_| name != "<clinit>");
-        signatures.map(callee).collect()
+        let called = traces.callees_in(self.class.name());
+        signatures.map(|signature| called?.get(&signature).copied().filter(|_| signature.0 != "<clinit>")).collect()
     }
 }

@@ -139,7 +139,9 @@ fn through_supertype(classes: &[Class], traces: &Traces<'_>, twin: MethodId) -> 
 
 fn calls<'t>(classes: &[Class], traces: &'t Traces<'_>, twin: MethodId) -> &'t [(usize, &'t Call)] {
     let (class, method) = (classes[twin.class].name.replace('.', "/"), twin.of(classes));
-    traces.callee(&class, method.name(), method.descriptor()).map_or(&[], |callee| traces.calls_to(callee))
+    let callee =
+        traces.callees_in(&class).and_then(|called| called.get(&(method.name(), method.descriptor())).copied());
+    callee.map_or(&[], |callee| traces.calls_to(callee))
 }
 
 fn call_site(classes: &[Class], traces: &Traces<'_>, twin: MethodId, visit: Visit) -> Option<(String, Option<u16>)> {

@@ -7,6 +7,7 @@ mod findings;
 mod tests;
 
 use std::io::{self, Write};
+use std::mem;
 
 use rayon::prelude::*;
 use serde::Serialize;
@@ -65,19 +66,27 @@ impl<'o, W: Write> Object<'o, W> {
     ) -> io::Result<()> {
         let out = self.key(key)?;
         out.write_all(b"[")?;
-        let mut buffers = vec![Vec::new(); JOBS_PER_BATCH];
-        let mut first_comma = 1;
-        for batch in items.chunks(ENTRIES_PER_JOB * JOBS_PER_BATCH) {
-            batch.par_chunks(ENTRIES_PER_JOB).zip(&mut buffers).try_for_each(|(items, buffer)| {
+        let serialize = |batch: &'i [T], buffers: &mut [Vec<u8>]| {
+            batch.par_chunks(ENTRIES_PER_JOB).zip(buffers).try_for_each(|(items, buffer)| {
                 items.iter().try_for_each(|item| {
                     buffer.extend(b",\n");
                     serde_json::to_writer(&mut *buffer, &entry(item))
                 })
+            })
+        };
+        let (mut filling, mut full) = (vec![Vec::new(); JOBS_PER_BATCH], vec![Vec::new(); JOBS_PER_BATCH]);
+        let mut first_comma = 1;
+        // Each batch is written while the next is serialized, so an empty one comes last.
+        for batch in items.chunks(ENTRIES_PER_JOB * JOBS_PER_BATCH).chain([&items[..0]]) {
+            let mut serialized = Ok(());
+            rayon::in_place_scope(|scope| {
+                scope.spawn(|_| serialized = serialize(batch, &mut filling));
+                full.iter_mut().filter(|buffer| !buffer.is_empty()).try_for_each(|buffer| {
+                    out.write_all(&buffer[mem::take(&mut first_comma)..]).map(|()| buffer.clear())
+                })
             })?;
-            for buffer in &mut buffers {
-                out.write_all(&buffer[std::mem::take(&mut first_comma)..])?;
-                buffer.clear();
-            }
+            serialized?;
+            mem::swap(&mut filling, &mut full);
         }
         out.write_all(b"]")
     }

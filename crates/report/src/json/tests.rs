@@ -12,7 +12,7 @@ use crate::Report;
 
 pub(super) fn write(report: &Report<'_>, per_test: bool, mut object: Object<'_, impl Write>) -> io::Result<()> {
     let traces = &report.analysis.traces;
-    let counts = traces.test_counts();
+    let counts = traces.test_counts;
     object.field("count", &counts.count)?;
     object.field("failed", &counts.failed)?;
     object.field("aborted", &counts.aborted)?;
