@@ -181,6 +181,15 @@ impl Class {
         names::split(&self.name).0
     }
 
+    /// Whether a compiler made it of a lambda or a closure.
+    pub(crate) fn is_lambda(&self) -> bool {
+        let runtimes =
+            ["kotlin.jvm.internal.", "kotlin.coroutines.jvm.internal.", "groovy.lang.Closure", "scala.runtime."];
+        let extends = |runtime: &&str| self.outline.superclass.as_ref().is_some_and(|name| name.starts_with(runtime));
+        self.outline.nesting.as_ref().is_some_and(|it| it.in_method.is_some() || it.simple_name.is_none())
+            && runtimes.iter().any(extends)
+    }
+
     pub(crate) fn is_concrete(&self) -> bool {
         self.outline.access & (access::ABSTRACT | access::INTERFACE) == 0
     }

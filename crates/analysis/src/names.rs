@@ -58,6 +58,10 @@ fn class_in_source(class: &Class, by_name: &FxHashMap<&str, &Class>, depth: usiz
     let outer = by_name.get(&*nesting.outer);
     let outer_name = outer.map_or_else(|| type_in_source(&nesting.outer), |it| class_in_source(it, by_name, depth + 1));
     let constant = outer.and_then(|outer| outer.outline.constants.iter().find(|(created, _)| *created == class.name));
+    if class.is_lambda() {
+        let method = nesting.in_method.as_deref().filter(|_| outer.is_none_or(|outer| !outer.is_lambda()));
+        return method.map_or(outer_name.clone(), |method| format!("{outer_name}.{method}"));
+    }
     if let Some(name) = nesting.simple_name.as_ref().or(constant.map(|(_, field)| field)) {
         return format!("{outer_name}.{name}");
     }
@@ -78,6 +82,7 @@ pub(crate) fn method_in_source(class: &Class, method: &Method) -> String {
     let parameters = MethodDescriptor::parse(method.descriptor()).map(|it| it.parameters).unwrap_or_default();
     let parameters = parameters.into_iter().map(parameter_in_source).collect::<Vec<_>>().join(", ");
     match method.name() {
+        _ if class.is_lambda() => format!("lambda in {class_name}"),
         "<init>" => format!("new {class_name}({parameters})"),
         "<clinit>" => format!("static initializer of {class_name}"),
         name if is_lambda(name) => {

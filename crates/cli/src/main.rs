@@ -13,7 +13,7 @@ use clap::Parser;
 
 use crate::failure::Failure;
 
-/// A report makes millions of small allocations. The system's allocator and its page faults took a third of the time.
+/// A report makes millions of small allocations. With glibc's allocator it takes a fifth longer, or more.
 #[cfg(target_os = "linux")]
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;

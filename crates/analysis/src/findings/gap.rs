@@ -68,7 +68,7 @@ impl Add for Gap {
     }
 }
 
-fn is_helper(method: &Method) -> bool {
+pub(super) fn is_helper(method: &Method) -> bool {
     method.declaration.is(access::PRIVATE | access::SYNTHETIC) || names::is_lambda(method.name())
 }
 

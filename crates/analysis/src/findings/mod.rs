@@ -86,6 +86,8 @@ fn kind(analysis: &Analysis<'_>, relations: &Relations<'_>, id: MethodId, gap: G
     };
     match (has_logic, analysis.sibling(id)) {
         _ if is_scaffolding(method, has_logic) => None,
+        // It is a missed line of the method that uses it, no more.
+        (false, _) if gap::is_helper(method) || analysis.classes[id.class].is_lambda() => None,
         (true, Some(_)) => Some(FindingKind::UntestedSibling),
         (true, None) => Some(FindingKind::NeverRan),
         (false, _) => Some(FindingKind::SmallNeverRan),

@@ -47,7 +47,8 @@ const NO_FAMILY: [&str; 3] = ["java.lang.Object", "java.lang.Enum", "java.lang.R
 pub(crate) fn find(classes: &[Class], hierarchy: &Hierarchy, traces: &Traces<'_>) -> (Vec<Family>, Vec<Sibling>) {
     // Superclasses sort first, so that they have the first claim on a method.
     let mut groups = BTreeMap::<(Via, &str), (Option<usize>, Vec<usize>)>::new();
-    let concrete = |class: &Class| class.is_concrete() && class.outline.access & access::SYNTHETIC == 0;
+    let concrete =
+        |class: &Class| class.is_concrete() && !class.is_lambda() && class.outline.access & access::SYNTHETIC == 0;
     for (at, class) in classes.iter().enumerate().filter(|(_, class)| concrete(class)) {
         if let Some(superclass) = class.outline.superclass.as_deref().filter(|name| !NO_FAMILY.contains(name)) {
             groups.entry((Via::Superclass, superclass)).or_default().1.push(at);

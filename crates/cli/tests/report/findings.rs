@@ -35,6 +35,7 @@ fn each_gap_is_listed_as_its_kind() {
         // It counts towards cancel.
         ("Orders.forget", None),
         ("Orders.setPriority", None),
+        ("Tax.lambda$on$0", None),
     ] {
         assert_eq!(listed(&REPORT, method), kind, "{method}");
     }

@@ -1,6 +1,7 @@
+use firsthand_testkit::{Project, maven};
 use serde_json::json;
 
-use crate::support::{REPORT, entry, items, name, text};
+use crate::support::{REPORT, entry, items, name, record, text};
 
 #[test]
 fn exactly_the_untested_twins_are_candidates() {
@@ -38,4 +39,19 @@ fn a_candidate_is_promising_only_if_a_test_calls_its_twin() {
     assert_eq!(promising("Trucks$NumberScale.weigh"), "through_supertype");
     assert!(promising("Trucks$Lost.getMessage").is_null());
     assert_eq!(entry(&REPORT["siblings"], "Trucks$Lost.getMessage")["tests_to_adapt"][0]["direct"], false);
+}
+
+#[test]
+fn the_classes_that_kotlin_makes_of_lambdas_are_no_siblings() {
+    let kotlin = "class Dice {\n\
+        fun ones() = sequence { yield(1) }.first()\n\
+        fun evens(sides: Int) = sequence { for (side in 1..sides) if (side % 2 == 0) yield(side) }\n}\n";
+    let test = "public class DiceTest { @org.junit.Test public void t() { new Dice().ones(); new Dice().evens(6); } }";
+    let project = Project::builder().main("Dice.kt", kotlin).test("DiceTest.java", test).libraries(maven::junit4());
+    let report = record(&project.compile(), &["DiceTest"]).report();
+    assert_eq!(report["siblings"], json!([]));
+    assert_eq!(
+        items(&report["findings"]).map(|row| text(&row["subject"])).collect::<Vec<_>>(),
+        ["lambda in Dice.evens"]
+    );
 }
