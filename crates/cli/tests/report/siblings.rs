@@ -6,7 +6,7 @@ use crate::support::{REPORT, entry, items, name, record, text};
 #[test]
 fn exactly_the_untested_twins_are_candidates() {
     let row = |it| {
-        let keys = ["kind", "via", "supertype"].map(|key| text(&serde_json::Value::get(it, key).unwrap()));
+        let keys = ["kind", "via", "supertype"].map(|key| text(serde_json::Value::get(it, key).unwrap()));
         format!("{} {} {}", name(it), keys.join(" "), it["tested_in"])
     };
     assert_eq!(
