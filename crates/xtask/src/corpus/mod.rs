@@ -66,12 +66,17 @@ fn checks(suite: &Suite) -> Result<Vec<Check>> {
         key.split_once(' ').is_some_and(|(name, _)| suite.classes().join(format!("{name}.class")).exists())
     });
 
-    let totals = method_totals(&files::read_json(&alone.join("report.json")))?;
+    let [report_alone, report_of_both] = [&alone, &both].map(|folder| files::read_json(&folder.join("report.json")));
+    let totals = method_totals(&report_alone)?;
     Ok(vec![
         Check::equal("test outcomes", &outcomes(&plain), &outcomes(&alone)),
         outcomes_beside_jacoco(suite, &plain, &both),
+        tests_recorded(&alone, &report_alone),
         Check { tolerance: 0.001, ..Check::equal("lines and branches per method", &theirs.methods, &totals) },
-        lines_covered(&theirs, &files::read_json(&both.join("report.json")))?,
+        lines_covered("lines that JaCoCo covers", &theirs, &report_of_both)?,
+        // Alone, the agent places its probes itself. In another JVM a few lines differ by chance, or run only because
+        // a test came upon JaCoCo's field.
+        Check { tolerance: 0.001, ..lines_covered("those lines in a run without JaCoCo", &theirs, &report_alone)? },
         Check::equal("class ids and probes in .exec", &their_probes, &exec::read(&our_exec)?),
         valid_against_dtd(&our_xml),
         Check::equal("counters and lines in XML", &theirs.counters, &xml::read(&our_xml)?.counters),
@@ -110,6 +115,12 @@ fn outcomes_beside_jacoco(suite: &Suite, plain: &Path, both: &Path) -> Check {
     }
 }
 
+fn tests_recorded(folder: &Path, report: &Value) -> Check {
+    let (ran, count, complete) = (suite::outcomes(folder).len(), &report["tests"]["count"], &report["complete"]);
+    let difference = (*count != ran || *complete != true).then(|| format!("{count} of {ran}; complete: {complete}"));
+    Check { what: "tests recorded", compared: ran, differences: Vec::from_iter(difference), tolerance: 0.0 }
+}
+
 fn method_totals(report: &Value) -> Result<BTreeMap<String, String>> {
     let entry = |method: &Value| {
         let [class, name, descriptor] = ["class", "name", "descriptor"].map(|key| method[key].as_str());
@@ -120,10 +131,10 @@ fn method_totals(report: &Value) -> Result<BTreeMap<String, String>> {
     methods.context("`methods` in the JSON report lacks a key")
 }
 
-fn lines_covered(theirs: &xml::Report, report: &Value) -> Result<Check> {
+fn lines_covered(what: &'static str, theirs: &xml::Report, report: &Value) -> Result<Check> {
     let ours = covered_lines(report).context("`files` in the JSON report lacks a key")?;
     let differences = theirs.covered_lines.iter().filter(|line| !ours.contains(*line)).cloned().collect();
-    Ok(Check { what: "lines that JaCoCo covers", compared: theirs.covered_lines.len(), differences, tolerance: 0.0 })
+    Ok(Check { what, compared: theirs.covered_lines.len(), differences, tolerance: 0.0 })
 }
 
 /// As `a/b/C.java:12`.

@@ -10,7 +10,7 @@ use super::{Framework, Suite, compile_for_java_8, test_source_names};
 
 pub const NAMES: [&str; 4] = ["joda-time", "commons-collections", "commons-lang", "commons-math"];
 
-/// The packages of commons-math that the benchmark runs: numeric loops that take about ten seconds without an agent.
+/// The packages of commons-math that the benchmark runs: numeric loops that take about 20 s of CPU time in all.
 /// They were chosen by that time alone, before any agent was measured on them.
 const HOT_MATH: [&str; 4] = ["analysis", "linear", "special", "transform"];
 
