@@ -252,6 +252,11 @@ impl Method {
         self.called_directly() && self.lines.iter().any(|line| self.reach_of(line) == Reach::Indirect)
     }
 
+    /// Whether only its own package can call it, lambdas aside.
+    pub fn is_package_local(&self) -> bool {
+        !self.declaration.is(access::PUBLIC | access::PROTECTED | access::SYNTHETIC)
+    }
+
     /// Whether it counts towards direct API coverage.
     pub fn is_api(&self) -> bool {
         self.accessible && self.excuse.is_none()

@@ -72,7 +72,9 @@ impl Terminal<'_> {
         let findings = &report.analysis.findings;
         let shown = &findings[..findings.len().min(self.top)];
         if findings.is_empty() {
-            return writeln!(out, "\nFound nothing that is worth another test.");
+            let sure = report.is_complete() && report.analysis.totals.methods[Reach::Unknown] == 0;
+            let limit = if sure { "" } else { ", as far as the data goes" };
+            return writeln!(out, "\nFound nothing that is worth another test{limit}.");
         }
         let extent = match self.all_in {
             _ if shown.len() == findings.len() => number(shown.len()),

@@ -20,10 +20,11 @@ impl Wording {
     pub fn of(analysis: &Analysis<'_>, finding: &Finding) -> Self {
         let id = finding.methods[0];
         let ran = matches!(finding.kind, FindingKind::IndirectGap | FindingKind::OnlyInPassing);
+        let problem = if ran { indirect(analysis, finding) } else { never_ran(finding) };
         Self {
             subject: analysis.source_name(id),
-            problem: if ran { indirect(analysis, finding) } else { never_ran(finding) },
-            advice: sibling_advice(analysis, id),
+            problem: if finding.deprecated { format!("deprecated; {problem}") } else { problem },
+            advice: sibling_advice(analysis, id).or_else(|| advice(analysis, finding, ran)),
             others: others(analysis, finding),
         }
     }
@@ -62,6 +63,34 @@ fn sibling_advice(analysis: &Analysis<'_>, id: MethodId) -> Option<String> {
         }
         Some(test) => format!("its sibling in {} runs in {}", class(test.twin), test_name(analysis, test.scope)),
         None => format!("its sibling in {} ran", class(*analysis.families[sibling.family].twins.first()?)),
+    })
+}
+
+fn advice(analysis: &Analysis<'_>, finding: &Finding, ran: bool) -> Option<String> {
+    let method = &analysis[finding.methods[0]];
+    let home = finding.beside.and_then(|test| analysis.traces.scope(test).class.rsplit('.').next()?.split('$').next());
+    let start = home.map_or_else(|| "add a test".to_owned(), |class| format!("add a test to {class}"));
+    if !ran {
+        return match method.is_package_local() {
+            true => Some(format!("it is not public: {start}, or delete it if nothing uses it")),
+            false => home.map(|_| start),
+        };
+    }
+    // Where no line is missed, the lines with a branch that is.
+    let mut lines: Vec<_> = method.lines.iter().filter(|line| method.reach_of(line) == Reach::Missed).collect();
+    let (one, several) = if lines.is_empty() {
+        ("takes the other way at line", "takes the other ways at lines")
+    } else {
+        ("reaches line", "reaches lines")
+    };
+    if lines.is_empty() {
+        lines.extend(method.lines.iter().filter(|line| line.branches[Reach::Missed] > 0));
+    }
+    let numbers = some_of(lines.iter().map(|line| line.number.to_string()), NAMES_SHOWN);
+    Some(match lines.len() {
+        0 => format!("{start} that calls it"),
+        1 => format!("{start} that calls it and {one} {numbers}"),
+        _ => format!("{start} that calls it and {several} {numbers}"),
     })
 }
 

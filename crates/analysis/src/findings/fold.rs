@@ -40,9 +40,10 @@ pub(super) fn rank(analysis: &Analysis<'_>, mut findings: Vec<Finding>) -> Vec<F
     findings
 }
 
-/// Logic that never ran comes first, wherever it is.
+/// Logic that never ran comes first, wherever it is, unless it is on its way out.
 fn band(finding: &Finding) -> u8 {
     match finding.kind {
+        _ if finding.deprecated => 3,
         FindingKind::UntestedSibling | FindingKind::NeverRan | FindingKind::IndirectGap => 0,
         FindingKind::OnlyInPassing => 1,
         FindingKind::SmallNeverRan => 2,

@@ -13,7 +13,7 @@ pub use self::fold::Fold;
 use self::gap::{Gap, Gaps};
 use self::related::Relations;
 use crate::hierarchy::Hierarchy;
-use crate::{Analysis, Class, Method, MethodId, Reach, Shape};
+use crate::{Analysis, Class, Method, MethodId, Reach, ScopeRef, Shape};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Finding {
@@ -25,6 +25,10 @@ pub struct Finding {
     /// The lines and branches that never ran in the first method, and in the private helpers that only wait for it.
     pub missed_lines: u32,
     pub missed_branches: u32,
+    /// A test of the test class that is named for the first method's class, where a new test belongs.
+    pub beside: Option<ScopeRef>,
+    /// Whether the first method or its class is.
+    pub deprecated: bool,
     score: f64,
 }
 
@@ -55,7 +59,10 @@ pub(crate) fn find(analysis: &Analysis<'_>, hierarchy: &Hierarchy) -> Vec<Findin
             let open = method.excuse.is_none() && matches!(method.reach(), Reach::Missed | Reach::Indirect);
             let gap = open.then(|| gaps.of(id.method))??;
             let (kind, missed_lines, missed_branches) = (kind(analysis, &relations, id, gap)?, gap.lines, gap.branches);
-            let finding = Finding { kind, methods: vec![id], fold: None, missed_lines, missed_branches, score: 0.0 };
+            let (beside, deprecated) = (relations.test_class_of(class), method.deprecated || class.outline.deprecated);
+            let methods = vec![id];
+            let finding =
+                Finding { kind, methods, fold: None, missed_lines, missed_branches, beside, deprecated, score: 0.0 };
             let shadowed = awaits_subclass(class, method) && !inherited.contains(&id);
             Some(Finding { score: score::of(analysis, &finding, gap, shadowed), ..finding })
         };

@@ -1,9 +1,10 @@
 //! Whether the tests that reach a method have anything to do with its class.
 
+use firsthand_rundata::ScopeKind;
 use rustc_hash::FxHashMap;
 
 use crate::hierarchy::Hierarchy;
-use crate::{Analysis, MethodId, names};
+use crate::{Analysis, Class, MethodId, ScopeRef, names};
 
 pub(super) struct Relations<'a> {
     analysis: &'a Analysis<'a>,
@@ -11,6 +12,9 @@ pub(super) struct Relations<'a> {
     aims: Vec<Vec<u32>>,
     /// For each trace, whether it came in through a framework's entry point, and so aims at all that lies behind it.
     end_to_end: Vec<bool>,
+    /// The first test of each test class, by the package and simple name of the class that it is named for. Under the
+    /// empty package, that of any package.
+    by_subject: FxHashMap<(&'a str, &'a str), ScopeRef>,
 }
 
 impl<'a> Relations<'a> {
@@ -35,7 +39,14 @@ impl<'a> Relations<'a> {
                 }
             }
         }
-        Self { analysis, aims, end_to_end }
+        Self { analysis, aims, end_to_end, by_subject: by_subject(analysis) }
+    }
+
+    pub fn test_class_of(&self, class: &Class) -> Option<ScopeRef> {
+        [class.package(), ""]
+            .iter()
+            .find_map(|package| self.by_subject.get(&(package, names::outermost(&class.name))))
+            .copied()
     }
 
     /// Whether tests reach the method, and none of them is about its class.
@@ -57,4 +68,18 @@ impl<'a> Relations<'a> {
         }
         tested
     }
+}
+
+fn by_subject<'a>(analysis: &Analysis<'a>) -> FxHashMap<(&'a str, &'a str), ScopeRef> {
+    let (mut found, mut latest) = (FxHashMap::default(), "");
+    for (recording, recorded) in analysis.traces.recordings.iter().enumerate() {
+        for (position, (test, _)) in recorded.run.scopes.iter().enumerate() {
+            if test.kind == ScopeKind::Test && std::mem::replace(&mut latest, &test.class) != test.class {
+                for package in [names::split(&test.class).0, ""] {
+                    found.entry((package, names::subject_of(&test.class))).or_insert(ScopeRef { recording, position });
+                }
+            }
+        }
+    }
+    found
 }

@@ -22,7 +22,6 @@ pub(super) fn of(analysis: &Analysis<'_>, finding: &Finding, gap: Gap, shadowed:
     };
     let factors = [
         (ran, 0.7),
-        (method.deprecated || class.outline.deprecated, 0.3),
         (matches!(method.name(), "toString" | "hashCode"), 0.4),
         (matches!(method.name(), "equals" | "<init>"), 0.7),
         // A fault in a change of state shows later and elsewhere, where it is hard to trace.

@@ -1,12 +1,12 @@
 use firsthand_testkit::{Project, maven};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::support::{REPORT, entry, items, name, record, text};
 
 #[test]
 fn exactly_the_untested_twins_are_candidates() {
-    let row = |it| {
-        let keys = ["kind", "via", "supertype"].map(|key| text(serde_json::Value::get(it, key).unwrap()));
+    let row = |it: &Value| {
+        let keys = ["kind", "via", "supertype"].map(|key| text(&it[key]));
         format!("{} {} {}", name(it), keys.join(" "), it["tested_in"])
     };
     assert_eq!(
