@@ -7,8 +7,8 @@ use firsthand_testkit::Jdk;
 
 use crate::shell;
 
-/// All of `jvm-agent/tests/jvm`, and the tests elsewhere whose names say that the JDK matters.
-const SELECTIONS: [[&str; 2]; 2] = [["--test", "jvm"], ["--tests", "on_this_jdk"]];
+/// The tests whose names say that the JDK matters, and all of `jvm-agent/tests/jvm`.
+const SELECTIONS: [&[&str]; 2] = [&["--test", "*", "on_this_jdk"], &["--test", "jvm"]];
 
 pub fn run(versions: &[u32]) -> Result<()> {
     let jdks = versions.iter().map(|&feature| find_or_install(feature)).collect::<Result<Vec<_>>>()?;
