@@ -101,7 +101,8 @@ impl Agent {
     pub fn stop(&self, env: &Env) {
         let signalled =
             env.current_thread_name().is_some_and(|name| name.starts_with("SIG") && name.ends_with(" handler"));
-        let finished = self.recorder().finish(env);
+        // A parameter source may exit between two classes, when no scope is open.
+        let finished = self.recorder().finish(env) && !self.calls.is_called_by_framework(env);
         self.log.end(match () {
             () if self.failed.load(Ordering::Relaxed) => Ending::AgentFailed,
             () if signalled => Ending::Interrupted,
@@ -147,15 +148,8 @@ impl Agent {
     }
 
     /// Handles what a framework or executor says, and answers in the bits that `FirsthandAgent` names.
-    pub fn event(
-        &self,
-        env: &Env,
-        caller: Caller,
-        event: i32,
-        first: Option<Object<'_>>,
-        second: Option<Object<'_>>,
-    ) -> i32 {
-        env.scoped(32, |env| frameworks::handle(env, &self.recorder, caller, event, first, second));
+    pub fn event(&self, env: &Env, caller: Caller, event: i32, objects: [Option<Object<'_>>; 3]) -> i32 {
+        env.scoped(32, |env| frameworks::handle(env, &self.recorder, caller, event, objects));
         let recorder = self.recorder();
         i32::from(recorder.is_per_thread()) | i32::from(recorder.scopes().is_in_task(caller)) << 1
     }

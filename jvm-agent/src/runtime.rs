@@ -1,11 +1,9 @@
 //! The Java side of the agent: defines its classes, and names their methods for the code that calls them.
 
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use firsthand_classfile::{Constant, Insn, MemberRef, Operand, Pool, Result, op, rename_constants};
 
-use crate::lock;
 use crate::vm::{Env, Lane};
 
 /// The start of the names of all the runtime's classes.
@@ -42,7 +40,6 @@ pub struct Runtime {
     java_8: bool,
     /// The last chunk whose class exists.
     defined_chunks: AtomicUsize,
-    defining: Mutex<()>,
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -55,11 +52,7 @@ pub enum NotInstalled {
 impl Runtime {
     /// Defines and initialises every class now: doing so later could meet a full stack or heap, and fail for good.
     pub fn install(env: &Env, java_version: &str) -> std::result::Result<(Self, Lane), NotInstalled> {
-        let runtime = Self {
-            java_8: java_version.starts_with("1."),
-            defined_chunks: AtomicUsize::new(0),
-            defining: Mutex::new(()),
-        };
+        let runtime = Self { java_8: java_version.starts_with("1."), defined_chunks: AtomicUsize::new(0) };
         for (name, bytes) in CLASSES {
             if runtime.define(env, bytes, &[]).is_none() {
                 return Err(if name == AGENT && env.find_class(AGENT).is_some() {
@@ -78,15 +71,13 @@ impl Runtime {
 
     /// Makes sure that code may refer to the class of any chunk up to `last`.
     pub fn define_chunks(&self, env: &Env, last: usize) -> Option<()> {
-        if self.defined_chunks.load(Ordering::Acquire) < last {
-            let _one_at_a_time = lock(&self.defining);
-            for chunk in self.defined_chunks.load(Ordering::Acquire) + 1..=last {
-                let (name, number) = (chunk_class(chunk), chunk.to_string());
-                // If this is a second try, the class may exist already.
-                self.define(env, HITS_TEMPLATE.1, &[(HITS, &name), ("the chunk's number", &number)]);
-                env.scoped(4, |env| env.find_class(&name).map(drop))?;
-                self.defined_chunks.store(chunk, Ordering::Release);
-            }
+        // No lock: defining a class runs other agents' code, which may load one of the project's and come back here.
+        for chunk in self.defined_chunks.load(Ordering::Acquire) + 1..=last {
+            let (name, number) = (chunk_class(chunk), chunk.to_string());
+            // This fails if another thread was faster.
+            self.define(env, HITS_TEMPLATE.1, &[(HITS, &name), ("the chunk's number", &number)]);
+            env.scoped(4, |env| env.find_class(&name).map(drop))?;
+            self.defined_chunks.fetch_max(chunk, Ordering::Release);
         }
         Some(())
     }

@@ -41,6 +41,11 @@ impl ClassFile<'_> {
         self.pool.utf8(Reader::new(self.attribute("SourceFile")?).index().ok()?).ok()
     }
 
+    pub fn set_source_file(&mut self, name: &str) -> Result<()> {
+        let index = self.pool.add_utf8(name)?;
+        self.set_attribute("SourceFile", index.0.to_be_bytes().to_vec())
+    }
+
     /// Kotlin's map of inlined lines, if the class has one.
     pub fn source_map(&self) -> Option<SourceMap> {
         let text: Cow<'_, str> = decode_modified_utf8(self.attribute("SourceDebugExtension")?);

@@ -8,6 +8,7 @@ mod forwarders;
 mod frames;
 mod index;
 mod reflection;
+mod threads;
 mod watch;
 
 use std::sync::{Arc, Mutex};
@@ -18,14 +19,14 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use dispatch::{Reached, Receiver};
 pub use forwarders::{forward_of, is_kotlin};
+use frames::Frames;
 pub use frames::REFERENCES_MARK;
-use frames::{Frames, Role};
 pub use index::{ClassIndex, Kind};
 use watch::Verdict;
 
 use crate::lock;
 use crate::recording::{Log, Slot};
-use crate::vm::{Env, Object, Thread};
+use crate::vm::{Env, Object};
 
 /// Enough frames to see the caller of the method being entered, past the runtime's own.
 const NEAR_FRAMES: usize = 8;
@@ -170,21 +171,6 @@ impl Calls {
         }
     }
 
-    /// Whether the current thread has the project's code on its stack, other than the method that it is entering.
-    pub fn runs_project_code(&self, env: &Env) -> bool {
-        let frames = self.frames.of(env, &self.index, env.stack(None, MAX_FRAMES));
-        // A library's pool has frames of its own at the bottom; a thread started for the project has only `Thread.run`.
-        let mut outermost = frames.iter().rev().filter(|frame| !is_thread_start(&frame.method.class));
-        outermost.next().is_some_and(|frame| is_project(frame.role))
-    }
-
-    /// Whether a thread is in the project's code, or so new that it may be about to be.
-    pub fn may_run_project_code(&self, env: &Env, thread: Thread<'_>) -> bool {
-        let frames = self.frames.of(env, &self.index, env.stack(Some(thread), MAX_FRAMES));
-        frames.iter().any(|frame| is_project(frame.role))
-            || frames.iter().all(|frame| is_thread_start(&frame.method.class))
-    }
-
     fn site(&self, number: u32) -> Option<Site> {
         lock(&self.sites).get(number as usize).cloned()
     }
@@ -216,12 +202,4 @@ impl Calls {
         recorded.insert(key, slot);
         Some(slot)
     }
-}
-
-fn is_project(role: Role) -> bool {
-    matches!(role, Role::Application | Role::Forwarder | Role::Test)
-}
-
-fn is_thread_start(class: &str) -> bool {
-    class.starts_with("java/lang/") || class.starts_with("jdk/internal/vm/") || frames::is_lambda(class)
 }

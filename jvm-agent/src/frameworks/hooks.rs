@@ -7,17 +7,17 @@ use crate::runtime::{self, EVENTS};
 
 #[derive(Debug, Clone, Copy)]
 enum Value {
-    Null,
     /// `this` or an object parameter, by its slot.
     Local(u16),
+    /// Only as the first value.
     Returned,
 }
 
 #[derive(Debug, Clone, Copy)]
 enum Hook {
-    Entry(Event, Value, Value),
+    Entry(Event, &'static [Value]),
     /// Before each return.
-    Exit(Event, Value, Value),
+    Exit(Event, &'static [Value]),
     Submits(Value),
     /// The whole method runs the task `this`, and catches what it throws.
     IsTask,
@@ -26,7 +26,7 @@ enum Hook {
 }
 
 use Hook::{Entry, Exit};
-use Value::{Local, Null, Returned};
+use Value::{Local, Returned};
 
 const THIS: Value = Local(0);
 
@@ -43,54 +43,56 @@ fn hooks_of(class: &str) -> &'static [(&'static str, &'static str, Hook)] {
         "java/util/concurrent/ScheduledThreadPoolExecutor" => &[("delayedExecute", "", Hook::Submits(Local(1)))],
         "java/util/concurrent/ForkJoinTask" => &[("<init>", "()", Hook::Submits(THIS)), ("doExec", "()", Hook::IsTask)],
         "junit/framework/TestSuite" => &[
-            ("createTest", "", Entry(JUnit3Constructing, Null, Null)),
-            ("createTest", "", Exit(JUnit3Constructed, Returned, Null)),
-            ("run", RUN_3, Entry(JUnit3SuiteStarts, THIS, Null)),
-            ("run", RUN_3, Exit(JUnit3SuiteEnds, Null, Null)),
+            ("createTest", "", Entry(JUnit3Constructing, &[])),
+            ("createTest", "", Exit(JUnit3Constructed, &[Returned])),
+            ("run", RUN_3, Entry(JUnit3SuiteStarts, &[THIS])),
+            ("run", RUN_3, Exit(JUnit3SuiteEnds, &[])),
         ],
         "junit/framework/TestResult" => &[
-            ("startTest", "", Exit(JUnit3Started, THIS, Local(1))),
-            ("addError", "", Entry(JUnit3Failed, THIS, Null)),
-            ("addFailure", "", Entry(JUnit3Failed, THIS, Null)),
-            ("endTest", "", Entry(JUnit3Finished, THIS, Null)),
+            ("startTest", "", Exit(JUnit3Started, &[THIS, Local(1)])),
+            ("addError", "", Entry(JUnit3Failed, &[THIS])),
+            ("addFailure", "", Entry(JUnit3Failed, &[THIS])),
+            ("endTest", "", Entry(JUnit3Finished, &[THIS])),
         ],
         "org/junit/runners/ParentRunner" => {
-            &[("run", RUN_4, Entry(JUnit4RunnerStarts, THIS, Null)), ("run", RUN_4, Exit(JUnit4RunnerEnds, Null, Null))]
+            &[("run", RUN_4, Entry(JUnit4RunnerStarts, &[THIS])), ("run", RUN_4, Exit(JUnit4RunnerEnds, &[]))]
         }
         // Subclasses replace one or the other.
         "org/junit/runners/BlockJUnit4ClassRunner" => {
-            &[("methodBlock", "", Entry(Prelude, Null, Null)), ("createTest", "", Entry(Prelude, Null, Null))]
+            &[("methodBlock", "", Entry(Prelude, &[])), ("createTest", "", Entry(Prelude, &[]))]
         }
         "org/junit/runner/notification/RunNotifier" => &[
-            ("fireTestStarted", "", Exit(JUnit4Started, THIS, Local(1))),
-            ("fireTestFailure", "", Entry(JUnit4Failed, THIS, Null)),
-            ("fireTestAssumptionFailed", "", Entry(JUnit4Aborted, THIS, Null)),
-            ("fireTestIgnored", "", Entry(JUnit4Ignored, THIS, Local(1))),
-            ("fireTestFinished", "", Entry(JUnit4Finished, THIS, Null)),
+            ("fireTestStarted", "", Exit(JUnit4Started, &[THIS, Local(1)])),
+            ("fireTestFailure", "", Entry(JUnit4Failed, &[THIS])),
+            ("fireTestAssumptionFailed", "", Entry(JUnit4Aborted, &[THIS])),
+            ("fireTestIgnored", "", Entry(JUnit4Ignored, &[THIS, Local(1)])),
+            ("fireTestFinished", "", Entry(JUnit4Finished, &[THIS])),
         ],
-        "org/junit/platform/engine/support/hierarchical/NodeTestTask" => {
-            &[("prepare", "()", Entry(Prelude, Null, Null))]
-        }
+        "org/junit/platform/engine/support/hierarchical/NodeTestTask" => &[("prepare", "()", Entry(Prelude, &[]))],
         "org/junit/platform/launcher/core/ExecutionListenerAdapter" => &[
-            ("executionStarted", "", Exit(PlatformStarted, THIS, Local(1))),
-            ("executionSkipped", "", Entry(PlatformSkipped, THIS, Local(1))),
-            ("executionFinished", "", Entry(PlatformFinished, Local(1), Local(2))),
+            ("executionStarted", "", Exit(PlatformStarted, &[THIS, Local(1)])),
+            ("executionSkipped", "", Entry(PlatformSkipped, &[THIS, Local(1)])),
+            ("executionFinished", "", Entry(PlatformFinished, &[THIS, Local(1), Local(2)])),
         ],
         "org/testng/internal/TestMethodWorker" | "org/testng/internal/invokers/TestMethodWorker" => &[
-            ("invokeBeforeClassMethods", CLASS, Entry(TestNgClassStarts, Local(1), Null)),
-            ("invokeBeforeClassMethods", CLASS, Exit(TestNgClassEnds, Null, Null)),
-            ("invokeTestMethods", METHOD, Entry(TestNgClassStarts, Local(1), Null)),
-            ("invokeTestMethods", METHOD, Exit(TestNgClassEnds, Null, Null)),
-            ("invokeAfterClassMethods", CLASS, Entry(TestNgClassStarts, Local(1), Null)),
-            ("invokeAfterClassMethods", CLASS, Exit(TestNgClassEnds, Null, Null)),
+            ("invokeBeforeClassMethods", CLASS, Entry(TestNgClassStarts, &[Local(1)])),
+            ("invokeBeforeClassMethods", CLASS, Exit(TestNgClassEnds, &[])),
+            ("invokeTestMethods", METHOD, Entry(TestNgClassStarts, &[Local(1)])),
+            ("invokeTestMethods", METHOD, Exit(TestNgClassEnds, &[])),
+            ("invokeAfterClassMethods", CLASS, Entry(TestNgClassStarts, &[Local(1)])),
+            ("invokeAfterClassMethods", CLASS, Exit(TestNgClassEnds, &[])),
         ],
         "org/testng/internal/Invoker"
         | "org/testng/internal/TestInvoker"
         | "org/testng/internal/invokers/TestInvoker" => &[
-            ("invokeMethod", "(Ljava/lang/Object;Lorg/testng/ITestNGMethod;", Entry(TestNgStarts, THIS, Local(2))),
-            ("invokeMethod", "(Lorg/testng/internal/", Entry(TestNgStarts, THIS, Local(1))),
-            ("invokeMethod", "", Exit(TestNgEnds, Returned, THIS)),
-            ("registerSkippedTestResult", METHOD, Entry(TestNgSkipped, Local(1), Null)),
+            ("invokeMethod", "(Ljava/lang/Object;Lorg/testng/ITestNGMethod;", Entry(TestNgStarts, &[THIS, Local(2)])),
+            ("invokeMethod", "(Lorg/testng/internal/", Entry(TestNgStarts, &[THIS, Local(1)])),
+            ("invokeMethod", "", Exit(TestNgEnds, &[Returned, THIS])),
+            ("invokeTestMethods", "", Exit(TestNgResults, &[Returned])),
+        ],
+        "org/springframework/test/context/cache/DefaultCacheAwareContextLoaderDelegate" => &[
+            ("loadContextInternal", "", Entry(InterludeStarts, &[])),
+            ("loadContextInternal", "", Exit(InterludeEnds, &[])),
         ],
         _ => &[],
     }
@@ -113,7 +115,7 @@ pub fn hook(name: &str, bytes: &[u8]) -> Option<Result<Vec<u8>>> {
                 hooks_of(name).iter().filter(|(name, start, _)| fits(name, start)).map(|(.., hook)| *hook).collect();
             let Some(code) = (if hooks.is_empty() { None } else { class.code(method)? }) else { continue };
             let is_constructor = method.name() == "<init>";
-            let mut editor = CodeEditor::new(&code, 3);
+            let mut editor = CodeEditor::new(&code, 4);
             hooks.into_iter().try_for_each(|hook| insert(hook, &code, is_constructor, &mut editor, &mut class.pool))?;
             editor.apply(&mut class, position)?;
         }
@@ -129,22 +131,24 @@ fn insert(
     pool: &mut Pool<'_>,
 ) -> Result<()> {
     let push = |value: Value| match value {
-        Null => Insn::simple(op::ACONST_NULL),
         Local(slot) => Insn::new(op::ALOAD, Operand::Local(slot)),
         Returned => Insn::simple(op::DUP),
     };
-    let tell = |pool: &mut Pool<'_>, event: Event, first, second| -> Result<Vec<Insn>> {
-        let call = runtime::invoke(pool, EVENTS, "framework", "(Ljava/lang/Object;Ljava/lang/Object;I)V")?;
-        Ok(vec![push(first), push(second), Insn::push(event as i16), call])
+    let tell = |pool: &mut Pool<'_>, event: Event, values: &[Value]| -> Result<Vec<Insn>> {
+        let call =
+            runtime::invoke(pool, EVENTS, "framework", "(Ljava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;I)V")?;
+        let objects = values.iter().copied().map(push).chain(std::iter::repeat(Insn::simple(op::ACONST_NULL)));
+        Ok(objects.take(3).chain([Insn::push(event as i16), call]).collect())
     };
     let starts =
         |pool: &mut Pool<'_>| runtime::invoke(pool, EVENTS, "taskStarts", "(Ljava/lang/Object;)Ljava/lang/Object;");
     let ends = |pool: &mut Pool<'_>| runtime::invoke(pool, EVENTS, "taskEnds", "(Ljava/lang/Object;)V");
     let (on_entry, on_exit) = match hook {
-        Entry(event, first, second) => (tell(pool, event, first, second)?, Vec::new()),
-        Exit(event, first, second) => (Vec::new(), tell(pool, event, first, second)?),
+        Entry(event, values) => (tell(pool, event, values)?, Vec::new()),
+        Exit(event, values) => (Vec::new(), tell(pool, event, values)?),
         Hook::Submits(task) => {
-            let submit = vec![push(task), runtime::invoke(pool, EVENTS, "taskSubmitted", "(Ljava/lang/Object;)V")?];
+            let name = if is_constructor { "taskCreated" } else { "taskSubmitted" };
+            let submit = vec![push(task), runtime::invoke(pool, EVENTS, name, "(Ljava/lang/Object;)V")?];
             if is_constructor { (Vec::new(), submit) } else { (submit, Vec::new()) }
         }
         Hook::IsTask => {

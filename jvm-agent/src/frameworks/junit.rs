@@ -32,7 +32,7 @@ pub fn started_4(listener: &Listener<'_>, notifier: Object<'_>, description: Obj
 pub fn ignored_4(listener: &Listener<'_>, description: Object<'_>) {
     if listener.context() == Context::Free {
         let test = describe(listener.env, description);
-        lock(listener.recorder).skip(listener.caller, test);
+        lock(listener.recorder).unstarted(listener.caller, Scope { outcome: Outcome::Skipped, ..test });
     }
 }
 
@@ -54,10 +54,8 @@ pub fn finished(listener: &Listener<'_>, notifier: Object<'_>) {
     let mut recorder = lock(listener.recorder);
     // Some runners report the end from another thread.
     let test = on_this_thread.or_else(|| {
-        let mut tests = recorder
-            .scopes()
-            .all()
-            .filter(|open| open.scope.kind == ScopeKind::Test && open.identity.notifier == notifier);
+        let mut tests =
+            recorder.scopes().all().filter(|open| open.scope.kind == ScopeKind::Test && open.notifier == notifier);
         tests.next().filter(|_| tests.next().is_none()).map(|open| open.scope.id)
     });
     test.into_iter().for_each(|id| recorder.close(listener.env, id));

@@ -15,7 +15,7 @@ use firsthand_rundata::{Framework, Outcome, Scope, ScopeId, ScopeKind};
 pub use hooks::{hook, is_hooked};
 
 use crate::lock;
-use crate::recording::{Caller, Identity, Recorder};
+use crate::recording::{Caller, NO_NOTIFIER, Recorder};
 use crate::vm::{Env, Object};
 
 macro_rules! events {
@@ -28,11 +28,11 @@ macro_rules! events {
 
 // `FirsthandEvents` knows the numbers of the first three.
 events! {
-    TaskSubmitted, TaskStarts, TaskEnds, Prelude,
+    TaskSubmitted, TaskStarts, TaskEnds, Prelude, InterludeStarts, InterludeEnds,
     JUnit3Constructing, JUnit3Constructed, JUnit3SuiteStarts, JUnit3SuiteEnds, JUnit3Started, JUnit3Failed, JUnit3Finished,
     JUnit4RunnerStarts, JUnit4RunnerEnds, JUnit4Started, JUnit4Failed, JUnit4Aborted, JUnit4Ignored, JUnit4Finished,
     PlatformStarted, PlatformSkipped, PlatformFinished,
-    TestNgClassStarts, TestNgClassEnds, TestNgStarts, TestNgEnds, TestNgSkipped
+    TestNgClassStarts, TestNgClassEnds, TestNgStarts, TestNgEnds, TestNgResults
 }
 
 /// One event's view of the recorder. The recorder is never locked while Java code runs.
@@ -57,12 +57,18 @@ pub fn handle(
     recorder: &Mutex<Recorder>,
     caller: Caller,
     event: i32,
-    first: Option<Object<'_>>,
-    second: Option<Object<'_>>,
+    [first, second, third]: [Option<Object<'_>>; 3],
 ) -> Option<()> {
     use Framework::{JUnit3, JUnit4, TestNg};
     let listener = Listener { env, recorder, caller };
-    match EVENTS.get(event as usize)? {
+    let event = EVENTS.get(event as usize)?;
+    if !matches!(event, Event::TaskSubmitted | Event::TaskStarts | Event::TaskEnds | Event::InterludeStarts) {
+        // One that failed has no event of its own for its end.
+        lock(recorder).end_interlude(env, caller);
+    }
+    match event {
+        Event::InterludeStarts => lock(recorder).open_interlude(env, caller, "Spring context"),
+        Event::InterludeEnds => {}
         Event::TaskSubmitted => lock(recorder).task_submitted(env, caller, first?),
         Event::TaskStarts => lock(recorder).task_starts(env, caller, first?),
         Event::TaskEnds => lock(recorder).task_ends(caller),
@@ -81,12 +87,12 @@ pub fn handle(
         Event::JUnit3Finished | Event::JUnit4Finished => junit::finished(&listener, first?),
         Event::PlatformStarted => platform::started(&listener, first?, second?),
         Event::PlatformSkipped => platform::skipped(&listener, first?, second?),
-        Event::PlatformFinished => platform::finished(&listener, first?, second?),
+        Event::PlatformFinished => platform::finished(&listener, first?, second?, third?),
         Event::TestNgClassStarts => listener.container_starts(TestNg, || testng::class_name(env, first?)),
         Event::TestNgClassEnds => listener.container_ends(TestNg),
         Event::TestNgStarts => testng::starts(&listener, first?, second?),
         Event::TestNgEnds => testng::ends(&listener, second?, first?),
-        Event::TestNgSkipped => testng::skipped(&listener, first?),
+        Event::TestNgResults => testng::results(&listener, first?),
     }
     Some(())
 }
@@ -100,7 +106,7 @@ impl Listener<'_> {
             open = scopes.get(prelude.scope.parent);
         }
         match open {
-            Some(open) if open.scope.kind == ScopeKind::Test => Context::Test(open.identity.notifier),
+            Some(open) if open.scope.kind == ScopeKind::Test => Context::Test(open.notifier),
             Some(open) if open.scope.framework == Framework::JUnitPlatform => Context::Platform,
             _ => Context::Free,
         }
@@ -110,12 +116,12 @@ impl Listener<'_> {
     fn running(&self, notifier: i32) -> Option<ScopeId> {
         let recorder = lock(self.recorder);
         let top = recorder.scopes().top(self.caller)?;
-        (top.scope.kind == ScopeKind::Test && top.identity.notifier == notifier).then_some(top.scope.id)
+        (top.scope.kind == ScopeKind::Test && top.notifier == notifier).then_some(top.scope.id)
     }
 
     fn prelude(&self) {
         if !matches!(self.context(), Context::Test(_)) {
-            lock(self.recorder).open(self.env, self.caller, None, Identity::default(), true);
+            lock(self.recorder).open(self.env, self.caller, None, NO_NOTIFIER, true);
         }
     }
 
@@ -125,7 +131,7 @@ impl Listener<'_> {
             let is_class_name = name.chars().all(|c| c.is_alphanumeric() || "._$".contains(c));
             let class = if is_class_name { name.clone() } else { String::new() };
             let container = Scope { class, name, ..blank(framework, ScopeKind::Fixture) };
-            lock(self.recorder).open(self.env, self.caller, Some(container), Identity::default(), false);
+            lock(self.recorder).open(self.env, self.caller, Some(container), NO_NOTIFIER, false);
         }
     }
 
@@ -146,7 +152,7 @@ impl Listener<'_> {
             let (test, unended) = (describe(), self.running(notifier));
             let mut recorder = lock(self.recorder);
             unended.into_iter().for_each(|id| recorder.close(self.env, id));
-            recorder.open(self.env, self.caller, Some(test), Identity { notifier, subject: 0 }, true);
+            recorder.open(self.env, self.caller, Some(test), notifier, true);
         }
     }
 }

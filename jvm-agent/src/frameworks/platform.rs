@@ -4,17 +4,17 @@ use firsthand_rundata::{Framework, Outcome, Scope, ScopeKind};
 
 use super::{Context, Listener, blank};
 use crate::lock;
-use crate::recording::Identity;
+
 use crate::vm::{Env, Object};
 
 pub fn started(listener: &Listener<'_>, adapter: Object<'_>, descriptor: Object<'_>) {
     let env = listener.env;
-    let identity = Identity { notifier: env.identity_hash(adapter), subject: env.identity_hash(descriptor) };
-    if is_heard(listener, identity.notifier) {
+    let notifier = env.identity_hash(adapter);
+    if is_heard(listener, notifier) {
         let scope = describe(env, descriptor);
         // JUnit 4.12 constructs the instance before Vintage announces the class.
         let takes_prelude = scope.kind == ScopeKind::Test || !scope.selector.starts_with("[engine:junit-vintage]");
-        lock(listener.recorder).open(env, listener.caller, Some(scope), identity, takes_prelude);
+        lock(listener.recorder).open(env, listener.caller, Some(scope), notifier, takes_prelude);
     }
 }
 
@@ -32,11 +32,11 @@ pub fn skipped(listener: &Listener<'_>, adapter: Object<'_>, descriptor: Object<
         scopes
             .into_iter()
             .filter(|scope| scope.kind == ScopeKind::Test)
-            .for_each(|test| recorder.skip(listener.caller, test));
+            .for_each(|test| recorder.unstarted(listener.caller, Scope { outcome: Outcome::Skipped, ..test }));
     }
 }
 
-pub fn finished(listener: &Listener<'_>, descriptor: Object<'_>, result: Object<'_>) {
+pub fn finished(listener: &Listener<'_>, adapter: Object<'_>, descriptor: Object<'_>, result: Object<'_>) {
     let env = listener.env;
     let status = env.get(result, c"getStatus", c"()Lorg/junit/platform/engine/TestExecutionResult$Status;");
     let outcome = match status.and_then(|status| env.get_text(status, c"name")).as_deref() {
@@ -44,12 +44,16 @@ pub fn finished(listener: &Listener<'_>, descriptor: Object<'_>, result: Object<
         Some("ABORTED") => Outcome::Aborted,
         _ => Outcome::Passed,
     };
-    let subject = env.identity_hash(descriptor);
+    // Not every engine passes the same descriptor as at the start.
+    let (notifier, selector) = (env.identity_hash(adapter), unique_id(env, descriptor));
     let mut recorder = lock(listener.recorder);
     recorder.end_prelude(env, listener.caller);
     let scopes = recorder.scopes();
-    let found =
-        scopes.top(listener.caller).into_iter().chain(scopes.all()).find(|open| open.identity.subject == subject);
+    let found = scopes
+        .top(listener.caller)
+        .into_iter()
+        .chain(scopes.all())
+        .find(|open| open.notifier == notifier && open.scope.selector == selector);
     if let Some(id) = found.map(|open| open.scope.id) {
         recorder.describe(id, |scope| scope.outcome = outcome);
         recorder.close(env, id);
@@ -63,15 +67,20 @@ fn is_heard(listener: &Listener<'_>, notifier: i32) -> bool {
 
 fn describe(env: &Env, descriptor: Object<'_>) -> Scope {
     let kind = if env.get_bool(descriptor, c"isTest") == Some(true) { ScopeKind::Test } else { ScopeKind::Fixture };
-    let id = env.get(descriptor, c"getUniqueId", c"()Lorg/junit/platform/engine/UniqueId;");
+
     let (class, method) = source_of(env, descriptor, 0).unwrap_or_default();
     Scope {
         class,
         method,
         name: env.get_text(descriptor, c"getDisplayName").unwrap_or_default(),
-        selector: id.and_then(|id| env.get_text(id, c"toString")).unwrap_or_default(),
+        selector: unique_id(env, descriptor),
         ..blank(Framework::JUnitPlatform, kind)
     }
+}
+
+fn unique_id(env: &Env, descriptor: Object<'_>) -> String {
+    let id = env.get(descriptor, c"getUniqueId", c"()Lorg/junit/platform/engine/UniqueId;");
+    id.and_then(|id| env.get_text(id, c"toString")).unwrap_or_default()
 }
 
 /// The class and method of a descriptor, or of the nearest ancestor that names them.

@@ -8,6 +8,9 @@ use crate::vm::{Env, Object};
 
 const RETURNS_METHOD: &std::ffi::CStr = c"()Lorg/testng/ITestNGMethod;";
 
+/// The tag on a result whose test is recorded.
+const RECORDED: i64 = i64::MIN;
+
 /// The class of an `ITestNGMethod`, or the name of an `ITestClass`.
 pub fn class_name(env: &Env, method_or_class: Object<'_>) -> Option<String> {
     env.get_text(
@@ -30,11 +33,8 @@ pub fn starts(listener: &Listener<'_>, invoker: Object<'_>, subject: Object<'_>)
 pub fn ends(listener: &Listener<'_>, invoker: Object<'_>, result: Object<'_>) {
     let env = listener.env;
     let Some(id) = listener.running(env.identity_hash(invoker)) else { return };
-    let outcome = match env.get_int(result, c"getStatus") {
-        Some(2) => Outcome::Failed,
-        Some(3) => Outcome::Aborted,
-        _ => Outcome::Passed,
-    };
+    env.set_tag(result, RECORDED);
+    let outcome = outcome(env, result, Outcome::Aborted);
     let (name, row) = (env.get_text(result, c"getName"), env.get_int(result, c"getParameterIndex"));
     let mut recorder = lock(listener.recorder);
     recorder.describe(id, |test| {
@@ -45,10 +45,25 @@ pub fn ends(listener: &Listener<'_>, invoker: Object<'_>, result: Object<'_>) {
     recorder.close(env, id);
 }
 
-pub fn skipped(listener: &Listener<'_>, method: Object<'_>) {
+/// Records the results of a method that no invocation produced: its dependencies or its data provider failed.
+pub fn results(listener: &Listener<'_>, results: Object<'_>) {
     if listener.context() == Context::Free {
-        let test = describe(listener.env, method);
-        lock(listener.recorder).skip(listener.caller, test);
+        listener.env.for_each(results, c"toArray", c"()[Ljava/lang/Object;", |env, result| {
+            if let Some(method) = env.get(result, c"getMethod", RETURNS_METHOD).filter(|_| env.tag(result) != RECORDED)
+            {
+                env.set_tag(result, RECORDED);
+                let test = Scope { outcome: outcome(env, result, Outcome::Skipped), ..describe(env, method) };
+                lock(listener.recorder).unstarted(listener.caller, test);
+            }
+        });
+    }
+}
+
+fn outcome(env: &Env, result: Object<'_>, if_skipped: Outcome) -> Outcome {
+    match env.get_int(result, c"getStatus") {
+        Some(2) => Outcome::Failed,
+        Some(3) => if_skipped,
+        _ => Outcome::Passed,
     }
 }
 

@@ -8,5 +8,5 @@ mod slots;
 
 pub use log::Log;
 pub use recorder::Recorder;
-pub use scopes::{Caller, Identity};
+pub use scopes::{Caller, NO_NOTIFIER};
 pub use slots::Slot;

@@ -6,11 +6,11 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use firsthand_rundata::{Outcome, Record, Scope, ScopeId, ScopeKind};
+use firsthand_rundata::{Framework, Outcome, Record, Scope, ScopeId, ScopeKind};
 use rustc_hash::FxHashMap;
 
 use super::lanes::Lanes;
-use super::scopes::{Caller, Identity, Open, Scopes};
+use super::scopes::{Caller, NO_NOTIFIER, Open, Scopes};
 use super::{Log, Slot};
 use crate::calls::Calls;
 use crate::vm::{Env, Lane, Object};
@@ -64,7 +64,7 @@ impl Recorder {
     }
 
     /// Starts a scope, whose id and parent are filled in here. With no `scope`, starts a prelude.
-    pub fn open(&mut self, env: &Env, caller: Caller, scope: Option<Scope>, identity: Identity, takes_prelude: bool) {
+    pub fn open(&mut self, env: &Env, caller: Caller, scope: Option<Scope>, notifier: i32, takes_prelude: bool) {
         let prelude =
             self.scopes.top(caller).filter(|top| top.is_prelude).map(|top| (top.scope.id, top.scope.parent, top.lent));
         let (id, parent, lent) = prelude.filter(|_| takes_prelude).unwrap_or_else(|| {
@@ -73,7 +73,13 @@ impl Recorder {
             let id = self.scopes.next_id();
             let elsewhere =
                 self.active.and_then(|active| self.scopes.get(active)).filter(|open| open.thread != caller.thread);
-            if elsewhere.is_some_and(|open| open.scope.id != parent || self.scopes.is_test(parent)) {
+            // A container of the Platform goes on working, on a lazy parameter source say, while its children run.
+            let overlaps = |open: &Open| {
+                open.scope.id != parent
+                    || self.scopes.is_test(parent)
+                    || open.scope.framework == Framework::JUnitPlatform
+            };
+            if elsewhere.is_some_and(overlaps) {
                 self.split_lanes();
             }
             self.activate(env, id);
@@ -85,7 +91,15 @@ impl Recorder {
             // If the JVM is killed, its finished tests still have their container.
             self.log.write(&Record::Scope(Scope { outcome: Outcome::Unfinished, ..scope.clone() }));
         }
-        self.scopes.insert(Open { scope, identity, is_prelude, started: Instant::now(), thread: caller.thread, lent });
+        self.scopes.insert(Open {
+            scope,
+            notifier,
+            is_prelude,
+            is_interlude: false,
+            started: Instant::now(),
+            thread: caller.thread,
+            lent,
+        });
     }
 
     pub fn close(&mut self, env: &Env, id: ScopeId) {
@@ -112,6 +126,32 @@ impl Recorder {
         }
     }
 
+    /// Sets the thread's test aside for fixture work, which belongs to the test's class.
+    pub fn open_interlude(&mut self, env: &Env, caller: Caller, name: &str) {
+        let Some(top) = self.scopes.top(caller).filter(|top| !top.is_interlude) else { return };
+        let container = self.scopes.get(top.scope.parent).filter(|_| top.scope.class.is_empty()).unwrap_or(top);
+        let (parent, class) = (top.scope.id, container.scope.class.clone());
+        let scope =
+            Scope { parent, class, name: name.to_owned(), ..Scope::unnamed(self.scopes.next_id(), ScopeKind::Fixture) };
+        self.activate(env, scope.id);
+        let (started, thread) = (Instant::now(), caller.thread);
+        self.scopes.insert(Open {
+            scope,
+            notifier: NO_NOTIFIER,
+            is_prelude: false,
+            is_interlude: true,
+            started,
+            thread,
+            lent: false,
+        });
+    }
+
+    pub fn end_interlude(&mut self, env: &Env, caller: Caller) {
+        if let Some(id) = self.scopes.top(caller).filter(|top| top.is_interlude).map(|top| top.scope.id) {
+            self.close(env, id);
+        }
+    }
+
     /// Changes what is known of an open scope.
     pub fn describe(&mut self, id: ScopeId, change: impl FnOnce(&mut Scope)) {
         if let Some(open) = self.scopes.get_mut(id) {
@@ -120,9 +160,9 @@ impl Recorder {
     }
 
     /// Records a test that never started.
-    pub fn skip(&mut self, caller: Caller, test: Scope) {
+    pub fn unstarted(&mut self, caller: Caller, test: Scope) {
         let parent = self.scopes.employer(caller).unwrap_or(ScopeId::ROOT);
-        self.log.write(&Record::Scope(Scope { id: self.scopes.next_id(), parent, outcome: Outcome::Skipped, ..test }));
+        self.log.write(&Record::Scope(Scope { id: self.scopes.next_id(), parent, ..test }));
     }
 
     /// JUnit 3 constructs all its tests before it runs any. This sets aside what the thread's scope has hit so far, or
@@ -190,7 +230,7 @@ impl Recorder {
         if !self.is_per_thread() {
             return self.main;
         }
-        let owner = self.scopes.owner(caller, || self.calls.runs_project_code(env));
+        let owner = self.scopes.owner(caller, || self.calls.is_dedicated_thread(env));
         let lane = self.lanes.assign(owner)?;
         match self.scopes.get_mut(owner) {
             Some(open) => open.lent |= open.thread != caller.thread,

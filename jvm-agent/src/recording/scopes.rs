@@ -13,21 +13,18 @@ pub struct Caller {
     pub origin: ScopeId,
 }
 
-/// The identity hashes of a framework's objects.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub struct Identity {
-    /// The notifier. A test that runs a suite of its own does so with another one.
-    pub notifier: i32,
-    /// The test or container, for frameworks that pass the same object at its start and its end.
-    pub subject: i32,
-}
+/// For the scopes that no notifier announces.
+pub const NO_NOTIFIER: i32 = 0;
 
 #[derive(Debug)]
 pub struct Open {
     pub scope: Scope,
-    pub identity: Identity,
+    /// The identity hash of the framework's notifier. A test that runs a suite of its own does so with another one.
+    pub notifier: i32,
     /// Work before a start is announced, such as constructing the test's instance. That start takes the scope over.
     pub is_prelude: bool,
+    /// Fixture work that happens to be done during one test, for the sake of many.
+    pub(super) is_interlude: bool,
     pub(super) started: Instant,
     pub(super) thread: i64,
     /// Whether any thread but its own may have worked for it.
@@ -96,19 +93,17 @@ impl Scopes {
     /// Whose hits a thread makes. `is_dedicated` says whether it runs the project's code rather than a library's pool.
     pub(super) fn owner(&self, caller: Caller, is_dedicated: impl FnOnce() -> bool) -> ScopeId {
         let framed = self.frame(caller.thread).is_some();
-        match self.employer(caller) {
-            Some(id) if framed || self.is_test(id) => id,
-            None if !framed && self.is_test(caller.origin) && is_dedicated() => caller.origin,
-            fixture => {
-                let mut tests =
-                    self.all().filter(|open| self.is_test(open.scope.id) && !self.has_open_child(open.scope.id));
-                match (tests.next(), tests.next()) {
-                    (Some(only), None) => only.scope.id,
-                    (None, _) => fixture.unwrap_or(ScopeId::SHARED),
-                    _ => ScopeId::SHARED,
-                }
-            }
+        let employer = self.employer(caller);
+        if let Some(id) = employer.filter(|_| framed) {
+            return id;
         }
+        let mut tests = self.all().filter(|open| self.is_test(open.scope.id) && !self.has_open_child(open.scope.id));
+        let (first, second) = (tests.next().map(|open| open.scope.id), tests.next());
+        let only = first.filter(|_| second.is_none());
+        if !framed && self.is_test(caller.origin) && (only == Some(caller.origin) || is_dedicated()) {
+            return caller.origin;
+        }
+        only.or(employer.filter(|_| first.is_none())).unwrap_or(ScopeId::SHARED)
     }
 
     /// The scope that submitted the task which a thread is running.

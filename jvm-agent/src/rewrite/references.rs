@@ -52,12 +52,12 @@ pub struct Companion {
 
 impl Companion {
     /// `site` makes the name unique, should the test class be redefined.
-    pub fn new(test_class: &str, site: u32) -> Result<Self> {
-        let flags = access::FINAL | access::SUPER | access::SYNTHETIC;
-        Ok(Self {
-            class: ClassFile::new(52, flags, &format!("{test_class}{REFERENCES_MARK}{site}"))?,
-            notes: Notes::default(),
-        })
+    pub fn new(test_class: &ClassFile<'_>, site: u32) -> Result<Self> {
+        let name = format!("{}{REFERENCES_MARK}{site}", test_class.name());
+        let mut class = ClassFile::new(52, access::FINAL | access::SUPER | access::SYNTHETIC, &name)?;
+        // Mockito's strict stubs go by the source file of a call's frame.
+        test_class.source_file().map(|file| class.set_source_file(file)).transpose()?;
+        Ok(Self { class, notes: Notes::default() })
     }
 
     /// Adds the method that stands in for a reference's target, and returns a handle for it in the test class's pool.

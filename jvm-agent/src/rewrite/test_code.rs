@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use firsthand_classfile::{
-    BootstrapMethod, ClassFile, Code, CodeEditor, Constant, Error, Insn, Operand, PoolIndex, Result, op,
+    BootstrapMethod, ClassFile, Code, CodeEditor, Constant, Error, Insn, Member, Operand, PoolIndex, Result, op,
 };
 use firsthand_rundata::{InlinedLine, MethodName, Record, Via};
 use rustc_hash::FxHashMap;
@@ -134,6 +134,12 @@ impl TestClass<'_, '_> {
         }
         let captured = captured.to_owned();
         let Some(reference) = Reference::of(&bootstrap, &self.class.pool) else { return Ok(None) };
+        // Its own methods are test code, and may be private, whatever the class file on disk says.
+        let target = self.class.pool.member(reference.handle)?;
+        let is_target = |own: &Member<'_>| (own.name(), own.descriptor()) == (target.name, target.descriptor);
+        if target.owner == self.class.name() && self.class.methods.iter().any(is_target) {
+            return Ok(None);
+        }
         let Some((note, Target::Method { method, is_virtual })) = self.classify(reference.opcode, reference.handle)
         else {
             return Ok(None);
@@ -148,7 +154,7 @@ impl TestClass<'_, '_> {
         let site = add_site(Target::Method { method, is_virtual }, Via::MethodReference);
         let companion = match &mut self.companion {
             Some(companion) => companion,
-            None => self.companion.insert(Companion::new(self.class.name(), site)?),
+            None => self.companion.insert(Companion::new(&self.class, site)?),
         };
         bootstrap.arguments[1] = companion.add(&reference, &captured, note, site, &mut self.class.pool)?;
         let &Constant::InvokeDynamic(_, name_and_type) = self.class.pool.get(constant) else { return Ok(None) };

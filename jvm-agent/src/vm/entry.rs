@@ -102,7 +102,7 @@ impl Env {
     /// Binds the native methods of `FirsthandAgent`.
     fn register_natives(&self, class: Class<'_>) -> Option<()> {
         let natives = [
-            (c"event", c"(ILjava/lang/Object;Ljava/lang/Object;JI)I", event as *mut c_void),
+            (c"event", c"(ILjava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;JI)I", event as *mut c_void),
             (c"lane", c"(JI)[[Z", lane as *mut c_void),
             (c"spawning", c"(JI)I", spawning as *mut c_void),
             (c"resolve", c"(ILjava/lang/Object;Ljava/lang/Object;)I", resolve as *mut c_void),
@@ -183,12 +183,13 @@ unsafe extern "system" fn event(
     event: jint,
     first: jobject,
     second: jobject,
+    third: jobject,
     thread: jlong,
     origin: jint,
 ) -> jint {
     // SAFETY: the arguments of a native method are valid until it returns.
-    let (first, second) = unsafe { (Object::new(first), Object::new(second)) };
-    guarded(jni, |agent, env| agent.event(env, caller(thread, origin), event, first, second)).unwrap_or(0)
+    let objects = [first, second, third].map(|raw| unsafe { Object::new(raw) });
+    guarded(jni, |agent, env| agent.event(env, caller(thread, origin), event, objects)).unwrap_or(0)
 }
 
 unsafe extern "system" fn lane(jni: *mut JNIEnv, _: jclass, thread: jlong, origin: jint) -> jobject {

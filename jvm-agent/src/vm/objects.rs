@@ -6,7 +6,7 @@ use std::ptr::{null, null_mut};
 use firsthand_classfile::{decode_modified_utf8, encode_modified_utf8};
 use jvmti_bindings::sys::jni;
 
-use super::{Class, Env, Lane, Object, call_jni, raw_or_null};
+use super::{Class, Env, Lane, Object, Thread, call_jni, raw_or_null};
 
 // SAFETY, for every block in this file: `self.jni` belongs to the current thread, `Object` and `Class` are live
 // references by construction, and no exception is pending, since each call that can throw is followed by `checked`.
@@ -118,9 +118,18 @@ impl Env {
     }
 
     pub(super) fn thread_id(&self, thread: Object<'_>) -> Option<i64> {
-        let class = self.find_class("java/lang/Thread")?.0.raw();
-        let field = self.checked(unsafe { call_jni!(self, GetFieldID, class, c"tid".as_ptr(), c"J".as_ptr()) })?;
+        let field = self.thread_field(c"tid", c"J")?;
         Some(unsafe { call_jni!(self, GetLongField, thread.raw(), field) })
+    }
+
+    pub fn has_context_loader(&self, thread: Thread<'_>) -> bool {
+        let field = self.thread_field(c"contextClassLoader", c"Ljava/lang/ClassLoader;");
+        field.and_then(|field| self.object(unsafe { call_jni!(self, GetObjectField, thread.0.raw(), field) })).is_some()
+    }
+
+    fn thread_field(&self, name: &CStr, descriptor: &CStr) -> Option<jni::jfieldID> {
+        let class = self.find_class("java/lang/Thread")?.0.raw();
+        self.checked(unsafe { call_jni!(self, GetFieldID, class, name.as_ptr(), descriptor.as_ptr()) })
     }
 
     fn is(&self, object: Object<'_>, class: &str) -> bool {

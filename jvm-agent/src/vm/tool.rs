@@ -14,7 +14,7 @@ pub struct MethodId(usize);
 
 /// A thread other than the current one.
 #[derive(Debug, Clone, Copy)]
-pub struct Thread<'a>(Object<'a>);
+pub struct Thread<'a>(pub(super) Object<'a>);
 
 // SAFETY, for every block in this file: `self.tool` lives as long as the JVM, references are live by construction, and
 // each pointer that JVMTI fills is read only after it reported success.

@@ -38,6 +38,12 @@ fn an_exit_or_halt_inside_a_test_keeps_the_finished_ones() {
 }
 
 #[test]
+fn an_exit_between_two_classes_is_no_complete_run() {
+    let (_, report) = record_any(&ENDINGS, |jvm| jvm.after(["-Dending=none"]).main("tests.ExitingRows", &[]));
+    assert_first_test_is_kept(&report);
+}
+
+#[test]
 fn a_kill_loses_at_most_the_last_second() {
     let recording = ENDINGS.prepare();
     let mut jvm = ending(recording.jvm(), "hang").command().stdout(Stdio::piped()).spawn().unwrap();

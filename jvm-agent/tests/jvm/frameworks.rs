@@ -58,6 +58,24 @@ fn junit_5_and_6() {
 #[test]
 fn testng() {
     for version in ["6.14.3", if java_at_least(11) { "7.11.0" } else { "7.5.1" }] {
-        assert_fixture_scope(&check("testng", &[&format!("org.testng:testng:{version}")], 9), "tests.Main$Plain");
+        assert_fixture_scope(&check("testng", &[&format!("org.testng:testng:{version}")], 10), "tests.Main$Plain");
     }
+}
+
+#[test]
+fn an_engine_that_ends_tests_with_new_descriptors_as_kotest_does() {
+    check("engine", &["org.junit.platform:junit-platform-launcher:1.13.4"], 2);
+}
+
+#[test]
+fn a_spring_context_is_fixture_work_even_if_it_fails_to_start() {
+    let spring = if java_at_least(17) { "6.2.11" } else { "5.3.39" };
+    let libraries = ["test", "context"].map(|part| format!("org.springframework:spring-{part}:{spring}"));
+    let libraries = [maven::junit5(), maven::resolve(&libraries.each_ref().map(String::as_str))].concat();
+    let project = fixture("steps").fixture("tests/fixtures/context").libraries(libraries).compile();
+    let (_, report) =
+        record_any(&project, |jvm| jvm.after(QUICK).junit5(&["tests.Contexts$Broken", "tests.Contexts$Sound"]));
+    assert_eq!((&report["complete"], &report["tests"]["count"]), (&true.into(), &2.into()));
+    assert_as_commented(&project, &report);
+    assert_fixture_scope(&report, "tests.Contexts$Sound");
 }

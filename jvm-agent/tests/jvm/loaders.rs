@@ -11,6 +11,19 @@ fn one_class_in_isolated_loaders_which_can_still_be_collected() {
 }
 
 #[test]
+fn a_test_class_that_differs_from_the_first_file_of_its_name_still_runs() {
+    let source = |body| {
+        format!(
+            "public class T {{ Object o = this; public static void main(String[] a) {{ new T().go(); }} void go() {{ {body} }} }}"
+        )
+    };
+    let build = |body| fixture("bank").test("T.java", &source(body)).compile();
+    let (stale, loaded) = (build(""), build("Runnable r = () -> new app.Bank().fee(o.hashCode()); r.run();"));
+    let report = record(&stale, |jvm| jvm.class_path(loaded.class_path()).main("T", &[]));
+    assert_eq!(method(&report, "app.Bank", "fee")["called_directly"], true);
+}
+
+#[test]
 fn a_named_module_needs_no_flag() {
     let main = "package app; public class Main { public static void main(String[] a) { System.out.println(Main.class.getClassLoader()); } }";
     let mut project = Project::builder().main("app/Main.java", main);

@@ -29,7 +29,8 @@ final class FirsthandAgent {
   /** Binds the other methods now, as the first call of one may find the stack full. */
   private static native void bind();
 
-  static native int event(int event, Object first, Object second, long thread, int origin);
+  static native int event(
+      int event, Object first, Object second, Object third, long thread, int origin);
 
   /** The lane that this thread's hits go to now. */
   static native boolean[][] lane(long thread, int origin);

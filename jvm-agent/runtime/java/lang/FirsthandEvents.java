@@ -11,12 +11,12 @@ public final class FirsthandEvents {
   private FirsthandEvents() {}
 
   @FirsthandOutline
-  public static void framework(Object first, Object second, int event) {
+  public static void framework(Object first, Object second, Object third, int event) {
     try {
       FirsthandStrand strand = FirsthandStrand.current();
-      FirsthandLanes.stopWatching(strand);
-      boolean perThread = send(strand, event, first, second);
-      if (perThread || FirsthandLanes.perThread) {
+      boolean perThread = send(strand, event, first, second, third);
+      if (perThread || FirsthandLanes.attention != 0) {
+        FirsthandLanes.stopWatching(strand);
         FirsthandLanes.boundary(perThread);
         FirsthandLanes.use(strand, null);
       }
@@ -25,13 +25,22 @@ public final class FirsthandEvents {
     }
   }
 
+  /** Fork/join tasks have many ways into a pool, so they count as submitted once they are made. */
+  @FirsthandOutline
+  public static void taskCreated(Object task) {
+    try {
+      if (!isSubtask(FirsthandStrand.current())) {
+        taskSubmitted(task);
+      }
+    } catch (VirtualMachineError e) {
+      // The task will count as one whose submitter is unknown.
+    }
+  }
+
   @FirsthandOutline
   public static void taskSubmitted(Object task) {
     try {
-      FirsthandStrand strand = FirsthandStrand.current();
-      if (task != null && !isSubtask(strand)) {
-        send(strand, TASK_SUBMITTED, task, null);
-      }
+      send(FirsthandStrand.current(), TASK_SUBMITTED, task, null, null);
     } catch (VirtualMachineError e) {
       // The task will count as one whose submitter is unknown.
     }
@@ -49,7 +58,7 @@ public final class FirsthandEvents {
       if (isSubtask(strand)) {
         return null;
       }
-      if (send(strand, TASK_STARTS, task, null) && !FirsthandLanes.perThread) {
+      if (send(strand, TASK_STARTS, task, null, null) && !FirsthandLanes.perThread) {
         FirsthandLanes.boundary(true);
       }
       FirsthandLanes.use(strand, null);
@@ -64,7 +73,8 @@ public final class FirsthandEvents {
     try {
       if (started != null) {
         FirsthandStrand strand = (FirsthandStrand) started;
-        send(strand, TASK_ENDS, null, null);
+        send(strand, TASK_ENDS, null, null, null);
+        FirsthandLanes.stopWatching(strand);
         FirsthandLanes.use(strand, null);
       }
     } catch (VirtualMachineError e) {
@@ -79,8 +89,9 @@ public final class FirsthandEvents {
     return strand.inTask && !FirsthandLanes.perThread;
   }
 
-  private static boolean send(FirsthandStrand strand, int event, Object first, Object second) {
-    int answer = FirsthandAgent.event(event, first, second, strand.thread, strand.origin);
+  private static boolean send(
+      FirsthandStrand strand, int event, Object first, Object second, Object third) {
+    int answer = FirsthandAgent.event(event, first, second, third, strand.thread, strand.origin);
     strand.inTask = (answer & FirsthandAgent.IN_TASK) != 0;
     return (answer & FirsthandAgent.PER_THREAD) != 0;
   }

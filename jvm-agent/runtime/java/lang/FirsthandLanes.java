@@ -23,7 +23,7 @@ final class FirsthandLanes {
 
   static volatile boolean perThread;
 
-  /** The threads whose lane holds only until the next test starts or ends. */
+  /** The threads whose lane or watch holds only until the next test starts or ends. */
   private static FirsthandStrand guests;
 
   private static volatile int boundaries;
@@ -129,14 +129,18 @@ final class FirsthandLanes {
     synchronized (LOCK) {
       if (lane != null && seen == boundaries) {
         use(strand, lane);
-        if (!strand.guest) {
-          strand.guest = true;
-          strand.nextGuest = guests;
-          guests = strand;
-        }
+        addGuest(strand);
       }
     }
     return lane != null ? lane : MAIN;
+  }
+
+  private static void addGuest(FirsthandStrand strand) {
+    if (!strand.guest) {
+      strand.guest = true;
+      strand.nextGuest = guests;
+      guests = strand;
+    }
   }
 
   static void use(FirsthandStrand strand, boolean[][] lane) {
@@ -147,9 +151,10 @@ final class FirsthandLanes {
   /** A scope began or ended, or lanes have just become per thread. */
   static void boundary(boolean nowPerThread) {
     synchronized (LOCK) {
-      if (nowPerThread != perThread) {
-        attention += nowPerThread ? 1 : -1;
-        perThread = nowPerThread;
+      // A thread may come late with the answer that it got before the lanes were split.
+      if (nowPerThread && !perThread) {
+        attention++;
+        perThread = true;
       }
       boundaries++;
       while (guests != null) {
@@ -157,6 +162,10 @@ final class FirsthandLanes {
         guests = guest.nextGuest;
         guest.nextGuest = null;
         guest.guest = false;
+        if (!perThread) {
+          // A watch on a thread that has since gone idle would keep all others on the slow path.
+          stopWatching(guest);
+        }
         use(guest, null);
       }
     }
@@ -169,6 +178,7 @@ final class FirsthandLanes {
       attention += strand.watched == 0 ? 1 : 0;
       strand.watched = site + 1;
       strand.ready = null;
+      addGuest(strand);
     }
     strand.expected = expected;
     strand.patience = PATIENCE;
@@ -177,7 +187,7 @@ final class FirsthandLanes {
   static void stopWatching(FirsthandStrand strand) {
     if (strand.watched != 0) {
       synchronized (LOCK) {
-        attention--;
+        attention -= strand.watched == 0 ? 0 : 1;
         strand.watched = 0;
         strand.ready = strand.lane;
       }
