@@ -52,8 +52,8 @@ final class FirsthandLanes {
   }
 
   /**
-   * Too long for the first JIT compiler to copy into every method, which would slow all warm-up. The
-   * second one inlines it once it is hot.
+   * Too long for the first JIT compiler to copy into every method, which would slow all warm-up.
+   * The second one inlines it once it is hot.
    */
   static boolean[] enter(int chunk, int card) {
     boolean[][] lane = FirsthandStrand.readyLane();
