@@ -39,8 +39,9 @@ fn assert_tracer_agrees(project: &Project, test_class: &str, report: &serde_json
 fn members_serial_forms_stack_traces_and_messages_are_unchanged() {
     let project = fixture("unseen").compile();
     let plain = project.jvm().main("tests.Look", &[]).run().success();
-    // Without -Xrs, JDK 8's check also complains that SIGINT is ignored, as it is in a background job.
-    let (recorded, report) = record_any(&project, |jvm| jvm.after(["-Xcheck:jni", "-Xrs"]).main("tests.Look", &[]));
+    // Otherwise JDK 8's check also complains that SIGINT is ignored, as it is in a background job.
+    let checks = ["-Xcheck:jni", "-XX:+AllowUserSignalHandlers"];
+    let (recorded, report) = record_any(&project, |jvm| jvm.after(checks).main("tests.Look", &[]));
     assert!(plain.stdout.contains("serialVersionUID"), "{plain}");
     assert_eq!((&recorded.stdout, &recorded.stderr), (&plain.stdout, &plain.stderr));
     assert_eq!(crate::support::method(&report, "app.Account", "fail")["called_directly"], true);
