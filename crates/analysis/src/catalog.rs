@@ -23,6 +23,8 @@ pub(crate) struct Catalog<'r> {
 pub(crate) struct Entry<'r> {
     pub file: &'r ClassBytes,
     pub header: Header,
+    /// It is measured only for the sake of other classes.
+    pub excluded: bool,
     /// Whether it and all the classes around it are public.
     pub public: bool,
     pub hidden: Option<Excuse>,
@@ -60,6 +62,7 @@ impl<'r> Catalog<'r> {
             match header {
                 Ok(Header { exports: Some(packages), .. }) => drop(exports.insert(file.root, packages)),
                 Ok(header) => headers.push(header),
+                Err(_) if by_globs(&file.name, options).is_some() => {}
                 Err(cause) => catalog.warnings.push(unreadable(file, &cause)),
             }
         }
@@ -75,14 +78,10 @@ impl<'r> Catalog<'r> {
             for (header, records) in choose(copies, &records) {
                 let file = &input.classes[header.input];
                 let reason = exclusion(header, options).or(records.is_none().then_some(ExclusionReason::OtherCopy));
-                if let Some(reason) = reason {
-                    catalog.excluded.push(Exclusion {
-                        class: header.name.clone(),
-                        file: file.location.clone(),
-                        reason,
-                    });
-                    continue;
-                }
+                let excluded = reason.is_some();
+                let (class, location) = (header.name.clone(), file.location.clone());
+                catalog.excluded.extend(reason.map(|reason| Exclusion { class, file: location, reason }));
+                let Some(records) = records else { continue };
                 let outer = |inner: &&Header| by_name.get(&*inner.nesting.as_ref()?.outer).copied();
                 let nest: Vec<_> = std::iter::successors(Some(header), outer).take(MAX_NESTING).collect();
                 let package = names::split(&header.name).0;
@@ -94,8 +93,7 @@ impl<'r> Catalog<'r> {
                     package.split('.').any(|part| part == "internal").then_some(Excuse::InternalPackage)
                 };
                 let public = nest.len() < MAX_NESTING && nest.iter().all(|class| class.public);
-                let records = records.unwrap_or_default();
-                catalog.entries.push(Entry { file, header: header.clone(), public, hidden, records });
+                catalog.entries.push(Entry { file, header: header.clone(), excluded, public, hidden, records });
             }
         }
         let mut vanished: Vec<_> = records.into_keys().filter(|name| by_globs(name, options).is_none()).collect();

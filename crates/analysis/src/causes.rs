@@ -29,7 +29,7 @@ pub(crate) fn assign(classes: &mut [Class], hierarchy: &Hierarchy) {
     let needs_cause = |method: &Method| method.reach() == Reach::Indirect || method.is_partly_indirect();
     let mut by_name = FxHashMap::<(usize, &str), Vec<MethodId>>::default();
     let relevant = |id: &MethodId| id.of(classes).called_directly() || needs_cause(id.of(classes));
-    for id in MethodId::all(classes).filter(relevant) {
+    for id in (0..classes.len()).flat_map(|class| MethodId::in_class(classes, class)).filter(relevant) {
         by_name.entry((id.class, id.of(classes).name())).or_default().push(id);
     }
     let named = |class, id: MethodId| by_name.get(&(class, id.of(classes).name())).into_iter().flatten().copied();

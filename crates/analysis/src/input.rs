@@ -20,6 +20,8 @@ pub struct Input<'r> {
 pub struct ClassBytes {
     /// Where the file is, for messages.
     pub location: String,
+    /// The binary name that its path implies, for when it cannot be read.
+    pub name: String,
     /// The number of the folder or jar that holds it.
     pub root: usize,
     /// Whether it lies under `META-INF/versions`.

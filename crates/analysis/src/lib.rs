@@ -49,13 +49,14 @@ pub fn analyse<'r>(input: &Input<'r>, options: &Options) -> Analysis<'r> {
     drop(hits);
 
     let (mut classes, mut copies) = (Vec::with_capacity(measured.len()), Vec::new());
-    for result in measured {
+    for (result, entry) in measured.into_iter().zip(&entries) {
         match result {
             Ok(measured) => {
                 classes.push(measured.class);
                 copies.extend(measured.copies);
                 warnings.extend(measured.warnings);
             }
+            Err(_) if entry.excluded => {}
             Err(warning) => warnings.push(warning),
         }
     }

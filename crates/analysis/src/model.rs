@@ -14,7 +14,7 @@ use crate::{
 
 #[derive(Debug)]
 pub struct Analysis<'r> {
-    /// By name. Those without code, such as most interfaces, have no methods.
+    /// By name, the excluded ones too. Those without code, such as most interfaces, have no methods.
     pub classes: Vec<Class>,
     pub files: Vec<SourceFile>,
     pub packages: Vec<Package>,
@@ -38,7 +38,9 @@ pub struct Class {
     pub id: u64,
     /// The position in [`crate::Input::classes`].
     pub input: usize,
-    /// The position in [`Analysis::files`]; meaningless for a class without methods.
+    /// It serves as a supertype, twin or cause of others, and is in no total and no list.
+    pub excluded: bool,
+    /// The position in [`Analysis::files`]; meaningless unless [`Class::is_reported`].
     pub file: usize,
     /// The methods that count, in the order of the class file.
     pub methods: Vec<Method>,
@@ -163,8 +165,9 @@ impl Index<MethodId> for Analysis<'_> {
 }
 
 impl MethodId {
+    /// Except those of excluded classes.
     pub(crate) fn all(classes: &[Class]) -> impl Iterator<Item = Self> {
-        (0..classes.len()).flat_map(|class| Self::in_class(classes, class))
+        (0..classes.len()).filter(|class| !classes[*class].excluded).flat_map(|class| Self::in_class(classes, class))
     }
 
     pub(crate) fn in_class(classes: &[Class], class: usize) -> impl Iterator<Item = Self> + use<> {
@@ -179,6 +182,11 @@ impl MethodId {
 impl Class {
     pub fn package(&self) -> &str {
         names::split(&self.name).0
+    }
+
+    /// Whether it has code, and is not excluded.
+    pub fn is_reported(&self) -> bool {
+        !self.excluded && !self.methods.is_empty()
     }
 
     /// Whether a compiler made it of a lambda or a closure.

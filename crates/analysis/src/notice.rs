@@ -17,6 +17,11 @@ pub enum Warning {
     Vanished {
         class: String,
     },
+    /// The file is one that JaCoCo's offline mode rewrote.
+    Instrumented {
+        class: String,
+        file: String,
+    },
     /// The agent left the class without probes.
     Refused {
         class: String,
@@ -35,6 +40,10 @@ pub enum Warning {
     NotMerged {
         class: String,
         cause: String,
+    },
+    /// XML reports are all the data, and they lack the class or some of its methods.
+    NotInXml {
+        class: String,
     },
     NoLineNumbers {
         class: String,

@@ -38,7 +38,8 @@ pub(crate) struct Body {
     pub uses: Vec<usize>,
 }
 
-/// A delegate may fetch its target or an argument with this many calls, as in `decorated().size()`.
+/// A delegate may fetch its target or an argument with this many calls, as in `decorated().size()`. A call on any object
+/// but `this` is no fetch: `text.trim().isEmpty()` works on a value.
 const MAX_FETCHES: usize = 2;
 
 impl Body {
@@ -101,13 +102,23 @@ pub(crate) fn own_callees<'c>(
 }
 
 fn straight_shape(class: &ClassFile<'_>, member: &Member<'_>, code: &Code) -> Shape {
-    let (mut calls, mut stores) = (Vec::new(), 0);
-    for insn in &code.insns {
+    let is_this = |insn: &Insn| !member.is(access::STATIC) && (insn.op, insn.local()) == (op::ALOAD, Some(0));
+    let takes_nothing = |call: &MemberRef<'_>| call.descriptor.starts_with("()");
+    let member_of = |insn: &Insn| class.pool.member(insn.constant()?).ok();
+    // Each call, and whether it only fetches a value.
+    let (mut calls, mut stores, mut has_text) = (Vec::new(), 0, false);
+    for (at, insn) in code.insns.iter().enumerate() {
         match insn.op {
             op::PUTFIELD | op::PUTSTATIC => stores += 1,
             op::INVOKEVIRTUAL..=op::INVOKEINTERFACE => {
-                let target = insn.constant().and_then(|constant| class.pool.member(constant).ok());
-                calls.extend(target.filter(|target| !is_ceremony(target)));
+                let Some(call) = member_of(insn).filter(|call| !is_ceremony(call)) else { continue };
+                let own = insn.op == op::INVOKESTATIC || code.insns[..at].last().is_some_and(is_this);
+                let fetches = own && takes_nothing(&call) && !call.descriptor.ends_with('V');
+                calls.push((call, fetches));
+            }
+            op::LDC if insn.constant().is_some_and(|constant| class.pool.string(constant).is_ok()) => {
+                // The message of a null check does not count.
+                has_text |= !code.insns.get(at + 1).and_then(member_of).is_some_and(|next| is_ceremony(&next));
             }
             op::INVOKEDYNAMIC | op::IALOAD..=op::SALOAD | op::IASTORE..=op::SASTORE | op::INSTANCEOF => {
                 return Shape::Straight;
@@ -115,21 +126,20 @@ fn straight_shape(class: &ClassFile<'_>, member: &Member<'_>, code: &Code) -> Sh
             _ => {}
         }
     }
-    let takes_nothing = |call: &MemberRef<'_>| call.descriptor.starts_with("()");
     if member.name() == "<init>" {
         let chained = |call: &MemberRef<'_>| call.owner == class.name() || Some(call.owner) == class.super_name();
         // A field may start as an empty `new ArrayList<>()`.
-        let plain = calls.iter().all(|call| call.name == "<init>" && (chained(call) || takes_nothing(call)));
+        let plain = calls.iter().all(|(call, _)| call.name == "<init>" && (chained(call) || takes_nothing(call)));
         return if plain { Shape::FieldConstructor } else { Shape::Straight };
     }
-    let returns_this = !member.is(access::STATIC)
-        && matches!(&code.insns[..], [.., load, last] if (load.op, load.local(), last.op) == (op::ALOAD, Some(0), op::ARETURN));
+    let returns_this = matches!(&code.insns[..], [.., load, last] if is_this(load) && last.op == op::ARETURN);
     match (&calls[..], stores) {
         ([], 1..) if returns_this => Shape::BuilderSetter,
         ([], 0 | 1) => Shape::Accessor,
-        ([fetches @ .., _], 0) if fetches.len() <= MAX_FETCHES => {
-            let fetch = |call: &MemberRef<'_>| takes_nothing(call) && !call.descriptor.ends_with('V');
-            if fetches.iter().all(fetch) { Shape::Delegate } else { Shape::Straight }
+        // A pattern or a format that the JDK is given is the method's own logic.
+        ([.., (last, _)], _) if has_text && last.owner.starts_with("java/") => Shape::Straight,
+        ([before @ .., _], 0) if before.len() <= MAX_FETCHES && before.iter().all(|(_, fetches)| *fetches) => {
+            Shape::Delegate
         }
         _ => Shape::Straight,
     }

@@ -57,7 +57,7 @@ pub struct Package {
 /// Sets each class's totals and file, and returns the files and packages by name, and the project's totals.
 pub(crate) fn add_up(classes: &mut [Class]) -> (Vec<SourceFile>, Vec<Package>, Totals) {
     let mut by_file = BTreeMap::<_, Vec<&mut Class>>::new();
-    for class in classes.iter_mut().filter(|class| !class.methods.is_empty()) {
+    for class in classes.iter_mut().filter(|class| class.is_reported()) {
         by_file.entry((file_name(class), class.outline.origin)).or_default().push(class);
     }
     let by_file: Vec<_> = by_file.into_iter().collect();

@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, ErrorKind, Write};
-use std::path::{MAIN_SEPARATOR, Path, PathBuf};
+use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
 
 use crate::failure::{Failure, Result};
 
@@ -47,8 +47,20 @@ pub fn check_stdout(written: io::Result<()>) -> Result<()> {
     }
 }
 
+/// Without `..`, so that paths can be compared. A link is followed only where `..` leads out of it.
 pub fn absolute(path: &Path) -> Result<PathBuf> {
-    std::path::absolute(path).map_err(Failure::io("locate", path))
+    let mut plain = PathBuf::new();
+    for part in std::path::absolute(path).map_err(Failure::io("locate", path))?.components() {
+        if part != Component::ParentDir {
+            plain.push(part);
+            continue;
+        }
+        if plain.is_symlink() {
+            plain = fs::canonicalize(&plain).map_err(Failure::io("locate", path))?;
+        }
+        plain.pop();
+    }
+    Ok(plain)
 }
 
 /// Relative to `base` if it lies inside, and with `/` on every system.

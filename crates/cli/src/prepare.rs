@@ -1,6 +1,6 @@
 //! `firsthand prepare`.
 
-use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
+use std::env::consts::{DLL_PREFIX, DLL_SUFFIX, EXE_SUFFIX};
 use std::ffi::OsString;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -43,7 +43,7 @@ pub struct Options {
     /// The folder that the tests run in
     #[arg(long, value_name = "DIR")]
     working_dir: Option<PathBuf>,
-    /// The `java` that runs the tests
+    /// The `java` that runs the tests; a bare name is looked up on the PATH
     #[arg(long, value_name = "PATH")]
     java: Option<PathBuf>,
     /// The Java release that the tests are compiled for
@@ -77,7 +77,7 @@ pub fn run(options: Options) -> Result<()> {
         jvm_options: options.jvm_option,
         env: options.env.into_iter().collect(),
         working_dir: options.working_dir.as_deref().map(absolute).transpose()?,
-        java: options.java.as_deref().map(absolute).transpose()?,
+        java: options.java.as_deref().map(find_java).transpose()?,
         release: options.release,
         encoding: options.encoding,
     };
@@ -87,7 +87,7 @@ pub fn run(options: Options) -> Result<()> {
             both.display()
         )));
     }
-    let folder = RunFolder::prepare(&options.data, &options.run, &project)?;
+    let folder = RunFolder::prepare(&absolute(&options.data)?, &options.run, &project)?;
     let library = without_equals_sign(library, folder.path())?;
     let (library, folder) = (library.as_os_str().as_encoded_bytes(), folder.path().as_os_str().as_encoded_bytes());
     let line = [b"-agentpath:", library, b"=", folder, b"\n"].concat();
@@ -101,6 +101,19 @@ fn variable(text: &str) -> std::result::Result<(String, String), &'static str> {
 
 fn entries(paths: &[OsString]) -> Vec<PathBuf> {
     paths.iter().flat_map(env::split_paths).filter(|entry| !entry.as_os_str().is_empty()).collect()
+}
+
+/// As a shell would find it.
+fn find_java(given: &Path) -> Result<PathBuf> {
+    if given.parent() != Some(Path::new("")) {
+        return absolute(given);
+    }
+    let mut with_suffix = given.as_os_str().to_owned();
+    with_suffix.push(EXE_SUFFIX);
+    let folders = entries(&Vec::from_iter(env::var_os("PATH")));
+    let mut places = folders.iter().flat_map(|folder| [folder.join(&with_suffix), folder.join(given)]);
+    let missing = || Failure::Input(format!("there is no {} on the PATH; give --java its path", given.display()));
+    absolute(&places.find(|place| place.is_file()).ok_or_else(missing)?)
 }
 
 fn library_name() -> String {

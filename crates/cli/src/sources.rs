@@ -1,13 +1,15 @@
 //! Finds the source file of each class.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use firsthand_analysis::SourceFile;
+use firsthand_report::{Notice, Severity};
 use rayon::prelude::*;
 
 use crate::inputs::Inputs;
+use crate::output::shown;
 
 /// `None` for a file that is under no source root of its project.
 pub fn locate(files: &[SourceFile], inputs: &Inputs) -> Vec<Option<PathBuf>> {
@@ -30,6 +32,17 @@ pub fn locate(files: &[SourceFile], inputs: &Inputs) -> Vec<Option<PathBuf>> {
         *found = namesakes.pop().filter(|_| namesakes.is_empty());
     }
     found
+}
+
+/// A source root that does not exist is worth a word only if a file was looked for in it in vain.
+pub fn missing_roots(files: &[SourceFile], found: &[Option<PathBuf>], inputs: &Inputs) -> Vec<Notice> {
+    let lost = files.iter().zip(found).filter(|(_, found)| found.is_none());
+    let roots: BTreeSet<_> = lost.flat_map(|(file, _)| &inputs.roots[file.root].sources).collect();
+    let notice = |root: &PathBuf| {
+        let message = format!("{} does not exist, and some sources were not found; correct --sources", shown(root));
+        Notice::new(Severity::Warning, "missing_sources", message)
+    };
+    roots.into_iter().filter(|root| !root.exists()).map(notice).collect()
 }
 
 fn by_name(root: &Path) -> HashMap<OsString, Vec<PathBuf>> {

@@ -9,6 +9,7 @@ use crate::{Error, Project, Result};
 
 const RUNS: &str = "runs";
 const DESCRIPTION: &str = "project.json";
+const NOT_RECORDED: &str = "not-recorded";
 const RUN_EXTENSION: &str = "fhrun";
 
 /// One run (the unit tests, say): a project description, and a run file for each of its JVMs.
@@ -33,12 +34,27 @@ impl RunFolder {
         fs::create_dir_all(&folder.path).map_err(io_error("create", &folder.path))?;
         folder.run_files()?.iter().try_for_each(|file| fs::remove_file(file).map_err(io_error("remove", file)))?;
         project.save(&folder.path, &folder.path.join(DESCRIPTION))?;
+        let marker = folder.path.join(NOT_RECORDED);
+        if marker.exists() {
+            fs::remove_file(&marker).map_err(io_error("remove", &marker))?;
+        }
         Ok(folder)
     }
 
-    /// The runs of a data folder, by name. A folder that was never prepared has none.
+    /// The runs of a data folder, by name. A folder without any of a run's files is none.
     pub fn all_in(data: &Path) -> Result<Vec<Self>> {
-        Ok(children(&data.join(RUNS))?.iter().filter(|path| path.is_dir()).map(|path| Self::at(path)).collect())
+        let mut runs = Vec::new();
+        for folder in children(&data.join(RUNS))?.iter().filter(|path| path.is_dir()).map(|path| Self::at(path)) {
+            if folder.is_described() || folder.path.join(NOT_RECORDED).exists() || !folder.run_files()?.is_empty() {
+                runs.push(folder);
+            }
+        }
+        Ok(runs)
+    }
+
+    /// Whether there is a description for [`RunFolder::project`] to read.
+    pub fn is_described(&self) -> bool {
+        self.path.join(DESCRIPTION).exists()
     }
 
     pub fn path(&self) -> &Path {

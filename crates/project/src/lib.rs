@@ -3,6 +3,7 @@
 //! ```text
 //! DATA/runs/NAME/project.json   written by `firsthand prepare`
 //! DATA/runs/NAME/*.fhrun        one per test JVM, written by the agent
+//! DATA/runs/NAME/not-recorded   left by a build plugin that could not prepare the run
 //! ```
 
 mod classes;

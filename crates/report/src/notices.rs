@@ -18,7 +18,7 @@ pub struct Notice {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Severity {
-    /// Tests may be missing from the data.
+    /// Tests or classes may be missing from the data.
     Incomplete,
     Warning,
     Note,
@@ -51,6 +51,10 @@ pub fn notices_of(analysis: &Analysis<'_>) -> Vec<Notice> {
     } else if recordings.iter().all(|recording| recording.run.classes.is_empty()) {
         let message = "the tests loaded no application class; check that --classes names what is on their class path";
         add(Severity::Warning, "no_classes_loaded", message);
+    } else if recordings.iter().all(|recording| recording.run.calls.is_empty() && recording.run.inlined.is_empty()) {
+        let message = "no test code called the application, so nothing is direct; \
+                       check that --test-classes names the folder or jar that the tests were loaded from";
+        add(Severity::Warning, "no_calls", message);
     }
     if let lines @ 1.. = analysis.totals.shared_only_lines {
         let lines = count(lines, "line");
@@ -90,6 +94,14 @@ fn of_warning(warning: &Warning) -> Notice {
         Warning::Vanished { class } => {
             ("vanished", Some(class), format!("{class} ran, but has no class file now; run the tests again"))
         }
+        Warning::Instrumented { class, file } => (
+            "instrumented",
+            Some(class),
+            format!(
+                "{file} was instrumented by JaCoCo; restore the original first, \
+                 as jacoco:restore-instrumented-classes does, and report again"
+            ),
+        ),
         Warning::Refused { class, cause } => {
             ("not_recorded", Some(class), format!("{class} is unknown, because it was not recorded: {cause}"))
         }
@@ -106,11 +118,26 @@ fn of_warning(warning: &Warning) -> Notice {
         Warning::NotMerged { class, cause } => {
             ("not_merged", Some(class), format!("JaCoCo's data for {class} is not merged: {cause}"))
         }
+        Warning::NotInXml { class } => (
+            "not_in_xml",
+            Some(class),
+            format!(
+                "JaCoCo's XML lacks {class} or some of its methods, so they are unknown; \
+                 give a report that has them, or exclude the class"
+            ),
+        ),
         Warning::NoLineNumbers { class, file } => (
             "no_line_numbers",
             Some(class),
             format!("no line numbers in {file}, so it is counted by method; compile with -g"),
         ),
     };
-    Notice { severity: Severity::Warning, kind, class: class.cloned(), message }
+    let severity = match warning {
+        Warning::UnreadableClass { .. }
+        | Warning::Recompiled { .. }
+        | Warning::Vanished { .. }
+        | Warning::Instrumented { .. } => Severity::Incomplete,
+        _ => Severity::Warning,
+    };
+    Notice { severity, kind, class: class.cloned(), message }
 }

@@ -38,6 +38,7 @@ fn all_of_javac_verifies_with_probes_and_compiles_the_same_bytes() {
     assert!(names.len() > 700);
     files::write(&project.root().join("classes.txt"), names.join("\n"));
     files::create_folder(&project.root().join("compiled"));
+    files::create_folder(&project.sources());
 
     let report = record(&project, |jvm| jvm.class_path(vec![project.test_classes()]).main("Main", &[]));
     let [instrumented, plain] = [project.root().join("compiled"), project.test_classes()]

@@ -68,7 +68,8 @@ pub(crate) fn find(analysis: &Analysis<'_>, hierarchy: &Hierarchy) -> Vec<Findin
         };
         MethodId::in_class(&analysis.classes, at).filter_map(finding).collect::<Vec<_>>()
     };
-    fold::rank(analysis, analysis.classes.par_iter().enumerate().flat_map_iter(of_class).collect())
+    let reported = analysis.classes.par_iter().enumerate().filter(|(_, class)| class.is_reported());
+    fold::rank(analysis, reported.flat_map_iter(of_class).collect())
 }
 
 fn kind(analysis: &Analysis<'_>, relations: &Relations<'_>, id: MethodId, gap: Gap) -> Option<FindingKind> {

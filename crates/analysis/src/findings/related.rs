@@ -25,7 +25,7 @@ impl<'a> Relations<'a> {
         // Only files with an indirect method are ever asked about.
         let asked = |class: &usize| {
             let class = &analysis.classes[*class];
-            !class.methods.is_empty() && analysis.files[class.file].totals.distribution.indirect > 0
+            class.is_reported() && analysis.files[class.file].totals.distribution.indirect > 0
         };
         for (at, class) in analysis.classes.iter().enumerate() {
             let types = hierarchy.ancestors(at).into_iter().chain([at]).filter(asked);

@@ -1,10 +1,10 @@
 //! Merges JaCoCo's data, which says what ran but not who called it.
 
 use firsthand_jacoco::{self as jacoco, Report};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::evidence::Evidence;
-use super::{Context, Subject};
+use super::{Context, Subject, marks};
 use crate::counts::Seen;
 use crate::{Method, Reach, Warning};
 
@@ -48,6 +48,32 @@ fn doubt(context: &Context<'_>) -> Seen {
     if context.traces.recordings.is_empty() { Seen::DOUBTFUL } else { Seen::empty() }
 }
 
+fn make_unknown(method: &mut Method) {
+    method.seen |= Seen::DOUBTFUL;
+    marks::doubt(&mut method.unlined_branches);
+    for line in &mut method.lines {
+        line.seen |= Seen::DOUBTFUL;
+        marks::doubt(&mut line.branches);
+    }
+}
+
+/// Unlike an `.exec` file, a report also lists what never ran. So it says nothing of a method that it lacks.
+pub(super) fn doubt_unlisted(subject: &Subject<'_>, context: &Context<'_>, methods: &mut [Method]) -> Option<Warning> {
+    if context.xml.0.is_empty() || doubt(context).is_empty() || context.exec.classes().next().is_some() {
+        return None;
+    }
+    let listed = context.xml.0.get(subject.class.name()).into_iter().flatten().flat_map(|(class, _)| &class.methods);
+    let listed: FxHashSet<_> = listed.map(|it| (&*it.name, &*it.descriptor)).collect();
+    let mut lacks_some = false;
+    for method in methods {
+        if !listed.contains(&(method.name(), method.descriptor())) {
+            make_unknown(method);
+            lacks_some = true;
+        }
+    }
+    lacks_some.then(|| Warning::NotInXml { class: subject.entry.header.name.clone() })
+}
+
 /// A report has no class ids, so a method is merged if it starts on the same line and has all the lines that we count.
 pub(super) fn merge_xml(subject: &Subject<'_>, context: &Context<'_>, methods: &mut [Method]) -> Option<Warning> {
     let mut misfits = false;
@@ -63,8 +89,9 @@ pub(super) fn merge_xml(subject: &Subject<'_>, context: &Context<'_>, methods: &
             let moved = theirs.first_line.is_some_and(|first| Some(first) != method.first_line());
             if moved || method.lines.iter().any(|ours| line(ours.number).is_none()) {
                 misfits = true;
-                method.seen |= doubt(context);
-                method.lines.iter_mut().for_each(|line| line.seen |= doubt(context));
+                if !doubt(context).is_empty() {
+                    make_unknown(method);
+                }
                 continue;
             }
             method.seen |= Seen::IMPORTED;

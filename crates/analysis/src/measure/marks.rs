@@ -98,7 +98,7 @@ fn credit(methods: &mut [Option<Method>], (at, slot): Place, trace: u32, seen: S
     }
 }
 
-fn doubt(branches: &mut Counts) {
+pub(super) fn doubt(branches: &mut Counts) {
     branches[Reach::Unknown] += std::mem::take(&mut branches[Reach::Missed]);
 }
 

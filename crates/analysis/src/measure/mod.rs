@@ -21,6 +21,9 @@ use crate::inlined::CopiedLine;
 use crate::traces::Hits;
 use crate::{Class, Options, Totals, Traces, Warning};
 
+/// The method that JaCoCo adds to a class when it rewrites it.
+const JACOCO_INIT: &str = "$jacocoInit";
+
 pub(crate) struct Context<'a> {
     pub traces: &'a Traces<'a>,
     pub hits: &'a Hits<'a>,
@@ -59,6 +62,7 @@ pub(crate) fn class(entry: &Entry<'_>, context: &Context<'_>) -> Result<Measured
     }
     marks::apply(&subject, context, &mut methods);
     let mut methods: Vec<_> = methods.into_iter().flatten().collect();
+    evidence.warnings.extend(imported::doubt_unlisted(&subject, context, &mut methods));
     evidence.warnings.extend(imported::merge_xml(&subject, context, &mut methods));
     for method in &mut methods {
         // A trace that entered both ways is listed once, as direct.
@@ -70,14 +74,17 @@ pub(crate) fn class(entry: &Entry<'_>, context: &Context<'_>) -> Result<Measured
     let name = entry.header.name.clone();
     let jacoco_probes = evidence.jacoco_probes(&plan);
     let mut warnings = evidence.warnings;
-    if methods.is_empty() {
+    if methods.is_empty() || entry.excluded {
         warnings.clear();
+    } else if class.methods.iter().any(|method| method.name() == JACOCO_INIT) {
+        // The other warnings follow from this one, and their advice would not help.
+        warnings = vec![Warning::Instrumented { class: name.clone(), file: entry.file.location.clone() }];
     } else if methods.iter().all(|method| method.lines.is_empty()) {
         warnings.push(Warning::NoLineNumbers { class: name.clone(), file: entry.file.location.clone() });
     }
-    let (id, input) = (entry.header.id, entry.header.input);
+    let (id, input, excluded) = (entry.header.id, entry.header.input, entry.excluded);
     let (source_name, totals) = (String::new(), Totals::default());
-    let class = Class { name, source_name, id, input, file: 0, methods, totals, jacoco_probes, outline };
+    let class = Class { name, source_name, id, input, excluded, file: 0, methods, totals, jacoco_probes, outline };
     Ok(Measured { class, copies, warnings })
 }
 

@@ -68,7 +68,7 @@ pub(crate) fn find(classes: &[Class], hierarchy: &Hierarchy, traces: &Traces<'_>
             let counted = || declarers.iter().filter_map(|&(class, method)| Some(MethodId { class, method: method? }));
             let twins: Vec<_> = counted().filter(|id| id.of(classes).reach().ran()).collect();
             let unclaimed = |id: &MethodId| id.of(classes).reach() == Reach::Missed && !claimed.contains(id);
-            let candidates: Vec<_> = counted().filter(unclaimed).collect();
+            let candidates: Vec<_> = counted().filter(unclaimed).filter(|id| !classes[id.class].excluded).collect();
             if !twins.is_empty() && !candidates.is_empty() {
                 claimed.extend(candidates.iter().copied());
                 candidates_of.push(candidates);

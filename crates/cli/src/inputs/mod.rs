@@ -5,7 +5,7 @@ mod runs;
 
 use std::path::{Path, PathBuf};
 
-use firsthand_analysis::{ClassBytes, Input, Recording};
+use firsthand_analysis::{ClassBytes, Input, Recording, binary_name};
 use firsthand_jacoco::{Exec, Report};
 use firsthand_project::{ClassRoots, Project};
 use firsthand_report::{Notice, Severity};
@@ -59,7 +59,7 @@ impl Inputs {
         let root = options.root.as_deref().map(existing_folder).transpose()?;
         let folders = runs::folders(&options.data)?;
         let mut projects = Vec::new();
-        for folder in &folders {
+        for folder in folders.iter().filter(|folder| folder.is_described()) {
             projects.push(folder.project(root.as_deref())?);
         }
         if projects.is_empty() {
@@ -135,16 +135,22 @@ fn class_roots(projects: &[Project]) -> Vec<ClassRoot> {
 fn read_classes(roots: &[ClassRoot]) -> Result<(Vec<ClassBytes>, Vec<Notice>)> {
     let (mut classes, mut notices) = (Vec::new(), Vec::new());
     for (root, ClassRoot { path, .. }) in roots.iter().enumerate() {
+        if !path.exists() {
+            let message = format!("{} does not exist; compile its classes, or correct --classes", shown(path));
+            notices.push(Notice::new(Severity::Warning, "missing_classes", message));
+        }
         let opened = ClassRoots::open(std::slice::from_ref(path))?;
         let read = opened.list()?.into_par_iter().map(|entry| {
-            let versioned = entry.file.starts_with("META-INF/versions/");
-            entry.read().map(|bytes| ClassBytes { location: shown(&entry.location()), root, versioned, bytes })
+            let in_version = entry.file.strip_prefix("META-INF/versions/").and_then(|rest| rest.split_once('/'));
+            let name = binary_name(in_version.map_or(&*entry.file, |(_, file)| file).trim_end_matches(".class"));
+            let (location, versioned) = (shown(&entry.location()), in_version.is_some());
+            entry.read().map(|bytes| ClassBytes { location, name, root, versioned, bytes })
         });
         for class in read.collect::<Vec<_>>() {
             match class {
                 Ok(class) => classes.push(class),
                 Err(error) => {
-                    notices.push(Notice::new(Severity::Warning, UNREADABLE_CLASS, format!("{error}; it is left out")));
+                    notices.push(Notice::new(Severity::Incomplete, UNREADABLE_CLASS, format!("{error}; it is left out")));
                 }
             }
         }

@@ -13,7 +13,7 @@ use rayon::prelude::*;
 use crate::failure::{Failure, Result};
 use crate::output::shown;
 
-/// A folder that is given twice counts once.
+/// A folder that is given twice counts once. If there are any runs, at least one describes its project.
 pub fn folders(data: &[PathBuf]) -> Result<Vec<RunFolder>> {
     let (mut folders, mut seen) = (Vec::new(), HashSet::new());
     for data in data {
@@ -29,6 +29,9 @@ pub fn folders(data: &[PathBuf]) -> Result<Vec<RunFolder>> {
             folders.extend(runs);
         }
     }
+    if let Some(first) = folders.first().filter(|_| !folders.iter().any(RunFolder::is_described)) {
+        return Err(Failure::Input(undescribed(first, !first.run_files()?.is_empty()).message));
+    }
     Ok(folders)
 }
 
@@ -38,6 +41,10 @@ pub fn read(folders: &[RunFolder], other_data: bool) -> Result<(Vec<Recording>, 
     for folder in folders {
         let name = folder.path().file_name().unwrap_or_default().to_string_lossy();
         let own = folder.run_files()?;
+        if !folder.is_described() {
+            notices.push(undescribed(folder, !own.is_empty()));
+            continue;
+        }
         if own.is_empty() {
             let message = format!(
                 "nothing was recorded in {}; run the tests with the option that `firsthand prepare` prints",
@@ -57,11 +64,17 @@ pub fn read(folders: &[RunFolder], other_data: bool) -> Result<(Vec<Recording>, 
     if recordings.is_empty() && !other_data {
         return Err(Failure::Input(notices.pop().map(|notice| notice.message).unwrap_or_default()));
     }
-    if recordings.is_empty() {
-        // The folder only describes the project then.
-        notices.retain(|notice| notice.kind != "empty_run");
-    }
     Ok((recordings, notices))
+}
+
+fn undescribed(folder: &RunFolder, has_files: bool) -> Notice {
+    let path = shown(folder.path());
+    let (kind, message) = if has_files {
+        ("unreadable_run", format!("{path} has run files but no project.json; run its tests again, or remove it"))
+    } else {
+        ("empty_run", format!("nothing was recorded in {path}; the build that ran those tests warned why"))
+    };
+    Notice::new(Severity::Incomplete, kind, message)
 }
 
 fn read_one(name: String, file: &Path) -> std::result::Result<Recording, String> {

@@ -19,10 +19,11 @@ pub fn write(analysis: &Analysis<'_>, inputs: &Inputs, exec: Option<&Path>, xml:
         return Ok(Vec::new());
     }
     let sessions: Vec<_> = inputs.recordings.iter().map(session).chain(inputs.exec.sessions.iter().cloned()).collect();
+    let classes: Vec<_> = analysis.classes.iter().filter(|class| !class.excluded).collect();
     if let Some(file) = exec {
         let mut exec = Exec::default();
         exec.sessions.clone_from(&sessions);
-        for class in analysis.classes.iter().filter(|class| matches!(class.jacoco_probes, JacocoProbes::Hit(_))) {
+        for class in classes.iter().filter(|class| matches!(class.jacoco_probes, JacocoProbes::Hit(_))) {
             // The analysis has hits only for classes that `record` takes.
             with_plan(class, inputs, |file, plan, fired| exec.record(class.id, file.name(), plan, fired).ok());
         }
@@ -30,12 +31,12 @@ pub fn write(analysis: &Analysis<'_>, inputs: &Inputs, exec: Option<&Path>, xml:
     }
     if let Some(file) = xml {
         let measure = |class| with_plan(class, inputs, |file, plan, fired| MeasuredClass::new(file, plan, fired));
-        let classes: Vec<_> = analysis.classes.par_iter().filter_map(measure).collect();
+        let classes: Vec<_> = classes.par_iter().copied().filter_map(measure).collect();
         let name = inputs.root.file_name().unwrap_or_default().to_string_lossy();
         output::write(file, |out| Report::new(&name, &sessions, classes).write_xml(out))?;
     }
 
-    let lacking = analysis.classes.iter().filter(|class| class.jacoco_probes == JacocoProbes::Unavailable);
+    let lacking = classes.iter().filter(|class| class.jacoco_probes == JacocoProbes::Unavailable);
     let mut notices = Vec::from_iter(lacking.filter(|class| !class.methods.is_empty()).map(|class| {
         let message = format!("{} ran without JaCoCo's probes, so the JaCoCo files show it as missed", class.name);
         Notice { class: Some(class.name.clone()), ..Notice::new(Severity::Warning, "not_exported", message) }

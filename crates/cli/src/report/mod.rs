@@ -76,9 +76,10 @@ pub fn run(options: Options) -> Result<()> {
         notices.push(Notice::new(Severity::Note, "branches_lower_bound", message.to_owned()));
     }
     notices.extend(export::write(&analysis, &inputs, options.jacoco_exec.as_deref(), options.jacoco_xml.as_deref())?);
+    let found = sources::locate(&analysis.files, &inputs);
+    notices.extend(sources::missing_roots(&analysis.files, &found, &inputs));
     print_warnings(&notices, options.color);
 
-    let found = sources::locate(&analysis.files, &inputs);
     let paths_from = |base: &Path| {
         let path = |(found, file): (&Option<PathBuf>, &firsthand_analysis::SourceFile)| {
             found.as_ref().map_or_else(|| file.name.clone(), |path| output::relative(path, base))

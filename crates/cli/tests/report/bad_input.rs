@@ -3,7 +3,7 @@ use std::fs;
 use firsthand_testkit::{Jdk, compile, files};
 use serde_json::json;
 
-use crate::support::{Checkout, REPORT, assert_refused, entry, items, notice_kinds};
+use crate::support::{Checkout, DEPOT, REPORT, assert_refused, entry, items, notice_kinds};
 
 #[test]
 fn missing_data_is_an_error_that_says_what_to_do() {
@@ -58,9 +58,14 @@ fn a_corrupt_class_costs_only_itself() {
     files::write(&class, &fs::read(&class).unwrap()[..100]);
     let (report, warnings) = checkout.json(&[]);
     assert!(warnings.contains("target/classes/depot/Tax.class is left out"), "{warnings}");
-    assert_eq!(notice_kinds(&report), ["unreadable_class"]);
+    assert_eq!((notice_kinds(&report), &report["complete"]), (vec!["unreadable_class"], &json!(false)));
     let others: Vec<_> = items(&REPORT["methods"]).filter(|method| method["class"] != "depot.Tax").collect();
     assert_eq!(items(&report["methods"]).collect::<Vec<_>>(), others);
+    assert_eq!(checkout.json(&["--exclude", "depot.Tax"]).0["complete"], true);
+
+    fs::remove_file(class).unwrap();
+    let report = checkout.json(&[]).0;
+    assert_eq!((notice_kinds(&report), &report["complete"]), (vec!["vanished"], &json!(false)));
 }
 
 #[test]
@@ -71,7 +76,8 @@ fn a_class_recompiled_since_the_run_is_unknown_and_never_a_finding() {
     compile::java(&Jdk::current(), &[source], &[], &checkout.path("target/classes"), &[]);
     let (report, warnings) = checkout.json(&[]);
     assert!(warnings.contains("target/classes/depot/Tax.class has changed since the tests ran"), "{warnings}");
-    assert_eq!(notice_kinds(&report), ["recompiled"]);
+    assert_eq!((notice_kinds(&report), &report["complete"]), (vec!["recompiled"], &json!(false)));
+    assert_eq!(notice_kinds(&checkout.json(&["--exclude", "depot.Tax"]).0), ["excluded"]);
     assert_eq!(entry(&report["methods"], "Tax.on")["lines"]["unknown"], 1);
     assert!(!report["findings"].to_string().contains("Tax"));
 }
@@ -84,4 +90,48 @@ fn an_output_never_replaces_an_input_or_another_output() {
     assert_eq!(files::read(&checkout.path("it.exec")), "precious");
     assert_refused(checkout.report(&["--json", "out", "--jacoco-xml", "out"]), &["named twice"]);
     assert_refused(checkout.report(&["--json", "src"]), &["cannot write src"]);
+}
+
+#[test]
+fn tests_outside_the_test_classes_get_a_warning_that_names_the_option() {
+    let recording = DEPOT.prepare();
+    let description = recording.data().join("runs/test/project.json");
+    let mut project = files::read_json(&description);
+    project["test_classes"] = json!(["target/typo"]);
+    files::write(&description, project.to_string());
+    recording.jvm().junit4(&["depot.OrdersTest"]).run().success();
+    let report = recording.report();
+    assert_eq!(notice_kinds(&report), ["no_calls"]);
+    assert!(report["notices"].to_string().contains("--test-classes"));
+}
+
+#[test]
+fn a_folder_that_does_not_exist_is_named_if_it_may_have_cost_something() {
+    let checkout = Checkout::new();
+    let description = checkout.path("target/data/runs/test/project.json");
+    let warnings_with = |key: &str, paths: &[&str]| {
+        let mut project = files::read_json(&description);
+        project[key] = json!(paths);
+        files::write(&description, project.to_string());
+        checkout.json(&[]).1
+    };
+    assert_eq!(warnings_with("sources", &["src/main", "src/kotlin"]), "");
+    assert!(warnings_with("sources", &["src/mian"]).contains("src/mian does not exist"));
+    assert!(warnings_with("classes", &["target/classes", "target/typo"]).contains("target/typo does not exist"));
+}
+
+#[test]
+fn a_stray_folder_is_no_run_but_one_that_was_not_recorded_is() {
+    let checkout = Checkout::new();
+    files::write(&checkout.path("target/data/runs/notes/todo.txt"), "");
+    assert_eq!(checkout.json(&[]).0, *REPORT);
+
+    files::write(&checkout.path("target/data/runs/it/not-recorded"), "");
+    files::write(&checkout.path("target/data/runs/old/1-1.fhrun"), fs::read(checkout.run_file()).unwrap());
+    let report = checkout.json(&[]).0;
+    assert_eq!((notice_kinds(&report), &report["complete"]), (vec!["empty_run", "unreadable_run"], &json!(false)));
+    assert_eq!(report["tests"]["count"], REPORT["tests"]["count"]);
+
+    files::remove_folder(&checkout.path("target/data/runs/test"));
+    assert_refused(checkout.report(&[]), &["nothing was recorded in target/data/runs/it"]);
 }

@@ -62,6 +62,22 @@ fn globs_choose_classes_with_their_nested_ones() {
 }
 
 #[test]
+fn excluding_a_class_changes_nothing_about_the_others() {
+    let all = RECORDED.report_with(["--entry-point", "Beat"]);
+    assert_eq!(entry(&all["methods"], "Orders.onTimer")["excuse"], "entry_point");
+    // An interface with an entry point, the interface of a family, a twin, and a candidate.
+    let excluded = ["depot.Clock", "depot.Trucks$Scale", "depot.Trucks$Van", "depot.Trucks$Lost"];
+    let arguments = excluded.iter().flat_map(|class| ["--exclude", class]);
+    let report = RECORDED.report_with(arguments.chain(["--entry-point", "Beat"]));
+    for (list, key) in [("classes", "name"), ("methods", "class"), ("siblings", "class")] {
+        let others: Vec<_> = items(&all[list]).filter(|it| !excluded.contains(&text(&it[key]))).collect();
+        assert_eq!(items(&report[list]).collect::<Vec<_>>(), others, "{list}");
+    }
+    assert_eq!(report["totals"]["methods"]["total"], items(&report["methods"]).count());
+    assert!(!report["findings"].to_string().contains("Trucks$Lost"));
+}
+
+#[test]
 fn without_line_numbers_methods_are_still_classified() {
     let project = Project::builder()
         .main("A.java", "public class A { public int a() { return b(); } public int b() { return 1; } }")

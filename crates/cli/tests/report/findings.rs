@@ -1,6 +1,7 @@
+use firsthand_testkit::{Project, maven};
 use serde_json::Value;
 
-use crate::support::{RECORDED, REPORT, entry, items, name, text};
+use crate::support::{RECORDED, REPORT, entry, items, name, record, text};
 
 /// The kind of the row that lists a method.
 fn listed<'r>(report: &'r Value, method: &str) -> Option<&'r str> {
@@ -20,6 +21,34 @@ fn a_method_is_excused_by_its_body_and_not_by_its_name() {
     ] {
         assert_eq!(entry(&REPORT["methods"], method)["excuse"].as_str(), excuse, "{method}");
         assert_eq!(listed(&REPORT, method).is_none(), excuse.is_some(), "{method}");
+    }
+}
+
+#[test]
+fn a_delegate_passes_values_on_and_does_no_work_on_them() {
+    let bodies = [
+        ("return names.contains(s);", true),
+        ("return names().contains(s);", true),
+        ("return m0(\"default\");", true),
+        ("return names.contains(java.util.Objects.requireNonNull(s, \"s\"));", true),
+        ("return s.trim().toLowerCase().matches(\"[a-z]+\");", false),
+        ("return s.matches(\"[a-z]+\");", false),
+        ("return m0(s.trim());", false),
+        ("return names.iterator().hasNext();", false),
+    ];
+    let (mut methods, mut calls) = (String::new(), String::new());
+    for (at, (body, _)) in bodies.iter().enumerate() {
+        methods += &format!("public boolean m{at}(String s) {{ {body} }}\n");
+        calls += &format!("new A().m{at}(\"a\");");
+    }
+    let names = "java.util.List<String> names = new java.util.ArrayList<>(); java.util.List<String> names() { return names; }";
+    let project = Project::builder()
+        .main("A.java", &format!("public class A {{ {names}\n{methods} }}"))
+        .test("ATest.java", &format!("public class ATest {{ @org.junit.Test public void t() {{ {calls} }} }}"));
+    let report = record(&project.libraries(maven::junit4()).compile(), &["ATest"]).report();
+    for (at, (body, delegates)) in bodies.into_iter().enumerate() {
+        let excuse = entry(&report["methods"], &format!("A.m{at}"))["excuse"].as_str();
+        assert_eq!(excuse, delegates.then_some("delegate"), "{body}");
     }
 }
 

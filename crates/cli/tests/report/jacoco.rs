@@ -68,6 +68,39 @@ fn jacoco_data_alone_gives_the_candidates_and_says_why_nothing_is_direct() {
 }
 
 #[test]
+fn old_jacoco_data_does_not_make_up_for_a_run_that_recorded_nothing() {
+    let checkout = Checkout::new();
+    std::fs::remove_file(checkout.run_file()).unwrap();
+    let report = checkout.json(&["--jacoco", UNIT[0].to_str().unwrap()]).0;
+    assert!(report["complete"] == false && notice_kinds(&report).contains(&"empty_run"));
+}
+
+#[test]
+fn what_the_xml_lacks_is_unknown_if_there_is_no_other_data() {
+    let checkout = Checkout::new();
+    let xml = files::read(&UNIT[1]).replace("\"depot/Tax\"", "\"depot/Fee\"").replace("\"cancel\"", "\"revoke\"");
+    files::write(&checkout.path("part.xml"), xml);
+    let report = alone(&checkout, &checkout.path("part.xml"));
+    for method in ["Tax.on", "Tax.before1998", "Orders.cancel"].map(|name| entry(&report["methods"], name)) {
+        assert!(method["reach"] == "unknown" && method["branches"]["missed"] == 0, "{method}");
+    }
+    assert_eq!(entry(&report["methods"], "Orders.setPriority")["reach"], "missed");
+    let about = items(&report["notices"]).filter(|notice| notice["kind"] == "not_in_xml").map(|it| &it["class"]);
+    assert_eq!(about.collect::<Vec<_>>(), ["depot.Orders", "depot.Tax"]);
+    assert_eq!(checkout.json(&["--jacoco", "part.xml"]).0["methods"], REPORT["methods"]);
+}
+
+#[test]
+fn a_class_that_jacoco_left_instrumented_must_be_restored() {
+    let checkout = Checkout::new();
+    let (original, folder) = (DEPOT.classes().join("depot/Tax.class"), checkout.path("target/classes/depot"));
+    run(jacoco::cli().arg("instrument").arg(original).arg("--dest").arg(folder)).success();
+    let (report, warnings) = checkout.json(&[]);
+    assert_eq!((notice_kinds(&report), &report["complete"]), (vec!["instrumented"], &json!(false)));
+    assert!(warnings.contains("Tax.class") && warnings.contains("restore-instrumented-classes"), "{warnings}");
+}
+
+#[test]
 fn data_of_another_build_is_not_merged() {
     let checkout = Checkout::new();
     let source = checkout.path("src/main/depot/Tax.java");
@@ -97,6 +130,12 @@ fn jacoco_makes_its_own_report_of_our_exec_and_our_xml_is_that_report() {
     assert_eq!(elements(&checkout.path("via.xml")), elements(&UNIT[1]));
     let counted = |file: &Path| elements(file).into_iter().filter(|it| it.contains("<counter")).collect::<Vec<_>>();
     assert_eq!(counted(&checkout.path("out/our.xml")), counted(&UNIT[1]));
+
+    checkout.report(&["--exclude", "depot.Tax", "--jacoco-exec", "some.exec", "--jacoco-xml", "some.xml"]).success();
+    for file in ["some.exec", "some.xml"] {
+        let text = String::from_utf8_lossy(&std::fs::read(checkout.path(file)).unwrap()).into_owned();
+        assert!(text.contains("depot/Orders") && !text.contains("depot/Tax"), "{file}");
+    }
 }
 
 #[test]

@@ -5,6 +5,7 @@ mod classes;
 mod findings;
 mod jacoco;
 mod paper;
+mod prepare;
 mod siblings;
 mod spring;
 mod support;

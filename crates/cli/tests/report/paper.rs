@@ -20,7 +20,9 @@ fn the_figures_have_the_papers_classes_scores_and_causes() {
         ("Option.accepts", 0.4, "inheritance", Some("Setting.accepts")),
     ] {
         let method = entry(&report["methods"], method);
-        assert_eq!((&method["direct_ratio"], &method["cause"]), (&json!(ratio), &json!(cause)), "{method}");
+        let causes = if ratio == 0.0 { json!([cause, null]) } else { json!([null, cause]) };
+        assert_eq!(json!([method["cause"], method["partly_indirect_cause"]]), causes, "{method}");
+        assert_eq!(method["direct_ratio"], ratio, "{method}");
         assert_eq!(items(&method["called_instead"]).map(name).next().as_deref(), instead, "{method}");
     }
     assert!(entry(&report["methods"], "Example.m4")["cause"].is_null());

@@ -14,13 +14,15 @@ fn preparing_a_run_removes_its_run_files_and_nothing_else() {
     let prepare = |name| RunFolder::prepare(data.path(), name, &Project::default()).unwrap();
     let [unit, integration] = ["test", "größe it_1.2"].map(prepare);
     write(&data.path().join("runs/.DS_Store"), "");
+    write(&data.path().join("runs/stray/notes.txt"), "");
+    write(&unit.path().join("not-recorded"), "");
     for folder in [&unit, &integration] {
         folder.create_run_file(1).unwrap();
         ["COPY.FHRUN", "notes.txt"].iter().for_each(|name| write(&folder.path().join(name), ""));
     }
     prepare("test");
     assert_eq!([&unit, &integration].map(|folder| folder.run_files().unwrap().len()), [0, 2]);
-    assert!(unit.path().join("notes.txt").exists());
+    assert!(unit.path().join("notes.txt").exists() && !unit.path().join("not-recorded").exists());
     assert_eq!(RunFolder::all_in(data.path()).unwrap(), [integration, unit]);
 }
 

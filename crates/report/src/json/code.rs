@@ -110,6 +110,7 @@ pub(super) struct Method<'a> {
     reach: &'static str,
     called_directly: bool,
     cause: Option<&'static str>,
+    partly_indirect_cause: Option<&'static str>,
     called_instead: Vec<MethodName<'a>>,
     excuse: Option<&'static str>,
     lines: Counts,
@@ -123,6 +124,11 @@ impl<'a> Method<'a> {
         let analysis = report.analysis;
         let (method, lines) = (&analysis[id], analysis[id].line_counts());
         let instead = method.cause.iter().flat_map(|cause| &cause.instead);
+        let cause = method.cause.as_ref().map(|cause| match cause.kind {
+            CauseKind::Overloading => "overloading",
+            CauseKind::Inheritance => "inheritance",
+            CauseKind::Other => "other",
+        });
         Self {
             class: &analysis.classes[id.class].name,
             name: method.name(),
@@ -131,11 +137,8 @@ impl<'a> Method<'a> {
             accessible: method.accessible,
             reach: method.reach().name(),
             called_directly: method.called_directly(),
-            cause: method.cause.as_ref().map(|cause| match cause.kind {
-                CauseKind::Overloading => "overloading",
-                CauseKind::Inheritance => "inheritance",
-                CauseKind::Other => "other",
-            }),
+            cause: cause.filter(|_| !method.called_directly()),
+            partly_indirect_cause: cause.filter(|_| method.called_directly()),
             called_instead: instead.map(|other| MethodName::new(analysis, *other)).collect(),
             excuse: method.excuse.map(excuse),
             lines: Counts(lines),

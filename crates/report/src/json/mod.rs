@@ -29,7 +29,7 @@ pub fn write_json(report: &Report<'_>, per_test: bool, out: &mut impl Write) -> 
     root.list("findings", &analysis.findings, |finding| findings::Finding::new(report, finding))?;
     root.list("siblings", &analysis.siblings, |sibling| findings::Sibling::new(report, sibling))?;
     root.list("packages", &analysis.packages, |package| code::Package::new(report, package))?;
-    let classes: Vec<_> = analysis.classes.iter().filter(|class| !class.methods.is_empty()).collect();
+    let classes: Vec<_> = analysis.classes.iter().filter(|class| class.is_reported()).collect();
     root.list("classes", &classes, |class| code::Class::new(report, class))?;
     root.list("methods", &analysis.methods().collect::<Vec<_>>(), |id| code::Method::new(report, *id))?;
     let files: Vec<_> = analysis.files.iter().zip(report.paths).collect();
