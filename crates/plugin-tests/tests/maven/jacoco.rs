@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use firsthand_testkit::{files, jacoco, run};
+use firsthand_testkit::{Jdk, files, jacoco, run};
 
 use crate::build::{Build, TESTS, assert_one_line, entry};
 
@@ -48,22 +48,36 @@ fn both_record_when_jacoco_is_prepared_after_us_and_our_xml_has_its_counters() {
 fn jacocos_stale_hits_are_not_merged_but_another_exec_file_is() {
     let build = with_jacoco("initialize");
     build.add_test("RefundTest", "GiftCard card = new GiftCard(9); card.charge(9); card.refund(9);");
-    build.mvn(&["test"]).success();
-    assert!(entry(&build.report(), "siblings", REFUND).is_none());
+    // A file from before the recording.
+    build.mvn(&["test", "-Dfirsthand.skip"]).success();
+    fs::copy(build.path("target/jacoco.exec"), build.path("target/old.exec")).unwrap();
 
     // JaCoCo appends, so its file still has the hits of the test that is now gone.
     build.remove("src/test/java/shop/RefundTest.java").remove("target/test-classes/shop/RefundTest.class");
-    build.mvn(&["test"]).success();
+    let outcome = build.mvn(&["test"]).success();
+    assert!(outcome.stdout.contains("old.exec has hits from before this recording"), "{outcome}");
     assert!(entry(&build.report(), "siblings", REFUND).is_some());
 
-    fs::copy(build.path("target/jacoco.exec"), build.path("target/jacoco-it.exec")).unwrap();
-    let before = fs::read(build.path("target/jacoco.exec")).unwrap();
-    let outcome = build.mvn(&["firsthand:report", "-Dfirsthand.jacocoExec=target/jacoco.exec"]).success();
+    // A file of some tests, and what `jacoco:merge` makes of it.
+    build.add_test("RefundTest", "GiftCard card = new GiftCard(9); card.charge(9); card.refund(9);");
+    build.mvn(&["test", "-Dtest=RefundTest", "-Djacoco.destFile=target/part.exec"]).success();
+    let merged = build.path("target/merged.exec");
+    run(jacoco::cli().arg("merge").arg(build.path("target/part.exec")).arg("--destfile").arg(merged)).success();
+    build.mvn(&["firsthand:report"]).success();
+    assert!(entry(&build.report(), "siblings", REFUND).is_some());
+
+    let night = "class Night { public static void main(String[] a) { var c = new shop.GiftCard(9); c.charge(9); c.refund(9); } }";
+    files::write(&build.path("Night.java"), night);
+    let mut java = Jdk::system().java();
+    java.arg(jacoco::agent_option(&build.path("target/night.exec")) + ",includes=shop.*");
+    run(java.arg("-cp").arg(build.path("target/classes")).arg(build.path("Night.java"))).success();
+    let before = fs::read(build.path("target/part.exec")).unwrap();
+    let outcome = build.mvn(&["firsthand:report", "-Dfirsthand.jacocoExec=target/part.exec"]).success();
     let report = build.report();
     assert!(entry(&report, "siblings", REFUND).is_none());
     assert!(entry(&report, "methods", REFUND).unwrap()["lines"]["unattributed"].as_u64() > Some(0));
     assert!(outcome.stdout.contains("which JaCoCo's agent writes"), "{outcome}");
-    assert_eq!(fs::read(build.path("target/jacoco.exec")).unwrap(), before);
+    assert_eq!(fs::read(build.path("target/part.exec")).unwrap(), before);
 }
 
 #[test]

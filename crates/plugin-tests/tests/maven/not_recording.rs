@@ -70,3 +70,18 @@ fn the_test_jvm_decides_the_platform_and_one_that_we_lack_is_named() {
     assert_one_line(&outcome, "WARNING", "-m68k; build them with");
     assert!(outcome.stdout.contains(ALL_RAN) && !build.has_report(), "{outcome}");
 }
+
+#[test]
+fn a_module_leaves_the_output_directory_of_another_alone() {
+    let (first, second) = (Build::shop(), Build::shop());
+    first.mvn(&["test"]).success();
+    let data = first.path("target/firsthand");
+    let before = files::walk(&data);
+    let shared = format!("-Dfirsthand.outputDirectory={}", data.display());
+    let outcome = second.mvn(&["test", "firsthand:report", &shared]).success();
+    for start in ["not recording: ", "no report: "] {
+        let warns = |line: &str| line.contains(start) && line.contains("its own outputDirectory");
+        assert!(outcome.stdout.lines().any(warns), "{outcome}");
+    }
+    assert_eq!(files::walk(&data), before);
+}

@@ -70,9 +70,24 @@ fn failsafe_adds_to_the_report_and_the_next_build_starts_over() {
 
     assert_one_line(&build.mvn(&["verify", "-DskipTests"]).success(), "INFO", "tests are skipped");
 
+    // A selection for one plugin leaves the runs of both alone.
+    let recordings = || files::with_extension(&build.path("target/firsthand"), "fhrun");
+    let full = recordings();
+    for selection in ["-Dit.test=ShippingIT", "-Dtest=CartTest"] {
+        assert_one_line(&build.mvn(&["verify", selection]).success(), "INFO", "part of the suite");
+        assert_eq!(recordings(), full, "{selection}");
+    }
+
+    // Only Failsafe cannot be recorded.
+    build.edit("pom.xml", "integration-test</goal></goals>", "integration-test</goal></goals><configuration><forkCount>0</forkCount></configuration>");
+    let outcome = build.mvn(&["verify", "firsthand:report"]).success();
+    assert!(outcome.stdout.contains("nothing was recorded in target/firsthand/runs/failsafe"), "{outcome}");
+    assert_eq!((&build.report()["complete"], &build.report()["tests"]["count"]), (&json!(false), &json!(TESTS)));
+
     build.remove("src/test/java/shop/GiftCardTest.java").remove("target/test-classes/shop/GiftCardTest.class");
     build.mvn(&["test"]).success();
     assert!(!is_direct("Shipping.quote(Lshop/Cart;)J") && !is_direct("GiftCard.charge(J)V"));
+    assert_eq!(build.report()["complete"], true);
 }
 
 #[test]
@@ -87,9 +102,15 @@ fn a_failed_run_can_be_reported_and_a_partial_one_does_not_replace_it() {
     assert_one_line(&build.mvn(&["test", "-Dtest=CartTest"]).success(), "INFO", "part of the suite");
     assert!(!build.has_report());
 
-    let asked = build.mvn(&["firsthand:report"]).success();
+    let exports = ["-Dfirsthand.jacocoXml=target/ours.xml", "-Dfirsthand.jacocoExec=target/ours.exec"];
+    let asked = build.mvn(&["firsthand:report", exports[0], exports[1]]).success();
     assert!(asked.stdout.contains("GiftCard.refund"), "{asked}");
     assert_eq!(build.report()["tests"]["count"], TESTS + 1);
+
+    let exported = || ["target/ours.xml", "target/ours.exec"].map(|file| build.path(file).exists());
+    assert_eq!(exported(), [true; 2]);
+    assert_eq!(build.mvn(&["test", exports[0], exports[1]]).code, Some(1));
+    assert_eq!(exported(), [false; 2]);
 }
 
 #[test]

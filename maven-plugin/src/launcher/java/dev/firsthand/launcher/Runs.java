@@ -10,6 +10,8 @@ import java.util.stream.Stream;
 
 /** The runs in a data folder, as far as a build has to tidy them. */
 public final class Runs {
+  private static final String NOT_RECORDED = "not-recorded";
+
   private final Path folder;
 
   public Runs(Path data) {
@@ -33,6 +35,18 @@ public final class Runs {
     }
   }
 
+  /** Empties a run so that reports count it as missing, until {@code prepare} succeeds for it. */
+  public void expect(String run) throws FirsthandException {
+    if (Files.exists(folder.resolve(run))) {
+      forget(run);
+    }
+    try {
+      Files.createFile(Files.createDirectories(folder.resolve(run)).resolve(NOT_RECORDED));
+    } catch (IOException e) {
+      throw new FirsthandException("cannot create " + folder.resolve(run), e);
+    }
+  }
+
   public void forget(String run) throws FirsthandException {
     try (Stream<Path> files = Files.walk(folder.resolve(run))) {
       for (Path file : files.sorted(Comparator.reverseOrder()).toArray(Path[]::new)) {
@@ -45,8 +59,11 @@ public final class Runs {
 
   /** Only what is recognisably a run, since the user chooses the data folder. */
   private String[] names() {
-    String[] names =
-        folder.toFile().list((parent, name) -> new File(parent, name + "/project.json").isFile());
+    String[] names = folder.toFile().list((parent, name) -> isRun(new File(parent, name)));
     return names == null ? new String[0] : names;
+  }
+
+  private static boolean isRun(File run) {
+    return new File(run, "project.json").isFile() || new File(run, NOT_RECORDED).isFile();
   }
 }

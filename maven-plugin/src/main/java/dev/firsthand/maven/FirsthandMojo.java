@@ -176,13 +176,25 @@ abstract class FirsthandMojo extends AbstractMojo {
 
   /** Whether there is a recording, or at least JaCoCo data. */
   boolean hasData() throws FirsthandException {
+    Owner.check(data(), baseDirectory());
     return !runs().isEmpty()
         || !foundJacocoFiles().isEmpty()
         || jacocoFiles != null && !jacocoFiles.isEmpty();
   }
 
   private List<Path> foundJacocoFiles() throws FirsthandException {
-    return findJacocoFiles ? jacocoFiles().find() : Collections.emptyList();
+    String old = " has hits from before this recording; name it in jacocoFiles to merge it";
+    return findJacocoFiles ? jacocoFiles().find(file -> say(file + old)) : Collections.emptyList();
+  }
+
+  /** Deletes the JaCoCo files that an earlier report wrote, unless they are input too. */
+  void deleteExports() throws FirsthandException {
+    boolean ours = jacocoExec != null && jacocoFiles().isOurs(jacocoExec.toPath());
+    for (File file : new File[] {jacocoXml, ours ? jacocoExec : null}) {
+      if (file != null && file.isFile() && (jacocoFiles == null || !jacocoFiles.contains(file))) {
+        file.delete();
+      }
+    }
   }
 
   private Arguments reportArguments(Path exec) {

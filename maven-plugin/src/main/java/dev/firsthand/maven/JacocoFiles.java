@@ -7,9 +7,14 @@ import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Properties;
+import java.util.Set;
+import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -21,11 +26,15 @@ import java.util.stream.Stream;
  * <p>A file that JaCoCo writes from a JVM that we record holds nothing that we lack, except the
  * hits of earlier builds, since JaCoCo appends. Merging it would let a deleted test hide a gap. The
  * same goes for a file that we wrote. Both kinds are noted in a ledger, for later builds to know.
+ * Other files are judged by their sessions, which tell a copy of such a file, and an old one.
  */
 final class JacocoFiles {
   private static final Pattern AGENT = Pattern.compile("-javaagent:.*jacoco[^/\\\\]*\\.jar(=.*)?");
   private static final Pattern DESTINATION = Pattern.compile("[=,]destfile=(.*?)(,[a-zA-Z]+=|$)");
   private static final String OURS = "(no agent)";
+
+  /** The key of the time at which the build began that started the recording. */
+  private static final String SINCE = "(since)";
 
   private final Path buildDirectory;
   private final Path ledger;
@@ -39,12 +48,45 @@ final class JacocoFiles {
     return AGENT.matcher(jvmOption).matches();
   }
 
-  /** The {@code .exec} files in the build folder and the folders right below it. */
-  List<Path> find() throws FirsthandException {
+  /**
+   * The {@code .exec} files to merge.
+   *
+   * @param outdated gets those that are passed over for hits from before the recording
+   */
+  List<Path> find(Consumer<Path> outdated) throws FirsthandException {
+    Properties known = load();
+    List<Path> unknown = unknownFiles(known);
+    if (unknown.isEmpty()) {
+      return unknown;
+    }
+    String noted = (String) known.remove(SINCE);
+    long since = noted != null && noted.matches("\\d{1,18}") ? Long.parseLong(noted) : 0;
+    Set<String> ofOurTests = new HashSet<>();
+    for (String file : known.stringPropertyNames()) {
+      if (!known.get(file).equals(OURS)) {
+        ofOurTests.addAll(ExecSessions.of(buildDirectory.resolve(file)).keySet());
+      }
+    }
+    List<Path> found = new ArrayList<>();
+    for (Path file : unknown) {
+      Map<String, Long> starts = ExecSessions.of(file);
+      if (!Collections.disjoint(ofOurTests, starts.keySet())) {
+        continue;
+      }
+      if (starts.values().stream().anyMatch(start -> start < since)) {
+        outdated.accept(file);
+      } else {
+        found.add(file);
+      }
+    }
+    return found;
+  }
+
+  /** Those in the build folder and the folders right below it. */
+  private List<Path> unknownFiles(Properties known) throws FirsthandException {
     if (!Files.isDirectory(buildDirectory)) {
       return Collections.emptyList();
     }
-    Properties known = load();
     try (Stream<Path> files = Files.walk(buildDirectory, 2)) {
       return files
           .filter(file -> file.toString().endsWith(".exec") && file.toFile().length() > 0)
@@ -58,7 +100,14 @@ final class JacocoFiles {
     }
   }
 
-  /** Notes where JaCoCo writes during a run that we record, if it is attached. */
+  /** Notes that a new recording starts, in a build that began at this time. */
+  void noteStart(long unixMillis) throws FirsthandException {
+    Properties known = load();
+    known.setProperty(SINCE, Long.toString(unixMillis));
+    store(known);
+  }
+
+  /** Notes where JaCoCo writes during a run, recorded or not, if it is attached. */
   void noteRun(String run, List<String> jvmOptions, Path workingDirectory)
       throws FirsthandException {
     Properties known = load();
@@ -80,6 +129,11 @@ final class JacocoFiles {
     known.putIfAbsent(key(file), OURS);
     store(known);
     return known.get(key(file)).equals(OURS);
+  }
+
+  /** Whether an earlier build claimed {@code file}, and JaCoCo's agent has not taken it since. */
+  boolean isOurs(Path file) throws FirsthandException {
+    return OURS.equals(load().get(key(file)));
   }
 
   private String key(Path file) {

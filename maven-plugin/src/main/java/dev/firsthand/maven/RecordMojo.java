@@ -24,7 +24,7 @@ public final class RecordMojo extends FirsthandMojo {
   @Parameter(property = "firsthand.recordPartial", defaultValue = "false")
   private boolean recordPartial;
 
-  private boolean recorded;
+  private boolean started;
 
   /** The execution that runs with the agent right now, or null. */
   private TestExecution running;
@@ -85,29 +85,53 @@ public final class RecordMojo extends FirsthandMojo {
       say(
           "nothing to record, as the module has no "
               + (Files.exists(classes) ? "tests" : "classes"));
-    } else if (tests.selection() != null && !recordPartial) {
-      advance(Progress.INCOMPLETE);
-      say("-D" + tests.selection() + " runs part of the suite; the last full recording is kept");
-    } else if (!tests.forks()) {
-      throw new FirsthandException(
-          "with forkCount=0 (or forkMode=never) the tests run in Maven's own JVM; set forkCount to"
-              + " 1 or more");
     } else {
-      record(tests);
+      Owner.claim(data(), baseDirectory());
+      if (tests.selection() != null && !recordPartial) {
+        advance(Progress.INCOMPLETE);
+        say("-D" + tests.selection() + " runs part of the suite; the last full recording is kept");
+        noteJacoco(tests);
+      } else {
+        clearFor(tests);
+        if (progress() != Progress.INCOMPLETE) {
+          record(tests);
+        }
+      }
     }
   }
 
-  private void record(TestExecution tests) throws FirsthandException {
+  /** Removes what these tests make out of date, whether or not they can be recorded. */
+  private void clearFor(TestExecution tests) throws FirsthandException {
+    boolean first = !started;
+    started = true;
     // Unit tests start the lifecycle over, and the runs of an earlier build may be out of date.
-    if (!recorded && tests.isSurefire()) {
+    boolean startsOver = first && (tests.isSurefire() || runs().isEmpty());
+    if (startsOver) {
       runs().forgetAll();
     }
-    recorded = true;
-    // If this build fails, no script should take the last one's report for its own.
+    runs().expect(tests.runName());
+    // If this build fails, no script should take the last one's files for its own.
     json().toFile().delete();
+    noteJacoco(tests);
+    if (first) {
+      deleteExports();
+    }
+    if (startsOver) {
+      jacocoFiles().noteStart(session.getStartTime().getTime());
+    }
+  }
 
+  private void noteJacoco(TestExecution tests) throws FirsthandException {
+    jacocoFiles().noteRun(tests.runName(), tests.jvmOptions(), tests.workingDirectory());
+  }
+
+  private void record(TestExecution tests) throws FirsthandException {
+    if (!tests.forks()) {
+      throw new FirsthandException(
+          "with forkCount=0 (or forkMode=never) the tests run in Maven's own JVM; set forkCount to"
+              + " 1 or more");
+    }
     List<String> jvmOptions = tests.jvmOptions();
-    jacocoFiles().noteRun(tests.runName(), jvmOptions, tests.workingDirectory());
     // These options start further JVMs later, which must not write into the user's JaCoCo data.
     jvmOptions.removeIf(JacocoFiles::isAgent);
 

@@ -31,6 +31,9 @@ public final class ReportMojo extends FirsthandMojo {
       }
     } catch (FirsthandException e) {
       warn("no report: " + e.getMessage());
+    } catch (RuntimeException | LinkageError e) {
+      getLog().debug(e);
+      warn("no report: " + e + "; run with -X for details");
     }
   }
 }

@@ -20,6 +20,15 @@ import org.apache.maven.toolchain.ToolchainManager;
 
 /** One execution of Surefire or Failsafe that is about to start. */
 final class TestExecution {
+  private static final String[] FILTERS = {
+    "includes",
+    "excludes",
+    "includesFile",
+    "excludesFile",
+    "includeJUnit5Engines",
+    "excludeJUnit5Engines"
+  };
+
   private final MavenSession session;
   private final MavenProject project;
   private final MojoExecution execution;
@@ -74,12 +83,14 @@ final class TestExecution {
     return Stream.of("skip", "skipTests", "skipExec", "skipITs").anyMatch(configuration::isTrue);
   }
 
-  /** The command-line property that selects tests, or null. A filter in the POM is the suite. */
+  /**
+   * The command-line property that selects tests, or null. A filter in the POM is the suite. The
+   * other plugin's properties count too, as the runs of both make one recording.
+   */
   String selection() {
-    String prefix = plugin() + ".";
     return Stream.concat(
-            Stream.of(isSurefire() ? "test" : "it.test", "groups", "excludedGroups"),
-            Stream.of("includes", "excludes", "includesFile", "excludesFile").map(prefix::concat))
+            Stream.of("test", "it.test", "groups", "excludedGroups"),
+            Stream.of(FILTERS).flatMap(name -> Stream.of("surefire." + name, "failsafe." + name)))
         .filter(name -> !session.getUserProperties().getProperty(name, "").isEmpty())
         .findFirst()
         .orElse(null);
