@@ -150,7 +150,11 @@ fn read_classes(roots: &[ClassRoot]) -> Result<(Vec<ClassBytes>, Vec<Notice>)> {
             match class {
                 Ok(class) => classes.push(class),
                 Err(error) => {
-                    notices.push(Notice::new(Severity::Incomplete, UNREADABLE_CLASS, format!("{error}; it is left out")));
+                    notices.push(Notice::new(
+                        Severity::Incomplete,
+                        UNREADABLE_CLASS,
+                        format!("{error}; it is left out"),
+                    ));
                 }
             }
         }

@@ -41,7 +41,8 @@ fn a_delegate_passes_values_on_and_does_no_work_on_them() {
         methods += &format!("public boolean m{at}(String s) {{ {body} }}\n");
         calls += &format!("new A().m{at}(\"a\");");
     }
-    let names = "java.util.List<String> names = new java.util.ArrayList<>(); java.util.List<String> names() { return names; }";
+    let names =
+        "java.util.List<String> names = new java.util.ArrayList<>(); java.util.List<String> names() { return names; }";
     let project = Project::builder()
         .main("A.java", &format!("public class A {{ {names}\n{methods} }}"))
         .test("ATest.java", &format!("public class ATest {{ @org.junit.Test public void t() {{ {calls} }} }}"));

@@ -79,7 +79,11 @@ fn failsafe_adds_to_the_report_and_the_next_build_starts_over() {
     }
 
     // Only Failsafe cannot be recorded.
-    build.edit("pom.xml", "integration-test</goal></goals>", "integration-test</goal></goals><configuration><forkCount>0</forkCount></configuration>");
+    build.edit(
+        "pom.xml",
+        "integration-test</goal></goals>",
+        "integration-test</goal></goals><configuration><forkCount>0</forkCount></configuration>",
+    );
     let outcome = build.mvn(&["verify", "firsthand:report"]).success();
     assert!(outcome.stdout.contains("nothing was recorded in target/firsthand/runs/failsafe"), "{outcome}");
     assert_eq!((&build.report()["complete"], &build.report()["tests"]["count"]), (&json!(false), &json!(TESTS)));
