@@ -61,8 +61,10 @@ final class FirsthandLanes {
     if (lane == null || (row = lane[chunk]) == null) {
       return enterSlowly(chunk, card);
     }
-    lane[0][chunk] = true;
-    row[card] = true;
+    if (card != 0) {
+      lane[0][chunk] = true;
+      row[card] = true;
+    }
     return row;
   }
 
