@@ -4,4 +4,5 @@ mod build;
 mod example;
 mod jacoco;
 mod not_recording;
+mod parallel;
 mod surefire;
