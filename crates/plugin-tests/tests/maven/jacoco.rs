@@ -20,6 +20,18 @@ fn with_jacoco(phase: &str) -> Build {
     build
 }
 
+/// Has JaCoCo record a refund in a JVM that the plugin knows nothing of.
+fn refund_outside_maven(build: &Build, exec: &str) {
+    let body = "var card = new shop.GiftCard(9); card.charge(9); card.refund(9);";
+    files::write(
+        &build.path("Night.java"),
+        format!("class Night {{ public static void main(String[] a) {{ {body} }} }}"),
+    );
+    let mut java = Jdk::system().java();
+    java.arg(jacoco::agent_option(&build.path(exec)) + ",includes=shop.*");
+    run(java.arg("-cp").arg(build.path("target/classes")).arg(build.path("Night.java"))).success();
+}
+
 /// The counters of the whole report.
 fn totals(xml: &str) -> Vec<&str> {
     let tail = &xml[xml.rfind("</package>").unwrap()..];
@@ -48,9 +60,9 @@ fn both_record_when_jacoco_is_prepared_after_us_and_our_xml_has_its_counters() {
 fn jacocos_stale_hits_are_not_merged_but_another_exec_file_is() {
     let build = with_jacoco("initialize");
     build.add_test("RefundTest", "GiftCard card = new GiftCard(9); card.charge(9); card.refund(9);");
-    // A file from before the recording.
+    // Files from before the recording.
     build.mvn(&["test", "-Dfirsthand.skip"]).success();
-    fs::copy(build.path("target/jacoco.exec"), build.path("target/old.exec")).unwrap();
+    refund_outside_maven(&build, "target/old.exec");
 
     // JaCoCo appends, so its file still has the hits of the test that is now gone.
     build.remove("src/test/java/shop/RefundTest.java").remove("target/test-classes/shop/RefundTest.class");
@@ -66,11 +78,7 @@ fn jacocos_stale_hits_are_not_merged_but_another_exec_file_is() {
     build.mvn(&["firsthand:report"]).success();
     assert!(entry(&build.report(), "siblings", REFUND).is_some());
 
-    let night = "class Night { public static void main(String[] a) { var c = new shop.GiftCard(9); c.charge(9); c.refund(9); } }";
-    files::write(&build.path("Night.java"), night);
-    let mut java = Jdk::system().java();
-    java.arg(jacoco::agent_option(&build.path("target/night.exec")) + ",includes=shop.*");
-    run(java.arg("-cp").arg(build.path("target/classes")).arg(build.path("Night.java"))).success();
+    refund_outside_maven(&build, "target/night.exec");
     let before = fs::read(build.path("target/part.exec")).unwrap();
     let outcome = build.mvn(&["firsthand:report", "-Dfirsthand.jacocoExec=target/part.exec"]).success();
     let report = build.report();
