@@ -3,7 +3,7 @@
 use firsthand_classfile::{ClassFile, Member, Result, access};
 
 use crate::hierarchy::Hierarchy;
-use crate::{Class, MethodId, Options, Shape, binary_name};
+use crate::{Class, Method, MethodId, Options, Shape, binary_name};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Excuse {
@@ -21,6 +21,8 @@ pub enum Excuse {
     Synthetic,
     /// Matched by one of the user's globs.
     Glob,
+    /// It, or what it is written in, has one of the user's annotations.
+    Annotation,
 }
 
 /// Annotations that make a framework call a method: a package prefix, and simple names found under it.
@@ -72,11 +74,7 @@ pub(crate) fn is_entry_point(class: &ClassFile<'_>, member: &Member<'_>, options
         let known = |(packages, names): &(&[&str], &[&str])| {
             packages.iter().any(|package| annotation.starts_with(package)) && names.contains(&simple)
         };
-        let added = |name: &String| {
-            let name = name.trim().trim_start_matches('@').replace('$', ".");
-            name == simple || name == binary_name(annotation).replace('$', ".")
-        };
-        ENTRY_POINTS.iter().any(known) || options.entry_points.iter().any(added)
+        ENTRY_POINTS.iter().any(known) || any_named(&[descriptor], &options.entry_points)
     };
     let called_back = |(callback, methods): &(&str, &[&str])| {
         let older =
@@ -85,6 +83,18 @@ pub(crate) fn is_entry_point(class: &ClassFile<'_>, member: &Member<'_>, options
             && class.interfaces().chain(class.super_name()).any(|name| name == *callback || older(name))
     };
     Ok(class.annotations_of(member)?.iter().any(marks_entry) || CALLBACKS.iter().any(called_back))
+}
+
+/// Whether the user named one of these annotations, which are given by their descriptors.
+pub(crate) fn any_named(annotations: &[&str], names: &[String]) -> bool {
+    names.iter().any(|name| {
+        let name = name.trim().trim_start_matches('@').replace('$', ".");
+        annotations.iter().any(|descriptor| {
+            let internal = descriptor.strip_prefix('L').unwrap_or(descriptor).trim_end_matches(';');
+            let qualified = binary_name(internal).replace('$', ".");
+            qualified == name || qualified.rsplit('.').next() == Some(&name)
+        })
+    })
 }
 
 pub(crate) fn assign(classes: &mut [Class], hierarchy: &Hierarchy, options: &Options) {
@@ -102,6 +112,41 @@ pub(crate) fn assign(classes: &mut [Class], hierarchy: &Hierarchy, options: &Opt
             classes[at].methods[id.method].excuse = excuse(classes, id, by_glob, options);
         }
     }
+    if !options.excuse.is_empty() || !options.excuse_annotations.is_empty() {
+        silence_inner_code(classes);
+    }
+}
+
+/// What the user says of a class or method holds for the classes and lambdas that are written inside it.
+fn silence_inner_code(classes: &mut [Class]) {
+    // A class sorts after the one around it, whose name starts its own.
+    for at in 0..classes.len() {
+        let around = classes[at].outline.nesting.as_ref().and_then(|nesting| {
+            let outer = &classes[classes.binary_search_by(|class| class.name.cmp(&nesting.outer)).ok()?];
+            Some((outer, nesting.in_method.as_deref()))
+        });
+        let annotated = around.is_some_and(|(outer, _)| outer.outline.annotated);
+        // Only the method's name is known, so all of its overloads must agree.
+        let inherited = around.and_then(|(outer, name)| {
+            let mut namesakes = outer.methods.iter().filter(|method| Some(method.name()) == name);
+            namesakes.clone().all(Method::is_silenced).then(|| namesakes.next()?.excuse)?
+        });
+        let class = &mut classes[at];
+        class.outline.annotated |= annotated;
+        if let Some(excuse) = inherited.or(annotated.then_some(Excuse::Annotation)) {
+            class.methods.iter_mut().for_each(|method| method.excuse = Some(excuse));
+        }
+        let methods = &mut class.methods;
+        let mut pending: Vec<_> = (0..methods.len()).filter(|at| methods[*at].is_silenced()).collect();
+        while let Some(user) = pending.pop() {
+            for used in methods[user].body.uses.clone() {
+                if methods[used].is_lambda() && !methods[used].is_silenced() {
+                    methods[used].excuse = methods[user].excuse;
+                    pending.push(used);
+                }
+            }
+        }
+    }
 }
 
 fn excuse(classes: &[Class], id: MethodId, by_glob: bool, options: &Options) -> Option<Excuse> {
@@ -109,6 +154,9 @@ fn excuse(classes: &[Class], id: MethodId, by_glob: bool, options: &Options) -> 
     let named = || options.excuse.find(&format!("{}#{}", class.name, method.name())).is_some();
     if by_glob || (!options.excuse.is_empty() && named()) {
         return Some(Excuse::Glob);
+    }
+    if class.outline.annotated || method.annotated {
+        return Some(Excuse::Annotation);
     }
     let bytecode_only = (class.outline.hidden)
         .or(method.kotlin_internal.then_some(Excuse::KotlinInternal))

@@ -46,6 +46,8 @@ pub struct Options {
     pub exclude: Globs,
     /// Classes, or `Class#method`, that are counted but neither listed nor gated.
     pub excuse: Globs,
+    /// Annotations that excuse a class or method, by simple or qualified name.
+    pub excuse_annotations: Vec<String>,
     /// More annotations that mark entry points, by simple or qualified name.
     pub entry_points: Vec<String>,
     /// Whether to keep the lines that each trace ran.
@@ -76,6 +78,11 @@ impl Globs {
 
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
+    }
+
+    /// Whether any pattern matches a name that is written with dots.
+    pub fn matches(&self, name: &str) -> bool {
+        self.find(name).is_some()
     }
 
     /// The first pattern that matches the text.

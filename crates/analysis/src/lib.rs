@@ -5,6 +5,7 @@
 
 mod catalog;
 mod causes;
+mod changes;
 mod counts;
 mod excuses;
 mod findings;
@@ -24,12 +25,13 @@ mod traces;
 use rayon::prelude::*;
 
 pub use causes::{Cause, CauseKind};
+pub use changes::Change;
 pub use counts::{Counts, Ratio, Reach};
 pub use excuses::Excuse;
 pub use findings::{Finding, FindingKind, Fold};
 pub use input::{ClassBytes, Globs, Input, Options, Recording};
-pub use model::{Analysis, Class, JacocoProbes, Line, Method, MethodId, Visit};
-pub use names::binary_name;
+pub use model::{Analysis, Class, FineCounts, JacocoProbes, Line, Method, MethodId, Visit};
+pub use names::{binary_name, parameters};
 pub use notice::{Exclusion, ExclusionReason, Warning};
 pub use shape::Shape;
 pub use siblings::{Family, Promise, Sibling, TestToAdapt, Via};
@@ -68,9 +70,20 @@ pub fn analyse<'r>(input: &Input<'r>, options: &Options) -> Analysis<'r> {
     let (files, packages, totals) = totals::add_up(&mut classes);
     let (families, siblings) = siblings::find(&classes, &hierarchy, &traces);
 
-    let findings = Vec::new();
-    let mut analysis =
-        Analysis { classes, files, packages, totals, families, siblings, findings, traces, excluded, warnings };
+    let (findings, narrowed) = (Vec::new(), false);
+    let mut analysis = Analysis {
+        classes,
+        files,
+        packages,
+        totals,
+        families,
+        siblings,
+        findings,
+        traces,
+        excluded,
+        warnings,
+        narrowed,
+    };
     analysis.findings = findings::find(&analysis, &hierarchy);
     analysis
 }

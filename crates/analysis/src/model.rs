@@ -3,6 +3,7 @@
 use std::ops::Index;
 
 use firsthand_classfile::access;
+use firsthand_coverage::Counter;
 use firsthand_rundata::Detail;
 
 use crate::counts::Seen;
@@ -27,6 +28,8 @@ pub struct Analysis<'r> {
     pub traces: Traces<'r>,
     pub excluded: Vec<Exclusion>,
     pub warnings: Vec<Warning>,
+    /// Whether [`Analysis::narrow`] has limited it to what changed.
+    pub narrowed: bool,
 }
 
 #[derive(Debug)]
@@ -71,6 +74,8 @@ pub(crate) struct Outline {
     /// Why the class is no API although its flags say so.
     pub hidden: Option<Excuse>,
     pub deprecated: bool,
+    /// Whether it has an annotation that the user named as an excuse.
+    pub annotated: bool,
     /// Instance methods without counted code: abstract, native or generated.
     pub uncounted: Vec<Declaration>,
     /// Anonymous classes whose instance is kept in a static field of this class, and that field.
@@ -102,6 +107,10 @@ pub struct Method {
     /// The lines that count, ascending. None in a class without line numbers.
     pub lines: Vec<Line>,
     pub excuse: Option<Excuse>,
+    /// False for a method that [`Analysis::narrow`] left out.
+    pub reported: bool,
+    /// `None` if what ran is known only by line.
+    pub fine_counts: Option<FineCounts>,
     /// For a method that is wholly or partly indirect.
     pub cause: Option<Cause>,
     /// How much is recorded, if the method had no room for all its probes.
@@ -116,6 +125,15 @@ pub struct Method {
     pub(crate) unlined_branches: Counts,
     pub(crate) kotlin_internal: bool,
     pub(crate) deprecated: bool,
+    /// Whether it has an annotation that the user named as an excuse.
+    pub(crate) annotated: bool,
+}
+
+/// JaCoCo's counters that only rules ask for.
+#[derive(Debug, Clone, Copy)]
+pub struct FineCounts {
+    pub instructions: Counter,
+    pub complexity: Counter,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -136,8 +154,9 @@ pub struct MethodId {
 }
 
 impl Analysis<'_> {
+    /// The methods that are reported.
     pub fn methods(&self) -> impl Iterator<Item = MethodId> {
-        MethodId::all(&self.classes)
+        MethodId::all(&self.classes).filter(|id| self[*id].reported)
     }
 
     /// The entry of a method among the sibling candidates.
@@ -268,6 +287,15 @@ impl Method {
     /// Whether it counts towards direct API coverage.
     pub fn is_api(&self) -> bool {
         self.accessible && self.excuse.is_none()
+    }
+
+    /// Whether the user excused it.
+    pub fn is_silenced(&self) -> bool {
+        matches!(self.excuse, Some(Excuse::Glob | Excuse::Annotation))
+    }
+
+    pub fn is_lambda(&self) -> bool {
+        names::is_lambda(self.name())
     }
 
     /// The line to send a reader to. A constructor's lowest line can be a field's initializer, far above it.

@@ -79,8 +79,7 @@ fn type_in_source(class: &str) -> String {
 
 pub(crate) fn method_in_source(class: &Class, method: &Method) -> String {
     let class_name = &class.source_name;
-    let parameters = MethodDescriptor::parse(method.descriptor()).map(|it| it.parameters).unwrap_or_default();
-    let parameters = parameters.into_iter().map(parameter_in_source).collect::<Vec<_>>().join(", ");
+    let parameters = parameters(method.descriptor(), false);
     match method.name() {
         _ if class.is_lambda() => format!("lambda in {class_name}"),
         "<init>" => format!("new {class_name}({parameters})"),
@@ -97,7 +96,13 @@ pub(crate) fn method_in_source(class: &Class, method: &Method) -> String {
     }
 }
 
-fn parameter_in_source(descriptor: &str) -> String {
+/// A method's parameters, as `Item, int`, or if `qualified` as `shop.Item, int`.
+pub fn parameters(descriptor: &str, qualified: bool) -> String {
+    let parameters = MethodDescriptor::parse(descriptor).map(|it| it.parameters).unwrap_or_default();
+    parameters.into_iter().map(|it| parameter_in_source(it, qualified)).collect::<Vec<_>>().join(", ")
+}
+
+fn parameter_in_source(descriptor: &str, qualified: bool) -> String {
     let element = descriptor.trim_start_matches('[');
     let name = match element {
         "B" => "byte",
@@ -108,6 +113,7 @@ fn parameter_in_source(descriptor: &str) -> String {
         "J" => "long",
         "S" => "short",
         "Z" => "boolean",
+        _ if qualified => &element[1..].trim_end_matches(';').replace(['/', '$'], "."),
         _ => element[1..].trim_end_matches(';').rsplit(['/', '$']).next().unwrap_or(element),
     };
     format!("{name}{}", "[]".repeat(descriptor.len() - element.len()))

@@ -20,6 +20,8 @@ pub struct Totals {
     /// The lines that ran only in work that no test could claim.
     pub shared_only_lines: u32,
     pub excused_methods: u32,
+    /// Those of the excused methods that the user named.
+    pub silenced_methods: u32,
     pub distribution: Distribution,
 }
 
@@ -91,7 +93,7 @@ fn file_name(class: &Class) -> String {
 fn sum<'m>(methods: impl IntoIterator<Item = &'m Method>) -> (Totals, Vec<FileLine>) {
     let mut totals = Totals::default();
     let mut all = Vec::new();
-    for method in methods {
+    for method in methods.into_iter().filter(|method| method.reported) {
         let branches = method.branch_counts();
         totals.branches += branches;
         if method.is_api() {
@@ -99,6 +101,7 @@ fn sum<'m>(methods: impl IntoIterator<Item = &'m Method>) -> (Totals, Vec<FileLi
         }
         totals.methods[method.reach()] += 1;
         totals.excused_methods += u32::from(method.excuse.is_some());
+        totals.silenced_methods += u32::from(method.is_silenced());
         match method.reach() {
             Reach::Direct if method.is_partly_indirect() => totals.distribution.partly_indirect += 1,
             Reach::Direct => totals.distribution.direct += 1,
@@ -126,6 +129,13 @@ fn sum<'m>(methods: impl IntoIterator<Item = &'m Method>) -> (Totals, Vec<FileLi
     (totals, lines)
 }
 
+impl Totals {
+    /// Of any methods that share one source file.
+    pub fn of<'m>(methods: impl IntoIterator<Item = &'m Method>) -> Self {
+        sum(methods).0
+    }
+}
+
 impl AddAssign for Totals {
     fn add_assign(&mut self, other: Self) {
         self.lines += other.lines;
@@ -135,6 +145,7 @@ impl AddAssign for Totals {
         self.api_branches += other.api_branches;
         self.shared_only_lines += other.shared_only_lines;
         self.excused_methods += other.excused_methods;
+        self.silenced_methods += other.silenced_methods;
         self.distribution.direct += other.distribution.direct;
         self.distribution.partly_indirect += other.distribution.partly_indirect;
         self.distribution.indirect += other.distribution.indirect;

@@ -8,6 +8,9 @@ pub type Result<T> = std::result::Result<T, Failure>;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Failure {
+    /// The command has already said which, and why.
+    #[error("a rule failed")]
+    Rule,
     /// Wrong usage or input, as a sentence that names the cause and the next step.
     #[error("{0}")]
     Input(String),
@@ -19,7 +22,11 @@ pub enum Failure {
 
 impl Failure {
     pub fn exit_code(&self) -> ExitCode {
-        ExitCode::from(if matches!(self, Self::Bug) { 3 } else { 2 })
+        ExitCode::from(match self {
+            Self::Rule => 1,
+            Self::Input(_) | Self::Project(_) => 2,
+            Self::Bug => 3,
+        })
     }
 
     pub fn io(action: &'static str, path: &Path) -> impl FnOnce(io::Error) -> Self {

@@ -1,11 +1,16 @@
 //! The `firsthand` command. Files, processes and the terminal are handled here, and nowhere below.
 
+mod baseline;
+mod check;
+mod console;
 mod failure;
+mod git;
 mod inputs;
 mod output;
 mod prepare;
 mod report;
 mod sources;
+mod study;
 
 use std::process::ExitCode;
 
@@ -26,6 +31,10 @@ enum Command {
     Prepare(Box<prepare::Options>),
     /// Print direct and indirect coverage, and what is worth a test
     Report(Box<report::Options>),
+    /// Fail unless the coverage meets the rules
+    Check(Box<check::Options>),
+    /// Write down today's gaps, so that `check --baseline` fails only new ones
+    Baseline(Box<baseline::Options>),
 }
 
 fn main() -> ExitCode {
@@ -33,11 +42,15 @@ fn main() -> ExitCode {
     let result = std::panic::catch_unwind(|| match command {
         Command::Prepare(options) => prepare::run(*options),
         Command::Report(options) => report::run(*options),
+        Command::Check(options) => check::run(*options),
+        Command::Baseline(options) => baseline::run(*options),
     });
     match result.unwrap_or(Err(Failure::Bug)) {
         Ok(()) => ExitCode::SUCCESS,
         Err(failure) => {
-            eprintln!("firsthand: error: {failure}");
+            if !matches!(failure, Failure::Rule) {
+                eprintln!("firsthand: error: {failure}");
+            }
             failure.exit_code()
         }
     }

@@ -1,5 +1,6 @@
 //! An analysis in words and as JSON. Formats write to the stream that they are given, and open no file.
 
+mod check;
 mod json;
 mod notices;
 mod terminal;
@@ -8,9 +9,11 @@ mod wording;
 
 use firsthand_analysis::Analysis;
 
-pub use json::write_json;
+pub use check::Check;
+pub use json::{write_check_json, write_json};
 pub use notices::{Notice, Severity, notices_of};
 pub use terminal::{Terminal, write_warnings};
+pub use text::count;
 
 /// What every format is made from.
 #[derive(Debug, Clone, Copy)]

@@ -1,9 +1,9 @@
 //! What the reader should know about the data behind a report.
 
-use firsthand_analysis::{Analysis, Recording, Warning};
+use firsthand_analysis::{Analysis, Method, Reach, Recording, Warning};
 use firsthand_rundata::Ending;
 
-use crate::text::count;
+use crate::text::{count, number};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Notice {
@@ -27,6 +27,12 @@ pub enum Severity {
 impl Notice {
     pub fn new(severity: Severity, kind: &'static str, message: String) -> Self {
         Self { severity, kind, class: None, message }
+    }
+
+    /// Whether it means that tests or code are missing from the analysis, so that no rule can pass.
+    pub fn blocks_rules(&self) -> bool {
+        self.severity == Severity::Incomplete
+            || matches!(self.kind, "missing_classes" | "no_tests" | "no_classes_loaded")
     }
 }
 
@@ -59,6 +65,16 @@ pub fn notices_of(analysis: &Analysis<'_>) -> Vec<Notice> {
     if let lines @ 1.. = analysis.totals.shared_only_lines {
         let lines = count(lines, "line");
         add(Severity::Note, "shared_work", &format!("{lines} ran only in work that no one test could claim"));
+    }
+    if let silenced @ 1.. = analysis.totals.silenced_methods {
+        let has_gap = |method: &Method| {
+            let direct = !method.accessible || method.called_directly() && !method.is_partly_indirect();
+            let missed = method.line_counts()[Reach::Missed] + method.branch_counts()[Reach::Missed];
+            !direct || !method.reach().ran() || missed > 0
+        };
+        let gaps = analysis.methods().filter(|id| analysis[*id].is_silenced() && has_gap(&analysis[*id])).count();
+        let (methods, gaps) = (count(silenced, "method"), number(gaps));
+        add(Severity::Note, "silenced", &format!("{methods} silenced by glob or annotation, {gaps} with a gap"));
     }
     if !analysis.excluded.is_empty() {
         let classes = count(analysis.excluded.len(), "class");

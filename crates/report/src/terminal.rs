@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
-use firsthand_analysis::{Counts, Finding, Ratio, Reach};
+use firsthand_analysis::{Counts, Finding, MethodId, Ratio, Reach};
 
 use crate::text::{count, number, percent, printable};
 use crate::wording::Wording;
@@ -20,9 +20,9 @@ pub struct Terminal<'a> {
     pub all_in: Option<&'a str>,
 }
 
-const BOLD: Style = Style::new().bold();
-const DIM: Style = Style::new().dimmed();
-const PLACE: Style = AnsiColor::Cyan.on_default();
+pub(crate) const BOLD: Style = Style::new().bold();
+pub(crate) const DIM: Style = Style::new().dimmed();
+pub(crate) const PLACE: Style = AnsiColor::Cyan.on_default();
 const WARNING: Style = AnsiColor::Yellow.on_default().bold();
 const BAR_WIDTH: u64 = 12;
 const WARNINGS_PER_KIND: usize = 3;
@@ -30,6 +30,10 @@ const WARNINGS_PER_KIND: usize = 3;
 impl Terminal<'_> {
     pub fn write(&self, report: &Report<'_>, out: &mut impl Write) -> io::Result<()> {
         let totals = &report.analysis.totals;
+        if totals.methods.total() == 0 {
+            writeln!(out, "{BOLD}Firsthand: no method has changed{BOLD:#}")?;
+            return write_notes(report, out);
+        }
         // Without line numbers, methods are all that there is to count.
         let (counts, unit) = if totals.lines.total() > 0 { (totals.lines, "line") } else { (totals.methods, "method") };
         writeln!(out, "{BOLD}Firsthand: {}{BOLD:#}", headline(report, counts, unit))?;
@@ -38,9 +42,7 @@ impl Terminal<'_> {
         if let (true, (Some(api), Some(ratio))) = (report.knows_callers(), scores) {
             writeln!(out, "  direct API coverage {BOLD}{api}{BOLD:#}, direct ratio {BOLD}{ratio}{BOLD:#}")?;
         }
-        for note in report.notices.iter().filter(|notice| notice.severity == Severity::Note) {
-            writeln!(out, "  {DIM}note: {}{DIM:#}", printable(&note.message))?;
-        }
+        write_notes(report, out)?;
         self.write_findings(report, out)
     }
 
@@ -86,9 +88,21 @@ impl Terminal<'_> {
     }
 }
 
+pub(crate) fn write_notes(report: &Report<'_>, out: &mut impl Write) -> io::Result<()> {
+    let mut notes = report.notices.iter().filter(|notice| notice.severity == Severity::Note);
+    notes.try_for_each(|note| writeln!(out, "  {DIM}note: {}{DIM:#}", printable(&note.message)))
+}
+
+/// `src/main/java/shop/Cart.java:18`.
+pub(crate) fn place(report: &Report<'_>, id: MethodId) -> String {
+    let line = report.analysis[id].line().map(|line| format!(":{line}")).unwrap_or_default();
+    format!("{}{line}", printable(&report.paths[report.analysis.file_of(id)]))
+}
+
 fn headline(report: &Report<'_>, counts: Counts, unit: &str) -> String {
     let share = percent(Ratio { part: counts.ran(), whole: counts.total() }).unwrap_or_else(|| "0%".to_owned());
     let (tests, all) = (report.analysis.traces.test_counts, count(counts.total(), unit));
+    let all = if report.analysis.narrowed { format!("{all} in changed code") } else { all };
     let failed = if tests.failed > 0 { format!(" ({} failed)", number(tests.failed)) } else { String::new() };
     let line = match (report.knows_callers(), counts[Reach::Unattributed]) {
         (false, _) => format!("JaCoCo saw {share} of {all} run"),
@@ -100,10 +114,9 @@ fn headline(report: &Report<'_>, counts: Counts, unit: &str) -> String {
 
 fn write_finding(report: &Report<'_>, finding: &Finding, out: &mut impl Write) -> io::Result<()> {
     let (id, wording) = (finding.methods[0], Wording::of(report.analysis, finding));
-    let path = printable(&report.paths[report.analysis.file_of(id)]);
-    let line = report.analysis[id].line().map(|line| format!(":{line}")).unwrap_or_default();
+    let place = place(report, id);
     let (subject, problem) = (printable(&wording.subject), printable(&wording.problem));
-    writeln!(out, "  {PLACE}{path}{line}{PLACE:#}  {BOLD}{subject}{BOLD:#}  {problem}")?;
+    writeln!(out, "  {PLACE}{place}{PLACE:#}  {BOLD}{subject}{BOLD:#}  {problem}")?;
     wording.advice.iter().try_for_each(|advice| writeln!(out, "    {}", printable(advice)))?;
     wording.others.iter().try_for_each(|others| writeln!(out, "    {DIM}{}{DIM:#}", printable(others)))
 }

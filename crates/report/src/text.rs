@@ -14,12 +14,15 @@ pub(crate) fn number(value: impl TryInto<u64>) -> String {
 }
 
 /// `1 line`, `2 branches`.
-pub(crate) fn count(value: impl TryInto<u64>, noun: &str) -> String {
+pub fn count(value: impl TryInto<u64>, noun: &str) -> String {
     match number(value) {
         one if one == "1" => format!("1 {noun}"),
-        many if noun.ends_with(['s', 'h']) => format!("{many} {noun}es"),
-        many => format!("{many} {noun}s"),
+        many => format!("{many} {}", plural(noun)),
     }
+}
+
+pub(crate) fn plural(noun: &str) -> String {
+    format!("{noun}{}", if noun.ends_with(['s', 'h']) { "es" } else { "s" })
 }
 
 /// Rounded down, so that only everything is 100%.

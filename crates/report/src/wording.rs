@@ -24,7 +24,7 @@ impl Wording {
         Self {
             subject: analysis.source_name(id),
             problem: if finding.deprecated { format!("deprecated; {problem}") } else { problem },
-            advice: sibling_advice(analysis, id).or_else(|| advice(analysis, finding, ran)),
+            advice: advice_on(analysis, id, finding.beside),
             others: others(analysis, finding),
         }
     }
@@ -66,9 +66,14 @@ fn sibling_advice(analysis: &Analysis<'_>, id: MethodId) -> Option<String> {
     })
 }
 
-fn advice(analysis: &Analysis<'_>, finding: &Finding, ran: bool) -> Option<String> {
-    let method = &analysis[finding.methods[0]];
-    let home = finding.beside.and_then(|test| analysis.traces.scope(test).class.rsplit('.').next()?.split('$').next());
+/// Where to start on any method, be it a finding or not. `beside` is a test of its class.
+pub(crate) fn advice_on(analysis: &Analysis<'_>, id: MethodId, beside: Option<ScopeRef>) -> Option<String> {
+    sibling_advice(analysis, id).or_else(|| advice(analysis, id, beside, analysis[id].reach().ran()))
+}
+
+fn advice(analysis: &Analysis<'_>, id: MethodId, beside: Option<ScopeRef>, ran: bool) -> Option<String> {
+    let method = &analysis[id];
+    let home = beside.and_then(|test| analysis.traces.scope(test).class.rsplit('.').next()?.split('$').next());
     let start = home.map_or_else(|| "add a test".to_owned(), |class| format!("add a test to {class}"));
     if !ran {
         return match method.is_package_local() {
@@ -87,10 +92,11 @@ fn advice(analysis: &Analysis<'_>, finding: &Finding, ran: bool) -> Option<Strin
         lines.extend(method.lines.iter().filter(|line| line.branches[Reach::Missed] > 0));
     }
     let numbers = some_of(lines.iter().map(|line| line.number.to_string()), NAMES_SHOWN);
+    let call = if method.accessible { "calls it and " } else { "" };
     Some(match lines.len() {
         0 => format!("{start} that calls it"),
-        1 => format!("{start} that calls it and {one} {numbers}"),
-        _ => format!("{start} that calls it and {several} {numbers}"),
+        1 => format!("{start} that {call}{one} {numbers}"),
+        _ => format!("{start} that {call}{several} {numbers}"),
     })
 }
 

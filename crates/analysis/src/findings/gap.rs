@@ -31,12 +31,16 @@ impl<'c> Gaps<'c> {
 
     /// `None` for a helper that counts towards another method.
     pub fn of(&self, method: usize) -> Option<Gap> {
+        self.helpers(method)?.into_iter().chain([method]).map(|at| Gap::of(&self.class.methods[at])).reduce(Gap::add)
+    }
+
+    /// The helpers that count towards a method, or `None` if it is one of them.
+    pub fn helpers(&self, method: usize) -> Option<FxHashSet<usize>> {
         if self.waiting.contains(&method) {
             return None;
         }
         let never_ran = self.class.methods[method].reach() == Reach::Missed;
-        let helpers = helpers_of(self.class, vec![method], |helper| never_ran && self.waiting.contains(&helper));
-        helpers.into_iter().chain([method]).map(|at| Gap::of(&self.class.methods[at])).reduce(Gap::add)
+        Some(helpers_of(self.class, vec![method], |helper| never_ran && self.waiting.contains(&helper)))
     }
 }
 

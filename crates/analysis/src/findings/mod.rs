@@ -56,7 +56,8 @@ pub(crate) fn find(analysis: &Analysis<'_>, hierarchy: &Hierarchy) -> Vec<Findin
         let gaps = Gaps::new(class);
         let finding = |id: MethodId| {
             let method = &analysis[id];
-            let open = method.excuse.is_none() && matches!(method.reach(), Reach::Missed | Reach::Indirect);
+            let open =
+                method.reported && method.excuse.is_none() && matches!(method.reach(), Reach::Missed | Reach::Indirect);
             let gap = open.then(|| gaps.of(id.method))??;
             let (kind, missed_lines, missed_branches) = (kind(analysis, &relations, id, gap)?, gap.lines, gap.branches);
             let (beside, deprecated) = (relations.test_class_of(class), method.deprecated || class.outline.deprecated);
@@ -70,6 +71,14 @@ pub(crate) fn find(analysis: &Analysis<'_>, hierarchy: &Hierarchy) -> Vec<Findin
     };
     let reported = analysis.classes.par_iter().enumerate().filter(|(_, class)| class.is_reported());
     fold::rank(analysis, reported.flat_map_iter(of_class).collect())
+}
+
+impl Class {
+    /// For each method that never ran, the private methods and lambdas that a test of it would run for the first time.
+    pub fn waiting_helpers(&self) -> Vec<Vec<usize>> {
+        let gaps = Gaps::new(self);
+        (0..self.methods.len()).map(|method| gaps.helpers(method).into_iter().flatten().collect()).collect()
+    }
 }
 
 fn kind(analysis: &Analysis<'_>, relations: &Relations<'_>, id: MethodId, gap: Gap) -> Option<FindingKind> {

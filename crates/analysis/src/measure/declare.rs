@@ -24,6 +24,7 @@ pub(super) fn class(subject: &Subject<'_>, options: &Options) -> Result<(Outline
         })
     };
 
+    let annotations = !options.excuse_annotations.is_empty();
     let internals = kotlin::Internals::of(class);
     let bootstraps = class.bootstrap_methods()?;
     let unfiltered = (0..plan.methods.len()).filter(|at| !model.methods[*at].is_filtered());
@@ -43,6 +44,8 @@ pub(super) fn class(subject: &Subject<'_>, options: &Options) -> Result<(Outline
             accessible: entry.public && is_accessible(class, member),
             lines: Vec::new(),
             excuse: None,
+            reported: true,
+            fine_counts: None,
             cause: None,
             coarse: None,
             visits: Vec::new(),
@@ -53,6 +56,7 @@ pub(super) fn class(subject: &Subject<'_>, options: &Options) -> Result<(Outline
             unlined_branches: Counts::default(),
             kotlin_internal: internals.has(member),
             deprecated: member.attribute("Deprecated").is_some(),
+            annotated: annotations && excuses::any_named(&class.annotations_of(member)?, &options.excuse_annotations),
         }));
     }
 
@@ -68,6 +72,7 @@ pub(super) fn class(subject: &Subject<'_>, options: &Options) -> Result<(Outline
         origin: (entry.file.root, entry.file.versioned),
         hidden: entry.hidden,
         deprecated: class.attribute("Deprecated").is_some(),
+        annotated: annotations && excuses::any_named(&class.annotations()?, &options.excuse_annotations),
         uncounted: uncounted.map(|(member, _)| declare(member)).collect::<Result<_>>()?,
         constants: initializer.map(|planned| constants(class, &planned.code)).unwrap_or_default(),
     };

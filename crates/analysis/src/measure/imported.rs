@@ -95,6 +95,15 @@ pub(super) fn merge_xml(subject: &Subject<'_>, context: &Context<'_>, methods: &
                 continue;
             }
             method.seen |= Seen::IMPORTED;
+            if let Some(fine) = &mut method.fine_counts {
+                let pairs = [
+                    (&mut fine.instructions, theirs.counters.instructions),
+                    (&mut fine.complexity, theirs.counters.complexity),
+                ];
+                for (ours, theirs) in pairs {
+                    ours.covered = ours.covered.max(theirs.covered.min(ours.total));
+                }
+            }
             for ours in &mut method.lines {
                 let Some(line) = line(ours.number).filter(|line| line.is_covered()) else { continue };
                 ours.seen |= Seen::IMPORTED;

@@ -10,7 +10,7 @@ use super::Subject;
 use super::evidence::Evidence;
 use crate::counts::Seen;
 use crate::inlined::CopiedLine;
-use crate::{Counts, Line, Method, Reach};
+use crate::{Counts, FineCounts, Line, Method, Reach};
 
 /// Fills in the method at position `at` of the plan. A filtered one can still hold copies of inline functions.
 pub(super) fn classify(
@@ -86,6 +86,9 @@ pub(super) fn classify(
     });
     method.lines = lines.collect();
     method.unlined_branches = branches(&|coverage| coverage.unlined_branches);
+    let counters = layer(Seen::IMPORTED, 2).unwrap_or(&widest).counters();
+    let fine = FineCounts { instructions: counters.instructions, complexity: counters.complexity };
+    method.fine_counts = doubt.is_empty().then_some(fine);
     method.seen = entry | *doubt;
     method.visits = found.visits;
     method.lines_by_trace = by_trace;

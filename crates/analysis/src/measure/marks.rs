@@ -85,6 +85,7 @@ fn apply_record(
 fn credit(methods: &mut [Option<Method>], (at, slot): Place, trace: u32, seen: Seen, context: &Context<'_>) {
     let Some(method) = &mut methods[at] else { return };
     method.seen |= seen;
+    method.fine_counts = None;
     let visit = Visit::new(trace, seen.contains(Seen::DIRECT));
     if method.visits.last() != Some(&visit) {
         method.visits.push(visit);

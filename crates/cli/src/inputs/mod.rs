@@ -23,11 +23,11 @@ pub struct Options {
     /// JaCoCo data to merge, as .exec or XML (repeatable)
     #[arg(long, value_name = "FILE")]
     pub jacoco: Vec<PathBuf>,
-    /// Without --data: a folder or jar of application classes (repeatable)
-    #[arg(long, value_name = "PATH", conflicts_with = "data")]
+    /// A folder or jar of application classes that no --data names, as of a module without tests (repeatable)
+    #[arg(long, value_name = "PATH")]
     classes: Vec<PathBuf>,
-    /// Without --data: a root of application sources (repeatable)
-    #[arg(long, value_name = "DIR", conflicts_with = "data")]
+    /// A root of the sources of those classes (repeatable)
+    #[arg(long, value_name = "DIR", requires = "classes")]
     sources: Vec<PathBuf>,
     /// Where the project is now [default: where the data says]
     #[arg(long, value_name = "DIR")]
@@ -62,7 +62,8 @@ impl Inputs {
         for folder in folders.iter().filter(|folder| folder.is_described()) {
             projects.push(folder.project(root.as_deref())?);
         }
-        if projects.is_empty() {
+        if projects.is_empty() || !options.classes.is_empty() {
+            let root = root.or_else(|| Some(projects.first()?.root.clone()));
             projects.push(described_by(options, root)?);
         }
         let roots = class_roots(&projects);
@@ -105,6 +106,9 @@ fn described_by(options: &Options, root: Option<PathBuf>) -> Result<Project> {
         return Err(Failure::Input(
             "JaCoCo's data needs the class files; add --classes PATH, or --data DIR".to_owned(),
         ));
+    }
+    if let Some(missing) = options.classes.iter().find(|path| !path.exists() && !options.data.is_empty()) {
+        return Err(Failure::Input(format!("--classes {} does not exist; compile it first", missing.display())));
     }
     let all = |paths: &[PathBuf]| paths.iter().map(|path| absolute(path)).collect::<Result<Vec<_>>>();
     let root = root.map_or_else(|| absolute(".".as_ref()), Ok)?;

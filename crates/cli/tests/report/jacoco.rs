@@ -158,3 +158,25 @@ fn unusable_jacoco_data_is_named_with_its_cause() {
     );
     assert_refused(checkout.bare(&["--jacoco", "empty.exec"]), &["add --classes"]);
 }
+
+#[test]
+fn rules_count_what_jacoco_counts_and_its_data_alone_passes_no_rule_on_callers() {
+    let (checkout, [exec, xml]) = (Checkout::new(), &*UNIT);
+    let alone = ["check", "--jacoco", exec.to_str().unwrap(), "--classes", "target/classes"];
+    let xml = files::read(xml);
+    let of_bundle = &xml[xml.rfind("</package>").unwrap()..];
+    for counter in ["INSTRUCTION", "BRANCH", "LINE", "COMPLEXITY", "METHOD", "CLASS"] {
+        let rule = format!("counter={counter},minimum=0");
+        let [imported, recorded] = [&alone[..], &["check", "--data", "target/data"]].map(|data| {
+            let outcome = checkout.firsthand(&[data, &["--rule", &rule, "--json", "-"]].concat()).success();
+            let measured = &serde_json::from_str::<Value>(&outcome.stdout).unwrap()["rules"][0]["measured"];
+            ["missed", "covered"].map(|key| measured[key].as_u64().unwrap())
+        });
+        let ours = format!(r#"type="{counter}" missed="{}" covered="{}""#, imported[0], imported[1]);
+        assert!(of_bundle.contains(&ours), "{ours} is not in {of_bundle}");
+        // A recording also has the code that ended in an exception.
+        assert!(recorded[1] >= imported[1] && recorded[0] + recorded[1] == imported[0] + imported[1], "{counter}");
+    }
+    let outcome = checkout.firsthand(&[&alone[..], &["--max-indirect-methods", "0"]].concat());
+    crate::till::assert_failed(&outcome, &["does not say who called"]);
+}

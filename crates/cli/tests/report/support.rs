@@ -76,17 +76,21 @@ fn describe(file: &Value, number: u64) -> String {
     format!("{}; branches {}", reaches.join("+"), counts.collect::<Vec<_>>().join(", "))
 }
 
-/// A copy of the recorded depot in another folder, to damage.
+/// A copy of a recorded project, by default the depot, in another folder, to damage.
 pub struct Checkout {
     folder: TempDir,
 }
 
 impl Checkout {
     pub fn new() -> Self {
+        Self::of(&DEPOT, &RECORDED)
+    }
+
+    pub fn of(project: &Project, recording: &Recording) -> Self {
         let folder = files::scratch();
-        files::copy_tree(RECORDED.data(), &folder.path().join("target/data"), |_| true);
-        files::copy_tree(&DEPOT.classes(), &folder.path().join("target/classes"), |_| true);
-        files::copy_tree(&DEPOT.sources(), &folder.path().join("src/main"), |_| true);
+        files::copy_tree(recording.data(), &folder.path().join("target/data"), |_| true);
+        files::copy_tree(&project.classes(), &folder.path().join("target/classes"), |_| true);
+        files::copy_tree(&project.sources(), &folder.path().join("src/main"), |_| true);
         Self { folder }
     }
 
@@ -100,7 +104,11 @@ impl Checkout {
 
     /// `firsthand report` with just these arguments.
     pub fn bare(&self, arguments: &[&str]) -> Outcome {
-        run(Command::new(cli()).current_dir(self.folder.path()).arg("report").args(arguments))
+        self.firsthand(&[&["report"], arguments].concat())
+    }
+
+    pub fn firsthand(&self, arguments: &[&str]) -> Outcome {
+        run(Command::new(cli()).current_dir(self.folder.path()).args(arguments))
     }
 
     pub fn report(&self, arguments: &[&str]) -> Outcome {

@@ -28,6 +28,7 @@ pub(super) struct Totals {
     direct_api_coverage: Option<f64>,
     distribution: Distribution,
     excused_methods: u32,
+    silenced_methods: u32,
     shared_only_lines: u32,
 }
 
@@ -51,6 +52,7 @@ impl Totals {
             direct_api_coverage: totals.api_lines.direct_share().value().filter(|_| report.knows_callers()),
             distribution: Distribution { direct, partly_indirect, indirect },
             excused_methods: totals.excused_methods,
+            silenced_methods: totals.silenced_methods,
             shared_only_lines: totals.shared_only_lines,
         }
     }
@@ -161,6 +163,7 @@ pub(super) fn excuse(excuse: Excuse) -> &'static str {
         Excuse::InternalPackage => "internal_package",
         Excuse::Synthetic => "synthetic",
         Excuse::Glob => "glob",
+        Excuse::Annotation => "annotation",
     }
 }
 

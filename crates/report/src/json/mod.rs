@@ -2,6 +2,7 @@
 //!
 //! Long lists are written one entry to a line, and in batches, so that the whole document is never in memory.
 
+mod check;
 mod code;
 mod findings;
 mod tests;
@@ -12,6 +13,7 @@ use std::mem;
 use rayon::prelude::*;
 use serde::Serialize;
 
+pub use self::check::write_check_json;
 use crate::{Notice, Report, Severity};
 
 const SCHEMA: u32 = 1;
@@ -24,15 +26,18 @@ pub fn write_json(report: &Report<'_>, per_test: bool, out: &mut impl Write) -> 
     let mut root = Object::open(out)?;
     root.field("schema", &SCHEMA)?;
     root.field("complete", &report.is_complete())?;
+    root.field("changed_only", &analysis.narrowed)?;
     root.list("notices", report.notices, JsonNotice::new)?;
     root.field("totals", &code::Totals::new(report, &analysis.totals))?;
     root.list("findings", &analysis.findings, |finding| findings::Finding::new(report, finding))?;
     root.list("siblings", &analysis.siblings, |sibling| findings::Sibling::new(report, sibling))?;
-    root.list("packages", &analysis.packages, |package| code::Package::new(report, package))?;
-    let classes: Vec<_> = analysis.classes.iter().filter(|class| class.is_reported()).collect();
+    let counts = |totals: &firsthand_analysis::Totals| totals.methods.total() > 0;
+    let packages: Vec<_> = analysis.packages.iter().filter(|package| counts(&package.totals)).collect();
+    root.list("packages", &packages, |package| code::Package::new(report, package))?;
+    let classes: Vec<_> = analysis.classes.iter().filter(|class| counts(&class.totals)).collect();
     root.list("classes", &classes, |class| code::Class::new(report, class))?;
     root.list("methods", &analysis.methods().collect::<Vec<_>>(), |id| code::Method::new(report, *id))?;
-    let files: Vec<_> = analysis.files.iter().zip(report.paths).collect();
+    let files: Vec<_> = analysis.files.iter().zip(report.paths).filter(|(file, _)| counts(&file.totals)).collect();
     root.list("files", &files, |(file, path)| code::File::new(file, path))?;
     root.list("excluded", &analysis.excluded, code::Excluded::new)?;
     tests::write(report, per_test, Object::open(root.key("tests")?)?)?;

@@ -1,0 +1,105 @@
+//! The analysis as every command needs it: of the classes that the user chose, with notices and source files.
+
+use std::env;
+use std::path::{Path, PathBuf};
+
+use firsthand_analysis::{Analysis, Excuse, Globs, SourceFile, analyse};
+use firsthand_report::{Notice, Severity, count, notices_of};
+
+use crate::console::Console;
+use crate::failure::{Failure, Result};
+use crate::git::Changes;
+use crate::inputs::Inputs;
+use crate::{output, sources};
+
+#[derive(Debug, clap::Args)]
+#[group(id = "study")]
+pub struct Options {
+    /// Take only these classes, by binary name with * and ? (repeatable)
+    #[arg(long, value_name = "GLOB")]
+    include: Vec<String>,
+    /// Leave these classes out (repeatable)
+    #[arg(long, value_name = "GLOB")]
+    exclude: Vec<String>,
+    /// Count these classes, or Class#method, but neither list nor gate them (repeatable)
+    #[arg(long, value_name = "GLOB")]
+    excuse: Vec<String>,
+    /// Likewise, the classes and methods with this annotation (repeatable)
+    #[arg(long, value_name = "ANNOTATION")]
+    excuse_annotation: Vec<String>,
+    /// An annotation that makes a framework call a method (repeatable)
+    #[arg(long, value_name = "ANNOTATION")]
+    entry_point: Vec<String>,
+}
+
+#[derive(Debug)]
+pub struct Study<'i> {
+    pub analysis: Analysis<'i>,
+    pub notices: Vec<Notice>,
+    /// For each of the analysis's files, where it is.
+    sources: Vec<Option<PathBuf>>,
+}
+
+impl<'i> Study<'i> {
+    pub fn new(
+        inputs: &'i Inputs,
+        options: &Options,
+        per_test: bool,
+        changed_since: Option<&str>,
+        console: Console,
+    ) -> Result<Self> {
+        let changes = changed_since.map(|reference| Changes::since(reference, &inputs.root)).transpose()?;
+        let settings = firsthand_analysis::Options {
+            include: Globs::new(&options.include),
+            exclude: Globs::new(&options.exclude),
+            excuse: Globs::new(&options.excuse),
+            excuse_annotations: options.excuse_annotation.clone(),
+            entry_points: options.entry_point.clone(),
+            per_test,
+        };
+        let mut analysis = analyse(&inputs.for_analysis(), &settings);
+        let sources = sources::locate(&analysis.files, inputs);
+        let mut notes = Vec::new();
+        if !options.excuse_annotation.is_empty()
+            && !analysis.methods().any(|id| analysis[id].excuse == Some(Excuse::Annotation))
+        {
+            let names = options.excuse_annotation.join(", ");
+            let message = format!("nothing is silenced by {names}; an annotation needs CLASS or RUNTIME retention");
+            notes.push(("annotation_unused", message));
+        }
+        if let Some(changes) = changes {
+            let of_file = |(file, path): (&SourceFile, &Option<PathBuf>)| changes.of(&file.name, path.as_deref());
+            let of_files: Vec<_> = analysis.files.iter().zip(&sources).map(of_file).collect();
+            analysis.narrow(&of_files);
+            let methods = count(analysis.totals.methods.total(), "method");
+            notes.push(("changed_since", format!("limited to the {methods} changed since {}", changes.base)));
+        }
+        if !inputs.xml.is_empty() {
+            let message = "branches are a lower bound, because JaCoCo's XML does not say which ones ran";
+            notes.push(("branches_lower_bound", message.to_owned()));
+        }
+        let mut notices = [&inputs.notices[..], &notices_of(&analysis)].concat();
+        if analysis.files.is_empty() {
+            console.warn(&notices);
+            return Err(Failure::Input(match analysis.excluded.len() {
+                0 => format!("there is no code to report in {}; compile the application", inputs.class_roots()),
+                _ => "every class with code is left out; check --include and --exclude".to_owned(),
+            }));
+        }
+        notices.extend(sources::missing_roots(&analysis.files, &sources, inputs));
+        notices.extend(notes.into_iter().map(|(kind, message)| Notice::new(Severity::Note, kind, message)));
+        Ok(Self { analysis, notices, sources })
+    }
+
+    /// For each of the analysis's files, its path relative to `base`.
+    pub fn paths_from(&self, base: &Path) -> Vec<String> {
+        let path = |(found, file): (&Option<PathBuf>, &SourceFile)| {
+            found.as_ref().map_or_else(|| file.name.clone(), |path| output::relative(path, base))
+        };
+        self.sources.iter().zip(&self.analysis.files).map(path).collect()
+    }
+
+    pub fn paths_from_here(&self) -> Vec<String> {
+        self.paths_from(&env::current_dir().unwrap_or_default())
+    }
+}

@@ -1,0 +1,157 @@
+//! The baseline as text. `docs/formats.md` describes it.
+
+use std::fmt;
+
+use super::{Baseline, Gap, Key};
+
+const VERSION: u32 = 1;
+const HEADER: &str = "firsthand baseline";
+const NEVER_RAN: &str = "never ran";
+const UNCALLED: &str = "not called directly";
+
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum BaselineError {
+    #[error("it is not a Firsthand baseline, which starts with `{HEADER} {VERSION}`")]
+    Foreign,
+    #[error("it is of version {0}, and this release reads only version {VERSION}; upgrade Firsthand")]
+    Newer(u32),
+    #[error("line {0} marks a merge conflict; keep the lines of both sides, and prune the baseline")]
+    Conflict(usize),
+    #[error("line {0} is not like `shop.Cart#add(Item): {NEVER_RAN}, 3 lines missed`; correct or delete it")]
+    BadLine(usize),
+}
+
+impl Baseline {
+    /// Takes UTF-8, or UTF-16 with a byte order mark, with any line ends and in any order.
+    pub fn parse(bytes: &[u8]) -> Result<Self, BaselineError> {
+        let (text, _, _) = encoding_rs::UTF_8.decode(bytes);
+        let text = text.replace("\r\n", "\n");
+        let lines = (1..).zip(text.split(['\n', '\r']).map(str::trim));
+        let lines = lines.filter(|(_, line)| !line.is_empty() && !line.starts_with('#'));
+        let is_marker = |line: &str| ["<<<<<<<", "=======", ">>>>>>>", "|||||||"].iter().any(|it| line.starts_with(it));
+        if let Some((number, _)) = lines.clone().find(|(_, line)| is_marker(line) && text.contains(HEADER)) {
+            return Err(BaselineError::Conflict(number));
+        }
+        let header = |line: &str| plain(line).strip_prefix(HEADER)?.trim().parse::<u32>().ok();
+        match lines.clone().find_map(|(_, line)| header(line)) {
+            Some(VERSION) => {}
+            Some(version) if version > VERSION => return Err(BaselineError::Newer(version)),
+            _ => return Err(BaselineError::Foreign),
+        }
+        let mut baseline = Self::default();
+        for (number, line) in lines.filter(|(_, line)| header(line) != Some(VERSION)) {
+            // Bytes of another encoding would make an entry that matches nothing.
+            let (key, gap) =
+                entry(line).filter(|_| !line.contains('\u{fffd}')).ok_or(BaselineError::BadLine(number))?;
+            // After a merge, a method may be there twice.
+            let known = baseline.0.entry(key).or_default();
+            *known = known.zip(gap, u32::max);
+        }
+        Ok(baseline)
+    }
+}
+
+/// In lower case, and with single spaces.
+fn plain(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase()
+}
+
+fn entry(line: &str) -> Option<(Key, Gap)> {
+    let (name, facts) = line.rsplit_once(':')?;
+    let (class, method) = name.trim_end().split_once('#')?;
+    let (method, parameters) = method.strip_suffix(')')?.rsplit_once('(')?;
+    let mut gap = Gap::default();
+    for fact in facts.split(',').map(plain) {
+        let counted = fact.split_once(' ').and_then(|(count, what)| Some((count.parse::<u32>().ok()?, what)));
+        let (count, what) = counted.unwrap_or((1, &fact));
+        let none = Gap::default();
+        let more = match what {
+            NEVER_RAN => Gap { never_ran: count, uncalled: count, ..none },
+            UNCALLED => Gap { uncalled: count, ..none },
+            "line missed" | "lines missed" => Gap { missed_lines: count, open_lines: count, ..none },
+            "line indirect" | "lines indirect" => Gap { open_lines: count, ..none },
+            "branch missed" | "branches missed" => Gap { missed_branches: count, ..none },
+            _ => return None,
+        };
+        gap = gap.zip(more, u32::saturating_add);
+    }
+    let parameters = parameters.split(',').map(str::trim).collect::<Vec<_>>().join(", ");
+    Some(((class.trim().to_owned(), format!("{}({parameters})", method.trim())), gap))
+}
+
+/// The JVM allows names that would break a line of the file, or turn it into a comment.
+pub(super) fn storable(name: &str) -> String {
+    name.trim().replace(|c: char| c.is_control() || matches!(c, '#' | '\u{fffd}'), "?")
+}
+
+impl fmt::Display for Baseline {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "{HEADER} {VERSION}")?;
+        writeln!(f, "# The gaps that Firsthand's rules let pass. A line that is added here accepts untested code.")?;
+        for ((class, method), gap) in &self.0 {
+            let methods =
+                |count, what: &str| (count, if count == 1 { what.to_owned() } else { format!("{count} {what}") });
+            let items =
+                |count, one, many, what| (count, format!("{count} {} {what}", if count == 1 { one } else { many }));
+            let facts = [
+                methods(gap.never_ran, NEVER_RAN),
+                methods(gap.uncalled - gap.never_ran, UNCALLED),
+                items(gap.missed_lines, "line", "lines", "missed"),
+                items(gap.missed_branches, "branch", "branches", "missed"),
+                items(gap.open_lines - gap.missed_lines, "line", "lines", "indirect"),
+            ];
+            let facts: Vec<_> = facts.into_iter().filter(|(count, _)| *count > 0).map(|(_, text)| text).collect();
+            writeln!(f, "{class}#{method}: {}", facts.join(", "))?;
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn sample() -> String {
+        include_str!("../../tests/fixtures/baseline-1.txt").replace('\r', "")
+    }
+
+    #[test]
+    fn version_1_is_read_and_written_back() {
+        let baseline = Baseline::parse(sample().as_bytes()).unwrap();
+        assert_eq!(baseline.to_string(), sample());
+        let gap = Gap { never_ran: 0, uncalled: 1, missed_lines: 2, open_lines: 7, missed_branches: 2 };
+        assert_eq!(baseline.0[&("shop.Cart".to_owned(), "add(Item, int)".to_owned())], gap);
+    }
+
+    #[test]
+    fn editors_and_merges_do_not_change_its_meaning() {
+        let sample = sample();
+        let utf16 = format!("\u{feff}{sample}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let texts = [
+            format!("\u{feff}{}", sample.replace('\n', "\r\n")),
+            sample.replace('\n', "\r"),
+            sample.replace('\n', " \n\n\t"),
+            sample.replace(", ", ",").replace("never ran", "Never  Ran"),
+            sample.lines().rev().collect::<Vec<_>>().join("\n"),
+            format!("{sample}{}", sample.replace("5 lines", "4 lines")),
+        ];
+        for bytes in texts.map(String::into_bytes).into_iter().chain([utf16]) {
+            assert_eq!(Baseline::parse(&bytes).unwrap().to_string(), sample);
+        }
+    }
+
+    #[test]
+    fn anything_else_is_refused_with_its_line() {
+        let after_header = |line: &str| Baseline::parse(format!("firsthand baseline 1\r\n\r\n{line}").as_bytes());
+        for line in ["a.B#c()", "a.B#c():", "a.B.c(): never ran", "a.B#c: never ran", "a.B#c(): -1 lines missed"] {
+            assert_eq!(after_header(line), Err(BaselineError::BadLine(3)), "{line}");
+        }
+        assert_eq!(after_header("<<<<<<< HEAD"), Err(BaselineError::Conflict(3)));
+        assert_eq!(
+            Baseline::parse(b"firsthand baseline 1\na.B#gr\xf6\xdfe(): never ran"),
+            Err(BaselineError::BadLine(2))
+        );
+        assert_eq!(Baseline::parse(b"firsthand baseline 2\nanything"), Err(BaselineError::Newer(2)));
+        assert_eq!([&b""[..], b"<project/>"].map(Baseline::parse), [const { Err(BaselineError::Foreign) }; 2]);
+    }
+}
