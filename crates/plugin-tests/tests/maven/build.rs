@@ -1,4 +1,4 @@
-//! A copy of the example, and what Maven does with it.
+//! A copy of an example, and what Maven does with it.
 
 use std::fs;
 use std::path::PathBuf;
@@ -23,11 +23,15 @@ impl Build {
     }
 
     pub fn shop_in(folder: &str) -> Build {
+        Build::of("shop", folder)
+    }
+
+    pub fn of(example: &str, folder: &str) -> Build {
         static INSTALL: Once = Once::new();
         INSTALL.call_once(plugin::install_for_tests);
         let scratch = files::scratch();
         let root = scratch.path().join(folder);
-        plugin::copy_project(&files::workspace().join("examples/shop"), &root);
+        plugin::copy_project(&files::workspace().join("examples").join(example), &root);
         Build { _scratch: scratch, root }
     }
 
@@ -51,6 +55,17 @@ impl Build {
     pub fn configure_surefire(&self, configuration: &str) -> &Build {
         let surefire = "<artifactId>maven-surefire-plugin</artifactId>";
         self.edit("pom.xml", surefire, &format!("{surefire}<configuration>{configuration}</configuration>"))
+    }
+
+    pub fn configure(&self, configuration: &str) -> &Build {
+        let ours = "<artifactId>firsthand-maven-plugin</artifactId>";
+        self.edit("pom.xml", ours, &format!("{ours}<configuration>{configuration}</configuration>"))
+    }
+
+    pub fn bind_failsafe(&self) -> &Build {
+        let failsafe = "<plugin><artifactId>maven-failsafe-plugin</artifactId><version>3.5.4</version><executions>\
+                        <execution><goals><goal>integration-test</goal></goals></execution></executions></plugin>";
+        self.edit("pom.xml", "</plugins>", &format!("{failsafe}</plugins>"))
     }
 
     /// Adds a test class `shop.NAME` whose one test has this body.
@@ -111,4 +126,12 @@ pub fn assert_one_line(outcome: &Outcome, level: &str, text: &str) {
     let ours: Vec<_> = outcome.stdout.lines().filter(|line| line.contains("] Firsthand")).collect();
     let expected = |line: &str| line.starts_with(&format!("[{level}]")) && line.contains(text);
     assert!(matches!(ours[..], [line] if expected(line)), "{outcome}");
+}
+
+/// Asserts that the build failed as a goal does, with all of these in its errors.
+#[track_caller]
+pub fn assert_failed(outcome: &Outcome, parts: &[&str]) {
+    let said = |part: &&str| outcome.stdout.lines().any(|line| line.starts_with("[ERROR]") && line.contains(part));
+    assert!(outcome.code == Some(1) && said(&"Failed to execute goal dev.firsthand:"), "{outcome}");
+    assert!(parts.iter().all(said), "{outcome}");
 }

@@ -1,8 +1,10 @@
-//! The Maven plugin in real builds of `examples/shop`, each on a copy with its POM adapted.
+//! The Maven plugin in real builds of the examples, each on a copy with its POM adapted.
 
 mod build;
 mod example;
+mod gates;
 mod jacoco;
 mod not_recording;
 mod parallel;
 mod surefire;
+mod whole_build;

@@ -53,9 +53,7 @@ fn a_pom_that_does_not_name_us_is_recorded_from_the_command_line_even_in_an_odd_
 #[test]
 fn failsafe_adds_to_the_report_and_the_next_build_starts_over() {
     let build = Build::shop();
-    let failsafe = "<plugin><artifactId>maven-failsafe-plugin</artifactId><version>3.5.4</version>\
-                    <executions><execution><goals><goal>integration-test</goal></goals></execution></executions></plugin>";
-    build.edit("pom.xml", "</plugins>", &format!("{failsafe}</plugins>"));
+    build.bind_failsafe();
     // With `record` twice, as when a parent POM has it too, and with `report` bound: still one report.
     let again = "<execution><id>again</id><goals><goal>record</goal><goal>report</goal></goals></execution>";
     build.edit("pom.xml", "<executions>", &format!("<executions>{again}"));

@@ -7,6 +7,7 @@
         <goals>
           <goal>record</goal>
           <goal>report</goal>
+          <goal>check</goal>
         </goals>
       </pluginExecutionFilter>
       <action>

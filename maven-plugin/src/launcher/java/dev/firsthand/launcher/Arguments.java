@@ -23,6 +23,21 @@ public final class Arguments {
     return this;
   }
 
+  /** Adds all of another's options. */
+  public Arguments and(Arguments more) {
+    words.addAll(more.words);
+    return this;
+  }
+
+  public boolean isEmpty() {
+    return words.isEmpty();
+  }
+
+  @Override
+  public String toString() {
+    return String.join(" ", words);
+  }
+
   /** Adds {@code --name} if it is wanted. */
   public Arguments flag(String name, boolean wanted) {
     if (wanted) {

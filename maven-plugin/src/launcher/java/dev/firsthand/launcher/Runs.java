@@ -1,5 +1,7 @@
 package dev.firsthand.launcher;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -13,9 +15,11 @@ public final class Runs {
   private static final String NOT_RECORDED = "not-recorded";
 
   private final Path folder;
+  private final Path partial;
 
   public Runs(Path data) {
     folder = data.resolve("runs");
+    partial = data.resolve("partial.txt");
   }
 
   public boolean isEmpty() {
@@ -37,6 +41,7 @@ public final class Runs {
 
   /** Empties a run so that reports count it as missing, until {@code prepare} succeeds for it. */
   public void expect(String run) throws FirsthandException {
+    partial.toFile().delete();
     if (Files.exists(folder.resolve(run))) {
       forget(run);
     }
@@ -44,6 +49,24 @@ public final class Runs {
       Files.createFile(Files.createDirectories(folder.resolve(run)).resolve(NOT_RECORDED));
     } catch (IOException e) {
       throw new FirsthandException("cannot create " + folder.resolve(run), e);
+    }
+  }
+
+  /** Notes that some tests ran unrecorded, so that no later build checks the older runs instead. */
+  public void notePartial(String reason) throws FirsthandException {
+    try {
+      Files.write(partial, reason.getBytes(UTF_8));
+    } catch (IOException e) {
+      throw new FirsthandException("cannot write " + partial, e);
+    }
+  }
+
+  /** What was noted since the last recording, or null. */
+  public String whyPartial() throws FirsthandException {
+    try {
+      return Files.exists(partial) ? new String(Files.readAllBytes(partial), UTF_8) : null;
+    } catch (IOException e) {
+      throw new FirsthandException("cannot read " + partial, e);
     }
   }
 

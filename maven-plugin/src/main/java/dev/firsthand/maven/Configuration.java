@@ -75,7 +75,8 @@ final class Configuration {
     return element == null ? new Xpp3Dom[0] : element.getChildren();
   }
 
-  private String valueOf(Xpp3Dom element) {
+  /** Null if the element is empty or an undefined property. */
+  String valueOf(Xpp3Dom element) {
     if (element == null) {
       return null;
     }

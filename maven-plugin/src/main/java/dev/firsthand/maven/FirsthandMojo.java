@@ -6,32 +6,30 @@ import dev.firsthand.launcher.FirsthandException;
 import dev.firsthand.launcher.Jvm;
 import dev.firsthand.launcher.Output;
 import dev.firsthand.launcher.Runs;
+import dev.firsthand.maven.ModuleState.Progress;
 import java.io.File;
 import java.nio.file.Path;
 import java.nio.file.Paths;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.apache.maven.execution.MavenSession;
 import org.apache.maven.plugin.AbstractMojo;
+import org.apache.maven.plugin.MojoExecution;
+import org.apache.maven.plugin.MojoFailureException;
 import org.apache.maven.plugin.descriptor.PluginDescriptor;
 import org.apache.maven.plugins.annotations.Parameter;
 import org.apache.maven.project.MavenProject;
 
 /** What the goals share: the settings, the native files and the report. */
 abstract class FirsthandMojo extends AbstractMojo {
-  /** How far this build has come with recording the module. */
-  enum Progress {
-    /** The record goal has not run. */
-    ABSENT,
-    /** Nothing was recorded since the last report. */
-    WAITING,
-    REPORT_DUE,
-    /** Some tests ran unrecorded, so a score would be too low or out of date. Final. */
-    INCOMPLETE
-  }
+  static final String REPORT_FILE = "report.json";
+  static final String CHECK_FILE = "check.json";
 
   @Parameter(defaultValue = "${session}", readonly = true, required = true)
   MavenSession session;
@@ -40,7 +38,10 @@ abstract class FirsthandMojo extends AbstractMojo {
   MavenProject project;
 
   @Parameter(defaultValue = "${plugin}", readonly = true, required = true)
-  private PluginDescriptor plugin;
+  PluginDescriptor plugin;
+
+  @Parameter(defaultValue = "${mojoExecution}", readonly = true, required = true)
+  MojoExecution execution;
 
   /** Turns Firsthand off, as the environment variable {@code FIRSTHAND_SKIP} does. */
   @Parameter(property = "firsthand.skip", defaultValue = "false")
@@ -64,9 +65,21 @@ abstract class FirsthandMojo extends AbstractMojo {
   @Parameter(property = "firsthand.excludes")
   private List<String> excludes;
 
-  /** Counts these classes, or {@code Class#method}, but never lists them. */
+  /** Counts these classes, or {@code Class#method}, but neither lists nor gates them. */
   @Parameter(property = "firsthand.excuses")
   private List<String> excuses;
+
+  /** Likewise, the classes and methods with one of these annotations. */
+  @Parameter(property = "firsthand.excuseAnnotations")
+  private List<String> excuseAnnotations;
+
+  /** Limits report and rules to what changed since the merge base with this Git reference. */
+  @Parameter(property = "firsthand.changedSince")
+  String changedSince;
+
+  /** Gives all modules one report and one gate. Set it in the parent POM that lists them. */
+  @Parameter(property = "firsthand.wholeBuild", defaultValue = "false")
+  boolean wholeBuild;
 
   /** Further annotations that make a framework call a method. */
   @Parameter(property = "firsthand.entryPoints")
@@ -74,7 +87,7 @@ abstract class FirsthandMojo extends AbstractMojo {
 
   /** How many findings to print. */
   @Parameter(property = "firsthand.top")
-  private Integer top;
+  Integer top;
 
   /** JaCoCo data ({@code .exec} or XML) to merge, besides what is found in the build folder. */
   @Parameter(property = "firsthand.jacocoFiles")
@@ -94,17 +107,25 @@ abstract class FirsthandMojo extends AbstractMojo {
 
   private final Set<String> said = new HashSet<>();
 
-  /** Whether this module is left alone; if so, says why. */
-  boolean leavesModuleAlone() {
-    if (skip || Firsthand.skippedByEnvironment()) {
+  /** The whole build that this goal has joined, or null. */
+  WholeBuild whole;
+
+  /** Says so if it is. */
+  boolean isSkipped() {
+    boolean skipped = skip || Firsthand.skippedByEnvironment();
+    if (skipped) {
       say("skipped");
-      return true;
     }
-    if (project.getPackaging().equals("pom")) {
+    return skipped;
+  }
+
+  /** Says so if it has, unless it only leads the others. */
+  boolean hasPomPackaging() {
+    boolean pom = project.getPackaging().equals("pom");
+    if (pom && !wholeBuild) {
       say("nothing to record in a module with pom packaging");
-      return true;
     }
-    return false;
+    return pom;
   }
 
   Path baseDirectory() {
@@ -125,10 +146,6 @@ abstract class FirsthandMojo extends AbstractMojo {
     return new Runs(data());
   }
 
-  Path json() {
-    return data().resolve("report.json");
-  }
-
   JacocoFiles jacocoFiles() {
     return new JacocoFiles(Paths.get(project.getBuild().getDirectory()), data());
   }
@@ -145,28 +162,41 @@ abstract class FirsthandMojo extends AbstractMojo {
         jvm);
   }
 
+  /** Runs a command where Maven was started, so that the paths that it prints can be clicked. */
+  Output run(String command, Arguments arguments) throws FirsthandException {
+    Path start = Paths.get(System.getProperty("user.dir"));
+    return firsthand(Jvm.current()).run(start, command, arguments);
+  }
+
   /** Prints the report and writes its files. */
   void report() throws FirsthandException {
-    advance(Progress.WAITING);
-    JacocoFiles jacoco = jacocoFiles();
+    modules().forEach(module -> module.state().advance(Progress.WAITING));
     Path exec = jacocoExec == null ? null : jacocoExec.toPath();
-    if (exec != null && !jacoco.claim(exec)) {
+    if (exec != null && !jacocoFiles().claim(exec)) {
       warn("not writing " + exec + ", which JaCoCo's agent writes; choose another jacocoExec");
       exec = null;
     }
-    Firsthand firsthand = firsthand(Jvm.current());
-    // Paths are printed from where Maven was started, so that they can be clicked.
-    Path start = Paths.get(System.getProperty("user.dir"));
+    Arguments outputs =
+        new Arguments()
+            .option("json", data().resolve(REPORT_FILE))
+            .option("top", top)
+            .option("changed-since", changedSince)
+            .option("jacoco-exec", exec)
+            .option("jacoco-xml", jacocoXml);
     List<Path> found = foundJacocoFiles();
-    Output output = firsthand.run(start, "report", reportArguments(exec).each("jacoco", found));
+    Output output = run("report", inputs(found).and(outputs));
     if (output.exitCode != 0 && !found.isEmpty()) {
       // A broken file that the user never named must not cost the report.
-      Output without = firsthand.run(start, "report", reportArguments(exec));
+      Output without = run("report", inputs(Collections.emptyList()).and(outputs));
       if (without.exitCode == 0) {
         warn("merging none of the .exec files that were found: " + output.summary());
         output = without;
       }
     }
+    print(output);
+  }
+
+  void print(Output output) throws FirsthandException {
     if (output.exitCode != 0) {
       throw new FirsthandException(output.summary());
     }
@@ -174,17 +204,42 @@ abstract class FirsthandMojo extends AbstractMojo {
     output.out.forEach(getLog()::info);
   }
 
+  void reportIfDue() {
+    try {
+      if (isReportDue()) {
+        report();
+      }
+    } catch (FirsthandException e) {
+      warn("no report: " + e.getMessage());
+    } catch (RuntimeException | LinkageError e) {
+      getLog().debug(e);
+      warn("no report: " + e + "; run with -X for details");
+    }
+  }
+
+  /** Whether this build has recorded all of its tests, and some since the last report. */
+  boolean isReportDue() {
+    return anyModule(state -> state.progress() == Progress.REPORT_DUE)
+        && !anyModule(state -> state.progress() == Progress.INCOMPLETE);
+  }
+
   /** Whether there is a recording, or at least JaCoCo data. */
   boolean hasData() throws FirsthandException {
     Owner.check(data(), baseDirectory());
-    return !runs().isEmpty()
+    return modules().stream().anyMatch(module -> !module.runs().isEmpty())
         || !foundJacocoFiles().isEmpty()
         || jacocoFiles != null && !jacocoFiles.isEmpty();
   }
 
-  private List<Path> foundJacocoFiles() throws FirsthandException {
+  List<Path> foundJacocoFiles() throws FirsthandException {
     String old = " has hits from before this recording; name it in jacocoFiles to merge it";
-    return findJacocoFiles ? jacocoFiles().find(file -> say(file + old)) : Collections.emptyList();
+    List<Path> found = new ArrayList<>();
+    for (FirsthandMojo module : modules()) {
+      if (module.findJacocoFiles) {
+        found.addAll(module.jacocoFiles().find(file -> say(file + old)));
+      }
+    }
+    return found;
   }
 
   /** Deletes the JaCoCo files that an earlier report wrote, unless they are input too. */
@@ -197,36 +252,70 @@ abstract class FirsthandMojo extends AbstractMojo {
     }
   }
 
-  private Arguments reportArguments(Path exec) {
-    Arguments arguments =
-        !runs().isEmpty()
-            ? new Arguments().option("data", data())
-            : new Arguments()
-                .option("root", root())
-                .option("classes", project.getBuild().getOutputDirectory())
-                .each("sources", new Sources(project).main());
-    return arguments
-        .option("json", json())
+  /** The options that say what to analyse. */
+  Arguments inputs(List<Path> foundJacocoFiles) {
+    Arguments arguments = selection().each("jacoco", jacocoFiles).each("jacoco", foundJacocoFiles);
+    boolean described = true;
+    for (FirsthandMojo module : modules()) {
+      if (!module.runs().isEmpty()) {
+        arguments.option("data", module.data());
+      } else if (module.hasCode()) {
+        described = false;
+        arguments
+            .option("classes", module.project.getBuild().getOutputDirectory())
+            .each("sources", new Sources(module.project).main());
+      }
+    }
+    return arguments.option("root", described ? null : root());
+  }
+
+  /** The options that say which classes and methods count. */
+  Arguments selection() {
+    return new Arguments()
         .each("include", includes)
         .each("exclude", excludes)
         .each("excuse", excuses)
-        .each("entry-point", entryPoints)
-        .option("top", top)
-        .each("jacoco", jacocoFiles)
-        .option("jacoco-exec", exec)
-        .option("jacoco-xml", jacocoXml);
+        .each("excuse-annotation", excuseAnnotations)
+        .each("entry-point", entryPoints);
   }
 
-  /** Kept where all goals of one module see it. */
-  Progress progress() {
-    Object progress = getPluginContext().get(Progress.class.getName());
-    return progress == null ? Progress.ABSENT : (Progress) progress;
+  /** Whether the module has classes, or sources that would give some. */
+  private boolean hasCode() {
+    Path classes = Paths.get(project.getBuild().getOutputDirectory());
+    return Sources.holdsCode(classes)
+        || new Sources(project).main().stream().anyMatch(Sources::holdsCode);
+  }
+
+  /** Whether all modules are known, and none has code. */
+  boolean isEmpty() {
+    return (!wholeBuild || whole != null) && modules().stream().noneMatch(FirsthandMojo::hasCode);
+  }
+
+  /** This module, or in a whole build all that count. */
+  List<FirsthandMojo> modules() {
+    return whole == null ? Collections.singletonList(this) : whole.modules();
+  }
+
+  boolean anyModule(Predicate<ModuleState> test) {
+    return modules().stream().map(FirsthandMojo::state).anyMatch(test);
   }
 
   @SuppressWarnings("unchecked") // Maven's API predates generics.
-  void advance(Progress progress) {
-    if (progress() != Progress.INCOMPLETE) {
-      getPluginContext().put(Progress.class.getName(), progress);
+  ModuleState state() {
+    Map<String, Object> context = getPluginContext();
+    return (ModuleState)
+        context.computeIfAbsent(ModuleState.class.getName(), key -> new ModuleState());
+  }
+
+  /** Whether a phase of the build runs this goal, and not the command line. */
+  boolean isBound() {
+    return execution.getSource() != MojoExecution.Source.CLI;
+  }
+
+  /** Takes a step now. In a whole build, the top module takes it when the last one is done. */
+  void onceForAll(WholeBuild.Step step) throws MojoFailureException {
+    if (wholeBuild ? !WholeBuild.join(this, step) : !hasPomPackaging()) {
+      step.take();
     }
   }
 

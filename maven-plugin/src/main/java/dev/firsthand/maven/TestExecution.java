@@ -6,6 +6,7 @@ import java.io.File;
 import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -13,6 +14,8 @@ import java.util.stream.Stream;
 import org.apache.maven.artifact.Artifact;
 import org.apache.maven.execution.ExecutionEvent;
 import org.apache.maven.execution.MavenSession;
+import org.apache.maven.model.Plugin;
+import org.apache.maven.model.PluginExecution;
 import org.apache.maven.plugin.MojoExecution;
 import org.apache.maven.project.MavenProject;
 import org.apache.maven.toolchain.Toolchain;
@@ -20,6 +23,10 @@ import org.apache.maven.toolchain.ToolchainManager;
 
 /** One execution of Surefire or Failsafe that is about to start. */
 final class TestExecution {
+  private static final String SUREFIRE = "maven-surefire-plugin:test";
+  private static final String FAILSAFE = "maven-failsafe-plugin:integration-test";
+  private static final List<String> SKIPS =
+      Arrays.asList("skipTests", "maven.test.skip", "maven.test.skip.exec", "skipITs");
   private static final String[] FILTERS = {
     "includes",
     "excludes",
@@ -45,8 +52,38 @@ final class TestExecution {
   static boolean isOne(ExecutionEvent event) {
     MojoExecution execution = event.getMojoExecution();
     String goal = execution.getArtifactId() + ":" + execution.getGoal();
-    return goal.equals("maven-surefire-plugin:test")
-        || goal.equals("maven-failsafe-plugin:integration-test");
+    return goal.equals(SUREFIRE) || goal.equals(FAILSAFE);
+  }
+
+  /** Whether the POM binds tests to a later phase than {@code test}. */
+  static boolean bindsIntegrationTests(MavenProject project) {
+    for (Plugin plugin : project.getBuildPlugins()) {
+      for (PluginExecution bound : plugin.getExecutions()) {
+        for (String goal : bound.getGoals()) {
+          String name = plugin.getArtifactId() + ":" + goal;
+          String usual = name.equals(FAILSAFE) ? "integration-test" : "test";
+          String phase = bound.getPhase() == null ? usual : bound.getPhase();
+          if ((name.equals(FAILSAFE) || name.equals(SUREFIRE)) && Phases.isAfter(phase, "test")) {
+            return true;
+          }
+        }
+      }
+    }
+    return false;
+  }
+
+  /** How the command line skips or selects tests of any execution, or null. */
+  static String anyLeftOut(MavenSession session) {
+    String skip = given(session, SKIPS.stream());
+    String property = skip == null ? selection(session) : skip;
+    return property == null ? null : "-D" + property + " leaves tests out";
+  }
+
+  private static String given(MavenSession session, Stream<String> properties) {
+    return properties
+        .filter(name -> !session.getUserProperties().getProperty(name, "").matches("|false"))
+        .findFirst()
+        .orElse(null);
   }
 
   boolean endsWith(ExecutionEvent event) {
@@ -83,17 +120,38 @@ final class TestExecution {
     return Stream.of("skip", "skipTests", "skipExec", "skipITs").anyMatch(configuration::isTrue);
   }
 
+  /** Whether the command line is why it is skipped. */
+  boolean isSkippedByUser() {
+    Stream<String> skips = SKIPS.stream().filter(name -> !isSurefire() || !name.equals("skipITs"));
+    return isSkipped() && given(session, skips) != null;
+  }
+
+  boolean isIntegrationTest() {
+    return !isSurefire() || Phases.isAfter(execution.getLifecyclePhase(), "test");
+  }
+
+  /** Whether the tests can load the classes of a module, or else those of its test jar. */
+  boolean uses(MavenProject module, boolean testJar) {
+    return project.getArtifacts().stream()
+        .filter(artifact -> "tests".equals(artifact.getClassifier()) == testJar)
+        .anyMatch(
+            artifact -> matches(module.getGroupId() + ":" + module.getArtifactId(), artifact));
+  }
+
   /**
    * The command-line property that selects tests, or null. A filter in the POM is the suite. The
    * other plugin's properties count too, as the runs of both make one recording.
    */
   String selection() {
-    return Stream.concat(
+    return selection(session);
+  }
+
+  private static String selection(MavenSession session) {
+    return given(
+        session,
+        Stream.concat(
             Stream.of("test", "it.test", "groups", "excludedGroups"),
-            Stream.of(FILTERS).flatMap(name -> Stream.of("surefire." + name, "failsafe." + name)))
-        .filter(name -> !session.getUserProperties().getProperty(name, "").isEmpty())
-        .findFirst()
-        .orElse(null);
+            Stream.of(FILTERS).flatMap(name -> Stream.of("surefire." + name, "failsafe." + name))));
   }
 
   boolean forks() {
