@@ -49,7 +49,12 @@ fn spring_proxies_pass_calls_on() {
 
 #[test]
 fn woven_classes_are_recorded_by_line() {
-    let version = if java_at_least(17) { "1.9.25" } else { "1.9.7" };
+    // The last weaver for Java 8 cannot read the dynamic constant that JaCoCo puts into classes of Java 11.
+    let version = match firsthand_testkit::Jdk::current().feature() {
+        8 => "1.9.7",
+        ..17 => "1.9.20.1",
+        _ => "1.9.25",
+    };
     let project = with_bank("aspectj", &[&format!("org.aspectj:aspectjweaver:{version}")]);
     let weaver = [agent_in(&project, "aspectjweaver")];
     let exec = [firsthand_testkit::jacoco::agent_option(&project.root().join("jacoco.exec")) + ",includes=app.*"];
