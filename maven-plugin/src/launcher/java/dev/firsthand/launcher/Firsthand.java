@@ -9,6 +9,7 @@ import java.util.function.Consumer;
 public final class Firsthand {
   private final Jvm jvm;
   private final Path folder;
+  private boolean agentLoads;
 
   private Firsthand(Jvm jvm, Path folder) {
     this.jvm = jvm;
@@ -78,7 +79,10 @@ public final class Firsthand {
    * A JVM that cannot load an agent does not start, and the tests would fail through us. So a JVM
    * that nobody needs goes first. Without options the agent records nothing.
    */
-  private void tryAgent() throws FirsthandException {
+  public synchronized void tryAgent() throws FirsthandException {
+    if (agentLoads) {
+      return;
+    }
     Path agent = folder.resolve(jvm.agentName());
     Output trial =
         Output.of(
@@ -92,5 +96,6 @@ public final class Firsthand {
               + "); set firsthand.natives to a folder with files that it may load, or set"
               + " FIRSTHAND_SKIP=1");
     }
+    agentLoads = true;
   }
 }

@@ -26,6 +26,10 @@ public final class Runs {
     return names().length == 0;
   }
 
+  public Path folderOf(String run) {
+    return folder.resolve(run);
+  }
+
   /** Whether any JVM has recorded into this run. */
   public boolean hasRecorded(String run) {
     String[] files = folder.resolve(run).toFile().list((parent, name) -> name.endsWith(".fhrun"));
@@ -81,7 +85,7 @@ public final class Runs {
   }
 
   /** Only what is recognisably a run, since the user chooses the data folder. */
-  private String[] names() {
+  public String[] names() {
     String[] names = folder.toFile().list((parent, name) -> isRun(new File(parent, name)));
     return names == null ? new String[0] : names;
   }

@@ -3,6 +3,8 @@ package dev.firsthand.maven;
 import dev.firsthand.launcher.Arguments;
 import dev.firsthand.launcher.Firsthand;
 import dev.firsthand.launcher.FirsthandException;
+import dev.firsthand.launcher.Folders;
+import dev.firsthand.launcher.JacocoFiles;
 import dev.firsthand.launcher.Jvm;
 import dev.firsthand.launcher.Output;
 import dev.firsthand.launcher.Runs;
@@ -282,8 +284,8 @@ abstract class FirsthandMojo extends AbstractMojo {
   /** Whether the module has classes, or sources that would give some. */
   private boolean hasCode() {
     Path classes = Paths.get(project.getBuild().getOutputDirectory());
-    return Sources.holdsCode(classes)
-        || new Sources(project).main().stream().anyMatch(Sources::holdsCode);
+    return Folders.holdsCode(classes)
+        || new Sources(project).main().stream().anyMatch(Folders::holdsCode);
   }
 
   /** Whether all modules are known, and none has code. */

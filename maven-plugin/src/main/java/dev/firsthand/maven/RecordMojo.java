@@ -2,6 +2,7 @@ package dev.firsthand.maven;
 
 import dev.firsthand.launcher.Arguments;
 import dev.firsthand.launcher.FirsthandException;
+import dev.firsthand.launcher.JacocoFiles;
 import dev.firsthand.maven.ModuleState.Progress;
 import java.nio.file.Files;
 import java.nio.file.Paths;

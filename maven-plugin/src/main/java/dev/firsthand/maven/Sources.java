@@ -1,8 +1,5 @@
 package dev.firsthand.maven;
 
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -33,20 +30,6 @@ final class Sources {
 
   Collection<Path> test() {
     return roots(project.getTestCompileSourceRoots(), "test", "test-compile");
-  }
-
-  /** Whether a folder holds a class file or a source file. One that cannot be read may. */
-  static boolean holdsCode(Path folder) {
-    if (!Files.isDirectory(folder)) {
-      return false;
-    }
-    try (Stream<Path> files = Files.walk(folder, FileVisitOption.FOLLOW_LINKS)) {
-      return files
-          .map(file -> String.valueOf(file.getFileName()))
-          .anyMatch(name -> name.matches("[^-]*\\.(class|java|kt|groovy|scala)"));
-    } catch (IOException | UncheckedIOException e) {
-      return true;
-    }
   }
 
   /** The Java version of the tests, as a plain number, or null. */

@@ -1,10 +1,10 @@
 package dev.firsthand.maven;
 
+import dev.firsthand.launcher.Typos;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
 import org.apache.maven.model.ConfigurationContainer;
 import org.apache.maven.model.Plugin;
@@ -14,7 +14,6 @@ import org.codehaus.plexus.util.xml.Xpp3Dom;
 /** Maven ignores a parameter that no goal has. For a rule, that would be a gate left open. */
 final class Spelling {
   private static final String PREFIX = "firsthand.";
-  private static final String GATE = "min.*|max.*|rules|baseline|changedSince|wholeBuild";
 
   private final Set<String> known = new HashSet<>();
 
@@ -50,11 +49,10 @@ final class Spelling {
     if (known.contains(name)) {
       return;
     }
-    for (String parameter : known) {
-      if (parameter.matches(GATE) && distance(name, parameter) <= 1 + parameter.length() / 8) {
-        throw new MojoFailureException(
-            "Firsthand: there is no parameter " + name + "; did you mean " + parameter + "?");
-      }
+    String meant = Typos.gateParameterLike(name, known);
+    if (meant != null) {
+      throw new MojoFailureException(
+          "Firsthand: there is no parameter " + name + "; did you mean " + meant + "?");
     }
     if (meantAsRule) {
       Object[] rules = known.stream().filter(it -> it.matches("m(in|ax).*")).sorted().toArray();
@@ -79,23 +77,5 @@ final class Spelling {
       }
     }
     return elements;
-  }
-
-  /** How many letters must be added, dropped or changed, whatever their case. */
-  private static int distance(String one, String other) {
-    String a = one.toLowerCase(Locale.ROOT).replaceAll("[-_.]", "");
-    String b = other.toLowerCase(Locale.ROOT);
-    int[][] cost = new int[a.length() + 1][b.length() + 1];
-    for (int i = 0; i <= a.length(); i++) {
-      for (int j = 0; j <= b.length(); j++) {
-        if (i == 0 || j == 0) {
-          cost[i][j] = i + j;
-        } else {
-          int change = cost[i - 1][j - 1] + (a.charAt(i - 1) == b.charAt(j - 1) ? 0 : 1);
-          cost[i][j] = Math.min(change, Math.min(cost[i - 1][j], cost[i][j - 1]) + 1);
-        }
-      }
-    }
-    return cost[a.length()][b.length()];
   }
 }

@@ -1,6 +1,5 @@
-package dev.firsthand.maven;
+package dev.firsthand.launcher;
 
-import dev.firsthand.launcher.FirsthandException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -28,7 +27,7 @@ import java.util.stream.Stream;
  * same goes for a file that we wrote. Both kinds are noted in a ledger, for later builds to know.
  * Other files are judged by their sessions, which tell a copy of such a file, and an old one.
  */
-final class JacocoFiles {
+public final class JacocoFiles {
   private static final Pattern AGENT = Pattern.compile("-javaagent:.*jacoco[^/\\\\]*\\.jar(=.*)?");
   private static final Pattern DESTINATION = Pattern.compile("[=,]destfile=(.*?)(,[a-zA-Z]+=|$)");
   private static final String OURS = "(no agent)";
@@ -39,12 +38,12 @@ final class JacocoFiles {
   private final Path buildDirectory;
   private final Path ledger;
 
-  JacocoFiles(Path buildDirectory, Path data) {
+  public JacocoFiles(Path buildDirectory, Path data) {
     this.buildDirectory = buildDirectory;
     this.ledger = data.resolve("known-exec-files.properties");
   }
 
-  static boolean isAgent(String jvmOption) {
+  public static boolean isAgent(String jvmOption) {
     return AGENT.matcher(jvmOption).matches();
   }
 
@@ -53,7 +52,7 @@ final class JacocoFiles {
    *
    * @param outdated gets those that are passed over for hits from before the recording
    */
-  List<Path> find(Consumer<Path> outdated) throws FirsthandException {
+  public List<Path> find(Consumer<Path> outdated) throws FirsthandException {
     Properties known = load();
     List<Path> unknown = unknownFiles(known);
     if (unknown.isEmpty()) {
@@ -101,14 +100,14 @@ final class JacocoFiles {
   }
 
   /** Notes that a new recording starts, in a build that began at this time. */
-  void noteStart(long unixMillis) throws FirsthandException {
+  public void noteStart(long unixMillis) throws FirsthandException {
     Properties known = load();
     known.setProperty(SINCE, Long.toString(unixMillis));
     store(known);
   }
 
   /** Notes where JaCoCo writes during a run, recorded or not, if it is attached. */
-  void noteRun(String run, List<String> jvmOptions, Path workingDirectory)
+  public void noteRun(String run, List<String> jvmOptions, Path workingDirectory)
       throws FirsthandException {
     Properties known = load();
     // If JaCoCo has been taken out since, what it left is still not merged, and may be replaced.
@@ -124,7 +123,7 @@ final class JacocoFiles {
   }
 
   /** Notes that we write {@code file}; false if JaCoCo's agent does. */
-  boolean claim(Path file) throws FirsthandException {
+  public boolean claim(Path file) throws FirsthandException {
     Properties known = load();
     known.putIfAbsent(key(file), OURS);
     store(known);
@@ -132,7 +131,7 @@ final class JacocoFiles {
   }
 
   /** Whether an earlier build claimed {@code file}, and JaCoCo's agent has not taken it since. */
-  boolean isOurs(Path file) throws FirsthandException {
+  public boolean isOurs(Path file) throws FirsthandException {
     return OURS.equals(load().get(key(file)));
   }
 

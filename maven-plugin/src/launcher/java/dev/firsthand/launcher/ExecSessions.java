@@ -1,4 +1,4 @@
-package dev.firsthand.maven;
+package dev.firsthand.launcher;
 
 import java.io.BufferedInputStream;
 import java.io.DataInputStream;

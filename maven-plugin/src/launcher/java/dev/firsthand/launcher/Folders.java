@@ -1,0 +1,27 @@
+package dev.firsthand.launcher;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.FileVisitOption;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+
+/** What is in a project's folders. */
+public final class Folders {
+  private Folders() {}
+
+  /** Whether a folder holds a class file or a source file. One that cannot be read may. */
+  public static boolean holdsCode(Path folder) {
+    if (!Files.isDirectory(folder)) {
+      return false;
+    }
+    try (Stream<Path> files = Files.walk(folder, FileVisitOption.FOLLOW_LINKS)) {
+      return files
+          .map(file -> String.valueOf(file.getFileName()))
+          .anyMatch(name -> name.matches("[^-]*\\.(class|java|kt|groovy|scala)"));
+    } catch (IOException | UncheckedIOException e) {
+      return true;
+    }
+  }
+}
