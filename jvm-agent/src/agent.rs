@@ -86,8 +86,7 @@ impl Agent {
                 }
                 // Agents that started before us may have loaded some already.
                 env.retransform(|name| {
-                    frameworks::is_hooked(name)
-                        || (!name.starts_with("java/") && self.calls.index.shape(name).is_some())
+                    frameworks::is_hooked(name) || (may_get_probes(name) && self.calls.index.shape(name).is_some())
                 });
             }
             Err(NotInstalled::Duplicate) => self.log.end(Ending::Complete),
@@ -121,8 +120,7 @@ impl Agent {
 
     /// Rewrites a class of the project. The JVM keeps the result, and starts from it if the class is retransformed.
     pub fn first_pass(&self, env: &Env, loading: &Loading<'_>) -> Option<Vec<u8>> {
-        // The runtime itself runs on the JDK's core, so that gets no probes even where it is the project.
-        let name = loading.name().filter(|name| !name.starts_with("java/"))?;
+        let name = loading.name().filter(|name| may_get_probes(name))?;
         self.rewriter.rewrite(env, self.runtime.get()?, &name, loading)
     }
 
@@ -164,6 +162,11 @@ impl Agent {
             self.recorder().add_lane(lane);
         }
     }
+}
+
+/// The runtime itself runs on the JDK's core, so that gets no probes even where it is the project.
+fn may_get_probes(class: &str) -> bool {
+    !class.starts_with("java/")
 }
 
 #[cfg(unix)]

@@ -24,12 +24,13 @@ macro_rules! compiled {
 }
 
 /// In the order in which they can be initialised.
-const CLASSES: [(&str, &[u8]); 7] = [
+const CLASSES: [(&str, &[u8]); 8] = [
     compiled!("Agent"),
     compiled!("Lanes"),
     compiled!("Strand$Inherited"),
     compiled!("Strand"),
     compiled!("Calls$Target"),
+    compiled!("Repeats"),
     compiled!("Calls"),
     compiled!("Events"),
 ];

@@ -51,6 +51,9 @@ enum Task {
         names: Vec<String>,
         #[arg(long, value_name = "N", default_value = "5")]
         rounds: NonZeroUsize,
+        /// The largest heap of all test JVMs, such as 512m [default: the JVM's]
+        #[arg(long, value_name = "SIZE")]
+        heap: Option<String>,
     },
     /// Fuzz the parsers, one after the other; installs cargo-fuzz if it is missing
     Fuzz {
@@ -76,7 +79,7 @@ fn main() -> ExitCode {
         Task::Fuzz { names, seconds } => fuzz::run(&names, seconds),
         Task::Demo => demo(),
         Task::Corpus { names } => corpus::run(&names),
-        Task::Bench { names, rounds } => bench::run(&names, rounds.get()),
+        Task::Bench { names, rounds, heap } => bench::run(&names, rounds.get(), heap.as_deref()),
     };
     if let Err(error) = &result {
         eprintln!("error: {error:#}");

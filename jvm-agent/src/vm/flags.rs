@@ -44,6 +44,12 @@ impl Flags {
             found(index);
         };
         while at + 64 <= end {
+            // Most of a row is clear, and long strides let the compiler keep to vector instructions.
+            // SAFETY: the 512 bytes from `at` are inside the array.
+            if at % 512 == 0 && at + 512 <= end && unsafe { is_clear(self.start.add(at).cast()) } {
+                at += 512;
+                continue;
+            }
             // SAFETY: the 64 bytes from `at` are inside the array.
             let words = unsafe { self.start.add(at).cast::<[u64; 8]>().read_unaligned() };
             if words.iter().fold(0, |all, word| all | word) != 0 {
@@ -60,4 +66,11 @@ impl Flags {
         // SAFETY: each index is below `end`.
         (at..end).filter(|index| unsafe { self.start.add(*index).read_volatile() } != 0).for_each(take_one);
     }
+}
+
+/// # Safety
+/// All the words can be read.
+unsafe fn is_clear(words: *const [u64; 64]) -> bool {
+    // SAFETY: as the caller promises.
+    (0..64).fold(0, |all, number| all | unsafe { words.cast::<u64>().add(number).read_unaligned() }) == 0
 }

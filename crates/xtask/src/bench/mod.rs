@@ -27,11 +27,14 @@ pub const NAMES: [&str; 7] = ["joda-time", "commons-collections", "commons-lang"
 /// Start-up is measured in milliseconds, so it needs more rounds, and they are cheap.
 const START_UP_ROUNDS_FACTOR: usize = 5;
 
-pub fn run(names: &[String], rounds: usize) -> Result<()> {
+pub fn run(names: &[String], rounds: usize, heap: Option<&str>) -> Result<()> {
     let wanted = |name: &&str| if names.is_empty() { *name != SCALE } else { names.iter().any(|given| given == name) };
-    let suites =
+    let mut suites =
         NAMES.into_iter().filter(wanted).filter(|name| *name != SCALE).map(suite).collect::<Result<Vec<_>>>()?;
-    let scale_suites = wanted(&SCALE).then(scale::suites);
+    let mut scale_suites = wanted(&SCALE).then(scale::suites);
+    for suite in suites.iter_mut().chain(scale_suites.iter_mut().flatten().map(|(_, suite)| suite)) {
+        suite.jvm_options.extend(heap.map(|size| format!("-Xmx{size}")));
+    }
     eprintln!("Building the release");
     Profile::release().natives();
 

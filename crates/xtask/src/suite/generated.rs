@@ -41,7 +41,15 @@ fn generate(name: &str, classes: usize, tests: usize) -> Suite {
         }
     });
     let test_class_names = test_source_names(&root);
-    Suite { name: name.to_owned(), root, package: "big", framework, libraries, jvm_options: &[], test_class_names }
+    Suite {
+        name: name.to_owned(),
+        root,
+        package: "big",
+        framework,
+        libraries,
+        jvm_options: Vec::new(),
+        test_class_names,
+    }
 }
 
 fn write(folder: &Path, numbers: Range<usize>, suffix: &str, text: impl Fn(usize) -> String) -> Vec<PathBuf> {

@@ -18,7 +18,7 @@ pub struct Suite {
     package: &'static str,
     framework: Framework,
     libraries: Vec<PathBuf>,
-    jvm_options: &'static [&'static str],
+    pub jvm_options: Vec<String>,
     test_class_names: Vec<String>,
 }
 
@@ -62,7 +62,7 @@ impl Suite {
             Framework::Jupiter => ("PlatformLauncher", 1),
         };
         let mut java = Jdk::current().java();
-        java.current_dir(&self.root).args(self.jvm_options).args(options);
+        java.current_dir(&self.root).args(&self.jvm_options).args(options);
         java.arg("-cp").arg(class_path(self.class_path().into_iter().chain([helpers()])));
         java.arg(launcher).arg(listing).arg(folder.join(OUTCOMES)).arg(threads.to_string());
         java

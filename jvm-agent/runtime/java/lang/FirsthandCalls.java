@@ -15,23 +15,19 @@ public final class FirsthandCalls {
 
   private FirsthandCalls() {}
 
+  /** Short enough for both JIT compilers to copy into a test's loop, where it is one comparison. */
   public static void call(Object receiver, int site) {
-    if (receiver != null) {
-      Target[] targets = latest;
-      Target target = site < targets.length ? targets[site] : null;
-      if (target == null
-          || target.type != receiver.getClass()
-          || FirsthandLanes.attention != 0
-          || !target.done[target.index]) {
-        callSlowly(receiver, site);
-      }
+    if (receiver != null
+        && (site >= FirsthandRepeats.SITES || FirsthandRepeats.TOLD[site] != receiver.getClass())) {
+      tell(receiver, site);
     }
   }
 
   /** A call whose callee does not depend on a receiver. */
-  @FirsthandInline
   public static void call(int site) {
-    call(NO_RECEIVER, site);
+    if (site >= FirsthandRepeats.SITES || FirsthandRepeats.TOLD[site] == null) {
+      tell(NO_RECEIVER, site);
+    }
   }
 
   @FirsthandOutline
@@ -65,6 +61,7 @@ public final class FirsthandCalls {
   static void forget() {
     known = new Target[0];
     latest = new Target[0];
+    FirsthandRepeats.forget();
   }
 
   @FirsthandOutline
@@ -80,7 +77,7 @@ public final class FirsthandCalls {
   }
 
   @FirsthandOutline
-  private static void callSlowly(Object receiver, int site) {
+  private static void tell(Object receiver, int site) {
     try {
       Target[] recent = latest;
       if (site >= recent.length) {
@@ -90,7 +87,11 @@ public final class FirsthandCalls {
       if (target == null || !target.is(receiver.getClass())) {
         recent[site] = target = find(receiver, site);
       }
-      act(site, target.answer);
+      if (target.isDone()) {
+        FirsthandRepeats.remember(site, target);
+      } else {
+        act(site, target.answer);
+      }
     } catch (VirtualMachineError e) {
       // Out of stack or memory: so is the call itself.
     }
@@ -139,10 +140,8 @@ public final class FirsthandCalls {
     final int answer;
     final Target next;
 
-    /** {@code done[index]} says that, in the main lane, this call has nothing more to tell. */
-    final boolean[] done;
-
-    final int index;
+    private final boolean[] done;
+    private final int index;
 
     Target(Class<?> type, int answer, Target next) {
       boolean permanent = isPermanent(type);
@@ -158,6 +157,11 @@ public final class FirsthandCalls {
         done = FirsthandLanes.row(FirsthandLanes.MAIN, slot >>> FirsthandLanes.CHUNK_BITS);
         index = slot & FirsthandLanes.INDEX_MASK;
       }
+    }
+
+    /** Whether the running scope is known to have nothing more to tell of this call. */
+    boolean isDone() {
+      return done[index] && !FirsthandLanes.perThread;
     }
 
     boolean is(Class<?> other) {

@@ -20,6 +20,7 @@ public final class FirsthandEvents {
         FirsthandLanes.boundary(perThread);
         FirsthandLanes.use(strand, null);
       }
+      FirsthandRepeats.forget();
     } catch (VirtualMachineError e) {
       // Out of stack or memory: the framework is about to fail as well.
     }
@@ -60,6 +61,7 @@ public final class FirsthandEvents {
       }
       if (send(strand, TASK_STARTS, task, null, null) && !FirsthandLanes.perThread) {
         FirsthandLanes.boundary(true);
+        FirsthandRepeats.forget();
       }
       FirsthandLanes.use(strand, null);
       return strand;
