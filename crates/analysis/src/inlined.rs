@@ -39,6 +39,7 @@ pub(crate) fn credit(classes: &mut [Class], copies: Vec<CopiedLine>) {
                 method.seen |= *seen;
                 method.lines_by_trace.extend(traces.iter().map(|trace| (*trace, number)));
             }
+            method.order_lines_by_trace();
         }
     }
 }

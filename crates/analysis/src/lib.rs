@@ -3,6 +3,7 @@
 //! No I/O: [`analyse`] takes bytes and recorded data, and returns values. Classes are measured one by one and in
 //! parallel, and only their summaries are kept. `docs/definitions.md` defines every number.
 
+mod calls;
 mod catalog;
 mod causes;
 mod changes;
@@ -17,6 +18,7 @@ mod measure;
 mod model;
 mod names;
 mod notice;
+mod routes;
 mod shape;
 mod siblings;
 mod totals;
@@ -24,6 +26,7 @@ mod traces;
 
 use rayon::prelude::*;
 
+pub use calls::{DirectCall, DirectCalls};
 pub use causes::{Cause, CauseKind};
 pub use changes::Change;
 pub use counts::{Counts, Ratio, Reach};
@@ -33,8 +36,9 @@ pub use input::{ClassBytes, Globs, Input, Options, Recording};
 pub use model::{Analysis, Class, FineCounts, JacocoProbes, Line, Method, MethodId, Visit};
 pub use names::{binary_name, parameters};
 pub use notice::{Exclusion, ExclusionReason, Warning};
+pub use routes::{Route, Routes};
 pub use shape::Shape;
-pub use siblings::{Family, Promise, Sibling, TestToAdapt, Via};
+pub use siblings::{Family, Grid, Promise, Sibling, TestToAdapt, Via};
 pub use totals::{Distribution, FileLine, Package, SourceFile, Totals};
 pub use traces::{ScopeRef, TestCounts, Trace, Traces};
 
@@ -43,11 +47,17 @@ use crate::hierarchy::Hierarchy;
 
 /// Never fails: what cannot be read or matched ends up in [`Analysis::warnings`].
 pub fn analyse<'r>(input: &Input<'r>, options: &Options) -> Analysis<'r> {
+    analyse_watched(input, options, &|| ())
+}
+
+/// Like [`analyse`], and calls `measured` after each class, from any thread.
+pub fn analyse_watched<'r>(input: &Input<'r>, options: &Options, measured: &(dyn Fn() + Sync)) -> Analysis<'r> {
     let (catalog, (traces, hits)) = rayon::join(|| Catalog::new(input, options), || Traces::new(input.recordings));
     let Catalog { entries, excluded, mut warnings } = catalog;
     let xml = measure::XmlIndex::new(input.xml);
     let context = measure::Context { traces: &traces, hits: &hits, exec: input.exec, xml: &xml, options };
-    let measured: Vec<_> = entries.par_iter().map(|entry| measure::class(entry, &context)).collect();
+    let measured: Vec<_> =
+        entries.par_iter().map(|entry| measure::class(entry, &context)).inspect(|_| measured()).collect();
     drop(hits);
 
     let (mut classes, mut copies) = (Vec::with_capacity(measured.len()), Vec::new());

@@ -117,7 +117,7 @@ pub struct Method {
     pub coarse: Option<Detail>,
     /// The traces that entered it, ascending.
     pub visits: Vec<Visit>,
-    /// With [`crate::Options::per_test`]: pairs of a trace and a line that it ran.
+    /// With [`crate::Options::per_test`]: pairs of a trace and a line that it ran, ascending.
     pub lines_by_trace: Vec<(u32, u32)>,
     pub(crate) declaration: Declaration,
     pub(crate) body: Body,
@@ -167,6 +167,14 @@ impl Analysis<'_> {
     /// The position in [`Analysis::files`] of a method's source file.
     pub fn file_of(&self, id: MethodId) -> usize {
         self.classes[id.class].file
+    }
+
+    /// For each of [`Analysis::files`], its methods that are reported, by line.
+    pub fn methods_by_file(&self) -> Vec<Vec<MethodId>> {
+        let mut files = vec![Vec::new(); self.files.len()];
+        self.methods().for_each(|id| files[self.file_of(id)].push(id));
+        files.iter_mut().for_each(|methods| methods.sort_by_key(|id| self[*id].line()));
+        files
     }
 
     /// A method as the source names it: `Cart.add(Item, int)`.
@@ -305,6 +313,30 @@ impl Method {
 
     pub(crate) fn first_line(&self) -> Option<u32> {
         self.lines.first().map(|line| line.number)
+    }
+
+    /// Whether and how a trace entered it.
+    pub fn visit_by(&self, trace: usize) -> Option<Visit> {
+        self.visits.binary_search_by_key(&trace, |visit| visit.trace()).ok().map(|at| self.visits[at])
+    }
+
+    /// With [`crate::Options::per_test`]: each trace that ran any of it, and its part of `lines_by_trace`. A trace that
+    /// ran only a copy of an inline function is among them, as a visit that is not direct.
+    pub fn passes(&self) -> impl Iterator<Item = (Visit, &[(u32, u32)])> {
+        let mut visits = self.visits.iter().copied().peekable();
+        let mut lines = self.lines_by_trace.chunk_by(|a, b| a.0 == b.0).peekable();
+        std::iter::from_fn(move || {
+            let next = [visits.peek().map(|it| it.trace() as u32), lines.peek().map(|it| it[0].0)];
+            let trace = next.into_iter().flatten().min()?;
+            let visit = visits.next_if(|it| it.trace() as u32 == trace).unwrap_or(Visit::new(trace, false));
+            Some((visit, lines.next_if(|it| it[0].0 == trace).unwrap_or_default()))
+        })
+    }
+
+    pub(crate) fn order_lines_by_trace(&mut self) {
+        self.lines_by_trace.sort_unstable();
+        self.lines_by_trace.dedup();
+        self.lines_by_trace.shrink_to_fit();
     }
 
     pub fn line_counts(&self) -> Counts {

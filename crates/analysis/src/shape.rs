@@ -90,15 +90,21 @@ pub(crate) fn own_callees<'c>(
     code: &'c Code,
     bootstraps: &'c [BootstrapMethod],
 ) -> impl Iterator<Item = MemberRef<'c>> {
-    let targets = code.insns.iter().filter(|insn| insn.is_invoke()).filter_map(|insn| {
-        let constant = insn.constant()?;
-        if insn.op != op::INVOKEDYNAMIC {
-            return class.pool.member(constant).ok();
-        }
-        // The second argument of `LambdaMetafactory` is the implementation.
-        class.pool.member(*bootstraps.get(class.pool.call_site(constant).ok()?.0)?.arguments.get(1)?).ok()
-    });
-    targets.filter(|target| target.owner == class.name())
+    code.insns.iter().filter_map(|insn| callee(class, insn, bootstraps)).filter(|target| target.owner == class.name())
+}
+
+/// The method that an instruction calls, or makes a lambda of.
+pub(crate) fn callee<'c>(
+    class: &'c ClassFile<'_>,
+    insn: &Insn,
+    bootstraps: &[BootstrapMethod],
+) -> Option<MemberRef<'c>> {
+    let constant = insn.is_invoke().then(|| insn.constant())??;
+    if insn.op != op::INVOKEDYNAMIC {
+        return class.pool.member(constant).ok();
+    }
+    // The second argument of `LambdaMetafactory` is the implementation.
+    class.pool.member(*bootstraps.get(class.pool.call_site(constant).ok()?.0)?.arguments.get(1)?).ok()
 }
 
 fn straight_shape(class: &ClassFile<'_>, member: &Member<'_>, code: &Code) -> Shape {

@@ -8,7 +8,7 @@ mod fixes;
 mod rule;
 mod verdict;
 
-pub use baseline::{Baseline, BaselineError};
+pub use baseline::{Baseline, BaselineError, lasting_name};
 pub use bound::Bound;
 pub use counters::{Counter, Tally};
 pub use elements::Element;

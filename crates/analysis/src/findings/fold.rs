@@ -67,7 +67,10 @@ fn fold<K: Hash + Eq>(
     let mut rows: Vec<Finding> = Vec::new();
     for finding in findings {
         match key(&finding).and_then(|key| groups.get_mut(&key)).filter(|(count, _)| *count >= least) {
-            Some((_, Some(row))) => rows[*row].methods.extend(finding.methods),
+            Some((_, Some(row))) => {
+                rows[*row].methods.extend(&finding.methods);
+                rows[*row].rest.push(finding);
+            }
             Some((_, row)) => {
                 *row = Some(rows.len());
                 rows.push(Finding { fold: Some(fold), ..finding });

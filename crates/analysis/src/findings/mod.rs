@@ -22,6 +22,8 @@ pub struct Finding {
     /// Best first. Several if the finding is folded.
     pub methods: Vec<MethodId>,
     pub fold: Option<Fold>,
+    /// The findings that were folded into this one, one for each method but the first.
+    pub rest: Vec<Finding>,
     /// The lines and branches that never ran in the first method, and in the private helpers that only wait for it.
     pub missed_lines: u32,
     pub missed_branches: u32,
@@ -61,9 +63,18 @@ pub(crate) fn find(analysis: &Analysis<'_>, hierarchy: &Hierarchy) -> Vec<Findin
             let gap = open.then(|| gaps.of(id.method))??;
             let (kind, missed_lines, missed_branches) = (kind(analysis, &relations, id, gap)?, gap.lines, gap.branches);
             let (beside, deprecated) = (relations.test_class_of(class), method.deprecated || class.outline.deprecated);
-            let methods = vec![id];
-            let finding =
-                Finding { kind, methods, fold: None, missed_lines, missed_branches, beside, deprecated, score: 0.0 };
+            let (methods, rest) = (vec![id], Vec::new());
+            let finding = Finding {
+                kind,
+                methods,
+                fold: None,
+                rest,
+                missed_lines,
+                missed_branches,
+                beside,
+                deprecated,
+                score: 0.0,
+            };
             let shadowed = awaits_subclass(class, method) && !inherited.contains(&id);
             Some(Finding { score: score::of(analysis, &finding, gap, shadowed), ..finding })
         };
@@ -71,6 +82,13 @@ pub(crate) fn find(analysis: &Analysis<'_>, hierarchy: &Hierarchy) -> Vec<Findin
     };
     let reported = analysis.classes.par_iter().enumerate().filter(|(_, class)| class.is_reported());
     fold::rank(analysis, reported.flat_map_iter(of_class).collect())
+}
+
+impl Analysis<'_> {
+    /// The findings as they were before folding: each is about its first method alone.
+    pub fn each_finding(&self) -> impl Iterator<Item = &Finding> {
+        self.findings.iter().flat_map(|finding| [finding].into_iter().chain(&finding.rest))
+    }
 }
 
 impl Class {

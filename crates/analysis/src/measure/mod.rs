@@ -69,6 +69,7 @@ pub(crate) fn class(entry: &Entry<'_>, context: &Context<'_>) -> Result<Measured
         method.visits.sort_unstable_by_key(|visit| (visit.trace(), !visit.is_direct()));
         method.visits.dedup_by_key(|visit| visit.trace());
         method.visits.shrink_to_fit();
+        method.order_lines_by_trace();
     }
 
     let name = entry.header.name.clone();

@@ -3,6 +3,7 @@
 //! If `CreditCard.refund` is tested and `GiftCard.refund` is not, the first one's test is a template for the second.
 
 mod adapt;
+mod grid;
 
 use std::collections::BTreeMap;
 
@@ -11,6 +12,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use self::adapt::{Promise, TestToAdapt};
+pub use self::grid::Grid;
 use crate::hierarchy::Hierarchy;
 use crate::{Class, MethodId, Reach, Traces};
 
@@ -36,7 +38,7 @@ pub struct Family {
     pub promise: Option<Promise>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Via {
     Superclass,
     Interface,
@@ -45,26 +47,9 @@ pub enum Via {
 const NO_FAMILY: [&str; 3] = ["java.lang.Object", "java.lang.Enum", "java.lang.Record"];
 
 pub(crate) fn find(classes: &[Class], hierarchy: &Hierarchy, traces: &Traces<'_>) -> (Vec<Family>, Vec<Sibling>) {
-    // Superclasses sort first, so that they have the first claim on a method.
-    let mut groups = BTreeMap::<(Via, &str), (Option<usize>, Vec<usize>)>::new();
-    let concrete =
-        |class: &Class| class.is_concrete() && !class.is_lambda() && class.outline.access & access::SYNTHETIC == 0;
-    for (at, class) in classes.iter().enumerate().filter(|(_, class)| concrete(class)) {
-        if let Some(superclass) = class.outline.superclass.as_deref().filter(|name| !NO_FAMILY.contains(name)) {
-            groups.entry((Via::Superclass, superclass)).or_default().1.push(at);
-        }
-        for &parent in hierarchy.parents(at).iter().filter(|it| classes[**it].outline.access & access::INTERFACE != 0) {
-            groups.entry((Via::Interface, &classes[parent].name)).or_insert((Some(parent), Vec::new())).1.push(at);
-        }
-    }
-
     let (mut families, mut candidates_of, mut claimed) = (Vec::new(), Vec::new(), FxHashSet::default());
-    for ((via, supertype), (interface, members)) in groups.into_iter().filter(|(_, (_, members))| members.len() > 1) {
-        let allowed = interface.map(|interface| signatures(classes, hierarchy, interface));
-        for (signature, declarers) in declarers(classes, &members) {
-            if allowed.as_ref().is_some_and(|allowed| !allowed.contains(&signature)) {
-                continue;
-            }
+    for group in groups(classes, hierarchy) {
+        for declarers in group.shared_methods(classes, hierarchy) {
             let counted = || declarers.iter().filter_map(|&(class, method)| Some(MethodId { class, method: method? }));
             let twins: Vec<_> = counted().filter(|id| id.of(classes).reach().ran()).collect();
             let unclaimed = |id: &MethodId| id.of(classes).reach() == Reach::Missed && !claimed.contains(id);
@@ -72,8 +57,8 @@ pub(crate) fn find(classes: &[Class], hierarchy: &Hierarchy, traces: &Traces<'_>
             if !twins.is_empty() && !candidates.is_empty() {
                 claimed.extend(candidates.iter().copied());
                 candidates_of.push(candidates);
-                let (supertype, complete) = (supertype.to_owned(), declarers.len() == members.len());
-                families.push(Family { supertype, via, complete, twins, promise: None });
+                let (supertype, complete) = (group.supertype.to_owned(), declarers.len() == group.members.len());
+                families.push(Family { supertype, via: group.via, complete, twins, promise: None });
             }
         }
     }
@@ -91,6 +76,41 @@ pub(crate) fn find(classes: &[Class], hierarchy: &Hierarchy, traces: &Traces<'_>
     let mut siblings: Vec<_> = siblings.collect();
     siblings.sort_unstable_by_key(|sibling| sibling.method);
     (families, siblings)
+}
+
+/// The concrete classes directly below one type.
+struct Group<'c> {
+    supertype: &'c str,
+    via: Via,
+    interface: Option<usize>,
+    members: Vec<usize>,
+}
+
+/// Superclasses come first, so that they have the first claim on a method.
+fn groups<'c>(classes: &'c [Class], hierarchy: &Hierarchy) -> impl Iterator<Item = Group<'c>> + use<'c> {
+    let mut groups = BTreeMap::<(Via, &str), (Option<usize>, Vec<usize>)>::new();
+    let concrete =
+        |class: &Class| class.is_concrete() && !class.is_lambda() && class.outline.access & access::SYNTHETIC == 0;
+    for (at, class) in classes.iter().enumerate().filter(|(_, class)| concrete(class)) {
+        if let Some(superclass) = class.outline.superclass.as_deref().filter(|name| !NO_FAMILY.contains(name)) {
+            groups.entry((Via::Superclass, superclass)).or_default().1.push(at);
+        }
+        for &parent in hierarchy.parents(at).iter().filter(|it| classes[**it].outline.access & access::INTERFACE != 0) {
+            groups.entry((Via::Interface, &classes[parent].name)).or_insert((Some(parent), Vec::new())).1.push(at);
+        }
+    }
+    let group = |((via, supertype), (interface, members))| Group { supertype, via, interface, members };
+    groups.into_iter().map(group).filter(|group| group.members.len() > 1)
+}
+
+impl Group<'_> {
+    /// For each signature that can make a family, who declares it.
+    fn shared_methods(&self, classes: &[Class], hierarchy: &Hierarchy) -> Vec<Vec<Declarer>> {
+        let allowed = self.interface.map(|interface| signatures(classes, hierarchy, interface));
+        let shared = declarers(classes, &self.members).into_iter();
+        let shared = shared.filter(|(signature, _)| allowed.as_ref().is_none_or(|allowed| allowed.contains(signature)));
+        shared.map(|(_, declarers)| declarers).collect()
+    }
 }
 
 type Signature<'c> = (&'c str, &'c str);

@@ -122,13 +122,15 @@ impl Gap {
 fn each_gap<'a>(analysis: &'a Analysis<'_>) -> impl Iterator<Item = (MethodId, Key, Gap)> + 'a {
     analysis.classes.iter().enumerate().filter(|(_, class)| class.is_reported()).flat_map(|(at, class)| {
         let gaps = class.methods.iter().map(Gap::of).enumerate().filter(|(_, gap)| *gap != Gap::default());
-        gaps.map(move |(method, gap)| (MethodId { class: at, method }, key(class, &class.methods[method]), gap))
+        gaps.map(move |(method, gap)| {
+            (MethodId { class: at, method }, lasting_name(class, &class.methods[method]), gap)
+        })
     })
 }
 
-/// Part of the file format. Compilers number lambdas and anonymous classes in source order and pass them what they
+/// A class and a method by names that outlive edits. Part of the file format. Compilers number lambdas and anonymous classes in source order and pass them what they
 /// capture, so neither the numbers nor those parameters are in the key.
-fn key(class: &Class, method: &Method) -> Key {
+pub fn lasting_name(class: &Class, method: &Method) -> (String, String) {
     let (class_name, name) = (unnumbered(&class.name), unnumbered(method.name()));
     let captures = method.is_lambda() || (name == "<init>" && class_name != class.name);
     let parameters = if captures { "...".to_owned() } else { parameters(method.descriptor(), false) };

@@ -1,0 +1,65 @@
+//! What each trace calls directly, and where its test code does so.
+
+use firsthand_rundata::Call;
+use rustc_hash::FxHashMap;
+
+use crate::{Analysis, MethodId};
+
+/// The analysis turned around: by trace, where [`crate::Method::visits`] is by method.
+#[derive(Debug)]
+pub struct DirectCalls<'a> {
+    analysis: &'a Analysis<'a>,
+    /// For each trace, ascending.
+    methods: Vec<Vec<MethodId>>,
+    /// For each recording and the probe of each of its calls: the call, and the methods that it leads to.
+    sites: Vec<FxHashMap<u32, (&'a Call, Vec<MethodId>)>>,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct DirectCall<'a> {
+    pub method: MethodId,
+    /// `None` for an inline function, which Kotlin copies instead of calling.
+    pub site: Option<&'a Call>,
+}
+
+impl<'a> DirectCalls<'a> {
+    pub fn new(analysis: &'a Analysis<'a>) -> Self {
+        let mut methods = vec![Vec::new(); analysis.traces.all.len()];
+        let mut by_name = FxHashMap::<String, FxHashMap<_, _>>::default();
+        for id in MethodId::all(&analysis.classes).filter(|id| analysis[*id].called_directly()) {
+            let method = &analysis[id];
+            method.visits.iter().filter(|visit| visit.is_direct()).for_each(|visit| methods[visit.trace()].push(id));
+            let class = analysis.classes[id.class].name.replace('.', "/");
+            by_name.entry(class).or_default().insert((method.name(), method.descriptor()), id);
+        }
+        let site = |call: &'a Call| {
+            let known = call.callees.iter().filter_map(|it| by_name.get(&it.class)?.get(&(&*it.name, &*it.descriptor)));
+            (call.probe, (call, known.copied().collect()))
+        };
+        let sites = analysis.traces.recordings.iter().map(|it| it.run.calls.iter().map(site).collect()).collect();
+        Self { analysis, methods, sites }
+    }
+
+    /// Ascending.
+    pub fn methods_of(&self, trace: usize) -> &[MethodId] {
+        &self.methods[trace]
+    }
+
+    /// One for each call site and method, in the order of the test's source.
+    pub fn of(&self, trace: usize) -> Vec<DirectCall<'a>> {
+        let (methods, trace) = (&self.methods[trace], &self.analysis.traces.all[trace]);
+        let (mut calls, mut placed) = (Vec::new(), vec![false; methods.len()]);
+        for (call, callees) in trace.probes.iter().filter_map(|probe| self.sites[trace.recording].get(probe)) {
+            for at in callees.iter().filter_map(|callee| methods.binary_search(callee).ok()) {
+                placed[at] = true;
+                calls.push(DirectCall { method: methods[at], site: Some(*call) });
+            }
+        }
+        let unplaced = methods.iter().zip(placed).filter(|(_, placed)| !placed);
+        calls.extend(unplaced.map(|(method, _)| DirectCall { method: *method, site: None }));
+        let key = |call: &DirectCall<'a>| (call.site.map(|site| (&site.caller.class, site.line)), call.method);
+        calls.sort_unstable_by_key(key);
+        calls.dedup_by_key(|call| key(call));
+        calls
+    }
+}
