@@ -1,5 +1,6 @@
 //! `firsthand check`.
 
+use std::io::Write;
 use std::path::PathBuf;
 
 use firsthand_gates::{Counter, Element, Gate, Rule};
@@ -7,9 +8,9 @@ use firsthand_report::{Check, Report, write_check_json};
 
 use crate::console::Console;
 use crate::failure::{Failure, Result};
-use crate::inputs::{self, Inputs};
+use crate::report::Formats;
 use crate::study::{self, Study};
-use crate::{baseline, output};
+use crate::{baseline, inputs, output};
 
 #[derive(Debug, clap::Args)]
 pub struct Options {
@@ -27,6 +28,8 @@ pub struct Options {
     console: Console,
     #[command(flatten, next_help_heading = "Rules")]
     rules: Rules,
+    #[command(flatten, next_help_heading = "Reports")]
+    formats: Formats,
 }
 
 #[derive(Debug, clap::Args)]
@@ -69,10 +72,12 @@ struct Rules {
 pub fn run(options: Options) -> Result<()> {
     let rules = options.rules.all()?;
     let read = [&options.inputs.jacoco[..], options.rules.baseline.as_slice()].concat();
-    output::check_distinct(options.json.iter(), &read)?;
+    let outputs: Vec<_> = options.json.iter().cloned().chain(options.formats.files()).collect();
+    output::check_distinct(outputs.iter(), &read)?;
     let baseline = options.rules.baseline.as_deref().map(baseline::read).transpose()?;
-    let inputs = Inputs::load(&options.inputs)?;
-    let study = Study::new(&inputs, &options.study, false, options.rules.changed_since.as_deref(), options.console)?;
+    let inputs = study::load(&options.inputs)?;
+    let per_test = options.formats.needs_per_test();
+    let study = Study::new(&inputs, &options.study, per_test, options.rules.changed_since.as_deref(), options.console)?;
     options.console.warn(&study.notices);
 
     let folder = inputs.root.file_name().unwrap_or_default().to_string_lossy();
@@ -95,8 +100,11 @@ pub fn run(options: Options) -> Result<()> {
         output::write(file, |mut out| write_check_json(&check(&from_root), &mut out))?;
     }
     let check = check(&from_here);
-    if !options.json.as_deref().is_some_and(output::is_stdout) {
+    options.formats.write(&inputs, &study, Some(&check))?;
+    if !outputs.iter().any(|file| output::is_stdout(file)) {
         options.console.print(|out| check.write(options.top, out))?;
+        let page = options.formats.front_page();
+        options.console.print(|out| page.iter().try_for_each(|page| writeln!(out, "  The report is in {page}")))?;
     }
     if check.passed() { Ok(()) } else { Err(Failure::Rule) }
 }

@@ -5,16 +5,19 @@ mod check;
 mod console;
 mod failure;
 mod git;
+mod help;
 mod inputs;
 mod output;
 mod prepare;
+mod progress;
 mod report;
 mod sources;
 mod study;
+mod why;
 
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, FromArgMatches, Parser};
 
 use crate::failure::Failure;
 
@@ -35,15 +38,25 @@ enum Command {
     Check(Box<check::Options>),
     /// Write down today's gaps, so that `check --baseline` fails only new ones
     Baseline(Box<baseline::Options>),
+    /// Print the tests that cover a method, class or line, or what a test calls
+    Why(Box<why::Options>),
+    /// Print the script that completes commands and options in a shell
+    Completions(help::Completions),
+    /// Print the JSON Schema of what --json writes
+    Schema(help::Schema),
 }
 
 fn main() -> ExitCode {
-    let command = Command::parse();
+    let matches = help::with_examples(Command::command()).get_matches();
+    let command = Command::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let result = std::panic::catch_unwind(|| match command {
         Command::Prepare(options) => prepare::run(*options),
         Command::Report(options) => report::run(*options),
         Command::Check(options) => check::run(*options),
         Command::Baseline(options) => baseline::run(*options),
+        Command::Why(options) => why::run(*options),
+        Command::Completions(options) => help::completions(&options, Command::command()),
+        Command::Schema(options) => help::schema(&options),
     });
     match result.unwrap_or(Err(Failure::Bug)) {
         Ok(()) => ExitCode::SUCCESS,

@@ -3,13 +3,14 @@
 use std::env;
 use std::path::{Path, PathBuf};
 
-use firsthand_analysis::{Analysis, Excuse, Globs, SourceFile, analyse};
+use firsthand_analysis::{Analysis, Excuse, Globs, SourceFile, analyse_watched};
 use firsthand_report::{Notice, Severity, count, notices_of};
 
 use crate::console::Console;
 use crate::failure::{Failure, Result};
 use crate::git::Changes;
-use crate::inputs::Inputs;
+use crate::inputs::{self, Inputs};
+use crate::progress::Progress;
 use crate::{output, sources};
 
 #[derive(Debug, clap::Args)]
@@ -37,7 +38,13 @@ pub struct Study<'i> {
     pub analysis: Analysis<'i>,
     pub notices: Vec<Notice>,
     /// For each of the analysis's files, where it is.
-    sources: Vec<Option<PathBuf>>,
+    pub sources: Vec<Option<PathBuf>>,
+}
+
+/// [`Inputs::load`], with a sign of life.
+pub fn load(options: &inputs::Options) -> Result<Inputs> {
+    let _progress = Progress::waiting("Reading the data");
+    Inputs::load(options)
 }
 
 impl<'i> Study<'i> {
@@ -57,7 +64,9 @@ impl<'i> Study<'i> {
             entry_points: options.entry_point.clone(),
             per_test,
         };
-        let mut analysis = analyse(&inputs.for_analysis(), &settings);
+        let progress = Progress::counted("Analysing classes", inputs.classes.len());
+        let mut analysis = analyse_watched(&inputs.for_analysis(), &settings, &|| progress.tick());
+        drop(progress);
         let sources = sources::locate(&analysis.files, inputs);
         let mut notes = Vec::new();
         if !options.excuse_annotation.is_empty()

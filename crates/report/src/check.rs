@@ -9,7 +9,7 @@ use firsthand_gates::{Counter, Element, Outcome, Rule, Side, Tally, Value, Viola
 
 use crate::terminal::{BOLD, DIM, PLACE, place, write_notes};
 use crate::text::{count, number, plural, printable, some_of};
-use crate::{Notice, Report, wording};
+use crate::{Notice, Phrase, Report, wording};
 
 #[derive(Debug)]
 pub struct Check<'a> {
@@ -40,21 +40,31 @@ impl<'a> Check<'a> {
         self.report.notices.iter().filter(|notice| notice.blocks_rules())
     }
 
-    /// Always writes colours. `top` limits the elements of a rule, and the methods to test.
-    pub fn write(&self, top: usize, out: &mut impl Write) -> io::Result<()> {
-        if let Some(first) = self.blockers().next() {
-            writeln!(out, "{BOLD}Firsthand: no rule can pass, because the data is incomplete{BOLD:#}")?;
-            return writeln!(out, "  {}", printable(&first.message));
-        }
+    /// `1 of 2 rules failed`.
+    pub fn headline(&self) -> String {
         let all = count(self.outcomes.len(), "rule");
         match self.outcomes.iter().filter(|outcome| !outcome.passed()).count() {
-            0 => writeln!(out, "{BOLD}Firsthand: {all} passed{BOLD:#}")?,
-            failed => writeln!(out, "{BOLD}Firsthand: {} of {all} failed{BOLD:#}", number(failed))?,
+            _ if self.blockers().next().is_some() => "no rule can pass, because the data is incomplete".to_owned(),
+            0 => format!("{all} passed"),
+            failed => format!("{} of {all} failed", number(failed)),
+        }
+    }
+
+    /// Failures come last, where a build's log ends. None if the data is too incomplete to judge.
+    pub fn in_order(&self) -> Vec<&Outcome<'a>> {
+        let mut outcomes = Vec::from_iter(self.outcomes.iter().filter(|_| self.blockers().next().is_none()));
+        outcomes.sort_by_key(|outcome| !outcome.passed());
+        outcomes
+    }
+
+    /// Always writes colours. `top` limits the elements of a rule, and the methods to test.
+    pub fn write(&self, top: usize, out: &mut impl Write) -> io::Result<()> {
+        writeln!(out, "{BOLD}Firsthand: {}{BOLD:#}", self.headline())?;
+        if let Some(first) = self.blockers().next() {
+            return writeln!(out, "  {}", printable(&first.message));
         }
         write_notes(&self.report, out)?;
-        // Failures come last, where a build's log ends.
-        let (passed, failed): (Vec<_>, Vec<_>) = self.outcomes.iter().partition(|outcome| outcome.passed());
-        for outcome in passed.into_iter().chain(failed) {
+        for outcome in self.in_order() {
             let (style, word) = if outcome.passed() { (PASSED, "passed") } else { (FAILED, "FAILED") };
             let (rule, summary) = (outcome.rule.to_string(), self.summary(outcome));
             writeln!(out, "  {style}{word}{style:#}  {BOLD}{}{BOLD:#}: {}", printable(&rule), printable(&summary))?;
@@ -63,7 +73,8 @@ impl<'a> Check<'a> {
         Ok(())
     }
 
-    pub(crate) fn summary(&self, outcome: &Outcome<'_>) -> String {
+    /// What came of one rule, without the rule itself.
+    pub fn summary(&self, outcome: &Outcome<'_>) -> String {
         let (rule, element) = (outcome.rule, element(outcome.rule.element));
         if outcome.lacks_callers {
             return "JaCoCo's data does not say who called a method; run the tests with Firsthand's agent".to_owned();
@@ -124,7 +135,9 @@ impl<'a> Check<'a> {
             let gain =
                 if unit == "method" && fix.gain == 1 { String::new() } else { format!("  {}", count(fix.gain, unit)) };
             writeln!(out, "{indent}{PLACE}{place}{PLACE:#}  {BOLD}{}{BOLD:#}{gain}", printable(&name))?;
-            self.advice(fix.method).iter().try_for_each(|advice| writeln!(out, "{indent}  {}", printable(advice)))?;
+            self.advice(fix.method)
+                .iter()
+                .try_for_each(|advice| writeln!(out, "{indent}  {}", printable(&advice.to_string())))?;
         }
         match violation.fixes.len().saturating_sub(top) {
             0 => Ok(()),
@@ -132,7 +145,7 @@ impl<'a> Check<'a> {
         }
     }
 
-    pub(crate) fn advice(&self, id: MethodId) -> Option<String> {
+    pub(crate) fn advice(&self, id: MethodId) -> Option<Phrase> {
         let analysis = self.report.analysis;
         let mut direct = analysis[id].visits.iter().filter(|visit| visit.is_direct());
         let caller = direct.find_map(|visit| analysis.traces.all[visit.trace()].scopes().next());

@@ -1,19 +1,39 @@
-//! An analysis in words and as JSON. Formats write to the stream that they are given, and open no file.
+//! An analysis in words and in the formats that programs read. Formats write to the stream that they are given, and
+//! open no file.
 
 mod check;
+mod csv;
 mod json;
+mod keywords;
+mod lcov;
+mod markdown;
 mod notices;
+mod phrase;
+mod roster;
+mod sarif;
+mod summary;
 mod terminal;
 mod text;
+mod why;
 mod wording;
 
 use firsthand_analysis::Analysis;
 
 pub use check::Check;
-pub use json::{write_check_json, write_json};
+pub use csv::write_csv;
+pub use json::{SCHEMAS, write_check_json, write_json, write_why_json};
+pub use keywords::{Keyword, meaning};
+pub use lcov::write_lcov;
+pub use markdown::Markdown;
 pub use notices::{Notice, Severity, notices_of};
+pub use phrase::{Named, Phrase};
+pub use roster::{Roster, Test};
+pub use sarif::write_sarif;
+pub use summary::Summary;
 pub use terminal::{Terminal, write_warnings};
-pub use text::count;
+pub use text::{count, printable};
+pub use why::Why;
+pub use wording::{Wording, advice_on, member, test_name};
 
 /// What every format is made from.
 #[derive(Debug, Clone, Copy)]
@@ -31,7 +51,7 @@ impl Report<'_> {
     }
 
     /// JaCoCo's data alone knows no callers.
-    fn knows_callers(&self) -> bool {
+    pub fn knows_callers(&self) -> bool {
         !self.analysis.traces.recordings.is_empty()
     }
 }

@@ -4,20 +4,21 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
-use firsthand_analysis::{Counts, Finding, MethodId, Ratio, Reach};
+use firsthand_analysis::{Finding, MethodId, Reach};
 
-use crate::text::{count, number, percent, printable};
-use crate::wording::Wording;
-use crate::{Notice, Report, Severity};
+use crate::text::{number, printable};
+use crate::{Notice, Report, Severity, Summary, Wording, meaning};
 
 /// Always writes colours; give it a stream that strips them where they are not wanted.
 #[derive(Debug, Clone, Copy)]
 pub struct Terminal<'a> {
-    /// How many findings to show.
-    pub top: usize,
+    /// How many findings to show; by default, as many of the first five as fit the screen.
+    pub top: Option<usize>,
     pub unicode: bool,
-    /// The file that has all findings, if one is written.
-    pub all_in: Option<&'a str>,
+    /// The JSON report, if one is written.
+    pub json: Option<&'a str>,
+    /// The first page of the HTML report, if one is written.
+    pub html: Option<&'a str>,
 }
 
 pub(crate) const BOLD: Style = Style::new().bold();
@@ -26,66 +27,78 @@ pub(crate) const PLACE: Style = AnsiColor::Cyan.on_default();
 const WARNING: Style = AnsiColor::Yellow.on_default().bold();
 const BAR_WIDTH: u64 = 12;
 const WARNINGS_PER_KIND: usize = 3;
+const DEFAULT_TOP: usize = 5;
+const SCREEN_LINES: usize = 20;
 
 impl Terminal<'_> {
     pub fn write(&self, report: &Report<'_>, out: &mut impl Write) -> io::Result<()> {
-        let totals = &report.analysis.totals;
-        if totals.methods.total() == 0 {
-            writeln!(out, "{BOLD}Firsthand: no method has changed{BOLD:#}")?;
-            return write_notes(report, out);
+        let (summary, mut head) = (Summary::of(report), Vec::new());
+        writeln!(head, "{BOLD}Firsthand: {}{BOLD:#}", summary.headline)?;
+        if summary.counts.total() == 0 {
+            return out.write_all(&head).and_then(|()| write_notes(report, out));
         }
-        // Without line numbers, methods are all that there is to count.
-        let (counts, unit) = if totals.lines.total() > 0 { (totals.lines, "line") } else { (totals.methods, "method") };
-        writeln!(out, "{BOLD}Firsthand: {}{BOLD:#}", headline(report, counts, unit))?;
-        self.write_bars(counts, report.knows_callers(), out)?;
-        let scores = (percent(totals.api_lines.direct_share()), percent(totals.lines.direct_ratio()));
-        if let (true, (Some(api), Some(ratio))) = (report.knows_callers(), scores) {
-            writeln!(out, "  direct API coverage {BOLD}{api}{BOLD:#}, direct ratio {BOLD}{ratio}{BOLD:#}")?;
+        self.write_bars(&summary, &mut head)?;
+        if let Some((api, ratio)) = &summary.scores {
+            writeln!(head, "  direct API coverage {BOLD}{api}{BOLD:#}, direct ratio {BOLD}{ratio}{BOLD:#}")?;
         }
-        write_notes(report, out)?;
-        self.write_findings(report, out)
+        write_notes(report, &mut head)?;
+        out.write_all(&head)?;
+        self.write_findings(report, SCREEN_LINES.saturating_sub(lines_in(&head)), out)
     }
 
-    fn write_bars(&self, counts: Counts, knows_callers: bool, out: &mut impl Write) -> io::Result<()> {
-        let always = |reach| reach == Reach::Missed || (knows_callers && reach <= Reach::Internal);
-        let rows: Vec<_> = Reach::ALL.into_iter().filter(|reach| always(*reach) || counts[*reach] > 0).collect();
-        let most = rows.iter().map(|reach| counts[*reach]).max().unwrap_or(0);
-        let name_width = rows.iter().map(|reach| reach.name().len()).max().unwrap_or(0);
+    fn write_bars(&self, Summary { counts, reaches, .. }: &Summary, out: &mut impl Write) -> io::Result<()> {
+        let most = reaches.iter().map(|reach| counts[*reach]).max().unwrap_or(0);
+        let name_width = reaches.iter().map(|reach| reach.name().len()).max().unwrap_or(0);
         let count_width = number(most).len();
-        for reach in rows {
-            let (colour, meaning) = match reach {
-                Reach::Direct => (AnsiColor::Green, "a test calls the method itself"),
-                Reach::Indirect => (AnsiColor::Yellow, "public, but reached only through other code"),
-                Reach::Internal => (AnsiColor::Blue, "not public, reached through other code"),
-                Reach::Unattributed => (AnsiColor::Cyan, "seen only by JaCoCo, which knows no callers"),
-                Reach::Unknown => (AnsiColor::Magenta, "may have run; the warnings say why"),
-                Reach::Missed => (AnsiColor::Red, "never ran"),
+        for &reach in reaches {
+            let colour = match reach {
+                Reach::Direct => AnsiColor::Green,
+                Reach::Indirect => AnsiColor::Yellow,
+                Reach::Internal => AnsiColor::Blue,
+                Reach::Unattributed => AnsiColor::Cyan,
+                Reach::Unknown => AnsiColor::Magenta,
+                Reach::Missed => AnsiColor::Red,
             };
             let length = (u64::from(counts[reach]) * BAR_WIDTH).div_ceil(most.max(1).into()) as usize;
             let (bar, colour) = (if self.unicode { "█" } else { "#" }.repeat(length), colour.on_default());
             let (name, value, gap) = (reach.name(), number(counts[reach]), " ".repeat(BAR_WIDTH as usize - length));
             write!(out, "  {name:name_width$}  {value:>count_width$}  {colour}{bar}{colour:#}{gap}")?;
-            writeln!(out, "  {DIM}{meaning}{DIM:#}")?;
+            writeln!(out, "  {DIM}{}{DIM:#}", meaning(reach))?;
         }
         Ok(())
     }
 
-    fn write_findings(&self, report: &Report<'_>, out: &mut impl Write) -> io::Result<()> {
+    fn write_findings(&self, report: &Report<'_>, room: usize, out: &mut impl Write) -> io::Result<()> {
         let findings = &report.analysis.findings;
-        let shown = &findings[..findings.len().min(self.top)];
         if findings.is_empty() {
-            let sure = report.is_complete() && report.analysis.totals.methods[Reach::Unknown] == 0;
-            let limit = if sure { "" } else { ", as far as the data goes" };
-            return writeln!(out, "\nFound nothing that is worth another test{limit}.");
+            let more = self.html.map(|page| format!(" The report is in {}", printable(page))).unwrap_or_default();
+            return writeln!(out, "\n{}{more}", report.all_clear());
         }
-        let extent = match self.all_in {
-            _ if shown.len() == findings.len() => number(shown.len()),
-            Some(file) => format!("{} of {}; all in {}", shown.len(), number(findings.len()), printable(file)),
-            None => format!("{} of {}; --top N shows more", shown.len(), number(findings.len())),
+        let (mut list, mut shown) = (Vec::new(), 0);
+        for finding in findings.iter().take(self.top.unwrap_or(DEFAULT_TOP)) {
+            let before = list.len();
+            write_finding(report, finding, &mut list)?;
+            // The list's heading takes two lines.
+            if self.top.is_none() && shown > 0 && lines_in(&list) + 2 > room {
+                list.truncate(before);
+                break;
+            }
+            shown += 1;
+        }
+        let all = number(findings.len());
+        let extent = match (shown == findings.len(), self.html, self.html.or(self.json)) {
+            (true, Some(page), _) => format!("{all}; the report is in {}", printable(page)),
+            (true, None, _) => all,
+            (false, _, Some(file)) => format!("{shown} of {all}; all in {}", printable(file)),
+            (false, _, None) => format!("{shown} of {all}; --top N shows more"),
         };
         writeln!(out, "\n{BOLD}Worth a test{BOLD:#} ({extent})")?;
-        shown.iter().try_for_each(|finding| write_finding(report, finding, out))
+        out.write_all(&list)
     }
+}
+
+fn lines_in(text: &[u8]) -> usize {
+    text.split_inclusive(|byte| *byte == b'\n').count()
 }
 
 pub(crate) fn write_notes(report: &Report<'_>, out: &mut impl Write) -> io::Result<()> {
@@ -99,26 +112,12 @@ pub(crate) fn place(report: &Report<'_>, id: MethodId) -> String {
     format!("{}{line}", printable(&report.paths[report.analysis.file_of(id)]))
 }
 
-fn headline(report: &Report<'_>, counts: Counts, unit: &str) -> String {
-    let share = percent(Ratio { part: counts.ran(), whole: counts.total() }).unwrap_or_else(|| "0%".to_owned());
-    let (tests, all) = (report.analysis.traces.test_counts, count(counts.total(), unit));
-    let all = if report.analysis.narrowed { format!("{all} in changed code") } else { all };
-    let failed = if tests.failed > 0 { format!(" ({} failed)", number(tests.failed)) } else { String::new() };
-    let line = match (report.knows_callers(), counts[Reach::Unattributed]) {
-        (false, _) => format!("JaCoCo saw {share} of {all} run"),
-        (true, 0) => format!("{}{failed} ran {share} of {all}", count(tests.count, "test")),
-        (true, _) => format!("{}{failed} and JaCoCo's data cover {share} of {all}", count(tests.count, "test")),
-    };
-    if report.is_complete() { line } else { format!("{line}, but the data is incomplete") }
-}
-
 fn write_finding(report: &Report<'_>, finding: &Finding, out: &mut impl Write) -> io::Result<()> {
-    let (id, wording) = (finding.methods[0], Wording::of(report.analysis, finding));
-    let place = place(report, id);
-    let (subject, problem) = (printable(&wording.subject), printable(&wording.problem));
-    writeln!(out, "  {PLACE}{place}{PLACE:#}  {BOLD}{subject}{BOLD:#}  {problem}")?;
-    wording.advice.iter().try_for_each(|advice| writeln!(out, "    {}", printable(advice)))?;
-    wording.others.iter().try_for_each(|others| writeln!(out, "    {DIM}{}{DIM:#}", printable(others)))
+    let Wording { subject, problem, advice, others } = Wording::of(report.analysis, finding);
+    let (place, problem) = (place(report, finding.methods[0]), problem.to_string());
+    writeln!(out, "  {PLACE}{place}{PLACE:#}  {BOLD}{}{BOLD:#}  {}", printable(&subject), printable(&problem))?;
+    advice.iter().try_for_each(|advice| writeln!(out, "    {}", printable(&advice.to_string())))?;
+    others.iter().try_for_each(|others| writeln!(out, "    {DIM}{}{DIM:#}", printable(&others.to_string())))
 }
 
 /// The worst first, and only a few of each kind.

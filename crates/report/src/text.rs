@@ -3,6 +3,9 @@
 use std::borrow::Cow;
 
 use firsthand_analysis::Ratio;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+
+use crate::Phrase;
 
 /// `3,100`.
 pub(crate) fn number(value: impl TryInto<u64>) -> String {
@@ -32,17 +35,22 @@ pub(crate) fn percent(ratio: Ratio) -> Option<String> {
 
 /// `a, b and 3 more`.
 pub(crate) fn some_of(items: impl ExactSizeIterator<Item = String>, at_most: usize) -> String {
-    let more = items.len().saturating_sub(at_most);
-    let mut shown: Vec<_> = items.take(at_most).collect();
-    shown.extend((more > 0).then(|| format!("{} more", number(more))));
-    match shown.split_last() {
-        Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
-        _ => shown.concat(),
-    }
+    Phrase::some_of(items.map(Phrase::from), at_most).to_string()
+}
+
+pub(crate) fn capitalized(sentence: &str) -> String {
+    let mut letters = sentence.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+/// A path with `/`, as part of a URI.
+pub(crate) fn uri_path(path: &str) -> String {
+    const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
+    utf8_percent_encode(path, RESERVED).to_string()
 }
 
 /// Names come from class files and test frameworks. They must neither break a line nor steer the terminal.
-pub(crate) fn printable(text: &str) -> Cow<'_, str> {
+pub fn printable(text: &str) -> Cow<'_, str> {
     let steers = |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     if !text.contains(steers) {
         return text.into();

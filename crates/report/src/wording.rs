@@ -2,16 +2,18 @@
 
 use firsthand_analysis::{Analysis, CauseKind, Finding, FindingKind, Fold, MethodId, Reach, ScopeRef};
 
+use crate::phrase::{Named, Phrase};
 use crate::text::{count, some_of};
 
-pub(crate) struct Wording {
+#[derive(Debug)]
+pub struct Wording {
     /// The first method, as the source names it.
     pub subject: String,
-    pub problem: String,
+    pub problem: Phrase,
     /// Where to start.
-    pub advice: Option<String>,
+    pub advice: Option<Phrase>,
     /// The other methods of a folded finding.
-    pub others: Option<String>,
+    pub others: Option<Phrase>,
 }
 
 const NAMES_SHOWN: usize = 3;
@@ -20,10 +22,10 @@ impl Wording {
     pub fn of(analysis: &Analysis<'_>, finding: &Finding) -> Self {
         let id = finding.methods[0];
         let ran = matches!(finding.kind, FindingKind::IndirectGap | FindingKind::OnlyInPassing);
-        let problem = if ran { indirect(analysis, finding) } else { never_ran(finding) };
+        let problem = if ran { indirect(analysis, finding) } else { never_ran(finding).into() };
         Self {
             subject: analysis.source_name(id),
-            problem: if finding.deprecated { format!("deprecated; {problem}") } else { problem },
+            problem: if finding.deprecated { Phrase::from("deprecated; ") + problem } else { problem },
             advice: advice_on(analysis, id, finding.beside),
             others: others(analysis, finding),
         }
@@ -38,47 +40,53 @@ fn never_ran(finding: &Finding) -> String {
     }
 }
 
-fn indirect(analysis: &Analysis<'_>, finding: &Finding) -> String {
+fn indirect(analysis: &Analysis<'_>, finding: &Finding) -> Phrase {
     let id = finding.methods[0];
     let instead = analysis[id].cause.as_ref().and_then(|cause| Some((cause.kind, *cause.instead.first()?)));
     let how = match instead {
-        Some((CauseKind::Overloading, overload)) => format!("tests call {} instead", member(analysis, overload)),
-        Some((_, other)) => format!("tests call {} instead", analysis.source_name(other)),
-        None if finding.kind == FindingKind::OnlyInPassing => "reached only by the tests of other classes".to_owned(),
-        None => "reached only through other code".to_owned(),
+        Some((kind, other)) => {
+            let name =
+                if kind == CauseKind::Overloading { member(analysis, other) } else { analysis.source_name(other) };
+            Phrase::from("tests call ") + Phrase::name(name, Named::Method(other)) + " instead"
+        }
+        None if finding.kind == FindingKind::OnlyInPassing => "reached only by the tests of other classes".into(),
+        None => "reached only through other code".into(),
     };
     let branches = analysis[id].branch_counts();
     match branches[Reach::Missed] {
         0 => how,
-        missed => format!("{how}; {missed} of {} never ran", count(branches.total(), "branch")),
+        missed => how + format!("; {missed} of {} never ran", count(branches.total(), "branch")),
     }
 }
 
-fn sibling_advice(analysis: &Analysis<'_>, id: MethodId) -> Option<String> {
+fn sibling_advice(analysis: &Analysis<'_>, id: MethodId) -> Option<Phrase> {
     let sibling = analysis.sibling(id)?;
-    let class = |twin: MethodId| &analysis.classes[twin.class].source_name;
+    let start = |twin| Phrase::from("its sibling in ") + class_of(analysis, twin);
     Some(match sibling.tests.first() {
-        Some(test) if test.direct => {
-            format!("its sibling in {} is tested: adapt {}", class(test.twin), test_name(analysis, test.scope))
+        Some(test) => {
+            let name = Phrase::name(test_name(analysis, test.scope), Named::Test(test.scope));
+            start(test.twin) + if test.direct { " is tested: adapt " } else { " runs in " } + name
         }
-        Some(test) => format!("its sibling in {} runs in {}", class(test.twin), test_name(analysis, test.scope)),
-        None => format!("its sibling in {} ran", class(*analysis.families[sibling.family].twins.first()?)),
+        None => start(*analysis.families[sibling.family].twins.first()?) + " ran",
     })
 }
 
 /// Where to start on any method, be it a finding or not. `beside` is a test of its class.
-pub(crate) fn advice_on(analysis: &Analysis<'_>, id: MethodId, beside: Option<ScopeRef>) -> Option<String> {
+pub fn advice_on(analysis: &Analysis<'_>, id: MethodId, beside: Option<ScopeRef>) -> Option<Phrase> {
     sibling_advice(analysis, id).or_else(|| advice(analysis, id, beside, analysis[id].reach().ran()))
 }
 
-fn advice(analysis: &Analysis<'_>, id: MethodId, beside: Option<ScopeRef>, ran: bool) -> Option<String> {
+fn advice(analysis: &Analysis<'_>, id: MethodId, beside: Option<ScopeRef>, ran: bool) -> Option<Phrase> {
     let method = &analysis[id];
-    let home = beside.and_then(|test| analysis.traces.scope(test).class.rsplit('.').next()?.split('$').next());
-    let start = home.map_or_else(|| "add a test".to_owned(), |class| format!("add a test to {class}"));
+    let home = beside.and_then(|test| {
+        let class = analysis.traces.scope(test).class.rsplit('.').next()?.split('$').next()?;
+        Some(Phrase::from("add a test to ") + Phrase::name(class, Named::TestClass(test)))
+    });
+    let start = home.clone().unwrap_or_else(|| "add a test".into());
     if !ran {
         return match method.is_package_local() {
-            true => Some(format!("it is not public: {start}, or delete it if nothing uses it")),
-            false => home.map(|_| start),
+            true => Some(Phrase::from("it is not public: ") + start + ", or delete it if nothing uses it"),
+            false => home,
         };
     }
     // Where no line is missed, the lines with a branch that is.
@@ -94,33 +102,38 @@ fn advice(analysis: &Analysis<'_>, id: MethodId, beside: Option<ScopeRef>, ran: 
     let numbers = some_of(lines.iter().map(|line| line.number.to_string()), NAMES_SHOWN);
     let call = if method.accessible { "calls it and " } else { "" };
     Some(match lines.len() {
-        0 => format!("{start} that calls it"),
-        1 => format!("{start} that {call}{one} {numbers}"),
-        _ => format!("{start} that {call}{several} {numbers}"),
+        0 => start + " that calls it",
+        1 => start + format!(" that {call}{one} {numbers}"),
+        _ => start + format!(" that {call}{several} {numbers}"),
     })
 }
 
-fn others(analysis: &Analysis<'_>, finding: &Finding) -> Option<String> {
+fn others(analysis: &Analysis<'_>, finding: &Finding) -> Option<Phrase> {
     let rest = Some(&finding.methods[1..]).filter(|rest| !rest.is_empty())?.iter();
     Some(match finding.fold? {
-        Fold::UntouchedClass => "nothing else in its class ran either".to_owned(),
-        Fold::Method => {
-            let classes = rest.map(|id| analysis.classes[id.class].source_name.clone());
-            format!("also in {}", some_of(classes, NAMES_SHOWN))
+        Fold::UntouchedClass => "nothing else in its class ran either".into(),
+        Fold::Method => Phrase::from("also in ") + Phrase::some_of(rest.map(|id| class_of(analysis, *id)), NAMES_SHOWN),
+        Fold::Class => {
+            let members = rest.map(|id| Phrase::name(member(analysis, *id), Named::Method(*id)));
+            Phrase::from("also ") + Phrase::some_of(members, NAMES_SHOWN)
         }
-        Fold::Class => format!("also {}", some_of(rest.map(|id| member(analysis, *id)), NAMES_SHOWN)),
     })
+}
+
+/// A method, by the name of its class.
+fn class_of(analysis: &Analysis<'_>, id: MethodId) -> Phrase {
+    Phrase::name(&analysis.classes[id.class].source_name, Named::Method(id))
 }
 
 /// A method without its class: `add(Item)`.
-fn member(analysis: &Analysis<'_>, id: MethodId) -> String {
+pub fn member(analysis: &Analysis<'_>, id: MethodId) -> String {
     let name = analysis.source_name(id);
     let rest = name.strip_prefix(&analysis.classes[id.class].source_name).and_then(|rest| rest.strip_prefix('.'));
     rest.unwrap_or(&name).to_owned()
 }
 
 /// `CartTest.addsAnItem`. Spock mangles its methods' names, so there it is the name that the framework shows.
-fn test_name(analysis: &Analysis<'_>, scope: ScopeRef) -> String {
+pub fn test_name(analysis: &Analysis<'_>, scope: ScopeRef) -> String {
     let test = analysis.traces.scope(scope);
     let class = test.class.rsplit('.').next().unwrap_or_default().replace('$', ".");
     match &*test.method {

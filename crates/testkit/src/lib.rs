@@ -16,6 +16,7 @@
 //! assert_eq!(recording.report()["tests"]["count"], 1);
 //! ```
 
+pub mod browser;
 pub mod compile;
 pub mod files;
 pub mod jacoco;

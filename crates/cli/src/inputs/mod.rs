@@ -38,6 +38,7 @@ pub struct Options {
 pub struct Inputs {
     /// The folder that holds all the projects.
     pub root: PathBuf,
+    pub projects: Vec<Project>,
     /// What [`ClassBytes::root`] counts.
     pub roots: Vec<ClassRoot>,
     pub classes: Vec<ClassBytes>,
@@ -72,7 +73,8 @@ impl Inputs {
         let ((recordings, mut notices), (classes, unreadable)) = (recorded?, classes?);
         notices.extend(unreadable);
         let (exec, xml) = (Exec::default(), Vec::new());
-        let mut inputs = Self { root: common_root(&projects), roots, classes, recordings, exec, xml, notices };
+        let mut inputs =
+            Self { root: common_root(&projects), projects, roots, classes, recordings, exec, xml, notices };
         if inputs.classes.is_empty() && inputs.notices.iter().all(|notice| notice.kind != UNREADABLE_CLASS) {
             let hint = if folders.is_empty() { "correct --classes" } else { "give --root if the project has moved" };
             let roots = inputs.class_roots();

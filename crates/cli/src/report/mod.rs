@@ -1,15 +1,18 @@
 //! `firsthand report`.
 
 mod export;
+mod folder;
+mod formats;
 
 use std::mem;
 use std::path::PathBuf;
 
 use firsthand_report::{Report, Terminal, write_json};
 
+pub use self::formats::Formats;
 use crate::console::{self, Console};
 use crate::failure::Result;
-use crate::inputs::{self, Inputs};
+use crate::inputs;
 use crate::output::{self, shown};
 use crate::study::{self, Study};
 
@@ -34,19 +37,23 @@ pub struct Options {
     /// Report only the methods that changed since the merge base with this Git branch or commit
     #[arg(long, value_name = "REF")]
     changed_since: Option<String>,
-    /// How many findings to print
-    #[arg(long, value_name = "N", default_value_t = 5)]
-    top: usize,
+    /// How many findings to print [default: 5, or as many as fit 20 lines]
+    #[arg(long, value_name = "N")]
+    top: Option<usize>,
     #[command(flatten)]
     console: Console,
+    #[command(flatten, next_help_heading = "Reports")]
+    formats: Formats,
 }
 
 pub fn run(options: Options) -> Result<()> {
     let outputs = [&options.json, &options.jacoco_exec, &options.jacoco_xml];
-    output::check_distinct(outputs.into_iter().flatten(), &options.inputs.jacoco)?;
-    let inputs = Inputs::load(&options.inputs)?;
+    let outputs: Vec<_> = outputs.into_iter().flatten().cloned().chain(options.formats.files()).collect();
+    output::check_distinct(outputs.iter(), &options.inputs.jacoco)?;
+    let inputs = study::load(&options.inputs)?;
+    let per_test = options.per_test || options.formats.needs_per_test();
     let changed_since = options.changed_since.as_deref();
-    let mut study = Study::new(&inputs, &options.study, options.per_test, changed_since, options.console)?;
+    let mut study = Study::new(&inputs, &options.study, per_test, changed_since, options.console)?;
     let (exec, xml) = (options.jacoco_exec.as_deref(), options.jacoco_xml.as_deref());
     study.notices.extend(export::write(&study.analysis, &inputs, exec, xml)?);
     options.console.warn(&study.notices);
@@ -56,9 +63,11 @@ pub fn run(options: Options) -> Result<()> {
         let report = Report { analysis, paths: &study.paths_from(&inputs.root), notices };
         output::write(file, |mut out| write_json(&report, options.per_test, &mut out))?;
     }
-    if !outputs.into_iter().flatten().any(|file| output::is_stdout(file)) {
-        let (paths, all_in) = (study.paths_from_here(), options.json.as_deref().map(shown));
-        let terminal = Terminal { top: options.top, unicode: console::takes_unicode(), all_in: all_in.as_deref() };
+    options.formats.write(&inputs, &study, None)?;
+    if !outputs.iter().any(|file| output::is_stdout(file)) {
+        let (json, html) = (options.json.as_deref().map(shown), options.formats.front_page());
+        let (paths, unicode) = (study.paths_from_here(), console::takes_unicode());
+        let terminal = Terminal { top: options.top, unicode, json: json.as_deref(), html: html.as_deref() };
         options.console.print(|out| terminal.write(&Report { analysis, paths: &paths, notices }, out))?;
     }
     // The process ends next, and freeing millions of small allocations would take a tenth of its time.

@@ -1,16 +1,22 @@
-//! `firsthand report`, `check` and `baseline`, on what real JVMs recorded of the projects in `tests/fixtures`.
+//! `firsthand report`, `check`, `baseline` and `why`, on what real JVMs recorded of the projects in `tests/fixtures`.
 
 mod bad_input;
 mod baseline;
 mod changes;
 mod classes;
 mod findings;
+mod formats;
+mod help;
+mod html_folder;
 mod jacoco;
+mod odd;
 mod paper;
 mod prepare;
 mod rules;
+mod schemas;
 mod siblings;
 mod spring;
 mod support;
 mod terminal;
 mod till;
+mod why;

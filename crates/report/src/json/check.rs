@@ -83,7 +83,7 @@ impl<'a> Rule<'a> {
             path: &check.report.paths[analysis.file_of(fix.method)],
             line: analysis[fix.method].line(),
             gain: fix.gain,
-            advice: check.advice(fix.method),
+            advice: check.advice(fix.method).map(|advice| advice.to_string()),
         };
         let violations = outcome.violations.iter().map(|violation| Violation {
             name: &violation.name,

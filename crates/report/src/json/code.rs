@@ -1,12 +1,12 @@
 //! The numbers of packages, classes, methods and files.
 
-use firsthand_analysis::{self as model, Analysis, CauseKind, ExclusionReason, Excuse, MethodId, Reach};
+use firsthand_analysis::{self as model, Analysis, ExclusionReason, MethodId, Reach};
 use serde::ser::SerializeStruct;
 use serde::{Serialize, Serializer};
 
-use crate::Report;
+use crate::{Keyword, Report};
 
-pub(super) struct Counts(model::Counts);
+pub(super) struct Counts(pub model::Counts);
 
 impl Serialize for Counts {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
@@ -126,11 +126,7 @@ impl<'a> Method<'a> {
         let analysis = report.analysis;
         let (method, lines) = (&analysis[id], analysis[id].line_counts());
         let instead = method.cause.iter().flat_map(|cause| &cause.instead);
-        let cause = method.cause.as_ref().map(|cause| match cause.kind {
-            CauseKind::Overloading => "overloading",
-            CauseKind::Inheritance => "inheritance",
-            CauseKind::Other => "other",
-        });
+        let cause = method.cause.as_ref().map(|cause| cause.kind.keyword());
         Self {
             class: &analysis.classes[id.class].name,
             name: method.name(),
@@ -142,28 +138,12 @@ impl<'a> Method<'a> {
             cause: cause.filter(|_| !method.called_directly()),
             partly_indirect_cause: cause.filter(|_| method.called_directly()),
             called_instead: instead.map(|other| MethodName::new(analysis, *other)).collect(),
-            excuse: method.excuse.map(excuse),
+            excuse: method.excuse.map(Keyword::keyword),
             lines: Counts(lines),
             branches: Counts(method.branch_counts()),
             direct_ratio: lines.direct_ratio().value(),
             direct_api_coverage: lines.direct_share().value().filter(|_| method.is_api() && report.knows_callers()),
         }
-    }
-}
-
-pub(super) fn excuse(excuse: Excuse) -> &'static str {
-    match excuse {
-        Excuse::Accessor => "accessor",
-        Excuse::FieldConstructor => "field_constructor",
-        Excuse::BuilderSetter => "builder_setter",
-        Excuse::Delegate => "delegate",
-        Excuse::EntryPoint => "entry_point",
-        Excuse::KotlinInternal => "kotlin_internal",
-        Excuse::Unexported => "unexported",
-        Excuse::InternalPackage => "internal_package",
-        Excuse::Synthetic => "synthetic",
-        Excuse::Glob => "glob",
-        Excuse::Annotation => "annotation",
     }
 }
 

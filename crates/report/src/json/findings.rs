@@ -1,11 +1,10 @@
 //! Findings and sibling candidates.
 
-use firsthand_analysis::{self as model, FindingKind, Fold, Promise, Via};
+use firsthand_analysis::{self as model, Fold, Promise};
 use serde::Serialize;
 
-use super::code::{self, MethodName};
-use crate::Report;
-use crate::wording::Wording;
+use super::code::MethodName;
+use crate::{Keyword, Report, Wording};
 
 #[derive(Serialize)]
 pub(super) struct Finding<'a> {
@@ -26,18 +25,12 @@ impl<'a> Finding<'a> {
         let (analysis, first) = (report.analysis, finding.methods[0]);
         let Wording { subject, problem, advice, .. } = Wording::of(analysis, finding);
         Self {
-            kind: match finding.kind {
-                FindingKind::UntestedSibling => "untested_sibling",
-                FindingKind::NeverRan => "never_ran",
-                FindingKind::IndirectGap => "indirect_gap",
-                FindingKind::OnlyInPassing => "only_in_passing",
-                FindingKind::SmallNeverRan => "small_never_ran",
-            },
+            kind: finding.kind.keyword(),
             path: &report.paths[analysis.file_of(first)],
             line: analysis[first].line(),
             subject,
-            problem,
-            advice,
+            problem: problem.to_string(),
+            advice: advice.map(|advice| advice.to_string()),
             missed_lines: finding.missed_lines,
             missed_branches: finding.missed_branches,
             fold: finding.fold.map(|fold| match fold {
@@ -101,7 +94,7 @@ impl<'a> Sibling<'a> {
             path: &report.paths[analysis.file_of(id)],
             line: analysis[id].line(),
             kind: if family.complete { "complete" } else { "partial" },
-            via: if family.via == Via::Superclass { "superclass" } else { "interface" },
+            via: family.via.keyword(),
             supertype: &family.supertype,
             tested_in: family.twins.iter().map(|twin| &*analysis.classes[twin.class].name).collect(),
             promising: family.promise.map(|promise| match promise {
@@ -109,7 +102,7 @@ impl<'a> Sibling<'a> {
                 Promise::ThroughSupertype => "through_supertype",
             }),
             tests_to_adapt: tests.collect(),
-            excuse: analysis[id].excuse.map(code::excuse),
+            excuse: analysis[id].excuse.map(Keyword::keyword),
         }
     }
 }

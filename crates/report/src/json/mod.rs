@@ -6,6 +6,7 @@ mod check;
 mod code;
 mod findings;
 mod tests;
+mod why;
 
 use std::io::{self, Write};
 use std::mem;
@@ -14,7 +15,15 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 pub use self::check::write_check_json;
+pub use self::why::write_why_json;
 use crate::{Notice, Report, Severity};
+
+/// For each command, the JSON Schema of what its `--json` writes.
+pub const SCHEMAS: [(&str, &str); 3] = [
+    ("report", include_str!("../../schema/report.schema.json")),
+    ("check", include_str!("../../schema/check.schema.json")),
+    ("why", include_str!("../../schema/why.schema.json")),
+];
 
 const SCHEMA: u32 = 1;
 const ENTRIES_PER_JOB: usize = 256;

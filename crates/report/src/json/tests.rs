@@ -8,7 +8,7 @@ use firsthand_rundata::{Framework, Outcome, Scope, ScopeKind};
 use serde::Serialize;
 
 use super::Object;
-use crate::Report;
+use crate::{Keyword, Report};
 
 pub(super) fn write(report: &Report<'_>, per_test: bool, mut object: Object<'_, impl Write>) -> io::Result<()> {
     let traces = &report.analysis.traces;
@@ -75,13 +75,7 @@ impl<'a> Test<'a> {
             class: &scope.class,
             method: &scope.method,
             name: &scope.name,
-            outcome: match scope.outcome {
-                Outcome::Passed => "passed",
-                Outcome::Failed => "failed",
-                Outcome::Aborted => "aborted",
-                Outcome::Skipped => "skipped",
-                Outcome::Unfinished => "unfinished",
-            },
+            outcome: scope.outcome.keyword(),
             framework: match scope.framework {
                 Framework::None => None,
                 Framework::JUnit3 => Some("junit3"),

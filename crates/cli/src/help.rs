@@ -1,0 +1,108 @@
+//! What the command says about itself: examples, shell completions and the schemas of its JSON.
+
+use clap::builder::PossibleValuesParser;
+use firsthand_report::SCHEMAS;
+
+use crate::failure::Result;
+use crate::output;
+
+/// By subcommand; the first are those of `firsthand --help`.
+const EXAMPLES: &[(&str, &[&str])] = &[
+    (
+        "firsthand",
+        &[
+            "firsthand prepare --data build/firsthand --classes build/classes --test-classes build/test-classes",
+            "firsthand report --data build/firsthand --html build/firsthand",
+            "firsthand why Cart.add --data build/firsthand",
+        ],
+    ),
+    (
+        "prepare",
+        &[
+            "firsthand prepare --data build/firsthand --classes build/classes --test-classes build/test-classes --sources src",
+        ],
+    ),
+    (
+        "report",
+        &[
+            "firsthand report --data target/firsthand --html target/firsthand",
+            "firsthand report --data target/firsthand --changed-since origin/main --markdown comment.md",
+            "firsthand report --data api/target/firsthand --data app/target/firsthand --sarif firsthand.sarif",
+            "firsthand report --jacoco target/jacoco.exec --classes target/classes --sources src/main/java",
+        ],
+    ),
+    (
+        "check",
+        &[
+            "firsthand check --data target/firsthand --min-direct-api-coverage 70%",
+            "firsthand check --data target/firsthand --baseline firsthand-baseline.txt --markdown comment.md",
+            "firsthand check --data target/firsthand --rule element=CLASS,counter=LINE,minimum=80%",
+        ],
+    ),
+    ("baseline", &["firsthand baseline --data target/firsthand", "firsthand baseline --data target/firsthand --prune"]),
+    (
+        "why",
+        &[
+            "firsthand why shop.Cart.add --data target/firsthand",
+            "firsthand why Cart.java:18 --data target/firsthand",
+            "firsthand why CartTest.addsAnItem --data target/firsthand --json -",
+        ],
+    ),
+    (
+        "completions",
+        &[
+            "firsthand completions bash > ~/.local/share/bash-completion/completions/firsthand",
+            "firsthand completions zsh > ~/.zfunc/_firsthand",
+            "firsthand completions fish > ~/.config/fish/completions/firsthand.fish",
+        ],
+    ),
+    ("schema", &["firsthand schema report > report.schema.json"]),
+];
+
+#[derive(Debug, clap::Args)]
+pub struct Completions {
+    shell: clap_complete::Shell,
+}
+
+#[derive(Debug, clap::Args)]
+pub struct Schema {
+    /// The command whose --json it describes
+    #[arg(value_parser = PossibleValuesParser::new(SCHEMAS.map(|(command, _)| command)), default_value = "report")]
+    command: String,
+}
+
+pub fn with_examples(command: clap::Command) -> clap::Command {
+    let header = *command.get_styles().get_header();
+    let command = match EXAMPLES.iter().find(|(name, _)| *name == command.get_name()) {
+        Some((_, lines)) => command.after_help(format!("{header}Examples:{header:#}\n  {}", lines.join("\n  "))),
+        None => command,
+    };
+    command.mut_subcommands(with_examples)
+}
+
+pub fn completions(options: &Completions, mut command: clap::Command) -> Result<()> {
+    // The generator panics on a closed pipe.
+    let mut script = Vec::new();
+    clap_complete::generate(options.shell, &mut command, "firsthand", &mut script);
+    output::write("-".as_ref(), |out| out.write_all(&script))
+}
+
+pub fn schema(options: &Schema) -> Result<()> {
+    let mut wanted = SCHEMAS.iter().filter(|(command, _)| *command == options.command);
+    output::write("-".as_ref(), |out| wanted.try_for_each(|(_, schema)| out.write_all(schema.as_bytes())))
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::Parser;
+
+    use super::EXAMPLES;
+
+    #[test]
+    fn every_example_is_a_valid_command_line() {
+        for example in EXAMPLES.iter().flat_map(|(_, lines)| *lines) {
+            let parsed = crate::Command::try_parse_from(example.split(' ').take_while(|word| *word != ">"));
+            assert!(parsed.is_ok(), "{example}: {}", parsed.unwrap_err());
+        }
+    }
+}

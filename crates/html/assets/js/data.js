@@ -1,0 +1,51 @@
+// Loads data files when a view asks for them. Each is a script that calls `receive`.
+
+/** Known before the first view is drawn. @type {Site} */
+let site;
+
+/** @type {Map<string, Promise<any>>} */
+const loaded = new Map();
+/** @type {Map<string, (stamp: string, data: unknown) => void>} */
+const awaited = new Map();
+
+/**
+ * @template {keyof Data} Kind
+ * @param {Kind} kind
+ * @param {string} key
+ * @returns {Promise<Data[Kind]>}
+ */
+function load(kind, key = "") {
+  const name = `${kind}:${key}`;
+  const { files, stamp } = document.body.dataset;
+  /** @type {Promise<any>} */
+  const data =
+    loaded.get(name) ??
+    new Promise((resolve, reject) => {
+      const outdated = new Error("The report was written again since this page was opened. Reload the page.");
+      awaited.set(name, (theirs, data) => (theirs === stamp ? resolve(data) : reject(outdated)));
+      const missing = () => {
+        loaded.delete(name);
+        reject(new Error(`${key || "This view"} is not in the report, or a file is missing from the folder ${files}.`));
+      };
+      const script = element("script", { src: `${files}/${kind}-${hash(name)}.js?${stamp}`, error: missing });
+      // A file that was cut short loads, but delivers nothing.
+      script.addEventListener("load", () => awaited.has(name) && missing());
+      document.head.append(script);
+    });
+  loaded.set(name, data);
+  return data;
+}
+
+/** @param {string} name @param {string} stamp @param {unknown} data */
+function receive(name, stamp, data) {
+  awaited.get(name)?.(stamp, data);
+  awaited.delete(name);
+}
+
+/** FNV-1a, as in `src/files.rs`. @param {string} name */
+function hash(name) {
+  let value = 0xcbf29ce484222325n;
+  for (const byte of new TextEncoder().encode(name))
+    value = BigInt.asUintN(64, (value ^ BigInt(byte)) * 0x100000001b3n);
+  return value.toString(16).padStart(16, "0");
+}

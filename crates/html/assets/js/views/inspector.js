@@ -1,0 +1,127 @@
+// The panel beside the source: the file's methods, or the tests of the chosen line.
+
+/** @typedef {{ suite: string, tests: number[] }} TestGroup Tests are positions in their class. */
+
+const GROUPS_PER_BATCH = 12;
+const TESTS_PER_BATCH = 10;
+/** The names of each further class are loaded only if the user unfolds it. */
+const GROUPS_UNFOLDED = 3;
+
+/** @param {string} path @param {SourceFile} file */
+function outline(path, { methods }) {
+  const items = methods.map(({ owner, name, line, reach, lines }, at) => [
+    owner !== methods[at - 1]?.owner && tag("h3", breakable(owner)),
+    element(
+      line ? "a" : "p",
+      { href: line && address("file", path, { line }), title: name },
+      mark(reach),
+      tag("span", name),
+      bar(lines),
+    ),
+  ]);
+  const keys = [tag("kbd", "j"), tag("kbd", "k"), " line ", tag("kbd", "n"), tag("kbd", "p"), " gap"];
+  return [
+    tag("p.hint", tag("span", site.knowsCallers && "Click a line for its tests"), tag("span", keys)),
+    tag("div.outline", items),
+  ];
+}
+
+/** @param {string} path @param {SourceFile} file @param {Line} line @param {() => void} close */
+function inspectLine(path, file, [number, reach, owner, taken, , branches], close) {
+  const method = file.methods[owner];
+  const shy = reach === INDIRECT && method.reach === DIRECT;
+  const meaning = shy ? "the tests that call this method do not get this far" : site.reaches[reach].meaning;
+  const tests = element("div.tests", { "aria-live": "polite" });
+  if (reach < UNKNOWN && site.knowsCallers) {
+    load("hits", path).then(
+      (hits) => fill(tests, testsOfLine(hits, number)),
+      (error) => fill(tests, failure(error)),
+    );
+  }
+  return [
+    tag(
+      "div.title",
+      tag("h2", `Line ${number}`),
+      reachLabel(reach),
+      element("button.close", { click: close, "aria-label": "Close" }, "×"),
+    ),
+    tag(
+      "div.facts",
+      tag("p.name", breakable(method.name)),
+      tag("p", capitalized(meaning), ". ", branches > 0 && `${taken} of ${count(branches, "branch")} ran.`),
+      method.excuse && tag("p.quiet", capitalized(methodNote(method)), "."),
+      method.finding && tag("p", findingText(method.finding)),
+      method.family &&
+        tag("p", element("a", { href: address("family", method.family) }, "Compare it with its siblings")),
+      method.through.length > 0 && [
+        tag("h3", "Most likely reached through"),
+        tag(
+          "ul",
+          method.through.map((it) => tag("li", link(it))),
+        ),
+      ],
+    ),
+    tests,
+  ];
+}
+
+/** @param {Hits} hits @param {number} line */
+function testsOfLine({ suites, methods }, line) {
+  const ways = methods.flat().filter((way) => way.lines.includes(line));
+  // Where methods share a line, a test that calls any of them is direct.
+  const state = new Uint8Array(suites.at(-1)?.[2] ?? 0);
+  for (const { direct, tests } of [...ways.filter((way) => !way.direct), ...ways.filter((way) => way.direct)]) {
+    for (let at = 0, end = 0; at < tests.length; at += 2) {
+      end += tests[at] + tests[at + 1];
+      state.fill(direct ? 2 : 1, end - tests[at + 1], end);
+    }
+  }
+  /** @param {number} wanted @returns {TestGroup[]} */
+  const groups = (wanted) =>
+    suites
+      .map(([suite, first, end]) => ({
+        suite,
+        tests: [...Array(end - first).keys()].filter((at) => state[first + at] === wanted),
+      }))
+      .filter((group) => group.tests.length > 0)
+      .sort((a, b) => b.tests.length - a.tests.length);
+  const [direct, others] = [groups(2), groups(1)];
+  return [
+    testSection("direct", "Called directly by", direct, GROUPS_UNFOLDED),
+    testSection("others", "Reached through other code by", others, GROUPS_UNFOLDED - direct.length),
+  ];
+}
+
+/** @param {string} id @param {string} title @param {TestGroup[]} groups @param {number} unfolded */
+function testSection(id, title, groups, unfolded) {
+  if (groups.length === 0) return null;
+  const list = tag("div");
+  const more = inBatches(list, groups, GROUPS_PER_BATCH, (group, at) => testGroup(group, at < unfolded));
+  const all = number(sum(groups.map((group) => group.tests.length)));
+  return element("section", { "data-tests": id }, tag("h3", title, tag("span.chip", all)), list, more);
+}
+
+/** @param {TestGroup} group @param {boolean} open */
+function testGroup({ suite, tests }, open) {
+  const [list, foot] = [tag("ul"), tag("div")];
+  const toggle = async () => {
+    if (list.firstChild) return;
+    try {
+      const rows = await load("suite", suite);
+      const own = tests.map((at) => rows[at]).sort((a, b) => byName(a[0], b[0]));
+      fill(
+        foot,
+        inBatches(list, own, TESTS_PER_BATCH, (row) => tag("li", testLink(suite, row))),
+      );
+    } catch (error) {
+      fill(foot, failure(error));
+    }
+  };
+  const summary = element(
+    "summary",
+    { title: suite },
+    tag("span", suiteName(suite)),
+    tag("span.quiet", number(tests.length)),
+  );
+  return element("details", { open: open && "", toggle }, summary, list, foot);
+}

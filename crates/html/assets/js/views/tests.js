@@ -1,0 +1,54 @@
+// Tables of test classes, and of the tests of one.
+
+/** @returns {Promise<View>} */
+async function suitesView() {
+  const suites = await load("suites");
+  /** @type {(Column<SuiteRow> | false)[]} */
+  const columns = [
+    {
+      title: "Test class",
+      value: (row) => `${suiteName(row.name)} ${row.name}`,
+      cell: ({ name }) => [
+        element("a", { href: address("suite", name) }, breakable(suiteName(name))),
+        tag("small", breakable(packageOf(name))),
+      ],
+    },
+    { title: "Tests", style: "number", value: (row) => row.tests },
+    suites.some((row) => row.failed) && { title: "Failed", style: "number", value: (row) => row.failed },
+    { title: "Methods called", style: "number minor", value: (row) => row.calls },
+    { title: "Time", style: "number minor", value: (row) => row.micros, cell: (row) => duration(row.micros) },
+  ];
+  const detail = `${count(sum(suites.map((row) => row.tests)), "test")}, and what each calls directly`;
+  return { title: "Tests", content: [heading("Tests", detail), table("test class", suites, columns, "Tests")] };
+}
+
+/** @param {string} suite @returns {Promise<View>} */
+async function suiteView(suite) {
+  const tests = await load("suite", suite);
+  /** @type {Column<TestRow>[]} */
+  const columns = [
+    { title: "Test", value: (row) => row[0], cell: (row) => testLink(suite, row) },
+    { title: "Methods called", style: "number", value: (row) => row[3] },
+    { title: "Time", style: "number minor", value: (row) => row[2], cell: (row) => duration(row[2]) },
+  ];
+  const top = heading(breakable(suiteName(suite)), breakable(packageOf(suite)), [["Tests", address("tests")]]);
+  return { title: suiteName(suite), content: [top, table("test", tests, columns, "Test")] };
+}
+
+/** @param {string} suite */
+function suiteName(suite) {
+  return typeName(suite) || "(no class)";
+}
+
+/** @param {string} suite @param {TestRow} row */
+function testLink(suite, [label, state]) {
+  return [
+    link({ text: label, suite, test: label }),
+    !["passed", "fixture", "shared"].includes(state) && [" ", stateChip(state)],
+  ];
+}
+
+/** @param {string} state */
+function stateChip(state) {
+  return tag(`span.chip.${state}`, state === "fixture" || state === "shared" ? "not a test" : state);
+}

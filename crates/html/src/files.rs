@@ -1,0 +1,40 @@
+//! The names of a report's files, and the mark by which a later run knows them.
+
+pub const FRONT_PAGE: &str = "index.html";
+/// The folder beside the front page that has all other files.
+pub const FILES: &str = "firsthand-files";
+/// [`is_ours`] needs no more of a file's bytes.
+pub const MARK_LENGTH: u64 = 64;
+
+/// The byte order mark outranks whatever charset a CI server sends.
+pub(crate) const MARK: &str = "\u{feff}/* Written by Firsthand. */\n";
+pub(crate) const PAGE_MARK: &str = "\u{feff}<!doctype html><!-- Written by Firsthand. -->\n";
+
+/// Whether a report wrote the file of this name that starts so. A run that is killed can leave an empty file.
+pub fn is_ours(name: &str, start: &[u8]) -> bool {
+    let hash = name.strip_suffix(".js").and_then(|stem| stem.rsplit_once('-')).map_or("", |(_, hash)| hash);
+    let is_data = hash.len() == 16 && hash.bytes().all(|digit| digit.is_ascii_hexdigit());
+    match name {
+        FRONT_PAGE => start.is_empty() || start.starts_with(PAGE_MARK.as_bytes()),
+        _ if is_data || matches!(name, "report.js" | "report.css") => {
+            start.is_empty() || start.starts_with(MARK.as_bytes())
+        }
+        _ => false,
+    }
+}
+
+/// `file-0123456789abcdef.js` for `file:src/Cart.java`. A hash suits every file system, and the page can work it
+/// out without a list of all names. It is FNV-1a, which takes three lines in `assets/js/data.js`.
+pub(crate) fn data_path(name: &str) -> String {
+    let step = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+    let kind = name.split(':').next().unwrap_or(name);
+    format!("{FILES}/{kind}-{:016x}.js", name.bytes().fold(0xcbf2_9ce4_8422_2325, step))
+}
+
+/// A script that hands the page the JSON that `content` writes.
+pub(crate) fn data(name: &str, stamp: &str, content: impl FnOnce(&mut Vec<u8>) -> serde_json::Result<()>) -> Vec<u8> {
+    let mut script = format!("{MARK}receive({},\"{stamp}\",", serde_json::Value::from(name)).into_bytes();
+    content(&mut script).expect("the data is plain, and memory takes any write");
+    script.extend(b");\n");
+    script
+}

@@ -1,0 +1,122 @@
+//! Test classes, their tests, and what those call.
+
+use std::collections::hash_map::Entry;
+use std::hash::Hash;
+
+use firsthand_analysis::{DirectCalls, binary_name};
+use firsthand_report::{Keyword, Test};
+use firsthand_rundata::{Outcome, ScopeKind};
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use crate::context::{Context, Link};
+
+pub(super) fn suites(context: &Context<'_>, calls: &DirectCalls<'_>) -> Vec<Value> {
+    let row = |class: usize| {
+        let all = tests_of(context, class);
+        let tests = || all.iter().map(|test| test.scope).filter(|scope| scope.kind == ScopeKind::Test);
+        let called = all
+            .chunk_by(|a, b| a.trace == b.trace)
+            .filter_map(|alike| alike[0].trace)
+            .flat_map(|it| calls.methods_of(it));
+        json!({
+            "name": context.roster.classes[class].0,
+            "tests": tests().filter(|test| test.outcome != Outcome::Skipped).count(),
+            "failed": tests().filter(|test| test.outcome == Outcome::Failed).count(),
+            "micros": tests().map(|test| test.micros).sum::<u64>(),
+            "calls": FxHashSet::from_iter(called).len(),
+        })
+    };
+    (0..context.roster.classes.len()).map(row).collect()
+}
+
+/// For each test: its label, its outcome or that it is no test, its duration, and how many methods it calls.
+pub(super) fn suite<'a>(
+    context: &'a Context<'_>,
+    calls: &DirectCalls<'_>,
+    class: usize,
+) -> Vec<(&'a str, &'a str, u64, usize)> {
+    let row = |Test { scope, trace, label, .. }: &'a Test<'_>| {
+        let state = if scope.kind == ScopeKind::Test { scope.outcome.keyword() } else { scope.kind.keyword() };
+        (&**label, state, scope.micros, trace.map_or(0, |trace| calls.methods_of(trace).len()))
+    };
+    tests_of(context, class).iter().map(row).collect()
+}
+
+/// Each list refers to the one before it by position, because the tests of a class mostly make the same calls.
+#[derive(Serialize)]
+pub(super) struct Calls<'a> {
+    source: Option<&'a str>,
+    methods: Vec<Link<'a>>,
+    /// The binary name of a test class, one of its methods, and its source file.
+    callers: Vec<(String, &'a str, Option<&'a str>)>,
+    /// A method, its caller, and the line.
+    sites: Vec<(usize, Option<usize>, Option<u16>)>,
+    traces: Vec<Vec<usize>>,
+    /// The name of its method, and its trace.
+    tests: Vec<(&'a str, Option<usize>)>,
+    /// A test, and the methods that it is the best template for.
+    templates: Vec<(usize, Vec<Link<'a>>)>,
+}
+
+pub(super) fn calls<'a>(context: &'a Context<'_>, direct: &DirectCalls<'a>, class: usize) -> Calls<'a> {
+    let (name, numbers) = &context.roster.classes[class];
+    let (mut methods, mut callers, mut sites, mut traces) = (Pool::new(), Pool::new(), Pool::new(), Pool::new());
+    let mut sites_of = |trace| {
+        let numbers = direct.of(trace).into_iter().map(|call| {
+            sites.number((call.site.map(std::ptr::from_ref), call.method), || {
+                let caller = call.site.map(|site| {
+                    callers.number((&site.caller.class, &site.caller.name), || {
+                        let class = binary_name(&site.caller.class);
+                        let source = context.test_source(&class);
+                        (class, &*site.caller.name, source)
+                    })
+                });
+                (methods.number(call.method, || context.method(call.method)), caller, call.site.and_then(|it| it.line))
+            })
+        });
+        numbers.collect()
+    };
+    let tests = tests_of(context, class).iter();
+    let tests =
+        tests.map(|it| (&*it.scope.method, it.trace.map(|trace| traces.number(trace, || sites_of(trace))))).collect();
+    let templates = numbers.clone().enumerate().filter_map(|(at, number)| {
+        Some((at, context.templates.get(&number)?.iter().map(|id| context.method(*id)).collect()))
+    });
+    Calls {
+        source: context.test_source(name),
+        methods: methods.items,
+        callers: callers.items,
+        sites: sites.items,
+        traces: traces.items,
+        tests,
+        templates: templates.collect(),
+    }
+}
+
+fn tests_of<'c, 'a>(context: &'c Context<'a>, class: usize) -> &'c [Test<'a>] {
+    &context.roster.tests[context.roster.classes[class].1.clone()]
+}
+
+/// Items that are stored once, and referred to by position.
+struct Pool<K, T> {
+    numbers: FxHashMap<K, usize>,
+    items: Vec<T>,
+}
+
+impl<K: Hash + Eq, T> Pool<K, T> {
+    fn new() -> Self {
+        Self { numbers: FxHashMap::default(), items: Vec::new() }
+    }
+
+    fn number(&mut self, key: K, item: impl FnOnce() -> T) -> usize {
+        match self.numbers.entry(key) {
+            Entry::Occupied(known) => *known.get(),
+            Entry::Vacant(new) => {
+                self.items.push(item());
+                *new.insert(self.items.len() - 1)
+            }
+        }
+    }
+}
