@@ -1,6 +1,7 @@
 //! What all pages share: their names, and links between them.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 
 use firsthand_analysis::{Analysis, Finding, Grid, MethodId, ScopeRef, binary_name};
 use firsthand_report::{Named, Phrase, Roster, test_name};
@@ -8,6 +9,9 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use crate::{Site, TestSource};
+
+/// A parameterized class can have tens of thousands of tests, so a class's data comes in parts of this many.
+pub(crate) const TESTS_PER_PART: usize = 500;
 
 #[derive(Debug)]
 pub(crate) struct Context<'a> {
@@ -38,6 +42,9 @@ pub(crate) struct Link<'a> {
     suite: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     test: Option<&'a str>,
+    /// Which part of the class has the test, unless it is the first.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    part: Option<usize>,
 }
 
 impl<'a> Context<'a> {
@@ -85,6 +92,22 @@ impl<'a> Context<'a> {
         self.analysis.classes[self.methods[file][0].class].package()
     }
 
+    pub fn parts_of(&self, class: usize) -> usize {
+        self.roster.classes[class].1.len().div_ceil(TESTS_PER_PART)
+    }
+
+    /// The numbers of the tests in one part of a class.
+    pub fn tests_in(&self, class: usize, part: usize) -> Range<usize> {
+        let all = &self.roster.classes[class].1;
+        let start = all.start + part * TESTS_PER_PART;
+        start..all.end.min(start + TESTS_PER_PART)
+    }
+
+    pub fn part_of(&self, test: usize) -> usize {
+        let class = self.roster.classes.partition_point(|(_, tests)| tests.end <= test);
+        (test - self.roster.classes[class].1.start) / TESTS_PER_PART
+    }
+
     pub fn test_source(&self, class: &str) -> Option<&str> {
         self.test_source_of.get(class).map(|at| &*self.test_sources[*at].path)
     }
@@ -110,7 +133,13 @@ impl<'a> Context<'a> {
                 Link { file: self.paths[self.analysis.file_of(id)].as_deref(), line: self.analysis[id].line(), ..plain }
             }
             Some(Named::Test(scope)) => {
-                Link { suite: test(scope).map(|it| &*it.scope.class), test: test(scope).map(|it| &*it.label), ..plain }
+                let part = self.roster.number_of(scope).map(|number| self.part_of(number)).filter(|part| *part > 0);
+                Link {
+                    suite: test(scope).map(|it| &*it.scope.class),
+                    test: test(scope).map(|it| &*it.label),
+                    part,
+                    ..plain
+                }
             }
             Some(Named::TestClass(scope)) => Link { suite: test(scope).map(|it| &*it.scope.class), ..plain },
             Some(Named::Method(_)) | None => plain,

@@ -168,7 +168,7 @@ fn lcov_gives_each_test_a_plain_name_of_its_own_and_its_lines() {
     }
     let (_, folder) = genhtml(&odd::PROJECT, &tracefile);
     let pages: String = files::with_extension(folder.path(), "html").iter().map(|page| files::read(page)).collect();
-    assert!(pages.contains("odd_GatesTest__script_window_ran_1__script_") && !pages.contains(odd::NAMES[0]));
+    assert!(pages.contains("odd_GatesTest__script_window_hit_1__script_") && !pages.contains(odd::NAMES[0]));
 }
 
 fn csv_rows(recording: &Recording) -> Vec<HashMap<String, String>> {

@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod baseline;
+mod browser;
 mod changes;
 mod classes;
 mod findings;

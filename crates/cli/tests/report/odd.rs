@@ -8,7 +8,7 @@ use firsthand_testkit::{Project, Recording, files};
 use crate::support::compile;
 
 /// Of the tests that call `a` to `d`.
-pub const NAMES: [&str; 4] = ["<script>window.ran=1</script>", "=1+1", "a|b", "`@all` #1 {0} [x](y) 100% ü?&\"\n"];
+pub const NAMES: [&str; 4] = ["<script>window.hit=1</script>", "=1+1", "a|b", "`@all` #1 {0} [x](y) 100% ü?&\"\n"];
 pub const METHOD: &str = "=1+1,\"a|b\"*@all*";
 /// Holds the source of `odd.left.Util`.
 pub const FOLDER: &str = "a b#%ü";

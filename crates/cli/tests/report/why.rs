@@ -38,16 +38,13 @@ Tests that reach it through other code (1)
 fn a_test_names_what_it_calls() {
     let expected = "\
 depot.TrucksTest.loadIsCapped  passed
-  calls 2 methods directly, and reaches 0 more through other code
+  calls 2 methods directly, and reaches 1 more through other code
 
 Called directly (2)
   src/main/depot/Trucks.java:9  new Trucks.Van()  from TrucksTest:16
   src/main/depot/Trucks.java:10  Trucks.Van.load(int)  from TrucksTest:16
 ";
-    let stdout = why(&RECORDED, "TrucksTest#loadIsCapped").success().stdout;
-    let unnumbered = |text: &str| text.replace(|c: char| c.is_ascii_digit(), "");
-    assert_eq!(unnumbered(&stdout), unnumbered(expected));
-    assert_eq!(stdout.split_once("\n\n").unwrap().1, expected.split_once("\n\n").unwrap().1);
+    assert_eq!(why(&RECORDED, "TrucksTest#loadIsCapped").success().stdout, expected);
     assert_eq!(items(&answer(&RECORDED, "depot.TrucksTest")["tests"][0]["calls"]).count(), 6);
 }
 

@@ -25,7 +25,11 @@ function load(kind, key = "") {
       awaited.set(name, (theirs, data) => (theirs === stamp ? resolve(data) : reject(outdated)));
       const missing = () => {
         loaded.delete(name);
-        reject(new Error(`${key || "This view"} is not in the report, or a file is missing from the folder ${files}.`));
+        reject(
+          new Error(
+            `${key.replace(/^\d+:/, "") || "This view"} is not in the report, or a file is missing from the folder ${files}.`,
+          ),
+        );
       };
       const script = element("script", { src: `${files}/${kind}-${hash(name)}.js?${stamp}`, error: missing });
       // A file that was cut short loads, but delivers nothing.

@@ -135,7 +135,9 @@ function inBatches(parent, items, batch, draw) {
     button.hidden = shown === items.length;
     return added[0];
   };
-  const button = element("button.more", { click: () => more().querySelector("a")?.focus({ preventScroll: true }) });
+  // The button may vanish, and the focus should go on from the first new item.
+  const click = () => Object.assign(more(), { tabIndex: -1 }).focus({ preventScroll: true });
+  const button = element("button.more", { click });
   fill(parent);
   more();
   return button;

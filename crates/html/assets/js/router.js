@@ -24,10 +24,10 @@ function address(view, key = "", options = {}) {
 }
 
 /** @param {Link} link */
-function addressOf({ file, line, suite, test }) {
+function addressOf({ file, line, suite, test, part }) {
   if (file !== undefined) return address("file", file, { line });
   if (suite === undefined) return null;
-  return test === undefined ? address("suite", suite) : address("test", suite, { name: test });
+  return test === undefined ? address("suite", suite) : address("test", suite, { name: test, part: part || null });
 }
 
 /** Draws the view that the address names. @param {Record<string, Route>} routes @param {HTMLElement} main */

@@ -29,8 +29,8 @@ async function searchEntries() {
       href: () => address("suite", suite),
     })),
     ...suites.flatMap(([suite, tests]) =>
-      tests.map((name) => {
-        const href = () => address("test", suite, { name });
+      tests.map(([name, part]) => {
+        const href = () => address("test", suite, { name, part: part || null });
         return { kind: "Test", name: `${suiteName(suite)}.${name}`, place: suite, href };
       }),
     ),

@@ -1,4 +1,4 @@
-// A treemap of packages and files. Area is lines, and the darker a tile, the more of them no test aims at.
+// A treemap of packages and files. Area is lines, and the stronger a tile's colour, the more of them no test aims at.
 
 /** @typedef {{ x: number, y: number, width: number, height: number }} Box */
 
@@ -12,7 +12,9 @@ function treemap(packages, files) {
   const prefix = commonPackage(packages.map((row) => row.package));
   /** @param {CodeRow} row */
   const label = (row) =>
-    row.path ? lastPart(row.path, "/").replace(/\.\w+$/, "") : packageName(row.package.slice(prefix.length));
+    row.path
+      ? lastPart(row.path, "/").replace(/\.\w+$/, "")
+      : row.package.slice(prefix.length) || packageName(lastPart(row.package, "."));
   /** @param {CodeRow} row @param {Box} box */
   const group = (row, box) => {
     const own = files.filter((file) => file.package === row.package);
@@ -82,10 +84,10 @@ function inset({ x, y, width, height }, by) {
     : { x: x + by, y: y + by, width: width - 2 * by, height: height - 2 * by };
 }
 
-/** What all names start with, up to a dot, so that each keeps its last part. @param {string[]} names */
+/** What all packages lie in, with a dot at its end. @param {string[]} names */
 function commonPackage(names) {
-  let prefix = names[0]?.replace(/[^.]*$/, "") ?? "";
-  while (!names.every((name) => name.startsWith(prefix))) prefix = prefix.replace(/[^.]*\.$/, "");
+  let prefix = `${names[0]}.`;
+  while (!names.every((name) => `${name}.`.startsWith(prefix))) prefix = prefix.replace(/[^.]*\.$/, "");
   return prefix;
 }
 

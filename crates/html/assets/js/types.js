@@ -2,7 +2,7 @@
 
 /** @typedef {number[]} Counts One number for each of `Site.reaches`. */
 /** @typedef {{ lines: Counts, branches: Counts, methods: Counts, api: Counts }} Totals */
-/** @typedef {{ text: string, file?: string, line?: number, suite?: string, test?: string }} Link */
+/** @typedef {{ text: string, file?: string, line?: number, suite?: string, test?: string, part?: number }} Link */
 /** @typedef {{ text: string | null, note: string | null }} Source */
 /** @typedef {{ package: string, path: string | null, totals: Totals, findings: number }} CodeRow */
 /** @typedef {{ kind: string, method: Link, problem: Link[], advice: Link[], rest: Finding[] }} Finding */
@@ -17,6 +17,7 @@
  * @property {boolean} knowsCallers
  * @property {{ name: string, meaning: string, shown: boolean }[]} reaches
  * @property {number} findings
+ * @property {number} testsPerPart The data of a test class comes in parts, whose keys are `PART:CLASS`.
  * @property {string} allClear
  */
 
@@ -83,8 +84,8 @@
  * @property {FamilyRow[]} families
  * @property {Family} family
  * @property {SuiteRow[]} suites
- * @property {TestRow[]} suite
+ * @property {{ parts: number, tests: TestRow[] }} suite
  * @property {Calls} calls
  * @property {Source} testSource
- * @property {{ files: [string, [string, number | null][]][], suites: [string, string[]][] }} search
+ * @property {{ files: [string, [string, number | null][]][], suites: [string, [string, number][]][] }} search
  */

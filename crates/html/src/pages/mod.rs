@@ -28,10 +28,10 @@ pub(crate) enum Page {
     Families,
     Family(usize),
     Suites,
-    /// The tests of one class.
-    Suite(usize),
+    /// The tests in one part of a class.
+    Suite(usize, usize),
     /// What they call.
-    Calls(usize),
+    Calls(usize, usize),
     TestSource(usize),
     Search,
 }
@@ -43,7 +43,11 @@ impl Page {
         pages.extend(code::packages(context).map(|(at, _)| Self::Package(at)));
         pages.extend(context.files().flat_map(|(file, _)| [Self::File(file), Self::Hits(file)]));
         pages.extend((0..context.grids.len()).map(Self::Family));
-        pages.extend((0..context.roster.classes.len()).flat_map(|class| [Self::Suite(class), Self::Calls(class)]));
+        for class in 0..context.roster.classes.len() {
+            pages.extend(
+                (0..context.parts_of(class)).flat_map(|part| [Self::Suite(class, part), Self::Calls(class, part)]),
+            );
+        }
         pages.extend((0..context.test_sources.len()).map(Self::TestSource));
         pages
     }
@@ -62,8 +66,8 @@ impl Page {
             Self::Families => ("families", ""),
             Self::Family(at) => ("family", context.grids[at].supertype),
             Self::Suites => ("suites", ""),
-            Self::Suite(at) => ("suite", context.roster.classes[at].0),
-            Self::Calls(at) => ("calls", context.roster.classes[at].0),
+            Self::Suite(at, part) => return format!("suite:{part}:{}", context.roster.classes[at].0),
+            Self::Calls(at, part) => return format!("calls:{part}:{}", context.roster.classes[at].0),
             Self::TestSource(at) => ("testSource", &*context.test_sources[at].path),
             Self::Search => ("search", ""),
         };
@@ -88,8 +92,8 @@ impl Page {
             Self::Families => to_writer(out, &siblings::families(context)),
             Self::Family(at) => to_writer(out, &siblings::family(context, &context.grids[at])),
             Self::Suites => to_writer(out, &tests::suites(context, calls)),
-            Self::Suite(at) => to_writer(out, &tests::suite(context, calls, at)),
-            Self::Calls(at) => to_writer(out, &tests::calls(context, calls, at)),
+            Self::Suite(at, part) => to_writer(out, &tests::suite(context, calls, at, part)),
+            Self::Calls(at, part) => to_writer(out, &tests::calls(context, calls, at, part)),
             Self::TestSource(at) => to_writer(out, &context.test_sources[at].source),
             Self::Search => to_writer(out, &search::index(context)),
         }

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::code::{self, Totals};
 use super::findings;
-use crate::context::Context;
+use crate::context::{Context, TESTS_PER_PART};
 
 const FINDINGS_SHOWN: usize = 6;
 const NOTICES_SHOWN: usize = 200;
@@ -25,6 +25,7 @@ pub(super) fn site(context: &Context<'_>) -> Value {
         "knowsCallers": context.site.report.knows_callers(),
         "reaches": Reach::ALL.map(reach),
         "findings": analysis.findings.len(),
+        "testsPerPart": TESTS_PER_PART,
         "allClear": context.site.report.all_clear(),
     })
 }

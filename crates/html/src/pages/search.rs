@@ -9,11 +9,14 @@ use crate::context::Context;
 
 #[derive(Serialize)]
 pub(super) struct Index<'a> {
-    /// A path, and the name and line of each method.
-    files: Vec<(&'a str, Vec<(String, Option<u32>)>)>,
-    /// A test class, and the label of one test for each of its methods.
-    suites: Vec<(&'a str, Vec<&'a str>)>,
+    /// A path, and its methods.
+    files: Vec<(&'a str, Vec<Method>)>,
+    /// A test class, and the label and part of one test for each of its methods.
+    suites: Vec<(&'a str, Vec<(&'a str, usize)>)>,
 }
+
+/// The name and the line.
+type Method = (String, Option<u32>);
 
 pub(super) fn index<'a>(context: &'a Context<'_>) -> Index<'a> {
     let (analysis, roster) = (context.analysis, &context.roster);
@@ -22,10 +25,13 @@ pub(super) fn index<'a>(context: &'a Context<'_>) -> Index<'a> {
         (path, named.map(|id| (analysis.source_name(*id), analysis[*id].line())).collect())
     });
     let suites = roster.classes.iter().map(|(class, numbers)| {
-        let mut labels = BTreeMap::<&str, &str>::new();
-        for test in roster.tests[numbers.clone()].iter().filter(|test| test.scope.kind == ScopeKind::Test) {
-            let method = if test.scope.method.is_empty() { &test.label } else { &test.scope.method };
-            labels.entry(method).and_modify(|first| *first = (*first).min(&test.label)).or_insert(&test.label);
+        let mut labels = BTreeMap::new();
+        for (number, test) in numbers.clone().map(|number| (number, &roster.tests[number])) {
+            let (method, entry) = (&*test.scope.method, (&*test.label, context.part_of(number)));
+            if test.scope.kind == ScopeKind::Test {
+                let known = labels.entry(if method.is_empty() { entry.0 } else { method }).or_insert(entry);
+                *known = entry.min(*known);
+            }
         }
         (*class, labels.into_values().collect())
     });

@@ -14,7 +14,7 @@ use crate::context::{Context, Link};
 
 pub(super) fn suites(context: &Context<'_>, calls: &DirectCalls<'_>) -> Vec<Value> {
     let row = |class: usize| {
-        let all = tests_of(context, class);
+        let all = &context.roster.tests[context.roster.classes[class].1.clone()];
         let tests = || all.iter().map(|test| test.scope).filter(|scope| scope.kind == ScopeKind::Test);
         let called = all
             .chunk_by(|a, b| a.trace == b.trace)
@@ -31,17 +31,21 @@ pub(super) fn suites(context: &Context<'_>, calls: &DirectCalls<'_>) -> Vec<Valu
     (0..context.roster.classes.len()).map(row).collect()
 }
 
-/// For each test: its label, its outcome or that it is no test, its duration, and how many methods it calls.
-pub(super) fn suite<'a>(
-    context: &'a Context<'_>,
-    calls: &DirectCalls<'_>,
-    class: usize,
-) -> Vec<(&'a str, &'a str, u64, usize)> {
+#[derive(Serialize)]
+pub(super) struct Suite<'a> {
+    /// How many the class has.
+    parts: usize,
+    /// A label, the outcome or that it is no test, the duration, and how many methods it calls.
+    tests: Vec<(&'a str, &'a str, u64, usize)>,
+}
+
+pub(super) fn suite<'a>(context: &'a Context<'_>, calls: &DirectCalls<'_>, class: usize, part: usize) -> Suite<'a> {
     let row = |Test { scope, trace, label, .. }: &'a Test<'_>| {
         let state = if scope.kind == ScopeKind::Test { scope.outcome.keyword() } else { scope.kind.keyword() };
         (&**label, state, scope.micros, trace.map_or(0, |trace| calls.methods_of(trace).len()))
     };
-    tests_of(context, class).iter().map(row).collect()
+    let tests = context.roster.tests[context.tests_in(class, part)].iter().map(row).collect();
+    Suite { parts: context.parts_of(class), tests }
 }
 
 /// Each list refers to the one before it by position, because the tests of a class mostly make the same calls.
@@ -60,8 +64,8 @@ pub(super) struct Calls<'a> {
     templates: Vec<(usize, Vec<Link<'a>>)>,
 }
 
-pub(super) fn calls<'a>(context: &'a Context<'_>, direct: &DirectCalls<'a>, class: usize) -> Calls<'a> {
-    let (name, numbers) = &context.roster.classes[class];
+pub(super) fn calls<'a>(context: &'a Context<'_>, direct: &DirectCalls<'a>, class: usize, part: usize) -> Calls<'a> {
+    let (name, numbers) = (context.roster.classes[class].0, context.tests_in(class, part));
     let (mut methods, mut callers, mut sites, mut traces) = (Pool::new(), Pool::new(), Pool::new(), Pool::new());
     let mut sites_of = |trace| {
         let numbers = direct.of(trace).into_iter().map(|call| {
@@ -78,10 +82,10 @@ pub(super) fn calls<'a>(context: &'a Context<'_>, direct: &DirectCalls<'a>, clas
         });
         numbers.collect()
     };
-    let tests = tests_of(context, class).iter();
+    let tests = context.roster.tests[numbers.clone()].iter();
     let tests =
         tests.map(|it| (&*it.scope.method, it.trace.map(|trace| traces.number(trace, || sites_of(trace))))).collect();
-    let templates = numbers.clone().enumerate().filter_map(|(at, number)| {
+    let templates = numbers.enumerate().filter_map(|(at, number)| {
         Some((at, context.templates.get(&number)?.iter().map(|id| context.method(*id)).collect()))
     });
     Calls {
@@ -93,10 +97,6 @@ pub(super) fn calls<'a>(context: &'a Context<'_>, direct: &DirectCalls<'a>, clas
         tests,
         templates: templates.collect(),
     }
-}
-
-fn tests_of<'c, 'a>(context: &'c Context<'a>, class: usize) -> &'c [Test<'a>] {
-    &context.roster.tests[context.roster.classes[class].1.clone()]
 }
 
 /// Items that are stored once, and referred to by position.

@@ -41,11 +41,14 @@ pub(crate) struct CodeAnswer {
 pub(crate) struct TestAnswer<'a> {
     pub name: String,
     pub tests: Vec<usize>,
-    /// In the order of the first call, each with the internal names of the calling classes and their lines.
-    pub calls: Vec<(MethodId, BTreeSet<(&'a str, Option<u16>)>)>,
+    /// Those of the tests' own methods first, and then those of setup and helpers.
+    pub calls: Vec<(MethodId, BTreeSet<CallSite<'a>>)>,
     /// The methods that the tests entered without calling them.
     pub reached: Vec<MethodId>,
 }
+
+/// The internal name of a test class, and a line.
+type CallSite<'a> = (&'a str, Option<u16>);
 
 impl<'a> Why<'a> {
     /// Needs an analysis that was made with `per_test`, of these `classes`. The error says what to ask instead.
@@ -141,13 +144,16 @@ impl<'a> Why<'a> {
         let analysis = self.report.analysis;
         let traces: BTreeSet<_> = tests.iter().filter_map(|test| self.roster.tests[*test].trace).collect();
         let mut calls = BTreeMap::<_, BTreeSet<_>>::new();
+        let methods: BTreeSet<_> = tests.iter().map(|test| &self.roster.tests[*test].scope.method).collect();
+        let mut in_body = BTreeSet::new();
         for call in traces.iter().flat_map(|trace| direct.of(*trace)) {
+            in_body.extend(call.site.filter(|site| methods.contains(&site.caller.name)).map(|_| call.method));
             calls.entry(call.method).or_default().extend(call.site.map(|site| (&*site.caller.class, site.line)));
         }
         let entered = |id: &MethodId| traces.iter().any(|trace| analysis[*id].visit_by(*trace).is_some());
         let reached = analysis.methods().filter(|id| !calls.contains_key(id)).filter(entered).collect();
         let mut calls: Vec<_> = calls.into_iter().collect();
-        calls.sort_by_key(|(_, sites)| sites.first().copied());
+        calls.sort_by_key(|(method, sites)| (!in_body.contains(method), sites.first().copied()));
         TestAnswer { name, tests, calls, reached }
     }
 

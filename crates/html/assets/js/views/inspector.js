@@ -104,19 +104,21 @@ function testSection(id, title, groups, unfolded) {
 /** @param {TestGroup} group @param {boolean} open */
 function testGroup({ suite, tests }, open) {
   const [list, foot] = [tag("ul"), tag("div")];
-  const toggle = async () => {
-    if (list.firstChild) return;
-    try {
-      const rows = await load("suite", suite);
-      const own = tests.map((at) => rows[at]).sort((a, b) => byName(a[0], b[0]));
-      fill(
-        foot,
-        inBatches(list, own, TESTS_PER_BATCH, (row) => tag("li", testLink(suite, row))),
-      );
-    } catch (error) {
-      fill(foot, failure(error));
-    }
+  /** @param {number} test */
+  const find = async (test) => {
+    const part = Math.floor(test / site.testsPerPart);
+    return { part, row: (await load("suite", `${part}:${suite}`)).tests[test % site.testsPerPart] };
   };
+  /** @param {number} test */
+  const item = (test) => {
+    const made = tag("li");
+    find(test).then(
+      ({ row, part }) => fill(made, testLink(suite, row, part)),
+      (error) => fill(made, failure(error)),
+    );
+    return made;
+  };
+  const toggle = () => list.firstChild ?? fill(foot, inBatches(list, tests, TESTS_PER_BATCH, item));
   const summary = element(
     "summary",
     { title: suite },

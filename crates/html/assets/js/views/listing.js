@@ -78,7 +78,7 @@ function continues(before, line) {
 function reveal(row, panel) {
   const { top, bottom } = row.getBoundingClientRect();
   const end = getComputedStyle(panel).position === "fixed" ? innerHeight * 0.45 : innerHeight - 40;
-  if (top < 80 || bottom > end) scrollBy(0, top - end / 2);
+  if (top < 100 || bottom > end) scrollBy(0, top - end / 2);
 }
 
 /**

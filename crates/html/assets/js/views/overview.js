@@ -15,7 +15,7 @@ async function overviewView() {
   return {
     title: "",
     content: [
-      heading(site.name, [capitalized(data.headline), time ? tag("span.quiet", ` · ${time}`) : null]),
+      heading(site.name, [capitalized(data.headline), time ? tag("time", time) : null]),
       notices(
         data.notices.filter((it) => it.warns),
         data.moreNotices,

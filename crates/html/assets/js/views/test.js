@@ -6,9 +6,9 @@ const MAX_EXCERPT = 400;
 
 /** @param {string} suite @param {URLSearchParams} options @returns {Promise<View>} */
 async function testView(suite, options) {
-  const [tests, calls] = await Promise.all([load("suite", suite), load("calls", suite)]);
+  const part = await partOf(suite, options.get("name"), Number(options.get("part")));
+  const [{ tests }, calls] = await Promise.all([load("suite", `${part}:${suite}`), load("calls", `${part}:${suite}`)]);
   const at = tests.findIndex(([label]) => label === options.get("name"));
-  if (at < 0) throw new Error(`${suiteName(suite)} has no test named ${options.get("name")}.`);
   const [[label, state, micros, called], [name, trace]] = [tests[at], calls.tests[at]];
   /** @type {CallSite[]} */
   const sites = (trace === null ? [] : calls.traces[trace]).map((site) => {
@@ -56,6 +56,18 @@ async function testView(suite, options) {
       ),
     ],
   };
+}
+
+/**
+ * The address's part is only a hint, since it may be from an earlier report.
+ * @param {string} suite @param {string | null} label @param {number} hint
+ */
+async function partOf(suite, label, hint) {
+  const hinted = await load("suite", `${hint}:${suite}`).catch(() => null);
+  if (hinted?.tests.some((row) => row[0] === label)) return hint;
+  const found = (await allTests(suite)).find(({ row }) => row[0] === label);
+  if (!found) throw new Error(`${suiteName(suite)} has no test named ${label}.`);
+  return found.part;
 }
 
 /**

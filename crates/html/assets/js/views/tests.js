@@ -24,15 +24,22 @@ async function suitesView() {
 
 /** @param {string} suite @returns {Promise<View>} */
 async function suiteView(suite) {
-  const tests = await load("suite", suite);
-  /** @type {Column<TestRow>[]} */
+  const tests = await allTests(suite);
+  /** @type {Column<{ row: TestRow, part: number }>[]} */
   const columns = [
-    { title: "Test", value: (row) => row[0], cell: (row) => testLink(suite, row) },
-    { title: "Methods called", style: "number", value: (row) => row[3] },
-    { title: "Time", style: "number minor", value: (row) => row[2], cell: (row) => duration(row[2]) },
+    { title: "Test", value: ({ row }) => row[0], cell: ({ row, part }) => testLink(suite, row, part) },
+    { title: "Methods called", style: "number", value: ({ row }) => row[3] },
+    { title: "Time", style: "number minor", value: ({ row }) => row[2], cell: ({ row }) => duration(row[2]) },
   ];
   const top = heading(breakable(suiteName(suite)), breakable(packageOf(suite)), [["Tests", address("tests")]]);
   return { title: suiteName(suite), content: [top, table("test", tests, columns, "Test")] };
+}
+
+/** @param {string} suite */
+async function allTests(suite) {
+  const { parts } = await load("suite", `0:${suite}`);
+  const all = await Promise.all([...Array(parts).keys()].map((part) => load("suite", `${part}:${suite}`)));
+  return all.flatMap(({ tests }, part) => tests.map((row) => ({ row, part })));
 }
 
 /** @param {string} suite */
@@ -40,10 +47,10 @@ function suiteName(suite) {
   return typeName(suite) || "(no class)";
 }
 
-/** @param {string} suite @param {TestRow} row */
-function testLink(suite, [label, state]) {
+/** @param {string} suite @param {TestRow} row @param {number} part */
+function testLink(suite, [label, state], part) {
   return [
-    link({ text: label, suite, test: label }),
+    link({ text: label, suite, test: label, part }),
     !["passed", "fixture", "shared"].includes(state) && [" ", stateChip(state)],
   ];
 }
