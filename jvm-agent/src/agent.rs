@@ -2,7 +2,6 @@
 
 use std::borrow::Cow;
 use std::io::Write;
-use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 
@@ -14,7 +13,7 @@ use crate::calls::{Calls, ClassIndex};
 use crate::recording::{Caller, Log, Recorder};
 use crate::rewrite::Rewriter;
 use crate::runtime::{self, NotInstalled, Runtime};
-use crate::vm::{Env, Lane, Object};
+use crate::vm::{Env, Lane, Object, path_from};
 use crate::{frameworks, lock};
 
 #[derive(Debug)]
@@ -167,14 +166,4 @@ impl Agent {
 /// The runtime itself runs on the JDK's core, so that gets no probes even where it is the project.
 fn may_get_probes(class: &str) -> bool {
     !class.starts_with("java/")
-}
-
-#[cfg(unix)]
-fn path_from(options: &[u8]) -> PathBuf {
-    <std::ffi::OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(options).into()
-}
-
-#[cfg(not(unix))]
-fn path_from(options: &[u8]) -> PathBuf {
-    String::from_utf8_lossy(options).into_owned().into()
 }

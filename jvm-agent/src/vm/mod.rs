@@ -5,6 +5,7 @@
 mod entry;
 mod flags;
 mod objects;
+mod options;
 mod tool;
 
 use std::marker::PhantomData;
@@ -12,6 +13,7 @@ use std::ptr::NonNull;
 
 use jvmti_bindings::sys::{jni, jvmti};
 
+pub use options::path_from;
 pub use tool::{MethodId, Thread};
 
 /// Calls a JNI function. The caller answers for the arguments.
