@@ -49,7 +49,7 @@ pub fn run(options: Options) -> Result<()> {
 
     let new = old.as_ref().map_or_else(|| Baseline::of(&analysis), |old| old.pruned(&analysis));
     if old.as_ref() != Some(&new) {
-        replace(file, &new.to_string()).map_err(Failure::io("write", file))?;
+        replace(file, &new.replacing(&bytes_of(file)?.unwrap_or_default())).map_err(Failure::io("write", file))?;
     }
     let methods = count(new.len(), "method");
     let summary = match old {

@@ -1,11 +1,13 @@
 //! The baseline as text. `docs/formats.md` describes it.
 
-use std::fmt;
+use std::collections::HashSet;
+use std::{fmt, iter, mem};
 
 use super::{Baseline, Gap, Key};
 
 const VERSION: u32 = 1;
 const HEADER: &str = "firsthand baseline";
+const PREAMBLE: &str = "# The gaps that Firsthand's rules let pass. A line that is added here accepts untested code.";
 const NEVER_RAN: &str = "never ran";
 const UNCALLED: &str = "not called directly";
 
@@ -24,15 +26,13 @@ pub enum BaselineError {
 impl Baseline {
     /// Takes UTF-8, or UTF-16 with a byte order mark, with any line ends and in any order.
     pub fn parse(bytes: &[u8]) -> Result<Self, BaselineError> {
-        let (text, _, _) = encoding_rs::UTF_8.decode(bytes);
-        let text = text.replace("\r\n", "\n");
+        let text = encoding_rs::UTF_8.decode(bytes).0.replace("\r\n", "\n");
         let lines = (1..).zip(text.split(['\n', '\r']).map(str::trim));
         let lines = lines.filter(|(_, line)| !line.is_empty() && !line.starts_with('#'));
         let is_marker = |line: &str| ["<<<<<<<", "=======", ">>>>>>>", "|||||||"].iter().any(|it| line.starts_with(it));
         if let Some((number, _)) = lines.clone().find(|(_, line)| is_marker(line) && text.contains(HEADER)) {
             return Err(BaselineError::Conflict(number));
         }
-        let header = |line: &str| plain(line).strip_prefix(HEADER)?.trim().parse::<u32>().ok();
         match lines.clone().find_map(|(_, line)| header(line)) {
             Some(VERSION) => {}
             Some(version) if version > VERSION => return Err(BaselineError::Newer(version)),
@@ -49,6 +49,42 @@ impl Baseline {
         }
         Ok(baseline)
     }
+
+    /// The text that replaces an earlier file, and keeps its comments, empty lines, order and line ends.
+    pub fn replacing(&self, earlier: &[u8]) -> String {
+        let earlier = encoding_rs::UTF_8.decode(earlier).0;
+        let line_end = if earlier.contains("\r\n") { "\r\n" } else { "\n" };
+        let earlier = earlier.replace("\r\n", "\n");
+        let is_remark = |line: &str| line.trim().is_empty() || line.trim().starts_with('#');
+        let key = |line: &str| entry(line.trim()).filter(|_| !is_remark(line)).map(|(key, _)| key);
+        let lines: Vec<_> = earlier.split_terminator(['\n', '\r']).map(|line| (line, key(line))).collect();
+        if !lines.iter().any(|(line, _)| header(line).is_some()) {
+            return self.to_string();
+        }
+        let mut unwritten: HashSet<_> = lines.iter().filter_map(|(_, key)| key.as_ref()).collect();
+        let mut added =
+            Vec::from_iter(self.0.iter().filter(|(key, _)| !unwritten.contains(key))).into_iter().peekable();
+
+        // A comment belongs to the entry below it, so new entries go above both.
+        let (mut written, mut remarks, mut has_header) = (Vec::new(), Vec::new(), false);
+        for (line, key) in &lines {
+            if let Some(key) = key {
+                written.extend(iter::from_fn(|| added.next_if(|(new, _)| *new < key)).map(line_of));
+                written.append(&mut remarks);
+                written.extend(self.0.get_key_value(key).filter(|_| unwritten.remove(key)).map(line_of));
+            } else if *line == PREAMBLE || (header(line).is_some() && !mem::replace(&mut has_header, true)) {
+                written.append(&mut remarks);
+                written.push((*line).to_owned());
+            } else if is_remark(line) {
+                remarks.push((*line).to_owned());
+            }
+        }
+        written.into_iter().chain(added.map(line_of)).chain(remarks).map(|line| line + line_end).collect()
+    }
+}
+
+fn header(line: &str) -> Option<u32> {
+    plain(line).strip_prefix(HEADER)?.trim().parse().ok()
 }
 
 /// In lower case, and with single spaces.
@@ -86,25 +122,23 @@ pub(super) fn storable(name: &str) -> String {
 
 impl fmt::Display for Baseline {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "{HEADER} {VERSION}")?;
-        writeln!(f, "# The gaps that Firsthand's rules let pass. A line that is added here accepts untested code.")?;
-        for ((class, method), gap) in &self.0 {
-            let methods =
-                |count, what: &str| (count, if count == 1 { what.to_owned() } else { format!("{count} {what}") });
-            let items =
-                |count, one, many, what| (count, format!("{count} {} {what}", if count == 1 { one } else { many }));
-            let facts = [
-                methods(gap.never_ran, NEVER_RAN),
-                methods(gap.uncalled - gap.never_ran, UNCALLED),
-                items(gap.missed_lines, "line", "lines", "missed"),
-                items(gap.missed_branches, "branch", "branches", "missed"),
-                items(gap.open_lines - gap.missed_lines, "line", "lines", "indirect"),
-            ];
-            let facts: Vec<_> = facts.into_iter().filter(|(count, _)| *count > 0).map(|(_, text)| text).collect();
-            writeln!(f, "{class}#{method}: {}", facts.join(", "))?;
-        }
-        Ok(())
+        writeln!(f, "{HEADER} {VERSION}\n{PREAMBLE}")?;
+        self.0.iter().try_for_each(|entry| writeln!(f, "{}", line_of(entry)))
     }
+}
+
+fn line_of(((class, method), gap): (&Key, &Gap)) -> String {
+    let methods = |count, what: &str| (count, if count == 1 { what.to_owned() } else { format!("{count} {what}") });
+    let items = |count, one, many, what| (count, format!("{count} {} {what}", if count == 1 { one } else { many }));
+    let facts = [
+        methods(gap.never_ran, NEVER_RAN),
+        methods(gap.uncalled - gap.never_ran, UNCALLED),
+        items(gap.missed_lines, "line", "lines", "missed"),
+        items(gap.missed_branches, "branch", "branches", "missed"),
+        items(gap.open_lines - gap.missed_lines, "line", "lines", "indirect"),
+    ];
+    let facts: Vec<_> = facts.into_iter().filter(|(count, _)| *count > 0).map(|(_, text)| text).collect();
+    format!("{class}#{method}: {}", facts.join(", "))
 }
 
 #[cfg(test)]
@@ -138,6 +172,21 @@ mod tests {
         for bytes in texts.map(String::into_bytes).into_iter().chain([utf16]) {
             assert_eq!(Baseline::parse(&bytes).unwrap().to_string(), sample);
         }
+    }
+
+    #[test]
+    fn a_new_file_keeps_the_comments_order_and_line_ends_of_the_old() {
+        let old = "# Ours.\nfirsthand baseline 1\n\n# Legacy: see a.Z#z(): never ran\na.Z#z(): 3 lines missed\n\
+                   a.B#b(): never ran\n  # Soon tested\na.C#c(): never ran\na.Z#z(): 2 lines missed\n# The end\n";
+        let new =
+            "firsthand baseline 1\na.A#a(): never ran\na.B#b(): never ran\na.Z#z(): 1 line missed\nb.B#b(): never ran";
+        let expected = "# Ours.\nfirsthand baseline 1\na.A#a(): never ran\n\n# Legacy: see a.Z#z(): never ran\n\
+                        a.Z#z(): 1 line missed\na.B#b(): never ran\n  # Soon tested\nb.B#b(): never ran\n# The end\n";
+        let new = Baseline::parse(new.as_bytes()).unwrap();
+        for end in ["\n", "\r\n"] {
+            assert_eq!(new.replacing(old.replace('\n', end).as_bytes()), expected.replace('\n', end));
+        }
+        assert_eq!(new.replacing(b""), new.to_string());
     }
 
     #[test]
