@@ -77,7 +77,8 @@ impl<'r> Catalog<'r> {
             let records = records.remove(&copies[0].name).unwrap_or_default();
             for (header, records) in choose(copies, &records) {
                 let file = &input.classes[header.input];
-                let reason = exclusion(header, options).or(records.is_none().then_some(ExclusionReason::OtherCopy));
+                let reason = exclusion(header, options).or_else(|| file.left_out.clone());
+                let reason = reason.or(records.is_none().then_some(ExclusionReason::OtherCopy));
                 let excluded = reason.is_some();
                 let (class, location) = (header.name.clone(), file.location.clone());
                 catalog.excluded.extend(reason.map(|reason| Exclusion { class, file: location, reason }));

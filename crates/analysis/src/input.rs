@@ -4,7 +4,7 @@ use firsthand_jacoco::{Exec, Report};
 use firsthand_rundata::Run;
 use wildmatch::WildMatch;
 
-use crate::names;
+use crate::{ExclusionReason, names};
 
 #[derive(Debug, Clone, Copy)]
 pub struct Input<'r> {
@@ -26,6 +26,8 @@ pub struct ClassBytes {
     pub root: usize,
     /// Whether it lies under `META-INF/versions`.
     pub versioned: bool,
+    /// Why it is not reported, if its place decides that.
+    pub left_out: Option<ExclusionReason>,
     pub bytes: Vec<u8>,
 }
 

@@ -64,7 +64,7 @@ pub enum ExclusionReason {
     /// With the glob that matched.
     Excluded(String),
     NotIncluded,
-    /// It has an annotation whose name contains `Generated`.
+    /// It has an annotation whose name contains `Generated`, or its source lies in a generator's folder.
     Generated,
     /// A different class of the same name is reported.
     OtherCopy,

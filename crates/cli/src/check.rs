@@ -1,16 +1,18 @@
 //! `firsthand check`.
 
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::PathBuf;
 
 use firsthand_gates::{Counter, Element, Gate, Rule};
-use firsthand_report::{Check, Report, write_check_json};
+use firsthand_report::{Check, Report, SCREEN_LINES, Terminal, lines_in, write_check_json, write_json};
 
-use crate::console::Console;
+use crate::console::{self, Console};
 use crate::failure::{Failure, Result};
-use crate::report::Formats;
+use crate::report::{Exports, Formats};
 use crate::study::{self, Study};
 use crate::{baseline, inputs, output};
+
+const DEFAULT_TOP: usize = 5;
 
 #[derive(Debug, clap::Args)]
 pub struct Options {
@@ -21,9 +23,17 @@ pub struct Options {
     /// Also write the outcome as JSON; with `-`, print that instead
     #[arg(long, value_name = "FILE")]
     json: Option<PathBuf>,
-    /// How many methods to test, or elements that break a rule, to print
-    #[arg(long, value_name = "N", default_value_t = 5)]
-    top: usize,
+    /// Print the summary of `report` first, from the same analysis
+    #[arg(long)]
+    report: bool,
+    /// Also write the JSON of `report`
+    #[arg(long, value_name = "FILE")]
+    report_json: Option<PathBuf>,
+    #[command(flatten)]
+    exports: Exports,
+    /// How many methods to test, or elements that break a rule, to print [default: 5; with --report, what fits 20 lines]
+    #[arg(long, value_name = "N")]
+    top: Option<usize>,
     #[command(flatten)]
     console: Console,
     #[command(flatten, next_help_heading = "Rules")]
@@ -72,12 +82,15 @@ struct Rules {
 pub fn run(options: Options) -> Result<()> {
     let rules = options.rules.all()?;
     let read = [&options.inputs.jacoco[..], options.rules.baseline.as_slice()].concat();
-    let outputs: Vec<_> = options.json.iter().cloned().chain(options.formats.files()).collect();
+    let json_files = options.json.iter().chain(&options.report_json).cloned().collect();
+    let outputs = [json_files, options.exports.files(), options.formats.files()].concat();
     output::check_distinct(outputs.iter(), &read)?;
     let baseline = options.rules.baseline.as_deref().map(baseline::read).transpose()?;
     let inputs = study::load(&options.inputs)?;
     let per_test = options.formats.needs_per_test();
-    let study = Study::new(&inputs, &options.study, per_test, options.rules.changed_since.as_deref(), options.console)?;
+    let mut study =
+        Study::new(&inputs, &options.study, per_test, options.rules.changed_since.as_deref(), options.console)?;
+    study.notices.extend(options.exports.write(&study.analysis, &inputs)?);
     options.console.warn(&study.notices);
 
     let folder = inputs.root.file_name().unwrap_or_default().to_string_lossy();
@@ -92,21 +105,48 @@ pub fn run(options: Options) -> Result<()> {
         return Err(Failure::Input(format!("the globs of the rule {} select nothing; {hint}", outcome.rule)));
     }
 
-    let check = |paths| {
-        Check::new(Report { analysis: &study.analysis, paths, notices: &study.notices }, &outcomes, baseline.is_some())
-    };
+    let report = |paths| Report { analysis: &study.analysis, paths, notices: &study.notices };
+    let check = |paths| Check::new(report(paths), &outcomes, baseline.is_some());
     let (from_root, from_here) = (study.paths_from(&inputs.root), study.paths_from_here());
     if let Some(file) = &options.json {
         output::write(file, |mut out| write_check_json(&check(&from_root), &mut out))?;
     }
+    if let Some(file) = &options.report_json {
+        output::write(file, |mut out| write_json(&report(&from_root), false, &mut out))?;
+    }
     let check = check(&from_here);
     options.formats.write(&inputs, &study, Some(&check))?;
     if !outputs.iter().any(|file| output::is_stdout(file)) {
-        options.console.print(|out| check.write(options.top, out))?;
-        let page = options.formats.front_page();
-        options.console.print(|out| page.iter().try_for_each(|page| writeln!(out, "  The report is in {page}")))?;
+        options.console.print(|out| out.write_all(&options.text(&report(&from_here), &check)?))?;
     }
     if check.passed() { Ok(()) } else { Err(Failure::Rule) }
+}
+
+impl Options {
+    /// The report and the verdict share one screen. The report gives up its findings before the verdict its fixes.
+    fn text(&self, report: &Report<'_>, check: &Check<'_>) -> io::Result<Vec<u8>> {
+        let (json, html) = (self.report_json.as_deref().map(output::shown), self.formats.front_page());
+        let mut text = Vec::new();
+        if !self.report {
+            check.write(self.top.unwrap_or(DEFAULT_TOP), &mut text)?;
+            html.iter().try_for_each(|page| writeln!(text, "  The report is in {page}"))?;
+            return Ok(text);
+        }
+        let shorter = (1..=DEFAULT_TOP).rev().flat_map(|fixes| [(fixes, None), (fixes, Some(0))]);
+        for (fixes, top) in self.top.map_or_else(|| shorter.collect(), |top| vec![(top, Some(top))]) {
+            let mut verdict = Vec::new();
+            check.write_without_notes(fixes, &mut verdict)?;
+            let (reserved, unicode) = (lines_in(&verdict), console::takes_unicode());
+            text.clear();
+            Terminal { top, reserved, unicode, json: json.as_deref(), html: html.as_deref() }
+                .write(report, &mut text)?;
+            text.append(&mut verdict);
+            if lines_in(&text) <= SCREEN_LINES {
+                break;
+            }
+        }
+        Ok(text)
+    }
 }
 
 impl Rules {

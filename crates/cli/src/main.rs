@@ -1,5 +1,6 @@
 //! The `firsthand` command. Files, processes and the terminal are handled here, and nowhere below.
 
+mod arguments;
 mod baseline;
 mod check;
 mod console;
@@ -47,9 +48,7 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let matches = help::with_examples(Command::command()).get_matches();
-    let command = Command::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
-    let result = std::panic::catch_unwind(|| match command {
+    let result = std::panic::catch_unwind(|| match parse()? {
         Command::Prepare(options) => prepare::run(*options),
         Command::Report(options) => report::run(*options),
         Command::Check(options) => check::run(*options),
@@ -67,4 +66,9 @@ fn main() -> ExitCode {
             failure.exit_code()
         }
     }
+}
+
+fn parse() -> Result<Command, Failure> {
+    let matches = help::with_examples(Command::command()).get_matches_from(arguments::expanded()?);
+    Ok(Command::from_arg_matches(&matches).unwrap_or_else(|error| error.exit()))
 }

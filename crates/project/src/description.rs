@@ -93,7 +93,7 @@ fn portable(relative: &Path) -> PathBuf {
 
 /// Undoes leading `..` by name, as they were made, so that a build folder that is a link does not lead astray. Those in
 /// `base` go first, or one of them would be taken for a folder's name.
-fn resolve(base: &Path, path: &Path) -> PathBuf {
+pub(crate) fn resolve(base: &Path, path: &Path) -> PathBuf {
     let mut resolved = PathBuf::new();
     let mut parts = path.components().filter(|part| *part != Component::CurDir).peekable();
     for part in base.components().chain(std::iter::from_fn(|| parts.next_if_eq(&Component::ParentDir))) {

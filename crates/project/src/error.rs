@@ -15,6 +15,8 @@ pub enum Error {
         "the run name {0:?} cannot name a folder; use letters, digits, spaces, '-', '_' and '.', and start with no '.'"
     )]
     BadRunName(String),
+    #[error("{} is damaged at line {line}; run the build's tests or its report again", path.display())]
+    BadModules { path: PathBuf, line: usize },
     #[error("{} is neither a folder of class files nor a jar ({cause})", path.display())]
     BadJar { path: PathBuf, cause: zip::result::ZipError },
 }

@@ -4,14 +4,17 @@
 //! DATA/runs/NAME/project.json   written by `firsthand prepare`
 //! DATA/runs/NAME/*.fhrun        one per test JVM, written by the agent
 //! DATA/runs/NAME/not-recorded   left by a build plugin that could not prepare the run
+//! DATA/modules.txt              written by a build plugin: the other data folders of a whole build
 //! ```
 
 mod classes;
 mod data;
 mod description;
 mod error;
+mod modules;
 
 pub use classes::{ClassEntry, ClassRoots, MAX_CLASS_BYTES};
 pub use data::RunFolder;
 pub use description::Project;
 pub use error::{Error, Result};
+pub use modules::Modules;

@@ -59,11 +59,22 @@ impl<'a> Check<'a> {
 
     /// Always writes colours. `top` limits the elements of a rule, and the methods to test.
     pub fn write(&self, top: usize, out: &mut impl Write) -> io::Result<()> {
+        self.write_with(true, top, out)
+    }
+
+    /// For below a report, which has the notes.
+    pub fn write_without_notes(&self, top: usize, out: &mut impl Write) -> io::Result<()> {
+        self.write_with(false, top, out)
+    }
+
+    fn write_with(&self, notes: bool, top: usize, out: &mut impl Write) -> io::Result<()> {
         writeln!(out, "{BOLD}Firsthand: {}{BOLD:#}", self.headline())?;
         if let Some(first) = self.blockers().next() {
             return writeln!(out, "  {}", printable(&first.message));
         }
-        write_notes(&self.report, out)?;
+        if notes {
+            write_notes(&self.report, out)?;
+        }
         for outcome in self.in_order() {
             let (style, word) = if outcome.passed() { (PASSED, "passed") } else { (FAILED, "FAILED") };
             let (rule, summary) = (outcome.rule.to_string(), self.summary(outcome));

@@ -30,7 +30,7 @@ pub use phrase::{Named, Phrase};
 pub use roster::{Roster, Test};
 pub use sarif::write_sarif;
 pub use summary::Summary;
-pub use terminal::{Terminal, write_warnings};
+pub use terminal::{SCREEN_LINES, Terminal, lines_in, write_warnings};
 pub use text::{count, printable};
 pub use why::Why;
 pub use wording::{Wording, advice_on, member, test_name};

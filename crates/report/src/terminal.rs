@@ -14,6 +14,8 @@ use crate::{Notice, Report, Severity, Summary, Wording, meaning};
 pub struct Terminal<'a> {
     /// How many findings to show; by default, as many of the first five as fit the screen.
     pub top: Option<usize>,
+    /// How many lines of the screen something else needs.
+    pub reserved: usize,
     pub unicode: bool,
     /// The JSON report, if one is written.
     pub json: Option<&'a str>,
@@ -28,7 +30,8 @@ const WARNING: Style = AnsiColor::Yellow.on_default().bold();
 const BAR_WIDTH: u64 = 12;
 const WARNINGS_PER_KIND: usize = 3;
 const DEFAULT_TOP: usize = 5;
-const SCREEN_LINES: usize = 20;
+/// What a summary must fit.
+pub const SCREEN_LINES: usize = 20;
 
 impl Terminal<'_> {
     pub fn write(&self, report: &Report<'_>, out: &mut impl Write) -> io::Result<()> {
@@ -43,7 +46,7 @@ impl Terminal<'_> {
         }
         write_notes(report, &mut head)?;
         out.write_all(&head)?;
-        self.write_findings(report, SCREEN_LINES.saturating_sub(lines_in(&head)), out)
+        self.write_findings(report, SCREEN_LINES.saturating_sub(self.reserved + lines_in(&head)), out)
     }
 
     fn write_bars(&self, Summary { counts, reaches, .. }: &Summary, out: &mut impl Write) -> io::Result<()> {
@@ -97,7 +100,7 @@ impl Terminal<'_> {
     }
 }
 
-fn lines_in(text: &[u8]) -> usize {
+pub fn lines_in(text: &[u8]) -> usize {
     text.split_inclusive(|byte| *byte == b'\n').count()
 }
 

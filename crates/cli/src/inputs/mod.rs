@@ -1,16 +1,20 @@
 //! Reads all that an analysis takes: run files, class files and JaCoCo's data.
 
+mod generated;
 mod jacoco;
 mod runs;
+mod versions;
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use firsthand_analysis::{ClassBytes, Input, Recording, binary_name};
+use firsthand_analysis::{ClassBytes, ExclusionReason, Input, Recording, binary_name};
 use firsthand_jacoco::{Exec, Report};
 use firsthand_project::{ClassRoots, Project};
 use firsthand_report::{Notice, Severity};
 use rayon::prelude::*;
 
+use self::generated::{GeneratedClasses, is_generated_root};
 use crate::failure::{Failure, Result};
 use crate::output::{absolute, shown};
 
@@ -32,6 +36,12 @@ pub struct Options {
     /// Where the project is now [default: where the data says]
     #[arg(long, value_name = "DIR")]
     root: Option<PathBuf>,
+    /// Take only the classes of this folder or jar, as of one module; all tests still count (repeatable)
+    #[arg(long, value_name = "PATH")]
+    only_classes: Vec<PathBuf>,
+    /// Also take the classes whose sources lie in a generator's folder, such as target/generated-sources
+    #[arg(long)]
+    keep_generated: bool,
 }
 
 #[derive(Debug)]
@@ -49,17 +59,19 @@ pub struct Inputs {
 }
 
 /// A folder or jar of application classes, and the source roots of the projects that name it.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct ClassRoot {
     path: PathBuf,
     pub sources: Vec<PathBuf>,
+    /// Those of the source roots that generators write.
+    generated: Vec<PathBuf>,
 }
 
 impl Inputs {
     pub fn load(options: &Options) -> Result<Self> {
         let root = options.root.as_deref().map(existing_folder).transpose()?;
-        let folders = runs::folders(&options.data)?;
-        let mut projects = Vec::new();
+        let (folders, mut projects) = runs::folders(&options.data, root.as_deref())?;
+        let listed = projects.len();
         for folder in folders.iter().filter(|folder| folder.is_described()) {
             projects.push(folder.project(root.as_deref())?);
         }
@@ -67,10 +79,12 @@ impl Inputs {
             let root = root.or_else(|| Some(projects.first()?.root.clone()));
             projects.push(described_by(options, root)?);
         }
-        let roots = class_roots(&projects);
-        let (recorded, classes) =
-            rayon::join(|| runs::read(&folders, !options.jacoco.is_empty()), || read_classes(&roots));
-        let ((recordings, mut notices), (classes, unreadable)) = (recorded?, classes?);
+        let mut roots = class_roots(&projects, listed);
+        let only = known_roots(&options.only_classes, &roots)?;
+        let read_classes = || read_classes(&roots, &only, options.keep_generated);
+        let (recorded, classes) = rayon::join(|| runs::read(&folders, !options.jacoco.is_empty()), read_classes);
+        let ((recordings, mut notices), (mut classes, unreadable)) = (recorded?, classes?);
+        versions::pair_with_sources(&mut roots, &mut classes);
         notices.extend(unreadable);
         let (exec, xml) = (Exec::default(), Vec::new());
         let mut inputs =
@@ -122,15 +136,26 @@ fn common_root(projects: &[Project]) -> PathBuf {
     projects[0].root.ancestors().find(holds_all).unwrap_or(&projects[0].root).to_owned()
 }
 
-fn class_roots(projects: &[Project]) -> Vec<ClassRoot> {
-    let mut roots: Vec<ClassRoot> = Vec::new();
-    for project in projects {
+/// The first `listed` projects are modules with one root each. A run also names the roots of the modules that it uses,
+/// but its sources are not theirs.
+fn class_roots(projects: &[Project], listed: usize) -> Vec<ClassRoot> {
+    let (mut roots, mut numbers) = (Vec::<ClassRoot>::new(), HashMap::new());
+    let mut settled = 0;
+    for (position, project) in projects.iter().enumerate() {
+        if position <= listed {
+            settled = roots.len();
+        }
         for path in &project.classes {
-            let at = roots.iter().position(|root| root.path == *path).unwrap_or(roots.len());
-            roots.resize_with(roots.len().max(at + 1), || ClassRoot { path: path.clone(), sources: Vec::new() });
+            let at = *numbers.entry(path).or_insert(roots.len());
+            if at == roots.len() {
+                roots.push(ClassRoot { path: path.clone(), sources: Vec::new(), generated: Vec::new() });
+            } else if at < settled {
+                continue;
+            }
             for source in &project.sources {
                 if !roots[at].sources.contains(source) {
                     roots[at].sources.push(source.clone());
+                    roots[at].generated.extend(is_generated_root(source, &project.root).then(|| source.clone()));
                 }
             }
         }
@@ -138,19 +163,36 @@ fn class_roots(projects: &[Project]) -> Vec<ClassRoot> {
     roots
 }
 
-fn read_classes(roots: &[ClassRoot]) -> Result<(Vec<ClassBytes>, Vec<Notice>)> {
+fn known_roots(paths: &[PathBuf], roots: &[ClassRoot]) -> Result<Vec<usize>> {
+    let number = |path: &PathBuf| {
+        let real = |path: &Path| std::fs::canonicalize(path).ok();
+        let found =
+            real(path).and_then(|wanted| roots.iter().position(|root| real(&root.path).as_ref() == Some(&wanted)));
+        found.ok_or_else(|| {
+            let path = path.display();
+            Failure::Input(format!("--only-classes {path} is no folder or jar of classes that the data names"))
+        })
+    };
+    paths.iter().map(number).collect()
+}
+
+/// `only` holds the numbers of the roots to report, or none for all.
+fn read_classes(roots: &[ClassRoot], only: &[usize], keep_generated: bool) -> Result<(Vec<ClassBytes>, Vec<Notice>)> {
     let (mut classes, mut notices) = (Vec::new(), Vec::new());
-    for (root, ClassRoot { path, .. }) in roots.iter().enumerate() {
+    for (root, ClassRoot { path, generated, .. }) in roots.iter().enumerate() {
         if !path.exists() {
             let message = format!("{} does not exist; compile its classes, or correct --classes", shown(path));
             notices.push(Notice::new(Severity::Warning, "missing_classes", message));
         }
+        let generated = GeneratedClasses::in_roots(if keep_generated { &[] } else { &generated[..] });
+        let unwanted = (!only.is_empty() && !only.contains(&root)).then_some(ExclusionReason::NotIncluded);
         let opened = ClassRoots::open(std::slice::from_ref(path))?;
         let read = opened.list()?.into_par_iter().map(|entry| {
             let in_version = entry.file.strip_prefix("META-INF/versions/").and_then(|rest| rest.split_once('/'));
             let name = binary_name(in_version.map_or(&*entry.file, |(_, file)| file).trim_end_matches(".class"));
             let (location, versioned) = (shown(&entry.location()), in_version.is_some());
-            entry.read().map(|bytes| ClassBytes { location, name, root, versioned, bytes })
+            let left_out = unwanted.clone().or(generated.contains(&name).then_some(ExclusionReason::Generated));
+            entry.read().map(|bytes| ClassBytes { location, name, root, versioned, left_out, bytes })
         });
         for class in read.collect::<Vec<_>>() {
             match class {

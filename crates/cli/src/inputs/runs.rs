@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use firsthand_analysis::Recording;
-use firsthand_project::RunFolder;
+use firsthand_project::{Modules, Project, RunFolder};
 use firsthand_report::{Notice, Severity};
 use firsthand_rundata::Run;
 use rayon::prelude::*;
@@ -13,26 +13,45 @@ use rayon::prelude::*;
 use crate::failure::{Failure, Result};
 use crate::output::shown;
 
-/// A folder that is given twice counts once. If there are any runs, at least one describes its project.
-pub fn folders(data: &[PathBuf]) -> Result<Vec<RunFolder>> {
-    let (mut folders, mut seen) = (Vec::new(), HashSet::new());
+/// The runs, and the code of the modules that any folder lists. A folder that is given twice counts once. If there are
+/// any runs, at least one describes its project.
+pub fn folders(data: &[PathBuf], root: Option<&Path>) -> Result<(Vec<RunFolder>, Vec<Project>)> {
+    let (mut folders, mut code, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
+    let mut add = |data: &Path, runs: Vec<RunFolder>| -> Result<()> {
+        if seen.insert(fs::canonicalize(data).map_err(Failure::io("locate", data))?) {
+            folders.extend(runs);
+        }
+        Ok(())
+    };
+    let runs_in = |data: &Path| if data.is_dir() { RunFolder::all_in(data) } else { Ok(Vec::new()) };
     for data in data {
-        let runs = if data.is_dir() { RunFolder::all_in(data)? } else { Vec::new() };
-        if runs.is_empty() {
+        let (runs, modules) = (runs_in(data)?, Modules::in_folder(data, root)?);
+        if runs.is_empty() && modules.is_none() {
             let state = if data.exists() { "is not a Firsthand data folder" } else { "does not exist" };
             return Err(Failure::Input(format!(
                 "{} {state}; give the --data folder of `firsthand prepare`, which under Maven is target/firsthand",
                 data.display()
             )));
         }
-        if seen.insert(fs::canonicalize(data).map_err(Failure::io("locate", data))?) {
-            folders.extend(runs);
+        add(data, runs)?;
+        let modules = modules.unwrap_or_default();
+        for module in &modules.data {
+            let runs = runs_in(module)?;
+            if runs.is_empty() {
+                return Err(Failure::Input(format!(
+                    "{} stands for a whole build, but {} has no runs; run all tests again, or copy that folder too",
+                    data.display(),
+                    shown(module)
+                )));
+            }
+            add(module, runs)?;
         }
+        code.extend(modules.code);
     }
     if let Some(first) = folders.first().filter(|_| !folders.iter().any(RunFolder::is_described)) {
         return Err(Failure::Input(undescribed(first, !first.run_files()?.is_empty()).message));
     }
-    Ok(folders)
+    Ok((folders, code))
 }
 
 /// Having no recording at all is an error, unless there is other data.
@@ -62,7 +81,8 @@ pub fn read(folders: &[RunFolder], other_data: bool) -> Result<(Vec<Recording>, 
         }
     }
     if recordings.is_empty() && !other_data {
-        return Err(Failure::Input(notices.pop().map(|notice| notice.message).unwrap_or_default()));
+        let none = || "no module has recorded tests; run them first".to_owned();
+        return Err(Failure::Input(notices.pop().map_or_else(none, |notice| notice.message)));
     }
     Ok((recordings, notices))
 }

@@ -1,6 +1,6 @@
 //! `--jacoco-exec` and `--jacoco-xml`.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use firsthand_analysis::{Analysis, Class, JacocoProbes, Recording};
 use firsthand_classfile::ClassFile;
@@ -13,8 +13,28 @@ use crate::failure::Result;
 use crate::inputs::Inputs;
 use crate::output;
 
-/// Returns what the files cannot hold.
-pub fn write(analysis: &Analysis<'_>, inputs: &Inputs, exec: Option<&Path>, xml: Option<&Path>) -> Result<Vec<Notice>> {
+#[derive(Debug, clap::Args)]
+pub struct Exports {
+    /// Also write the .exec file that JaCoCo's agent would have written
+    #[arg(long, value_name = "FILE")]
+    jacoco_exec: Option<PathBuf>,
+    /// Also write the XML report that JaCoCo would have written
+    #[arg(long, value_name = "FILE")]
+    jacoco_xml: Option<PathBuf>,
+}
+
+impl Exports {
+    pub fn files(&self) -> Vec<PathBuf> {
+        self.jacoco_exec.iter().chain(&self.jacoco_xml).cloned().collect()
+    }
+
+    /// Returns what the files cannot hold.
+    pub fn write(&self, analysis: &Analysis<'_>, inputs: &Inputs) -> Result<Vec<Notice>> {
+        write(analysis, inputs, self.jacoco_exec.as_deref(), self.jacoco_xml.as_deref())
+    }
+}
+
+fn write(analysis: &Analysis<'_>, inputs: &Inputs, exec: Option<&Path>, xml: Option<&Path>) -> Result<Vec<Notice>> {
     if exec.is_none() && xml.is_none() {
         return Ok(Vec::new());
     }

@@ -9,6 +9,7 @@ use std::path::PathBuf;
 
 use firsthand_report::{Report, Terminal, write_json};
 
+pub use self::export::Exports;
 pub use self::formats::Formats;
 use crate::console::{self, Console};
 use crate::failure::Result;
@@ -26,12 +27,8 @@ pub struct Options {
     /// Add each test's lines and direct calls to the JSON
     #[arg(long, requires = "json")]
     per_test: bool,
-    /// Also write the .exec file that JaCoCo's agent would have written
-    #[arg(long, value_name = "FILE")]
-    jacoco_exec: Option<PathBuf>,
-    /// Also write the XML report that JaCoCo would have written
-    #[arg(long, value_name = "FILE")]
-    jacoco_xml: Option<PathBuf>,
+    #[command(flatten)]
+    exports: Exports,
     #[command(flatten)]
     study: study::Options,
     /// Report only the methods that changed since the merge base with this Git branch or commit
@@ -47,15 +44,13 @@ pub struct Options {
 }
 
 pub fn run(options: Options) -> Result<()> {
-    let outputs = [&options.json, &options.jacoco_exec, &options.jacoco_xml];
-    let outputs: Vec<_> = outputs.into_iter().flatten().cloned().chain(options.formats.files()).collect();
+    let outputs = [Vec::from_iter(options.json.clone()), options.exports.files(), options.formats.files()].concat();
     output::check_distinct(outputs.iter(), &options.inputs.jacoco)?;
     let inputs = study::load(&options.inputs)?;
     let per_test = options.per_test || options.formats.needs_per_test();
     let changed_since = options.changed_since.as_deref();
     let mut study = Study::new(&inputs, &options.study, per_test, changed_since, options.console)?;
-    let (exec, xml) = (options.jacoco_exec.as_deref(), options.jacoco_xml.as_deref());
-    study.notices.extend(export::write(&study.analysis, &inputs, exec, xml)?);
+    study.notices.extend(options.exports.write(&study.analysis, &inputs)?);
     options.console.warn(&study.notices);
 
     let (analysis, notices) = (&study.analysis, &study.notices);
@@ -67,7 +62,8 @@ pub fn run(options: Options) -> Result<()> {
     if !outputs.iter().any(|file| output::is_stdout(file)) {
         let (json, html) = (options.json.as_deref().map(shown), options.formats.front_page());
         let (paths, unicode) = (study.paths_from_here(), console::takes_unicode());
-        let terminal = Terminal { top: options.top, unicode, json: json.as_deref(), html: html.as_deref() };
+        let terminal =
+            Terminal { top: options.top, reserved: 0, unicode, json: json.as_deref(), html: html.as_deref() };
         options.console.print(|out| terminal.write(&Report { analysis, paths: &paths, notices }, out))?;
     }
     // The process ends next, and freeing millions of small allocations would take a tenth of its time.

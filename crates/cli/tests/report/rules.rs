@@ -36,6 +36,18 @@ fn failures_fit_one_screen() {
 }
 
 #[test]
+fn one_analysis_gives_report_and_verdict_and_both_fit_one_screen() {
+    let checkout = Checkout::new();
+    for (bound, verdict) in [("10%", "Firsthand: 1 rule passed"), ("99%", "Firsthand: 1 of 1 rule failed")] {
+        let both = ["check", "--data=target/data", "--report", "--report-json=all.json", "--min-line-coverage", bound];
+        let outcome = checkout.firsthand(&both);
+        assert!(outcome.stdout.lines().next().unwrap().contains("tests ran 60% of 90 lines"), "{outcome}");
+        assert!(outcome.stdout.contains(verdict) && outcome.stdout.lines().count() <= 20, "{outcome}");
+        assert_eq!(files::read_json(&checkout.path("all.json")), checkout.json(&[]).0);
+    }
+}
+
+#[test]
 fn rules_measure_what_the_report_shows_and_the_bound_itself_passes() {
     let totals = &REPORT["totals"];
     assert_eq!(outcome_of("counter=DIRECT_RATIO,minimum=1")["measured"]["actual"], totals["direct_ratio"]);

@@ -3,6 +3,7 @@
 mod classes;
 mod data;
 mod description;
+mod modules;
 
 use std::fs;
 use std::path::Path;

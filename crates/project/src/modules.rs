@@ -1,0 +1,57 @@
+//! `modules.txt`: the modules of a whole build, so that one data folder stands for all of theirs.
+
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use crate::description::resolve;
+use crate::error::io_error;
+use crate::{Error, Project, Result};
+
+const FILE: &str = "modules.txt";
+const HEADER: &str = "firsthand modules ";
+const FORMAT_VERSION: u32 = 1;
+
+#[derive(Debug, Default, PartialEq, Eq)]
+pub struct Modules {
+    /// The data folders of the modules that have runs.
+    pub data: Vec<PathBuf>,
+    /// The code of each module, whether it has tests or not.
+    pub code: Vec<Project>,
+}
+
+impl Modules {
+    /// The list in a data folder, if it has one, with the modules' code under `root` if that is given.
+    pub fn in_folder(data: &Path, root: Option<&Path>) -> Result<Option<Self>> {
+        let folder = std::path::absolute(data).map_err(io_error("locate", data))?;
+        let path = data.join(FILE);
+        let text = match std::fs::read_to_string(&path) {
+            Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => return Ok(None),
+            read => read.map_err(io_error("read", &path))?,
+        };
+        let bad = |line| Error::BadModules { path: path.clone(), line };
+        let mut lines = (1..).zip(text.trim_start_matches('\u{feff}').lines()).filter(|(_, line)| !line.is_empty());
+        let version = lines.next().and_then(|(_, line)| line.strip_prefix(HEADER)?.parse().ok()).ok_or(bad(1))?;
+        if version > FORMAT_VERSION {
+            return Err(Error::NewerDescription { path, version });
+        }
+        let (mut modules, mut root) = (Self::default(), root.map(Path::to_owned));
+        for (number, line) in lines {
+            let at = |base: &Path, path: &str| resolve(base, path.as_ref());
+            match (&line.split('\t').collect::<Vec<_>>()[..], &root) {
+                (["root", _], Some(_)) => {}
+                (["root", stored], None) => root = Some(at(&folder, stored)),
+                (["data", data], _) => modules.data.push(at(&folder, data)),
+                (["code", classes, sources @ ..], Some(root)) => modules.code.push(Project {
+                    root: root.clone(),
+                    classes: vec![at(root, classes)],
+                    sources: sources.iter().map(|source| at(root, source)).collect(),
+                    ..Project::default()
+                }),
+                // A list that is cut short would hide modules from a gate.
+                (["end"], _) => return Ok(Some(modules)),
+                _ => return Err(bad(number)),
+            }
+        }
+        Err(bad(text.lines().count()))
+    }
+}
