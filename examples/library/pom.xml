@@ -43,7 +43,6 @@
         <artifactId>firsthand-maven-plugin</artifactId>
         <version>0.1.0</version>
         <configuration>
-          <wholeBuild>true</wholeBuild>
           <minLineCoverage>80%</minLineCoverage>
           <minDirectApiCoverage>50%</minDirectApiCoverage>
         </configuration>

@@ -33,13 +33,18 @@ pub fn copy_project(from: &Path, to: &Path) {
     files::write(&to.join("pom.xml"), pom.replace(&released, &tested));
 }
 
-fn build(project: &Path, profile: &Profile) {
+/// Copies a profile's native files into this platform's folder below `parent`, as both plugins pack them.
+pub fn stage_natives(profile: &Profile, parent: &Path) {
     let libc = if cfg!(target_env = "musl") { "-musl" } else { "" };
-    let natives = project.join(format!("target/natives/{OS}-{ARCH}{libc}"));
+    let natives = parent.join(format!("{OS}-{ARCH}{libc}"));
     files::create_folder(&natives);
     for file in [profile.cli(), profile.agent()] {
         files::checked(fs::copy(&file, natives.join(file.file_name().expect("a file has a name"))), "copy", &file);
     }
+}
+
+fn build(project: &Path, profile: &Profile) {
+    stage_natives(profile, &project.join("target/natives"));
     let _lock = files::lock("maven");
     run(maven::command().current_dir(project).args(["--quiet", "install"])).success();
 }

@@ -1,9 +1,9 @@
 //! A copy of an example, and what Maven does with it.
 
-use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
 use std::sync::Once;
+use std::{env, fs};
 
 use firsthand_testkit::{Outcome, files, maven, plugin, run};
 use serde_json::Value;
@@ -15,6 +15,8 @@ pub const TESTS: u64 = 11;
 pub struct Build {
     _scratch: TempDir,
     root: PathBuf,
+    /// The folder that holds `mvn`, unless that on the PATH is used.
+    maven: Option<PathBuf>,
 }
 
 impl Build {
@@ -32,7 +34,16 @@ impl Build {
         let scratch = files::scratch();
         let root = scratch.path().join(folder);
         plugin::copy_project(&files::workspace().join("examples").join(example), &root);
-        Build { _scratch: scratch, root }
+        let maven = env::var("FIRSTHAND_TEST_MAVEN").ok().map(|version| maven_bin(&version));
+        Build { _scratch: scratch, root, maven }
+    }
+
+    pub fn library() -> Build {
+        Build::of("library", "library")
+    }
+
+    pub fn on_maven(self, version: &str) -> Build {
+        Build { maven: Some(maven_bin(version)), ..self }
     }
 
     pub fn path(&self, relative: &str) -> PathBuf {
@@ -50,6 +61,20 @@ impl Build {
     pub fn remove(&self, file: &str) -> &Build {
         fs::remove_file(self.path(file)).unwrap();
         self
+    }
+
+    pub fn write(&self, file: &str, text: &str) -> &Build {
+        files::write(&self.path(file), text);
+        self
+    }
+
+    /// Takes our block out of a POM, and returns it.
+    pub fn cut_block(&self, file: &str) -> String {
+        let pom = files::read(&self.path(file));
+        let ours = pom.find("<artifactId>firsthand-maven-plugin").unwrap();
+        let block = &pom[pom[..ours].rfind("<plugin>").unwrap()..pom.rfind("</plugins>").unwrap()];
+        self.edit(file, block, "");
+        block.to_owned()
     }
 
     pub fn configure_surefire(&self, configuration: &str) -> &Build {
@@ -86,7 +111,7 @@ impl Build {
         let attempt = |mode: &str| {
             let mut mvn = maven::command();
             mvn.current_dir(&self.root).arg(mode).args(arguments).env_remove("FIRSTHAND_SKIP").env("LC_ALL", "C.UTF-8");
-            run(adapt(&mut mvn))
+            run(adapt(self.with_maven(&mut mvn)))
         };
         // Maven 3.8 does not guard its repository against a second process, so only offline builds may overlap.
         let offline = attempt("--offline");
@@ -95,6 +120,12 @@ impl Build {
         }
         let _lock = files::lock("maven");
         attempt("--no-transfer-progress")
+    }
+
+    /// Puts this build's Maven first on the PATH.
+    pub fn with_maven<'c>(&self, command: &'c mut Command) -> &'c mut Command {
+        let path = env::var_os("PATH").unwrap_or_default();
+        command.env("PATH", env::join_paths(self.maven.iter().cloned().chain(env::split_paths(&path))).unwrap())
     }
 
     pub fn report(&self) -> Value {
@@ -109,6 +140,31 @@ impl Build {
     pub fn description(&self, run: &str) -> Value {
         files::read_json(&self.path(&format!("target/firsthand/runs/{run}/project.json")))
     }
+}
+
+/// Downloads that release of Maven, through the one on the PATH.
+fn maven_bin(version: &str) -> PathBuf {
+    let folder = files::cached("mavens", version, |folder| {
+        let _lock = files::lock("maven");
+        let mut mvn = maven::command();
+        mvn.current_dir(folder).args(["--quiet", "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:unpack"]);
+        mvn.arg(format!("-Dartifact=org.apache.maven:apache-maven:{version}:tar.gz:bin"));
+        run(mvn.arg(format!("-DoutputDirectory={}", folder.display()))).success();
+    });
+    folder.join(format!("apache-maven-{version}/bin"))
+}
+
+/// A goal as it is typed where no POM names the plugin.
+pub fn goal(name: &str) -> String {
+    format!("dev.firsthand:firsthand-maven-plugin:{}:{name}", plugin::TEST_VERSION)
+}
+
+/// How far tests reach the one method of this name.
+#[track_caller]
+pub fn reach<'r>(report: &'r Value, name: &str) -> &'r str {
+    let found: Vec<_> = report["methods"].as_array().unwrap().iter().filter(|it| it["name"] == name).collect();
+    assert_eq!(found.len(), 1, "{name} in {}", report["methods"]);
+    found[0]["reach"].as_str().unwrap()
 }
 
 /// The entry of `list` (`methods` or `siblings`) for `shop.Class.name(descriptor)`, written without `shop.`.

@@ -1,3 +1,4 @@
+use firsthand_testkit::files;
 use serde_json::json;
 
 use crate::build::{Build, TESTS, entry};
@@ -5,7 +6,12 @@ use crate::build::{Build, TESTS, entry};
 #[test]
 fn plain_mvn_test_prints_the_gaps_planted_in_the_shop() {
     let build = Build::shop();
-    let outcome = build.mvn(&["test"]).success();
+    let formats = ["sarif", "markdown", "lcov", "csv"].map(|it| format!("-Dfirsthand.{it}=target/out/{it}"));
+    let outcome = build.mvn(&[&["test"], &formats.each_ref().map(String::as_str)[..]].concat()).success();
+    assert!(outcome.stdout.contains(" target/firsthand/index.html"), "{outcome}");
+    for file in ["firsthand/index.html", "out/sarif", "out/markdown", "out/lcov", "out/csv"] {
+        assert!(files::read(&build.path("target").join(file)).contains("GiftCard"), "{file}");
+    }
     assert!(!outcome.stdout.contains("[WARNING]") && !outcome.stderr.contains("firsthand"), "{outcome}");
     for (file, method) in [
         ("GiftCard", "GiftCard.refund"),
@@ -37,12 +43,13 @@ fn the_pom_chooses_what_is_reported_and_paths_start_where_maven_did() {
     let build = Build::shop();
     let settings = "<configuration><includes><include>shop/**</include></includes>\
                     <excludes><exclude>**/Three*.class</exclude></excludes>\
-                    <excuses><excuse>shop.GiftCard#refund</excuse></excuses><top>1</top></configuration>";
+                    <excuses><excuse>shop.GiftCard#refund</excuse></excuses><top>1</top><skipHtml>true</skipHtml></configuration>";
     build.edit("pom.xml", "<executions>", &format!("{settings}<executions>"));
     let outcome = build.mvn_with(&["test", "--file", "shop"], |mvn| mvn.current_dir(build.path(".."))).success();
     let findings: Vec<_> = outcome.stdout.lines().filter(|line| line.contains(".java:")).collect();
     assert!(matches!(findings[..], [line] if line.contains(" shop/src/main/java/shop/Cart.java:")), "{outcome}");
     let report = build.report();
+    assert!(!build.path("target/firsthand/index.html").exists());
     assert!(entry(&report, "methods", "ThreeForTwo.savingOn(Lshop/Cart;)J").is_none());
     assert!(entry(&report, "methods", "GiftCard.refund(J)V").is_some());
 }

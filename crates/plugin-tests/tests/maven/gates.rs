@@ -68,7 +68,11 @@ fn a_baseline_or_a_git_reference_lets_only_new_code_fail() {
     let outcome = build.mvn(&["package", "firsthand:baseline"]).success();
     assert!(outcome.stdout.contains("no gap is new since the baseline"), "{outcome}");
     let baseline = build.path("firsthand-baseline.txt");
-    assert!(files::read(&baseline).contains("shop.GiftCard#refund(long): never ran"));
+    build.edit(
+        "firsthand-baseline.txt",
+        "shop.GiftCard#refund(long): never ran",
+        "# Soon.\nshop.GiftCard#refund(long): never ran",
+    );
     for arguments in ["init", "add src", "-c user.name=a -c user.email=a@example.org commit --no-gpg-sign -m old"] {
         run(Command::new("git").current_dir(build.path("")).args(arguments.split(' '))).success();
     }
@@ -77,7 +81,7 @@ fn a_baseline_or_a_git_reference_lets_only_new_code_fail() {
     build.edit("src/main/java/shop/Cart.java", "public class Cart {", new).add_test("RefundTest", REFUNDS);
     let outcome = build.mvn(&["test", "firsthand:baseline", "-Dfirsthand.prune"]);
     assert_failed(&outcome, &["1 new line needs a test", "Cart.twice(int)"]);
-    assert!(!files::read(&baseline).contains("refund(long): never ran"));
+    assert!(!files::read(&baseline).contains("refund(long): never ran") && files::read(&baseline).contains("# Soon."));
 
     build.remove("firsthand-baseline.txt");
     assert_failed(&build.mvn(&["firsthand:check", "-Dfirsthand.changedSince=HEAD"]), &["(0 of 1 line)", "Cart.twice"]);

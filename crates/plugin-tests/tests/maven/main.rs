@@ -1,10 +1,15 @@
 //! The Maven plugin in real builds of the examples, each on a copy with its POM adapted.
 
+mod aggregator;
 mod build;
 mod example;
 mod gates;
+mod ide;
 mod jacoco;
+mod machines;
 mod not_recording;
+mod odd_classes;
 mod parallel;
+mod shards;
 mod surefire;
 mod whole_build;

@@ -1,9 +1,9 @@
 //! The ways in which POMs and command lines set up Surefire and Failsafe.
 
-use firsthand_testkit::{files, plugin};
+use firsthand_testkit::files;
 use serde_json::json;
 
-use crate::build::{Build, TESTS, assert_one_line, entry};
+use crate::build::{Build, TESTS, assert_one_line, entry, goal};
 
 #[test]
 fn a_literal_arg_line_is_kept_and_prepare_learns_how_the_tests_run() {
@@ -14,16 +14,21 @@ fn a_literal_arg_line_is_kept_and_prepare_learns_how_the_tests_run() {
          <forkCount>2</forkCount>
          <systemPropertyVariables><owner>${project.artifactId}</owner></systemPropertyVariables>
          <environmentVariables><SHOP>open</SHOP></environmentVariables>
+         <properties><configurationParameters>junit.a = 1</configurationParameters></properties>
          <workingDirectory>src</workingDirectory>",
     );
     build.add_test("OptionsTest", r#"assertEquals("two words", System.getProperty("words"));"#);
-    build.mvn(&["test"]).success();
+    // Too long for Windows' command line, so the launcher passes its options in another way.
+    let long = "x".repeat(31_000);
+    build.edit("pom.xml", "<owner>", &format!("<long>{long}</long><owner>"));
+    build.mvn(&["test", "-Dregion=north", "-Ddb.password=hidden"]).success();
     assert_eq!(build.report()["tests"]["count"], TESTS + 1);
 
     let described = build.description("surefire");
     let basedir = format!("-Dbasedir={}", build.path("pom.xml").parent().unwrap().display());
-    let options = json!(["-ea", "-Xmx200m", "-Dwords=two words", "-Dfork=1", basedir, "-Downer=shop"]);
-    assert_eq!(described["jvm_options"], options);
+    let options = ["-ea", "-Xmx200m", "-Dwords=two words", "-Dfork=1", &basedir];
+    let properties = ["-Djunit.a=1", &format!("-Dlong={long}"), "-Downer=shop", "-Dregion=north"];
+    assert_eq!(described["jvm_options"], json!([&options[..], &properties].concat()));
     assert_eq!(described["env"], json!({"SHOP": "open"}));
     assert_eq!(described["working_dir"], "src");
     assert_eq!(described["release"], 17);
@@ -40,12 +45,8 @@ fn a_literal_arg_line_is_kept_and_prepare_learns_how_the_tests_run() {
 #[test]
 fn a_pom_that_does_not_name_us_is_recorded_from_the_command_line_even_in_an_odd_path() {
     let build = Build::shop_in("a b,c=d 'é' $$x @{y}");
-    let pom = files::read(&build.path("pom.xml"));
-    let ours = pom.find("<groupId>dev.firsthand</groupId>").unwrap();
-    let block = pom[..ours].rfind("<plugin>").unwrap()..pom.rfind("</plugins>").unwrap();
-    build.edit("pom.xml", &pom[block], "");
-    let record = format!("dev.firsthand:firsthand-maven-plugin:{}:record", plugin::TEST_VERSION);
-    let outcome = build.mvn(&[&record, "test"]).success();
+    build.cut_block("pom.xml");
+    let outcome = build.mvn(&[&goal("record"), "test"]).success();
     assert!(outcome.stdout.contains("GiftCard.refund"), "{outcome}");
     assert_eq!(build.report()["tests"]["count"], TESTS);
 }
@@ -129,18 +130,6 @@ fn a_jvm_for_each_class_and_threads_in_one_jvm_give_the_same_report_as_a_plain_r
     assert_eq!(files::with_extension(&build.path("target/firsthand"), "fhrun").len(), 5);
     let parallel = "-Djunit.jupiter.execution.parallel";
     assert_eq!(results(&[&format!("{parallel}.enabled=true"), &format!("{parallel}.mode.default=concurrent")]), plain);
-}
-
-#[test]
-fn a_named_module_is_recorded_with_a_debugger_agent_in_its_jvm() {
-    let build = Build::shop();
-    files::write(&build.path("src/main/java/module-info.java"), "module shop { exports shop; }");
-    build.add_test("ModuleTest", r#"assertEquals("shop", Cart.class.getModule().getName());"#);
-    let debugger = "-agentlib:jdwp=transport=dt_socket,server=y,suspend=n,quiet=y,address=127.0.0.1:0";
-    build.mvn(&["test", &format!("-Dmaven.surefire.debug={debugger}")]).success();
-    let report = build.report();
-    assert_eq!(report["tests"]["count"], TESTS + 1);
-    assert_eq!(entry(&report, "methods", "GiftCard.charge(J)V").unwrap()["called_directly"], true);
 }
 
 /// Maven 3.8 and older run this Surefire unless the POM names another.

@@ -1,41 +1,116 @@
 //! `examples/library`: a module without tests, and one whose tests use it.
 
-use firsthand_testkit::files;
+use std::process::Command;
+
+use firsthand_testkit::{Outcome, cli, files, run};
 use serde_json::Value;
 
-use crate::build::{Build, assert_failed};
+use crate::build::{Build, assert_failed, assert_one_line, reach};
 
-fn reach<'r>(report: &'r Value, name: &str) -> &'r Value {
-    &report["methods"].as_array().unwrap().iter().find(|method| method["name"] == name).unwrap()["reach"]
+/// The lines from our first to Maven's own summary, which must all come after the last module.
+#[track_caller]
+pub fn summary(outcome: &Outcome) -> Vec<&str> {
+    let ours = outcome.stdout.lines().skip_while(|line| !line.contains("] Firsthand"));
+    let (summary, rest): (Vec<_>, Vec<_>) =
+        (ours.clone().take_while(|line| !line.contains("] -----")).collect(), ours.collect());
+    assert!(!rest.iter().any(|line| line.contains("] --- ")), "a goal ran after the summary: {outcome}");
+    assert!((1..=20).contains(&summary.len()), "{outcome}");
+    summary
+}
+
+/// Adds a module that no test loads, with more findings than fit the summary.
+fn add_fees(build: &Build, more: &str) {
+    let pom = files::read(&build.path("fines/pom.xml")).replace("fines", "fees");
+    build.write("fees/pom.xml", &pom.replace("</project>", &format!("{more}</project>")));
+    for name in ["Fee", "Fine", "Levy", "Toll", "Rate", "Due"] {
+        let method = format!("public int of{name}(int n) {{\n if (n > 1)\n n++;\n return n; }}");
+        let source = format!("package fees;\npublic class {name} {{\n{method} }}");
+        build.write(&format!("fees/src/main/java/fees/{name}.java"), &source);
+    }
+    build.edit("pom.xml", "</modules>", "<module>fees</module></modules>");
 }
 
 #[test]
 fn all_modules_get_one_report_and_one_gate_and_part_of_them_gets_neither() {
-    let build = Build::of("library", "library");
+    let build = Build::library();
     let outcome = build.mvn(&["test"]).success();
-    assert_eq!(outcome.stdout.matches("tests ran").count(), 1, "{outcome}");
-    assert!(outcome.stdout.contains("2 rules passed"), "{outcome}");
+    let lines = summary(&outcome).join("\n");
+    assert!(lines.starts_with("[INFO] Firsthand: 2 tests ran") && lines.contains("2 rules passed"), "{outcome}");
+    assert!(lines.contains(" target/firsthand/index.html"), "{outcome}");
     let report = build.report();
     assert_eq!(["renew", "daysUntilCapped", "fineFor"].map(|it| reach(&report, it)), ["direct", "direct", "indirect"]);
 
-    // A module that no test loads, built in parallel, and the other one loaded from its jar.
-    let pom = files::read(&build.path("fines/pom.xml"));
-    files::write(&build.path("fees/pom.xml"), pom.replace("fines", "fees"));
-    let fee = "package fees;\npublic class Fee {\n int of(int n) {\n n++;\n n++;\n n++;\n return n; } }";
-    files::write(&build.path("fees/src/main/java/fees/Fee.java"), fee);
-    build.edit("pom.xml", "</modules>", "<module>fees</module></modules>");
+    // In parallel, with one module loaded from its jar, and one for which Maven loads the plugin a second time.
+    let extension = "<groupId>org.opentest4j</groupId><artifactId>opentest4j</artifactId><version>1.3.0</version>";
+    add_fees(&build, &format!("<build><extensions><extension>{extension}</extension></extensions></build>"));
     let outcome = build.mvn(&["package", "--threads", "3"]);
-    assert_failed(&outcome, &["min-line-coverage 80%", "fees/src/main/java/fees/Fee.java:4"]);
+    assert_failed(&outcome, &["min-line-coverage 80%", "fees/src/main/java/fees/Due.java:4"]);
     assert_eq!(reach(&build.report(), "daysUntilCapped"), "direct");
 
-    assert!(build.mvn(&["firsthand:baseline", "firsthand:check"]).success().stdout.contains("no gap is new"));
-    let part = build.mvn(&["test", "--projects", "loans", "--also-make"]).success();
-    assert!(part.stdout.contains("rules not evaluated") && !part.stdout.contains("tests ran"), "{part}");
+    let outcome = build.mvn(&["firsthand:baseline", "test", "--threads", "3"]).success();
+    assert!(summary(&outcome).iter().any(|line| line.contains("no gap is new")), "{outcome}");
+
+    let full = build.report();
+    for part in [&["--projects", "loans", "--also-make"][..], &["--resume-from", "fees"]] {
+        let outcome = build.mvn(&[&["test"], part].concat()).success();
+        assert_one_line(&outcome, "INFO", "only part of the build runs; the last full recording is kept; rules not");
+    }
+    assert_failed(&build.mvn(&["firsthand:check"]), &["in loans, the latest tests were not recorded"]);
+
+    // The top folder stands for all modules, the one without tests too.
+    let mut report = Command::new(cli());
+    report.args(["report", "--json", "-", "--data"]).arg(build.path("target/firsthand"));
+    let report: Value = serde_json::from_str(&run(&mut report).success().stdout).unwrap();
+    assert_eq!((&report["totals"], reach(&report, "ofToll")), (&full["totals"], "missed"));
 }
 
 #[test]
-fn module_by_module_one_without_tests_passes_no_rule() {
-    let build = Build::of("library", "library");
-    let outcome = build.edit("pom.xml", "<wholeBuild>true</wholeBuild>", "").mvn(&["test"]);
+fn a_modules_own_rules_judge_its_classes_with_the_tests_of_all_and_its_globs_count_for_all() {
+    let build = Build::library();
+    let plugin = |settings: &str| {
+        format!(
+            "<build><plugins><plugin><groupId>dev.firsthand</groupId><artifactId>firsthand-maven-plugin</artifactId>\
+             <configuration>{settings}</configuration></plugin></plugins></build>"
+        )
+    };
+    add_fees(&build, &plugin("<excludes><exclude>fees.*</exclude></excludes>"));
+    build.edit(
+        "fines/pom.xml",
+        "</project>",
+        &(plugin("<minDirectApiCoverage>99%</minDirectApiCoverage>") + "</project>"),
+    );
+    let outcome = build.mvn(&["test"]);
+    assert!(outcome.stdout.contains("[INFO] Firsthand: 2 rules passed"), "{outcome}");
+    assert_failed(
+        &outcome,
+        &["in fines, 1 of 2 rules failed", "line coverage is 100% (7 of 7 lines)", "Tariff.fineFor"],
+    );
+
+    // Alone, it has no tests.
+    let outcome =
+        build.edit("fines/pom.xml", "<configuration>", "<configuration><wholeBuild>false</wholeBuild>").mvn(&["test"]);
     assert_failed(&outcome, &["on project fines", "this build ran no tests", "wholeBuild"]);
+}
+
+#[test]
+fn a_module_of_test_helpers_is_test_code_and_a_failed_build_passes_no_gate() {
+    let build = Build::library();
+    let loans = files::read(&build.path("loans/pom.xml"));
+    let marked = "<properties><firsthand.testFixtures>true</firsthand.testFixtures></properties></project>";
+    build.write("kit/pom.xml", &loans.replace("loans", "kit").replace("</project>", marked));
+    let kit = "package kit; public class Kit { public static int free() { return new fines.Tariff(1).fineFor(0); } }";
+    build.write("kit/src/main/java/kit/Kit.java", kit).edit("pom.xml", "</modules>", "<module>kit</module></modules>");
+    build.edit("loans/pom.xml", "<artifactId>fines", "<artifactId>kit");
+    build.edit("loans/src/test/java/loans/LoanTest.java", "loan.renew(20);", "loan.renew(20 + kit.Kit.free());");
+    build.mvn(&["test"]).success();
+    assert_eq!(reach(&build.report(), "fineFor"), "direct");
+    assert!(!build.report()["methods"].to_string().contains("kit.Kit"));
+
+    // The recording of `loans` is now older than the tests of `fines`.
+    let red = "class RedTest { @org.junit.jupiter.api.Test void fails() { throw new Error(); } }";
+    let outcome = build.write("fines/src/test/java/RedTest.java", red).mvn(&["test"]);
+    assert_one_line(&outcome, "INFO", "no report, as the build failed; `mvn firsthand:report`");
+    let outcome = build.mvn(&["firsthand:report", "firsthand:check"]);
+    assert!(outcome.stdout.contains("(1 failed)"), "{outcome}");
+    assert_failed(&outcome, &["the build failed before it had tested all modules"]);
 }

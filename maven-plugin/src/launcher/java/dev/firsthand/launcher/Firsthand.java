@@ -1,5 +1,6 @@
 package dev.firsthand.launcher;
 
+import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -7,6 +8,8 @@ import java.util.function.Consumer;
 
 /** The native files for one test JVM, ready to run. */
 public final class Firsthand {
+  private static final int LONGEST_COMMAND_LINE = 30_000;
+
   private final Jvm jvm;
   private final Path folder;
   private boolean agentLoads;
@@ -71,8 +74,20 @@ public final class Firsthand {
   /** Runs a {@code firsthand} command in {@code directory}. */
   public Output run(Path directory, String command, Arguments arguments) throws FirsthandException {
     ProcessBuilder program = new ProcessBuilder(folder.resolve(jvm.cliName()).toString(), command);
+    program.directory(directory.toFile());
+    // Windows takes no longer command line, and Java does not always get its quotes right there.
+    if (File.separatorChar == '\\' || arguments.toString().length() > LONGEST_COMMAND_LINE) {
+      program.command().add("@-");
+      return Output.of(program, String.join("\0", arguments.words) + "\0");
+    }
     program.command().addAll(arguments.words);
-    return Output.of(program.directory(directory.toFile()));
+    return Output.of(program);
+  }
+
+  /** Whether the files are still there, which they are not after {@code clean}. */
+  public boolean isInPlace() {
+    return Files.exists(folder.resolve(jvm.cliName()))
+        && Files.exists(folder.resolve(jvm.agentName()));
   }
 
   /**

@@ -24,4 +24,10 @@ public final class Folders {
       return true;
     }
   }
+
+  /** The way from {@code base} to {@code path}, or on another drive the path itself. */
+  public static Path relative(Path path, Path base) {
+    boolean sameDrive = base.getRoot().equals(path.getRoot());
+    return sameDrive ? base.normalize().relativize(path.normalize()) : path;
+  }
 }

@@ -47,6 +47,11 @@ public final class Jvm {
     return new Jvm(executable, properties);
   }
 
+  @Override
+  public String toString() {
+    return executable.toString();
+  }
+
   Path executable() {
     return executable;
   }

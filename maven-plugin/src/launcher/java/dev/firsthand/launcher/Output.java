@@ -6,14 +6,18 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
+import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** What a program printed, and how it ended. */
 public final class Output {
+  private static final Pattern TEXT_FILE_BUSY = Pattern.compile("error[=:] ?26\\b");
+
   public final int exitCode;
   public final List<String> out;
   public final List<String> err;
@@ -26,10 +30,17 @@ public final class Output {
 
   /** Runs a program to its end. */
   static Output of(ProcessBuilder program) throws FirsthandException {
+    return of(program, "");
+  }
+
+  /** The program must read all of its input before it prints much. */
+  static Output of(ProcessBuilder program, String input) throws FirsthandException {
     Process process = null;
     try {
-      process = program.start();
-      process.getOutputStream().close();
+      process = start(program);
+      try (OutputStream stream = process.getOutputStream()) {
+        stream.write(input.getBytes(UTF_8));
+      }
       InputStream errors = process.getErrorStream();
       FutureTask<List<String>> err = new FutureTask<>(() -> lines(errors));
       new Thread(err, "firsthand-stderr").start();
@@ -43,6 +54,23 @@ public final class Output {
     } finally {
       if (process != null) {
         process.destroy();
+      }
+    }
+  }
+
+  /**
+   * Linux refuses to run a file that is open for writing. One that was just unpacked can be, for a
+   * moment: in a child that another thread has forked and that has not started its program yet.
+   */
+  private static Process start(ProcessBuilder program) throws IOException, InterruptedException {
+    for (int attempt = 1; ; attempt++) {
+      try {
+        return program.start();
+      } catch (IOException e) {
+        if (attempt == 20 || !TEXT_FILE_BUSY.matcher(String.valueOf(e.getMessage())).find()) {
+          throw e;
+        }
+        Thread.sleep(50);
       }
     }
   }

@@ -45,7 +45,7 @@ public final class Runs {
 
   /** Empties a run so that reports count it as missing, until {@code prepare} succeeds for it. */
   public void expect(String run) throws FirsthandException {
-    partial.toFile().delete();
+    forgetPartial();
     if (Files.exists(folder.resolve(run))) {
       forget(run);
     }
@@ -59,10 +59,15 @@ public final class Runs {
   /** Notes that some tests ran unrecorded, so that no later build checks the older runs instead. */
   public void notePartial(String reason) throws FirsthandException {
     try {
+      Files.createDirectories(partial.getParent());
       Files.write(partial, reason.getBytes(UTF_8));
     } catch (IOException e) {
       throw new FirsthandException("cannot write " + partial, e);
     }
+  }
+
+  public void forgetPartial() {
+    partial.toFile().delete();
   }
 
   /** What was noted since the last recording, or null. */

@@ -17,7 +17,7 @@ public final class BaselineMojo extends GateMojo {
   public BaselineMojo() {}
 
   @Override
-  public void execute() throws MojoFailureException {
+  void perform() throws MojoFailureException {
     if (!isSkipped()) {
       Spelling.check(this);
       onceForAll(this::write);

@@ -25,6 +25,9 @@ final class BuildEvents implements ExecutionListener {
 
     /** Maven has logged the event. */
     default void after(ExecutionEvent event) {}
+
+    /** All modules are done, and Maven is about to print its summary. */
+    default void atEnd() {}
   }
 
   private final ExecutionListener next;
@@ -82,6 +85,7 @@ final class BuildEvents implements ExecutionListener {
 
   @Override
   public void sessionEnded(ExecutionEvent event) {
+    followers.forEach(Follower::atEnd);
     tell(next::sessionEnded, event);
   }
 

@@ -12,7 +12,7 @@ public final class CheckMojo extends GateMojo {
   public CheckMojo() {}
 
   @Override
-  public void execute() throws MojoFailureException {
+  void perform() throws MojoFailureException {
     if (isSkipped()) {
       return;
     }
@@ -24,12 +24,11 @@ public final class CheckMojo extends GateMojo {
   }
 
   private void check() throws MojoFailureException {
-    if (!hasRules()) {
+    if (!hasAnyRules()) {
       throw new MojoFailureException(
           "Firsthand: there is no rule to check; set one, such as minDirectApiCoverage, in the"
               + " plugin's own <configuration> or with -Dfirsthand.minDirectApiCoverage=70%");
     }
-    reportIfDue();
-    enforce(!isBound());
+    judge(!isBound());
   }
 }

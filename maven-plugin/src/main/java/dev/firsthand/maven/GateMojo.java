@@ -3,16 +3,26 @@ package dev.firsthand.maven;
 import dev.firsthand.launcher.Arguments;
 import dev.firsthand.launcher.FirsthandException;
 import dev.firsthand.launcher.Output;
+import dev.firsthand.launcher.Runs;
 import dev.firsthand.maven.ModuleState.Progress;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
 import org.apache.maven.plugin.MojoFailureException;
 import org.apache.maven.plugins.annotations.Parameter;
+import org.apache.maven.project.MavenProject;
 
 /** The rules, and whether a build is one that they can judge. The command line judges. */
-abstract class GateMojo extends FirsthandMojo {
+abstract class GateMojo extends ReportingMojo {
+  static final String NOT_EVALUATED = "rules not evaluated";
+
+  private static final String OURS = "Firsthand: ";
+  private static final String BASELINE = "firsthand-baseline.txt";
+
   /** The least share of lines that ran, as {@code 80%} or {@code 0.8}. */
   @Parameter(property = "firsthand.minLineCoverage")
   private String minLineCoverage;
@@ -67,108 +77,164 @@ abstract class GateMojo extends FirsthandMojo {
     return arguments;
   }
 
+  /** Whether this execution has rules in any module. */
+  boolean hasAnyRules() {
+    return peers(GateMojo.class).stream().anyMatch(GateMojo::hasRules);
+  }
+
   Path baselineFile() {
-    return baseline == null ? baseDirectory().resolve("firsthand-baseline.txt") : baseline.toPath();
+    return placed(baseline == null ? new File(project.getBasedir(), BASELINE) : baseline);
   }
 
   /**
-   * Checks the rules, unless this build has done so.
+   * Prints the report if it is due, and checks the rules unless this build has done so. A module
+   * whose rules are not those of the whole build is held to them on its own classes.
    *
    * @param asked whether the command line asks for it; if not, a build that leaves tests out passes
    */
-  void enforce(boolean asked) throws MojoFailureException {
+  void judge(boolean asked) throws MojoFailureException {
+    if (!hasAnyRules() || !asked && whyLetOff() != null) {
+      reportIfDue();
+      if (hasAnyRules() && decided().add(NOT_EVALUATED)) {
+        say(NOT_EVALUATED + whyLetOff());
+      }
+      return;
+    }
+    List<String> failures = new ArrayList<>();
+    boolean forAll = speaksForAll(GateMojo.class, gate -> gate.rules().toString());
+    if (forAll && hasRules()) {
+      enforce(false, failures);
+    }
+    reportIfDue();
+    for (GateMojo peer : peers(GateMojo.class)) {
+      boolean shared = forAll && peer.rules().toString().equals(rules().toString());
+      if (!shared && peer.hasRules() && !peer.isPom() && peer.hasCode()) {
+        peer.enforce(true, failures);
+      }
+    }
+    if (!failures.isEmpty()) {
+      throw new MojoFailureException(String.join("\n", failures));
+    }
+  }
+
+  /** The sets of rules that this build has checked, and whether it has said why it checks none. */
+  Set<String> decided() {
+    return whole == null ? state().decided : whole.decided;
+  }
+
+  private void enforce(boolean ownClasses, List<String> failures) {
     Path file = baselineFile();
+    MavenProject bundle = whole == null || ownClasses ? project : whole.top();
     Arguments arguments =
         rules()
             .option("baseline", baseline != null || Files.exists(file) ? file : null)
-            .option("changed-since", changedSince);
-    String question = arguments + " " + selection() + " " + haltOnFailure;
-    if (!asked && isLetOff() || !state().decided.add(question)) {
+            .option("only-classes", ownClasses ? classes() : null)
+            .option("bundle", bundle.getArtifactId())
+            // Rules that modules inherit need not concern each of them.
+            .flag(
+                "allow-unmatched", ownClasses || whole == null && Reactor.hasLocalParent(project));
+    if (!decided().add(arguments + " " + selection() + " " + changedSince + " " + haltOnFailure)) {
       return;
     }
-    if (isEmpty()) {
-      say("no rules to check, as there is no code");
-      return;
-    }
-    Path json = data().resolve(CHECK_FILE);
+    Path json = (ownClasses ? data() : reportFolder()).resolve(CHECK_FILE);
     json.toFile().delete();
+    String subject = OURS + (ownClasses ? "in " + project.getArtifactId() + ", " : "");
     try {
       requireCompleteData();
-      arguments
-          .option("json", json)
-          .option("top", top)
-          .option("bundle", project.getArtifactId())
-          // Rules that modules inherit need not concern each of them.
-          .flag("allow-unmatched", !wholeBuild && WholeBuild.hasLocalParent(project));
-      Output output = run("check", inputs(foundJacocoFiles()).and(arguments));
-      if (output.exitCode == 1 && !output.out.isEmpty()) {
-        output.err.forEach(getLog()::warn);
-        fail(String.join("\n", output.out).replaceFirst("^Firsthand: ", "") + "\n");
-      } else {
-        print(output);
+      if (isEmpty()) {
+        say("no rules to check, as there is no code");
+        return;
+      }
+      Output output = check(arguments.option("json", json), !ownClasses);
+      output.err.forEach(getLog()::warn);
+      List<String> lines = new ArrayList<>(output.out);
+      int verdict = lines.size() - 1;
+      while (!lines.get(verdict).startsWith(OURS)) {
+        verdict--;
+      }
+      lines.set(verdict, subject + lines.get(verdict).substring(OURS.length()));
+      lines.subList(0, output.exitCode == 0 ? lines.size() : verdict).forEach(getLog()::info);
+      if (output.exitCode != 0) {
+        fail(String.join("\n", lines.subList(verdict, lines.size())) + "\n", failures);
       }
     } catch (FirsthandException e) {
-      fail("the rules cannot be checked: " + e.getMessage());
+      reportIfDue();
+      fail(OURS + "the rules cannot be checked: " + e.getMessage(), failures);
     }
   }
 
-  /** Says why, unless the record goal has. */
-  private boolean isLetOff() {
+  /** One analysis gives the verdict, and before it the report if that is due. */
+  private Output check(Arguments rules, boolean mayReport) throws FirsthandException {
+    Arguments arguments = inputs(foundJacocoFiles()).and(rules).and(extent());
+    if (mayReport && isReportDue()) {
+      arguments.flag("report", true).and(outputs("report-json"));
+    }
+    Output output = run("check", arguments);
+    if (output.exitCode > 1 || output.out.stream().noneMatch(line -> line.startsWith(OURS))) {
+      throw new FirsthandException(output.summary());
+    }
+    if (mayReport) {
+      noteReported();
+    }
+    return output;
+  }
+
+  /** What follows {@link #NOT_EVALUATED}, or null if the rules must be checked. */
+  private String whyLetOff() {
     if (anyModule(state -> state.partial != null)) {
-      if (state().progress() == Progress.ABSENT || whole != null) {
-        sayOnceForAll("rules not evaluated, as not all tests ran");
-      }
+      return ", as not all tests ran";
     } else if (anyModule(state -> state.fault != null)) {
-      return false;
+      return null;
     } else if (anyModule(state -> state.awaitsIntegrationTests)) {
-      sayOnceForAll("rules not evaluated; they wait for the integration tests of `mvn verify`");
+      return "; they wait for the integration tests of `mvn verify`";
     } else if (anyModule(state -> state.skippedByPom) && !anyModule(state -> state.recorded)) {
-      sayOnceForAll("rules not evaluated, as the POM skips the tests");
-    } else {
-      return false;
+      return ", as the POM skips the tests";
     }
-    return true;
-  }
-
-  private void sayOnceForAll(String message) {
-    if (state().decided.add(message)) {
-      say(message);
-    }
+    return null;
   }
 
   /** Refuses data that lacks tests which the project has. */
   void requireCompleteData() throws FirsthandException {
+    if (whole != null && modules().isEmpty() && whole.strangers(this) != null) {
+      throw new FirsthandException(whole.strangers(this));
+    }
+    if (isEmpty() && !leavesModulesOut()) {
+      return;
+    }
     for (FirsthandMojo module : modules()) {
       String where = whole == null ? "" : "in " + module.project.getArtifactId() + ", ";
-      ModuleState state = module.state();
-      Owner.check(module.data(), module.baseDirectory());
-      String earlier = module.runs().whyPartial();
-      if (state.fault != null) {
-        throw new FirsthandException(where + state.fault);
-      } else if (state.partial != null) {
-        throw new FirsthandException(where + state.partial + "; run all tests");
-      } else if (earlier != null) {
-        throw new FirsthandException(
-            where + "the latest tests were not recorded (" + earlier + "); run all tests");
+      if (module.state().fault != null) {
+        throw new FirsthandException(where + module.state().fault);
+      } else if (module.state().partial != null) {
+        throw new FirsthandException(module.state().partial + "; run all tests");
       }
+      Owner.check(module.data(), module.baseDirectory());
+      requireLatest(module.runs(), where);
     }
+    requireLatest(new Runs(reportFolder()), "");
     boolean recording = state().progress() != Progress.ABSENT;
-    if (recording && !anyModule(state -> state.recorded)) {
+    if (recording && !anyModule(state -> state.recorded) && !hasShards()) {
       throw new FirsthandException(
-          "this build ran no tests; add some, set firsthand.skip for this module, or set wholeBuild"
-              + " if other modules test it");
+          "this build ran no tests; add some, or set firsthand.skip"
+              + (whole == null && Reactor.hasLocalParent(project) ? " or wholeBuild" : ""));
     } else if (!hasData()) {
-      String record = goal("record");
-      throw new FirsthandException("nothing is recorded; run `mvn " + record + " test`");
+      throw new FirsthandException("nothing is recorded; run `mvn " + goal("record") + " test`");
     }
   }
 
-  private void fail(String message) throws MojoFailureException {
-    if (haltOnFailure) {
-      throw new MojoFailureException("Firsthand: " + message);
+  private static void requireLatest(Runs runs, String where) throws FirsthandException {
+    String why = runs.whyPartial();
+    if (why != null) {
+      throw new FirsthandException(
+          where + "the latest tests were not recorded (" + why + "); run all tests");
     }
-    for (String line : ("Firsthand: " + message).split("\n")) {
-      getLog().warn(line);
+  }
+
+  private void fail(String message, List<String> failures) {
+    if (!haltOnFailure) {
+      Arrays.stream(message.split("\n")).forEach(getLog()::warn);
+    } else if (!failures.contains(message)) {
+      failures.add(message);
     }
   }
 }

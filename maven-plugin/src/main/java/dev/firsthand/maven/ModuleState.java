@@ -25,6 +25,9 @@ final class ModuleState {
   /** Whether any tests were recorded. */
   volatile boolean recorded;
 
+  /** Whether Surefire's tests were recorded, which makes the runs of earlier builds out of date. */
+  volatile boolean startedOver;
+
   /** Whether the POM skips an execution of tests. */
   volatile boolean skippedByPom;
 
@@ -33,6 +36,9 @@ final class ModuleState {
 
   /** How the command line left tests out, or null. */
   volatile String partial;
+
+  /** The line that tells the user of that, once tests were left out; or null. */
+  volatile String partialNews;
 
   /** What kept us from recording or reporting, or null. */
   volatile String fault;

@@ -3,6 +3,8 @@ package dev.firsthand.maven;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.firsthand.launcher.FirsthandException;
+import dev.firsthand.launcher.Folders;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -38,8 +40,8 @@ final class Owner {
   /** Synchronized, as modules may be built in parallel. */
   static synchronized void claim(Path data, Path module) throws FirsthandException {
     check(data, module);
-    boolean sameDrive = data.getRoot().equals(module.getRoot());
-    Path stored = sameDrive ? data.normalize().relativize(module.normalize()) : module;
+    // With slashes, so that the folder can be read on another system.
+    String stored = Folders.relative(module, data).toString().replace(File.separatorChar, '/');
     try {
       Files.write(Files.createDirectories(data).resolve(FILE), (stored + "\n").getBytes(UTF_8));
     } catch (IOException e) {

@@ -3,13 +3,13 @@ package dev.firsthand.maven;
 import dev.firsthand.launcher.Arguments;
 import dev.firsthand.launcher.FirsthandException;
 import dev.firsthand.launcher.JacocoFiles;
+import dev.firsthand.launcher.Modules;
+import dev.firsthand.launcher.Runs;
 import dev.firsthand.maven.ModuleState.Progress;
 import java.nio.file.Files;
-import java.nio.file.Paths;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.stream.Collectors;
 import javax.inject.Inject;
 import org.apache.maven.execution.ExecutionEvent;
 import org.apache.maven.lifecycle.LifecycleExecutionException;
@@ -17,8 +17,6 @@ import org.apache.maven.plugin.MojoExecution;
 import org.apache.maven.plugin.MojoFailureException;
 import org.apache.maven.plugins.annotations.LifecyclePhase;
 import org.apache.maven.plugins.annotations.Mojo;
-import org.apache.maven.plugins.annotations.Parameter;
-import org.apache.maven.project.MavenProject;
 import org.apache.maven.toolchain.ToolchainManager;
 
 /**
@@ -27,11 +25,7 @@ import org.apache.maven.toolchain.ToolchainManager;
  */
 @Mojo(name = "record", defaultPhase = LifecyclePhase.PROCESS_TEST_CLASSES, threadSafe = true)
 public final class RecordMojo extends GateMojo implements BuildEvents.Follower {
-  private final ToolchainManager toolchains;
-
-  /** Records and reports even when the command line selects tests, as {@code -Dgroups} does. */
-  @Parameter(property = "firsthand.recordPartial", defaultValue = "false")
-  private boolean recordPartial;
+  @Inject private ToolchainManager toolchains;
 
   private boolean started;
 
@@ -42,35 +36,33 @@ public final class RecordMojo extends GateMojo implements BuildEvents.Follower {
   private TestExecution running;
 
   /** Called by Maven. */
-  @Inject
-  public RecordMojo(ToolchainManager toolchains) {
-    this.toolchains = toolchains;
-  }
+  public RecordMojo() {}
 
   @Override
-  public void execute() throws MojoFailureException {
+  void perform() throws MojoFailureException {
     // JaCoCo's users write @{argLine}, which stops the JVM unless something defines it.
     project.getProperties().putIfAbsent("argLine", "");
     ModuleState state = state();
-    if (state.progress() != Progress.ABSENT) {
-      // The first execution records, and takes on the rules of any other.
-      if (state.gates != null && !wholeBuild) {
-        state.gates.add(this);
-      }
-      return;
+    boolean first = state.progress() == Progress.ABSENT;
+    if (first) {
+      state.advance(Progress.WAITING);
     }
-    state.advance(Progress.WAITING);
-    if (isSkipped()) {
+    if (first ? isSkipped() : state.gates == null) {
       return;
     }
     Spelling.check(this);
-    if (wholeBuild) {
-      WholeBuild.join(this, this::conclude);
+    if (first) {
+      state.gates = new ArrayList<>();
     }
-    if (!hasPomPackaging()) {
+    if (isInWholeBuild()) {
+      onceForAll(this::concludeForAll);
+    } else {
+      onceForAll(() -> state.gates.add(this));
+    }
+    // The first execution records. Any other only adds its rules.
+    if (first && !isPom()) {
       state.awaitsIntegrationTests = TestExecution.bindsIntegrationTests(project);
       lastPhase = state.awaitsIntegrationTests ? "verify" : "test";
-      state.gates = new ArrayList<>(Collections.singleton(this));
       BuildEvents.follow(session, this);
     }
   }
@@ -78,7 +70,7 @@ public final class RecordMojo extends GateMojo implements BuildEvents.Follower {
   /** The rules are checked after the last tests, and before anything is made of the code. */
   @Override
   public void before(ExecutionEvent event) throws LifecycleExecutionException {
-    if (!isOurs(event) || wholeBuild) {
+    if (whole != null || !isOurs(event)) {
       return;
     }
     boolean gated = state().gates.stream().anyMatch(GateMojo::hasRules);
@@ -87,8 +79,8 @@ public final class RecordMojo extends GateMojo implements BuildEvents.Follower {
             ? state().sawTests
             : gated && isPastTheTests(event) && !makesBaseline();
     try {
-      if (due) {
-        conclude();
+      for (GateMojo gate : due ? state().gates : Collections.<GateMojo>emptyList()) {
+        gate.judge(false);
       }
     } catch (MojoFailureException e) {
       throw new LifecycleExecutionException(execution, project, e);
@@ -111,14 +103,46 @@ public final class RecordMojo extends GateMojo implements BuildEvents.Follower {
     return session.getGoals().stream().anyMatch(goal -> goal.matches(".*firsthand.*:baseline.*"));
   }
 
-  private void conclude() throws MojoFailureException {
-    reportIfDue();
-    if (wholeBuild && !anyModule(state -> state.sawTests)) {
+  /** A whole build keeps what its modules have to say until now, and says it once. */
+  private void concludeForAll() throws MojoFailureException {
+    String strangers = whole.strangers(this);
+    if (strangers != null) {
+      warn(strangers);
+    }
+    if (!anyModule(state -> state.sawTests) && (strangers == null || !modules().isEmpty())) {
       return;
     }
-    for (GateMojo gate : wholeBuild ? Collections.<GateMojo>singleton(this) : state().gates) {
-      if (gate.hasRules()) {
-        gate.enforce(false);
+    for (FirsthandMojo module : modules()) {
+      if (module.state().partialNews != null) {
+        tellPartial(module.state().partialNews);
+        return;
+      }
+    }
+    if (anyModule(state -> state.recorded)) {
+      quietly(this::forgetEarlierBuilds);
+    } else if (!modules().isEmpty() && !anyModule(state -> state.fault != null)) {
+      say("nothing to record, as no tests ran");
+    }
+    for (FirsthandMojo module : modules()) {
+      if (module.state().fault != null && !hasAnyRules()) {
+        String name = module.project.getArtifactId();
+        warn("no report, as " + name + " was not recorded; mend that, or set skip in its POM");
+        break;
+      }
+    }
+    judge(false);
+  }
+
+  /** A module whose tests the POM now skips must not count with their old hits. */
+  private void forgetEarlierBuilds() throws FirsthandException {
+    if (anyModule(state -> state.startedOver)) {
+      new Runs(reportFolder()).forgetPartial();
+      for (FirsthandMojo module : modules()) {
+        if (module.state().skippedByPom && !module.state().recorded) {
+          Owner.check(module.data(), module.baseDirectory());
+          module.runs().forgetAll();
+          module.runs().forgetPartial();
+        }
       }
     }
   }
@@ -161,54 +185,72 @@ public final class RecordMojo extends GateMojo implements BuildEvents.Follower {
     ModuleState state = state();
     state.sawTests = true;
     state.awaitsIntegrationTests &= !tests.isIntegrationTest();
-    String notEvaluated = hasRules() && whole == null ? "; rules not evaluated" : "";
-    boolean partOfWhole = wholeBuild && whole == null;
-    boolean ownClasses = Files.isDirectory(tests.classes());
     if (tests.isSkippedByUser()) {
-      state.partial = "tests are skipped";
-      say("nothing to record, as tests are skipped" + notEvaluated);
-    } else if (tests.isSkipped()) {
+      notePartial("tests are skipped", "nothing to record, as tests are skipped");
+      return;
+    }
+    boolean someTests = tests.selection() != null && !recordPartial;
+    if (someTests || leavesModulesOut()) {
+      String why = someTests ? "-D" + tests.selection() + " runs part of the suite" : state.partial;
+      // A module that runs no tests is whole by itself.
+      if (whole != null || !tests.isSkipped() && hasBothKindsOfClasses(tests)) {
+        state.advance(Progress.INCOMPLETE);
+        notePartial(why, why + "; the last full recording is kept");
+        if (!tests.isSkipped() && Files.isDirectory(tests.testClasses())) {
+          Owner.claim(data(), baseDirectory());
+          runs().notePartial(why);
+          noteJacoco(tests);
+        }
+        return;
+      }
+    }
+    if (whole != null) {
+      Owner.claim(data(), baseDirectory());
+      new Sources(tests.project()).noteMain(data());
+    }
+    if (tests.isSkipped()) {
       state.skippedByPom = true;
-      say("nothing to record, as tests are skipped");
-    } else if (!Files.isDirectory(tests.testClasses())
-        || !ownClasses && !partOfWhole && upstream(tests, false).isEmpty()) {
+      sayIfAlone("nothing to record, as tests are skipped");
+    } else if (!hasBothKindsOfClasses(tests)) {
       if (!started && tests.isSurefire()) {
         Owner.check(data(), baseDirectory());
         runs().forgetAll();
+        runs().forgetPartial();
       }
-      say("nothing to record, as the module has no " + (ownClasses ? "tests" : "classes"));
+      String lacking = Files.isDirectory(tests.classes()) ? "tests" : "classes";
+      sayIfAlone("nothing to record, as the module has no " + lacking);
     } else {
       Owner.claim(data(), baseDirectory());
-      if (tests.selection() != null && !recordPartial) {
-        state.partial = "-D" + tests.selection() + " runs part of the suite";
-        keepLastRecording(tests, notEvaluated);
-      } else if (partOfWhole) {
-        keepLastRecording(tests, notEvaluated);
-      } else {
-        clearFor(tests);
-        if (state.progress() != Progress.INCOMPLETE) {
-          record(tests);
-        }
+      clearFor(tests);
+      if (state.progress() != Progress.INCOMPLETE) {
+        record(tests);
       }
     }
   }
 
-  private void keepLastRecording(TestExecution tests, String more) throws FirsthandException {
-    state().advance(Progress.INCOMPLETE);
-    say(state().partial + "; the last full recording is kept" + more);
-    runs().notePartial(state().partial);
-    noteJacoco(tests);
+  private boolean hasBothKindsOfClasses(TestExecution tests) {
+    return Files.isDirectory(tests.testClasses()) && !new TestedCode(this, tests).classes.isEmpty();
   }
 
-  /** In a whole build, the class folders of the other modules that these tests can load. */
-  private List<String> upstream(TestExecution tests, boolean testJars) {
-    return modules().stream()
-        .map(module -> module.project)
-        .filter(module -> whole != null && tests.uses(module, testJars))
-        .map(MavenProject::getBuild)
-        .map(build -> testJars ? build.getTestOutputDirectory() : build.getOutputDirectory())
-        .filter(folder -> Files.isDirectory(Paths.get(folder)))
-        .collect(Collectors.toList());
+  private void notePartial(String reason, String news) {
+    state().partial = reason;
+    state().partialNews = news;
+    if (whole == null) {
+      tellPartial(news);
+    }
+  }
+
+  private void tellPartial(String news) {
+    if (hasAnyRules()) {
+      decided().add(NOT_EVALUATED);
+    }
+    say(hasAnyRules() ? news + "; " + NOT_EVALUATED : news);
+  }
+
+  private void sayIfAlone(String message) {
+    if (whole == null) {
+      say(message);
+    }
   }
 
   /** Removes what these tests make out of date, whether or not they can be recorded. */
@@ -218,17 +260,13 @@ public final class RecordMojo extends GateMojo implements BuildEvents.Follower {
     // Unit tests start the lifecycle over, and the runs of an earlier build may be out of date.
     boolean startsOver = first && (tests.isSurefire() || runs().isEmpty());
     if (startsOver) {
+      state().startedOver |= tests.isSurefire();
       runs().forgetAll();
     }
     runs().expect(tests.runName());
-    // If this build fails, no script should take the last one's files for its own.
-    FirsthandMojo reporter = whole == null ? this : whole.leader();
-    reporter.data().resolve(REPORT_FILE).toFile().delete();
-    reporter.data().resolve(CHECK_FILE).toFile().delete();
+    Modules.forget(reportFolder());
     noteJacoco(tests);
-    if (first) {
-      reporter.deleteExports();
-    }
+    deleteOutputs();
     if (startsOver) {
       jacocoFiles().noteStart(session.getStartTime().getTime());
     }
@@ -249,15 +287,14 @@ public final class RecordMojo extends GateMojo implements BuildEvents.Follower {
     jvmOptions.removeIf(JacocoFiles::isAgent);
 
     Sources sources = new Sources(tests.project());
+    TestedCode code = new TestedCode(this, tests);
     Arguments arguments =
         new Arguments()
             .option("data", data())
             .option("run", tests.runName())
-            .option("root", root())
-            .option("classes", Files.isDirectory(tests.classes()) ? tests.classes() : null)
-            .each("classes", upstream(tests, false))
-            .option("test-classes", tests.testClasses())
-            .each("test-classes", upstream(tests, true))
+            .option("root", Reactor.root(session))
+            .each("classes", code.classes)
+            .each("test-classes", code.testClasses)
             .each("sources", sources.main())
             .each("test-sources", sources.test())
             .each("classpath", tests.classPath())
@@ -283,7 +320,7 @@ public final class RecordMojo extends GateMojo implements BuildEvents.Follower {
     } else {
       runs().forget(tests.runName());
       if (tests.isSurefire()) {
-        say("nothing to record, as Surefire ran no tests");
+        sayIfAlone("nothing to record, as Surefire ran no tests");
       }
     }
   }

@@ -8,39 +8,32 @@ import org.apache.maven.plugins.annotations.Mojo;
 
 /** Prints the report of what was last recorded, and writes its files. */
 @Mojo(name = "report", defaultPhase = LifecyclePhase.VERIFY, threadSafe = true)
-public final class ReportMojo extends FirsthandMojo {
+public final class ReportMojo extends ReportingMojo {
   /** Called by Maven. */
   public ReportMojo() {}
 
   @Override
-  public void execute() throws MojoFailureException {
-    if (!(hasNothingNew() && !wholeBuild) && !isSkipped()) {
-      onceForAll(this::show);
+  void perform() throws MojoFailureException {
+    if ((isInWholeBuild() || !hasNothingNew()) && !isSkipped()) {
+      onceForAll(() -> quietly(this::show));
     }
   }
 
-  /** As part of a build it shows only that build's tests; the record goal has said why not. */
+  /** As part of a build it shows only that build's tests; the record goal says why not. */
   private boolean hasNothingNew() {
     return isBound() && state().progress() != Progress.ABSENT && !isReportDue();
   }
 
-  private void show() {
+  private void show() throws FirsthandException {
     if (hasNothingNew()) {
       return;
     }
-    try {
-      if (wholeBuild && whole == null) {
-        say("no report, as " + state().partial);
-      } else if (hasData()) {
-        report();
-      } else {
-        say("nothing is recorded in " + data() + "; run `mvn " + goal("record") + " test`");
-      }
-    } catch (FirsthandException e) {
-      warn("no report: " + e.getMessage());
-    } catch (RuntimeException | LinkageError e) {
-      getLog().debug(e);
-      warn("no report: " + e + "; run with -X for details");
+    if (leavesModulesOut()) {
+      say("no report, as " + state().partial + "; ask for it in the top folder, of all modules");
+    } else if (hasData()) {
+      report();
+    } else {
+      say("nothing is recorded in " + reportFolder() + "; run `mvn " + goal("record") + " test`");
     }
   }
 }

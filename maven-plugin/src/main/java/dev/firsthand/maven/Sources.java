@@ -1,5 +1,8 @@
 package dev.firsthand.maven;
 
+import dev.firsthand.launcher.FirsthandException;
+import dev.firsthand.launcher.Folders;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -17,6 +20,7 @@ import org.codehaus.plexus.util.xml.Xpp3Dom;
 final class Sources {
   private static final String COMPILER = "org.apache.maven.plugins:maven-compiler-plugin";
   private static final String KOTLIN = "org.jetbrains.kotlin:kotlin-maven-plugin";
+  private static final String NOTED = "source-roots.txt";
 
   private final MavenProject project;
 
@@ -26,6 +30,29 @@ final class Sources {
 
   Collection<Path> main() {
     return roots(project.getCompileSourceRoots(), "main", "compile");
+  }
+
+  /** Only a build that runs the generators knows their folders, so it notes them for later ones. */
+  void noteMain(Path data) throws FirsthandException {
+    List<String> lines = new ArrayList<>();
+    main().forEach(root -> lines.add(Folders.relative(root, Reactor.folderOf(project)).toString()));
+    try {
+      Files.write(Files.createDirectories(data).resolve(NOTED), lines);
+    } catch (IOException e) {
+      throw new FirsthandException("cannot write " + data.resolve(NOTED), e);
+    }
+  }
+
+  Collection<Path> mainAsRecorded(Path data) throws FirsthandException {
+    List<String> known = new ArrayList<>(project.getCompileSourceRoots());
+    try {
+      if (Files.exists(data.resolve(NOTED))) {
+        known.addAll(Files.readAllLines(data.resolve(NOTED)));
+      }
+    } catch (IOException e) {
+      throw new FirsthandException("cannot read " + data.resolve(NOTED) + "; delete it", e);
+    }
+    return roots(known, "main", "compile");
   }
 
   Collection<Path> test() {
@@ -46,10 +73,13 @@ final class Sources {
     return compilerSetting("encoding", "project.build.sourceEncoding");
   }
 
-  /** The Kotlin and Groovy plugins compile folders that they do not always tell Maven about. */
+  /** Compilers do not tell Maven of all their folders, such as those of a multi-release jar. */
   private Collection<Path> roots(List<String> known, String set, String kotlinGoal) {
     List<String> names = new ArrayList<>(known);
-    for (Xpp3Dom folders : settings(KOTLIN, kotlinGoal, "sourceDirs")) {
+    List<Xpp3Dom> lists = settings(KOTLIN, kotlinGoal, "sourceDirs");
+    String javaGoal = set.equals("main") ? "compile" : "testCompile";
+    lists.addAll(settings(COMPILER, javaGoal, "compileSourceRoots"));
+    for (Xpp3Dom folders : lists) {
       Stream.of(folders.getChildren()).map(Xpp3Dom::getValue).forEach(names::add);
     }
     names.add("src/" + set + "/kotlin");

@@ -2,14 +2,22 @@ package dev.firsthand.maven;
 
 import dev.firsthand.launcher.FirsthandException;
 import dev.firsthand.launcher.Jvm;
+import java.io.ByteArrayInputStream;
 import java.io.File;
+import java.io.IOException;
+import java.io.StringReader;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Properties;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.maven.artifact.Artifact;
 import org.apache.maven.execution.ExecutionEvent;
@@ -35,6 +43,15 @@ final class TestExecution {
     "includeJUnit5Engines",
     "excludeJUnit5Engines"
   };
+
+  /** The JUnit Platform takes these settings from system properties too. */
+  private static final String PLATFORM = "configurationParameters";
+
+  /** The command line's properties that are the build's own, or that must not be stored. */
+  private static final Pattern NOT_FOR_TESTS =
+      Pattern.compile(
+          "(?i)(firsthand|maven|style|sonar|gpg|surefire|failsafe)\\..*|argLine"
+              + "|.*(passw|passphrase|secret|token|credential|key).*");
 
   private final MavenSession session;
   private final MavenProject project;
@@ -130,12 +147,12 @@ final class TestExecution {
     return !isSurefire() || Phases.isAfter(execution.getLifecyclePhase(), "test");
   }
 
-  /** Whether the tests can load the classes of a module, or else those of its test jar. */
-  boolean uses(MavenProject module, boolean testJar) {
+  /** The {@code group:artifact} of each dependency whose test jar, or else other jar, is loaded. */
+  Set<String> dependencies(boolean testJars) {
     return project.getArtifacts().stream()
-        .filter(artifact -> "tests".equals(artifact.getClassifier()) == testJar)
-        .anyMatch(
-            artifact -> matches(module.getGroupId() + ":" + module.getArtifactId(), artifact));
+        .filter(artifact -> "tests".equals(artifact.getClassifier()) == testJars)
+        .map(artifact -> artifact.getGroupId() + ":" + artifact.getArtifactId())
+        .collect(Collectors.toSet());
   }
 
   /**
@@ -195,11 +212,34 @@ final class TestExecution {
       options.add(0, "-ea");
     }
     options.add("-Dbasedir=" + project.getBasedir());
-    for (String parameter : new String[] {"systemProperties", "systemPropertyVariables"}) {
-      configuration.map(parameter).forEach((key, value) -> options.add("-D" + key + "=" + value));
-    }
+    systemProperties().forEach((key, value) -> options.add("-D" + key + "=" + value));
     options.replaceAll(TestExecution::firstFork);
     return options;
+  }
+
+  /** From all the places that Surefire takes them from, a later one over an earlier. */
+  private Map<Object, Object> systemProperties() {
+    Map<Object, Object> all = new TreeMap<>();
+    Properties read = new Properties();
+    try {
+      read.load(new StringReader(configuration.map("properties").getOrDefault(PLATFORM, "")));
+      String file = configuration.text("systemPropertiesFile");
+      if (file != null) {
+        read.load(new ByteArrayInputStream(Files.readAllBytes(path(file))));
+      }
+    } catch (IOException | IllegalArgumentException e) {
+      // Surefire warns of that itself, and goes on without the file.
+    }
+    all.putAll(configuration.map("systemProperties"));
+    all.putAll(read);
+    all.putAll(configuration.map("systemPropertyVariables"));
+    Properties given = session.getUserProperties();
+    for (String name : given.stringPropertyNames()) {
+      if (!NOT_FOR_TESTS.matcher(name).matches()) {
+        all.put(name, given.getProperty(name));
+      }
+    }
+    return all;
   }
 
   /** As {@code NAME=value}. */

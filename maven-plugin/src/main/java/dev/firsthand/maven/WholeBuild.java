@@ -1,20 +1,34 @@
 package dev.firsthand.maven;
 
+import dev.firsthand.launcher.FirsthandException;
+import dev.firsthand.launcher.Folders;
+import dev.firsthand.launcher.Modules;
+import dev.firsthand.launcher.Runs;
+import java.nio.file.Path;
+import java.nio.file.Paths;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Collectors;
+import org.apache.maven.execution.BuildFailure;
+import org.apache.maven.execution.BuildSummary;
 import org.apache.maven.execution.ExecutionEvent;
+import org.apache.maven.execution.MavenExecutionResult;
 import org.apache.maven.execution.MavenSession;
 import org.apache.maven.lifecycle.LifecycleExecutionException;
+import org.apache.maven.plugin.MojoExecution;
 import org.apache.maven.plugin.MojoFailureException;
 import org.apache.maven.project.MavenProject;
 
 /**
- * All modules of a build as one subject. The top POM is their parent, so its goals run first. They
- * leave their steps here, to be taken when the last module is done.
+ * All modules of a build as one subject. Each module's goals leave their steps here. After the last
+ * module, one execution of each goal takes its step for all of them.
  */
 final class WholeBuild implements BuildEvents.Follower {
   /** What a goal does once for all modules. */
@@ -22,101 +36,174 @@ final class WholeBuild implements BuildEvents.Follower {
     void take() throws MojoFailureException;
   }
 
-  private final FirsthandMojo leader;
+  /** A new baseline must be there for the rules, and no report is printed twice. Others follow. */
+  private static final List<String> ORDER = Arrays.asList("baseline", "report", "record", "check");
+
+  /** As {@link ModuleState#decided}, for all modules. */
+  final Set<String> decided = ConcurrentHashMap.newKeySet();
+
+  private final MavenSession session;
+  private final MavenProject top;
+
+  /** By module, the first of its goals. */
   private final Map<String, FirsthandMojo> members = new ConcurrentHashMap<>();
-  private final Set<String> awaited = ConcurrentHashMap.newKeySet();
-  private final List<Step> steps = new CopyOnWriteArrayList<>();
 
-  private WholeBuild(FirsthandMojo leader) {
-    this.leader = leader;
+  /** By goal and execution id, and then by module. */
+  private final Map<String, Map<String, FirsthandMojo>> executions = new ConcurrentHashMap<>();
+
+  private final Map<FirsthandMojo, Step> steps = new LinkedHashMap<>();
+
+  WholeBuild(MavenSession session) {
+    this.session = session;
+    this.top = Reactor.top(session);
   }
 
-  /** False if Maven was asked for only some of the modules; the module's state then says so. */
-  static boolean join(FirsthandMojo mojo, Step step) throws MojoFailureException {
-    MavenSession session = mojo.session;
-    MavenProject top = session.getTopLevelProject();
-    String plugin = mojo.plugin.getPluginLookupKey();
-    if (session.getProjects().size() < session.getAllProjects().size()
-        || !session.getRequest().isRecursive()
-        || hasLocalParent(top) && top.getParent().getPlugin(plugin) != null) {
-      mojo.state().partial = "only part of the build runs";
-      return false;
-    }
-    Map<String, Object> shared = session.getPluginContext(mojo.plugin, top);
-    String key = WholeBuild.class.getName();
-    boolean leads = mojo.project.getId().equals(top.getId());
-    if (leads && !shared.containsKey(key)) {
-      WholeBuild created = new WholeBuild(mojo);
-      shared.put(key, created);
-      BuildEvents.follow(session, created);
-    }
-    if (!(shared.get(key) instanceof WholeBuild)) {
-      throw new MojoFailureException(
-          "Firsthand: wholeBuild must be set in the top POM, which must be this module's parent");
-    }
-    WholeBuild build = (WholeBuild) shared.get(key);
-    mojo.whole = build;
-    if (leads) {
-      build.steps.add(step);
-      session.getProjects().stream()
-          .filter(module -> top.getPlugin(plugin) == null || module.getPlugin(plugin) != null)
-          .forEach(module -> build.awaited.add(module.getId()));
-    } else if (mojo.getClass() == build.leader.getClass()
-        && !settings(mojo).equals(settings(build.leader))) {
-      throw new MojoFailureException(
-          "Firsthand: a whole build takes its rules and globs from the top POM; move those of this"
-              + " module there, or set wholeBuild to false in it");
-    }
-    if (!mojo.hasPomPackaging()) {
-      build.members.putIfAbsent(mojo.project.getId(), mojo);
-    }
-    return true;
+  synchronized void join(FirsthandMojo mojo, Step step) {
+    members.putIfAbsent(mojo.project.getId(), mojo);
+    executions
+        .computeIfAbsent(keyOf(mojo), key -> new ConcurrentHashMap<>())
+        .put(mojo.project.getId(), mojo);
+    steps.put(mojo, step);
   }
 
-  /** Whether its parent is a POM in the same checkout that has modules. */
-  static boolean hasLocalParent(MavenProject module) {
-    MavenProject parent = module.getParent();
-    return parent != null && parent.getFile() != null && !parent.getModules().isEmpty();
+  MavenProject top() {
+    return top;
   }
 
-  private static String settings(FirsthandMojo mojo) {
-    return mojo.selection() + " " + (mojo instanceof GateMojo ? ((GateMojo) mojo).rules() : "");
-  }
-
-  FirsthandMojo leader() {
-    return leader;
-  }
-
-  /** Those that have joined so far, in the reactor's order. */
+  /** Those with code or tests that have joined so far, in the reactor's order. */
   List<FirsthandMojo> modules() {
-    List<FirsthandMojo> modules = new ArrayList<>();
-    for (MavenProject module : leader.session.getProjects()) {
-      if (members.containsKey(module.getId())) {
-        modules.add(members.get(module.getId()));
-      }
-    }
+    List<FirsthandMojo> modules = inOrder(members);
+    modules.removeIf(FirsthandMojo::isPom);
     return modules;
   }
 
+  /** The same execution of the same goal in each module that has it, {@code mojo} included. */
+  List<FirsthandMojo> peers(FirsthandMojo mojo) {
+    return inOrder(executions.get(keyOf(mojo)));
+  }
+
+  /** What to tell the user of the modules with code that none of our goals ran in, or null. */
+  String strangers(FirsthandMojo mojo) {
+    Set<String> visited = BuildState.of(mojo).visited;
+    List<String> names =
+        session.getProjects().stream()
+            .filter(module -> !visited.contains(module.getId()))
+            .filter(module -> new Sources(module).main().stream().anyMatch(Folders::holdsCode))
+            .map(MavenProject::getArtifactId)
+            .collect(Collectors.toList());
+    if (names.isEmpty()) {
+      return null;
+    }
+    return "the plugin is missing in "
+        + names.get(0)
+        + (names.size() > 1 ? " and " + (names.size() - 1) + " more" : "")
+        + "; put its block in the modules' parent, or in the top POM with"
+        + " <extensions>true</extensions>";
+  }
+
+  /** Where the files of the whole build go. */
+  Path folder() {
+    FirsthandMojo own = members.get(top.getId());
+    return own == null ? Paths.get(top.getBuild().getDirectory(), "firsthand") : own.data();
+  }
+
+  /** Makes {@link #folder} stand for the modules as they are now. */
+  void writeList() throws FirsthandException {
+    Modules list = new Modules(folder(), Reactor.root(session));
+    for (FirsthandMojo module : modules()) {
+      if (module.hasCode()) {
+        list.addCode(module.classes(), new Sources(module.project).mainAsRecorded(module.data()));
+      }
+      if (!module.runs().isEmpty()) {
+        list.addData(module.data());
+      }
+    }
+    list.write();
+  }
+
+  /** A goal for the build as a whole, such as {@code sonar:sonar}, may need our files. */
   @Override
-  public synchronized void before(ExecutionEvent event) throws LifecycleExecutionException {
-    if (event.getType() != ExecutionEvent.Type.ProjectSucceeded
-        || !awaited.remove(event.getProject().getId())
-        || !awaited.isEmpty()) {
+  public void before(ExecutionEvent event) throws LifecycleExecutionException {
+    MojoExecution next = event.getMojoExecution();
+    if (next != null
+        && next.getSource() == MojoExecution.Source.CLI
+        && next.getMojoDescriptor().isAggregator()
+        && modules().stream().anyMatch(module -> module.state().sawTests)
+        && !session.getResult().hasExceptions()) {
+      takeSteps();
+    }
+  }
+
+  @Override
+  public void atEnd() {
+    MavenExecutionResult result = session.getResult();
+    if (result.hasExceptions()) {
+      noteSkippedModules();
       return;
     }
-    List<Step> due = new ArrayList<>(steps);
-    steps.clear();
     try {
-      // The record goal's step comes last, so that a new baseline is there for its rules.
-      if (leader instanceof RecordMojo) {
-        due.add(due.remove(0));
-      }
-      for (Step step : due) {
-        step.take();
-      }
-    } catch (MojoFailureException e) {
-      throw new LifecycleExecutionException(leader.execution, leader.project, e);
+      takeSteps();
+    } catch (LifecycleExecutionException e) {
+      BuildSummary summary = result.getBuildSummary(top);
+      result.addBuildSummary(new BuildFailure(top, summary == null ? 0 : summary.getTime(), e));
+      result.addException(e);
     }
+  }
+
+  private synchronized void takeSteps() throws LifecycleExecutionException {
+    List<FirsthandMojo> leaders =
+        steps.keySet().stream()
+            .filter(mojo -> mojo == leaderOf(mojo))
+            .sorted(Comparator.comparing(WholeBuild::rank))
+            .collect(Collectors.toList());
+    Map<FirsthandMojo, Step> due = new LinkedHashMap<>(steps);
+    steps.clear();
+    for (FirsthandMojo leader : leaders) {
+      try {
+        due.get(leader).take();
+      } catch (MojoFailureException | RuntimeException e) {
+        // Without a module, or Maven would advise to resume the build from it.
+        throw new LifecycleExecutionException(leader.execution, null, e);
+      }
+    }
+  }
+
+  /** The top POM's execution, else a parent's, else the first module's. */
+  private FirsthandMojo leaderOf(FirsthandMojo mojo) {
+    Comparator<FirsthandMojo> topFirst =
+        Comparator.comparing(peer -> !peer.project.getId().equals(top.getId()));
+    return peers(mojo).stream().min(topFirst.thenComparing(peer -> !peer.isPom())).orElse(mojo);
+  }
+
+  /** They still hold an older recording, which no gate may mix with this one. */
+  private void noteSkippedModules() {
+    boolean skipped =
+        session.getProjects().stream()
+            .filter(module -> !module.getPackaging().equals("pom"))
+            .anyMatch(module -> session.getResult().getBuildSummary(module) == null);
+    List<FirsthandMojo> modules = modules();
+    if (skipped && modules.stream().anyMatch(module -> module.state().recorded)) {
+      try {
+        new Runs(folder()).notePartial("the build failed before it had tested all modules");
+      } catch (FirsthandException e) {
+        modules.get(0).warn(e.getMessage());
+      }
+    }
+  }
+
+  private List<FirsthandMojo> inOrder(Map<String, FirsthandMojo> byModule) {
+    return session.getProjects().stream()
+        .map(module -> byModule.get(module.getId()))
+        .filter(Objects::nonNull)
+        .collect(Collectors.toCollection(ArrayList::new));
+  }
+
+  private static String keyOf(FirsthandMojo mojo) {
+    return mojo.execution.getGoal() + "@" + mojo.execution.getExecutionId();
+  }
+
+  private static int rank(FirsthandMojo mojo) {
+    int rank = ORDER.indexOf(mojo.execution.getGoal());
+    return rank < 0 ? ORDER.size() : rank;
   }
 }

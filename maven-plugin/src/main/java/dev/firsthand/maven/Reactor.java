@@ -1,0 +1,64 @@
+package dev.firsthand.maven;
+
+import java.nio.file.Path;
+import org.apache.maven.execution.MavenSession;
+import org.apache.maven.project.MavenProject;
+
+/** How the modules that Maven was asked to build relate to the project as a whole. */
+final class Reactor {
+  private Reactor() {}
+
+  /** The POM that Maven was started on, even if {@code -pl} leaves it out. */
+  static MavenProject top(MavenSession session) {
+    return session.getAllProjects().stream()
+        .filter(MavenProject::isExecutionRoot)
+        .findFirst()
+        .orElse(session.getTopLevelProject());
+  }
+
+  /** The folder that holds all modules. It lies above the top POM if that lists {@code ../a}. */
+  static Path root(MavenSession session) {
+    Path top = folderOf(top(session));
+    Path root = top;
+    for (MavenProject module : session.getAllProjects()) {
+      while (root != null && !folderOf(module).startsWith(root)) {
+        root = root.getParent();
+      }
+    }
+    return root == null ? top : root;
+  }
+
+  /** As with {@code -pl} or {@code -rf}, or when Maven is started in a module's folder. */
+  static boolean isPartial(MavenSession session, String plugin) {
+    if (session.getProjects().size() < session.getAllProjects().size()) {
+      return true;
+    }
+    MavenProject top = top(session);
+    for (MavenProject above = top.getParent(); isLocal(above); above = above.getParent()) {
+      if (above.getPlugin(plugin) != null && lists(above, top)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Whether its parent is a POM in the same checkout that has modules. */
+  static boolean hasLocalParent(MavenProject module) {
+    return isLocal(module.getParent()) && !module.getParent().getModules().isEmpty();
+  }
+
+  static Path folderOf(MavenProject module) {
+    return module.getBasedir().toPath().normalize();
+  }
+
+  private static boolean isLocal(MavenProject pom) {
+    return pom != null && pom.getFile() != null;
+  }
+
+  /** A module is listed by its folder or its POM, or lies inside one that is. */
+  private static boolean lists(MavenProject aggregator, MavenProject module) {
+    Path pom = module.getFile().toPath().normalize();
+    return aggregator.getModules().stream()
+        .anyMatch(name -> pom.startsWith(folderOf(aggregator).resolve(name).normalize()));
+  }
+}
