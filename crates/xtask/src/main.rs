@@ -2,6 +2,7 @@
 
 mod bench;
 mod corpus;
+mod dist;
 mod fuzz;
 mod lint;
 mod matrix;
@@ -35,10 +36,28 @@ enum Task {
         #[arg(long, value_name = "N", num_args = 1.., default_values_t = [8, 11, 17, 21, 25])]
         jdk: Vec<u32>,
     },
+    /// Run all of the Maven plugin's tests on several releases of Maven, downloading them
+    Mavens {
+        #[arg(value_name = "VERSION", default_values = ["3.8.8", "3.9.11"])]
+        versions: Vec<String>,
+    },
     /// Build the release and install the Maven plugin into the local repository
     Install,
     /// Install the plugin, and run `mvn test` in examples/shop
     Demo,
+    /// Build the native files of every platform, and publish the plugins into target/dist/repository
+    Dist {
+        #[arg(value_name = "PLATFORM", value_parser = PossibleValuesParser::new(dist::NAMES), default_values = dist::NAMES)]
+        platforms: Vec<String>,
+        /// Stop after the native files, which go into target/dist/natives
+        #[arg(long)]
+        natives_only: bool,
+    },
+    /// Record and report with the native files of `dist` for other platforms, under Wine and QEMU
+    Emulate {
+        #[arg(value_name = "PLATFORM", value_parser = PossibleValuesParser::new(dist::emulate::NAMES), default_values = dist::emulate::NAMES)]
+        platforms: Vec<String>,
+    },
     /// Check test outcomes, lines, branches and probes on real suites, against the plain JVM and JaCoCo
     Corpus {
         #[arg(value_name = "NAME", value_parser = PossibleValuesParser::new(suite::real::NAMES), default_values = suite::real::NAMES)]
@@ -46,7 +65,7 @@ enum Task {
     },
     /// Measure time and memory against JaCoCo, and print Markdown
     Bench {
-        /// All but `scale` if none is named
+        /// All but `scale` and `modules` if none is named
         #[arg(value_name = "NAME", value_parser = PossibleValuesParser::new(bench::NAMES))]
         names: Vec<String>,
         #[arg(long, value_name = "N", default_value = "5")]
@@ -72,12 +91,15 @@ fn main() -> ExitCode {
         Task::Test => test(),
         Task::Lint { fix } => lint::run(fix),
         Task::Matrix { jdk } => matrix::run(&jdk),
+        Task::Mavens { versions } => matrix::mavens(&versions),
         Task::Install => {
             install();
             Ok(())
         }
         Task::Fuzz { names, seconds } => fuzz::run(&names, seconds),
         Task::Demo => demo(),
+        Task::Dist { platforms, natives_only } => dist::run(&platforms, natives_only),
+        Task::Emulate { platforms } => dist::emulate::run_all(&platforms),
         Task::Corpus { names } => corpus::run(&names),
         Task::Bench { names, rounds, heap } => bench::run(&names, rounds.get(), heap.as_deref()),
     };

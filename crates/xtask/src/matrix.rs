@@ -1,6 +1,4 @@
-//! `cargo xtask matrix`.
-
-use std::process::Command;
+//! `cargo xtask matrix` and `cargo xtask mavens`.
 
 use anyhow::{Context, Result, ensure};
 use firsthand_testkit::Jdk;
@@ -29,6 +27,15 @@ pub fn run(versions: &[u32]) -> Result<()> {
     Ok(())
 }
 
+pub fn mavens(versions: &[String]) -> Result<()> {
+    for version in versions {
+        eprintln!("=== Maven {version}");
+        let mut test = shell::cargo_test()?;
+        shell::run(test.args(["--test", "maven", "--", "--include-ignored"]).env("FIRSTHAND_TEST_MAVEN", version))?;
+    }
+    Ok(())
+}
+
 fn find_or_install(feature: u32) -> Result<Jdk> {
     if let Some(jdk) = Jdk::find(feature) {
         return Ok(jdk);
@@ -37,9 +44,7 @@ fn find_or_install(feature: u32) -> Result<Jdk> {
     ensure!(shell::is_installed("micromamba"), "JDK {feature} is missing; {advice}, or put micromamba on PATH");
     let folder = Jdk::toolchain_folder(feature);
     eprintln!("Installing JDK {feature} in {}", folder.display());
-    let mut install = Command::new("micromamba");
-    install.args(["create", "--yes", "--quiet", "--channel", "conda-forge", "--prefix"]).arg(&folder);
-    shell::run(install.arg(package(feature))).context(advice)?;
+    shell::run(shell::micromamba_create(&folder).arg(package(feature))).context(advice)?;
     Ok(Jdk::version(feature))
 }
 

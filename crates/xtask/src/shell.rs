@@ -1,6 +1,7 @@
 //! Commands whose output the user watches.
 
 use std::env;
+use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
@@ -18,6 +19,13 @@ pub fn run(command: &mut Command) -> Result<()> {
 /// Whether `program` can be started.
 pub fn is_installed(program: &str) -> bool {
     Command::new(program).arg("--version").output().is_ok()
+}
+
+/// Installs the packages of conda-forge that are added as arguments.
+pub fn micromamba_create(prefix: &Path) -> Command {
+    let mut micromamba = Command::new("micromamba");
+    micromamba.args(["create", "--yes", "--quiet", "--channel", "conda-forge", "--prefix"]).arg(prefix);
+    micromamba
 }
 
 /// `cargo test`, after one build of everything. Selecting a package instead would compile its dependencies again,

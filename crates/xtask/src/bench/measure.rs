@@ -44,6 +44,10 @@ pub const HEADINGS: [&str; 3] = ["wall, s", "CPU, s", "peak memory, MB"];
 pub struct Series(Vec<f64>);
 
 impl Series {
+    pub fn push(&mut self, value: f64) {
+        self.0.push(value);
+    }
+
     pub fn median(&self) -> f64 {
         let sorted = self.sorted();
         (sorted[(sorted.len() - 1) / 2] + sorted[sorted.len() / 2]) / 2.0

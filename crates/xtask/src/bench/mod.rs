@@ -1,6 +1,7 @@
 //! `cargo xtask bench`: what recording and reporting cost, next to JaCoCo. Prints Markdown.
 
 mod measure;
+mod modules;
 mod scale;
 mod subject;
 mod targets;
@@ -20,17 +21,20 @@ const HOT: &str = "commons-math-hot";
 const PARALLEL: &str = "commons-math-parallel";
 const START_UP: &str = "start-up";
 const SCALE: &str = "scale";
+const MODULES: &str = "modules";
 
-/// All but the last run when none is named.
-pub const NAMES: [&str; 7] = ["joda-time", "commons-collections", "commons-lang", HOT, PARALLEL, START_UP, SCALE];
+/// All but the last two run when none is named.
+pub const NAMES: [&str; 8] =
+    ["joda-time", "commons-collections", "commons-lang", HOT, PARALLEL, START_UP, SCALE, MODULES];
 
 /// Start-up is measured in milliseconds, so it needs more rounds, and they are cheap.
 const START_UP_ROUNDS_FACTOR: usize = 5;
 
 pub fn run(names: &[String], rounds: usize, heap: Option<&str>) -> Result<()> {
-    let wanted = |name: &&str| if names.is_empty() { *name != SCALE } else { names.iter().any(|given| given == name) };
+    let is_suite = |name: &&str| ![SCALE, MODULES].contains(name);
+    let wanted = |name: &&str| if names.is_empty() { is_suite(name) } else { names.iter().any(|given| given == name) };
     let mut suites =
-        NAMES.into_iter().filter(wanted).filter(|name| *name != SCALE).map(suite).collect::<Result<Vec<_>>>()?;
+        NAMES.into_iter().filter(wanted).filter(is_suite).map(suite).collect::<Result<Vec<_>>>()?;
     let mut scale_suites = wanted(&SCALE).then(scale::suites);
     for suite in suites.iter_mut().chain(scale_suites.iter_mut().flatten().map(|(_, suite)| suite)) {
         suite.jvm_options.extend(heap.map(|size| format!("-Xmx{size}")));
@@ -58,6 +62,9 @@ pub fn run(names: &[String], rounds: usize, heap: Option<&str>) -> Result<()> {
     }
     if let Some(suites) = scale_suites {
         scale::run(suites, rounds, &mut targets)?;
+    }
+    if wanted(&MODULES) {
+        modules::measure(rounds, &mut targets)?;
     }
     targets.finish()
 }

@@ -23,6 +23,13 @@ pub fn large(classes: usize) -> Suite {
     generate(&format!("generated-{classes}"), classes, TESTS_PER_CLASS)
 }
 
+/// Writes the sources of the first `classes` classes of one package, and of their tests, into a Maven module.
+pub fn write_package(module: &Path, package: usize, classes: usize) {
+    let numbers = package * CLASSES_PER_PACKAGE..package * CLASSES_PER_PACKAGE + classes;
+    write(&module.join("src/main/java"), numbers.clone(), "", application_class);
+    write(&module.join("src/test/java"), numbers, "Test", |number| test_class(number, TESTS_PER_CLASS));
+}
+
 fn generate(name: &str, classes: usize, tests: usize) -> Suite {
     let framework = Framework::JUnit4 { threads: 1 };
     let libraries = framework.jars();

@@ -1,0 +1,51 @@
+//! Packs the native files into the plugins, and publishes those into a folder.
+
+use std::path::Path;
+use std::process::Command;
+
+use anyhow::{Result, ensure};
+use firsthand_testkit::plugin::VERSION;
+use firsthand_testkit::{Jdk, files, maven, run};
+
+use super::platform::Platform;
+use crate::shell;
+
+const PLUGINS: [&str; 1] = ["firsthand-maven-plugin"];
+
+pub fn publish(natives: &Path, platforms: &[&Platform], repository: &Path) -> Result<()> {
+    files::remove_folder(repository);
+    publish_maven_plugin(natives, repository)?;
+    PLUGINS.iter().try_for_each(|plugin| verify(plugin, platforms, repository))
+}
+
+/// From a copy of the sources, so that the everyday build never picks up these native files.
+fn publish_maven_plugin(natives: &Path, repository: &Path) -> Result<()> {
+    let copy = files::scratch();
+    files::copy_tree(&files::workspace().join("maven-plugin"), copy.path(), |file| !file.starts_with("target"));
+    files::copy_tree(natives, &copy.path().join("target/natives"), |_| true);
+    let _lock = files::lock("maven");
+    let mut mvn = maven::command();
+    mvn.current_dir(copy.path()).args(["--quiet", "deploy", "--activate-profiles", "dist", "-Dmaven.install.skip"]);
+    let path = repository.display().to_string().replace('%', "%25").replace(' ', "%20");
+    shell::run(mvn.arg(format!("-DaltDeploymentRepository=dist::file://{path}")))
+}
+
+/// A file that is missing would show only in a user's build.
+fn verify(plugin: &str, platforms: &[&Platform], repository: &Path) -> Result<()> {
+    let folder = repository.join("dev/firsthand").join(plugin);
+    let stem = format!("{VERSION}/{plugin}-{VERSION}");
+    let artifacts = [".pom", ".jar", "-sources.jar", "-javadoc.jar"].map(|end| format!("{stem}{end}"));
+    for name in artifacts.iter().map(String::as_str).chain(["maven-metadata.xml"]) {
+        for file in ["", ".sha1", ".md5"].map(|checksum| folder.join(format!("{name}{checksum}"))) {
+            ensure!(file.is_file(), "{} was not published", file.display());
+        }
+    }
+    let entries =
+        run(Command::new(Jdk::system().tool("jar")).arg("tf").arg(folder.join(&artifacts[1]))).success().stdout;
+    for platform in platforms {
+        for entry in platform.files().map(|file| format!("dev/firsthand/natives/{}/{file}", platform.name)) {
+            ensure!(entries.lines().any(|line| line == entry), "the jar of {plugin} lacks {entry}");
+        }
+    }
+    Ok(())
+}
