@@ -19,6 +19,7 @@
 pub mod browser;
 pub mod compile;
 pub mod files;
+pub mod gradle;
 pub mod jacoco;
 mod jdk;
 pub mod maven;

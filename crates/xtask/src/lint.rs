@@ -11,7 +11,7 @@ use crate::shell;
 const JAVA_FORMATTER: &str = "com.google.googlejavaformat:google-java-format:1.28.0:all-deps";
 
 /// Test fixtures are not among these, since their line numbers and layout are what they test.
-const JAVA_FOLDERS: [&str; 4] = ["jvm-agent/runtime", "maven-plugin", "examples", "crates/xtask/java"];
+const JAVA_FOLDERS: [&str; 5] = ["jvm-agent/runtime", "maven-plugin", "gradle-plugin", "examples", "crates/xtask/java"];
 
 pub fn run(fix: bool) -> Result<()> {
     let advice = "the sources above are not formatted; run `cargo xtask lint --fix`";
@@ -35,6 +35,6 @@ fn java_sources() -> Vec<PathBuf> {
     let root = files::workspace();
     (JAVA_FOLDERS.iter().flat_map(|folder| files::with_extension(&root.join(folder), "java")))
         .filter_map(|file| Some(file.strip_prefix(root).ok()?.to_owned()))
-        .filter(|file| !file.iter().any(|folder| folder == "target"))
+        .filter(|file| !file.iter().any(|folder| folder == "target" || folder == "build"))
         .collect()
 }

@@ -4,6 +4,7 @@ mod bench;
 mod corpus;
 mod dist;
 mod fuzz;
+mod gradle;
 mod lint;
 mod matrix;
 mod shell;
@@ -22,7 +23,7 @@ use firsthand_testkit::{Jdk, files, maven, plugin};
 #[derive(Debug, Parser)]
 #[command(bin_name = "cargo xtask", about = "Builds, tests and measures Firsthand")]
 enum Task {
-    /// Run all tests; needs Rust, JDK 17 or newer, and Maven
+    /// Run all tests; needs Rust, JDK 17 or newer, and Maven, and installs Gradle
     Test,
     /// Check rustfmt, Clippy and google-java-format
     Lint {
@@ -41,7 +42,9 @@ enum Task {
         #[arg(value_name = "VERSION", default_values = ["3.8.8", "3.9.11"])]
         versions: Vec<String>,
     },
-    /// Build the release and install the Maven plugin into the local repository
+    /// Run all of the Gradle plugin's tests on Gradle 8 and 9, installing them
+    Gradle,
+    /// Build the release and install the Maven plugin, and with Gradle at hand the Gradle plugin, into the local repository
     Install,
     /// Install the plugin, and run `mvn test` in examples/shop
     Demo,
@@ -92,8 +95,10 @@ fn main() -> ExitCode {
         Task::Lint { fix } => lint::run(fix),
         Task::Matrix { jdk } => matrix::run(&jdk),
         Task::Mavens { versions } => matrix::mavens(&versions),
+        Task::Gradle => gradle::run(),
         Task::Install => {
             install();
+            gradle::install();
             Ok(())
         }
         Task::Fuzz { names, seconds } => fuzz::run(&names, seconds),

@@ -36,7 +36,7 @@ pub fn mavens(versions: &[String]) -> Result<()> {
     Ok(())
 }
 
-fn find_or_install(feature: u32) -> Result<Jdk> {
+pub fn find_or_install(feature: u32) -> Result<Jdk> {
     if let Some(jdk) = Jdk::find(feature) {
         return Ok(jdk);
     }

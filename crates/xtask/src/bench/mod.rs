@@ -33,8 +33,7 @@ const START_UP_ROUNDS_FACTOR: usize = 5;
 pub fn run(names: &[String], rounds: usize, heap: Option<&str>) -> Result<()> {
     let is_suite = |name: &&str| ![SCALE, MODULES].contains(name);
     let wanted = |name: &&str| if names.is_empty() { is_suite(name) } else { names.iter().any(|given| given == name) };
-    let mut suites =
-        NAMES.into_iter().filter(wanted).filter(is_suite).map(suite).collect::<Result<Vec<_>>>()?;
+    let mut suites = NAMES.into_iter().filter(wanted).filter(is_suite).map(suite).collect::<Result<Vec<_>>>()?;
     let mut scale_suites = wanted(&SCALE).then(scale::suites);
     for suite in suites.iter_mut().chain(scale_suites.iter_mut().flatten().map(|(_, suite)| suite)) {
         suite.jvm_options.extend(heap.map(|size| format!("-Xmx{size}")));

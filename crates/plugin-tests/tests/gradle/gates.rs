@@ -1,0 +1,86 @@
+//! Rules in the build script and on the command line.
+
+use std::process::Command;
+
+use firsthand_testkit::{files, run};
+
+use crate::build::{Build, REFUNDS, TESTS, assert_failed, assert_one_line, assert_says, reach};
+
+#[test]
+fn a_rule_fails_check_until_the_test_that_it_names_is_added() {
+    let build = Build::shop();
+    build.configure(
+        "firsthand {
+            maxSiblingCandidates = 1
+            excludes = ['**/Express*.class']
+            excuses.add('shop.Shipping#quote')
+            rules {
+                rule { element = 'METHOD'; includes = ['*.refund(long)']; limit { counter = 'LINE'; minimum = 0.50 } }
+                rule { enabled = false; limit { minimum = 1 } }
+            }
+        }",
+    );
+    let outcome = build.gradle("check");
+    let candidates = "max-sibling-candidates 1: the number of sibling candidates is 2";
+    let method = "shop.GiftCard.refund(long): line coverage is 0%";
+    let advice = "adapt CreditCardTest.refundsPartOfACharge";
+    assert_failed(&outcome, &[":firsthandCheck", "2 of 2 rules failed", candidates, method, advice]);
+    assert_says(&outcome, &["Worth a test", "1 method silenced", "1 class left out"]);
+    assert_says(&build.gradle("check -Pfirsthand.haltOnFailure=false").success(), &["2 of 2 rules failed"]);
+
+    // The task runs the tests that it judges.
+    let outcome = build.add_test("test", "RefundTest", REFUNDS).gradle("firsthandCheck").success();
+    assert_says(&outcome, &["12 tests ran", "2 rules passed"]);
+    assert_eq!(files::read_json(&build.path("build/firsthand/check.json"))["passed"], true);
+}
+
+#[test]
+fn part_of_the_suite_is_neither_scored_nor_judged_and_the_last_full_run_is_kept() {
+    let build = Build::shop();
+    build.write("gradle.properties", "firsthand.minLineCoverage=100%\nfirsthand.version=unrelated");
+    assert!(!build.gradle("test").success().stdout.contains("rule"), "only `check` has a gate");
+    let full = build.report();
+
+    let part = build.gradle("test --tests CartTest check").success();
+    assert_says(&part, &["--tests runs part of the suite, so there is no report", "rules not evaluated"]);
+    assert_eq!(part.stdout.matches("Firsthand").count(), 2, "{part}");
+    assert_one_line(&build.gradle("build -x test").success(), "rules not evaluated, as :test did not run");
+    let asked = build.gradle("test --tests CartTest firsthandCheck -Pfirsthand.minLineCoverage=0");
+    assert_failed(&asked, &["the rules cannot be checked: --tests runs part of the suite; run all tests"]);
+    assert_one_line(&build.gradle("test --test-dry-run").success(), "--test-dry-run runs no test");
+
+    build.remove("build/firsthand/report.json").gradle("firsthandReport").success();
+    assert_eq!(build.report(), full);
+    assert_eq!(full["tests"]["count"], TESTS);
+    build.gradle("test --tests CartTest -Pfirsthand.recordPartial").success();
+    assert_eq!(reach(&build.report(), "CreditCard.refund"), "missed");
+}
+
+#[test]
+fn a_misspelt_rule_is_an_error_and_so_is_a_check_without_tests() {
+    let build = Build::shop();
+    assert_failed(&build.gradle("check -Pfirsthand.minLineCoverge=0"), &["did you mean minLineCoverage?"]);
+    files::remove_folder(&build.path("src/test"));
+    assert_failed(&build.gradle("check -Dfirsthand.minLineCoverage=0"), &["this build ran no tests"]);
+}
+
+#[test]
+fn a_baseline_or_a_git_reference_lets_only_new_code_fail() {
+    let build = Build::shop();
+    build.write("gradle.properties", "firsthand.minLineCoverage=100%");
+    assert_says(&build.gradle("check firsthandBaseline").success(), &["no gap is new since the baseline"]);
+    let baseline = build.path("firsthand-baseline.txt");
+    assert!(files::read(&baseline).contains("shop.GiftCard#refund(long): never ran"));
+    for arguments in ["init", "add src", "-c user.name=a -c user.email=a@example.org commit --no-gpg-sign -m old"] {
+        run(Command::new("git").current_dir(build.path("")).args(arguments.split(' '))).success();
+    }
+
+    let new = "public class Cart {\n  public int twice(int n) {\n    return 2 * n;\n  }\n";
+    build.edit("src/main/java/shop/Cart.java", "public class Cart {", new).add_test("test", "RefundTest", REFUNDS);
+    let outcome = build.gradle("firsthandBaseline --prune check");
+    assert_failed(&outcome, &["1 new line needs a test", "Cart.twice(int)"]);
+    assert!(!files::read(&baseline).contains("refund(long): never ran"));
+
+    build.remove("firsthand-baseline.txt");
+    assert_failed(&build.gradle("check -Pfirsthand.changedSince=HEAD"), &["(0 of 1 line)", "Cart.twice"]);
+}

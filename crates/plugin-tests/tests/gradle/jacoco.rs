@@ -1,0 +1,45 @@
+//! Beside Gradle's JaCoCo plugin, and in its place.
+
+use firsthand_testkit::{files, jacoco, maven, run};
+
+use crate::build::{Build, assert_says, reach};
+
+/// The counters of the whole report, which end it.
+fn totals(xml: &str) -> &str {
+    xml.rsplit_once("</package>").unwrap().1.trim()
+}
+
+#[test]
+fn jacoco_reports_the_same_with_us_and_we_write_what_it_does() {
+    let version = jacoco::VERSION;
+    maven::resolve(&[
+        &format!("org.jacoco:org.jacoco.agent:{version}"),
+        &format!("org.jacoco:org.jacoco.ant:{version}"),
+    ]);
+    let build = Build::shop();
+    build.configure(&format!(
+        "apply plugin: 'jacoco'
+         jacoco.toolVersion = '{version}'
+         tasks.named('jacocoTestReport') {{ reports.xml.required = true; reports.html.required = false }}
+         firsthand.jacocoXml = layout.buildDirectory.file('ours.xml')"
+    ));
+    let theirs = || files::read(&build.path("build/reports/jacoco/test/jacocoTestReport.xml"));
+    build.gradle("test jacocoTestReport -Pfirsthand.skip").success();
+    let alone = theirs();
+
+    let outcome = build.gradle("test jacocoTestReport -Pfirsthand.jacocoExec=build/jacoco/test.exec").success();
+    assert_says(&outcome, &["11 tests ran", "which JaCoCo's agent writes"]);
+    assert_eq!(totals(&theirs()), totals(&alone));
+    assert_eq!(totals(&files::read(&build.path("build/ours.xml"))), totals(&alone));
+    assert!(!build.description("test")["jvm_options"].to_string().contains("jacoco"));
+
+    // Data from outside the tests is found and merged, and a broken file costs no report.
+    let main = "public class Main { public static void main(String[] a) { new shop.ThreeForTwo(null).savingOn(new shop.Cart()); } }";
+    let mut java = build.write("Main.java", main).gradle.jdk().java();
+    java.current_dir(build.path("")).arg(jacoco::agent_option(&build.path("build/jacoco/run.exec")));
+    run(java.args(["-cp", "build/classes/java/main", "Main.java"])).success();
+    build.gradle("firsthandReport").success();
+    assert_eq!(reach(&build.report(), "ThreeForTwo.savingOn"), "unattributed");
+    let outcome = build.write("build/jacoco/run.exec", "not JaCoCo's").gradle("firsthandReport").success();
+    assert_says(&outcome, &["merging none of the .exec files", "run.exec", "11 tests ran"]);
+}

@@ -1,0 +1,12 @@
+//! The Gradle plugin, in real builds. Those that are `#[ignore]`d take long or need more tools, and are run, with all
+//! the others and on every release of Gradle, by `cargo xtask gradle`.
+
+mod build;
+mod caches;
+mod examples;
+mod gates;
+mod ide;
+mod jacoco;
+mod not_recording;
+mod test_tasks;
+mod whole_build;

@@ -1,0 +1,140 @@
+//! Several projects: `fines` has no tests, and those of `loans` use it.
+
+use firsthand_testkit::{cli, files, plugin, run};
+
+use crate::build::{Build, PLUGIN, assert_failed, assert_one_line, assert_says, reach, repository};
+
+const FEE: &str = "package fees;\npublic class Fee {\n int of(int n) {\n n++;\n n++;\n n++;\n return n; } }";
+
+#[test]
+fn all_projects_get_one_summary_and_one_gate_and_part_of_them_gets_neither() {
+    let build = Build::library(&["fines", "loans", "fees", "desk"]);
+    build.write("fees/src/main/java/fees/Fee.java", FEE).configure("firsthand { minLineCoverage = 0.8 }");
+    // A project of tests alone, which calls the application through another project's fixtures.
+    build.append("fines/build.gradle", "apply plugin: 'java-test-fixtures'");
+    let fixture =
+        "package fines; public class Fines { public static int of(int days) { return new Tariff(1).fineFor(days); } }";
+    build.write("fines/src/testFixtures/java/fines/Fines.java", fixture);
+    build.append("desk/build.gradle", "dependencies { testImplementation testFixtures(project(':fines')) }");
+    let test = "class DeskTest { @org.junit.jupiter.api.Test void late() { assert fines.Fines.of(2) == 2; } }";
+    build.write("desk/src/test/java/DeskTest.java", test);
+
+    let outcome = build.gradle("build --parallel");
+    assert_failed(&outcome, &["min-line-coverage 80%", "fees/src/main/java/fees/Fee.java:4"]);
+    let (before, summary) = outcome.stdout.split_once("Firsthand: 3 tests ran").unwrap();
+    assert!(
+        before.contains(":loans:test\n") && before.contains(":desk:test\n") && !before.contains("Firsthand"),
+        "{outcome}"
+    );
+    assert!(summary.lines().take_while(|line| !line.starts_with("> Task")).count() <= 20, "{outcome}");
+    let report = build.report();
+    assert_eq!(["Tariff.fineFor", "Fee.of", "Fines.of"].map(|it| reach(&report, it)), ["direct", "missed", "absent"]);
+    // The root's folder stands for the whole build on the command line too.
+    let by_hand = run(std::process::Command::new(cli())
+        .arg("report")
+        .arg("--data")
+        .arg(build.path("build/firsthand"))
+        .args(["--json", "-"]));
+    assert_eq!(serde_json::from_str::<serde_json::Value>(&by_hand.success().stdout).unwrap(), report);
+
+    let part = build.gradle(":loans:check").success();
+    assert_says(&part, &["rules not evaluated, as :desk:test did not run"]);
+    assert!(!part.stdout.contains("tests ran") && !part.stdout.contains("Task :desk:") && build.has_report(), "{part}");
+    assert_one_line(&build.gradle(":loans:test --configure-on-demand").success(), "only part of the build");
+
+    let outcome = build.append("fees/build.gradle", "firsthand.skip = true").gradle("firsthandCheck").success();
+    assert_says(&outcome, &["3 tests ran", "1 rule passed"]);
+}
+
+#[test]
+fn a_project_can_have_rules_of_its_own_or_stand_alone() {
+    let build = Build::library(&["fines", "loans"]);
+    build.append("loans/build.gradle", "firsthand { minLineCoverage = '100%'; excuses = ['loans.Loan#fineOn'] }");
+    build.append("fines/build.gradle", "firsthand.maxIndirectMethods = 0");
+    let outcome = build.gradle("check");
+    assert_failed(&outcome, &["in :fines, 1 of 1 rule failed", "Tariff.fineFor"]);
+    assert_says(&outcome, &["in :loans, 1 rule passed"]);
+    assert_eq!(build.report()["totals"]["silenced_methods"], 1);
+
+    let outcome = build.gradle("check --continue -Pfirsthand.wholeBuild=false -Pfirsthand.minLineCoverage=0");
+    assert_failed(&outcome, &[":fines:firsthandCheck", "this build ran no tests", "wholeBuild"]);
+    assert_says(&outcome, &["passed  min-line-coverage 100%"]);
+    let report = files::read_json(&build.path("loans/build/firsthand/report.json"));
+    assert_eq!(["Loan.renew", "Tariff.fineFor"].map(|it| reach(&report, it)), ["direct", "absent"]);
+}
+
+#[test]
+#[ignore = "long"]
+fn shards_from_other_checkouts_combine_and_a_project_can_be_a_fixture() {
+    let [one, two, last] = [(); 3].map(|()| Build::library(&["fines", "loans"]));
+    for (shard, test) in [(&one, "*renewing*"), (&two, "*StopsGrowing")] {
+        assert_says(
+            &shard.gradle(&format!(":loans:test --tests {test} -Pfirsthand.recordPartial")).success(),
+            &["1 test ran"],
+        );
+    }
+    let shards = [&one, &two].map(|shard| shard.path("build/firsthand").display().to_string()).join(",");
+    let words = "firsthandReport firsthandCheck -Pfirsthand.minLineCoverage=100%";
+    let outcome = last.gradle_with(words, |gradle| gradle.arg(format!("-Pfirsthand.shards={shards}"))).success();
+    assert_says(&outcome, &["2 tests ran", "1 rule passed"]);
+    assert!(!outcome.stdout.contains(":test"), "{outcome}");
+
+    last.append("fines/build.gradle", "firsthand.testFixtures = true").gradle("test").success();
+    assert_eq!(["Loan.renew", "Tariff.fineFor"].map(|it| reach(&last.report(), it).to_owned()), ["direct", "absent"]);
+}
+
+#[test]
+#[ignore = "long"]
+fn projects_that_each_apply_the_plugin_share_a_report_and_a_single_one_leads_itself() {
+    let build = Build::library(&["fines", "loans"]);
+    let script = files::read(&build.path("build.gradle"));
+    build.remove("build.gradle");
+    let apply = |project: &str| {
+        let file = format!("{project}/build.gradle");
+        build.write(&file, &format!("{script}firsthand.minLineCoverage = 0.8\n{}", files::read(&build.path(&file))));
+    };
+    apply("loans");
+    assert_says(&build.gradle("check").success(), &[":loans:firsthandCheck", "1 rule passed"]);
+    assert!(!build.has_report() && build.path("loans/build/firsthand/report.json").exists());
+
+    apply("fines");
+    assert_says(&build.gradle("check").success(), &["> Task :firsthandCheck", "1 rule passed"]);
+    assert_eq!(reach(&build.report(), "Tariff.daysUntilCapped"), "direct");
+}
+
+#[test]
+#[ignore = "long"]
+fn a_project_that_does_not_compile_leaves_no_report_with_its_old_hits() {
+    let build = Build::library(&["fines", "loans"]);
+    build.gradle("test").success();
+    let outcome = build.append("loans/src/test/java/loans/LoanTest.java", "broken").gradle("test --continue");
+    assert_one_line(&outcome, "no report, as the build failed");
+    assert!(!build.has_report() && files::with_extension(&build.path("loans/build/firsthand"), "fhrun").is_empty());
+}
+
+#[test]
+#[ignore = "long"]
+fn two_classes_of_one_name_are_told_apart_and_an_init_script_can_apply_the_plugin() {
+    let build = Build::library(&["fines", "loans", "rates"]);
+    let tariff = "package fines; public class Tariff { public int flat() { return 1; } }";
+    build.write("rates/src/main/java/fines/Tariff.java", tariff);
+    let test = "class FlatTest { @org.junit.jupiter.api.Test void flat() { assert new fines.Tariff().flat() == 1; } }";
+    build.write("rates/src/test/java/FlatTest.java", test).remove("build.gradle");
+    let (repository, version) = (repository(&PLUGIN), plugin::VERSION);
+    let script = format!(
+        "initscript {{ repositories {{ {repository} }}; dependencies.classpath 'dev.firsthand:firsthand-gradle-plugin:{version}' }}
+         rootProject {{ apply plugin: dev.firsthand.gradle.FirsthandPlugin }}"
+    );
+    build.write("firsthand.gradle", &script).gradle("test --init-script firsthand.gradle").success();
+    let report = build.report();
+    assert_eq!(["Tariff.flat", "Tariff.daysUntilCapped"].map(|it| reach(&report, it)), ["direct", "direct"]);
+    let mut paths: Vec<_> =
+        report["classes"].as_array().unwrap().iter().map(|it| it["path"].as_str().unwrap()).collect();
+    paths.sort_unstable();
+    let expected = [
+        "fines/src/main/java/fines/Tariff.java",
+        "loans/src/main/java/loans/Loan.java",
+        "rates/src/main/java/fines/Tariff.java",
+    ];
+    assert_eq!(paths, expected);
+}

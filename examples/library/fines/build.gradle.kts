@@ -1,0 +1,7 @@
+plugins {
+    `java-library`
+}
+
+tasks.compileJava {
+    options.release = 17
+}

@@ -1,0 +1,15 @@
+pluginManagement {
+    repositories {
+        mavenLocal() // Where `cargo xtask install` puts the plugin.
+    }
+}
+
+dependencyResolutionManagement {
+    repositories {
+        mavenCentral()
+    }
+}
+
+rootProject.name = "library"
+
+include("fines", "loans")
