@@ -10,6 +10,7 @@ mod matrix;
 mod shell;
 mod suite;
 mod table;
+mod tour;
 
 use std::num::NonZeroUsize;
 use std::panic;
@@ -23,7 +24,7 @@ use firsthand_testkit::{Jdk, files, maven, plugin};
 #[derive(Debug, Parser)]
 #[command(bin_name = "cargo xtask", about = "Builds, tests and measures Firsthand")]
 enum Task {
-    /// Run all tests; needs Rust, JDK 17 or newer, and Maven, and installs Gradle
+    /// Run all tests; needs Rust, JDK 17 or newer, Maven, Chromium with chromedriver, and lcov, and installs Gradle
     Test,
     /// Check rustfmt, Clippy and google-java-format
     Lint {
@@ -77,6 +78,8 @@ enum Task {
         #[arg(long, value_name = "SIZE")]
         heap: Option<String>,
     },
+    /// Drive the HTML report of joda-time in Chromium, and take screenshots
+    Tour,
     /// Fuzz the parsers, one after the other; installs cargo-fuzz if it is missing
     Fuzz {
         #[arg(value_name = "NAME", value_parser = PossibleValuesParser::new(fuzz::NAMES), default_values = fuzz::NAMES)]
@@ -102,6 +105,7 @@ fn main() -> ExitCode {
             Ok(())
         }
         Task::Fuzz { names, seconds } => fuzz::run(&names, seconds),
+        Task::Tour => tour::run(),
         Task::Demo => demo(),
         Task::Dist { platforms, natives_only } => dist::run(&platforms, natives_only),
         Task::Emulate { platforms } => dist::emulate::run_all(&platforms),

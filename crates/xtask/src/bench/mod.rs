@@ -1,5 +1,6 @@
 //! `cargo xtask bench`: what recording and reporting cost, next to JaCoCo. Prints Markdown.
 
+mod html;
 mod measure;
 mod modules;
 mod scale;
@@ -20,18 +21,19 @@ use crate::table::Table;
 const HOT: &str = "commons-math-hot";
 const PARALLEL: &str = "commons-math-parallel";
 const START_UP: &str = "start-up";
+const HTML: &str = "html";
 const SCALE: &str = "scale";
 const MODULES: &str = "modules";
 
-/// All but the last two run when none is named.
-pub const NAMES: [&str; 8] =
-    ["joda-time", "commons-collections", "commons-lang", HOT, PARALLEL, START_UP, SCALE, MODULES];
+/// All but the last three run when none is named.
+pub const NAMES: [&str; 9] =
+    ["joda-time", "commons-collections", "commons-lang", HOT, PARALLEL, START_UP, HTML, SCALE, MODULES];
 
 /// Start-up is measured in milliseconds, so it needs more rounds, and they are cheap.
 const START_UP_ROUNDS_FACTOR: usize = 5;
 
 pub fn run(names: &[String], rounds: usize, heap: Option<&str>) -> Result<()> {
-    let is_suite = |name: &&str| ![SCALE, MODULES].contains(name);
+    let is_suite = |name: &&str| ![HTML, SCALE, MODULES].contains(name);
     let wanted = |name: &&str| if names.is_empty() { is_suite(name) } else { names.iter().any(|given| given == name) };
     let mut suites = NAMES.into_iter().filter(wanted).filter(is_suite).map(suite).collect::<Result<Vec<_>>>()?;
     let mut scale_suites = wanted(&SCALE).then(scale::suites);
@@ -58,6 +60,9 @@ pub fn run(names: &[String], rounds: usize, heap: Option<&str>) -> Result<()> {
     if !subjects.is_empty() {
         print_runs(&subjects);
         compare(&subjects, &mut targets);
+    }
+    if wanted(&HTML) {
+        html::measure(rounds, &mut targets)?;
     }
     if let Some(suites) = scale_suites {
         scale::run(suites, rounds, &mut targets)?;

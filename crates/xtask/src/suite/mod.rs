@@ -45,6 +45,10 @@ impl Suite {
         self.root.join("target/classes")
     }
 
+    pub fn sources(&self) -> PathBuf {
+        self.root.join("src/main/java")
+    }
+
     fn test_classes(&self) -> PathBuf {
         self.root.join("target/test-classes")
     }
@@ -73,7 +77,7 @@ impl Suite {
         let mut prepare = Command::new(Profile::release().cli());
         prepare.arg("prepare").arg("--data").arg(data(folder)).arg("--root").arg(&self.root);
         prepare.arg("--classes").arg(self.classes()).arg("--test-classes").arg(self.test_classes());
-        prepare.arg("--sources").arg(self.root.join("src/main/java"));
+        prepare.arg("--sources").arg(self.sources());
         prepare.arg("--test-sources").arg(self.root.join("src/test/java"));
         prepare.arg("--classpath").arg(class_path(self.class_path()));
         prepare.args(self.jvm_options.iter().map(|option| format!("--jvm-option={option}")));
@@ -85,6 +89,13 @@ impl Suite {
         let mut report = Command::new(Profile::release().cli());
         report.current_dir(&self.root).arg("report").arg("--data").arg(data(folder));
         report.arg("--json").arg(folder.join("report.json"));
+        report
+    }
+
+    /// The command that writes the HTML report of the data in `folder` into `site`.
+    pub fn firsthand_html(&self, folder: &Path, site: &Path) -> Command {
+        let mut report = Command::new(Profile::release().cli());
+        report.current_dir(&self.root).arg("report").arg("--data").arg(data(folder)).arg("--html").arg(site);
         report
     }
 
