@@ -77,9 +77,8 @@ fn the_keyboard_is_enough_and_every_view_fits_a_phone() {
         browser.expect(".inspector h2", &format!("Line {line}"));
     }
     browser.expect("[data-tests=direct] li", "places");
-    browser.press(&[TAB, TAB, TAB].concat());
-    let stops = browser.eval("[...document.querySelectorAll('.listing a')].filter(it => it.tabIndex == 0).length");
-    assert!(stops.as_u64().unwrap() < 10, "the listing has {stops} tab stops");
+    browser.press(&[ENTER, TAB, TAB, ENTER].concat());
+    browser.expect("h1", "places");
 
     let background = || browser.eval("getComputedStyle(document.body).backgroundColor");
     let light = background();

@@ -68,7 +68,10 @@ function strip(totals) {
 /** A name, as a link if it leads anywhere. @param {Link} target */
 function link(target) {
   const href = addressOf(target);
-  return href ? element("a.name", { href }, breakable(target.text)) : target.text;
+  // A short name reads better whole, on the next line.
+  return href
+    ? element("a.name", { href }, target.text.length > 44 ? breakable(target.text) : target.text)
+    : target.text;
 }
 
 /** @param {Link[]} parts */

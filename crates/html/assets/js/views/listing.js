@@ -18,16 +18,17 @@ function sourceTab(path, file) {
   const choose = (line) => location.replace(address("file", path, { line }));
   /** @param {URLSearchParams} options */
   const follow = (options) => {
+    const before = lines.get(selected ?? 0);
     rows.get(selected ?? 0)?.classList.remove("selected");
     selected = Number(options.get("line")) || undefined;
     const [row, line] = [rows.get(selected ?? 0), lines.get(selected ?? 0)];
     row?.classList.add("selected");
     stop?.setAttribute("tabindex", "-1");
-    stop = rows.get((line ?? file.lines[0])?.[0])?.querySelector("a");
+    stop = rows.get((line ?? before ?? file.lines[0])?.[0])?.querySelector("a");
     stop?.setAttribute("tabindex", "0");
     panel.classList.toggle("open", Boolean(line));
     fill(panel, line ? inspectLine(path, file, line, () => choose(undefined)) : outline(path, file)).scrollTop = 0;
-    if (line) stop?.focus({ preventScroll: true });
+    if (line || before) stop?.focus({ preventScroll: true });
     if (row) reveal(row, panel);
   };
 
@@ -45,6 +46,7 @@ function sourceTab(path, file) {
     const key = arrows[event.key] ?? event.key;
     if (key === "j" || key === "k") step(file.lines, key === "j" ? 1 : -1);
     else if (key === "n" || key === "p") step(gaps, key === "n" ? 1 : -1);
+    else if (key === "Enter" && selected && event.target === stop) panel.querySelector("button")?.focus();
     else if (key === "Escape" && selected) choose(undefined);
     else return;
     event.preventDefault();

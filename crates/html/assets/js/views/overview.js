@@ -94,7 +94,7 @@ function rules(check) {
 
 /** @param {Overview["notices"]} all @param {number} more How many the report leaves out. */
 function notices(all, more) {
-  const drawn = all.map(({ message, warns }) => notice(message, warns));
+  const drawn = all.map(({ message, warns }) => notice([tag("b", warns ? "Warning: " : "Note: "), message], warns));
   const rest = drawn.slice(NOTICES_UNFOLDED);
   const beyond = more > 0 && notice(`The JSON report has ${number(more)} more.`, false);
   return [

@@ -1,5 +1,8 @@
 // Tables of test classes, and of the tests of one.
 
+/** The states of the rows that stand for work outside any test. */
+const NO_TEST = ["fixture", "shared"];
+
 /** @returns {Promise<View>} */
 async function suitesView() {
   const suites = await load("suites");
@@ -32,7 +35,8 @@ async function suiteView(suite) {
     { title: "Time", style: "number minor", value: ({ row }) => row[2], cell: ({ row }) => duration(row[2]) },
   ];
   const top = heading(breakable(suiteName(suite)), breakable(packageOf(suite)), [["Tests", address("tests")]]);
-  return { title: suiteName(suite), content: [top, table("test", tests, columns, "Test")] };
+  const noun = tests.some(({ row }) => NO_TEST.includes(row[1])) ? "row" : "test";
+  return { title: suiteName(suite), content: [top, table(noun, tests, columns, "Test")] };
 }
 
 /** @param {string} suite */
@@ -51,11 +55,11 @@ function suiteName(suite) {
 function testLink(suite, [label, state], part) {
   return [
     link({ text: label, suite, test: label, part }),
-    !["passed", "fixture", "shared"].includes(state) && [" ", stateChip(state)],
+    !["passed", ...NO_TEST].includes(state) && [" ", stateChip(state)],
   ];
 }
 
 /** @param {string} state */
 function stateChip(state) {
-  return tag(`span.chip.${state}`, state === "fixture" || state === "shared" ? "not a test" : state);
+  return tag(`span.chip.${state}`, NO_TEST.includes(state) ? "not a test" : state);
 }
