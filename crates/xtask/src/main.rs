@@ -69,7 +69,7 @@ enum Task {
     },
     /// Measure time and memory against JaCoCo, and print Markdown
     Bench {
-        /// All but `scale` and `modules` if none is named
+        /// All but `html`, `scale` and `modules` if none is named
         #[arg(value_name = "NAME", value_parser = PossibleValuesParser::new(bench::NAMES))]
         names: Vec<String>,
         #[arg(long, value_name = "N", default_value = "5")]
