@@ -11,7 +11,8 @@ use crate::shell;
 const JAVA_FORMATTER: &str = "com.google.googlejavaformat:google-java-format:1.28.0:all-deps";
 
 /// Test fixtures are not among these, since their line numbers and layout are what they test.
-const JAVA_FOLDERS: [&str; 5] = ["jvm-agent/runtime", "maven-plugin", "gradle-plugin", "examples", "crates/xtask/java"];
+const JAVA_FOLDERS: [&str; 6] =
+    ["jvm-agent/runtime", "maven-plugin", "gradle-plugin", "examples", "crates/xtask/java", "crates/worker/java"];
 
 pub fn run(fix: bool) -> Result<()> {
     let advice = "the sources above are not formatted; run `cargo xtask lint --fix`";

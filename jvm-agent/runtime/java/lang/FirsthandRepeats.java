@@ -1,6 +1,8 @@
 package java.lang;
 
-/** The call sites that the running scope repeats, and that have told all they can. Needs one lane. */
+/**
+ * The call sites that the running scope repeats, and that have told all they can. Needs one lane.
+ */
 final class FirsthandRepeats {
   /** Any more would make the table a humongous object under G1. Later sites take a longer way. */
   static final int SITES = 130_000;

@@ -1,0 +1,157 @@
+package dev.firsthand.worker;
+
+import com.sun.source.tree.CompilationUnitTree;
+import com.sun.source.util.JavacTask;
+import com.sun.source.util.Trees;
+import java.io.File;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.io.StringWriter;
+import java.net.URI;
+import java.nio.charset.Charset;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import javax.tools.Diagnostic;
+import javax.tools.DiagnosticCollector;
+import javax.tools.JavaCompiler;
+import javax.tools.JavaFileObject;
+import javax.tools.SimpleJavaFileObject;
+import javax.tools.StandardJavaFileManager;
+import javax.tools.StandardLocation;
+import javax.tools.ToolProvider;
+
+/** Keeps javac warm, and answers each request with one line of JSON. */
+public final class Compiler {
+  private final JavaCompiler javac = ToolProvider.getSystemJavaCompiler();
+  private final StandardJavaFileManager files;
+  private final List<String> options;
+  private Symbols described;
+
+  /** The settings are the encoding, the class path, and then options. */
+  private Compiler(List<String> settings) throws IOException {
+    files = javac.getStandardFileManager(null, Locale.ROOT, Charset.forName(settings.get(0)));
+    List<File> classPath = new ArrayList<>();
+    for (String entry : settings.get(1).split(File.pathSeparator)) {
+      classPath.add(new File(entry));
+    }
+    files.setLocation(StandardLocation.CLASS_PATH, classPath);
+    files.setLocation(StandardLocation.SOURCE_PATH, Collections.<File>emptyList());
+    options = new ArrayList<>(settings.subList(2, settings.size()));
+    // Go on past errors, in the words of Java 8 and of later versions.
+    options.addAll(Arrays.asList("-XDshouldStopPolicyIfError=FLOW", "-XDshould-stop.ifError=FLOW"));
+    options.addAll(Arrays.asList("-Xmaxerrs", "1000000", "-nowarn", "-proc:none", "-g"));
+  }
+
+  public static void main(String[] arguments) throws IOException {
+    PrintStream answers = System.out;
+    System.setOut(System.err);
+    Requests requests = new Requests();
+    Compiler compiler = new Compiler(requests.next());
+    for (List<String> request = requests.next(); request != null; request = requests.next()) {
+      answers.println(Json.of(compiler.answer(request.get(0), request.subList(1, request.size()))));
+      answers.flush();
+    }
+  }
+
+  private Object answer(String verb, List<String> arguments) throws IOException {
+    switch (verb) {
+      case "describe":
+        return describe(arguments.get(0));
+      case "parse":
+        return parse(arguments);
+      case "compile":
+        return compile(new File(arguments.get(0)), arguments.subList(1, arguments.size()));
+      default:
+        throw new IllegalArgumentException(verb);
+    }
+  }
+
+  private Object describe(String binaryName) throws IOException {
+    if (described == null) {
+      // A task knows no classes until it has been through a source.
+      JavacTask task = task(Collections.singleton(new Source("Start", "class Start {}")), null);
+      task.analyze();
+      described = new Symbols(task);
+    }
+    return described.describe(binaryName);
+  }
+
+  private Object parse(List<String> paths) throws IOException {
+    JavacTask task =
+        task(files.getJavaFileObjectsFromStrings(paths), new DiagnosticCollector<JavaFileObject>());
+    Iterable<? extends CompilationUnitTree> trees = task.parse();
+    task.analyze();
+    Symbols symbols = new Symbols(task);
+    List<Object> units = new ArrayList<>();
+    for (CompilationUnitTree tree : trees) {
+      units.add(new TreeWriter(Trees.instance(task), symbols, tree).write());
+    }
+    return Arrays.asList(units, symbols.symbols(), symbols.typeNames());
+  }
+
+  /** Takes names and texts in turn. Writes the classes of all without errors, and tells those. */
+  private Object compile(File output, List<String> namesAndTexts) throws IOException {
+    files.setLocation(StandardLocation.CLASS_OUTPUT, Collections.singleton(output));
+    Map<String, Source> sources = new TreeMap<>();
+    for (int at = 0; at < namesAndTexts.size(); at += 2) {
+      sources.put(
+          namesAndTexts.get(at), new Source(namesAndTexts.get(at), namesAndTexts.get(at + 1)));
+    }
+    Map<String, String> errors = new TreeMap<>();
+    while (!sources.isEmpty()) {
+      DiagnosticCollector<JavaFileObject> found = new DiagnosticCollector<>();
+      if (task(sources.values(), found).call()) {
+        break;
+      }
+      int before = sources.size();
+      for (Diagnostic<? extends JavaFileObject> diagnostic : found.getDiagnostics()) {
+        JavaFileObject file = diagnostic.getSource();
+        if (diagnostic.getKind() == Diagnostic.Kind.ERROR
+            && file != null
+            && sources.remove(file.getName()) != null) {
+          errors.put(file.getName(), diagnostic.getMessage(Locale.ROOT));
+        }
+      }
+      if (sources.size() == before) {
+        throw new IllegalStateException("javac failed: " + found.getDiagnostics());
+      }
+    }
+    return errors;
+  }
+
+  private JavacTask task(
+      Iterable<? extends JavaFileObject> sources, DiagnosticCollector<JavaFileObject> found) {
+    return (JavacTask) javac.getTask(new StringWriter(), files, found, options, null, sources);
+  }
+
+  private static final class Source extends SimpleJavaFileObject {
+    private final String binaryName;
+    private final String text;
+
+    Source(String binaryName, String text) {
+      super(URI.create("memory:/Source.java"), Kind.SOURCE);
+      this.binaryName = binaryName;
+      this.text = text;
+    }
+
+    @Override
+    public String getName() {
+      return binaryName;
+    }
+
+    @Override
+    public boolean isNameCompatible(String simpleName, Kind kind) {
+      return kind == Kind.SOURCE && ("." + binaryName).endsWith("." + simpleName);
+    }
+
+    @Override
+    public CharSequence getCharContent(boolean ignoreErrors) {
+      return text;
+    }
+  }
+}

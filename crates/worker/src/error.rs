@@ -1,0 +1,29 @@
+//! Why a worker could not do its job. A test that fails is no such error.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("cannot {action} {}: {cause}", path.display())]
+    Io { action: &'static str, path: PathBuf, cause: io::Error },
+    #[error("cannot start {}: {cause}; install a JDK, or give `firsthand prepare` another --java", java.display())]
+    NoJava { java: PathBuf, cause: String },
+    #[error("{} has no compiler; run the tests on a JDK, or give `firsthand prepare` one with --java", .0.display())]
+    NoCompiler(PathBuf),
+    #[error("javac stopped; check the --release and --encoding of `firsthand prepare`. It said:\n{0}")]
+    Compiler(String),
+    #[error("a test JVM did not start; check the --jvm-option values of `firsthand prepare`. It said:\n{0}")]
+    NotStarted(String),
+    #[error(
+        "{} holds more than {limit}, and tests run in a copy of it; give `firsthand prepare` a smaller --working-dir",
+        folder.display()
+    )]
+    TooLarge { folder: PathBuf, limit: &'static str },
+}
+
+pub(crate) fn io_error(action: &'static str, path: &Path) -> impl FnOnce(io::Error) -> Error {
+    move |cause| Error::Io { action, path: path.to_owned(), cause }
+}

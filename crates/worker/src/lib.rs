@@ -1,0 +1,90 @@
+//! Compiles sources and runs chosen tests in child JVMs, as the project's build would.
+//!
+//! A [`Workshop`] belongs to one project. Its JVMs work in scratch copies of the project's folder, have time limits,
+//! and end, with all that they started, when this process does. It knows nothing of why a test is run.
+
+mod compiler;
+mod copy;
+mod error;
+mod jdk;
+mod launcher;
+mod process;
+mod runner;
+mod syntax;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use firsthand_project::Project;
+
+pub use compiler::{Compiled, Compiler};
+pub use error::{Error, Result};
+pub use runner::{Job, Part, Ran, Seen, Starter, Status, Test, Value};
+pub use syntax::{ClassInfo, FlatNode, Parsed, Role, Symbol, SymbolKind, Unit};
+
+use crate::copy::WorkingCopy;
+use crate::error::io_error;
+use crate::jdk::Jdk;
+use crate::process::Scratch;
+
+/// The class that a test calls to report a [`Seen`].
+pub const OBSERVE: &str = "dev.firsthand.worker.Observe";
+
+const CLASSES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/classes.rs"));
+
+#[derive(Debug)]
+pub struct Workshop {
+    project: Project,
+    jdk: Jdk,
+    /// The tests' class path, and last our own classes.
+    class_path: Vec<PathBuf>,
+    /// The copies that no JVM is working in.
+    idle: Mutex<Vec<WorkingCopy>>,
+    folders: AtomicUsize,
+    scratch: Scratch,
+}
+
+impl Workshop {
+    pub fn open(project: &Project) -> Result<Self> {
+        let (jdk, scratch) = (Jdk::of(project)?, Scratch::new()?);
+        let own = scratch.path().join("worker");
+        let package = own.join("dev/firsthand/worker");
+        fs::create_dir_all(&package).map_err(io_error("create", &package))?;
+        for (name, bytes) in CLASSES {
+            fs::write(package.join(name), bytes).map_err(io_error("write", &package))?;
+        }
+        let mut class_path: Vec<PathBuf> = Vec::new();
+        for entry in
+            [&project.classpath, &project.module_path, &project.test_classes, &project.classes].into_iter().flatten()
+        {
+            if !class_path.contains(entry) {
+                class_path.push(entry.clone());
+            }
+        }
+        class_path.extend(launcher::missing_from(&class_path));
+        class_path.push(own);
+        let (idle, folders) = Default::default();
+        Ok(Self { project: project.clone(), jdk, class_path, idle, folders, scratch })
+    }
+
+    pub fn project(&self) -> &Project {
+        &self.project
+    }
+
+    /// A new empty folder that lasts as long as the workshop.
+    pub fn folder(&self) -> Result<PathBuf> {
+        let folder = self.scratch.path().join(self.folders.fetch_add(1, Ordering::Relaxed).to_string());
+        fs::create_dir(&folder).map_err(io_error("create", &folder))?;
+        Ok(folder)
+    }
+
+    fn working_dir(&self) -> &Path {
+        self.project.working_dir.as_deref().unwrap_or(&self.project.root)
+    }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+}
