@@ -36,7 +36,7 @@ pub struct Trace<'r> {
 }
 
 /// A scope's recording, and its position there.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ScopeRef {
     pub recording: usize,
     pub position: usize,

@@ -49,6 +49,13 @@ const EXAMPLES: &[(&str, &[&str])] = &[
         ],
     ),
     (
+        "suggest",
+        &[
+            "firsthand suggest --data target/firsthand --out new-tests",
+            "firsthand suggest --data target/firsthand --class shop.GiftCard --apply",
+        ],
+    ),
+    (
         "completions",
         &[
             "firsthand completions bash > ~/.local/share/bash-completion/completions/firsthand",

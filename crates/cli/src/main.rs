@@ -14,6 +14,7 @@ mod progress;
 mod report;
 mod sources;
 mod study;
+mod suggest;
 mod why;
 
 use std::process::ExitCode;
@@ -41,6 +42,8 @@ enum Command {
     Baseline(Box<baseline::Options>),
     /// Print the tests that cover a method, class or line, or what a test calls
     Why(Box<why::Options>),
+    /// Write and prove tests for untested methods, from the tests of their siblings
+    Suggest(Box<suggest::Options>),
     /// Print the script that completes commands and options in a shell
     Completions(help::Completions),
     /// Print the JSON Schema of what --json writes
@@ -54,6 +57,7 @@ fn main() -> ExitCode {
         Command::Check(options) => check::run(*options),
         Command::Baseline(options) => baseline::run(*options),
         Command::Why(options) => why::run(*options),
+        Command::Suggest(options) => suggest::run(*options),
         Command::Completions(options) => help::completions(&options, Command::command()),
         Command::Schema(options) => help::schema(&options),
     });

@@ -120,6 +120,11 @@ fn library_name() -> String {
     format!("{DLL_PREFIX}firsthand_agent{DLL_SUFFIX}")
 }
 
+/// The library to record with. `spare` is a folder for a copy, in case it needs one.
+pub fn agent_library(given: Option<&Path>, spare: &Path) -> Result<PathBuf> {
+    without_equals_sign(find_agent(given)?, spare)
+}
+
 /// A JVM does not start at all with a library that is missing, so that is refused here.
 fn find_agent(given: Option<&Path>) -> Result<PathBuf> {
     let library = match given {

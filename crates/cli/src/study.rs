@@ -47,6 +47,17 @@ pub fn load(options: &inputs::Options) -> Result<Inputs> {
     Inputs::load(options)
 }
 
+/// For the commands that need to know the tests.
+pub fn load_recorded(options: &inputs::Options) -> Result<Inputs> {
+    let inputs = load(options)?;
+    if inputs.recordings.is_empty() {
+        let message =
+            "JaCoCo's data does not say which test ran what; run the tests with Firsthand's agent, and give --data";
+        return Err(Failure::Input(message.to_owned()));
+    }
+    Ok(inputs)
+}
+
 impl<'i> Study<'i> {
     pub fn new(
         inputs: &'i Inputs,

@@ -31,12 +31,7 @@ pub struct Options {
 
 pub fn run(options: Options) -> Result<()> {
     output::check_distinct(options.json.iter(), &options.inputs.jacoco)?;
-    let inputs = study::load(&options.inputs)?;
-    if inputs.recordings.is_empty() {
-        let message =
-            "JaCoCo's data does not say which test ran what; run the tests with Firsthand's agent, and give --data";
-        return Err(Failure::Input(message.to_owned()));
-    }
+    let inputs = study::load_recorded(&options.inputs)?;
     let study = Study::new(&inputs, &options.study, true, None, options.console)?;
     options.console.warn(&study.notices);
 

@@ -8,6 +8,7 @@ mod gradle;
 mod lint;
 mod matrix;
 mod shell;
+mod suggest;
 mod suite;
 mod table;
 mod tour;
@@ -67,6 +68,11 @@ enum Task {
         #[arg(value_name = "NAME", value_parser = PossibleValuesParser::new(suite::real::NAMES), default_values = suite::real::NAMES)]
         names: Vec<String>,
     },
+    /// Write sibling tests for real suites, count them, and run each suite with them
+    Suggest {
+        #[arg(value_name = "NAME", value_parser = PossibleValuesParser::new(suite::real::NAMES), default_values = &suite::real::NAMES[..2])]
+        names: Vec<String>,
+    },
     /// Measure time and memory against JaCoCo, and print Markdown
     Bench {
         /// All but `html`, `scale` and `modules` if none is named
@@ -109,6 +115,7 @@ fn main() -> ExitCode {
         Task::Demo => demo(),
         Task::Dist { platforms, natives_only } => dist::run(&platforms, natives_only),
         Task::Emulate { platforms } => dist::emulate::run_all(&platforms),
+        Task::Suggest { names } => suggest::run(&names),
         Task::Corpus { names } => corpus::run(&names),
         Task::Bench { names, rounds, heap } => bench::run(&names, rounds.get(), heap.as_deref()),
     };

@@ -23,7 +23,7 @@ use crate::output::{absolute, shown};
 pub struct Options {
     /// A folder that tests recorded into (repeatable, for modules and CI shards)
     #[arg(long, value_name = "DIR", required_unless_present = "jacoco")]
-    data: Vec<PathBuf>,
+    pub data: Vec<PathBuf>,
     /// JaCoCo data to merge, as .exec or XML (repeatable)
     #[arg(long, value_name = "FILE")]
     pub jacoco: Vec<PathBuf>,
@@ -35,7 +35,7 @@ pub struct Options {
     sources: Vec<PathBuf>,
     /// Where the project is now [default: where the data says]
     #[arg(long, value_name = "DIR")]
-    root: Option<PathBuf>,
+    pub root: Option<PathBuf>,
     /// Take only the classes of this folder or jar, as of one module; all tests still count (repeatable)
     #[arg(long, value_name = "PATH")]
     only_classes: Vec<PathBuf>,

@@ -40,6 +40,7 @@ fn every_document_validates_and_a_damaged_one_does_not() {
         (ours("check"), "check --json - --min-line-coverage 99% --rule element=CLASS,counter=BRANCH,minimum=90%"),
         (ours("why"), "why Tax.on --json -"),
         (ours("why"), "why TrucksTest --json -"),
+        (ours("suggest"), "suggest --json - --class *.Trucks --out target/suggested"),
         (sarif, "report --sarif - --exclude *.Tax"),
     ];
     let (mut arguments, mut valid) = (Vec::new(), Vec::new());

@@ -8,5 +8,6 @@ mod gates;
 mod ide;
 mod jacoco;
 mod not_recording;
+mod suggest;
 mod test_tasks;
 mod whole_build;

@@ -11,5 +11,6 @@ mod not_recording;
 mod odd_classes;
 mod parallel;
 mod shards;
+mod suggest;
 mod surefire;
 mod whole_build;

@@ -54,6 +54,7 @@ fn generate(name: &str, classes: usize, tests: usize) -> Suite {
         package: "big",
         framework,
         libraries,
+        encoding: "UTF-8",
         jvm_options: Vec::new(),
         test_class_names,
     }

@@ -18,6 +18,7 @@ pub struct Suite {
     package: &'static str,
     framework: Framework,
     libraries: Vec<PathBuf>,
+    encoding: &'static str,
     pub jvm_options: Vec<String>,
     test_class_names: Vec<String>,
 }
@@ -57,6 +58,20 @@ impl Suite {
         [&[self.test_classes(), self.classes()], &self.libraries[..]].concat()
     }
 
+    /// The same suite in a folder where it may be changed.
+    pub fn copied_to(&self, root: &Path) -> Suite {
+        files::copy_tree(&self.root, root, |_| true);
+        Suite { root: root.to_owned(), ..self.clone() }
+    }
+
+    /// Compiles these new test classes from the test sources, and runs them from now on.
+    pub fn add_tests(&mut self, classes: Vec<String>) {
+        let source = |class: &String| self.root.join("src/test/java").join(class.replace('.', "/") + ".java");
+        let sources: Vec<_> = classes.iter().map(source).collect();
+        compile_for_java_8(&sources, &self.class_path(), &self.test_classes(), self.encoding);
+        self.test_class_names.extend(classes);
+    }
+
     /// The JVM that runs all tests and leaves their outcomes in `folder`; see [`outcomes`].
     pub fn jvm(&self, options: &[String], folder: &Path) -> Command {
         let listing = folder.join("test-classes.txt");
@@ -80,6 +95,7 @@ impl Suite {
         prepare.arg("--sources").arg(self.sources());
         prepare.arg("--test-sources").arg(self.root.join("src/test/java"));
         prepare.arg("--classpath").arg(class_path(self.class_path()));
+        prepare.args(["--release", "8", "--encoding", self.encoding]);
         prepare.args(self.jvm_options.iter().map(|option| format!("--jvm-option={option}")));
         run(prepare.current_dir(&self.root)).success().stdout.trim_end().to_owned()
     }

@@ -128,9 +128,9 @@ pub fn suite(name: &str) -> Result<Suite> {
     });
     let mut test_class_names = test_source_names(&root);
     test_class_names.retain(|class| class.ends_with(recipe.test_suffix) && !is_base_class(class));
-    let Recipe { package, framework, .. } = *recipe;
+    let Recipe { package, framework, encoding, .. } = *recipe;
     let jvm_options = recipe.jvm_options.iter().map(|option| (*option).to_owned()).collect();
-    Ok(Suite { name: name.to_owned(), root, package, framework, libraries, jvm_options, test_class_names })
+    Ok(Suite { name: name.to_owned(), root, package, framework, libraries, encoding, jvm_options, test_class_names })
 }
 
 /// The hot part of commons-math, with its test classes spread over `threads`.

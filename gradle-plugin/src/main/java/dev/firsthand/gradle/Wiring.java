@@ -96,6 +96,12 @@ abstract class Wiring implements Plugin<Project> {
         register(project, BASELINE, BaselineTask.class, "Runs the tests and writes their gaps.");
     TaskProvider<CheckTask> check =
         register(project, CHECK, CheckTask.class, "Runs the tests and checks the rules.");
+    register(
+            project,
+            "firsthandSuggest",
+            SuggestTask.class,
+            "Runs the tests and writes missing ones.")
+        .configure(task -> task.dependsOn(suiteOf(project)).mustRunAfter(report));
     // As a property too, lest -Pfirsthand.prune, which Maven's users know, make a new baseline.
     baseline.configure(task -> task.getPrune().convention(projects.commandLine.isSet("prune")));
     baseline.configure(task -> task.dependsOn(suiteOf(project)).mustRunAfter(report));

@@ -1,0 +1,115 @@
+//! Puts the new classes on disk. No file is ever replaced or removed unless we wrote it and it is unchanged.
+
+use std::fs::{self, File};
+use std::io::{ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use firsthand_suggest::TestFile;
+
+use crate::failure::{Failure, Result};
+use crate::inputs::Inputs;
+use crate::output;
+
+/// Lists our files in the folder, each after a checksum.
+const MANIFEST: &str = ".firsthand-suggested";
+const HEADING: &str = "firsthand suggested tests, format 1";
+
+#[derive(Debug)]
+pub struct OutFolder {
+    path: PathBuf,
+    /// What the last run wrote, and nobody has changed since.
+    ours: Vec<PathBuf>,
+}
+
+/// For each file of the suggestions, where it went.
+#[derive(Debug)]
+pub struct Written<'a> {
+    pub folder: &'a Path,
+    pub paths: Vec<PathBuf>,
+    pub applied: Vec<Option<PathBuf>>,
+}
+
+impl OutFolder {
+    /// Creates the folder, so that a wrong one is refused before the work.
+    pub fn open(path: PathBuf) -> Result<Self> {
+        fs::create_dir_all(&path).map_err(Failure::io("create the folder", &path))?;
+        let manifest = fs::read_to_string(path.join(MANIFEST)).unwrap_or_default();
+        let listed = manifest
+            .lines()
+            .filter_map(|line| line.split_once(' '))
+            .filter(|(_, class)| !class.contains(['/', '\\', ':']));
+        let files = listed.map(|(sum, class)| (sum, path.join(relative(class, "java"))));
+        let ours = files.filter(|(sum, file)| fs::read(file).is_ok_and(|bytes| checksum(&bytes) == *sum));
+        Ok(Self { ours: ours.map(|(_, file)| file).collect(), path })
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub fn is_taken(&self, class: &str) -> bool {
+        let file = self.path.join(relative(class, "java"));
+        file.symlink_metadata().is_ok() && !self.ours.contains(&file)
+    }
+
+    /// Replaces the last run's files with these.
+    pub fn fill(&self, files: &[TestFile], inputs: &Inputs) -> Result<Vec<PathBuf>> {
+        self.ours.iter().try_for_each(|file| fs::remove_file(file).map_err(Failure::io("remove", file)))?;
+        let lines = files.iter().map(|file| format!("{} {}\n", checksum(encoded(file, inputs).as_bytes()), file.class));
+        let manifest = format!("{HEADING}\n{}", lines.collect::<String>());
+        output::write(&self.path.join(MANIFEST), |out| out.write_all(manifest.as_bytes()))?;
+        files.iter().map(|file| create(&self.path, file, inputs)).collect()
+    }
+}
+
+pub fn apply(files: &[TestFile], with_pinned: bool, inputs: &Inputs) -> Result<Vec<Option<PathBuf>>> {
+    files
+        .iter()
+        .map(|file| (with_pinned || !file.is_pinned).then(|| create(&file.root, file, inputs)).transpose())
+        .collect()
+}
+
+/// Whether any source root has a file for a class of this name, compiled or not.
+pub fn has_source(class: &str, inputs: &Inputs) -> bool {
+    let mut roots = inputs.projects.iter().flat_map(|project| project.sources.iter().chain(&project.test_sources));
+    roots.any(|root| {
+        ["java", "kt", "groovy"].iter().any(|kind| root.join(relative(class, kind)).symlink_metadata().is_ok())
+    })
+}
+
+fn create(root: &Path, file: &TestFile, inputs: &Inputs) -> Result<PathBuf> {
+    let path = root.join(relative(&file.class, "java"));
+    let created = fs::create_dir_all(path.parent().unwrap_or(root)).and_then(|()| File::create_new(&path));
+    match created.and_then(|mut out| out.write_all(encoded(file, inputs).as_bytes())) {
+        Err(cause) if cause.kind() == ErrorKind::AlreadyExists => Err(Failure::Input(format!(
+            "{} has appeared meanwhile and is left as it is; run suggest again",
+            path.display()
+        ))),
+        written => written.map_err(Failure::io("write", &path)).map(|()| path),
+    }
+}
+
+/// UTF-8 where the project's sources are, and else ASCII with Java's escapes, which every usual encoding reads alike.
+fn encoded(file: &TestFile, inputs: &Inputs) -> String {
+    let mut projects = inputs.projects.iter().filter(|project| project.test_sources.contains(&file.root));
+    if projects
+        .all(|it| it.encoding.as_ref().is_none_or(|name| name.replace(['-', '_'], "").eq_ignore_ascii_case("utf8")))
+    {
+        return file.text.clone();
+    }
+    let escape = |unit: u16| {
+        u8::try_from(unit)
+            .ok()
+            .filter(u8::is_ascii)
+            .map_or_else(|| format!("\\u{unit:04x}"), |byte| char::from(byte).into())
+    };
+    file.text.encode_utf16().map(escape).collect()
+}
+
+fn relative(class: &str, extension: &str) -> PathBuf {
+    class.split('.').collect::<PathBuf>().with_extension(extension)
+}
+
+fn checksum(bytes: &[u8]) -> String {
+    format!("{:016x}", firsthand_probes::class_id(bytes))
+}

@@ -1,0 +1,150 @@
+//! `firsthand suggest`.
+
+mod files;
+mod json;
+mod summary;
+mod words;
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use firsthand_analysis::{Globs, MethodId, Recording};
+use firsthand_project::RunFolder;
+use firsthand_suggest::{Reason, Request, Suggestions};
+
+use self::files::{OutFolder, Written};
+use crate::console::Console;
+use crate::failure::{Failure, Result};
+use crate::inputs::{self, Inputs};
+use crate::progress::Progress;
+use crate::study::{self, Study};
+use crate::{output, prepare};
+
+#[derive(Debug, clap::Args)]
+pub struct Options {
+    #[command(flatten)]
+    inputs: inputs::Options,
+    /// Write tests only for these classes, by binary name with * and ? (repeatable)
+    #[arg(long, value_name = "GLOB")]
+    class: Vec<String>,
+    /// Where the new classes go, in package folders [default: suggested-tests in the first --data]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Also put them into the test sources; no file is overwritten
+    #[arg(long)]
+    apply: bool,
+    /// With --apply, also the tests that only pin today's behaviour
+    #[arg(long, requires = "apply")]
+    include_pinned: bool,
+    /// Also write what came of each candidate as JSON; with `-`, print that instead of the summary
+    #[arg(long, value_name = "FILE")]
+    json: Option<PathBuf>,
+    /// The time that one test may take
+    #[arg(long, value_name = "SECONDS", default_value_t = 20, value_parser = clap::value_parser!(u64).range(1..=86_400))]
+    timeout: u64,
+    /// The agent library [default: the one beside this program]
+    #[arg(long, value_name = "PATH")]
+    agent: Option<PathBuf>,
+    #[command(flatten)]
+    study: study::Options,
+    /// How many entries of each list to print
+    #[arg(long, value_name = "N", default_value_t = 10)]
+    top: usize,
+    #[command(flatten)]
+    console: Console,
+}
+
+pub fn run(options: Options) -> Result<()> {
+    output::check_distinct(options.json.iter(), &options.inputs.jacoco)?;
+    let inputs = study::load_recorded(&options.inputs)?;
+    let study = Study::new(&inputs, &options.study, false, None, options.console)?;
+    options.console.warn(&study.notices);
+    let candidates = chosen(&study, &options.class)?;
+    let out = OutFolder::open(options.out.clone().unwrap_or_else(|| options.inputs.data[0].join("suggested-tests")))?;
+    let suggestions = for_all_projects(&options, &inputs, &study, candidates, &out)?;
+
+    let paths = out.fill(&suggestions.files, &inputs)?;
+    let applied = match options.apply {
+        true => files::apply(&suggestions.files, options.include_pinned, &inputs)?,
+        false => vec![None; paths.len()],
+    };
+    let written = Written { folder: out.path(), paths, applied };
+    if let Some(file) = &options.json {
+        output::write(file, |out| json::write(&study, &inputs, &suggestions, &written, out))?;
+    }
+    if !options.json.as_deref().is_some_and(output::is_stdout) {
+        options.console.print(|out| summary::write(&study, &suggestions, &written, &options, out))?;
+    }
+    Ok(())
+}
+
+/// The candidates in the classes that the user named, except those that they silenced.
+fn chosen(study: &Study<'_>, classes: &[String]) -> Result<Vec<MethodId>> {
+    let (analysis, globs) = (&study.analysis, Globs::new(classes));
+    let is_named = |globs: &Globs, class: &str| {
+        globs.matches(class) || class.match_indices('$').any(|(end, _)| globs.matches(&class[..end]))
+    };
+    for glob in classes {
+        let one = Globs::new(std::slice::from_ref(glob));
+        if !analysis.classes.iter().any(|class| is_named(&one, &class.name)) {
+            return Err(Failure::Input(format!(
+                "--class {glob} matches no class; give a name with its package, or a glob such as '*.Cart'"
+            )));
+        }
+    }
+    let methods = analysis.siblings.iter().map(|sibling| sibling.method).filter(|id| !analysis[*id].is_silenced());
+    Ok(methods.filter(|id| globs.is_empty() || is_named(&globs, &analysis.classes[id.class].name)).collect())
+}
+
+/// Each run's tests are tried in turn, for the candidates that those before it have left without a test.
+fn for_all_projects(
+    options: &Options,
+    inputs: &Inputs,
+    study: &Study<'_>,
+    mut open: Vec<MethodId>,
+    out: &OutFolder,
+) -> Result<Suggestions> {
+    let scratch = tempfile::tempdir().map_err(Failure::io("create a folder in", &std::env::temp_dir()))?;
+    let agent = prepare::agent_library(options.agent.as_deref(), scratch.path())?;
+    let stages = |label, steps: Option<usize>| -> Box<dyn Fn() + Sync> {
+        let progress = steps.map_or_else(|| Progress::waiting(label), |steps| Progress::counted(label, steps));
+        Box::new(move || progress.tick())
+    };
+    let described = |recording: &Recording| {
+        let folder = RunFolder::at(Path::new(&recording.location).parent().unwrap_or(".".as_ref()));
+        let project = folder.project(options.inputs.root.as_deref().map(output::absolute).transpose()?.as_deref())?;
+        Ok(inputs.projects.iter().position(|other| *other == project))
+    };
+    let project_of = inputs.recordings.iter().map(described).collect::<Result<Vec<_>>>()?;
+    let mut all = Suggestions::default();
+    for (number, project) in
+        inputs.projects.iter().enumerate().filter(|(number, _)| project_of.contains(&Some(*number)))
+    {
+        let is_taken = |class: &str| {
+            all.files.iter().any(|it| it.class == class) || out.is_taken(class) || files::has_source(class, inputs)
+        };
+        let found = firsthand_suggest::suggest(&Request {
+            analysis: &study.analysis,
+            classes: &inputs.classes,
+            candidates: &open,
+            project,
+            recorded_here: &|recording| project_of[recording] == Some(number),
+            agent: &agent,
+            timeout: Duration::from_secs(options.timeout),
+            is_taken: &is_taken,
+            stages: &stages,
+        });
+        let Suggestions { files, outcomes } = found.map_err(|error| Failure::Input(error.to_string()))?;
+        for mut outcome in outcomes {
+            outcome.test.iter_mut().for_each(|offer| offer.file += all.files.len());
+            match all.outcomes.iter_mut().find(|earlier| earlier.method == outcome.method) {
+                Some(_) if matches!(outcome.test, Err(Reason::NoDirectTest)) => {}
+                Some(earlier) => *earlier = outcome,
+                None => all.outcomes.push(outcome),
+            }
+        }
+        all.files.extend(files);
+        open.retain(|id| all.outcomes.iter().any(|outcome| outcome.method == *id && outcome.test.is_err()));
+    }
+    Ok(all)
+}

@@ -1,0 +1,130 @@
+//! What `suggest` prints.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+
+use firsthand_report::{count, printable};
+use firsthand_suggest::{OfferKind, Suggestions};
+
+use super::Options;
+use super::files::Written;
+use super::words::{self, simple};
+use crate::output::shown;
+use crate::study::Study;
+
+const MAX_VALUE: usize = 100;
+
+pub fn write(
+    study: &Study<'_>,
+    all: &Suggestions,
+    written: &Written<'_>,
+    options: &Options,
+    out: &mut impl Write,
+) -> io::Result<()> {
+    if all.outcomes.is_empty() {
+        return writeln!(out, "Firsthand: no untested method has a tested sibling, so there is nothing to adapt");
+    }
+    let offers = || all.outcomes.iter().filter_map(|outcome| outcome.test.as_ref().ok());
+    let (total, pinned) = (offers().count(), offers().filter(|offer| offer.kind == OfferKind::Pinned).count());
+    let mut lines =
+        vec![format!("Firsthand: proven tests for {total} of {}", count(all.outcomes.len(), "sibling candidate"))];
+    if pinned > 0 {
+        lines[0] += &format!("; {pinned} of them only pin{} today's behaviour", if pinned == 1 { "s" } else { "" });
+    }
+    let rest = options
+        .json
+        .as_deref()
+        .map_or("see them with --top or --json".to_owned(), |file| format!("all are in {}", shown(file)));
+    let mut section = |heading: String, entries: Vec<Vec<String>>| {
+        if !entries.is_empty() {
+            let more = entries.len().checked_sub(options.top).filter(|more| *more > 0);
+            lines.extend([String::new(), heading]);
+            lines.extend(entries.into_iter().take(options.top).flatten().map(|line| format!("  {line}")));
+            lines.extend(more.map(|more| format!("  and {more} more; {rest}")));
+        }
+    };
+    section(format!("Written to {}", shown(written.folder)), files(all));
+    section("Siblings that disagree, the likeliest bugs first".to_owned(), disagreements(study, all));
+    section("No test, because".to_owned(), reasons(study, all, options.top));
+    if total > 0 {
+        lines.push(String::new());
+        lines.extend(next_steps(all, written, options));
+    }
+    lines.iter().try_for_each(|line| writeln!(out, "{}", printable(line)))
+}
+
+fn files(all: &Suggestions) -> Vec<Vec<String>> {
+    let covered =
+        |at: usize| all.outcomes.iter().filter(|it| it.test.as_ref().is_ok_and(|offer| offer.file == at)).count();
+    let mut files: Vec<_> =
+        all.files.iter().enumerate().map(|(at, file)| (file.is_pinned, Reverse(covered(at)), &file.class)).collect();
+    files.sort();
+    let entry = |(is_pinned, Reverse(covered), class): (bool, _, &String)| {
+        vec![format!("{class}  {} {}", if is_pinned { "pins" } else { "covers" }, count(covered, "method"))]
+    };
+    files.into_iter().map(entry).collect()
+}
+
+fn disagreements(study: &Study<'_>, all: &Suggestions) -> Vec<Vec<String>> {
+    let (analysis, paths) = (&study.analysis, study.paths_from_here());
+    let mut found: Vec<_> = all.outcomes.iter().filter_map(|it| Some((it.method, it.disagreement.as_ref()?))).collect();
+    // A class that differs in many methods does so by design.
+    let in_class =
+        |class: usize| all.outcomes.iter().filter(|it| it.method.class == class && it.disagreement.is_some()).count();
+    found.sort_by_cached_key(|(id, it)| (Reverse(it.suspicion), in_class(id.class)));
+    let entries = found.into_iter().map(|(id, it)| {
+        let place = analysis[id].line().map_or_else(String::new, |line| format!(":{line}"));
+        vec![
+            format!("{}{place}  {}", paths[analysis.file_of(id)], analysis.source_name(id)),
+            format!("  {}: expected {}, got {}", cut(&it.call), cut(&it.expected), cut(&it.actual)),
+            format!("  on {}, by {}.{}", cut(&it.instance), simple(&it.test.0), it.test.1),
+        ]
+    });
+    entries.collect()
+}
+
+fn reasons(study: &Study<'_>, all: &Suggestions, top: usize) -> Vec<Vec<String>> {
+    let mut groups = BTreeMap::<_, Vec<_>>::new();
+    for (outcome, reason) in all.outcomes.iter().filter_map(|it| Some((it, it.test.as_ref().err()?))) {
+        groups.entry(words::reason(reason).1).or_default().push(study.analysis.source_name(outcome.method));
+    }
+    let shown = (top / 3).max(1);
+    let entries = groups.into_iter().map(|(reason, methods)| {
+        let more = methods.len().checked_sub(shown).filter(|more| *more > 0).map(|more| format!(" and {more} more"));
+        vec![
+            format!("{reason}:"),
+            format!("  {}{}", methods[..shown.min(methods.len())].join(", "), more.unwrap_or_default()),
+        ]
+    });
+    entries.collect()
+}
+
+fn next_steps(all: &Suggestions, written: &Written<'_>, options: &Options) -> Vec<String> {
+    let left_out = all.files.iter().zip(&written.applied).any(|(file, applied)| file.is_pinned && applied.is_none());
+    if !options.apply {
+        let pinned = if left_out { ", and --include-pinned for those that pin" } else { "" };
+        return vec![format!("Read them, then add them to your tests with --apply{pinned}.")];
+    }
+    let applied: Vec<_> =
+        all.files.iter().zip(&written.applied).filter(|(_, path)| path.is_some()).map(|(file, _)| file).collect();
+    let pinned = if left_out { "; those that pin are left out without --include-pinned" } else { "" };
+    let mut lines = vec![format!("Added {} to the test sources{pinned}.", count(applied.len(), "class"))];
+    let mut by_suite = BTreeMap::<_, Vec<_>>::new();
+    for (file, suite) in applied.iter().filter_map(|file| Some((file, file.suite.as_ref()?))) {
+        by_suite.entry(suite).or_default().push(format!("  {}", words::suite_line(suite, &file.class)));
+    }
+    for (suite, additions) in by_suite {
+        lines.push(format!(
+            "The build runs its tests through suites, so add to {}:",
+            suite.file.as_deref().map_or(suite.class.clone(), shown)
+        ));
+        lines.extend(additions);
+    }
+    lines
+}
+
+fn cut(text: &str) -> String {
+    let text = text.split('\n').map(str::trim).collect::<Vec<_>>().join(" ");
+    text.char_indices().nth(MAX_VALUE).map_or(text.clone(), |(end, _)| format!("{}...", &text[..end]))
+}

@@ -1,0 +1,43 @@
+//! What came of a candidate, as keywords and as sentences.
+
+use firsthand_suggest::{Listing, OfferKind, Reason};
+
+pub fn kind(kind: OfferKind) -> &'static str {
+    match kind {
+        OfferKind::Adapted => "adapted",
+        OfferKind::Unsupported => "unsupported",
+        OfferKind::Subclass => "subclass",
+        OfferKind::Pinned => "pinned",
+    }
+}
+
+/// The keyword, the sentence, and any detail.
+pub fn reason(reason: &Reason) -> (&'static str, &'static str, Option<&str>) {
+    match reason {
+        Reason::NoDirectTest => ("no_direct_test", "no passing test calls a twin directly", None),
+        Reason::NoSource => ("no_source", "no test of a twin has its Java source under --test-sources", None),
+        Reason::NoTemplate => {
+            ("no_template", "no test of a twin can be cut down to a short one that checks the call", None)
+        }
+        Reason::NoInstance => ("no_instance", "no way was found to get an instance of the class", None),
+        Reason::DoesNotCompile(error) => ("does_not_compile", "the adapted tests do not compile", error.lines().next()),
+        Reason::Fails(thrown) => {
+            ("fails", "the adapted tests throw, with each receiver that was tried", thrown.as_deref())
+        }
+        Reason::NotReached => ("not_reached", "the adapted tests do not reach the method", None),
+        Reason::Unsteady => ("unsteady", "the test depends on time, chance, locale or order", None),
+        Reason::Differs => ("differs", "it disagrees with its twin, in a way that cannot be pinned", None),
+        Reason::ChecksNothing => ("checks_nothing", "the test also passes when the method does nothing", None),
+    }
+}
+
+/// What to add to a suite so that it runs `class`.
+pub fn suite_line(suite: &Listing, class: &str) -> String {
+    let package = |name| str::rsplit_once(name, '.').map_or("", |(package, _)| package);
+    let name = if package(class) == package(&suite.class) { simple(class) } else { class };
+    if suite.is_annotated { format!("{name}.class,") } else { format!("suite.addTestSuite({name}.class);") }
+}
+
+pub fn simple(class: &str) -> &str {
+    class.rsplit('.').next().unwrap_or(class)
+}

@@ -1,0 +1,12 @@
+use crate::build::{Build, TESTS};
+
+#[test]
+fn the_test_that_suggest_applies_is_run_by_the_next_build_and_closes_its_gap() {
+    let build = Build::shop();
+    let outcome = build.gradle("firsthandSuggest --apply --class *.GiftCard").success();
+    assert!(outcome.stdout.contains("proven tests for 1 of 1 sibling candidate"), "{outcome}");
+    build.gradle("test").success();
+    let report = build.report();
+    assert_eq!(report["tests"]["count"], TESTS + 1);
+    assert!(report["siblings"].as_array().unwrap().iter().all(|it| it["class"] != "shop.GiftCard"));
+}

@@ -1,0 +1,191 @@
+//! The trial form of a draft, in which no check can stop the test, and what follows from running it.
+
+use firsthand_worker::{OBSERVE, Part, Seen, Value};
+
+use super::checks::{Comparison, argument, argument_mut, comparison, expected_exception, is_check};
+use super::polish::tidy;
+use super::{Draft, Form};
+use crate::parts;
+use crate::syntax::{Kind, Node, Role, make, simple_name, text_of};
+
+/// These mean that we built the receiver or the arguments wrongly, and say nothing about the candidate.
+const OUR_FAULT: [&str; 4] = [
+    "java.lang.NullPointerException",
+    "java.lang.ClassCastException",
+    "java.lang.StackOverflowError",
+    "java.lang.OutOfMemoryError",
+];
+
+#[derive(Debug)]
+pub enum Verdict<'u> {
+    Agrees(Draft<'u>),
+    Differs { first: Difference, pinned: Option<Draft<'u>> },
+    Unusable,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Difference {
+    /// The call, as source.
+    pub call: String,
+    pub expected: String,
+    pub actual: String,
+    /// Whether one of the two throws and the other does not.
+    pub is_about_throwing: bool,
+}
+
+pub fn trial<'u>(draft: &Draft<'u>) -> Draft<'u> {
+    let observed = |(number, statement): (usize, &Node)| {
+        if !is_guarded(draft, statement) {
+            return statement.clone();
+        }
+        let mut inner = statement.clone();
+        let watch = |node: &mut Node, part: &str| {
+            if node.kind != Kind::Null && !node.ty.is_empty() {
+                node.replace(tell(number, part, node.clone()));
+            }
+        };
+        if let Some(Comparison { expected, actual }) = compared(draft, statement) {
+            expected.and_then(|at| argument_mut(&mut inner, at)).into_iter().for_each(|it| watch(it, "Expected"));
+            argument_mut(&mut inner, actual).into_iter().for_each(|it| watch(it, "Actual"));
+        } else {
+            inner.edit(&mut |node| {
+                let is_alone = matches!(node.kind, Kind::Statement | Kind::Lambda);
+                let Some(call) = node.children_mut().find(|it| draft.origin.focus.is(it)) else { return };
+                if call.ty.as_ref() != "void" {
+                    watch(call, "Actual");
+                } else if is_alone {
+                    let receiver = call.receiver().filter(|it| it.variable().is_some()).cloned();
+                    let state = make::statement(tell(number, "State", receiver.unwrap_or_else(|| make::string(""))));
+                    let block = make::block(vec![make::statement(call.clone()), state], "");
+                    if node.kind == Kind::Lambda {
+                        node.children_mut().last().into_iter().for_each(|it| it.replace(block.clone()))
+                    } else {
+                        node.replace(block)
+                    }
+                }
+            });
+        }
+        let handler = format!(" }} catch (Throwable firsthand) {{ {OBSERVE}.failed({number}, firsthand); }}");
+        make::node(Kind::Try, "", parts!["try { ", inner, handler])
+    };
+    draft.with_body(draft.body.iter().enumerate().map(observed).collect())
+}
+
+pub fn tell(number: usize, part: &str, value: Node) -> Node {
+    let ty = value.ty.clone();
+    make::node(Kind::Other, &ty, parts![format!("{OBSERVE}.value({number}, \"{part}\", "), value, ")"])
+}
+
+/// What the trial of a draft has shown.
+pub fn settle<'u>(draft: &Draft<'u>, seen: &[Seen]) -> Verdict<'u> {
+    let (mut body, mut differences, mut can_pin) = (Vec::new(), Vec::new(), true);
+    for (number, statement) in draft.body.iter().enumerate() {
+        let saw = |part: Part| seen.iter().rfind(|it| it.check == number && it.part == part).map(|it| &it.value);
+        let call = statement.all().find(|node| draft.origin.focus.is(node));
+        if let Some(thrown) = saw(Part::Exception) {
+            let class = thrown.class.as_deref().unwrap_or_default();
+            // Past a check that throws for the state it finds, the test means nothing.
+            let Some(call) = call.filter(|_| !OUR_FAULT.contains(&class) && saw(Part::Actual).is_none()) else {
+                return Verdict::Unusable;
+            };
+            let expected = expected_exception(statement).map(throws).or(saw(Part::Expected).map(shown));
+            let expected = expected.unwrap_or_else(|| "no exception".to_owned());
+            differences.push(Difference {
+                call: text_of(call),
+                expected,
+                actual: throws(class),
+                is_about_throwing: true,
+            });
+            can_pin &= matches!(statement.kind, Kind::Statement | Kind::Try);
+            body.push(draft.origin.style.expecting(class, call.clone()));
+            break;
+        }
+        match saw(Part::Failure) {
+            None => body.push(statement.clone()),
+            Some(_)
+                if saw(Part::Equal).is_some() && statement.expression().is_some_and(|it| it.name() == "assertSame") =>
+            {
+                body.push(as_equality(statement));
+            }
+            Some(failure) => {
+                let subject = compared(draft, statement).and_then(|it| argument(statement, it.actual)).or(call);
+                differences.push(difference(statement, subject, failure, &saw));
+                let pins = subject.and_then(|subject| pins(draft, statement, subject, &saw));
+                can_pin &= pins.is_some();
+                body.extend(pins.into_iter().flatten());
+            }
+        }
+    }
+    let mut settled = draft.with_body(body);
+    tidy(&mut settled);
+    match differences.into_iter().next() {
+        None => Verdict::Agrees(settled),
+        Some(first) => Verdict::Differs { first, pinned: can_pin.then_some(Draft { form: Form::Pinned, ..settled }) },
+    }
+}
+
+type Saw<'s> = dyn Fn(Part) -> Option<&'s Value> + 's;
+
+fn difference(statement: &Node, subject: Option<&Node>, failure: &Value, saw: &Saw<'_>) -> Difference {
+    let exception = expected_exception(statement);
+    let by_name = statement.expression().and_then(|call| match call.name() {
+        "assertTrue" => Some("true"),
+        "assertFalse" => Some("false"),
+        "assertNull" => Some("null"),
+        "assertNotNull" => Some("not null"),
+        _ => None,
+    });
+    let expected = exception.map(throws).or(saw(Part::Expected).map(shown)).or(by_name.map(str::to_owned));
+    let actual = saw(Part::Actual).map(shown).or(saw(Part::State).map(|_| "no exception".to_owned()));
+    Difference {
+        call: text_of(subject.unwrap_or(statement)),
+        expected: expected.unwrap_or_else(|| text_of(statement)),
+        actual: actual.unwrap_or_else(|| shown(failure)),
+        is_about_throwing: exception.is_some(),
+    }
+}
+
+/// The statements that expect what was seen.
+fn pins(draft: &Draft<'_>, statement: &Node, subject: &Node, saw: &Saw<'_>) -> Option<Vec<Node>> {
+    let style = &draft.origin.style;
+    matches!(statement.kind, Kind::Statement | Kind::Try).then_some(())?;
+    if let Some(actual) = saw(Part::Actual) {
+        return Some(vec![style.equality(actual, subject.clone())?]);
+    }
+    let receiver = subject.receiver().filter(|it| it.variable().is_some())?;
+    Some(vec![make::statement(subject.clone()), style.equality(saw(Part::State)?, receiver.clone())?])
+}
+
+fn is_guarded(draft: &Draft<'_>, statement: &Node) -> bool {
+    statement.definition().is_none() && (is_check(statement) || draft.origin.focus.is_in(statement))
+}
+
+fn compared(draft: &Draft<'_>, statement: &Node) -> Option<Comparison> {
+    let focus = &draft.origin.focus;
+    let is_result = |id: usize| {
+        draft.body.iter().any(|it| focus.is_in(it) && it.definition().is_some_and(|(other, _)| other == id))
+    };
+    comparison(statement, |side| focus.is_in(side) || side.all().filter_map(Node::variable).any(is_result))
+}
+
+fn as_equality(statement: &Node) -> Node {
+    let mut changed = statement.clone();
+    changed.edit(&mut |node| {
+        if let Some(same) = node.symbol.clone().filter(|it| node.role == Role::Callee && it.name == "assertSame") {
+            node.replace(make::static_method(&same.owner, "assertEquals", node.kind == Kind::Select));
+        }
+    });
+    changed
+}
+
+fn throws(class: &str) -> String {
+    simple_name(class).to_owned()
+}
+
+fn shown(value: &Value) -> String {
+    match (value.class.as_deref(), &value.text) {
+        (Some(crate::syntax::STRING), Some(text)) => make::quoted(text, '"'),
+        (_, Some(text)) => text.clone(),
+        (class, None) => format!("an instance of {}", simple_name(class.unwrap_or_default())),
+    }
+}

@@ -1,0 +1,147 @@
+//! Writes tests for sibling candidates, from the tests of their twins, and proves them.
+//!
+//! javac gives the twins' tests as trees with resolved types. What is about the twin is cut out, and its receiver is
+//! replaced in many ways. All these drafts are compiled and run in bulk, and the best one of each candidate is then
+//! proved. Nothing here writes outside a scratch folder.
+
+mod adapt;
+mod outcome;
+mod prove;
+mod read;
+mod search;
+mod suites;
+mod syntax;
+mod write;
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use firsthand_analysis::{Analysis, ClassBytes, MethodId};
+use firsthand_project::Project;
+use firsthand_worker::Workshop;
+
+pub use outcome::{Disagreement, Listing, Offer, OfferKind, Outcome, Reason, Suggestions, TestFile};
+
+use crate::adapt::{Form, Values};
+use crate::prove::Lab;
+use crate::read::{Bytecode, Sources, TestClasses, Types, Uses};
+use crate::search::{Prospect, Search};
+use crate::syntax::make::parts;
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(transparent)]
+    Worker(#[from] firsthand_worker::Error),
+    #[error(transparent)]
+    Project(#[from] firsthand_project::Error),
+    #[error("cannot write {}: {cause}", path.display())]
+    Scratch { path: PathBuf, cause: std::io::Error },
+    #[error(
+        "the tests need a launcher to be run; add org.junit.platform:junit-platform-launcher to their runtime dependencies"
+    )]
+    NoLauncher,
+}
+
+/// Is told the label and any number of steps of each stage. What it returns is called at each step, and then dropped.
+pub type Stages<'a> = &'a dyn Fn(&'static str, Option<usize>) -> Box<dyn Fn() + Sync>;
+
+/// The work for one project's tests.
+pub struct Request<'a> {
+    pub analysis: &'a Analysis<'a>,
+    /// What the analysis was made from.
+    pub classes: &'a [ClassBytes],
+    pub candidates: &'a [MethodId],
+    pub project: &'a Project,
+    /// Whether a recording is one of that project.
+    pub recorded_here: &'a dyn Fn(usize) -> bool,
+    pub agent: &'a Path,
+    /// For each test.
+    pub timeout: Duration,
+    /// Whether a class of this binary name exists anywhere but in the project's test classes.
+    pub is_taken: &'a dyn Fn(&str) -> bool,
+    pub stages: Stages<'a>,
+}
+
+impl std::fmt::Debug for Request<'_> {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.debug_struct("Request").field("project", &self.project.root).finish_non_exhaustive()
+    }
+}
+
+pub fn suggest(request: &Request<'_>) -> Result<Suggestions> {
+    let Request { analysis, classes, project, recorded_here, agent, timeout, stages, .. } = *request;
+    let candidates = read::candidates(analysis, request.candidates, recorded_here);
+    let test_classes = TestClasses::read(project)?;
+    let recordings = analysis.traces.recordings.iter().enumerate().filter(|(number, _)| recorded_here(*number));
+    let uses = Uses::new(recordings.flat_map(|(_, recording)| &recording.run.calls));
+    let leads = candidates.iter().flat_map(|candidate| &candidate.leads);
+    if !leads.clone().any(|lead| test_classes.source(&lead.class).is_some()) {
+        let reason = |candidate: &read::Candidate| {
+            if candidate.leads.is_empty() { Reason::NoDirectTest } else { Reason::NoSource }
+        };
+        let outcomes = candidates.iter().map(|it| Outcome { method: it.id, test: Err(reason(it)), disagreement: None });
+        return Ok(Suggestions { files: Vec::new(), outcomes: outcomes.collect() });
+    }
+
+    let reading = stages("Reading the twins' tests", None);
+    let workshop = Workshop::open(project)?;
+    let (compiler, bytecode) = (workshop.compiler()?, Bytecode::new(classes));
+    let examples: Vec<_> =
+        candidates.iter().filter(|it| !it.leads.is_empty()).flat_map(|it| uses.examples(&it.class)).collect();
+    let files = test_classes.files(leads.map(|lead| &*lead.class).chain(examples.iter().map(String::as_str)));
+    let units = syntax::lift(compiler.parse(&files)?);
+    let (sources, types) = (Sources::new(&units, &test_classes), Types::new(&compiler, &bytecode));
+    let values = Values::new(&sources, &types);
+    drop(reading);
+
+    let lab = Lab { workshop: &workshop, compiler: &compiler, agent, classes, bytecode: &bytecode, timeout, stages };
+    let mut prospects =
+        Search { lab: &lab, sources: &sources, types: &types, values: &values, uses: &uses }.run(&candidates)?;
+    let is_taken =
+        |class: &str| test_classes.contains(class) || bytecode.get(class).is_some() || (request.is_taken)(class);
+    let laid = prove::prove(&lab, &mut prospects, &is_taken)?;
+    Ok(gather(laid, &prospects, analysis, &test_classes))
+}
+
+fn gather(
+    laid: Vec<write::Laid>,
+    prospects: &[Prospect<'_, '_>],
+    analysis: &Analysis<'_>,
+    tests: &TestClasses,
+) -> Suggestions {
+    let outcome = |it: &Prospect<'_, '_>| Outcome {
+        method: it.candidate.id,
+        test: Err(it.reason.clone()),
+        disagreement: it.disagreement(),
+    };
+    let mut all = Suggestions { files: Vec::new(), outcomes: prospects.iter().map(outcome).collect() };
+    for (file, write::Laid { class, text, tests: own }) in laid.into_iter().enumerate() {
+        let first = &prospects[own[0].0].drafts[0].draft;
+        for (prospect, method) in own {
+            let draft = &prospects[prospect].drafts[0].draft;
+            let kind = match draft.form {
+                Form::Adapted { .. } => OfferKind::Adapted,
+                Form::Refusal => OfferKind::Unsupported,
+                Form::Subclass => OfferKind::Subclass,
+                Form::Pinned => OfferKind::Pinned,
+            };
+            let source = (draft.origin.lead.class.clone(), draft.origin.lead.method.clone());
+            all.outcomes[prospect].test = Ok(Offer { file, method, kind, source });
+        }
+        let lead = &first.origin.lead;
+        let (root, suite) = (
+            tests.source(&lead.class).map(|(root, _)| root.to_owned()),
+            suites::listing(&class, lead, analysis, tests),
+        );
+        all.files.push(TestFile {
+            class,
+            text,
+            is_pinned: first.form == Form::Pinned,
+            root: root.unwrap_or_default(),
+            suite,
+        });
+    }
+    all
+}

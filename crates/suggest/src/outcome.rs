@@ -1,0 +1,108 @@
+//! What came of the candidates.
+
+use std::path::PathBuf;
+
+use firsthand_analysis::MethodId;
+
+#[derive(Debug, Default)]
+pub struct Suggestions {
+    pub files: Vec<TestFile>,
+    /// One for each candidate.
+    pub outcomes: Vec<Outcome>,
+}
+
+#[derive(Debug)]
+pub struct TestFile {
+    /// The binary name.
+    pub class: String,
+    pub text: String,
+    /// Whether its tests expect what the code was seen to do.
+    pub is_pinned: bool,
+    /// The source root of the test that it came from.
+    pub root: PathBuf,
+    /// The suite that must list it, if that test ran only through one.
+    pub suite: Option<Listing>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Listing {
+    pub class: String,
+    pub file: Option<PathBuf>,
+    /// Else it has a `suite()` method.
+    pub is_annotated: bool,
+}
+
+#[derive(Debug)]
+pub struct Outcome {
+    pub method: MethodId,
+    pub test: Result<Offer, Reason>,
+    pub disagreement: Option<Disagreement>,
+}
+
+#[derive(Debug)]
+pub struct Offer {
+    /// The position in [`Suggestions::files`].
+    pub file: usize,
+    /// `None` where the class inherits its tests.
+    pub method: Option<String>,
+    pub kind: OfferKind,
+    /// The class and method of the test that it came from.
+    pub source: (String, String),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum OfferKind {
+    Adapted,
+    Unsupported,
+    Subclass,
+    Pinned,
+}
+
+/// An expectation of a twin's test that the candidate does not meet.
+#[derive(Debug)]
+pub struct Disagreement {
+    pub twin: MethodId,
+    /// The class and method of that test.
+    pub test: (String, String),
+    /// The receiver and the call, as source.
+    pub instance: String,
+    pub call: String,
+    pub expected: String,
+    pub actual: String,
+    /// From 0 to 3: 2 if both objects were made of the same things, and 1 if only one of them throws.
+    pub suspicion: u8,
+}
+
+/// Why a candidate has no test. Later ones got further.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Reason {
+    NoDirectTest,
+    NoSource,
+    NoTemplate,
+    NoInstance,
+    /// With javac's message.
+    DoesNotCompile(String),
+    /// With what was thrown, if that ended the test.
+    Fails(Option<String>),
+    NotReached,
+    Unsteady,
+    Differs,
+    ChecksNothing,
+}
+
+impl Reason {
+    pub(crate) fn progress(&self) -> u8 {
+        match self {
+            Self::NoDirectTest => 0,
+            Self::NoSource => 1,
+            Self::NoTemplate => 2,
+            Self::NoInstance => 3,
+            Self::DoesNotCompile(_) => 4,
+            Self::NotReached => 5,
+            Self::Fails(_) => 6,
+            Self::Unsteady => 7,
+            Self::Differs => 8,
+            Self::ChecksNothing => 9,
+        }
+    }
+}

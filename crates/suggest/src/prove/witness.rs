@@ -1,0 +1,94 @@
+//! Our agent, watching the tests that we wrote.
+
+use std::fs;
+use std::path::Path;
+
+use firsthand_analysis::{Input, Options, Recording, analyse};
+use firsthand_project::{Project, RunFolder};
+use firsthand_rundata::Run;
+use firsthand_worker::Test;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Lab;
+use super::unsteady::calls_unsteady;
+use crate::Result;
+use crate::read::Candidate;
+
+#[derive(Debug)]
+pub struct Witness {
+    folder: RunFolder,
+    /// The JVM option that records.
+    pub option: String,
+}
+
+/// What one test did.
+#[derive(Debug, Clone, Default)]
+pub struct Sight {
+    /// The class, name and descriptor of each method that it called directly.
+    called: FxHashSet<[String; 3]>,
+    /// Whether any application code that it ran asks for the time or for a random number.
+    pub is_unsteady: bool,
+}
+
+/// By the class and the method of the test.
+#[derive(Debug, Default)]
+pub struct Sights(FxHashMap<String, FxHashMap<String, Sight>>);
+
+impl Witness {
+    /// `tests` is the class folder of the new tests.
+    pub fn new(lab: &Lab<'_>, tests: &Path) -> Result<Self> {
+        let project = lab.workshop.project();
+        let test_classes = [&[tests.to_owned()], &project.test_classes[..]].concat();
+        let folder =
+            RunFolder::prepare(&lab.workshop.folder()?, "trial", &Project { test_classes, ..project.clone() })?;
+        Ok(Self { option: format!("-agentpath:{}={}", lab.agent.display(), folder.path().display()), folder })
+    }
+
+    pub fn sights(self, lab: &Lab<'_>) -> Result<Sights> {
+        let runs = self.folder.run_files()?.into_iter().filter_map(|file| Run::read(&fs::read(file).ok()?).ok());
+        let recordings: Vec<_> =
+            runs.map(|run| Recording { name: String::new(), location: String::new(), run }).collect();
+        let input = Input { classes: lab.classes, recordings: &recordings, exec: &Default::default(), xml: &[] };
+        let (analysis, mut sights) = (analyse(&input, &Options::default()), Sights::default());
+        for class in &analysis.classes {
+            for method in class.methods.iter().filter(|method| !method.visits.is_empty()) {
+                let is_unsteady = lab
+                    .bytecode
+                    .get(&class.name)
+                    .is_some_and(|it| calls_unsteady(it, method.name(), method.descriptor()));
+                // What a class does once, such as noting when it was loaded, falls to whichever test comes first.
+                let is_unsteady = is_unsteady && method.name() != "<clinit>";
+                for visit in method.visits.iter().filter(|visit| visit.is_direct() || is_unsteady) {
+                    for scope in analysis.traces.all[visit.trace()].scopes().map(|scope| analysis.traces.scope(scope)) {
+                        let sight =
+                            sights.0.entry(scope.class.clone()).or_default().entry(scope.method.clone()).or_default();
+                        sight.is_unsteady |= is_unsteady;
+                        sight.called.extend(
+                            visit
+                                .is_direct()
+                                .then(|| [&*class.name, method.name(), method.descriptor()].map(str::to_owned)),
+                        );
+                    }
+                }
+            }
+        }
+        Ok(sights)
+    }
+}
+
+impl Sights {
+    pub fn of(&self, test: &Test) -> Sight {
+        let methods = self.0.get(&test.class).into_iter().flatten();
+        let own = methods.filter(|(method, _)| test.method.as_ref().is_none_or(|wanted| wanted == *method));
+        own.fold(Sight::default(), |mut all, (_, sight)| {
+            all.called.extend(sight.called.iter().cloned());
+            Sight { is_unsteady: all.is_unsteady || sight.is_unsteady, ..all }
+        })
+    }
+}
+
+impl Sight {
+    pub fn shows_call_of(&self, candidate: &Candidate) -> bool {
+        self.called.contains(&[&candidate.class, &candidate.name, &candidate.descriptor].map(String::clone))
+    }
+}

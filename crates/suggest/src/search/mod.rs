@@ -1,0 +1,106 @@
+//! Tries templates and constructions for each candidate, until a draft agrees with its twin or none is left.
+
+mod instances;
+mod prospect;
+mod templates;
+mod variants;
+
+use firsthand_worker::{Part, Status};
+
+pub use prospect::Prospect;
+
+use self::instances::Instances;
+use self::templates::Templates;
+use self::variants::Variant;
+use crate::adapt::observe::{self, Verdict};
+use crate::adapt::{Builder, Form, Values};
+use crate::prove::{Lab, Source, Tried, is_unsteady};
+use crate::read::{Candidate, Sources, Types, Uses};
+use crate::syntax::{Kind, Node, package_of};
+use crate::write::{Entry, file};
+use crate::{Reason, Result};
+
+/// How many variants of a candidate are tried in each round.
+const ROUNDS: [usize; 2] = [16, 50];
+
+pub struct Search<'u> {
+    pub lab: &'u Lab<'u>,
+    pub sources: &'u Sources<'u>,
+    pub types: &'u Types<'u>,
+    pub values: &'u Values<'u>,
+    pub uses: &'u Uses<'u>,
+}
+
+impl<'u> Search<'u> {
+    pub fn run<'c>(&self, candidates: &'c [Candidate]) -> Result<Vec<Prospect<'c, 'u>>> {
+        let templates = Templates::find(self, candidates)?;
+        let instances = Instances::find(self, candidates, &templates)?;
+        let (mut prospects, mut waiting) = (Vec::new(), Vec::new());
+        for candidate in candidates {
+            let variants = variants::of(self, candidate, &templates, &instances);
+            let reason = match variants.is_empty() {
+                true => templates.reason(candidate).unwrap_or(Reason::NoInstance),
+                false => Reason::NoInstance,
+            };
+            prospects.push(Prospect::new(candidate, reason));
+            waiting.push(variants.into_iter());
+        }
+        for count in ROUNDS {
+            let open = waiting.iter_mut().enumerate().filter(|(at, _)| prospects[*at].wants_more());
+            let round: Vec<_> = open.flat_map(|(at, variants)| variants.take(count).map(move |it| (at, it))).collect();
+            let sources: Vec<_> = round.iter().map(|(at, variant)| source(&candidates[*at], variant)).collect();
+            for ((at, variant), tried) in round.into_iter().zip(self.lab.try_out("Trying tests", &sources)?) {
+                judge(&mut prospects[at], variant, &tried);
+            }
+        }
+        prospects.iter_mut().for_each(Prospect::rank);
+        Ok(prospects)
+    }
+
+    fn builder<'s>(&'s self, candidate: &'s Candidate, near: usize) -> Builder<'s> {
+        let Self { sources, types, values, uses, lab } = *self;
+        Builder { types, values, bytecode: lab.bytecode, sources, uses, package: package_of(&candidate.class), near }
+    }
+}
+
+fn source(candidate: &Candidate, variant: &Variant<'_>) -> Source {
+    let draft =
+        &if variant.draft.form == Form::Refusal { variant.draft.clone() } else { observe::trial(&variant.draft) };
+    Source::new(package_of(&candidate.class), draft.origin.starter, |class| {
+        file(class, &[Entry { draft, name: "testTrial" }])
+    })
+}
+
+fn judge<'u>(prospect: &mut Prospect<'_, 'u>, variant: Variant<'u>, tried: &Tried) {
+    let (here, travels, sight) = match tried {
+        Tried::DoesNotCompile(error) => return prospect.note(Reason::DoesNotCompile(error.clone())),
+        Tried::Ran { here, travels, sight } => (here, *travels, sight),
+    };
+    match &here.status {
+        Status::Passed if sight.shows_call_of(prospect.candidate) => {}
+        Status::Passed => return prospect.note(Reason::NotReached),
+        Status::Failed(thrown) => return prospect.note(Reason::Fails(thrown.class.clone())),
+        Status::Skipped | Status::TimedOut | Status::Crashed => return prospect.note(Reason::Fails(None)),
+    }
+    let support = variant.draft.support();
+    let asks = |node: &Node| {
+        matches!(node.kind, Kind::Call | Kind::New)
+            && node.target().is_some_and(|it| is_unsteady(&it.owner, &it.name, it.parameters.len()))
+    };
+    let is_unsteady = sight.is_unsteady
+        || variant.draft.body.iter().chain(support.iter().map(|it| &**it)).any(|it| it.contains(asks));
+    match observe::settle(&variant.draft, &here.seen) {
+        Verdict::Agrees(draft) if travels || is_unsteady => prospect.add(draft, false, is_unsteady),
+        Verdict::Differs { .. } if variant.is_unrelated && here.seen.iter().any(|it| it.part == Part::Exception) => {
+            prospect.note(Reason::Fails(None));
+        }
+        Verdict::Differs { first, pinned } if travels && !is_unsteady => {
+            prospect.differs(first, &variant);
+            pinned
+                .into_iter()
+                .for_each(|draft| prospect.add(draft, here.seen.iter().any(|it| it.part == Part::Exception), false));
+        }
+        Verdict::Unusable => prospect.note(Reason::Fails(None)),
+        _ => prospect.note(Reason::Unsteady),
+    }
+}

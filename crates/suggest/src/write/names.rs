@@ -1,0 +1,73 @@
+//! What new tests and their classes are called.
+
+use firsthand_worker::Starter;
+
+use crate::adapt::{Draft, Form};
+use crate::read::Candidate;
+use crate::syntax::{package_of, simple_name};
+
+/// Binary names for a class of tests of `class`, the best first and without end.
+pub fn class_names(class: &str, form: Form) -> impl Iterator<Item = String> {
+    let package = package_of(class);
+    let own = class[package.len()..].trim_start_matches('.').replace('$', "");
+    let stem = if package.is_empty() { own } else { format!("{package}.{own}") };
+    let (first, later) = match form {
+        Form::Pinned => ("Pinned", "Pinned"),
+        Form::Subclass => ("", "Contract"),
+        _ => ("", "Sibling"),
+    };
+    let middles =
+        [first.to_owned(), later.to_owned()].into_iter().chain((2..).map(move |number| format!("{later}{number}")));
+    middles.map(move |middle| format!("{stem}{middle}Test"))
+}
+
+/// The template's own name where that is still true, else one of its pattern.
+pub fn test_name(draft: &Draft<'_>, candidates: &[&Candidate]) -> String {
+    let candidate = candidates[0];
+    let (origin, model) = (&draft.origin, draft.origin.lead.method.as_str());
+    let lower = model.to_lowercase();
+    let words = |class: &String| -> Vec<String> {
+        let spaced: String = simple_name(class)
+            .chars()
+            .flat_map(|c| c.is_uppercase().then_some(' ').into_iter().chain(c.to_lowercase()))
+            .collect();
+        spaced.split_whitespace().map(str::to_owned).collect()
+    };
+    let own = words(&candidate.class);
+    let names_twin = origin
+        .lead
+        .twin_classes
+        .iter()
+        .flat_map(words)
+        .any(|word| word.len() > 2 && !own.contains(&word) && lower.contains(&word));
+    if draft.form == (Form::Adapted { whole: true }) && lower.contains(&candidate.name.to_lowercase()) && !names_twin {
+        return model.to_owned();
+    }
+    let is_snake = model.starts_with("test_");
+    let mut name = match model.starts_with("test") || origin.starter == Starter::JUnit3 {
+        true if is_snake => format!("test_{}", candidate.name),
+        true => format!("test{}", capitalised(&candidate.name)),
+        false => candidate.name.clone(),
+    };
+    for parameter in candidate.parameters.iter().filter(|_| candidate.is_overloaded) {
+        let ty = simple_name(parameter).replace("[]", "Array");
+        name += &if is_snake { format!("_{ty}") } else { capitalised(&ty) };
+    }
+    for other in candidates.iter().skip(1).take(2).filter(|other| other.name != candidate.name) {
+        name += &if is_snake { format!("_{}", other.name) } else { format!("And{}", capitalised(&other.name)) };
+    }
+    let ending = match draft.form {
+        Form::Refusal => "IsUnsupported".to_owned(),
+        // A test cannot be called `toString`.
+        Form::Pinned if name == candidate.name => "IsUnchanged".to_owned(),
+        _ if name == candidate.name => {
+            format!("BehavesAsIn{}", origin.lead.twin_classes.first().map_or("", |twin| simple_name(twin)))
+        }
+        _ => String::new(),
+    };
+    if is_snake && !ending.is_empty() { format!("{name}_unsupported") } else { name + &ending }
+}
+
+fn capitalised(name: &str) -> String {
+    name.chars().take(1).flat_map(char::to_uppercase).chain(name.chars().skip(1)).collect()
+}

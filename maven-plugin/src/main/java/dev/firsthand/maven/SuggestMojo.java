@@ -1,0 +1,77 @@
+package dev.firsthand.maven;
+
+import dev.firsthand.launcher.Arguments;
+import dev.firsthand.launcher.FirsthandException;
+import dev.firsthand.launcher.Output;
+import java.io.File;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.List;
+import org.apache.maven.plugin.MojoFailureException;
+import org.apache.maven.plugins.annotations.Mojo;
+import org.apache.maven.plugins.annotations.Parameter;
+
+/** Writes and proves tests for the untested methods that have a tested sibling. */
+@Mojo(name = "suggest", threadSafe = true)
+public final class SuggestMojo extends AnalysisMojo {
+  /** Writes tests only for these classes, such as {@code shop.*Card}. */
+  @Parameter(property = "firsthand.classes")
+  private List<String> classes;
+
+  /** Where the new classes go; by default {@code suggested-tests} in the output directory. */
+  @Parameter(property = "firsthand.out")
+  private File out;
+
+  /** Also puts them into the test sources. No file is overwritten. */
+  @Parameter(property = "firsthand.apply", defaultValue = "false")
+  private boolean apply;
+
+  /** With {@code apply}, also the tests that only pin today's behaviour. */
+  @Parameter(property = "firsthand.includePinned", defaultValue = "false")
+  private boolean includePinned;
+
+  /** The seconds that one test may take. */
+  @Parameter(property = "firsthand.timeout")
+  private Integer timeout;
+
+  /** Called by Maven. */
+  public SuggestMojo() {}
+
+  @Override
+  void perform() throws MojoFailureException {
+    if (!isSkipped()) {
+      Spelling.check(this);
+      onceForAll(this::suggest);
+    }
+  }
+
+  private void suggest() throws MojoFailureException {
+    try {
+      if (!hasData()) {
+        throw new FirsthandException("nothing is recorded; run `mvn " + goal("record") + " test`");
+      }
+      Arguments arguments =
+          inputs(Collections.<Path>emptyList())
+              .each("class", classes)
+              .option("out", placed(out))
+              .flag("apply", apply)
+              .flag("include-pinned", includePinned)
+              .option("timeout", timeout)
+              .option("json", reportFolder().resolve("suggest.json"));
+      say("adapting and proving tests; this can take a few minutes");
+      Output output = run("suggest", arguments);
+      output.out.replaceAll(SuggestMojo::inMavensWords);
+      print(output);
+    } catch (FirsthandException e) {
+      throw new MojoFailureException("Firsthand: no tests were written: " + e.getMessage());
+    }
+  }
+
+  /** The advice at the end names options. What quotes the user's code is indented. */
+  private static String inMavensWords(String line) {
+    return line.startsWith(" ")
+        ? line
+        : line.replace("--apply", "-Dfirsthand.apply")
+            .replace("--include-pinned", "-Dfirsthand.includePinned");
+  }
+}
