@@ -18,6 +18,7 @@ const ARM_PACKAGES: [&str; 5] = ["openjdk-17-jre-headless", "libc6", "libstdc++6
 /// Rust's standard library imports this from Windows 10 on, and Wine 8 lacks it.
 const PROCESS_PRNG: &str = "unsigned char SystemFunction036(void *, unsigned long);
 __declspec(dllexport) int ProcessPrng(void *to, unsigned long long length) { return SystemFunction036(to, length); }
+int _DllMainCRTStartup(void) { return 1; }
 ";
 
 #[derive(Debug)]
@@ -71,7 +72,7 @@ fn wine_prefix(toolchain: &Toolchain) -> PathBuf {
             files::write(&prefix.join("prng.c"), PROCESS_PRNG);
             let mut zig = toolchain.zig();
             zig.current_dir(prefix).args(["cc", "-target", "x86_64-windows-gnu", "-O2", "-shared", "prng.c"]);
-            run(zig.args(["-ladvapi32", "-o"]).arg(library)).success();
+            run(zig.args(["-nostdlib", "-ladvapi32", "-o"]).arg(library)).success();
         }
     })
 }

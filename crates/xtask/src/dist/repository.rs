@@ -5,16 +5,20 @@ use std::process::Command;
 
 use anyhow::{Result, ensure};
 use firsthand_testkit::plugin::VERSION;
-use firsthand_testkit::{Jdk, files, maven, run};
+use firsthand_testkit::{Jdk, files, gradle, maven, run};
 
 use super::platform::Platform;
 use crate::shell;
 
-const PLUGINS: [&str; 1] = ["firsthand-maven-plugin"];
+const PLUGINS: [&str; 2] = ["firsthand-maven-plugin", "firsthand-gradle-plugin"];
+const GRADLE_MARKER: &str = "dev.firsthand.gradle.plugin";
 
 pub fn publish(natives: &Path, platforms: &[&Platform], repository: &Path) -> Result<()> {
     files::remove_folder(repository);
     publish_maven_plugin(natives, repository)?;
+    gradle::publish(natives, repository);
+    let marker = repository.join(format!("dev/firsthand/{GRADLE_MARKER}/{VERSION}/{GRADLE_MARKER}-{VERSION}.pom"));
+    ensure!(marker.is_file(), "{} was not published", marker.display());
     PLUGINS.iter().try_for_each(|plugin| verify(plugin, platforms, repository))
 }
 
