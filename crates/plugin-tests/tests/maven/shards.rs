@@ -13,7 +13,8 @@ fn shards_from_other_paths_combine_into_one_report_and_gate() {
         // The checkout is gone before its data is read.
         let machine = Build::of("library", &format!("{shard}/checkout"));
         let test = format!("-Dtest=LoanTest#{test}");
-        machine.mvn(&["test", &test, "-Dfirsthand.recordPartial", "-Dfirsthand.haltOnFailure=false"]).success();
+        let part = [&test, "-Dsurefire.failIfNoSpecifiedTests=false", "-Dfirsthand.recordPartial"];
+        machine.mvn(&[&["test", "-Dfirsthand.haltOnFailure=false"], &part[..]].concat()).success();
         files::copy_tree(&machine.path(""), &build.path(shard), |file| file.iter().any(|part| part == "firsthand"));
     }
     let shards = "-Dfirsthand.shards=one/target/firsthand,two/target/firsthand";
