@@ -63,7 +63,8 @@ pub fn run(options: Options) -> Result<()> {
 pub fn read(file: &Path) -> Result<Baseline> {
     let bytes = bytes_of(file)?.ok_or_else(|| {
         Failure::Input(format!(
-            "there is no baseline at {}; make it with `firsthand baseline`, under Maven `mvn test firsthand:baseline`",
+            "there is no baseline at {}; make it with `firsthand baseline`, `mvn test firsthand:baseline` \
+             or `gradle firsthandBaseline`",
             shown(file)
         ))
     })?;

@@ -149,6 +149,7 @@ fn groovy_sources_and_spock_tests_count() {
     let build = Build::shop();
     build.configure(
         "apply plugin: 'groovy'
+         tasks.withType(GroovyCompile).configureEach { groovyClasspath = configurations.runtimeClasspath }
          dependencies {
              implementation 'org.apache.groovy:groovy:4.0.24'
              testImplementation 'org.spockframework:spock-core:2.3-groovy-4.0'

@@ -61,6 +61,10 @@ public abstract class ReportTask extends FirsthandTask {
   }
 
   private static void report(Subject subject) throws FirsthandException {
+    if (!subject.hasCode()) {
+      subject.say("nothing to report, as there is no code");
+      return;
+    }
     if (!subject.hasData()) {
       throw new FirsthandException("nothing is recorded; run `gradle test`");
     }
