@@ -31,7 +31,7 @@ tasks.withType(Test).configureEach { useJUnitPlatform() }
 pub static HOME: LazyLock<PathBuf> = LazyLock::new(|| {
     let home = files::cache().join("gradle-home");
     let properties = "org.gradle.jvmargs=-Xmx1g -XX:MaxMetaspaceSize=1g -XX:TieredStopAtLevel=1 -XX:+UseSerialGC\n\
-                      org.gradle.daemon.idletimeout=45000\norg.gradle.vfs.watch=false\norg.gradle.welcome=never\n";
+                      org.gradle.daemon.idletimeout=90000\norg.gradle.vfs.watch=false\norg.gradle.welcome=never\n";
     files::write(&home.join("gradle.properties"), properties);
     home
 });

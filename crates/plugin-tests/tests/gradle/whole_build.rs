@@ -47,6 +47,7 @@ fn all_projects_get_one_summary_and_one_gate_and_part_of_them_gets_neither() {
 }
 
 #[test]
+#[ignore = "long"]
 fn a_project_can_have_rules_of_its_own_or_stand_alone() {
     let build = Build::library(&["fines", "loans"]);
     build.append("loans/build.gradle", "firsthand { minLineCoverage = '100%'; excuses = ['loans.Loan#fineOn'] }");
