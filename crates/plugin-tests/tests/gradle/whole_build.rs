@@ -99,6 +99,9 @@ fn projects_that_each_apply_the_plugin_share_a_report_and_a_single_one_leads_its
     assert!(!build.has_report() && build.path("loans/build/firsthand/report.json").exists());
 
     apply("fines");
+    // The root has tests of its own, which do not count.
+    build.write("build.gradle", "apply plugin: 'java'").write("src/test/java/RootTest.java", "class RootTest {}");
+    build.configure("tasks.named('test') { enabled = false }");
     assert_says(&build.gradle("check").success(), &["> Task :firsthandCheck", "1 rule passed"]);
     assert_eq!(reach(&build.report(), "Tariff.daysUntilCapped"), "direct");
 }

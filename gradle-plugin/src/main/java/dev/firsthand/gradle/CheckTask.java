@@ -67,6 +67,12 @@ public abstract class CheckTask extends FirsthandTask {
         .option("baseline", baseline ? leader.baseline : null)
         .option("json", json)
         .option("bundle", module.name);
+    if (module == leader) {
+      // Written again, now with the verdict.
+      arguments
+          .option("html", leader.settings.skipHtml ? null : leader.html)
+          .option("markdown", leader.exports.get("markdown"));
+    }
     Output output = subject.analyse("check", module.settings, arguments);
     if (output.exitCode > 1 || output.out.isEmpty()) {
       throw new FirsthandException(output.summary());

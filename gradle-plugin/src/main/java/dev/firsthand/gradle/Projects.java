@@ -65,6 +65,11 @@ final class Projects {
     return !isSkipped(project) || ledBy(leaderOf(project)).isEmpty();
   }
 
+  /** Whether a leader has tests that count, and so a {@code check} that brings in the gate. */
+  boolean hasOwnTests(Project leader) {
+    return !isSkipped(leader) && new Sources(leader).hasTestFolders();
+  }
+
   /** Whether the gate that judges this project has anything to check. */
   boolean isGated(Project project) {
     return !isSkipped(project) && (hasRules(project) || hasRules(leaderOf(project)));

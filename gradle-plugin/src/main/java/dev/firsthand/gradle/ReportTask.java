@@ -86,7 +86,7 @@ public abstract class ReportTask extends FirsthandTask {
             .option("html", leader.settings.skipHtml ? null : leader.html);
     for (Map.Entry<String, File> export : leader.exports.entrySet()) {
       File file = export.getValue();
-      if (isExec(export) && !leader.jacocoFiles().claim(file.toPath())) {
+      if (isExec(export) && !subject.claim(file)) {
         subject.warn(
             "not writing " + file + ", which JaCoCo's agent writes; choose another jacocoExec");
       } else {
@@ -105,9 +105,7 @@ public abstract class ReportTask extends FirsthandTask {
       File file = export.getValue();
       // The Markdown file may be a CI job's summary, which others write to as well.
       boolean ours =
-          isExec(export)
-              ? leader.jacocoFiles().isOurs(file.toPath())
-              : !export.getKey().equals("markdown");
+          isExec(export) ? subject.hasClaimed(file) : !export.getKey().equals("markdown");
       if (ours && file.isFile() && !subject.reads(file)) {
         file.delete();
       }

@@ -59,8 +59,7 @@ final class Subject {
 
   /** Likewise, with the {@code includes} of these settings. */
   Output analyse(String command, Settings settings, Arguments arguments) throws FirsthandException {
-    List<Settings> all = members.stream().map(it -> it.settings).collect(Collectors.toList());
-    all.add(leader.settings);
+    List<Settings> all = everyone().stream().map(it -> it.settings).collect(Collectors.toList());
     Arguments inputs =
         data().and(settings.selection(all)).each("jacoco", jacocoFiles).and(arguments);
     List<Path> found = foundJacocoFiles();
@@ -97,6 +96,43 @@ final class Subject {
         .option("data", leader.data)
         .each("data", shards)
         .option("root", build.layout().root);
+  }
+
+  /** Whether there are shards, and none of them is a folder of this checkout's own. */
+  boolean hasOnlyForeignShards() {
+    return hasShards()
+        && shards.stream()
+            .noneMatch(
+                shard ->
+                    everyone().stream()
+                        .anyMatch(
+                            it -> it.data.toPath().normalize().equals(shard.toPath().normalize())));
+  }
+
+  /** Notes that we write an {@code .exec} file; false if JaCoCo's agent does, in any project. */
+  boolean claim(File exec) throws FirsthandException {
+    for (Module module : everyone()) {
+      if (!module.jacocoFiles().claim(exec.toPath())) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  boolean hasClaimed(File exec) throws FirsthandException {
+    for (Module module : everyone()) {
+      if (!module.jacocoFiles().isOurs(exec.toPath())) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** The members, and their leader even if it is none. */
+  private List<Module> everyone() {
+    List<Module> all = new ArrayList<>(members);
+    all.add(leader);
+    return all;
   }
 
   boolean hasShards() {
@@ -176,8 +212,10 @@ final class Subject {
   private List<Path> foundJacocoFiles() throws FirsthandException {
     String old = " has hits from before this recording; name it in jacocoFiles to merge it";
     List<Path> found = new ArrayList<>();
+    boolean recorded = hasShards() || members.stream().anyMatch(module -> !module.runs().isEmpty());
     for (Module module : members) {
-      if (module.settings.findJacocoFiles) {
+      // Only a project's own recording tells which of its files are older.
+      if (module.settings.findJacocoFiles && !(recorded && module.runs().isEmpty())) {
         found.addAll(module.jacocoFiles().find(file -> sayUnlessRead(file, old)));
       }
     }

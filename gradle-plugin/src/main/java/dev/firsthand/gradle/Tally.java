@@ -70,7 +70,7 @@ final class Tally {
     if (partial == null && !takesPart) {
       partial = whatIsMissing(startsOver, forRules);
     }
-    if (startsOver && hasTests && partial == null) {
+    if (hasTests ? startsOver && partial == null : subject.hasOnlyForeignShards()) {
       forgetEarlierRuns();
     }
   }

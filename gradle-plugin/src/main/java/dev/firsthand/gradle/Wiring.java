@@ -148,7 +148,7 @@ abstract class Wiring implements Plugin<Project> {
     Callable<Boolean> leads = () -> projects.leaderOf(project) == project;
     check.dependsOn(when(() -> projects.isGated(project) && leads.call(), project, CHECK));
     Callable<Boolean> follows =
-        () -> !leads.call() && !new Sources(projects.leaderOf(project)).hasTestFolders();
+        () -> !leads.call() && !projects.hasOwnTests(projects.leaderOf(project));
     check.finalizedBy(when(() -> projects.isGated(project) && follows.call(), project, CHECK));
   }
 
