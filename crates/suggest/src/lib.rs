@@ -135,7 +135,10 @@ fn gather(
             tests.source(&lead.class).map(|(root, _)| root.to_owned()),
             suites::listing(&class, lead, analysis, tests),
         );
+        let is_usual = lead.class.split('$').next().is_some_and(|it| it.ends_with("Test"));
+        let may_be_missed = suite.is_none() && (!is_usual || first.origin.starter == firsthand_worker::Starter::TestNg);
         all.files.push(TestFile {
+            may_be_missed,
             class,
             text,
             is_pinned: first.form == Form::Pinned,

@@ -22,6 +22,8 @@ pub struct TestFile {
     pub root: PathBuf,
     /// The suite that must list it, if that test ran only through one.
     pub suite: Option<Listing>,
+    /// Whether the build may list or match its test classes in a way that leaves this one out.
+    pub may_be_missed: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]

@@ -80,6 +80,13 @@ impl Workshop {
         Ok(folder)
     }
 
+    /// What is copied: the working folder, or the module around it, whose files tests reach through `basedir`.
+    fn module_dir(&self) -> &Path {
+        let Project { root, test_sources, .. } = &self.project;
+        let holds_tests = |folder: &&Path| test_sources.first().is_none_or(|sources| sources.starts_with(folder));
+        self.working_dir().ancestors().find(holds_tests).filter(|it| it.starts_with(root)).unwrap_or(self.working_dir())
+    }
+
     fn working_dir(&self) -> &Path {
         self.project.working_dir.as_deref().unwrap_or(&self.project.root)
     }

@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use serde::Deserialize;
 
 use crate::copy::WorkingCopy;
+use crate::error::io_error;
 use crate::process::Process;
 use crate::{Error, Result, Workshop, lock};
 
@@ -110,7 +111,7 @@ impl Workshop {
     pub fn run(&self, job: &Job) -> Result<Vec<Ran>> {
         let idle = lock(&self.idle).pop();
         let mut copy =
-            idle.map_or_else(|| WorkingCopy::plan(self.working_dir(), &self.folder()?, self.scratch.path()), Ok)?;
+            idle.map_or_else(|| WorkingCopy::plan(self.module_dir(), &self.folder()?, self.scratch.path()), Ok)?;
         let mut results = Vec::new();
         while results.len() < job.tests.len() {
             copy.restore()?;
@@ -131,7 +132,9 @@ impl Workshop {
         };
         java.args(self.project.jvm_options.iter().filter(wanted).map(|option| copy.redirect(option)));
         java.envs(self.project.env.iter().map(|(name, value)| (name, copy.redirect(value))));
-        java.current_dir(copy.path()).args(&job.options).arg("dev.firsthand.worker.Runner");
+        let here = copy.path().join(self.working_dir().strip_prefix(self.module_dir()).unwrap_or("".as_ref()));
+        fs::create_dir_all(&here).map_err(io_error("create", &here))?;
+        java.env("PWD", &here).current_dir(&here).args(&job.options).arg("dev.firsthand.worker.Runner");
 
         let events = folder.join("events");
         let mut process = Process::start(&mut java, &folder.join("log"), false)?;

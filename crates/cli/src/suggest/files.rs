@@ -31,7 +31,15 @@ pub struct Written<'a> {
 
 impl OutFolder {
     /// Creates the folder, so that a wrong one is refused before the work.
-    pub fn open(path: PathBuf) -> Result<Self> {
+    pub fn open(path: PathBuf, inputs: &Inputs) -> Result<Self> {
+        let whole = output::absolute(&path)?;
+        let mut roots = inputs.projects.iter().flat_map(|project| project.sources.iter().chain(&project.test_sources));
+        if roots.any(|root| whole.starts_with(root)) {
+            return Err(Failure::Input(format!(
+                "--out {} is in the sources, and the next run replaces what is in it; use --apply to add tests there",
+                path.display()
+            )));
+        }
         fs::create_dir_all(&path).map_err(Failure::io("create the folder", &path))?;
         let manifest = fs::read_to_string(path.join(MANIFEST)).unwrap_or_default();
         let listed = manifest

@@ -60,7 +60,8 @@ pub fn run(options: Options) -> Result<()> {
     let study = Study::new(&inputs, &options.study, false, None, options.console)?;
     options.console.warn(&study.notices);
     let candidates = chosen(&study, &options.class)?;
-    let out = OutFolder::open(options.out.clone().unwrap_or_else(|| options.inputs.data[0].join("suggested-tests")))?;
+    let out = options.out.clone().unwrap_or_else(|| options.inputs.data[0].join("suggested-tests"));
+    let out = OutFolder::open(out, &inputs)?;
     let suggestions = for_all_projects(&options, &inputs, &study, candidates, &out)?;
 
     let paths = out.fill(&suggestions.files, &inputs)?;

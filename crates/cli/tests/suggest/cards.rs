@@ -61,9 +61,11 @@ fn tests_are_adapted_proven_and_applied() {
     assert_eq!(files::walk(&project.root().join("out/cards")).len(), 2);
     assert!(project.test_sources().join("cards/GiftCardPinned2Test.java").exists());
 
-    for (arguments, words) in
-        [(["--class", "Nothing"], "matches no class"), (["--out", "out/.firsthand-suggested"], "cannot create")]
-    {
+    for (arguments, words) in [
+        (["--class", "Nothing"], "matches no class"),
+        (["--out", "src/test/cards"], "use --apply"),
+        (["--out", "out/.firsthand-suggested"], "cannot create"),
+    ] {
         let refused = run(again.firsthand("suggest").args(arguments));
         assert!(refused.code == Some(2) && refused.stderr.contains(words), "{refused}");
     }

@@ -85,3 +85,33 @@ fn a_junit_3_suite_is_told_what_to_add_and_set_up_is_kept_where_it_matters() {
     let advice = "add to src/test/app/TestAll.java:\n  suite.addTestSuite(ShapeDiscTest.class);\n";
     assert!(found.outcome.stdout.ends_with(advice), "{}", found.outcome);
 }
+
+#[test]
+fn a_result_in_a_variable_can_disagree_and_clean_up_and_globals_are_not_lost() {
+    let test = "package app;\nimport static org.junit.Assert.*;\nimport org.junit.*;\npublic class ATest {\n  Port port;\n\
+        \x20 @Before public void open() { port = new Port.A(); }\n  @After public void close() { port.close(); }\n\
+        \x20 @Test public void reads() {\n    int read = port.read();\n    assertEquals(1, read);\n  }\n\
+        \x20 @Test public void names() {\n    System.setProperty(\"port\", \"p\");\n    assertEquals(\"p\", port.name());\n\
+        \x20   System.clearProperty(\"port\");\n  }\n}\n";
+    let name = "public String name() { return System.getProperty(\"port\"); }";
+    let ports = format!(
+        "package app;\npublic abstract class Port {{\npublic abstract int read();\npublic abstract String name();\npublic void close() {{}}\n\
+         public static class A extends Port {{\npublic int read() {{ return 1; }}\n{name}\n}}\n\
+         public static class B extends Port {{\npublic int read() {{ return Integer.parseInt(\"x\"); }}\n{name}\n}}\n}}\n"
+    );
+    let project = Project::builder()
+        .libraries(maven::junit4())
+        .main("app/Port.java", &ports)
+        .test("app/ATest.java", test)
+        .compile();
+    let recording = project.prepare();
+    recording.jvm().junit4(&["app.ATest"]).run().success();
+    let found = suggest(&recording, &[]);
+    assert_eq!(found.kinds(), ["Port$B.read pinned", "Port$B.name no_template"]);
+    assert!(
+        found.outcome.stdout.contains("port.read(): expected no exception, got NumberFormatException"),
+        "{}",
+        found.outcome
+    );
+    assert!(found.text("app.PortBPinnedTest").contains("port.close();"));
+}

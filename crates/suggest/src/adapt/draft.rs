@@ -15,6 +15,8 @@ pub struct Draft<'u> {
     pub form: Form,
     /// The statements of the test. A subclass has none.
     pub body: Vec<Node>,
+    /// How many of those, at the end, come from the tear-down.
+    pub clean_up: usize,
     /// Members that no statement names: set-up, tear-down and rules, or all that a subclass declares.
     pub fixture: Vec<Node>,
     /// Of the class, such as `@ExtendWith`.
@@ -81,12 +83,12 @@ impl Focus {
 
 impl<'u> Draft<'u> {
     pub fn new(origin: &Rc<Origin<'u>>, form: Form, body: Vec<Node>) -> Self {
-        Self { origin: origin.clone(), form, body, fixture: Vec::new(), annotations: Vec::new() }
+        Self { origin: origin.clone(), form, body, clean_up: 0, fixture: Vec::new(), annotations: Vec::new() }
     }
 
     pub fn with_body(&self, body: Vec<Node>) -> Self {
         let (fixture, annotations) = (self.fixture.clone(), self.annotations.clone());
-        Self { origin: self.origin.clone(), form: self.form, body, fixture, annotations }
+        Self { origin: self.origin.clone(), form: self.form, body, clean_up: self.clean_up, fixture, annotations }
     }
 
     pub fn calls(&self) -> impl Iterator<Item = &Node> {

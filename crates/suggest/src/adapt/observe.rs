@@ -36,7 +36,7 @@ pub struct Difference {
 pub fn trial<'u>(draft: &Draft<'u>) -> Draft<'u> {
     let observed = |(number, statement): (usize, &Node)| {
         if !is_guarded(draft, statement) {
-            return statement.clone();
+            return guarded_definition(draft, number, statement).unwrap_or_else(|| statement.clone());
         }
         let mut inner = statement.clone();
         let watch = |node: &mut Node, part: &str| {
@@ -71,6 +71,20 @@ pub fn trial<'u>(draft: &Draft<'u>) -> Draft<'u> {
     draft.with_body(draft.body.iter().enumerate().map(observed).collect())
 }
 
+/// If the call that gives a variable its value throws, the trial says so and ends.
+fn guarded_definition(draft: &Draft<'_>, number: usize, statement: &Node) -> Option<Node> {
+    let call = statement.definition()?.1.filter(|value| draft.origin.focus.is(value.bare()))?;
+    let (declared, assignment) = match (statement.kind, &statement.symbol) {
+        (Kind::Variable, Some(variable)) => (
+            parts![make::declaration(None, statement.child(Role::Type)?.clone(), variable, None)],
+            make::assignment(variable, call.clone()),
+        ),
+        _ => (Vec::new(), statement.clone()),
+    };
+    let handler = format!(" }} catch (Throwable firsthand) {{ {OBSERVE}.failed({number}, firsthand); return; }}");
+    Some(make::node(Kind::Try, "", [declared, parts![" try { ", assignment, handler]].concat()))
+}
+
 pub fn tell(number: usize, part: &str, value: Node) -> Node {
     let ty = value.ty.clone();
     make::node(Kind::Other, &ty, parts![format!("{OBSERVE}.value({number}, \"{part}\", "), value, ")"])
@@ -96,8 +110,11 @@ pub fn settle<'u>(draft: &Draft<'u>, seen: &[Seen]) -> Verdict<'u> {
                 actual: throws(class),
                 is_about_throwing: true,
             });
-            can_pin &= matches!(statement.kind, Kind::Statement | Kind::Try);
+            can_pin &= matches!(statement.kind, Kind::Statement | Kind::Try | Kind::Variable);
             body.push(draft.origin.style.expecting(class, call.clone()));
+            body.extend(
+                draft.body.iter().skip((number + 1).max(draft.body.len().saturating_sub(draft.clean_up))).cloned(),
+            );
             break;
         }
         match saw(Part::Failure) {

@@ -113,8 +113,24 @@ impl<'u> Row<'u> {
     fn cut(&self, origin: &Rc<Origin<'u>>, fixture: Fixture<'_>, is_wide: bool) -> Option<Draft<'u>> {
         let kept = slice(&self.statements, &origin.scope, &origin.focus, is_wide.then_some(self.test_start))?;
         let whole = (self.test_start..self.statements.len()).all(|at| kept.contains(&at));
-        let body = kept.iter().map(|at| self.statements[*at].clone()).collect();
-        let mut draft = Draft::new(origin, Form::Adapted { whole }, body);
+        // A test that changes a global and changes it back must not be cut in between.
+        let changed: BTreeSet<_> = kept.iter().filter_map(|at| global_changed_by(&self.statements[*at])).collect();
+        let undoes =
+            |it: &Node| it.contains(|inner| global_changed_by(inner).is_some_and(|class| changed.contains(class)));
+        if self.statements[kept.last()? + 1..].iter().any(undoes) {
+            return None;
+        }
+        let mut body: Vec<_> = kept.iter().map(|at| self.statements[*at].clone()).collect();
+        // What the tear-down does to the test's own objects, such as closing them, goes with them.
+        let own: BTreeSet<_> = body.iter().filter_map(Node::definition).map(|(variable, _)| variable).collect();
+        let cleans_up = |it: &&Node| {
+            it.definition().is_none()
+                && global_changed_by(it).is_none()
+                && !origin.scope.variables(it).is_disjoint(&own)
+        };
+        body.extend(self.tear_downs.iter().flat_map(|(_, statements)| statements).filter(cleans_up).cloned());
+        let mut draft =
+            Draft { clean_up: body.len() - kept.len(), ..Draft::new(origin, Form::Adapted { whole }, body) };
         let has_tear_down = self.tear_downs.iter().any(|(_, undo)| !undo.is_empty());
         if fixture != Fixture::All && has_tear_down && draft.body.iter().any(|it| global_changed_by(it).is_some()) {
             return None;

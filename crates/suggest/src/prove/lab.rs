@@ -99,8 +99,10 @@ impl Lab<'_> {
         let job = self.job(tests, &compiled.folder);
         let here = Job { options: witness.iter().map(|it| it.option.clone()).collect(), ..job.clone() };
         let (there, workshop) = (Job { options: Self::abroad(), seed: 1, ..job }, self.workshop);
+        // In the other order, so that what one trial leaves behind for the next shows as a difference.
+        let there = Job { tests: there.tests.iter().rev().cloned().collect(), ..there };
         let (here, there) = rayon::join(|| workshop.run(&here), || workshop.run(&there));
-        let mut runs = here?.into_iter().zip(there?);
+        let mut runs = here?.into_iter().zip(there?.into_iter().rev());
         let sights = witness.map_or(Ok(Sights::default()), |witness| witness.sights(self))?;
         let tried = all.iter().map(|test| match compiled.errors.get(&test.class) {
             Some(error) => Tried::DoesNotCompile(error.clone()),

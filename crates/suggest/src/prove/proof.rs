@@ -21,6 +21,10 @@ const UNSTEADY_REPEATS: usize = 8;
 /// A candidate's next draft is tried only in the first rounds.
 const ROUNDS_WITH_RETRIES: usize = 5;
 
+/// Errors of the JVM say nothing about a test.
+const NO_KILL: [&str; 5] =
+    ["OutOfMemoryError", "NoClassDefFoundError", "VerifyError", "LinkageError", "ClassFormatError"];
+
 /// One test of the present layout.
 struct Claim {
     prospect: usize,
@@ -96,7 +100,9 @@ fn one_by_one(
     let (tick, workshop) = ((lab.stages)("Proving each test alone", Some(jobs.len())), lab.workshop);
     let run = |[mutated, alone]: &[Job; 2]| -> Result<Option<Reason>> {
         let reason = match workshop.run(mutated)?.remove(0).status {
-            Status::Failed(_) | Status::TimedOut => {
+            Status::Failed(thrown)
+                if !thrown.class.as_deref().is_some_and(|class| NO_KILL.iter().any(|end| class.ends_with(end))) =>
+            {
                 (workshop.run(alone)?[0].status != Status::Passed).then_some(Reason::Unsteady)
             }
             _ => Some(Reason::ChecksNothing),
@@ -130,6 +136,15 @@ fn shuffled(
             tests.extend(std::iter::repeat_n(claim.test.clone(), repeats(claim)));
         }
     }
+    // A build runs a class whole, and its tests may then share an instance and a class's set-up.
+    let whole = |claim: &Claim| Test { method: None, ..claim.test.clone() };
+    let last_of_class = || {
+        claims
+            .chunk_by(|one, other| one.test.class == other.test.class)
+            .filter(|all| all.len() > 1)
+            .flat_map(<[_]>::last)
+    };
+    tests.extend(last_of_class().filter(|claim| claim.test.method.is_some()).map(whole));
     let job = |seed: u8| {
         let mut order = tests.clone();
         fastrand::Rng::with_seed(seed.into()).shuffle(&mut order);
@@ -147,9 +162,9 @@ fn shuffled(
         .collect::<firsthand_worker::Result<Vec<_>>>()?;
     let runs = jobs.iter().zip(&results).flat_map(|(job, results)| job.tests.iter().zip(results));
     let broken: Vec<_> = runs.filter(|(_, ran)| ran.status != Status::Passed).map(|(test, _)| test).collect();
-    Ok(claims
-        .iter()
-        .filter(|claim| broken.contains(&&claim.test))
-        .map(|claim| (claim.prospect, Reason::Unsteady))
-        .collect())
+    let mut blamed: Vec<_> = claims.iter().filter(|claim| broken.contains(&&claim.test)).collect();
+    if blamed.is_empty() {
+        blamed.extend(last_of_class().filter(|claim| broken.contains(&&whole(claim))));
+    }
+    Ok(blamed.into_iter().map(|claim| (claim.prospect, Reason::Unsteady)).collect())
 }

@@ -80,15 +80,22 @@ fn judge<'u>(prospect: &mut Prospect<'_, 'u>, variant: Variant<'u>, tried: &Trie
         Status::Passed if sight.shows_call_of(prospect.candidate) => {}
         Status::Passed => return prospect.note(Reason::NotReached),
         Status::Failed(thrown) => return prospect.note(Reason::Fails(thrown.class.clone())),
-        Status::Skipped | Status::TimedOut | Status::Crashed => return prospect.note(Reason::Fails(None)),
+        Status::TimedOut => return prospect.note_hang(),
+        Status::Skipped | Status::Crashed => return prospect.note(Reason::Fails(None)),
     }
     let support = variant.draft.support();
     let asks = |node: &Node| {
-        matches!(node.kind, Kind::Call | Kind::New)
+        matches!(node.kind, Kind::Call | Kind::New | Kind::Lambda)
             && node.target().is_some_and(|it| is_unsteady(&it.owner, &it.name, it.parameters.len()))
     };
     let is_unsteady = sight.is_unsteady
-        || variant.draft.body.iter().chain(support.iter().map(|it| &**it)).any(|it| it.contains(asks));
+        || variant
+            .draft
+            .body
+            .iter()
+            .chain(&variant.draft.fixture)
+            .chain(support.iter().map(|it| &**it))
+            .any(|it| it.contains(asks));
     match observe::settle(&variant.draft, &here.seen) {
         Verdict::Agrees(draft) if travels || is_unsteady => prospect.add(draft, false, is_unsteady),
         Verdict::Differs { .. } if variant.is_unrelated && here.seen.iter().any(|it| it.part == Part::Exception) => {

@@ -21,6 +21,7 @@ pub struct Prospect<'c, 'u> {
     pub reason: Reason,
     /// The most telling one: the higher its rank, the likelier it is a bug.
     difference: Option<(u8, Difference, Lead, String)>,
+    hangs: bool,
 }
 
 #[derive(Debug)]
@@ -34,11 +35,17 @@ pub struct Hopeful<'u> {
 
 impl<'c, 'u> Prospect<'c, 'u> {
     pub fn new(candidate: &'c Candidate, reason: Reason) -> Self {
-        Self { candidate, drafts: Vec::new(), reason, difference: None }
+        Self { candidate, drafts: Vec::new(), reason, difference: None, hangs: false }
     }
 
     pub fn wants_more(&self) -> bool {
-        self.drafts.iter().filter(|it| it.draft.form != Form::Pinned).count() < ENOUGH
+        !self.hangs && self.drafts.iter().filter(|it| it.draft.form != Form::Pinned).count() < ENOUGH
+    }
+
+    /// Further variants would most likely wait as long.
+    pub fn note_hang(&mut self) {
+        self.hangs = true;
+        self.note(Reason::Fails(None));
     }
 
     pub fn note(&mut self, reason: Reason) {

@@ -68,6 +68,7 @@ final class TreeWriter extends TreePathScanner<Void, Integer> {
   private static boolean hasSymbol(Tree tree) {
     return tree.getKind() == Tree.Kind.IDENTIFIER
         || tree instanceof MemberSelectTree
+        || tree.getKind() == Tree.Kind.MEMBER_REFERENCE
         || tree instanceof NewClassTree
         || tree instanceof VariableTree
         || tree instanceof MethodTree

@@ -41,11 +41,16 @@ public final class Output {
       try (OutputStream stream = process.getOutputStream()) {
         stream.write(input.getBytes(UTF_8));
       }
-      InputStream errors = process.getErrorStream();
-      FutureTask<List<String>> err = new FutureTask<>(() -> lines(errors));
-      new Thread(err, "firsthand-stderr").start();
-      List<String> out = lines(process.getInputStream());
-      return new Output(process.waitFor(), out, err.get());
+      // Reading a pipe cannot be interrupted, and a build that is cancelled must end the program.
+      FutureTask<List<String>> out = reading(process.getInputStream());
+      FutureTask<List<String>> err = reading(process.getErrorStream());
+      Thread hook = new Thread(process::destroy);
+      Runtime.getRuntime().addShutdownHook(hook);
+      try {
+        return new Output(process.waitFor(), out.get(), err.get());
+      } finally {
+        Runtime.getRuntime().removeShutdownHook(hook);
+      }
     } catch (IOException | ExecutionException e) {
       throw new FirsthandException("cannot run " + program.command().get(0), e);
     } catch (InterruptedException e) {
@@ -56,6 +61,12 @@ public final class Output {
         process.destroy();
       }
     }
+  }
+
+  private static FutureTask<List<String>> reading(InputStream stream) {
+    FutureTask<List<String>> task = new FutureTask<>(() -> lines(stream));
+    new Thread(task, "firsthand-output").start();
+    return task;
   }
 
   /**
