@@ -135,6 +135,11 @@ public final class JacocoFiles {
     return OURS.equals(load().get(key(file)));
   }
 
+  /** Whether JaCoCo's agent writes {@code file} in one of the runs. */
+  public boolean isTheAgents(Path file) throws FirsthandException {
+    return !OURS.equals(load().getOrDefault(key(file), OURS));
+  }
+
   private String key(Path file) {
     Path plain = file.normalize();
     return (plain.startsWith(buildDirectory) ? buildDirectory.relativize(plain) : plain).toString();

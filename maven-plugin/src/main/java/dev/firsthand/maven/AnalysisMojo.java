@@ -123,9 +123,13 @@ abstract class AnalysisMojo extends FirsthandMojo {
   List<Path> foundJacocoFiles() throws FirsthandException {
     String old = " has hits from before this recording; name it in jacocoFiles to merge it";
     List<Path> found = new ArrayList<>();
+    boolean recorded = modules().stream().anyMatch(module -> !module.runs().isEmpty());
     for (FirsthandMojo module :
         findJacocoFiles ? modules() : Collections.<FirsthandMojo>emptyList()) {
-      found.addAll(module.jacocoFiles().find(file -> say(file + old)));
+      // Only a module's own recording tells which of its files are older.
+      if (!recorded || !module.runs().isEmpty()) {
+        found.addAll(module.jacocoFiles().find(file -> say(file + old)));
+      }
     }
     return found;
   }

@@ -107,7 +107,7 @@ abstract class GateMojo extends ReportingMojo {
     }
     reportIfDue();
     for (GateMojo peer : peers(GateMojo.class)) {
-      boolean shared = forAll && peer.rules().toString().equals(rules().toString());
+      boolean shared = forAll && hasRules() && peer.rules().toString().equals(rules().toString());
       if (!shared && peer.hasRules() && !peer.isPom() && peer.hasCode()) {
         peer.enforce(true, failures);
       }

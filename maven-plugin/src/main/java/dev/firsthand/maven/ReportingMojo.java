@@ -115,7 +115,7 @@ abstract class ReportingMojo extends AnalysisMojo {
   /** The options that name the report's files, given the name of the one for its JSON. */
   Arguments outputs(String json) throws FirsthandException {
     Path exec = placed(jacocoExec);
-    if (exec != null && !ledger().claim(exec)) {
+    if (exec != null && !claim(exec)) {
       warn("not writing " + exec + ", which JaCoCo's agent writes; choose another jacocoExec");
       exec = null;
     }
@@ -140,13 +140,31 @@ abstract class ReportingMojo extends AnalysisMojo {
   void deleteOutputs() throws FirsthandException {
     reportFolder().resolve(REPORT_FILE).toFile().delete();
     reportFolder().resolve(CHECK_FILE).toFile().delete();
-    boolean ours = jacocoExec != null && ledger().isOurs(placed(jacocoExec));
+    boolean ours = jacocoExec != null && hasClaimed(placed(jacocoExec));
     for (File file : new File[] {sarif, lcov, csv, jacocoXml, ours ? jacocoExec : null}) {
       Path path = placed(file);
       if (path != null && path.toFile().isFile() && !namedJacocoFiles().contains(path)) {
         path.toFile().delete();
       }
     }
+  }
+
+  /** Notes that we write an {@code .exec} file; false if JaCoCo's agent does, in any module. */
+  private boolean claim(Path exec) throws FirsthandException {
+    return !isTheAgents(exec) && ledger().claim(exec);
+  }
+
+  private boolean hasClaimed(Path exec) throws FirsthandException {
+    return !isTheAgents(exec) && ledger().isOurs(exec);
+  }
+
+  private boolean isTheAgents(Path exec) throws FirsthandException {
+    for (FirsthandMojo module : modules()) {
+      if (module.jacocoFiles().isTheAgents(exec)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Knows who writes the JaCoCo files beside the reports. */

@@ -180,7 +180,7 @@ final class WholeBuild implements BuildEvents.Follower {
     boolean skipped =
         session.getProjects().stream()
             .filter(module -> !module.getPackaging().equals("pom"))
-            .anyMatch(module -> session.getResult().getBuildSummary(module) == null);
+            .anyMatch(this::missedItsTests);
     List<FirsthandMojo> modules = modules();
     if (skipped && modules.stream().anyMatch(module -> module.state().recorded)) {
       try {
@@ -189,6 +189,13 @@ final class WholeBuild implements BuildEvents.Follower {
         modules.get(0).warn(e.getMessage());
       }
     }
+  }
+
+  private boolean missedItsTests(MavenProject module) {
+    BuildSummary summary = session.getResult().getBuildSummary(module);
+    FirsthandMojo member = members.get(module.getId());
+    return summary == null
+        || summary instanceof BuildFailure && member != null && !member.state().recorded;
   }
 
   private List<FirsthandMojo> inOrder(Map<String, FirsthandMojo> byModule) {
