@@ -17,8 +17,10 @@ pub fn listing(class: &str, lead: &Lead, analysis: &Analysis<'_>, tests: &TestCl
     containers.iter().rev().position(|it| own.contains(&&*it.class)).filter(|depth| *depth > 1)?;
     let lists_source = |listed: &[String]| listed.contains(&lead.class);
     tests.suites().find(|(suite, listed)| lists_source(listed) && !own.contains(&suite.class))?;
-    let (suite, _) = tests.suites().max_by_key(|(suite, listed)| {
-        (package_of(suite.class) == package_of(class), lists_source(listed), listed.len())
-    })?;
+    // A test class may have a `suite()` of its own, and name other classes for other reasons.
+    let (suite, _) =
+        tests.suites().filter(|(suite, _)| !own.contains(&suite.class)).max_by_key(|(suite, listed)| {
+            (package_of(suite.class) == package_of(class), listed.iter().filter(|it| tests.contains(it)).count())
+        })?;
     Some(Listing { class: suite.class.to_owned(), file: suite.file.map(Into::into), is_annotated: suite.is_annotated })
 }

@@ -130,6 +130,6 @@ fn next_steps(all: &Suggestions, written: &Written<'_>, options: &Options) -> Ve
 }
 
 fn cut(text: &str) -> String {
-    let text = text.split('\n').map(str::trim).collect::<Vec<_>>().join(" ");
+    let text = text.split('\n').map(str::trim).collect::<Vec<_>>().join("\n").replace("\n.", ".").replace('\n', " ");
     text.char_indices().nth(MAX_VALUE).map_or(text.clone(), |(end, _)| format!("{}...", &text[..end]))
 }

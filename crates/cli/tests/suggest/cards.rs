@@ -34,6 +34,8 @@ fn tests_are_adapted_proven_and_applied() {
         let expected = files::read(format!("tests/fixtures/cards/expected/{class}.txt").as_ref());
         assert_eq!(found.text(&format!("cards.{class}")), expected);
     }
+    let disagree = found.json["candidates"].as_array().unwrap().iter().filter(|it| it["disagreement"].is_object());
+    assert_eq!(disagree.map(|it| &it["name"]).collect::<Vec<_>>(), ["charge"]);
     let bug =
         "GiftCard.charge(long)\n    card.charge(LIMIT + 1): expected IllegalArgumentException, got no exception\n";
     assert!(found.outcome.stdout.contains(bug), "{}", found.outcome);

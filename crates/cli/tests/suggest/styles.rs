@@ -67,11 +67,12 @@ fn testng_has_the_actual_value_first() {
 fn a_junit_3_suite_is_told_what_to_add_and_set_up_is_kept_where_it_matters() {
     let test = "package app;\nimport java.util.Locale;\npublic class TestSquare extends junit.framework.TestCase {\n\
         \x20   private Locale before;\n    private int unused;\n\
+        \x20   public static junit.framework.Test suite() { TestAll.class.getName(); return new junit.framework.TestSuite(TestSquare.class); }\n\
         \x20   protected void setUp() {\n        before = Locale.getDefault();\n        unused = 1;\n        Locale.setDefault(Locale.FRANCE);\n    }\n\
         \x20   protected void tearDown() {\n        Locale.setDefault(before);\n    }\n\
         \x20   public void testArea() {\n        assertEquals(\"1,0\", String.format(\"%.1f\", new Shape.Square().area()));\n    }\n}\n";
     let suite = "package app;\nimport junit.framework.*;\npublic class TestAll {\n\
-        public static Test suite() { TestSuite suite = new TestSuite(); suite.addTestSuite(TestSquare.class); return suite; }\n}\n";
+        public static Test suite() { TestSuite suite = new TestSuite(); suite.addTest(TestSquare.suite()); return suite; }\n}\n";
     let project = project(&["junit:junit:3.8.2"], &[("app/TestSquare.java", test), ("app/TestAll.java", suite)]);
     let recording = project.prepare();
     recording.jvm().main("junit.textui.TestRunner", &["app.TestAll"]).run().success();

@@ -108,7 +108,7 @@ pub fn settle<'u>(draft: &Draft<'u>, seen: &[Seen]) -> Verdict<'u> {
                 call: text_of(call),
                 expected,
                 actual: throws(class),
-                is_about_throwing: true,
+                is_about_throwing: expected_exception(statement).is_none(),
             });
             can_pin &= matches!(statement.kind, Kind::Statement | Kind::Try | Kind::Variable);
             body.push(draft.origin.style.expecting(class, call.clone()));

@@ -80,11 +80,12 @@ impl<'c, 'u> Prospect<'c, 'u> {
         self.drafts.drain(..if retry { 1 } else { self.drafts.len() });
     }
 
-    /// A candidate that some test of a twin fits is said to disagree only if that looks like a bug.
+    /// A candidate that some test of a twin fits is said to disagree only if that looks like a bug. A refusal never is.
     pub fn disagreement(&self) -> Option<Disagreement> {
-        let agrees = self.drafts.first().is_some_and(|it| it.draft.form != Form::Pinned);
+        let form = self.drafts.first().map(|it| it.draft.form);
+        let agrees = form.is_some_and(|form| form != Form::Pinned);
         let (rank, Difference { call, expected, actual, .. }, lead, instance) =
-            self.difference.clone().filter(|it| !agrees || it.0 == 3)?;
+            self.difference.clone().filter(|it| !agrees || (it.0 == 3 && form != Some(Form::Refusal)))?;
         Some(Disagreement {
             twin: lead.twin,
             test: (lead.class, lead.method),
