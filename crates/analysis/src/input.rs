@@ -93,7 +93,7 @@ impl Globs {
     }
 
     /// The first pattern that matches a class, or a class that it is nested in.
-    pub(crate) fn find_class(&self, name: &str) -> Option<&str> {
+    pub fn find_class(&self, name: &str) -> Option<&str> {
         self.find(name).or_else(|| name.match_indices('$').find_map(|(end, _)| self.find(&name[..end])))
     }
 }

@@ -82,19 +82,16 @@ pub fn run(options: Options) -> Result<()> {
 /// The candidates in the classes that the user named, except those that they silenced.
 fn chosen(study: &Study<'_>, classes: &[String]) -> Result<Vec<MethodId>> {
     let (analysis, globs) = (&study.analysis, Globs::new(classes));
-    let is_named = |globs: &Globs, class: &str| {
-        globs.matches(class) || class.match_indices('$').any(|(end, _)| globs.matches(&class[..end]))
-    };
     for glob in classes {
         let one = Globs::new(std::slice::from_ref(glob));
-        if !analysis.classes.iter().any(|class| is_named(&one, &class.name)) {
+        if !analysis.classes.iter().any(|class| one.find_class(&class.name).is_some()) {
             return Err(Failure::Input(format!(
                 "--class {glob} matches no class; give a name with its package, or a glob such as '*.Cart'"
             )));
         }
     }
     let methods = analysis.siblings.iter().map(|sibling| sibling.method).filter(|id| !analysis[*id].is_silenced());
-    Ok(methods.filter(|id| globs.is_empty() || is_named(&globs, &analysis.classes[id.class].name)).collect())
+    Ok(methods.filter(|id| globs.is_empty() || globs.find_class(&analysis.classes[id.class].name).is_some()).collect())
 }
 
 /// Each run's tests are tried in turn, for the candidates that those before it have left without a test.

@@ -8,7 +8,7 @@ use firsthand_classfile::MethodDescriptor;
 use firsthand_rundata::{Call, Outcome, ScopeKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::syntax::{outer_of, simple_name};
+use crate::syntax::{outer_of, simple_name, words};
 
 const MAX_LEADS: usize = 10;
 /// Of each twin, only so many of its smallest tests are looked at.
@@ -131,11 +131,6 @@ fn leads_of(
 }
 
 fn shared_words(one: &str, other: &str) -> usize {
-    let words = |name: &str| -> Vec<String> {
-        let spaced: String =
-            name.chars().flat_map(|c| c.is_uppercase().then_some('.').into_iter().chain([c])).collect();
-        spaced.split('.').filter(|word| !word.is_empty()).map(str::to_owned).collect()
-    };
     words(one).iter().filter(|word| words(other).contains(word)).count()
 }
 

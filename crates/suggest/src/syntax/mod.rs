@@ -247,6 +247,12 @@ pub fn simple_name(class: &str) -> &str {
     class.rsplit(['.', '$']).next().unwrap_or(class)
 }
 
+/// `Map`, `Entry` and `Set` for `Map.EntrySet`.
+pub fn words(name: &str) -> Vec<String> {
+    let dotted: String = name.chars().flat_map(|c| c.is_uppercase().then_some('.').into_iter().chain([c])).collect();
+    dotted.split('.').filter(|word| !word.is_empty()).map(str::to_owned).collect()
+}
+
 pub fn package_of(class: &str) -> &str {
     class.rsplit_once('.').map_or("", |(package, _)| package)
 }

@@ -4,7 +4,7 @@ use firsthand_worker::Starter;
 
 use crate::adapt::{Draft, Form};
 use crate::read::Candidate;
-use crate::syntax::{package_of, simple_name};
+use crate::syntax::{package_of, simple_name, words};
 
 /// Binary names for a class of tests of `class`, the best first and without end.
 pub fn class_names(class: &str, form: Form) -> impl Iterator<Item = String> {
@@ -26,19 +26,13 @@ pub fn test_name(draft: &Draft<'_>, candidates: &[&Candidate]) -> String {
     let candidate = candidates[0];
     let (origin, model) = (&draft.origin, draft.origin.lead.method.as_str());
     let lower = model.to_lowercase();
-    let words = |class: &String| -> Vec<String> {
-        let spaced: String = simple_name(class)
-            .chars()
-            .flat_map(|c| c.is_uppercase().then_some(' ').into_iter().chain(c.to_lowercase()))
-            .collect();
-        spaced.split_whitespace().map(str::to_owned).collect()
-    };
-    let own = words(&candidate.class);
+    let lowered = |class: &String| words(simple_name(class)).into_iter().map(|word| word.to_lowercase());
+    let own: Vec<_> = lowered(&candidate.class).collect();
     let names_twin = origin
         .lead
         .twin_classes
         .iter()
-        .flat_map(words)
+        .flat_map(lowered)
         .any(|word| word.len() > 2 && !own.contains(&word) && lower.contains(&word));
     if draft.form == (Form::Adapted { whole: true }) && lower.contains(&candidate.name.to_lowercase()) && !names_twin {
         return model.to_owned();
