@@ -1,7 +1,7 @@
 //! Method bodies: the `Code` attribute (JVMS 4.7.3), with positions in the instruction list in place of byte offsets.
 
 use crate::bytes::{Put, Reader};
-use crate::frames::{self, Frame};
+use crate::frames::{self, Frame, Type};
 use crate::{Error, Insn, Pool, PoolIndex, Result};
 
 const MAX_CODE_BYTES: usize = 65_535;
@@ -88,6 +88,23 @@ impl Code {
 
     pub fn local_variables(&self) -> impl Iterator<Item = &LocalVariable> {
         self.tables.iter().flat_map(|(_, table)| if let Table::Variables(rows) = table { &rows[..] } else { &[] })
+    }
+
+    /// The instructions that have a stack map frame.
+    pub fn frame_positions(&self) -> impl Iterator<Item = usize> {
+        self.frames().iter().map(|frame| frame.at)
+    }
+
+    /// The `new` instructions whose objects a frame holds before their constructor has run.
+    pub fn unfinished_objects(&self) -> impl Iterator<Item = usize> {
+        let types = self.frames().iter().flat_map(|frame| frame.stack.iter().chain(frame.locals.listed()));
+        types.filter_map(|item| if let Type::Uninitialized(at) = item { Some(*at) } else { None })
+    }
+
+    pub(crate) fn frames(&self) -> &[Frame] {
+        let frames =
+            self.tables.iter().find_map(|(_, it)| if let Table::Frames(rows) = it { Some(rows) } else { None });
+        frames.map_or(&[], Vec::as_slice)
     }
 
     pub(crate) fn decode(data: &[u8], pool: &Pool<'_>) -> Result<Self> {

@@ -45,6 +45,11 @@ impl Type {
 }
 
 impl Locals {
+    /// The types that the frame spells out.
+    pub fn listed(&self) -> &[Type] {
+        if let Self::Append(types) | Self::Full(types) = self { types } else { &[] }
+    }
+
     /// Turns the locals of the frame before into those of this one.
     pub fn apply(&self, locals: &mut Vec<Type>) -> Result<()> {
         match self {

@@ -25,8 +25,10 @@ mod coverage;
 mod filters;
 mod inlined;
 mod model;
+mod written;
 
 pub use counter::{Counter, Counters};
 pub use coverage::{Coverage, Line};
 pub use inlined::{Inlined, InlinedLines};
 pub use model::{ClassModel, MethodModel};
+pub use written::written_instructions;

@@ -1,0 +1,17 @@
+//! The instructions that stand for something in the source.
+
+use firsthand_classfile::ClassFile;
+use firsthand_probes::{ClassPlan, MethodPlan};
+
+use crate::filters::{self, Class, Method};
+
+/// For each of [`ClassPlan::methods`], its instructions that no compiler made up, each together with its copies.
+pub fn written_instructions(class: &ClassFile<'_>, plan: &ClassPlan) -> Vec<Vec<Vec<usize>>> {
+    let class = Class::new(class, plan);
+    let of_method = |method: &MethodPlan| {
+        let Some(verdict) = filters::run(&Method::new(&class, method)) else { return Vec::new() };
+        let own = verdict.counted().filter(|at| verdict.replacement(*at).is_none());
+        own.map(|at| verdict.copies(at).collect()).collect()
+    };
+    plan.methods.iter().map(of_method).collect()
+}
