@@ -36,7 +36,7 @@ impl Workshop {
         let own: Vec<_> = self.class_path.last().cloned().into_iter().chain(tools.exists().then_some(tools)).collect();
         let mut java = jdk.command(&own, &folder)?;
         java.current_dir(&folder).args(["-Xss16m", "-XX:+UseSerialGC", "dev.firsthand.worker.Compiler"]);
-        let mut process = Process::start(&mut java, &folder.join("log"), true)?;
+        let mut process = Process::start(&mut java, &folder.join("log"))?;
         let mut settings =
             vec![self.project.encoding.clone().unwrap_or("UTF-8".into()), jdk::joined(&self.class_path)?];
         settings.extend(self.level());

@@ -10,6 +10,8 @@ mod jdk;
 mod launcher;
 mod process;
 mod runner;
+mod selector;
+mod session;
 mod syntax;
 
 use std::fs;
@@ -22,6 +24,8 @@ use firsthand_project::Project;
 pub use compiler::{Compiled, Compiler};
 pub use error::{Error, Result};
 pub use runner::{Job, Part, Ran, Seen, Starter, Status, Test, Value};
+pub use selector::{Selector, Suites, containers};
+pub use session::{Launch, Session, Silence};
 pub use syntax::{ClassInfo, FlatNode, Parsed, Role, Symbol, SymbolKind, Unit};
 
 use crate::copy::WorkingCopy;
@@ -50,11 +54,7 @@ impl Workshop {
     pub fn open(project: &Project) -> Result<Self> {
         let (jdk, scratch) = (Jdk::of(project)?, Scratch::new()?);
         let own = scratch.path().join("worker");
-        let package = own.join("dev/firsthand/worker");
-        fs::create_dir_all(&package).map_err(io_error("create", &package))?;
-        for (name, bytes) in CLASSES {
-            fs::write(package.join(name), bytes).map_err(io_error("write", &package))?;
-        }
+        write_files(&own, CLASSES.iter().copied())?;
         let mut class_path: Vec<PathBuf> = Vec::new();
         for entry in
             [&project.classpath, &project.module_path, &project.test_classes, &project.classes].into_iter().flatten()
@@ -80,6 +80,15 @@ impl Workshop {
         Ok(folder)
     }
 
+    /// A new [`Self::folder`] that holds these files, which are named by relative paths.
+    pub fn folder_with<N: AsRef<Path>, B: AsRef<[u8]>>(
+        &self,
+        files: impl IntoIterator<Item = (N, B)>,
+    ) -> Result<PathBuf> {
+        let folder = self.folder()?;
+        write_files(&folder, files).map(|()| folder)
+    }
+
     /// What is copied: the working folder, or the module around it, whose files tests reach through `basedir`.
     fn module_dir(&self) -> &Path {
         let Project { root, test_sources, .. } = &self.project;
@@ -90,6 +99,14 @@ impl Workshop {
     fn working_dir(&self) -> &Path {
         self.project.working_dir.as_deref().unwrap_or(&self.project.root)
     }
+}
+
+fn write_files<N: AsRef<Path>, B: AsRef<[u8]>>(folder: &Path, files: impl IntoIterator<Item = (N, B)>) -> Result<()> {
+    files.into_iter().try_for_each(|(name, bytes)| {
+        let file = folder.join(name);
+        let written = fs::create_dir_all(file.parent().unwrap_or(folder)).and_then(|()| fs::write(&file, bytes));
+        written.map_err(io_error("write", &file))
+    })
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> std::sync::MutexGuard<'_, T> {

@@ -51,10 +51,10 @@ pub struct Process {
 }
 
 impl Process {
-    /// Its standard error goes to `log`, and so does its output unless it `answers` there.
-    pub fn start(command: &mut Command, log: &Path, answers: bool) -> Result<Self> {
-        let file = || File::options().create(true).append(true).open(log).map_err(io_error("create", log));
-        command.stdin(Stdio::piped()).stderr(file()?).stdout(if answers { Stdio::piped() } else { file()?.into() });
+    /// Its standard error goes to `log`.
+    pub fn start(command: &mut Command, log: &Path) -> Result<Self> {
+        let file = File::options().create(true).append(true).open(log).map_err(io_error("create", log))?;
+        command.stdin(Stdio::piped()).stderr(file).stdout(Stdio::piped());
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(command, 0);
         let mut children = lock(&CHILDREN);
@@ -103,6 +103,13 @@ impl Drop for Process {
         let _ = self.child.wait();
         lock(&CHILDREN).retain(|id| *id != self.child.id());
     }
+}
+
+/// Until the log is a megabyte long.
+pub fn append_to_log(log: &Path, line: &[u8]) {
+    let file =
+        File::options().append(true).open(log).ok().filter(|it| it.metadata().is_ok_and(|it| it.len() < 1 << 20));
+    let _ = file.map(|mut file| file.write_all(&[line, b"\n"].concat()));
 }
 
 #[cfg(unix)]

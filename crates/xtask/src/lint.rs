@@ -11,8 +11,7 @@ use crate::shell;
 const JAVA_FORMATTER: &str = "com.google.googlejavaformat:google-java-format:1.28.0:all-deps";
 
 /// Test fixtures are not among these, since their line numbers and layout are what they test.
-const JAVA_FOLDERS: [&str; 6] =
-    ["jvm-agent/runtime", "maven-plugin", "gradle-plugin", "examples", "crates/xtask/java", "crates/worker/java"];
+const JAVA_FOLDERS: [&str; 4] = ["jvm-agent/runtime", "maven-plugin", "gradle-plugin", "examples"];
 
 pub fn run(fix: bool) -> Result<()> {
     let advice = "the sources above are not formatted; run `cargo xtask lint --fix`";
@@ -34,7 +33,10 @@ pub fn run(fix: bool) -> Result<()> {
 
 fn java_sources() -> Vec<PathBuf> {
     let root = files::workspace();
-    (JAVA_FOLDERS.iter().flat_map(|folder| files::with_extension(&root.join(folder), "java")))
+    let crates = std::fs::read_dir(root.join("crates")).into_iter().flatten().flatten();
+    let of_crates = crates.map(|entry| entry.path().join("java")).filter(|folder| folder.is_dir());
+    (JAVA_FOLDERS.iter().map(|folder| root.join(folder)).chain(of_crates))
+        .flat_map(|folder| files::with_extension(&folder, "java"))
         .filter_map(|file| Some(file.strip_prefix(root).ok()?.to_owned()))
         .filter(|file| !file.iter().any(|folder| folder == "target" || folder == "build"))
         .collect()

@@ -1,0 +1,236 @@
+package dev.firsthand.worker;
+
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Field;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Enumeration;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.Vector;
+
+/** Runs part of a JUnit 3 suite, inside the decorators that the suite puts around it. */
+final class JUnit3 {
+  private static final String CASE = "junit.framework.TestCase";
+  private static final String SUITE = "junit.framework.TestSuite";
+  private static final String DECORATOR = "junit.extensions.TestDecorator";
+
+  private final boolean keepsSuites;
+
+  /** Building a suite constructs all its tests, so it is kept while its tests can be made anew. */
+  private final Map<Class<?>, Node> suites = new HashMap<>();
+
+  JUnit3(boolean keepsSuites) {
+    this.keepsSuites = keepsSuites;
+  }
+
+  static boolean takes(Class<?> entry) {
+    return Reflect.annotation(entry, "org.junit.runner.RunWith") == null
+        && (Reflect.extendsClass(entry, CASE) || suiteMethod(entry) != null);
+  }
+
+  private static Method suiteMethod(Class<?> entry) {
+    try {
+      Method suite = entry.getMethod("suite");
+      return Modifier.isStatic(suite.getModifiers()) ? suite : null;
+    } catch (NoSuchMethodException e) {
+      return null;
+    }
+  }
+
+  void run(Class<?> entry, Batch batch) throws ReflectiveOperationException {
+    Node root = suites.remove(entry);
+    if (root == null) {
+      Method suite = suiteMethod(entry);
+      Object whole =
+          suite != null
+              ? suite.invoke(null)
+              : Class.forName(SUITE).getConstructor(Class.class).newInstance(entry);
+      root = new Node(whole, new HashMap<>());
+    }
+    Run run = new Run(batch);
+    Object chosen = run.prune(root);
+    if (keepsSuites && !run.spendsInstance) {
+      suites.put(entry, root);
+    }
+    if (chosen != null) {
+      run.start(chosen);
+    }
+    // A suite method that a class inherits does not list the class's own tests.
+    for (Selector test : batch.tests) {
+      if (!run.found.contains(test)
+          && test.className.equals(test.entry)
+          && !test.method.isEmpty()) {
+        run.start(create(entry, test.method));
+      }
+    }
+  }
+
+  private static Object create(Class<?> type, String name) throws ReflectiveOperationException {
+    Method create = Class.forName(SUITE).getMethod("createTest", Class.class, String.class);
+    return create.invoke(null, type, name);
+  }
+
+  /** A test, suite or decorator, with the children that it was built with. */
+  private static final class Node {
+    final Object test;
+    final List<Node> children = new ArrayList<>();
+
+    /** Where it holds its children; null for a test. */
+    Field holder;
+
+    /** Null unless it is a test case. */
+    String name;
+
+    /** Whether its class and name say all there is to it. */
+    boolean isPlain;
+
+    Node(Object test, Map<String, Node> cases) throws ReflectiveOperationException {
+      this.test = test;
+      Class<?> type = test.getClass();
+      if (Reflect.extendsClass(type, SUITE)) {
+        holder = Reflect.field(Class.forName(SUITE), "fTests");
+        for (Object child : Collections.list((Enumeration<?>) Reflect.get(test, "tests"))) {
+          children.add(new Node(child, cases));
+        }
+      } else if (Reflect.extendsClass(type, DECORATOR)) {
+        holder = Reflect.field(Class.forName(DECORATOR), "fTest");
+        children.add(new Node(holder.get(test), cases));
+      } else if (Reflect.extendsClass(type, CASE)) {
+        name = String.valueOf(Reflect.get(test, "getName"));
+        Node twin = cases.put(type.getName() + ' ' + name, this);
+        isPlain = twin == null && takesOnlyAName(type);
+        if (twin != null) {
+          twin.isPlain = false;
+        }
+      }
+    }
+
+    private static boolean takesOnlyAName(Class<?> type) {
+      for (Constructor<?> constructor : type.getDeclaredConstructors()) {
+        Class<?>[] parameters = constructor.getParameterTypes();
+        if (!Modifier.isPublic(constructor.getModifiers())
+            || parameters.length > 1
+            || (parameters.length == 1 && parameters[0] != String.class)) {
+          return false;
+        }
+      }
+      return Modifier.isPublic(type.getModifiers());
+    }
+  }
+
+  private final class Run {
+    final Batch batch;
+    final Set<Selector> found = new HashSet<>();
+    final Class<?> tests = Class.forName("junit.framework.Test");
+    final Class<?> results = Class.forName("junit.framework.TestResult");
+    final Object result = results.getConstructor().newInstance();
+    boolean spendsInstance;
+
+    /** The test that is being made anew, and has been announced. */
+    Selector announced;
+
+    Run(Batch batch) throws ReflectiveOperationException {
+      this.batch = batch;
+      Class<?> listeners = Class.forName("junit.framework.TestListener");
+      Object listener = Reflect.implement(listeners, this::hear);
+      results.getMethod("addListener", listeners).invoke(result, listener);
+    }
+
+    void start(Object test) throws ReflectiveOperationException {
+      tests.getMethod("run", results).invoke(test, result);
+    }
+
+    /** Leaves only the chosen tests in the node, and returns it, or null if there are none. */
+    Object prune(Node node) throws ReflectiveOperationException {
+      if (node.holder == null) {
+        return node.name == null ? pruneOther(node) : pruneCase(node);
+      }
+      Vector<Object> kept = new Vector<>();
+      for (Node child : node.children) {
+        Object test = prune(child);
+        if (test != null) {
+          kept.add(test);
+        }
+      }
+      if (kept.isEmpty()) {
+        return null;
+      }
+      node.holder.set(node.test, node.holder.getName().equals("fTest") ? kept.get(0) : kept);
+      return node.test;
+    }
+
+    private Object pruneCase(Node node) {
+      Selector test = batch.find(node.test.getClass().getName(), node.name);
+      if (test == null) {
+        return null;
+      }
+      found.add(test);
+      if (!node.isPlain || !keepsSuites) {
+        spendsInstance = true;
+        return node.test;
+      }
+      return Reflect.implement(
+          tests, (method, arguments) -> method.equals("run") ? runAnew(node, test) : (Object) 1);
+    }
+
+    /** An adapter around a JUnit 4 class runs whole. */
+    private Object pruneOther(Node node) {
+      boolean isWanted = batch.findShown(node.test.toString()) != null;
+      for (Selector test : batch.tests) {
+        if (test.className.equals(node.test.toString())) {
+          found.add(test);
+          isWanted = true;
+        }
+      }
+      spendsInstance |= isWanted;
+      return isWanted ? node.test : null;
+    }
+
+    private Object runAnew(Node node, Selector test) {
+      announced = test;
+      batch.started(test);
+      try {
+        start(create(node.test.getClass(), node.name));
+      } catch (InvocationTargetException e) {
+        batch.listener.failed(test, e.getCause());
+      } catch (ReflectiveOperationException e) {
+        batch.listener.failed(test, e);
+      }
+      announced = null;
+      return null;
+    }
+
+    private Object hear(String event, Object[] arguments) {
+      Object subject = arguments[0];
+      boolean isCase = Reflect.extendsClass(subject.getClass(), CASE);
+      Selector test = announced;
+      if (test == null) {
+        test =
+            isCase
+                ? batch.find(subject.getClass().getName(), "" + Reflect.get(subject, "getName"))
+                : batch.findShown(subject.toString());
+      }
+      if (event.equals("startTest")) {
+        batch.started(announced == null ? test : null);
+      } else if (test != null && event.equals("endTest")) {
+        batch.listener.finished(test, true);
+      } else if (test != null) {
+        batch.listener.failed(test, (Throwable) arguments[1]);
+      } else if (arguments.length > 1 && !subject.getClass().getName().endsWith("Facade")) {
+        // Not a test of an adapter that runs only because its neighbour was chosen.
+        batch.failedAround((Throwable) arguments[1]);
+      }
+      if (batch.listener.hasHeardEnough()) {
+        Reflect.get(result, "stop");
+      }
+      return null;
+    }
+  }
+}

@@ -1,0 +1,83 @@
+package dev.firsthand.worker;
+
+import org.junit.runner.Description;
+import org.junit.runner.manipulation.Filter;
+import org.junit.runner.notification.Failure;
+import org.junit.runner.notification.RunListener;
+
+/** Runs part of a JUnit 4 class or suite with its own runner. */
+final class JUnit4 extends RunListener {
+  private final Batch batch;
+  private final Object notifier;
+  private boolean isComplete;
+
+  private JUnit4(Batch batch, Object notifier) {
+    this.batch = batch;
+    this.notifier = notifier;
+  }
+
+  static void run(Class<?> entry, Batch batch) throws ReflectiveOperationException {
+    Class<?> requests = Class.forName("org.junit.runner.Request");
+    Class<?> notifiers = Class.forName("org.junit.runner.notification.RunNotifier");
+    Object whole = requests.getMethod("aClass", Class.class).invoke(null, entry);
+    Object part = requests.getMethod("filterWith", Filter.class).invoke(whole, new Chosen(batch));
+    Object runner = requests.getMethod("getRunner").invoke(part);
+    Object notifier = notifiers.getConstructor().newInstance();
+    notifiers
+        .getMethod("addListener", RunListener.class)
+        .invoke(notifier, new JUnit4(batch, notifier));
+    Class.forName("org.junit.runner.Runner").getMethod("run", notifiers).invoke(runner, notifier);
+  }
+
+  @Override
+  public void testStarted(Description description) {
+    isComplete = true;
+    batch.started(batch.findShown(description.getDisplayName()));
+  }
+
+  @Override
+  public void testFailure(Failure failure) {
+    String shown = failure.getDescription().getDisplayName();
+    Selector test = batch.findShown(shown);
+    if (test != null) {
+      batch.listener.failed(test, failure.getException());
+    } else if (!shown.endsWith(")") || shown.startsWith("initializationError(")) {
+      batch.failedAround(failure.getException());
+    }
+  }
+
+  @Override
+  public void testAssumptionFailure(Failure failure) {
+    isComplete = false;
+  }
+
+  @Override
+  public void testFinished(Description description) {
+    Selector test = batch.findShown(description.getDisplayName());
+    if (test != null) {
+      batch.listener.finished(test, isComplete);
+    }
+    if (batch.listener.hasHeardEnough()) {
+      Reflect.get(notifier, "pleaseStop");
+    }
+  }
+
+  private static final class Chosen extends Filter {
+    private final Batch batch;
+
+    Chosen(Batch batch) {
+      this.batch = batch;
+    }
+
+    @Override
+    public boolean shouldRun(Description description) {
+      return batch.findShown(description.getDisplayName()) != null
+          || description.getChildren().stream().anyMatch(this::shouldRun);
+    }
+
+    @Override
+    public String describe() {
+      return "the chosen tests";
+    }
+  }
+}
