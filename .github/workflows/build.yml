@@ -29,10 +29,18 @@ jobs:
         with: { distribution: temurin, java-version: "17", cache: maven }
       - uses: mamba-org/setup-micromamba@v2
         with: { init-shell: none }
+      # A browser and a driver of one version. `cargo xtask test` installs lcov with the system's package manager.
+      - id: chrome
+        if: runner.os != 'Linux'
+        uses: browser-actions/setup-chrome@v2
+        with: { install-chromedriver: true }
       - if: runner.os == 'Linux'
         run: .ci/run
       - if: runner.os != 'Linux'
         run: cargo xtask test
+        env:
+          FIRSTHAND_CHROMIUM: ${{ steps.chrome.outputs.chrome-path }}
+          FIRSTHAND_CHROMEDRIVER: ${{ steps.chrome.outputs.chromedriver-path }}
 
   dist:
     runs-on: ubuntu-24.04

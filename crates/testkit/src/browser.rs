@@ -1,14 +1,16 @@
 //! A headless Chromium, driven through chromedriver by the WebDriver protocol.
 
 use std::io::{BufRead, BufReader};
-use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
+use std::path::Path;
+use std::process::{Child, Stdio};
 use std::time::{Duration, Instant};
-use std::{env, io, thread};
+use std::{io, thread};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 use tempfile::TempDir;
+
+use crate::Tool;
 
 /// WebDriver's codes for keys that type no letter.
 pub const ENTER: &str = "\u{e007}";
@@ -29,8 +31,7 @@ pub struct Browser {
 
 impl Browser {
     pub fn start() -> Browser {
-        let chromium = program("FIRSTHAND_CHROMIUM", &["chromium", "chromium-browser", "google-chrome", "chrome"]);
-        let mut driver = Command::new(program("FIRSTHAND_CHROMEDRIVER", &["chromedriver"]));
+        let (chromium, mut driver) = (Tool::Chromium.path(), Tool::Chromedriver.command());
         let mut driver = driver.arg("--port=0").stdout(Stdio::piped()).spawn().expect("chromedriver can be started");
         let mut output = BufReader::new(driver.stdout.take().expect("its output is piped"));
         let port = (&mut output).lines().map_while(Result::ok).find_map(|line| {
@@ -166,14 +167,4 @@ impl Drop for Browser {
         let _ = self.driver.kill();
         let _ = self.driver.wait();
     }
-}
-
-fn program(variable: &str, names: &[&str]) -> PathBuf {
-    let path = env::var_os("PATH").unwrap_or_default();
-    let files = names.iter().map(|name| format!("{name}{}", env::consts::EXE_SUFFIX));
-    let mut on_path = files.flat_map(|file| env::split_paths(&path).map(move |folder| folder.join(&file)));
-    let found = env::var_os(variable).map(PathBuf::from).or_else(|| on_path.find(|file| file.is_file()));
-    found.filter(|file| file.is_file()).unwrap_or_else(|| {
-        panic!("cannot find {}; install it (Debian: chromium and chromium-driver), or set {variable} to it", names[0])
-    })
 }

@@ -28,9 +28,11 @@ mod process;
 mod product;
 mod project;
 mod recording;
+mod tool;
 
 pub use jdk::Jdk;
 pub use process::{Outcome, class_path, run};
 pub use product::{Profile, agent, cli};
 pub use project::{Project, ProjectBuilder};
 pub use recording::{Jvm, Recording};
+pub use tool::Tool;

@@ -11,6 +11,7 @@ mod shell;
 mod suggest;
 mod suite;
 mod table;
+mod tools;
 mod tour;
 
 use std::num::NonZeroUsize;
@@ -25,7 +26,7 @@ use firsthand_testkit::{Jdk, files, maven, plugin};
 #[derive(Debug, Parser)]
 #[command(bin_name = "cargo xtask", about = "Builds, tests and measures Firsthand")]
 enum Task {
-    /// Run all tests; needs Rust, JDK 17 or newer, Maven, Chromium with chromedriver, and lcov, and installs Gradle
+    /// Run all tests; needs Rust, JDK 17 or newer and Maven, and installs Gradle, Chromium, chromedriver and lcov
     Test,
     /// Check rustfmt, Clippy and google-java-format
     Lint {
@@ -134,6 +135,7 @@ fn test() -> Result<()> {
         jdk.home().display()
     );
     firsthand_testkit::run(maven::command().arg("--version")).success();
+    tools::install_missing()?;
     shell::run(&mut shell::cargo_test()?)
 }
 

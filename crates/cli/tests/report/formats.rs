@@ -130,12 +130,11 @@ fn genhtml(project: &Project, tracefile: &str) -> (String, tempfile::TempDir) {
     let folder = files::scratch();
     files::write(&folder.path().join("lcov.info"), tracefile);
     let repository = project.root().ancestors().find(|it| it.join(".git").exists()).unwrap_or(project.root());
-    let mut genhtml = Command::new("genhtml");
+    let mut genhtml = firsthand_testkit::Tool::Genhtml.command();
     genhtml
         .current_dir(repository)
         .args(["--branch-coverage", "--show-details", "--output-directory"])
         .arg(folder.path());
-    assert!(Command::new("genhtml").arg("--version").output().is_ok(), "cannot find genhtml; install the package lcov");
     let outcome = run(genhtml.arg(folder.path().join("lcov.info"))).success();
     assert_eq!(outcome.stderr, "");
     (outcome.stdout, folder)
