@@ -25,19 +25,25 @@ pub fn measure(rounds: usize, targets: &mut Targets) -> Result<()> {
     eprintln!("Testing {MODULES} modules");
     mvn(&["test", "jacoco:report"]);
 
-    let (mut theirs, mut ours) = (Series::default(), Series::default());
+    // Each way of ours has JaCoCo's goals in the same build.
+    let ways = [("with HTML", "-Dfirsthand.skipHtml=false"), ("without HTML", "-Dfirsthand.skipHtml=true")];
+    let mut times = ways.map(|_| (Series::default(), Series::default()));
     for _ in 0..rounds {
-        let (jacoco, firsthand) = seconds(&mvn(&["--offline", "jacoco:report", "firsthand:report"]))?;
-        theirs.push(jacoco);
-        ours.push(firsthand);
+        for ((_, option), (theirs, ours)) in ways.iter().zip(&mut times) {
+            let (jacoco, firsthand) = seconds(&mvn(&["--offline", "jacoco:report", "firsthand:report", option]))?;
+            theirs.push(jacoco);
+            ours.push(firsthand);
+        }
     }
     let tests = &files::read_json(&scratch.path().join("target/firsthand/report.json"))["tests"]["count"];
-    let mut table = Table::new(&["modules", "classes", "tests", "`jacoco:report`, s", "Firsthand's summary, s"]);
-    let sizes = [MODULES.to_string(), (MODULES * CLASSES_PER_MODULE).to_string(), tests.to_string()];
-    table.row(sizes.into_iter().chain([theirs.summary(2), ours.summary(2)]));
-    println!("Each tool's goals in one Maven build, by the time stamps of its log. Both write HTML.\n\n{table}");
-    let name = format!("{MODULES} modules");
-    targets.add("summary time ÷ `jacoco:report`'s", &name, ratio(ours.median(), theirs.median()), 0.1, None);
+    let mut table = Table::new(&["our summary", "`jacoco:report`, s", "`firsthand:report`, s"]);
+    for ((way, _), (theirs, ours)) in ways.iter().zip(times) {
+        table.row([way.to_string(), theirs.summary(2), ours.summary(2)]);
+        let name = format!("{MODULES} modules, {way}");
+        targets.add("summary time ÷ `jacoco:report`'s", &name, ratio(ours.median(), theirs.median()), 0.1, None);
+    }
+    let size = format!("{MODULES} modules, {} classes and {tests} tests", MODULES * CLASSES_PER_MODULE);
+    println!("{size}. Each tool's goals in one Maven build, by the time stamps of its log.\n\n{table}");
     Ok(())
 }
 
