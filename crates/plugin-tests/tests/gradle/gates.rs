@@ -22,6 +22,8 @@ fn a_rule_fails_check_until_the_test_that_it_names_is_added() {
     );
     let outcome = build.gradle("check -Pfirsthand.markdown=build/summary.md");
     assert!(files::read(&build.path("build/summary.md")).contains("max-sibling-candidates"), "{outcome}");
+    let pages = files::with_extension(&build.path("build/reports/firsthand"), "js");
+    assert!(pages.iter().any(|page| files::read(page).contains("2 of 2 rules failed")));
     let candidates = "max-sibling-candidates 1: the number of sibling candidates is 2";
     let method = "shop.GiftCard.refund(long): line coverage is 0%";
     let advice = "adapt CreditCardTest.refundsPartOfACharge";

@@ -9,20 +9,36 @@ fn totals(xml: &str) -> &str {
     xml.rsplit_once("</package>").unwrap().1.trim()
 }
 
-#[test]
-fn jacoco_reports_the_same_with_us_and_we_write_what_it_does() {
+/// Downloads JaCoCo, and returns the lines that apply its plugin.
+fn jacoco_plugin() -> String {
     let version = jacoco::VERSION;
     maven::resolve(&[
         &format!("org.jacoco:org.jacoco.agent:{version}"),
         &format!("org.jacoco:org.jacoco.ant:{version}"),
     ]);
+    format!("apply plugin: 'jacoco'\njacoco.toolVersion = '{version}'")
+}
+
+#[test]
+fn no_projects_file_is_overwritten_and_that_of_a_project_without_tests_is_not_merged() {
+    let build = Build::library(&["fines", "loans"]);
+    let words = "test -Pfirsthand.jacocoExec=loans/build/jacoco/test.exec";
+    let outcome = build.append("loans/build.gradle", &jacoco_plugin()).gradle(words).success();
+    assert_says(&outcome, &["test.exec, which JaCoCo's agent writes"]);
+
+    // As if `fines` once had the test that is gone now.
+    std::fs::rename(build.path("loans/build/jacoco/test.exec"), build.path("fines/build/old.exec")).unwrap();
+    build.edit("loans/src/test/java/loans/LoanTest.java", "tariff.daysUntilCapped()", "20").gradle(words).success();
+    assert_eq!(reach(&build.report(), "Tariff.daysUntilCapped"), "missed");
+}
+
+#[test]
+fn jacoco_reports_the_same_with_us_and_we_write_what_it_does() {
     let build = Build::shop();
-    build.configure(&format!(
-        "apply plugin: 'jacoco'
-         jacoco.toolVersion = '{version}'
-         tasks.named('jacocoTestReport') {{ reports.xml.required = true; reports.html.required = false }}
-         firsthand.jacocoXml = layout.buildDirectory.file('ours.xml')"
-    ));
+    build.configure(&jacoco_plugin()).configure(
+        "tasks.named('jacocoTestReport') { reports.xml.required = true; reports.html.required = false }
+         firsthand.jacocoXml = layout.buildDirectory.file('ours.xml')",
+    );
     let theirs = || files::read(&build.path("build/reports/jacoco/test/jacocoTestReport.xml"));
     build.gradle("test jacocoTestReport -Pfirsthand.skip").success();
     let alone = theirs();

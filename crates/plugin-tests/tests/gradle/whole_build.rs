@@ -4,12 +4,17 @@ use firsthand_testkit::{cli, files, plugin, run};
 
 use crate::build::{Build, PLUGIN, assert_failed, assert_one_line, assert_says, reach, repository};
 
-const FEE: &str = "package fees;\npublic class Fee {\n int of(int n) {\n n++;\n n++;\n n++;\n return n; } }";
+const FEE: &str =
+    "package fees;\npublic class Fee {\n public int of(int n) {\n if (n > 1)\n n++;\n n++;\n return n; } }";
 
 #[test]
 fn all_projects_get_one_summary_and_one_gate_and_part_of_them_gets_neither() {
     let build = Build::library(&["fines", "loans", "fees", "desk"]);
-    build.write("fees/src/main/java/fees/Fee.java", FEE).configure("firsthand { minLineCoverage = 0.8 }");
+    // More findings than fit the summary.
+    for name in ["Fee", "Levy", "Toll", "Rate", "Sum", "Tax"] {
+        build.write(&format!("fees/src/main/java/fees/{name}.java"), &FEE.replace("Fee", name));
+    }
+    build.configure("firsthand { minLineCoverage = 0.8 }");
     // A project of tests alone, which calls the application through another project's fixtures.
     build.append("fines/build.gradle", "apply plugin: 'java-test-fixtures'");
     let fixture =
@@ -26,7 +31,11 @@ fn all_projects_get_one_summary_and_one_gate_and_part_of_them_gets_neither() {
         before.contains(":loans:test\n") && before.contains(":desk:test\n") && !before.contains("Firsthand"),
         "{outcome}"
     );
-    assert!(summary.lines().take_while(|line| !line.starts_with("> Task")).count() <= 20, "{outcome}");
+    let (head, findings) = summary.split_once("\n\n").unwrap();
+    let findings = findings.lines().take_while(|line| line.starts_with("Worth a test") || line.starts_with("  "));
+    let report_lines = head.lines().count() + 1 + findings.count();
+    let verdict = &outcome.stderr[outcome.stderr.find("Firsthand:").unwrap()..];
+    assert!(report_lines + verdict.lines().take_while(|line| !line.is_empty()).count() <= 20, "{outcome}");
     let report = build.report();
     assert_eq!(["Tariff.fineFor", "Fee.of", "Fines.of"].map(|it| reach(&report, it)), ["direct", "missed", "absent"]);
     // The root's folder stands for the whole build on the command line too.
@@ -44,6 +53,15 @@ fn all_projects_get_one_summary_and_one_gate_and_part_of_them_gets_neither() {
 
     let outcome = build.append("fees/build.gradle", "firsthand.skip = true").gradle("firsthandCheck").success();
     assert_says(&outcome, &["3 tests ran", "1 rule passed"]);
+
+    // The report waits for the gate, but not in vain.
+    build.configure(
+        "def lint = tasks.register('lint') { mustRunAfter 'firsthandReport'; doLast { throw new GradleException() } }
+         tasks.named('firsthandCheck') { dependsOn lint }",
+    );
+    let outcome = build.gradle("firsthandCheck");
+    assert_failed(&outcome, &[":lint"]);
+    assert_one_line(&outcome, "3 tests ran");
 }
 
 #[test]
@@ -79,6 +97,13 @@ fn shards_from_other_checkouts_combine_and_a_project_can_be_a_fixture() {
     let outcome = last.gradle_with(words, |gradle| gradle.arg(format!("-Pfirsthand.shards={shards}"))).success();
     assert_says(&outcome, &["2 tests ran", "1 rule passed"]);
     assert!(!outcome.stdout.contains(":test"), "{outcome}");
+
+    // What this checkout recorded earlier counts only as a shard.
+    last.gradle("test").success();
+    let first = one.path("build/firsthand").display().to_string();
+    let gate = |shards: &str| last.gradle_with(words, |gradle| gradle.arg(format!("-Pfirsthand.shards={shards}")));
+    gate(&format!("{first},build/firsthand")).success();
+    assert_failed(&gate(&first), &["1 of 1 rule failed", "Tariff.daysUntilCapped"]);
 
     last.append("fines/build.gradle", "firsthand.testFixtures = true").gradle("test").success();
     assert_eq!(["Loan.renew", "Tariff.fineFor"].map(|it| reach(&last.report(), it).to_owned()), ["direct", "absent"]);

@@ -52,6 +52,17 @@ fn no_block_is_needed_on_the_command_line_and_one_in_the_top_pom_needs_extension
     let block = build.cut_block("parent/pom.xml");
     assert_combined(&build, &build.mvn(&[&goal("record"), "test", "--threads", "2"]).success(), 2);
 
+    // The rules would pass on the one module that has them, in this build and in the next.
+    let own = format!("<build><plugins>{block}</plugins></build></project>");
+    let outcome = build.edit("loans/pom.xml", "</project>", &own).mvn(&["test"]);
+    assert_failed(&outcome, &["cannot be checked: the plugin is missing in fines;", "set wholeBuild to false"]);
+    let outcome = build.mvn(&[&goal("check"), "-Dfirsthand.minLineCoverage=0"]);
+    assert_failed(&outcome, &["not recorded (the plugin is missing in fines)"]);
+    let left_out = "<properties><firsthand.skip>true</firsthand.skip></properties></project>";
+    let outcome = build.edit("fines/pom.xml", "</project>", left_out).mvn(&["test"]).success();
+    assert!(outcome.stdout.contains("2 rules passed") && !outcome.stdout.contains("is missing"), "{outcome}");
+    build.edit("fines/pom.xml", left_out, "</project>").edit("loans/pom.xml", &own, "</project>");
+
     let outcome = build.edit("pom.xml", "<plugins>", &format!("<plugins>{block}")).mvn(&["test"]);
     assert_failed(&outcome, &["the plugin is missing in fines and 1 more", "<extensions>true</extensions>"]);
 

@@ -43,6 +43,9 @@ fn rules_wait_for_failsafe_and_stop_the_build_before_it_installs() {
 fn a_build_that_leaves_tests_out_is_not_judged_and_one_that_cannot_be_recorded_fails() {
     let build = Build::shop();
     build.configure("<minLineCoverage>100%</minLineCoverage>");
+    // A `check` that is bound to a phase adds no line to those of `record`.
+    let bound = "<execution><id>gate</id><phase>test</phase><goals><goal>check</goal></goals></execution></executions>";
+    build.edit("pom.xml", "</executions>", bound);
     let warned = build.mvn(&["test", "-Dfirsthand.haltOnFailure=false"]).success();
     assert!(warned.stdout.contains("[WARNING] Firsthand: 1 of 1 rule failed"), "{warned}");
     assert_one_line(&build.mvn(&["test", "-DskipTests"]).success(), "INFO", "rules not evaluated");

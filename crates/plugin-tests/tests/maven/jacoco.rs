@@ -4,12 +4,11 @@ use std::fs;
 
 use firsthand_testkit::{Jdk, files, jacoco, run};
 
-use crate::build::{Build, TESTS, assert_one_line, entry};
+use crate::build::{Build, TESTS, assert_failed, assert_one_line, entry, reach};
 
 const REFUND: &str = "GiftCard.refund(J)V";
 
-fn with_jacoco(phase: &str) -> Build {
-    let build = Build::shop();
+fn with_jacoco(build: Build, phase: &str) -> Build {
     let plugin = format!(
         "<plugin><groupId>org.jacoco</groupId><artifactId>jacoco-maven-plugin</artifactId><version>{}</version>\
          <executions><execution><phase>{phase}</phase><goals><goal>prepare-agent</goal></goals></execution></executions>\
@@ -40,7 +39,7 @@ fn totals(xml: &str) -> Vec<&str> {
 
 #[test]
 fn both_record_when_jacoco_is_prepared_after_us_and_our_xml_has_its_counters() {
-    let build = with_jacoco("process-test-classes");
+    let build = with_jacoco(Build::shop(), "process-test-classes");
     build.configure_surefire("<argLine>@{argLine} -Xmx200m</argLine>");
     let outputs = ["-Dfirsthand.jacocoXml=target/ours/jacoco.xml", "-Dfirsthand.jacocoExec=target/ours.exec"];
     build.mvn(&[&["test"], &outputs[..]].concat()).success();
@@ -58,7 +57,7 @@ fn both_record_when_jacoco_is_prepared_after_us_and_our_xml_has_its_counters() {
 
 #[test]
 fn jacocos_stale_hits_are_not_merged_but_another_exec_file_is() {
-    let build = with_jacoco("initialize");
+    let build = with_jacoco(Build::shop(), "initialize");
     build.add_test("RefundTest", "GiftCard card = new GiftCard(9); card.charge(9); card.refund(9);");
     // Files from before the recording.
     build.mvn(&["test", "-Dfirsthand.skip"]).success();
@@ -92,7 +91,7 @@ fn jacocos_stale_hits_are_not_merged_but_another_exec_file_is() {
 fn a_broken_exec_file_costs_the_report_only_if_the_user_named_it() {
     let build = Build::shop();
     files::write(&build.path("target/coverage/other.exec"), "#!/bin/sh");
-    let outcome = build.mvn(&["test"]).success();
+    let outcome = build.mvn(&["test", "-Dfirsthand.minLineCoverage=50%"]).success();
     let warns = |line: &str| line.starts_with("[WARNING] Firsthand: merging none") && line.contains("other.exec");
     assert!(outcome.stdout.lines().any(warns), "{outcome}");
     assert_eq!(build.report()["tests"]["count"], TESTS);
@@ -103,11 +102,39 @@ fn a_broken_exec_file_costs_the_report_only_if_the_user_named_it() {
 
 #[test]
 fn jacocos_data_alone_gives_the_sibling_candidates() {
-    let build = with_jacoco("initialize");
+    let build = with_jacoco(Build::shop(), "initialize");
     assert_one_line(&build.mvn(&["firsthand:report"]).success(), "INFO", "run `mvn firsthand:record test`");
     build.mvn(&["test", "-Dfirsthand.skip"]).success();
     let outcome = build.mvn(&["firsthand:report"]).success();
     assert_one_line(&outcome, "INFO", "JaCoCo saw");
     assert!(outcome.stdout.contains("src/main/java/shop/GiftCard.java:"), "{outcome}");
     assert!(entry(&build.report(), "siblings", REFUND).is_some());
+
+    // So does its XML, with groups as in an aggregate report, and as an editor on Windows leaves it.
+    let (exec, xml) = (build.path("target/jacoco.exec"), build.path("jacoco.xml"));
+    run(&mut jacoco::xml_report(&exec, &build.path("target/classes"), &xml)).success();
+    assert!(files::read(&xml).contains("<!DOCTYPE"));
+    build.edit("jacoco.xml", "<package ", "<group name=\"shop\">\r\n<package ");
+    build.edit("jacoco.xml", "</package>", "</package>\r\n</group>").edit("jacoco.xml", "<?xml", "\u{feff}<?xml");
+    let whole = fs::read(&exec).unwrap();
+    files::write(&build.path("cut.exec"), &whole[..whole.len() - 3]);
+    build.remove("target/jacoco.exec").remove("target/firsthand/report.json");
+    build.mvn(&["firsthand:report", "-Dfirsthand.jacocoFiles=jacoco.xml"]).success();
+    assert!(entry(&build.report(), "siblings", REFUND).is_some());
+    let cut = build.mvn(&["firsthand:check", "-Dfirsthand.minLineCoverage=0", "-Dfirsthand.jacocoFiles=cut.exec"]);
+    assert_failed(&cut, &["cut.exec", "it is cut off"]);
+}
+
+#[test]
+fn in_a_whole_build_no_modules_file_is_overwritten_and_that_of_a_module_without_tests_is_not_merged() {
+    let build = with_jacoco(Build::library(), "initialize");
+    let theirs = build.path("loans/target/jacoco.exec");
+    let outcome = build.mvn(&["test", "-Dfirsthand.jacocoExec=loans/target/jacoco.exec"]).success();
+    assert!(outcome.stdout.contains("jacoco.exec, which JaCoCo's agent writes"), "{outcome}");
+
+    // As if `fines` once had the test that is gone now.
+    fs::rename(&theirs, build.path("fines/target/old.exec")).unwrap();
+    build.edit("loans/src/test/java/loans/LoanTest.java", "tariff.daysUntilCapped()", "20");
+    build.mvn(&["test", "-Dfirsthand.jacocoExec=loans/target/jacoco.exec"]).success();
+    assert_eq!(reach(&build.report(), "daysUntilCapped"), "missed");
 }

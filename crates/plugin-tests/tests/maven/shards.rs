@@ -4,7 +4,7 @@ use std::process::Command;
 
 use firsthand_testkit::{cli, files, run};
 
-use crate::build::{Build, reach};
+use crate::build::{Build, assert_failed, reach};
 
 #[test]
 fn shards_from_other_paths_combine_into_one_report_and_gate() {
@@ -21,6 +21,14 @@ fn shards_from_other_paths_combine_into_one_report_and_gate() {
     let outcome = build.mvn(&["compile", "firsthand:report", "firsthand:check", shards]).success();
     assert!(outcome.stdout.contains("2 tests ran 100%") && outcome.stdout.contains("2 rules passed"), "{outcome}");
     assert_eq!(["renew", "daysUntilCapped"].map(|it| reach(&build.report(), it).to_owned()), ["direct"; 2]);
+
+    // What this checkout recorded earlier counts only as a shard, and a part that it ran since is no obstacle.
+    build.mvn(&["test"]).success();
+    let gate = |shards: &str| build.mvn(&["firsthand:check", &format!("-Dfirsthand.shards={shards}")]);
+    build.edit("pom.xml", "80%", "100%");
+    gate("target/firsthand,one/target/firsthand").success();
+    build.write("loans/target/firsthand/partial.txt", "-Dtest runs part of the suite");
+    assert_failed(&gate("one/target/firsthand"), &["1 of 2 rules failed", "Tariff.daysUntilCapped"]);
 
     let check = |shards: &[&str]| {
         let mut check = Command::new(cli());

@@ -77,6 +77,17 @@ fn failsafe_adds_to_the_report_and_the_next_build_starts_over() {
         assert_eq!(recordings(), full, "{selection}");
     }
 
+    // A switch of the project's own runs the two kinds of tests in two builds, which add up.
+    build.configure_surefire("<skipTests>${skipUTs}</skipTests>");
+    assert!(build.mvn(&["verify", "-DskipUTs"]).success().stdout.contains("12 tests ran"));
+    let profile = "<profiles><profile><id>it</id><properties><skipUTs>true</skipUTs></properties></profile></profiles>";
+    let outcome = build.edit("pom.xml", "<build>", &format!("{profile}<build>")).mvn(&["verify", "-Pit"]).success();
+    assert!(outcome.stdout.contains("12 tests ran"), "{outcome}");
+    // Tests that the POM has given up do not count with their old hits.
+    assert!(build.edit("pom.xml", "${skipUTs}", "true").mvn(&["verify"]).success().stdout.contains("1 test ran"));
+    assert!(!is_direct("GiftCard.charge(J)V"));
+    build.edit("pom.xml", "<skipTests>true", "<skipTests>false");
+
     // Only Failsafe cannot be recorded.
     build.edit(
         "pom.xml",

@@ -86,6 +86,14 @@ fn a_modules_own_rules_judge_its_classes_with_the_tests_of_all_and_its_globs_cou
         &["in fines, 1 of 2 rules failed", "line coverage is 100% (7 of 7 lines)", "Tariff.fineFor"],
     );
 
+    // A baseline is a rule too, also where the build has none.
+    let rules = files::read(&build.path("pom.xml"));
+    let rules = &rules[rules.find("<minLineCoverage>").unwrap()..rules.find("</configuration>").unwrap()];
+    let [rule, baseline] = ["<minDirectApiCoverage>99%</minDirectApiCoverage>", "<baseline>gaps.txt</baseline>"];
+    build.edit("pom.xml", rules, "").edit("fines/pom.xml", rule, baseline);
+    assert_failed(&build.mvn(&["firsthand:check"]), &["the rules cannot be checked", "gaps.txt"]);
+    build.edit("fines/pom.xml", baseline, rule);
+
     // Alone, it has no tests.
     let outcome =
         build.edit("fines/pom.xml", "<configuration>", "<configuration><wholeBuild>false</wholeBuild>").mvn(&["test"]);
@@ -113,4 +121,13 @@ fn a_module_of_test_helpers_is_test_code_and_a_failed_build_passes_no_gate() {
     let outcome = build.mvn(&["firsthand:report", "firsthand:check"]);
     assert!(outcome.stdout.contains("(1 failed)"), "{outcome}");
     assert_failed(&outcome, &["the build failed before it had tested all modules"]);
+
+    // So it is if the last module fails before its tests.
+    build.edit("fines/src/test/java/RedTest.java", "throw new Error();", "").remove("target/firsthand/partial.txt");
+    let stop = "<plugin><artifactId>maven-resources-plugin</artifactId><executions><execution>\
+                <phase>process-test-classes</phase><goals><goal>copy-resources</goal></goals></execution></executions></plugin>";
+    build.edit("loans/pom.xml", "</project>", &format!("<build><plugins>{stop}</plugins></build></project>"));
+    let outcome = build.mvn(&["test"]);
+    assert!(outcome.code == Some(1) && outcome.stdout.contains(":record (default) @ loans"), "{outcome}");
+    assert_failed(&build.mvn(&["firsthand:check"]), &["the build failed before it had tested all modules"]);
 }

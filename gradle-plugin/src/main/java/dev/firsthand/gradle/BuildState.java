@@ -16,6 +16,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import javax.inject.Inject;
+import org.gradle.api.logging.Logging;
 import org.gradle.api.provider.Property;
 import org.gradle.api.services.BuildService;
 import org.gradle.api.services.BuildServiceParameters;
@@ -27,7 +28,7 @@ import org.gradle.tooling.events.task.TaskOperationResult;
 
 /** What the tasks of one build share: its layout, the native files, and how the tests went. */
 abstract class BuildState
-    implements BuildService<BuildState.Parameters>, OperationCompletionListener {
+    implements BuildService<BuildState.Parameters>, OperationCompletionListener, AutoCloseable {
   /** Public for Gradle, which implements it. */
   public interface Parameters extends BuildServiceParameters {
     Property<Layout> getLayout();
@@ -43,6 +44,9 @@ abstract class BuildState
 
   /** By the task's path. */
   final Map<String, TestRun> runs = new ConcurrentHashMap<>();
+
+  /** The reports that wait for a gate, by their leader's path. */
+  final Map<String, String> heldReports = new ConcurrentHashMap<>();
 
   private final Set<String> said = ConcurrentHashMap.newKeySet();
   private final Map<List<File>, Firsthand> natives = new HashMap<>();
@@ -94,6 +98,12 @@ abstract class BuildState
       failed |= task.getResult() instanceof TaskFailureResult;
       notifyAll();
     }
+  }
+
+  /** Another task may have failed before the gate could run. */
+  @Override
+  public void close() {
+    heldReports.values().forEach(Logging.getLogger(BuildState.class)::lifecycle);
   }
 
   /** Waits for the news of tasks that Gradle is done with. Returns whether any task has failed. */

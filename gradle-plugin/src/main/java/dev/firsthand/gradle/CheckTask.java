@@ -3,10 +3,11 @@ package dev.firsthand.gradle;
 import dev.firsthand.launcher.Arguments;
 import dev.firsthand.launcher.FirsthandException;
 import dev.firsthand.launcher.Output;
+import dev.firsthand.launcher.Verdict;
 import java.io.File;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
-import java.util.regex.Matcher;
 import java.util.stream.Collectors;
 import org.gradle.api.tasks.UntrackedTask;
 import org.gradle.api.tasks.VerificationException;
@@ -21,14 +22,22 @@ public abstract class CheckTask extends FirsthandTask {
 
   @Override
   void execute(Subject subject) throws FirsthandException {
-    Tally tally = subject.tally(true);
-    if (tally.failed || isLetOff(subject, tally)) {
-      return;
+    String why;
+    try {
+      Tally tally = subject.tally(true);
+      why = tally.failed ? null : whyLetOff(subject, tally);
+      if (!tally.failed && why == null) {
+        enforce(subject, tally);
+      }
+    } finally {
+      subject.release(Collections.emptyList());
     }
-    if (!subject.hasCode() && tally.partial == null) {
-      subject.say("no rules to check, as there is no code");
-      return;
+    if (why != null) {
+      subject.say(why);
     }
+  }
+
+  private void enforce(Subject subject, Tally tally) throws FirsthandException {
     Module leader = subject.leader;
     new File(leader.data, JSON).delete();
     tally.requireComplete();
@@ -50,7 +59,7 @@ public abstract class CheckTask extends FirsthandTask {
       judge(subject, module, own.flag("allow-unmatched", true), failures);
     }
     if (!failures.isEmpty()) {
-      throw new VerificationException(String.join(System.lineSeparator(), failures));
+      throw new VerificationException(Subject.asOne(failures));
     }
   }
 
@@ -73,23 +82,23 @@ public abstract class CheckTask extends FirsthandTask {
           .option("html", leader.settings.skipHtml ? null : leader.html)
           .option("markdown", leader.exports.get("markdown"));
     }
+    if (subject.holdsReport()) {
+      arguments.flag("report", true);
+      // Without pages, the summary points to this file.
+      File reportJson = new File(leader.data, ReportTask.JSON);
+      arguments.option("report-json", leader.settings.skipHtml ? reportJson : null);
+    }
     Output output = subject.analyse("check", module.settings, arguments);
-    if (output.exitCode > 1 || output.out.isEmpty()) {
-      throw new FirsthandException(output.summary());
-    }
+    Verdict verdict = new Verdict(output, module == leader ? null : module.path);
     subject.relayWarnings(output);
-    String verdict = String.join(System.lineSeparator(), output.out);
-    if (module != leader) {
-      verdict =
-          verdict.replaceFirst(
-              "^Firsthand: ", "$0in " + Matcher.quoteReplacement(module.path) + ", ");
-    }
-    if (output.exitCode == 0) {
-      getLogger().lifecycle(verdict);
+    subject.release(verdict.report);
+    String text = Subject.asOne(verdict.lines);
+    if (verdict.passed) {
+      getLogger().lifecycle(text);
     } else if (module.settings.haltOnFailure) {
-      failures.add(verdict);
+      failures.add(text);
     } else {
-      getLogger().warn(verdict);
+      getLogger().warn(text);
     }
   }
 
@@ -102,19 +111,16 @@ public abstract class CheckTask extends FirsthandTask {
     getLogger().warn(message);
   }
 
-  /** As part of {@code check}, a build that leaves tests out passes, and says so. */
-  private static boolean isLetOff(Subject subject, Tally tally) {
-    boolean bound = subject.members.stream().anyMatch(module -> module.scheduled.contains("check"));
-    if (!bound || subject.isRequested(Wiring.CHECK)) {
-      return false;
-    }
+  /** Null if the rules must be checked. As part of {@code check}, leaving tests out passes. */
+  private static String whyLetOff(Subject subject, Tally tally) {
+    boolean bound =
+        subject.members.stream().anyMatch(module -> module.scheduled.contains("check"))
+            && !subject.isRequested(Wiring.CHECK);
     if (tally.partial != null) {
-      subject.say("rules not evaluated, as " + tally.partial);
-    } else if (tally.skips && !tally.hasRecorded() && tally.fault == null) {
-      subject.say("rules not evaluated, as the build skips the tests");
-    } else {
-      return false;
+      return bound ? "rules not evaluated, as " + tally.partial : null;
+    } else if (bound && tally.skips && !tally.hasRecorded() && tally.fault == null) {
+      return "rules not evaluated, as the build skips the tests";
     }
-    return true;
+    return subject.hasCode() ? null : "no rules to check, as there is no code";
   }
 }

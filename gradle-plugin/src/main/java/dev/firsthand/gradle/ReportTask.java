@@ -2,6 +2,7 @@ package dev.firsthand.gradle;
 
 import dev.firsthand.launcher.Arguments;
 import dev.firsthand.launcher.FirsthandException;
+import dev.firsthand.launcher.Output;
 import java.io.File;
 import java.util.Map;
 import org.gradle.api.tasks.UntrackedTask;
@@ -9,7 +10,7 @@ import org.gradle.api.tasks.UntrackedTask;
 /** Follows every test task, prints the report and writes its files. It never fails a build. */
 @UntrackedTask(because = "what it prints is its result")
 public abstract class ReportTask extends FirsthandTask {
-  private static final String JSON = "report.json";
+  static final String JSON = "report.json";
 
   /** Called by Gradle. */
   public ReportTask() {}
@@ -86,14 +87,16 @@ public abstract class ReportTask extends FirsthandTask {
             .option("html", leader.settings.skipHtml ? null : leader.html);
     for (Map.Entry<String, File> export : leader.exports.entrySet()) {
       File file = export.getValue();
-      if (isExec(export) && !subject.claim(file)) {
-        subject.warn(
-            "not writing " + file + ", which JaCoCo's agent writes; choose another jacocoExec");
-      } else {
+      if (!isExec(export) || subject.execFiles().claim(file.toPath())) {
         outputs.option(Settings.option(export.getKey()), file);
       }
     }
-    subject.print(subject.analyse("report", outputs));
+    Output report = subject.analyse("report", outputs);
+    if (leader.scheduled.contains(Wiring.CHECK) && leader.hasRules()) {
+      subject.holdBack(report);
+    } else {
+      subject.print(report);
+    }
   }
 
   /** If this build writes none, no script should take the last one's files for its own. */
@@ -105,7 +108,9 @@ public abstract class ReportTask extends FirsthandTask {
       File file = export.getValue();
       // The Markdown file may be a CI job's summary, which others write to as well.
       boolean ours =
-          isExec(export) ? subject.hasClaimed(file) : !export.getKey().equals("markdown");
+          isExec(export)
+              ? subject.execFiles().hasClaimed(file.toPath())
+              : !export.getKey().equals("markdown");
       if (ours && file.isFile() && !subject.reads(file)) {
         file.delete();
       }

@@ -1,7 +1,9 @@
 package dev.firsthand.gradle;
 
 import dev.firsthand.launcher.Arguments;
+import dev.firsthand.launcher.ExecFiles;
 import dev.firsthand.launcher.FirsthandException;
+import dev.firsthand.launcher.Folders;
 import dev.firsthand.launcher.Modules;
 import dev.firsthand.launcher.Output;
 import java.io.File;
@@ -18,8 +20,8 @@ final class Subject {
   final List<Module> members;
 
   private final BuildState build;
-  private final Collection<File> jacocoFiles;
-  private final Collection<File> shards;
+  private final List<Path> jacocoFiles;
+  private final List<Path> shards;
   private final Logger logger;
 
   Subject(
@@ -35,8 +37,8 @@ final class Subject {
       // The part of the build that runs is then all of it.
       members.removeIf(module -> !module.compiles && !module.schedulesTests());
     }
-    this.jacocoFiles = jacocoFiles;
-    this.shards = shards;
+    this.jacocoFiles = paths(jacocoFiles);
+    this.shards = paths(shards);
     this.logger = logger;
   }
 
@@ -60,29 +62,15 @@ final class Subject {
   /** Likewise, with the {@code includes} of these settings. */
   Output analyse(String command, Settings settings, Arguments arguments) throws FirsthandException {
     List<Settings> all = everyone().stream().map(it -> it.settings).collect(Collectors.toList());
-    Arguments inputs =
-        data().and(settings.selection(all)).each("jacoco", jacocoFiles).and(arguments);
-    List<Path> found = foundJacocoFiles();
-    Output output = run(command, new Arguments().each("jacoco", found).and(inputs));
-    if (output.exitCode > 1 && !found.isEmpty()) {
-      // A broken file that the user never named must not cost the result.
-      Output without = run(command, inputs);
-      if (without.exitCode <= 1) {
-        warn("merging none of the .exec files that were found: " + output.summary());
-        return without;
-      }
-    }
-    return output;
+    Arguments inputs = data().and(settings.selection(all)).and(arguments);
+    return execFiles().merge(jacocoFiles, files -> run(command, files.and(inputs)));
   }
 
   /** The options that name the data. The leader's folder is made to stand for all members. */
   Arguments data() throws FirsthandException {
     Modules list = new Modules(leader.data.toPath(), build.layout().root.toPath());
     for (Module module : members) {
-      List<Path> sources =
-          module.application.existingSources().stream()
-              .map(File::toPath)
-              .collect(Collectors.toList());
+      List<Path> sources = paths(module.application.existingSources());
       module.application.existingClasses().forEach(it -> list.addCode(it.toPath(), sources));
       if (module != leader) {
         Modules.forget(module.data.toPath());
@@ -101,31 +89,15 @@ final class Subject {
   /** Whether there are shards, and none of them is a folder of this checkout's own. */
   boolean hasOnlyForeignShards() {
     return hasShards()
-        && shards.stream()
-            .noneMatch(
-                shard ->
-                    everyone().stream()
-                        .anyMatch(
-                            it -> it.data.toPath().normalize().equals(shard.toPath().normalize())));
+        && everyone().stream().noneMatch(module -> Folders.isAmong(module.data.toPath(), shards));
   }
 
-  /** Notes that we write an {@code .exec} file; false if JaCoCo's agent does, in any project. */
-  boolean claim(File exec) throws FirsthandException {
-    for (Module module : everyone()) {
-      if (!module.jacocoFiles().claim(exec.toPath())) {
-        return false;
-      }
+  ExecFiles execFiles() {
+    ExecFiles files = new ExecFiles(leader.jacocoFiles(), hasShards(), this::say, this::warn);
+    for (Module it : members) {
+      files.addModule(it.jacocoFiles(), it.settings.findJacocoFiles, !it.runs().isEmpty());
     }
-    return true;
-  }
-
-  boolean hasClaimed(File exec) throws FirsthandException {
-    for (Module module : everyone()) {
-      if (!module.jacocoFiles().isOurs(exec.toPath())) {
-        return false;
-      }
-    }
-    return true;
+    return files;
   }
 
   /** The members, and their leader even if it is none. */
@@ -141,12 +113,37 @@ final class Subject {
 
   /** Relays what a command printed, or throws its error. */
   void print(Output output) throws FirsthandException {
+    logger.lifecycle(textOf(output));
+  }
+
+  /** Keeps the report for the gate, which fits it on one screen with its verdict. */
+  void holdBack(Output report) throws FirsthandException {
+    build.heldReports.put(leader.path, textOf(report));
+  }
+
+  boolean holdsReport() {
+    return build.heldReports.containsKey(leader.path);
+  }
+
+  /** Prints the report that was held back, or with {@code shorter} lines those in its place. */
+  void release(List<String> shorter) {
+    String report = build.heldReports.remove(leader.path);
+    if (report != null) {
+      logger.lifecycle(shorter.isEmpty() ? report : asOne(shorter));
+    }
+  }
+
+  private String textOf(Output output) throws FirsthandException {
     if (output.exitCode != 0) {
       throw new FirsthandException(output.summary());
     }
     relayWarnings(output);
-    // As one message, so that no other task's output gets between its lines.
-    logger.lifecycle(String.join(System.lineSeparator(), output.out));
+    return asOne(output.out);
+  }
+
+  /** As one message, so that no other task's output gets between the lines. */
+  static String asOne(List<String> lines) {
+    return String.join(System.lineSeparator(), lines);
   }
 
   void relayWarnings(Output output) {
@@ -176,7 +173,7 @@ final class Subject {
     return members.stream().anyMatch(module -> !module.runs().isEmpty())
         || hasShards()
         || !jacocoFiles.isEmpty()
-        || !foundJacocoFiles().isEmpty();
+        || !execFiles().find(jacocoFiles).isEmpty();
   }
 
   boolean hasCode() {
@@ -185,7 +182,7 @@ final class Subject {
   }
 
   boolean reads(File file) {
-    return jacocoFiles.contains(file);
+    return jacocoFiles.contains(file.toPath());
   }
 
   /** Whether rules that the leader inherited may concern other projects instead. */
@@ -209,23 +206,7 @@ final class Subject {
         .orElse(null);
   }
 
-  private List<Path> foundJacocoFiles() throws FirsthandException {
-    String old = " has hits from before this recording; name it in jacocoFiles to merge it";
-    List<Path> found = new ArrayList<>();
-    boolean recorded = hasShards() || members.stream().anyMatch(module -> !module.runs().isEmpty());
-    for (Module module : members) {
-      // Only a project's own recording tells which of its files are older.
-      if (module.settings.findJacocoFiles && !(recorded && module.runs().isEmpty())) {
-        found.addAll(module.jacocoFiles().find(file -> sayUnlessRead(file, old)));
-      }
-    }
-    found.removeIf(file -> reads(file.toFile()) || leader.exports.containsValue(file.toFile()));
-    return found;
-  }
-
-  private void sayUnlessRead(Path file, String message) {
-    if (!reads(file.toFile())) {
-      say(file + message);
-    }
+  private static List<Path> paths(Collection<File> files) {
+    return files.stream().map(File::toPath).collect(Collectors.toList());
   }
 }

@@ -104,7 +104,7 @@ final class Tally {
     failed |= result instanceof TaskFailureResult || result == null && anyFailure;
     if (result instanceof TaskSkippedResult) {
       skips |= !((TaskSkippedResult) result).getSkipMessage().equals("NO-SOURCE");
-      forget(module, task.run);
+      module.runs().forget(task.run);
     } else if (run != null && run.partial != null) {
       partial = run.partial;
     } else if (run != null && run.collect()) {
@@ -117,7 +117,7 @@ final class Tally {
     } else if (result == null && task.code.isWritten()) {
       module.runs().expect(task.run);
     } else {
-      forget(module, task.run);
+      module.runs().forget(task.run);
     }
   }
 
@@ -152,12 +152,6 @@ final class Tally {
           module.runs().forget(run);
         }
       }
-    }
-  }
-
-  private static void forget(Module module, String run) throws FirsthandException {
-    if (module.runs().folderOf(run).toFile().exists()) {
-      module.runs().forget(run);
     }
   }
 }

@@ -5,6 +5,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collection;
 import java.util.stream.Stream;
 
 /** What is in a project's folders. */
@@ -23,6 +24,20 @@ public final class Folders {
     } catch (IOException | UncheckedIOException e) {
       return true;
     }
+  }
+
+  /** Whether one of {@code paths} leads to {@code folder}. */
+  public static boolean isAmong(Path folder, Collection<Path> paths) {
+    for (Path path : paths) {
+      try {
+        if (Files.isSameFile(path.normalize(), folder.normalize())) {
+          return true;
+        }
+      } catch (IOException e) {
+        // One of the two does not exist.
+      }
+    }
+    return false;
   }
 
   /** The way from {@code base} to {@code path}, or on another drive the path itself. */

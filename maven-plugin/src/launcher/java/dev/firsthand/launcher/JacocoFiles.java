@@ -52,7 +52,7 @@ public final class JacocoFiles {
    *
    * @param outdated gets those that are passed over for hits from before the recording
    */
-  public List<Path> find(Consumer<Path> outdated) throws FirsthandException {
+  List<Path> find(Consumer<Path> outdated) throws FirsthandException {
     Properties known = load();
     List<Path> unknown = unknownFiles(known);
     if (unknown.isEmpty()) {
@@ -122,21 +122,21 @@ public final class JacocoFiles {
     store(known);
   }
 
-  /** Notes that we write {@code file}; false if JaCoCo's agent does. */
-  public boolean claim(Path file) throws FirsthandException {
+  /** Notes that we write {@code file}, unless JaCoCo's agent does. */
+  void claim(Path file) throws FirsthandException {
     Properties known = load();
-    known.putIfAbsent(key(file), OURS);
-    store(known);
-    return known.get(key(file)).equals(OURS);
+    if (known.putIfAbsent(key(file), OURS) == null) {
+      store(known);
+    }
   }
 
   /** Whether an earlier build claimed {@code file}, and JaCoCo's agent has not taken it since. */
-  public boolean isOurs(Path file) throws FirsthandException {
+  boolean isOurs(Path file) throws FirsthandException {
     return OURS.equals(load().get(key(file)));
   }
 
   /** Whether JaCoCo's agent writes {@code file} in one of the runs. */
-  public boolean isTheAgents(Path file) throws FirsthandException {
+  boolean isTheAgents(Path file) throws FirsthandException {
     return !OURS.equals(load().getOrDefault(key(file), OURS));
   }
 

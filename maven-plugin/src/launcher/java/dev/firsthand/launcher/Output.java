@@ -86,6 +86,11 @@ public final class Output {
     }
   }
 
+  /** Whether {@code firsthand} could not do its work, as opposed to finding a rule broken. */
+  boolean isError() {
+    return exitCode != 0 && exitCode != 1;
+  }
+
   /** Everything printed, as one line for a message. */
   public String summary() {
     List<String> all = new ArrayList<>(err);

@@ -46,9 +46,7 @@ public final class Runs {
   /** Empties a run so that reports count it as missing, until {@code prepare} succeeds for it. */
   public void expect(String run) throws FirsthandException {
     forgetPartial();
-    if (Files.exists(folder.resolve(run))) {
-      forget(run);
-    }
+    forget(run);
     try {
       Files.createFile(Files.createDirectories(folder.resolve(run)).resolve(NOT_RECORDED));
     } catch (IOException e) {
@@ -79,7 +77,11 @@ public final class Runs {
     }
   }
 
+  /** Removes a run, if it is there. */
   public void forget(String run) throws FirsthandException {
+    if (!Files.exists(folder.resolve(run))) {
+      return;
+    }
     try (Stream<Path> files = Files.walk(folder.resolve(run))) {
       for (Path file : files.sorted(Comparator.reverseOrder()).toArray(Path[]::new)) {
         Files.delete(file);

@@ -1,9 +1,14 @@
 package dev.firsthand.maven;
 
 import dev.firsthand.launcher.Arguments;
+import dev.firsthand.launcher.ExecFiles;
 import dev.firsthand.launcher.FirsthandException;
+import dev.firsthand.launcher.Folders;
+import dev.firsthand.launcher.JacocoFiles;
+import dev.firsthand.launcher.Output;
 import java.io.File;
 import java.nio.file.Path;
+import java.nio.file.Paths;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -13,6 +18,7 @@ import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.apache.maven.plugins.annotations.Parameter;
+import org.apache.maven.project.MavenProject;
 
 /** What a goal analyses: which data, and which classes and methods count. */
 abstract class AnalysisMojo extends FirsthandMojo {
@@ -52,23 +58,36 @@ abstract class AnalysisMojo extends FirsthandMojo {
   @Parameter(property = "firsthand.findJacocoFiles", defaultValue = "true")
   private boolean findJacocoFiles;
 
-  /** The options that say what to analyse. */
-  Arguments inputs(List<Path> foundJacocoFiles) throws FirsthandException {
-    Arguments arguments =
-        selection().each("jacoco", namedJacocoFiles()).each("jacoco", foundJacocoFiles);
+  /** Runs a command that takes the inputs of {@code report}, with these further options. */
+  Output analyse(String command, Arguments arguments) throws FirsthandException {
+    Arguments inputs = inputs().and(arguments);
+    return execFiles().merge(namedJacocoFiles(), files -> run(command, files.and(inputs)));
+  }
+
+  /** The options that say what to analyse, JaCoCo's data aside. */
+  private Arguments inputs() throws FirsthandException {
+    Arguments arguments = selection();
+    boolean hasRuns = countsOwnRuns() && !runs().isEmpty();
     if (whole != null) {
-      whole.writeList();
+      whole.writeList(countsOwnRuns());
       arguments.option("data", whole.folder());
-    } else if (!runs().isEmpty()) {
+    } else if (hasRuns) {
       arguments.option("data", data());
     } else {
       arguments.option("classes", classes()).each("sources", new Sources(project).main());
     }
     // A recording knows its own root, unless it was made on another machine.
-    boolean knowsRoot = !hasShards() && (whole != null || !runs().isEmpty());
+    boolean knowsRoot = !hasShards() && (whole != null || hasRuns);
     return arguments
         .each("data", placed(shards))
         .option("root", knowsRoot ? null : Reactor.root(session));
+  }
+
+  /** Beside shards, what an earlier build recorded here counts only if it is named as one. */
+  boolean countsOwnRuns() {
+    return !hasShards()
+        || anyModule(state -> state.recorded)
+        || Folders.isAmong(reportFolder(), placed(shards));
   }
 
   /** The options that say which classes and methods count. The globs of all modules add up. */
@@ -107,7 +126,7 @@ abstract class AnalysisMojo extends FirsthandMojo {
     }
     return modules().stream().anyMatch(module -> !module.runs().isEmpty())
         || hasShards()
-        || !foundJacocoFiles().isEmpty()
+        || !execFiles().find(namedJacocoFiles()).isEmpty()
         || !namedJacocoFiles().isEmpty();
   }
 
@@ -120,18 +139,15 @@ abstract class AnalysisMojo extends FirsthandMojo {
     return modules().stream().noneMatch(FirsthandMojo::hasCode);
   }
 
-  List<Path> foundJacocoFiles() throws FirsthandException {
-    String old = " has hits from before this recording; name it in jacocoFiles to merge it";
-    List<Path> found = new ArrayList<>();
-    boolean recorded = modules().stream().anyMatch(module -> !module.runs().isEmpty());
-    for (FirsthandMojo module :
-        findJacocoFiles ? modules() : Collections.<FirsthandMojo>emptyList()) {
-      // Only a module's own recording tells which of its files are older.
-      if (!recorded || !module.runs().isEmpty()) {
-        found.addAll(module.jacocoFiles().find(file -> say(file + old)));
-      }
+  ExecFiles execFiles() {
+    MavenProject top = whole == null ? project : whole.top();
+    JacocoFiles beside = new JacocoFiles(Paths.get(top.getBuild().getDirectory()), reportFolder());
+    ExecFiles files = new ExecFiles(beside, hasShards(), this::say, this::warn);
+    boolean ownRuns = countsOwnRuns();
+    for (FirsthandMojo module : modules()) {
+      files.addModule(module.jacocoFiles(), findJacocoFiles, ownRuns && !module.runs().isEmpty());
     }
-    return found;
+    return files;
   }
 
   List<Path> namedJacocoFiles() {

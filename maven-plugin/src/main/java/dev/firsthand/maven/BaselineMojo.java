@@ -37,7 +37,7 @@ public final class BaselineMojo extends GateMojo {
             "the integration tests have not run; run `mvn verify " + goal("baseline") + "`");
       }
       Arguments file = new Arguments().option("baseline", baselineFile()).flag("prune", prune);
-      print(run("baseline", inputs(foundJacocoFiles()).and(file)));
+      print(analyse("baseline", file));
     } catch (FirsthandException e) {
       throw new MojoFailureException("Firsthand: no baseline: " + e.getMessage());
     }

@@ -15,6 +15,9 @@ final class BuildState {
   /** The ids of the modules in which any goal of ours has run, if only to skip. */
   final Set<String> visited = ConcurrentHashMap.newKeySet();
 
+  /** Those of them in which the record goal has. */
+  final Set<String> recording = ConcurrentHashMap.newKeySet();
+
   /** The native files that are unpacked, by JVM and setting. Lock it to use it. */
   final Map<String, Firsthand> natives = new HashMap<>();
 

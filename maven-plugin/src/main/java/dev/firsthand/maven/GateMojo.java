@@ -4,6 +4,7 @@ import dev.firsthand.launcher.Arguments;
 import dev.firsthand.launcher.FirsthandException;
 import dev.firsthand.launcher.Output;
 import dev.firsthand.launcher.Runs;
+import dev.firsthand.launcher.Verdict;
 import dev.firsthand.maven.ModuleState.Progress;
 import java.io.File;
 import java.nio.file.Files;
@@ -20,7 +21,6 @@ import org.apache.maven.project.MavenProject;
 abstract class GateMojo extends ReportingMojo {
   static final String NOT_EVALUATED = "rules not evaluated";
 
-  private static final String OURS = "Firsthand: ";
   private static final String BASELINE = "firsthand-baseline.txt";
 
   /** The least share of lines that ran, as {@code 80%} or {@code 0.8}. */
@@ -138,45 +138,38 @@ abstract class GateMojo extends ReportingMojo {
     }
     Path json = (ownClasses ? data() : reportFolder()).resolve(CHECK_FILE);
     json.toFile().delete();
-    String subject = OURS + (ownClasses ? "in " + project.getArtifactId() + ", " : "");
     try {
       requireCompleteData();
       if (isEmpty()) {
         say("no rules to check, as there is no code");
         return;
       }
-      Output output = check(arguments.option("json", json), !ownClasses);
-      output.err.forEach(getLog()::warn);
-      List<String> lines = new ArrayList<>(output.out);
-      int verdict = lines.size() - 1;
-      while (!lines.get(verdict).startsWith(OURS)) {
-        verdict--;
-      }
-      lines.set(verdict, subject + lines.get(verdict).substring(OURS.length()));
-      lines.subList(0, output.exitCode == 0 ? lines.size() : verdict).forEach(getLog()::info);
-      if (output.exitCode != 0) {
-        fail(String.join("\n", lines.subList(verdict, lines.size())) + "\n", failures);
+      Verdict verdict = check(arguments.option("json", json), ownClasses);
+      verdict.report.forEach(getLog()::info);
+      if (verdict.passed) {
+        verdict.lines.forEach(getLog()::info);
+      } else {
+        fail(String.join("\n", verdict.lines) + "\n", failures);
       }
     } catch (FirsthandException e) {
       reportIfDue();
-      fail(OURS + "the rules cannot be checked: " + e.getMessage(), failures);
+      fail("Firsthand: the rules cannot be checked: " + e.getMessage(), failures);
     }
   }
 
   /** One analysis gives the verdict, and before it the report if that is due. */
-  private Output check(Arguments rules, boolean mayReport) throws FirsthandException {
-    Arguments arguments = inputs(foundJacocoFiles()).and(rules).and(extent());
-    if (mayReport && isReportDue()) {
+  private Verdict check(Arguments rules, boolean ownClasses) throws FirsthandException {
+    Arguments arguments = rules.and(extent());
+    if (!ownClasses && isReportDue()) {
       arguments.flag("report", true).and(outputs("report-json"));
     }
-    Output output = run("check", arguments);
-    if (output.exitCode > 1 || output.out.stream().noneMatch(line -> line.startsWith(OURS))) {
-      throw new FirsthandException(output.summary());
-    }
-    if (mayReport) {
+    Output output = analyse("check", arguments);
+    Verdict verdict = new Verdict(output, ownClasses ? project.getArtifactId() : null);
+    output.err.forEach(getLog()::warn);
+    if (!ownClasses) {
       noteReported();
     }
-    return output;
+    return verdict;
   }
 
   /** What follows {@link #NOT_EVALUATED}, or null if the rules must be checked. */
@@ -195,23 +188,27 @@ abstract class GateMojo extends ReportingMojo {
 
   /** Refuses data that lacks tests which the project has. */
   void requireCompleteData() throws FirsthandException {
-    if (whole != null && modules().isEmpty() && whole.strangers(this) != null) {
-      throw new FirsthandException(whole.strangers(this));
+    String strangers = whole == null ? null : whole.strangers(this);
+    if (strangers != null) {
+      throw new FirsthandException(strangers);
     }
     if (isEmpty() && !leavesModulesOut()) {
       return;
     }
     for (FirsthandMojo module : modules()) {
-      String where = whole == null ? "" : "in " + module.project.getArtifactId() + ", ";
       if (module.state().fault != null) {
-        throw new FirsthandException(where + module.state().fault);
+        throw new FirsthandException(placeOf(module) + module.state().fault);
       } else if (module.state().partial != null) {
         throw new FirsthandException(module.state().partial + "; run all tests");
       }
       Owner.check(module.data(), module.baseDirectory());
-      requireLatest(module.runs(), where);
     }
-    requireLatest(new Runs(reportFolder()), "");
+    if (countsOwnRuns()) {
+      for (FirsthandMojo module : modules()) {
+        requireLatest(module.runs(), placeOf(module));
+      }
+      requireLatest(new Runs(reportFolder()), "");
+    }
     boolean recording = state().progress() != Progress.ABSENT;
     if (recording && !anyModule(state -> state.recorded) && !hasShards()) {
       throw new FirsthandException(
@@ -220,6 +217,10 @@ abstract class GateMojo extends ReportingMojo {
     } else if (!hasData()) {
       throw new FirsthandException("nothing is recorded; run `mvn " + goal("record") + " test`");
     }
+  }
+
+  private String placeOf(FirsthandMojo module) {
+    return whole == null ? "" : "in " + module.project.getArtifactId() + ", ";
   }
 
   private static void requireLatest(Runs runs, String where) throws FirsthandException {

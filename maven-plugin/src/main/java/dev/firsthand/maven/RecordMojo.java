@@ -42,6 +42,7 @@ public final class RecordMojo extends GateMojo implements BuildEvents.Follower {
   void perform() throws MojoFailureException {
     // JaCoCo's users write @{argLine}, which stops the JVM unless something defines it.
     project.getProperties().putIfAbsent("argLine", "");
+    BuildState.of(this).recording.add(project.getId());
     ModuleState state = state();
     boolean first = state.progress() == Progress.ABSENT;
     if (first) {
@@ -106,7 +107,7 @@ public final class RecordMojo extends GateMojo implements BuildEvents.Follower {
   /** A whole build keeps what its modules have to say until now, and says it once. */
   private void concludeForAll() throws MojoFailureException {
     String strangers = whole.strangers(this);
-    if (strangers != null) {
+    if (strangers != null && !hasAnyRules()) {
       warn(strangers);
     }
     if (!anyModule(state -> state.sawTests) && (strangers == null || !modules().isEmpty())) {
@@ -120,6 +121,9 @@ public final class RecordMojo extends GateMojo implements BuildEvents.Follower {
     }
     if (anyModule(state -> state.recorded)) {
       quietly(this::forgetEarlierBuilds);
+      if (strangers != null) {
+        quietly(() -> new Runs(reportFolder()).notePartial(whole.whoLacksThePlugin(this)));
+      }
     } else if (!modules().isEmpty() && !anyModule(state -> state.fault != null)) {
       say("nothing to record, as no tests ran");
     }
@@ -210,6 +214,7 @@ public final class RecordMojo extends GateMojo implements BuildEvents.Follower {
     }
     if (tests.isSkipped()) {
       state.skippedByPom = true;
+      forgetIfGone(tests);
       sayIfAlone("nothing to record, as tests are skipped");
     } else if (!hasBothKindsOfClasses(tests)) {
       if (!started && tests.isSurefire()) {
@@ -225,6 +230,16 @@ public final class RecordMojo extends GateMojo implements BuildEvents.Follower {
       if (state.progress() != Progress.INCOMPLETE) {
         record(tests);
       }
+    }
+  }
+
+  /** The hits of tests that no build runs any more must not count. */
+  private void forgetIfGone(TestExecution tests) throws FirsthandException {
+    if (Files.exists(runs().folderOf(tests.runName())) && tests.isSkippedForGood()) {
+      Owner.check(data(), baseDirectory());
+      runs().forget(tests.runName());
+      Modules.forget(reportFolder());
+      deleteOutputs();
     }
   }
 

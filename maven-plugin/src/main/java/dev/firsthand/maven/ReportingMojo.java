@@ -2,14 +2,9 @@ package dev.firsthand.maven;
 
 import dev.firsthand.launcher.Arguments;
 import dev.firsthand.launcher.FirsthandException;
-import dev.firsthand.launcher.JacocoFiles;
-import dev.firsthand.launcher.Output;
 import dev.firsthand.maven.ModuleState.Progress;
 import java.io.File;
 import java.nio.file.Path;
-import java.nio.file.Paths;
-import java.util.Collections;
-import java.util.List;
 import org.apache.maven.plugins.annotations.Parameter;
 
 /** The report: when it is due, and which files it writes. */
@@ -60,18 +55,7 @@ abstract class ReportingMojo extends AnalysisMojo {
   /** Prints the report and writes its files. */
   void report() throws FirsthandException {
     noteReported();
-    Arguments outputs = outputs("json").and(extent());
-    List<Path> found = foundJacocoFiles();
-    Output output = run("report", inputs(found).and(outputs));
-    if (output.exitCode != 0 && !found.isEmpty()) {
-      // A broken file that the user never named must not cost the report.
-      Output without = run("report", inputs(Collections.emptyList()).and(outputs));
-      if (without.exitCode == 0) {
-        warn("merging none of the .exec files that were found: " + output.summary());
-        output = without;
-      }
-    }
-    print(output);
+    print(analyse("report", outputs("json").and(extent())));
   }
 
   void reportIfDue() {
@@ -115,10 +99,6 @@ abstract class ReportingMojo extends AnalysisMojo {
   /** The options that name the report's files, given the name of the one for its JSON. */
   Arguments outputs(String json) throws FirsthandException {
     Path exec = placed(jacocoExec);
-    if (exec != null && !claim(exec)) {
-      warn("not writing " + exec + ", which JaCoCo's agent writes; choose another jacocoExec");
-      exec = null;
-    }
     Path pages = html == null ? reportFolder() : placed(html);
     return new Arguments()
         .option(json, reportFolder().resolve(REPORT_FILE))
@@ -127,7 +107,7 @@ abstract class ReportingMojo extends AnalysisMojo {
         .option("markdown", placed(markdown))
         .option("lcov", placed(lcov))
         .option("csv", placed(csv))
-        .option("jacoco-exec", exec)
+        .option("jacoco-exec", exec != null && execFiles().claim(exec) ? exec : null)
         .option("jacoco-xml", placed(jacocoXml));
   }
 
@@ -140,37 +120,12 @@ abstract class ReportingMojo extends AnalysisMojo {
   void deleteOutputs() throws FirsthandException {
     reportFolder().resolve(REPORT_FILE).toFile().delete();
     reportFolder().resolve(CHECK_FILE).toFile().delete();
-    boolean ours = jacocoExec != null && hasClaimed(placed(jacocoExec));
+    boolean ours = jacocoExec != null && execFiles().hasClaimed(placed(jacocoExec));
     for (File file : new File[] {sarif, lcov, csv, jacocoXml, ours ? jacocoExec : null}) {
       Path path = placed(file);
       if (path != null && path.toFile().isFile() && !namedJacocoFiles().contains(path)) {
         path.toFile().delete();
       }
     }
-  }
-
-  /** Notes that we write an {@code .exec} file; false if JaCoCo's agent does, in any module. */
-  private boolean claim(Path exec) throws FirsthandException {
-    return !isTheAgents(exec) && ledger().claim(exec);
-  }
-
-  private boolean hasClaimed(Path exec) throws FirsthandException {
-    return !isTheAgents(exec) && ledger().isOurs(exec);
-  }
-
-  private boolean isTheAgents(Path exec) throws FirsthandException {
-    for (FirsthandMojo module : modules()) {
-      if (module.jacocoFiles().isTheAgents(exec)) {
-        return true;
-      }
-    }
-    return false;
-  }
-
-  /** Knows who writes the JaCoCo files beside the reports. */
-  private JacocoFiles ledger() {
-    return whole == null
-        ? jacocoFiles()
-        : new JacocoFiles(Paths.get(whole.top().getBuild().getDirectory()), whole.folder());
   }
 }

@@ -59,6 +59,11 @@ final class Sources {
     return roots(project.getTestCompileSourceRoots(), "test", "test-compile");
   }
 
+  /** Whether there is any source file, of the application or of tests. */
+  boolean holdCode() {
+    return Stream.concat(main().stream(), test().stream()).anyMatch(Folders::holdsCode);
+  }
+
   /** The Java version of the tests, as a plain number, or null. */
   String release() {
     return Stream.of("testRelease", "release", "testSource", "source")

@@ -4,8 +4,6 @@ import dev.firsthand.launcher.Arguments;
 import dev.firsthand.launcher.FirsthandException;
 import dev.firsthand.launcher.Output;
 import java.io.File;
-import java.nio.file.Path;
-import java.util.Collections;
 import java.util.List;
 import org.apache.maven.plugin.MojoFailureException;
 import org.apache.maven.plugins.annotations.Mojo;
@@ -51,7 +49,7 @@ public final class SuggestMojo extends AnalysisMojo {
         throw new FirsthandException("nothing is recorded; run `mvn " + goal("record") + " test`");
       }
       Arguments arguments =
-          inputs(Collections.<Path>emptyList())
+          new Arguments()
               .each("class", classes)
               .option("out", placed(out))
               .flag("apply", apply)
@@ -59,7 +57,7 @@ public final class SuggestMojo extends AnalysisMojo {
               .option("timeout", timeout)
               .option("json", reportFolder().resolve("suggest.json"));
       say("adapting and proving tests; this can take a few minutes");
-      Output output = run("suggest", arguments);
+      Output output = analyse("suggest", arguments);
       output.out.replaceAll(SuggestMojo::inMavensWords);
       print(output);
     } catch (FirsthandException e) {

@@ -33,7 +33,7 @@ import org.apache.maven.toolchain.ToolchainManager;
 final class TestExecution {
   private static final String SUREFIRE = "maven-surefire-plugin:test";
   private static final String FAILSAFE = "maven-failsafe-plugin:integration-test";
-  private static final List<String> SKIPS =
+  static final List<String> SKIPS =
       Arrays.asList("skipTests", "maven.test.skip", "maven.test.skip.exec", "skipITs");
   private static final String[] FILTERS = {
     "includes",
@@ -141,6 +141,11 @@ final class TestExecution {
   boolean isSkippedByUser() {
     Stream<String> skips = SKIPS.stream().filter(name -> !isSurefire() || !name.equals("skipITs"));
     return isSkipped() && given(session, skips) != null;
+  }
+
+  /** Whether it is skipped in every build, and not through a switch of the project's own. */
+  boolean isSkippedForGood() {
+    return isSkipped() && !Switches.skip(session, project, execution.getArtifactId());
   }
 
   boolean isIntegrationTest() {

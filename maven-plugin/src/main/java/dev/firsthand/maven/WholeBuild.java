@@ -1,7 +1,6 @@
 package dev.firsthand.maven;
 
 import dev.firsthand.launcher.FirsthandException;
-import dev.firsthand.launcher.Folders;
 import dev.firsthand.launcher.Modules;
 import dev.firsthand.launcher.Runs;
 import java.nio.file.Path;
@@ -38,6 +37,8 @@ final class WholeBuild implements BuildEvents.Follower {
 
   /** A new baseline must be there for the rules, and no report is printed twice. Others follow. */
   private static final List<String> ORDER = Arrays.asList("baseline", "report", "record", "check");
+
+  private static final String SKIP = "firsthand.skip";
 
   /** As {@link ModuleState#decided}, for all modules. */
   final Set<String> decided = ConcurrentHashMap.newKeySet();
@@ -82,23 +83,36 @@ final class WholeBuild implements BuildEvents.Follower {
     return inOrder(executions.get(keyOf(mojo)));
   }
 
-  /** What to tell the user of the modules with code that none of our goals ran in, or null. */
+  /** What to tell the user of the modules with code or tests that we never saw, or null. */
   String strangers(FirsthandMojo mojo) {
-    Set<String> visited = BuildState.of(mojo).visited;
+    String missing = whoLacksThePlugin(mojo);
+    if (missing == null) {
+      return null;
+    }
+    return missing
+        + "; put its block in the modules' parent, or in the top POM with"
+        + " <extensions>true</extensions>. To leave a module out, give it the property"
+        + " firsthand.skip"
+        + (modules().size() == 1 ? "; to judge one alone, set wholeBuild to false" : "");
+  }
+
+  /** The first words of {@link #strangers}. */
+  String whoLacksThePlugin(FirsthandMojo mojo) {
+    BuildState build = BuildState.of(mojo);
+    // A goal of the command line runs in every module, but comes too late for its tests.
+    Set<String> visited = build.recording.isEmpty() ? build.visited : build.recording;
     List<String> names =
         session.getProjects().stream()
             .filter(module -> !visited.contains(module.getId()))
-            .filter(module -> new Sources(module).main().stream().anyMatch(Folders::holdsCode))
+            .filter(module -> !Boolean.parseBoolean(module.getProperties().getProperty(SKIP)))
+            .filter(module -> new Sources(module).holdCode())
             .map(MavenProject::getArtifactId)
             .collect(Collectors.toList());
     if (names.isEmpty()) {
       return null;
     }
-    return "the plugin is missing in "
-        + names.get(0)
-        + (names.size() > 1 ? " and " + (names.size() - 1) + " more" : "")
-        + "; put its block in the modules' parent, or in the top POM with"
-        + " <extensions>true</extensions>";
+    String more = names.size() > 1 ? " and " + (names.size() - 1) + " more" : "";
+    return "the plugin is missing in " + names.get(0) + more;
   }
 
   /** Where the files of the whole build go. */
@@ -107,14 +121,14 @@ final class WholeBuild implements BuildEvents.Follower {
     return own == null ? Paths.get(top.getBuild().getDirectory(), "firsthand") : own.data();
   }
 
-  /** Makes {@link #folder} stand for the modules as they are now. */
-  void writeList() throws FirsthandException {
+  /** Makes {@link #folder} stand for the modules as they are now, with their runs or not. */
+  void writeList(boolean withRuns) throws FirsthandException {
     Modules list = new Modules(folder(), Reactor.root(session));
     for (FirsthandMojo module : modules()) {
       if (module.hasCode()) {
         list.addCode(module.classes(), new Sources(module.project).mainAsRecorded(module.data()));
       }
-      if (!module.runs().isEmpty()) {
+      if (withRuns && !module.runs().isEmpty()) {
         list.addData(module.data());
       }
     }
