@@ -8,6 +8,7 @@ mod failure;
 mod git;
 mod help;
 mod inputs;
+mod new_tests;
 mod output;
 mod prepare;
 mod progress;

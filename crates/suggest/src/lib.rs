@@ -9,24 +9,22 @@ mod outcome;
 mod prove;
 mod read;
 mod search;
-mod suites;
-mod syntax;
 mod write;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 
 use firsthand_analysis::{Analysis, ClassBytes, MethodId};
 use firsthand_project::Project;
+use firsthand_testwriter::prove::Lab;
+use firsthand_testwriter::{Stages, TestFile, parts, syntax};
 use firsthand_worker::Workshop;
 
-pub use outcome::{Disagreement, Listing, Offer, OfferKind, Outcome, Reason, Suggestions, TestFile};
+pub use outcome::{Disagreement, Offer, OfferKind, Outcome, Reason, Suggestions};
 
 use crate::adapt::{Form, Values};
-use crate::prove::Lab;
 use crate::read::{Bytecode, Sources, TestClasses, Types, Uses};
 use crate::search::{Prospect, Search};
-use crate::syntax::make::parts;
 
 pub type Result<T> = std::result::Result<T, Error>;
 
@@ -36,16 +34,13 @@ pub enum Error {
     Worker(#[from] firsthand_worker::Error),
     #[error(transparent)]
     Project(#[from] firsthand_project::Error),
-    #[error("cannot write {}: {cause}", path.display())]
-    Scratch { path: PathBuf, cause: std::io::Error },
+    #[error(transparent)]
+    Proof(#[from] firsthand_testwriter::Error),
     #[error(
         "the tests need a launcher to be run; add org.junit.platform:junit-platform-launcher to their runtime dependencies"
     )]
     NoLauncher,
 }
-
-/// Is told the label and any number of steps of each stage. What it returns is called at each step, and then dropped.
-pub type Stages<'a> = &'a dyn Fn(&'static str, Option<usize>) -> Box<dyn Fn() + Sync>;
 
 /// The work for one project's tests.
 pub struct Request<'a> {
@@ -130,21 +125,8 @@ fn gather(
             let source = (draft.origin.lead.class.clone(), draft.origin.lead.method.clone());
             all.outcomes[prospect].test = Ok(Offer { file, method, kind, source });
         }
-        let lead = &first.origin.lead;
-        let (root, suite) = (
-            tests.source(&lead.class).map(|(root, _)| root.to_owned()),
-            suites::listing(&class, lead, analysis, tests),
-        );
-        let is_usual = lead.class.split('$').next().is_some_and(|it| it.ends_with("Test"));
-        let may_be_missed = suite.is_none() && (!is_usual || first.origin.starter == firsthand_worker::Starter::TestNg);
-        all.files.push(TestFile {
-            may_be_missed,
-            class,
-            text,
-            is_pinned: first.form == Form::Pinned,
-            root: root.unwrap_or_default(),
-            suite,
-        });
+        let file = TestFile::beside(first.origin.lead.scope, first.origin.starter, analysis, tests, class, text);
+        all.files.push(TestFile { is_pinned: first.form == Form::Pinned, ..file });
     }
     all
 }

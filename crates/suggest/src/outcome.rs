@@ -1,37 +1,13 @@
 //! What came of the candidates.
 
-use std::path::PathBuf;
-
 use firsthand_analysis::MethodId;
+use firsthand_testwriter::TestFile;
 
 #[derive(Debug, Default)]
 pub struct Suggestions {
     pub files: Vec<TestFile>,
     /// One for each candidate.
     pub outcomes: Vec<Outcome>,
-}
-
-#[derive(Debug)]
-pub struct TestFile {
-    /// The binary name.
-    pub class: String,
-    pub text: String,
-    /// Whether its tests expect what the code was seen to do.
-    pub is_pinned: bool,
-    /// The source root of the test that it came from.
-    pub root: PathBuf,
-    /// The suite that must list it, if that test ran only through one.
-    pub suite: Option<Listing>,
-    /// Whether the build may list or match its test classes in a way that leaves this one out.
-    pub may_be_missed: bool,
-}
-
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Listing {
-    pub class: String,
-    pub file: Option<PathBuf>,
-    /// Else it has a `suite()` method.
-    pub is_annotated: bool,
 }
 
 #[derive(Debug)]

@@ -7,9 +7,9 @@ use firsthand_analysis::MethodId;
 use firsthand_suggest::{Outcome, Suggestions};
 use serde_json::{Value, json};
 
-use super::files::Written;
 use super::words;
 use crate::inputs::Inputs;
+use crate::new_tests::Written;
 use crate::output::{absolute, relative};
 use crate::study::Study;
 

@@ -1,6 +1,5 @@
 //! `firsthand suggest`.
 
-mod files;
 mod json;
 mod summary;
 mod words;
@@ -12,13 +11,13 @@ use firsthand_analysis::{Globs, MethodId, Recording};
 use firsthand_project::RunFolder;
 use firsthand_suggest::{Reason, Request, Suggestions};
 
-use self::files::{OutFolder, Written};
 use crate::console::Console;
 use crate::failure::{Failure, Result};
 use crate::inputs::{self, Inputs};
+use crate::new_tests::{OutFolder, Written};
 use crate::progress::Progress;
 use crate::study::{self, Study};
-use crate::{output, prepare};
+use crate::{new_tests, output, prepare};
 
 #[derive(Debug, clap::Args)]
 pub struct Options {
@@ -66,7 +65,7 @@ pub fn run(options: Options) -> Result<()> {
 
     let paths = out.fill(&suggestions.files, &inputs)?;
     let applied = match options.apply {
-        true => files::apply(&suggestions.files, options.include_pinned, &inputs)?,
+        true => new_tests::apply(&suggestions.files, options.include_pinned, &inputs)?,
         false => vec![None; paths.len()],
     };
     let written = Written { folder: out.path(), paths, applied };
@@ -119,7 +118,7 @@ fn for_all_projects(
         inputs.projects.iter().enumerate().filter(|(number, _)| project_of.contains(&Some(*number)))
     {
         let is_taken = |class: &str| {
-            all.files.iter().any(|it| it.class == class) || out.is_taken(class) || files::has_source(class, inputs)
+            all.files.iter().any(|it| it.class == class) || out.is_taken(class) || new_tests::has_source(class, inputs)
         };
         let found = firsthand_suggest::suggest(&Request {
             analysis: &study.analysis,

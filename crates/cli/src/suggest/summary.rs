@@ -8,8 +8,8 @@ use firsthand_report::{count, printable};
 use firsthand_suggest::{OfferKind, Suggestions};
 
 use super::Options;
-use super::files::Written;
 use super::words::{self, simple};
+use crate::new_tests::Written;
 use crate::output::shown;
 use crate::study::Study;
 

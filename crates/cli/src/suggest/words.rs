@@ -1,6 +1,7 @@
 //! What came of a candidate, as keywords and as sentences.
 
-use firsthand_suggest::{Listing, OfferKind, Reason};
+use firsthand_suggest::{OfferKind, Reason};
+use firsthand_testwriter::Listing;
 
 pub fn kind(kind: OfferKind) -> &'static str {
     match kind {

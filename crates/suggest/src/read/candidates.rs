@@ -8,7 +8,7 @@ use firsthand_classfile::MethodDescriptor;
 use firsthand_rundata::{Call, Outcome, ScopeKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::syntax::{outer_of, simple_name, words};
+use crate::syntax::{outer_of, simple_name, type_of, words};
 
 const MAX_LEADS: usize = 10;
 /// Of each twin, only so many of its smallest tests are looked at.
@@ -26,6 +26,12 @@ pub struct Candidate {
     pub is_overloaded: bool,
     /// Best first.
     pub leads: Vec<Lead>,
+}
+
+impl Candidate {
+    pub fn method(&self) -> [String; 3] {
+        [&self.class, &self.name, &self.descriptor].map(String::clone)
+    }
 }
 
 /// A test that passed, and called a twin directly.
@@ -132,16 +138,6 @@ fn leads_of(
 
 fn shared_words(one: &str, other: &str) -> usize {
     words(one).iter().filter(|word| words(other).contains(word)).count()
-}
-
-/// `int[]` for `[I`.
-fn type_of(descriptor: &str) -> String {
-    let keywords = ["Zboolean", "Bbyte", "Cchar", "Sshort", "Iint", "Jlong", "Ffloat", "Ddouble"];
-    match descriptor.split_at(1) {
-        ("[", element) => type_of(element) + "[]",
-        ("L", class) => binary_name(class.trim_end_matches(';')),
-        (letter, _) => keywords.iter().find_map(|it| it.strip_prefix(letter)).unwrap_or_default().to_owned(),
-    }
 }
 
 /// Where test code calls a class's constructors and methods, or has an instance of it before a dot.

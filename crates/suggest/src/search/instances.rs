@@ -8,10 +8,10 @@ use super::Search;
 use super::templates::Templates;
 use crate::Result;
 use crate::adapt::Origin;
-use crate::prove::{Source, Tried};
 use crate::read::Candidate;
 use crate::syntax::{Kind, Node, Role, package_of, text_of};
 use crate::write::probe_file;
+use firsthand_testwriter::prove::{Source, Tried};
 
 const MAX_INSTANCES: usize = 6;
 const MAX_OWNERS: usize = 2;

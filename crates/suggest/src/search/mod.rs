@@ -14,11 +14,11 @@ use self::templates::Templates;
 use self::variants::Variant;
 use crate::adapt::observe::{self, Verdict};
 use crate::adapt::{Builder, Form, Values};
-use crate::prove::{Lab, Source, Tried, is_unsteady};
 use crate::read::{Candidate, Sources, Types, Uses};
 use crate::syntax::{Kind, Node, package_of};
 use crate::write::{Entry, file};
 use crate::{Reason, Result};
+use firsthand_testwriter::prove::{Lab, Source, Tried, is_unsteady};
 
 /// How many variants of a candidate are tried in each round.
 const ROUNDS: [usize; 2] = [16, 50];
@@ -77,7 +77,7 @@ fn judge<'u>(prospect: &mut Prospect<'_, 'u>, variant: Variant<'u>, tried: &Trie
         Tried::Ran { here, travels, sight } => (here, *travels, sight),
     };
     match &here.status {
-        Status::Passed if sight.shows_call_of(prospect.candidate) => {}
+        Status::Passed if sight.shows_call_of(&prospect.candidate.method()) => {}
         Status::Passed => return prospect.note(Reason::NotReached),
         Status::Failed(thrown) => return prospect.note(Reason::Fails(thrown.class.clone())),
         Status::TimedOut => return prospect.note_hang(),

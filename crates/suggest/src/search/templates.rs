@@ -7,11 +7,11 @@ use rustc_hash::FxHashMap;
 
 use super::Search;
 use crate::adapt::{Draft, Origin, template};
-use crate::prove::{Source, Tried};
 use crate::read::{Candidate, Lead, Scope};
 use crate::syntax::package_of;
 use crate::write::{Entry, file};
 use crate::{Error, Reason, Result};
+use firsthand_testwriter::prove::{Source, Tried};
 
 /// For each lead; `None` if its source was not found.
 pub struct Templates<'u>(FxHashMap<Lead, Option<Found<'u>>>);

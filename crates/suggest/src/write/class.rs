@@ -1,12 +1,11 @@
 //! One source file.
 
+use firsthand_testwriter::write::{Style, source_file, test_annotation, wrapped};
 use firsthand_worker::Starter;
 
-use super::Style;
-use super::wrap::wrapped;
 use crate::adapt::{Draft, Form, observe};
 use crate::parts;
-use crate::syntax::{Imports, Kind, Node, Part, Role, make, package_of, simple_name, text_of};
+use crate::syntax::{Kind, Node, Part, Role, make, simple_name, text_of};
 
 /// A draft, and the name of its test.
 #[derive(Debug, Clone, Copy)]
@@ -41,7 +40,7 @@ pub fn file(class: &str, entries: &[Entry<'_, '_>]) -> String {
     let tree = declaration(first, base, members);
     let inherited = base.map(|base| scope.types.lineage(&base.ty)).unwrap_or_default();
     let roots = all_support.iter().map(|it| &**it).chain(entries.iter().flat_map(|it| &it.draft.fixture));
-    finish(class, &tree, roots, &inherited, Some(style))
+    source_file(class, &tree, roots, &inherited, Some(style))
 }
 
 /// A class whose static `run` tells what an expression gives.
@@ -49,7 +48,7 @@ pub fn probe_file(class: &str, expression: &Node) -> String {
     let told = observe::tell(0, "Actual", make::node(Kind::Cast, "", parts!["(Object) ", expression.clone()]));
     let own = make::node(Kind::OwnName, "", Vec::new());
     let parts = parts!["public class ", own, " { public static void run() throws Throwable { ", told, "; } }"];
-    finish(class, &make::node(Kind::Class, "", parts), [].into_iter(), &[], None)
+    source_file(class, &make::node(Kind::Class, "", parts), [].into_iter(), &[], None)
 }
 
 fn declaration(first: &Draft<'_>, base: Option<&Node>, members: Vec<Node>) -> Node {
@@ -75,15 +74,7 @@ fn declaration(first: &Draft<'_>, base: Option<&Node>, members: Vec<Node>) -> No
     }
     let base = base.map(|base| if first.form == Form::Subclass { base.clone() } else { origin.scope.flatten(base) });
     parts.extend(base.map(|base| parts![" extends ", base]).unwrap_or_default());
-    parts.push(format!("{}{{", style.brace).into());
-    let mut previous = None;
-    for member in members {
-        let shape = (member.kind, member.has_modifier("static"));
-        let gap = if member.kind == Kind::Variable && previous == Some(shape) { "" } else { "\n" };
-        parts.extend(parts![format!("{gap}\n{}", style.indent), member]);
-        previous = Some(shape);
-    }
-    parts.push("\n}\n".into());
+    parts.extend(style.class_body(members));
     make::node(Kind::Class, "", parts)
 }
 
@@ -101,12 +92,7 @@ fn test(entry: &Entry<'_, '_>) -> Node {
     let parameters: Vec<_> =
         model.with_role(Role::Parameter).filter(|_| draft.form != Form::Refusal).cloned().collect();
     let is_fed = !parameters.is_empty() && !model.is_annotated(&["Test"]);
-    let marker = match origin.starter {
-        Starter::JUnit4 => Some("org.junit.Test"),
-        Starter::JUnitPlatform if !is_fed => Some("org.junit.jupiter.api.Test"),
-        Starter::TestNg => Some("org.testng.annotations.Test"),
-        _ => None,
-    };
+    let marker = test_annotation(origin.starter).filter(|_| !is_fed || origin.starter != Starter::JUnitPlatform);
     parts.extend(marker.map(|marker| parts!["@", make::class(marker), "\n"]).unwrap_or_default());
     for annotation in model.annotations() {
         let name = simple_name(annotation.annotation_type());
@@ -147,45 +133,4 @@ fn private(member: &Node) -> Node {
         }
     }
     member
-}
-
-fn finish<'n>(
-    class: &str,
-    tree: &Node,
-    members: impl Iterator<Item = &'n Node>,
-    inherited: &[String],
-    style: Option<&Style>,
-) -> String {
-    let is_declaration = |node: &&Node| matches!(node.kind, Kind::Class | Kind::Method | Kind::Variable);
-    let mut declared: rustc_hash::FxHashSet<_> =
-        members.flat_map(Node::all).filter(is_declaration).filter_map(Node::id).collect();
-    declared.extend(tree.all().filter(is_declaration).filter_map(Node::id));
-    let package = package_of(class);
-    let mut imports = Imports::new(package, simple_name(class), declared, inherited);
-    let body = imports.print(tree);
-    let (classes, statics) = imports.finish();
-    let package = if package.is_empty() { String::new() } else { format!("package {package};\n\n") };
-    let (header, order) = style.map_or(("", &[][..]), |style| (&*style.header, &*style.import_order));
-    let text = format!("{header}{package}{}{body}", import_lines(classes, statics, order));
-    let ending = if style.is_some_and(|style| style.has_crlf) { "\r\n" } else { "\n" };
-    text.lines().flat_map(|line| [line.trim_end(), ending]).collect()
-}
-
-fn import_lines(classes: Vec<String>, statics: Vec<String>, order: &[String]) -> String {
-    let classes = classes.into_iter().map(|name| (name.split('.').next().unwrap_or_default().to_owned(), name));
-    let statics = statics.into_iter().map(|name| ("static".to_owned(), format!("static {name}")));
-    // What the model does not import goes where most projects have it.
-    let place = |group: &str| match order.iter().position(|it| it == group) {
-        Some(at) => 2 + order[..at].iter().filter(|it| it.is_empty()).count(),
-        None if group == "static" => 0,
-        None if group.starts_with("java") => 1,
-        None => 2 + order.iter().filter(|it| it.is_empty()).count(),
-    };
-    let mut lines: Vec<_> =
-        statics.chain(classes).map(|(group, name)| (place(&group), group != "static", name)).collect();
-    lines.sort();
-    let group = |lines: &[(usize, bool, String)]| {
-        lines.iter().map(|it| format!("import {};\n", it.2)).collect::<String>() + "\n"
-    };
-    lines.chunk_by(|one, other| one.0 == other.0).map(group).collect()
 }

@@ -4,21 +4,16 @@ use firsthand_worker::Starter;
 
 use crate::adapt::{Draft, Form};
 use crate::read::Candidate;
-use crate::syntax::{package_of, simple_name, words};
+use crate::syntax::{capitalised, simple_name, words};
 
 /// Binary names for a class of tests of `class`, the best first and without end.
 pub fn class_names(class: &str, form: Form) -> impl Iterator<Item = String> {
-    let package = package_of(class);
-    let own = class[package.len()..].trim_start_matches('.').replace('$', "");
-    let stem = if package.is_empty() { own } else { format!("{package}.{own}") };
     let (first, later) = match form {
         Form::Pinned => ("Pinned", "Pinned"),
         Form::Subclass => ("", "Contract"),
         _ => ("", "Sibling"),
     };
-    let middles =
-        [first.to_owned(), later.to_owned()].into_iter().chain((2..).map(move |number| format!("{later}{number}")));
-    middles.map(move |middle| format!("{stem}{middle}Test"))
+    firsthand_testwriter::write::class_names(class, first, later)
 }
 
 /// The template's own name where that is still true, else one of its pattern.
@@ -60,8 +55,4 @@ pub fn test_name(draft: &Draft<'_>, candidates: &[&Candidate]) -> String {
         _ => String::new(),
     };
     if is_snake && !ending.is_empty() { format!("{name}_unsupported") } else { name + &ending }
-}
-
-fn capitalised(name: &str) -> String {
-    name.chars().take(1).flat_map(char::to_uppercase).chain(name.chars().skip(1)).collect()
 }

@@ -262,6 +262,21 @@ pub fn outer_of(class: &str) -> Option<&str> {
     class.rsplit_once('$').map(|(outer, _)| outer)
 }
 
+/// `int[]` for `[I`.
+pub fn type_of(descriptor: &str) -> String {
+    let keywords = ["Zboolean", "Bbyte", "Cchar", "Sshort", "Iint", "Jlong", "Ffloat", "Ddouble"];
+    match descriptor.split_at(1) {
+        ("V", _) => "void".to_owned(),
+        ("[", element) => type_of(element) + "[]",
+        ("L", class) => firsthand_analysis::binary_name(class.trim_end_matches(';')),
+        (letter, _) => keywords.iter().find_map(|it| it.strip_prefix(letter)).unwrap_or_default().to_owned(),
+    }
+}
+
+pub fn capitalised(name: &str) -> String {
+    name.chars().take(1).flat_map(char::to_uppercase).chain(name.chars().skip(1)).collect()
+}
+
 pub fn is_primitive(ty: &str) -> bool {
     matches!(ty, "boolean" | "byte" | "char" | "short" | "int" | "long" | "float" | "double")
 }

@@ -26,6 +26,12 @@ pub struct Lab<'a> {
     pub stages: Stages<'a>,
 }
 
+impl std::fmt::Debug for Lab<'_> {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.debug_struct("Lab").field("workshop", self.workshop).finish_non_exhaustive()
+    }
+}
+
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Source {
     class: String,

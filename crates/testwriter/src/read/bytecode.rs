@@ -71,7 +71,8 @@ impl<'a> Bytecode<'a> {
     }
 }
 
-pub(super) fn named_classes(class: &ClassFile<'_>) -> impl Iterator<Item = String> {
+/// The binary names of the classes in its constant pool.
+pub fn named_classes(class: &ClassFile<'_>) -> impl Iterator<Item = String> {
     class.pool.constants().iter().filter_map(|constant| match constant {
         Constant::Class(name) => class.pool.utf8(*name).ok().map(binary_name),
         _ => None,

@@ -12,7 +12,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Lab;
 use super::unsteady::calls_unsteady;
 use crate::Result;
-use crate::read::Candidate;
 
 #[derive(Debug)]
 pub struct Witness {
@@ -88,7 +87,8 @@ impl Sights {
 }
 
 impl Sight {
-    pub fn shows_call_of(&self, candidate: &Candidate) -> bool {
-        self.called.contains(&[&candidate.class, &candidate.name, &candidate.descriptor].map(String::clone))
+    /// A method is its class, name and descriptor.
+    pub fn shows_call_of(&self, method: &[String; 3]) -> bool {
+        self.called.contains(method)
     }
 }

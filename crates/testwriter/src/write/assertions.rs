@@ -21,10 +21,26 @@ pub struct Assertions {
 }
 
 impl Assertions {
+    /// Only the framework's own.
+    pub fn plain(starter: Starter) -> Self {
+        let own = match starter {
+            Starter::JUnit3 | Starter::Call => "junit.framework.TestCase",
+            Starter::JUnit4 => "org.junit.Assert",
+            Starter::JUnitPlatform => "org.junit.jupiter.api.Assertions",
+            Starter::TestNg => "org.testng.Assert",
+        };
+        Self {
+            plain: own.to_owned(),
+            qualified: false,
+            fluent: None,
+            has_assert_throws: starter == Starter::JUnitPlatform,
+        }
+    }
+
     pub fn of(scope: &Scope<'_>, starter: Starter) -> Self {
         let mut counts = BTreeMap::<(bool, &str, bool), usize>::new();
         let calls = scope.classes.iter().flat_map(|class| class.all()).filter(|it| it.kind == Kind::Call);
-        let mut has_assert_throws = starter == Starter::JUnitPlatform;
+        let Self { plain: own, mut has_assert_throws, .. } = Self::plain(starter);
         for (call, method) in calls.filter_map(|call| Some((call, call.target()?))).filter(|it| !scope.owns(it.1)) {
             has_assert_throws |= method.name == "assertThrows";
             if ["assertThat", "assertEquals", "assertTrue"].contains(&&*method.name) {
@@ -34,13 +50,7 @@ impl Assertions {
         }
         let commonest =
             |test: &dyn Fn(bool) -> bool| counts.iter().filter(|it| test(it.0.0)).max_by_key(|it| it.1).map(|it| *it.0);
-        let own = match starter {
-            Starter::JUnit3 | Starter::Call => "junit.framework.TestCase",
-            Starter::JUnit4 => "org.junit.Assert",
-            Starter::JUnitPlatform => "org.junit.jupiter.api.Assertions",
-            Starter::TestNg => "org.testng.Assert",
-        };
-        let (_, plain, qualified) = commonest(&|is_fluent| !is_fluent).unwrap_or((false, own, false));
+        let (_, plain, qualified) = commonest(&|is_fluent| !is_fluent).unwrap_or((false, &own, false));
         let fluent = commonest(&|_| true).filter(|it| it.0).map(|it| it.1.to_owned());
         Self { plain: plain.to_owned(), qualified, fluent, has_assert_throws }
     }
@@ -131,7 +141,7 @@ impl Style {
 const MAX_TEXT: usize = 160;
 
 /// Of `null`, a text or a primitive value, as the `declared` type wants it.
-fn literal(seen: &Value, declared: &str) -> Option<Node> {
+pub fn literal(seen: &Value, declared: &str) -> Option<Node> {
     let (Some(class), Some(text)) = (seen.class.as_deref(), seen.text.as_deref()) else {
         return seen.class.is_none().then(|| make::literal(declared, "null"));
     };

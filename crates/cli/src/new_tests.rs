@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use firsthand_suggest::TestFile;
+use firsthand_testwriter::TestFile;
 
 use crate::failure::{Failure, Result};
 use crate::inputs::Inputs;
@@ -21,7 +21,7 @@ pub struct OutFolder {
     ours: Vec<PathBuf>,
 }
 
-/// For each file of the suggestions, where it went.
+/// For each new class, where it went.
 #[derive(Debug)]
 pub struct Written<'a> {
     pub folder: &'a Path,
@@ -90,7 +90,7 @@ fn create(root: &Path, file: &TestFile, inputs: &Inputs) -> Result<PathBuf> {
     let created = fs::create_dir_all(path.parent().unwrap_or(root)).and_then(|()| File::create_new(&path));
     match created.and_then(|mut out| out.write_all(encoded(file, inputs).as_bytes())) {
         Err(cause) if cause.kind() == ErrorKind::AlreadyExists => Err(Failure::Input(format!(
-            "{} has appeared meanwhile and is left as it is; run suggest again",
+            "{} has appeared meanwhile and is left as it is; run the command again",
             path.display()
         ))),
         written => written.map_err(Failure::io("write", &path)).map(|()| path),

@@ -7,5 +7,6 @@ mod unsteady;
 mod witness;
 
 pub use lab::{Lab, Source, Tried};
-pub use proof::prove;
+pub use proof::{Claim, Flaw, prove};
 pub use unsteady::is_unsteady;
+pub use witness::Sight;

@@ -7,10 +7,10 @@ use firsthand_worker::Symbol;
 use super::{Kind, Named, Node, Part, Role, STRING, SymbolKind, is_primitive, outer_of, simple_name};
 
 /// A list of [`Part`]s from texts and nodes.
+#[macro_export]
 macro_rules! parts {
     ($($part:expr),* $(,)?) => { vec![$($crate::syntax::Part::from($part)),*] };
 }
-pub(crate) use parts;
 
 impl From<Node> for Part {
     fn from(node: Node) -> Self {

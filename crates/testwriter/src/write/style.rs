@@ -24,6 +24,20 @@ pub struct Style {
 }
 
 impl Style {
+    /// Where there is no test in Java to follow.
+    pub fn plain(starter: Starter) -> Self {
+        Self {
+            indent: "    ".to_owned(),
+            brace: " ",
+            header: String::new(),
+            has_crlf: false,
+            width: 120,
+            import_order: Vec::new(),
+            has_final_locals: false,
+            assertions: Assertions::plain(starter),
+        }
+    }
+
     pub fn of(scope: &Scope<'_>, starter: Starter) -> Self {
         let unit = &scope.sources.units[scope.classes[0].place.unit];
         let lines: Vec<&str> = unit.text.lines().collect();

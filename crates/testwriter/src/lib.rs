@@ -1,0 +1,29 @@
+//! What every command that offers tests has in common.
+//!
+//! It can [`read`] a project's tests as [`syntax`] trees, [`write`] new ones in their style, and [`prove`] them in real
+//! JVMs. It does not know what a test is for, and writes only to scratch folders.
+
+mod offer;
+pub mod prove;
+pub mod read;
+pub mod syntax;
+pub mod write;
+
+use std::path::PathBuf;
+
+pub use offer::{Listing, TestFile};
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(transparent)]
+    Worker(#[from] firsthand_worker::Error),
+    #[error(transparent)]
+    Project(#[from] firsthand_project::Error),
+    #[error("cannot write {}: {cause}", path.display())]
+    Scratch { path: PathBuf, cause: std::io::Error },
+}
+
+/// Is told the label and any number of steps of each stage. What it returns is called at each step, and then dropped.
+pub type Stages<'a> = &'a dyn Fn(&'static str, Option<usize>) -> Box<dyn Fn() + Sync>;
