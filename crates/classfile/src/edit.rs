@@ -1,4 +1,4 @@
-//! Inserts straight-line code into a method, and moves jumps, handlers, debug tables and frames to match.
+//! Inserts code into a method, and moves jumps, handlers, debug tables and frames to match.
 //!
 //! Around an original instruction the result is laid out like this:
 //!
@@ -6,7 +6,9 @@
 //! start:  code on the fall-through edge; goto label
 //! pad:    code on one jump edge;         goto label     (one pad per edge; the last needs no goto)
 //! label:  code before the instruction
-//!         the instruction
+//!         a diversion: its test; ifeq own; its code; goto done
+//! own:    the instruction
+//! done:   nop                                           (only after a diversion that goes on)
 //!         code after it
 //! ```
 //!
@@ -17,10 +19,15 @@ use std::ops::Range;
 
 use crate::code::Table;
 use crate::frames::{self, Frame, Locals, Type};
-use crate::{ClassFile, Code, Error, Handler, Insn, LineEntry, LocalVariable, Operand, PoolIndex, Result, op};
+use crate::{ClassFile, Code, Error, Handler, Insn, LineEntry, LocalVariable, Operand, PoolIndex, Result, infer, op};
 
 /// The most types that the frames of one edited method may spell out.
 const MAX_FRAME_TYPES: usize = 4 << 20;
+/// In this version of class files frames are optional: where they are wrong, the JVM does without.
+const FIRST_WITH_FRAMES: u16 = 50;
+
+/// A position, and the locals and the stack there.
+type FullFrame = (usize, (Vec<Type>, Vec<Type>));
 
 #[derive(Debug)]
 pub struct CodeEditor<'c> {
@@ -46,6 +53,8 @@ enum Place {
     FallThrough,
     JumpFrom(usize),
     Before,
+    DiversionTest,
+    Diversion,
     Instead,
     After,
 }
@@ -56,6 +65,8 @@ struct Moved {
     start: usize,
     label: usize,
     insn: usize,
+    /// Where a diversion that goes on meets the instruction's own way.
+    done: Option<usize>,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -105,7 +116,14 @@ impl<'c> CodeEditor<'c> {
         self.insert(at, Place::After, insns);
     }
 
-    /// Replaces an instruction that does not jump.
+    /// Where `test` leaves a value other than 0, `instead` runs in the place of the instruction, which must not jump.
+    /// It has to leave the stack as the instruction does, or the method. One instruction can have one diversion.
+    pub fn divert(&mut self, at: usize, test: impl IntoIterator<Item = Insn>, instead: impl IntoIterator<Item = Insn>) {
+        self.insert(at, Place::DiversionTest, test);
+        self.insert(at, Place::Diversion, instead);
+    }
+
+    /// Replaces an instruction. If it jumps, the new one may jump to the same original position.
     pub fn replace(&mut self, at: usize, insn: Insn) {
         self.insert(at, Place::Instead, [insn]);
     }
@@ -157,6 +175,11 @@ impl<'c> CodeEditor<'c> {
             rows.iter().map(|row| LocalVariable { start: bound(row.start), end: bound(row.end), ..*row }).collect()
         };
         let mut tables = Vec::with_capacity(self.code.tables.len());
+        let diverted = self.frames_of_diversions(&moved, class, method)?;
+        if !diverted.is_empty() && !self.code.tables.iter().any(|(_, table)| matches!(table, Table::Frames(_))) {
+            let frames = self.move_frames(&[], &diverted, &moved, &pads, class, method)?;
+            tables.push((class.pool.add_utf8("StackMapTable")?, Table::Frames(frames)));
+        }
         for (name, table) in &self.code.tables {
             let table = match table {
                 Table::Lines(rows) => {
@@ -164,7 +187,7 @@ impl<'c> CodeEditor<'c> {
                 }
                 Table::Variables(rows) => Table::Variables(variables(rows)),
                 Table::VariableTypes(rows) => Table::VariableTypes(variables(rows)),
-                Table::Frames(rows) => Table::Frames(self.move_frames(rows, &moved, &pads, class, method)?),
+                Table::Frames(rows) => Table::Frames(self.move_frames(rows, &diverted, &moved, &pads, class, method)?),
                 // These are type annotations, which hold byte offsets and which reflection cannot see.
                 Table::Other(_) => continue,
             };
@@ -208,19 +231,50 @@ impl<'c> CodeEditor<'c> {
             let label = out.len();
             gotos.drain(..).for_each(|goto| out[goto] = Insn::new(op::GOTO, Operand::Jump(label)));
             emit(&mut edits, Place::Before, &mut out);
-            moved.push(Moved { start, label, insn: out.len() });
+            let mut rejoins = false;
+            if emit(&mut edits, Place::DiversionTest, &mut out) {
+                let test = out.len();
+                out.push(Insn::simple(op::NOP));
+                emit(&mut edits, Place::Diversion, &mut out);
+                rejoins = out[out.len() - 1].falls_through();
+                out.extend(rejoins.then_some(Insn::new(op::GOTO, Operand::Jump(out.len() + 2))));
+                out[test] = Insn::new(op::IFEQ, Operand::Jump(out.len()));
+            }
+            moved.push(Moved { start, label, insn: out.len(), done: rejoins.then_some(out.len() + 1) });
             if !emit(&mut edits, Place::Instead, &mut out) {
                 out.push(insn.clone());
             }
+            out.extend(rejoins.then_some(Insn::simple(op::NOP)));
             emit(&mut edits, Place::After, &mut out);
         }
-        moved.push(Moved { start: out.len(), label: out.len(), insn: out.len() });
+        moved.push(Moved { start: out.len(), label: out.len(), insn: out.len(), done: None });
         (out, moved, pads)
+    }
+
+    /// The frames where the ways of each diversion part and meet, by their new positions.
+    fn frames_of_diversions(
+        &self,
+        moved: &[Moved],
+        class: &mut ClassFile<'_>,
+        method: usize,
+    ) -> Result<Vec<FullFrame>> {
+        let places: Vec<_> = self.edits.iter().filter(|edit| edit.place == Place::Diversion).map(|it| it.at).collect();
+        if places.is_empty() || class.major_version < FIRST_WITH_FRAMES {
+            return Ok(Vec::new());
+        }
+        let states = match infer::around(class, method, self.code, &places) {
+            Err(_) if class.major_version == FIRST_WITH_FRAMES => return Ok(Vec::new()),
+            states => states?,
+        };
+        let positions = places.iter().flat_map(|at| [Some(moved[*at].insn), moved[*at].done]);
+        let frames = positions.zip(states.iter().flatten());
+        Ok(frames.filter_map(|(at, state)| Some((at?, state.locals_and_stack()))).collect())
     }
 
     fn move_frames(
         &self,
         rows: &[Frame],
+        diverted: &[FullFrame],
         moved: &[Moved],
         pads: &[Pad],
         class: &mut ClassFile<'_>,
@@ -234,31 +288,37 @@ impl<'c> CodeEditor<'c> {
         };
         let mut current = frames::initial_locals(class, method)?;
         let mut previous = current.clone();
-        let mut pads = pads.iter().peekable();
         let mut out = Vec::with_capacity(rows.len() + pads.len());
         let mut types = 0;
-        for row in rows {
-            row.locals.apply(&mut current)?;
-            let mut locals = move_types(&current);
+        let mut add = |at: usize, locals: &[Type], stack: &[Type]| {
+            let mut locals = move_types(locals);
             if let Some(class) = self.added_local {
                 let used: usize = locals.iter().map(|local| local.slots()).sum();
                 let unused =
                     usize::from(self.code.max_locals).checked_sub(used).ok_or(Error::Malformed("stack map"))?;
                 locals.extend(std::iter::repeat_n(frames::TOP, unused).chain([Type::Object(class)]));
             }
+            types += locals.len() + stack.len();
+            if types > MAX_FRAME_TYPES {
+                return Err(Error::CodeTooLong);
+            }
+            let stored =
+                if locals == previous && stack.len() < 2 { Locals::Same } else { Locals::Full(locals.clone()) };
+            out.push(Frame { at, locals: stored, stack: move_types(stack) });
+            previous = locals;
+            Ok(())
+        };
+        let (mut pads, mut diverted) = (pads.iter().peekable(), diverted.iter().peekable());
+        for row in rows {
+            while let Some((at, (locals, stack))) = diverted.next_if(|(at, _)| *at < moved[row.at].start) {
+                add(*at, locals, stack)?;
+            }
+            row.locals.apply(&mut current)?;
             while pads.next_if(|pad| pad.to < row.at).is_some() {}
             let own_pads = std::iter::from_fn(|| pads.next_if(|pad| pad.to == row.at)).map(|pad| pad.at);
-            for at in own_pads.chain([moved[row.at].label]) {
-                types += locals.len() + row.stack.len();
-                if types > MAX_FRAME_TYPES {
-                    return Err(Error::CodeTooLong);
-                }
-                let stored =
-                    if locals == previous && row.stack.len() < 2 { Locals::Same } else { Locals::Full(locals.clone()) };
-                out.push(Frame { at, locals: stored, stack: move_types(&row.stack) });
-                previous.clone_from(&locals);
-            }
+            own_pads.chain([moved[row.at].label]).try_for_each(|at| add(at, &current, &row.stack))?;
         }
+        diverted.try_for_each(|(at, (locals, stack))| add(*at, locals, stack))?;
         Ok(out)
     }
 }

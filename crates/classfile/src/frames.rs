@@ -2,7 +2,7 @@
 
 use crate::bytes::{Put, Reader};
 use crate::code::Positions;
-use crate::{ClassFile, Error, MethodDescriptor, PoolIndex, Result, access};
+use crate::{ClassFile, Error, MethodDescriptor, Pool, PoolIndex, Result, access};
 
 const MALFORMED: Error = Error::Malformed("stack map");
 
@@ -16,11 +16,12 @@ pub(crate) enum Type {
 }
 
 pub(crate) const TOP: Type = Type::Plain(0);
-const INTEGER: Type = Type::Plain(1);
-const FLOAT: Type = Type::Plain(2);
-const DOUBLE: Type = Type::Plain(3);
-const LONG: Type = Type::Plain(4);
-const UNINITIALIZED_THIS: Type = Type::Plain(6);
+pub(crate) const INTEGER: Type = Type::Plain(1);
+pub(crate) const FLOAT: Type = Type::Plain(2);
+pub(crate) const DOUBLE: Type = Type::Plain(3);
+pub(crate) const LONG: Type = Type::Plain(4);
+pub(crate) const NULL: Type = Type::Plain(5);
+pub(crate) const UNINITIALIZED_THIS: Type = Type::Plain(6);
 
 /// A frame as it is stored: the locals are given as a change to those of the frame before.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -39,6 +40,19 @@ pub(crate) enum Locals {
 }
 
 impl Type {
+    pub fn of(pool: &mut Pool<'_>, descriptor: &str) -> Result<Self> {
+        Ok(match descriptor {
+            "J" => LONG,
+            "D" => DOUBLE,
+            "F" => FLOAT,
+            _ if descriptor.len() == 1 => INTEGER,
+            _ => {
+                let class = descriptor.strip_prefix('L').and_then(|rest| rest.strip_suffix(';'));
+                Self::Object(pool.add_class(class.unwrap_or(descriptor))?)
+            }
+        })
+    }
+
     pub fn slots(self) -> usize {
         if self == LONG || self == DOUBLE { 2 } else { 1 }
     }
@@ -71,14 +85,7 @@ pub(crate) fn initial_locals(class: &mut ClassFile<'_>, method: usize) -> Result
         locals.push(if unconstructed { UNINITIALIZED_THIS } else { Type::Object(class.this_class.index) });
     }
     for parameter in MethodDescriptor::parse(method.descriptor())?.parameters {
-        locals.push(match parameter {
-            "J" => LONG,
-            "D" => DOUBLE,
-            "F" => FLOAT,
-            _ if parameter.len() == 1 => INTEGER,
-            _ if parameter.starts_with('[') => Type::Object(class.pool.add_class(parameter)?),
-            _ => Type::Object(class.pool.add_class(&parameter[1..parameter.len() - 1])?),
-        });
+        locals.push(Type::of(&mut class.pool, parameter)?);
     }
     Ok(locals)
 }

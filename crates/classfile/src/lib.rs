@@ -2,7 +2,7 @@
 //!
 //! A class is parsed down to its members and attributes, which borrow the input. Method bodies are decoded on demand
 //! into [`Code`], changed through a [`CodeEditor`] and encoded again. Whatever is not touched is copied byte for byte,
-//! the constant pool only grows, and stack map frames are moved, never inferred, so no other class is ever needed.
+//! the constant pool only grows, and stack map frames are moved, or followed from the last one, so no other class is ever needed.
 
 pub mod access;
 mod attributes;
@@ -13,6 +13,7 @@ mod descriptor;
 mod edit;
 mod error;
 mod frames;
+mod infer;
 mod instruction;
 pub mod op;
 mod pool;

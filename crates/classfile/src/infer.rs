@@ -1,0 +1,204 @@
+//! The types of the locals and the stack between two stack map frames. Every join has a frame, so no types are merged,
+//! and no other class is needed.
+
+use crate::frames::{self, DOUBLE, FLOAT, INTEGER, LONG, NULL, TOP, Type, UNINITIALIZED_THIS};
+use crate::{ClassFile, Code, Constant, Error, Insn, MethodDescriptor, Operand, Pool, PoolIndex, Result, op};
+
+const MALFORMED: Error = Error::Malformed("stack map");
+/// In the order of the opcodes that come in fours.
+const NUMBERS: [Type; 4] = [INTEGER, LONG, FLOAT, DOUBLE];
+
+/// By slot: a long or a double is followed by `top`.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct State {
+    locals: Vec<Type>,
+    stack: Vec<Type>,
+}
+
+/// The states before and after each of these instructions, which ascend.
+pub(crate) fn around(
+    class: &mut ClassFile<'_>,
+    method: usize,
+    code: &Code,
+    places: &[usize],
+) -> Result<Vec<[State; 2]>> {
+    let mut locals = frames::initial_locals(class, method)?;
+    let mut state = State { locals: by_slot(&locals), stack: Vec::new() };
+    let (mut rows, mut next, mut found) = (code.frames().iter().peekable(), 0, Vec::new());
+    for &place in places {
+        while let Some(row) = rows.next_if(|row| row.at <= place) {
+            row.locals.apply(&mut locals)?;
+            (state, next) = (State { locals: by_slot(&locals), stack: by_slot(&row.stack) }, row.at);
+        }
+        for at in next..place {
+            state.step(class, code, at)?;
+        }
+        let before = state.clone();
+        state.step(class, code, place)?;
+        next = place + 1;
+        found.push([before, state.clone()]);
+    }
+    Ok(found)
+}
+
+fn by_slot(types: &[Type]) -> Vec<Type> {
+    types.iter().flat_map(|item| [*item, TOP].into_iter().take(item.slots())).collect()
+}
+
+fn by_value(slots: &[Type]) -> Vec<Type> {
+    let is_second_half = |at: usize| at > 0 && slots[at - 1].slots() == 2;
+    (0..slots.len()).filter(|at| !is_second_half(*at)).map(|at| slots[at]).collect()
+}
+
+impl State {
+    /// As a frame lists them.
+    pub fn locals_and_stack(&self) -> (Vec<Type>, Vec<Type>) {
+        (by_value(&self.locals), by_value(&self.stack))
+    }
+
+    fn step(&mut self, class: &mut ClassFile<'_>, code: &Code, at: usize) -> Result<()> {
+        let insn = &code.insns[at];
+        let (opcode, pool) = (insn.op, &mut class.pool);
+        let number = |first: u8, kinds: u8| NUMBERS[usize::from((opcode - first) % kinds)];
+        let constant = || insn.constant().ok_or(MALFORMED);
+        let (taken, made) = match opcode {
+            op::NOP | op::IINC | op::INEG..=op::DNEG | op::I2B..=op::I2S | op::GOTO => (0, None),
+            op::ACONST_NULL => (0, Some(NULL)),
+            op::ICONST_M1..=op::ICONST_5 | op::BIPUSH | op::SIPUSH => (0, Some(INTEGER)),
+            op::LCONST_0 | op::LCONST_1 => (0, Some(LONG)),
+            op::FCONST_0..=op::FCONST_2 => (0, Some(FLOAT)),
+            op::DCONST_0 | op::DCONST_1 => (0, Some(DOUBLE)),
+            op::LDC | op::LDC2_W => (0, Some(loaded(pool, constant()?)?)),
+            op::ILOAD..=op::DLOAD => (0, Some(number(op::ILOAD, 4))),
+            op::ALOAD => (0, Some(*self.locals.get(slot_of(insn)?).ok_or(MALFORMED)?)),
+            op::IALOAD..=op::DALOAD => (2, Some(number(op::IALOAD, 4))),
+            op::AALOAD => (2, Some(element(pool, self.peek(2)?)?)),
+            op::BALOAD..=op::SALOAD | op::FCMPL | op::FCMPG => (2, Some(INTEGER)),
+            op::ISTORE..=op::ASTORE => return self.store(slot_of(insn)?, matches!(opcode, op::LSTORE | op::DSTORE)),
+            op::LASTORE | op::DASTORE => (4, None),
+            op::IASTORE..=op::SASTORE => (3, None),
+            op::POP | op::IFEQ..=op::IFLE | op::IFNULL | op::IFNONNULL | op::MONITORENTER | op::MONITOREXIT => {
+                (1, None)
+            }
+            op::POP2 | op::IF_ICMPEQ..=op::IF_ACMPNE => (2, None),
+            op::DUP..=op::SWAP => return self.shuffle(opcode),
+            op::IADD..=op::DREM => (number(op::IADD, 4).slots(), None),
+            op::ISHL..=op::LUSHR => (1, None),
+            op::IAND..=op::LXOR => (number(op::IAND, 2).slots(), None),
+            op::I2L..=op::D2F => {
+                let (from, to) = (usize::from(opcode - op::I2L) / 3, usize::from(opcode - op::I2L) % 3);
+                (NUMBERS[from].slots(), Some(NUMBERS[to + usize::from(to >= from)]))
+            }
+            op::LCMP | op::DCMPL | op::DCMPG => (4, Some(INTEGER)),
+            op::GETSTATIC..=op::PUTFIELD => {
+                let descriptor = pool.member(constant()?)?.descriptor.to_owned();
+                let receiver = usize::from(opcode >= op::GETFIELD);
+                match opcode {
+                    op::GETSTATIC | op::GETFIELD => (receiver, Some(Type::of(pool, &descriptor)?)),
+                    _ => (receiver + MethodDescriptor::slots(&descriptor), None),
+                }
+            }
+            op::INVOKEVIRTUAL..=op::INVOKEDYNAMIC => return self.invoke(class, code, insn),
+            op::NEW => (0, Some(Type::Uninitialized(at))),
+            op::NEWARRAY => {
+                let Operand::Int(kind @ 4..=11) = insn.operand else { return Err(MALFORMED) };
+                (1, Some(Type::of(pool, &format!("[{}", b"ZCFDBSIJ"[kind as usize - 4] as char))?))
+            }
+            op::ANEWARRAY => {
+                let name = pool.class_name(constant()?)?;
+                let array = if name.starts_with('[') { format!("[{name}") } else { format!("[L{name};") };
+                (1, Some(Type::of(pool, &array)?))
+            }
+            op::ARRAYLENGTH | op::INSTANCEOF => (1, Some(INTEGER)),
+            op::CHECKCAST => (1, Some(Type::Object(constant()?))),
+            op::MULTIANEWARRAY => {
+                let Operand::PoolAndCount(array, dimensions) = insn.operand else { return Err(MALFORMED) };
+                (dimensions.into(), Some(Type::Object(array)))
+            }
+            op::JSR | op::RET => return Err(MALFORMED),
+            // What follows a switch, a return or a throw has a frame.
+            _ => (0, None),
+        };
+        self.exchange(taken, made)
+    }
+
+    fn exchange(&mut self, taken: usize, made: Option<Type>) -> Result<()> {
+        self.stack.truncate(self.stack.len().checked_sub(taken).ok_or(MALFORMED)?);
+        self.stack.extend(by_slot(made.as_slice()));
+        Ok(())
+    }
+
+    fn peek(&self, depth: usize) -> Result<Type> {
+        Ok(self.stack[self.stack.len().checked_sub(depth).ok_or(MALFORMED)?])
+    }
+
+    fn store(&mut self, slot: usize, is_wide: bool) -> Result<()> {
+        let slots = 1 + usize::from(is_wide);
+        let value = by_slot(&[self.peek(slots)?]);
+        self.locals.resize(self.locals.len().max(slot + value.len()), TOP);
+        if slot > 0 && self.locals[slot - 1].slots() == 2 {
+            self.locals[slot - 1] = TOP;
+        }
+        self.locals[slot..slot + value.len()].copy_from_slice(&value);
+        self.exchange(slots, None)
+    }
+
+    fn shuffle(&mut self, opcode: u8) -> Result<()> {
+        let form = usize::from(opcode - op::DUP);
+        let (copied, skipped) = if opcode == op::SWAP { (1, 1) } else { (1 + form / 3, form % 3) };
+        let below = self.stack.len().checked_sub(copied + skipped).ok_or(MALFORMED)?;
+        let copy = self.stack[below + skipped..].to_vec();
+        self.stack.splice(below..below, copy);
+        self.exchange(usize::from(opcode == op::SWAP), None)
+    }
+
+    fn invoke(&mut self, class: &mut ClassFile<'_>, code: &Code, insn: &Insn) -> Result<()> {
+        let constant = insn.constant().ok_or(MALFORMED)?;
+        let (name, descriptor) = match insn.op {
+            op::INVOKEDYNAMIC => class.pool.call_site(constant).map(|(_, name, descriptor)| (name, descriptor))?,
+            _ => class.pool.member(constant).map(|it| (it.name, it.descriptor))?,
+        };
+        let (constructs, descriptor) = (name == "<init>", descriptor.to_owned());
+        let signature = MethodDescriptor::parse(&descriptor)?;
+        let taken = signature.parameter_slots() + usize::from(!matches!(insn.op, op::INVOKESTATIC | op::INVOKEDYNAMIC));
+        if constructs {
+            let unfinished = self.peek(taken)?;
+            let finished = match unfinished {
+                Type::Uninitialized(at) => code.insns[at].constant().ok_or(MALFORMED)?,
+                UNINITIALIZED_THIS => class.this_class.index,
+                _ => return Err(MALFORMED),
+            };
+            let copies = self.locals.iter_mut().chain(&mut self.stack).filter(|item| **item == unfinished);
+            copies.for_each(|item| *item = Type::Object(finished));
+        }
+        let made = (signature.returns != "V").then(|| Type::of(&mut class.pool, signature.returns));
+        self.exchange(taken, made.transpose()?)
+    }
+}
+
+fn slot_of(insn: &Insn) -> Result<usize> {
+    insn.local().map(usize::from).ok_or(MALFORMED)
+}
+
+fn loaded(pool: &mut Pool<'_>, constant: PoolIndex) -> Result<Type> {
+    let descriptor = match pool.get(constant) {
+        Constant::Integer(_) => "I",
+        Constant::Float(_) => "F",
+        Constant::Long(_) => "J",
+        Constant::Double(_) => "D",
+        Constant::String(_) => "Ljava/lang/String;",
+        Constant::Class(_) => "Ljava/lang/Class;",
+        Constant::MethodType(_) => "Ljava/lang/invoke/MethodType;",
+        Constant::MethodHandle(..) => "Ljava/lang/invoke/MethodHandle;",
+        Constant::Dynamic(_, name_and_type) => pool.name_and_type(*name_and_type)?.1,
+        _ => return Err(MALFORMED),
+    }
+    .to_owned();
+    Type::of(pool, &descriptor)
+}
+
+fn element(pool: &mut Pool<'_>, array: Type) -> Result<Type> {
+    let Type::Object(class) = array else { return Ok(NULL) };
+    let descriptor = pool.class_name(class)?.strip_prefix('[').ok_or(MALFORMED)?.to_owned();
+    Type::of(pool, &descriptor)
+}
