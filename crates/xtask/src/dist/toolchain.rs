@@ -62,6 +62,9 @@ impl Toolchain {
             // A library cannot be linked statically.
             cargo.env("RUSTFLAGS", "-C target-feature=-crt-static");
         }
+        if platform.triple.contains("apple") {
+            cargo.env("CARGO_ENCODED_RUSTFLAGS", without_apples_sdk(&target.join("apple")).join("\x1f"));
+        }
         shell::run(&mut cargo)?;
 
         files::create_folder(folder);
@@ -78,6 +81,26 @@ impl Toolchain {
         python.args(["-m", "ziglang"]);
         python
     }
+}
+
+/// `ctrlc` needs only a semaphore of libSystem, but its bindings also name two libraries that Zig does not know. Empty
+/// descriptions stand in for them, so the link fails if a symbol of theirs is ever used, and neither is loaded.
+fn without_apples_sdk(folder: &Path) -> [String; 3] {
+    for (file, library) in [
+        ("libobjc.tbd", "/usr/lib/libobjc.A.dylib"),
+        (
+            "Foundation.framework/Foundation.tbd",
+            "/System/Library/Frameworks/Foundation.framework/Versions/C/Foundation",
+        ),
+    ] {
+        let targets = "targets: [ x86_64-macos, arm64-macos ]";
+        files::write(
+            &folder.join(file),
+            format!("--- !tapi-tbd\ntbd-version: 4\n{targets}\ninstall-name: '{library}'\n...\n"),
+        );
+    }
+    let folder = folder.display();
+    [format!("-Lnative={folder}"), format!("-Lframework={folder}"), "-Clink-arg=-Wl,-dead_strip_dylibs".to_owned()]
 }
 
 /// The prefix that holds these packages of conda-forge.
