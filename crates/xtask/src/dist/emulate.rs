@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use firsthand_testkit::{Project, files, maven, run};
 use serde_json::Value;
 
-use super::guests::Guest;
+use super::guests::{Guest, MUSL_LOADER};
 use super::platform::Platform;
 
 pub const NAMES: [&str; 3] = ["windows-x86_64", "linux-aarch64", "linux-x86_64-musl"];
@@ -71,7 +71,7 @@ fn record_and_report(platform: &Platform, root: &Path) -> Result<Value> {
         Some(java) => in_root(guest.command(java)),
         // Without a JVM of that platform, all that can be shown of the agent is that its symbols resolve.
         None => {
-            run(guest.command("--list".as_ref()).arg(agent)).success();
+            run(Command::new(MUSL_LOADER).arg("--list").arg(agent)).success();
             prepare.arg("--agent").arg(firsthand_testkit::agent());
             in_root(firsthand_testkit::Jdk::system().java())
         }

@@ -12,6 +12,7 @@ use super::platform::Platform;
 use super::toolchain::{Toolchain, conda};
 use crate::shell;
 
+pub const MUSL_LOADER: &str = "/lib/ld-musl-x86_64.so.1";
 const WINDOWS_JDK: &str = "21.0.10";
 const ARM_PACKAGES: [&str; 5] = ["openjdk-17-jre-headless", "libc6", "libstdc++6", "libgcc-s1", "zlib1g"];
 
@@ -36,8 +37,9 @@ impl Guest {
             Ok(OsString::from(program))
         };
         if platform.is_musl() {
-            let loader = require("/lib/ld-musl-x86_64.so.1", "musl")?;
-            return Ok(Guest { launcher: vec![loader], java: None, path_separator: ":" });
+            require(MUSL_LOADER, "musl")?;
+            // The command line is linked statically, which the loader cannot start.
+            return Ok(Guest { launcher: vec!["env".into()], java: None, path_separator: ":" });
         }
         if platform.name.starts_with("linux") {
             let (qemu, root) = (require("qemu-aarch64", "qemu-user")?, arm_root());
