@@ -34,6 +34,8 @@ pub struct CodeEditor<'c> {
     code: &'c Code,
     inserted: Vec<Insn>,
     edits: Vec<Edit>,
+    /// Ranges of original instructions, each with the range of `inserted` that handles what they throw.
+    catches: Vec<(Range<usize>, Range<usize>)>,
     added_local: Option<PoolIndex>,
     extra_locals: usize,
     extra_stack: u16,
@@ -79,11 +81,12 @@ struct Pad {
 impl<'c> CodeEditor<'c> {
     /// Inserted code may use `extra_stack` slots above what the stack holds where it is inserted.
     pub fn new(code: &'c Code, extra_stack: u16) -> Self {
-        Self { code, inserted: Vec::new(), edits: Vec::new(), added_local: None, extra_locals: 0, extra_stack }
+        let (inserted, edits, catches) = Default::default();
+        Self { code, inserted, edits, catches, added_local: None, extra_locals: 0, extra_stack }
     }
 
     pub fn is_empty(&self) -> bool {
-        self.edits.is_empty()
+        self.edits.is_empty() && self.catches.is_empty()
     }
 
     /// Runs once when the method is entered, even if its first instruction heads a loop.
@@ -114,6 +117,15 @@ impl<'c> CodeEditor<'c> {
     /// Runs when the instruction has completed, inside its exception ranges.
     pub fn after(&mut self, at: usize, insns: impl IntoIterator<Item = Insn>) {
         self.insert(at, Place::After, insns);
+    }
+
+    /// Runs when an exception that these instructions threw is about to leave the method. The code finds it on the
+    /// stack, must leave it there, and can read only the added local. In a constructor the range must either start at 0
+    /// and end before the call of `super` or `this`, or start after that call.
+    pub fn on_throw(&mut self, range: Range<usize>, insns: impl IntoIterator<Item = Insn>) {
+        let start = self.inserted.len();
+        self.inserted.extend(insns.into_iter().chain([Insn::simple(op::ATHROW)]));
+        self.catches.push((range, start..self.inserted.len()));
     }
 
     /// Where `test` leaves a value other than 0, `instead` runs in the place of the instruction, which must not jump.
@@ -193,10 +205,33 @@ impl<'c> CodeEditor<'c> {
             };
             tables.push((*name, table));
         }
+        let mut handlers: Vec<_> = handlers.collect();
+        for (range, code) in self.catches.iter().filter(|(range, _)| !range.is_empty()) {
+            let (start, end) = (moved[range.start].start, moved[range.end].start);
+            handlers.push(Handler { start, end, handler: insns.len(), catch_type: None });
+            if class.major_version >= FIRST_WITH_FRAMES {
+                let frame = self.catch_frame(insns.len(), range.start == 0, class, method)?;
+                match tables.iter_mut().find(|(_, table)| matches!(table, Table::Frames(_))) {
+                    Some((_, Table::Frames(rows))) => rows.push(frame),
+                    _ => tables.push((class.pool.add_utf8("StackMapTable")?, Table::Frames(vec![frame]))),
+                }
+            }
+            insns.extend_from_slice(&self.inserted[code.clone()]);
+        }
         let max_stack = self.code.max_stack.checked_add(self.extra_stack).ok_or(Error::CodeTooLong)?;
         let max_locals =
             u16::try_from(usize::from(self.code.max_locals) + self.extra_locals).map_err(|_| Error::CodeTooLong)?;
-        class.set_code(method, &Code { max_stack, max_locals, insns, handlers: handlers.collect(), tables })
+        class.set_code(method, &Code { max_stack, max_locals, insns, handlers, tables })
+    }
+
+    fn catch_frame(&self, at: usize, is_from_start: bool, class: &mut ClassFile<'_>, method: usize) -> Result<Frame> {
+        let mut locals = vec![frames::TOP; self.code.max_locals.into()];
+        if let Some(this) = locals.first_mut().filter(|_| is_from_start && class.methods[method].name() == "<init>") {
+            *this = frames::UNINITIALIZED_THIS;
+        }
+        locals.extend(self.added_local.map(Type::Object));
+        let stack = vec![Type::Object(class.pool.add_class("java/lang/Throwable")?)];
+        Ok(Frame { at, locals: Locals::Full(locals), stack })
     }
 
     /// The new instructions, in which original jumps still name original positions.

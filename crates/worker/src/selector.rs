@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use firsthand_classfile::{ClassFile, Constant};
+use firsthand_project::{ClassRoots, Project};
 use firsthand_rundata::{Framework, Run, Scope, ScopeId, ScopeKind};
 
 use crate::Starter;
@@ -39,6 +40,13 @@ pub struct Suites {
 }
 
 impl Suites {
+    /// Class files that cannot be read are left out.
+    pub fn read(project: &Project) -> firsthand_project::Result<Self> {
+        let roots = ClassRoots::open(&project.test_classes)?;
+        let files: Vec<_> = roots.list()?.into_iter().filter_map(|entry| entry.read().ok()).collect();
+        Ok(Self::new(&Vec::from_iter(files.iter().filter_map(|bytes| ClassFile::parse(bytes).ok()))))
+    }
+
     pub fn new<'c>(test_classes: impl IntoIterator<Item = &'c ClassFile<'c>>) -> Self {
         let mut suites = Self::default();
         for class in test_classes {

@@ -3,10 +3,10 @@ package dev.firsthand.worker;
 import java.util.Map;
 
 /** Writes maps, lists, texts, numbers and truth values as JSON in ASCII. */
-final class Json {
+public final class Json {
   private Json() {}
 
-  static String of(Object value) {
+  public static String of(Object value) {
     return append(new StringBuilder(), value).toString();
   }
 

@@ -1,0 +1,145 @@
+package dev.firsthand.sequences;
+
+import java.lang.reflect.Array;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Executable;
+import java.lang.reflect.Method;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.List;
+
+/** One step of a sequence, read from the words that {@code src/wire.rs} writes. */
+final class Call {
+  /** Makes its value anew each time, from the results of the steps so far. */
+  private interface Value {
+    Object make(List<Object> results) throws ReflectiveOperationException;
+  }
+
+  private final String owner;
+  private final String name;
+  private final String descriptor;
+
+  /** The receiver, and then the arguments. */
+  private final List<Value> operands;
+
+  private Executable member;
+
+  static List<Call> readAll(Iterator<String> words) {
+    List<Call> calls = new ArrayList<>();
+    for (int count = Integer.parseInt(words.next()); count > 0; count--) {
+      calls.add(new Call(words));
+    }
+    return calls;
+  }
+
+  private Call(Iterator<String> words) {
+    owner = words.next();
+    name = words.next();
+    descriptor = words.next();
+    operands = values(words);
+  }
+
+  boolean isVoid() {
+    return descriptor.endsWith("V") && !name.equals("<init>");
+  }
+
+  /** The receiver, and then the arguments. */
+  Object[] operands(List<Object> results) throws ReflectiveOperationException {
+    if (member == null) {
+      member = Members.find(owner, name, descriptor);
+    }
+    Object[] made = new Object[operands.size()];
+    for (int at = 0; at < made.length; at++) {
+      made[at] = operands.get(at).make(results);
+    }
+    return made;
+  }
+
+  Object invoke(Object[] made) throws ReflectiveOperationException {
+    Object[] arguments = Arrays.copyOfRange(made, 1, made.length);
+    return member instanceof Method
+        ? ((Method) member).invoke(made[0], arguments)
+        : ((Constructor<?>) member).newInstance(arguments);
+  }
+
+  private static List<Value> values(Iterator<String> words) {
+    List<Value> values = new ArrayList<>();
+    for (int count = Integer.parseInt(words.next()); count > 0; count--) {
+      values.add(value(words.next(), words));
+    }
+    return values;
+  }
+
+  private static Value value(String kind, Iterator<String> words) {
+    switch (kind) {
+      case "Null":
+        return results -> null;
+      case "Literal":
+        Object literal = literal(words.next(), words.next());
+        return results -> literal;
+      case "Constant":
+        String owner = words.next();
+        String field = words.next();
+        return results -> Access.open(Members.type(owner).getDeclaredField(field)).get(null);
+      case "Class":
+        String type = words.next();
+        return results -> Members.type(type);
+      case "Array":
+        return array(words.next(), values(words));
+      case "Result":
+        int step = Integer.parseInt(words.next());
+        return results -> results.get(step);
+      case "Built":
+        return built(readAll(words));
+      default:
+        return results -> {
+          throw new InstantiationException(kind);
+        };
+    }
+  }
+
+  private static Value array(String elementType, List<Value> elements) {
+    return results -> {
+      Object array = Array.newInstance(Members.type(elementType), elements.size());
+      for (int at = 0; at < elements.size(); at++) {
+        Array.set(array, at, elements.get(at).make(results));
+      }
+      return array;
+    };
+  }
+
+  private static Value built(List<Call> calls) {
+    return outer -> {
+      List<Object> results = new ArrayList<>();
+      for (Call call : calls) {
+        results.add(call.invoke(call.operands(results)));
+      }
+      return results.get(0);
+    };
+  }
+
+  private static Object literal(String type, String text) {
+    switch (type) {
+      case "java.lang.Boolean":
+        return Boolean.valueOf(text);
+      case "java.lang.Character":
+        return text.charAt(0);
+      case "java.lang.Byte":
+        return Byte.valueOf(text);
+      case "java.lang.Short":
+        return Short.valueOf(text);
+      case "java.lang.Integer":
+        return Integer.valueOf(text);
+      case "java.lang.Long":
+        return Long.valueOf(text);
+      case "java.lang.Float":
+        return Float.valueOf(text);
+      case "java.lang.Double":
+        return Double.valueOf(text);
+      default:
+        // As a literal in source is.
+        return text.intern();
+    }
+  }
+}

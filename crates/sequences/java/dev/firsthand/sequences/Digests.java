@@ -1,0 +1,97 @@
+package dev.firsthand.sequences;
+
+import java.lang.reflect.Array;
+import java.lang.reflect.Field;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
+import java.util.StringJoiner;
+
+/** Describes values, states and outcomes, in the form that {@code src/state.rs} reads. */
+final class Digests {
+  private static final int MAX_TEXT = 200;
+  private static final int MAX_LISTED = 12;
+
+  static final String VOID = "Void";
+
+  private Digests() {}
+
+  /** The state of an object, field by field. */
+  static Object snapshot(Object object, Graph graph) {
+    List<Object> fields = new ArrayList<>();
+    for (Field field : Layout.of(object.getClass()).fields) {
+      Object value = Layout.read(field, object);
+      fields.add(Arrays.asList(field.getName(), digest(value, Graph.below(object, value))));
+    }
+    return Arrays.asList(graph.id, graph.isCut(), fields);
+  }
+
+  /** Without an {@code owner}, what the value refers to is not read. */
+  static Object returned(Object value, Object owner) {
+    return tagged("Returned", digest(value, owner == null ? null : Graph.below(owner, value)));
+  }
+
+  static Object threw(Throwable thrown) {
+    return tagged("Threw", thrown.getClass().getName());
+  }
+
+  static Object tagged(String variant, Object content) {
+    return Collections.singletonMap(variant, content);
+  }
+
+  private static Object digest(Object value, Graph graph) {
+    Layout layout = value == null ? null : Layout.of(value.getClass());
+    String text = null;
+    Integer size = null;
+    switch (layout == null ? Layout.Kind.OPAQUE : layout.kind) {
+      case VALUE:
+        text = Layout.text(value);
+        break;
+      case ARRAY:
+        size = Array.getLength(value);
+        if (size <= MAX_LISTED) {
+          Object[] elements = new Object[size];
+          Arrays.setAll(elements, at -> Array.get(value, at));
+          text = listed(Arrays.asList(elements));
+        }
+        if (value instanceof Object[]) {
+          size = 0;
+          for (Object element : (Object[]) value) {
+            size += element == null ? 0 : 1;
+          }
+        }
+        break;
+      case ORDERED:
+      case UNORDERED:
+        size = Graph.sizeOf(value);
+        if (size <= MAX_LISTED
+            && value instanceof Collection
+            && layout.kind == Layout.Kind.ORDERED) {
+          text = listed((Collection<?>) value);
+        }
+        break;
+      default:
+    }
+    return Arrays.asList(
+        layout == null ? null : layout.name,
+        text == null || text.length() > MAX_TEXT ? null : text,
+        size,
+        graph == null ? 0 : graph.objects(),
+        graph == null ? 0 : graph.id,
+        graph == null ? 0 : graph.shape);
+  }
+
+  /** Null unless all are values. */
+  private static String listed(Collection<?> elements) {
+    StringJoiner text = new StringJoiner(", ", "[", "]");
+    for (Object element : elements) {
+      if (element != null && Layout.of(element.getClass()).kind != Layout.Kind.VALUE) {
+        return null;
+      }
+      text.add(element == null ? "null" : Layout.text(element));
+    }
+    return text.toString();
+  }
+}

@@ -1,0 +1,34 @@
+//! Sequences of calls on a project's objects: the model, and three things to do with it.
+//!
+//! A [`Watch`] records the calls that tests make, with arguments that can be made again. An [`Executor`] runs sequences
+//! in a JVM of its own, and tells what each call gave, which state it left, and which [`Branches`] it took. A [`Script`]
+//! is a sequence with expectations, which [`Pen`] writes as a test. Nothing here decides which sequences are worth it.
+
+mod branches;
+mod classes;
+mod executor;
+mod model;
+mod state;
+mod watch;
+mod wire;
+mod write;
+
+pub use branches::{Branches, Conditional};
+pub use classes::lineage;
+pub use executor::{Effect, Executor, Fan, Offered, Setup};
+pub use model::{Call, Member, Value};
+pub use state::{Digest, Outcome, Snapshot, StateId};
+pub use watch::{Journal, Sighting, Step, Watch, Watched, is_pure};
+pub use write::{Line, Pen, Script};
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(transparent)]
+    Worker(#[from] firsthand_worker::Error),
+    #[error("cannot rewrite {class}: {cause}")]
+    Rewrite { class: String, cause: firsthand_classfile::Error },
+    #[error("cannot load {class} ({cause}); check the --classpath of `firsthand prepare`")]
+    NoClass { class: String, cause: String },
+}
