@@ -56,6 +56,14 @@ const EXAMPLES: &[(&str, &[&str])] = &[
         ],
     ),
     (
+        "states",
+        &[
+            "firsthand states --data target/firsthand --class shop.Cart --html target/firsthand",
+            "firsthand states --data target/firsthand --class *.LruCache --observers isEmpty,isFull --out machines",
+            "firsthand states --data target/firsthand --class shop.Order --fields status --apply",
+        ],
+    ),
+    (
         "completions",
         &[
             "firsthand completions bash > ~/.local/share/bash-completion/completions/firsthand",

@@ -14,6 +14,7 @@ mod prepare;
 mod progress;
 mod report;
 mod sources;
+mod states;
 mod study;
 mod suggest;
 mod why;
@@ -45,6 +46,8 @@ enum Command {
     Why(Box<why::Options>),
     /// Write and prove tests for untested methods, from the tests of their siblings
     Suggest(Box<suggest::Options>),
+    /// Draw the state machines of classes from their tests, with the transitions that no test tries
+    States(Box<states::Options>),
     /// Print the script that completes commands and options in a shell
     Completions(help::Completions),
     /// Print the JSON Schema of what --json writes
@@ -59,6 +62,7 @@ fn main() -> ExitCode {
         Command::Baseline(options) => baseline::run(*options),
         Command::Why(options) => why::run(*options),
         Command::Suggest(options) => suggest::run(*options),
+        Command::States(options) => states::run(*options),
         Command::Completions(options) => help::completions(&options, Command::command()),
         Command::Schema(options) => help::schema(&options),
     });

@@ -1,10 +1,12 @@
 //! Puts the new classes on disk. No file is ever replaced or removed unless we wrote it and it is unchanged.
 
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use firsthand_testwriter::TestFile;
+use firsthand_testwriter::syntax::{package_of, simple_name};
+use firsthand_testwriter::{Listing, TestFile};
 
 use crate::failure::{Failure, Result};
 use crate::inputs::Inputs;
@@ -75,6 +77,34 @@ pub fn apply(files: &[TestFile], with_pinned: bool, inputs: &Inputs) -> Result<V
         .iter()
         .map(|file| (with_pinned || !file.is_pinned).then(|| create(&file.root, file, inputs)).transpose())
         .collect()
+}
+
+/// What the user must still do for their build to run the classes that were applied.
+pub fn how_to_run(applied: &[&TestFile]) -> Vec<String> {
+    let mut lines = Vec::new();
+    if applied.iter().any(|file| file.may_be_missed) {
+        lines.push(
+            "If the build lists its test classes, or takes only some names, add these or `*Test` there.".to_owned(),
+        );
+    }
+    let mut by_suite = BTreeMap::<_, Vec<_>>::new();
+    for (file, suite) in applied.iter().filter_map(|file| Some((file, file.suite.as_ref()?))) {
+        by_suite.entry(suite).or_default().push(format!("  {}", suite_line(suite, &file.class)));
+    }
+    for (suite, additions) in by_suite {
+        lines.push(format!(
+            "The build runs its tests through suites, so add to {}:",
+            suite.file.as_deref().map_or(suite.class.clone(), output::shown)
+        ));
+        lines.extend(additions);
+    }
+    lines
+}
+
+/// What to add to a suite so that it runs `class`.
+pub fn suite_line(suite: &Listing, class: &str) -> String {
+    let name = if package_of(class) == package_of(&suite.class) { simple_name(class) } else { class };
+    if suite.is_annotated { format!("{name}.class,") } else { format!("suite.addTestSuite({name}.class);") }
 }
 
 /// Whether any source root has a file for a class of this name, compiled or not.

@@ -63,3 +63,9 @@ impl Drop for Progress {
         self.bar.finish_and_clear();
     }
 }
+
+/// For the crates that work in stages: the bar lasts as long as what is returned, which counts a step when called.
+pub fn stage(label: &'static str, steps: Option<usize>) -> Box<dyn Fn() + Sync> {
+    let progress = steps.map_or_else(|| Progress::waiting(label), |steps| Progress::counted(label, steps));
+    Box::new(move || progress.tick())
+}

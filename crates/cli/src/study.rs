@@ -111,6 +111,23 @@ impl<'i> Study<'i> {
         Ok(Self { analysis, notices, sources })
     }
 
+    /// For each of the analysis's classes, whether `--class` takes it. Without a glob it takes all.
+    pub fn classes_named(&self, globs: &[String]) -> Result<Vec<bool>> {
+        let taken = |globs: &[String]| {
+            let globs = Globs::new(globs);
+            Vec::from_iter(
+                self.analysis.classes.iter().map(|it| globs.is_empty() || globs.find_class(&it.name).is_some()),
+            )
+        };
+        match globs.chunks(1).find(|one| !taken(one).contains(&true)) {
+            Some(one) => Err(Failure::Input(format!(
+                "--class {} matches no class; give a name with its package, or a glob such as '*.Cart'",
+                one[0]
+            ))),
+            None => Ok(taken(globs)),
+        }
+    }
+
     /// For each of the analysis's files, its path relative to `base`.
     pub fn paths_from(&self, base: &Path) -> Vec<String> {
         let path = |(found, file): (&Option<PathBuf>, &SourceFile)| {

@@ -18,6 +18,7 @@ const STYLE: &str = assets![
     "css/overview.css",
     "css/source.css",
     "css/siblings.css",
+    "css/states.css",
 ];
 /// Browsers refuse modules from `file://`, so these share one scope. Only the last one does anything as it loads.
 const SCRIPT: &str = assets![
@@ -36,6 +37,7 @@ const SCRIPT: &str = assets![
     "js/views/listing.js",
     "js/views/inspector.js",
     "js/views/siblings.js",
+    "js/views/states.js",
     "js/views/tests.js",
     "js/views/test.js",
     "js/main.js",
@@ -68,6 +70,7 @@ pub(crate) fn stamp(context: &Context<'_>) -> String {
     hash.update(STYLE.as_bytes());
     analysis.classes.iter().for_each(|class| hash.update(&class.id.to_le_bytes()));
     analysis.traces.recordings.iter().for_each(|it| hash.update(&it.run.started_unix_millis.to_le_bytes()));
+    context.site.machines.iter().for_each(|it| hash.update(it.pictures.to_string().as_bytes()));
     hash.update(format!("{:?}", analysis.totals).as_bytes());
     format!("{:016x}", hash.digest())
 }

@@ -14,6 +14,7 @@ use rayon::prelude::*;
 
 use crate::context::Context;
 pub use crate::files::{FILES, FRONT_PAGE, MARK_LENGTH, is_ours};
+pub use crate::pages::Machines;
 use crate::pages::Page;
 
 /// What a site is made from. The analysis has to be made with `per_test`.
@@ -26,6 +27,7 @@ pub struct Site<'a> {
     /// Those that were analysed.
     pub classes: &'a [ClassBytes],
     pub sources: &'a dyn Sources,
+    pub machines: &'a [Machines],
 }
 
 pub trait Sources: Sync + std::fmt::Debug {

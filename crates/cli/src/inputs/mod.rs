@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 use firsthand_analysis::{ClassBytes, ExclusionReason, Input, Recording, binary_name};
 use firsthand_jacoco::{Exec, Report};
-use firsthand_project::{ClassRoots, Project};
+use firsthand_project::{ClassRoots, Project, RunFolder};
 use firsthand_report::{Notice, Severity};
 use rayon::prelude::*;
 
@@ -56,12 +56,14 @@ pub struct Inputs {
     pub exec: Exec,
     pub xml: Vec<Report>,
     pub notices: Vec<Notice>,
+    /// The `--root` that was given.
+    moved_to: Option<PathBuf>,
 }
 
 /// A folder or jar of application classes, and the source roots of the projects that name it.
 #[derive(Debug, Clone)]
 pub struct ClassRoot {
-    path: PathBuf,
+    pub path: PathBuf,
     pub sources: Vec<PathBuf>,
     /// Those of the source roots that generators write.
     generated: Vec<PathBuf>,
@@ -70,6 +72,7 @@ pub struct ClassRoot {
 impl Inputs {
     pub fn load(options: &Options) -> Result<Self> {
         let root = options.root.as_deref().map(existing_folder).transpose()?;
+        let moved_to = root.clone();
         let (folders, mut projects) = runs::folders(&options.data, root.as_deref())?;
         let listed = projects.len();
         for folder in folders.iter().filter(|folder| folder.is_described()) {
@@ -88,7 +91,7 @@ impl Inputs {
         notices.extend(unreadable);
         let (exec, xml) = (Exec::default(), Vec::new());
         let mut inputs =
-            Self { root: common_root(&projects), projects, roots, classes, recordings, exec, xml, notices };
+            Self { root: common_root(&projects), projects, roots, classes, recordings, exec, xml, notices, moved_to };
         if inputs.classes.is_empty() && inputs.notices.iter().all(|notice| notice.kind != UNREADABLE_CLASS) {
             let hint = if folders.is_empty() { "correct --classes" } else { "give --root if the project has moved" };
             let roots = inputs.class_roots();
@@ -100,6 +103,16 @@ impl Inputs {
 
     pub fn for_analysis(&self) -> Input<'_> {
         Input { classes: &self.classes, recordings: &self.recordings, exec: &self.exec, xml: &self.xml }
+    }
+
+    /// For each recording, its position among the projects.
+    pub fn project_of(&self) -> Result<Vec<Option<usize>>> {
+        let described = |recording: &Recording| {
+            let folder = RunFolder::at(Path::new(&recording.location).parent().unwrap_or(".".as_ref()));
+            let project = folder.project(self.moved_to.as_deref())?;
+            Ok(self.projects.iter().position(|other| *other == project))
+        };
+        self.recordings.iter().map(described).collect()
     }
 
     /// For messages.

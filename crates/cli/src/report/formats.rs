@@ -14,7 +14,7 @@ use crate::progress::Progress;
 use crate::sources::OnDisk;
 use crate::study::Study;
 
-#[derive(Debug, clap::Args)]
+#[derive(Debug, Default, clap::Args)]
 pub struct Formats {
     /// Write the HTML report into this folder, as index.html and firsthand-files/
     #[arg(long, value_name = "DIR")]
@@ -37,6 +37,10 @@ pub struct Formats {
 }
 
 impl Formats {
+    pub fn html_only(html: Option<PathBuf>) -> Self {
+        Self { html, ..Self::default() }
+    }
+
     /// Every file that the user named.
     pub fn files(&self) -> Vec<PathBuf> {
         let page = self.html.as_ref().map(|folder| folder.join(FRONT_PAGE));
@@ -77,6 +81,7 @@ impl Formats {
             check,
             classes: &inputs.classes,
             sources: &OnDisk { inputs, study },
+            machines: &crate::states::store::load(inputs, analysis),
         };
         let preparing = Progress::waiting("Preparing the HTML report");
         let pages = site.pages();

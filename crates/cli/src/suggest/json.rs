@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::words;
 use crate::inputs::Inputs;
-use crate::new_tests::Written;
+use crate::new_tests::{Written, suite_line};
 use crate::output::{absolute, relative};
 use crate::study::Study;
 
@@ -48,7 +48,7 @@ pub fn write(
     };
     let files = all.files.iter().enumerate().map(|(at, file)| {
         let suite = file.suite.as_ref().map(|suite| {
-            json!({ "class": suite.class, "path": suite.file.as_deref().map(path), "line": words::suite_line(suite, &file.class) })
+            json!({ "class": suite.class, "path": suite.file.as_deref().map(path), "line": suite_line(suite, &file.class) })
         });
         let (own, applied) = (path(&written.paths[at]), written.applied[at].as_deref().map(path));
         json!({ "class": file.class, "path": own, "pinned": file.is_pinned, "applied_to": applied, "suite": suite })

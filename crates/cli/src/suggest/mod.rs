@@ -4,20 +4,18 @@ mod json;
 mod summary;
 mod words;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
-use firsthand_analysis::{Globs, MethodId, Recording};
-use firsthand_project::RunFolder;
+use firsthand_analysis::MethodId;
 use firsthand_suggest::{Reason, Request, Suggestions};
 
 use crate::console::Console;
 use crate::failure::{Failure, Result};
 use crate::inputs::{self, Inputs};
 use crate::new_tests::{OutFolder, Written};
-use crate::progress::Progress;
 use crate::study::{self, Study};
-use crate::{new_tests, output, prepare};
+use crate::{new_tests, output, prepare, progress};
 
 #[derive(Debug, clap::Args)]
 pub struct Options {
@@ -80,17 +78,9 @@ pub fn run(options: Options) -> Result<()> {
 
 /// The candidates in the classes that the user named, except those that they silenced.
 fn chosen(study: &Study<'_>, classes: &[String]) -> Result<Vec<MethodId>> {
-    let (analysis, globs) = (&study.analysis, Globs::new(classes));
-    for glob in classes {
-        let one = Globs::new(std::slice::from_ref(glob));
-        if !analysis.classes.iter().any(|class| one.find_class(&class.name).is_some()) {
-            return Err(Failure::Input(format!(
-                "--class {glob} matches no class; give a name with its package, or a glob such as '*.Cart'"
-            )));
-        }
-    }
+    let (analysis, named) = (&study.analysis, study.classes_named(classes)?);
     let methods = analysis.siblings.iter().map(|sibling| sibling.method).filter(|id| !analysis[*id].is_silenced());
-    Ok(methods.filter(|id| globs.is_empty() || globs.find_class(&analysis.classes[id.class].name).is_some()).collect())
+    Ok(methods.filter(|id| named[id.class]).collect())
 }
 
 /// Each run's tests are tried in turn, for the candidates that those before it have left without a test.
@@ -103,16 +93,7 @@ fn for_all_projects(
 ) -> Result<Suggestions> {
     let scratch = tempfile::tempdir().map_err(Failure::io("create a folder in", &std::env::temp_dir()))?;
     let agent = prepare::agent_library(options.agent.as_deref(), scratch.path())?;
-    let stages = |label, steps: Option<usize>| -> Box<dyn Fn() + Sync> {
-        let progress = steps.map_or_else(|| Progress::waiting(label), |steps| Progress::counted(label, steps));
-        Box::new(move || progress.tick())
-    };
-    let described = |recording: &Recording| {
-        let folder = RunFolder::at(Path::new(&recording.location).parent().unwrap_or(".".as_ref()));
-        let project = folder.project(options.inputs.root.as_deref().map(output::absolute).transpose()?.as_deref())?;
-        Ok(inputs.projects.iter().position(|other| *other == project))
-    };
-    let project_of = inputs.recordings.iter().map(described).collect::<Result<Vec<_>>>()?;
+    let project_of = inputs.project_of()?;
     let mut all = Suggestions::default();
     for (number, project) in
         inputs.projects.iter().enumerate().filter(|(number, _)| project_of.contains(&Some(*number)))
@@ -129,7 +110,7 @@ fn for_all_projects(
             agent: &agent,
             timeout: Duration::from_secs(options.timeout),
             is_taken: &is_taken,
-            stages: &stages,
+            stages: &progress::stage,
         });
         let Suggestions { files, outcomes } = found.map_err(|error| Failure::Input(error.to_string()))?;
         for mut outcome in outcomes {

@@ -9,7 +9,7 @@ use firsthand_suggest::{OfferKind, Suggestions};
 
 use super::Options;
 use super::words::{self, simple};
-use crate::new_tests::Written;
+use crate::new_tests::{self, Written};
 use crate::output::shown;
 use crate::study::Study;
 
@@ -110,22 +110,7 @@ fn next_steps(all: &Suggestions, written: &Written<'_>, options: &Options) -> Ve
         all.files.iter().zip(&written.applied).filter(|(_, path)| path.is_some()).map(|(file, _)| file).collect();
     let pinned = if left_out { "; those that pin are left out without --include-pinned" } else { "" };
     let mut lines = vec![format!("Added {} to the test sources{pinned}.", count(applied.len(), "class"))];
-    if applied.iter().any(|file| file.may_be_missed) {
-        lines.push(
-            "If the build lists its test classes, or takes only some names, add these or `*Test` there.".to_owned(),
-        );
-    }
-    let mut by_suite = BTreeMap::<_, Vec<_>>::new();
-    for (file, suite) in applied.iter().filter_map(|file| Some((file, file.suite.as_ref()?))) {
-        by_suite.entry(suite).or_default().push(format!("  {}", words::suite_line(suite, &file.class)));
-    }
-    for (suite, additions) in by_suite {
-        lines.push(format!(
-            "The build runs its tests through suites, so add to {}:",
-            suite.file.as_deref().map_or(suite.class.clone(), shown)
-        ));
-        lines.extend(additions);
-    }
+    lines.extend(new_tests::how_to_run(&applied));
     lines
 }
 

@@ -1,7 +1,6 @@
 //! What came of a candidate, as keywords and as sentences.
 
 use firsthand_suggest::{OfferKind, Reason};
-use firsthand_testwriter::Listing;
 
 pub fn kind(kind: OfferKind) -> &'static str {
     match kind {
@@ -30,13 +29,6 @@ pub fn reason(reason: &Reason) -> (&'static str, &'static str, Option<&str>) {
         Reason::Differs => ("differs", "it disagrees with its twin, in a way that cannot be pinned", None),
         Reason::ChecksNothing => ("checks_nothing", "the test also passes when the method does nothing", None),
     }
-}
-
-/// What to add to a suite so that it runs `class`.
-pub fn suite_line(suite: &Listing, class: &str) -> String {
-    let package = |name| str::rsplit_once(name, '.').map_or("", |(package, _)| package);
-    let name = if package(class) == package(&suite.class) { simple(class) } else { class };
-    if suite.is_annotated { format!("{name}.class,") } else { format!("suite.addTestSuite({name}.class);") }
 }
 
 pub fn simple(class: &str) -> &str {

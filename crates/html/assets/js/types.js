@@ -50,7 +50,7 @@
  */
 
 /** @typedef {[number: number, reach: number, method: number, ran: number, missed: number, branches: number]} Line */
-/** @typedef {{ package: string, totals: Totals, source: Source, lines: Line[], methods: Method[] }} SourceFile */
+/** @typedef {{ package: string, totals: Totals, source: Source, lines: Line[], methods: Method[], states: boolean }} SourceFile */
 /** @typedef {{ direct: boolean, lines: number[], tests: number[] }} Way */
 /** @typedef {{ suites: [name: string, first: number, end: number][], methods: Way[][] }} Hits */
 
@@ -81,6 +81,7 @@
  * @property {{ totals: Totals, files: CodeRow[] }} package
  * @property {SourceFile} file
  * @property {Hits} hits
+ * @property {ClassStates[]} states
  * @property {FamilyRow[]} families
  * @property {Family} family
  * @property {SuiteRow[]} suites

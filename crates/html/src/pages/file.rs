@@ -22,6 +22,8 @@ pub(super) struct File<'a> {
     /// The number, the class, the position of its method, and of its branches how many ran, are missed, and there are.
     lines: Vec<[u32; 6]>,
     methods: Vec<Method<'a>>,
+    /// Whether any of its classes has state machines.
+    states: bool,
 }
 
 #[derive(Serialize)]
@@ -76,7 +78,8 @@ pub(super) fn page<'a>(context: &'a Context<'_>, routes: &Routes<'_>, at: usize)
         source.note = Some(note.to_owned());
     }
     let (package, totals) = (context.package_of(at), Totals::of(&file.totals));
-    File { package, totals, source, lines: lines.collect(), methods: methods.collect() }
+    let states = super::states::in_file(context, at).next().is_some();
+    File { states, package, totals, source, lines: lines.collect(), methods: methods.collect() }
 }
 
 /// Only what a chain of calls bears out.

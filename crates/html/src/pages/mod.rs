@@ -7,11 +7,13 @@ mod hits;
 mod overview;
 mod search;
 mod siblings;
+mod states;
 mod tests;
 
 use firsthand_analysis::{DirectCalls, Routes};
 use serde_json::to_writer;
 
+pub use self::states::Machines;
 use crate::context::Context;
 
 /// Positions are those in the analysis's packages and files, and in the context's grids, roster and test sources.
@@ -25,6 +27,8 @@ pub(crate) enum Page {
     File(usize),
     /// Which tests ran each line of a file.
     Hits(usize),
+    /// The state machines of a file's classes.
+    States(usize),
     Families,
     Family(usize),
     Suites,
@@ -42,6 +46,8 @@ impl Page {
             vec![Self::Site, Self::Overview, Self::Findings, Self::Code, Self::Families, Self::Suites, Self::Search];
         pages.extend(code::packages(context).map(|(at, _)| Self::Package(at)));
         pages.extend(context.files().flat_map(|(file, _)| [Self::File(file), Self::Hits(file)]));
+        let files = context.files().map(|(file, _)| file);
+        pages.extend(files.filter(|file| states::in_file(context, *file).next().is_some()).map(Self::States));
         pages.extend((0..context.grids.len()).map(Self::Family));
         for class in 0..context.roster.classes.len() {
             pages.extend(
@@ -63,6 +69,7 @@ impl Page {
             Self::Package(at) => ("package", &*context.analysis.packages[at].name),
             Self::File(file) => ("file", path(file)),
             Self::Hits(file) => ("hits", path(file)),
+            Self::States(file) => ("states", path(file)),
             Self::Families => ("families", ""),
             Self::Family(at) => ("family", context.grids[at].supertype),
             Self::Suites => ("suites", ""),
@@ -89,6 +96,7 @@ impl Page {
             Self::Package(at) => to_writer(out, &code::package(context, at)),
             Self::File(at) => to_writer(out, &file::page(context, routes, at)),
             Self::Hits(at) => to_writer(out, &hits::of_file(context, at)),
+            Self::States(at) => to_writer(out, &states::page(context, at)),
             Self::Families => to_writer(out, &siblings::families(context)),
             Self::Family(at) => to_writer(out, &siblings::family(context, &context.grids[at])),
             Self::Suites => to_writer(out, &tests::suites(context, calls)),

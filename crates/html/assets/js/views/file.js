@@ -4,18 +4,20 @@
 
 /**
  * The first is the default. A feature that has more to say of a class adds its tab here.
- * @type {{ id: string, title: string, draw: (path: string, file: SourceFile) => Tab }[]}
+ * @type {{ id: string, title: string, draw: (path: string, file: SourceFile) => Tab, has?: (file: SourceFile) => boolean }[]}
  */
 const FILE_TABS = [
   { id: "source", title: "Source", draw: sourceTab },
   { id: "methods", title: "Methods", draw: methodsTab },
+  { id: "states", title: "States", draw: statesTab, has: (file) => file.states },
 ];
 
 /** @param {string} path @returns {Promise<View>} */
 async function fileView(path) {
   const file = await load("file", path);
   const holder = tag("div");
-  const links = FILE_TABS.map(({ id, title }) => element("a", { href: address("file", path, { tab: id }) }, title));
+  const offered = FILE_TABS.filter(({ has }) => has?.(file) ?? true);
+  const links = offered.map(({ id, title }) => element("a", { href: address("file", path, { tab: id }) }, title));
   /** @type {Tab[]} */
   const tabs = [];
   let shown = -1;
@@ -23,9 +25,9 @@ async function fileView(path) {
   const follow = (options) => {
     const wanted = Math.max(
       0,
-      FILE_TABS.findIndex((tab) => tab.id === options.get("tab")),
+      offered.findIndex((tab) => tab.id === options.get("tab")),
     );
-    if (wanted !== shown) fill(holder, (tabs[wanted] ??= FILE_TABS[wanted].draw(path, file)).content);
+    if (wanted !== shown) fill(holder, (tabs[wanted] ??= offered[wanted].draw(path, file)).content);
     shown = wanted;
     links.forEach((tab, at) => tab.setAttribute("aria-current", String(at === shown)));
     tabs[shown].follow?.(options);

@@ -1,0 +1,227 @@
+//! The concrete state machine: what the tests did, and what replayed copies did.
+
+mod explore;
+mod menu;
+
+use std::hash::Hash;
+
+use firsthand_report::count;
+use firsthand_sequences::{Call, Executor, Journal, Outcome, Snapshot, StateId, Step, Value};
+use firsthand_testwriter::syntax::simple_name;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::subject::{Subject, is_named, with_parameters};
+use crate::{Result, Wishes};
+
+#[derive(Debug)]
+pub struct Space<'s> {
+    pub subject: &'s Subject,
+    /// The tests' calls, and then observers that no test calls.
+    pub calls: Vec<Call>,
+    /// For each call, the position of its label in `methods`; `None` unless it is a transition.
+    pub method_of: Vec<Option<usize>>,
+    pub methods: Numbered<String>,
+    /// The calls that are tried on each state.
+    pub menu: Vec<usize>,
+    pub states: Vec<Concrete>,
+    pub steps: Vec<Step>,
+    /// The steps, and then what only copies did.
+    pub moves: Vec<Move>,
+    pub outcomes: Numbered<Outcome>,
+    pub branch_sets: Numbered<Vec<u32>>,
+    pub never_called: Vec<String>,
+    pub notes: Vec<String>,
+    /// The pure observers' calls, as the tests' JVM made them.
+    live: Vec<usize>,
+    numbers: FxHashMap<StateId, usize>,
+}
+
+#[derive(Debug)]
+pub struct Concrete {
+    /// Once there is a path, it has the id that the path gives.
+    pub snapshot: Snapshot,
+    /// Whether a test reached it.
+    pub is_seen: bool,
+    /// Calls that have been shown to lead here.
+    pub path: Option<Vec<usize>>,
+    /// For each call of the menu, once there is a path.
+    pub trials: Vec<Option<Trial>>,
+    observed: Vec<usize>,
+}
+
+/// Positions are those in the space's outcomes and sets of branches.
+#[derive(Debug, Clone, Copy)]
+pub struct Trial {
+    pub outcome: usize,
+    pub after: Option<StateId>,
+    pub branches: usize,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Move {
+    /// `None` for INIT.
+    pub from: Option<usize>,
+    pub call: usize,
+    pub outcome: usize,
+    /// `None` if the call threw.
+    pub to: Option<usize>,
+}
+
+/// Gives each distinct item a number.
+#[derive(Debug)]
+pub struct Numbered<T> {
+    pub items: Vec<T>,
+    numbers: FxHashMap<T, usize>,
+}
+
+impl<T> Default for Numbered<T> {
+    fn default() -> Self {
+        Self { items: Vec::new(), numbers: FxHashMap::default() }
+    }
+}
+
+impl<T: Clone + Eq + Hash> Numbered<T> {
+    pub fn number(&mut self, item: T) -> usize {
+        *self.numbers.entry(item).or_insert_with_key(|item| {
+            self.items.push(item.clone());
+            self.items.len() - 1
+        })
+    }
+}
+
+impl<'s> Space<'s> {
+    pub fn explore(
+        subject: &'s Subject,
+        journal: Journal,
+        executor: &mut Executor<'_>,
+        wishes: &Wishes,
+    ) -> Result<Self> {
+        let mut space = Self::of(subject, journal);
+        space.resolve_instances();
+        space.fill_menu(wishes);
+        space.name_methods(wishes);
+        explore::run(&mut space, executor, wishes)?;
+        space.list_moves(wishes.generates);
+        if space.states.iter().any(|state| state.snapshot.is_cut) {
+            space
+                .notes
+                .push("Some objects reach more than 20,000 values, and are compared by the first 20,000.".into());
+        }
+        Ok(space)
+    }
+
+    fn of(subject: &'s Subject, journal: Journal) -> Self {
+        let (mut outcomes, numbers) = (Numbered::default(), journal.states.keys().copied().zip(0..).collect());
+        let states = journal.states.into_values().map(|it| Concrete {
+            observed: it.observed.into_iter().map(|outcome| outcomes.number(outcome)).collect(),
+            snapshot: it.snapshot,
+            is_seen: true,
+            path: None,
+            trials: Vec::new(),
+        });
+        let called: FxHashSet<_> = journal.calls.iter().map(|call| &call.member).collect();
+        let own = subject.own.iter().map(|at| subject.member(&subject.methods[*at]));
+        let lost = format!(
+            "{} went unrecorded: past a limit, or in a race between threads.",
+            count(journal.lost as usize, "call")
+        );
+        Self {
+            subject,
+            states: states.collect(),
+            never_called: own.filter(|it| !called.contains(it)).map(|it| subject.label(&it)).collect(),
+            notes: Vec::from_iter((journal.lost > 0).then_some(lost)),
+            calls: journal.calls,
+            steps: journal.steps,
+            outcomes,
+            numbers,
+            method_of: Vec::new(),
+            methods: Numbered::default(),
+            menu: Vec::new(),
+            moves: Vec::new(),
+            branch_sets: Numbered::default(),
+            live: Vec::new(),
+        }
+    }
+
+    fn name_methods(&mut self, wishes: &Wishes) {
+        for Call { member, receiver, .. } in &self.calls {
+            let label = match receiver {
+                None if self.subject.outside.iter().any(|(_, it)| it.member == *member) => None,
+                None if member.is_constructor() => Some(with_parameters(member)),
+                None => Some(format!("{}.{}", simple_name(&member.owner), member.name)),
+                _ if !wishes.methods.is_empty() && !wishes.methods.iter().any(|it| is_named(member, it)) => None,
+                _ => Some(self.subject.label(member)),
+            };
+            self.method_of.push(label.map(|label| self.methods.number(label)));
+        }
+    }
+
+    fn list_moves(&mut self, with_trials: bool) {
+        let number = |id: Option<StateId>| self.numbers.get(&id?).copied();
+        for step in &self.steps {
+            let to = number(step.after).filter(|_| step.outcome.is_normal());
+            let outcome = self.outcomes.number(step.outcome.clone());
+            self.moves.push(Move { from: number(step.before), call: step.call, outcome, to });
+        }
+        for (from, state) in self.states.iter().enumerate().filter(|_| with_trials) {
+            for (&call, Trial { outcome, after, .. }) in
+                self.menu.iter().zip(&state.trials).filter_map(|(call, it)| Some((call, (*it)?)))
+            {
+                let to = if after == Some(state.snapshot.id) { Some(from) } else { number(after) };
+                let to = to.filter(|_| self.outcomes.items[outcome].is_normal());
+                if to.is_some() || matches!(self.outcomes.items[outcome], Outcome::Threw(_)) {
+                    self.moves.push(Move { from: Some(from), call, outcome, to });
+                }
+            }
+        }
+    }
+
+    /// For each state, what the call in this slot of the menu gives there.
+    pub fn readings(&self, slot: usize) -> impl Iterator<Item = Option<usize>> {
+        (0..self.states.len()).map(move |state| self.reading(state, slot))
+    }
+
+    pub fn reading(&self, state: usize, slot: usize) -> Option<usize> {
+        let state = &self.states[state];
+        let tried = state.trials.get(slot).copied().flatten().map(|trial| trial.outcome);
+        tried.or_else(|| state.observed.get(self.live.iter().position(|call| *call == self.menu[slot])?).copied())
+    }
+
+    /// Whether the call in this slot has no arguments, gives a result, and has never changed the object.
+    pub fn is_query(&self, slot: usize) -> bool {
+        let call = &self.calls[self.menu[slot]];
+        let keeps = |state: &Concrete| {
+            state.trials.get(slot).copied().flatten().is_none_or(|it| it.after == Some(state.snapshot.id))
+        };
+        call.receiver.is_some()
+            && call.arguments.is_empty()
+            && call.member.result() != "void"
+            && self.states.iter().all(keeps)
+    }
+
+    /// The calls that lead to a move, and its own.
+    pub fn path_through(&self, at: usize) -> Option<Vec<usize>> {
+        let Move { from, call, .. } = self.moves[at];
+        Some([self.states[from?].path.as_deref()?, &[call]].concat())
+    }
+
+    /// How much there is to read in a test that makes these calls.
+    pub fn cost(&self, calls: &[usize]) -> usize {
+        calls.iter().map(|call| 3 + burden(&self.calls[*call])).sum()
+    }
+}
+
+/// How much its arguments distract a reader: by their number, by an odd type, or by an order that hashes give.
+fn burden(call: &Call) -> usize {
+    let of = |value: &Value| match value {
+        Value::Literal(class, text)
+            if !text.is_empty() && ["String", "Integer", "Boolean"].contains(&simple_name(class)) =>
+        {
+            1
+        }
+        Value::Built(calls) if calls[0].member.owner.starts_with("java.util.Hash") => 3,
+        Value::Null | Value::Literal(..) | Value::Result(_) => 2,
+        _ => 1,
+    };
+    call.arguments.iter().flat_map(Value::all).map(of).sum()
+}
