@@ -8,6 +8,7 @@ mod gates;
 mod ide;
 mod jacoco;
 mod not_recording;
+mod states;
 mod suggest;
 mod test_tasks;
 mod whole_build;

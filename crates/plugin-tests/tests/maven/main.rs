@@ -11,6 +11,7 @@ mod not_recording;
 mod odd_classes;
 mod parallel;
 mod shards;
+mod states;
 mod suggest;
 mod surefire;
 mod whole_build;

@@ -102,6 +102,12 @@ abstract class Wiring implements Plugin<Project> {
             SuggestTask.class,
             "Runs the tests and writes missing ones.")
         .configure(task -> task.dependsOn(suiteOf(project)).mustRunAfter(report));
+    register(
+            project,
+            "firsthandStates",
+            StatesTask.class,
+            "Runs the tests and draws state machines.")
+        .configure(task -> task.dependsOn(suiteOf(project)).mustRunAfter(report));
     // As a property too, lest -Pfirsthand.prune, which Maven's users know, make a new baseline.
     baseline.configure(task -> task.getPrune().convention(projects.commandLine.isSet("prune")));
     baseline.configure(task -> task.dependsOn(suiteOf(project)).mustRunAfter(report));

@@ -130,6 +130,12 @@ abstract class AnalysisMojo extends FirsthandMojo {
         || !namedJacocoFiles().isEmpty();
   }
 
+  void requireData() throws FirsthandException {
+    if (!hasData()) {
+      throw new FirsthandException("nothing is recorded; run `mvn " + goal("record") + " test`");
+    }
+  }
+
   boolean hasShards() {
     return !placed(shards).isEmpty();
   }

@@ -45,9 +45,7 @@ public final class SuggestMojo extends AnalysisMojo {
 
   private void suggest() throws MojoFailureException {
     try {
-      if (!hasData()) {
-        throw new FirsthandException("nothing is recorded; run `mvn " + goal("record") + " test`");
-      }
+      requireData();
       Arguments arguments =
           new Arguments()
               .each("class", classes)

@@ -1,0 +1,19 @@
+use firsthand_testkit::files;
+
+use crate::build::Build;
+
+#[test]
+fn the_chosen_machines_are_drawn_and_get_into_the_report() {
+    let build = Build::shop();
+    let outcome = build
+        .gradle(
+            "firsthandStates --class *.Cart --fields quantities --branches add --branches add,subtotal --max-tests 0",
+        )
+        .success();
+    assert!(
+        ["02-branches-of-add-subtotal.svg", "03-field-quantities.svg"].iter().all(|it| outcome.stdout.contains(it)),
+        "{outcome}"
+    );
+    let pages = files::with_extension(&build.path("build/reports/firsthand"), "js");
+    assert!(pages.iter().any(|page| files::read(page).contains("Cart by field quantities")));
+}
