@@ -1,12 +1,12 @@
 //! Writes tests for the gaps, and keeps those that stand their proof.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use firsthand_analysis::ScopeRef;
 use firsthand_report::count;
 use firsthand_sequences::{Line, Member, Outcome, Pen, Script};
 use firsthand_testwriter::TestFile;
-use firsthand_testwriter::prove::{self, Claim, Lab, Source, Tried};
+use firsthand_testwriter::prove::{self, Claim, Flaw, Lab, Source, Tried};
 use firsthand_testwriter::read::{Scope, Sources, Types};
 use firsthand_testwriter::syntax::{capitalised, lift, package_of, words};
 use firsthand_testwriter::write::{Style, class_names};
@@ -34,6 +34,12 @@ struct Draft {
     /// Under the class that declares it.
     method: [String; 3],
 }
+
+/// How many drafts were given up, by the reason.
+type Dropped = BTreeMap<&'static str, usize>;
+
+const UNSTEADY: &str = "would depend on time, chance, locale or order";
+const UNWRITABLE: &str = "would not compile";
 
 impl Extractor<'_> {
     pub(crate) fn export(
@@ -74,15 +80,12 @@ impl Extractor<'_> {
         };
         let is_free = |it: &String| !self.test_classes.contains(it) && self.bytecode.get(it).is_none() && !is_taken(it);
         let class = class_names(&space.subject.name, "States", "States").find(is_free).unwrap_or_default();
-        let total = drafts.len();
-        let (drafts, text) = proven(&lab, &pen, &class, passing(&lab, &pen, &class, drafts)?)?;
-        if drafts.len() < total {
-            notes.push(format!(
-                "Of {} for gaps, {} did not stand the proof.",
-                count(total, "test"),
-                total - drafts.len()
-            ));
-        }
+        let mut dropped = Dropped::new();
+        let drafts = passing(&lab, &pen, &class, drafts, &mut dropped)?;
+        let (drafts, text) = proven(&lab, &pen, &class, drafts, &mut dropped)?;
+        notes.extend(
+            dropped.iter().map(|(reason, tests)| format!("Dropped {} that {reason}.", count(*tests, "new test"))),
+        );
         for gap in machines.iter_mut().flat_map(|machine| &mut machine.transitions) {
             gap.new_test = drafts.iter().find(|it| gap.moves.contains(&it.taken)).map(|it| pen.name_of(&it.script));
         }
@@ -95,9 +98,16 @@ impl Extractor<'_> {
 }
 
 /// Each is tried alone, with type arguments and else without.
-fn passing(lab: &Lab<'_>, pen: &Pen<'_>, class: &str, mut open: Vec<Draft>) -> Result<Vec<Draft>> {
+fn passing(
+    lab: &Lab<'_>,
+    pen: &Pen<'_>,
+    class: &str,
+    mut open: Vec<Draft>,
+    dropped: &mut Dropped,
+) -> Result<Vec<Draft>> {
     let mut sound = BTreeSet::new();
-    let mut trying: Vec<_> = (0..open.len()).collect();
+    let mut trying: Vec<_> =
+        (0..open.len()).filter(|at| pen.file(class, &[], &[&open[*at].script]).is_some()).collect();
     for is_raw in [false, true] {
         trying.iter().for_each(|at| open[*at].script.is_raw = is_raw);
         let source = |at: &usize| {
@@ -105,28 +115,35 @@ fn passing(lab: &Lab<'_>, pen: &Pen<'_>, class: &str, mut open: Vec<Draft>) -> R
                 pen.file(name, &[], &[&open[*at].script]).unwrap_or_default()
             })
         };
-        trying.retain(|at| pen.file(class, &[], &[&open[*at].script]).is_some());
         let results = lab.try_out("Trying tests for the gaps", &Vec::from_iter(trying.iter().map(source)))?;
         for (at, tried) in std::mem::take(&mut trying).into_iter().zip(results) {
             match &*tried {
                 Tried::DoesNotCompile(_) => trying.push(at),
-                Tried::Ran { here, travels, sight } => {
-                    sound.extend((here.status == Status::Passed && *travels && !sight.is_unsteady).then_some(at));
-                }
+                Tried::Ran { here, .. } if here.status != Status::Passed => *dropped.entry("failed").or_default() += 1,
+                Tried::Ran { travels: true, sight, .. } if !sight.is_unsteady => drop(sound.insert(at)),
+                Tried::Ran { .. } => *dropped.entry(UNSTEADY).or_default() += 1,
             }
         }
     }
+    dropped.extend((!trying.is_empty()).then_some((UNWRITABLE, trying.len())));
     Ok((0..).zip(open).filter(|(at, _)| sound.contains(at)).map(|(_, draft)| draft).collect())
 }
 
 /// Those that are proved together in one class, and its text.
-fn proven(lab: &Lab<'_>, pen: &Pen<'_>, class: &str, mut drafts: Vec<Draft>) -> Result<(Vec<Draft>, Option<String>)> {
+fn proven(
+    lab: &Lab<'_>,
+    pen: &Pen<'_>,
+    class: &str,
+    mut drafts: Vec<Draft>,
+    dropped: &mut Dropped,
+) -> Result<(Vec<Draft>, Option<String>)> {
     let mut settled = BTreeSet::new();
     while let Some(text) =
         pen.file(class, &COMMENT, &Vec::from_iter(drafts.iter().map(|it| &it.script))).filter(|_| !drafts.is_empty())
     {
         let compiled = lab.compiler.compile([(class, &*text)])?;
         if !compiled.errors.is_empty() {
+            *dropped.entry(UNWRITABLE).or_default() += drafts.len();
             break;
         }
         let claim = |draft: &Draft| Claim {
@@ -139,6 +156,10 @@ fn proven(lab: &Lab<'_>, pen: &Pen<'_>, class: &str, mut drafts: Vec<Draft>) -> 
         let flawed = prove::prove(lab, &Vec::from_iter(drafts.iter().map(claim)), &mut settled, &compiled.folder)?;
         if flawed.is_empty() {
             return Ok((drafts, Some(text)));
+        }
+        for flaw in flawed.values() {
+            let reason = if *flaw == Flaw::Unsteady { UNSTEADY } else { "would not check the method" };
+            *dropped.entry(reason).or_default() += 1;
         }
         drafts.retain(|draft| !flawed.contains_key(&draft.taken));
     }
@@ -186,7 +207,11 @@ fn draft(space: &Space<'_>, machine: &Machine, gap: &Transition, taken: usize, q
     let differs = |slot: &usize| to.is_some_and(|to| space.reading(from, *slot) != space.reading(to, *slot));
     let mut changed: Vec<_> =
         queries.iter().copied().filter(|it| differs(it) && !machine.observers.contains(it)).collect();
-    changed.sort_by_key(|slot| space.calls[space.menu[*slot]].member.name == "toString");
+    // It is the likeliest to change with the language, or for no reason.
+    let is_text = |slot: &usize| space.calls[space.menu[*slot]].member.name == "toString";
+    if changed.iter().any(|slot| !is_text(slot) && to.is_some_and(|to| check(to, *slot).is_some())) {
+        changed.retain(|slot| !is_text(slot));
+    }
     let after = to.filter(|to| *to != from).into_iter().flat_map(|to| {
         let more = changed.iter().filter_map(move |slot| check(to, *slot)).take(MAX_CHECKS);
         telling().filter_map(move |slot| check(to, slot)).chain(more)

@@ -147,7 +147,7 @@ impl<'a> Outline<'a> {
 
         let normal =
             order.iter().filter_map(|node| if let Node::Normal(at) = node { Some(self.facts(*at)) } else { None });
-        let mut described = described(normal.collect(), lens.abstraction != Abstraction::Branches).into_iter();
+        let mut described = described(normal.collect()).into_iter();
         let state = |(at, node): (usize, &Node<'_>)| {
             let (kind, (label, facts)) = match node {
                 Node::Init => (StateKind::Init, (vec!["INIT".to_owned()], Vec::new())),
@@ -212,7 +212,7 @@ impl<'a> Outline<'a> {
 
 /// For each state its label, and the facts in which the states differ. Where those are too many for a label, it gets the
 /// ones that tell most states apart.
-fn described(states: Vec<Vec<&Fact>>, shows_all: bool) -> Vec<(Vec<String>, Vec<Fact>)> {
+fn described(states: Vec<Vec<&Fact>>) -> Vec<(Vec<String>, Vec<Fact>)> {
     let mut names = Numbered::default();
     let states: Vec<BTreeMap<usize, &Fact>> =
         states.iter().map(|facts| facts.iter().map(|it| (names.number(&*it.name), *it)).collect()).collect();
@@ -226,7 +226,7 @@ fn described(states: Vec<Vec<&Fact>>, shows_all: bool) -> Vec<(Vec<String>, Vec<
     let label = |state: usize| -> Vec<String> {
         let own = || varying.iter().copied().filter(|name| value(state, *name).is_some());
         let mut shown: Vec<_> = own().collect();
-        if !shows_all || shown.len() > MAX_LABEL_LINES {
+        if shown.len() > MAX_LABEL_LINES {
             let mut rivals: Vec<_> = all.iter().copied().filter(|other| *other != state).collect();
             let beaten = |rivals: &[usize], name: usize| {
                 rivals.iter().filter(|it| value(**it, name) != value(state, name)).count()

@@ -72,7 +72,7 @@ fn score(space: &Space<'_>, outline: &Outline<'_>) -> Option<i64> {
     let losses = [
         3 * size.abs_diff(BEST_SIZE) as i64,
         forks as i64 / 8,
-        moving.len() as i64 / 8,
+        (moving.len() as i64 / 8).min(12),
         if outline.states_cut > 0 { 40 } else { 0 },
         (50 * outline.unplaced_calls / calls.max(1)) as i64,
     ];

@@ -8,6 +8,7 @@ mod gradle;
 mod lint;
 mod matrix;
 mod shell;
+mod states;
 mod suggest;
 mod suite;
 mod table;
@@ -74,6 +75,8 @@ enum Task {
         #[arg(value_name = "NAME", value_parser = PossibleValuesParser::new(suite::real::NAMES), default_values = &suite::real::NAMES[..2])]
         names: Vec<String>,
     },
+    /// Draw the state machines of classes of real suites, and check what they show
+    States,
     /// Measure time and memory against JaCoCo, and print Markdown
     Bench {
         /// All but `html`, `scale` and `modules` if none is named
@@ -116,6 +119,7 @@ fn main() -> ExitCode {
         Task::Demo => demo(),
         Task::Dist { platforms, natives_only } => dist::run(&platforms, natives_only),
         Task::Emulate { platforms } => dist::emulate::run_all(&platforms),
+        Task::States => states::run(),
         Task::Suggest { names } => suggest::run(&names),
         Task::Corpus { names } => corpus::run(&names),
         Task::Bench { names, rounds, heap } => bench::run(&names, rounds.get(), heap.as_deref()),

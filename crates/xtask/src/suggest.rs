@@ -56,7 +56,7 @@ pub fn run(names: &[String]) -> Result<()> {
     Ok(())
 }
 
-fn record(suite: &Suite, folder: &Path) -> Value {
+pub fn record(suite: &Suite, folder: &Path) -> Value {
     eprintln!("{}: running the tests", suite.name);
     capture(&mut suite.jvm(&[suite.firsthand_option(folder)], folder)).success();
     capture(&mut suite.firsthand_report(folder)).success();

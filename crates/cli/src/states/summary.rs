@@ -63,35 +63,28 @@ pub fn class(found: &ClassMachines, filed: &Filed, top: usize, out: &mut impl Wr
     lines.iter().try_for_each(|line| writeln!(out, "{}", printable(line)))
 }
 
-/// By state, with the calls in which something happens first.
+/// By state, with the calls that lead elsewhere first.
 fn gaps(machine: &Machine, top: usize) -> Vec<String> {
-    let mut by_state = BTreeMap::<_, Vec<_>>::new();
+    let mut by_state = BTreeMap::<_, BTreeMap<_, Vec<_>>>::new();
     for gap in machine.gaps() {
-        let target = &machine.states[gap.to];
-        let effect = match target.kind {
-            StateKind::Exception => format!(" (throws {})", target.name),
-            _ if gap.from == gap.to => String::new(),
-            _ => format!(" (to {})", target.name),
-        };
-        by_state.entry(gap.from).or_default().push((
-            machine.is_idle(gap),
-            effect.is_empty(),
-            format!("{}{effect}", gap.method),
-        ));
+        by_state.entry(gap.from).or_default().entry((gap.from == gap.to, gap.to)).or_default().push(gap);
     }
-    let heading = match by_state.is_empty() {
-        true => format!("  By {}, no gap was found.", machine.title),
-        false => format!("  By {}, no test tries", machine.title),
-    };
-    let of_state = |(state, mut gaps): (usize, Vec<(bool, bool, String)>)| {
-        gaps.sort();
-        [
-            format!("    in {}:", machine.states[state].name),
-            format!("      {}", some(gaps.into_iter().map(|it| it.2).collect(), top)),
-        ]
-    };
-    let caveats = machine.caveats().into_iter().map(|caveat| format!("    {caveat}"));
-    [String::new(), heading].into_iter().chain(by_state.into_iter().flat_map(of_state)).chain(caveats).collect()
+    let verdict = if by_state.is_empty() { "no gap was found." } else { "no test tries" };
+    let mut lines = vec![String::new(), format!("  By {}, {verdict}", machine.title)];
+    for (state, by_target) in by_state {
+        lines.push(format!("    where {}", machine.states[state].name));
+        for ((stays, target), mut gaps) in by_target {
+            let effect = match machine.states[target].kind {
+                _ if stays => "staying there".to_owned(),
+                StateKind::Exception => format!("throwing {}", machine.states[target].name),
+                _ => format!("leading to {}", machine.states[target].name),
+            };
+            gaps.sort_by_cached_key(|gap| machine.is_idle(gap));
+            lines.push(format!("      {effect}: {}", some(gaps.iter().map(|gap| gap.method.clone()).collect(), top)));
+        }
+    }
+    lines.extend(machine.caveats().into_iter().map(|caveat| format!("    {caveat}")));
+    lines
 }
 
 pub fn ending(

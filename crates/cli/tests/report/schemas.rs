@@ -41,6 +41,7 @@ fn every_document_validates_and_a_damaged_one_does_not() {
         (ours("why"), "why Tax.on --json -"),
         (ours("why"), "why TrucksTest --json -"),
         (ours("suggest"), "suggest --json - --class *.Trucks --out target/suggested"),
+        (ours("states"), "states --json - --class *.Trucks$Van --branches load --max-tests 0 --out target/states"),
         (sarif, "report --sarif - --exclude *.Tax"),
     ];
     let (mut arguments, mut valid) = (Vec::new(), Vec::new());

@@ -22,7 +22,7 @@ fn a_clear_that_forgets_a_field_is_a_wrong_transition_whose_exported_test_passes
             "!isEmpty() !shipsFree() | clear | isEmpty() !shipsFree()",
         ],
     );
-    assert!(found.outcome.stdout.contains("clear (to isEmpty(), shipsFree())"), "{}", found.outcome);
+    assert!(found.outcome.stdout.contains("leading to isEmpty(), shipsFree(): clear"), "{}", found.outcome);
     let dot = files::read(&found.root.join(text(&machine["dot"])));
     assert!(dot.contains("[label=\"○ clear\", style=dashed"), "{dot}");
 
@@ -44,7 +44,7 @@ fn a_clear_that_forgets_a_field_is_a_wrong_transition_whose_exported_test_passes
             .texts(".transitions .examples code")
             .contains(&r#"add(new Item("<b>tea</b> & \"cake\"", 300))"#.to_owned())
     );
-    browser.click(".transitions .callers a");
+    browser.click(".transitions .callers a[href*=aCheap]");
     browser.expect("h1", "aCheapBasketPaysForShipping");
     assert_eq!(browser.console(), [""; 0]);
 

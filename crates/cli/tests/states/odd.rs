@@ -62,6 +62,12 @@ fn tests_end_as_they_do_unwatched_and_odd_classes_get_their_machines() {
 
     let stamp = found.class("odd.Stamp");
     assert_eq!((&stamp["tests"], &stamp["seen_states"], &stamp["replayed_states"]), (&ends(1), &json!(2), &json!(2)));
+    assert!(texts(&stamp["notes"]).iter().any(|it| it.contains("isLate depend on more than the object")), "{stamp}");
+    assert!(
+        !transitions(found.machine("odd.Stamp", "isUsed"))
+            .iter()
+            .any(|it| it.contains("isLate") && it.ends_with("gap"))
+    );
     // Without a replay, the observer that is proved pure still gives a machine.
     let unsteady = states(&recording, "--class odd.Stamp --max-tests 0");
     assert!(unsteady.outcome.stdout.contains("Some replays differed in made."), "{}", unsteady.outcome);

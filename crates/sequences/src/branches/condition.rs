@@ -3,7 +3,8 @@
 
 use std::collections::BTreeSet;
 
-use firsthand_classfile::{ClassFile, Code, Constant, Member, MethodDescriptor, Operand, access, op};
+use firsthand_classfile::{ClassFile, Code, Constant, Member, MemberRef, MethodDescriptor, Operand, access, op};
+use firsthand_testwriter::read::Bytecode;
 use firsthand_testwriter::syntax::{make, simple_name};
 
 use crate::watch::purity::is_straight;
@@ -15,6 +16,7 @@ const MAX_LENGTH: usize = 24;
 const RELATIONS: [&str; 6] = ["==", "!=", "<", ">=", ">", "<="];
 
 pub struct Reader<'a> {
+    bytecode: &'a Bytecode<'a>,
     class: &'a ClassFile<'a>,
     is_static: bool,
     code: &'a Code,
@@ -33,8 +35,22 @@ struct Expression {
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(class: &'a ClassFile<'a>, method: &Member<'_>, code: &'a Code, jump: usize) -> Self {
-        Self { class, is_static: method.is(access::STATIC), code, jump, read_from: None, fields: BTreeSet::new() }
+    pub fn new(
+        bytecode: &'a Bytecode<'a>,
+        class: &'a ClassFile<'a>,
+        method: &Member<'_>,
+        code: &'a Code,
+        jump: usize,
+    ) -> Self {
+        Self {
+            bytecode,
+            class,
+            is_static: method.is(access::STATIC),
+            code,
+            jump,
+            read_from: None,
+            fields: BTreeSet::new(),
+        }
     }
 
     /// What holds when the jump goes to `target`, or with `None` falls through.
@@ -112,6 +128,10 @@ impl<'a> Reader<'a> {
             (op::INVOKEVIRTUAL..=op::INVOKEINTERFACE, _) => {
                 let callee = pool.member(insn.constant()?).ok()?;
                 let signature = MethodDescriptor::parse(callee.descriptor).ok().filter(|it| it.returns != "V")?;
+                if let Some(field) = self.field_behind(callee) {
+                    self.fields.insert(field.clone());
+                    return typed(self.qualifier() + &field, signature.returns);
+                }
                 let mut arguments: Vec<_> = signature.parameters.iter().map(|_| self.operand().text).collect();
                 arguments.reverse();
                 let holder = if insn.op == op::INVOKESTATIC { String::new() } else { self.qualifier() };
@@ -138,6 +158,16 @@ impl<'a> Reader<'a> {
                 typed(format!("{} instanceof {}", self.operand().text, class(pool.class_name(*index).ok()?)), "Z")
             }
             (op::CHECKCAST | op::I2L..=op::I2S, _) => Some(self.operand()),
+            _ => None,
+        }
+    }
+
+    /// Before Java 11, a nested class reads a private field through a method that javac adds.
+    fn field_behind(&self, callee: MemberRef<'_>) -> Option<String> {
+        let class = self.bytecode.get(&callee.owner.replace('/', "."))?;
+        let accessor = class.methods.iter().find(|it| it.name() == callee.name && it.is(access::SYNTHETIC))?;
+        match &class.code(accessor).ok()??.insns[..] {
+            [_, read, _] if read.op == op::GETFIELD => Some(class.pool.member(read.constant()?).ok()?.name.to_owned()),
             _ => None,
         }
     }

@@ -48,7 +48,7 @@ impl Branches {
                 }
             }
             // A class without room for probes runs as it is.
-            files.extend(classes::rewrite(class, |class| branches.probe(class)));
+            files.extend(classes::rewrite(class, |class| branches.probe(class, bytecode)));
             at += 1;
         }
         Ok(Self { classes: workshop.folder_with(files)?, ..branches })
@@ -59,7 +59,7 @@ impl Branches {
         self.conditionals.partition_point(|it| it.branches.end <= branch)
     }
 
-    fn probe(&mut self, class: &mut ClassFile<'_>) -> firsthand_classfile::Result<()> {
+    fn probe(&mut self, class: &mut ClassFile<'_>, bytecode: &Bytecode<'_>) -> firsthand_classfile::Result<()> {
         let take = call_ours(&mut class.pool, "Branches", "take", "(I)V")?;
         for method in 0..class.methods.len() {
             let member = &class.methods[method];
@@ -72,7 +72,7 @@ impl Branches {
                 if exits.len() < 2 || i16::try_from(first + exits.len()).is_err() {
                     continue;
                 }
-                let mut reader = condition::Reader::new(class, member, &code, at);
+                let mut reader = condition::Reader::new(bytecode, class, member, &code, at);
                 for exit in exits {
                     let probe = [Insn::push(self.conditions.len() as i16), take.clone()];
                     match exit {

@@ -87,7 +87,8 @@ fn change(
         let is_callable = supplies && is_reachable && !method.is(access::SYNTHETIC) && !class.is(access::ENUM);
         let is_it =
             |it: &Member| (&*it.owner, &*it.name, &*it.descriptor) == (name, method.name(), method.descriptor());
-        if method.name() == "<init>" {
+        // Kotlin fills in default arguments in a synthetic constructor, and then calls the real one.
+        if method.name() == "<init>" && !method.is(access::SYNTHETIC) {
             rewrite::watch_maker(class, at, is_callable)?;
         } else if method.is(access::STATIC) && is_callable && makes_object(method.descriptor()) {
             rewrite::watch_maker(class, at, true)?;

@@ -89,8 +89,9 @@ impl Diagram {
             lines
         });
         let names: BTreeSet<_> = idle.iter().map(|at| bare(&all[*at].method)).collect();
-        let unmoved =
-            (!names.is_empty()).then(|| format!("Never change the state: {}.", Vec::from_iter(names).join(", ")));
+        let claim =
+            if machine.states_cut > 0 { "Lead to none of the other states shown" } else { "Never change the state" };
+        let unmoved = (!names.is_empty()).then(|| format!("{claim}: {}.", Vec::from_iter(names).join(", ")));
         let footer = unmoved.into_iter().chain(machine.caveats()).map(|it| printable(&it).into_owned()).collect();
         Self { boxes: boxes.collect(), arrows: arrows.collect(), footer }
     }
@@ -121,7 +122,12 @@ fn rows(machine: &Machine, own: &[usize]) -> Vec<Row> {
     let tone = |is_gap: bool| if is_gap { Tone::Gap } else { Tone::Tested };
     let row = |((is_gap, name), group): ((bool, &str), Vec<usize>)| {
         let fork = if group.iter().any(|at| all[*at].nondeterministic) { " ?" } else { "" };
-        Row::new(&format!("{name}{fork}"), tone(is_gap), group)
+        // Only in an exception's box can one row stand for several states.
+        let untried =
+            BTreeSet::from_iter(group.iter().filter(|at| !is_gap && all[**at].is_gap()).map(|at| all[*at].from));
+        let partly =
+            if untried.is_empty() { String::new() } else { format!(" (○ in {})", count(untried.len(), "state")) };
+        Row::new(&format!("{name}{fork}{partly}"), tone(is_gap), group)
     };
     let (mut tested, mut gaps): (Vec<_>, Vec<_>) =
         merged.into_iter().map(row).partition(|row| row.tone == Tone::Tested);

@@ -126,9 +126,16 @@ pub fn lay_out(boxes: &[Rect], links: &[Link]) -> Layout {
         if is_down { [x, top, bottom] } else { [x, bottom, top] }
     };
     let route = |(link, chain): (&Link, &Vec<usize>)| {
-        (0..chain.len())
+        let mut route: Vec<_> = (0..chain.len())
             .map(|at| stretch(chain[at], chain[if at == 0 { 1 } else { at - 1 }], link.from < link.to))
-            .collect()
+            .collect();
+        // A slight bend looks like a slip, and there is room to do without it.
+        for at in 2..route.len().saturating_sub(1) {
+            if (route[at][0] - route[at - 1][0]).abs() < GAP * 0.6 {
+                route[at][0] = route[at - 1][0];
+            }
+        }
+        route
     };
     Layout {
         labels: links.iter().zip(&chains).map(label).collect(),

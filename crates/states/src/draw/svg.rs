@@ -71,7 +71,7 @@ pub fn svg(class: &str, machine: &Machine) -> String {
 <svg xmlns="http://www.w3.org/2000/svg" class="machine" width="{width}" height="{height}" viewBox="0 0 {width} {height}" font-family="{SANS}" font-size="12">
 <rect class="paper" width="{width}" height="{height}" fill="#fff"/>
 <text class="strong" x="{MARGIN}" y="{baseline}" font-size="15" font-weight="600" fill="{INK}">{title}</text>
-<g transform="translate({left:.1} {top})" font-family="{MONO}" text-anchor="middle">
+<g transform="translate({left:.1} {top})" font-family="{MONO}" text-anchor="middle" style="font-variant-ligatures:none">
 {body}</g>
 <g class="footer" fill="{SOFT}">
 {footer}</g>

@@ -7,9 +7,14 @@ use super::{Column, Dimension};
 use crate::Fact;
 use crate::space::{Concrete, Space};
 
+/// Longer ones would push the condition out of a label.
+const MAX_ARGUMENTS: usize = 14;
+
 /// With `fields`, only the conditionals that read one of them count.
 pub fn taken(space: &Space<'_>, branches: &Branches, slot: usize, fields: &[String]) -> Dimension {
     let call = space.calls[space.menu[slot]].to_string();
+    let name = &space.calls[space.menu[slot]].member.name;
+    let short = if call.len() > name.len() + MAX_ARGUMENTS { format!("{name}(…)") } else { call.clone() };
     let counts = |branch: &u32| {
         let read = &branches.conditionals[branches.conditional_of(*branch)].fields;
         fields.is_empty() || fields.iter().any(|field| read.contains(field))
@@ -33,7 +38,7 @@ pub fn taken(space: &Space<'_>, branches: &Branches, slot: usize, fields: &[Stri
         let number = if number > 0 { format!("#{}", number + 1) } else { String::new() };
         Fact {
             name: format!("{call} at {}{line}{number}", simple_name(&conditional.class)),
-            text: format!("{call}: {value}"),
+            text: format!("{short}: {value}"),
             value,
         }
     };

@@ -3,6 +3,7 @@
 mod explore;
 mod menu;
 
+use std::collections::BTreeSet;
 use std::hash::Hash;
 
 use firsthand_report::count;
@@ -101,6 +102,7 @@ impl<'s> Space<'s> {
         space.fill_menu(wishes);
         space.name_methods(wishes);
         explore::run(&mut space, executor, wishes)?;
+        space.drop_unfaithful();
         space.list_moves(wishes.generates);
         if space.states.iter().any(|state| state.snapshot.is_cut) {
             space
@@ -153,6 +155,35 @@ impl<'s> Space<'s> {
                 _ => Some(self.subject.label(member)),
             };
             self.method_of.push(label.map(|label| self.methods.number(label)));
+        }
+    }
+
+    /// A call that gives a copy another result than it gave a test in that state depends on more than the object: on a
+    /// clock, on what the tests set up, or on its arguments' identity. What it did on copies then says nothing.
+    fn drop_unfaithful(&mut self) {
+        let slots: FxHashMap<_, _> = self.menu.iter().copied().zip(0..).collect();
+        let unfaithful = self.steps.iter().filter_map(|step| {
+            let slot: usize = *slots.get(&step.call)?;
+            let trial = (*self.states[*self.numbers.get(&step.before?)?].trials.get(slot)?)?;
+            let agrees = match (&step.outcome, &self.outcomes.items[trial.outcome]) {
+                (Outcome::Returned(seen), Outcome::Returned(tried)) => {
+                    (&seen.class, seen.plain()) == (&tried.class, tried.plain())
+                }
+                (seen, tried) => seen == tried,
+            };
+            (!agrees).then_some(slot)
+        });
+        let mut names = BTreeSet::new();
+        for slot in BTreeSet::from_iter(unfaithful) {
+            self.states.iter_mut().filter_map(|state| state.trials.get_mut(slot)).for_each(|trial| *trial = None);
+            names.insert(&*self.calls[self.menu[slot]].member.name);
+        }
+        names.retain(|name| !["hashCode", "toString"].contains(name));
+        if !names.is_empty() {
+            let names = Vec::from_iter(names).join(", ");
+            self.notes.push(format!(
+                "Some calls of {names} depend on more than the object, and count only where tests make them."
+            ));
         }
     }
 

@@ -123,7 +123,8 @@ function stateGrid({ states, transitions }) {
     const taken = own.filter((it) => it.method === method && it.from === state);
     const calls = sum(taken.map((it) => it.count));
     const gaps = taken.filter((it) => !it.count).length;
-    const label = calls ? [number(calls), gaps > 0 && tag("span.gap", ` ○ ${gaps}`)] : tag("span.gap", "○ never");
+    const partly = gaps > 0 && tag("span.gap", `, and ${count(gaps, "gap")}`);
+    const label = calls ? [number(calls), partly] : tag("span.gap", "○ never");
     const button = element("button", { "data-transitions": taken.map((it) => it.at).join(" ") }, label);
     return tag("td", taken.length ? button : tag("span.absent"));
   };
@@ -159,6 +160,10 @@ function transitionDetails({ states }, it, found) {
   const tests = it.tests.map(({ class: suite, name }) =>
     tag("li", link({ text: `${lastPart(suite, ".")}.${name}`, suite, test: name.endsWith("[*]") ? undefined : name })),
   );
+  const callers = [
+    tag("h4", count(it.distinct_tests, "test")),
+    tag("ul.callers", tests, more(it.distinct_tests, tests)),
+  ];
   const gap = [
     tag("h4", "To get there"),
     tag("pre", it.path.join("\n")),
@@ -170,6 +175,6 @@ function transitionDetails({ states }, it, found) {
     tag("p", it.from === it.to ? ["Stays in ", name(it.from)] : ["From ", name(it.from), " to ", name(it.to)]),
     it.nondeterministic && tag("p.quiet", "With the same arguments it can also lead elsewhere."),
     tag("ul.examples", calls, more(it.distinct_calls, calls)),
-    it.count ? [tag("h4", count(it.distinct_tests, "test")), tag("ul.callers", tests, more(it.distinct_tests, tests))] : gap,
+    it.count ? callers : gap,
   );
 }
