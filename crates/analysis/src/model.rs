@@ -119,6 +119,8 @@ pub struct Method {
     pub visits: Vec<Visit>,
     /// With [`crate::Options::per_test`]: pairs of a trace and a line that it ran, ascending.
     pub lines_by_trace: Vec<(u32, u32)>,
+    /// For the rules: how many of its mutants are detected, if all have a verdict. An analysis leaves it `None`.
+    pub detected_mutants: Option<crate::Ratio>,
     pub(crate) declaration: Declaration,
     pub(crate) body: Body,
     pub(crate) seen: Seen,

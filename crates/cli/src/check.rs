@@ -8,6 +8,7 @@ use firsthand_report::{Check, Report, SCREEN_LINES, Terminal, lines_in, write_ch
 
 use crate::console::{self, Console};
 use crate::failure::{Failure, Result};
+use crate::mutate::history;
 use crate::report::{Exports, Formats};
 use crate::study::{self, Study};
 use crate::{baseline, inputs, output};
@@ -20,6 +21,8 @@ pub struct Options {
     inputs: inputs::Options,
     #[command(flatten)]
     study: study::Options,
+    #[command(flatten)]
+    history: history::Options,
     /// Also write the outcome as JSON; with `-`, print that instead
     #[arg(long, value_name = "FILE")]
     json: Option<PathBuf>,
@@ -62,6 +65,9 @@ struct Rules {
     /// The most untested methods that have a tested sibling
     #[arg(long, value_name = "N", value_parser = |text: &str| Rule::on(Counter::SiblingCandidates, text))]
     max_sibling_candidates: Option<Rule>,
+    /// The least share of mutants that the tests detect, by the verdicts that `mutate` has stored
+    #[arg(long, value_name = "RATIO", value_parser = |text: &str| Rule::on(Counter::MutationScore, text))]
+    min_mutation_score: Option<Rule>,
     /// A rule in JaCoCo's shape: element=CLASS,excludes=*Dto,counter=LINE,value=COVEREDRATIO,minimum=80% (repeatable)
     #[arg(long, value_name = "RULE")]
     rule: Vec<Rule>,
@@ -91,6 +97,10 @@ pub fn run(options: Options) -> Result<()> {
     let mut study =
         Study::new(&inputs, &options.study, per_test, options.rules.changed_since.as_deref(), options.console)?;
     study.notices.extend(options.exports.write(&study.analysis, &inputs)?);
+    let needs_mutants = rules.iter().any(|rule| rule.counter == Counter::MutationScore);
+    if needs_mutants || options.formats.has_html() {
+        options.history.apply(&options.inputs, &inputs, &mut study, needs_mutants)?;
+    }
     options.console.warn(&study.notices);
 
     let folder = inputs.root.file_name().unwrap_or_default().to_string_lossy();
@@ -158,6 +168,7 @@ impl Rules {
             &self.min_direct_api_coverage,
             &self.max_indirect_methods,
             &self.max_sibling_candidates,
+            &self.min_mutation_score,
         ];
         match (Vec::from_iter(short.into_iter().flatten().chain(&self.rule).cloned()), &self.baseline) {
             (rules, _) if !rules.is_empty() => Ok(rules),

@@ -16,6 +16,8 @@ pub enum Failure {
     Input(String),
     #[error(transparent)]
     Project(#[from] firsthand_project::Error),
+    #[error(transparent)]
+    Mutation(#[from] firsthand_mutate::Error),
     #[error("Firsthand itself failed; please report the message above")]
     Bug,
 }
@@ -24,7 +26,7 @@ impl Failure {
     pub fn exit_code(&self) -> ExitCode {
         ExitCode::from(match self {
             Self::Rule => 1,
-            Self::Input(_) | Self::Project(_) => 2,
+            Self::Input(_) | Self::Project(_) | Self::Mutation(_) => 2,
             Self::Bug => 3,
         })
     }

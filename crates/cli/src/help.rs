@@ -56,6 +56,15 @@ const EXAMPLES: &[(&str, &[&str])] = &[
         ],
     ),
     (
+        "mutate",
+        &[
+            "firsthand mutate --data target/firsthand --html target/firsthand",
+            "firsthand mutate --data target/firsthand --changed-since origin/main --min-mutation-score 80%",
+            "firsthand mutate --data target/firsthand --shard 2/4 --history verdicts",
+            "firsthand mutate --data target/firsthand --merge --history verdicts --stryker mutation.json",
+        ],
+    ),
+    (
         "states",
         &[
             "firsthand states --data target/firsthand --class shop.Cart --html target/firsthand",

@@ -8,6 +8,7 @@ mod failure;
 mod git;
 mod help;
 mod inputs;
+mod mutate;
 mod new_tests;
 mod output;
 mod prepare;
@@ -46,6 +47,8 @@ enum Command {
     Why(Box<why::Options>),
     /// Write and prove tests for untested methods, from the tests of their siblings
     Suggest(Box<suggest::Options>),
+    /// Change the code in small ways, and show the changes that no test notices
+    Mutate(Box<mutate::Options>),
     /// Draw the state machines of classes from their tests, with the transitions that no test tries
     States(Box<states::Options>),
     /// Print the script that completes commands and options in a shell
@@ -62,6 +65,7 @@ fn main() -> ExitCode {
         Command::Baseline(options) => baseline::run(*options),
         Command::Why(options) => why::run(*options),
         Command::Suggest(options) => suggest::run(*options),
+        Command::Mutate(options) => mutate::run(*options),
         Command::States(options) => states::run(*options),
         Command::Completions(options) => help::completions(&options, Command::command()),
         Command::Schema(options) => help::schema(&options),

@@ -39,6 +39,8 @@ pub struct Study<'i> {
     pub notices: Vec<Notice>,
     /// For each of the analysis's files, where it is.
     pub sources: Vec<Option<PathBuf>>,
+    /// If `mutate` has stored verdicts that still hold.
+    pub mutants: Option<firsthand_mutants::Results>,
 }
 
 /// [`Inputs::load`], with a sign of life.
@@ -108,7 +110,7 @@ impl<'i> Study<'i> {
         }
         notices.extend(sources::missing_roots(&analysis.files, &sources, inputs));
         notices.extend(notes.into_iter().map(|(kind, message)| Notice::new(Severity::Note, kind, message)));
-        Ok(Self { analysis, notices, sources })
+        Ok(Self { analysis, notices, sources, mutants: None })
     }
 
     /// For each of the analysis's classes, whether `--class` takes it. Without a glob it takes all.

@@ -17,6 +17,8 @@ pub enum Counter {
     /// These two count each of their methods as missed, and nothing as covered.
     IndirectMethods,
     SiblingCandidates,
+    /// Detected mutants count as covered, and the others, errors aside, as missed.
+    MutationScore,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -40,7 +42,7 @@ impl Tally {
 }
 
 impl Counter {
-    pub(crate) const ALL: [Self; 10] = [
+    pub(crate) const ALL: [Self; 11] = [
         Self::Instruction,
         Self::Line,
         Self::Branch,
@@ -51,6 +53,7 @@ impl Counter {
         Self::DirectApiCoverage,
         Self::IndirectMethods,
         Self::SiblingCandidates,
+        Self::MutationScore,
     ];
 
     pub fn name(self) -> &'static str {
@@ -65,6 +68,7 @@ impl Counter {
             Self::DirectApiCoverage => "DIRECT_API_COVERAGE",
             Self::IndirectMethods => "INDIRECT_METHODS",
             Self::SiblingCandidates => "SIBLING_CANDIDATES",
+            Self::MutationScore => "MUTATION_SCORE",
         }
     }
 
@@ -77,6 +81,7 @@ impl Counter {
             Self::DirectApiCoverage => Some("min-direct-api-coverage"),
             Self::IndirectMethods => Some("max-indirect-methods"),
             Self::SiblingCandidates => Some("max-sibling-candidates"),
+            Self::MutationScore => Some("min-mutation-score"),
             Self::Instruction | Self::Complexity | Self::Method | Self::Class => None,
         }
     }
@@ -126,6 +131,9 @@ impl Counter {
             Self::DirectApiCoverage => by_file(|it| Tally::of(it.api_lines[Reach::Direct], it.api_lines.total())),
             Self::IndirectMethods => count(&|id| analysis[id].reach() == Reach::Indirect),
             Self::SiblingCandidates => count(&|id| analysis.sibling(id).is_some()),
+            Self::MutationScore => {
+                each(&|it| it.detected_mutants.map(|it| Tally::of(it.part, it.whole)).unwrap_or_default())
+            }
         }
     }
 
@@ -149,6 +157,7 @@ impl Counter {
             && match self {
                 Self::Instruction | Self::Complexity => branches && method.fine_counts.is_some(),
                 Self::Branch => branches,
+                Self::MutationScore => method.detected_mutants.is_some(),
                 // Without line numbers these would be 0 of 0, which passes.
                 Self::Line | Self::DirectRatio | Self::DirectApiCoverage => {
                     analysis.classes[id.class].methods.iter().any(|method| !method.lines.is_empty())

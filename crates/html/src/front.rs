@@ -1,5 +1,6 @@
 //! The one page, with its style sheet and script.
 
+use firsthand_mutants::Score;
 use firsthand_report::{Summary, Wording, printable};
 use xxhash_rust::xxh3::Xxh3;
 
@@ -18,6 +19,7 @@ const STYLE: &str = assets![
     "css/overview.css",
     "css/source.css",
     "css/siblings.css",
+    "css/mutants.css",
     "css/states.css",
 ];
 /// Browsers refuse modules from `file://`, so these share one scope. Only the last one does anything as it loads.
@@ -36,6 +38,7 @@ const SCRIPT: &str = assets![
     "js/views/file.js",
     "js/views/listing.js",
     "js/views/inspector.js",
+    "js/views/mutants.js",
     "js/views/siblings.js",
     "js/views/states.js",
     "js/views/tests.js",
@@ -51,6 +54,7 @@ pub(crate) fn files(context: &Context<'_>, stamp: &str) -> [(String, String); FI
     let fill = |(at, part): (usize, &str)| match part {
         _ if at.is_multiple_of(2) => part.to_owned(),
         "files" => FILES.to_owned(),
+        "bundles" => crate::files::bundles(context.paths.len()).to_string(),
         "stamp" => stamp.to_owned(),
         "name" => escaped(context.site.name),
         "summary" => summary(context),
@@ -71,7 +75,9 @@ pub(crate) fn stamp(context: &Context<'_>) -> String {
     analysis.classes.iter().for_each(|class| hash.update(&class.id.to_le_bytes()));
     analysis.traces.recordings.iter().for_each(|it| hash.update(&it.run.started_unix_millis.to_le_bytes()));
     context.site.machines.iter().for_each(|it| hash.update(it.pictures.to_string().as_bytes()));
-    hash.update(format!("{:?}", analysis.totals).as_bytes());
+    hash.update(
+        format!("{:?} {:?}", analysis.totals, context.site.mutants.map(|it| Score::of(&it.mutants))).as_bytes(),
+    );
     format!("{:016x}", hash.digest())
 }
 

@@ -8,6 +8,8 @@ mod files;
 mod front;
 mod pages;
 
+use std::collections::BTreeMap;
+
 use firsthand_analysis::{ClassBytes, DirectCalls};
 use firsthand_report::{Check, Report};
 use rayon::prelude::*;
@@ -24,6 +26,7 @@ pub struct Site<'a> {
     pub name: &'a str,
     pub report: Report<'a>,
     pub check: Option<&'a Check<'a>>,
+    pub mutants: Option<&'a firsthand_mutants::Results>,
     /// Those that were analysed.
     pub classes: &'a [ClassBytes],
     pub sources: &'a dyn Sources,
@@ -57,7 +60,8 @@ pub struct TestSource {
 #[derive(Debug)]
 pub struct Pages<'a> {
     context: Context<'a>,
-    pages: Vec<Page>,
+    /// By path: the views in each file, with their names.
+    pages: BTreeMap<String, Vec<(String, Page)>>,
 }
 
 impl Source {
@@ -69,7 +73,12 @@ impl Source {
 impl<'a> Site<'a> {
     pub fn pages(self) -> Pages<'a> {
         let context = Context::new(self);
-        Pages { pages: Page::all(&context), context }
+        let (mut pages, bundles) = (BTreeMap::<_, Vec<_>>::new(), files::bundles(context.paths.len()));
+        for page in Page::all(&context) {
+            let name = page.name(&context);
+            pages.entry(files::data_path(&name, bundles)).or_default().push((name, page));
+        }
+        Pages { pages, context }
     }
 }
 
@@ -85,12 +94,12 @@ impl Pages<'_> {
         let calls = DirectCalls::new(site.report.analysis);
         let routes = firsthand_analysis::Routes::new(site.report.analysis, &calls, site.classes);
         let stamp = front::stamp(context);
-        self.pages.par_iter().try_for_each(|page| {
-            let name = page.name(context);
-            write(
-                &files::data_path(&name),
-                &files::data(&name, &stamp, |out| page.write(context, &calls, &routes, out)),
-            )
+        self.pages.par_iter().try_for_each(|(path, pages)| {
+            let mut script = files::MARK.as_bytes().to_vec();
+            for (name, page) in pages {
+                files::add_data(&mut script, (name, &stamp), |out| page.write(context, &calls, &routes, out));
+            }
+            write(path, &script)
         })?;
         front::files(context, &stamp).iter().try_for_each(|(path, text)| write(path, text.as_bytes()))
     }

@@ -6,10 +6,12 @@ mod mutant;
 mod operator;
 mod pit_index;
 mod plain;
+mod score;
 mod verdict;
 
 pub use find::{all_of, of_class};
 pub use mutant::{Mutant, Mutation};
 pub use operator::{Edit, Empty, Operator};
 pub use plain::class_with;
-pub use verdict::{Judged, TestName, Verdict};
+pub use score::{Score, p_value};
+pub use verdict::{Judged, LeftOut, Results, TestName, Unfit, Verdict};

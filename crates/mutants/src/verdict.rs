@@ -1,5 +1,6 @@
 //! What became of a mutant.
 
+use firsthand_rundata::Outcome;
 use serde::{Deserialize, Serialize};
 
 use crate::Mutant;
@@ -42,4 +43,59 @@ pub struct TestName {
     pub method: String,
     /// As the framework shows it, without the class.
     pub name: String,
+}
+
+/// A test that no verdict rests on.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct LeftOut {
+    pub test: TestName,
+    #[serde(flatten)]
+    pub why: Unfit,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(tag = "reason", rename_all = "snake_case")]
+pub enum Unfit {
+    /// When it was recorded.
+    Failed,
+    /// It gave up on an assumption when it was recorded.
+    Aborted,
+    /// It passed when it was recorded, and fails when it is run again.
+    FailsAgain { failure: String },
+    /// Without a mutant it passes only sometimes.
+    Flaky,
+}
+
+impl Verdict {
+    pub fn is_detected(&self) -> bool {
+        matches!(self, Self::Killed { .. } | Self::TimedOut { .. })
+    }
+
+    pub fn tests_run(&self) -> Option<u32> {
+        match self {
+            Self::Killed { tests_run, .. } | Self::TimedOut { tests_run, .. } | Self::Survived { tests_run } => {
+                Some(*tests_run)
+            }
+            Self::NoCoverage | Self::Error { .. } => None,
+        }
+    }
+}
+
+impl Unfit {
+    pub fn of(recorded: Outcome) -> Option<Self> {
+        match recorded {
+            Outcome::Passed => None,
+            Outcome::Failed | Outcome::Unfinished => Some(Self::Failed),
+            Outcome::Aborted | Outcome::Skipped => Some(Self::Aborted),
+        }
+    }
+}
+
+/// The mutants of an analysis.
+#[derive(Debug, Clone, Default)]
+pub struct Results {
+    /// By method and instruction.
+    pub mutants: Vec<Judged>,
+    /// Sorted.
+    pub left_out: Vec<LeftOut>,
 }

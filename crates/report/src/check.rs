@@ -93,6 +93,11 @@ impl<'a> Check<'a> {
         if !outcome.unknown.is_empty() {
             let classes = outcome.unknown.iter().map(|class| self.report.analysis.classes[*class].name.clone());
             let (classes, subject) = (some_of(classes, NAMES_SHOWN), subject(rule));
+            if rule.counter == Counter::MutationScore {
+                return format!(
+                    "mutants of {classes} have not been run since they or their tests changed; run `mutate`"
+                );
+            }
             return format!("the {subject} of {classes} is unknown; mend what the warnings say, or exclude it");
         }
         let judged = count(outcome.elements, element);
@@ -187,6 +192,7 @@ fn subject(rule: &Rule) -> String {
     let (covered, missed, all) = match rule.counter {
         Counter::DirectRatio => ("direct", "indirect", "direct and indirect"),
         Counter::DirectApiCoverage => ("direct API", "not directly tested API", "API"),
+        Counter::MutationScore => ("detected", "undetected", "all"),
         _ => ("covered", "missed", "all"),
     };
     match (rule.counter, rule.value) {
@@ -194,6 +200,7 @@ fn subject(rule: &Rule) -> String {
         (Counter::SiblingCandidates, _) => "number of sibling candidates".to_owned(),
         (Counter::DirectRatio, Value::CoveredRatio) => "direct ratio".to_owned(),
         (Counter::DirectApiCoverage, Value::CoveredRatio) => "direct API coverage".to_owned(),
+        (Counter::MutationScore, Value::CoveredRatio) => "mutation score".to_owned(),
         (counter, Value::CoveredRatio) => format!("{} coverage", counter.name().to_lowercase()),
         (_, Value::MissedRatio) => format!("share of {missed} {plural}"),
         (_, Value::CoveredCount) => format!("number of {covered} {plural}"),
@@ -210,6 +217,7 @@ fn unit(counter: Counter) -> &'static str {
         Counter::Complexity => "complexity point",
         Counter::Method | Counter::IndirectMethods | Counter::SiblingCandidates => "method",
         Counter::Class => "class",
+        Counter::MutationScore => "mutant",
     }
 }
 

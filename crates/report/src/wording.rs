@@ -135,10 +135,14 @@ pub fn member(analysis: &Analysis<'_>, id: MethodId) -> String {
 /// `CartTest.addsAnItem`. Spock mangles its methods' names, so there it is the name that the framework shows.
 pub fn test_name(analysis: &Analysis<'_>, scope: ScopeRef) -> String {
     let test = analysis.traces.scope(scope);
-    let class = test.class.rsplit('.').next().unwrap_or_default().replace('$', ".");
-    match &*test.method {
+    name_of_test(&test.class, &test.method, &test.name)
+}
+
+pub(crate) fn name_of_test(class: &str, method: &str, shown: &str) -> String {
+    let class = class.rsplit('.').next().unwrap_or_default().replace('$', ".");
+    match method {
         "" => class,
-        method if method.starts_with('$') => format!("{class} \"{}\"", test.name),
+        method if method.starts_with('$') => format!("{class} \"{shown}\""),
         method => format!("{class}.{method}"),
     }
 }

@@ -15,10 +15,11 @@ use std::path::Path;
 use std::time::Duration;
 
 use firsthand_analysis::{Analysis, ClassBytes, MethodId};
+use firsthand_mutate::{Kills, NewTest};
 use firsthand_project::Project;
 use firsthand_testwriter::prove::Lab;
 use firsthand_testwriter::{Stages, TestFile, parts, syntax};
-use firsthand_worker::Workshop;
+use firsthand_worker::{Test, Workshop};
 
 pub use outcome::{Disagreement, Offer, OfferKind, Outcome, Reason, Suggestions};
 
@@ -36,6 +37,8 @@ pub enum Error {
     Project(#[from] firsthand_project::Error),
     #[error(transparent)]
     Proof(#[from] firsthand_testwriter::Error),
+    #[error(transparent)]
+    Mutation(#[from] firsthand_mutate::Error),
     #[error(
         "the tests need a launcher to be run; add org.junit.platform:junit-platform-launcher to their runtime dependencies"
     )]
@@ -97,11 +100,22 @@ pub fn suggest(request: &Request<'_>) -> Result<Suggestions> {
     let is_taken =
         |class: &str| test_classes.contains(class) || bytecode.get(class).is_some() || (request.is_taken)(class);
     let laid = prove::prove(&lab, &mut prospects, &is_taken)?;
-    Ok(gather(laid, &prospects, analysis, &test_classes))
+    let _counting = stages("Counting the mutants that each test kills", None);
+    let compiled = compiler.compile(laid.iter().map(|file| (&*file.class, &*file.text)))?;
+    let offered = laid.iter().flat_map(|file| file.tests.iter().map(move |test| (file, test)));
+    let new_test = |(file, (prospect, method)): (&write::Laid, &(usize, Option<String>))| {
+        let (candidate, starter) =
+            (prospects[*prospect].candidate, prospects[*prospect].drafts[0].draft.origin.starter);
+        let test = Test { starter, class: file.class.clone(), method: method.clone() };
+        NewTest { test, target: [&candidate.class, &candidate.name, &candidate.descriptor] }
+    };
+    let kills = firsthand_mutate::kills(&workshop, &compiled.folder, &Vec::from_iter(offered.map(new_test)), timeout)?;
+    Ok(gather(laid, kills, &prospects, analysis, &test_classes))
 }
 
 fn gather(
     laid: Vec<write::Laid>,
+    kills: Vec<Option<Kills>>,
     prospects: &[Prospect<'_, '_>],
     analysis: &Analysis<'_>,
     tests: &TestClasses,
@@ -112,6 +126,7 @@ fn gather(
         disagreement: it.disagreement(),
     };
     let mut all = Suggestions { files: Vec::new(), outcomes: prospects.iter().map(outcome).collect() };
+    let mut kills = kills.into_iter();
     for (file, write::Laid { class, text, tests: own }) in laid.into_iter().enumerate() {
         let first = &prospects[own[0].0].drafts[0].draft;
         for (prospect, method) in own {
@@ -123,7 +138,7 @@ fn gather(
                 Form::Pinned => OfferKind::Pinned,
             };
             let source = (draft.origin.lead.class.clone(), draft.origin.lead.method.clone());
-            all.outcomes[prospect].test = Ok(Offer { file, method, kind, source });
+            all.outcomes[prospect].test = Ok(Offer { file, method, kind, source, kills: kills.next().flatten() });
         }
         let file = TestFile::beside(first.origin.lead.scope, first.origin.starter, analysis, tests, class, text);
         all.files.push(TestFile { is_pinned: first.form == Form::Pinned, ..file });

@@ -26,6 +26,8 @@ pub struct Offer {
     pub kind: OfferKind,
     /// The class and method of the test that it came from.
     pub source: (String, String),
+    /// The mutants of the method that it kills, if they could be tried.
+    pub kills: Option<firsthand_mutate::Kills>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

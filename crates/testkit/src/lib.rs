@@ -23,6 +23,7 @@ pub mod gradle;
 pub mod jacoco;
 mod jdk;
 pub mod maven;
+pub mod pit;
 pub mod plugin;
 mod process;
 mod product;

@@ -15,6 +15,7 @@ mod session;
 mod syntax;
 
 use std::fs;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -87,6 +88,22 @@ impl Workshop {
     ) -> Result<PathBuf> {
         let folder = self.folder()?;
         write_files(&folder, files).map(|()| folder)
+    }
+
+    /// A new jar of these files. Unlike a folder, it never answers a test that looks for the folder of its resources.
+    pub fn jar_with(&self, files: impl IntoIterator<Item = (String, Vec<u8>)>) -> Result<PathBuf> {
+        let path = self.folder()?.join("classes.jar");
+        let written = || -> io::Result<()> {
+            let mut jar = zip::ZipWriter::new(io::Cursor::new(Vec::new()));
+            let stored = zip::write::SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
+            for (name, bytes) in files {
+                jar.start_file(name, stored)?;
+                jar.write_all(&bytes)?;
+            }
+            fs::write(&path, jar.finish()?.into_inner())
+        };
+        written().map_err(io_error("write", &path))?;
+        Ok(path)
     }
 
     /// What is copied: the working folder, or the module around it, whose files tests reach through `basedir`.

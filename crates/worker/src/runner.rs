@@ -129,7 +129,7 @@ impl Workshop {
 }
 
 impl Test {
-    fn selector(&self) -> Selector {
+    pub fn selector(&self) -> Selector {
         let (class, method) = (self.class.clone(), self.method.clone().unwrap_or_default());
         Selector { starter: self.starter, entry: class.clone(), class, method, id: String::new() }
     }

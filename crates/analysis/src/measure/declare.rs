@@ -50,6 +50,7 @@ pub(super) fn class(subject: &Subject<'_>, options: &Options) -> Result<(Outline
             coarse: None,
             visits: Vec::new(),
             lines_by_trace: Vec::new(),
+            detected_mutants: None,
             declaration: declare(member)?,
             body: Body::of(class, member, &planned.code, uses),
             seen: Seen::empty(),

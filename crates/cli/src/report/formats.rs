@@ -41,6 +41,10 @@ impl Formats {
         Self { html, ..Self::default() }
     }
 
+    pub fn has_html(&self) -> bool {
+        self.html.is_some()
+    }
+
     /// Every file that the user named.
     pub fn files(&self) -> Vec<PathBuf> {
         let page = self.html.as_ref().map(|folder| folder.join(FRONT_PAGE));
@@ -79,6 +83,7 @@ impl Formats {
             name: &inputs.root.file_name().unwrap_or_default().to_string_lossy(),
             report: Report { analysis, paths: &study.paths_from(&inputs.root), notices },
             check,
+            mutants: study.mutants.as_ref(),
             classes: &inputs.classes,
             sources: &OnDisk { inputs, study },
             machines: &crate::states::store::load(inputs, analysis),

@@ -14,6 +14,7 @@ pub use self::formats::Formats;
 use crate::console::{self, Console};
 use crate::failure::Result;
 use crate::inputs;
+use crate::mutate::history;
 use crate::output::{self, shown};
 use crate::study::{self, Study};
 
@@ -34,6 +35,8 @@ pub struct Options {
     /// Report only the methods that changed since the merge base with this Git branch or commit
     #[arg(long, value_name = "REF")]
     changed_since: Option<String>,
+    #[command(flatten)]
+    history: history::Options,
     /// How many findings to print [default: 5, or as many as fit 20 lines]
     #[arg(long, value_name = "N")]
     top: Option<usize>,
@@ -51,6 +54,9 @@ pub fn run(options: Options) -> Result<()> {
     let changed_since = options.changed_since.as_deref();
     let mut study = Study::new(&inputs, &options.study, per_test, changed_since, options.console)?;
     study.notices.extend(options.exports.write(&study.analysis, &inputs)?);
+    if options.formats.has_html() {
+        options.history.apply(&options.inputs, &inputs, &mut study, false)?;
+    }
     options.console.warn(&study.notices);
 
     let (analysis, notices) = (&study.analysis, &study.notices);

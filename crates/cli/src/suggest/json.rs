@@ -4,6 +4,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use firsthand_analysis::MethodId;
+use firsthand_report::Change;
 use firsthand_suggest::{Outcome, Suggestions};
 use serde_json::{Value, json};
 
@@ -27,7 +28,13 @@ pub fn write(
         let mut candidate = method(outcome.method);
         candidate["test"] = Value::from(outcome.test.as_ref().ok().map(|offer| {
             let source = json!({ "class": offer.source.0, "method": offer.source.1 });
-            json!({ "class": all.files[offer.file].class, "method": offer.method, "kind": words::kind(offer.kind), "adapted_from": source })
+            let kills = offer.kills.as_ref().map(|kills| {
+                let each = kills.killed.iter().map(|it| {
+                    json!({ "line": it.line, "operator": it.operator.name(), "description": Change::new(it, None).words })
+                });
+                json!({ "killed": Vec::from_iter(each), "of": kills.of })
+            });
+            json!({ "mutants": kills, "class": all.files[offer.file].class, "method": offer.method, "kind": words::kind(offer.kind), "adapted_from": source })
         }));
         candidate["reason"] = Value::from(
             outcome

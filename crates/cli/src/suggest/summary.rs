@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
-use firsthand_report::{count, printable};
+use firsthand_report::{Change, count, printable};
 use firsthand_suggest::{OfferKind, Suggestions};
 
 use super::Options;
@@ -45,6 +45,7 @@ pub fn write(
         }
     };
     section(format!("Written to {}", shown(written.folder)), files(all));
+    section("What each test kills".to_owned(), kills(study, all));
     section("Siblings that disagree, the likeliest bugs first".to_owned(), disagreements(study, all));
     section("No test, because".to_owned(), reasons(study, all, options.top));
     if total > 0 {
@@ -64,6 +65,26 @@ fn files(all: &Suggestions) -> Vec<Vec<String>> {
         vec![format!("{class}  {} {}", if is_pinned { "pins" } else { "covers" }, count(covered, "method"))]
     };
     files.into_iter().map(entry).collect()
+}
+
+/// The tests that kill the most come first.
+fn kills(study: &Study<'_>, all: &Suggestions) -> Vec<Vec<String>> {
+    let offers = all.outcomes.iter().filter_map(|it| Some((it.method, it.test.as_ref().ok()?)));
+    let mut found: Vec<_> =
+        offers.filter_map(|(id, it)| Some((id, it, it.kills.as_ref().filter(|it| it.of > 0)?))).collect();
+    found.sort_by_key(|(.., kills)| Reverse(kills.killed.len()));
+    let entries = found.into_iter().map(|(id, offer, kills)| {
+        let method = offer.method.as_ref().map(|method| format!(".{method}")).unwrap_or_default();
+        let (test, target) = (simple(&all.files[offer.file].class), study.analysis.source_name(id));
+        let heading = format!("{test}{method}  {} of {} in {target}", kills.killed.len(), count(kills.of, "mutant"));
+        let each = kills
+            .killed
+            .iter()
+            .map(|it| it.line.map(|line| format!("line {line} ")).unwrap_or_default() + &Change::new(it, None).words);
+        let each = Vec::from_iter(each).join("; ");
+        [heading].into_iter().chain((!each.is_empty()).then(|| format!("  {}", cut(&each)))).collect()
+    });
+    entries.collect()
 }
 
 fn disagreements(study: &Study<'_>, all: &Suggestions) -> Vec<Vec<String>> {

@@ -204,3 +204,18 @@ fn of_a_class_with_thousands_of_tests_only_the_part_that_shows_is_loaded() {
     assert_eq!(browser.texts("tbody a").last().unwrap(), "f[399]");
     assert_eq!(browser.console(), [""; 0]);
 }
+
+#[test]
+fn in_a_large_report_views_share_files_and_each_still_opens() {
+    let class = |number| format!("class C{number} {{ int value() {{ return {number}; }} }}");
+    let test = "public class T { @org.junit.Test public void t() { new C7().value(); } }";
+    let builder = Project::builder().test("T.java", test).libraries(maven::junit4());
+    let project = (0..320).fold(builder, |it, number| it.main(&format!("C{number}.java"), &class(number))).compile();
+    let recording = project.prepare();
+    recording.jvm().junit4(&["T"]).run().success();
+    let (page, browser) = (write(&recording, "large"), Browser::start());
+    assert!(page.with_file_name("firsthand-files").read_dir().unwrap().count() < 60);
+    browser.open(&page, "");
+    let sources = "Promise.all([...Array(320).keys()].map(async (at) => (await load('file', `src/main/C${at}.java`)).source.text))";
+    assert_eq!(browser.eval(sources), json!(Vec::from_iter((0..320).map(class))));
+}

@@ -41,6 +41,7 @@ fn every_document_validates_and_a_damaged_one_does_not() {
         (ours("why"), "why Tax.on --json -"),
         (ours("why"), "why TrucksTest --json -"),
         (ours("suggest"), "suggest --json - --class *.Trucks --out target/suggested"),
+        (ours("mutate"), "mutate --json - --class *.Tax --history target/verdicts"),
         (ours("states"), "states --json - --class *.Trucks$Van --branches load --max-tests 0 --out target/states"),
         (sarif, "report --sarif - --exclude *.Tax"),
     ];

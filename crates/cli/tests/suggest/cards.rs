@@ -34,6 +34,9 @@ fn tests_are_adapted_proven_and_applied() {
         let expected = files::read(format!("tests/fixtures/cards/expected/{class}.txt").as_ref());
         assert_eq!(found.text(&format!("cards.{class}")), expected);
     }
+    let fee = &found.json["candidates"][1]["test"]["mutants"];
+    assert!(fee["killed"].as_array().unwrap().iter().any(|it| it["operator"] == "primitive_returns"), "{fee}");
+    assert!(found.outcome.stdout.contains(" in GiftCard.fee(long)\n    line "), "{}", found.outcome);
     let disagree = found.json["candidates"].as_array().unwrap().iter().filter(|it| it["disagreement"].is_object());
     assert_eq!(disagree.map(|it| &it["name"]).collect::<Vec<_>>(), ["charge"]);
     let bug =

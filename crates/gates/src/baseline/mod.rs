@@ -90,6 +90,8 @@ impl NewGaps {
             Counter::Method | Counter::Class | Counter::SiblingCandidates => gap.never_ran,
             Counter::DirectRatio | Counter::DirectApiCoverage => gap.open_lines,
             Counter::IndirectMethods => gap.uncalled,
+            // A baseline holds no mutants, and so forgives none.
+            Counter::MutationScore => u32::MAX,
         }
     }
 }

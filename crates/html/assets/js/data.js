@@ -42,6 +42,8 @@ function load(kind, key = "") {
 
 /** @param {string} name @param {string} stamp @param {unknown} data */
 function receive(name, stamp, data) {
+  // In a large report, a file holds other views too.
+  if (!loaded.has(name) && stamp === document.body.dataset.stamp) loaded.set(name, Promise.resolve(data));
   awaited.get(name)?.(stamp, data);
   awaited.delete(name);
 }
@@ -51,5 +53,6 @@ function hash(name) {
   let value = 0xcbf29ce484222325n;
   for (const byte of new TextEncoder().encode(name))
     value = BigInt.asUintN(64, (value ^ BigInt(byte)) * 0x100000001b3n);
-  return value.toString(16).padStart(16, "0");
+  const bundles = BigInt(document.body.dataset.bundles ?? 0);
+  return (bundles ? value % bundles : value).toString(16).padStart(16, "0");
 }

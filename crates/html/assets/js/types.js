@@ -30,6 +30,7 @@
  * @property {{ warns: boolean, message: string }[]} notices
  * @property {number} moreNotices
  * @property {{ passed: boolean, headline: string, rules: { rule: string, passed: boolean, message: string }[] } | null} check
+ * @property {MutationSummary | null} mutation
  * @property {Finding[]} findings
  * @property {CodeRow[]} packages
  * @property {CodeRow[]} files Empty in a project with too many to map.
@@ -49,8 +50,21 @@
  * @property {Link[]} through
  */
 
+/**
+ * @typedef {object} MutationSummary
+ * @property {string} headline
+ * @property {string} verdicts
+ * @property {[reach: number, detected: number, all: number][]} scores
+ * @property {string | null} comparison
+ * @property {[method: Link, survivors: number][]} pseudoTested
+ * @property {[path: string, survivors: number][]} survivors
+ */
+
+/** @typedef {[before: string, removed: string, added: string, after: string]} Edit */
+/** @typedef {{ line: number | null, verdict: string, fate: string, words: string, edit: Edit | null }} Mutant */
+
 /** @typedef {[number: number, reach: number, method: number, ran: number, missed: number, branches: number]} Line */
-/** @typedef {{ package: string, totals: Totals, source: Source, lines: Line[], methods: Method[], states: boolean }} SourceFile */
+/** @typedef {{ package: string, totals: Totals, source: Source, lines: Line[], methods: Method[], mutants: Mutant[], states: boolean }} SourceFile */
 /** @typedef {{ direct: boolean, lines: number[], tests: number[] }} Way */
 /** @typedef {{ suites: [name: string, first: number, end: number][], methods: Way[][] }} Hits */
 

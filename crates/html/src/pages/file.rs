@@ -22,6 +22,7 @@ pub(super) struct File<'a> {
     /// The number, the class, the position of its method, and of its branches how many ran, are missed, and there are.
     lines: Vec<[u32; 6]>,
     methods: Vec<Method<'a>>,
+    mutants: Vec<serde_json::Value>,
     /// Whether any of its classes has state machines.
     states: bool,
 }
@@ -78,8 +79,9 @@ pub(super) fn page<'a>(context: &'a Context<'_>, routes: &Routes<'_>, at: usize)
         source.note = Some(note.to_owned());
     }
     let (package, totals) = (context.package_of(at), Totals::of(&file.totals));
+    let mutants = super::mutants::of_file(context, ids, source.text.as_deref());
     let states = super::states::in_file(context, at).next().is_some();
-    File { states, package, totals, source, lines: lines.collect(), methods: methods.collect() }
+    File { mutants, states, package, totals, source, lines: lines.collect(), methods: methods.collect() }
 }
 
 /// Only what a chain of calls bears out.

@@ -4,6 +4,7 @@ mod code;
 mod file;
 mod findings;
 mod hits;
+mod mutants;
 mod overview;
 mod search;
 mod siblings;

@@ -47,6 +47,7 @@ pub(super) fn overview(context: &Context<'_>) -> Value {
         "notices": Vec::from_iter(shown),
         "moreNotices": notices.len().saturating_sub(NOTICES_SHOWN),
         "check": context.site.check.map(rules),
+        "mutation": super::mutants::summary(context),
         "findings": findings::best(context, FINDINGS_SHOWN),
         "packages": code::package_rows(context),
         "files": if mapped { code::file_rows(context, None) } else { Vec::new() },

@@ -19,11 +19,12 @@ pub use self::why::write_why_json;
 use crate::{Notice, Report, Severity};
 
 /// For each command, the JSON Schema of what its `--json` writes.
-pub const SCHEMAS: [(&str, &str); 5] = [
+pub const SCHEMAS: [(&str, &str); 6] = [
     ("report", include_str!("../../schema/report.schema.json")),
     ("check", include_str!("../../schema/check.schema.json")),
     ("why", include_str!("../../schema/why.schema.json")),
     ("suggest", include_str!("../../schema/suggest.schema.json")),
+    ("mutate", include_str!("../../schema/mutate.schema.json")),
     ("states", include_str!("../../schema/states.schema.json")),
 ];
 

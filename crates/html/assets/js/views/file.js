@@ -9,6 +9,7 @@
 const FILE_TABS = [
   { id: "source", title: "Source", draw: sourceTab },
   { id: "methods", title: "Methods", draw: methodsTab },
+  { id: "mutants", title: "Mutants", draw: mutantsTab, has: (file) => file.mutants.length > 0 },
   { id: "states", title: "States", draw: statesTab, has: (file) => file.states },
 ];
 

@@ -104,10 +104,11 @@ function listingRows(path, file, lines, rows) {
   const numbers = [...tokens.keys()]
     .map((at) => at + 1)
     .concat([...lines.keys()].filter((line) => line > tokens.length));
+  const below = survivorRemarks(file.mutants);
   return numbers.map((number) => {
     const row = lineRow(path, number, tokens[number - 1], lines.get(number));
     rows.set(number, row);
-    return [above.get(number), row];
+    return [above.get(number), row, below.get(number)];
   });
 }
 

@@ -23,6 +23,7 @@ async function overviewView() {
       data.check && rules(data.check),
       sum(data.counts) > 0 && [
         hero(data),
+        data.mutation && mutationCard(data.mutation),
         tag(
           "div.pair",
           card("Worth a test", all, todo),

@@ -41,6 +41,9 @@ final class JUnit4 extends RunListener {
     Selector test = batch.findShown(shown);
     if (test != null) {
       batch.listener.failed(test, failure.getException());
+    } else if (shown.endsWith("(" + Filter.class.getName() + ")")) {
+      // The filter has left no test, as when there are no parameters. JUnit itself would pass.
+      return;
     } else if (!shown.endsWith(")") || shown.startsWith("initializationError(")) {
       batch.failedAround(failure.getException());
     }

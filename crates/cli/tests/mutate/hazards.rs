@@ -1,0 +1,76 @@
+use std::process::Stdio;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use firsthand_testkit::{Project, files, maven};
+
+use crate::mutate;
+
+#[test]
+fn static_state_bad_tests_and_harmful_mutants_leave_every_verdict_right() {
+    let project = Project::builder().fixture("tests/fixtures/hazards").libraries(maven::junit5()).compile();
+    let (precious, turns) = (project.root().join("precious.txt"), files::scratch());
+    files::write(&precious, "keep");
+    let option = format!("-Dturns={}", turns.path().display());
+    let recording = project.prepare_with([format!("--jvm-option={option}")]);
+    recording.jvm().after([option]).junit5(&["lab.StateTest", "lab.OddTest", "lab.HarmTest"]).run();
+
+    // With one worker, each mutant meets whatever those before it have left behind.
+    let mutated = mutate(&recording, &["--threads", "1", "--timeout", "4"]);
+    mutated.assert_as_marked(&project);
+    assert_eq!(mutated.left_out(), ["isFlaky flaky", "isRed failed"]);
+    assert!(mutated.outcome.stdout.contains("OddTest.isRed  failed when it was recorded"), "{}", mutated.outcome);
+    assert_eq!(files::read(&precious), "keep");
+    assert_eq!(mutate(&recording, &[]).left_out(), mutated.left_out());
+}
+
+/// The second mutant makes the test write to a file for as long as its JVM lives.
+#[test]
+fn a_killed_run_leaves_no_worker_and_the_next_goes_on_where_it_stopped() {
+    let main = "public class Two { public static int a() { return 1; } public static int b() { return 1; } }";
+    let test = r#"import java.io.*;
+        public class TwoTest {
+          @org.junit.Test public void a() { org.junit.Assert.assertEquals(1, Two.a()); }
+          @org.junit.Test public void b() throws Exception {
+            File flag = new File(System.getProperty("flag"));
+            if (Two.b() == 0 && !flag.exists()) {
+              try (RandomAccessFile file = new RandomAccessFile(flag, "rw")) {
+                file.write(1);
+                while (true) { try { file.write(1); Thread.sleep(10); } catch (InterruptedException e) {} }
+              }
+            }
+          }
+        }"#;
+    let project =
+        Project::builder().main("Two.java", main).test("TwoTest.java", test).libraries(maven::junit4()).compile();
+    let outside = files::scratch();
+    let flag = outside.path().join("flag");
+    let option = format!("-Dflag={}", flag.display());
+    let recording = project.prepare_with([format!("--jvm-option={option}")]);
+    recording.jvm().after([option]).junit4(&["TwoTest"]).run().success();
+
+    let mut command = recording.firsthand("mutate");
+    let mut child =
+        command.args(["--timeout", "600"]).env("TMPDIR", outside.path()).stdout(Stdio::null()).spawn().unwrap();
+    let length = || flag.metadata().map_or(0, |file| file.len());
+    let until = |what: &str, holds: &dyn Fn() -> bool| {
+        let start = Instant::now();
+        while !holds() {
+            assert!(start.elapsed() < Duration::from_secs(120), "{what}");
+            thread::sleep(Duration::from_millis(20));
+        }
+    };
+    until("the second mutant never ran", &|| length() > 0);
+    child.kill().unwrap();
+    child.wait().unwrap();
+    until("the worker lives on", &|| {
+        let before = length();
+        thread::sleep(Duration::from_secs(1));
+        length() == before
+    });
+    let resumed = mutate(&recording, &[]);
+    assert_eq!(
+        [&resumed.json["reused"], &resumed.json["totals"]["killed"], &resumed.json["totals"]["survived"]],
+        [1, 1, 1]
+    );
+}

@@ -1,0 +1,129 @@
+//! What the class files say about who uses whom.
+
+use firsthand_classfile::{ClassFile, Constant, op};
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// A class's position in [`Code::classes`], and a position among its methods.
+pub type Place = (usize, usize);
+
+/// The application's classes, in the analysis's order, and then those of one project's tests.
+#[derive(Debug)]
+pub struct Code<'c> {
+    pub classes: Vec<&'c ClassFile<'c>>,
+    pub first_test: usize,
+    by_name: FxHashMap<&'c str, usize>,
+    /// For each class, those that it names.
+    pub names: Vec<Vec<usize>>,
+    /// For each class and method.
+    pub uses: Vec<Vec<Uses<'c>>>,
+}
+
+/// A field: the class that declares it, and its name.
+pub type Field<'c> = (usize, &'c str);
+
+#[derive(Debug, Default)]
+pub struct Uses<'c> {
+    /// Of static fields.
+    pub reads: Vec<Field<'c>>,
+    pub writes: Vec<Field<'c>>,
+    /// The fields of objects that it reads.
+    pub gets: Vec<Field<'c>>,
+    /// The methods that its calls name.
+    pub calls: Vec<Place>,
+}
+
+impl<'c> Code<'c> {
+    pub fn new(application: &'c [ClassFile<'c>], tests: &'c [ClassFile<'c>]) -> Self {
+        let classes: Vec<_> = application.iter().chain(tests).collect();
+        let by_name = classes.iter().enumerate().map(|(at, class)| (class.name(), at)).collect();
+        let mut code = Self { classes, first_test: application.len(), by_name, names: Vec::new(), uses: Vec::new() };
+        let scanned = code.classes.par_iter().map(|class| (code.named_by(class), code.uses_of(class))).unzip();
+        (code.names, code.uses) = scanned;
+        code
+    }
+
+    /// By binary name.
+    pub fn find(&self, name: &str) -> Option<usize> {
+        self.by_name.get(&*name.replace('.', "/")).copied()
+    }
+
+    /// The test classes that these lead to, themselves included.
+    pub fn test_code_from(&self, start: impl IntoIterator<Item = usize>) -> Vec<usize> {
+        closure(start, |class| self.names[class].iter().copied().filter(|named| *named >= self.first_test))
+    }
+
+    fn named_by(&self, class: &ClassFile<'_>) -> Vec<usize> {
+        let named = class.pool.constants().iter().filter_map(|constant| {
+            // Annotations and signatures name a class by its descriptor.
+            let Constant::Utf8(text) = constant else { return None };
+            let name = text.trim_start_matches('[').strip_prefix('L').and_then(|it| it.strip_suffix(';'));
+            self.by_name.get(name.unwrap_or(text)).copied()
+        });
+        let mut named: Vec<_> = named.collect();
+        named.sort_unstable();
+        named.dedup();
+        named
+    }
+
+    fn uses_of(&self, class: &'c ClassFile<'c>) -> Vec<Uses<'c>> {
+        let bootstraps = class.bootstrap_methods().unwrap_or_default();
+        let mut called = FxHashMap::default();
+        let of_method = |method| {
+            let mut uses = Uses::default();
+            for insn in class.code(method).ok().flatten().iter().flat_map(|code| &code.insns) {
+                let Some(mut constant) = insn.constant() else { continue };
+                if let Ok((bootstrap, ..)) = class.pool.call_site(constant) {
+                    let body = bootstraps.get(bootstrap).and_then(|it| it.arguments.get(1));
+                    let Some(Constant::MethodHandle(_, body)) = body.map(|it| class.pool.get(*it)) else { continue };
+                    constant = *body;
+                }
+                let Ok(member) = class.pool.member(constant) else { continue };
+                let field =
+                    || self.inherited(member.owner, |it| it.fields.iter().position(|it| it.name() == member.name));
+                match insn.op {
+                    op::GETSTATIC => uses.reads.extend(field().map(|(class, _)| (class, member.name))),
+                    op::GETFIELD => uses.gets.extend(field().map(|(class, _)| (class, member.name))),
+                    op::PUTSTATIC => uses.writes.extend(field().map(|(class, _)| (class, member.name))),
+                    op::INVOKEVIRTUAL..=op::INVOKEDYNAMIC => {
+                        uses.calls.extend(*called.entry(constant).or_insert_with(|| {
+                            let wanted = (member.name, member.descriptor);
+                            self.inherited(member.owner, |it| {
+                                it.methods.iter().position(|it| (it.name(), it.descriptor()) == wanted)
+                            })
+                        }))
+                    }
+                    _ => {}
+                }
+            }
+            uses
+        };
+        class.methods.iter().map(of_method).collect()
+    }
+
+    /// The nearest of a class and its supertypes in which a member is found.
+    fn inherited(&self, owner: &str, find: impl Fn(&ClassFile<'_>) -> Option<usize>) -> Option<Place> {
+        let owner = *self.by_name.get(owner)?;
+        let found = |class: usize| Some((class, find(self.classes[class])?));
+        let parents = |class: usize| {
+            let class = self.classes[class];
+            class.super_name().into_iter().chain(class.interfaces()).filter_map(|name| self.by_name.get(name).copied())
+        };
+        found(owner).or_else(|| closure([owner], parents).into_iter().find_map(found))
+    }
+}
+
+/// All that can be reached from the start, nearest first.
+pub fn closure<T: Copy + Eq + std::hash::Hash, N: IntoIterator<Item = T>>(
+    start: impl IntoIterator<Item = T>,
+    next: impl Fn(T) -> N,
+) -> Vec<T> {
+    let mut seen = FxHashSet::default();
+    let mut all: Vec<_> = start.into_iter().filter(|it| seen.insert(*it)).collect();
+    let mut at = 0;
+    while let Some(&item) = all.get(at) {
+        all.extend(next(item).into_iter().filter(|it| seen.insert(*it)));
+        at += 1;
+    }
+    all
+}

@@ -1,0 +1,71 @@
+//! The world that all mutants share. It is quick, and is believed only while it proves sound.
+
+use super::{Case, Finding};
+use crate::host::{Call, Stop, StopKind, World};
+use crate::roster::TestId;
+use crate::{Result, lock};
+
+impl Case<'_, '_, '_> {
+    /// `None` if the outcome may be due to something other than the mutant. It should strike in `expected` tests. Unless
+    /// the finding `is_final`, a test that stops is only a hint.
+    pub(super) fn in_warm_world(
+        &mut self,
+        tests: &[TestId],
+        expected: usize,
+        is_final: bool,
+    ) -> Result<Option<Finding>> {
+        if tests.is_empty() {
+            return Ok(Some(Finding::Passed));
+        }
+        let (court, calls) = (self.court, self.court.calls(tests));
+        let (mut rest, mut length, mut infected) = (&calls[..], 1, 0);
+        // Some frameworks finish a batch although a test has failed.
+        while !rest.is_empty() {
+            let batch = rest.split_off(..length.min(rest.len())).unwrap_or_default();
+            let tried = self.host.trial(World::Warm, self.slot, batch, |test| court.limit(test, false))?;
+            self.tests_run.extend(tried.started.iter().map(|call| call.test));
+            if let Some(stop) = tried.stop {
+                if is_final {
+                    return self.confirm(stop);
+                }
+                self.is_sound(&court.calls(&[stop.test]))?;
+                return Ok(Some(Finding::Detected(stop)));
+            }
+            (infected, length) = (infected + tried.infected, 4 * length);
+        }
+        Ok((self.is_sound(&calls[..1])? && infected >= expected).then_some(Finding::Passed))
+    }
+
+    /// The test has to pass without the mutant, and then fail with it once more.
+    fn confirm(&mut self, stop: Stop) -> Result<Option<Finding>> {
+        let (court, call) = (self.court, self.court.calls(&[stop.test]));
+        let is_vetted = lock(&court.lessons).vetted.contains(&stop.test);
+        let is_loop =
+            stop.kind == StopKind::OutOfSteps || (stop.kind == StopKind::Late && court.was_looping(stop, false));
+        if !self.host.is_intact() || !self.is_sound(&if is_vetted { call.clone() } else { court.repeated(call[0]) })? {
+            return Ok(None);
+        }
+        lock(&court.lessons).vetted.insert(stop.test);
+        if is_loop {
+            return Ok(Some(Finding::Detected(stop)));
+        }
+        let again = self.host.trial(World::Warm, self.slot, &call, |test| court.limit(test, true))?.stop;
+        let is_alike =
+            |again: &Stop| again.kind == stop.kind || (stop.kind, again.kind) == (StopKind::Late, StopKind::OutOfSteps);
+        Ok(again.filter(is_alike).map(Finding::Detected))
+    }
+
+    /// Whether the tests pass without the mutant. If not, the world is replaced.
+    fn is_sound(&mut self, calls: &[Call]) -> Result<bool> {
+        let limit = |test| self.court.limit(test, true);
+        for call in calls.chunks(1) {
+            if self.host.trial(World::Warm, 0, call, limit)?.stop.is_some() {
+                if self.host.trial(World::Renewed, 0, call, limit)?.stop.is_some() {
+                    self.host.restart();
+                }
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+}

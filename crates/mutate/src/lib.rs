@@ -1,0 +1,131 @@
+//! Runs mutants against the tests that reach them, and keeps the verdicts. `docs/mutation.md` describes the method.
+
+mod blueprint;
+mod code;
+mod fingerprint;
+mod hearing;
+mod history;
+mod host;
+mod judge;
+mod ledger;
+mod new_tests;
+mod roster;
+mod round;
+mod schema;
+mod suite;
+mod survey;
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use firsthand_analysis::{Analysis, ClassBytes};
+use firsthand_classfile::ClassFile;
+use firsthand_mutants::{Judged, Mutant, Results};
+use firsthand_project::Project;
+use rayon::prelude::*;
+
+pub use crate::history::{History, Journal};
+use crate::ledger::Ledger;
+pub use crate::new_tests::{Kills, NewTest, kills};
+use crate::round::Round;
+use crate::suite::Suite;
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(transparent)]
+    Worker(#[from] firsthand_worker::Error),
+    #[error(transparent)]
+    Project(#[from] firsthand_project::Error),
+    #[error("cannot {action} {}: {cause}", path.display())]
+    Io { action: String, path: PathBuf, cause: io::Error },
+    #[error(
+        "no test that reaches the mutants passes when it is run again; {test} fails with {failure}. Start what the \
+         tests need, and check that they have a junit-platform-launcher if they use the JUnit Platform"
+    )]
+    NoTestRuns { test: String, failure: String },
+    #[error("{} {why}", path.display())]
+    History { path: PathBuf, why: String },
+}
+
+/// The recorded code and tests.
+#[derive(Debug, Clone, Copy)]
+pub struct Subject<'s> {
+    pub analysis: &'s Analysis<'s>,
+    pub classes: &'s [ClassBytes],
+    /// What [`ClassBytes::root`] counts.
+    pub roots: &'s [&'s Path],
+    pub projects: &'s [Project],
+    /// For each recording, its position among those.
+    pub project_of: &'s [Option<usize>],
+}
+
+/// Starts a stage of so many steps, and returns what to call after each. The stage ends when that is dropped.
+pub type Stages<'s> = &'s (dyn Fn(&'static str, Option<usize>) -> Box<dyn Fn() + Sync> + Sync);
+
+pub struct Settings<'s> {
+    pub journal: &'s Journal,
+    pub threads: usize,
+    /// How much longer than usual a test may wait.
+    pub patience: Duration,
+    /// Which part to run, from 0, and of how many.
+    pub shard: (u64, u64),
+    pub stages: Stages<'s>,
+}
+
+impl std::fmt::Debug for Settings<'_> {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.debug_struct("Settings").finish_non_exhaustive()
+    }
+}
+
+#[derive(Debug)]
+pub struct Outcome {
+    pub results: Results,
+    /// How many verdicts came from the history.
+    pub reused: usize,
+}
+
+/// Takes each verdict from the history if it still holds. With `settings`, finds the others; a shard drops the mutants
+/// that are not its own.
+pub fn judge(
+    subject: &Subject<'_>,
+    mut mutants: Vec<Mutant>,
+    history: &History,
+    settings: Option<&Settings<'_>>,
+) -> Result<Outcome> {
+    let analysis = subject.analysis;
+    let numbers: Vec<_> = (0..subject.projects.len()).filter(|it| subject.project_of.contains(&Some(*it))).collect();
+    let files =
+        numbers.iter().map(|it| suite::class_files(&subject.projects[*it].test_classes)).collect::<Result<Vec<_>>>()?;
+    let tests: Vec<_> = files.iter().map(|files| parse_all(files.par_iter().map(Vec::as_slice))).collect();
+    let application = parse_all(analysis.classes.par_iter().map(|class| &subject.classes[class.input].bytes[..]));
+    let suite = |(at, number): (usize, &usize)| Suite::new(subject, *number, &application, (&files[at], &tests[at]));
+    let suites: Vec<_> = numbers.iter().enumerate().map(suite).collect();
+    let ledger = Ledger::new(analysis, &suites);
+
+    if let Some((own, all)) = settings.map(|settings| settings.shard) {
+        mutants.retain(|mutant| fingerprint::of_text(&ledger.method_key(mutant.method)) % all == own);
+    }
+    let judged = |mutant| Judged { verdict: ledger.verdict(history, &mutant), mutant };
+    let mut results =
+        Results { mutants: mutants.into_par_iter().map(judged).collect(), left_out: ledger.left_out(history) };
+    let reused = results.mutants.iter().filter(|it| it.verdict.is_some()).count();
+    if let Some(settings) = settings {
+        Round { analysis, suites: &suites, ledger: &ledger, history, settings }.complete(&mut results)?;
+    }
+    results.left_out.sort();
+    results.left_out.dedup_by(|one, other| one.test == other.test);
+    Ok(Outcome { results, reused })
+}
+
+fn parse_all<'b>(files: impl IndexedParallelIterator<Item = &'b [u8]>) -> Vec<ClassFile<'b>> {
+    files.map(|bytes| ClassFile::parse(bytes).expect("these have been read before")).collect()
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,139 @@
+//! The recorded tests of one project, and which of them entered which method.
+
+use firsthand_analysis::{Analysis, Method, MethodId, Reach};
+use firsthand_mutants::TestName;
+use firsthand_rundata::{Outcome, ScopeId, ScopeKind};
+use firsthand_worker::{Selector, Suites, containers};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// A position in [`Roster::tests`].
+pub type TestId = u32;
+
+#[derive(Debug)]
+pub struct Test {
+    pub name: TestName,
+    /// Through its nearest suite, and through its outermost.
+    pub selectors: [Selector; 2],
+    pub outcome: Outcome,
+    pub micros: u64,
+    /// Its own traces, and those of the set-up around it.
+    pub traces: Vec<usize>,
+}
+
+#[derive(Debug)]
+pub struct Roster<'a> {
+    analysis: &'a Analysis<'a>,
+    /// In the order in which they ran. Those that were skipped are not here.
+    pub tests: Vec<Test>,
+    /// For each trace, the tests that have it as their own or in the set-up around them.
+    of_trace: Vec<Vec<TestId>>,
+    /// For each trace, whether only the root scope of a JVM has it.
+    is_outside: Vec<bool>,
+}
+
+impl<'a> Roster<'a> {
+    pub fn new(analysis: &'a Analysis<'a>, is_ours: impl Fn(usize) -> bool, suites: &Suites) -> Self {
+        let mut tests = Vec::<Test>::new();
+        let mut numbers = FxHashMap::default();
+        let mut scopes = analysis.traces.scopes();
+        for (number, recording) in analysis.traces.recordings.iter().enumerate() {
+            let run = &recording.run;
+            let own: Vec<_> = scopes.by_ref().take(run.scopes.len()).map(|(_, scope, trace)| (scope, trace)).collect();
+            let trace_of = |id: ScopeId| own[run.position(id)?].1;
+            // Set-up without tests of its own, such as the start of a Spring context, is part of the scope around it.
+            let tests_here = own.iter().filter(|(scope, _)| scope.kind == ScopeKind::Test);
+            let with_tests: FxHashSet<_> =
+                tests_here.flat_map(|(test, _)| containers(run, test)).map(|it| it.id).collect();
+            let mut interludes = FxHashMap::<_, Vec<_>>::default();
+            for (scope, trace) in
+                own.iter().filter(|(it, _)| it.kind == ScopeKind::Fixture && !with_tests.contains(&it.id))
+            {
+                let mut around =
+                    containers(run, scope).filter(|it| it.kind == ScopeKind::Test || with_tests.contains(&it.id));
+                interludes.entry(around.next().map_or(ScopeId::ROOT, |it| it.id)).or_default().extend(*trace);
+            }
+            for (scope, trace) in own.iter().filter(|(it, _)| is_ours(number) && it.kind == ScopeKind::Test) {
+                let selectors = suites.selectors(run, scope).filter(|_| scope.outcome != Outcome::Skipped);
+                let Some(selectors) = selectors else { continue };
+                let at = *numbers.entry(selectors[0].clone()).or_insert(tests.len());
+                if at == tests.len() {
+                    let Selector { class, method, id, .. } = selectors[0].clone();
+                    let name = if id.is_empty() { method.clone() } else { scope.name.clone() };
+                    let (name, outcome) = (TestName { class, method, name }, scope.outcome);
+                    tests.push(Test { name, selectors, outcome, micros: 0, traces: Vec::new() });
+                }
+                let test = &mut tests[at];
+                // Of several invocations, one that failed counts before one that passed, and that before one that gave up.
+                if test.outcome == Outcome::Aborted || !matches!(scope.outcome, Outcome::Passed | Outcome::Aborted) {
+                    test.outcome = scope.outcome;
+                }
+                test.micros += scope.micros;
+                let around = containers(run, scope).map(|it| it.id).chain([ScopeId::ROOT, ScopeId::SHARED]);
+                test.traces.extend(*trace);
+                test.traces.extend(interludes.get(&scope.id).into_iter().flatten());
+                for id in around {
+                    test.traces.extend(interludes.get(&id).into_iter().flatten().copied().chain(trace_of(id)));
+                }
+            }
+        }
+        let mut of_trace = vec![Vec::new(); analysis.traces.all.len()];
+        for (id, test) in (0..).zip(&mut tests) {
+            test.traces.sort_unstable();
+            test.traces.dedup();
+            test.traces.iter().for_each(|trace| of_trace[*trace].push(id));
+        }
+        let is_root = |scope| analysis.traces.scope(scope).id == ScopeId::ROOT;
+        let is_outside = analysis.traces.all.iter().map(|trace| trace.scopes().all(is_root)).collect();
+        Self { analysis, tests, of_trace, is_outside }
+    }
+
+    pub fn get(&self, test: TestId) -> &Test {
+        &self.tests[test as usize]
+    }
+
+    pub fn of_trace(&self, trace: usize) -> &[TestId] {
+        &self.of_trace[trace]
+    }
+
+    /// The tests that entered any of the methods, or whose set-up did; ascending.
+    pub fn entering(&self, methods: impl IntoIterator<Item = MethodId>) -> Vec<TestId> {
+        self.of_visits(methods, vec![false; self.of_trace.len()])
+    }
+
+    /// The same, but the work of a whole JVM outside its tests and their containers counts for none.
+    pub fn entering_themselves(&self, methods: impl IntoIterator<Item = MethodId>) -> Vec<TestId> {
+        self.of_visits(methods, self.is_outside.clone())
+    }
+
+    fn of_visits(&self, methods: impl IntoIterator<Item = MethodId>, mut traces: Vec<bool>) -> Vec<TestId> {
+        let mut tests = vec![false; self.tests.len()];
+        let methods: Vec<_> = methods.into_iter().map(|id| &self.analysis[id]).collect();
+        tests.fill(methods.iter().any(|method| is_unrecorded(method)));
+        for visit in methods.into_iter().flat_map(|method| &method.visits) {
+            if !std::mem::replace(&mut traces[visit.trace()], true) {
+                self.of_trace[visit.trace()].iter().for_each(|test| tests[*test as usize] = true);
+            }
+        }
+        (0..).zip(tests).filter_map(|(id, is_in)| is_in.then_some(id)).collect()
+    }
+
+    pub fn is_entered(&self, method: MethodId) -> bool {
+        let method = &self.analysis[method];
+        is_unrecorded(method) || method.visits.iter().any(|visit| !self.of_trace[visit.trace()].is_empty())
+    }
+
+    /// Whether it ran outside all tests and their containers.
+    pub fn is_entered_outside(&self, method: MethodId) -> bool {
+        self.analysis[method].visits.iter().any(|visit| self.is_outside[visit.trace()])
+    }
+
+    pub fn calls_directly(&self, test: TestId, method: MethodId) -> bool {
+        let mut visits = self.get(test).traces.iter().filter_map(|trace| self.analysis[method].visit_by(*trace));
+        visits.any(|visit| visit.is_direct())
+    }
+}
+
+/// Any test may have entered such a method.
+pub fn is_unrecorded(method: &Method) -> bool {
+    method.reach() == Reach::Unknown
+}
