@@ -7,6 +7,7 @@ mod examples;
 mod gates;
 mod ide;
 mod jacoco;
+mod mutate;
 mod not_recording;
 mod states;
 mod suggest;

@@ -7,6 +7,7 @@ mod gates;
 mod ide;
 mod jacoco;
 mod machines;
+mod mutate;
 mod not_recording;
 mod odd_classes;
 mod parallel;

@@ -102,6 +102,8 @@ abstract class Wiring implements Plugin<Project> {
             SuggestTask.class,
             "Runs the tests and writes missing ones.")
         .configure(task -> task.dependsOn(suiteOf(project)).mustRunAfter(report));
+    register(project, "firsthandMutate", MutateTask.class, "Runs the tests, and then mutants.")
+        .configure(task -> task.dependsOn(suiteOf(project)).mustRunAfter(report));
     register(
             project,
             "firsthandStates",

@@ -160,7 +160,7 @@ abstract class AnalysisMojo extends FirsthandMojo {
     return placed(jacocoFiles);
   }
 
-  private List<Path> placed(List<File> files) {
+  List<Path> placed(List<File> files) {
     List<Path> paths = new ArrayList<>();
     if (files != null) {
       files.stream().filter(Objects::nonNull).forEach(file -> paths.add(placed(file)));

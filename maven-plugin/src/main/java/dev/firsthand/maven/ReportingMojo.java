@@ -99,16 +99,20 @@ abstract class ReportingMojo extends AnalysisMojo {
   /** The options that name the report's files, given the name of the one for its JSON. */
   Arguments outputs(String json) throws FirsthandException {
     Path exec = placed(jacocoExec);
-    Path pages = html == null ? reportFolder() : placed(html);
     return new Arguments()
         .option(json, reportFolder().resolve(REPORT_FILE))
-        .option("html", skipHtml ? null : pages)
+        .option("html", pages())
         .option("sarif", placed(sarif))
         .option("markdown", placed(markdown))
         .option("lcov", placed(lcov))
         .option("csv", placed(csv))
         .option("jacoco-exec", exec != null && execFiles().claim(exec) ? exec : null)
         .option("jacoco-xml", placed(jacocoXml));
+  }
+
+  /** The folder of the HTML report; null if none is wanted. */
+  Path pages() {
+    return skipHtml ? null : html == null ? reportFolder() : placed(html);
   }
 
   /** The options that say how much to print, and of which code. */
