@@ -77,9 +77,9 @@ enum Task {
     },
     /// Draw the state machines of classes of real suites, and check what they show
     States,
-    /// Measure time and memory against JaCoCo, and print Markdown
+    /// Measure time and memory against JaCoCo and PIT, and print Markdown
     Bench {
-        /// All but `html`, `scale` and `modules` if none is named
+        /// All but `html`, `scale`, `modules`, `mutation` and `verdicts` if none is named
         #[arg(value_name = "NAME", value_parser = PossibleValuesParser::new(bench::NAMES))]
         names: Vec<String>,
         #[arg(long, value_name = "N", default_value = "5")]

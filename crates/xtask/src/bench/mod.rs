@@ -3,6 +3,7 @@
 mod html;
 mod measure;
 mod modules;
+mod mutation;
 mod scale;
 mod subject;
 mod targets;
@@ -24,18 +25,33 @@ const START_UP: &str = "start-up";
 const HTML: &str = "html";
 const SCALE: &str = "scale";
 const MODULES: &str = "modules";
+const MUTATION: &str = "mutation";
+const VERDICTS: &str = "verdicts";
 
-/// All but the last three run when none is named.
-pub const NAMES: [&str; 9] =
-    ["joda-time", "commons-collections", "commons-lang", HOT, PARALLEL, START_UP, HTML, SCALE, MODULES];
+/// All but the last five run when none is named.
+pub const NAMES: [&str; 11] = [
+    "joda-time",
+    "commons-collections",
+    "commons-lang",
+    HOT,
+    PARALLEL,
+    START_UP,
+    HTML,
+    SCALE,
+    MODULES,
+    MUTATION,
+    VERDICTS,
+];
 
 /// Start-up is measured in milliseconds, so it needs more rounds, and they are cheap.
 const START_UP_ROUNDS_FACTOR: usize = 5;
 
 pub fn run(names: &[String], rounds: usize, heap: Option<&str>) -> Result<()> {
-    let is_suite = |name: &&str| ![HTML, SCALE, MODULES].contains(name);
+    let is_suite = |name: &&str| ![HTML, SCALE, MODULES, MUTATION, VERDICTS].contains(name);
     let wanted = |name: &&str| if names.is_empty() { is_suite(name) } else { names.iter().any(|given| given == name) };
     let mut suites = NAMES.into_iter().filter(wanted).filter(is_suite).map(suite).collect::<Result<Vec<_>>>()?;
+    // Beside these two, the name of a suite chooses their subject.
+    suites.retain(|_| !wanted(&MUTATION) && !wanted(&VERDICTS));
     let mut scale_suites = wanted(&SCALE).then(scale::suites);
     for suite in suites.iter_mut().chain(scale_suites.iter_mut().flatten().map(|(_, suite)| suite)) {
         suite.jvm_options.extend(heap.map(|size| format!("-Xmx{size}")));
@@ -69,6 +85,12 @@ pub fn run(names: &[String], rounds: usize, heap: Option<&str>) -> Result<()> {
     }
     if wanted(&MODULES) {
         modules::measure(rounds, &mut targets)?;
+    }
+    if wanted(&MUTATION) {
+        mutation::measure(names, &mut targets)?;
+    }
+    if wanted(&VERDICTS) {
+        mutation::compare(names, &mut targets)?;
     }
     targets.finish()
 }

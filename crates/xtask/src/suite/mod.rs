@@ -13,9 +13,9 @@ use firsthand_testkit::{Jdk, Profile, class_path, compile, files, jacoco, maven,
 #[derive(Debug, Clone)]
 pub struct Suite {
     pub name: String,
-    root: PathBuf,
+    pub root: PathBuf,
     /// The package that all of its classes lie in or below.
-    package: &'static str,
+    pub package: &'static str,
     framework: Framework,
     libraries: Vec<PathBuf>,
     encoding: &'static str,
@@ -54,7 +54,7 @@ impl Suite {
         self.root.join("target/test-classes")
     }
 
-    fn class_path(&self) -> Vec<PathBuf> {
+    pub fn class_path(&self) -> Vec<PathBuf> {
         [&[self.test_classes(), self.classes()], &self.libraries[..]].concat()
     }
 
@@ -62,6 +62,14 @@ impl Suite {
     pub fn copied_to(&self, root: &Path) -> Suite {
         files::copy_tree(&self.root, root, |_| true);
         Suite { root: root.to_owned(), ..self.clone() }
+    }
+
+    /// The same suite with fewer test classes.
+    pub fn only(&self, wanted: impl Fn(&str) -> bool) -> Suite {
+        Suite {
+            test_class_names: self.test_class_names.iter().filter(|it| wanted(it)).cloned().collect(),
+            ..self.clone()
+        }
     }
 
     /// Compiles these new test classes from the test sources, and runs them from now on.
@@ -74,6 +82,11 @@ impl Suite {
 
     /// The JVM that runs all tests and leaves their outcomes in `folder`; see [`outcomes`].
     pub fn jvm(&self, options: &[String], folder: &Path) -> Command {
+        self.jvm_with(&[], options, folder)
+    }
+
+    /// The same, with class folders that come before the project's.
+    pub fn jvm_with(&self, ahead: &[PathBuf], options: &[String], folder: &Path) -> Command {
         let listing = folder.join("test-classes.txt");
         files::write(&listing, self.test_class_names.join("\n"));
         let (launcher, threads) = match self.framework {
@@ -82,7 +95,7 @@ impl Suite {
         };
         let mut java = Jdk::current().java();
         java.current_dir(&self.root).args(&self.jvm_options).args(options);
-        java.arg("-cp").arg(class_path(self.class_path().into_iter().chain([helpers()])));
+        java.arg("-cp").arg(class_path([ahead, &self.class_path(), &[helpers()]].concat()));
         java.arg(launcher).arg(listing).arg(folder.join(OUTCOMES)).arg(threads.to_string());
         java
     }
