@@ -61,9 +61,7 @@ public final class MutateMojo extends ReportingMojo {
 
   private void mutate() throws MojoFailureException {
     try {
-      if (!hasData()) {
-        throw new FirsthandException("nothing is recorded; run `mvn " + goal("record") + " test`");
-      }
+      requireData();
       Arguments arguments =
           extent()
               .each("class", classes)
