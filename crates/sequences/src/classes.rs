@@ -19,8 +19,9 @@ pub fn runtime(workshop: &Workshop) -> Result<PathBuf> {
     Ok(workshop.folder_with(CLASSES.iter().copied())?)
 }
 
-pub fn ignoring(fields: &[String]) -> String {
-    format!("-Dfirsthand.ignoredFields={}", fields.join(","))
+/// The JVM options that say how states are read.
+pub fn reading(subject: &str, ignored_fields: &[String]) -> [String; 2] {
+    [format!("-Dfirsthand.subject={subject}"), format!("-Dfirsthand.ignoredFields={}", ignored_fields.join(","))]
 }
 
 /// A class and its superclasses, as far as they are the application's.

@@ -18,6 +18,8 @@ const GRACE: Duration = Duration::from_secs(60);
 pub struct Setup {
     /// Class folders that come before the project's, such as [`crate::Branches::classes`].
     pub ahead: Vec<PathBuf>,
+    /// The class whose states are wanted. It is read even if it is a thread or the like.
+    pub subject: String,
     /// As in [`crate::Watched`].
     pub ignored_fields: Vec<String>,
     /// For each call.
@@ -49,7 +51,8 @@ pub struct Fan {
     pub steps: Vec<Effect>,
     /// Of what its first call gave, after its last.
     pub snapshot: Option<Snapshot>,
-    /// One for each ending; none if the sequence failed, or did not lead to the expected state.
+    /// One for each ending; none if the sequence failed, or did not lead to the expected state. An ending is
+    /// [`Outcome::NotMade`] once its method has hung twice, or the fan has taken five times a call's limit.
     pub effects: Vec<Effect>,
 }
 
@@ -95,7 +98,19 @@ impl<'w> Executor<'w> {
         let (mut all, mut batch) = (Fan::default(), endings.len());
         loop {
             let rest = &endings[all.effects.len()..];
-            match self.ask(sequence, expected, &rest[..batch.min(rest.len())])? {
+            let accidents = endings
+                .iter()
+                .zip(&all.effects)
+                .filter(|(_, it)| matches!(it.outcome, Outcome::Hung | Outcome::Exited));
+            let is_given_up = rest
+                .first()
+                .is_some_and(|next| accidents.filter(|it| it.0.member.name == next.member.name).count() > 1);
+            let answer = if is_given_up {
+                Some(Fan::default())
+            } else {
+                self.ask(sequence, expected, &rest[..batch.min(rest.len())])?
+            };
+            match answer {
                 Some(fan) if fan.effects.is_empty() && all.effects.is_empty() => return Ok(fan),
                 Some(fan) if fan.effects.is_empty() => all.effects.push(Effect::only(Outcome::NotMade)),
                 Some(mut fan) => {
@@ -140,8 +155,10 @@ impl<'w> Executor<'w> {
         let jvm = match self.jvm.take() {
             Some(jvm) => jvm,
             None => {
-                let (main, options) =
-                    (&format!("{PACKAGE}.Executor"), &[classes::ignoring(&self.setup.ignored_fields)]);
+                let (main, options) = (
+                    &format!("{PACKAGE}.Executor"),
+                    &classes::reading(&self.setup.subject, &self.setup.ignored_fields),
+                );
                 let mut session =
                     self.workshop.session(Launch { main, ahead: &self.setup.ahead, defaults: &[], options })?;
                 session.send(&[self.setup.timeout.as_millis().to_string()]);

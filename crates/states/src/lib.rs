@@ -49,6 +49,8 @@ pub enum Error {
     Proof(#[from] firsthand_testwriter::Error),
     #[error("{class} has no {kind} `{name}`; it has {known}")]
     Unknown { class: String, kind: &'static str, name: String, known: String },
+    #[error("no class of the application has a field `{0}` to ignore; name one of a library as Class.field")]
+    NoField(String),
 }
 
 /// What the user has chosen. Each inner list of names gives one machine; with none, all that the paper has are made.
@@ -135,7 +137,10 @@ impl<'a> Extractor<'a> {
         let name = &analysis.classes[class].name;
         let branches = Branches::of(self.workshop, &self.bytecode, name)?;
         let (ahead, ignored_fields) = (vec![branches.classes.clone()], wishes.ignored_fields.clone());
-        let mut executor = Executor::new(self.workshop, Setup { ahead, ignored_fields, timeout: CALL_TIMEOUT })?;
+        let mut executor = Executor::new(
+            self.workshop,
+            Setup { ahead, subject: name.clone(), ignored_fields, timeout: CALL_TIMEOUT },
+        )?;
         let subject = Subject::new(self, class, &mut executor)?;
         let recorded = self.record(&subject)?;
 
@@ -143,10 +148,10 @@ impl<'a> Extractor<'a> {
         let space = Space::explore(&subject, recorded.journal, &mut executor, wishes)?;
         drop(executor);
         let lenses = lens::chosen(&space, &branches, wishes);
+        let mut notes = [space.notes.clone(), lens::untried_wishes(&space, wishes)].concat();
         let (mut machines, machines_left_out) = rank::best(&space, lenses, &recorded.names, wishes);
         drop(exploring);
 
-        let mut notes = space.notes.clone();
         let file = self.export(&space, &mut machines, recorded.model, is_taken, &mut notes)?;
         Ok(ClassMachines {
             class: name.clone(),
@@ -154,7 +159,7 @@ impl<'a> Extractor<'a> {
             calls: space.steps.iter().map(|step| step.count).sum(),
             seen_states: space.states.iter().filter(|state| state.is_seen).count(),
             replayed_states: space.states.iter().filter(|state| state.is_seen && state.path.is_some()).count(),
-            generated_states: space.states.iter().filter(|state| !state.is_seen).count(),
+            generated_states: space.states.iter().filter(|state| !state.is_seen && state.path.is_some()).count(),
             never_called: space.never_called.clone(),
             machines,
             machines_left_out,

@@ -89,12 +89,24 @@ impl Subject {
         for wanted in wishes.branches.iter().flatten().chain(&wishes.methods) {
             self.find("method", wanted, members())?;
         }
+        for wanted in &wishes.ignored_fields {
+            let mut classes =
+                extractor.request.analysis.classes.iter().filter_map(|it| extractor.bytecode.get(&it.name));
+            // With a class before it, it may be a library's.
+            if !wanted.contains('.') && !classes.any(|class| class.fields.iter().any(|it| it.name() == wanted)) {
+                return Err(Error::NoField(wanted.clone()));
+            }
+        }
+        let top = lineage(&extractor.bytecode, &self.name).last();
         let classes = lineage(&extractor.bytecode, &self.name);
         let fields: BTreeSet<_> =
             classes.flat_map(|it| &it.fields).filter(|it| !it.is(access::STATIC)).map(|it| it.name()).collect();
         match wishes.fields.iter().flatten().chain(&wishes.branch_fields).find(|it| !fields.contains(it.as_str())) {
-            Some(wanted) => Err(unknown(&self.name, "field", wanted, fields)),
-            None => Ok(()),
+            // A library's superclass has fields that only the states will show.
+            Some(wanted) if top.is_some_and(|it| it.super_name() == Some("java/lang/Object")) => {
+                Err(unknown(&self.name, "field", wanted, fields))
+            }
+            _ => Ok(()),
         }
     }
 

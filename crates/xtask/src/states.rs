@@ -64,6 +64,7 @@ pub fn run() -> Result<()> {
                 ensure!(has(&found, transition), "{class} lacks {transition:?}");
             }
             let best = items(&found["machines"]).first().with_context(|| format!("{class} has no machine"))?;
+            ensure!(best["states_cut"] == 0, "the first machine of {class} has more than a dozen states");
             let all = items(&found["machines"]).iter().flat_map(|machine| items(&machine["transitions"]));
             let new_tests = std::collections::BTreeSet::from_iter(all.filter_map(|it| it["new_test"].as_str())).len();
             let gaps = items(&best["transitions"]).iter().filter(|it| it["count"] == 0).count();

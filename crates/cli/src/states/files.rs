@@ -1,4 +1,4 @@
-//! A class's folder below `--out`. An earlier run's pictures are known by their mark; nothing else is removed.
+//! A class's folder below `--out`. An earlier run's pictures are known by their names and their mark; nothing else is removed.
 
 use std::fs::{self, File};
 use std::io::{ErrorKind, Read, Write};
@@ -36,13 +36,15 @@ impl ClassFolder {
     /// Creates the folder, so that a wrong one is refused before the work.
     pub fn open(out: &Path, class: &str, inputs: &Inputs) -> Result<Self> {
         let path = out.join(file_name(class));
+        if let Some(file) = pictures(&path).find(|file| !is_marked(file)) {
+            return Err(foreign(&file));
+        }
         Ok(Self { tests: OutFolder::open(path.join("tests"), inputs)?, path })
     }
 
     pub fn fill(&self, found: &ClassMachines, apply: bool, inputs: &Inputs) -> Result<Filed> {
-        let earlier = fs::read_dir(&self.path).map_err(Failure::io("list", &self.path))?.flatten().map(|it| it.path());
-        earlier
-            .filter(|file| is_our_picture(file))
+        pictures(&self.path)
+            .filter(|it| is_marked(it))
             .try_for_each(|it| fs::remove_file(&it).map_err(Failure::io("remove", &it)))?;
         let from_root =
             |path: &Path| output::relative(&output::absolute(path).unwrap_or_else(|_| path.to_owned()), &inputs.root);
@@ -86,20 +88,34 @@ fn stem(at: usize, machine: &Machine) -> String {
     format!("{:02}{}", at + 1, &words[..words.len().min(MAX_STEM)])
 }
 
-fn is_our_picture(file: &Path) -> bool {
+/// The files that are named as ours are.
+fn pictures(folder: &Path) -> impl Iterator<Item = PathBuf> {
+    let is_numbered = |name: &str| name.split_once('-').is_some_and(|it| it.0.len() > 1 && it.0.parse::<u16>().is_ok());
+    let files = fs::read_dir(folder)
+        .into_iter()
+        .flatten()
+        .flatten()
+        .filter(move |it| is_numbered(&it.file_name().to_string_lossy()));
+    files.map(|it| it.path()).filter(|file| file.extension().is_some_and(|kind| kind == "svg" || kind == "dot"))
+}
+
+fn is_marked(file: &Path) -> bool {
     let mut start = Vec::new();
-    file.extension().is_some_and(|kind| kind == "svg" || kind == "dot")
-        && file.symlink_metadata().is_ok_and(|it| it.is_file())
+    file.symlink_metadata().is_ok_and(|it| it.is_file())
         && File::open(file).and_then(|opened| opened.take(64).read_to_end(&mut start)).is_ok()
         && (start.is_empty() || String::from_utf8_lossy(&start).contains(MARK))
 }
 
 fn create(file: &Path, text: &str) -> Result<()> {
     match File::create_new(file).and_then(|mut out| out.write_all(text.as_bytes())) {
-        Err(cause) if cause.kind() == ErrorKind::AlreadyExists => Err(Failure::Input(format!(
-            "not overwriting {}, which Firsthand did not write; remove it, or give --out another folder",
-            shown(file)
-        ))),
+        Err(cause) if cause.kind() == ErrorKind::AlreadyExists => Err(foreign(file)),
         written => written.map_err(Failure::io("write", file)),
     }
+}
+
+fn foreign(file: &Path) -> Failure {
+    Failure::Input(format!(
+        "not overwriting {}, which Firsthand did not write; rename it, or give --out another folder",
+        shown(file)
+    ))
 }

@@ -58,6 +58,7 @@ fn a_clear_that_forgets_a_field_is_a_wrong_transition_whose_exported_test_passes
     let source = project.sources().join("shop/Basket.java");
     files::write(&source, files::read(&source).replace("items.clear();", "items.clear(); cents = 0;"));
     compile::java(project.jdk(), &[source], &[project.classes()], &project.classes(), &[]);
+    assert!(!tabs().contains(&"States".to_owned()));
     assert_ne!(passes().code, Some(0), "the exported test pins the bug");
     let recording = project.prepare();
     recording.jvm().junit5(&["shop.BasketTest"]).run().success();

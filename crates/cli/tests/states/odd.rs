@@ -11,7 +11,7 @@ fn tests_end_as_they_do_unwatched_and_odd_classes_get_their_machines() {
     let recording = project.prepare_with(["--java".into(), project.jdk().tool("java")]);
     let recorded = recording.jvm().junit4(&["odd.OddTest"]).run();
     assert!(recorded.stdout.contains("Failures: 1"), "{recorded}");
-    let classes = "--class odd.Ticker --class odd.Names --class odd.Ring --class odd.Trap --class odd.Stamp";
+    let classes = "--class odd.Ticker --class odd.Names --class odd.Ring --class odd.Trap --class odd.Stamp --class odd.Pile --class odd.Pauser";
     let found = states(&recording, &format!("{classes} --max-tests 0 --budget 600 --ignore-field Stamp.made"));
     let tests = |class: &str| &found.class(class)["tests"];
     let named = |name: &str| json!([{ "class": "odd.OddTest", "name": name }]);
@@ -47,6 +47,23 @@ fn tests_end_as_they_do_unwatched_and_odd_classes_get_their_machines() {
     let picture = files::read(&found.root.join(text(&found.machine("odd.Names", "get")["svg"])));
     assert!(picture.contains("&lt;/text&gt;") && !picture.contains("\"</text>\""), "{picture}");
 
+    assert!(
+        !transitions(found.machine("odd.Names", "isEmpty")).iter().any(|it| it.contains("clear")),
+        "only that test clears"
+    );
+
+    // Its superclass's constructor has thrown, and its argument was changed after it was made.
+    assert_has(found.machine("odd.Pile", "isHeavy"), &["!isHeavy() | put | isHeavy()"]);
+    assert!(
+        items(&found.machine("odd.Pile", "isHeavy")["transitions"])
+            .iter()
+            .any(|it| it["calls"][0]["call"] == "put(<Pile$Load>)")
+    );
+    assert_has(
+        found.machine("odd.Pauser", "isPaused"),
+        &["!isPaused() | pause | isPaused()", "isPaused() | pause | isPaused() | gap"],
+    );
+
     // It has a cycle, a set that goes by addresses, a lambda and fields of the JDK.
     let ring = found.class("odd.Ring");
     assert_eq!((&ring["tests"], &ring["seen_states"], &ring["replayed_states"]), (&ends(2), &json!(3), &json!(3)));
@@ -68,6 +85,8 @@ fn tests_end_as_they_do_unwatched_and_odd_classes_get_their_machines() {
             .iter()
             .any(|it| it.contains("isLate") && it.ends_with("gap"))
     );
+    let uncalled = states(&recording, "--class odd.Names --observers indexOf --max-tests 0 --budget 20");
+    assert!(uncalled.outcome.stdout.contains("indexOf tells no states apart"), "{}", uncalled.outcome);
     // Without a replay, the observer that is proved pure still gives a machine.
     let unsteady = states(&recording, "--class odd.Stamp --max-tests 0");
     assert!(unsteady.outcome.stdout.contains("Some replays differed in made."), "{}", unsteady.outcome);

@@ -285,6 +285,7 @@ fn wrong_names_are_refused_with_the_right_ones() {
         ("--observers pop", "paper.UBStack has no observer `pop`; it has isEmpty, isFull, isMember, top"),
         ("--observers paper.Nothing#parity", "cannot load paper.Nothing"),
         ("--fields length", "has no field `length`; it has elems, size"),
+        ("--ignore-field szie", "no class of the application has a field `szie`"),
         ("--out src/test/pictures", "is in the sources"),
     ];
     for (arguments, message) in cases {

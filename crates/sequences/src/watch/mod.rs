@@ -55,12 +55,11 @@ impl<'w> Watch<'w> {
                 done => files.push(done?),
             }
         }
-        let options = vec![
-            format!("-Dfirsthand.subject={}", watched.class),
+        let mut options = vec![
             format!("-Dfirsthand.journals={}", journals.display()),
             format!("-Dfirsthand.pure={}", watched.observers.join(",")),
-            classes::ignoring(watched.ignored_fields),
         ];
+        options.extend(classes::reading(watched.class, watched.ignored_fields));
         Ok(Self { workshop, ahead: [workshop.folder_with(files)?, classes::runtime(workshop)?], options, journals })
     }
 

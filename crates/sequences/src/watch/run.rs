@@ -40,27 +40,37 @@ impl Watch<'_> {
     ) -> Result<BTreeSet<usize>> {
         let (mut started, mut finished, mut failed) = (BTreeSet::new(), BTreeSet::new(), BTreeSet::new());
         let (main, mut waiting) = (&format!("{PACKAGE}.Watched"), tests.to_vec());
-        while let Some(&(mut latest, _)) = waiting.first() {
+        while !waiting.is_empty() {
+            let mut running = None;
             let mut session = self.workshop.session(Launch { main, ahead, defaults: &[], options: &self.options })?;
             session.send(&Vec::from_iter(waiting.iter().map(|(number, _)| number.to_string())));
             session.send(&Vec::from_iter(waiting.iter().flat_map(|(_, test)| test.fields())));
             loop {
                 match session.answer(patience) {
                     Ok(Event::Started(test)) => {
-                        latest = test;
+                        running = Some(test);
                         started.insert(test).then(tick);
                     }
-                    Ok(Event::Finished(test)) => drop(finished.insert(test)),
+                    Ok(Event::Finished(test)) => {
+                        running = None;
+                        finished.insert(test);
+                    }
                     Ok(Event::Failed(test)) => drop(failed.insert(test)),
                     // Another invocation of it may still pass.
-                    Ok(Event::GaveUp(test)) => latest = test,
+                    Ok(Event::GaveUp(test)) => running = running.filter(|it| *it != test),
                     Ok(Event::Done) => return Ok(&finished - &failed),
-                    Err(_) if started.is_empty() => return Err(Error::NotStarted(session.last_words()).into()),
+                    Err(_) if started.is_empty() && waiting.iter().all(|it| it.1.class == waiting[0].1.class) => {
+                        return Err(Error::NotStarted(session.last_words()).into());
+                    }
                     Err(_) => break,
                 }
             }
-            failed.insert(latest);
+            failed.extend(running);
             waiting.retain(|(test, _)| !started.contains(test) && !failed.contains(test));
+            // Between tests it is the next class's set-up that has hung or exited.
+            if let Some(&(_, next)) = waiting.first().filter(|_| running.is_none()) {
+                waiting.retain(|(_, test)| test.class != next.class);
+            }
         }
         Ok(&finished - &failed)
     }

@@ -88,7 +88,13 @@ impl Diagram {
             }
             lines
         });
-        let names: BTreeSet<_> = idle.iter().map(|at| bare(&all[*at].method)).collect();
+        let moving: BTreeSet<_> = all
+            .iter()
+            .filter(|it| it.from != it.to && kind(it.to) == StateKind::Normal)
+            .map(|it| bare(&it.method))
+            .collect();
+        let methods = idle.iter().map(|at| &*all[*at].method);
+        let names: BTreeSet<_> = methods.map(|it| if moving.contains(bare(it)) { it } else { bare(it) }).collect();
         let claim =
             if machine.states_cut > 0 { "Lead to none of the other states shown" } else { "Never change the state" };
         let unmoved = (!names.is_empty()).then(|| format!("{claim}: {}.", Vec::from_iter(names).join(", ")));

@@ -151,10 +151,30 @@ pub fn chosen(space: &Space<'_>, branches: &Branches, wishes: &Wishes) -> Vec<Le
     }
     let of_methods: Vec<_> =
         methods.into_iter().map(|(label, slots)| branch_lens(vec![label], &slots, Sort::Other)).collect();
-    let dimensions = of_methods.iter().flat_map(|lens| lens.dimensions.clone()).collect();
+    // A method that was given up would make every later state unknown.
+    let is_whole = |it: &Arc<Dimension>| {
+        it.exact.of_state.iter().zip(&space.states).all(|(value, state)| value.is_some() || state.path.is_none())
+    };
+    let dimensions = of_methods.iter().flat_map(|lens| lens.dimensions.clone()).filter(is_whole).collect();
     lenses.push(Lens { dimensions, ..branch_lens(Vec::new(), &[], Sort::Other) });
     lenses.extend(of_methods);
     lenses
+}
+
+/// A note for each method or field that the user has chosen, and that cannot be read.
+pub fn untried_wishes(space: &Space<'_>, wishes: &Wishes) -> Vec<String> {
+    let is_tried =
+        |name: &String| name.contains('#') || space.menu.iter().any(|it| is_named(&space.calls[*it].member, name));
+    let untried = wishes.observers.iter().chain(&wishes.branches).flatten().filter(|name| !is_tried(name));
+    let untried = untried
+        .map(|name| format!("{name} tells no states apart: no test calls it with arguments that can be made again."));
+    let is_missing = |name: &&String| {
+        space.states.first().is_some_and(|it| it.snapshot.fields.iter().all(|field| field.0 != **name))
+    };
+    let missing = wishes.fields.iter().flatten().filter(is_missing);
+    untried
+        .chain(missing.map(|name| format!("{name} tells no states apart: it is ignored, or no field of the class.")))
+        .collect()
 }
 
 /// Flags that are fixed when the object is made would only split the machine into copies of itself.

@@ -10,7 +10,7 @@ use firsthand_sequences::{Digest, Effect, Executor, Outcome, Snapshot, StateId};
 use rustc_hash::FxHashMap;
 
 use super::menu::kind_of;
-use super::{Concrete, Numbered, Space, Trial};
+use super::{Concrete, Numbered, Space, Trial, agrees};
 use crate::{Result, Wishes};
 
 const MAX_PATH: usize = 200;
@@ -105,7 +105,13 @@ impl Explorer<'_, '_, '_> {
             self.unsteady.extend(unsteady);
         }
         self.spent += fan.effects.len().max(1);
-        if let Some(snapshot) = fan.snapshot.filter(|it| !fan.effects.is_empty() || it.id == state) {
+        let mut observed =
+            space.numbers.get(&state).into_iter().flat_map(|at| space.live.iter().zip(&space.states[*at].observed));
+        let looks_alike = observed.all(|(call, seen)| {
+            let tried = slots.iter().zip(&fan.effects).find(|(slot, _)| space.menu[**slot] == *call);
+            tried.is_none_or(|(_, effect)| agrees(&space.outcomes.items[*seen], &effect.outcome))
+        });
+        if let Some(snapshot) = fan.snapshot.filter(|it| it.id == state || (looks_alike && !fan.effects.is_empty())) {
             self.accept(path, state, snapshot, slots.into_iter().zip(fan.effects));
         }
         Ok(())
@@ -202,7 +208,7 @@ impl Explorer<'_, '_, '_> {
         if missing > 0 {
             let (missing, all) = (count(missing, "state"), self.space.states.iter().filter(|it| it.is_seen).count());
             let reason = match is_unfinished {
-                true => format!("{limit} ran out"),
+                true => format!("for some, {limit} ran out"),
                 false => "an argument cannot be made again, or no call on the object led there".to_owned(),
             };
             notes.push(format!("Of the tests' {}, {missing} had no replay: {reason}.", count(all, "state")));
@@ -227,7 +233,11 @@ impl Explorer<'_, '_, '_> {
 /// The fields that tell a replay from a test's state. Below the object's own fields the two may differ in what they hold,
 /// though not in how much: a hash table of the project's keeps identity hashes, which no other JVM repeats.
 fn differences<'s>(seen: &'s Snapshot, replayed: &'s Snapshot) -> impl Iterator<Item = String> {
-    let outline = |it: &'s Digest| (&it.class, it.plain(), it.objects);
+    let outline = |it: &'s Digest| {
+        // How many slots of a table are filled depends on its hashes.
+        let is_array = it.class.as_deref().is_some_and(|class| class.ends_with("[]"));
+        (&it.class, &it.text, it.objects, it.size.filter(|_| !is_array))
+    };
     let fields = seen.fields.iter().zip(&replayed.fields);
     fields.filter(move |(one, other)| outline(&one.1) != outline(&other.1)).map(|(field, _)| field.0.clone())
 }

@@ -52,7 +52,7 @@ impl Space<'_> {
         let total: usize = ranked.iter().map(Vec::len).sum();
         let rounds = (0..).map(|round| Vec::from_iter(ranked.iter().filter_map(|calls| calls.get(round).copied())));
         self.menu = rounds.take_while(|round| !round.is_empty()).flatten().take(MAX_CALLS.max(ranked.len())).collect();
-        if total > self.menu.len() {
+        if total > self.menu.len() && wishes.generates && wishes.methods.is_empty() {
             let all = count(total, "different call");
             self.notes
                 .push(format!("Of the tests' {all} with arguments, {} are tried on each state.", self.menu.len()));
@@ -67,6 +67,15 @@ impl Space<'_> {
                 self.live.extend(is_pure.then_some(call));
             }
         }
+        // What the user has ruled out is not called at all.
+        self.menu.retain(|call| {
+            let member = &self.calls[*call].member;
+            let is_among = |names: &[String]| names.iter().any(|it| is_named(member, it));
+            let only_looks =
+                member.parameters().is_empty() && (subject.pure.contains(&member.name) || sounds_like_query(member));
+            let is_transition = wishes.generates && (wishes.methods.is_empty() || is_among(&wishes.methods));
+            is_transition || only_looks || wishes.observers.iter().chain(&wishes.branches).any(|names| is_among(names))
+        });
         for (_, call) in &subject.outside {
             self.add_to_menu(call.clone());
         }

@@ -164,18 +164,20 @@ impl<'s> Space<'s> {
         let slots: FxHashMap<_, _> = self.menu.iter().copied().zip(0..).collect();
         let unfaithful = self.steps.iter().filter_map(|step| {
             let slot: usize = *slots.get(&step.call)?;
-            let trial = (*self.states[*self.numbers.get(&step.before?)?].trials.get(slot)?)?;
-            let agrees = match (&step.outcome, &self.outcomes.items[trial.outcome]) {
-                (Outcome::Returned(seen), Outcome::Returned(tried)) => {
-                    (&seen.class, seen.plain()) == (&tried.class, tried.plain())
-                }
-                (seen, tried) => seen == tried,
-            };
-            (!agrees).then_some(slot)
+            let state = &self.states[*self.numbers.get(&step.before?)?];
+            let trial = (*state.trials.get(slot)?)?;
+            let changes_alike = (step.after == step.before) == (trial.after == Some(state.snapshot.id));
+            (!changes_alike || !agrees(&step.outcome, &self.outcomes.items[trial.outcome])).then_some(slot)
         });
         let mut names = BTreeSet::new();
         for slot in BTreeSet::from_iter(unfaithful) {
             self.states.iter_mut().filter_map(|state| state.trials.get_mut(slot)).for_each(|trial| *trial = None);
+            for state in self.states.iter_mut().filter(|it| !it.is_seen) {
+                if state.path.take_if(|path| path.contains(&self.menu[slot])).is_some() {
+                    state.trials.clear();
+                    self.numbers.remove(&state.snapshot.id);
+                }
+            }
             names.insert(&*self.calls[self.menu[slot]].member.name);
         }
         names.retain(|name| !["hashCode", "toString"].contains(name));
@@ -194,13 +196,15 @@ impl<'s> Space<'s> {
             let outcome = self.outcomes.number(step.outcome.clone());
             self.moves.push(Move { from: number(step.before), call: step.call, outcome, to });
         }
+        let tested: FxHashSet<_> = self.moves.iter().map(|it| (it.from, it.call)).collect();
         for (from, state) in self.states.iter().enumerate().filter(|_| with_trials) {
             for (&call, Trial { outcome, after, .. }) in
                 self.menu.iter().zip(&state.trials).filter_map(|(call, it)| Some((call, (*it)?)))
             {
                 let to = if after == Some(state.snapshot.id) { Some(from) } else { number(after) };
                 let to = to.filter(|_| self.outcomes.items[outcome].is_normal());
-                if to.is_some() || matches!(self.outcomes.items[outcome], Outcome::Threw(_)) {
+                let is_known = to.is_some() || matches!(self.outcomes.items[outcome], Outcome::Threw(_));
+                if is_known && !tested.contains(&(Some(from), call)) {
                     self.moves.push(Move { from: Some(from), call, outcome, to });
                 }
             }
@@ -239,6 +243,16 @@ impl<'s> Space<'s> {
     /// How much there is to read in a test that makes these calls.
     pub fn cost(&self, calls: &[usize]) -> usize {
         calls.iter().map(|call| 3 + burden(&self.calls[*call])).sum()
+    }
+}
+
+/// Whether a copy gave what a test got, as far as that is known.
+fn agrees(seen: &Outcome, tried: &Outcome) -> bool {
+    match (seen, tried) {
+        (Outcome::Returned(seen), Outcome::Returned(tried)) => {
+            (&seen.class, seen.plain()) == (&tried.class, tried.plain())
+        }
+        _ => seen == tried,
     }
 }
 

@@ -17,7 +17,7 @@ final class Call {
   }
 
   private final String owner;
-  private final String name;
+  final String name;
   private final String descriptor;
 
   /** The receiver, and then the arguments. */

@@ -5,12 +5,17 @@ import java.lang.reflect.InvocationTargetException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
 
 /** Runs sequences of calls, as {@code src/executor.rs} asks. */
 public final class Executor {
+  /** A sequence with all its endings may take so many times a call's limit. */
+  private static final int FAN_LIMITS = 5;
+
   private final Session session = new Session();
   private final Thread main = Thread.currentThread();
   private final long limit = Long.parseLong(session.next().get(0)) * 1_000_000;
@@ -70,13 +75,20 @@ public final class Executor {
     }
     boolean isThere = start != null && expected.equals(Long.toString(start.id));
     if (results != null && (expected.isEmpty() || isThere)) {
+      long stop = System.nanoTime() + FAN_LIMITS * limit;
+      Map<String, Integer> hangs = new HashMap<>();
       for (Call ending : endings) {
+        if (System.nanoTime() - stop > 0 || hangs.getOrDefault(ending.name, 0) > 1) {
+          effects.add(effect("NotMade", null));
+          continue;
+        }
         results = results != null ? results : replay(sequence, new ArrayList<>());
         if (results == null) {
           effects.add(effect("NotMade", null));
           continue;
         }
         Object outcome = attempt(ending, results, true);
+        hangs.merge(ending.name, isLate ? 1 : 0, Integer::sum);
         Graph end = stateOf(results);
         effects.add(effect(outcome, end));
         results.remove(sequence.size());

@@ -19,7 +19,7 @@ final class Graph {
   /** Fields, elements and entries. */
   private static final int MAX_VALUES = 20_000;
 
-  /** For a key that is read only to sort it. */
+  /** For a glance. */
   private static final int MAX_KEY_VALUES = 50;
 
   /** Of the structure and all values. */
@@ -39,6 +39,11 @@ final class Graph {
 
   static Graph of(Object root) {
     return new Graph(root, null, MAX_VALUES);
+  }
+
+  /** Of only the first values, which is enough to notice most changes. */
+  static long glance(Object root) {
+    return new Graph(root, null, MAX_KEY_VALUES).id;
   }
 
   /** Of a field's value, as far as it does not lead back to the field's owner. */
@@ -131,7 +136,7 @@ final class Graph {
     List<Object[]> entries = entriesOf(container);
     if (isUnordered && size > 1) {
       Map<Object[], Long> order = new IdentityHashMap<>();
-      entries.forEach(entry -> order.put(entry, new Graph(entry, null, MAX_KEY_VALUES).id));
+      entries.forEach(entry -> order.put(entry, glance(entry)));
       entries.sort(Comparator.comparing(order::get));
     }
     for (Object[] entry : entries) {

@@ -49,6 +49,7 @@ final class Layout {
   private static final List<String> INCIDENTAL =
       Arrays.asList("modCount", "expectedModCount", "keySet", "values", "entrySet");
 
+  private static final String SUBJECT = System.getProperty("firsthand.subject");
   private static final List<String> IGNORED =
       Arrays.asList(System.getProperty("firsthand.ignoredFields", "").split(","));
 
@@ -114,6 +115,9 @@ final class Layout {
 
   private static Kind kindOf(Class<?> type) {
     String name = type.getName();
+    if (name.equals(SUBJECT)) {
+      return Kind.FIELDS;
+    }
     if (type.isArray()) {
       return Kind.ARRAY;
     }
@@ -139,7 +143,8 @@ final class Layout {
   private static boolean counts(Field field) {
     String owner = field.getDeclaringClass().getName();
     if (owner.startsWith("java.")) {
-      return !INCIDENTAL.contains(field.getName()) && field.getDeclaringClass() != Throwable.class;
+      return !INCIDENTAL.contains(field.getName())
+          && !owner.matches("java\\.lang\\.(Throwable|Thread|ClassLoader|ref\\..*)");
     }
     String whole = "." + owner + "." + field.getName();
     for (String ignored : IGNORED) {

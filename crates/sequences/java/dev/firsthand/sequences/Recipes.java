@@ -72,7 +72,8 @@ final class Recipes {
       ORIGINS.remove(key);
     }
     if (size <= MAX_VALUES) {
-      ORIGINS.putIfAbsent(new Key(object, COLLECTED), new Origin(built(call), size));
+      ORIGINS.putIfAbsent(
+          new Key(object, COLLECTED), new Origin(built(call), size, Graph.glance(object)));
     }
   }
 
@@ -115,7 +116,8 @@ final class Recipes {
     Origin origin = ORIGINS.get(new Key(value, null));
     if (origin != null) {
       size += origin.size;
-      return size > MAX_VALUES ? null : origin.recipe;
+      // The recipe does not have what a setter has done since.
+      return size > MAX_VALUES || Graph.glance(value) != origin.glance ? null : origin.recipe;
     }
     if (SMALL.matcher(layout.name).matches()) {
       return value instanceof List
@@ -221,8 +223,10 @@ final class Recipes {
   private static final class Origin {
     final Object recipe;
     final int size;
+    final long glance;
 
-    Origin(Object recipe, int size) {
+    Origin(Object recipe, int size, long glance) {
+      this.glance = glance;
       this.recipe = recipe;
       this.size = size;
     }

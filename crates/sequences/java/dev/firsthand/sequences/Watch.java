@@ -58,6 +58,10 @@ public final class Watch {
         return null;
       }
       Strand strand = STRAND.get();
+      if (strand.chained != null && !isUnderWay(strand.chained)) {
+        strand.chained = null;
+        Journal.lose();
+      }
       if (strand.isLooking || strand.chained != null || indexOf(strand.busy, object) >= 0) {
         return null;
       }
@@ -165,6 +169,17 @@ public final class Watch {
       ticket.call = ticket.recipes.call(member, receiver, arguments);
     }
     return ticket;
+  }
+
+  /** No handler may cover a call of {@code super}, so we do not hear if a library's throws. */
+  private static boolean isUnderWay(Ticket construction) {
+    for (StackTraceElement frame : new Throwable().getStackTrace()) {
+      if (construction.member.startsWith(
+          frame.getClassName() + " " + frame.getMethodName() + " ")) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Says whether the call is worth noting. */
