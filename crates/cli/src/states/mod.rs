@@ -22,7 +22,7 @@ const DEFAULT_CLASSES: usize = 5;
 pub fn run(options: Options) -> Result<()> {
     output::check_distinct(options.json.iter(), &options.inputs.jacoco)?;
     let inputs = study::load_recorded(&options.inputs)?;
-    let study = Study::new(&inputs, &options.study, options.html.is_some(), None, options.console)?;
+    let mut study = Study::new(&inputs, &options.study, options.html.is_some(), None, options.console)?;
     options.console.warn(&study.notices);
     let (classes, not_drawn) = chosen(&study, &inputs, &options.class)?;
     let out = options.out.clone().unwrap_or_else(|| options.inputs.data[0].join("states"));
@@ -42,6 +42,9 @@ pub fn run(options: Options) -> Result<()> {
     })?;
     if let Some(file) = &options.json {
         files::write_json(file, all.iter().map(|(_, filed)| &filed.json))?;
+    }
+    if options.html.is_some() {
+        options.history.apply(&options.inputs, &inputs, &mut study, false)?;
     }
     Formats::html_only(options.html.clone()).write(&inputs, &study, None)?;
     if prints {

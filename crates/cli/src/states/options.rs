@@ -7,6 +7,7 @@ use clap::value_parser;
 use firsthand_states::Wishes;
 
 use crate::console::Console;
+use crate::mutate::history;
 use crate::{inputs, study};
 
 #[derive(Debug, clap::Args)]
@@ -33,6 +34,8 @@ pub struct Options {
     pub(super) agent: Option<PathBuf>,
     #[command(flatten)]
     pub(super) study: study::Options,
+    #[command(flatten)]
+    pub(super) history: history::Options,
     /// How many entries of each list to print
     #[arg(long, value_name = "N", default_value_t = 5)]
     pub(super) top: usize,
