@@ -68,8 +68,9 @@ impl Hearing<'_> {
             let Mutant { method, mutation } = self.mutants[at];
             let mut lines = self.analysis[*method].lines.iter().filter(|line| Some(line.number) == mutation.line);
             let has_run = lines.next().is_none_or(|line| self.analysis[*method].reach_of(line) != Reach::Missed);
-            // The survey misses code that runs only while a whole suite is put together, or in another JVM.
-            let is_unknown = blueprint.too_large.contains(&(at as Slot + 1)) || !reached.contains(method);
+            // The survey misses code that runs only while a whole suite is put together.
+            let is_missed = !reached.contains(method) && roster.entering_themselves([*method]).is_empty();
+            let is_unknown = is_missed || blueprint.too_large.contains(&(at as Slot + 1));
             if !has_run || !(has_unsurveyed || is_unknown) {
                 return Vec::new();
             }
