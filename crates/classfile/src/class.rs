@@ -112,6 +112,16 @@ impl<'a> ClassFile<'a> {
         })
     }
 
+    /// Makes it a subclass of a class, or an implementation of an interface.
+    pub fn inherit(&mut self, name: &str, is_interface: bool) -> Result<()> {
+        let above = Named::add_class(&mut self.pool, name)?;
+        match is_interface {
+            true => self.interfaces.push(above),
+            false => self.super_class = Some(above),
+        }
+        Ok(())
+    }
+
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
         let mut out = Vec::with_capacity(4096);
         out.put32(MAGIC);

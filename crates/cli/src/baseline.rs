@@ -34,7 +34,7 @@ pub struct Options {
 pub fn run(options: Options) -> Result<()> {
     let (file, name) = (&options.baseline, shown(&options.baseline));
     let old = if options.prune { Some(read(file)?) } else { refuse_to_overwrite(file).map(|()| None)? };
-    let inputs = Inputs::load(&options.inputs)?;
+    let inputs = Inputs::load(&options.inputs, true)?;
     let Study { analysis, notices, .. } = Study::new(&inputs, &options.study, false, None, options.console)?;
     options.console.warn(&notices);
     if let Some(notice) = notices.iter().find(|notice| notice.blocks_rules()) {

@@ -43,3 +43,34 @@ pub fn takes_unicode() -> bool {
     let utf8 = cfg!(windows) || locale.is_some_and(|it| it.to_ascii_lowercase().replace('-', "").contains("utf8"));
     utf8 && io::stdout().is_terminal() && env::var_os("TERM").is_none_or(|term| term != "dumb")
 }
+
+/// A summary of lists, each under its heading and cut to a length.
+#[derive(Debug)]
+pub struct Sections {
+    lines: Vec<String>,
+    top: usize,
+    /// Where the rest of a list is.
+    rest: String,
+}
+
+impl Sections {
+    pub fn new(heading: String, top: usize, json: Option<&std::path::Path>) -> Self {
+        let rest = json.map_or("see them with --top or --json".to_owned(), |it| format!("all are in {}", output::shown(it)));
+        Self { lines: vec![heading], top, rest }
+    }
+
+    /// Each entry has one or more lines.
+    pub fn add(&mut self, heading: &str, entries: Vec<Vec<String>>) {
+        if !entries.is_empty() {
+            let more = entries.len().checked_sub(self.top).filter(|more| *more > 0);
+            self.lines.extend([String::new(), heading.to_owned()]);
+            self.lines.extend(entries.into_iter().take(self.top).flatten().map(|line| format!("  {line}")));
+            self.lines.extend(more.map(|more| format!("  and {more} more; {}", self.rest)));
+        }
+    }
+
+    pub fn end(mut self, last_lines: Vec<String>, out: &mut impl Write) -> io::Result<()> {
+        self.lines.extend((!last_lines.is_empty()).then(String::new).into_iter().chain(last_lines));
+        self.lines.iter().try_for_each(|line| writeln!(out, "{}", firsthand_report::printable(line)))
+    }
+}

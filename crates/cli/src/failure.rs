@@ -31,6 +31,11 @@ impl Failure {
         })
     }
 
+    /// What another crate has refused, in its own words.
+    pub fn from_error(error: impl std::error::Error) -> Self {
+        Self::Input(error.to_string())
+    }
+
     pub fn io(action: &'static str, path: &Path) -> impl FnOnce(io::Error) -> Self {
         move |cause| Self::Input(format!("cannot {action} {}: {cause}", path.display()))
     }

@@ -72,9 +72,12 @@ const EXAMPLES: &[(&str, &[&str])] = &[
             "firsthand states --data target/firsthand --class shop.Order --fields status --apply",
         ],
     ),
-    (
-        "completions",
-        &[
+    ("generate", &[
+"firsthand generate --data target/firsthand --budget 10s",
+"firsthand generate --data target/firsthand --class shop.Cart --invariants shop.CartRules --apply",
+"firsthand generate --data target/firsthand --class shop.* --seed 7 --steps 100000 --out new-tests",
+]),
+("completions", &[
             "firsthand completions bash > ~/.local/share/bash-completion/completions/firsthand",
             "firsthand completions zsh > ~/.zfunc/_firsthand",
             "firsthand completions fish > ~/.config/fish/completions/firsthand.fish",

@@ -4,7 +4,9 @@ mod arguments;
 mod baseline;
 mod check;
 mod console;
+mod duration;
 mod failure;
+mod generate;
 mod git;
 mod help;
 mod inputs;
@@ -51,6 +53,8 @@ enum Command {
     Mutate(Box<mutate::Options>),
     /// Draw the state machines of classes from their tests, with the transitions that no test tries
     States(Box<states::Options>),
+    /// Search for crashes and broken contracts, and write a few proven tests for the gaps
+    Generate(Box<generate::Options>),
     /// Print the script that completes commands and options in a shell
     Completions(help::Completions),
     /// Print the JSON Schema of what --json writes
@@ -67,6 +71,7 @@ fn main() -> ExitCode {
         Command::Suggest(options) => suggest::run(*options),
         Command::Mutate(options) => mutate::run(*options),
         Command::States(options) => states::run(*options),
+        Command::Generate(options) => generate::run(*options),
         Command::Completions(options) => help::completions(&options, Command::command()),
         Command::Schema(options) => help::schema(&options),
     });

@@ -73,6 +73,10 @@ impl OutFolder {
 }
 
 pub fn apply(files: &[TestFile], with_pinned: bool, inputs: &Inputs) -> Result<Vec<Option<PathBuf>>> {
+    if files.iter().any(|file| file.root.as_os_str().is_empty()) {
+        let message = "--apply does not know where the test sources are; give `firsthand prepare` --test-sources, or copy the new classes from --out";
+        return Err(Failure::Input(message.to_owned()));
+    }
     files
         .iter()
         .map(|file| (with_pinned || !file.is_pinned).then(|| create(&file.root, file, inputs)).transpose())

@@ -46,7 +46,19 @@ pub struct Study<'i> {
 /// [`Inputs::load`], with a sign of life.
 pub fn load(options: &inputs::Options) -> Result<Inputs> {
     let _progress = Progress::waiting("Reading the data");
-    Inputs::load(options)
+    Inputs::load(options, true)
+}
+
+/// For the commands that bring tests of their own, and so can do without a recording.
+pub fn load_described(options: &inputs::Options) -> Result<Inputs> {
+    let _progress = Progress::waiting("Reading the data");
+    let mut inputs = Inputs::load(options, false)?;
+    if inputs.projects.iter().all(|project| project.test_classes.is_empty()) {
+        let message = "new tests need the project's class path; describe it with `firsthand prepare`, and give --data";
+        return Err(Failure::Input(message.to_owned()));
+    }
+    inputs.notices.retain(|notice| notice.kind != "empty_run");
+    Ok(inputs)
 }
 
 /// For the commands that need to know the tests.

@@ -11,7 +11,8 @@ use rustc_hash::FxHashSet;
 use crate::Result;
 use crate::schema::{self, Slot};
 
-const CLASSES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/classes.rs"));
+/// The Java classes that rewritten ones call.
+pub const CLASSES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/classes.rs"));
 
 #[derive(Debug)]
 pub struct Blueprint<'w> {

@@ -142,7 +142,7 @@ pub struct Host<'b> {
     pub blueprint: &'b Blueprint<'b>,
     /// For a plain JVM: the jars that come before the project's own classes.
     plain: Option<Vec<PathBuf>>,
-    session: Option<Session<'b>>,
+    session: Option<Session>,
     is_spent: bool,
 }
 
@@ -251,7 +251,7 @@ impl<'b> Host<'b> {
         }))
     }
 
-    fn start(&self) -> Result<Session<'b>> {
+    fn start(&self) -> Result<Session> {
         let Blueprint { workshop, runtime, mutants, selectors, bundle, .. } = self.blueprint;
         let mut ahead = self.plain.clone().unwrap_or_else(|| vec![PathBuf::from(&bundle[0])]);
         ahead.push(runtime.clone());
@@ -272,13 +272,8 @@ impl<'b> Host<'b> {
 /// A mutant that fills the heap should fill a small one. The project's own choices stand.
 fn frugal_options(workshop: &Workshop) -> Vec<String> {
     let project = workshop.project();
-    let inherited = ["JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"].into_iter().flat_map(std::env::var);
-    let given =
-        Vec::from_iter(project.jvm_options.iter().chain(project.env.values()).cloned().chain(inherited)).join(" ");
+    let given = workshop.given_options();
     let mut options = vec!["-XX:-DontCompileHugeMethods", "-XX:MetaspaceSize=64m"];
-    if !given.split_whitespace().any(|option| option.starts_with("-XX:+Use") && option.ends_with("GC")) {
-        options.push("-XX:+UseSerialGC");
-    }
     if !["-Xm", "RAM", "HeapSize"].iter().any(|part| given.contains(part)) {
         options.extend(["-Xms96m", "-Xmx1g"]);
     }
@@ -293,5 +288,5 @@ fn frugal_options(workshop: &Workshop) -> Vec<String> {
     }
     // With its constant operation inlined, a switch that is off costs one load.
     let inlined = ["compute", "apply", "compare"].map(|name| format!("-XX:CompileCommand=inline,{SWITCH}.{name}"));
-    options.into_iter().map(str::to_owned).chain(inlined).collect()
+    options.into_iter().map(str::to_owned).chain(inlined).chain(workshop.small_collector()).collect()
 }

@@ -24,11 +24,14 @@ use firsthand_analysis::{Analysis, ClassBytes};
 use firsthand_classfile::ClassFile;
 use firsthand_mutants::{Judged, Mutant, Results};
 use firsthand_project::Project;
+use firsthand_worker::Stages;
 use rayon::prelude::*;
 
 pub use crate::history::{History, Journal};
 use crate::ledger::Ledger;
-pub use crate::new_tests::{Kills, NewTest, kills};
+pub use crate::blueprint::CLASSES as RUNTIME;
+pub use crate::new_tests::{Kills, NewTest, kills, pass_alone};
+pub use crate::schema::rewrite as with_switches;
 use crate::round::Round;
 use crate::suite::Suite;
 
@@ -63,8 +66,6 @@ pub struct Subject<'s> {
     pub project_of: &'s [Option<usize>],
 }
 
-/// Starts a stage of so many steps, and returns what to call after each. The stage ends when that is dropped.
-pub type Stages<'s> = &'s (dyn Fn(&'static str, Option<usize>) -> Box<dyn Fn() + Sync> + Sync);
 
 pub struct Settings<'s> {
     pub journal: &'s Journal,

@@ -1,14 +1,13 @@
-//! Which mutants of one method a new test kills. The test has no recording, so each mutant gets a new world.
+//! Tests that have no recording, each in a new world: whether it passes alone, and which mutants of one method it kills.
 
 use std::path::Path;
 use std::time::Duration;
 
 use firsthand_classfile::ClassFile;
 use firsthand_mutants::Mutation;
-use firsthand_worker::{Test, Workshop};
-use rustc_hash::FxHashMap;
+use firsthand_worker::{Selector, Test, Workshop};
 
-use crate::blueprint::{Blueprint, Part};
+use crate::blueprint::Blueprint;
 use crate::host::{Call, Host, Limit, StopKind, World};
 use crate::{Result, suite};
 
@@ -35,52 +34,72 @@ pub fn kills(
     tests: &[NewTest<'_>],
     time: Duration,
 ) -> Result<Vec<Option<Kills>>> {
-    let project = workshop.project();
-    let test_roots = [&[compiled.to_owned()], &project.test_classes[..]].concat();
-    let (test_files, own_files) = (suite::class_files(&test_roots)?, suite::class_files(&project.classes)?);
-    let files: Vec<_> = own_files.iter().chain(&test_files).collect();
+    let files = suite::class_files(&workshop.project().classes)?;
     let classes: Vec<_> = files.iter().flat_map(|bytes| ClassFile::parse(bytes)).collect();
-    let by_name: FxHashMap<_, _> =
-        classes.iter().enumerate().map(|(at, it)| (it.name().replace('/', "."), at)).collect();
     let of_target = |NewTest { target: [class, name, descriptor], .. }: &NewTest<'_>| {
-        let at = *by_name.get(*class)?;
-        let mut all = firsthand_mutants::of_class(&classes[at]).ok()?;
-        all.retain(|it| {
-            [classes[at].methods[it.member].name(), classes[at].methods[it.member].descriptor()] == [*name, *descriptor]
-        });
-        Some((at, all))
+        let class = classes.iter().find(|it| it.name() == class.replace('.', "/"))?;
+        let is_target = |it: &firsthand_classfile::Member<'_>| [it.name(), it.descriptor()] == [*name, *descriptor];
+        let mut all = firsthand_mutants::of_class(class).ok()?;
+        all.retain(|it| is_target(&class.methods[it.member]));
+        Some(all)
     };
     let targets: Vec<_> = tests.iter().map(|test| of_target(test).unwrap_or_default()).collect();
-    let part = |(at, class): (usize, _)| Part {
-        class,
-        bytes: &files[at][..],
-        is_test: at >= own_files.len(),
-        mutants: Vec::new(),
-    };
-    let mut parts: Vec<Part<'_>> = classes.iter().enumerate().map(part).collect();
-    let numbered = targets.iter().flat_map(|(class, all)| all.iter().map(move |it| (*class, it))).zip(1..);
-    numbered.for_each(|((class, mutation), slot)| parts[class].mutants.push((slot, mutation)));
-    let visible = parts.into_iter().enumerate().filter(|(at, it)| by_name[&it.class.name().replace('/', ".")] == *at);
-    let selectors: Vec<_> = tests.iter().map(|it| [it.test.selector(), it.test.selector()]).collect();
-    let blueprint = Blueprint::new(workshop, &Vec::from_iter(visible.map(|(_, part)| part)), selectors.iter())?;
+    let mutants = tests.iter().zip(&targets).flat_map(|(test, all)| all.iter().map(|it| (test.target[0], it)));
+    let selectors = Vec::from_iter(tests.iter().map(|it| it.test.selector()));
+    let blueprint = Blueprint::unrecorded(workshop, compiled, &selectors, &Vec::from_iter(mutants))?;
 
     let (mut host, mut slots) = (Host::new(&blueprint), 1..);
-    let of_test = |(test, (_, mutations)): (u32, &(usize, Vec<Mutation>))| {
-        let mut stop = |slot| {
-            let tried =
-                host.trial(World::Cold, slot, &[Call { test, is_far: false }], |_| Limit { steps: STEPS, time });
-            tried.map(|tried| tried.stop.map(|stop| stop.kind))
-        };
+    let of_test = |(test, mutations): (u32, &Vec<Mutation>)| {
         let mut killed = Vec::new();
         for (mutation, slot) in mutations.iter().zip(&mut slots) {
-            let is_killed = matches!(stop(slot)?, Some(StopKind::Failed | StopKind::OutOfSteps | StopKind::Late));
+            let stop = alone(&mut host, slot, test, time)?;
+            let is_killed = matches!(stop, Some(StopKind::Failed | StopKind::OutOfSteps | StopKind::Late));
             killed.extend(is_killed.then(|| mutation.clone()));
         }
-        if !killed.is_empty() && stop(0)?.is_some() {
+        if !killed.is_empty() && alone(&mut host, 0, test, time)?.is_some() {
             host.restart();
             return Ok(None);
         }
         Ok(Some(Kills { killed, of: mutations.len() }))
     };
     (0..).zip(&targets).map(of_test).collect()
+}
+
+/// For each test, whether it passes with all of the project's classes loaded anew.
+pub fn pass_alone(workshop: &Workshop, compiled: &Path, tests: &[Test], time: Duration) -> Result<Vec<bool>> {
+    let blueprint = Blueprint::unrecorded(workshop, compiled, &Vec::from_iter(tests.iter().map(Test::selector)), &[])?;
+    let mut host = Host::new(&blueprint);
+    (0..tests.len() as u32).map(|test| Ok(alone(&mut host, 0, test, time)?.is_none())).collect()
+}
+
+fn alone(host: &mut Host<'_>, mutant: u32, test: u32, time: Duration) -> Result<Option<StopKind>> {
+    let tried = host.trial(World::Cold, mutant, &[Call { test, is_far: false }], |_| Limit { steps: STEPS, time })?;
+    Ok(tried.stop.map(|stop| stop.kind))
+}
+
+impl<'w> Blueprint<'w> {
+    /// Each mutant comes with the binary name of its class, and gets its position, from 1, as its slot.
+    pub(crate) fn unrecorded(
+        workshop: &'w Workshop,
+        compiled: &Path,
+        tests: &[Selector],
+        mutants: &[(&str, &Mutation)],
+    ) -> Result<Self> {
+        let project = workshop.project();
+        let test_files = suite::class_files(&[&[compiled.to_owned()], &project.test_classes[..]].concat())?;
+        let own_files = suite::class_files(&project.classes)?;
+        let files = test_files.iter().map(|it| (it, true)).chain(own_files.iter().map(|it| (it, false)));
+        let mut classes: Vec<_> = files.filter_map(|it| Some((ClassFile::parse(it.0).ok()?, it))).collect();
+        // A test class hides one of the application that has its name.
+        let mut seen = rustc_hash::FxHashSet::default();
+        classes.retain(|(class, _)| seen.insert(class.name().to_owned()));
+        let parts = classes.iter().map(|(class, (bytes, is_test))| {
+            let name = class.name().replace('/', ".");
+            let own = (1..).zip(mutants).filter(|(_, it)| it.0 == name && !is_test).map(|(slot, it)| (slot, it.1));
+            crate::blueprint::Part { class, bytes, is_test: *is_test, mutants: own.collect() }
+        });
+        let selectors = Vec::from_iter(tests.iter().map(|it| [it.clone(), it.clone()]));
+        let blueprint = Self::new(workshop, &Vec::from_iter(parts), selectors.iter())?;
+        Ok(Self { mutants: mutants.len(), ..blueprint })
+    }
 }

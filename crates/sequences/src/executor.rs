@@ -31,7 +31,7 @@ pub struct Executor<'w> {
     workshop: &'w Workshop,
     setup: Setup,
     /// Started when it is needed, with the endings that it was last sent.
-    jvm: Option<(Session<'w>, Vec<Call>)>,
+    jvm: Option<(Session, Vec<Call>)>,
 }
 
 /// A constructor of a class, or a method that it declares or inherits and that is not private.
@@ -151,7 +151,7 @@ impl<'w> Executor<'w> {
         Ok(answer.map(|(steps, snapshot, effects, _)| Fan { steps, snapshot, effects }))
     }
 
-    fn jvm(&mut self) -> Result<&mut (Session<'w>, Vec<Call>)> {
+    fn jvm(&mut self) -> Result<&mut (Session, Vec<Call>)> {
         let jvm = match self.jvm.take() {
             Some(jvm) => jvm,
             None => {

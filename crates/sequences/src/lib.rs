@@ -9,17 +9,22 @@ mod classes;
 mod executor;
 mod model;
 mod state;
+mod stub;
+mod types;
 mod watch;
 mod wire;
 mod write;
 
 pub use branches::{Branches, Conditional};
-pub use classes::lineage;
+pub use classes::{lineage, rewrite, runtime};
 pub use executor::{Effect, Executor, Fan, Offered, Setup};
 pub use model::{Call, Member, Value};
 pub use state::{Digest, Outcome, Snapshot, StateId};
 pub use watch::{Journal, Sighting, Step, Watch, Watched, is_pure};
-pub use write::{Line, Pen, Script};
+pub use stub::{stub_class, stub_option};
+pub use types::{Signature, Type, Typing};
+pub use wire::write_calls;
+pub use write::{Expected, Line, Pen, Script};
 
 pub type Result<T> = std::result::Result<T, Error>;
 

@@ -8,7 +8,8 @@ use serde::Deserialize;
 
 use crate::StateId;
 
-/// A constructor or a method.
+/// A constructor, a method, a [stub](Member::STUB) or a [value](Member::VALUE). With a field's descriptor it is a field,
+/// which a call reads, or with an argument sets.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord, Deserialize)]
 pub struct Member {
     /// The binary name of a class that declares or inherits it.
@@ -44,12 +45,24 @@ pub enum Value {
     Instance(StateId),
     /// An object of this class, which cannot be made again.
     Opaque(String),
+    /// As the answer of a stub's method: its own argument at this position.
+    Argument(usize),
 }
 
 /// More elements or steps are shown as `…`.
 const MAX_SHOWN: usize = 4;
 
 impl Member {
+    /// Makes an object of a new subclass. After the arguments of the constructor with this descriptor, it takes an
+    /// answer for each abstract method.
+    pub const STUB: &str = "<stub>";
+    /// Gives its one argument, so that an array can have a name.
+    pub const VALUE: &str = "<value>";
+
+    pub fn is_field(&self) -> bool {
+        !self.descriptor.starts_with('(')
+    }
+
     pub fn is_constructor(&self) -> bool {
         self.name == "<init>"
     }
@@ -61,7 +74,8 @@ impl Member {
     /// The type of what a call gives: `void` for nothing, and for a constructor its class.
     pub fn result(&self) -> String {
         match MethodDescriptor::parse(&self.descriptor) {
-            Ok(descriptor) if !self.is_constructor() => type_of(descriptor.returns),
+            _ if self.is_field() => type_of(&self.descriptor),
+            Ok(descriptor) if !self.name.starts_with('<') => type_of(descriptor.returns),
             _ => self.owner.clone(),
         }
     }
@@ -101,8 +115,16 @@ impl Value {
         })
     }
 
-    fn edit(&mut self, change: &mut impl FnMut(&mut Value)) {
+    /// The steps of its own sequence that it uses. A sequence inside it has results of its own.
+    pub fn results(&self) -> Vec<usize> {
         match self {
+            Self::Array(_, elements) => elements.iter().flat_map(Self::results).collect(),
+            Self::Result(step) => vec![*step],
+            _ => Vec::new(),
+        }
+    }
+
+    pub fn edit(&mut self, change: &mut impl FnMut(&mut Value)) { match self {
             Self::Array(_, elements) => elements.iter_mut().for_each(|element| element.edit(change)),
             Self::Built(calls) => calls.iter_mut().for_each(|call| call.edit(change)),
             _ => {}
@@ -131,7 +153,8 @@ impl Display for Call {
         let (class, name) = (simple_name(&self.member.owner), &self.member.name);
         let arguments = Vec::from_iter(self.arguments.iter().map(Value::to_string)).join(", ");
         match &self.receiver {
-            None if self.member.is_constructor() => write!(out, "new {class}({arguments})"),
+            None if self.member.is_field() => write!(out, "{class}.{name}"),
+            None if name.starts_with('<') => write!(out, "new {class}({arguments})"),
             None if (class, &**name) == ("Arrays", "asList") => write!(out, "{arguments}"),
             None => write!(out, "{class}.{name}({arguments})"),
             Some(Value::Result(0)) => write!(out, "{name}({arguments})"),
@@ -152,6 +175,7 @@ impl Display for Value {
             Self::Result(step) => write!(out, "<result {step}>"),
             Self::Built(calls) => write!(out, "{}", listed(calls, ".")),
             Self::Instance(_) => write!(out, "<another>"),
+            Self::Argument(at) => write!(out, "<argument {at}>"),
             Self::Opaque(class) => write!(out, "<{}>", class.rsplit('.').next().unwrap_or(class)),
         }
     }

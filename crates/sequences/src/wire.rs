@@ -20,6 +20,7 @@ fn write_value(value: &Value, words: &mut Vec<String>) {
         Value::Constant(class, name) => write(&["Constant", class, name]),
         Value::Class(class) => write(&["Class", class]),
         Value::Result(step) => write(&["Result", &step.to_string()]),
+        Value::Argument(at) => write(&["Argument", &at.to_string()]),
         Value::Instance(_) | Value::Opaque(_) => write(&["Opaque"]),
         Value::Array(class, elements) => {
             write(&["Array", class, &elements.len().to_string()]);

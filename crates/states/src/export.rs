@@ -7,10 +7,10 @@ use firsthand_report::count;
 use firsthand_sequences::{Line, Member, Outcome, Pen, Script};
 use firsthand_testwriter::TestFile;
 use firsthand_testwriter::prove::{self, Claim, Flaw, Lab, Source, Tried};
-use firsthand_testwriter::read::{Scope, Sources, Types};
-use firsthand_testwriter::syntax::{capitalised, lift, package_of, words};
-use firsthand_testwriter::write::{Style, class_names};
-use firsthand_worker::{Starter, Status, Test};
+use firsthand_testwriter::read::Types;
+use firsthand_testwriter::syntax::{capitalised, package_of, words};
+use firsthand_testwriter::write::{Manner, class_names, numbered};
+use firsthand_worker::{Status, Test};
 
 use crate::space::{Move, Space};
 use crate::{Extractor, Machine, Request, Result, State, StateKind, Transition};
@@ -46,27 +46,21 @@ impl Extractor<'_> {
         &self,
         space: &Space<'_>,
         machines: &mut [Machine],
-        model: Option<(ScopeRef, Starter)>,
+        model: Option<ScopeRef>,
         is_taken: &dyn Fn(&str) -> bool,
         notes: &mut Vec<String>,
     ) -> Result<Option<TestFile>> {
         let Request { analysis, classes, agent, wishes, stages, .. } = *self.request;
         let drafts = drafts(space, machines, wishes.max_tests);
-        let Some((model, starter)) = model.filter(|_| !drafts.is_empty()) else { return Ok(None) };
+        let Some(model) = model.filter(|_| !drafts.is_empty()) else { return Ok(None) };
         let reading = stages("Reading the tests' style", None);
         let compiler = match self.compiler.get() {
             Some(compiler) => compiler,
             None => self.workshop.compiler().map(|compiler| self.compiler.get_or_init(|| compiler))?,
         };
-        let test = analysis.traces.scope(model);
-        let files = self.test_classes.files([&*test.class].into_iter());
-        let units = if files.is_empty() { Vec::new() } else { lift(compiler.parse(&files)?) };
-        let (sources, types) = (Sources::new(&units, &self.test_classes), Types::new(compiler, &self.bytecode));
-        let scope = Scope::new(&test.class, &sources, &types);
-        let starter =
-            scope.iter().flat_map(|it| it.methods().filter_map(|method| it.starter(method))).next().unwrap_or(starter);
-        let style = scope.map_or_else(|| Style::plain(starter), |scope| Style::of(&scope, starter));
-        let pen = Pen { style: &style, starter, types: &types, prefixes_names: test.method.starts_with("test") };
+        let types = Types::new(compiler, &self.bytecode);
+        let manner = Manner::of(Some(analysis.traces.scope(model)), compiler, &self.test_classes, &types)?;
+        let pen = Pen { manner: &manner, types: &types, release: self.workshop.release() };
         drop(reading);
 
         let lab = Lab {
@@ -89,11 +83,7 @@ impl Extractor<'_> {
         for gap in machines.iter_mut().flat_map(|machine| &mut machine.transitions) {
             gap.new_test = drafts.iter().find(|it| gap.moves.contains(&it.taken)).map(|it| pen.name_of(&it.script));
         }
-        let file = |text| TestFile {
-            is_pinned: true,
-            ..TestFile::beside(model, starter, analysis, &self.test_classes, class, text)
-        };
-        Ok(text.map(file))
+        Ok(text.map(|text| manner.file(class, text, Some(model), analysis, &self.test_classes, self.request.project)))
     }
 }
 
@@ -111,7 +101,7 @@ fn passing(
     for is_raw in [false, true] {
         trying.iter().for_each(|at| open[*at].script.is_raw = is_raw);
         let source = |at: &usize| {
-            Source::new(package_of(class), pen.starter, |name| {
+            Source::new(package_of(class), pen.manner.starter, |name| {
                 pen.file(name, &[], &[&open[*at].script]).unwrap_or_default()
             })
         };
@@ -148,7 +138,7 @@ fn proven(
         }
         let claim = |draft: &Draft| Claim {
             id: draft.taken,
-            test: Test { starter: pen.starter, class: class.to_owned(), method: Some(pen.name_of(&draft.script)) },
+            test: Test { starter: pen.manner.starter, class: class.to_owned(), method: Some(pen.name_of(&draft.script)) },
             method: draft.method.clone(),
             pins: true,
             is_unsteady: false,
@@ -178,10 +168,7 @@ fn drafts(space: &Space<'_>, machines: &[Machine], limit: usize) -> Vec<Draft> {
             let Some(mut draft) = gap.moves.iter().find_map(|at| draft(space, machine, gap, *at, &queries)) else {
                 continue;
             };
-            let best = draft.script.name.clone();
-            let mut numbered = (1..).map(|number| if number == 1 { best.clone() } else { format!("{best}{number}") });
-            draft.script.name =
-                numbered.find(|name| drafts.iter().all(|it| it.script.name != *name)).unwrap_or_default();
+            draft.script.name = numbered(&draft.script.name, |name| drafts.iter().all(|it| it.script.name != name));
             drafts.push(draft);
         }
     }
@@ -199,7 +186,7 @@ fn draft(space: &Space<'_>, machine: &Machine, gap: &Transition, taken: usize, q
     let check = |state: usize, slot: usize| {
         let outcome = &space.outcomes.items[space.reading(state, slot)?];
         let is_plain = matches!(outcome, Outcome::Returned(it) if it.class.is_none() || it.plain().is_some_and(|it| !it.contains('@')));
-        let line = Line { expected: Some(outcome.clone()), ..Line::plain(space.calls[space.menu[slot]].clone()) };
+        let line = Line::expecting(space.calls[space.menu[slot]].clone(), outcome);
         (is_plain && Line::can_expect(outcome) && space.menu[slot] != call && line.call.member.name != "hashCode")
             .then_some(line)
     };
@@ -224,7 +211,7 @@ fn draft(space: &Space<'_>, machine: &Machine, gap: &Transition, taken: usize, q
 
     let mut lines: Vec<_> = path[..path.len() - 1].iter().map(|call| Line::plain(space.calls[*call].clone())).collect();
     lines.extend(telling().filter_map(|slot| check(from, slot)));
-    lines.push(Line { call: space.calls[call].clone(), expected: Some(outcome.clone()), stands_apart: true });
+    lines.push(Line { stands_apart: true, ..Line::expecting(space.calls[call].clone(), outcome) });
     lines.extend(after);
     let (source, target) = (&machine.states[gap.from], &machine.states[gap.to]);
     let (effect, ending) = match target.kind {

@@ -7,7 +7,7 @@ use firsthand_analysis::ScopeRef;
 use firsthand_rundata::Outcome;
 use firsthand_sequences::{Journal, Watch, Watched};
 use firsthand_testwriter::syntax::simple_name;
-use firsthand_worker::{Selector, Starter};
+use firsthand_worker::Selector;
 use rustc_hash::FxHashMap;
 
 use crate::subject::Subject;
@@ -25,7 +25,7 @@ pub struct Recorded {
     pub names: Vec<TestName>,
     pub rerun: Rerun,
     /// The test whose style new ones follow.
-    pub model: Option<(ScopeRef, Starter)>,
+    pub model: Option<ScopeRef>,
 }
 
 /// All the invocations that one selector runs.
@@ -90,7 +90,7 @@ impl Extractor<'_> {
                 simple_name(class).len(),
             )
         });
-        let model = model.map(|at| (tests[*at].scopes[0], tests[*at].selector.starter));
+        let model = model.map(|at| tests[*at].scopes[0]);
         Ok(Recorded { journal: watch.journal(&|test| passed.contains(&test)), names, rerun, model })
     }
 

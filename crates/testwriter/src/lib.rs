@@ -11,6 +11,7 @@ pub mod write;
 
 use std::path::PathBuf;
 
+pub use firsthand_worker::Stages;
 pub use offer::{Listing, TestFile};
 
 pub type Result<T> = std::result::Result<T, Error>;
@@ -21,9 +22,9 @@ pub enum Error {
     Worker(#[from] firsthand_worker::Error),
     #[error(transparent)]
     Project(#[from] firsthand_project::Error),
+    #[error("the tests' class path has no JUnit or TestNG to write tests for; add one to the test dependencies")]
+    NoFramework,
     #[error("cannot write {}: {cause}", path.display())]
     Scratch { path: PathBuf, cause: std::io::Error },
 }
 
-/// Is told the label and any number of steps of each stage. What it returns is called at each step, and then dropped.
-pub type Stages<'a> = &'a dyn Fn(&'static str, Option<usize>) -> Box<dyn Fn() + Sync>;

@@ -8,7 +8,7 @@ use firsthand_worker::Starter;
 use crate::read::TestClasses;
 use crate::syntax::package_of;
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct TestFile {
     /// The binary name.
     pub class: String,

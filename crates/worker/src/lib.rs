@@ -13,11 +13,12 @@ mod runner;
 mod selector;
 mod session;
 mod syntax;
+mod threads;
 
 use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use firsthand_project::Project;
@@ -28,6 +29,7 @@ pub use runner::{Job, Part, Ran, Seen, Starter, Status, Test, Value};
 pub use selector::{Selector, Suites, containers};
 pub use session::{Launch, Session, Silence};
 pub use syntax::{ClassInfo, FlatNode, Parsed, Role, Symbol, SymbolKind, Unit};
+pub use threads::{Stages, each};
 
 use crate::copy::WorkingCopy;
 use crate::error::io_error;
@@ -46,7 +48,7 @@ pub struct Workshop {
     /// The tests' class path, and last our own classes.
     class_path: Vec<PathBuf>,
     /// The copies that no JVM is working in.
-    idle: Mutex<Vec<WorkingCopy>>,
+    idle: Arc<Mutex<Vec<WorkingCopy>>>,
     folders: AtomicUsize,
     scratch: Scratch,
 }
@@ -72,6 +74,34 @@ impl Workshop {
 
     pub fn project(&self) -> &Project {
         &self.project
+    }
+
+    /// The feature version of the JDK that runs the tests.
+    pub fn jdk(&self) -> u32 {
+        self.jdk.feature
+    }
+
+    /// The language level of the tests.
+    pub fn release(&self) -> u32 {
+        self.project.release.unwrap_or(self.jdk.feature)
+    }
+
+    /// All that the project and the environment tell a JVM, with spaces between.
+    pub fn given_options(&self) -> String {
+        let inherited = ["JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"].into_iter().flat_map(std::env::var);
+        let Project { jvm_options, env, .. } = &self.project;
+        Vec::from_iter(jvm_options.iter().chain(env.values()).cloned().chain(inherited)).join(" ")
+    }
+
+    /// The option for the collector that costs a worker least, unless one is given: a JVM refuses two.
+    pub fn small_collector(&self) -> Vec<String> {
+        let is_given = self.given_options().split_whitespace().any(|it| it.starts_with("-XX:+Use") && it.ends_with("GC"));
+        Vec::from_iter((!is_given).then(|| "-XX:+UseSerialGC".to_owned()))
+    }
+
+    /// Gives every later JVM that runs the project's code these options too.
+    pub fn add_options(&mut self, options: Vec<String>) {
+        self.project.jvm_options.extend(options);
     }
 
     /// A new empty folder that lasts as long as the workshop.

@@ -4,6 +4,7 @@ use std::fs;
 use std::io::{BufRead, BufReader};
 use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::Duration;
 
@@ -31,10 +32,10 @@ pub struct Launch<'l> {
 
 /// The JVM works in a copy of the project's folder that is its own, and is killed when this is dropped.
 #[derive(Debug)]
-pub struct Session<'w> {
+pub struct Session {
     process: Process,
     answers: Receiver<Vec<u8>>,
-    _place: Place<'w>,
+    _place: Place,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -47,15 +48,15 @@ pub enum Silence {
 
 /// Is handed back once the process is gone.
 #[derive(Debug)]
-struct Place<'w> {
-    workshop: &'w Workshop,
-    copy: Option<WorkingCopy>,
+struct Place {
+    idle: Arc<Mutex<Vec<WorkingCopy>>>,
+ copy: Option<WorkingCopy>,
     folder: PathBuf,
 }
 
 impl Workshop {
     /// Sessions can be opened on several threads at once.
-    pub fn session(&self, launch: Launch<'_>) -> Result<Session<'_>> {
+    pub fn session(&self, launch: Launch<'_>) -> Result<Session> {
         let idle = lock(&self.idle).pop();
         let mut copy =
             idle.map_or_else(|| WorkingCopy::plan(self.module_dir(), &self.folder()?, self.scratch.path()), Ok)?;
@@ -88,11 +89,11 @@ impl Workshop {
                 }
             }
         });
-        Ok(Session { process, answers, _place: Place { workshop: self, copy: Some(copy), folder } })
+        Ok(Session { process, answers, _place: Place { idle: self.idle.clone(), copy: Some(copy), folder } })
     }
 }
 
-impl Session<'_> {
+impl Session {
     /// A JVM that cannot be written to has ended, as the next [`Self::answer`] will say.
     pub fn send<T: AsRef<str>>(&mut self, request: &[T]) {
         let _ = self.process.send(request.iter().map(AsRef::as_ref));
@@ -122,9 +123,9 @@ impl Session<'_> {
     }
 }
 
-impl Drop for Place<'_> {
+impl Drop for Place {
     fn drop(&mut self) {
-        lock(&self.workshop.idle).extend(self.copy.take());
+        lock(&self.idle).extend(self.copy.take());
         let _ = fs::remove_dir_all(&self.folder);
     }
 }

@@ -4,6 +4,7 @@ mod bench;
 mod corpus;
 mod dist;
 mod fuzz;
+mod generate;
 mod gradle;
 mod lint;
 mod matrix;
@@ -77,6 +78,14 @@ enum Task {
     },
     /// Draw the state machines of classes of real suites, and check what they show
     States,
+    /// Generate tests for classes of real libraries and measure them with JaCoCo and PIT, or close joda-time's findings
+    Generate {
+        #[arg(value_enum, default_values = ["classes", "findings"])]
+        parts: Vec<generate::Part>,
+        /// For each class of a library
+        #[arg(long, value_name = "SECONDS", default_value_t = 30)]
+        budget: u32,
+    },
     /// Measure time and memory against JaCoCo and PIT, and print Markdown
     Bench {
         /// All but `html`, `scale`, `modules`, `mutation` and `verdicts` if none is named
@@ -119,7 +128,8 @@ fn main() -> ExitCode {
         Task::Demo => demo(),
         Task::Dist { platforms, natives_only } => dist::run(&platforms, natives_only),
         Task::Emulate { platforms } => dist::emulate::run_all(&platforms),
-        Task::States => states::run(),
+        Task::Generate { parts, budget } => generate::run(&parts, budget),
+ Task::States => states::run(),
         Task::Suggest { names } => suggest::run(&names),
         Task::Corpus { names } => corpus::run(&names),
         Task::Bench { names, rounds, heap } => bench::run(&names, rounds.get(), heap.as_deref()),

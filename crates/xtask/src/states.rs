@@ -7,6 +7,7 @@ use anyhow::{Context, Result, ensure};
 use firsthand_testkit::{Profile, files, run as capture};
 use serde_json::Value;
 
+use crate::generate::items;
 use crate::suite::{self, real};
 use crate::table::Table;
 
@@ -92,8 +93,4 @@ fn has(class: &Value, [title, from, method, to]: &[&str; 4]) -> bool {
                 && is_marked
         })
     })
-}
-
-fn items(list: &Value) -> &[Value] {
-    list.as_array().map_or(&[], Vec::as_slice)
 }

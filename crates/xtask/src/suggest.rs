@@ -45,9 +45,7 @@ pub fn run(names: &[String]) -> Result<()> {
         suite.add_tests(classes.map(str::to_owned).collect());
         let after = suite.run_folder("suggest", "after");
         let left = keys(&record(&suite, &after)["siblings"], &|_| true);
-        let failures =
-            |folder| BTreeSet::from_iter(suite::outcomes(folder).into_iter().filter(|it| it.ends_with("\tFAILED")));
-        let new: Vec<_> = failures(&after).difference(&failures(&before)).cloned().collect();
+        let new = suite::new_failures(&before, &after);
         ensure!(new.is_empty(), "with the new tests, these fail in {name}: {new:?}");
         let still: Vec<_> = left.intersection(&proven).collect();
         ensure!(still.is_empty(), "with the new tests, these are still candidates in {name}: {still:?}");

@@ -70,7 +70,8 @@ pub struct ClassRoot {
 }
 
 impl Inputs {
-    pub fn load(options: &Options) -> Result<Self> {
+    /// Unless it `needs_runs`, a project that is only described will do.
+    pub fn load(options: &Options, needs_runs: bool) -> Result<Self> {
         let root = options.root.as_deref().map(existing_folder).transpose()?;
         let moved_to = root.clone();
         let (folders, mut projects) = runs::folders(&options.data, root.as_deref())?;
@@ -85,7 +86,7 @@ impl Inputs {
         let mut roots = class_roots(&projects, listed);
         let only = known_roots(&options.only_classes, &roots)?;
         let read_classes = || read_classes(&roots, &only, options.keep_generated);
-        let (recorded, classes) = rayon::join(|| runs::read(&folders, !options.jacoco.is_empty()), read_classes);
+        let (recorded, classes) = rayon::join(|| runs::read(&folders, !options.jacoco.is_empty() || !needs_runs), read_classes);
         let ((recordings, mut notices), (mut classes, unreadable)) = (recorded?, classes?);
         versions::pair_with_sources(&mut roots, &mut classes);
         notices.extend(unreadable);
@@ -113,6 +114,13 @@ impl Inputs {
             Ok(self.projects.iter().position(|other| *other == project))
         };
         self.recordings.iter().map(described).collect()
+    }
+
+    /// The position of the project whose tests can use a class: of several, the one that has it first among its own.
+    pub fn home_of(&self, class: &ClassBytes) -> Option<usize> {
+        let place = |project: &Project| project.classes.iter().position(|it| *it == self.roots[class.root].path);
+        let with_tests = self.projects.iter().enumerate().filter(|it| !it.1.test_classes.is_empty());
+        with_tests.filter_map(|(at, it)| Some((place(it)?, at))).min().map(|it| it.1)
     }
 
     /// For messages.

@@ -156,7 +156,7 @@ impl Options {
         };
         let settings = Settings {
             journal,
-            threads: self.threads.or(std::thread::available_parallelism().ok()).map_or(1, usize::from),
+            threads: progress::threads(self.threads),
             patience: Duration::from_secs(self.timeout),
             shard: self.shard.unwrap_or((0, 1)),
             stages: &progress::stage,

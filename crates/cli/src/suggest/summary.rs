@@ -4,11 +4,12 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
-use firsthand_report::{Change, count, printable};
+use firsthand_report::{Change, count};
 use firsthand_suggest::{OfferKind, Suggestions};
 
 use super::Options;
 use super::words::{self, simple};
+use crate::console::Sections;
 use crate::new_tests::{self, Written};
 use crate::output::shown;
 use crate::study::Study;
@@ -27,32 +28,16 @@ pub fn write(
     }
     let offers = || all.outcomes.iter().filter_map(|outcome| outcome.test.as_ref().ok());
     let (total, pinned) = (offers().count(), offers().filter(|offer| offer.kind == OfferKind::Pinned).count());
-    let mut lines =
-        vec![format!("Firsthand: proven tests for {total} of {}", count(all.outcomes.len(), "sibling candidate"))];
+    let mut heading = format!("Firsthand: proven tests for {total} of {}", count(all.outcomes.len(), "sibling candidate"));
     if pinned > 0 {
-        lines[0] += &format!("; {pinned} of them only pin{} today's behaviour", if pinned == 1 { "s" } else { "" });
+        heading += &format!("; {pinned} of them only pin{} today's behaviour", if pinned == 1 { "s" } else { "" });
     }
-    let rest = options
-        .json
-        .as_deref()
-        .map_or("see them with --top or --json".to_owned(), |file| format!("all are in {}", shown(file)));
-    let mut section = |heading: String, entries: Vec<Vec<String>>| {
-        if !entries.is_empty() {
-            let more = entries.len().checked_sub(options.top).filter(|more| *more > 0);
-            lines.extend([String::new(), heading]);
-            lines.extend(entries.into_iter().take(options.top).flatten().map(|line| format!("  {line}")));
-            lines.extend(more.map(|more| format!("  and {more} more; {rest}")));
-        }
-    };
-    section(format!("Written to {}", shown(written.folder)), files(all));
-    section("What each test kills".to_owned(), kills(study, all));
-    section("Siblings that disagree, the likeliest bugs first".to_owned(), disagreements(study, all));
-    section("No test, because".to_owned(), reasons(study, all, options.top));
-    if total > 0 {
-        lines.push(String::new());
-        lines.extend(next_steps(all, written, options));
-    }
-    lines.iter().try_for_each(|line| writeln!(out, "{}", printable(line)))
+    let mut text = Sections::new(heading, options.top, options.json.as_deref());
+    text.add(&format!("Written to {}", shown(written.folder)), files(all));
+    text.add("What each test kills", kills(study, all));
+    text.add("Siblings that disagree, the likeliest bugs first", disagreements(study, all));
+    text.add("No test, because", reasons(study, all, options.top));
+    text.end(if total > 0 { next_steps(all, written, options) } else { Vec::new() }, out)
 }
 
 fn files(all: &Suggestions) -> Vec<Vec<String>> {

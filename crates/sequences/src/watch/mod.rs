@@ -4,7 +4,7 @@
 
 mod journal;
 pub(crate) mod purity;
-mod rewrite;
+pub(crate) mod rewrite;
 mod run;
 
 use std::collections::BTreeSet;

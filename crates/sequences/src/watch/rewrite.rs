@@ -98,7 +98,7 @@ fn chaining_call(code: &Code, pool: &Pool<'_>) -> Option<(usize, String)> {
 }
 
 /// Leaves an `Object[]` of them on the stack.
-fn arguments(pool: &mut Pool<'_>, signature: &MethodDescriptor<'_>, first_slot: u16) -> Result<Vec<Insn>> {
+pub fn arguments(pool: &mut Pool<'_>, signature: &MethodDescriptor<'_>, first_slot: u16) -> Result<Vec<Insn>> {
     let array = Insn::new(op::ANEWARRAY, Operand::Pool(pool.add_class(OBJECT)?));
     let mut insns = vec![Insn::push(signature.parameters.len() as i16), array];
     for (at, (ty, slot)) in (0..).zip(with_slots(signature, first_slot)) {
@@ -109,7 +109,7 @@ fn arguments(pool: &mut Pool<'_>, signature: &MethodDescriptor<'_>, first_slot: 
     Ok(insns)
 }
 
-fn with_slots<'d>(signature: &MethodDescriptor<'d>, mut next: u16) -> impl Iterator<Item = (&'d str, u16)> {
+pub fn with_slots<'d>(signature: &MethodDescriptor<'d>, mut next: u16) -> impl Iterator<Item = (&'d str, u16)> {
     signature.parameters.iter().map(move |ty| {
         let after = next + MethodDescriptor::slots(ty) as u16;
         (*ty, std::mem::replace(&mut next, after))
@@ -128,7 +128,7 @@ fn boxing(pool: &mut Pool<'_>, ty: &str) -> Result<Option<Insn>> {
     Ok(Some(Insn::new(op::INVOKESTATIC, Operand::Pool(method))))
 }
 
-fn load(ty: &str, slot: u16) -> Insn {
+pub fn load(ty: &str, slot: u16) -> Insn {
     Insn::new(MethodDescriptor::typed(op::ILOAD, ty), Operand::Local(slot))
 }
 

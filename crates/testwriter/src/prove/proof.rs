@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use super::Lab;
 use super::mutant::with_default_return;
-use super::witness::Witness;
+use super::witness::{Sight, Witness};
 use crate::{Error, Result};
 
 const SHUFFLED_RUNS: u8 = 5;
@@ -104,44 +104,46 @@ fn one_by_one(lab: &Lab<'_>, claims: &[&Claim], classes: &Path) -> Result<BTreeM
     Ok(judged.collect())
 }
 
-/// All tests together, in other orders, with other identity hashes, and in another time zone and language.
 fn shuffled(lab: &Lab<'_>, claims: &[Claim], classes: &Path) -> Result<BTreeMap<usize, Flaw>> {
-    let repeats = |claim: &Claim| if claim.is_unsteady { UNSTEADY_REPEATS } else { 1 };
-    let mut tests: Vec<Test> = Vec::new();
+    let mut tests: Vec<(&Test, usize)> = Vec::new();
     for claim in claims {
-        if !tests.contains(&claim.test) {
-            tests.extend(std::iter::repeat_n(claim.test.clone(), repeats(claim)));
+        if tests.iter().all(|it| *it.0 != claim.test) {
+            tests.push((&claim.test, if claim.is_unsteady { UNSTEADY_REPEATS } else { 1 }));
         }
     }
+    let failed = fail_when_shuffled(lab, &tests, classes)?;
+    Ok(claims.iter().filter(|claim| failed.contains(&claim.test)).map(|claim| (claim.id, Flaw::Unsteady)).collect())
+}
+
+/// Runs all tests together, each so many times: in other orders, with other identity hashes, and in another time zone
+/// and language. If only a whole class fails, its last test is blamed.
+pub fn fail_when_shuffled(lab: &Lab<'_>, tests: &[(&Test, usize)], classes: &Path) -> Result<Vec<Test>> {
+    let mut all = Vec::from_iter(tests.iter().flat_map(|(test, times)| std::iter::repeat_n((*test).clone(), *times)));
     // A build runs a class whole, and its tests may then share an instance and a class's set-up.
-    let whole = |claim: &Claim| Test { method: None, ..claim.test.clone() };
-    let last_of_class = || {
-        claims
-            .chunk_by(|one, other| one.test.class == other.test.class)
-            .filter(|all| all.len() > 1)
-            .flat_map(<[_]>::last)
-    };
-    tests.extend(last_of_class().filter(|claim| claim.test.method.is_some()).map(whole));
+    let whole = |test: &Test| Test { method: None, ..test.clone() };
+    let by_class = tests.chunk_by(|one, other| one.0.class == other.0.class).filter(|all| all.len() > 1);
+    let last_of_class = Vec::from_iter(by_class.flat_map(<[_]>::last).map(|it| it.0).filter(|it| it.method.is_some()));
+    all.extend(last_of_class.iter().copied().map(whole));
     let job = |seed: u8| {
-        let mut order = tests.clone();
+        let mut order = all.clone();
         fastrand::Rng::with_seed(seed.into()).shuffle(&mut order);
-        Job {
-            seed,
-            options: if seed.is_multiple_of(2) { Lab::abroad() } else { Vec::new() },
-            ..lab.job(order, classes)
-        }
+        Job { seed, options: if seed.is_multiple_of(2) { Lab::abroad() } else { Vec::new() }, ..lab.job(order, classes) }
     };
     let jobs: Vec<_> = (1..=SHUFFLED_RUNS).map(job).collect();
     let (tick, workshop) = ((lab.stages)("Running them shuffled", Some(jobs.len())), lab.workshop);
-    let results = jobs
-        .par_iter()
-        .map(|job| workshop.run(job).inspect(|_| tick()))
-        .collect::<firsthand_worker::Result<Vec<_>>>()?;
+    let results = jobs.par_iter().map(|job| workshop.run(job).inspect(|_| tick())).collect::<firsthand_worker::Result<Vec<_>>>()?;
     let runs = jobs.iter().zip(&results).flat_map(|(job, results)| job.tests.iter().zip(results));
     let broken: Vec<_> = runs.filter(|(_, ran)| ran.status != Status::Passed).map(|(test, _)| test).collect();
-    let mut blamed: Vec<_> = claims.iter().filter(|claim| broken.contains(&&claim.test)).collect();
+    let mut blamed = Vec::from_iter(tests.iter().map(|it| it.0).filter(|test| broken.contains(test)));
     if blamed.is_empty() {
-        blamed.extend(last_of_class().filter(|claim| broken.contains(&&whole(claim))));
+        blamed.extend(last_of_class.into_iter().filter(|test| broken.contains(&&whole(test))));
     }
-    Ok(blamed.into_iter().map(|claim| (claim.id, Flaw::Unsteady)).collect())
+    Ok(blamed.into_iter().cloned().collect())
+}
+
+/// What our agent sees all these tests do.
+pub fn watch(lab: &Lab<'_>, tests: Vec<Test>, classes: &Path) -> Result<Sight> {
+    let (_watching, witness) = ((lab.stages)("Recording them", None), Witness::new(lab, classes)?);
+    lab.workshop.run(&Job { options: vec![witness.option.clone()], ..lab.job(tests, classes) })?;
+    Ok(witness.sights(lab)?.of_all())
 }

@@ -79,14 +79,20 @@ impl Sights {
     pub fn of(&self, test: &Test) -> Sight {
         let methods = self.0.get(&test.class).into_iter().flatten();
         let own = methods.filter(|(method, _)| test.method.as_ref().is_none_or(|wanted| wanted == *method));
-        own.fold(Sight::default(), |mut all, (_, sight)| {
-            all.called.extend(sight.called.iter().cloned());
-            Sight { is_unsteady: all.is_unsteady || sight.is_unsteady, ..all }
-        })
+        own.map(|it| it.1).fold(Sight::default(), Sight::and)
+    }
+
+    pub fn of_all(&self) -> Sight {
+        self.0.values().flat_map(|methods| methods.values()).fold(Sight::default(), Sight::and)
     }
 }
 
 impl Sight {
+    fn and(mut self, other: &Self) -> Self {
+        self.called.extend(other.called.iter().cloned());
+        Self { is_unsteady: self.is_unsteady || other.is_unsteady, ..self }
+    }
+
     /// A method is its class, name and descriptor.
     pub fn shows_call_of(&self, method: &[String; 3]) -> bool {
         self.called.contains(method)

@@ -66,7 +66,12 @@ impl<'a> Bytecode<'a> {
         creators
     }
 
-    fn users_of(&self, class: &str) -> impl Iterator<Item = &String> {
+    pub fn all(&self) -> impl Iterator<Item = (&String, &ClassFile<'a>)> {
+        self.classes.iter()
+    }
+
+    /// The classes that name it or extend it, sorted.
+    pub fn users_of(&self, class: &str) -> impl Iterator<Item = &String> {
         self.users.get(class).into_iter().flatten()
     }
 }

@@ -3,14 +3,15 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use firsthand_analysis::binary_name;
+use firsthand_analysis::{Analysis, ScopeRef, binary_name};
+use firsthand_rundata::ScopeKind;
 use firsthand_classfile::ClassFile;
 use firsthand_project::{ClassRoots, Project};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::bytecode::named_classes;
-use crate::syntax::{Kind, Node, Unit, outer_of, package_of};
+use crate::syntax::{Kind, Node, Unit, outer_of, package_of, simple_name};
 
 /// Class files may be stale, and form a cycle.
 const MAX_RELATIVES: usize = 64;
@@ -72,6 +73,19 @@ impl TestClasses {
             self.relatives(class).into_iter().filter_map(|each| Some(self.source(each)?.1.to_owned())).collect()
         });
         files.collect::<BTreeSet<_>>().into_iter().collect()
+    }
+
+    /// The recorded test for new ones to follow: one in Java, and if it can be, named for the first of these classes.
+    pub fn model(&self, analysis: &Analysis<'_>, is_here: &dyn Fn(usize) -> bool, subjects: &[&str]) -> Option<ScopeRef> {
+        let recordings = analysis.traces.recordings.iter().enumerate().filter(|it| is_here(it.0));
+        let scopes = recordings.flat_map(|(recording, it)| (0..it.run.scopes.len()).map(move |position| ScopeRef { recording, position }));
+        let mut tests = Vec::from_iter(scopes.filter(|it| analysis.traces.scope(*it).kind == ScopeKind::Test));
+        tests.dedup_by_key(|it| &analysis.traces.scope(*it).class);
+        tests.into_iter().min_by_key(|test| {
+            let class = &analysis.traces.scope(*test).class;
+            let subject = subjects.iter().position(|it| simple_name(class).contains(simple_name(it)));
+            (self.source(class).is_none(), class.contains('$'), subject.unwrap_or(usize::MAX), class.len())
+        })
     }
 
     pub fn suites(&self) -> impl Iterator<Item = (Suite<'_>, &[String])> {

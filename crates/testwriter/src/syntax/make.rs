@@ -93,12 +93,16 @@ pub fn using(member: &Symbol, receiver: Option<Node>, arguments: Vec<Node>, is_g
     match member.kind {
         SymbolKind::Constructor => {
             let ty = if is_generic { generic(owner, Vec::new()) } else { owner };
-            let parts = [parts!["new ", ty.in_role(Role::Type)], listed(arguments)].concat();
-            Node { symbol: Some(own), ..node(Kind::New, &member.owner, parts) }
+            Node { symbol: Some(own), ..creation(ty, arguments) }
         }
         SymbolKind::Method => call(select(receiver.unwrap_or(owner), &own), arguments),
         _ => select(receiver.unwrap_or(owner), &own),
     }
+}
+
+pub fn creation(ty: Node, arguments: Vec<Node>) -> Node {
+    let class = ty.ty.clone();
+    node(Kind::New, &class, [parts!["new ", ty.in_role(Role::Type)], listed(arguments)].concat())
 }
 
 pub fn call(callee: Node, arguments: Vec<Node>) -> Node {

@@ -6,8 +6,8 @@ use firsthand_worker::{Starter, Value};
 
 use super::Style;
 use crate::parts;
-use crate::read::Scope;
-use crate::syntax::{Kind, Node, Role, STRING, SymbolKind, is_primitive, make, simple_name};
+use crate::read::{Scope, Types};
+use crate::syntax::{Kind, Node, Role, STRING, SymbolKind, is_primitive, make, simple_name, text_of};
 
 #[derive(Debug, Clone)]
 pub struct Assertions {
@@ -55,6 +55,10 @@ impl Assertions {
         Self { plain: plain.to_owned(), qualified, fluent, has_assert_throws }
     }
 
+    fn is_hamcrest(&self) -> bool {
+        self.fluent.as_deref().is_some_and(|owner| owner.starts_with("org.hamcrest.") || owner.starts_with("org.junit."))
+    }
+
     fn call(&self, name: &str, arguments: Vec<Node>) -> Node {
         make::statement(make::call(make::static_method(&self.plain, name, self.qualified), arguments))
     }
@@ -96,49 +100,91 @@ impl Style {
 
     /// That an expression has the value that it was seen to have. `None` if that value cannot be written down.
     pub fn equality(&self, seen: &Value, subject: Node) -> Option<Node> {
-        let assertions = &self.assertions;
         let (expected, actual) = match literal(seen, &subject.ty) {
             Some(expected) => (expected, subject),
             None => {
-                let is_address = |text: &&str| {
-                    text.split('@').skip(1).any(|rest| rest.chars().take_while(char::is_ascii_hexdigit).count() > 4)
-                };
-                let text = seen
-                    .text
-                    .as_deref()
-                    .filter(|text| !is_address(text) && text.len() <= MAX_TEXT && !subject.ty.ends_with("[]"))?;
+                let text = seen.text.as_deref().filter(|text| is_readable(text) && !subject.ty.ends_with("[]"))?;
                 (make::string(text), make::call_on(subject, "toString", STRING, Vec::new()))
             }
         };
+        Some(self.equal(expected, actual))
+    }
+
+    /// That two expressions are equal. A long fraction may differ in its last digits, as it does between processors.
+    pub fn equal(&self, expected: Node, actual: Node) -> Node {
+        let (assertions, text) = (&self.assertions, text_of(&expected));
         if let Some(owner) = &assertions.fluent {
-            let that = |arguments| make::call(make::static_method(owner, "assertThat", false), arguments);
-            let is_hamcrest = owner.starts_with("org.hamcrest.") || owner.starts_with("org.junit.");
-            return Some(make::statement(match is_hamcrest {
-                true => that(vec![
-                    actual,
-                    make::call(make::static_method("org.hamcrest.CoreMatchers", "equalTo", false), vec![expected]),
-                ]),
-                false => make::call_on(that(vec![actual]), "isEqualTo", "", vec![expected]),
-            }));
+            return make::statement(match assertions.is_hamcrest() {
+                true => that(owner, vec![actual, matcher("equalTo", vec![expected])]),
+                false => make::call_on(that(owner, vec![actual]), "isEqualTo", "", vec![expected]),
+            });
         }
-        Some(match (&*actual.ty, seen.text.as_deref()) {
+        match (&*actual.ty, &*text) {
             _ if expected.kind == Kind::Null => assertions.call("assertNull", vec![actual]),
-            ("boolean", Some(truth)) => {
-                assertions.call(if truth == "true" { "assertTrue" } else { "assertFalse" }, vec![actual])
-            }
+            ("boolean", "true") => assertions.call("assertTrue", vec![actual]),
+            ("boolean", "false") => assertions.call("assertFalse", vec![actual]),
             (ty, _) => {
-                let delta = matches!(ty, "double" | "float")
-                    .then(|| make::literal(ty, if ty == "float" { "0.0f" } else { "0.0" }));
+                let delta = matches!(ty, "double" | "float").then(|| make::literal(ty, &tolerance(ty, &text)));
                 let pair =
                     if assertions.plain == "org.testng.Assert" { [actual, expected] } else { [expected, actual] };
                 assertions.call("assertEquals", pair.into_iter().chain(delta).collect())
             }
-        })
+        }
+    }
+
+    pub fn not_null(&self, actual: Node) -> Node {
+        match &self.assertions.fluent {
+            Some(owner) if self.assertions.is_hamcrest() => {
+                make::statement(that(owner, vec![actual, matcher("notNullValue", Vec::new())]))
+            }
+            Some(owner) => make::statement(make::call_on(that(owner, vec![actual]), "isNotNull", "", Vec::new())),
+            None => self.assertions.call("assertNotNull", vec![actual]),
+        }
+    }
+
+    pub fn not_same(&self, one: Node, other: Node) -> Node {
+        self.assertions.call("assertNotSame", vec![one, other])
+    }
+
+    /// Uses `assertThrows` wherever the framework has it, whether or not the model does.
+    pub fn prefer_assert_throws(&mut self, types: &Types<'_>) {
+        self.assertions.has_assert_throws |= types.has_method(&self.assertions.plain, "assertThrows", 2);
     }
 }
 
+fn that(owner: &str, arguments: Vec<Node>) -> Node {
+    make::call(make::static_method(owner, "assertThat", false), arguments)
+}
+
+fn matcher(name: &str, arguments: Vec<Node>) -> Node {
+    make::call(make::static_method("org.hamcrest.CoreMatchers", name, false), arguments)
+}
+
+/// About a billionth of a value with many digits, and nothing for any other.
+fn tolerance(ty: &str, literal: &str) -> String {
+    match literal.parse::<f64>() {
+        _ if ty == "float" => "0.0f".to_owned(),
+        Ok(value) if literal.len() > 12 => format!("1e{}", value.abs().max(1.0).log10() as i32 - 9),
+        _ => "0.0".to_owned(),
+    }
+}
+
+/// The box, the digits, and whether they are negative.
+const EXTREMES: [(&str, &str, bool); 4] = [
+    ("Integer", "2147483647", false),
+    ("Integer", "2147483648", true),
+    ("Long", "9223372036854775807", false),
+    ("Long", "9223372036854775808", true),
+];
+
 /// Nobody checks a longer text by reading it.
 const MAX_TEXT: usize = 160;
+
+/// Whether a text is short, and has neither an object's address nor a character that was lost on its way here.
+pub fn is_readable(text: &str) -> bool {
+    let has_address = text.split('@').skip(1).any(|rest| rest.chars().take_while(char::is_ascii_hexdigit).count() > 4);
+    text.len() <= MAX_TEXT && !has_address && !text.contains(char::REPLACEMENT_CHARACTER)
+}
 
 /// Of `null`, a text or a primitive value, as the `declared` type wants it.
 pub fn literal(seen: &Value, declared: &str) -> Option<Node> {
@@ -151,6 +197,9 @@ pub fn literal(seen: &Value, declared: &str) -> Option<Node> {
         "Double" | "Float" if text.ends_with("NaN") => format!("{name}.NaN"),
         "Double" | "Float" if text.ends_with("Infinity") => {
             format!("{name}.{}_INFINITY", if text.starts_with('-') { "NEGATIVE" } else { "POSITIVE" })
+        }
+        "Integer" | "Long" if EXTREMES.contains(&(name, text.trim_start_matches('-'), text.starts_with('-'))) => {
+            format!("{name}.{}_VALUE", if text.starts_with('-') { "MIN" } else { "MAX" })
         }
         "Integer" | "Boolean" | "Double" => text.to_owned(),
         "Long" => format!("{text}L"),

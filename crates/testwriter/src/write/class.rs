@@ -16,6 +16,12 @@ pub fn class_names(class: &str, first: &str, later: &'static str) -> impl Iterat
     middles.map(move |middle| format!("{stem}{middle}Test"))
 }
 
+/// The name, or the first with a number after it that is free.
+pub fn numbered(name: &str, mut is_free: impl FnMut(&str) -> bool) -> String {
+    let mut names = (1..).map(|number| if number == 1 { name.to_owned() } else { format!("{name}{number}") });
+    names.find(|name| is_free(name)).unwrap_or_default()
+}
+
 /// What makes a plain method a test.
 pub fn test_annotation(starter: Starter) -> Option<&'static str> {
     match starter {

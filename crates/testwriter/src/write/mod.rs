@@ -2,10 +2,12 @@
 
 mod assertions;
 mod class;
+mod manner;
 mod style;
 mod wrap;
 
-pub use assertions::literal;
-pub use class::{class_names, source_file, test_annotation};
+pub use assertions::{is_readable, literal};
+pub use manner::Manner;
+pub use class::{class_names, numbered, source_file, test_annotation};
 pub use style::Style;
 pub use wrap::wrapped;

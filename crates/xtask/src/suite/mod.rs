@@ -156,6 +156,12 @@ pub fn outcomes(folder: &Path) -> Vec<String> {
     lines
 }
 
+/// The tests that fail in the later run only.
+pub fn new_failures(before: &Path, after: &Path) -> Vec<String> {
+    let earlier = outcomes(before);
+    outcomes(after).into_iter().filter(|it| it.ends_with("\tFAILED") && earlier.binary_search(it).is_err()).collect()
+}
+
 /// Firsthand's data folder within a run's folder.
 pub fn data(folder: &Path) -> PathBuf {
     folder.join("data")

@@ -16,6 +16,7 @@ public final class Fuel {
   private static long given = Long.MAX_VALUE;
   private static long filledAt;
   private static int reserves;
+private static boolean isExact;
   private static volatile boolean ranOut;
 
   private Fuel() {}
@@ -27,7 +28,7 @@ public final class Fuel {
   }
 
   private static void stop() {
-    if (!ranOut && System.nanoTime() - filledAt < LEAST_NANOS) {
+    if (!ranOut && (isExact ? isInitialising() : System.nanoTime() - filledAt < LEAST_NANOS)) {
       given += RESERVE - left;
       left = RESERVE;
       return;
@@ -41,7 +42,13 @@ public final class Fuel {
     throw STOP;
   }
 
-  static void fill(long steps) {
+  /** Stops after these steps however quick they are, unless that would spoil a class for good. */
+public static void fillExactly(long steps) { fill(steps); isExact = true; reserves = 0; }
+
+/** Whether this thread is inside a static initialiser. */
+public static boolean isInitialising() { for (StackTraceElement frame : new Throwable().getStackTrace()) { if (frame.getMethodName().equals("<clinit>")) { return true; } } return false; }
+
+static void fill(long steps) { isExact = false;
     given = steps;
     left = steps;
     filledAt = System.nanoTime();
@@ -59,7 +66,7 @@ public final class Fuel {
     return given - left;
   }
 
-  static boolean ranOut() {
+  public static boolean ranOut() {
     return ranOut;
   }
 

@@ -19,7 +19,7 @@ import java.util.stream.IntStream;
  * Runs tests with no mutant on, and notes in which of them each mutant would change a value. Work
  * that a second pass does not repeat went into static state.
  */
-final class Survey extends Watched implements Rerun.Listener {
+final class Survey extends Watched implements Rerun.Listener, Switch.Listener {
   private final World world;
   private final List<Selector> tests;
   private final int passes;
@@ -49,7 +49,8 @@ final class Survey extends Watched implements Rerun.Listener {
     allow(millis);
   }
 
-  void note(int mutant, boolean differs, boolean way) {
+  @Override
+ public void note(int mutant, boolean differs, boolean way) {
     if (!reached[mutant]) {
       reached[mutant] = true;
       if (world.isCalledByLibrary()) {

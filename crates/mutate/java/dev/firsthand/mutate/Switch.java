@@ -5,7 +5,10 @@ package dev.firsthand.mutate;
  * Mutants are numbered from 1; 0 stands for none. {@code schema.rs} knows the other numbers.
  */
 public final class Switch {
-  static final int MUTANTS = Integer.getInteger("firsthand.mutants") + 1;
+  /** Hears where each mutant is reached, and whether it would change a value there. */
+public interface Listener { void note(int mutant, boolean differs, boolean way); }
+
+public static final int MUTANTS = Integer.getInteger("firsthand.mutants") + 1;
 
   /** The mutant that is on, or during a survey all. */
   private static final boolean[] WATCHED = new boolean[MUTANTS];
@@ -25,26 +28,26 @@ public final class Switch {
   private static final int OR = 12;
 
   private static int active;
-  private static Survey survey;
+  private static Listener survey;
 
   /** Whether the mutant has changed a value since this was last cleared. */
   static boolean hasInfected;
 
   private Switch() {}
 
-  static void turnOn(int mutant) {
+  public static void turnOn(int mutant) {
     WATCHED[active] = false;
     active = mutant;
     WATCHED[mutant] = mutant != 0;
   }
 
-  static void report(Survey to) {
+  public static void report(Listener to) {
     survey = to;
     java.util.Arrays.fill(WATCHED, 1, MUTANTS, to != null);
   }
 
   private static boolean strikes(int mutant, boolean differs, boolean way) {
-    Survey listening = survey;
+    Listener listening = survey;
     if (listening != null) {
       listening.note(mutant, differs, way);
       return false;

@@ -3,29 +3,36 @@ package dev.firsthand.sequences;
 import java.lang.reflect.Array;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Executable;
+import java.lang.reflect.Field;
 import java.lang.reflect.Method;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 
 /** One step of a sequence, read from the words that {@code src/wire.rs} writes. */
-final class Call {
+public final class Call {
   /** Makes its value anew each time, from the results of the steps so far. */
   private interface Value {
     Object make(List<Object> results) throws ReflectiveOperationException;
   }
 
-  private final String owner;
-  final String name;
-  private final String descriptor;
+  /** Does what a member does, with the receiver and then the arguments. */
+private interface Action { Object apply(Object[] operands) throws ReflectiveOperationException; }
+
+private static final Map<String, Action> ACTIONS = new HashMap<>();
+
+public final String owner; public final String name;
+  public final String descriptor;
 
   /** The receiver, and then the arguments. */
   private final List<Value> operands;
 
-  private Executable member;
+  private Action action;
 
-  static List<Call> readAll(Iterator<String> words) {
+  public static List<Call> readAll(Iterator<String> words) {
     List<Call> calls = new ArrayList<>();
     for (int count = Integer.parseInt(words.next()); count > 0; count--) {
       calls.add(new Call(words));
@@ -40,15 +47,15 @@ final class Call {
     operands = values(words);
   }
 
-  boolean isVoid() {
-    return descriptor.endsWith("V") && !name.equals("<init>");
-  }
+  public int arity() { return operands.size() - 1; }
+
+public boolean isField() { return !descriptor.startsWith("("); }
+
+public boolean isVoid() { return isField() ? operands.size() > 1 : descriptor.endsWith("V") && !name.startsWith("<"); }
 
   /** The receiver, and then the arguments. */
-  Object[] operands(List<Object> results) throws ReflectiveOperationException {
-    if (member == null) {
-      member = Members.find(owner, name, descriptor);
-    }
+  public Object[] operands(List<Object> results) throws ReflectiveOperationException {
+if (action == null) { String key = owner + '.' + name + descriptor; action = ACTIONS.get(key); if (action == null) { action = action(); ACTIONS.put(key, action); } }
     Object[] made = new Object[operands.size()];
     for (int at = 0; at < made.length; at++) {
       made[at] = operands.get(at).make(results);
@@ -56,12 +63,23 @@ final class Call {
     return made;
   }
 
-  Object invoke(Object[] made) throws ReflectiveOperationException {
-    Object[] arguments = Arrays.copyOfRange(made, 1, made.length);
-    return member instanceof Method
-        ? ((Method) member).invoke(made[0], arguments)
-        : ((Constructor<?>) member).newInstance(arguments);
+  public Object invoke(Object[] made) throws ReflectiveOperationException { return action.apply(made); }
+
+private Action action() throws ReflectiveOperationException {
+  if (name.equals("<value>")) { return made -> made[1]; }
+  if (name.equals("<stub>")) {
+    Constructor<?> stub = Stubs.constructor(owner, descriptor);
+    return made -> Stubs.make(stub, arguments(made));
   }
+  if (isField()) {
+    Field field = Members.field(owner, name);
+    return made -> { if (made.length > 1) { field.set(made[0], made[1]); } return field.get(made[0]); };
+  }
+  Executable member = Members.find(owner, name, descriptor);
+  return member instanceof Method ? made -> ((Method) member).invoke(made[0], arguments(made)) : made -> ((Constructor<?>) member).newInstance(arguments(made));
+}
+
+private static Object[] arguments(Object[] operands) { return Arrays.copyOfRange(operands, 1, operands.length); }
 
   private static List<Value> values(Iterator<String> words) {
     List<Value> values = new ArrayList<>();
@@ -90,7 +108,8 @@ final class Call {
       case "Result":
         int step = Integer.parseInt(words.next());
         return results -> results.get(step);
-      case "Built":
+      case "Argument": Object echo = new Stubs.Echo(Integer.parseInt(words.next())); return results -> echo;
+case "Built":
         return built(readAll(words));
       default:
         return results -> {

@@ -10,11 +10,11 @@ import java.util.List;
 import java.util.StringJoiner;
 
 /** Describes values, states and outcomes, in the form that {@code src/state.rs} reads. */
-final class Digests {
+public final class Digests {
   private static final int MAX_TEXT = 200;
   private static final int MAX_LISTED = 12;
 
-  static final String VOID = "Void";
+  public static final String VOID = "Void";
 
   private Digests() {}
 
@@ -29,19 +29,22 @@ final class Digests {
   }
 
   /** Without an {@code owner}, what the value refers to is not read. */
-  static Object returned(Object value, Object owner) {
+  public static Object returned(Object value, Object owner) {
     return tagged("Returned", digest(value, owner == null ? null : Graph.below(owner, value)));
   }
 
-  static Object threw(Throwable thrown) {
+  public static Object threw(Throwable thrown) {
     return tagged("Threw", thrown.getClass().getName());
   }
 
-  static Object tagged(String variant, Object content) {
+  public static Object tagged(String variant, Object content) {
     return Collections.singletonMap(variant, content);
   }
 
-  private static Object digest(Object value, Graph graph) {
+  /** The text of a value without parts, else null. */
+public static String text(Object value) { return Layout.of(value.getClass()).kind == Layout.Kind.VALUE ? Layout.text(value) : null; }
+
+private static Object digest(Object value, Graph graph) {
     Layout layout = value == null ? null : Layout.of(value.getClass());
     String text = null;
     Integer size = null;

@@ -9,7 +9,6 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.locks.LockSupport;
 
 /** Runs sequences of calls, as {@code src/executor.rs} asks. */
 public final class Executor {
@@ -17,7 +16,7 @@ public final class Executor {
   private static final int FAN_LIMITS = 5;
 
   private final Session session = new Session();
-  private final Thread main = Thread.currentThread();
+  
   private final long limit = Long.parseLong(session.next().get(0)) * 1_000_000;
 
   /** Each is tried after the sequence. They are sent only when they change. */
@@ -29,8 +28,7 @@ public final class Executor {
   private Object snapshot;
   private List<Object> effects;
 
-  /** When the running call's time is up, by {@link System#nanoTime}; null between calls. */
-  private Long deadline;
+  private final Deadline deadline = new Deadline(limit, this::abandon);
 
   private boolean isLate;
 
@@ -39,8 +37,7 @@ public final class Executor {
   /** Is sent the milliseconds that a call may take, and then requests. */
   public static void main(String[] arguments) {
     Executor executor = new Executor();
-    Session.daemon("firsthand timer", executor::watchTime);
-    Runtime.getRuntime().addShutdownHook(new Thread(() -> executor.abandon("Exited")));
+    
     while (true) {
       Iterator<String> words = executor.session.next().iterator();
       if (words.next().equals("describe")) {
@@ -122,7 +119,7 @@ public final class Executor {
   private Object attempt(Call call, List<Object> results, boolean readsResult) {
     Object result = Failed.CALL;
     Object outcome = "NotMade";
-    setDeadline(System.nanoTime() + limit);
+    deadline.start();
     Branches.clear();
     try {
       Object[] operands = call.operands(results);
@@ -137,7 +134,7 @@ public final class Executor {
     } catch (ReflectiveOperationException | RuntimeException | LinkageError | OutOfMemoryError e) {
       result = Failed.CALL;
     }
-    setDeadline(null);
+    isLate = deadline.stop();
     results.add(isLate ? Failed.CALL : result);
     return isLate ? "Hung" : outcome;
   }
@@ -156,34 +153,9 @@ public final class Executor {
     return Arrays.asList(outcome, state == null ? null : state.id, Branches.taken());
   }
 
-  private synchronized void setDeadline(Long time) {
-    deadline = time;
-    isLate &= time == null;
-    Thread.interrupted();
-  }
-
-  /** A call that only waits gives up when it is interrupted. Any other costs the JVM. */
-  private void watchTime() {
-    while (true) {
-      LockSupport.parkNanos(50_000_000);
-      synchronized (this) {
-        long over = deadline == null ? 0 : System.nanoTime() - deadline;
-        if (over > limit) {
-          abandon("Hung");
-        } else if (over > 0 && !isLate) {
-          isLate = true;
-          main.interrupt();
-        }
-      }
-    }
-  }
-
-  private synchronized void abandon(String outcome) {
-    if (deadline != null) {
-      boolean isInSequence = steps.size() < length;
-      (isInSequence ? steps : effects).add(Arrays.asList(outcome, null, Collections.emptyList()));
-      session.answer(Arrays.asList(steps, snapshot, effects, true));
-    }
-    Runtime.getRuntime().halt(1);
+  private void abandon(String outcome) {
+    boolean isInSequence = steps.size() < length;
+    (isInSequence ? steps : effects).add(Arrays.asList(outcome, null, Collections.emptyList()));
+    session.answer(Arrays.asList(steps, snapshot, effects, true));
   }
 }

@@ -5,6 +5,7 @@ import java.lang.invoke.MethodType;
 import java.lang.reflect.Array;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Executable;
+import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
@@ -16,7 +17,7 @@ import java.util.Map;
 import java.util.Set;
 
 /** Finds classes and their members by name, and lists what a class offers. */
-final class Members {
+public final class Members {
   private static final Class<?>[] PRIMITIVES = {
     boolean.class,
     byte.class,
@@ -28,12 +29,21 @@ final class Members {
     double.class,
     void.class
   };
-  private static final Map<String, Executable> FOUND = new HashMap<>();
+  private static final Map<String, Class<?>> TYPES = new HashMap<>();
 
-  private Members() {}
+  private static final ClassValue<List<Executable>> OFFERED = new ClassValue<List<Executable>>() {
+@Override
+protected List<Executable> computeValue(Class<?> type) { return offeredBy(type); } };
+
+private Members() {}
 
   /** By a name such as {@code a.B$C} or {@code int[]}. The class is not initialised. */
-  static Class<?> type(String name) throws ClassNotFoundException {
+  public static Class<?> type(String name) throws ClassNotFoundException {
+ if (!TYPES.containsKey(name)) { TYPES.put(name, load(name)); }
+ return TYPES.get(name);
+}
+
+private static Class<?> load(String name) throws ClassNotFoundException {
     if (name.endsWith("[]")) {
       return Array.newInstance(type(name.substring(0, name.length() - 2)), 0).getClass();
     }
@@ -47,18 +57,10 @@ final class Members {
 
   static Executable find(String owner, String name, String descriptor)
       throws ReflectiveOperationException {
-    String key = owner + "." + name + descriptor;
-    if (!FOUND.containsKey(key)) {
-      for (Executable member : offeredBy(type(owner))) {
-        if (nameOf(member).equals(name) && descriptorOf(member).equals(descriptor)) {
-          FOUND.put(key, Access.open(member));
-          return member;
-        }
-      }
-      throw new NoSuchMethodException(key);
-    }
-    return FOUND.get(key);
-  }
+    for (Executable member : OFFERED.get(type(owner))) { if (nameOf(member).equals(name) && descriptorOf(member).equals(descriptor)) { return Access.open(member); } }
+throw new NoSuchMethodException(owner + "." + name + descriptor); }
+
+static Field field(String owner, String name) throws ReflectiveOperationException { return Access.open(type(owner).getDeclaredField(name)); }
 
   /** In the form that {@code src/executor.rs} reads. */
   static Object describe(Class<?> type) {
@@ -83,7 +85,7 @@ final class Members {
   }
 
   /** Its constructors, and the methods that it declares or inherits without overriding them. */
-  private static List<Executable> offeredBy(Class<?> type) {
+  public static List<Executable> offeredBy(Class<?> type) {
     List<Executable> members = new ArrayList<>(Arrays.asList(type.getDeclaredConstructors()));
     members.removeIf(Executable::isSynthetic);
     Set<String> hidden = new HashSet<>();
@@ -126,11 +128,11 @@ final class Members {
     return method.getName() + Arrays.toString(method.getParameterTypes());
   }
 
-  private static String nameOf(Executable member) {
+  public static String nameOf(Executable member) {
     return member instanceof Constructor ? "<init>" : member.getName();
   }
 
-  private static String descriptorOf(Executable member) {
+  public static String descriptorOf(Executable member) {
     Class<?> result = member instanceof Method ? ((Method) member).getReturnType() : void.class;
     return MethodType.methodType(result, member.getParameterTypes()).toMethodDescriptorString();
   }

@@ -1,0 +1,173 @@
+//! `firsthand generate`.
+
+mod json;
+mod summary;
+
+use std::num::NonZero;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::value_parser;
+use firsthand_generate::{Budget, Generated, Generator, Request, Target, Wishes};
+use firsthand_report::{Notice, Severity, count};
+use firsthand_testwriter::TestFile;
+
+use crate::console::Console;
+use crate::failure::{Failure, Result};
+use crate::inputs::{self, Inputs};
+use crate::mutate::history;
+use crate::new_tests::{self, OutFolder};
+use crate::study::{self, Study};
+use crate::{duration, output, prepare, progress};
+
+pub const MAX_TESTS: usize = 25;
+
+#[derive(Debug, clap::Args)]
+pub struct Options {
+    #[command(flatten)]
+    inputs: inputs::Options,
+    /// Aim at these whole classes, by binary name with * and ? (repeatable) [default: the report's findings]
+    #[arg(long, value_name = "GLOB")]
+    class: Vec<String>,
+    /// The longest search for each class; it ends sooner once nothing new turns up
+    #[arg(long, value_name = "TIME", default_value = "30s", value_parser = duration::parse)]
+    budget: Duration,
+    /// Instead, the most sequences to try for each class, so that a seed always gives the same tests
+    #[arg(long, value_name = "N", conflicts_with = "budget", value_parser = value_parser!(u64).range(1..))]
+    steps: Option<u64>,
+    /// Another one gives other tests
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// A class whose static methods each take an object and say whether it is sound (repeatable)
+    #[arg(long, value_name = "CLASS")]
+    invariants: Vec<String>,
+    /// Search at random, without feedback or seeds, as a baseline
+    #[arg(long)]
+    random: bool,
+    /// While a class has more tests, short ones of different methods are joined
+    #[arg(long, value_name = "N", default_value_t = MAX_TESTS)]
+    max_tests: usize,
+    /// Where the new classes go, in package folders [default: generated-tests in the first --data]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Also put the passing tests into the test sources; no file is overwritten
+    #[arg(long)]
+    apply: bool,
+    /// Also write the tests and defects as JSON; with `-`, print that instead of the summary
+    #[arg(long, value_name = "FILE")]
+    json: Option<PathBuf>,
+    /// How many classes to search at once [default: one for each core]
+    #[arg(long, value_name = "N")]
+    threads: Option<NonZero<usize>>,
+    /// The time that one test may take
+    #[arg(long, value_name = "SECONDS", default_value_t = 20, value_parser = value_parser!(u64).range(1..=86_400))]
+    timeout: u64,
+    /// The agent library [default: the one beside this program]
+    #[arg(long, value_name = "PATH")]
+    agent: Option<PathBuf>,
+    #[command(flatten)]
+    study: study::Options,
+    #[command(flatten)]
+    history: history::Options,
+    /// How many entries of each list to print
+    #[arg(long, value_name = "N", default_value_t = 10)]
+    top: usize,
+    #[command(flatten)]
+    console: Console,
+}
+
+/// Where the files of a run went, each by its class.
+#[derive(Debug)]
+struct Filed {
+    folder: PathBuf,
+    written: Vec<(String, PathBuf)>,
+    applied: Vec<(TestFile, PathBuf)>,
+}
+
+pub fn run(options: Options) -> Result<()> {
+    output::check_distinct(options.json.iter(), &options.inputs.jacoco)?;
+    let inputs = study::load_described(&options.inputs)?;
+    if inputs.recordings.is_empty() && options.class.is_empty() {
+        let message = "no test is recorded, so there are no findings to aim at; run the tests, or name classes with --class";
+        return Err(Failure::Input(message.to_owned()));
+    }
+    let mut study = Study::new(&inputs, &options.study, false, None, options.console)?;
+    options.history.apply(&options.inputs, &inputs, &mut study, false)?;
+    let mut targets = match &options.class[..] {
+        [] => Target::gaps(&study.analysis, study.mutants.as_ref()),
+        globs => Target::classes(&study.analysis, &study.classes_named(globs)?),
+    };
+    let homeless = targets.extract_if(.., |it| home_of(it, &inputs).is_none()).count();
+    if homeless > 0 {
+        let message = format!("{} lie in modules without a test class path, and are left out", count(homeless, "class"));
+        study.notices.push(Notice::new(Severity::Warning, "no_test_class_path", message));
+    }
+    options.console.warn(&study.notices);
+    let out = OutFolder::open(options.out.clone().unwrap_or_else(|| options.inputs.data[0].join("generated-tests")), &inputs)?;
+
+    let mut all = for_all_projects(&options, &inputs, &study, &targets, &out)?;
+    let mut files = Vec::from_iter(all.iter_mut().filter_map(|it| it.file.clone()));
+    let passing = files.len();
+    files.extend(all.iter().flat_map(|it| it.failing_files.iter().cloned()));
+    let written = files.iter().map(|it| it.class.clone()).zip(out.fill(&files, &inputs)?).collect();
+    let applied = new_tests::apply(&files[..if options.apply { passing } else { 0 }], true, &inputs)?;
+    let applied = files.into_iter().zip(applied.into_iter().flatten()).collect();
+    let filed = Filed { folder: out.path().to_owned(), written, applied };
+    if let Some(file) = &options.json {
+        output::write(file, |out| json::write(&study, &inputs, &all, &filed, out))?;
+    }
+    if !options.json.as_deref().is_some_and(output::is_stdout) {
+        options.console.print(|out| summary::write(&study, &all, &filed, &options, out))?;
+    }
+    Ok(())
+}
+
+fn home_of(target: &Target, inputs: &Inputs) -> Option<usize> {
+    inputs.classes.iter().filter(|it| it.name == target.class).find_map(|class| inputs.home_of(class))
+}
+
+fn for_all_projects(options: &Options, inputs: &Inputs, study: &Study<'_>, targets: &[Target], out: &OutFolder) -> Result<Vec<Generated>> {
+    let scratch = tempfile::tempdir().map_err(Failure::io("create a folder in", &std::env::temp_dir()))?;
+    let (agent, project_of) = (prepare::agent_library(options.agent.as_deref(), scratch.path())?, inputs.project_of()?);
+    let wishes = Wishes {
+        budget: options.steps.map_or(Budget::Time(options.budget), Budget::Steps),
+        seed: options.seed,
+        is_guided: !options.random,
+        max_tests: options.max_tests,
+        
+        timeout: Duration::from_secs(options.timeout),
+        threads: progress::threads(options.threads),
+    };
+    let mut all = Vec::new();
+    for (number, project) in inputs.projects.iter().enumerate() {
+        let own = Vec::from_iter(targets.iter().filter(|it| home_of(it, inputs) == Some(number)).cloned());
+        if own.is_empty() {
+            continue;
+        }
+        let request = Request {
+            analysis: &study.analysis,
+            classes: &inputs.classes,
+            mutants: study.mutants.as_ref(),
+            project,
+            recorded_here: &|recording| project_of[recording] == Some(number),
+            agent: &agent,
+            stages: &progress::stage,
+        };
+        let is_taken = |class: &str| out.is_taken(class) || new_tests::has_source(class, inputs);
+        let generator = Generator::new(&request, &options.invariants).map_err(Failure::from_error)?;
+        let generated = generator.compiler().and_then(|compiler| generator.generate(&compiler, &own, &wishes, &is_taken));
+        all.extend(generated.map_err(Failure::from_error)?);
+    }
+    Ok(all)
+}
+
+impl Filed {
+    fn path_of(&self, class: &str) -> Option<&PathBuf> {
+        self.written.iter().find(|it| it.0 == class).map(|it| &it.1)
+    }
+}
+
+/// The position of a class's source file in the analysis.
+fn file_of(study: &Study<'_>, class: &str) -> Option<usize> {
+    study.analysis.classes.iter().find(|it| it.name == class && it.is_reported()).map(|it| it.file)
+}

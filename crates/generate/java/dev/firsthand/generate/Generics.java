@@ -1,0 +1,105 @@
+package dev.firsthand.generate;
+
+import static dev.firsthand.sequences.Digests.tagged;
+
+import dev.firsthand.sequences.Members;
+import java.lang.invoke.MethodType;
+import java.lang.reflect.Executable;
+import java.lang.reflect.Field;
+import java.lang.reflect.GenericArrayType;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.Type;
+import java.lang.reflect.TypeVariable;
+import java.lang.reflect.WildcardType;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+
+/** Describes a class with its generic types, as {@code src/catalog/class.rs} reads it. */
+final class Generics {
+  private Generics() {}
+
+  static Object describe(Class<?> type) {
+    List<Object> supertypes = types(type.getGenericInterfaces());
+    if (type != Object.class) {
+      supertypes.add(0, type(type.getSuperclass() == null ? Object.class : type.getGenericSuperclass()));
+    }
+    List<Object> members = new ArrayList<>();
+    for (Executable member : Members.offeredBy(type)) {
+      Type[] parameters = member.getGenericParameterTypes();
+      // Those of an inner class or an enum take more than they declare.
+      if (parameters.length == member.getParameterCount() && !Modifier.isPrivate(member.getModifiers())) {
+        Type result = member instanceof Method ? ((Method) member).getGenericReturnType() : type;
+        members.add(Arrays.asList(
+            Arrays.asList(member.getDeclaringClass().getName(), Members.nameOf(member), Members.descriptorOf(member)),
+            member.getModifiers(), variables(member.getTypeParameters()), types(parameters), type(result),
+            types(member.getExceptionTypes()), member.isAnnotationPresent(Deprecated.class)));
+      }
+    }
+    for (Field field : type.getDeclaredFields()) {
+      if (!field.isSynthetic() && !Modifier.isPrivate(field.getModifiers())) {
+        String descriptor = MethodType.methodType(field.getType()).toMethodDescriptorString().substring(2);
+        List<Object> none = Collections.emptyList();
+        members.add(Arrays.asList(Arrays.asList(type.getName(), field.getName(), descriptor), field.getModifiers(),
+            none, none, type(field.getGenericType()), none, field.isAnnotationPresent(Deprecated.class)));
+      }
+    }
+    boolean isInner = type.isMemberClass() && !Modifier.isStatic(type.getModifiers());
+    return Arrays.asList(type.getModifiers(), visibility(type), isInner, type.isAnnotationPresent(Deprecated.class),
+        variables(type.getTypeParameters()), supertypes, members);
+  }
+
+  private static String visibility(Class<?> type) {
+    String visibility = "Public";
+    for (Class<?> each = type; each != null; each = each.getEnclosingClass()) {
+      if (Modifier.isPrivate(each.getModifiers()) || each.getCanonicalName() == null || each.getName().matches("(sun|jdk\\.internal)\\..*")) {
+        return "Hidden";
+      }
+      visibility = Modifier.isPublic(each.getModifiers()) ? visibility : "Package";
+    }
+    return visibility;
+  }
+
+  private static Object variables(TypeVariable<?>[] variables) {
+    List<Object> all = new ArrayList<>();
+    for (TypeVariable<?> variable : variables) {
+      all.add(Arrays.asList(nameOf(variable), types(variable.getBounds())));
+    }
+    return all;
+  }
+
+  /** A method's may hide one of its class. */
+  private static String nameOf(TypeVariable<?> variable) {
+    return variable.getName() + (variable.getGenericDeclaration() instanceof Class ? "" : "()");
+  }
+
+  private static List<Object> types(Type[] types) {
+    List<Object> all = new ArrayList<>();
+    for (Type type : types) {
+      all.add(type(type));
+    }
+    return all;
+  }
+
+  private static Object type(Type type) {
+    if (type instanceof ParameterizedType) {
+      String name = ((ParameterizedType) type).getRawType().getTypeName();
+      return tagged("Class", Arrays.asList(name, types(((ParameterizedType) type).getActualTypeArguments())));
+    }
+    if (type instanceof GenericArrayType) {
+      return tagged("Array", type(((GenericArrayType) type).getGenericComponentType()));
+    }
+    if (type instanceof TypeVariable) {
+      return tagged("Variable", nameOf((TypeVariable<?>) type));
+    }
+    if (type instanceof WildcardType) {
+      Type[] lower = ((WildcardType) type).getLowerBounds();
+      return lower.length > 0 ? tagged("Super", type(lower[0])) : tagged("Extends", type(((WildcardType) type).getUpperBounds()[0]));
+    }
+    Class<?> plain = (Class<?>) type;
+    return plain.isArray() ? tagged("Array", type(plain.getComponentType())) : tagged("Class", Arrays.asList(plain.getName(), Collections.emptyList()));
+  }
+}

@@ -1,0 +1,158 @@
+//! Searches for defects, and for the few tests that add something. `docs/generate.md` describes the method.
+//!
+//! For each class, `build` makes sequences of calls from what the `catalog` knows of types and what is read from the
+//! `code`. The `search` has guarded JVMs try them, and keeps those that come near a goal or show one of the `defects`.
+//! `finish` turns the best into tests, and `offer` proves them. Nothing here writes outside a scratch folder.
+
+mod aim;
+mod build;
+mod catalog;
+mod code;
+mod defects;
+mod finish;
+mod offer;
+mod outcome;
+mod search;
+mod sequence;
+mod subject;
+mod trials;
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use firsthand_analysis::{Analysis, ClassBytes};
+use firsthand_classfile::ClassFile;
+use firsthand_mutants::Results;
+use firsthand_project::{ClassRoots, Project};
+use firsthand_testwriter::read::{Bytecode, TestClasses, Types};
+use firsthand_testwriter::write::Manner;
+use firsthand_worker::{Compiler, Stages, Workshop};
+use rayon::prelude::*;
+
+pub use crate::aim::Target;
+use crate::build::Index;
+use crate::catalog::Descriptions;
+use crate::code::Seeds;
+use crate::defects::Invariant;
+pub use crate::outcome::{Defect, DefectKind, Generated, Offer};
+
+const CLASSES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/classes.rs"));
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(transparent)]
+    Worker(#[from] firsthand_worker::Error),
+    #[error(transparent)]
+    Project(#[from] firsthand_project::Error),
+    #[error(transparent)]
+    Guard(#[from] firsthand_guard::Error),
+    #[error(transparent)]
+    Sequences(#[from] firsthand_sequences::Error),
+    #[error(transparent)]
+    Proof(#[from] firsthand_testwriter::Error),
+    #[error(transparent)]
+    Mutation(#[from] firsthand_mutate::Error),
+    #[error("cannot rewrite {class}: {cause}; leave it out with --exclude")]
+    Rewrite { class: String, cause: firsthand_classfile::Error },
+    #[error("{0} cannot be an invariant; make it not private, boolean or void, and if it is static, give it one parameter, else none")]
+    BadInvariant(String),
+    #[error("--invariants {0} names no compiled class with a static boolean or void method of one parameter; compile it with the tests")]
+    NoInvariants(String),
+}
+
+/// For each class.
+#[derive(Debug, Clone, Copy)]
+pub enum Budget {
+    Time(Duration),
+    /// Sequences, so that the same seed gives the same tests.
+    Steps(u64),
+}
+
+#[derive(Debug, Clone)]
+pub struct Wishes {
+    pub budget: Budget,
+    pub seed: u64,
+    /// Else the search is plainly random.
+    pub is_guided: bool,
+    /// Checks of different methods share a test while a class has more.
+    pub max_tests: usize,
+    
+    /// For each test.
+    pub timeout: Duration,
+    /// How many classes are searched at once.
+    pub threads: usize,
+}
+
+/// The work for one project.
+pub struct Request<'a> {
+    pub analysis: &'a Analysis<'a>,
+    /// What the analysis was made from.
+    pub classes: &'a [ClassBytes],
+    /// What `mutate` has found.
+    pub mutants: Option<&'a Results>,
+    pub project: &'a Project,
+    /// Whether a recording is one of that project.
+    pub recorded_here: &'a (dyn Fn(usize) -> bool + Sync),
+    pub agent: &'a Path,
+    
+    pub stages: Stages<'a>,
+}
+
+impl std::fmt::Debug for Request<'_> {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.debug_struct("Request").field("project", &self.project.root).finish_non_exhaustive()
+    }
+}
+
+/// What the searches in one project share. All its JVMs are guarded.
+#[derive(Debug)]
+pub struct Generator<'a> {
+    request: &'a Request<'a>,
+    workshop: Workshop,
+    bytecode: Bytecode<'a>,
+    test_classes: TestClasses,
+    /// The application's tamed classes, and ours.
+    ahead: Vec<PathBuf>,
+    index: Index,
+    seeds: Seeds,
+    invariants: Vec<Invariant>,
+    descriptions: Descriptions,
+}
+
+impl<'a> Generator<'a> {
+    /// `invariants` has the names of classes.
+    pub fn new(request: &'a Request<'a>, invariants: &[String]) -> Result<Self> {
+        let _preparing = (request.stages)("Guarding the JVM, and reading the tests", None);
+        let (mut workshop, bytecode) = (Workshop::open(request.project)?, Bytecode::new(request.classes));
+        firsthand_guard::install(&mut workshop)?;
+        let roots = ClassRoots::open(&request.project.test_classes)?;
+        let files = Vec::from_iter(roots.list()?.iter().flat_map(|entry| entry.read()));
+        let tests = Vec::from_iter(files.iter().flat_map(|bytes| ClassFile::parse(bytes)));
+        let invariants = Invariant::find(bytecode.all().map(|it| it.1).chain(&tests), invariants)?;
+        let own = Vec::from_iter(bytecode.all().map(|it| it.1).filter(|it| it.name() != "module-info"));
+        // A class without room for that runs as it is.
+        let tame = || own.par_iter().filter_map(|class| code::tamed(class).ok()).collect::<Vec<_>>();
+        let (tamed, seeds) = rayon::join(tame, || Seeds::of(&tests));
+        let ours = workshop.folder_with(CLASSES.iter().chain(firsthand_mutate::RUNTIME).copied())?;
+        let ahead = vec![workshop.jar_with(tamed)?, ours, firsthand_sequences::runtime(&workshop)?];
+        let (test_classes, index, descriptions) = (TestClasses::read(request.project)?, Index::of(&bytecode), Descriptions::default());
+        Ok(Self { request, workshop, bytecode, test_classes, ahead, index, seeds, invariants, descriptions })
+    }
+
+    /// It is warm, and has seen that there is a framework to write tests for.
+    pub fn compiler(&self) -> Result<Compiler<'_>> {
+        let compiler = self.workshop.compiler()?;
+        Manner::of(None, &compiler, &self.test_classes, &Types::new(&compiler, &self.bytecode))?;
+        Ok(compiler)
+    }
+
+    /// One result for each target. `is_taken` says whether a new test class may not have a binary name.
+    pub fn generate(&self, compiler: &Compiler<'_>, targets: &[Target], wishes: &Wishes, is_taken: &dyn Fn(&str) -> bool) -> Result<Vec<Generated>> {
+        let tick = (self.request.stages)("Searching classes", Some(targets.len()));
+        let drafts = firsthand_worker::each(targets, wishes.threads, |target| self.drafts(target, wishes).inspect(|_| tick()))?;
+        drop(tick);
+        self.offer(compiler, targets, drafts, wishes.timeout, is_taken)
+    }
+}

@@ -1,0 +1,67 @@
+//! What came of a search.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use firsthand_analysis::MethodId;
+use firsthand_mutants::Mutant;
+use firsthand_testwriter::TestFile;
+
+#[derive(Debug)]
+pub struct Generated {
+    /// The binary name of the class that was searched.
+    pub class: String,
+    /// The proven tests.
+    pub file: Option<TestFile>,
+    pub tests: Vec<Offer>,
+    /// The worst first.
+    pub defects: Vec<Defect>,
+    /// The tests that show those.
+    pub failing_files: Vec<TestFile>,
+    /// How many of the report's findings lie in the class, and those that a new test calls directly.
+    pub findings: usize,
+    pub closed: Vec<MethodId>,
+    /// What there was to gain: probes of lines and branches, and mutants that no test is known to kill.
+    pub open_probes: usize,
+    pub live_mutants: usize,
+    pub steps: u64,
+    /// What calls tried to do that no test may, and the names of their methods.
+    pub stopped: BTreeMap<String, BTreeSet<String>>,
+    /// How many tests were given up, by the reason.
+    pub dropped: BTreeMap<&'static str, usize>,
+    /// Why nothing could be tried.
+    pub obstacle: Option<String>,
+}
+
+/// A proven test, and what it adds to the project's tests and to the other new ones.
+#[derive(Debug)]
+pub struct Offer {
+    pub method: String,
+    pub statements: usize,
+    /// Those of which it covers more.
+    pub lines: Vec<u32>,
+    pub probes: usize,
+    /// The class, name and descriptor of each method that it is the first to call directly.
+    pub calls: Vec<[String; 3]>,
+    pub kills: Vec<Mutant>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Defect {
+    pub kind: DefectKind,
+    pub message: String,
+    pub exception: Option<String>,
+    /// Where it shows.
+    pub class: String,
+    pub method: String,
+    pub line: Option<u32>,
+    /// The class and the method of its failing test.
+    pub test: (String, String),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum DefectKind {
+    BrokenInvariant,
+    BrokenContract,
+    LikelyBug,
+    RejectedPrecondition,
+}
