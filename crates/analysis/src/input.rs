@@ -41,6 +41,13 @@ pub struct Recording {
     pub run: Run,
 }
 
+impl Recording {
+    /// Of tests that we have run ourselves, so that no message names it.
+    pub fn unnamed(run: Run) -> Self {
+        Self { name: String::new(), location: String::new(), run }
+    }
+}
+
 #[derive(Debug, Default)]
 pub struct Options {
     /// The classes to report; all if there is no glob.

@@ -62,11 +62,22 @@ impl Sections {
     /// Each entry has one or more lines.
     pub fn add(&mut self, heading: &str, entries: Vec<Vec<String>>) {
         if !entries.is_empty() {
-            let more = entries.len().checked_sub(self.top).filter(|more| *more > 0);
+            let count = entries.len();
             self.lines.extend([String::new(), heading.to_owned()]);
             self.lines.extend(entries.into_iter().take(self.top).flatten().map(|line| format!("  {line}")));
-            self.lines.extend(more.map(|more| format!("  and {more} more; {}", self.rest)));
+            self.add_more(count);
         }
+    }
+
+    /// It is never cut.
+    pub fn add_table(&mut self, heading: &str, table: &firsthand_report::Table) {
+        self.lines.extend([String::new(), heading.to_owned()]);
+        self.lines.extend(table.lines().into_iter().map(|line| format!("  {line}")));
+    }
+
+    /// Says how many of so many entries were left out.
+    pub fn add_more(&mut self, count: usize) {
+        self.lines.extend((count > self.top).then(|| format!("  and {} more; {}", count - self.top, self.rest)));
     }
 
     pub fn end(mut self, last_lines: Vec<String>, out: &mut impl Write) -> io::Result<()> {

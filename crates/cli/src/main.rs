@@ -2,9 +2,10 @@
 
 mod arguments;
 mod baseline;
+mod bench;
 mod check;
+mod compare;
 mod console;
-mod duration;
 mod failure;
 mod generate;
 mod git;
@@ -16,6 +17,7 @@ mod output;
 mod prepare;
 mod progress;
 mod report;
+mod runtool;
 mod sources;
 mod states;
 mod study;
@@ -55,6 +57,12 @@ enum Command {
     States(Box<states::Options>),
     /// Search for crashes and broken contracts, and write a few proven tests for the gaps
     Generate(Box<generate::Options>),
+    /// Run test suites on the same code, and show what each covers and kills that the others do not
+    Compare(Box<compare::Options>),
+    /// Hold a contest of test generators, and rank them
+    Bench(Box<bench::Options>),
+    /// Generate tests as a contest asks for them on standard input
+    Runtool(Box<runtool::Options>),
     /// Print the script that completes commands and options in a shell
     Completions(help::Completions),
     /// Print the JSON Schema of what --json writes
@@ -72,7 +80,10 @@ fn main() -> ExitCode {
         Command::Mutate(options) => mutate::run(*options),
         Command::States(options) => states::run(*options),
         Command::Generate(options) => generate::run(*options),
-        Command::Completions(options) => help::completions(&options, Command::command()),
+        Command::Compare(options) => compare::run(*options),
+Command::Bench(options) => bench::run(*options),
+Command::Runtool(options) => runtool::run(*options),
+Command::Completions(options) => help::completions(&options, Command::command()),
         Command::Schema(options) => help::schema(&options),
     });
     match result.unwrap_or(Err(Failure::Bug)) {

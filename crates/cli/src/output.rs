@@ -4,6 +4,8 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
 
+use firsthand_report::{Block, Table, write_page};
+
 use crate::failure::{Failure, Result};
 
 pub fn is_stdout(file: &Path) -> bool {
@@ -74,4 +76,48 @@ pub fn shown(path: &Path) -> String {
     static HERE: std::sync::LazyLock<PathBuf> =
         std::sync::LazyLock::new(|| std::env::current_dir().unwrap_or_default());
     relative(path, &HERE)
+}
+
+/// The files of a command whose result is numbers.
+#[derive(Debug, clap::Args)]
+pub struct Sheets {
+    /// Write all of it as JSON; with `-`, print that instead of the summary
+    #[arg(long, value_name = "FILE")]
+    json: Option<PathBuf>,
+    /// Write its rows as CSV
+    #[arg(long, value_name = "FILE")]
+    csv: Option<PathBuf>,
+    /// Write one HTML page, with tables and box plots
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+}
+
+impl Sheets {
+    fn all(&self) -> impl Iterator<Item = &PathBuf> {
+        [&self.html, &self.json, &self.csv].into_iter().flatten()
+    }
+
+    /// Before the work, which is long.
+    pub fn check(&self, inputs: &[PathBuf]) -> Result<()> {
+        match self.all().find(|it| it.is_dir()) {
+            Some(folder) => Err(Failure::Input(format!("{} is a folder; name a file in it", folder.display()))),
+            None => check_distinct(self.all(), inputs),
+        }
+    }
+
+    /// Whether standard output is left for the summary.
+    pub fn prints(&self) -> bool {
+        !self.all().any(|it| is_stdout(it))
+    }
+
+    /// The one that a reader is best sent to.
+    pub fn fullest(&self) -> Option<&Path> {
+        self.all().next().map(PathBuf::as_path)
+    }
+
+    pub fn write(&self, json: &serde_json::Value, rows: &Table, (title, page): (&str, &[Block])) -> Result<()> {
+        self.json.iter().try_for_each(|file| write(file, |out| writeln!(out, "{json:#}")))?;
+        self.csv.iter().try_for_each(|file| write(file, |out| rows.write_csv(out)))?;
+        self.html.iter().try_for_each(|file| write(file, |out| write_page(title, page, out)))
+    }
 }

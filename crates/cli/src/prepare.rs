@@ -120,9 +120,28 @@ fn library_name() -> String {
     format!("{DLL_PREFIX}firsthand_agent{DLL_SUFFIX}")
 }
 
-/// The library to record with. `spare` is a folder for a copy, in case it needs one.
-pub fn agent_library(given: Option<&Path>, spare: &Path) -> Result<PathBuf> {
-    without_equals_sign(find_agent(given)?, spare)
+/// For the commands that record tests themselves.
+#[derive(Debug, clap::Args)]
+#[group(id = "agents")]
+pub struct Agent {
+    /// The agent library [default: the one beside this program]
+    #[arg(long, value_name = "PATH")]
+    agent: Option<PathBuf>,
+}
+
+/// The library to record with.
+#[derive(Debug)]
+pub struct Library {
+    pub path: PathBuf,
+    /// It may be a copy in here.
+    _spare: tempfile::TempDir,
+}
+
+impl Agent {
+    pub fn find(&self) -> Result<Library> {
+        let spare = tempfile::tempdir().map_err(Failure::io("create a folder in", &env::temp_dir()))?;
+        Ok(Library { path: without_equals_sign(find_agent(self.agent.as_deref())?, spare.path())?, _spare: spare })
+    }
 }
 
 /// A JVM does not start at all with a library that is missing, so that is refused here.

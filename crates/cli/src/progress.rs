@@ -74,3 +74,8 @@ pub fn stage(label: &'static str, steps: Option<usize>) -> Box<dyn Fn() + Sync> 
 pub fn threads(wanted: Option<std::num::NonZero<usize>>) -> usize {
     wanted.or(thread::available_parallelism().ok()).map_or(1, usize::from)
 }
+
+/// For work within a stage of its own.
+pub fn none(_: &'static str, _: Option<usize>) -> Box<dyn Fn() + Sync> {
+    Box::new(|| ())
+}

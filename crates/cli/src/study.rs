@@ -33,6 +33,19 @@ pub struct Options {
     entry_point: Vec<String>,
 }
 
+impl Options {
+pub fn settings(&self, per_test: bool) -> firsthand_analysis::Options {
+        firsthand_analysis::Options {
+            include: Globs::new(&self.include),
+            exclude: Globs::new(&self.exclude),
+            excuse: Globs::new(&self.excuse),
+            excuse_annotations: self.excuse_annotation.clone(),
+            entry_points: self.entry_point.clone(),
+            per_test,
+        }
+}
+}
+
 #[derive(Debug)]
 pub struct Study<'i> {
     pub analysis: Analysis<'i>,
@@ -81,14 +94,7 @@ impl<'i> Study<'i> {
         console: Console,
     ) -> Result<Self> {
         let changes = changed_since.map(|reference| Changes::since(reference, &inputs.root)).transpose()?;
-        let settings = firsthand_analysis::Options {
-            include: Globs::new(&options.include),
-            exclude: Globs::new(&options.exclude),
-            excuse: Globs::new(&options.excuse),
-            excuse_annotations: options.excuse_annotation.clone(),
-            entry_points: options.entry_point.clone(),
-            per_test,
-        };
+        let settings = options.settings(per_test);
         let progress = Progress::counted("Analysing classes", inputs.classes.len());
         let mut analysis = analyse_watched(&inputs.for_analysis(), &settings, &|| progress.tick());
         drop(progress);

@@ -41,6 +41,12 @@ impl Target {
         targets.into_values().collect()
     }
 
+    /// One class by its binary name; none if it has no code.
+    pub fn named(analysis: &Analysis<'_>, class: &str) -> Vec<Self> {
+        let own = Self::new(class, true);
+        Self::classes(analysis, &Vec::from_iter(analysis.classes.iter().map(|it| own.holds(&it.name))))
+    }
+
     /// The classes with the best findings come first.
     pub fn gaps(analysis: &Analysis<'_>, mutants: Option<&Results>) -> Vec<Self> {
         let survivors = mutants.iter().flat_map(|it| &it.mutants).filter(|it| matches!(it.verdict, Some(Verdict::Survived { .. })));

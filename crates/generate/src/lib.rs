@@ -83,6 +83,8 @@ pub struct Wishes {
     pub timeout: Duration,
     /// How many classes are searched at once.
     pub threads: usize,
+/// Whether defects get their failing tests. Else none is reported.
+pub shows_defects: bool,
 }
 
 /// The work for one project.
@@ -127,6 +129,8 @@ impl<'a> Generator<'a> {
         let _preparing = (request.stages)("Guarding the JVM, and reading the tests", None);
         let (mut workshop, bytecode) = (Workshop::open(request.project)?, Bytecode::new(request.classes));
         firsthand_guard::install(&mut workshop)?;
+// Surefire and Gradle turn them on without saying so.
+workshop.add_options(vec!["-enableassertions".to_owned()]);
         let roots = ClassRoots::open(&request.project.test_classes)?;
         let files = Vec::from_iter(roots.list()?.iter().flat_map(|entry| entry.read()));
         let tests = Vec::from_iter(files.iter().flat_map(|bytes| ClassFile::parse(bytes)));
@@ -148,11 +152,20 @@ impl<'a> Generator<'a> {
         Ok(compiler)
     }
 
+    /// The classes for which a search finds any test. Those are not proven.
+    pub fn testable(&self, targets: &[Target], wishes: &Wishes) -> Result<Vec<String>> {
+        let drafts = self.search(&self.compiler()?, targets, wishes)?;
+        Ok(targets.iter().zip(drafts).filter(|it| !it.1.tests.is_empty()).map(|it| it.0.class.clone()).collect())
+    }
+
+    fn search(&self, compiler: &Compiler<'_>, targets: &[Target], wishes: &Wishes) -> Result<Vec<subject::Drafts>> {
+        let tick = (self.request.stages)("Searching classes", Some(targets.len()));
+        firsthand_worker::each(targets, wishes.threads, |target| self.drafts(compiler, target, wishes).inspect(|_| tick()))
+    }
+
     /// One result for each target. `is_taken` says whether a new test class may not have a binary name.
     pub fn generate(&self, compiler: &Compiler<'_>, targets: &[Target], wishes: &Wishes, is_taken: &dyn Fn(&str) -> bool) -> Result<Vec<Generated>> {
-        let tick = (self.request.stages)("Searching classes", Some(targets.len()));
-        let drafts = firsthand_worker::each(targets, wishes.threads, |target| self.drafts(target, wishes).inspect(|_| tick()))?;
-        drop(tick);
+        let drafts = self.search(compiler, targets, wishes)?;
         self.offer(compiler, targets, drafts, wishes.timeout, is_taken)
     }
 }

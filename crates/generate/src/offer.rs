@@ -36,7 +36,7 @@ struct Sheet {
     comment: &'static [&'static str],
     /// Each with its position among the target's tests, or among its defects.
     scripts: Vec<(usize, Script)>,
-    dropped: BTreeMap<&'static str, usize>,
+    dropped: BTreeMap<String, usize>,
 }
 
 struct Desk<'d> {
@@ -126,9 +126,9 @@ impl Generator<'_> {
 }
 
 impl Sheet {
-    fn drop_if(&mut self, why: &'static str, is_flawed: impl Fn(&str, &Script) -> bool) { let count = self.scripts.extract_if(.., |it| is_flawed(&self.class, &it.1)).count();
+    fn drop_if(&mut self, why: &str, is_flawed: impl Fn(&str, &Script) -> bool) { let count = self.scripts.extract_if(.., |it| is_flawed(&self.class, &it.1)).count();
         if count > 0 {
-            *self.dropped.entry(why).or_default() += count;
+            *self.dropped.entry(why.to_owned()).or_default() += count;
         } }
 }
 
@@ -160,7 +160,8 @@ impl Desk<'_> {
             let alone = Vec::from_iter(alone.filter_map(|(name, script)| Some((self.pen.file(&name, &[], &[script])?, name))));
             let errors = self.lab.compiler.compile(alone.iter().map(|it| (&*it.1, &*it.0)))?.errors;
             for sheet in &mut broken {
-                sheet.drop_if(UNWRITABLE, |class, it| round > 2 || (it.is_raw && errors.contains_key(&name(class, it))));
+                let why = format!("{UNWRITABLE} ({})", compiled.errors[&sheet.class].lines().next().unwrap_or_default());
+ sheet.drop_if(&why, |class, it| round > 2 || (it.is_raw && errors.contains_key(&name(class, it))));
                 sheet.scripts.iter_mut().for_each(|it| it.1.is_raw |= errors.contains_key(&name(&sheet.class, &it.1)));
             }
         }

@@ -27,7 +27,7 @@ pub struct Generated {
     /// What calls tried to do that no test may, and the names of their methods.
     pub stopped: BTreeMap<String, BTreeSet<String>>,
     /// How many tests were given up, by the reason.
-    pub dropped: BTreeMap<&'static str, usize>,
+    pub dropped: BTreeMap<String, usize>,
     /// Why nothing could be tried.
     pub obstacle: Option<String>,
 }

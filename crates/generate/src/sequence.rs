@@ -84,7 +84,24 @@ pub fn cost(steps: &[Step]) -> usize {
         let frowned_on = 15 * usize::from(!step.operation.is_public()) + 8 * usize::from(step.typing.is_deprecated);
         own + frowned_on + step.call.arguments.iter().flat_map(Value::all).map(of_value).sum::<usize>()
     };
-    steps.iter().map(of_step).sum()
+    steps.iter().map(of_step).sum::<usize>() + 60 * focused(steps).iter().filter(|it| !**it).count()
+}
+
+/// For each step, whether the last one plainly depends on it.
+pub fn focused(steps: &[Step]) -> Vec<bool> {
+    needed(steps, |at| at + 1 == steps.len())
+}
+
+/// Writes `null` where a result that was null is passed on, so that it counts as one.
+pub fn unmask_nulls(steps: &mut [Step]) {
+    let is_null = Vec::from_iter(steps.iter().map(|step| step.gave == Gave::Null));
+    for argument in steps.iter_mut().flat_map(|step| &mut step.call.arguments) {
+        argument.edit(&mut |value| {
+            if matches!(value, Value::Result(at) if is_null[*at]) {
+                *value = Value::Null;
+            }
+        });
+    }
 }
 
 /// The steps that are kept, which must include all that they use.

@@ -11,6 +11,8 @@ use firsthand_mutants::Mutant;
 use firsthand_sequences::{Script, Value, lineage, stub_option, write_calls};
 use firsthand_testwriter::prove::Lab;
 use firsthand_testwriter::syntax::package_of;
+use firsthand_testwriter::read::Types;
+use firsthand_worker::Compiler;
 
 use crate::build::{Entries, Kit, Literals, Makers, Pool, Stubs};
 use crate::catalog::Catalog;
@@ -52,7 +54,7 @@ struct Rewritten {
 }
 
 impl Generator<'_> {
-    pub(crate) fn drafts(&self, target: &Target, wishes: &Wishes) -> Result<Drafts> {
+    pub(crate) fn drafts(&self, compiler: &Compiler<'_>, target: &Target, wishes: &Wishes) -> Result<Drafts> {
 let (analysis, package) = (self.request.analysis, package_of(&target.class));
         let nest = Vec::from_iter(BTreeSet::from_iter(self.bytecode.all().map(|it| it.0).filter(|it| target.holds(it)).cloned()));
         let Rewritten { goals, probed, mutated, mutants } = self.rewrite(target)?;
@@ -78,7 +80,10 @@ let (analysis, package) = (self.request.analysis, package_of(&target.class));
             Trials::new(&self.workshop, ahead, [&own[..], &place].concat(), opening.clone())
         };
         let (home, west, east) = (jvm(&probed, Vec::new()), jvm(&mutated, WEST.map(str::to_owned).into()), jvm(&mutated, Lab::abroad()));
-        let catalog = Catalog::new(&home, &self.descriptions, &self.bytecode, package);
+        let types = Types::new(compiler, &self.bytecode);
+let members_of: &dyn Fn(&str) -> _ = &|class| types.members(class);
+let older = (self.workshop.release() < self.workshop.jdk()).then_some(members_of);
+let catalog = Catalog::new(&home, &self.descriptions, &self.bytecode, older, package);
         if let Err(cause) = catalog.load(&target.class)? {
             return Ok(Drafts { obstacle: Some(format!("it cannot be loaded ({cause})")), ..drafts });
         }
@@ -110,12 +115,12 @@ let seeds = known_seeds.0.iter().filter(|(member, _)| target.holds(&member.owner
             stopped: BTreeMap::new(),
         };
         search.cover(&seeds, COVERING)?;
-        search.shrink_defects()?;
+        if wishes.shows_defects { search.shrink_defects()?; }
         let examiner = Examiner { home: &home, mutated: &west, abroad: &east, goals: &goals, bytecode: &self.bytecode };
         let cases = search.hunt(&examiner, &wanted)?;
         let checks = choose(&examiner, &search.kit, cases, [&wanted, &all])?;
         drafts.tests = pack(&examiner, &catalog, checks, wishes.max_tests)?;
-        drafts.defects = search.defects.0.values().map(|it| it.defect(&self.invariants)).collect();
+        drafts.defects = search.defects.0.values().filter(|_| wishes.shows_defects).map(|it| it.defect(&self.invariants)).collect();
         Ok(Drafts { mutants, steps: search.meter.steps, stopped: search.stopped, ..drafts })
     }
 

@@ -1,7 +1,7 @@
 //! The one page, with its style sheet and script.
 
 use firsthand_mutants::Score;
-use firsthand_report::{Summary, Wording, printable};
+use firsthand_report::{Summary, Wording, escaped};
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::context::Context;
@@ -94,6 +94,3 @@ fn summary(context: &Context<'_>) -> String {
     format!("<h1>{}</h1>\n<p>{counts}</p>\n<ol>\n{findings}</ol>", escaped(&summary.headline))
 }
 
-fn escaped(text: &str) -> String {
-    printable(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
-}

@@ -51,7 +51,7 @@ fn numbers(counts: Counts) -> String {
 
 /// A spreadsheet runs a cell that starts like a formula, quoted or not; an apostrophe makes it text. Semicolons are
 /// quoted because some locales split at them.
-fn text(value: &str) -> String {
+pub(crate) fn text(value: &str) -> String {
     let value = printable(value);
     let guard = if value.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
     match value.contains([',', ';', '"']) {

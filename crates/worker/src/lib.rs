@@ -9,6 +9,8 @@ mod error;
 mod jdk;
 mod launcher;
 mod process;
+mod program;
+mod recorder;
 mod runner;
 mod selector;
 mod session;
@@ -25,6 +27,8 @@ use firsthand_project::Project;
 
 pub use compiler::{Compiled, Compiler};
 pub use error::{Error, Result};
+pub use program::Program;
+pub use recorder::Recorder;
 pub use runner::{Job, Part, Ran, Seen, Starter, Status, Test, Value};
 pub use selector::{Selector, Suites, containers};
 pub use session::{Launch, Session, Silence};

@@ -71,7 +71,11 @@ impl Process {
         for text in texts {
             bytes.extend((text.len() as u32).to_be_bytes().iter().chain(text.as_bytes()));
         }
-        self.child.stdin.as_mut().ok_or(io::ErrorKind::BrokenPipe)?.write_all(&bytes)
+        self.write(&bytes)
+    }
+
+    pub fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
+        self.child.stdin.as_mut().ok_or(io::ErrorKind::BrokenPipe)?.write_all(bytes)
     }
 
     pub fn answers(&mut self) -> Option<ChildStdout> {

@@ -17,8 +17,9 @@ use crate::failure::{Failure, Result};
 use crate::inputs::{self, Inputs};
 use crate::mutate::history;
 use crate::new_tests::{self, OutFolder};
+use crate::prepare::Agent;
 use crate::study::{self, Study};
-use crate::{duration, output, prepare, progress};
+use crate::{output, progress};
 
 pub const MAX_TESTS: usize = 25;
 
@@ -30,7 +31,7 @@ pub struct Options {
     #[arg(long, value_name = "GLOB")]
     class: Vec<String>,
     /// The longest search for each class; it ends sooner once nothing new turns up
-    #[arg(long, value_name = "TIME", default_value = "30s", value_parser = duration::parse)]
+    #[arg(long, value_name = "TIME", default_value = "30s", value_parser = firsthand_contest::time)]
     budget: Duration,
     /// Instead, the most sequences to try for each class, so that a seed always gives the same tests
     #[arg(long, value_name = "N", conflicts_with = "budget", value_parser = value_parser!(u64).range(1..))]
@@ -62,9 +63,8 @@ pub struct Options {
     /// The time that one test may take
     #[arg(long, value_name = "SECONDS", default_value_t = 20, value_parser = value_parser!(u64).range(1..=86_400))]
     timeout: u64,
-    /// The agent library [default: the one beside this program]
-    #[arg(long, value_name = "PATH")]
-    agent: Option<PathBuf>,
+    #[command(flatten)]
+    agent: Agent,
     #[command(flatten)]
     study: study::Options,
     #[command(flatten)]
@@ -105,8 +105,8 @@ pub fn run(options: Options) -> Result<()> {
     options.console.warn(&study.notices);
     let out = OutFolder::open(options.out.clone().unwrap_or_else(|| options.inputs.data[0].join("generated-tests")), &inputs)?;
 
-    let mut all = for_all_projects(&options, &inputs, &study, &targets, &out)?;
-    let mut files = Vec::from_iter(all.iter_mut().filter_map(|it| it.file.clone()));
+    let all = for_all_projects(&options, &inputs, &study, &targets, &out)?;
+    let mut files = Vec::from_iter(all.iter().filter_map(|it| it.file.clone()));
     let passing = files.len();
     files.extend(all.iter().flat_map(|it| it.failing_files.iter().cloned()));
     let written = files.iter().map(|it| it.class.clone()).zip(out.fill(&files, &inputs)?).collect();
@@ -127,8 +127,7 @@ fn home_of(target: &Target, inputs: &Inputs) -> Option<usize> {
 }
 
 fn for_all_projects(options: &Options, inputs: &Inputs, study: &Study<'_>, targets: &[Target], out: &OutFolder) -> Result<Vec<Generated>> {
-    let scratch = tempfile::tempdir().map_err(Failure::io("create a folder in", &std::env::temp_dir()))?;
-    let (agent, project_of) = (prepare::agent_library(options.agent.as_deref(), scratch.path())?, inputs.project_of()?);
+    let (agent, project_of) = (options.agent.find()?, inputs.project_of()?);
     let wishes = Wishes {
         budget: options.steps.map_or(Budget::Time(options.budget), Budget::Steps),
         seed: options.seed,
@@ -137,6 +136,7 @@ fn for_all_projects(options: &Options, inputs: &Inputs, study: &Study<'_>, targe
         
         timeout: Duration::from_secs(options.timeout),
         threads: progress::threads(options.threads),
+shows_defects: true,
     };
     let mut all = Vec::new();
     for (number, project) in inputs.projects.iter().enumerate() {
@@ -150,7 +150,7 @@ fn for_all_projects(options: &Options, inputs: &Inputs, study: &Study<'_>, targe
             mutants: study.mutants.as_ref(),
             project,
             recorded_here: &|recording| project_of[recording] == Some(number),
-            agent: &agent,
+            agent: &agent.path,
             stages: &progress::stage,
         };
         let is_taken = |class: &str| out.is_taken(class) || new_tests::has_source(class, inputs);

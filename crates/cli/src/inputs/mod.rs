@@ -18,7 +18,7 @@ use self::generated::{GeneratedClasses, is_generated_root};
 use crate::failure::{Failure, Result};
 use crate::output::{absolute, shown};
 
-#[derive(Debug, clap::Args)]
+#[derive(Debug, Default, clap::Args)]
 #[group(id = "inputs")]
 pub struct Options {
     /// A folder that tests recorded into (repeatable, for modules and CI shards)
@@ -42,6 +42,10 @@ pub struct Options {
     /// Also take the classes whose sources lie in a generator's folder, such as target/generated-sources
     #[arg(long)]
     keep_generated: bool,
+}
+
+impl Options {
+ pub fn of(data: PathBuf) -> Self { Self { data: vec![data], ..Self::default() } }
 }
 
 #[derive(Debug)]
@@ -123,8 +127,12 @@ impl Inputs {
         with_tests.filter_map(|(at, it)| Some((place(it)?, at))).min().map(|it| it.1)
     }
 
-    /// For messages.
-    pub fn class_roots(&self) -> String {
+    pub fn root_paths(&self) -> Vec<&Path> {
+ self.roots.iter().map(|root| root.path.as_path()).collect()
+}
+
+/// For messages.
+pub fn class_roots(&self) -> String {
         self.roots.iter().map(|root| shown(&root.path)).collect::<Vec<_>>().join(", ")
     }
 }

@@ -65,7 +65,7 @@ pub fn judge(
 ) -> Result<Outcome> {
     let analysis = &study.analysis;
     let mutants = firsthand_mutants::all_of(analysis, &inputs.classes, |id| !analysis[id].is_silenced() && wanted(id));
-    let roots: Vec<_> = inputs.roots.iter().map(|root| root.path.as_path()).collect();
+    let roots = inputs.root_paths();
     let (classes, projects, project_of) = (&inputs.classes, &inputs.projects, &inputs.project_of()?);
     let subject = Subject { analysis, classes, roots: &roots, projects, project_of };
     Ok(firsthand_mutate::judge(&subject, mutants, history, settings)?)

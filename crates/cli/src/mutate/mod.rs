@@ -166,7 +166,7 @@ impl Options {
 }
 
 /// The part from 0, and the number of parts.
-fn shard(text: &str) -> std::result::Result<(u64, u64), &'static str> {
+pub fn shard(text: &str) -> std::result::Result<(u64, u64), &'static str> {
     let numbers =
         text.split_once('/').and_then(|(own, all)| Some((own.trim().parse().ok()?, all.trim().parse().ok()?)));
     let valid = numbers.filter(|(own, all): &(u64, u64)| (1..=*all).contains(own));

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use firsthand_analysis::{Analysis, Class, JacocoProbes, Recording};
 use firsthand_classfile::ClassFile;
-use firsthand_jacoco::{Exec, MeasuredClass, Report, Session};
+use firsthand_jacoco::{MeasuredClass, Report, Session};
 use firsthand_probes::ClassPlan;
 use firsthand_report::{Notice, Severity};
 use rayon::prelude::*;
@@ -41,12 +41,8 @@ fn write(analysis: &Analysis<'_>, inputs: &Inputs, exec: Option<&Path>, xml: Opt
     let sessions: Vec<_> = inputs.recordings.iter().map(session).chain(inputs.exec.sessions.iter().cloned()).collect();
     let classes: Vec<_> = analysis.classes.iter().filter(|class| !class.excluded).collect();
     if let Some(file) = exec {
-        let mut exec = Exec::default();
+        let mut exec = analysis.exec(&inputs.classes);
         exec.sessions.clone_from(&sessions);
-        for class in classes.iter().filter(|class| matches!(class.jacoco_probes, JacocoProbes::Hit(_))) {
-            // The analysis has hits only for classes that `record` takes.
-            with_plan(class, inputs, |file, plan, fired| exec.record(class.id, file.name(), plan, fired).ok());
-        }
         output::write(file, |out| out.write_all(&exec.to_bytes()))?;
     }
     if let Some(file) = xml {

@@ -14,7 +14,7 @@ use crate::failure::{Failure, Result};
 use crate::inputs::Inputs;
 use crate::report::Formats;
 use crate::study::{self, Study};
-use crate::{new_tests, output, prepare, progress};
+use crate::{new_tests, output, progress};
 
 /// Without `--class`.
 const DEFAULT_CLASSES: usize = 5;
@@ -98,8 +98,7 @@ fn for_each_class(
     folders: &[ClassFolder],
     mut take: impl FnMut(usize, ClassMachines) -> Result<()>,
 ) -> Result<()> {
-    let scratch = tempfile::tempdir().map_err(Failure::io("create a folder in", &std::env::temp_dir()))?;
-    let (agent, wishes) = (prepare::agent_library(options.agent.as_deref(), scratch.path())?, options.wishes());
+    let (agent, wishes) = (options.agent.find()?, options.wishes());
     let (project_of, mut open) = (inputs.project_of()?, Vec::from_iter(0..classes.len()));
     let failed = |error: firsthand_states::Error| Failure::Input(error.to_string());
     for (number, project) in inputs.projects.iter().enumerate() {
@@ -114,7 +113,7 @@ fn for_each_class(
             classes: &inputs.classes,
             project,
             recorded_here,
-            agent: &agent,
+            agent: &agent.path,
             wishes: &wishes,
             stages,
         };

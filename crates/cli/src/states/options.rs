@@ -29,9 +29,8 @@ pub struct Options {
     /// Also put the tests for the gaps into the test sources; no file is overwritten
     #[arg(long)]
     pub(super) apply: bool,
-    /// The agent library [default: the one beside this program]
-    #[arg(long, value_name = "PATH")]
-    pub(super) agent: Option<PathBuf>,
+    #[command(flatten)]
+    pub(super) agent: crate::prepare::Agent,
     #[command(flatten)]
     pub(super) study: study::Options,
     #[command(flatten)]

@@ -15,7 +15,7 @@ use crate::failure::{Failure, Result};
 use crate::inputs::{self, Inputs};
 use crate::new_tests::{OutFolder, Written};
 use crate::study::{self, Study};
-use crate::{new_tests, output, prepare, progress};
+use crate::{new_tests, output, progress};
 
 #[derive(Debug, clap::Args)]
 pub struct Options {
@@ -39,9 +39,8 @@ pub struct Options {
     /// The time that one test may take
     #[arg(long, value_name = "SECONDS", default_value_t = 20, value_parser = clap::value_parser!(u64).range(1..=86_400))]
     timeout: u64,
-    /// The agent library [default: the one beside this program]
-    #[arg(long, value_name = "PATH")]
-    agent: Option<PathBuf>,
+    #[command(flatten)]
+    agent: crate::prepare::Agent,
     #[command(flatten)]
     study: study::Options,
     /// How many entries of each list to print
@@ -91,8 +90,7 @@ fn for_all_projects(
     mut open: Vec<MethodId>,
     out: &OutFolder,
 ) -> Result<Suggestions> {
-    let scratch = tempfile::tempdir().map_err(Failure::io("create a folder in", &std::env::temp_dir()))?;
-    let agent = prepare::agent_library(options.agent.as_deref(), scratch.path())?;
+    let agent = options.agent.find()?;
     let project_of = inputs.project_of()?;
     let mut all = Suggestions::default();
     for (number, project) in
@@ -107,12 +105,12 @@ fn for_all_projects(
             candidates: &open,
             project,
             recorded_here: &|recording| project_of[recording] == Some(number),
-            agent: &agent,
+            agent: &agent.path,
             timeout: Duration::from_secs(options.timeout),
             is_taken: &is_taken,
             stages: &progress::stage,
         });
-        let Suggestions { files, outcomes } = found.map_err(|error| Failure::Input(error.to_string()))?;
+        let Suggestions { files, outcomes } = found.map_err(Failure::from_error)?;
         for mut outcome in outcomes {
             outcome.test.iter_mut().for_each(|offer| offer.file += all.files.len());
             match all.outcomes.iter_mut().find(|earlier| earlier.method == outcome.method) {

@@ -18,8 +18,9 @@ const LETTERS: &str = "abzAZ019 -+.,:;/_()[]{}\"'\\\t\n=&%#\u{e9}";
 pub struct Literals {
     numbers: Vec<f64>,
     texts: Vec<String>,
-    patterns: Vec<Hir>,
-    learned_numbers: Vec<f64>,
+    /// The punctuation among the numbers, which is how a class file has characters.
+marks: Vec<char>,
+patterns: Vec<Hir>, learned_numbers: Vec<f64>,
     learned_texts: Vec<String>,
 }
 
@@ -31,6 +32,7 @@ impl Literals {
         Self {
             numbers: constants.numbers.iter().filter_map(|it| it.parse().ok()).collect(),
             texts: constants.texts.iter().cloned().collect(),
+marks: constants.numbers.iter().filter_map(|it| it.parse::<u8>().ok()).map(char::from).filter(char::is_ascii_punctuation).chain([' ', ',']).collect(),
             patterns: constants.patterns.iter().filter_map(parse).collect(),
             ..Self::default()
         }
@@ -92,11 +94,21 @@ impl Literals {
             }
             0..25 | 40..55 => rng.choice(&self.texts).cloned(),
             55..75 => rng.choice(&self.learned_texts).cloned(),
-            75..82 => Some(self.text(rng) + [" ", ""][rng.usize(..2)] + &self.text(rng)),
+            75..87 => Some((0..rng.u8(2..7)).map(|_| self.token(rng)).collect()),
             _ => None,
         };
         let plain = |rng: &mut Rng| if rng.bool() { WORDS[rng.usize(..3)] } else { ODD_TEXTS[rng.usize(..ODD_TEXTS.len())] };
         chosen.unwrap_or_else(|| plain(rng).to_owned())
+    }
+
+    /// A piece of what a parser may read.
+    fn token(&self, rng: &mut Rng) -> String {
+        let token = match rng.u8(..10) {
+            0..3 => rng.choice(&self.texts).cloned(),
+            3..6 => rng.choice(&self.marks).map(char::to_string),
+            _ => None,
+        };
+        token.unwrap_or_else(|| format!("{}{}", [" ", ""][rng.usize(..2)], rng.u8(..10)))
     }
 
     /// A value near this one.
@@ -106,7 +118,9 @@ impl Literals {
                 let mut letters = Vec::from_iter(old.chars());
                 let at = rng.usize(..=letters.len());
                 let end = letters.len().min(at + 1);
-                let piece = match rng.u8(..8) {
+                let piece = match rng.u8(..13) {
+8..10 => Some((at..at, self.token(rng))),
+10.. => Some((letters.len()..letters.len(), (0..rng.u8(1..4)).map(|_| self.token(rng)).collect())),
                     0 | 1 => Some((at..end, String::new())),
                     2 => Some((at..end, self.letter(rng).to_string())),
                     3 => Some((at..at, self.letter(rng).to_string())),

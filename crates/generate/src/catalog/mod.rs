@@ -9,6 +9,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 use firsthand_classfile::access;
 use firsthand_sequences::Type;
 use firsthand_testwriter::prove::is_unsteady;
+use firsthand_testwriter::read::Bytecode;
+use firsthand_worker::Symbol;
 use firsthand_testwriter::syntax::{OBJECT, is_primitive, package_of};
 use rustc_hash::FxHashMap;
 
@@ -16,6 +18,7 @@ pub use self::class::{Class, Operation, Visibility};
 use self::class::Description;
 pub use self::generics::Given;
 use crate::Result;
+use crate::build::is_jdks;
 use crate::code::changes_statics;
 use crate::trials::Trials;
 
@@ -28,9 +31,11 @@ pub struct Descriptions(Mutex<Known>);
 pub struct Catalog<'c> {
     trials: &'c Trials<'c>,
     shared: &'c Descriptions,
-    bytecode: &'c firsthand_testwriter::read::Bytecode<'c>,
-    /// Of the tests.
-    pub package: &'c str,
+    bytecode: &'c Bytecode<'c>,
+    /// The JDK as the tests' language level has it, if that is older than the one that runs them.
+ older: Option<&'c dyn Fn(&str) -> Vec<Symbol>>,
+/// Of the tests.
+ pub package: &'c str,
     known: RefCell<Known>,
     usable: RefCell<FxHashMap<String, Arc<[Arc<Operation>]>>>,
 }
@@ -43,10 +48,9 @@ impl<'c> Catalog<'c> {
     pub fn new(
         trials: &'c Trials<'c>,
         shared: &'c Descriptions,
-        bytecode: &'c firsthand_testwriter::read::Bytecode<'c>,
-        package: &'c str,
-    ) -> Self {
-        Self { trials, shared, bytecode, package, known: RefCell::default(), usable: RefCell::default() }
+        bytecode: &'c Bytecode<'c>,
+        older: Option<&'c dyn Fn(&str) -> Vec<Symbol>>,
+package: &'c str, ) -> Self { Self { trials, shared, bytecode, older, package, known: RefCell::default(), usable: RefCell::default() }
     }
 
     /// `None` also for a class that cannot be loaded.
@@ -72,13 +76,23 @@ impl<'c> Catalog<'c> {
     }
 
     fn completed(&self, name: &str, description: Description) -> Arc<Class> {
-        let Description { access, visibility, is_inner, is_deprecated, variables, supertypes, mut operations } =
+        let Description { access, mut visibility, is_inner, is_deprecated, variables, supertypes, mut operations } =
             description;
         let own = Type::Class(name.to_owned(), variables.iter().map(|it| Type::Variable(it.0.clone())).collect());
         let mut ancestors = FxHashMap::from_iter([(name.to_owned(), own)]);
         for parent in &supertypes {
             for above in self.get(parent.class()).iter().flat_map(|it| it.ancestors.keys()) {
                 ancestors.extend(self.view(parent, above).map(|view| (above.clone(), view)));
+            }
+        }
+        if let Some(members_of) = self.older {
+            let mut known = FxHashMap::default();
+            operations.retain(|Operation { member, .. }| {
+                let is_it = |it: &Symbol| it.name == member.name && it.parameters == member.parameters();
+                !is_jdks(&member.owner) || known.entry(member.owner.clone()).or_insert_with(|| members_of(&member.owner)).iter().any(is_it)
+            });
+            if is_jdks(name) && members_of(name).is_empty() {
+                visibility = Visibility::Hidden;
             }
         }
         operations.sort_by(|one, other| one.member.cmp(&other.member));

@@ -73,6 +73,9 @@ impl Exhibit {
             Shows::Crash(crash, _) => {
                 let called = self.steps.last().map(|it| &it.call.member);
                 let (class, method) = called.map(|it| (it.owner.clone(), it.name.clone())).unwrap_or_default();
+                // A view goes by its own class rather than by `Set`.
+                let own = crash.own.clone().filter(|_| crate::build::is_jdks(&class));
+                let (class, method) = own.map_or((class, method), |it| (it.class, it.method));
                 (class, method, Some(crash), throws(crash))
             }
             Shows::Breach(breach) => {
@@ -89,7 +92,7 @@ impl Exhibit {
                 (class.clone(), method.to_owned(), breach.crash.as_ref(), fault + after_null)
             }
         };
-        let (own, is_made) = (simple_name(&class), method.starts_with('<'));
+        let (own, is_made) = (class.rsplit('.').next().unwrap_or_default().replace('$', "."), method.starts_with('<'));
         let message = if is_made { format!("new {own} {fault}") } else { format!("{own}.{method} {fault}") };
         let fault = String::from_iter(fault.split(',').next().unwrap_or_default().split(' ').map(capitalised));
         let name = format!("{}{fault}", if is_made { "constructor" } else { &method });

@@ -45,6 +45,11 @@ impl Sort {
 /// The last of the steps has thrown.
 pub fn sort(crash: &Crash, steps: &[Step], catalog: &Catalog<'_>, bytecode: &Bytecode<'_>) -> Sort {
     let class = &*crash.class;
+    if class == "java.lang.AssertionError" {
+        // An `assert` in the very method that was called mostly stands for a precondition.
+        let is_at_door = crash.raised_at.as_ref().zip(steps.last()).is_some_and(|(at, step)| at.method == step.call.member.name);
+        return if is_at_door || steps.iter().any(Step::passes_null) { Sort::Stumbled } else { Sort::LikelyBug };
+    }
     let declares = |it: &firsthand_sequences::Type| {
         catalog.is_subclass(class, it.class()) && catalog.is_subclass(it.class(), "java.lang.RuntimeException")
     };

@@ -92,14 +92,16 @@ fn cover(cases: Vec<Case>, gains: &dyn Fn(&Case) -> BTreeSet<Gain>) -> Vec<(Case
     chosen.into_iter().map(own).collect()
 }
 
-fn with_assertions(case: Case, mut gains: BTreeSet<Gain>, killed: &mut BTreeSet<usize>) -> Check {
+fn with_assertions(case: Case, gains: BTreeSet<Gain>, killed: &mut BTreeSet<usize>) -> Check {
     let Case { steps, length, expected, kills, .. } = case;
     let (focus, mut asserted) = (length - 1, BTreeSet::new());
     let is_telling = |at: &usize| expected[*at].as_ref().is_some_and(|it| *it != Expected::NotNull);
-    asserted.extend(Some(focus).filter(is_telling));
+    // A call that only looks would else seem to be there for nothing.
+    let is_idle = |at: &usize| steps[*at].operation.is_query() && !steps[..length].iter().any(|it| it.uses().any(|it| it == *at));
+    asserted.extend((0..focus).filter(is_idle).chain([focus]).filter(is_telling));
     // A case answers for some kills, and takes what else nothing has killed yet.
     let mut open = Vec::from_iter(kills.iter().filter(|it| killed.insert(*it.0) | gains.contains(&Gain::Kill(*it.0))));
-    gains.retain(|gain| !matches!(gain, Gain::Kill(it) if !kills.contains_key(it)));
+    
     loop {
         open.retain(|(_, steps)| !steps.is_empty() && !steps.iter().any(|at| asserted.contains(at)));
         let worth = |at: &usize| (open.iter().filter(|it| it.1.contains(at)).count(), is_telling(at), *at >= focus);

@@ -13,7 +13,7 @@ use crate::build::Kit;
 use crate::catalog::Catalog;
 use crate::code::Goals;
 use crate::defects;
-use crate::sequence::{Gave, Step};
+use crate::sequence::{Gave, Step, unmask_nulls};
 use crate::trials::{Ending, Seen, Trials};
 
 pub struct Examiner<'e> {
@@ -85,11 +85,6 @@ impl Examiner<'_> {
     /// The steps, if each but the last returns, and a test may pin how that one ends.
     fn core(&self, kit: &Kit<'_>, steps: &[Step], seen: &[Seen]) -> Option<Vec<Step>> {
         let (last, before) = seen.split_last()?;
-        let is_sound = match &last.ending {
-            Ending::Returned | Ending::Timely => true,
-            Ending::Threw(crash) => defects::sort(crash, steps, kit.catalog, self.bytecode).is_behaviour(),
-            _ => false,
-        };
         let with_result = |(step, seen): (&Step, &Seen)| {
             let gave = match &seen.outcome {
                 _ if seen.ending != Ending::Returned => Gave::End,
@@ -99,7 +94,14 @@ impl Examiner<'_> {
             };
             Step { gave, ..step.clone() }
         };
-        (is_sound && before.iter().all(|it| it.ending == Ending::Returned)).then(|| steps.iter().zip(seen).map(with_result).collect())
+        let mut steps = Vec::from_iter(steps.iter().zip(seen).map(with_result));
+        unmask_nulls(&mut steps);
+        let is_sound = match &last.ending {
+            Ending::Returned | Ending::Timely => true,
+            Ending::Threw(crash) => defects::sort(crash, &steps, kit.catalog, self.bytecode).is_behaviour(),
+            _ => false,
+        };
+        (is_sound && before.iter().all(|it| it.ending == Ending::Returned)).then_some(steps)
     }
 
     fn case(&self, catalog: &Catalog<'_>, steps: Vec<Step>, length: usize, sights: &[&[Seen]]) -> Option<Case> {

@@ -6,7 +6,7 @@ use super::{Search, Sequence};
 use crate::Result;
 use crate::build::Builder;
 use crate::finish::{Case, Examiner, observed};
-use crate::sequence::Step;
+use crate::sequence::{Step, focused, only};
 
 const BATCH: usize = 32;
 /// A sequence with its observers and mutants takes about as long as so many plain ones.
@@ -23,7 +23,11 @@ impl Search<'_> {
     /// The cases of the archive, and those that kill more of the mutants.
     pub fn hunt(&mut self, examiner: &Examiner<'_>, mutants: &BTreeSet<usize>) -> Result<Vec<Case>> {
         let archive = self.archive(false);
-        let all = Vec::from_iter(self.archive(true).iter().map(|it| it.to_vec()));
+        let mut all = Vec::new();
+        for steps in self.archive(true) {
+            let plain = only(&steps, &focused(&steps));
+            all.extend((plain.len() < steps.len()).then_some(plain).into_iter().chain([steps.to_vec()]));
+        }
         let mut cases = Vec::from_iter(examiner.examine(&self.kit, &all, mutants, true)?.into_iter().flatten());
         let mut trails = BTreeMap::from_iter(mutants.iter().map(|it| (*it, Trail::default())));
         cases.iter().for_each(|case| self.follow(&mut trails, case));

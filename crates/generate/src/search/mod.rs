@@ -16,7 +16,7 @@ use crate::Result;
 use crate::build::{Builder, Kit};
 use crate::code::{GoalKind, Goals};
 use crate::defects::{self, Defects, Shows, Sort};
-use crate::sequence::{Gave, Step, cost};
+use crate::sequence::{Gave, Step, cost, unmask_nulls};
 use crate::trials::{Approach, Attempt, Ending, Searched, Trials};
 
 const BATCH: usize = 64;
@@ -141,7 +141,8 @@ impl Search<'_> {
         }
         steps.truncate(returned + 1);
         steps.get_mut(returned).into_iter().for_each(|step| step.gave = Gave::End);
-        let usable = if self.judge(&steps, ending) { steps.len() } else { returned };
+        unmask_nulls(&mut steps);
+let usable = if self.judge(&steps, ending) { steps.len() } else { returned };
         for breach in breaches {
             let is_meant = breach.crash.as_ref().is_some_and(|it| defects::is_deliberate(it, self.bytecode));
             if !is_meant || matches!(breach.contract, crate::trials::Contract::Invariant(_)) {

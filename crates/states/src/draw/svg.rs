@@ -3,6 +3,8 @@
 use firsthand_report::printable;
 use firsthand_testwriter::syntax::simple_name;
 
+use firsthand_report::escaped;
+
 use super::diagram::{Diagram, Row, Tone};
 use super::layout::{LOOP_REACH, Link, Rect, lay_out};
 use super::*;
@@ -172,6 +174,3 @@ fn wrapped(sentence: &str, width: usize) -> Vec<String> {
     lines
 }
 
-fn escaped(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
-}

@@ -1,12 +1,9 @@
 //! Our agent, watching the tests that we wrote.
 
-use std::fs;
 use std::path::Path;
 
 use firsthand_analysis::{Input, Options, Recording, analyse};
-use firsthand_project::{Project, RunFolder};
-use firsthand_rundata::Run;
-use firsthand_worker::Test;
+use firsthand_worker::{Recorder, Test};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Lab;
@@ -15,7 +12,7 @@ use crate::Result;
 
 #[derive(Debug)]
 pub struct Witness {
-    folder: RunFolder,
+    recorder: Recorder,
     /// The JVM option that records.
     pub option: String,
 }
@@ -36,17 +33,12 @@ pub struct Sights(FxHashMap<String, FxHashMap<String, Sight>>);
 impl Witness {
     /// `tests` is the class folder of the new tests.
     pub fn new(lab: &Lab<'_>, tests: &Path) -> Result<Self> {
-        let project = lab.workshop.project();
-        let test_classes = [&[tests.to_owned()], &project.test_classes[..]].concat();
-        let folder =
-            RunFolder::prepare(&lab.workshop.folder()?, "trial", &Project { test_classes, ..project.clone() })?;
-        Ok(Self { option: format!("-agentpath:{}={}", lab.agent.display(), folder.path().display()), folder })
+        let recorder = Recorder::new(lab.workshop.project(), lab.agent, &[tests.to_owned()], &lab.workshop.folder()?)?;
+        Ok(Self { option: recorder.option.clone(), recorder })
     }
 
     pub fn sights(self, lab: &Lab<'_>) -> Result<Sights> {
-        let runs = self.folder.run_files()?.into_iter().filter_map(|file| Run::read(&fs::read(file).ok()?).ok());
-        let recordings: Vec<_> =
-            runs.map(|run| Recording { name: String::new(), location: String::new(), run }).collect();
+        let recordings = Vec::from_iter(self.recorder.runs()?.into_iter().map(Recording::unnamed));
         let input = Input { classes: lab.classes, recordings: &recordings, exec: &Default::default(), xml: &[] };
         let (analysis, mut sights) = (analyse(&input, &Options::default()), Sights::default());
         for class in &analysis.classes {

@@ -182,7 +182,11 @@ const MAX_TEXT: usize = 160;
 
 /// Whether a text is short, and has neither an object's address nor a character that was lost on its way here.
 pub fn is_readable(text: &str) -> bool {
-    let has_address = text.split('@').skip(1).any(|rest| rest.chars().take_while(char::is_ascii_hexdigit).count() > 4);
+    let has_address = text.split('@').skip(1).any(|rest| {
+        let after = rest.trim_start_matches(|it: char| it.is_ascii_hexdigit());
+        let digits = rest.len() - after.len();
+        digits > 4 || (digits > 0 && !after.starts_with(|it: char| it.is_alphanumeric() || it == '.'))
+    });
     text.len() <= MAX_TEXT && !has_address && !text.contains(char::REPLACEMENT_CHARACTER)
 }
 

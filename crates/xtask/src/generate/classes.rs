@@ -56,7 +56,7 @@ fn source(root: &Path, class: &str) -> std::path::PathBuf {
 
 fn java(library: &Library, compiled: &Path) -> Command {
     let mut java = Jdk::system().java();
-    java.current_dir(&library.root).arg("-XX:TieredStopAtLevel=1").arg("-cp");
+    java.current_dir(&library.root).args(["-ea", "-XX:TieredStopAtLevel=1", "-cp"]);
     java.arg(class_path([library.class_path(compiled), vec![helpers()]].concat()));
     java
 }

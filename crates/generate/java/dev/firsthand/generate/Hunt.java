@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
 
 /** Runs a sequence with each mutant that would change a value in it, and says which steps show that. */
 final class Hunt implements Switch.Listener {
-  private static final Pattern ADDRESS = Pattern.compile("@[0-9a-f]{5}");
+  private static final Pattern ADDRESS = Pattern.compile("@[0-9a-f]{5}|@[0-9a-f]+(?![\\w.])");
   private static final int MAX_TEXT = 160;
   private static final String OBJECT = "object";
   private static final String THREW = "threw ";

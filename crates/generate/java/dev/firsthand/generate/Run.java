@@ -90,7 +90,7 @@ final class Run {
       flaw = tagged("Touched", touched);
     } else if (Fuel.ranOut() || Feedback.isGreedy || thrown instanceof VirtualMachineError) {
       flaw = "Heavy";
-    } else if (thrown instanceof Error) {
+    } else if (thrown instanceof Error && !(thrown instanceof AssertionError)) {
       flaw = "NotMade";
     } else if (result != null && receiver == null && !call.name.startsWith("<")) {
       if (call.isField() || LAST_MADE.put(call.name, result) == result) {

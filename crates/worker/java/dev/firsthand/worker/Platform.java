@@ -3,7 +3,10 @@ package dev.firsthand.worker;
 import java.lang.reflect.Array;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Set;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -19,7 +22,7 @@ final class Platform {
     List<Object> selectors = new ArrayList<>();
     Map<String, Selector> byId = new HashMap<>();
     for (Selector test : tests) {
-      selectors.add(select(entry, test));
+      select(entry, test, selectors);
       byId.put(test.id, test);
     }
     Class<?> builders = Class.forName(LAUNCHERS + "core.LauncherDiscoveryRequestBuilder");
@@ -43,19 +46,32 @@ final class Platform {
         .invoke(launcher, Reflect.get(builder, "build"), listeners);
   }
 
-  private static Object select(Class<?> entry, Selector test) throws ReflectiveOperationException {
+  /** Without an id, a test stands for all methods of its name, inherited ones too. */
+  private static void select(Class<?> entry, Selector test, List<Object> all) throws ReflectiveOperationException {
     Class<?> selectors = Class.forName("org.junit.platform.engine.discovery.DiscoverySelectors");
     if (!test.id.isEmpty()) {
-      return selectors.getMethod("selectUniqueId", String.class).invoke(null, test.id);
+      all.add(selectors.getMethod("selectUniqueId", String.class).invoke(null, test.id));
+      return;
     }
-    for (Method method : entry.getDeclaredMethods()) {
-      if (method.getName().equals(test.method)) {
-        return selectors
-            .getMethod("selectMethod", Class.class, Method.class)
-            .invoke(null, entry, method);
+    List<Method> methods = new ArrayList<>();
+    for (Class<?> type = entry; type != null; type = type.getSuperclass()) {
+      methods.addAll(Arrays.asList(type.getDeclaredMethods()));
+    }
+    methods.addAll(Arrays.asList(entry.getMethods()));
+    Set<Object> signatures = new HashSet<>();
+    for (Method method : methods) {
+      if (method.getName().equals(test.method) && signatures.add(Arrays.asList(method.getParameterTypes()))) {
+        all.add(selectors.getMethod("selectMethod", Class.class, Method.class).invoke(null, entry, method));
       }
     }
-    return selectors.getMethod("selectClass", Class.class).invoke(null, entry);
+    if (signatures.isEmpty()) {
+      all.add(selectors.getMethod("selectClass", Class.class).invoke(null, entry));
+    }
+  }
+
+  /** A project that has never run a test may lack it. */
+  static boolean hasLauncher() {
+    return ClassLoader.getSystemResource(LAUNCHERS.replace('.', '/') + "Launcher.class") != null;
   }
 
   private static Object hear(

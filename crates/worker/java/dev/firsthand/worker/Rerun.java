@@ -22,7 +22,9 @@ public final class Rerun {
   private final ClassLoader loader;
   private final JUnit3 junit3;
   private final Platform platform = new Platform();
+private final boolean hasLauncher = Platform.hasLauncher();
   private final PlainTests plain;
+private final boolean shortcuts;
 
   /**
    * With {@code shortcuts}, a test that uses nothing of its framework but set-up and tear-down
@@ -31,7 +33,8 @@ public final class Rerun {
   public Rerun(ClassLoader loader, boolean shortcuts) {
     this.loader = loader;
     junit3 = new JUnit3(shortcuts);
-    plain = shortcuts ? new PlainTests(loader) : null;
+    plain = new PlainTests(loader);
+this.shortcuts = shortcuts;
   }
 
   /** Neighbours in the list that have one entry share its set-up, and run in its own order. */
@@ -59,7 +62,8 @@ public final class Rerun {
 
   private void runTogether(List<Selector> all, Listener listener) throws Exception {
     Class<?> entry = Class.forName(all.get(0).entry, false, loader);
-    List<Selector> tests = plain == null ? all : plain.runSome(entry, all, listener);
+    boolean lacksLauncher = all.get(0).framework.equals("JUnitPlatform") && !hasLauncher;
+List<Selector> tests = shortcuts || lacksLauncher ? plain.runSome(entry, all, listener) : all;
     if (tests.isEmpty() || listener.hasHeardEnough()) {
       return;
     }

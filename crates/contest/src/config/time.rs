@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 /// From a tenth of a second to a day: `30s`, `1.5 min`, or a number of seconds.
-pub fn parse(text: &str) -> Result<Duration, &'static str> {
+pub fn time(text: &str) -> Result<Duration, &'static str> {
     let text = text.trim().to_ascii_lowercase().replace(',', ".");
     let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
     let unit = match unit {
@@ -21,7 +21,7 @@ pub fn parse(text: &str) -> Result<Duration, &'static str> {
 mod tests {
     #[test]
     fn a_time_has_a_unit_or_is_in_seconds() {
-        let millis = |text| super::parse(text).ok().map(|it| it.as_millis());
+        let millis = |text| super::time(text).ok().map(|it| it.as_millis());
         assert_eq!(["30s", "30", " 1,5 Min", "500ms"].map(millis), [30_000, 30_000, 90_000, 500].map(Some));
         assert_eq!(["", "0", "-1s", "3 days", "nan", "25h"].map(millis), [None; 6]);
     }

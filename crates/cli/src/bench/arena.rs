@@ -1,0 +1,166 @@
+//! Draws the classes of a contest, and has each generator play on them.
+
+use std::fs;
+use std::path::Path;
+use std::time::Duration;
+
+use firsthand_analysis::{ClassBytes, Globs, Input, analyse};
+use firsthand_compare::{Gauge, Suite};
+use firsthand_contest::{Assignment, Config, Entrant, Record, Round, candidates, play};
+use firsthand_generate::{Budget, Generator, Request, Target, Wishes};
+use firsthand_project::Project;
+use firsthand_report::{Notice, Severity, count};
+use firsthand_worker::{Compiler, Workshop};
+
+use super::Options;
+use crate::failure::{Failure, Result};
+use crate::generate::MAX_TESTS;
+use crate::inputs::Inputs;
+use crate::study::Study;
+use crate::{output, progress};
+
+const RUNS_OF_A_TEST: u8 = 5;
+const CLASSES: &str = "classes.txt";
+
+pub struct Arena<'a> {
+    pub config: &'a Config,
+    pub options: &'a Options,
+    pub inputs: &'a Inputs,
+    pub study: &'a Study<'a>,
+    pub out: &'a Path,
+    pub agent: &'a Path,
+}
+
+fn fingerprint(parts: impl std::fmt::Debug) -> String {
+    format!("{:016x}", firsthand_probes::class_id(format!("{parts:?}").as_bytes()))
+}
+
+impl Arena<'_> {
+    /// The file of a class, and the position of the project whose class path it is tested on.
+    fn home(&self, class: &str) -> Option<(&ClassBytes, usize)> {
+        let file = &self.inputs.classes[self.study.analysis.classes.iter().find(|it| it.name == class)?.input];
+        Some((file, self.inputs.home_of(file)?))
+    }
+
+    /// The first of the draw that are testable. They are noted, so that a contest goes on with those that it began with.
+    pub fn classes(&self) -> Result<Vec<String>> {
+        let (config, path) = (self.config, self.out.join(CLASSES));
+        let mut drawn = candidates(&self.study.analysis, &self.study.classes_named(&self.options.class)?, config.seed);
+        drawn.retain(|class| self.home(class).is_some());
+        let heading = format!("firsthand contest classes, format 1, draw {}", fingerprint((&drawn, config.classes, config.trial)));
+        let noted = fs::read_to_string(&path).unwrap_or_default();
+        let noted = Vec::from_iter(noted.trim_start_matches('\u{feff}').lines().map(str::to_owned));
+        let mut chosen = noted.split_first().filter(|it| *it.0 == heading && it.1.iter().all(|it| drawn.contains(it))).map_or(Vec::new(), |it| it.1.to_vec());
+        let mut waiting = &drawn[..if chosen.is_empty() { drawn.len() } else { 0 }];
+        while chosen.len() < config.classes && !waiting.is_empty() {
+            let next = waiting.split_off(..waiting.len().min(config.classes - chosen.len())).unwrap_or_default();
+            let testable = if config.trial == 0 { next.to_vec() } else { self.testable(next)? };
+            chosen.extend(next.iter().filter(|it| testable.contains(it)).cloned());
+        }
+        if chosen.is_empty() {
+            let message = "no class has 2 branches and a method of complexity above 5, and gets a test in the trial; widen --class, or set `trial = 0`";
+            return Err(Failure::Input(message.to_owned()));
+        }
+        if chosen.len() < config.classes {
+            let message = format!("only {} of the {} asked for can be drawn", chosen.len(), count(config.classes, "class"));
+            self.options.console.warn(&[Notice::new(Severity::Warning, "few_classes", message)]);
+        }
+        output::write(&path, |out| writeln!(out, "{heading}\n{}", chosen.join("\n")))?;
+        Ok(chosen)
+    }
+
+    /// Those that our generator writes a test for within some steps, which come out the same on every machine.
+    fn testable(&self, classes: &[String]) -> Result<Vec<String>> {
+        // What the project's own tests cover plays no part.
+let input = Input { recordings: &[], ..self.inputs.for_analysis() };
+let (analysis, mut testable) = (&analyse(&input, &Default::default()), Vec::new());
+        let wishes = Wishes {
+            budget: Budget::Steps(self.config.trial),
+            seed: self.config.seed,
+            is_guided: true,
+            max_tests: MAX_TESTS,
+            timeout: Duration::from_secs(self.options.timeout),
+            threads: progress::threads(None),
+            shows_defects: false,
+        };
+        for (number, project) in self.inputs.projects.iter().enumerate() {
+            let own = classes.iter().filter(|it| self.home(it).is_some_and(|it| it.1 == number));
+            let targets = Vec::from_iter(own.flat_map(|class| Target::named(analysis, class)));
+            if !targets.is_empty() {
+                let (classes, stages) = (&self.inputs.classes, &progress::stage);
+                let request = Request { analysis, classes, mutants: None, project, recorded_here: &|_| false, agent: self.agent, stages };
+                let found = Generator::new(&request, &[]).and_then(|generator| generator.testable(&targets, &wishes));
+                testable.extend(found.map_err(Failure::from_error)?);
+            }
+        }
+        Ok(testable)
+    }
+
+    /// The generators vary fastest.
+    pub fn rounds(&self, classes: &[String]) -> Vec<Round> {
+        let (config, mut rounds) = (self.config, Vec::new());
+        for (class, budget) in classes.iter().flat_map(|class| config.budgets.iter().map(move |budget| (class, budget))) {
+            let code = self.home(class).map(|it| firsthand_probes::class_id(&it.0.bytes));
+            for (repetition, entrant) in (1..=config.repetitions).flat_map(|it| config.entrants.iter().map(move |entrant| (it, entrant))) {
+                let fingerprint = fingerprint((code, &entrant.way, config.seed, config.samples_mutants));
+                let (generator, class) = (entrant.name.clone(), class.clone());
+                rounds.push(Round { generator, class, budget_millis: budget.as_millis() as u64, repetition, fingerprint });
+            }
+        }
+        rounds
+    }
+
+    /// Each result is stored as soon as it is there.
+    pub fn play(&self, rounds: &[&Round], tick: &(dyn Fn() + Sync)) -> Result<()> {
+        for (number, project) in self.inputs.projects.iter().enumerate() {
+            let own = Vec::from_iter(rounds.iter().filter_map(|round| Some((*round, self.home(&round.class).filter(|it| it.1 == number)?.0))));
+            if !own.is_empty() {
+                let workshop = Workshop::open(project).map_err(Failure::from_error)?;
+                let compiler = workshop.compiler().map_err(Failure::from_error)?;
+                let one = |(round, class): &(&Round, &ClassBytes)| self.one(round, class, &workshop, &compiler).inspect(|()| tick());
+                firsthand_worker::each(&own, self.options.threads.into(), one)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn one(&self, round: &Round, class: &ClassBytes, workshop: &Workshop, compiler: &Compiler<'_>) -> Result<()> {
+        let (config, project) = (self.config, workshop.project());
+        let entrant: &Entrant = config.entrants.iter().find(|it| it.name == round.generator).ok_or(Failure::Bug)?;
+        let program = std::env::current_exe().map_err(Failure::io("locate", "firsthand".as_ref()))?;
+        let mut firsthand = vec![program.to_string_lossy().into_owned(), "runtool".to_owned(), format!("--agent={}", self.agent.display())];
+        firsthand.extend(project.java.iter().map(|it| format!("--java={}", it.display())).chain(project.release.map(|it| format!("--release={it}"))));
+        let assignment = Assignment {
+            project,
+            class: &round.class,
+            classes: &self.inputs.roots[class.root].path,
+            budget: Duration::from_millis(round.budget_millis),
+            seed: config.seed * 1000 + u64::from(round.repetition),
+            folder: &round.folder(self.out),
+            here: &config.folder,
+            firsthand: &firsthand,
+        };
+        let played = play(entrant, &assignment).map_err(Failure::from_error)?;
+
+        let measured = || -> firsthand_compare::Result<_> {
+            let wider = Project { classpath: [&project.classpath[..], &played.class_path].concat(), ..project.clone() };
+            let wider = (!played.class_path.is_empty()).then(|| Workshop::open(&wider)).transpose()?;
+            let own_compiler = wider.as_ref().map(Workshop::compiler).transpose()?;
+            let gauge = Gauge {
+                workshop: wider.as_ref().unwrap_or(workshop),
+                compiler: own_compiler.as_ref().unwrap_or(compiler),
+                agent: self.agent,
+                classes: &self.inputs.classes,
+                roots: &self.inputs.root_paths(),
+                options: &firsthand_analysis::Options { include: Globs::new(std::slice::from_ref(&round.class)), ..Default::default() },
+                runs: RUNS_OF_A_TEST,
+                timeout: Duration::from_secs(self.options.timeout),
+                samples_mutants: config.samples_mutants,
+                threads: (progress::threads(None) / self.options.threads).max(1),
+                stages: &progress::none,
+            };
+            gauge.measure(Suite::read(&played.tests, None)?)
+        };
+        Record::new(round.clone(), &played, &measured().map_err(Failure::from_error)?).store(self.out).map_err(Failure::from_error)
+    }
+}

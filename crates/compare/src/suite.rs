@@ -1,0 +1,77 @@
+//! A folder of tests, as sources or as classes.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use encoding_rs::{Encoding, UTF_8};
+use firsthand_worker::Compiler;
+use walkdir::WalkDir;
+
+use crate::{Error, Result};
+
+const MAX_FILES: usize = 50_000;
+const MAX_SOURCE_BYTES: u64 = 8 << 20;
+
+#[derive(Debug, Clone)]
+pub struct Suite {
+    /// A folder, or a jar of classes.
+    pub path: PathBuf,
+    /// By their paths in the folder, with `/` and without `.java`.
+    pub(crate) sources: BTreeMap<String, String>,
+    /// The sources that cannot be read or compiled, each with its first error.
+    pub broken: BTreeMap<String, String>,
+    /// How many sources there are in all.
+    pub files: usize,
+}
+
+impl Suite {
+    /// A folder with any Java source counts as sources. `encoding` is theirs, unless a byte order mark says otherwise.
+    pub fn read(path: &Path, encoding: Option<&str>) -> Result<Self> {
+        let encoding = encoding.and_then(|it| Encoding::for_label(it.as_bytes())).unwrap_or(UTF_8);
+        let mut suite = Self { path: path.to_owned(), sources: BTreeMap::new(), broken: BTreeMap::new(), files: 0 };
+        for (seen, entry) in WalkDir::new(path).follow_links(true).into_iter().flatten().enumerate() {
+            if seen > MAX_FILES {
+                return Err(Error::TooLarge { folder: path.to_owned(), limit: "50,000 files" });
+            }
+            let file = entry.path();
+            let is_java = entry.file_type().is_file() && file.extension().is_some_and(|it| it.eq_ignore_ascii_case("java"));
+            if !is_java || file.file_stem().is_some_and(|it| it == "module-info" || it == "package-info") {
+                continue;
+            }
+            let inside = file.strip_prefix(path).ok().filter(|_| entry.depth() > 0).unwrap_or(entry.file_name().as_ref());
+            let name = Vec::from_iter(inside.with_extension("").iter().map(|it| it.to_string_lossy().into_owned())).join("/");
+            let is_large = entry.metadata().is_ok_and(|it| it.len() > MAX_SOURCE_BYTES);
+            match if is_large { Err(std::io::Error::other("it is larger than 8 MB, the limit")) } else { fs::read(file) } {
+                Ok(bytes) => suite.sources.insert(name, encoding.decode(&bytes).0.into_owned()),
+                Err(cause) => suite.broken.insert(name, cause.to_string()),
+            };
+            suite.files += 1;
+        }
+        Ok(suite)
+    }
+
+    pub fn has_sources(&self) -> bool {
+        self.files > 0
+    }
+
+    /// The lines of its sources that are not blank, comments or imports.
+    pub fn lines_of_code(&self) -> usize {
+        let is_code = |line: &&str| !line.is_empty() && !["//", "/*", "*", "import ", "package "].iter().any(|it| line.starts_with(it));
+        self.sources.values().flat_map(|text| text.lines().map(str::trim)).filter(is_code).count()
+    }
+
+    /// What a JVM needs ahead of the project's class path: its classes, and then its resources.
+    pub(crate) fn compile(&mut self, compiler: &Compiler<'_>) -> Result<Vec<PathBuf>> {
+        if self.sources.is_empty() {
+            return Ok(Vec::from_iter((!self.has_sources()).then(|| self.path.clone())));
+        }
+        let names = Vec::from_iter(self.sources.keys().map(|it| (it.replace('/', "."), it.clone())));
+        let compiled = compiler.compile(names.iter().map(|(name, path)| (&**name, &*self.sources[path])))?;
+        for (error, path) in names.iter().filter_map(|(name, path)| Some((compiled.errors.get(name)?, path))) {
+            self.sources.remove(path);
+            self.broken.insert(path.clone(), error.split_whitespace().collect::<Vec<_>>().join(" "));
+        }
+        Ok([compiled.folder].into_iter().chain(self.path.is_dir().then(|| self.path.clone())).collect())
+    }
+}

@@ -1,0 +1,63 @@
+//! Any other program, spoken to in lines. It ends, with all that it started, when this is dropped.
+
+use std::io::{BufRead, BufReader, Read};
+use std::path::Path;
+use std::process::Command;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use crate::process::{Process, append_to_log};
+use crate::{Result, Silence};
+
+/// A longer line comes in pieces.
+const MAX_LINE: u64 = 1 << 16;
+
+#[derive(Debug)]
+pub struct Program {
+    process: Process,
+    lines: Receiver<String>,
+}
+
+impl Program {
+    /// What it prints goes to `log` too.
+    pub fn start(command: &mut Command, log: &Path) -> Result<Self> {
+        let mut process = Process::start(command, log)?;
+        let ((sender, lines), output, log) = (mpsc::sync_channel(1024), process.answers(), log.to_owned());
+        thread::spawn(move || {
+            let (mut reader, mut line) = (BufReader::new(output?), Vec::new());
+            while reader.by_ref().take(MAX_LINE).read_until(b'\n', &mut line).ok()? > 0 {
+                append_to_log(&log, line.trim_ascii_end());
+                sender.send(String::from_utf8_lossy(&std::mem::take(&mut line)).trim().to_owned()).ok()?;
+            }
+            Some(())
+        });
+        Ok(Self { process, lines })
+    }
+
+    /// A program that cannot be written to has ended, as the next [`Self::line`] will say.
+    pub fn say(&mut self, line: &str) {
+        let _ = self.process.write(format!("{line}\n").as_bytes());
+    }
+
+    /// The next that it prints, without white space around it.
+    pub fn line(&mut self, deadline: Instant) -> std::result::Result<String, Silence> {
+        const GLANCE: Duration = Duration::from_millis(50);
+        while Instant::now() < deadline {
+            // A process that it started can hold the pipe open, and it can close the pipe and go on.
+            let has_ended = self.process.has_ended();
+            match self.lines.recv_timeout(GLANCE) {
+                Ok(line) => return Ok(line),
+                Err(_) if has_ended => return Err(Silence::Ended),
+                Err(RecvTimeoutError::Disconnected) => thread::sleep(GLANCE),
+                Err(RecvTimeoutError::Timeout) => {}
+            }
+        }
+        Err(Silence::Late)
+    }
+
+    /// The end of what it printed.
+    pub fn last_words(&self) -> String {
+        self.process.last_words()
+    }
+}
