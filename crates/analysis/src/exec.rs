@@ -14,7 +14,8 @@ impl Analysis<'_> {
             let JacocoProbes::Hit(hits) = &class.jacoco_probes else { continue };
             let Ok(file) = ClassFile::parse(&classes[class.input].bytes) else { continue };
             // It has hits only for classes that `record` takes.
-            let _ = ClassPlan::new(&file).map(|plan| exec.record(class.id, file.name(), &plan, |probe| hits.get(probe) == Some(&true)));
+            let _ = ClassPlan::new(&file)
+                .map(|plan| exec.record(class.id, file.name(), &plan, |probe| hits.get(probe) == Some(&true)));
         }
         exec
     }

@@ -55,7 +55,8 @@ pub struct Sections {
 
 impl Sections {
     pub fn new(heading: String, top: usize, json: Option<&std::path::Path>) -> Self {
-        let rest = json.map_or("see them with --top or --json".to_owned(), |it| format!("all are in {}", output::shown(it)));
+        let rest =
+            json.map_or("see them with --top or --json".to_owned(), |it| format!("all are in {}", output::shown(it)));
         Self { lines: vec![heading], top, rest }
     }
 

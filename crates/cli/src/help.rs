@@ -72,22 +72,33 @@ const EXAMPLES: &[(&str, &[&str])] = &[
             "firsthand states --data target/firsthand --class shop.Order --fields status --apply",
         ],
     ),
-    ("generate", &[
-"firsthand generate --data target/firsthand --budget 10s",
-"firsthand generate --data target/firsthand --class shop.Cart --invariants shop.CartRules --apply",
-"firsthand generate --data target/firsthand --class shop.* --seed 7 --steps 100000 --out new-tests",
-]),
-("compare", &[
-"firsthand compare --data target/firsthand --suite manual=src/test/java --suite new=new-tests --html compare.html",
-"firsthand compare --data target/firsthand --suite manual=target/test-classes --suite new=new-tests --keep new",
-]),
-("bench", &[
-"firsthand bench --data target/firsthand --config contest.ini --html contest.html",
-"firsthand bench --data target/firsthand --config contest.ini --out contest --shard 2/4",
-"firsthand bench --data target/firsthand --config contest.ini --out contest --merge --csv runs.csv",
-]),
-("runtool", &["firsthand runtool --classpath junit.jar --classpath hamcrest-core.jar"]),
-("completions", &[
+    (
+        "generate",
+        &[
+            "firsthand generate --data target/firsthand --budget 10s",
+            "firsthand generate --data target/firsthand --class shop.Cart --invariants shop.CartRules --apply",
+            "firsthand generate --data target/firsthand --class shop.* --seed 7 --steps 100000 --out new-tests",
+        ],
+    ),
+    (
+        "compare",
+        &[
+            "firsthand compare --data target/firsthand --suite manual=src/test/java --suite new=new-tests --html compare.html",
+            "firsthand compare --data target/firsthand --suite manual=target/test-classes --suite new=new-tests --keep new",
+        ],
+    ),
+    (
+        "bench",
+        &[
+            "firsthand bench --data target/firsthand --config contest.ini --html contest.html",
+            "firsthand bench --data target/firsthand --config contest.ini --out contest --shard 2/4",
+            "firsthand bench --data target/firsthand --config contest.ini --out contest --merge --csv runs.csv",
+        ],
+    ),
+    ("runtool", &["firsthand runtool --classpath junit.jar --classpath hamcrest-core.jar"]),
+    (
+        "completions",
+        &[
             "firsthand completions bash > ~/.local/share/bash-completion/completions/firsthand",
             "firsthand completions zsh > ~/.zfunc/_firsthand",
             "firsthand completions fish > ~/.config/fish/completions/firsthand.fish",

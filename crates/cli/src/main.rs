@@ -81,9 +81,9 @@ fn main() -> ExitCode {
         Command::States(options) => states::run(*options),
         Command::Generate(options) => generate::run(*options),
         Command::Compare(options) => compare::run(*options),
-Command::Bench(options) => bench::run(*options),
-Command::Runtool(options) => runtool::run(*options),
-Command::Completions(options) => help::completions(&options, Command::command()),
+        Command::Bench(options) => bench::run(*options),
+        Command::Runtool(options) => runtool::run(*options),
+        Command::Completions(options) => help::completions(&options, Command::command()),
         Command::Schema(options) => help::schema(&options),
     });
     match result.unwrap_or(Err(Failure::Bug)) {

@@ -53,16 +53,37 @@ pub fn run(options: Options) -> Result<()> {
     let scratch = tempfile::tempdir().map_err(Failure::io("create a folder in", &std::env::temp_dir()))?;
     let (root, data, java) = (scratch.path().join("empty"), scratch.path().join("data"), options.java.clone());
     std::fs::create_dir(&root).map_err(Failure::io("create", &root))?;
-    let project = Project { test_classes: vec![root.clone()], root, classes: vec![classes], classpath, java, release: options.release, ..Project::default() };
+    let project = Project {
+        test_classes: vec![root.clone()],
+        root,
+        classes: vec![classes],
+        classpath,
+        java,
+        release: options.release,
+        ..Project::default()
+    };
     RunFolder::prepare(&data, "test", &project)?;
     let inputs = Inputs::load(&inputs::Options::of(data), false)?;
-    let (analysis, agent) = (&firsthand_analysis::analyse(&inputs.for_analysis(), &Default::default()), options.agent.find()?);
+    let (analysis, agent) =
+        (&firsthand_analysis::analyse(&inputs.for_analysis(), &Default::default()), options.agent.find()?);
     let (classes, stages) = (&inputs.classes, &progress::none);
-    let request = Request { analysis, classes, mutants: None, project: &project, recorded_here: &|_| false, agent: &agent.path, stages };
+    let request = Request {
+        analysis,
+        classes,
+        mutants: None,
+        project: &project,
+        recorded_here: &|_| false,
+        agent: &agent.path,
+        stages,
+    };
     let generator = Generator::new(&request, &[]).map_err(Failure::from_error)?;
     let compiler = generator.compiler().map_err(Failure::from_error)?;
     if !own.is_empty() {
-        say(&format!("CLASSPATH\n{}\n{}", own.len(), Vec::from_iter(own.iter().map(|it| it.to_string_lossy())).join("\n")))?;
+        say(&format!(
+            "CLASSPATH\n{}\n{}",
+            own.len(),
+            Vec::from_iter(own.iter().map(|it| it.to_string_lossy())).join("\n")
+        ))?;
     }
     say("READY")?;
 
@@ -112,6 +133,9 @@ impl<R: BufRead> Lines<R> {
 
     fn count(&mut self, what: &str) -> Result<usize> {
         let line = self.next(what)?;
-        line.parse().ok().filter(|it| *it <= MAX_COUNT).ok_or_else(|| Failure::Input(format!("{what} is `{line}`; give a whole number up to 100,000")))
+        line.parse()
+            .ok()
+            .filter(|it| *it <= MAX_COUNT)
+            .ok_or_else(|| Failure::Input(format!("{what} is `{line}`; give a whole number up to 100,000")))
     }
 }

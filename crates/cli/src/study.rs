@@ -34,7 +34,7 @@ pub struct Options {
 }
 
 impl Options {
-pub fn settings(&self, per_test: bool) -> firsthand_analysis::Options {
+    pub fn settings(&self, per_test: bool) -> firsthand_analysis::Options {
         firsthand_analysis::Options {
             include: Globs::new(&self.include),
             exclude: Globs::new(&self.exclude),
@@ -43,7 +43,7 @@ pub fn settings(&self, per_test: bool) -> firsthand_analysis::Options {
             entry_points: self.entry_point.clone(),
             per_test,
         }
-}
+    }
 }
 
 #[derive(Debug)]

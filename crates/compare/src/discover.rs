@@ -23,7 +23,8 @@ pub fn tests(suite: &[PathBuf], around: &[PathBuf]) -> Result<(Vec<Test>, Vec<St
     let classes = Vec::from_iter(files.iter().map(|bytes| ClassFile::parse(bytes).ok()));
     let by_name = HashMap::from_iter(classes.iter().flatten().rev().map(|it| (it.name(), it)));
     let unreadable = own.iter().zip(&classes).filter(|it| it.1.is_none()).map(|it| it.0.file.clone());
-    let concrete = classes[..own.len()].iter().flatten().filter(|it| !it.is(access::ABSTRACT) && it.enclosing_method().is_none());
+    let concrete =
+        classes[..own.len()].iter().flatten().filter(|it| !it.is(access::ABSTRACT) && it.enclosing_method().is_none());
     Ok((concrete.flat_map(|class| of_class(class, &by_name)).collect(), unreadable.collect()))
 }
 
@@ -37,7 +38,11 @@ fn of_class(class: &ClassFile<'_>, by_name: &HashMap<&str, &ClassFile<'_>>) -> V
     let (mut seen, mut tests) = (BTreeSet::new(), Vec::new());
     for (owner, method) in lineage.iter().flat_map(|owner| owner.methods.iter().map(move |it| (owner, it))) {
         let starter = starter(owner, method, is_case).filter(|_| seen.insert(method.name()));
-        tests.extend(starter.map(|starter| Test { starter, class: binary_name(class.name()), method: Some(method.name().to_owned()) }));
+        tests.extend(starter.map(|starter| Test {
+            starter,
+            class: binary_name(class.name()),
+            method: Some(method.name().to_owned()),
+        }));
     }
     tests
 }

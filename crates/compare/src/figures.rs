@@ -58,7 +58,8 @@ impl Figures {
     }
 
     fn of(own: &Totals, jacoco: &Totals) -> Self {
-        let [lines, branches, jacoco_lines, jacoco_branches] = [own.lines, own.branches, jacoco.lines, jacoco.branches].map(Share::ran);
+        let [lines, branches, jacoco_lines, jacoco_branches] =
+            [own.lines, own.branches, jacoco.lines, jacoco.branches].map(Share::ran);
         let direct = Share { covered: own.api_lines[Reach::Direct], total: own.api_lines.total() };
         Self { lines, branches, jacoco_lines, jacoco_branches, direct, ..Self::default() }
     }
@@ -105,11 +106,13 @@ impl Gauge<'_> {
             let twin = jacoco.files.iter().find(|it| it.name == own.name).unwrap_or(own);
             let visits = methods.iter().flat_map(|id| &analysis[*id].visits).filter(|it| it.is_direct());
             let traces = BTreeSet::from_iter(visits.map(|it| it.trace()));
-            let scopes = traces.iter().flat_map(|it| analysis.traces.all[*it].scopes()).map(|it| analysis.traces.scope(it));
+            let scopes =
+                traces.iter().flat_map(|it| analysis.traces.all[*it].scopes()).map(|it| analysis.traces.scope(it));
             let callers = Vec::from_iter(scopes.filter(|it| it.kind == ScopeKind::Test));
             let tests = BTreeSet::from_iter(callers.iter().map(|it| (&it.class, &it.method))).len() as u32;
             let seconds = callers.iter().map(|it| it.micros as f64 / 1e6).sum::<f64>() + 0.0;
-            classes.insert(class_of(analysis, file), Figures { tests, seconds, ..Figures::of(&own.totals, &twin.totals) });
+            classes
+                .insert(class_of(analysis, file), Figures { tests, seconds, ..Figures::of(&own.totals, &twin.totals) });
         }
         for (key, verdict) in verdicts.iter().filter(|it| !matches!(it.1, Verdict::Error { .. })) {
             for figures in classes.get_mut(&key.0).into_iter().chain([&mut total]) {
@@ -132,13 +135,19 @@ impl Gauge<'_> {
         for (file, (with_it, without_it)) in with.files.iter().zip(&without.files).enumerate() {
             let more = |part: &dyn Fn(&Totals) -> u32| part(&with_it.totals).saturating_sub(part(&without_it.totals));
             let (lines, branches) = (more(&|it| it.lines.ran()), more(&|it| it.branches.ran()));
-            classes.insert(class_of(&with, file), Alone { lines, branches, direct: more(&|it| it.api_lines[Reach::Direct]), mutants: 0 });
+            classes.insert(
+                class_of(&with, file),
+                Alone { lines, branches, direct: more(&|it| it.api_lines[Reach::Direct]), mutants: 0 },
+            );
         }
         for key in suites[0].kills.keys().filter(|key| suites[1..].iter().all(|it| !it.kills.contains_key(key))) {
             classes.entry(key.0.clone()).or_default().mutants += 1;
         }
         drop((with, without));
-        suites.iter_mut().zip(lengths).for_each(|(suite, length)| suite.recordings = recordings.drain(..length).collect());
+        suites
+            .iter_mut()
+            .zip(lengths)
+            .for_each(|(suite, length)| suite.recordings = recordings.drain(..length).collect());
         classes
     }
 }

@@ -31,7 +31,8 @@ impl Health {
             Status::Skipped => Self::Skipped,
             Status::TimedOut | Status::Crashed => Self::Hangs,
             Status::Failed(thrown) => {
-                let message = thrown.text.as_deref().and_then(|it| it.trim().lines().next()).map(|it| format!(": {it}"));
+                let message =
+                    thrown.text.as_deref().and_then(|it| it.trim().lines().next()).map(|it| format!(": {it}"));
                 Self::Fails(thrown.class.unwrap_or_default() + &message.unwrap_or_default())
             }
         }
@@ -45,7 +46,10 @@ impl Gauge<'_> {
         let run = |order: &[usize], seed: u8| {
             let tests = order.iter().map(|at| tests[*at].clone()).collect();
             let job = Job { tests, ahead: ahead.to_vec(), options: Vec::new(), seed, timeout: self.timeout };
-            self.workshop.run(&job).inspect(|_| tick()).map(|all| Vec::from_iter(all.into_iter().map(|it| Health::of(it.status))))
+            self.workshop
+                .run(&job)
+                .inspect(|_| tick())
+                .map(|all| Vec::from_iter(all.into_iter().map(|it| Health::of(it.status))))
         };
         let mut all = run(&Vec::from_iter(0..tests.len()), 0)?;
         let order = |seed: u8| {

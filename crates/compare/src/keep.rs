@@ -37,7 +37,9 @@ impl Gauge<'_> {
         }
         open.remove(&None);
         let mut chosen = BTreeSet::new();
-        let best = |open: &BTreeMap<Option<usize>, BTreeSet<Unit>>| open.iter().rev().max_by_key(|it| it.1.len()).map(|it| *it.0);
+        let best = |open: &BTreeMap<Option<usize>, BTreeSet<Unit>>| {
+            open.iter().rev().max_by_key(|it| it.1.len()).map(|it| *it.0)
+        };
         while let Some((test, new)) = best(&open).and_then(|it| open.remove_entry(&it)).filter(|it| !it.1.is_empty()) {
             open.values_mut().for_each(|units| units.retain(|unit| !new.contains(unit)));
             chosen.extend(test);
@@ -45,13 +47,20 @@ impl Gauge<'_> {
         let tests = Vec::from_iter(chosen.iter().map(|at| suite.tests[*at].0.clone()));
         if !suite.suite.has_sources() {
             let sound = tests.into_iter().map(|it| (it, Health::Sound)).collect();
-            return Ok(Kept { measured: self.with_tests(suite.suite.clone(), suite.ahead.clone(), sound)?, files: Vec::new() });
+            return Ok(Kept {
+                measured: self.with_tests(suite.suite.clone(), suite.ahead.clone(), sound)?,
+                files: Vec::new(),
+            });
         }
         let all = Vec::from_iter(suite.tests.iter().map(|it| &it.0));
         let files = trim::sources(self, &suite.suite, &tests, &all)?;
-        let sources = files.iter().map(|(path, text)| (path.trim_end_matches(".java").to_owned(), text.clone())).collect();
+        let sources =
+            files.iter().map(|(path, text)| (path.trim_end_matches(".java").to_owned(), text.clone())).collect();
         let path: PathBuf = suite.suite.path.clone();
-        Ok(Kept { measured: self.measure(Suite { path, sources, broken: BTreeMap::new(), files: files.len().max(1) })?, files })
+        Ok(Kept {
+            measured: self.measure(Suite { path, sources, broken: BTreeMap::new(), files: files.len().max(1) })?,
+            files,
+        })
     }
 
     /// By the position of a test, or `None` for what no single test answers for.
@@ -68,8 +77,11 @@ impl Gauge<'_> {
         let measured = BTreeSet::from_iter(analysis.classes.iter().filter(|it| it.is_reported()).map(|it| &it.name));
         let (mut all, mut scopes) = (BTreeMap::<_, BTreeSet<_>>::new(), analysis.traces.scopes());
         for run in suite.recordings.iter().map(|it| &it.run) {
-            let (meanings, traces) = (run.meanings(), Vec::from_iter(scopes.by_ref().take(run.scopes.len()).map(|it| it.2)));
-            let names = Vec::from_iter(run.classes.iter().map(|it| Some(binary_name(&it.name)).filter(|it| measured.contains(it))));
+            let (meanings, traces) =
+                (run.meanings(), Vec::from_iter(scopes.by_ref().take(run.scopes.len()).map(|it| it.2)));
+            let names = Vec::from_iter(
+                run.classes.iter().map(|it| Some(binary_name(&it.name)).filter(|it| measured.contains(it))),
+            );
             let probe = |number: &u32| match meanings.of(*number)? {
                 Meaning::Planned { class, probe } => Some(Unit::Probe(names[class].clone()?, probe)),
                 _ => None,

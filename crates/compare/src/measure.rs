@@ -55,9 +55,13 @@ impl Gauge<'_> {
 
         let (analysis, mut notes) = (self.analysis(&recordings), Vec::new());
         let verdicts = self.verdicts(&analysis, &ahead, &mut notes)?;
-        let numbers = HashMap::<_, _>::from_iter(tests.iter().enumerate().map(|(at, (it, _))| ((&*it.class, it.method.as_deref()), at)));
+        let numbers = HashMap::<_, _>::from_iter(
+            tests.iter().enumerate().map(|(at, (it, _))| ((&*it.class, it.method.as_deref()), at)),
+        );
         let killer = |verdict: &Verdict| match verdict {
-            Verdict::Killed { test, .. } | Verdict::TimedOut { test, .. } => Some(numbers.get(&(&*test.class, Some(&*test.method))).copied()),
+            Verdict::Killed { test, .. } | Verdict::TimedOut { test, .. } => {
+                Some(numbers.get(&(&*test.class, Some(&*test.method))).copied())
+            }
             _ => None,
         };
         let kills = verdicts.iter().filter_map(|(key, verdict)| Some((key.clone(), killer(verdict)?))).collect();
@@ -70,10 +74,21 @@ impl Gauge<'_> {
         analyse(&Input { classes: self.classes, recordings, exec: &NONE, xml: &[] }, self.options)
     }
 
-    fn verdicts(&self, analysis: &Analysis<'_>, ahead: &[PathBuf], notes: &mut Vec<String>) -> Result<BTreeMap<MutantKey, Verdict>> {
+    fn verdicts(
+        &self,
+        analysis: &Analysis<'_>,
+        ahead: &[PathBuf],
+        notes: &mut Vec<String>,
+    ) -> Result<BTreeMap<MutantKey, Verdict>> {
         let key = |Mutant { method, mutation }: &Mutant| {
             let outermost = crate::figures::class_of(analysis, analysis.file_of(*method));
-            (outermost, analysis.classes[method.class].name.clone(), mutation.member, mutation.places[0], mutation.operator)
+            (
+                outermost,
+                analysis.classes[method.class].name.clone(),
+                mutation.member,
+                mutation.places[0],
+                mutation.operator,
+            )
         };
         let mut mutants = firsthand_mutants::all_of(analysis, self.classes, |id| !analysis[id].is_silenced());
         if self.samples_mutants {
@@ -90,9 +105,12 @@ impl Gauge<'_> {
         let subject = Subject { analysis, classes: self.classes, roots: self.roots, projects: &[project], project_of };
         let journal = &Journal::open(&self.workshop.folder()?, "history")?;
         let (threads, stages) = (self.threads, self.stages);
-        let settings = Settings { journal, threads, patience: self.timeout.min(Duration::from_secs(5)), shard: (0, 1), stages };
+        let settings =
+            Settings { journal, threads, patience: self.timeout.min(Duration::from_secs(5)), shard: (0, 1), stages };
         match firsthand_mutate::judge(&subject, mutants.clone(), &History::default(), Some(&settings)) {
-            Ok(outcome) => Ok(outcome.results.mutants.into_iter().filter_map(|it| Some((key(&it.mutant), it.verdict?))).collect()),
+            Ok(outcome) => {
+                Ok(outcome.results.mutants.into_iter().filter_map(|it| Some((key(&it.mutant), it.verdict?))).collect())
+            }
             Err(error @ firsthand_mutate::Error::NoTestRuns { .. }) => {
                 notes.push(format!("no mutant counts as killed: {error}"));
                 Ok(mutants.iter().map(|it| (key(it), Verdict::NoCoverage)).collect())

@@ -35,14 +35,21 @@ impl Suite {
                 return Err(Error::TooLarge { folder: path.to_owned(), limit: "50,000 files" });
             }
             let file = entry.path();
-            let is_java = entry.file_type().is_file() && file.extension().is_some_and(|it| it.eq_ignore_ascii_case("java"));
+            let is_java =
+                entry.file_type().is_file() && file.extension().is_some_and(|it| it.eq_ignore_ascii_case("java"));
             if !is_java || file.file_stem().is_some_and(|it| it == "module-info" || it == "package-info") {
                 continue;
             }
-            let inside = file.strip_prefix(path).ok().filter(|_| entry.depth() > 0).unwrap_or(entry.file_name().as_ref());
-            let name = Vec::from_iter(inside.with_extension("").iter().map(|it| it.to_string_lossy().into_owned())).join("/");
+            let inside =
+                file.strip_prefix(path).ok().filter(|_| entry.depth() > 0).unwrap_or(entry.file_name().as_ref());
+            let name =
+                Vec::from_iter(inside.with_extension("").iter().map(|it| it.to_string_lossy().into_owned())).join("/");
             let is_large = entry.metadata().is_ok_and(|it| it.len() > MAX_SOURCE_BYTES);
-            match if is_large { Err(std::io::Error::other("it is larger than 8 MB, the limit")) } else { fs::read(file) } {
+            match if is_large {
+                Err(std::io::Error::other("it is larger than 8 MB, the limit"))
+            } else {
+                fs::read(file)
+            } {
                 Ok(bytes) => suite.sources.insert(name, encoding.decode(&bytes).0.into_owned()),
                 Err(cause) => suite.broken.insert(name, cause.to_string()),
             };
@@ -57,7 +64,9 @@ impl Suite {
 
     /// The lines of its sources that are not blank, comments or imports.
     pub fn lines_of_code(&self) -> usize {
-        let is_code = |line: &&str| !line.is_empty() && !["//", "/*", "*", "import ", "package "].iter().any(|it| line.starts_with(it));
+        let is_code = |line: &&str| {
+            !line.is_empty() && !["//", "/*", "*", "import ", "package "].iter().any(|it| line.starts_with(it))
+        };
         self.sources.values().flat_map(|text| text.lines().map(str::trim)).filter(is_code).count()
     }
 

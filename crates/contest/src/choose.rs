@@ -12,7 +12,9 @@ pub fn candidates(analysis: &Analysis<'_>, is_named: &[bool], seed: u64) -> Vec<
         class.totals.branches.total() >= MIN_BRANCHES && complexities.any(|it| it > MAX_PLAIN_COMPLEXITY)
     };
     let named = analysis.classes.iter().zip(is_named).filter(|it| *it.1).map(|it| it.0);
-    let mut names = Vec::from_iter(named.filter(|it| it.is_reported() && !it.name.contains('$') && has_logic(it)).map(|it| it.name.clone()));
+    let mut names = Vec::from_iter(
+        named.filter(|it| it.is_reported() && !it.name.contains('$') && has_logic(it)).map(|it| it.name.clone()),
+    );
     names.dedup();
     fastrand::Rng::with_seed(seed).shuffle(&mut names);
     names

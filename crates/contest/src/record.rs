@@ -52,7 +52,9 @@ struct Anything {}
 impl Round {
     /// Where its tests and its log go. The record lies in it too.
     pub fn folder(&self, out: &Path) -> PathBuf {
-        out.join("runs").join(&self.generator).join(format!("{}-{}ms-{}", self.class, self.budget_millis, self.repetition))
+        out.join("runs")
+            .join(&self.generator)
+            .join(format!("{}-{}ms-{}", self.class, self.budget_millis, self.repetition))
     }
 
     /// `None` if there is none, or it is out of date or was cut short.
@@ -61,8 +63,14 @@ impl Round {
         let bytes = fs::read(&path).unwrap_or_default();
         let json = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
         match serde_json::from_slice::<Versioned<Anything>>(json) {
-            Ok(Versioned { format: ..=FORMAT, .. }) => Ok(serde_json::from_slice::<Record>(json).ok().filter(|it| it.round == *self)),
-            Ok(_) => Err(Error::Wrong { path, line: None, fault: "a newer Firsthand wrote it; upgrade, or give another --out".to_owned() }),
+            Ok(Versioned { format: ..=FORMAT, .. }) => {
+                Ok(serde_json::from_slice::<Record>(json).ok().filter(|it| it.round == *self))
+            }
+            Ok(_) => Err(Error::Wrong {
+                path,
+                line: None,
+                fault: "a newer Firsthand wrote it; upgrade, or give another --out".to_owned(),
+            }),
             Err(_) => Ok(None),
         }
     }
@@ -88,7 +96,8 @@ impl Record {
 
     pub fn store(&self, out: &Path) -> Result<()> {
         let path = self.round.folder(out).join("record.json");
-        let text = serde_json::to_string_pretty(&Versioned { format: FORMAT, content: self }).map_err(std::io::Error::other);
+        let text =
+            serde_json::to_string_pretty(&Versioned { format: FORMAT, content: self }).map_err(std::io::Error::other);
         text.and_then(|text| fs::write(&path, text + "\n")).map_err(io_error("write", &path))
     }
 
@@ -135,7 +144,10 @@ pub mod tests {
             Record { seconds: 60.0, broken_tests: 10, uncompilable_files: 3, ..clean.clone() },
             Record { tests: 0, ..clean.clone() },
         ];
-        assert_eq!(scores.map(|it| format!("{:.3}", it.score())), ["2.800", "2.100", "2.350", "1.650", "0.000", "0.000"]);
+        assert_eq!(
+            scores.map(|it| format!("{:.3}", it.score())),
+            ["2.800", "2.100", "2.350", "1.650", "0.000", "0.000"]
+        );
         assert_eq!(Record { uncompilable_files: 4, ..clean }.penalty(), 2.0);
     }
 

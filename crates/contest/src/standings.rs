@@ -40,10 +40,15 @@ impl Standings {
     pub fn of(generators: &[&str], records: &[Record], understandability: Option<&[f64]>) -> Self {
         let mut scores = BTreeMap::<_, Vec<f64>>::new();
         for record in records {
-            scores.entry((&record.round.class, record.round.budget_millis, &*record.round.generator)).or_default().push(record.score());
+            scores
+                .entry((&record.round.class, record.round.budget_millis, &*record.round.generator))
+                .or_default()
+                .push(record.score());
         }
         let means = |(class, budget)| {
-            let of = |name: &&str| scores.get(&(class, budget, *name)).map_or(0.0, |all| all.iter().sum::<f64>() / all.len() as f64);
+            let of = |name: &&str| {
+                scores.get(&(class, budget, *name)).map_or(0.0, |all| all.iter().sum::<f64>() / all.len() as f64)
+            };
             Vec::from_iter(generators.iter().map(of))
         };
         let blocks = Vec::from_iter(BTreeSet::from_iter(scores.keys().map(|it| (it.0, it.1))).into_iter().map(means));
@@ -61,7 +66,9 @@ impl Standings {
     /// The best first.
     pub fn ranked(&self) -> Vec<&Standing> {
         let mut all = Vec::from_iter(&self.generators);
-        all.sort_by(|one, other| one.overall_rank().total_cmp(&other.overall_rank()).then(other.score.total_cmp(&one.score)));
+        all.sort_by(|one, other| {
+            one.overall_rank().total_cmp(&other.overall_rank()).then(other.score.total_cmp(&one.score))
+        });
         all
     }
 }
@@ -74,11 +81,27 @@ mod tests {
 
     #[test]
     fn table_4_of_the_paper_follows_from_its_two_rank_columns() {
-        let rows = [("EvoSuite", 1.79, 2.23), ("Utbot-concolic", 2.61, 2.13), ("Utbot-fuzzer", 3.76, 3.00), ("Kex-symbolic", 4.995, 3.95), ("Kex-concolic", 3.95, 3.69)];
-        let standing = |(name, coverage_rank, people): (&str, f64, f64)| Standing { name: name.to_owned(), score: 0.0, coverage_rank, understandability_rank: Some(people) };
-        let standings = Standings { generators: rows.map(standing).into(), blocks: 0, friedman: None, pairs: Vec::new() };
-        let overall = Vec::from_iter(standings.ranked().iter().map(|it| format!("{} {:.2}", it.name, it.overall_rank())));
-        assert_eq!(overall, ["EvoSuite 1.83", "Utbot-concolic 2.56", "Utbot-fuzzer 3.68", "Kex-concolic 3.92", "Kex-symbolic 4.89"]);
+        let rows = [
+            ("EvoSuite", 1.79, 2.23),
+            ("Utbot-concolic", 2.61, 2.13),
+            ("Utbot-fuzzer", 3.76, 3.00),
+            ("Kex-symbolic", 4.995, 3.95),
+            ("Kex-concolic", 3.95, 3.69),
+        ];
+        let standing = |(name, coverage_rank, people): (&str, f64, f64)| Standing {
+            name: name.to_owned(),
+            score: 0.0,
+            coverage_rank,
+            understandability_rank: Some(people),
+        };
+        let standings =
+            Standings { generators: rows.map(standing).into(), blocks: 0, friedman: None, pairs: Vec::new() };
+        let overall =
+            Vec::from_iter(standings.ranked().iter().map(|it| format!("{} {:.2}", it.name, it.overall_rank())));
+        assert_eq!(
+            overall,
+            ["EvoSuite 1.83", "Utbot-concolic 2.56", "Utbot-fuzzer 3.68", "Kex-concolic 3.92", "Kex-symbolic 4.89"]
+        );
     }
 
     #[test]
@@ -90,9 +113,19 @@ mod tests {
             tests,
             ..sample()
         };
-        let runs = [("a", "X", 30, 10), ("a", "X", 30, 0), ("b", "X", 30, 10), ("a", "X", 60, 10), ("b", "X", 60, 10), ("a", "Y", 30, 0), ("b", "Y", 30, 10)];
+        let runs = [
+            ("a", "X", 30, 10),
+            ("a", "X", 30, 0),
+            ("b", "X", 30, 10),
+            ("a", "X", 60, 10),
+            ("b", "X", 60, 10),
+            ("a", "Y", 30, 0),
+            ("b", "Y", 30, 10),
+        ];
         let standings = Standings::of(&["a", "b"], &runs.map(run), None);
-        let rows = Vec::from_iter(standings.ranked().iter().map(|it| format!("{} {:.3} {:.3}", it.name, it.score, it.overall_rank())));
+        let rows = Vec::from_iter(
+            standings.ranked().iter().map(|it| format!("{} {:.3} {:.3}", it.name, it.score, it.overall_rank())),
+        );
         assert_eq!((standings.blocks, rows), (3, vec!["b 4.950 1.167".to_owned(), "a 2.475 1.833".to_owned()]));
     }
 }

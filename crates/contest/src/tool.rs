@@ -58,13 +58,16 @@ pub fn play(entrant: &Entrant, assignment: &Assignment<'_>) -> Result<Played> {
     };
     let is_path = Path::new(&words[0]).components().count() > 1;
     let mut command = Command::new(if is_path { assignment.here.join(&words[0]) } else { words[0].clone().into() });
-    let failed = |fault: &str, said: String| Error::Generator { name: entrant.name.clone(), fault: fault.to_owned(), said };
+    let failed =
+        |fault: &str, said: String| Error::Generator { name: entrant.name.clone(), fault: fault.to_owned(), said };
     let started = Program::start(command.args(&words[1..]).current_dir(folder), &folder.join("log"));
     let mut program = started.map_err(|cause| failed("cannot start", cause.to_string()))?;
 
     let (mut class_path, is_plain) = (entrant.class_path.clone(), matches!(entrant.way, Way::Command(_)));
     if !is_plain {
-        let more = assignment.greet(&mut program).ok_or_else(|| failed("did not answer BENCHMARK with READY", program.last_words()))?;
+        let more = assignment
+            .greet(&mut program)
+            .ok_or_else(|| failed("did not answer BENCHMARK with READY", program.last_words()))?;
         class_path.extend(more);
         program.say(&assignment.seconds());
         program.say(assignment.class);
@@ -103,11 +106,22 @@ impl Assignment<'_> {
     fn filled(&self, word: &str, tests: &Path) -> String {
         let path = |path: &Path| path.to_string_lossy().into_owned();
         let class_path = std::env::join_paths(self.class_path()).unwrap_or_default();
-        let values = [self.class.to_owned(), self.seconds(), self.seed.to_string(), path(tests), path(self.classes), path(class_path.as_ref()), path(self.sources()), path(self.here)];
+        let values = [
+            self.class.to_owned(),
+            self.seconds(),
+            self.seed.to_string(),
+            path(tests),
+            path(self.classes),
+            path(class_path.as_ref()),
+            path(self.sources()),
+            path(self.here),
+        ];
         let mut pieces = word.split('{');
         let first = pieces.next().unwrap_or_default().to_owned();
         pieces.fold(first, |text, piece| {
-            let known = piece.split_once('}').and_then(|(name, rest)| Some((PLACEHOLDERS.iter().position(|it| it.eq_ignore_ascii_case(name))?, rest)));
+            let known = piece.split_once('}').and_then(|(name, rest)| {
+                Some((PLACEHOLDERS.iter().position(|it| it.eq_ignore_ascii_case(name))?, rest))
+            });
             known.map_or_else(|| format!("{text}{{{piece}"), |(at, rest)| format!("{text}{}{rest}", values[at]))
         })
     }
@@ -127,7 +141,11 @@ impl Assignment<'_> {
                 "CLASSPATH" => {
                     for _ in 0..program.line(deadline).ok()?.parse::<usize>().ok().filter(|it| *it <= MAX_ENTRIES)? {
                         let entry = program.line(deadline).ok()?;
-                        more.push(Some(self.folder.join(&entry)).filter(|it| it.exists()).unwrap_or_else(|| self.here.join(entry)));
+                        more.push(
+                            Some(self.folder.join(&entry))
+                                .filter(|it| it.exists())
+                                .unwrap_or_else(|| self.here.join(entry)),
+                        );
                     }
                 }
                 _ => {}

@@ -21,16 +21,24 @@ pub struct Target {
 
 impl Target {
     fn new(class: &str, is_whole: bool) -> Self {
-        Self { class: class.to_owned(), methods: BTreeSet::new(), calls: BTreeSet::new(), findings: Vec::new(), is_whole }
+        Self {
+            class: class.to_owned(),
+            methods: BTreeSet::new(),
+            calls: BTreeSet::new(),
+            findings: Vec::new(),
+            is_whole,
+        }
     }
 
     /// `is_named` is by position in the analysis.
     pub fn classes(analysis: &Analysis<'_>, is_named: &[bool]) -> Vec<Self> {
-        let names = BTreeSet::from_iter((0..is_named.len()).filter(|at| is_named[*at]).map(|at| &*analysis.classes[at].name));
+        let names =
+            BTreeSet::from_iter((0..is_named.len()).filter(|at| is_named[*at]).map(|at| &*analysis.classes[at].name));
         let mut targets = BTreeMap::new();
         for id in analysis.methods().filter(|id| is_named[id.class] && !analysis[*id].is_silenced()) {
             let (name, method) = (&analysis.classes[id.class].name, &analysis[id]);
-            let outermost = name.match_indices('$').map(|it| &name[..it.0]).find(|it| names.contains(it)).unwrap_or(name);
+            let outermost =
+                name.match_indices('$').map(|it| &name[..it.0]).find(|it| names.contains(it)).unwrap_or(name);
             let target = targets.entry(outermost).or_insert_with(|| Self::new(outermost, true));
             target.methods.insert(id);
             target.calls.extend((method.is_api() && !method.called_directly()).then_some(id));
@@ -49,7 +57,8 @@ impl Target {
 
     /// The classes with the best findings come first.
     pub fn gaps(analysis: &Analysis<'_>, mutants: Option<&Results>) -> Vec<Self> {
-        let survivors = mutants.iter().flat_map(|it| &it.mutants).filter(|it| matches!(it.verdict, Some(Verdict::Survived { .. })));
+        let survivors =
+            mutants.iter().flat_map(|it| &it.mutants).filter(|it| matches!(it.verdict, Some(Verdict::Survived { .. })));
         let findings = analysis.each_finding().map(|it| (it.methods[0], true));
         let (mut targets, mut numbers) = (Vec::<Self>::new(), BTreeMap::new());
         for (id, is_finding) in findings.chain(survivors.map(|it| (it.mutant.method, false))) {
@@ -75,7 +84,11 @@ impl Target {
 
 /// Whether the project's tests are known not to kill a mutant. Of one that they run, only `mutate` can tell.
 pub fn is_alive(analysis: &Analysis<'_>, results: Option<&Results>, id: MethodId, mutation: &Mutation) -> bool {
-    let judged = results.iter().flat_map(|it| &it.mutants).find(|it| it.mutant.method == id && it.mutant.mutation == *mutation);
-    let is_missed = || firsthand_mutants::Mutant { method: id, mutation: mutation.clone() }.reach(analysis) == Reach::Missed;
-    judged.and_then(|it| it.verdict.as_ref()).map_or_else(is_missed, |it| matches!(it, Verdict::Survived { .. } | Verdict::NoCoverage))
+    let judged =
+        results.iter().flat_map(|it| &it.mutants).find(|it| it.mutant.method == id && it.mutant.mutation == *mutation);
+    let is_missed =
+        || firsthand_mutants::Mutant { method: id, mutation: mutation.clone() }.reach(analysis) == Reach::Missed;
+    judged
+        .and_then(|it| it.verdict.as_ref())
+        .map_or_else(is_missed, |it| matches!(it, Verdict::Survived { .. } | Verdict::NoCoverage))
 }

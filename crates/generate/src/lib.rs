@@ -56,9 +56,13 @@ pub enum Error {
     Mutation(#[from] firsthand_mutate::Error),
     #[error("cannot rewrite {class}: {cause}; leave it out with --exclude")]
     Rewrite { class: String, cause: firsthand_classfile::Error },
-    #[error("{0} cannot be an invariant; make it not private, boolean or void, and if it is static, give it one parameter, else none")]
+    #[error(
+        "{0} cannot be an invariant; make it not private, boolean or void, and if it is static, give it one parameter, else none"
+    )]
     BadInvariant(String),
-    #[error("--invariants {0} names no compiled class with a static boolean or void method of one parameter; compile it with the tests")]
+    #[error(
+        "--invariants {0} names no compiled class with a static boolean or void method of one parameter; compile it with the tests"
+    )]
     NoInvariants(String),
 }
 
@@ -78,13 +82,13 @@ pub struct Wishes {
     pub is_guided: bool,
     /// Checks of different methods share a test while a class has more.
     pub max_tests: usize,
-    
+
     /// For each test.
     pub timeout: Duration,
     /// How many classes are searched at once.
     pub threads: usize,
-/// Whether defects get their failing tests. Else none is reported.
-pub shows_defects: bool,
+    /// Whether defects get their failing tests. Else none is reported.
+    pub shows_defects: bool,
 }
 
 /// The work for one project.
@@ -98,7 +102,7 @@ pub struct Request<'a> {
     /// Whether a recording is one of that project.
     pub recorded_here: &'a (dyn Fn(usize) -> bool + Sync),
     pub agent: &'a Path,
-    
+
     pub stages: Stages<'a>,
 }
 
@@ -129,8 +133,8 @@ impl<'a> Generator<'a> {
         let _preparing = (request.stages)("Guarding the JVM, and reading the tests", None);
         let (mut workshop, bytecode) = (Workshop::open(request.project)?, Bytecode::new(request.classes));
         firsthand_guard::install(&mut workshop)?;
-// Surefire and Gradle turn them on without saying so.
-workshop.add_options(vec!["-enableassertions".to_owned()]);
+        // Surefire and Gradle turn them on without saying so.
+        workshop.add_options(vec!["-enableassertions".to_owned()]);
         let roots = ClassRoots::open(&request.project.test_classes)?;
         let files = Vec::from_iter(roots.list()?.iter().flat_map(|entry| entry.read()));
         let tests = Vec::from_iter(files.iter().flat_map(|bytes| ClassFile::parse(bytes)));
@@ -141,7 +145,8 @@ workshop.add_options(vec!["-enableassertions".to_owned()]);
         let (tamed, seeds) = rayon::join(tame, || Seeds::of(&tests));
         let ours = workshop.folder_with(CLASSES.iter().chain(firsthand_mutate::RUNTIME).copied())?;
         let ahead = vec![workshop.jar_with(tamed)?, ours, firsthand_sequences::runtime(&workshop)?];
-        let (test_classes, index, descriptions) = (TestClasses::read(request.project)?, Index::of(&bytecode), Descriptions::default());
+        let (test_classes, index, descriptions) =
+            (TestClasses::read(request.project)?, Index::of(&bytecode), Descriptions::default());
         Ok(Self { request, workshop, bytecode, test_classes, ahead, index, seeds, invariants, descriptions })
     }
 
@@ -160,11 +165,19 @@ workshop.add_options(vec!["-enableassertions".to_owned()]);
 
     fn search(&self, compiler: &Compiler<'_>, targets: &[Target], wishes: &Wishes) -> Result<Vec<subject::Drafts>> {
         let tick = (self.request.stages)("Searching classes", Some(targets.len()));
-        firsthand_worker::each(targets, wishes.threads, |target| self.drafts(compiler, target, wishes).inspect(|_| tick()))
+        firsthand_worker::each(targets, wishes.threads, |target| {
+            self.drafts(compiler, target, wishes).inspect(|_| tick())
+        })
     }
 
     /// One result for each target. `is_taken` says whether a new test class may not have a binary name.
-    pub fn generate(&self, compiler: &Compiler<'_>, targets: &[Target], wishes: &Wishes, is_taken: &dyn Fn(&str) -> bool) -> Result<Vec<Generated>> {
+    pub fn generate(
+        &self,
+        compiler: &Compiler<'_>,
+        targets: &[Target],
+        wishes: &Wishes,
+        is_taken: &dyn Fn(&str) -> bool,
+    ) -> Result<Vec<Generated>> {
         let drafts = self.search(compiler, targets, wishes)?;
         self.offer(compiler, targets, drafts, wishes.timeout, is_taken)
     }

@@ -17,8 +17,10 @@ const PINS: [&str; 2] = [
     "Generated tests. They pin today's behaviour: they expect what the code was seen to do,",
     "right or wrong. Check each value before you keep them.",
 ];
-const DEFECTS: [&str; 2] =
-    ["Generated tests that fail today. Each shows a likely bug, or a broken contract or invariant.", "Move one to your tests once it passes."];
+const DEFECTS: [&str; 2] = [
+    "Generated tests that fail today. Each shows a likely bug, or a broken contract or invariant.",
+    "Move one to your tests once it passes.",
+];
 const REJECTIONS: [&str; 2] = [
     "Generated tests that fail today. Each breaks a precondition, and meets a runtime exception",
     "that its method does not declare. Most are as they should be.",
@@ -45,10 +47,18 @@ struct Desk<'d> {
 }
 
 impl Generator<'_> {
-    pub(crate) fn offer(&self, compiler: &Compiler<'_>, targets: &[Target], all: Vec<Drafts>, timeout: std::time::Duration, is_taken: &dyn Fn(&str) -> bool) -> Result<Vec<Generated>> {
+    pub(crate) fn offer(
+        &self,
+        compiler: &Compiler<'_>,
+        targets: &[Target],
+        all: Vec<Drafts>,
+        timeout: std::time::Duration,
+        is_taken: &dyn Fn(&str) -> bool,
+    ) -> Result<Vec<Generated>> {
         let crate::Request { analysis, classes, agent, stages, project, recorded_here, .. } = *self.request;
         let types = Types::new(compiler, &self.bytecode);
-        let model = self.test_classes.model(analysis, recorded_here, &Vec::from_iter(targets.iter().map(|it| &*it.class)));
+        let model =
+            self.test_classes.model(analysis, recorded_here, &Vec::from_iter(targets.iter().map(|it| &*it.class)));
         let mut manner = Manner::of(model.map(|it| analysis.traces.scope(it)), compiler, &self.test_classes, &types)?;
         if self.workshop.release() >= 8 {
             manner.style.prefer_assert_throws(&types);
@@ -62,16 +72,40 @@ impl Generator<'_> {
         let (mut passing, mut failing) = (Vec::new(), Vec::new());
         for (target, drafts) in all.iter().enumerate() {
             let sheet = |word: &'static str, ending: &str, comment, scripts| {
-                let mut names = class_names(&targets[target].class, word, word).map(|it| it.trim_end_matches("Test").to_owned() + ending);
-                Sheet { target, class: names.find(is_free).unwrap_or_default(), comment, scripts, dropped: BTreeMap::new() }
+                let mut names = class_names(&targets[target].class, word, word)
+                    .map(|it| it.trim_end_matches("Test").to_owned() + ending);
+                Sheet {
+                    target,
+                    class: names.find(is_free).unwrap_or_default(),
+                    comment,
+                    scripts,
+                    dropped: BTreeMap::new(),
+                }
             };
-            passing.push(sheet("Generated", "Test", &PINS, drafts.tests.iter().map(|it| it.script.clone()).enumerate().collect()));
+            passing.push(sheet(
+                "Generated",
+                "Test",
+                &PINS,
+                drafts.tests.iter().map(|it| it.script.clone()).enumerate().collect(),
+            ));
             for (word, comment, is_rejection) in [("Defects", &DEFECTS, false), ("Rejections", &REJECTIONS, true)] {
-                let own = drafts.defects.iter().enumerate().filter(|it| (it.1.0.kind == DefectKind::RejectedPrecondition) == is_rejection);
+                let own = drafts
+                    .defects
+                    .iter()
+                    .enumerate()
+                    .filter(|it| (it.1.0.kind == DefectKind::RejectedPrecondition) == is_rejection);
                 let mut taken = BTreeSet::new();
-                let named = |script: &Script| Script { name: numbered(&script.name, |it| taken.insert(it.to_owned())), ..script.clone() };
+                let named = |script: &Script| Script {
+                    name: numbered(&script.name, |it| taken.insert(it.to_owned())),
+                    ..script.clone()
+                };
                 let (numbers, scripts): (Vec<_>, Vec<_>) = own.map(|(at, it)| (at, &it.1)).unzip();
-                failing.push(sheet(word, "", comment, numbers.into_iter().zip(scripts.into_iter().map(named)).collect()));
+                failing.push(sheet(
+                    word,
+                    "",
+                    comment,
+                    numbers.into_iter().zip(scripts.into_iter().map(named)).collect(),
+                ));
             }
         }
         let called = desk.prove(&mut passing, targets.iter().any(|it| !it.findings.is_empty()) && model.is_some())?;
@@ -93,7 +127,9 @@ impl Generator<'_> {
                     kills: draft.kills.iter().map(|it| drafts.mutants[it - 1].clone()).collect(),
                 }
             };
-            let (tests, own) = (Vec::from_iter(sheet.scripts.iter().map(offer)), || failing.iter().filter(|it| it.target == sheet.target));
+            let (tests, own) = (Vec::from_iter(sheet.scripts.iter().map(offer)), || {
+                failing.iter().filter(|it| it.target == sheet.target)
+            });
             let shown = own().flat_map(|sheet| sheet.scripts.iter().map(move |it| (sheet, it)));
             let defect = |(sheet, (at, script)): (&Sheet, &(usize, Script))| crate::Defect {
                 test: (sheet.class.clone(), desk.pen.name_of(script)),
@@ -102,8 +138,11 @@ impl Generator<'_> {
             let mut defects = Vec::from_iter(shown.map(defect));
             defects.sort_by_key(|it| it.kind);
             let is_closed = |id: &&firsthand_analysis::MethodId| {
-                let method = [&*analysis.classes[id.class].name, analysis[**id].name(), analysis[**id].descriptor()].map(str::to_owned);
-                called.as_ref().map_or_else(|| tests.iter().any(|it| it.calls.contains(&method)), |it| it.shows_call_of(&method))
+                let method = [&*analysis.classes[id.class].name, analysis[**id].name(), analysis[**id].descriptor()]
+                    .map(str::to_owned);
+                called
+                    .as_ref()
+                    .map_or_else(|| tests.iter().any(|it| it.calls.contains(&method)), |it| it.shows_call_of(&method))
             };
             Generated {
                 class: targets[sheet.target].class.clone(),
@@ -126,10 +165,12 @@ impl Generator<'_> {
 }
 
 impl Sheet {
-    fn drop_if(&mut self, why: &str, is_flawed: impl Fn(&str, &Script) -> bool) { let count = self.scripts.extract_if(.., |it| is_flawed(&self.class, &it.1)).count();
+    fn drop_if(&mut self, why: &str, is_flawed: impl Fn(&str, &Script) -> bool) {
+        let count = self.scripts.extract_if(.., |it| is_flawed(&self.class, &it.1)).count();
         if count > 0 {
             *self.dropped.entry(why.to_owned()).or_default() += count;
-        } }
+        }
+    }
 }
 
 impl Desk<'_> {
@@ -148,20 +189,33 @@ impl Desk<'_> {
     /// Gives the class folder. In a class that does not compile, each test is tried alone, and then with raw types.
     fn compile(&self, sheets: &mut [Sheet]) -> Result<std::path::PathBuf> {
         for round in 0.. {
-            sheets.iter_mut().for_each(|sheet| sheet.drop_if(UNWRITABLE, |class, it| self.pen.file(class, &[], &[it]).is_none()));
-            let texts = Vec::from_iter(sheets.iter().filter(|it| !it.scripts.is_empty()).filter_map(|it| Some((it.class.clone(), self.text(it)?))));
+            sheets
+                .iter_mut()
+                .for_each(|sheet| sheet.drop_if(UNWRITABLE, |class, it| self.pen.file(class, &[], &[it]).is_none()));
+            let texts = Vec::from_iter(
+                sheets
+                    .iter()
+                    .filter(|it| !it.scripts.is_empty())
+                    .filter_map(|it| Some((it.class.clone(), self.text(it)?))),
+            );
             let compiled = self.lab.compiler.compile(texts.iter().map(|it| (&*it.0, &*it.1)))?;
             if compiled.errors.is_empty() {
                 return Ok(compiled.folder);
             }
             let mut broken = Vec::from_iter(sheets.iter_mut().filter(|it| compiled.errors.contains_key(&it.class)));
-            let name = |class: &str, script: &Script| format!("{}.{}", package_of(class), script.name).trim_start_matches('.').to_owned() + firsthand_testwriter::syntax::simple_name(class);
-            let alone = broken.iter().flat_map(|sheet| sheet.scripts.iter().map(|it| (name(&sheet.class, &it.1), &it.1)));
-            let alone = Vec::from_iter(alone.filter_map(|(name, script)| Some((self.pen.file(&name, &[], &[script])?, name))));
+            let name = |class: &str, script: &Script| {
+                format!("{}.{}", package_of(class), script.name).trim_start_matches('.').to_owned()
+                    + firsthand_testwriter::syntax::simple_name(class)
+            };
+            let alone =
+                broken.iter().flat_map(|sheet| sheet.scripts.iter().map(|it| (name(&sheet.class, &it.1), &it.1)));
+            let alone =
+                Vec::from_iter(alone.filter_map(|(name, script)| Some((self.pen.file(&name, &[], &[script])?, name))));
             let errors = self.lab.compiler.compile(alone.iter().map(|it| (&*it.1, &*it.0)))?.errors;
             for sheet in &mut broken {
-                let why = format!("{UNWRITABLE} ({})", compiled.errors[&sheet.class].lines().next().unwrap_or_default());
- sheet.drop_if(&why, |class, it| round > 2 || (it.is_raw && errors.contains_key(&name(class, it))));
+                let why =
+                    format!("{UNWRITABLE} ({})", compiled.errors[&sheet.class].lines().next().unwrap_or_default());
+                sheet.drop_if(&why, |class, it| round > 2 || (it.is_raw && errors.contains_key(&name(class, it))));
                 sheet.scripts.iter_mut().for_each(|it| it.1.is_raw |= errors.contains_key(&name(&sheet.class, &it.1)));
             }
         }
@@ -176,7 +230,8 @@ impl Desk<'_> {
                 break;
             }
             let (workshop, timeout) = (self.lab.workshop, self.lab.timeout);
-            let mut failed = prove::fail_when_shuffled(&self.lab, &Vec::from_iter(tests.iter().map(|it| (it, 1))), &classes)?;
+            let mut failed =
+                prove::fail_when_shuffled(&self.lab, &Vec::from_iter(tests.iter().map(|it| (it, 1))), &classes)?;
             if round == 0 {
                 let _proving = (self.lab.stages)("Proving each test alone", None);
                 let alone = pass_alone(workshop, &classes, &tests, timeout)?;
@@ -198,8 +253,12 @@ impl Desk<'_> {
         let job = self.lab.job(Vec::new(), &self.compile(sheets)?);
         let job = firsthand_worker::Job { tests: self.tests(sheets), ..job };
         let results = self.lab.workshop.run(&job)?;
-        let others = Vec::from_iter(job.tests.iter().zip(results).filter(|it| !matches!(it.1.status, Status::Failed(_))).map(|it| it.0));
-        sheets.iter_mut().for_each(|sheet| sheet.drop_if(UNSTEADY, |class, it| others.contains(&&self.test(class, it))));
+        let others = Vec::from_iter(
+            job.tests.iter().zip(results).filter(|it| !matches!(it.1.status, Status::Failed(_))).map(|it| it.0),
+        );
+        sheets
+            .iter_mut()
+            .for_each(|sheet| sheet.drop_if(UNSTEADY, |class, it| others.contains(&&self.test(class, it))));
         Ok(())
     }
 }

@@ -10,8 +10,8 @@ use firsthand_classfile::ClassFile;
 use firsthand_mutants::Mutant;
 use firsthand_sequences::{Script, Value, lineage, stub_option, write_calls};
 use firsthand_testwriter::prove::Lab;
-use firsthand_testwriter::syntax::package_of;
 use firsthand_testwriter::read::Types;
+use firsthand_testwriter::syntax::package_of;
 use firsthand_worker::Compiler;
 
 use crate::build::{Entries, Kit, Literals, Makers, Pool, Stubs};
@@ -55,11 +55,15 @@ struct Rewritten {
 
 impl Generator<'_> {
     pub(crate) fn drafts(&self, compiler: &Compiler<'_>, target: &Target, wishes: &Wishes) -> Result<Drafts> {
-let (analysis, package) = (self.request.analysis, package_of(&target.class));
-        let nest = Vec::from_iter(BTreeSet::from_iter(self.bytecode.all().map(|it| it.0).filter(|it| target.holds(it)).cloned()));
+        let (analysis, package) = (self.request.analysis, package_of(&target.class));
+        let nest = Vec::from_iter(BTreeSet::from_iter(
+            self.bytecode.all().map(|it| it.0).filter(|it| target.holds(it)).cloned(),
+        ));
         let Rewritten { goals, probed, mutated, mutants } = self.rewrite(target)?;
         let all = BTreeSet::from_iter(1..=mutants.len());
-        let is_alive = |it: &&usize| aim::is_alive(analysis, self.request.mutants, mutants[**it - 1].method, &mutants[**it - 1].mutation);
+        let is_alive = |it: &&usize| {
+            aim::is_alive(analysis, self.request.mutants, mutants[**it - 1].method, &mutants[**it - 1].mutation)
+        };
         let wanted = BTreeSet::from_iter(all.iter().filter(is_alive).copied());
         let open_probes = goals.all.iter().filter(|it| it.kind == GoalKind::Probe).count();
         let mut drafts = Drafts { open_probes, live_mutants: wanted.len(), ..Drafts::default() };
@@ -79,11 +83,12 @@ let (analysis, package) = (self.request.analysis, package_of(&target.class));
             let ahead = [&[classes.clone(), stubs.clone()], &self.ahead[..]].concat();
             Trials::new(&self.workshop, ahead, [&own[..], &place].concat(), opening.clone())
         };
-        let (home, west, east) = (jvm(&probed, Vec::new()), jvm(&mutated, WEST.map(str::to_owned).into()), jvm(&mutated, Lab::abroad()));
+        let (home, west, east) =
+            (jvm(&probed, Vec::new()), jvm(&mutated, WEST.map(str::to_owned).into()), jvm(&mutated, Lab::abroad()));
         let types = Types::new(compiler, &self.bytecode);
-let members_of: &dyn Fn(&str) -> _ = &|class| types.members(class);
-let older = (self.workshop.release() < self.workshop.jdk()).then_some(members_of);
-let catalog = Catalog::new(&home, &self.descriptions, &self.bytecode, older, package);
+        let members_of: &dyn Fn(&str) -> _ = &|class| types.members(class);
+        let older = (self.workshop.release() < self.workshop.jdk()).then_some(members_of);
+        let catalog = Catalog::new(&home, &self.descriptions, &self.bytecode, older, package);
         if let Err(cause) = catalog.load(&target.class)? {
             return Ok(Drafts { obstacle: Some(format!("it cannot be loaded ({cause})")), ..drafts });
         }
@@ -95,12 +100,20 @@ let catalog = Catalog::new(&home, &self.descriptions, &self.bytecode, older, pac
         let mut constants = Constants::default();
         nest.iter().flat_map(|it| lineage(&self.bytecode, it).take(2)).for_each(|class| constants.add(class));
         let none = Seeds::default();
-let known_seeds = if wishes.is_guided { &self.seeds } else { &none };
-let seeds = known_seeds.0.iter().filter(|(member, _)| target.holds(&member.owner)).flat_map(|it| it.1);
+        let known_seeds = if wishes.is_guided { &self.seeds } else { &none };
+        let seeds = known_seeds.0.iter().filter(|(member, _)| target.holds(&member.owner)).flat_map(|it| it.1);
         let seeds = Vec::from_iter(seeds.take(MAX_SEEDS));
         let libraries = &self.workshop.project().classpath;
         let (index, known) = (&self.index, RefCell::default());
-        let makers = Makers { catalog: &catalog, index, libraries, seeds: known_seeds, constants: &constants, nest: &nest, known };
+        let makers = Makers {
+            catalog: &catalog,
+            index,
+            libraries,
+            seeds: known_seeds,
+            constants: &constants,
+            nest: &nest,
+            known,
+        };
         let (stubs, literals) = (Stubs::new(stubs.clone()), Literals::new(&constants));
         let mut search = Search {
             kit: Kit { catalog: &catalog, makers, stubs, entries, literals, pool: Pool::default() },
@@ -115,24 +128,30 @@ let seeds = known_seeds.0.iter().filter(|(member, _)| target.holds(&member.owner
             stopped: BTreeMap::new(),
         };
         search.cover(&seeds, COVERING)?;
-        if wishes.shows_defects { search.shrink_defects()?; }
+        if wishes.shows_defects {
+            search.shrink_defects()?;
+        }
         let examiner = Examiner { home: &home, mutated: &west, abroad: &east, goals: &goals, bytecode: &self.bytecode };
         let cases = search.hunt(&examiner, &wanted)?;
         let checks = choose(&examiner, &search.kit, cases, [&wanted, &all])?;
         drafts.tests = pack(&examiner, &catalog, checks, wishes.max_tests)?;
-        drafts.defects = search.defects.0.values().filter(|_| wishes.shows_defects).map(|it| it.defect(&self.invariants)).collect();
+        drafts.defects =
+            search.defects.0.values().filter(|_| wishes.shows_defects).map(|it| it.defect(&self.invariants)).collect();
         Ok(Drafts { mutants, steps: search.meter.steps, stopped: search.stopped, ..drafts })
     }
 
     fn rewrite(&self, target: &Target) -> Result<Rewritten> {
         let (analysis, classes) = (self.request.analysis, self.request.classes);
-        let mutants = firsthand_mutants::all_of(analysis, classes, |id| target.methods.contains(&id) && analysis[id].name() != "<clinit>");
+        let mutants = firsthand_mutants::all_of(analysis, classes, |id| {
+            target.methods.contains(&id) && analysis[id].name() != "<clinit>"
+        });
         let (mut goals, mut probed, mut mutated) = (Goals::default(), Vec::new(), Vec::new());
         for position in BTreeSet::from_iter(target.methods.iter().map(|id| id.class)) {
             let class = &analysis.classes[position];
             let mut rewrite = || {
                 let mut file = ClassFile::parse(&classes[class.input].bytes)?;
-                let own = (1..).zip(&mutants).filter(|it| it.1.method.class == position).map(|it| (it.0, &it.1.mutation));
+                let own =
+                    (1..).zip(&mutants).filter(|it| it.1.method.class == position).map(|it| (it.0, &it.1.mutation));
                 mutated.push(with_mutants(&file, &Vec::from_iter(own))?);
                 let is_in = |all: &BTreeSet<MethodId>, method| all.contains(&MethodId { class: position, method });
                 goals.probe(&mut file, class, |at| is_in(&target.methods, at), |at| is_in(&target.calls, at))?;
@@ -140,6 +159,11 @@ let seeds = known_seeds.0.iter().filter(|(member, _)| target.holds(&member.owner
             };
             rewrite().map_err(|cause| Error::Rewrite { class: class.name.clone(), cause })?;
         }
-        Ok(Rewritten { goals, probed: self.workshop.jar_with(probed)?, mutated: self.workshop.jar_with(mutated)?, mutants })
+        Ok(Rewritten {
+            goals,
+            probed: self.workshop.jar_with(probed)?,
+            mutated: self.workshop.jar_with(mutated)?,
+            mutants,
+        })
     }
 }

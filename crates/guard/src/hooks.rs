@@ -50,7 +50,12 @@ const fn may(classes: &'static [&str], methods: &'static str, checks: &'static [
 
 pub const HOOKS: &[Hook] = &[
     must(FILE, "delete deleteOnExit", CHANGE_THIS, DELETE),
-    must(FILE, "mkdir createNewFile setLastModified setReadOnly setWritable setReadable setExecutable", CHANGE_THIS, WRITE),
+    must(
+        FILE,
+        "mkdir createNewFile setLastModified setReadOnly setWritable setReadable setExecutable",
+        CHANGE_THIS,
+        WRITE,
+    ),
     must(FILE, "renameTo", &[Check("change", &[0]), Check("change", &[1])], WRITE),
     must(FILE, "createTempFile(Ljava/lang/String;Ljava/lang/String;Ljava/io/File;", &[Check("createIn", &[3])], WRITE),
     must(&["java/io/FileOutputStream"], "<init>(Ljava/io/File;Z", CHANGE_FIRST, WRITE),
@@ -70,11 +75,26 @@ pub const HOOKS: &[Hook] = &[
     must(&["sun/nio/ch/Net"], "socket serverSocket", FORBID, NETWORK),
     may(&["sun/nio/ch/UnixDomainSockets"], "socket", FORBID, NETWORK),
     must(&["java/net/InetAddress"], "getAddressesFromNameService getHostFromNameService isReachable", FORBID, NETWORK),
-    must(&["java/lang/System"], "setProperty clearProperty setProperties setIn setOut setErr setSecurityManager", KEEP, SETTING),
+    must(
+        &["java/lang/System"],
+        "setProperty clearProperty setProperties setIn setOut setErr setSecurityManager",
+        KEEP,
+        SETTING,
+    ),
     must(&["java/util/Locale", "java/util/TimeZone"], "setDefault", KEEP, SETTING),
     must(&["java/lang/Runtime"], "addShutdownHook", KEEP, SETTING),
-    must(FILE, "exists isDirectory isFile list listFiles length lastModified canRead canWrite getAbsolutePath", LOOK, READ),
-    must(FILES, "exists notExists isDirectory isRegularFile list walk walkFileTree newDirectoryStream size", LOOK, READ),
+    must(
+        FILE,
+        "exists isDirectory isFile list listFiles length lastModified canRead canWrite getAbsolutePath",
+        LOOK,
+        READ,
+    ),
+    must(
+        FILES,
+        "exists notExists isDirectory isRegularFile list walk walkFileTree newDirectoryStream size",
+        LOOK,
+        READ,
+    ),
     must(&["java/lang/Thread"], "start", NOTICE, "start a thread"),
     must(&["java/time/Clock"], "system systemUTC systemDefaultZone", NOTICE, CLOCK),
 ];

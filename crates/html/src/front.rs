@@ -93,4 +93,3 @@ fn summary(context: &Context<'_>) -> String {
     let (counts, findings) = (Vec::from_iter(counts).join(", "), String::from_iter(findings));
     format!("<h1>{}</h1>\n<p>{counts}</p>\n<ol>\n{findings}</ol>", escaped(&summary.headline))
 }
-

@@ -27,12 +27,12 @@ use firsthand_project::Project;
 use firsthand_worker::Stages;
 use rayon::prelude::*;
 
+pub use crate::blueprint::CLASSES as RUNTIME;
 pub use crate::history::{History, Journal};
 use crate::ledger::Ledger;
-pub use crate::blueprint::CLASSES as RUNTIME;
 pub use crate::new_tests::{Kills, NewTest, kills, pass_alone};
-pub use crate::schema::rewrite as with_switches;
 use crate::round::Round;
+pub use crate::schema::rewrite as with_switches;
 use crate::suite::Suite;
 
 pub type Result<T> = std::result::Result<T, Error>;
@@ -65,7 +65,6 @@ pub struct Subject<'s> {
     /// For each recording, its position among those.
     pub project_of: &'s [Option<usize>],
 }
-
 
 pub struct Settings<'s> {
     pub journal: &'s Journal,

@@ -58,7 +58,6 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     text.chars().map(|c| if steers(c) { c.escape_default().to_string() } else { c.to_string() }).collect()
 }
 
-
 /// As text or an attribute of HTML or SVG.
 pub fn escaped(text: &str) -> String {
     let marked = printable(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;");

@@ -20,9 +20,9 @@ pub use classes::{lineage, rewrite, runtime};
 pub use executor::{Effect, Executor, Fan, Offered, Setup};
 pub use model::{Call, Member, Value};
 pub use state::{Digest, Outcome, Snapshot, StateId};
-pub use watch::{Journal, Sighting, Step, Watch, Watched, is_pure};
 pub use stub::{stub_class, stub_option};
 pub use types::{Signature, Type, Typing};
+pub use watch::{Journal, Sighting, Step, Watch, Watched, is_pure};
 pub use wire::write_calls;
 pub use write::{Expected, Line, Pen, Script};
 

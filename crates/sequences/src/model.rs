@@ -124,7 +124,8 @@ impl Value {
         }
     }
 
-    pub fn edit(&mut self, change: &mut impl FnMut(&mut Value)) { match self {
+    pub fn edit(&mut self, change: &mut impl FnMut(&mut Value)) {
+        match self {
             Self::Array(_, elements) => elements.iter_mut().for_each(|element| element.edit(change)),
             Self::Built(calls) => calls.iter_mut().for_each(|call| call.edit(change)),
             _ => {}

@@ -53,7 +53,8 @@ pub fn stub_class(
             _ => {
                 let primitive = type_of(returns);
                 let owner = &crate::Type::box_of(&primitive).unwrap_or_default().replace('.', "/");
-                let unbox = MemberRef { owner, name: &format!("{primitive}Value"), descriptor: &format!("(){returns}") };
+                let unbox =
+                    MemberRef { owner, name: &format!("{primitive}Value"), descriptor: &format!("(){returns}") };
                 let unbox = Insn::new(op::INVOKEVIRTUAL, Operand::Pool(pool.add_member(Constant::Method, unbox)?));
                 insns.extend([cast(pool.add_class(owner)?), unbox]);
             }

@@ -138,7 +138,11 @@ fn proven(
         }
         let claim = |draft: &Draft| Claim {
             id: draft.taken,
-            test: Test { starter: pen.manner.starter, class: class.to_owned(), method: Some(pen.name_of(&draft.script)) },
+            test: Test {
+                starter: pen.manner.starter,
+                class: class.to_owned(),
+                method: Some(pen.name_of(&draft.script)),
+            },
             method: draft.method.clone(),
             pins: true,
             is_unsteady: false,

@@ -27,4 +27,3 @@ pub enum Error {
     #[error("cannot write {}: {cause}", path.display())]
     Scratch { path: PathBuf, cause: std::io::Error },
 }
-

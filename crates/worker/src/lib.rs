@@ -20,8 +20,8 @@ mod threads;
 use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex};
 
 use firsthand_project::Project;
 
@@ -99,7 +99,8 @@ impl Workshop {
 
     /// The option for the collector that costs a worker least, unless one is given: a JVM refuses two.
     pub fn small_collector(&self) -> Vec<String> {
-        let is_given = self.given_options().split_whitespace().any(|it| it.starts_with("-XX:+Use") && it.ends_with("GC"));
+        let is_given =
+            self.given_options().split_whitespace().any(|it| it.starts_with("-XX:+Use") && it.ends_with("GC"));
         Vec::from_iter((!is_given).then(|| "-XX:+UseSerialGC".to_owned()))
     }
 

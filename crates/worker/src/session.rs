@@ -50,7 +50,7 @@ pub enum Silence {
 #[derive(Debug)]
 struct Place {
     idle: Arc<Mutex<Vec<WorkingCopy>>>,
- copy: Option<WorkingCopy>,
+    copy: Option<WorkingCopy>,
     folder: PathBuf,
 }
 

@@ -86,6 +86,10 @@ enum Task {
         #[arg(long, value_name = "SECONDS", default_value_t = 30)]
         budget: u32,
     },
+    /// Compare commons-lang's own tests of one package with generated ones, and check that against JaCoCo and PIT
+    Compare,
+    /// Hold a contest of our two generators and EvoSuite, installing JDK 8 for it; it can be resumed
+    Contest,
     /// Measure time and memory against JaCoCo and PIT, and print Markdown
     Bench {
         /// All but `html`, `scale`, `modules`, `mutation` and `verdicts` if none is named
@@ -129,7 +133,9 @@ fn main() -> ExitCode {
         Task::Dist { platforms, natives_only } => dist::run(&platforms, natives_only),
         Task::Emulate { platforms } => dist::emulate::run_all(&platforms),
         Task::Generate { parts, budget } => generate::run(&parts, budget),
- Task::States => states::run(),
+        Task::Compare => generate::compare::run(),
+        Task::Contest => generate::contest::run(),
+        Task::States => states::run(),
         Task::Suggest { names } => suggest::run(&names),
         Task::Corpus { names } => corpus::run(&names),
         Task::Bench { names, rounds, heap } => bench::run(&names, rounds.get(), heap.as_deref()),

@@ -47,10 +47,16 @@ impl Arena<'_> {
         let (config, path) = (self.config, self.out.join(CLASSES));
         let mut drawn = candidates(&self.study.analysis, &self.study.classes_named(&self.options.class)?, config.seed);
         drawn.retain(|class| self.home(class).is_some());
-        let heading = format!("firsthand contest classes, format 1, draw {}", fingerprint((&drawn, config.classes, config.trial)));
+        let heading = format!(
+            "firsthand contest classes, format 1, draw {}",
+            fingerprint((&drawn, config.classes, config.trial))
+        );
         let noted = fs::read_to_string(&path).unwrap_or_default();
         let noted = Vec::from_iter(noted.trim_start_matches('\u{feff}').lines().map(str::to_owned));
-        let mut chosen = noted.split_first().filter(|it| *it.0 == heading && it.1.iter().all(|it| drawn.contains(it))).map_or(Vec::new(), |it| it.1.to_vec());
+        let mut chosen = noted
+            .split_first()
+            .filter(|it| *it.0 == heading && it.1.iter().all(|it| drawn.contains(it)))
+            .map_or(Vec::new(), |it| it.1.to_vec());
         let mut waiting = &drawn[..if chosen.is_empty() { drawn.len() } else { 0 }];
         while chosen.len() < config.classes && !waiting.is_empty() {
             let next = waiting.split_off(..waiting.len().min(config.classes - chosen.len())).unwrap_or_default();
@@ -62,7 +68,8 @@ impl Arena<'_> {
             return Err(Failure::Input(message.to_owned()));
         }
         if chosen.len() < config.classes {
-            let message = format!("only {} of the {} asked for can be drawn", chosen.len(), count(config.classes, "class"));
+            let message =
+                format!("only {} of the {} asked for can be drawn", chosen.len(), count(config.classes, "class"));
             self.options.console.warn(&[Notice::new(Severity::Warning, "few_classes", message)]);
         }
         output::write(&path, |out| writeln!(out, "{heading}\n{}", chosen.join("\n")))?;
@@ -72,8 +79,8 @@ impl Arena<'_> {
     /// Those that our generator writes a test for within some steps, which come out the same on every machine.
     fn testable(&self, classes: &[String]) -> Result<Vec<String>> {
         // What the project's own tests cover plays no part.
-let input = Input { recordings: &[], ..self.inputs.for_analysis() };
-let (analysis, mut testable) = (&analyse(&input, &Default::default()), Vec::new());
+        let input = Input { recordings: &[], ..self.inputs.for_analysis() };
+        let (analysis, mut testable) = (&analyse(&input, &Default::default()), Vec::new());
         let wishes = Wishes {
             budget: Budget::Steps(self.config.trial),
             seed: self.config.seed,
@@ -88,7 +95,15 @@ let (analysis, mut testable) = (&analyse(&input, &Default::default()), Vec::new(
             let targets = Vec::from_iter(own.flat_map(|class| Target::named(analysis, class)));
             if !targets.is_empty() {
                 let (classes, stages) = (&self.inputs.classes, &progress::stage);
-                let request = Request { analysis, classes, mutants: None, project, recorded_here: &|_| false, agent: self.agent, stages };
+                let request = Request {
+                    analysis,
+                    classes,
+                    mutants: None,
+                    project,
+                    recorded_here: &|_| false,
+                    agent: self.agent,
+                    stages,
+                };
                 let found = Generator::new(&request, &[]).and_then(|generator| generator.testable(&targets, &wishes));
                 testable.extend(found.map_err(Failure::from_error)?);
             }
@@ -99,12 +114,21 @@ let (analysis, mut testable) = (&analyse(&input, &Default::default()), Vec::new(
     /// The generators vary fastest.
     pub fn rounds(&self, classes: &[String]) -> Vec<Round> {
         let (config, mut rounds) = (self.config, Vec::new());
-        for (class, budget) in classes.iter().flat_map(|class| config.budgets.iter().map(move |budget| (class, budget))) {
+        for (class, budget) in classes.iter().flat_map(|class| config.budgets.iter().map(move |budget| (class, budget)))
+        {
             let code = self.home(class).map(|it| firsthand_probes::class_id(&it.0.bytes));
-            for (repetition, entrant) in (1..=config.repetitions).flat_map(|it| config.entrants.iter().map(move |entrant| (it, entrant))) {
+            for (repetition, entrant) in
+                (1..=config.repetitions).flat_map(|it| config.entrants.iter().map(move |entrant| (it, entrant)))
+            {
                 let fingerprint = fingerprint((code, &entrant.way, config.seed, config.samples_mutants));
                 let (generator, class) = (entrant.name.clone(), class.clone());
-                rounds.push(Round { generator, class, budget_millis: budget.as_millis() as u64, repetition, fingerprint });
+                rounds.push(Round {
+                    generator,
+                    class,
+                    budget_millis: budget.as_millis() as u64,
+                    repetition,
+                    fingerprint,
+                });
             }
         }
         rounds
@@ -113,11 +137,17 @@ let (analysis, mut testable) = (&analyse(&input, &Default::default()), Vec::new(
     /// Each result is stored as soon as it is there.
     pub fn play(&self, rounds: &[&Round], tick: &(dyn Fn() + Sync)) -> Result<()> {
         for (number, project) in self.inputs.projects.iter().enumerate() {
-            let own = Vec::from_iter(rounds.iter().filter_map(|round| Some((*round, self.home(&round.class).filter(|it| it.1 == number)?.0))));
+            let own = Vec::from_iter(
+                rounds
+                    .iter()
+                    .filter_map(|round| Some((*round, self.home(&round.class).filter(|it| it.1 == number)?.0))),
+            );
             if !own.is_empty() {
                 let workshop = Workshop::open(project).map_err(Failure::from_error)?;
                 let compiler = workshop.compiler().map_err(Failure::from_error)?;
-                let one = |(round, class): &(&Round, &ClassBytes)| self.one(round, class, &workshop, &compiler).inspect(|()| tick());
+                let one = |(round, class): &(&Round, &ClassBytes)| {
+                    self.one(round, class, &workshop, &compiler).inspect(|()| tick())
+                };
                 firsthand_worker::each(&own, self.options.threads.into(), one)?;
             }
         }
@@ -128,8 +158,18 @@ let (analysis, mut testable) = (&analyse(&input, &Default::default()), Vec::new(
         let (config, project) = (self.config, workshop.project());
         let entrant: &Entrant = config.entrants.iter().find(|it| it.name == round.generator).ok_or(Failure::Bug)?;
         let program = std::env::current_exe().map_err(Failure::io("locate", "firsthand".as_ref()))?;
-        let mut firsthand = vec![program.to_string_lossy().into_owned(), "runtool".to_owned(), format!("--agent={}", self.agent.display())];
-        firsthand.extend(project.java.iter().map(|it| format!("--java={}", it.display())).chain(project.release.map(|it| format!("--release={it}"))));
+        let mut firsthand = vec![
+            program.to_string_lossy().into_owned(),
+            "runtool".to_owned(),
+            format!("--agent={}", self.agent.display()),
+        ];
+        firsthand.extend(
+            project
+                .java
+                .iter()
+                .map(|it| format!("--java={}", it.display()))
+                .chain(project.release.map(|it| format!("--release={it}"))),
+        );
         let assignment = Assignment {
             project,
             class: &round.class,
@@ -152,7 +192,10 @@ let (analysis, mut testable) = (&analyse(&input, &Default::default()), Vec::new(
                 agent: self.agent,
                 classes: &self.inputs.classes,
                 roots: &self.inputs.root_paths(),
-                options: &firsthand_analysis::Options { include: Globs::new(std::slice::from_ref(&round.class)), ..Default::default() },
+                options: &firsthand_analysis::Options {
+                    include: Globs::new(std::slice::from_ref(&round.class)),
+                    ..Default::default()
+                },
                 runs: RUNS_OF_A_TEST,
                 timeout: Duration::from_secs(self.options.timeout),
                 samples_mutants: config.samples_mutants,
@@ -161,6 +204,8 @@ let (analysis, mut testable) = (&analyse(&input, &Default::default()), Vec::new(
             };
             gauge.measure(Suite::read(&played.tests, None)?)
         };
-        Record::new(round.clone(), &played, &measured().map_err(Failure::from_error)?).store(self.out).map_err(Failure::from_error)
+        Record::new(round.clone(), &played, &measured().map_err(Failure::from_error)?)
+            .store(self.out)
+            .map_err(Failure::from_error)
     }
 }

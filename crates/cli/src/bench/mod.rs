@@ -63,36 +63,59 @@ struct Results<'r> {
 
 pub fn run(options: Options) -> Result<()> {
     let config = Config::read(&options.config).map_err(Failure::from_error)?;
-    let given = [&options.inputs.jacoco[..], std::slice::from_ref(&options.config), config.understandability.as_slice()];
+    let given =
+        [&options.inputs.jacoco[..], std::slice::from_ref(&options.config), config.understandability.as_slice()];
     options.files.check(&given.concat())?;
     let names = Vec::from_iter(config.entrants.iter().map(|it| &*it.name));
-    let rankings = config.understandability.as_ref().map(|file| read_rankings(file, &names)).transpose().map_err(Failure::from_error)?;
+    let rankings = config
+        .understandability
+        .as_ref()
+        .map(|file| read_rankings(file, &names))
+        .transpose()
+        .map_err(Failure::from_error)?;
     let inputs = study::load_described(&options.inputs)?;
     let study = Study::new(&inputs, &options.study, false, None, options.console)?;
     let out = output::absolute(&options.out.clone().unwrap_or_else(|| options.inputs.data[0].join("bench")))?;
     let agent = options.agent.find()?;
-    let arena = Arena { config: &config, options: &options, inputs: &inputs, study: &study, out: &out, agent: &agent.path };
+    let arena =
+        Arena { config: &config, options: &options, inputs: &inputs, study: &study, out: &out, agent: &agent.path };
 
     let classes = arena.classes()?;
     let rounds = arena.rounds(&classes);
-    let stored = || rounds.iter().map(|it| it.stored(&out)).collect::<firsthand_contest::Result<Vec<_>>>().map_err(Failure::from_error);
+    let stored = || {
+        rounds
+            .iter()
+            .map(|it| it.stored(&out))
+            .collect::<firsthand_contest::Result<Vec<_>>>()
+            .map_err(Failure::from_error)
+    };
     let (own, all) = options.shard.unwrap_or((0, 1));
     // The generators of one class and repetition stay together, so that they meet the same machine.
     let is_own = |at: usize| !options.merge && (at / names.len()) as u64 % all == own;
-    let open = Vec::from_iter(rounds.iter().zip(stored()?).enumerate().filter(|(at, it)| is_own(*at) && it.1.is_none()).map(|it| it.1.0));
+    let open = Vec::from_iter(
+        rounds.iter().zip(stored()?).enumerate().filter(|(at, it)| is_own(*at) && it.1.is_none()).map(|it| it.1.0),
+    );
     arena.play(&open, &*progress::stage("Running the generators", Some(open.len())))?;
 
     let records = Vec::from_iter(stored()?.into_iter().flatten());
     if records.len() < rounds.len() {
         let state = format!("{} of {} are in {}", records.len(), count(rounds.len(), "run"), output::shown(&out));
         return match options.shard {
-            Some(_) => options.console.print(|out| std::io::Write::write_all(out, format!("Firsthand: this shard is done; {state}\n").as_bytes())),
-            None => Err(Failure::Input(format!("only {state}; copy every shard's folder into it, or leave out --merge to run the rest here"))),
+            Some(_) => options.console.print(|out| {
+                std::io::Write::write_all(out, format!("Firsthand: this shard is done; {state}\n").as_bytes())
+            }),
+            None => Err(Failure::Input(format!(
+                "only {state}; copy every shard's folder into it, or leave out --merge to run the rest here"
+            ))),
         };
     }
     let standings = Standings::of(&names, &records, rankings.as_deref());
     let results = Results { config: &config, classes, records, standings };
-    options.files.write(&tables::json(&results), &tables::runs(&results), ("Test generators ranked", &tables::page(&results)))?;
+    options.files.write(
+        &tables::json(&results),
+        &tables::runs(&results),
+        ("Test generators ranked", &tables::page(&results)),
+    )?;
     if options.files.prints() {
         options.console.print(|text| tables::summary(&results, &output::shown(&out), text))?;
     }

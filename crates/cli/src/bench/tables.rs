@@ -36,9 +36,15 @@ fn groups<'r>(results: &'r Results<'_>) -> Vec<Group<'r>> {
     let mut groups = Vec::new();
     for Standing { name, .. } in results.standings.ranked() {
         for budget in &results.config.budgets {
-            let is_own = |it: &&Record| it.round.generator == *name && u128::from(it.round.budget_millis) == budget.as_millis();
+            let is_own =
+                |it: &&Record| it.round.generator == *name && u128::from(it.round.budget_millis) == budget.as_millis();
             let number = results.config.entrants.iter().position(|it| it.name == *name).unwrap_or(0);
-            groups.push(Group { generator: name, number, seconds: budget.as_secs_f64(), records: results.records.iter().filter(is_own).collect() });
+            groups.push(Group {
+                generator: name,
+                number,
+                seconds: budget.as_secs_f64(),
+                records: results.records.iter().filter(is_own).collect(),
+            });
         }
     }
     groups
@@ -51,17 +57,24 @@ fn ranking(results: &Results<'_>) -> Table {
         let ranks = ranks.into_iter().flatten().map(|rank| Cell::Number(Some(rank), 2));
         [(&it.name).into(), Cell::Number(Some(it.score), 2)].into_iter().chain(ranks).collect()
     };
-    let ranks: &[&str] = if has_people { &["coverage rank", "understandability rank", "overall rank"] } else { &["mean rank"] };
+    let ranks: &[&str] =
+        if has_people { &["coverage rank", "understandability rank", "overall rank"] } else { &["mean rank"] };
     Table::new(["generator", "score"].iter().chain(ranks).copied(), results.standings.ranked().into_iter().map(row))
 }
 
 fn coverage(results: &Results<'_>) -> Table {
     let row = |group: Group<'_>| {
         let ratios = (0..MEASURES.len()).map(|at| Cell::Ratio(median(group.by_class(|it| it.ratios()[at]))));
-        let rest = [Cell::Number(median(group.records.iter().map(|it| it.seconds)), 1), Cell::count(group.sum(|it| it.stopped.into()))];
+        let rest = [
+            Cell::Number(median(group.records.iter().map(|it| it.seconds)), 1),
+            Cell::count(group.sum(|it| it.stopped.into())),
+        ];
         [group.generator.into(), format!("{}s", group.seconds).into()].into_iter().chain(ratios).chain(rest).collect()
     };
-    Table::new(["generator", "budget"].into_iter().chain(MEASURES).chain(["seconds", "stopped"]), groups(results).into_iter().map(row))
+    Table::new(
+        ["generator", "budget"].into_iter().chain(MEASURES).chain(["seconds", "stopped"]),
+        groups(results).into_iter().map(row),
+    )
 }
 
 fn sizes(results: &Results<'_>) -> Table {
@@ -78,7 +91,16 @@ fn sizes(results: &Results<'_>) -> Table {
             Cell::count(group.sum(|it| (it.tests == 0).into())),
         ]
     };
-    let headings = ["generator", "budget", "tests", "median", "lines a test", "broken", "uncompilable files", "runs without tests"];
+    let headings = [
+        "generator",
+        "budget",
+        "tests",
+        "median",
+        "lines a test",
+        "broken",
+        "uncompilable files",
+        "runs without tests",
+    ];
     Table::new(headings, groups(results).into_iter().map(row))
 }
 
@@ -89,20 +111,33 @@ fn p_value(p: f64) -> String {
 fn friedman(results: &Results<'_>) -> String {
     let blocks = count(results.standings.blocks, "pair");
     match results.standings.friedman {
-        Some(it) => format!("Friedman's test over {blocks} of class and budget: chi-squared {:.2}, p {}", it.statistic, p_value(it.p)),
+        Some(it) => format!(
+            "Friedman's test over {blocks} of class and budget: chi-squared {:.2}, p {}",
+            it.statistic,
+            p_value(it.p)
+        ),
         None => "No test of significance: it needs two generators, two classes or budgets, and a difference".to_owned(),
     }
 }
 
 fn pairs(results: &Results<'_>) -> Option<Table> {
     let name = |at: usize| Cell::from(&results.standings.generators[at].name);
-    let rows = results.standings.pairs.iter().map(|it| vec![name(it.one), name(it.other), p_value(it.p).into(), p_value(it.p_holm).into()]);
+    let rows = results
+        .standings
+        .pairs
+        .iter()
+        .map(|it| vec![name(it.one), name(it.other), p_value(it.p).into(), p_value(it.p_holm).into()]);
     results.standings.friedman.map(|_| Table::new(["Conover's test of", "against", "p", "p by Holm"], rows))
 }
 
 fn extent(Results { config, classes, .. }: &Results<'_>) -> String {
-    let (generators, repetitions) = (count(config.entrants.len(), "generator"), count(config.repetitions, "repetition"));
-    format!("{generators} on {}, with {} and {repetitions}", count(classes.len(), "class"), count(config.budgets.len(), "budget"))
+    let (generators, repetitions) =
+        (count(config.entrants.len(), "generator"), count(config.repetitions, "repetition"));
+    format!(
+        "{generators} on {}, with {} and {repetitions}",
+        count(classes.len(), "class"),
+        count(config.budgets.len(), "budget")
+    )
 }
 
 pub fn summary(results: &Results<'_>, folder: &str, out: &mut impl Write) -> io::Result<()> {
@@ -118,17 +153,26 @@ pub fn summary(results: &Results<'_>, folder: &str, out: &mut impl Write) -> io:
 pub fn page(results: &Results<'_>) -> Vec<Block> {
     let groups = groups(results);
     let plot = |(at, title): (usize, &&str)| {
-        let boxed = |it: &Group<'_>| (format!("{} {}s", it.generator, it.seconds), it.number, it.by_class(|it| it.ratios()[at]));
+        let boxed = |it: &Group<'_>| {
+            (format!("{} {}s", it.generator, it.seconds), it.number, it.by_class(|it| it.ratios()[at]))
+        };
         Plot { title: (*title).to_owned(), boxes: groups.iter().map(boxed).collect() }
     };
     let mean = |class: &String, group: &Group<'_>| {
         let scores = Vec::from_iter(group.records.iter().filter(|it| it.round.class == *class).map(|it| it.score()));
         Cell::Number(Some(scores.iter().sum::<f64>() / scores.len() as f64), 2)
     };
-    let rows = results.classes.iter().map(|class| [class.into()].into_iter().chain(groups.iter().map(|it| mean(class, it))).collect());
-    let by_class = Table::new(["class".to_owned()].into_iter().chain(groups.iter().map(|it| format!("{} {}s", it.generator, it.seconds))), rows);
+    let rows = results
+        .classes
+        .iter()
+        .map(|class| [class.into()].into_iter().chain(groups.iter().map(|it| mean(class, it))).collect());
+    let by_class = Table::new(
+        ["class".to_owned()].into_iter().chain(groups.iter().map(|it| format!("{} {}s", it.generator, it.seconds))),
+        rows,
+    );
     let heading = |text: &str| Block::Heading(text.to_owned());
-    let mut blocks = vec![Block::Text(extent(results) + "."), Block::Table(ranking(results)), Block::Text(friedman(results) + ".")];
+    let mut blocks =
+        vec![Block::Text(extent(results) + "."), Block::Table(ranking(results)), Block::Text(friedman(results) + ".")];
     blocks.extend(pairs(results).map(Block::Table));
     blocks.extend([
         heading("Coverage"),
@@ -147,14 +191,22 @@ pub fn page(results: &Results<'_>) -> Vec<Block> {
 pub fn runs(results: &Results<'_>) -> Table {
     let row = |it: &Record| {
         let number = |value: f64| Cell::Number(Some(value), 3);
-        let mut row = vec![(&it.round.generator).into(), (&it.round.class).into(), number(it.round.budget_millis as f64 / 1000.0), Cell::count(it.round.repetition)];
+        let mut row = vec![
+            (&it.round.generator).into(),
+            (&it.round.class).into(),
+            number(it.round.budget_millis as f64 / 1000.0),
+            Cell::count(it.round.repetition),
+        ];
         row.extend([number(it.score()), number(it.seconds), it.stopped.to_string().into()]);
         row.extend(it.ratios().map(|it| Cell::Ratio(Some(it))));
         row.extend([it.tests, it.broken_tests, it.files, it.uncompilable_files, it.lines_of_code].map(Cell::count));
         row
     };
     let counts = ["tests", "broken tests", "files", "uncompilable files", "lines of code"];
-    let headings = ["generator", "class", "budget", "repetition", "score", "seconds", "stopped"].into_iter().chain(MEASURES).chain(counts);
+    let headings = ["generator", "class", "budget", "repetition", "score", "seconds", "stopped"]
+        .into_iter()
+        .chain(MEASURES)
+        .chain(counts);
     Table::new(headings, results.records.iter().map(row))
 }
 
@@ -164,7 +216,10 @@ pub fn json(Results { classes, records, standings, .. }: &Results<'_>) -> Value 
         json!({ "name": it.name, "score": it.score, "coverage_rank": it.coverage_rank, "understandability_rank": it.understandability_rank, "overall_rank": it.overall_rank() })
     });
     let name = |at: usize| &standings.generators[at].name;
-    let pairs = standings.pairs.iter().map(|it| json!({ "one": name(it.one), "other": name(it.other), "p": it.p, "p_holm": it.p_holm }));
+    let pairs = standings
+        .pairs
+        .iter()
+        .map(|it| json!({ "one": name(it.one), "other": name(it.other), "p": it.p, "p_holm": it.p_holm }));
     let runs = records.iter().map(|it| {
         let mut run = json!(it);
         (run["penalty"], run["score"]) = (json!(it.penalty()), json!(it.score()));

@@ -17,10 +17,12 @@ pub fn of(comparison: &Comparison) -> Value {
 fn suite(Column { name, measured, alone }: &Column) -> Value {
     let row = |class: Option<&String>, figures: &Figures, alone: Alone| {
         let mut row = json!(figures);
-        (row["class"], row["alone"], row["mutation_score_per_test"]) = (json!(class), json!(alone), json!(figures.mutation_score_per_test()));
+        (row["class"], row["alone"], row["mutation_score_per_test"]) =
+            (json!(class), json!(alone), json!(figures.mutation_score_per_test()));
         row
     };
-    let classes = measured.classes.iter().map(|(class, it)| row(Some(class), it, alone.get(class).copied().unwrap_or_default()));
+    let classes =
+        measured.classes.iter().map(|(class, it)| row(Some(class), it, alone.get(class).copied().unwrap_or_default()));
     let tests = measured.tests.iter().map(|(test, health)| {
         let failure = if let Health::Fails(failure) = health { Some(failure) } else { None };
         json!({ "class": test.class, "method": test.method, "health": super::tables::word(health), "failure": failure })

@@ -86,7 +86,10 @@ struct Subset {
 }
 
 fn suite(text: &str) -> std::result::Result<(String, PathBuf), &'static str> {
-    let parts = text.split_once('=').map(|(name, path)| (name.trim(), path.trim())).filter(|it| !it.0.is_empty() && !it.1.is_empty());
+    let parts = text
+        .split_once('=')
+        .map(|(name, path)| (name.trim(), path.trim()))
+        .filter(|it| !it.0.is_empty() && !it.1.is_empty());
     parts.map(|(name, path)| (name.to_owned(), path.into())).ok_or("write it as NAME=DIR, such as manual=src/test/java")
 }
 
@@ -97,7 +100,9 @@ pub fn run(options: Options) -> Result<()> {
     let study = Study::new(&inputs, &options.study, false, None, options.console)?;
     let is_named = study.classes_named(&options.class)?;
     let project = project_for(&inputs, &study, &is_named)?;
-    let suites = options.suite.iter().map(|(_, path)| Suite::read(&output::absolute(path)?, project.encoding.as_deref()).map_err(Failure::from_error));
+    let suites = options.suite.iter().map(|(_, path)| {
+        Suite::read(&output::absolute(path)?, project.encoding.as_deref()).map_err(Failure::from_error)
+    });
     let suites = suites.collect::<Result<Vec<_>>>()?;
     let out = options.out.clone().unwrap_or_else(|| options.inputs.data[0].join("kept-tests"));
     if keep.is_some() && suites.iter().any(|it| output::absolute(&out).is_ok_and(|out| out.starts_with(&it.path))) {
@@ -125,12 +130,19 @@ pub fn run(options: Options) -> Result<()> {
     let measured = suites.into_iter().map(|suite| gauge.measure(suite)).collect::<firsthand_compare::Result<Vec<_>>>();
     let mut measured = measured.map_err(Failure::from_error)?;
     let alone = Vec::from_iter((0..measured.len()).map(|at| against_others(&gauge, &mut measured, at, None)));
-    let kept = keep.zip(out).map(|(of, out)| subset(&gauge, &mut measured, (of, &options.suite[of].0), &out, &inputs)).transpose()?;
+    let kept = keep
+        .zip(out)
+        .map(|(of, out)| subset(&gauge, &mut measured, (of, &options.suite[of].0), &out, &inputs))
+        .transpose()?;
     let columns = options.suite.iter().zip(measured).zip(alone);
     let suites = columns.map(|(((name, _), measured), alone)| Column { name: name.clone(), measured, alone }).collect();
     let comparison = Comparison { suites, kept };
 
-    options.files.write(&json::of(&comparison), &tables::by_class(&comparison, true), ("Test suites compared", &tables::page(&comparison)))?;
+    options.files.write(
+        &json::of(&comparison),
+        &tables::by_class(&comparison, true),
+        ("Test suites compared", &tables::page(&comparison)),
+    )?;
     if options.files.prints() {
         options.console.print(|out| tables::summary(&comparison, &options, out))?;
     }
@@ -144,7 +156,9 @@ impl Options {
         for (at, (name, path)) in self.suite.iter().enumerate() {
             let fault = match () {
                 _ if position(name) != Some(at) => "is named twice; give each suite a name of its own".to_owned(),
-                _ if !path.exists() => format!("is in {}, which does not exist; name a folder of test sources or classes", path.display()),
+                _ if !path.exists() => {
+                    format!("is in {}, which does not exist; name a folder of test sources or classes", path.display())
+                }
                 _ => continue,
             };
             return Err(Failure::Input(format!("the suite {name} {fault}")));
@@ -160,19 +174,36 @@ fn project_for<'i>(inputs: &'i Inputs, study: &Study<'_>, is_named: &[bool]) -> 
     let named = study.analysis.classes.iter().zip(is_named).filter(|it| *it.1 && it.0.is_reported());
     let roots = Vec::from_iter(named.map(|it| &inputs.roots[inputs.classes[it.0.input].root].path));
     let has_all = |it: &&Project| !it.test_classes.is_empty() && roots.iter().all(|root| it.classes.contains(root));
-    let message = "those classes are on no one class path of tests; choose one module's with --class, or give only its --data";
-    inputs.projects.iter().filter(has_all).min_by_key(|it| it.classes.len()).ok_or_else(|| Failure::Input(message.to_owned()))
+    let message =
+        "those classes are on no one class path of tests; choose one module's with --class, or give only its --data";
+    inputs
+        .projects
+        .iter()
+        .filter(has_all)
+        .min_by_key(|it| it.classes.len())
+        .ok_or_else(|| Failure::Input(message.to_owned()))
 }
 
 /// What one suite, or another in its place, adds to all the others.
-fn against_others(gauge: &Gauge<'_>, all: &mut [Measured], own: usize, instead: Option<&mut Measured>) -> BTreeMap<String, Alone> {
+fn against_others(
+    gauge: &Gauge<'_>,
+    all: &mut [Measured],
+    own: usize,
+    instead: Option<&mut Measured>,
+) -> BTreeMap<String, Alone> {
     let mut suites = Vec::from_iter(all);
     let own = suites.remove(own);
     suites.insert(0, instead.unwrap_or(own));
     gauge.alone(&mut suites)
 }
 
-fn subset(gauge: &Gauge<'_>, all: &mut [Measured], (of, name): (usize, &str), out: &OutFolder, inputs: &Inputs) -> Result<Subset> {
+fn subset(
+    gauge: &Gauge<'_>,
+    all: &mut [Measured],
+    (of, name): (usize, &str),
+    out: &OutFolder,
+    inputs: &Inputs,
+) -> Result<Subset> {
     let others = Vec::from_iter(all.iter().enumerate().filter(|it| it.0 != of).map(|it| it.1));
     let Kept { mut measured, files } = gauge.keep(&all[of], &others).map_err(Failure::from_error)?;
     let root = gauge.workshop.project().test_sources.first().cloned().unwrap_or_default();
@@ -182,11 +213,18 @@ fn subset(gauge: &Gauge<'_>, all: &mut [Measured], (of, name): (usize, &str), ou
     };
     out.fill(&Vec::from_iter(files.into_iter().map(file)), inputs)?;
     if !measured.suite.has_sources() {
-        let names = measured.tests.iter().map(|(test, _)| format!("{}#{}\n", test.class, test.method.as_deref().unwrap_or_default()));
+        let names = measured
+            .tests
+            .iter()
+            .map(|(test, _)| format!("{}#{}\n", test.class, test.method.as_deref().unwrap_or_default()));
         output::write(&out.path().join(LIST), |out| out.write_all(names.collect::<String>().as_bytes()))?;
     }
     let alone = against_others(gauge, all, of, Some(&mut measured));
-    Ok(Subset { of, column: Column { name: format!("kept of {name}"), measured, alone }, folder: Path::to_owned(out.path()) })
+    Ok(Subset {
+        of,
+        column: Column { name: format!("kept of {name}"), measured, alone },
+        folder: Path::to_owned(out.path()),
+    })
 }
 
 /// For a suite without sources, the tests to keep.
@@ -200,7 +238,8 @@ impl Comparison {
 
     /// What the suite adds to the others and its subset does not.
     fn lost(&self, subset: &Subset) -> Alone {
-        let less = |(class, all): (&String, &Alone)| all.less(subset.column.alone.get(class).copied().unwrap_or_default());
+        let less =
+            |(class, all): (&String, &Alone)| all.less(subset.column.alone.get(class).copied().unwrap_or_default());
         Alone::sum(&Vec::from_iter(self.suites[subset.of].alone.iter().map(less)))
     }
 }

@@ -12,7 +12,12 @@ use crate::output::shown;
 
 type Measure = (&'static str, fn(&Figures) -> Share);
 
-const MEASURES: [Measure; 4] = [("lines", |it| it.lines), ("branches", |it| it.branches), ("direct", |it| it.direct), ("mutation score", |it| it.mutants)];
+const MEASURES: [Measure; 4] = [
+    ("lines", |it| it.lines),
+    ("branches", |it| it.branches),
+    ("direct", |it| it.direct),
+    ("mutation score", |it| it.mutants),
+];
 const ALONE: [&str; 4] = ["lines alone", "branches alone", "direct alone", "kills alone"];
 
 pub fn word(health: &Health) -> &'static str {
@@ -52,9 +57,16 @@ fn totals(column: &Column) -> Vec<Cell> {
 /// With a column for each suite.
 fn overall(comparison: &Comparison) -> Table {
     let columns = Vec::from_iter(comparison.columns().map(totals));
-    let row = |(at, heading): (usize, &str)| [heading.into()].into_iter().chain(columns.iter().map(|it| it[at].clone())).collect();
-    let is_shown = |(at, _): &(usize, &str)| *at < headings().count() || columns.iter().any(|it| !matches!(it[*at], Cell::Number(Some(0.0), _)));
-    Table::new([""].into_iter().chain(comparison.columns().map(|it| &*it.name)), headings().chain(FAULTS).enumerate().filter(is_shown).map(row))
+    let row = |(at, heading): (usize, &str)| {
+        [heading.into()].into_iter().chain(columns.iter().map(|it| it[at].clone())).collect()
+    };
+    let is_shown = |(at, _): &(usize, &str)| {
+        *at < headings().count() || columns.iter().any(|it| !matches!(it[*at], Cell::Number(Some(0.0), _)))
+    };
+    Table::new(
+        [""].into_iter().chain(comparison.columns().map(|it| &*it.name)),
+        headings().chain(FAULTS).enumerate().filter(is_shown).map(row),
+    )
 }
 
 /// The classes in which the suites differ most come first.
@@ -66,26 +78,41 @@ fn classes(comparison: &Comparison) -> Vec<&String> {
 }
 
 fn rows<'c>(comparison: &'c Comparison, class: &'c String) -> impl Iterator<Item = (&'c String, Vec<Cell>)> {
-    let of = move |it: &'c Column| Some((&it.name, cells(it.measured.classes.get(class)?, it.alone.get(class).copied().unwrap_or_default())));
+    let of = move |it: &'c Column| {
+        Some((&it.name, cells(it.measured.classes.get(class)?, it.alone.get(class).copied().unwrap_or_default())))
+    };
     comparison.columns().filter_map(of)
 }
 
 /// `with_totals`, a row without a class comes first for each suite, and alone has its faults.
 pub fn by_class(comparison: &Comparison, with_totals: bool) -> Table {
     let faults = &FAULTS[..if with_totals { FAULTS.len() } else { 0 }];
-    let totals = comparison.columns().filter(|_| with_totals).map(|it| [vec!["".into(), (&it.name).into()], totals(it)].concat());
+    let totals = comparison
+        .columns()
+        .filter(|_| with_totals)
+        .map(|it| [vec!["".into(), (&it.name).into()], totals(it)].concat());
     let of_class = |class| {
         let blank = vec![Cell::Number(None, 0); faults.len()];
-        rows(comparison, class).map(move |(suite, cells)| [vec![class.into(), suite.into()], cells, blank.clone()].concat())
+        rows(comparison, class)
+            .map(move |(suite, cells)| [vec![class.into(), suite.into()], cells, blank.clone()].concat())
     };
-    Table::new(["class", "suite"].into_iter().chain(headings()).chain(faults.iter().copied()), totals.chain(classes(comparison).into_iter().flat_map(of_class)))
+    Table::new(
+        ["class", "suite"].into_iter().chain(headings()).chain(faults.iter().copied()),
+        totals.chain(classes(comparison).into_iter().flat_map(of_class)),
+    )
 }
 
 /// The suite, the file or test, and what is wrong with it.
 fn left_out(comparison: &Comparison) -> Vec<[String; 3]> {
     let mut all = Vec::new();
     for Column { name, measured, .. } in comparison.columns() {
-        all.extend(measured.suite.broken.iter().map(|(file, error)| [name.clone(), file.clone(), format!("does not compile: {error}")]));
+        all.extend(
+            measured
+                .suite
+                .broken
+                .iter()
+                .map(|(file, error)| [name.clone(), file.clone(), format!("does not compile: {error}")]),
+        );
         for (test, health) in measured.tests.iter().filter(|it| it.1.is_broken()) {
             let fault = match health {
                 Health::Fails(failure) => format!("fails: {failure}"),
@@ -94,9 +121,13 @@ fn left_out(comparison: &Comparison) -> Vec<[String; 3]> {
             };
             all.push([name.clone(), format!("{}.{}", test.class, test.method.as_deref().unwrap_or_default()), fault]);
         }
-        let is_empty = measured.tests.is_empty() && measured.suite.broken.is_empty() && comparison.suites.iter().any(|it| it.name == *name);
+        let is_empty = measured.tests.is_empty()
+            && measured.suite.broken.is_empty()
+            && comparison.suites.iter().any(|it| it.name == *name);
         let empty = is_empty.then(|| "has no test of JUnit or TestNG".to_owned());
-        all.extend(empty.iter().chain(&measured.notes).map(|note| [name.clone(), shown(&measured.suite.path), note.clone()]));
+        all.extend(
+            empty.iter().chain(&measured.notes).map(|note| [name.clone(), shown(&measured.suite.path), note.clone()]),
+        );
     }
     all
 }
@@ -115,42 +146,74 @@ fn kept_in_words(comparison: &Comparison) -> Option<String> {
             count(lost.mutants, "kill")
         ),
     };
-    Some(format!("Kept {} of {} of {}, in {}. {loss}", subset.column.measured.total.tests, count(whole.measured.total.tests, "test"), whole.name, shown(&place)))
+    Some(format!(
+        "Kept {} of {} of {}, in {}. {loss}",
+        subset.column.measured.total.tests,
+        count(whole.measured.total.tests, "test"),
+        whole.name,
+        shown(&place)
+    ))
 }
 
 pub fn page(comparison: &Comparison) -> Vec<Block> {
     let plot = |(title, share): Measure| {
         let values = |it: &Column| it.measured.classes.values().filter_map(|it| share(it).ratio()).collect();
-        Plot { title: format!("{title}, by class"), boxes: comparison.suites.iter().enumerate().map(|(at, it)| (it.name.clone(), at, values(it))).collect() }
+        Plot {
+            title: format!("{title}, by class"),
+            boxes: comparison.suites.iter().enumerate().map(|(at, it)| (it.name.clone(), at, values(it))).collect(),
+        }
     };
     let legend = "Only sound tests count. Direct is the share of public methods' lines that a test covers by calling the method itself. \
         The score per test is in points of the mutation score. Alone means that no other suite has it.";
     let mut blocks = vec![Block::Table(overall(comparison)), Block::Text(legend.to_owned())];
     blocks.extend(kept_in_words(comparison).map(Block::Text));
-    blocks.extend([Block::Plots(MEASURES.map(plot).into()), Block::Heading("By class".to_owned()), Block::Table(by_class(comparison, false))]);
+    blocks.extend([
+        Block::Plots(MEASURES.map(plot).into()),
+        Block::Heading("By class".to_owned()),
+        Block::Table(by_class(comparison, false)),
+    ]);
     let left_out = Vec::from_iter(left_out(comparison).into_iter().map(|row| row.map(Cell::from).into()));
     if !left_out.is_empty() {
-        blocks.extend([Block::Heading("Left out".to_owned()), Block::Table(Table::new(["suite", "test or file", "why"], left_out))]);
+        blocks.extend([
+            Block::Heading("Left out".to_owned()),
+            Block::Table(Table::new(["suite", "test or file", "why"], left_out)),
+        ]);
     }
     blocks
 }
 
 pub fn summary(comparison: &Comparison, options: &Options, out: &mut impl Write) -> io::Result<()> {
     let classes = classes(comparison);
-    let heading = format!("Firsthand: {} on {}", count(comparison.suites.len(), "suite"), count(classes.len(), "class"));
+    let heading =
+        format!("Firsthand: {} on {}", count(comparison.suites.len(), "suite"), count(classes.len(), "class"));
     let mut text = Sections::new(heading, options.top, options.files.fullest());
     text.add_table("Overall", &overall(comparison));
     let of_class = |class: &&String| {
         let short = class.rsplit('.').next().unwrap_or_default().to_owned();
         let rows = rows(comparison, class).take(comparison.suites.len()).enumerate();
         // The terminal has no room for the last two of what each has alone but the kills.
-        Vec::from_iter(rows.map(|(at, (suite, cells))| [&[if at == 0 { &*short } else { "" }.into(), suite.into()], &cells[..8], &cells[10..]].concat()))
+        Vec::from_iter(rows.map(|(at, (suite, cells))| {
+            [&[if at == 0 { &*short } else { "" }.into(), suite.into()], &cells[..8], &cells[10..]].concat()
+        }))
     };
-    let shown = headings().enumerate().filter(|it| !(8..10).contains(&it.0)).map(|it| it.1.replace("mutation score", "mutants").replace("score ", ""));
-    let table = Table::new(["".to_owned(), "".to_owned()].into_iter().chain(shown), classes.iter().take(options.top).flat_map(of_class));
+    let shown = headings()
+        .enumerate()
+        .filter(|it| !(8..10).contains(&it.0))
+        .map(|it| it.1.replace("mutation score", "mutants").replace("score ", ""));
+    let table = Table::new(
+        ["".to_owned(), "".to_owned()].into_iter().chain(shown),
+        classes.iter().take(options.top).flat_map(of_class),
+    );
     text.add_table("By class, where they differ most", &table);
     text.add_more(classes.len());
-    text.add("Left out", left_out(comparison).iter().map(|[suite, test, why]| vec![format!("{suite}: {test}  {}", String::from_iter(why.chars().take(140)))]).collect());
-    let advice = (comparison.suites.len() > 1).then(|| "--keep NAME writes the few tests of one suite that add to the others.".to_owned());
+    text.add(
+        "Left out",
+        left_out(comparison)
+            .iter()
+            .map(|[suite, test, why]| vec![format!("{suite}: {test}  {}", String::from_iter(why.chars().take(140)))])
+            .collect(),
+    );
+    let advice = (comparison.suites.len() > 1)
+        .then(|| "--keep NAME writes the few tests of one suite that add to the others.".to_owned());
     text.end(Vec::from_iter(kept_in_words(comparison).or(advice)), out)
 }

@@ -13,11 +13,19 @@ use crate::inputs::Inputs;
 use crate::output::{absolute, relative};
 use crate::study::Study;
 
-pub fn write(study: &Study<'_>, inputs: &Inputs, all: &[Generated], filed: &Filed, out: &mut dyn Write) -> io::Result<()> {
+pub fn write(
+    study: &Study<'_>,
+    inputs: &Inputs,
+    all: &[Generated],
+    filed: &Filed,
+    out: &mut dyn Write,
+) -> io::Result<()> {
     let (analysis, sources) = (&study.analysis, study.paths_from(&inputs.root));
     let path = |path: &Path| relative(&absolute(path).unwrap_or_else(|_| path.to_owned()), &inputs.root);
-    let member = |[class, name, descriptor]: [&str; 3]| json!({ "class": class, "name": name, "descriptor": descriptor });
-    let method = |id: &MethodId| member([&analysis.classes[id.class].name, analysis[*id].name(), analysis[*id].descriptor()]);
+    let member =
+        |[class, name, descriptor]: [&str; 3]| json!({ "class": class, "name": name, "descriptor": descriptor });
+    let method =
+        |id: &MethodId| member([&analysis.classes[id.class].name, analysis[*id].name(), analysis[*id].descriptor()]);
     let test = |it: &Offer| {
         let kills = it.kills.iter().map(|it| {
             let description = Change::new(&it.mutation, None).words;
@@ -33,7 +41,8 @@ pub fn write(study: &Study<'_>, inputs: &Inputs, all: &[Generated], filed: &File
             DefectKind::LikelyBug => "likely_bug",
             DefectKind::RejectedPrecondition => "rejected_precondition",
         };
-        let test = json!({ "class": it.test.0, "method": it.test.1, "path": filed.path_of(&it.test.0).map(|it| path(it)) });
+        let test =
+            json!({ "class": it.test.0, "method": it.test.1, "path": filed.path_of(&it.test.0).map(|it| path(it)) });
         let source = file_of(study, &it.class).map(|file| &sources[file]);
         json!({ "kind": kind, "message": it.message, "exception": it.exception, "class": it.class, "method": it.method, "path": source, "line": it.line, "test": test })
     };

@@ -88,7 +88,8 @@ pub fn run(options: Options) -> Result<()> {
     output::check_distinct(options.json.iter(), &options.inputs.jacoco)?;
     let inputs = study::load_described(&options.inputs)?;
     if inputs.recordings.is_empty() && options.class.is_empty() {
-        let message = "no test is recorded, so there are no findings to aim at; run the tests, or name classes with --class";
+        let message =
+            "no test is recorded, so there are no findings to aim at; run the tests, or name classes with --class";
         return Err(Failure::Input(message.to_owned()));
     }
     let mut study = Study::new(&inputs, &options.study, false, None, options.console)?;
@@ -99,11 +100,15 @@ pub fn run(options: Options) -> Result<()> {
     };
     let homeless = targets.extract_if(.., |it| home_of(it, &inputs).is_none()).count();
     if homeless > 0 {
-        let message = format!("{} lie in modules without a test class path, and are left out", count(homeless, "class"));
+        let message =
+            format!("{} lie in modules without a test class path, and are left out", count(homeless, "class"));
         study.notices.push(Notice::new(Severity::Warning, "no_test_class_path", message));
     }
     options.console.warn(&study.notices);
-    let out = OutFolder::open(options.out.clone().unwrap_or_else(|| options.inputs.data[0].join("generated-tests")), &inputs)?;
+    let out = OutFolder::open(
+        options.out.clone().unwrap_or_else(|| options.inputs.data[0].join("generated-tests")),
+        &inputs,
+    )?;
 
     let all = for_all_projects(&options, &inputs, &study, &targets, &out)?;
     let mut files = Vec::from_iter(all.iter().filter_map(|it| it.file.clone()));
@@ -126,17 +131,23 @@ fn home_of(target: &Target, inputs: &Inputs) -> Option<usize> {
     inputs.classes.iter().filter(|it| it.name == target.class).find_map(|class| inputs.home_of(class))
 }
 
-fn for_all_projects(options: &Options, inputs: &Inputs, study: &Study<'_>, targets: &[Target], out: &OutFolder) -> Result<Vec<Generated>> {
+fn for_all_projects(
+    options: &Options,
+    inputs: &Inputs,
+    study: &Study<'_>,
+    targets: &[Target],
+    out: &OutFolder,
+) -> Result<Vec<Generated>> {
     let (agent, project_of) = (options.agent.find()?, inputs.project_of()?);
     let wishes = Wishes {
         budget: options.steps.map_or(Budget::Time(options.budget), Budget::Steps),
         seed: options.seed,
         is_guided: !options.random,
         max_tests: options.max_tests,
-        
+
         timeout: Duration::from_secs(options.timeout),
         threads: progress::threads(options.threads),
-shows_defects: true,
+        shows_defects: true,
     };
     let mut all = Vec::new();
     for (number, project) in inputs.projects.iter().enumerate() {
@@ -155,7 +166,8 @@ shows_defects: true,
         };
         let is_taken = |class: &str| out.is_taken(class) || new_tests::has_source(class, inputs);
         let generator = Generator::new(&request, &options.invariants).map_err(Failure::from_error)?;
-        let generated = generator.compiler().and_then(|compiler| generator.generate(&compiler, &own, &wishes, &is_taken));
+        let generated =
+            generator.compiler().and_then(|compiler| generator.generate(&compiler, &own, &wishes, &is_taken));
         all.extend(generated.map_err(Failure::from_error)?);
     }
     Ok(all)

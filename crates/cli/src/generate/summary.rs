@@ -13,16 +13,32 @@ use crate::new_tests;
 use crate::output::shown;
 use crate::study::Study;
 
-pub fn write(study: &Study<'_>, all: &[Generated], filed: &Filed, options: &Options, out: &mut impl Write) -> io::Result<()> {
+pub fn write(
+    study: &Study<'_>,
+    all: &[Generated],
+    filed: &Filed,
+    options: &Options,
+    out: &mut impl Write,
+) -> io::Result<()> {
     if all.is_empty() {
-        let what = if options.class.is_empty() { "no findings and no surviving mutants are left; --class aims at whole classes" } else { "those classes have no code to test" };
+        let what = if options.class.is_empty() {
+            "no findings and no surviving mutants are left; --class aims at whole classes"
+        } else {
+            "those classes have no code to test"
+        };
         return writeln!(out, "Firsthand: {what}");
     }
     let sum = |part: &dyn Fn(&Generated) -> usize| all.iter().map(part).sum::<usize>();
-    let (rejections, mut defects): (Vec<_>, Vec<_>) = all.iter().flat_map(|it| &it.defects).partition(|it| it.kind == DefectKind::RejectedPrecondition);
+    let (rejections, mut defects): (Vec<_>, Vec<_>) =
+        all.iter().flat_map(|it| &it.defects).partition(|it| it.kind == DefectKind::RejectedPrecondition);
     defects.sort_by_key(|it| (it.message.ends_with("accepted"), it.kind));
     let (tests, findings) = (sum(&|it| it.tests.len()), sum(&|it| it.findings));
-    let mut heading = format!("Firsthand: {} and {} for {}", count(defects.len(), "defect"), count(tests, "proven test"), count(all.len(), "class"));
+    let mut heading = format!(
+        "Firsthand: {} and {} for {}",
+        count(defects.len(), "defect"),
+        count(tests, "proven test"),
+        count(all.len(), "class")
+    );
     if options.class.is_empty() && findings > 0 {
         heading += &format!("; they close {} of {}", sum(&|it| it.closed.len()), count(findings, "finding"));
     }
@@ -37,12 +53,18 @@ pub fn write(study: &Study<'_>, all: &[Generated], filed: &Filed, options: &Opti
 
     let mut offered = Vec::from_iter(all.iter().filter_map(|it| Some((it, it.file.as_ref()?))));
     offered.sort_by_key(|(it, _)| Reverse((it.closed.len(), it.tests.len())));
-    text.add(&format!("Tests that pin today's behaviour, in {}", shown(&filed.folder)), offered.iter().map(|(it, file)| vec![format!("{}  {}", file.class, gains(it))]).collect());
+    text.add(
+        &format!("Tests that pin today's behaviour, in {}", shown(&filed.folder)),
+        offered.iter().map(|(it, file)| vec![format!("{}  {}", file.class, gains(it))]).collect(),
+    );
     text.add("Not tested", all.iter().flat_map(limits).map(|line| vec![line]).collect());
 
     let mut last = Vec::new();
     if !rejections.is_empty() {
-        last.push(format!("Preconditions that throw without a `throws` clause: {}, in the *Rejections classes.", rejections.len()));
+        last.push(format!(
+            "Preconditions that throw without a `throws` clause: {}, in the *Rejections classes.",
+            rejections.len()
+        ));
     }
     if options.apply {
         last.push(format!("Added {} to the test sources.", count(filed.applied.len(), "class")));
@@ -57,8 +79,10 @@ fn gains(class: &Generated) -> String {
     let sum = |part: &dyn Fn(&firsthand_generate::Offer) -> usize| class.tests.iter().map(part).sum::<usize>();
     let parts = [
         Some(count(class.tests.len(), "test")),
-        (class.open_probes > 0).then(|| format!("{}% of the uncovered code", 100 * sum(&|it| it.probes) / class.open_probes)),
-        (class.live_mutants > 0).then(|| format!("{} of {}", sum(&|it| it.kills.len()), count(class.live_mutants, "live mutant"))),
+        (class.open_probes > 0)
+            .then(|| format!("{}% of the uncovered code", 100 * sum(&|it| it.probes) / class.open_probes)),
+        (class.live_mutants > 0)
+            .then(|| format!("{} of {}", sum(&|it| it.kills.len()), count(class.live_mutants, "live mutant"))),
     ];
     Vec::from_iter(parts.into_iter().flatten()).join(", ")
 }
@@ -66,10 +90,12 @@ fn gains(class: &Generated) -> String {
 fn limits(class: &Generated) -> Vec<String> {
     let name = simple_name(&class.class);
     let stopped = class.stopped.iter().map(|(what, methods)| {
-        let methods = Vec::from_iter(methods.iter().take(4).map(|it| if it.starts_with('<') { "a constructor" } else { it }));
+        let methods =
+            Vec::from_iter(methods.iter().take(4).map(|it| if it.starts_with('<') { "a constructor" } else { it }));
         format!("{name}: calls of {} that {what}", methods.join(", "))
     });
-    let dropped = class.dropped.iter().map(|(reason, tests)| format!("{name}: {} that {reason}", count(*tests, "test")));
+    let dropped =
+        class.dropped.iter().map(|(reason, tests)| format!("{name}: {} that {reason}", count(*tests, "test")));
     let is_barren = class.tests.is_empty() && class.stopped.is_empty() && class.dropped.is_empty();
     let obstacle = class.obstacle.as_deref().or(is_barren.then_some("no call was found that adds anything"));
     obstacle.map(|why| format!("{name}: {why}")).into_iter().chain(stopped).chain(dropped).collect()

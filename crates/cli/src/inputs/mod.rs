@@ -45,7 +45,9 @@ pub struct Options {
 }
 
 impl Options {
- pub fn of(data: PathBuf) -> Self { Self { data: vec![data], ..Self::default() } }
+    pub fn of(data: PathBuf) -> Self {
+        Self { data: vec![data], ..Self::default() }
+    }
 }
 
 #[derive(Debug)]
@@ -90,7 +92,8 @@ impl Inputs {
         let mut roots = class_roots(&projects, listed);
         let only = known_roots(&options.only_classes, &roots)?;
         let read_classes = || read_classes(&roots, &only, options.keep_generated);
-        let (recorded, classes) = rayon::join(|| runs::read(&folders, !options.jacoco.is_empty() || !needs_runs), read_classes);
+        let (recorded, classes) =
+            rayon::join(|| runs::read(&folders, !options.jacoco.is_empty() || !needs_runs), read_classes);
         let ((recordings, mut notices), (mut classes, unreadable)) = (recorded?, classes?);
         versions::pair_with_sources(&mut roots, &mut classes);
         notices.extend(unreadable);
@@ -128,11 +131,11 @@ impl Inputs {
     }
 
     pub fn root_paths(&self) -> Vec<&Path> {
- self.roots.iter().map(|root| root.path.as_path()).collect()
-}
+        self.roots.iter().map(|root| root.path.as_path()).collect()
+    }
 
-/// For messages.
-pub fn class_roots(&self) -> String {
+    /// For messages.
+    pub fn class_roots(&self) -> String {
         self.roots.iter().map(|root| shown(&root.path)).collect::<Vec<_>>().join(", ")
     }
 }

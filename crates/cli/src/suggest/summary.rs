@@ -28,7 +28,8 @@ pub fn write(
     }
     let offers = || all.outcomes.iter().filter_map(|outcome| outcome.test.as_ref().ok());
     let (total, pinned) = (offers().count(), offers().filter(|offer| offer.kind == OfferKind::Pinned).count());
-    let mut heading = format!("Firsthand: proven tests for {total} of {}", count(all.outcomes.len(), "sibling candidate"));
+    let mut heading =
+        format!("Firsthand: proven tests for {total} of {}", count(all.outcomes.len(), "sibling candidate"));
     if pinned > 0 {
         heading += &format!("; {pinned} of them only pin{} today's behaviour", if pinned == 1 { "s" } else { "" });
     }

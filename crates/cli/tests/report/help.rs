@@ -11,7 +11,20 @@ fn printed(arguments: &[&str]) -> String {
 #[test]
 fn each_command_shows_examples_of_itself() {
     assert!(printed(&["--help"]).contains("Examples:\n  firsthand "));
-    for command in ["prepare", "report", "check", "baseline", "why", "states", "completions", "schema"] {
+    for command in [
+        "prepare",
+        "report",
+        "check",
+        "baseline",
+        "why",
+        "states",
+        "generate",
+        "compare",
+        "bench",
+        "runtool",
+        "completions",
+        "schema",
+    ] {
         assert!(printed(&[command, "--help"]).contains(&format!("Examples:\n  firsthand {command} ")), "{command}");
     }
 }

@@ -18,17 +18,24 @@ pub fn read_rankings(path: &Path, generators: &[&str]) -> Result<Vec<f64>> {
 
 fn parse(text: &str, generators: &[&str]) -> std::result::Result<Vec<f64>, Fault> {
     let is = |cell: &String, name: &str| folded(cell) == folded(name);
-    let named = |rows: &[Row]| generators.iter().filter(|name| rows.iter().flat_map(|it| &it.1).any(|it| is(it, name))).count();
+    let named =
+        |rows: &[Row]| generators.iter().filter(|name| rows.iter().flat_map(|it| &it.1).any(|it| is(it, name))).count();
     // A decimal comma can pass for a delimiter, so the comma is the last resort.
     let rows = [b',', b'\t', b';'].map(|it| rows(text, it)).into_iter().max_by_key(|it| named(it)).unwrap_or_default();
-    let Some(((_, head), body)) = rows.split_first() else { return Err((None, "it is empty; give a column to each generator".to_owned())) };
+    let Some(((_, head), body)) = rows.split_first() else {
+        return Err((None, "it is empty; give a column to each generator".to_owned()));
+    };
     let is_summary = |cell: &String| NO_RANKS[..3].iter().any(|it| is(cell, it));
     let has_ranks = |heading: &String| match head.iter().any(|it| is(it, "rank")) {
         true => is(heading, "rank"),
         false => !NO_RANKS.iter().any(|it| is(heading, it)) || (is_summary(heading) && head.len() == 2),
     };
     if let Some((line, _)) = body.iter().find(|it| it.1.iter().skip(head.len()).any(|it| !it.is_empty())) {
-        return Err((Some(*line), "this row has more cells than the first; put a decimal comma in quotes, or part the cells with `;`".to_owned()));
+        return Err((
+            Some(*line),
+            "this row has more cells than the first; put a decimal comma in quotes, or part the cells with `;`"
+                .to_owned(),
+        ));
     }
     let mean = |name: &&str| {
         let mut cells = Vec::new();
@@ -38,11 +45,22 @@ fn parse(text: &str, generators: &[&str]) -> std::result::Result<Vec<f64>, Fault
                 Some(column) => *at == column && !row.first().is_some_and(is_summary),
                 None => own.is_some_and(|own| own != *at) && has_ranks(&head[*at]),
             };
-            cells.extend((0..row.len().min(head.len())).filter(is_rank).map(|at| (*line, &row[at])).filter(|it| !it.1.is_empty()));
+            cells.extend(
+                (0..row.len().min(head.len()))
+                    .filter(is_rank)
+                    .map(|at| (*line, &row[at]))
+                    .filter(|it| !it.1.is_empty()),
+            );
         }
         let rank = |(line, cell): (usize, &String)| {
             let rank = number(cell).filter(|it| (1.0..=generators.len() as f64).contains(it));
-            rank.ok_or((Some(line), format!("{name} has `{cell}`; give a rank from 1 to {}, among the generators of this contest", generators.len())))
+            rank.ok_or((
+                Some(line),
+                format!(
+                    "{name} has `{cell}`; give a rank from 1 to {}, among the generators of this contest",
+                    generators.len()
+                ),
+            ))
         };
         let ranks: Vec<_> = cells.into_iter().map(rank).collect::<std::result::Result<_, _>>()?;
         let mean = (!ranks.is_empty()).then(|| ranks.iter().sum::<f64>() / ranks.len() as f64);
@@ -54,9 +72,13 @@ fn parse(text: &str, generators: &[&str]) -> std::result::Result<Vec<f64>, Fault
 /// Those that are not blank, with their lines.
 fn rows(text: &str, delimiter: u8) -> Vec<Row> {
     let mut reader = csv::ReaderBuilder::new();
-    let reader = reader.delimiter(delimiter).has_headers(false).flexible(true).trim(csv::Trim::All).from_reader(text.as_bytes());
-    let row = |it: csv::StringRecord| (it.position().map_or(0, |it| it.line() as usize), Vec::from_iter(it.iter().map(str::to_owned)));
-    let is_filled = |(_, cells): &Row| cells.iter().any(|it| !it.is_empty()) && !cells[0].to_lowercase().starts_with("sep=");
+    let reader =
+        reader.delimiter(delimiter).has_headers(false).flexible(true).trim(csv::Trim::All).from_reader(text.as_bytes());
+    let row = |it: csv::StringRecord| {
+        (it.position().map_or(0, |it| it.line() as usize), Vec::from_iter(it.iter().map(str::to_owned)))
+    };
+    let is_filled =
+        |(_, cells): &Row| cells.iter().any(|it| !it.is_empty()) && !cells[0].to_lowercase().starts_with("sep=");
     reader.into_records().flatten().map(row).filter(is_filled).collect()
 }
 
@@ -65,7 +87,8 @@ mod tests {
     fn read(text: &str) -> Result<Vec<f64>, String> {
         let folder = tempfile::tempdir().unwrap();
         std::fs::write(folder.path().join("ranks.csv"), text).unwrap();
-        super::read_rankings(&folder.path().join("ranks.csv"), &["EvoSuite", "Kex-concolic"]).map_err(|it| it.to_string())
+        super::read_rankings(&folder.path().join("ranks.csv"), &["EvoSuite", "Kex-concolic"])
+            .map_err(|it| it.to_string())
     }
 
     #[test]

@@ -13,7 +13,9 @@ const MAX_BYTES: u64 = 4 << 20;
 /// In UTF-8, in UTF-16 with a byte order mark, or else in Windows' Western encoding; and with `\n` between its lines.
 pub fn read(path: &Path) -> Result<String> {
     let mut bytes = Vec::new();
-    File::open(path).and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes)).map_err(io_error("read", path))?;
+    File::open(path)
+        .and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes))
+        .map_err(io_error("read", path))?;
     let (text, _, is_malformed) = UTF_8.decode(&bytes);
     let text = if is_malformed { WINDOWS_1252.decode(&bytes).0 } else { text };
     let fault = match () {

@@ -84,7 +84,9 @@ impl Ranks {
             let p = if square > 0.0 { beta_reg(freedom / 2.0, 0.5, freedom / (freedom + square / error)) } else { 1.0 };
             Pair { one, other, p, p_holm: p }
         };
-        let mut pairs = Vec::from_iter((0..sums.len()).flat_map(|one| (one + 1..sums.len()).map(move |other| (one, other))).map(pair));
+        let mut pairs = Vec::from_iter(
+            (0..sums.len()).flat_map(|one| (one + 1..sums.len()).map(move |other| (one, other))).map(pair),
+        );
         let (mut order, mut highest) = (Vec::from_iter(0..pairs.len()), 0f64);
         order.sort_by(|one, other| pairs[*one].p.total_cmp(&pairs[*other].p));
         for (passed, at) in order.into_iter().enumerate() {

@@ -12,7 +12,9 @@ impl Builder<'_> {
             Value::Built(calls) => {
                 let first = self.adopt_call(calls.first()?, None)?;
                 // The object is of use even without a later call on it.
-                for call in &calls[1..] { self.attempt(|builder| builder.adopt_call(call, Some(first))); }
+                for call in &calls[1..] {
+                    self.attempt(|builder| builder.adopt_call(call, Some(first)));
+                }
                 Some(Value::Result(first))
             }
             Value::Constant(class, name) => self.call(class, name, None, &[]).map(Value::Result),
@@ -28,14 +30,18 @@ impl Builder<'_> {
     fn adopt_call(&mut self, Call { member, receiver, arguments }: &Call, first: Option<usize>) -> Option<usize> {
         let catalog = self.kit.catalog;
         let usable = catalog.usable(&member.owner);
-        let operation = usable.iter().find(|it| (&it.member.name, &it.member.descriptor) == (&member.name, &member.descriptor))?;
+        let operation =
+            usable.iter().find(|it| (&it.member.name, &it.member.descriptor) == (&member.name, &member.descriptor))?;
         let receiver = match receiver {
             Some(Value::Result(0)) => Some(first?),
             Some(receiver) => Some(self.adopt(receiver)?.results().pop()?),
             None => None,
         };
         let arguments: Vec<_> = arguments.iter().map(|it| self.adopt(it)).collect::<Option<_>>()?;
-        let (ty, types) = (receiver.map(|at| self.steps[at].ty().clone()), Vec::from_iter(arguments.iter().map(|it| self.type_of(it))));
+        let (ty, types) = (
+            receiver.map(|at| self.steps[at].ty().clone()),
+            Vec::from_iter(arguments.iter().map(|it| self.type_of(it))),
+        );
         let given = Given { receiver: ty.as_ref(), arguments: &types, ..Given::default() };
         let signature = catalog.instantiate(operation, given).filter(|it| self.admits(it, &types))?;
         Some(self.push(operation, receiver, arguments, signature))

@@ -34,7 +34,8 @@ impl Entries {
         }
         let is_hidden = catalog.get(&nest[0]).is_none_or(|it| it.visibility != Visibility::Public);
         if is_hidden || entries.all.iter().all(|it| it.1.needs_receiver()) {
-            let mut users = Vec::from_iter(nest.iter().flat_map(|it| bytecode.users_of(it)).filter(|it| !nest.contains(it)));
+            let mut users =
+                Vec::from_iter(nest.iter().flat_map(|it| bytecode.users_of(it)).filter(|it| !nest.contains(it)));
             users.sort_by_key(|it| (package_of(it) != catalog.package, *it));
             users.dedup();
             users.into_iter().take(MAX_USERS).for_each(|user| entries.add_user(user, catalog, bytecode));
@@ -45,7 +46,9 @@ impl Entries {
     fn add_user(&mut self, user: &str, catalog: &Catalog<'_>, bytecode: &Bytecode<'_>) {
         let Some(class) = bytecode.get(user) else { return };
         let uses_nest = |operation: &Operation| {
-            let is_it = |it: &&firsthand_classfile::Member<'_>| (it.name(), it.descriptor()) == (&operation.member.name, &operation.member.descriptor);
+            let is_it = |it: &&firsthand_classfile::Member<'_>| {
+                (it.name(), it.descriptor()) == (&operation.member.name, &operation.member.descriptor)
+            };
             let code = class.methods.iter().find(is_it).and_then(|it| class.code(it).ok()?);
             let mut used = code.iter().flat_map(|it| &it.insns).filter_map(|it| class.pool.member(it.constant()?).ok());
             used.any(|it| self.nest.contains(&binary_name(it.owner)))

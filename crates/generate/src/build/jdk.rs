@@ -77,11 +77,14 @@ pub fn makers_of(class: &str) -> Vec<(String, &'static str, bool)> {
 
 /// Whether a member of the JDK gives the same on every machine, and is a usual way to get an object.
 pub fn is_usual(owner: &str, name: &str, parameters: &[String]) -> bool {
-    let is_collection = owner.starts_with("java.util.") && ["List", "Set", "Map", "Deque", "Queue", "table"].iter().any(|it| owner.ends_with(it));
+    let is_collection = owner.starts_with("java.util.")
+        && ["List", "Set", "Map", "Deque", "Queue", "table"].iter().any(|it| owner.ends_with(it));
     let needs_file = parameters.iter().any(|it| it.ends_with(".File") || it.ends_with(".Path") || it.ends_with(".URI"));
     match name {
         "<init>" if is_collection => parameters.is_empty(),
-        "<init>" if owner.starts_with("java.math.") => matches!(parameters, [only] if ["int", "java.lang.String"].contains(&&**only)),
+        "<init>" if owner.starts_with("java.math.") => {
+            matches!(parameters, [only] if ["int", "java.lang.String"].contains(&&**only))
+        }
         "<init>" => !needs_file && parameters.len() <= 3,
         "from" | "parse" | "valueOf" => !owner.starts_with("java.time."),
         _ => !needs_file && !name.contains("efault") && !name.starts_with("system") && !name.starts_with("tick"),

@@ -19,8 +19,9 @@ pub struct Literals {
     numbers: Vec<f64>,
     texts: Vec<String>,
     /// The punctuation among the numbers, which is how a class file has characters.
-marks: Vec<char>,
-patterns: Vec<Hir>, learned_numbers: Vec<f64>,
+    marks: Vec<char>,
+    patterns: Vec<Hir>,
+    learned_numbers: Vec<f64>,
     learned_texts: Vec<String>,
 }
 
@@ -32,7 +33,14 @@ impl Literals {
         Self {
             numbers: constants.numbers.iter().filter_map(|it| it.parse().ok()).collect(),
             texts: constants.texts.iter().cloned().collect(),
-marks: constants.numbers.iter().filter_map(|it| it.parse::<u8>().ok()).map(char::from).filter(char::is_ascii_punctuation).chain([' ', ',']).collect(),
+            marks: constants
+                .numbers
+                .iter()
+                .filter_map(|it| it.parse::<u8>().ok())
+                .map(char::from)
+                .filter(char::is_ascii_punctuation)
+                .chain([' ', ','])
+                .collect(),
             patterns: constants.patterns.iter().filter_map(parse).collect(),
             ..Self::default()
         }
@@ -49,7 +57,9 @@ marks: constants.numbers.iter().filter_map(|it| it.parse::<u8>().ok()).map(char:
     /// `class` is a primitive type, a box or `String`. An element is only told from others, so it can be plain.
     pub fn fresh(&self, class: &str, is_element: bool, rng: &mut Rng) -> Value {
         match Type::box_of(class) {
-            None if is_element && rng.u8(..10) > 0 => text(WORDS[rng.usize(..WORDS.len()).min(rng.usize(..WORDS.len()))]),
+            None if is_element && rng.u8(..10) > 0 => {
+                text(WORDS[rng.usize(..WORDS.len()).min(rng.usize(..WORDS.len()))])
+            }
             None => text(&self.text(rng)),
             Some(class @ "java.lang.Boolean") => Value::Literal(class.to_owned(), rng.bool().to_string()),
             Some(class @ "java.lang.Character") => Value::Literal(class.to_owned(), self.letter(rng).to_string()),
@@ -82,7 +92,10 @@ marks: constants.numbers.iter().filter_map(|it| it.parse::<u8>().ok()).map(char:
 
     fn letter(&self, rng: &mut Rng) -> char {
         let mentioned = rng.choice(&self.numbers).filter(|it| (9.0..127.0).contains(*it) && rng.bool());
-        mentioned.map(|it| *it as u8 as char).or_else(|| LETTERS.chars().nth(rng.usize(..LETTERS.chars().count()))).unwrap_or('a')
+        mentioned
+            .map(|it| *it as u8 as char)
+            .or_else(|| LETTERS.chars().nth(rng.usize(..LETTERS.chars().count())))
+            .unwrap_or('a')
     }
 
     fn text(&self, rng: &mut Rng) -> String {
@@ -97,7 +110,8 @@ marks: constants.numbers.iter().filter_map(|it| it.parse::<u8>().ok()).map(char:
             75..87 => Some((0..rng.u8(2..7)).map(|_| self.token(rng)).collect()),
             _ => None,
         };
-        let plain = |rng: &mut Rng| if rng.bool() { WORDS[rng.usize(..3)] } else { ODD_TEXTS[rng.usize(..ODD_TEXTS.len())] };
+        let plain =
+            |rng: &mut Rng| if rng.bool() { WORDS[rng.usize(..3)] } else { ODD_TEXTS[rng.usize(..ODD_TEXTS.len())] };
         chosen.unwrap_or_else(|| plain(rng).to_owned())
     }
 
@@ -119,8 +133,8 @@ marks: constants.numbers.iter().filter_map(|it| it.parse::<u8>().ok()).map(char:
                 let at = rng.usize(..=letters.len());
                 let end = letters.len().min(at + 1);
                 let piece = match rng.u8(..13) {
-8..10 => Some((at..at, self.token(rng))),
-10.. => Some((letters.len()..letters.len(), (0..rng.u8(1..4)).map(|_| self.token(rng)).collect())),
+                    8..10 => Some((at..at, self.token(rng))),
+                    10.. => Some((letters.len()..letters.len(), (0..rng.u8(1..4)).map(|_| self.token(rng)).collect())),
                     0 | 1 => Some((at..end, String::new())),
                     2 => Some((at..end, self.letter(rng).to_string())),
                     3 => Some((at..at, self.letter(rng).to_string())),
@@ -136,15 +150,18 @@ marks: constants.numbers.iter().filter_map(|it| it.parse::<u8>().ok()).map(char:
             ("java.lang.Character", _) | (_, Err(_)) => self.fresh(class, false, rng),
             (_, Ok(old)) => {
                 let sign = if rng.bool() { 1.0 } else { -1.0 };
-                number(class, match rng.u8(..10) {
-                    0..3 => old + sign,
-                    3..5 => old + sign * f64::from(rng.u8(2..20)),
-                    5 => old + sign * f64::from(1 << rng.u8(..12)),
-                    6 => -old,
-                    7 => old * [2.0, 0.5, 10.0, 0.1][rng.usize(..4)],
-                    _ if is_fraction(class) => old + sign * [0.5, 0.25, 0.1, 0.01][rng.usize(..4)],
-                    _ => old + sign * 2.0,
-                })
+                number(
+                    class,
+                    match rng.u8(..10) {
+                        0..3 => old + sign,
+                        3..5 => old + sign * f64::from(rng.u8(2..20)),
+                        5 => old + sign * f64::from(1 << rng.u8(..12)),
+                        6 => -old,
+                        7 => old * [2.0, 0.5, 10.0, 0.1][rng.usize(..4)],
+                        _ if is_fraction(class) => old + sign * [0.5, 0.25, 0.1, 0.01][rng.usize(..4)],
+                        _ => old + sign * 2.0,
+                    },
+                )
             }
         }
     }

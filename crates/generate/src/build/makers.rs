@@ -77,7 +77,8 @@ impl Index {
         for parent in class.super_name().into_iter().chain(class.interfaces()) {
             self.children.entry(binary_name(parent)).or_default().push(name.clone());
         }
-        for member in class.methods.iter().chain(&class.fields).filter(|it| !it.is(access::PRIVATE | access::SYNTHETIC)) {
+        for member in class.methods.iter().chain(&class.fields).filter(|it| !it.is(access::PRIVATE | access::SYNTHETIC))
+        {
             let result = member.descriptor().rsplit(')').next().filter(|it| it.starts_with('L'));
             let Some(givers) = result.map(|it| self.givers.entry(type_of(it)).or_default()) else { continue };
             givers.extend((givers.last() != Some(&name)).then(|| name.clone()));
@@ -88,7 +89,8 @@ impl Index {
     fn below(&self, class: &str) -> Vec<String> {
         let (mut all, mut at) = (vec![class.to_owned()], 0);
         while let Some(above) = all.get(at) {
-            let new = Vec::from_iter(self.children.get(above).into_iter().flatten().filter(|it| !all.contains(it)).cloned());
+            let new =
+                Vec::from_iter(self.children.get(above).into_iter().flatten().filter(|it| !all.contains(it)).cloned());
             all.extend(new);
             at += 1;
         }
@@ -110,13 +112,18 @@ impl Makers<'_> {
     fn members(&self, owner: &str, wanted: &str, test: impl Fn(&Operation) -> bool) -> Vec<Maker> {
         let gives = |it: &Operation| matches!(&it.result, firsthand_sequences::Type::Class(class, _) if self.catalog.is_subclass(class, wanted));
         let usable = self.catalog.usable(owner);
-        usable.iter().filter(|it| test(it) && gives(it)).map(|it| Maker::Operation(owner.to_owned(), it.clone())).collect()
+        usable
+            .iter()
+            .filter(|it| test(it) && gives(it))
+            .map(|it| Maker::Operation(owner.to_owned(), it.clone()))
+            .collect()
     }
 
     fn find(&self, wanted: &str) -> Vec<Group> {
         let (catalog, is_jdks, mut groups) = (self.catalog, jdk::is_jdks(wanted), Vec::new());
         let is_enum = catalog.get(wanted).is_some_and(|it| it.is(access::ENUM));
-        let of_class = |owner: &str| self.members(owner, wanted, |it| !it.needs_receiver() && (!is_enum || it.member.is_field()));
+        let of_class =
+            |owner: &str| self.members(owner, wanted, |it| !it.needs_receiver() && (!is_enum || it.member.is_field()));
         let of_jdk = jdk::makers_of(wanted);
         for (owner, start, is_whole) in &of_jdk {
             let is_named = |it: &Operation| {
@@ -135,7 +142,9 @@ impl Makers<'_> {
         let index = of_library.as_ref().unwrap_or(self.index);
         let mut below = index.below(wanted).split_off(1);
         below.sort_by_key(|it| (package_of(it) != catalog.package, !self.constants.types.contains(it)));
-        below.retain(|it| !self.nest.contains(it) && !it.rsplit('$').next().is_some_and(|it| it.starts_with(char::is_numeric)));
+        below.retain(|it| {
+            !self.nest.contains(it) && !it.rsplit('$').next().is_some_and(|it| it.starts_with(char::is_numeric))
+        });
         below.truncate(if of_jdk.is_empty() { MAX_CLASSES } else { MAX_CLASSES / 4 });
 
         let own = if is_jdks && !is_enum { Vec::new() } else { of_class(wanted) };
@@ -147,17 +156,23 @@ impl Makers<'_> {
         let mentioned = self.constants.types.iter().filter(|it| *it != wanted && catalog.is_subclass(it, wanted));
         groups.extend(mentioned.flat_map(|class| self.of(class).first().map(|it| (it.0.clone(), 1.0))));
         let fields = self.constants.fields.iter().filter(|it| !it.1.starts_with('$'));
-        let read = fields.flat_map(|(owner, name)| self.members(owner, wanted, |it| it.member.name == *name && it.member.is_field()));
+        let read = fields.flat_map(|(owner, name)| {
+            self.members(owner, wanted, |it| it.member.name == *name && it.member.is_field())
+        });
         groups.push((read.collect(), 4.0));
 
         let types = [wanted].into_iter().filter(|_| of_jdk.is_empty()).chain(below.iter().map(String::as_str));
         let mut givers = Vec::from_iter(types.flat_map(|it| index.givers.get(it)).flatten());
-        givers.sort_by_key(|it| (!it.ends_with("Factory") && !it.ends_with("Builder"), package_of(it) != package_of(wanted), *it));
+        givers.sort_by_key(|it| {
+            (!it.ends_with("Factory") && !it.ends_with("Builder"), package_of(it) != package_of(wanted), *it)
+        });
         givers.dedup();
         givers.truncate(if rest < 1.0 { MAX_CLASSES / 3 } else { MAX_CLASSES });
         for giver in &givers {
             // An object cannot come from one of its own kind alone.
-            let is_start = |it: &Operation| !it.member.is_constructor() && (!it.needs_receiver() || !catalog.is_subclass(giver, wanted));
+            let is_start = |it: &Operation| {
+                !it.member.is_constructor() && (!it.needs_receiver() || !catalog.is_subclass(giver, wanted))
+            };
             let is_factory = giver.ends_with("Factory") || giver.ends_with("Builder");
             let weight = if is_factory { 2.0 } else { rest * 6.0 / givers.len() as f32 };
             groups.push((self.members(giver, wanted, is_start), weight));
@@ -166,7 +181,9 @@ impl Makers<'_> {
         let seeds = self.seeds.0.iter().filter(|(member, _)| !is_jdks && gives(member)).flat_map(|it| it.1);
         groups.push((seeds.cloned().map(Maker::Seed).collect(), 6.0));
         let is_alone = groups.iter().all(|it| it.0.is_empty());
-        if let Some(class) = catalog.get(wanted).filter(|it| !it.is_concrete() && !it.is(access::ENUM | access::ANNOTATION)) {
+        if let Some(class) =
+            catalog.get(wanted).filter(|it| !it.is_concrete() && !it.is(access::ENUM | access::ANNOTATION))
+        {
             let weight = match class.abstract_methods().count() {
                 _ if is_alone => 1.0,
                 0 | 1 => 5.0,

@@ -13,7 +13,8 @@ use crate::sequence::append;
 const MAX_DEPTH: usize = 5;
 const INTEGER: &str = "java.lang.Integer";
 /// The types that a text or a number is a usual value of.
-const WIDE: [&str; 5] = [OBJECT, "java.lang.Comparable", "java.io.Serializable", "java.lang.CharSequence", "java.lang.Number"];
+const WIDE: [&str; 5] =
+    [OBJECT, "java.lang.Comparable", "java.io.Serializable", "java.lang.CharSequence", "java.lang.Number"];
 
 impl Builder<'_> {
     /// An element is only stored or looked for, as the key of a map is.
@@ -59,7 +60,8 @@ impl Builder<'_> {
             (0..35, _) => self.earlier(|class| fits(class) && class != "java.lang.Boolean"),
             (35..55, _) => self.variable(ty).map(Value::Result),
             (55..80, Some(class)) if depth < 2 && catalog.can_name(class) => {
-                let own = if class.ends_with("[]") { None } else { self.holder(class, &Operation::pseudo(class, ""), None) };
+                let own =
+                    if class.ends_with("[]") { None } else { self.holder(class, &Operation::pseudo(class, ""), None) };
                 self.value(&own.unwrap_or_else(|| Type::raw(class)), is_element, depth + 1)
             }
             _ => None,
@@ -111,7 +113,9 @@ impl Builder<'_> {
             builder.attempt(|builder| Some(append(&mut builder.steps, steps) + object))
         };
         let is_simple = super::is_jdks(ty.class()) && depth < 3;
-        if let Some(object) = self.chance(if is_simple { 15 } else { 35 + 12 * depth as u8 }).then(|| from_pool(self)).flatten() {
+        if let Some(object) =
+            self.chance(if is_simple { 15 } else { 35 + 12 * depth as u8 }).then(|| from_pool(self)).flatten()
+        {
             return Some(object);
         }
         let groups = kit.makers.of(ty.class());

@@ -34,14 +34,19 @@ fn identity(operation: &Arc<Operation>) -> usize {
 impl Pool {
     /// All the steps have returned.
     pub fn add(&mut self, steps: &[Step], object: usize, rng: &mut Rng) {
-        let is_part = |at: usize| at == object || (steps[at].receiver() == Some(object) && steps[at].operation.is_command());
+        let is_part =
+            |at: usize| at == object || (steps[at].receiver() == Some(object) && steps[at].operation.is_command());
         let keeps = needed(steps, is_part);
         let recipe = only(steps, &keeps);
         if recipe.len() > MAX_STEPS || recipe.iter().any(Step::passes_null) {
             return;
         }
         let (step, count) = (&steps[object], self.shelves.len());
-        let maker = if step.call.member.name.starts_with('<') && !step.call.member.is_constructor() { 0 } else { identity(&step.operation) };
+        let maker = if step.call.member.name.starts_with('<') && !step.call.member.is_constructor() {
+            0
+        } else {
+            identity(&step.operation)
+        };
         let shelf = *self.numbers.entry((step.ty().clone(), maker)).or_insert(count);
         self.shelves.extend((shelf == count).then(|| (step.ty().clone(), Vec::new())));
         let (recipe, shelf) = ((recipe, keeps[..object].iter().filter(|it| **it).count()), &mut self.shelves[shelf].1);
@@ -72,6 +77,8 @@ impl Pool {
 
     /// From 0 to 1.
     pub fn success(&self, operation: &Arc<Operation>) -> f32 {
-        self.record.get(&identity(operation)).map_or(1.0, |(returned, tried)| (*returned + 2) as f32 / (*tried as f32 + 2.0))
+        self.record
+            .get(&identity(operation))
+            .map_or(1.0, |(returned, tried)| (*returned + 2) as f32 / (*tried as f32 + 2.0))
     }
 }

@@ -37,7 +37,8 @@ impl Stubs {
 
     fn write(&self, class: &Class, catalog: &Catalog<'_>) -> Option<Vec<Arc<Operation>>> {
         let (methods, is_interface) = (Vec::from_iter(class.abstract_methods()), class.is(access::INTERFACE));
-        let can_be_written = |it: &&Arc<Operation>| catalog.can_reach(it, true) && catalog.can_name(&it.member.result());
+        let can_be_written =
+            |it: &&Arc<Operation>| catalog.can_reach(it, true) && catalog.can_name(&it.member.result());
         if class.is_inner || methods.len() > MAX_METHODS || !methods.iter().all(can_be_written) {
             return None;
         }
@@ -50,7 +51,11 @@ impl Stubs {
         let (path, bytes) = tamed(&stub).ok()?;
         let file = self.folder.join(path);
         fs::create_dir_all(file.parent()?).and_then(|()| fs::write(&file, bytes)).ok()?;
-        let renamed = |it: Operation| Operation { member: Member { name: Member::STUB.to_owned(), ..it.member }, access: access::PUBLIC, ..it };
+        let renamed = |it: Operation| Operation {
+            member: Member { name: Member::STUB.to_owned(), ..it.member },
+            access: access::PUBLIC,
+            ..it
+        };
         Some(constructors.into_iter().map(renamed).map(Arc::new).collect())
     }
 }
@@ -61,12 +66,14 @@ impl Builder<'_> {
         let class = catalog.get(wanted.class()).filter(|it| catalog.can_name(&it.name))?;
         let constructor = self.rng.choice(self.kit.stubs.constructors(&class, catalog))?;
         let mut signature = catalog.instantiate(&constructor, Given { wanted: Some(wanted), ..Given::default() })?;
-        let mut arguments: Vec<_> = signature.parameters.iter().map(|it| self.value(it, false, depth)).collect::<Option<_>>()?;
+        let mut arguments: Vec<_> =
+            signature.parameters.iter().map(|it| self.value(it, false, depth)).collect::<Option<_>>()?;
         let mut stubbed = Vec::new();
         for method in class.abstract_methods() {
             let given = Given { receiver: Some(&signature.result), ..Given::default() };
             // A method with variables of its own can be overridden by its erasure.
-            let own = if method.variables.is_empty() { catalog.instantiate(method, given)? } else { catalog.erased(method) };
+            let own =
+                if method.variables.is_empty() { catalog.instantiate(method, given)? } else { catalog.erased(method) };
             arguments.push(self.answer(&own, depth));
             signature.parameters.push(own.result.clone());
             stubbed.push((method.member.name.clone(), own));

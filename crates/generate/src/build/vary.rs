@@ -38,7 +38,11 @@ impl Builder<'_> {
             }
         }
         let (steps, entries) = (&self.steps, &self.kit.entries);
-        let is_wanted = |at: usize| at + 1 == steps.len() || (steps[at].receiver().is_some() && (steps[at].operation.may_change() || entries.is_own(&steps[at].operation)));
+        let is_wanted = |at: usize| {
+            at + 1 == steps.len()
+                || (steps[at].receiver().is_some()
+                    && (steps[at].operation.may_change() || entries.is_own(&steps[at].operation)))
+        };
         self.steps = only(steps, &needed(steps, is_wanted));
     }
 
@@ -76,7 +80,8 @@ impl Builder<'_> {
         let Value::Literal(class, old) = &chosen else { return None };
         let new = change(self, class, old)?;
         // Equal values may have to stay equal.
-        let count = self.steps.iter().flat_map(|it| &it.call.arguments).flat_map(Value::all).filter(|it| **it == chosen);
+        let count =
+            self.steps.iter().flat_map(|it| &it.call.arguments).flat_map(Value::all).filter(|it| **it == chosen);
         let (count, mut seen) = (count.count(), 0);
         let only = self.chance(80).then(|| self.rng.usize(..count));
         for step in &mut self.steps {
@@ -102,19 +107,32 @@ impl Builder<'_> {
         self.change_literal(|builder, class, old| {
             let (turned, off) = (builder.rng.bool(), [0.0, 0.0, 1.0, -1.0][builder.rng.usize(..4)]);
             if let Some((one, other)) = near.texts.as_ref().and_then(|it| it.split_once('\0')) {
-                let (seen, wanted) = if old.contains(other) && (turned || !old.contains(one)) { (other, one) } else { (one, other) };
-                return (class == STRING).then(|| text(&if old.contains(seen) { old.replacen(seen, wanted, 1) } else { wanted.to_owned() }));
+                let (seen, wanted) =
+                    if old.contains(other) && (turned || !old.contains(one)) { (other, one) } else { (one, other) };
+                return (class == STRING).then(|| {
+                    text(&if old.contains(seen) { old.replacen(seen, wanted, 1) } else { wanted.to_owned() })
+                });
             }
             let gap = if turned { near.left - near.right } else { near.right - near.left };
             let letter = |code: f64| char::from_u32(code as u32).filter(|it| !it.is_control());
             match class {
                 STRING => {
                     let (seen, wanted) = (letter(near.left).filter(|it| old.contains(*it)), letter(near.right + off));
-                    let longer = old.chars().chain(std::iter::repeat('a')).take((old.len() as f64 + gap + off).min(40.0) as usize);
-                    Some(text(&seen.zip(wanted).map_or_else(|| longer.collect(), |it| old.replacen(it.0, &it.1.to_string(), 1))))
+                    let longer = old
+                        .chars()
+                        .chain(std::iter::repeat('a'))
+                        .take((old.len() as f64 + gap + off).min(40.0) as usize);
+                    Some(text(
+                        &seen
+                            .zip(wanted)
+                            .map_or_else(|| longer.collect(), |it| old.replacen(it.0, &it.1.to_string(), 1)),
+                    ))
                 }
                 "java.lang.Character" => Some(number(class, f64::from(old.chars().next()? as u32) + gap + off)),
-                _ => Some(number(class, old.parse::<f64>().ok()? + gap * [1.0, 1.0, 1.0, 0.5][builder.rng.usize(..4)] + off)),
+                _ => Some(number(
+                    class,
+                    old.parse::<f64>().ok()? + gap * [1.0, 1.0, 1.0, 0.5][builder.rng.usize(..4)] + off,
+                )),
             }
         })
     }
@@ -167,7 +185,9 @@ impl Builder<'_> {
         let (step, times) = (self.steps[at].clone(), [1, 1, 2, 3, 5][self.rng.usize(..5)]);
         let receiver = step.receiver().filter(|_| step.operation.may_change())?;
         self.before(at, |builder| {
-            (0..times).try_for_each(|_| builder.invoke(&step.call.member.owner, &step.operation, Some(receiver), None, 1).map(drop))
+            (0..times).try_for_each(|_| {
+                builder.invoke(&step.call.member.owner, &step.operation, Some(receiver), None, 1).map(drop)
+            })
         })
     }
 
@@ -182,10 +202,13 @@ impl Builder<'_> {
         self.steps.pop_if(|step| step.gave == Gave::End);
         let is_candidate = |at: &usize| {
             let step = &self.steps[*at];
-            step.gave == Gave::Subject || (step.gave == Gave::Unknown && self.kit.makers.nest.iter().any(|it| it == step.ty().class()))
+            step.gave == Gave::Subject
+                || (step.gave == Gave::Unknown && self.kit.makers.nest.iter().any(|it| it == step.ty().class()))
         };
         let first = self.rng.choice(Vec::from_iter((0..self.steps.len()).filter(is_candidate)))?;
-        let keeps = needed(&self.steps, |at| at == first || (self.steps[at].receiver() == Some(first) && self.steps[at].operation.is_command()));
+        let keeps = needed(&self.steps, |at| {
+            at == first || (self.steps[at].receiver() == Some(first) && self.steps[at].operation.is_command())
+        });
         let (kit, position) = (self.kit, keeps[..first].iter().filter(|it| **it).count());
         let differs = self.rng.bool();
         let mut copy = Builder::new(kit, self.rng, only(&self.steps, &keeps));
@@ -196,7 +219,13 @@ impl Builder<'_> {
             let usable = kit.catalog.usable(ty.class());
             let takes_it = |it: &std::sync::Arc<crate::catalog::Operation>| match &it.parameters[..] {
                 [_] if it.member.name == "equals" => 3.0,
-                [only] if it.needs_receiver() && only.class() != OBJECT && kit.catalog.is_subclass(ty.class(), only.class()) => 1.0,
+                [only]
+                    if it.needs_receiver()
+                        && only.class() != OBJECT
+                        && kit.catalog.is_subclass(ty.class(), only.class()) =>
+                {
+                    1.0
+                }
                 [Type::Variable(_)] if it.member.name == "compareTo" => 1.0,
                 _ => 0.0,
             };

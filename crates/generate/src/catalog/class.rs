@@ -58,9 +58,8 @@ pub struct Operation {
 }
 
 /// The first words of the names of methods that only look.
-const QUERIES: [&str; 14] = [
-    "get", "is", "has", "to", "size", "length", "count", "contains", "equals", "hash", "compare", "can", "as", "peek",
-];
+const QUERIES: [&str; 14] =
+    ["get", "is", "has", "to", "size", "length", "count", "contains", "equals", "hash", "compare", "can", "as", "peek"];
 
 /// And of those that are there to change their object.
 const COMMANDS: [&str; 12] =
@@ -135,8 +134,6 @@ impl Operation {
         let is_wide = self.result.is_void() || is_fluent || self.starts_with_any(&COMMANDS);
         self.member.owner != OBJECT && if self.member.is_field() { !self.is(access::FINAL) } else { is_wide }
     }
-
-    
 
     /// How many parameters need an object to be made.
     pub fn demands(&self) -> usize {

@@ -69,14 +69,17 @@ impl Catalog<'_> {
         if let Some(wanted) = given.wanted {
             self.unify(&self.view(result, wanted.class()).unwrap_or(result.clone()), wanted, &is_free, &mut bindings);
         }
-        for (parameter, ty) in operation.parameters.iter().zip(given.arguments).filter_map(|it| Some((it.0, it.1.as_ref()?))) {
+        for (parameter, ty) in
+            operation.parameters.iter().zip(given.arguments).filter_map(|it| Some((it.0, it.1.as_ref()?)))
+        {
             let view = self.view(ty, parameter.class()).filter(|_| !parameter.arguments().is_empty());
             self.unify(parameter, view.as_ref().unwrap_or(ty), &is_free, &mut bindings);
         }
         for (name, bounds) in &free {
             let bounds = Vec::from_iter(bounds.iter().map(|it| it.with(&bindings)));
             match bindings.iter().find(|it| it.0 == *name) {
-                Some((_, ty)) if bounds.iter().all(|it| it.class() == OBJECT || self.is_subclass(ty.class(), it.class())) => {}
+                Some((_, ty))
+                    if bounds.iter().all(|it| it.class() == OBJECT || self.is_subclass(ty.class(), it.class())) => {}
                 Some(_) => return None,
                 None => bindings.push((name.clone(), self.choose(&bounds, given.prefers_numbers))),
             }
@@ -118,7 +121,8 @@ impl Catalog<'_> {
     fn choose(&self, bounds: &[Type], prefers_numbers: bool) -> Type {
         let mut easy = [STRING, "java.lang.Integer", "java.util.concurrent.TimeUnit"];
         easy.swap(0, usize::from(prefers_numbers));
-        let within = |class: &&str| bounds.iter().all(|it| matches!(it, Type::Class(..)) && self.is_subclass(class, it.class()));
+        let within =
+            |class: &&str| bounds.iter().all(|it| matches!(it, Type::Class(..)) && self.is_subclass(class, it.class()));
         match (easy.into_iter().find(within), bounds.first()) {
             (Some(class), _) => Type::raw(class),
             (None, Some(bound)) if !bound.contains(&|it| matches!(it, Type::Variable(_))) => bound.upper(),

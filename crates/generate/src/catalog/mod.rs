@@ -10,12 +10,12 @@ use firsthand_classfile::access;
 use firsthand_sequences::Type;
 use firsthand_testwriter::prove::is_unsteady;
 use firsthand_testwriter::read::Bytecode;
-use firsthand_worker::Symbol;
 use firsthand_testwriter::syntax::{OBJECT, is_primitive, package_of};
+use firsthand_worker::Symbol;
 use rustc_hash::FxHashMap;
 
-pub use self::class::{Class, Operation, Visibility};
 use self::class::Description;
+pub use self::class::{Class, Operation, Visibility};
 pub use self::generics::Given;
 use crate::Result;
 use crate::build::is_jdks;
@@ -33,9 +33,9 @@ pub struct Catalog<'c> {
     shared: &'c Descriptions,
     bytecode: &'c Bytecode<'c>,
     /// The JDK as the tests' language level has it, if that is older than the one that runs them.
- older: Option<&'c dyn Fn(&str) -> Vec<Symbol>>,
-/// Of the tests.
- pub package: &'c str,
+    older: Option<&'c dyn Fn(&str) -> Vec<Symbol>>,
+    /// Of the tests.
+    pub package: &'c str,
     known: RefCell<Known>,
     usable: RefCell<FxHashMap<String, Arc<[Arc<Operation>]>>>,
 }
@@ -50,7 +50,9 @@ impl<'c> Catalog<'c> {
         shared: &'c Descriptions,
         bytecode: &'c Bytecode<'c>,
         older: Option<&'c dyn Fn(&str) -> Vec<Symbol>>,
-package: &'c str, ) -> Self { Self { trials, shared, bytecode, older, package, known: RefCell::default(), usable: RefCell::default() }
+        package: &'c str,
+    ) -> Self {
+        Self { trials, shared, bytecode, older, package, known: RefCell::default(), usable: RefCell::default() }
     }
 
     /// `None` also for a class that cannot be loaded.
@@ -89,7 +91,8 @@ package: &'c str, ) -> Self { Self { trials, shared, bytecode, older, package, k
             let mut known = FxHashMap::default();
             operations.retain(|Operation { member, .. }| {
                 let is_it = |it: &Symbol| it.name == member.name && it.parameters == member.parameters();
-                !is_jdks(&member.owner) || known.entry(member.owner.clone()).or_insert_with(|| members_of(&member.owner)).iter().any(is_it)
+                !is_jdks(&member.owner)
+                    || known.entry(member.owner.clone()).or_insert_with(|| members_of(&member.owner)).iter().any(is_it)
             });
             if is_jdks(name) && members_of(name).is_empty() {
                 visibility = Visibility::Hidden;

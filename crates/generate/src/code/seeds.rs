@@ -40,7 +40,8 @@ impl Seeds {
         for class in tests {
             let (heap, fields) = Default::default();
             let mut reader = Reader { classes: &classes, seeds: &mut seeds, heap, fields, budget: 0 };
-            let sets_up = |name: &str| name.starts_with('<') || ["setUp", "init", "before"].iter().any(|it| name.starts_with(it));
+            let sets_up =
+                |name: &str| name.starts_with('<') || ["setUp", "init", "before"].iter().any(|it| name.starts_with(it));
             let (first, later): (Vec<_>, Vec<_>) = class.methods.iter().partition(|it| sets_up(it.name()));
             for (at, method) in first.iter().chain(&later).enumerate() {
                 let before = (at >= first.len()).then(|| (reader.heap.clone(), reader.fields.clone()));
@@ -133,7 +134,9 @@ impl<'r> Reader<'r> {
     fn store(&mut self, array: Slot, index: Slot, value: Slot) -> Option<()> {
         let (index, value) = (index.and_then(|it| self.number(it)), value.map(|it| self.heap[it].clone()));
         match (&mut self.heap[array?], index, value) {
-            (Value::Array(element, all), Some(at), Some(value)) if at < all.len() => all[at] = converted(value, element),
+            (Value::Array(element, all), Some(at), Some(value)) if at < all.len() => {
+                all[at] = converted(value, element)
+            }
             (array, ..) => *array = Value::Opaque(String::new()),
         }
         Some(())
@@ -145,7 +148,8 @@ impl<'r> Reader<'r> {
         slots.reverse();
         let receiver = if is_static { None } else { stack.pop().flatten() };
         if let Some(class) = self.classes.get(callee.owner).copied() {
-            let helper = class.methods.iter().find(|it| (it.name(), it.descriptor()) == (callee.name, callee.descriptor));
+            let helper =
+                class.methods.iter().find(|it| (it.name(), it.descriptor()) == (callee.name, callee.descriptor));
             let helper = helper.filter(|_| depth < MAX_HELPER_DEPTH && !callee.descriptor.ends_with('V'))?;
             let mut locals = Vec::from_iter((!helper.is(access::STATIC)).then_some(None));
             for (slot, ty) in slots.iter().zip(&parameters) {
@@ -155,7 +159,8 @@ impl<'r> Reader<'r> {
         }
         let argument = |(slot, ty): (&Slot, &&str)| Some(converted(self.heap[(*slot)?].clone(), &type_of(ty)));
         let arguments: Vec<_> = slots.iter().zip(&parameters).map(argument).collect::<Option<_>>()?;
-        let (owner, name, descriptor) = (binary_name(callee.owner), callee.name.to_owned(), callee.descriptor.to_owned());
+        let (owner, name, descriptor) =
+            (binary_name(callee.owner), callee.name.to_owned(), callee.descriptor.to_owned());
         if Type::box_of(&owner).is_some() && matches!((&*name, &arguments[..]), ("valueOf", [Value::Literal(..)])) {
             return self.new(converted(arguments[0].clone(), &type_of(parameters[0])));
         }

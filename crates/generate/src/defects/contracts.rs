@@ -50,7 +50,9 @@ pub fn add_checks(lines: &mut Vec<Line>, breach: &Breach, invariants: &[Invarian
             let stranger = checks.call(OBJECT, "<init>", "()V", None, &[]);
             checks.equals(&a, &stranger, false);
         }
-        Contract::Symmetric => [[0, 1], [1, 0]].iter().for_each(|it| checks.equals(&object(it[0]), &object(it[1]), true)),
+        Contract::Symmetric => {
+            [[0, 1], [1, 0]].iter().for_each(|it| checks.equals(&object(it[0]), &object(it[1]), true))
+        }
         Contract::Transitive => {
             [[0, 1], [1, 2], [0, 2]].iter().for_each(|it| checks.equals(&object(it[0]), &object(it[1]), true));
         }
@@ -100,7 +102,10 @@ impl Checks<'_> {
         let member = Member { owner: owner.to_owned(), name: name.to_owned(), descriptor: descriptor.to_owned() };
         let parameters = member.parameters().iter().map(|it| Type::raw(it)).collect();
         let typing = Some(Arc::new(Typing::plain(Signature { parameters, result: Type::raw(&member.result()) })));
-        self.lines.push(Line { typing, ..Line::plain(Call { member, receiver: on.cloned(), arguments: arguments.to_vec() }) });
+        self.lines.push(Line {
+            typing,
+            ..Line::plain(Call { member, receiver: on.cloned(), arguments: arguments.to_vec() })
+        });
         Value::Result(self.lines.len() - 1)
     }
 

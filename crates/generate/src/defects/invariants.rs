@@ -27,7 +27,10 @@ impl Invariant {
                 let annotations = class.annotations_of(method).unwrap_or_default();
                 let is_marked = annotations.iter().any(|it| ANNOTATIONS.contains(&simple_name(&type_of(it))));
                 let (name, descriptor) = (method.name().to_owned(), method.descriptor().to_owned());
-                let invariant = Self { member: Member { owner: owner.clone(), name, descriptor }, is_static: method.is(access::STATIC) };
+                let invariant = Self {
+                    member: Member { owner: owner.clone(), name, descriptor },
+                    is_static: method.is(access::STATIC),
+                };
                 let fits = invariant.member.parameters().len() == usize::from(invariant.is_static)
                     && ["boolean", "void"].contains(&&*invariant.member.result())
                     && !method.is(access::PRIVATE);

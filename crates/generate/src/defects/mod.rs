@@ -44,7 +44,11 @@ impl Shows {
         let of_crash = |crash: &Crash| Some(Key::Crash(crash.class.clone(), crash.own.clone()?));
         match self {
             Self::Crash(crash, _) => of_crash(crash),
-            Self::Breach(Breach { crash: Some(crash), contract, .. }) if !matches!(contract, Contract::Invariant(_)) => of_crash(crash),
+            Self::Breach(Breach { crash: Some(crash), contract, .. })
+                if !matches!(contract, Contract::Invariant(_)) =>
+            {
+                of_crash(crash)
+            }
             Self::Breach(breach) => Some(Key::Breach(breach.class.clone(), breach.contract)),
         }
     }
@@ -88,7 +92,8 @@ impl Exhibit {
                     (_, Some(crash)) => (&breach.class, method, throws(crash)),
                     _ => (&breach.class, method, fault.to_owned()),
                 };
-                let after_null = if self.steps.iter().any(Step::passes_null) { ", once a null was accepted" } else { "" };
+                let after_null =
+                    if self.steps.iter().any(Step::passes_null) { ", once a null was accepted" } else { "" };
                 (class.clone(), method.to_owned(), breach.crash.as_ref(), fault + after_null)
             }
         };

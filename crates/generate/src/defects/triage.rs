@@ -47,7 +47,8 @@ pub fn sort(crash: &Crash, steps: &[Step], catalog: &Catalog<'_>, bytecode: &Byt
     let class = &*crash.class;
     if class == "java.lang.AssertionError" {
         // An `assert` in the very method that was called mostly stands for a precondition.
-        let is_at_door = crash.raised_at.as_ref().zip(steps.last()).is_some_and(|(at, step)| at.method == step.call.member.name);
+        let is_at_door =
+            crash.raised_at.as_ref().zip(steps.last()).is_some_and(|(at, step)| at.method == step.call.member.name);
         return if is_at_door || steps.iter().any(Step::passes_null) { Sort::Stumbled } else { Sort::LikelyBug };
     }
     let declares = |it: &firsthand_sequences::Type| {
@@ -59,12 +60,20 @@ pub fn sort(crash: &Crash, steps: &[Step], catalog: &Catalog<'_>, bytecode: &Byt
         return Sort::Declared;
     }
     let takes_anything = |step: &Step| {
-        step.is_stub() || step.call.member.parameters().iter().any(|it| it.trim_end_matches("[]") == OBJECT || it.ends_with(".Comparable"))
+        step.is_stub()
+            || step
+                .call
+                .member
+                .parameters()
+                .iter()
+                .any(|it| it.trim_end_matches("[]") == OBJECT || it.ends_with(".Comparable"))
     };
     match class {
         _ if is_deliberate(crash, bytecode) => Sort::Refused,
         NULL_POINTER if steps.iter().any(Step::passes_null) => Sort::Stumbled,
-        "java.lang.ClassCastException" | "java.lang.ArrayStoreException" if steps.iter().any(takes_anything) => Sort::Stumbled,
+        "java.lang.ClassCastException" | "java.lang.ArrayStoreException" if steps.iter().any(takes_anything) => {
+            Sort::Stumbled
+        }
         _ => Sort::LikelyBug,
     }
 }
@@ -77,12 +86,15 @@ pub fn is_deliberate(crash: &Crash, bytecode: &Bytecode<'_>) -> bool {
     let Some(Frame { class, method, line }) = &crash.raised_at else { return false };
     let Some(file) = bytecode.get(class) else {
         let is_check = ["require", "checkNotNull", "notNull", "checkArgument"].iter().any(|it| method.starts_with(it));
-        return is_check || method.ends_with("Exact") || (is_jdks(class) && class.starts_with("java.time.") && crash.class != NULL_POINTER);
+        return is_check
+            || method.ends_with("Exact")
+            || (is_jdks(class) && class.starts_with("java.time.") && crash.class != NULL_POINTER);
     };
     let mut bodies = file.methods.iter().filter(|it| it.name() == method).filter_map(|it| file.code(it).ok()?);
     bodies.any(|code| {
         code.insns.iter().zip(code.lines()).any(|(insn, own)| {
-            let made = insn.constant().filter(|_| insn.op == op::INVOKESPECIAL).and_then(|it| file.pool.member(it).ok());
+            let made =
+                insn.constant().filter(|_| insn.op == op::INVOKESPECIAL).and_then(|it| file.pool.member(it).ok());
             own.map_or(0, u32::from) == *line && made.is_some_and(|it| binary_name(it.owner) == crash.class)
         })
     })

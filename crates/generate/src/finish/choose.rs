@@ -49,7 +49,8 @@ pub fn choose(
     };
     let mut chosen = cover(cases, &gains);
     for (case, needed) in &mut chosen {
-        let own = BTreeSet::from_iter(needed.iter().filter_map(|it| if let Gain::Kill(it) = it { Some(*it) } else { None }));
+        let own =
+            BTreeSet::from_iter(needed.iter().filter_map(|it| if let Gain::Kill(it) = it { Some(*it) } else { None }));
         let mut forms = vec![case.core().to_vec()];
         for _ in 0..MAX_ROUNDS {
             let mut tried = simpler(&forms[forms.len() - 1]);
@@ -97,11 +98,12 @@ fn with_assertions(case: Case, gains: BTreeSet<Gain>, killed: &mut BTreeSet<usiz
     let (focus, mut asserted) = (length - 1, BTreeSet::new());
     let is_telling = |at: &usize| expected[*at].as_ref().is_some_and(|it| *it != Expected::NotNull);
     // A call that only looks would else seem to be there for nothing.
-    let is_idle = |at: &usize| steps[*at].operation.is_query() && !steps[..length].iter().any(|it| it.uses().any(|it| it == *at));
+    let is_idle =
+        |at: &usize| steps[*at].operation.is_query() && !steps[..length].iter().any(|it| it.uses().any(|it| it == *at));
     asserted.extend((0..focus).filter(is_idle).chain([focus]).filter(is_telling));
     // A case answers for some kills, and takes what else nothing has killed yet.
     let mut open = Vec::from_iter(kills.iter().filter(|it| killed.insert(*it.0) | gains.contains(&Gain::Kill(*it.0))));
-    
+
     loop {
         open.retain(|(_, steps)| !steps.is_empty() && !steps.iter().any(|at| asserted.contains(at)));
         let worth = |at: &usize| (open.iter().filter(|it| it.1.contains(at)).count(), is_telling(at), *at >= focus);
@@ -112,6 +114,7 @@ fn with_assertions(case: Case, gains: BTreeSet<Gain>, killed: &mut BTreeSet<usiz
         asserted.extend((length..steps.len()).find(is_telling).or(Some(focus).filter(|it| expected[*it].is_some())));
     }
     let kept = (0..steps.len()).filter(|at| *at < length || asserted.contains(at));
-    let (steps, expected) = kept.map(|at| (steps[at].clone(), expected[at].clone().filter(|_| asserted.contains(&at)))).unzip();
+    let (steps, expected) =
+        kept.map(|at| (steps[at].clone(), expected[at].clone().filter(|_| asserted.contains(&at)))).unzip();
     Check { steps, expected, focus, gains }
 }

@@ -62,16 +62,24 @@ impl Examiner<'_> {
         let cores = Vec::from_iter(sequences.iter().zip(first).map(|(steps, seen)| self.core(kit, steps, &seen?)));
         let watched = Vec::from_iter(cores.iter().flatten().map(|core| (observed(kit, core), core.len())));
         let batch = Vec::from_iter(watched.iter().map(|it| &it.0[..]));
-        let witnesses = if is_thorough { &[self.home, self.mutated, self.abroad, self.abroad][..] } else { &[self.home] };
+        let witnesses =
+            if is_thorough { &[self.home, self.mutated, self.abroad, self.abroad][..] } else { &[self.home] };
         let sights = witnesses.iter().map(|it| it.observe(&batch)).collect::<Result<Vec<_>>>()?;
         let hunted = Vec::from_iter(watched.iter().map(|it| (&it.0[..], it.1)));
-        let infections = if mutants.is_empty() { vec![Some(Vec::new()); batch.len()] } else { self.mutated.hunt(&hunted, mutants)? };
+        let infections = if mutants.is_empty() {
+            vec![Some(Vec::new()); batch.len()]
+        } else {
+            self.mutated.hunt(&hunted, mutants)?
+        };
         let mut cases = watched.into_iter().zip(infections).enumerate().map(|(at, ((steps, length), infections))| {
             let sights: Vec<_> = sights.iter().map(|all| all[at].as_deref()).collect::<Option<_>>()?;
             let mut case = self.case(kit.catalog, steps, length, &sights)?;
             for infection in infections.unwrap_or_default() {
-                let shows = |(step, is_gross): &&(usize, bool)| case.expected[*step].as_ref().is_some_and(|it| *is_gross || *it != Expected::NotNull);
-                let steps = Vec::from_iter(infection.steps.iter().filter(shows).map(|it| it.0).filter(|_| !infection.fails));
+                let shows = |(step, is_gross): &&(usize, bool)| {
+                    case.expected[*step].as_ref().is_some_and(|it| *is_gross || *it != Expected::NotNull)
+                };
+                let steps =
+                    Vec::from_iter(infection.steps.iter().filter(shows).map(|it| it.0).filter(|_| !infection.fails));
                 match infection.fails || !steps.is_empty() {
                     true => drop(case.kills.insert(infection.mutant, steps)),
                     false => case.infected.push(infection.mutant),
@@ -108,9 +116,16 @@ impl Examiner<'_> {
         let mut expected = Vec::new();
         for (at, step) in steps.iter().enumerate() {
             let all = Vec::from_iter(sights.iter().map(|seen| expectation(catalog, step, &seen[at])));
-            let ends_alike = sights.iter().all(|seen| std::mem::discriminant(&seen[at].ending) == std::mem::discriminant(&sights[0][at].ending));
+            let ends_alike = sights
+                .iter()
+                .all(|seen| std::mem::discriminant(&seen[at].ending) == std::mem::discriminant(&sights[0][at].ending));
             let is_object = |seen: &&[Seen]| matches!(&seen[at].outcome, Outcome::Returned(it) if it.class.is_some());
-            let is_sound = ends_alike && if at + 1 == length && step.gave == Gave::End { all.iter().all(|it| *it == all[0]) } else { sights[0][at].ending == Ending::Returned };
+            let is_sound = ends_alike
+                && if at + 1 == length && step.gave == Gave::End {
+                    all.iter().all(|it| *it == all[0])
+                } else {
+                    sights[0][at].ending == Ending::Returned
+                };
             expected.push(match () {
                 _ if !is_sound && at < length => return None,
                 _ if !is_sound => None,
@@ -118,8 +133,16 @@ impl Examiner<'_> {
                 _ => (sights.iter().all(is_object) && !step.ty().is_primitive()).then_some(Expected::NotNull),
             });
         }
-        let goals = sights[0][..length].iter().flat_map(|it| &it.goals).filter(|it| self.goals.all[**it].kind.is_gain());
-        Some(Case { steps, length, expected, goals: goals.copied().collect(), kills: BTreeMap::new(), infected: Vec::new() })
+        let goals =
+            sights[0][..length].iter().flat_map(|it| &it.goals).filter(|it| self.goals.all[**it].kind.is_gain());
+        Some(Case {
+            steps,
+            length,
+            expected,
+            goals: goals.copied().collect(),
+            kills: BTreeMap::new(),
+            infected: Vec::new(),
+        })
     }
 }
 
@@ -135,7 +158,9 @@ pub fn expectation(catalog: &Catalog<'_>, step: &Step, seen: &Seen) -> Option<Ex
         Some(name) if catalog.get(class).is_some_and(|it| it.is(access::ENUM)) => {
             catalog.can_name(class).then(|| Expected::Equal(Value::Constant(class.clone(), name.to_owned())))
         }
-        Some(name) if class == "java.lang.Class" => catalog.can_name(name).then(|| Expected::Equal(Value::Class(name.to_owned()))),
+        Some(name) if class == "java.lang.Class" => {
+            catalog.can_name(name).then(|| Expected::Equal(Value::Class(name.to_owned())))
+        }
         Some(_) => Expected::of(&seen.outcome),
         None => None,
     };

@@ -14,12 +14,17 @@ const MAX_LINES: usize = 6;
 pub fn topic(check: &Check) -> String {
     let member = &check.steps[check.focus].call.member;
     let plain = String::from_iter(member.name.chars().filter(char::is_ascii_alphanumeric));
-    if member.name.starts_with('<') || !plain.starts_with(char::is_alphabetic) { "constructor".to_owned() } else { plain }
+    if member.name.starts_with('<') || !plain.starts_with(char::is_alphabetic) {
+        "constructor".to_owned()
+    } else {
+        plain
+    }
 }
 
 /// What it shows of that method: a verb, and its object.
 fn claim(check: &Check) -> (&'static str, String) {
-    let (step, last_word) = (&check.steps[check.focus], |name: &str| words(name).pop().map(|it| capitalised(&it)).unwrap_or_default());
+    let (step, last_word) =
+        (&check.steps[check.focus], |name: &str| words(name).pop().map(|it| capitalised(&it)).unwrap_or_default());
     let observer = (check.focus + 1..check.steps.len()).next().map(|at| &check.steps[at]);
     let property = observer.map(|it| match &*it.call.member.name {
         "toString" | "deepToString" => "Contents".to_owned(),
@@ -29,7 +34,9 @@ fn claim(check: &Check) -> (&'static str, String) {
         (Some(Expected::Throws(_)), _) if step.passes_null() => ("Rejects", "Null".to_owned()),
         (Some(Expected::Throws(class)), _) => ("Throws", simple_name(class).trim_end_matches("Exception").to_owned()),
         (Some(Expected::Seen(value)), _) if value.class.is_none() => ("Returns", "Null".to_owned()),
-        (Some(Expected::Seen(value)), _) if value.truth().is_some() => ("Returns", capitalised(value.plain().unwrap_or_default())),
+        (Some(Expected::Seen(value)), _) if value.truth().is_some() => {
+            ("Returns", capitalised(value.plain().unwrap_or_default()))
+        }
         (Some(Expected::Seen(value)), _) if value.number().is_some() => ("Returns", "Number".to_owned()),
         (_, Some(property)) if step.ty().is_void() || step.call.member.name.starts_with('<') => ("Sets", property),
         _ if step.ty().is_void() || step.call.member.name.starts_with('<') => ("Accepts", "Input".to_owned()),
@@ -66,7 +73,10 @@ pub fn comment(lines: &BTreeSet<u32>, calls: usize, kills: usize) -> String {
             _ => runs.push((*line, *line)),
         }
     }
-    let shown = runs.iter().take(MAX_LINES).map(|(from, to)| if from == to { from.to_string() } else { format!("{from}-{to}") });
+    let shown = runs
+        .iter()
+        .take(MAX_LINES)
+        .map(|(from, to)| if from == to { from.to_string() } else { format!("{from}-{to}") });
     let shown = Vec::from_iter(shown.chain((runs.len() > MAX_LINES).then(|| "...".to_owned()))).join(", ");
     let plural = |count: usize| if count == 1 { "" } else { "s" };
     let parts = [

@@ -51,7 +51,8 @@ fn touched(steps: &[Step]) -> Vec<usize> {
         at += 1;
     }
     let is_plain = |ty: &Type| ty.class() == STRING || Type::box_of(ty.class()).is_some();
-    let is_fixed = |at: usize| steps[at].is_stub() || (steps[at].call.member.is_field() && steps[at].call.receiver.is_none());
+    let is_fixed =
+        |at: usize| steps[at].is_stub() || (steps[at].call.member.is_field() && steps[at].call.receiver.is_none());
     all.retain(|at| steps[*at].is_object() && !is_plain(steps[*at].ty()) && !is_fixed(*at));
     all.dedup();
     all
@@ -60,8 +61,27 @@ fn touched(steps: &[Step]) -> Vec<usize> {
 fn is_observer(operation: &Operation, is_foreign: bool) -> bool {
     let name = &*operation.member.name;
     let is_telling = match is_foreign {
-        true => ["toString", "size", "hasNext", "hasPrevious", "nextIndex", "getTime", "getKey", "getValue", "isPresent", "hasMoreElements"].contains(&name),
-        false => (operation.is_query() && name != "hashCode" && operation.result.erased() != OBJECT.to_owned() + "[]") || name.ends_with("Index"),
+        true => [
+            "toString",
+            "size",
+            "hasNext",
+            "hasPrevious",
+            "nextIndex",
+            "getTime",
+            "getKey",
+            "getValue",
+            "isPresent",
+            "hasMoreElements",
+        ]
+        .contains(&name),
+        false => {
+            (operation.is_query() && name != "hashCode" && operation.result.erased() != OBJECT.to_owned() + "[]")
+                || name.ends_with("Index")
+        }
     };
-    operation.needs_receiver() && operation.is_public() && operation.parameters.is_empty() && is_telling && !operation.result.is_void()
+    operation.needs_receiver()
+        && operation.is_public()
+        && operation.parameters.is_empty()
+        && is_telling
+        && !operation.result.is_void()
 }

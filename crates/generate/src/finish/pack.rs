@@ -64,7 +64,8 @@ pub fn pack(examiner: &Examiner<'_>, catalog: &Catalog<'_>, mut checks: Vec<Chec
         let limit = if 2 * (crowded + 2) < bundles.len().min(most) { MAX_CROWDED } else { MAX_STATEMENTS };
         let pairs = (0..bundles.len()).flat_map(|other| (0..other).map(move |one| (one, other)));
         let awkwardness = |(one, other): &(usize, usize)| {
-            let (size, is_kin) = (sizes[*one] + sizes[*other], words(&topics[*one]).first() == words(&topics[*other]).first());
+            let (size, is_kin) =
+                (sizes[*one] + sizes[*other], words(&topics[*one]).first() == words(&topics[*other]).first());
             (size > MAX_STATEMENTS, topics[*one] != topics[*other], !is_kin, size)
         };
         let open = pairs.filter(|it| sizes[it.0] + sizes[it.1] <= limit && !refused.contains(it));
@@ -78,7 +79,8 @@ pub fn pack(examiner: &Examiner<'_>, catalog: &Catalog<'_>, mut checks: Vec<Chec
             None => drop(refused.insert((one, other))),
         }
     }
-    let (mut drafts, mut taken) = (Vec::from_iter(bundles.into_iter().filter_map(|it| packer.draft(it))), BTreeSet::new());
+    let (mut drafts, mut taken) =
+        (Vec::from_iter(bundles.into_iter().filter_map(|it| packer.draft(it))), BTreeSet::new());
     for Draft { script, .. } in &mut drafts {
         script.name = firsthand_testwriter::write::numbered(&script.name, |name| taken.insert(name.to_owned()));
     }
@@ -98,8 +100,12 @@ impl Bundle {
             let mut step = step.clone();
             step.renumber(|old| places[old]);
             let is_made = step.is_object() && at < check.focus && line.expected.is_none() && is_set_up[at];
-            let is_alike = |it: &usize| !places.contains(it) && self.steps[*it].call == step.call && self.steps[*it].typing == step.typing
-                && !matches!(self.lines[*it].expected, Some(Expected::Throws(_)));
+            let is_alike = |it: &usize| {
+                !places.contains(it)
+                    && self.steps[*it].call == step.call
+                    && self.steps[*it].typing == step.typing
+                    && !matches!(self.lines[*it].expected, Some(Expected::Throws(_)))
+            };
             let known = (0..first).find(is_alike).filter(|_| shares && is_made);
             places.push(known.unwrap_or(self.steps.len()));
             if known.is_none() {
@@ -119,12 +125,17 @@ impl Packer<'_> {
         let shared = other.checks.iter().fold(one.clone(), |all, check| all.and(check, true));
         let mut apart = one.clone();
         let start = append(&mut apart.steps, &other.steps);
-        let moved = other.lines.iter().zip(&apart.steps[start..]).map(|(line, step)| Line { call: step.call.clone(), ..line.clone() });
+        let moved = other
+            .lines
+            .iter()
+            .zip(&apart.steps[start..])
+            .map(|(line, step)| Line { call: step.call.clone(), ..line.clone() });
         apart.lines.extend(moved);
         apart.lines[start].stands_apart = one.size() > one.checks.len() || other.size() > other.checks.len();
         apart.checks.extend(other.checks.iter().cloned());
         // An object that has been through another check may no longer tell a mutant from the original.
-        let only_looks = |check: &Check| check.steps.iter().all(|it| it.receiver().is_none() || !it.operation.is_command());
+        let only_looks =
+            |check: &Check| check.steps.iter().all(|it| it.receiver().is_none() || !it.operation.is_command());
         if shared.size() < apart.size() && shared.checks.iter().all(only_looks) && self.holds(&shared)? {
             return Ok(Some(shared));
         }
@@ -151,11 +162,19 @@ impl Packer<'_> {
     /// `None` for a test that no fault could fail.
     fn draft(&self, Bundle { checks, lines, .. }: Bundle) -> Option<Draft> {
         let goals = self.examiner.goals;
-        let mut draft = Draft { script: Script::default(), lines: BTreeSet::new(), probes: 0, calls: Vec::new(), kills: Vec::new() };
+        let mut draft = Draft {
+            script: Script::default(),
+            lines: BTreeSet::new(),
+            probes: 0,
+            calls: Vec::new(),
+            kills: Vec::new(),
+        };
         for gain in checks.iter().flat_map(|it| &it.gains) {
             match *gain {
                 Gain::Kill(mutant) => draft.kills.push(mutant),
-                Gain::Goal(goal) if goals.all[goal].kind == GoalKind::Call => draft.calls.push(goals.methods[goals.all[goal].method].clone()),
+                Gain::Goal(goal) if goals.all[goal].kind == GoalKind::Call => {
+                    draft.calls.push(goals.methods[goals.all[goal].method].clone())
+                }
                 Gain::Goal(goal) => {
                     draft.lines.extend(&goals.all[goal].lines);
                     draft.probes += 1;

@@ -58,7 +58,8 @@ fn plainer(value: &Value) -> Vec<Value> {
             let with = |at: usize, new: Option<Value>| {
                 Value::Array(element.clone(), [&values[..at], new.as_slice(), &values[at + 1..]].concat())
             };
-            let changes = |at: usize| plainer(&values[at]).into_iter().map(Some).chain([None]).map(move |it| with(at, it));
+            let changes =
+                |at: usize| plainer(&values[at]).into_iter().map(Some).chain([None]).map(move |it| with(at, it));
             (0..values.len()).flat_map(changes).collect()
         }
         _ => Vec::new(),

@@ -64,7 +64,9 @@ impl Search<'_> {
     }
 
     fn add_lead(&mut self, trails: &mut BTreeMap<usize, Trail>, mutant: usize, steps: &[Step]) {
-        let Some(Trail { leads, .. }) = trails.get_mut(&mutant).filter(|_| self.is_guided && steps.len() <= 16) else { return };
+        let Some(Trail { leads, .. }) = trails.get_mut(&mutant).filter(|_| self.is_guided && steps.len() <= 16) else {
+            return;
+        };
         match leads.len() {
             LEADS if self.rng.u8(..8) == 0 => leads[self.rng.usize(1..LEADS)] = steps.to_vec(),
             LEADS => {}

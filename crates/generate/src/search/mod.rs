@@ -111,7 +111,8 @@ impl Search<'_> {
             }
         };
         let steps = builder.steps;
-        let checks_contracts = steps.iter().all(|it| it.operation.is_public() && !it.is_stub()) && self.rng.u8(..3) == 0;
+        let checks_contracts =
+            steps.iter().all(|it| it.operation.is_public() && !it.is_stub()) && self.rng.u8(..3) == 0;
         Attempt { steps, aim, checks_contracts }
     }
 
@@ -142,7 +143,7 @@ impl Search<'_> {
         steps.truncate(returned + 1);
         steps.get_mut(returned).into_iter().for_each(|step| step.gave = Gave::End);
         unmask_nulls(&mut steps);
-let usable = if self.judge(&steps, ending) { steps.len() } else { returned };
+        let usable = if self.judge(&steps, ending) { steps.len() } else { returned };
         for breach in breaches {
             let is_meant = breach.crash.as_ref().is_some_and(|it| defects::is_deliberate(it, self.bytecode));
             if !is_meant || matches!(breach.contract, crate::trials::Contract::Invariant(_)) {
@@ -152,7 +153,9 @@ let usable = if self.judge(&steps, ending) { steps.len() } else { returned };
         let mut prefixes = BTreeMap::new();
         let mut is_news = false;
         for near in news.into_iter().filter(|it| it.step < usable) {
-            let (sequence, cost) = prefixes.entry(near.step).or_insert_with(|| (Rc::new(steps[..=near.step].to_vec()), cost(&steps[..=near.step])));
+            let (sequence, cost) = prefixes
+                .entry(near.step)
+                .or_insert_with(|| (Rc::new(steps[..=near.step].to_vec()), cost(&steps[..=near.step])));
             is_news |= self.keep(near, sequence, *cost, aim);
         }
         if self.is_guided {
@@ -190,7 +193,9 @@ let usable = if self.judge(&steps, ending) { steps.len() } else { returned };
         let (goal, old) = (near.goal, self.best[near.goal].take());
         let is_nearer = old.as_ref().is_none_or(|old| near.distance < old.near.distance);
         // Where no change brings it nearer, any that does no harm may lead to one that does.
-        let is_as_good = |old: &Best| near.distance <= old.near.distance && (cost < old.cost || (aim == Some(goal) && sequence.len() <= 14));
+        let is_as_good = |old: &Best| {
+            near.distance <= old.near.distance && (cost < old.cost || (aim == Some(goal) && sequence.len() <= 14))
+        };
         if !is_nearer && !old.as_ref().is_some_and(is_as_good) {
             self.best[goal] = old;
             return false;
@@ -203,7 +208,9 @@ let usable = if self.judge(&steps, ending) { steps.len() } else { returned };
             self.kit.literals.learn_number(near.right, &mut self.rng);
         }
         let (mut sequences, tries) = old.map(|it| (it.sequences, it.tries)).unwrap_or_default();
-        sequences.drain(..if is_nearer || near.distance > 0.0 { sequences.len() } else { sequences.len().saturating_sub(SPARES) });
+        sequences.drain(
+            ..if is_nearer || near.distance > 0.0 { sequences.len() } else { sequences.len().saturating_sub(SPARES) },
+        );
         sequences.push(sequence.clone());
         // Even a longer one is better if it has no null or stub.
         let slack = if cost > 22 * sequence.len() { 3 } else { 0 };

@@ -73,12 +73,14 @@ impl<'w> Trials<'w> {
             }
             for Attempt { steps, aim, checks_contracts } in batch {
                 write_calls(steps.iter().map(|step| &step.call), &mut words);
-                words.extend([aim.map_or(-1, |goal| goal as i64), i64::from(*checks_contracts)].map(|it| it.to_string()));
+                words.extend(
+                    [aim.map_or(-1, |goal| goal as i64), i64::from(*checks_contracts)].map(|it| it.to_string()),
+                );
             }
             words
         };
         Ok(self.outcome(self.ask(request)?))
- }
+    }
 
     pub fn observe(&self, batch: &[&[Step]]) -> Result<Vec<Option<Vec<Seen>>>> {
         let write = |at: usize, words: &mut Vec<String>| write_calls(batch[at].iter().map(|step| &step.call), words);
@@ -126,13 +128,16 @@ impl<'w> Trials<'w> {
         Ok(answers)
     }
 
-    fn outcome<T>(&self, answer: Option<std::result::Result<Vec<T>, Loss>>) -> std::result::Result<Vec<T>, Option<Loss>> {
+    fn outcome<T>(
+        &self,
+        answer: Option<std::result::Result<Vec<T>, Loss>>,
+    ) -> std::result::Result<Vec<T>, Option<Loss>> {
         let outcome = answer.map_or(Err(None), |answer| answer.map_err(Some));
         if outcome.is_err() {
             self.session.take();
         }
         outcome
- }
+    }
 
     /// `None` if the JVM has ended without a word.
     fn ask<T: DeserializeOwned>(&self, request: impl FnOnce() -> Vec<String>) -> Result<Option<T>> {
@@ -145,7 +150,8 @@ impl<'w> Trials<'w> {
 
     fn start(&self) -> Result<Session> {
         let (main, defaults) = ("dev.firsthand.generate.Trials", &self.workshop.small_collector());
-        let mut session = self.workshop.session(Launch { main, ahead: &self.ahead, defaults, options: &self.options })?;
+        let mut session =
+            self.workshop.session(Launch { main, ahead: &self.ahead, defaults, options: &self.options })?;
         self.opening.iter().for_each(|request| session.send(request));
         session.answer::<bool>(PATIENCE).map_err(|_| firsthand_worker::Error::NotStarted(session.last_words()))?;
         let (bars, unsent) = &mut *self.bars.borrow_mut();

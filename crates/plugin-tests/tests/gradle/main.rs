@@ -5,6 +5,7 @@ mod build;
 mod caches;
 mod examples;
 mod gates;
+mod generate;
 mod ide;
 mod jacoco;
 mod mutate;

@@ -4,6 +4,7 @@ mod aggregator;
 mod build;
 mod example;
 mod gates;
+mod generate;
 mod ide;
 mod jacoco;
 mod machines;

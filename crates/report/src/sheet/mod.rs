@@ -57,7 +57,10 @@ impl<T: Into<String>> From<T> for Cell {
 }
 
 impl Table {
-    pub fn new(headings: impl IntoIterator<Item = impl Into<String>>, rows: impl IntoIterator<Item = Vec<Cell>>) -> Self {
+    pub fn new(
+        headings: impl IntoIterator<Item = impl Into<String>>,
+        rows: impl IntoIterator<Item = Vec<Cell>>,
+    ) -> Self {
         Self { headings: headings.into_iter().map(Into::into).collect(), rows: rows.into_iter().collect() }
     }
 
@@ -68,13 +71,19 @@ impl Table {
     /// The headings and then each row, aligned.
     pub fn lines(&self) -> Vec<String> {
         let headings = Vec::from_iter(self.headings.iter().map(|it| printable(it).into_owned()));
-        let rows = Vec::from_iter([headings].into_iter().chain(self.rows.iter().map(|row| row.iter().map(Cell::shown).collect())));
-        let widths = Vec::from_iter((0..self.headings.len()).map(|at| rows.iter().map(|row| row[at].chars().count()).max().unwrap_or(0)));
+        let rows = Vec::from_iter(
+            [headings].into_iter().chain(self.rows.iter().map(|row| row.iter().map(Cell::shown).collect())),
+        );
+        let widths = Vec::from_iter(
+            (0..self.headings.len()).map(|at| rows.iter().map(|row| row[at].chars().count()).max().unwrap_or(0)),
+        );
         let cell = |(at, text): (usize, &String)| match self.is_text(at) {
             true => format!("{text:<0$}", widths[at]),
             false => format!("{text:>0$}", widths[at]),
         };
-        rows.iter().map(|row| Vec::from_iter(row.iter().enumerate().map(cell)).join("  ").trim_end().to_owned()).collect()
+        rows.iter()
+            .map(|row| Vec::from_iter(row.iter().enumerate().map(cell)).join("  ").trim_end().to_owned())
+            .collect()
     }
 
     pub fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {
@@ -84,17 +93,31 @@ impl Table {
             Cell::Number(value, _) | Cell::Ratio(value) => value.map(|it| format!("{it:.6}")).unwrap_or_default(),
         };
         let headings = Vec::from_iter(self.headings.iter().map(|it| Cell::Text(it.replace(' ', "_"))));
-        [&headings].into_iter().chain(&self.rows).try_for_each(|row| write!(out, "{}\r\n", Vec::from_iter(row.iter().map(cell)).join(",")))
+        [&headings]
+            .into_iter()
+            .chain(&self.rows)
+            .try_for_each(|row| write!(out, "{}\r\n", Vec::from_iter(row.iter().map(cell)).join(",")))
     }
 
     fn html(&self) -> String {
         let class = |at: usize| if self.is_text(at) { "" } else { r#" class="number""# };
-        let head: String = self.headings.iter().enumerate().map(|(at, it)| format!(r#"<th scope="col"{}>{}</th>"#, class(at), escaped(it))).collect();
+        let head: String = self
+            .headings
+            .iter()
+            .enumerate()
+            .map(|(at, it)| format!(r#"<th scope="col"{}>{}</th>"#, class(at), escaped(it)))
+            .collect();
         let cell = |(at, cell): (usize, &Cell)| match cell {
-            Cell::Ratio(Some(value)) => format!(r#"<td class="number bar" style="--share:{:.0}%">{}</td>"#, 100.0 * value, cell.shown()),
+            Cell::Ratio(Some(value)) => {
+                format!(r#"<td class="number bar" style="--share:{:.0}%">{}</td>"#, 100.0 * value, cell.shown())
+            }
             _ => format!("<td{}>{}</td>", class(at), escaped(&cell.shown())),
         };
-        let rows: String = self.rows.iter().map(|row| format!("<tr>{}</tr>\n", row.iter().enumerate().map(cell).collect::<String>())).collect();
+        let rows: String = self
+            .rows
+            .iter()
+            .map(|row| format!("<tr>{}</tr>\n", row.iter().enumerate().map(cell).collect::<String>()))
+            .collect();
         format!("<div class=\"table\"><table><thead><tr>{head}</tr></thead><tbody>\n{rows}</tbody></table></div>")
     }
 }
@@ -102,14 +125,19 @@ impl Table {
 pub fn write_page(title: &str, blocks: &[Block], out: &mut dyn Write) -> io::Result<()> {
     let title = escaped(title);
     writeln!(out, "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n<title>{title}</title>")?;
-    writeln!(out, r#"<meta name="viewport" content="width=device-width, initial-scale=1"><link rel="icon" href="data:,">"#)?;
+    writeln!(
+        out,
+        r#"<meta name="viewport" content="width=device-width, initial-scale=1"><link rel="icon" href="data:,">"#
+    )?;
     writeln!(out, "<style>\n{STYLE}</style>\n<main>\n<h1>{title}</h1>")?;
     for block in blocks {
         match block {
             Block::Heading(text) => writeln!(out, "<h2>{}</h2>", escaped(text)),
             Block::Text(text) => writeln!(out, "<p>{}</p>", escaped(text)),
             Block::Table(table) => writeln!(out, "{}", table.html()),
-            Block::Plots(plots) => writeln!(out, "<div class=\"plots\">{}</div>", plots.iter().map(Plot::html).collect::<String>()),
+            Block::Plots(plots) => {
+                writeln!(out, "<div class=\"plots\">{}</div>", plots.iter().map(Plot::html).collect::<String>())
+            }
         }?;
     }
     writeln!(out, "</main>\n</html>")

@@ -53,7 +53,7 @@ pub enum Expected {
 #[derive(Debug)]
 pub struct Pen<'a> {
     pub manner: &'a Manner,
- pub types: &'a Types<'a>,
+    pub types: &'a Types<'a>,
     /// The language level.
     pub release: u32,
 }
@@ -83,7 +83,9 @@ impl Expected {
             |class: &str| !class.ends_with("[]") && !["java.util.Date", "java.lang.Class"].contains(&class);
         match outcome {
             Outcome::Threw(class) => Some(Self::Throws(class.clone())),
-            Outcome::Returned(it) if it.class.as_deref().is_none_or(|class| it.text.is_some() && has_own_text(class)) => {
+            Outcome::Returned(it)
+                if it.class.as_deref().is_none_or(|class| it.text.is_some() && has_own_text(class)) =>
+            {
                 Some(Self::Seen(it.clone()))
             }
             _ => None,
@@ -124,14 +126,22 @@ impl Pen<'_> {
             inherited = self.types.lineage(TEST_CASE);
         }
         parts.extend(self.manner.style.class_body(tests));
-        Some(source_file(class, &make::node(Kind::Class, "", parts), [].into_iter(), &inherited, Some(&self.manner.style)))
+        Some(source_file(
+            class,
+            &make::node(Kind::Class, "", parts),
+            [].into_iter(),
+            &inherited,
+            Some(&self.manner.style),
+        ))
     }
 
     fn test(&self, script: &Script) -> Option<Node> {
         let mut body = Body::new(self, script.is_raw);
         body.sequence(&script.lines, false)?;
         let mut parts = parts![format!("// {}\n", in_comment(&script.comment))];
-        parts.extend(test_annotation(self.manner.starter).map(|it| parts!["@", make::class(it), "\n"]).unwrap_or_default());
+        parts.extend(
+            test_annotation(self.manner.starter).map(|it| parts!["@", make::class(it), "\n"]).unwrap_or_default(),
+        );
         let is_deprecated = script.lines.iter().flat_map(|line| &line.typing).any(|it| it.is_deprecated);
         let warnings = match (body.has_raw_types, is_deprecated) {
             (true, true) => r#"{"deprecation", "rawtypes", "unchecked"}"#,

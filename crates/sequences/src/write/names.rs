@@ -20,7 +20,8 @@ impl Names {
 
     /// After the type, or where that says little, after the method that gives the value.
     pub fn fresh(&mut self, ty: &str, method: &str) -> String {
-        let source = if is_primitive(ty) || (ty == OBJECT && !method.starts_with('<')) { method } else { simple_name(ty) };
+        let source =
+            if is_primitive(ty) || (ty == OBJECT && !method.starts_with('<')) { method } else { simple_name(ty) };
         let word = words(source).pop().unwrap_or_default().to_lowercase().replace("[]", "s");
         let is_usable = word.len() > 1
             && word.starts_with(char::is_alphabetic)

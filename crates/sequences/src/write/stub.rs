@@ -26,9 +26,10 @@ impl Body<'_> {
                 let body = answer.map_or_else(|| "{}".into(), Part::from);
                 return Some(make::node(Kind::Lambda, &line.call.member.owner, vec![(head + " -> ").into(), body]));
             }
-            let declared = parameters.iter().zip(&names).map(|(ty, name)| {
-                make::node(Kind::Other, "", parts![self.written(ty), format!(" {name}")])
-            });
+            let declared = parameters
+                .iter()
+                .zip(&names)
+                .map(|(ty, name)| make::node(Kind::Other, "", parts![self.written(ty), format!(" {name}")]));
             let declared = make::separated(declared.collect(), Role::Other);
             let returning = answer.map(|value| make::node(Kind::Return, "", parts!["return ", value, ";"]));
             let head = parts!["@Override\npublic ", self.written(result), format!(" {name}(")];

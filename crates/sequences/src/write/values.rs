@@ -38,7 +38,8 @@ impl Body<'_> {
             }
             Value::Literal(class, text) => {
                 let is_boxed = !is_primitive(erased) && rivals.iter().any(|it| is_primitive(it));
-                let node = literal(&seen(&Some(class.clone()), &Some(text.clone())), if is_boxed { erased } else { "int" });
+                let node =
+                    literal(&seen(&Some(class.clone()), &Some(text.clone())), if is_boxed { erased } else { "int" });
                 let node = node.or_else(|| (class == STRING).then(|| make::string(text)))?;
                 Node { ty: if is_primitive(erased) { erased } else { class }.into(), ..node }
             }
@@ -67,7 +68,7 @@ impl Body<'_> {
     fn parameter(&mut self, wanted: Wanted<'_>) -> Node {
         match wanted.exact {
             Some(ty) => self.written(ty.bare()),
- None => self.assumed(wanted.erased),
+            None => self.assumed(wanted.erased),
         }
     }
 }

@@ -173,4 +173,3 @@ fn wrapped(sentence: &str, width: usize) -> Vec<String> {
     }
     lines
 }
-

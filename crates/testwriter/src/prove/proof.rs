@@ -127,11 +127,18 @@ pub fn fail_when_shuffled(lab: &Lab<'_>, tests: &[(&Test, usize)], classes: &Pat
     let job = |seed: u8| {
         let mut order = all.clone();
         fastrand::Rng::with_seed(seed.into()).shuffle(&mut order);
-        Job { seed, options: if seed.is_multiple_of(2) { Lab::abroad() } else { Vec::new() }, ..lab.job(order, classes) }
+        Job {
+            seed,
+            options: if seed.is_multiple_of(2) { Lab::abroad() } else { Vec::new() },
+            ..lab.job(order, classes)
+        }
     };
     let jobs: Vec<_> = (1..=SHUFFLED_RUNS).map(job).collect();
     let (tick, workshop) = ((lab.stages)("Running them shuffled", Some(jobs.len())), lab.workshop);
-    let results = jobs.par_iter().map(|job| workshop.run(job).inspect(|_| tick())).collect::<firsthand_worker::Result<Vec<_>>>()?;
+    let results = jobs
+        .par_iter()
+        .map(|job| workshop.run(job).inspect(|_| tick()))
+        .collect::<firsthand_worker::Result<Vec<_>>>()?;
     let runs = jobs.iter().zip(&results).flat_map(|(job, results)| job.tests.iter().zip(results));
     let broken: Vec<_> = runs.filter(|(_, ran)| ran.status != Status::Passed).map(|(test, _)| test).collect();
     let mut blamed = Vec::from_iter(tests.iter().map(|it| it.0).filter(|test| broken.contains(test)));

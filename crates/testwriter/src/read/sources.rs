@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use firsthand_analysis::{Analysis, ScopeRef, binary_name};
-use firsthand_rundata::ScopeKind;
 use firsthand_classfile::ClassFile;
 use firsthand_project::{ClassRoots, Project};
+use firsthand_rundata::ScopeKind;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -76,9 +76,15 @@ impl TestClasses {
     }
 
     /// The recorded test for new ones to follow: one in Java, and if it can be, named for the first of these classes.
-    pub fn model(&self, analysis: &Analysis<'_>, is_here: &dyn Fn(usize) -> bool, subjects: &[&str]) -> Option<ScopeRef> {
+    pub fn model(
+        &self,
+        analysis: &Analysis<'_>,
+        is_here: &dyn Fn(usize) -> bool,
+        subjects: &[&str],
+    ) -> Option<ScopeRef> {
         let recordings = analysis.traces.recordings.iter().enumerate().filter(|it| is_here(it.0));
-        let scopes = recordings.flat_map(|(recording, it)| (0..it.run.scopes.len()).map(move |position| ScopeRef { recording, position }));
+        let scopes = recordings
+            .flat_map(|(recording, it)| (0..it.run.scopes.len()).map(move |position| ScopeRef { recording, position }));
         let mut tests = Vec::from_iter(scopes.filter(|it| analysis.traces.scope(*it).kind == ScopeKind::Test));
         tests.dedup_by_key(|it| &analysis.traces.scope(*it).class);
         tests.into_iter().min_by_key(|test| {

@@ -56,7 +56,9 @@ impl Assertions {
     }
 
     fn is_hamcrest(&self) -> bool {
-        self.fluent.as_deref().is_some_and(|owner| owner.starts_with("org.hamcrest.") || owner.starts_with("org.junit."))
+        self.fluent
+            .as_deref()
+            .is_some_and(|owner| owner.starts_with("org.hamcrest.") || owner.starts_with("org.junit."))
     }
 
     fn call(&self, name: &str, arguments: Vec<Node>) -> Node {

@@ -20,7 +20,12 @@ pub struct Manner {
 
 impl Manner {
     /// That of a recorded test. Without one, the framework is the newest on the class path.
-    pub fn of(model: Option<&Recorded>, compiler: &Compiler<'_>, tests: &TestClasses, types: &Types<'_>) -> Result<Self> {
+    pub fn of(
+        model: Option<&Recorded>,
+        compiler: &Compiler<'_>,
+        tests: &TestClasses,
+        types: &Types<'_>,
+    ) -> Result<Self> {
         let is_there = |it: &Starter| types.get(test_annotation(*it).unwrap_or("junit.framework.TestCase")).is_some();
         let ran = model.and_then(|test| match test.framework {
             Framework::JUnit3 => Some(Starter::JUnit3),
@@ -53,7 +58,9 @@ impl Manner {
     ) -> TestFile {
         let mut file = match model {
             Some(model) => TestFile::beside(model, self.starter, analysis, tests, class, text),
-            None => TestFile { class, text, is_pinned: true, root: Default::default(), suite: None, may_be_missed: false },
+            None => {
+                TestFile { class, text, is_pinned: true, root: Default::default(), suite: None, may_be_missed: false }
+            }
         };
         if file.root.as_os_str().is_empty() {
             file.root = project.test_sources.first().cloned().unwrap_or_default();

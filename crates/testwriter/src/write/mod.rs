@@ -7,7 +7,7 @@ mod style;
 mod wrap;
 
 pub use assertions::{is_readable, literal};
-pub use manner::Manner;
 pub use class::{class_names, numbered, source_file, test_annotation};
+pub use manner::Manner;
 pub use style::Style;
 pub use wrap::wrapped;

@@ -32,11 +32,13 @@ pub struct Library {
 }
 
 impl Library {
-    pub fn all() -> Vec<Self> {
+    /// Unpacked anew, in a folder below `target`.
+    pub fn all_in(folder: &str) -> Vec<Self> {
         let library = |coordinates: &[&'static str]| {
             let name = coordinates[0].split(':').nth(1).unwrap_or_default();
-            let root = files::target().join("generate").join(name);
-            let library = Self { name, root, dependencies: [&maven::resolve(coordinates)[1..], &maven::junit4()].concat() };
+            let root = files::target().join(folder).join(name);
+            let library =
+                Self { name, root, dependencies: [&maven::resolve(coordinates)[1..], &maven::junit4()].concat() };
             files::remove_folder(&library.root);
             files::create_folder(&library.classes());
             let mut jar = Command::new(Jdk::system().tool("jar"));
@@ -70,7 +72,8 @@ impl Library {
     /// The top-level classes with at least 2 branches and a method of complexity above 5, as JaCoCo counts.
     fn eligible(&self) -> Result<Vec<String>> {
         let xml = self.root.join("classes.xml");
-        run(jacoco::cli().args(["report", "--quiet", "--classfiles"]).arg(self.classes()).arg("--xml").arg(&xml)).success();
+        run(jacoco::cli().args(["report", "--quiet", "--classfiles"]).arg(self.classes()).arg("--xml").arg(&xml))
+            .success();
         let text = files::read(&xml);
         let document = super::measure::parse(&text)?;
         let is_eligible = |class: &roxmltree::Node<'_, '_>| {

@@ -24,13 +24,24 @@ pub fn counter(node: Node<'_, '_>, kind: &str) -> Share {
 pub fn covered(xml: &Path, is_wanted: impl Fn(&str) -> bool) -> Result<[Share; 2]> {
     let text = files::read(xml);
     let document = parse(&text)?;
-    let name = |file: Node<'_, '_>| Some(format!("{}/{}", file.parent()?.attribute("name")?, file.attribute("name")?.strip_suffix(".java")?));
-    let files = Vec::from_iter(document.descendants().filter(|it| it.has_tag_name("sourcefile") && name(*it).is_some_and(|it| is_wanted(&it))));
-    Ok(["LINE", "BRANCH"].map(|kind| files.iter().map(|it| counter(*it, kind)).fold((0, 0), |sum, it| (sum.0 + it.0, sum.1 + it.1))))
+    let name = |file: Node<'_, '_>| {
+        Some(format!("{}/{}", file.parent()?.attribute("name")?, file.attribute("name")?.strip_suffix(".java")?))
+    };
+    let files = Vec::from_iter(
+        document.descendants().filter(|it| it.has_tag_name("sourcefile") && name(*it).is_some_and(|it| is_wanted(&it))),
+    );
+    Ok(["LINE", "BRANCH"]
+        .map(|kind| files.iter().map(|it| counter(*it, kind)).fold((0, 0), |sum, it| (sum.0 + it.0, sum.1 + it.1))))
 }
 
 /// PIT's verdicts. The globs have commas between them.
-pub fn verdicts(class_path: &[PathBuf], classes: &Path, [targets, tests]: [&str; 2], options: &[String], out: &Path) -> pit::Verdicts {
+pub fn verdicts(
+    class_path: &[PathBuf],
+    classes: &Path,
+    [targets, tests]: [&str; 2],
+    options: &[String],
+    out: &Path,
+) -> pit::Verdicts {
     let mut pit = pit::command(class_path, classes, classes, out);
     pit.args(["--targetClasses", targets, "--targetTests", tests, "--timeoutConst", "1500"]);
     if !options.is_empty() {

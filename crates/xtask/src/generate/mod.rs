@@ -1,8 +1,10 @@
 //! `cargo xtask generate`: how good generated tests are, by the measures of other tools.
 
 mod classes;
-pub mod library;
-pub mod measure;
+pub mod compare;
+pub mod contest;
+mod library;
+mod measure;
 
 use std::collections::BTreeSet;
 use std::process::Command;

@@ -72,6 +72,11 @@ impl Suite {
         }
     }
 
+    /// The same project, running these test classes.
+    pub fn with_tests(&self, test_class_names: Vec<String>) -> Suite {
+        Suite { test_class_names, ..self.clone() }
+    }
+
     /// Compiles these new test classes from the test sources, and runs them from now on.
     pub fn add_tests(&mut self, classes: Vec<String>) {
         let source = |class: &String| self.root.join("src/test/java").join(class.replace('.', "/") + ".java");

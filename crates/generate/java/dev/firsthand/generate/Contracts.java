@@ -10,7 +10,10 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 
-/** Holds the objects that a sequence has made against the contracts of {@code Object}, and the user's invariants. */
+/**
+ * Holds the objects that a sequence has made against the contracts of {@code Object}, and the
+ * user's invariants.
+ */
 final class Contracts {
   private static final int MAX_OBJECTS = 4;
 
@@ -25,7 +28,9 @@ final class Contracts {
     this.results = results;
   }
 
-  /** Each invariant is a call with the first result as its one operand; {@code takes} has its type. */
+  /**
+   * Each invariant is a call with the first result as its one operand; {@code takes} has its type.
+   */
   static List<Object> breaches(List<Object> results, List<Call> invariants, List<String> takes) {
     Contracts contracts = new Contracts(results);
     List<Integer> steps = new ArrayList<>();
@@ -51,8 +56,12 @@ final class Contracts {
 
   private void invariant(int number, Call call, String type, int step) {
     List<Object> object = Collections.singletonList(results.get(step));
-    check(Collections.singletonMap("Invariant", number), () -> !Members.type(type).isInstance(object.get(0))
-        || !Boolean.FALSE.equals(call.invoke(call.operands(object))), step);
+    check(
+        Collections.singletonMap("Invariant", number),
+        () ->
+            !Members.type(type).isInstance(object.get(0))
+                || !Boolean.FALSE.equals(call.invoke(call.operands(object))),
+        step);
   }
 
   private void alone(int step) {
@@ -89,7 +98,12 @@ final class Contracts {
       if (third != one && third != other) {
         check("Transitive", () -> !a.equals(b) || !b.equals(c) || a.equals(c), one, other, third);
         if (isOrdered && c.getClass() == a.getClass()) {
-          check("OrderTransitive", () -> compare(a, b) <= 0 || compare(b, c) <= 0 || compare(a, c) > 0, one, other, third);
+          check(
+              "OrderTransitive",
+              () -> compare(a, b) <= 0 || compare(b, c) <= 0 || compare(a, c) > 0,
+              one,
+              other,
+              third);
         }
       }
     }
@@ -123,10 +137,15 @@ final class Contracts {
     } catch (RuntimeException | Error e) {
       thrown = e;
     }
-    boolean isAccident = Run.touched() != null || Fuel.ranOut() || (thrown instanceof Error && !(thrown instanceof AssertionError));
+    boolean isAccident =
+        Run.touched() != null
+            || Fuel.ranOut()
+            || (thrown instanceof Error && !(thrown instanceof AssertionError));
     if (!holds && !isAccident) {
       String type = results.get(steps[0]).getClass().getName();
-      breaches.add(Arrays.asList(contract, type, Arrays.asList(steps), thrown == null ? null : Run.crash(thrown)));
+      breaches.add(
+          Arrays.asList(
+              contract, type, Arrays.asList(steps), thrown == null ? null : Run.crash(thrown)));
     }
   }
 }

@@ -80,16 +80,23 @@ public final class Feedback {
 
   /** Whether no class below the owner overrides the method. */
   private static boolean runs(Class<?> type, String owner, Call call) {
-    return type.getName().equals(owner) || RUNS.computeIfAbsent(Arrays.asList(type, owner, call.name, call.arity()), key -> {
-      for (Class<?> below = type; below != null && !below.getName().equals(owner); below = below.getSuperclass()) {
-        for (Method method : below.getDeclaredMethods()) {
-          if (!method.isBridge() && method.getName().equals(call.name) && method.getParameterCount() == call.arity()) {
-            return false;
-          }
-        }
-      }
-      return true;
-    });
+    return type.getName().equals(owner)
+        || RUNS.computeIfAbsent(
+            Arrays.asList(type, owner, call.name, call.arity()),
+            key -> {
+              for (Class<?> below = type;
+                  below != null && !below.getName().equals(owner);
+                  below = below.getSuperclass()) {
+                for (Method method : below.getDeclaredMethods()) {
+                  if (!method.isBridge()
+                      && method.getName().equals(call.name)
+                      && method.getParameterCount() == call.arity()) {
+                    return false;
+                  }
+                }
+              }
+              return true;
+            });
   }
 
   /** Three goals: less, equal and greater. */

@@ -25,37 +25,63 @@ final class Generics {
   static Object describe(Class<?> type) {
     List<Object> supertypes = types(type.getGenericInterfaces());
     if (type != Object.class) {
-      supertypes.add(0, type(type.getSuperclass() == null ? Object.class : type.getGenericSuperclass()));
+      supertypes.add(
+          0, type(type.getSuperclass() == null ? Object.class : type.getGenericSuperclass()));
     }
     List<Object> members = new ArrayList<>();
     for (Executable member : Members.offeredBy(type)) {
       Type[] parameters = member.getGenericParameterTypes();
       // Those of an inner class or an enum take more than they declare.
-      if (parameters.length == member.getParameterCount() && !Modifier.isPrivate(member.getModifiers())) {
+      if (parameters.length == member.getParameterCount()
+          && !Modifier.isPrivate(member.getModifiers())) {
         Type result = member instanceof Method ? ((Method) member).getGenericReturnType() : type;
-        members.add(Arrays.asList(
-            Arrays.asList(member.getDeclaringClass().getName(), Members.nameOf(member), Members.descriptorOf(member)),
-            member.getModifiers(), variables(member.getTypeParameters()), types(parameters), type(result),
-            types(member.getExceptionTypes()), member.isAnnotationPresent(Deprecated.class)));
+        members.add(
+            Arrays.asList(
+                Arrays.asList(
+                    member.getDeclaringClass().getName(),
+                    Members.nameOf(member),
+                    Members.descriptorOf(member)),
+                member.getModifiers(),
+                variables(member.getTypeParameters()),
+                types(parameters),
+                type(result),
+                types(member.getExceptionTypes()),
+                member.isAnnotationPresent(Deprecated.class)));
       }
     }
     for (Field field : type.getDeclaredFields()) {
       if (!field.isSynthetic() && !Modifier.isPrivate(field.getModifiers())) {
-        String descriptor = MethodType.methodType(field.getType()).toMethodDescriptorString().substring(2);
+        String descriptor =
+            MethodType.methodType(field.getType()).toMethodDescriptorString().substring(2);
         List<Object> none = Collections.emptyList();
-        members.add(Arrays.asList(Arrays.asList(type.getName(), field.getName(), descriptor), field.getModifiers(),
-            none, none, type(field.getGenericType()), none, field.isAnnotationPresent(Deprecated.class)));
+        members.add(
+            Arrays.asList(
+                Arrays.asList(type.getName(), field.getName(), descriptor),
+                field.getModifiers(),
+                none,
+                none,
+                type(field.getGenericType()),
+                none,
+                field.isAnnotationPresent(Deprecated.class)));
       }
     }
     boolean isInner = type.isMemberClass() && !Modifier.isStatic(type.getModifiers());
-    return Arrays.asList(type.getModifiers(), visibility(type), isInner, type.isAnnotationPresent(Deprecated.class),
-        variables(type.getTypeParameters()), supertypes, members);
+    return Arrays.asList(
+        type.getModifiers(),
+        visibility(type),
+        isInner,
+        type.isAnnotationPresent(Deprecated.class),
+        variables(type.getTypeParameters()),
+        supertypes,
+        members);
   }
 
   private static String visibility(Class<?> type) {
     String visibility = "Public";
     for (Class<?> each = type; each != null; each = each.getEnclosingClass()) {
-      if (Modifier.isPrivate(each.getModifiers()) || each.getCanonicalName() == null || each.getName().matches("(sun|jdk\\.internal)\\..*")) {
+      if (Modifier.isPrivate(each.getModifiers())
+          || each.getCanonicalName() == null
+          || each.getName().matches("(sun|jdk\\.internal)\\..*")) {
         return "Hidden";
       }
       visibility = Modifier.isPublic(each.getModifiers()) ? visibility : "Package";
@@ -87,7 +113,8 @@ final class Generics {
   private static Object type(Type type) {
     if (type instanceof ParameterizedType) {
       String name = ((ParameterizedType) type).getRawType().getTypeName();
-      return tagged("Class", Arrays.asList(name, types(((ParameterizedType) type).getActualTypeArguments())));
+      return tagged(
+          "Class", Arrays.asList(name, types(((ParameterizedType) type).getActualTypeArguments())));
     }
     if (type instanceof GenericArrayType) {
       return tagged("Array", type(((GenericArrayType) type).getGenericComponentType()));
@@ -97,9 +124,13 @@ final class Generics {
     }
     if (type instanceof WildcardType) {
       Type[] lower = ((WildcardType) type).getLowerBounds();
-      return lower.length > 0 ? tagged("Super", type(lower[0])) : tagged("Extends", type(((WildcardType) type).getUpperBounds()[0]));
+      return lower.length > 0
+          ? tagged("Super", type(lower[0]))
+          : tagged("Extends", type(((WildcardType) type).getUpperBounds()[0]));
     }
     Class<?> plain = (Class<?>) type;
-    return plain.isArray() ? tagged("Array", type(plain.getComponentType())) : tagged("Class", Arrays.asList(plain.getName(), Collections.emptyList()));
+    return plain.isArray()
+        ? tagged("Array", type(plain.getComponentType()))
+        : tagged("Class", Arrays.asList(plain.getName(), Collections.emptyList()));
   }
 }

@@ -10,7 +10,9 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.regex.Pattern;
 
-/** Runs a sequence with each mutant that would change a value in it, and says which steps show that. */
+/**
+ * Runs a sequence with each mutant that would change a value in it, and says which steps show that.
+ */
 final class Hunt implements Switch.Listener {
   private static final Pattern ADDRESS = Pattern.compile("@[0-9a-f]{5}|@[0-9a-f]+(?![\\w.])");
   private static final int MAX_TEXT = 160;
@@ -39,7 +41,10 @@ final class Hunt implements Switch.Listener {
     }
   }
 
-  /** For each infected mutant among these, the steps that differ. Null if no test may have the sequence. */
+  /**
+   * For each infected mutant among these, the steps that differ. Null if no test may have the
+   * sequence.
+   */
   List<Object> among(BitSet mutants) {
     List<String> first = sights(Run.FUEL);
     if (first == null || first.size() < core) {
@@ -53,7 +58,9 @@ final class Hunt implements Switch.Listener {
     }
     infected.and(mutants);
     List<Object> found = new ArrayList<>();
-    for (current = infected.nextSetBit(1); current > 0; current = infected.nextSetBit(current + 1)) {
+    for (current = infected.nextSetBit(1);
+        current > 0;
+        current = infected.nextSetBit(current + 1)) {
       Switch.turnOn(current);
       List<String> mutated = sights(4 * Run.FUEL);
       Switch.turnOn(0);
@@ -61,8 +68,11 @@ final class Hunt implements Switch.Listener {
       boolean fails = mutated == null;
       for (int at = 0; !fails && at < Math.min(plain.size(), mutated.size()); at++) {
         if (plain.get(at).equals(first.get(at)) && !plain.get(at).equals(mutated.get(at))) {
-          fails = at < core && mutated.get(at).startsWith(THREW) && !plain.get(at).startsWith(THREW);
-          differing.add(Arrays.asList(at, mutated.get(at).equals("=null") || mutated.get(at).startsWith(THREW)));
+          fails =
+              at < core && mutated.get(at).startsWith(THREW) && !plain.get(at).startsWith(THREW);
+          differing.add(
+              Arrays.asList(
+                  at, mutated.get(at).equals("=null") || mutated.get(at).startsWith(THREW)));
         }
       }
       found.add(Arrays.asList(current, fails, differing));
@@ -82,7 +92,10 @@ final class Hunt implements Switch.Listener {
       if (run.flaw != null && isCore) {
         return null;
       }
-      sights.add(run.thrown != null ? THREW + run.thrown.getClass().getName() : run.flaw != null ? THREW : sight(run));
+      sights.add(
+          run.thrown != null
+              ? THREW + run.thrown.getClass().getName()
+              : run.flaw != null ? THREW : sight(run));
       if (isCore && !goesOn && (sights.size() < core || run.isTimely)) {
         break;
       }
@@ -98,6 +111,8 @@ final class Hunt implements Switch.Listener {
     }
     String text = value == null ? "null" : Digests.text(value);
     boolean isUsable = text != null && !run.isTimely && text.length() <= MAX_TEXT;
-    return isUsable && (text.indexOf('@') < 0 || !ADDRESS.matcher(text).find()) ? "=" + text : OBJECT;
+    return isUsable && (text.indexOf('@') < 0 || !ADDRESS.matcher(text).find())
+        ? "=" + text
+        : OBJECT;
   }
 }

@@ -25,7 +25,8 @@ final class Run {
   private static final String CLOCK = System.getProperty("firsthand.clock");
   private static final Field TOUCHED = guard("touched");
   private static final Pattern CHANGES =
-      Pattern.compile("(set|add|put|remove|clear|reset|register|close|shutdown|push|offer|append)([A-Z].*)?");
+      Pattern.compile(
+          "(set|add|put|remove|clear|reset|register|close|shutdown|push|offer|append)([A-Z].*)?");
 
   /** Objects that outlive a sequence, and so must stay as they are. */
   private static final Set<Object> SHARED = Collections.newSetFromMap(new IdentityHashMap<>());
@@ -79,13 +80,20 @@ final class Run {
       }
     } catch (InvocationTargetException e) {
       thrown = e.getCause();
-    } catch (ReflectiveOperationException | RuntimeException | LinkageError | VirtualMachineError e) {
+    } catch (ReflectiveOperationException
+        | RuntimeException
+        | LinkageError
+        | VirtualMachineError e) {
       flaw = "NotMade";
     }
     Feedback.stopListening();
     results.add(result);
     String touched = touched();
-    isTimely = CLOCK.equals(touched) && receiver == null && result != null && !result.getClass().getName().startsWith("java.lang.");
+    isTimely =
+        CLOCK.equals(touched)
+            && receiver == null
+            && result != null
+            && !result.getClass().getName().startsWith("java.lang.");
     if (touched != null && !isTimely) {
       flaw = tagged("Touched", touched);
     } else if (Fuel.ranOut() || Feedback.isGreedy || thrown instanceof VirtualMachineError) {
@@ -114,7 +122,8 @@ final class Run {
   }
 
   private static boolean changes(Call call) {
-    boolean givesLittle = call.isVoid() || call.descriptor.endsWith(")Z") || call.owner.startsWith("java.util.");
+    boolean givesLittle =
+        call.isVoid() || call.descriptor.endsWith(")Z") || call.owner.startsWith("java.util.");
     return call.isField() ? call.isVoid() : givesLittle && CHANGES.matcher(call.name).matches();
   }
 
@@ -140,17 +149,21 @@ final class Run {
     return object != null && IS_SUBJECT.get(object.getClass());
   }
 
-  private static final ClassValue<Boolean> IS_SUBJECT = new ClassValue<Boolean>() {
-    @Override
-    protected Boolean computeValue(Class<?> type) {
-      return isSubjects(type.getName()) || (type.getSuperclass() != null && get(type.getSuperclass()))
-          || Arrays.stream(type.getInterfaces()).anyMatch(this::get);
-    }
-  };
+  private static final ClassValue<Boolean> IS_SUBJECT =
+      new ClassValue<Boolean>() {
+        @Override
+        protected Boolean computeValue(Class<?> type) {
+          return isSubjects(type.getName())
+              || (type.getSuperclass() != null && get(type.getSuperclass()))
+              || Arrays.stream(type.getInterfaces()).anyMatch(this::get);
+        }
+      };
 
   /** How the latest step ended, if it did not plainly return. */
   Object ending() {
-    return flaw != null ? flaw : thrown != null ? tagged("Threw", crash(thrown)) : isTimely ? "Timely" : "Returned";
+    return flaw != null
+        ? flaw
+        : thrown != null ? tagged("Threw", crash(thrown)) : isTimely ? "Timely" : "Returned";
   }
 
   /** The exception's class, the frame that raised it, and the first frame of the subject's. */
@@ -160,10 +173,12 @@ final class Run {
     for (int at = frames.length - 1; at >= 0; at--) {
       own = isSubjects(frames[at].getClassName()) ? frame(frames[at]) : own;
     }
-    return Arrays.asList(thrown.getClass().getName(), frames.length == 0 ? null : frame(frames[0]), own);
+    return Arrays.asList(
+        thrown.getClass().getName(), frames.length == 0 ? null : frame(frames[0]), own);
   }
 
   private static Object frame(StackTraceElement frame) {
-    return Arrays.asList(frame.getClassName(), frame.getMethodName(), Math.max(frame.getLineNumber(), 0));
+    return Arrays.asList(
+        frame.getClassName(), frame.getMethodName(), Math.max(frame.getLineNumber(), 0));
   }
 }

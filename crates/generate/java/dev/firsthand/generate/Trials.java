@@ -112,22 +112,36 @@ public final class Trials {
     for (int goal : Feedback.NEAR) {
       double distance = Feedback.DISTANCES[goal];
       int step = Feedback.STEPS[goal];
-      boolean isBetter = distance < distances[goal] || (distance == distances[goal] && (step < steps[goal] || goal == aim));
+      boolean isBetter =
+          distance < distances[goal]
+              || (distance == distances[goal] && (step < steps[goal] || goal == aim));
       if (isBetter && step < valid) {
-        news.add(Arrays.asList(goal, distance, step, finite(Feedback.LEFT[goal]), finite(Feedback.RIGHT[goal]), Feedback.TEXTS[goal]));
+        news.add(
+            Arrays.asList(
+                goal,
+                distance,
+                step,
+                finite(Feedback.LEFT[goal]),
+                finite(Feedback.RIGHT[goal]),
+                Feedback.TEXTS[goal]));
       }
     }
     StringBuilder kinds = new StringBuilder();
     List<String> texts = new ArrayList<>();
     for (Object result : run.results.subList(0, returned)) {
       kinds.append(result == null ? 'n' : Run.isSubject(result) ? 's' : 'o');
-      if (result instanceof String && ((String) result).length() <= MAX_TEXT && ((String) result).indexOf('@') < 0) {
+      if (result instanceof String
+          && ((String) result).length() <= MAX_TEXT
+          && ((String) result).indexOf('@') < 0) {
         texts.add((String) result);
       }
     }
     Object ending = run.ending();
     boolean isWhole = checksContracts && returned == calls.size();
-    Object breaches = isWhole ? Contracts.breaches(run.results, invariants, invariantTypes) : Collections.emptyList();
+    Object breaches =
+        isWhole
+            ? Contracts.breaches(run.results, invariants, invariantTypes)
+            : Collections.emptyList();
     return Arrays.asList(kinds, ending, news, texts, breaches);
   }
 
@@ -135,14 +149,20 @@ public final class Trials {
     return Double.isInfinite(value) ? 0 : value;
   }
 
-  /** Goes on past any exception. Each step has its ending, its outcome and the goals that it was the first to meet. */
+  /**
+   * Goes on past any exception. Each step has its ending, its outcome and the goals that it was the
+   * first to meet.
+   */
   private Object observe(List<Call> calls) {
     Run run = new Run();
     List<Object> seen = new ArrayList<>();
     for (Call call : calls) {
       Fuel.fillExactly(Run.FUEL);
       run.take(call);
-      Object outcome = run.thrown != null ? Digests.threw(run.thrown) : call.isVoid() ? Digests.VOID : Digests.returned(run.latest(), null);
+      Object outcome =
+          run.thrown != null
+              ? Digests.threw(run.thrown)
+              : call.isVoid() ? Digests.VOID : Digests.returned(run.latest(), null);
       List<Integer> goals = new ArrayList<>();
       for (int goal : Feedback.NEAR) {
         if (Feedback.DISTANCES[goal] == 0 && Feedback.STEPS[goal] == seen.size()) {

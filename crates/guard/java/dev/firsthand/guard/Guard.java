@@ -40,8 +40,10 @@ public final class Guard {
     boolean writes = mode instanceof String && !mode.equals("r");
     if (mode instanceof Set) {
       Set<?> options = (Set<?>) mode;
-      writes = options.contains(StandardOpenOption.WRITE) || options.contains(StandardOpenOption.APPEND)
-          || options.contains(StandardOpenOption.DELETE_ON_CLOSE);
+      writes =
+          options.contains(StandardOpenOption.WRITE)
+              || options.contains(StandardOpenOption.APPEND)
+              || options.contains(StandardOpenOption.DELETE_ON_CLOSE);
     }
     if (writes) {
       change(what, path);
@@ -87,13 +89,16 @@ public final class Guard {
     }
   }
 
-  /** Whether Firsthand itself asks, on a stack without a call of the project's or a generated one. */
+  /**
+   * Whether Firsthand itself asks, on a stack without a call of the project's or a generated one.
+   */
   private static boolean isOurs() {
     boolean isOurs = false;
     for (StackTraceElement frame : new Throwable().getStackTrace()) {
       String name = frame.getClassName();
       if (!isJdks(name)) {
-        isOurs = name.startsWith("dev.firsthand.") && !name.startsWith("dev.firsthand.sequences.Call");
+        isOurs =
+            name.startsWith("dev.firsthand.") && !name.startsWith("dev.firsthand.sequences.Call");
         if (!isOurs) {
           return false;
         }

@@ -16,7 +16,7 @@ public final class Fuel {
   private static long given = Long.MAX_VALUE;
   private static long filledAt;
   private static int reserves;
-private static boolean isExact;
+  private static boolean isExact;
   private static volatile boolean ranOut;
 
   private Fuel() {}
@@ -43,12 +43,24 @@ private static boolean isExact;
   }
 
   /** Stops after these steps however quick they are, unless that would spoil a class for good. */
-public static void fillExactly(long steps) { fill(steps); isExact = true; reserves = 0; }
+  public static void fillExactly(long steps) {
+    fill(steps);
+    isExact = true;
+    reserves = 0;
+  }
 
-/** Whether this thread is inside a static initialiser. */
-public static boolean isInitialising() { for (StackTraceElement frame : new Throwable().getStackTrace()) { if (frame.getMethodName().equals("<clinit>")) { return true; } } return false; }
+  /** Whether this thread is inside a static initialiser. */
+  public static boolean isInitialising() {
+    for (StackTraceElement frame : new Throwable().getStackTrace()) {
+      if (frame.getMethodName().equals("<clinit>")) {
+        return true;
+      }
+    }
+    return false;
+  }
 
-static void fill(long steps) { isExact = false;
+  static void fill(long steps) {
+    isExact = false;
     given = steps;
     left = steps;
     filledAt = System.nanoTime();

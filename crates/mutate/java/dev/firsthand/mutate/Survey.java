@@ -50,7 +50,7 @@ final class Survey extends Watched implements Rerun.Listener, Switch.Listener {
   }
 
   @Override
- public void note(int mutant, boolean differs, boolean way) {
+  public void note(int mutant, boolean differs, boolean way) {
     if (!reached[mutant]) {
       reached[mutant] = true;
       if (world.isCalledByLibrary()) {

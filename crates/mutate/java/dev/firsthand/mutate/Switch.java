@@ -6,9 +6,11 @@ package dev.firsthand.mutate;
  */
 public final class Switch {
   /** Hears where each mutant is reached, and whether it would change a value there. */
-public interface Listener { void note(int mutant, boolean differs, boolean way); }
+  public interface Listener {
+    void note(int mutant, boolean differs, boolean way);
+  }
 
-public static final int MUTANTS = Integer.getInteger("firsthand.mutants") + 1;
+  public static final int MUTANTS = Integer.getInteger("firsthand.mutants") + 1;
 
   /** The mutant that is on, or during a survey all. */
   private static final boolean[] WATCHED = new boolean[MUTANTS];

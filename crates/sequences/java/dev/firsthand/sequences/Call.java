@@ -5,12 +5,12 @@ import java.lang.reflect.Constructor;
 import java.lang.reflect.Executable;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
-import java.util.HashMap;
-import java.util.Map;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 
 /** One step of a sequence, read from the words that {@code src/wire.rs} writes. */
 public final class Call {
@@ -20,11 +20,14 @@ public final class Call {
   }
 
   /** Does what a member does, with the receiver and then the arguments. */
-private interface Action { Object apply(Object[] operands) throws ReflectiveOperationException; }
+  private interface Action {
+    Object apply(Object[] operands) throws ReflectiveOperationException;
+  }
 
-private static final Map<String, Action> ACTIONS = new HashMap<>();
+  private static final Map<String, Action> ACTIONS = new HashMap<>();
 
-public final String owner; public final String name;
+  public final String owner;
+  public final String name;
   public final String descriptor;
 
   /** The receiver, and then the arguments. */
@@ -47,15 +50,28 @@ public final String owner; public final String name;
     operands = values(words);
   }
 
-  public int arity() { return operands.size() - 1; }
+  public int arity() {
+    return operands.size() - 1;
+  }
 
-public boolean isField() { return !descriptor.startsWith("("); }
+  public boolean isField() {
+    return !descriptor.startsWith("(");
+  }
 
-public boolean isVoid() { return isField() ? operands.size() > 1 : descriptor.endsWith("V") && !name.startsWith("<"); }
+  public boolean isVoid() {
+    return isField() ? operands.size() > 1 : descriptor.endsWith("V") && !name.startsWith("<");
+  }
 
   /** The receiver, and then the arguments. */
   public Object[] operands(List<Object> results) throws ReflectiveOperationException {
-if (action == null) { String key = owner + '.' + name + descriptor; action = ACTIONS.get(key); if (action == null) { action = action(); ACTIONS.put(key, action); } }
+    if (action == null) {
+      String key = owner + '.' + name + descriptor;
+      action = ACTIONS.get(key);
+      if (action == null) {
+        action = action();
+        ACTIONS.put(key, action);
+      }
+    }
     Object[] made = new Object[operands.size()];
     for (int at = 0; at < made.length; at++) {
       made[at] = operands.get(at).make(results);
@@ -63,23 +79,36 @@ if (action == null) { String key = owner + '.' + name + descriptor; action = ACT
     return made;
   }
 
-  public Object invoke(Object[] made) throws ReflectiveOperationException { return action.apply(made); }
-
-private Action action() throws ReflectiveOperationException {
-  if (name.equals("<value>")) { return made -> made[1]; }
-  if (name.equals("<stub>")) {
-    Constructor<?> stub = Stubs.constructor(owner, descriptor);
-    return made -> Stubs.make(stub, arguments(made));
+  public Object invoke(Object[] made) throws ReflectiveOperationException {
+    return action.apply(made);
   }
-  if (isField()) {
-    Field field = Members.field(owner, name);
-    return made -> { if (made.length > 1) { field.set(made[0], made[1]); } return field.get(made[0]); };
-  }
-  Executable member = Members.find(owner, name, descriptor);
-  return member instanceof Method ? made -> ((Method) member).invoke(made[0], arguments(made)) : made -> ((Constructor<?>) member).newInstance(arguments(made));
-}
 
-private static Object[] arguments(Object[] operands) { return Arrays.copyOfRange(operands, 1, operands.length); }
+  private Action action() throws ReflectiveOperationException {
+    if (name.equals("<value>")) {
+      return made -> made[1];
+    }
+    if (name.equals("<stub>")) {
+      Constructor<?> stub = Stubs.constructor(owner, descriptor);
+      return made -> Stubs.make(stub, arguments(made));
+    }
+    if (isField()) {
+      Field field = Members.field(owner, name);
+      return made -> {
+        if (made.length > 1) {
+          field.set(made[0], made[1]);
+        }
+        return field.get(made[0]);
+      };
+    }
+    Executable member = Members.find(owner, name, descriptor);
+    return member instanceof Method
+        ? made -> ((Method) member).invoke(made[0], arguments(made))
+        : made -> ((Constructor<?>) member).newInstance(arguments(made));
+  }
+
+  private static Object[] arguments(Object[] operands) {
+    return Arrays.copyOfRange(operands, 1, operands.length);
+  }
 
   private static List<Value> values(Iterator<String> words) {
     List<Value> values = new ArrayList<>();
@@ -108,8 +137,10 @@ private static Object[] arguments(Object[] operands) { return Arrays.copyOfRange
       case "Result":
         int step = Integer.parseInt(words.next());
         return results -> results.get(step);
-      case "Argument": Object echo = new Stubs.Echo(Integer.parseInt(words.next())); return results -> echo;
-case "Built":
+      case "Argument":
+        Object echo = new Stubs.Echo(Integer.parseInt(words.next()));
+        return results -> echo;
+      case "Built":
         return built(readAll(words));
       default:
         return results -> {

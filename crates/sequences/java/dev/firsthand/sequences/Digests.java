@@ -42,9 +42,11 @@ public final class Digests {
   }
 
   /** The text of a value without parts, else null. */
-public static String text(Object value) { return Layout.of(value.getClass()).kind == Layout.Kind.VALUE ? Layout.text(value) : null; }
+  public static String text(Object value) {
+    return Layout.of(value.getClass()).kind == Layout.Kind.VALUE ? Layout.text(value) : null;
+  }
 
-private static Object digest(Object value, Graph graph) {
+  private static Object digest(Object value, Graph graph) {
     Layout layout = value == null ? null : Layout.of(value.getClass());
     String text = null;
     Integer size = null;

@@ -16,7 +16,7 @@ public final class Executor {
   private static final int FAN_LIMITS = 5;
 
   private final Session session = new Session();
-  
+
   private final long limit = Long.parseLong(session.next().get(0)) * 1_000_000;
 
   /** Each is tried after the sequence. They are sent only when they change. */
@@ -37,7 +37,7 @@ public final class Executor {
   /** Is sent the milliseconds that a call may take, and then requests. */
   public static void main(String[] arguments) {
     Executor executor = new Executor();
-    
+
     while (true) {
       Iterator<String> words = executor.session.next().iterator();
       if (words.next().equals("describe")) {

@@ -31,19 +31,25 @@ public final class Members {
   };
   private static final Map<String, Class<?>> TYPES = new HashMap<>();
 
-  private static final ClassValue<List<Executable>> OFFERED = new ClassValue<List<Executable>>() {
-@Override
-protected List<Executable> computeValue(Class<?> type) { return offeredBy(type); } };
+  private static final ClassValue<List<Executable>> OFFERED =
+      new ClassValue<List<Executable>>() {
+        @Override
+        protected List<Executable> computeValue(Class<?> type) {
+          return offeredBy(type);
+        }
+      };
 
-private Members() {}
+  private Members() {}
 
   /** By a name such as {@code a.B$C} or {@code int[]}. The class is not initialised. */
   public static Class<?> type(String name) throws ClassNotFoundException {
- if (!TYPES.containsKey(name)) { TYPES.put(name, load(name)); }
- return TYPES.get(name);
-}
+    if (!TYPES.containsKey(name)) {
+      TYPES.put(name, load(name));
+    }
+    return TYPES.get(name);
+  }
 
-private static Class<?> load(String name) throws ClassNotFoundException {
+  private static Class<?> load(String name) throws ClassNotFoundException {
     if (name.endsWith("[]")) {
       return Array.newInstance(type(name.substring(0, name.length() - 2)), 0).getClass();
     }
@@ -57,10 +63,17 @@ private static Class<?> load(String name) throws ClassNotFoundException {
 
   static Executable find(String owner, String name, String descriptor)
       throws ReflectiveOperationException {
-    for (Executable member : OFFERED.get(type(owner))) { if (nameOf(member).equals(name) && descriptorOf(member).equals(descriptor)) { return Access.open(member); } }
-throw new NoSuchMethodException(owner + "." + name + descriptor); }
+    for (Executable member : OFFERED.get(type(owner))) {
+      if (nameOf(member).equals(name) && descriptorOf(member).equals(descriptor)) {
+        return Access.open(member);
+      }
+    }
+    throw new NoSuchMethodException(owner + "." + name + descriptor);
+  }
 
-static Field field(String owner, String name) throws ReflectiveOperationException { return Access.open(type(owner).getDeclaredField(name)); }
+  static Field field(String owner, String name) throws ReflectiveOperationException {
+    return Access.open(type(owner).getDeclaredField(name));
+  }
 
   /** In the form that {@code src/executor.rs} reads. */
   static Object describe(Class<?> type) {

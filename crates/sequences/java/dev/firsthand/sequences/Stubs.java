@@ -24,12 +24,14 @@ public final class Stubs {
     }
   }
 
-  static Constructor<?> constructor(String base, String descriptor) throws ReflectiveOperationException {
+  static Constructor<?> constructor(String base, String descriptor)
+      throws ReflectiveOperationException {
     return (Constructor<?>) Members.find(PREFIX + base.replace('.', '_'), "<init>", descriptor);
   }
 
   /** The constructor's arguments come before the answers. */
-  static Object make(Constructor<?> constructor, Object[] values) throws ReflectiveOperationException {
+  static Object make(Constructor<?> constructor, Object[] values)
+      throws ReflectiveOperationException {
     int count = constructor.getParameterCount();
     Object[] answers = Arrays.copyOfRange(values, count, values.length);
     latest = answers;

@@ -53,8 +53,8 @@ final class PlainTests {
   /** Runs those that are plain, and returns the others. */
   List<Selector> runSome(Class<?> entry, List<Selector> tests, Rerun.Listener listener) {
     Selector first = tests.get(0);
-boolean isNew = first.id.isEmpty() && first.framework.equals("JUnitPlatform");
-boolean isJupiter = (isNew || first.id.startsWith("[engine:junit-jupiter]")) && !isJupiterSetUp;
+    boolean isNew = first.id.isEmpty() && first.framework.equals("JUnitPlatform");
+    boolean isJupiter = (isNew || first.id.startsWith("[engine:junit-jupiter]")) && !isJupiterSetUp;
     if (!isJupiter && (!tests.get(0).framework.equals("JUnit4") || JUnit3.takes(entry))) {
       return tests;
     }
@@ -62,14 +62,33 @@ boolean isJupiter = (isNew || first.id.startsWith("[engine:junit-jupiter]")) && 
     List<Selector> others = new ArrayList<>();
     for (Selector test : tests) {
       boolean isWhole = isNew && test.method.isEmpty() && !Platform.hasLauncher();
-Method method = outline.tests.get(test.method);
-boolean isOwn = !isJupiter || isNew || test.id.endsWith("]/[method:" + test.method + "()]");
-if (!outline.isPlain || (method == null && !isWhole) || !isOwn || !test.className.equals(test.entry)) { others.add(test); } else {
- for (Method each : isWhole ? outline.tests.values() : Collections.singleton(method)) { run(outline, each, test, listener); }
-} } return others; }
+      Method method = outline.tests.get(test.method);
+      boolean isOwn = !isJupiter || isNew || test.id.endsWith("]/[method:" + test.method + "()]");
+      if (!outline.isPlain
+          || (method == null && !isWhole)
+          || !isOwn
+          || !test.className.equals(test.entry)) {
+        others.add(test);
+      } else {
+        for (Method each : isWhole ? outline.tests.values() : Collections.singleton(method)) {
+          run(outline, each, test, listener);
+        }
+      }
+    }
+    return others;
+  }
 
-private static void run(Outline outline, Method method, Selector test, Rerun.Listener listener) {
-if (!listener.hasHeardEnough()) { listener.started(test); Throwable thrown = outline.run(method); boolean gaveUp = thrown != null && isAssumption(thrown); if (thrown != null && !gaveUp) { listener.failed(test, thrown); } listener.finished(test, !gaveUp); } }
+  private static void run(Outline outline, Method method, Selector test, Rerun.Listener listener) {
+    if (!listener.hasHeardEnough()) {
+      listener.started(test);
+      Throwable thrown = outline.run(method);
+      boolean gaveUp = thrown != null && isAssumption(thrown);
+      if (thrown != null && !gaveUp) {
+        listener.failed(test, thrown);
+      }
+      listener.finished(test, !gaveUp);
+    }
+  }
 
   private static boolean isAssumption(Throwable thrown) {
     return Reflect.extendsClass(thrown.getClass(), "org.opentest4j.TestAbortedException")

@@ -6,10 +6,10 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.Set;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** Runs tests of the JUnit Platform, one at a time. */
 final class Platform {
@@ -47,7 +47,8 @@ final class Platform {
   }
 
   /** Without an id, a test stands for all methods of its name, inherited ones too. */
-  private static void select(Class<?> entry, Selector test, List<Object> all) throws ReflectiveOperationException {
+  private static void select(Class<?> entry, Selector test, List<Object> all)
+      throws ReflectiveOperationException {
     Class<?> selectors = Class.forName("org.junit.platform.engine.discovery.DiscoverySelectors");
     if (!test.id.isEmpty()) {
       all.add(selectors.getMethod("selectUniqueId", String.class).invoke(null, test.id));
@@ -60,8 +61,12 @@ final class Platform {
     methods.addAll(Arrays.asList(entry.getMethods()));
     Set<Object> signatures = new HashSet<>();
     for (Method method : methods) {
-      if (method.getName().equals(test.method) && signatures.add(Arrays.asList(method.getParameterTypes()))) {
-        all.add(selectors.getMethod("selectMethod", Class.class, Method.class).invoke(null, entry, method));
+      if (method.getName().equals(test.method)
+          && signatures.add(Arrays.asList(method.getParameterTypes()))) {
+        all.add(
+            selectors
+                .getMethod("selectMethod", Class.class, Method.class)
+                .invoke(null, entry, method));
       }
     }
     if (signatures.isEmpty()) {

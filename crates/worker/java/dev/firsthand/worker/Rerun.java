@@ -22,9 +22,9 @@ public final class Rerun {
   private final ClassLoader loader;
   private final JUnit3 junit3;
   private final Platform platform = new Platform();
-private final boolean hasLauncher = Platform.hasLauncher();
+  private final boolean hasLauncher = Platform.hasLauncher();
   private final PlainTests plain;
-private final boolean shortcuts;
+  private final boolean shortcuts;
 
   /**
    * With {@code shortcuts}, a test that uses nothing of its framework but set-up and tear-down
@@ -34,7 +34,7 @@ private final boolean shortcuts;
     this.loader = loader;
     junit3 = new JUnit3(shortcuts);
     plain = new PlainTests(loader);
-this.shortcuts = shortcuts;
+    this.shortcuts = shortcuts;
   }
 
   /** Neighbours in the list that have one entry share its set-up, and run in its own order. */
@@ -63,7 +63,7 @@ this.shortcuts = shortcuts;
   private void runTogether(List<Selector> all, Listener listener) throws Exception {
     Class<?> entry = Class.forName(all.get(0).entry, false, loader);
     boolean lacksLauncher = all.get(0).framework.equals("JUnitPlatform") && !hasLauncher;
-List<Selector> tests = shortcuts || lacksLauncher ? plain.runSome(entry, all, listener) : all;
+    List<Selector> tests = shortcuts || lacksLauncher ? plain.runSome(entry, all, listener) : all;
     if (tests.isEmpty() || listener.hasHeardEnough()) {
       return;
     }

@@ -3,7 +3,6 @@ package dev.firsthand.gradle;
 import dev.firsthand.launcher.Arguments;
 import dev.firsthand.launcher.FirsthandException;
 import dev.firsthand.launcher.Output;
-import java.io.File;
 import org.gradle.api.provider.ListProperty;
 import org.gradle.api.provider.Property;
 import org.gradle.api.tasks.Internal;
@@ -13,14 +12,9 @@ import org.gradle.api.tasks.options.Option;
 
 /** Changes the code in small ways, and shows the changes that no test notices. */
 @UntrackedTask(because = "its history decides which mutants need to run again")
-public abstract class MutateTask extends FirsthandTask {
+public abstract class MutateTask extends WorkerTask {
   /** Called by Gradle. */
   public MutateTask() {}
-
-  /** The classes to mutate; all if there is none. */
-  @Internal
-  @Option(option = "class", description = "Mutates only these classes.")
-  public abstract ListProperty<String> getClasses();
 
   /** Fails this task unless the tests detect this share of the mutants, as "80%" or "0.8". */
   @Internal
@@ -52,11 +46,6 @@ public abstract class MutateTask extends FirsthandTask {
   @Option(option = "threads", description = "How many JVMs to run at once.")
   public abstract Property<String> getThreads();
 
-  /** The seconds that a test may wait, beyond ten times what it usually takes. */
-  @Internal
-  @Option(option = "test-timeout", description = "The seconds that a test may wait.")
-  public abstract Property<String> getTestTimeout();
-
   /** A file for the mutation-testing-report-schema. */
   @Internal
   @Option(option = "stryker", description = "Also writes this file for Stryker's viewer.")
@@ -71,17 +60,15 @@ public abstract class MutateTask extends FirsthandTask {
         leader
             .settings
             .extent()
-            .each("class", getClasses().get())
+            .and(arguments(subject, "mutate"))
             .option("min-mutation-score", minimum)
             .each("history", getHistory().get())
             .flag("fresh", getFresh().getOrElse(false))
             .option("shard", getShard().getOrNull())
             .flag("merge", getMerge().getOrElse(false))
             .option("threads", getThreads().getOrNull())
-            .option("timeout", getTestTimeout().getOrNull())
             .option("stryker", getStryker().getOrNull())
-            .option("html", leader.settings.skipHtml ? null : leader.html)
-            .option("json", new File(leader.data, "mutate.json"));
+            .option("html", leader.settings.skipHtml ? null : leader.html);
     subject.say("running mutants; this can take a few minutes");
     Output output = subject.analyse("mutate", arguments);
     if (output.exitCode == 1) {

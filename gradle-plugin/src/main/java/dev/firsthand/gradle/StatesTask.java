@@ -2,7 +2,6 @@ package dev.firsthand.gradle;
 
 import dev.firsthand.launcher.Arguments;
 import dev.firsthand.launcher.FirsthandException;
-import java.io.File;
 import org.gradle.api.provider.ListProperty;
 import org.gradle.api.provider.Property;
 import org.gradle.api.tasks.Internal;
@@ -11,14 +10,9 @@ import org.gradle.api.tasks.options.Option;
 
 /** Draws the state machines of classes from their tests, with the transitions that none tries. */
 @UntrackedTask(because = "it may write into the test sources")
-public abstract class StatesTask extends FirsthandTask {
+public abstract class StatesTask extends WorkerTask {
   /** Called by Gradle. */
   public StatesTask() {}
-
-  /** The classes to draw; the five most tested if there is none. */
-  @Internal
-  @Option(option = "class", description = "The classes to draw.")
-  public abstract ListProperty<String> getClasses();
 
   /** Where the pictures and tests go. */
   @Internal
@@ -104,18 +98,12 @@ public abstract class StatesTask extends FirsthandTask {
   @Option(option = "max-tests", description = "The most new tests for one class.")
   public abstract Property<String> getMaxTests();
 
-  /** The seconds that one test may take. */
-  @Internal
-  @Option(option = "test-timeout", description = "The seconds that one test may take.")
-  public abstract Property<String> getTestTimeout();
-
   @Override
   void execute(Subject subject) throws FirsthandException {
     subject.tally(true).requireComplete();
     Module leader = subject.leader;
     Arguments arguments =
-        new Arguments()
-            .each("class", getClasses().get())
+        arguments(subject, "states")
             .option("out", getOut().getOrNull())
             .each("observers", getObservers().get())
             .each("branches", getBranches().get())
@@ -132,9 +120,7 @@ public abstract class StatesTask extends FirsthandTask {
             .option("max-states", getMaxStates().getOrNull())
             .option("max-machines", getMaxMachines().getOrNull())
             .option("max-tests", getMaxTests().getOrNull())
-            .option("timeout", getTestTimeout().getOrNull())
-            .option("html", leader.settings.skipHtml ? null : leader.html)
-            .option("json", new File(leader.data, "states.json"));
+            .option("html", leader.settings.skipHtml ? null : leader.html);
     subject.say("drawing state machines; this can take a minute for each class");
     subject.print(subject.analyse("states", arguments));
   }

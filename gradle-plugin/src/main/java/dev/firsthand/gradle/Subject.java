@@ -54,6 +54,13 @@ final class Subject {
         .run(build.layout().start.toPath(), command, arguments);
   }
 
+  /** Describes the leader for a command, with no thought of recording. */
+  void prepare(Arguments description) throws FirsthandException {
+    build
+        .firsthand(leader.settings, null)
+        .prepare(leader.directory.toPath(), description, logger::warn);
+  }
+
   /** Runs a command that takes the inputs of {@code report}, with these further options. */
   Output analyse(String command, Arguments arguments) throws FirsthandException {
     return analyse(command, leader.settings, arguments);

@@ -2,8 +2,6 @@ package dev.firsthand.gradle;
 
 import dev.firsthand.launcher.Arguments;
 import dev.firsthand.launcher.FirsthandException;
-import java.io.File;
-import org.gradle.api.provider.ListProperty;
 import org.gradle.api.provider.Property;
 import org.gradle.api.tasks.Internal;
 import org.gradle.api.tasks.UntrackedTask;
@@ -11,14 +9,9 @@ import org.gradle.api.tasks.options.Option;
 
 /** Writes and proves tests for the untested methods that have a tested sibling. */
 @UntrackedTask(because = "it may write into the test sources")
-public abstract class SuggestTask extends FirsthandTask {
+public abstract class SuggestTask extends WorkerTask {
   /** Called by Gradle. */
   public SuggestTask() {}
-
-  /** The classes to write tests for; all if there is none. */
-  @Internal
-  @Option(option = "class", description = "Writes tests only for these classes.")
-  public abstract ListProperty<String> getClasses();
 
   /** Where the new classes go. */
   @Internal
@@ -35,22 +28,14 @@ public abstract class SuggestTask extends FirsthandTask {
   @Option(option = "include-pinned", description = "With --apply, also the tests that only pin.")
   public abstract Property<Boolean> getIncludePinned();
 
-  /** The seconds that one test may take. */
-  @Internal
-  @Option(option = "test-timeout", description = "The seconds that one test may take.")
-  public abstract Property<String> getTestTimeout();
-
   @Override
   void execute(Subject subject) throws FirsthandException {
     subject.tally(true).requireComplete();
     Arguments arguments =
-        new Arguments()
-            .each("class", getClasses().get())
+        arguments(subject, "suggest")
             .option("out", getOut().getOrNull())
             .flag("apply", getApply().getOrElse(false))
-            .flag("include-pinned", getIncludePinned().getOrElse(false))
-            .option("timeout", getTestTimeout().getOrNull())
-            .option("json", new File(subject.leader.data, "suggest.json"));
+            .flag("include-pinned", getIncludePinned().getOrElse(false));
     subject.say("adapting and proving tests; this can take a few minutes");
     subject.print(subject.analyse("suggest", arguments));
   }

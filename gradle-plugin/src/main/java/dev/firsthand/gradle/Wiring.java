@@ -96,24 +96,48 @@ abstract class Wiring implements Plugin<Project> {
         register(project, BASELINE, BaselineTask.class, "Runs the tests and writes their gaps.");
     TaskProvider<CheckTask> check =
         register(project, CHECK, CheckTask.class, "Runs the tests and checks the rules.");
-    register(
+    List<TaskProvider<? extends WorkerTask>> workers = new ArrayList<>();
+    workers.add(
+        register(
             project,
             "firsthandSuggest",
             SuggestTask.class,
-            "Runs the tests and writes missing ones.")
-        .configure(task -> task.dependsOn(suiteOf(project)).mustRunAfter(report));
-    register(project, "firsthandMutate", MutateTask.class, "Runs the tests, and then mutants.")
-        .configure(task -> task.dependsOn(suiteOf(project)).mustRunAfter(report));
-    register(
+            "Runs the tests and writes missing ones."));
+    workers.add(
+        register(
+            project, "firsthandMutate", MutateTask.class, "Runs the tests, and then mutants."));
+    workers.add(
+        register(
             project,
             "firsthandStates",
             StatesTask.class,
-            "Runs the tests and draws state machines.")
-        .configure(task -> task.dependsOn(suiteOf(project)).mustRunAfter(report));
+            "Runs the tests and draws state machines."));
+    workers.add(
+        register(
+            project,
+            "firsthandGenerate",
+            GenerateTask.class,
+            "Runs the tests and generates more."));
+    workers.add(
+        register(
+            project, "firsthandCompare", CompareTask.class, "Runs the tests and compares suites."));
+    workers.forEach(
+        it -> it.configure(task -> task.dependsOn(suiteOf(project)).mustRunAfter(report)));
+    project.getTasks().withType(NewTestsTask.class).configureEach(Wiring::followTest);
     // As a property too, lest -Pfirsthand.prune, which Maven's users know, make a new baseline.
     baseline.configure(task -> task.getPrune().convention(projects.commandLine.isSet("prune")));
     baseline.configure(task -> task.dependsOn(suiteOf(project)).mustRunAfter(report));
     check.configure(task -> task.dependsOn(suiteOf(project)).mustRunAfter(report, baseline));
+  }
+
+  /** For a project without tests, of which no recording says how they would be run. */
+  private static void followTest(NewTestsTask task) {
+    Task test = task.getProject().getTasks().findByName("test");
+    if (test instanceof Test) {
+      task.getTestClassPath().from(lazily(((Test) test)::getClasspath));
+      task.getJava()
+          .set(((Test) test).getJavaLauncher().map(it -> it.getExecutablePath().toString()));
+    }
   }
 
   /** Adds a task that runs after whatever the build does to compile and test the projects. */

@@ -210,6 +210,15 @@ abstract class FirsthandMojo extends AbstractMojo {
     output.out.forEach(getLog()::info);
   }
 
+  /** Each pair is an option that a summary may name, and this goal's parameter for it. */
+  static Output inMavensWords(Output output, String[]... words) {
+    for (String[] word : words) {
+      output.out.replaceAll(
+          line -> line.replaceAll("(?<=^| )" + word[0] + "\\b", "-Dfirsthand." + word[1]));
+    }
+    return output;
+  }
+
   /** This module, or in a whole build all that count. */
   List<FirsthandMojo> modules() {
     return whole == null ? Collections.singletonList(this) : whole.modules();

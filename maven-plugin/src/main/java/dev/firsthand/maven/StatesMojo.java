@@ -2,7 +2,6 @@ package dev.firsthand.maven;
 
 import dev.firsthand.launcher.Arguments;
 import dev.firsthand.launcher.FirsthandException;
-import dev.firsthand.launcher.Output;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -145,9 +144,7 @@ public final class StatesMojo extends AnalysisMojo {
               .option("html", skipHtml ? null : pages)
               .option("json", reportFolder().resolve("states.json"));
       say("drawing state machines; this can take a minute for each class");
-      Output output = analyse("states", arguments);
-      output.out.replaceAll(StatesMojo::inMavensWords);
-      print(output);
+      print(inMavensWords(analyse("states", arguments), WORDS));
     } catch (FirsthandException e) {
       throw new MojoFailureException("Firsthand: no machines were drawn: " + e.getMessage());
     }
@@ -155,12 +152,5 @@ public final class StatesMojo extends AnalysisMojo {
 
   private static List<String> machines(String lists) {
     return lists == null ? null : Arrays.asList(lists.split(";"));
-  }
-
-  private static String inMavensWords(String line) {
-    for (String[] word : WORDS) {
-      line = line.replace(" " + word[0], " -Dfirsthand." + word[1]);
-    }
-    return line;
   }
 }

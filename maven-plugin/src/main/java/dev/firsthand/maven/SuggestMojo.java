@@ -2,7 +2,6 @@ package dev.firsthand.maven;
 
 import dev.firsthand.launcher.Arguments;
 import dev.firsthand.launcher.FirsthandException;
-import dev.firsthand.launcher.Output;
 import java.io.File;
 import java.util.List;
 import org.apache.maven.plugin.MojoFailureException;
@@ -12,6 +11,10 @@ import org.apache.maven.plugins.annotations.Parameter;
 /** Writes and proves tests for the untested methods that have a tested sibling. */
 @Mojo(name = "suggest", threadSafe = true)
 public final class SuggestMojo extends AnalysisMojo {
+  private static final String[][] WORDS = {
+    {"--apply", "apply"}, {"--include-pinned", "includePinned"}
+  };
+
   /** Writes tests only for these classes, such as {@code shop.*Card}. */
   @Parameter(property = "firsthand.classes")
   private List<String> classes;
@@ -55,19 +58,9 @@ public final class SuggestMojo extends AnalysisMojo {
               .option("timeout", timeout)
               .option("json", reportFolder().resolve("suggest.json"));
       say("adapting and proving tests; this can take a few minutes");
-      Output output = analyse("suggest", arguments);
-      output.out.replaceAll(SuggestMojo::inMavensWords);
-      print(output);
+      print(inMavensWords(analyse("suggest", arguments), WORDS));
     } catch (FirsthandException e) {
       throw new MojoFailureException("Firsthand: no tests were written: " + e.getMessage());
     }
-  }
-
-  /** The advice at the end names options. What quotes the user's code is indented. */
-  private static String inMavensWords(String line) {
-    return line.startsWith(" ")
-        ? line
-        : line.replace("--apply", "-Dfirsthand.apply")
-            .replace("--include-pinned", "-Dfirsthand.includePinned");
   }
 }

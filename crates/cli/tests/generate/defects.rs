@@ -1,0 +1,64 @@
+//! Seeded faults, and a class that deletes what it is given.
+
+use firsthand_testkit::{Project, files, maven, run};
+
+use crate::{generate, items, text};
+
+#[test]
+fn seeded_faults_are_found_each_with_a_failing_test_and_nothing_is_harmed() {
+    let victim = files::scratch();
+    let precious = victim.path().join("x");
+    let cleaner = include_str!("../fixtures/generate/faults/main/shop/Cleaner.java");
+    let cleaner = cleaner.replace("VICTIM", &precious.display().to_string().replace('\\', "/"));
+    let project = Project::builder().fixture("tests/fixtures/generate/faults").main("shop/Cleaner.java", &cleaner);
+    let project = project.libraries(maven::junit4()).compile();
+    let kept = [precious, project.root().join("data.txt")];
+    kept.iter().for_each(|file| files::write(file, "precious"));
+
+    let recording = project.prepare();
+    let found = generate(&recording, "--class shop.* --invariants shop.Rules --steps 15000 --apply");
+    let defects = Vec::from_iter(found.classes.iter().flat_map(|it| items(&it["defects"])));
+    let listed = Vec::from_iter(defects.iter().map(|it| format!("{}: {}", text(&it["kind"]), text(&it["message"]))));
+    for wanted in [
+        "likely_bug: Shelf.put throws ArrayIndexOutOfBoundsException",
+        "likely_bug: Shelf.pricePerItem throws ArithmeticException",
+        "rejected_precondition: Shelf.put throws IllegalArgumentException",
+        "rejected_precondition: Shelf.put throws NullPointerException",
+        "broken_invariant: Rules.reservesNoDebt does not hold",
+        "broken_invariant: Shelf.reservesLittle does not hold",
+        "broken_contract: Money.equals is true for null",
+        "broken_contract: Money.hashCode differs for equal objects",
+        "broken_contract: Money.compareTo does not change its sign with the order",
+        "broken_contract: Money.toString throws NullPointerException",
+        "broken_contract: Money.clone returns an object that is not equal",
+    ] {
+        assert!(listed.contains(&wanted.to_owned()), "{wanted} is not among {listed:#?}");
+    }
+    assert!(!listed.iter().any(|it| it.contains("release")), "it declares its exception: {listed:#?}");
+
+    found.compile(&project);
+    let failing = ["shop.ShelfDefects", "shop.ShelfRejections", "shop.MoneyDefects", "shop.MoneyRejections"];
+    let all_fail = format!("Tests run: {0},  Failures: {0}", defects.len());
+    let ran = project.jvm().junit4(&failing).run();
+    assert!(ran.stdout.contains(&all_fail), "{ran}");
+    project
+        .jvm()
+        .junit4(&["shop.ShelfGeneratedTest", "shop.MoneyGeneratedTest", "shop.CleanerGeneratedTest"])
+        .run()
+        .success();
+    let applied = files::with_extension(&project.test_sources(), "java");
+    assert_eq!(applied.len(), 4, "only the passing classes join Rules: {applied:?}");
+
+    assert!(kept.iter().all(|file| files::read(file) == "precious"));
+    for line in ["Cleaner: calls of wipe that delete a file", "Cleaner: calls of quit that end the JVM"] {
+        assert!(found.outcome.stdout.contains(line), "{}", found.outcome);
+    }
+
+    let refused = run(recording.firsthand("generate").args(["--class", "shop.Shelf", "--invariants", "shop.Rulez"]));
+    assert!(
+        refused.code == Some(2) && refused.stderr.contains("--invariants shop.Rulez names no compiled class"),
+        "{refused}"
+    );
+    let refused = run(&mut recording.firsthand("generate"));
+    assert!(refused.code == Some(2) && refused.stderr.contains("name classes with --class"), "{refused}");
+}
