@@ -137,7 +137,7 @@ impl Generator<'_> {
         drafts.tests = pack(&examiner, &catalog, checks, wishes.max_tests)?;
         drafts.defects =
             search.defects.0.values().filter(|_| wishes.shows_defects).map(|it| it.defect(&self.invariants)).collect();
-        Ok(Drafts { mutants, steps: search.meter.steps, stopped: search.stopped, ..drafts })
+        Ok(Drafts { mutants, steps: search.meter.steps, stopped: search.hindrances(), ..drafts })
     }
 
     fn rewrite(&self, target: &Target) -> Result<Rewritten> {

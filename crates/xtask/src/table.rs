@@ -31,3 +31,10 @@ impl fmt::Display for Table {
         Ok(())
     }
 }
+
+/// 0 if there are none.
+pub fn median(values: impl IntoIterator<Item = f64>) -> f64 {
+    let mut values = Vec::from_iter(values);
+    values.sort_by(f64::total_cmp);
+    values.get(values.len() / 2).map_or(0.0, |upper| (upper + values[(values.len() - 1) / 2]) / 2.0)
+}

@@ -77,8 +77,8 @@ impl Exhibit {
             Shows::Crash(crash, _) => {
                 let called = self.steps.last().map(|it| &it.call.member);
                 let (class, method) = called.map(|it| (it.owner.clone(), it.name.clone())).unwrap_or_default();
-                // A view goes by its own class rather than by `Set`.
-                let own = crash.own.clone().filter(|_| crate::build::is_jdks(&class));
+                // An object goes by its own class, rather than by the supertype that it is called through.
+                let own = crash.own.clone().filter(|it| it.class.split('$').next() != class.split('$').next());
                 let (class, method) = own.map_or((class, method), |it| (it.class, it.method));
                 (class, method, Some(crash), throws(crash))
             }

@@ -219,6 +219,15 @@ impl Search<'_> {
         is_met
     }
 
+    /// What the guard has stopped in methods that are not wholly covered, for that is then a likely reason.
+    pub fn hindrances(&self) -> BTreeMap<String, BTreeSet<String>> {
+        let is_met = |best: &Option<Best>| best.as_ref().is_some_and(|it| it.near.distance == 0.0);
+        let unmet = self.goals.all.iter().zip(&self.best).filter(|(goal, best)| goal.kind.is_gain() && !is_met(best));
+        let open = BTreeSet::from_iter(unmet.map(|it| self.goals.methods[it.0.method][1].clone()));
+        let all = self.stopped.iter().map(|(what, methods)| (what.clone(), methods & &open));
+        all.filter(|it| !it.1.is_empty()).collect()
+    }
+
     /// The sequences that meet goals, each once. Spares are only for the goals that are a gain.
     pub fn archive(&self, with_spares: bool) -> Vec<Sequence> {
         let met = self.best.iter().zip(&self.goals.all).filter_map(|(best, goal)| Some((best.as_ref()?, goal)));

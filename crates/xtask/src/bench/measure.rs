@@ -49,20 +49,14 @@ impl Series {
     }
 
     pub fn median(&self) -> f64 {
-        let sorted = self.sorted();
-        (sorted[(sorted.len() - 1) / 2] + sorted[sorted.len() / 2]) / 2.0
+        crate::table::median(self.0.iter().copied())
     }
 
     /// The median, then the least and the most.
     pub fn summary(&self, digits: usize) -> String {
-        let sorted = self.sorted();
-        format!("{:.digits$} ({:.digits$}–{:.digits$})", self.median(), sorted[0], sorted[sorted.len() - 1])
-    }
-
-    fn sorted(&self) -> Vec<f64> {
         let mut sorted = self.0.clone();
         sorted.sort_by(f64::total_cmp);
-        sorted
+        format!("{:.digits$} ({:.digits$}–{:.digits$})", self.median(), sorted[0], sorted[sorted.len() - 1])
     }
 }
 

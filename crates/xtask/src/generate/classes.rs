@@ -8,9 +8,9 @@ use firsthand_testkit::{Jdk, Profile, class_path, compile, files, jacoco, run as
 use rayon::prelude::*;
 
 use super::library::{Library, draw};
-use super::measure::{self, median, percent};
+use super::measure::{self, percent};
 use crate::suite::helpers;
-use crate::table::Table;
+use crate::table::{Table, median};
 
 /// Line, branch and mutation coverage in percent, the number of tests, and their median statements.
 type Figures = [f64; 5];

@@ -3,10 +3,10 @@
 use std::process::Command;
 
 use anyhow::Result;
-use firsthand_testkit::{Jdk, Profile, files, maven};
+use firsthand_testkit::{Profile, files, maven};
 
 use super::library::Library;
-use crate::shell;
+use crate::{matrix, shell};
 
 /// The last release in Maven Central. It runs only on JDK 8.
 const EVOSUITE: &str = "org.evosuite:evosuite-master:1.0.6";
@@ -17,7 +17,7 @@ const EVOSUITE_OPTIONS: &str = "-class {class} -projectCP {classpath} -seed {see
 
 pub fn run() -> Result<()> {
     let (libraries, folder) = (Library::all_in("contest"), files::target().join("contest"));
-    let (java, jar) = (Jdk::version(8).tool("java"), maven::artifact(EVOSUITE));
+    let (java, jar) = (matrix::find_or_install(8)?.tool("java"), maven::artifact(EVOSUITE));
     let config = format!(
         "classes = 10\nbudgets = 20s\nrepetitions = 3\nseed = 1\n\
          [generator guided]\nbuiltin = guided\n[generator random]\nbuiltin = random\n\

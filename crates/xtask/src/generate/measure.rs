@@ -59,10 +59,3 @@ pub fn is_detected(status: &str) -> bool {
 pub fn percent((part, whole): Share) -> f64 {
     100.0 * part as f64 / whole.max(1) as f64
 }
-
-pub fn median(values: impl IntoIterator<Item = f64>) -> f64 {
-    let mut values = Vec::from_iter(values);
-    values.sort_by(f64::total_cmp);
-    let middle = &values[values.len().saturating_sub(1) / 2..values.len().min(values.len() / 2 + 1)];
-    middle.iter().sum::<f64>() / middle.len().max(1) as f64
-}

@@ -66,10 +66,7 @@ impl Suite {
 
     /// The same suite with fewer test classes.
     pub fn only(&self, wanted: impl Fn(&str) -> bool) -> Suite {
-        Suite {
-            test_class_names: self.test_class_names.iter().filter(|it| wanted(it)).cloned().collect(),
-            ..self.clone()
-        }
+        self.with_tests(self.test_class_names.iter().filter(|it| wanted(it)).cloned().collect())
     }
 
     /// The same project, running these test classes.
