@@ -22,6 +22,7 @@ mod sources;
 mod states;
 mod study;
 mod suggest;
+mod timeout;
 mod why;
 
 use std::process::ExitCode;

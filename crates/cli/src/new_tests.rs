@@ -5,9 +5,11 @@ use std::fs::{self, File};
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
+use firsthand_report::{Notice, Severity};
 use firsthand_testwriter::syntax::{package_of, simple_name};
 use firsthand_testwriter::{Listing, TestFile};
 
+use crate::console::Console;
 use crate::failure::{Failure, Result};
 use crate::inputs::Inputs;
 use crate::output;
@@ -19,8 +21,9 @@ const HEADING: &str = "firsthand suggested tests, format 1";
 #[derive(Debug)]
 pub struct OutFolder {
     path: PathBuf,
-    /// What the last run wrote, and nobody has changed since.
-    ours: Vec<PathBuf>,
+    /// What the last run wrote, each with its checksum.
+    listed: Vec<(PathBuf, String)>,
+    console: Console,
 }
 
 /// For each new class, where it went.
@@ -33,7 +36,7 @@ pub struct Written<'a> {
 
 impl OutFolder {
     /// Creates the folder, so that a wrong one is refused before the work.
-    pub fn open(path: PathBuf, inputs: &Inputs) -> Result<Self> {
+    pub fn open(path: PathBuf, inputs: &Inputs, console: Console) -> Result<Self> {
         let whole = output::absolute(&path)?;
         let mut roots = inputs.projects.iter().flat_map(|project| project.sources.iter().chain(&project.test_sources));
         if roots.any(|root| whole.starts_with(root)) {
@@ -48,9 +51,13 @@ impl OutFolder {
             .lines()
             .filter_map(|line| line.split_once(' '))
             .filter(|(_, class)| !class.contains(['/', '\\', ':']));
-        let files = listed.map(|(sum, class)| (sum, path.join(relative(class, "java"))));
-        let ours = files.filter(|(sum, file)| fs::read(file).is_ok_and(|bytes| checksum(&bytes) == *sum));
-        Ok(Self { ours: ours.map(|(_, file)| file).collect(), path })
+        let listed = listed.map(|(sum, class)| (path.join(relative(class, "java")), sum.to_owned())).collect();
+        Ok(Self { listed, path, console })
+    }
+
+    /// Whether we wrote it, and nobody has changed it since.
+    fn is_ours(&self, file: &Path) -> bool {
+        self.listed.iter().any(|(own, sum)| own == file && fs::read(file).is_ok_and(|bytes| checksum(&bytes) == *sum))
     }
 
     pub fn path(&self) -> &Path {
@@ -59,16 +66,32 @@ impl OutFolder {
 
     pub fn is_taken(&self, class: &str) -> bool {
         let file = self.path.join(relative(class, "java"));
-        file.symlink_metadata().is_ok() && !self.ours.contains(&file)
+        file.symlink_metadata().is_ok() && !self.is_ours(&file)
     }
 
     /// Replaces the last run's files with these.
     pub fn fill(&self, files: &[TestFile], inputs: &Inputs) -> Result<Vec<PathBuf>> {
-        self.ours.iter().try_for_each(|file| fs::remove_file(file).map_err(Failure::io("remove", file)))?;
+        let mut ours = self.listed.iter().map(|it| &it.0).filter(|file| self.is_ours(file));
+        ours.try_for_each(|file| fs::remove_file(file).map_err(Failure::io("remove", file)))?;
         let lines = files.iter().map(|file| format!("{} {}\n", checksum(encoded(file, inputs).as_bytes()), file.class));
         let manifest = format!("{HEADING}\n{}", lines.collect::<String>());
         output::write(&self.path.join(MANIFEST), |out| out.write_all(manifest.as_bytes()))?;
-        files.iter().map(|file| create(&self.path, file, inputs)).collect()
+        let put = |file: &TestFile| {
+            let path = self.path.join(relative(&file.class, "java"));
+            if path.symlink_metadata().is_err() {
+                return create(&self.path, file, inputs);
+            }
+            let beside = path.with_extension("java.new");
+            output::write(&beside, |out| out.write_all(encoded(file, inputs).as_bytes()))?;
+            let message = format!(
+                "{} has changes of yours, so the new version is {}",
+                output::shown(&path),
+                output::shown(&beside)
+            );
+            self.console.warn(&[Notice::new(Severity::Warning, "changed_file", message)]);
+            Ok(beside)
+        };
+        files.iter().map(put).collect()
     }
 }
 

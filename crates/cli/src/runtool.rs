@@ -50,7 +50,7 @@ pub fn run(options: Options) -> Result<()> {
     let own = options.classpath.iter().map(|it| output::absolute(it)).collect::<Result<Vec<_>>>()?;
     classpath.extend(own.iter().cloned());
 
-    let scratch = tempfile::tempdir().map_err(Failure::io("create a folder in", &std::env::temp_dir()))?;
+    let scratch = firsthand_worker::Scratch::new().map_err(Failure::from_error)?;
     let (root, data, java) = (scratch.path().join("empty"), scratch.path().join("data"), options.java.clone());
     std::fs::create_dir(&root).map_err(Failure::io("create", &root))?;
     let project = Project {

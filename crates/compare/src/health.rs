@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
-use firsthand_worker::{Job, Status, Test};
+use firsthand_worker::{Job, Status};
 
+use crate::discover::Found;
 use crate::{Gauge, Result};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -40,8 +41,9 @@ impl Health {
 }
 
 impl Gauge<'_> {
-    /// The first run is in the order of the suite, and the others are shuffled. A test that hangs is not run again.
-    pub(crate) fn health(&self, tests: &[Test], ahead: &[PathBuf]) -> Result<Vec<Health>> {
+    /// The first run is in the order of the suite, the second backwards, and the others are shuffled. A class that asks
+    /// for an order keeps it. A test that hangs is not run again.
+    pub(crate) fn health(&self, Found { tests, ordered, .. }: &Found, ahead: &[PathBuf]) -> Result<Vec<Health>> {
         let tick = (self.stages)("Running the suite", Some(self.runs.into()));
         let run = |order: &[usize], seed: u8| {
             let tests = order.iter().map(|at| tests[*at].clone()).collect();
@@ -53,9 +55,17 @@ impl Gauge<'_> {
         };
         let mut all = run(&Vec::from_iter(0..tests.len()), 0)?;
         let order = |seed: u8| {
-            let mut order = Vec::from_iter((0..tests.len()).filter(|at| all[*at] != Health::Hangs));
-            fastrand::Rng::with_seed(seed.into()).shuffle(&mut order);
-            (order, seed)
+            let all = Vec::from_iter((0..tests.len()).filter(|at| all[*at] != Health::Hangs));
+            let stay_together = |one: &usize, other: &usize| {
+                tests[*one].class == tests[*other].class && ordered.contains(&tests[*one].class)
+            };
+            let mut groups = Vec::from_iter(all.chunk_by(stay_together));
+            match seed {
+                _ if !self.shuffles => {}
+                1 => groups.reverse(),
+                _ => fastrand::Rng::with_seed(seed.into()).shuffle(&mut groups),
+            }
+            (groups.concat(), seed)
         };
         let later = Vec::from_iter((1..self.runs).map(order));
         let results = firsthand_worker::each(&later, self.threads, |(order, seed)| run(order, *seed))?;

@@ -1,7 +1,6 @@
 //! The few tests of one suite that bring all that it adds to others.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::path::PathBuf;
 
 use firsthand_analysis::{Reach, binary_name};
 use firsthand_rundata::{Meaning, ScopeKind};
@@ -56,9 +55,9 @@ impl Gauge<'_> {
         let files = trim::sources(self, &suite.suite, &tests, &all)?;
         let sources =
             files.iter().map(|(path, text)| (path.trim_end_matches(".java").to_owned(), text.clone())).collect();
-        let path: PathBuf = suite.suite.path.clone();
+
         Ok(Kept {
-            measured: self.measure(Suite { path, sources, broken: BTreeMap::new(), files: files.len().max(1) })?,
+            measured: self.measure(Suite { sources, files: files.len().max(1), ..Suite::empty(&suite.suite.path) })?,
             files,
         })
     }

@@ -50,6 +50,8 @@ pub struct Gauge<'g> {
     pub options: &'g Options,
     /// How often each test is run to see whether it is sound.
     pub runs: u8,
+    /// Whether the runs differ in their order.
+    pub shuffles: bool,
     /// For each test.
     pub timeout: Duration,
     /// Whether a class with many mutants gets only some of them.

@@ -34,11 +34,11 @@ impl Gauge<'_> {
     pub fn measure(&self, mut suite: Suite) -> Result<Measured> {
         let compiling = (self.stages)("Compiling the suite", None);
         let ahead = suite.compile(self.compiler)?;
-        let (tests, unreadable) = discover::tests(&ahead[..ahead.len().min(1)], &self.workshop.project().test_classes)?;
-        suite.broken.extend(unreadable.into_iter().map(|file| (file, "it is no class file".to_owned())));
+        let found = discover::tests(&ahead[..ahead.len().min(1)], self.workshop.project())?;
+        suite.broken.extend(found.unreadable.iter().map(|file| (file.clone(), "it is no class file".to_owned())));
         drop(compiling);
-        let health = self.health(&tests, &ahead)?;
-        self.with_tests(suite, ahead, tests.into_iter().zip(health).collect())
+        let health = self.health(&found, &ahead)?;
+        self.with_tests(suite, ahead, found.tests.into_iter().zip(health).collect())
     }
 
     /// Records the sound ones, and runs the mutants.

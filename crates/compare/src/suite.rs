@@ -23,13 +23,16 @@ pub struct Suite {
     pub broken: BTreeMap<String, String>,
     /// How many sources there are in all.
     pub files: usize,
+    /// The files beside the sources, by their paths in the folder.
+    pub resources: Vec<PathBuf>,
 }
 
 impl Suite {
-    /// A folder with any Java source counts as sources. `encoding` is theirs, unless a byte order mark says otherwise.
+    /// A folder counts as sources, unless those are only resources among its classes. `encoding` is theirs, unless a
+    /// byte order mark says otherwise.
     pub fn read(path: &Path, encoding: Option<&str>) -> Result<Self> {
         let encoding = encoding.and_then(|it| Encoding::for_label(it.as_bytes())).unwrap_or(UTF_8);
-        let mut suite = Self { path: path.to_owned(), sources: BTreeMap::new(), broken: BTreeMap::new(), files: 0 };
+        let (mut suite, mut classes, mut is_compiled_in_place) = (Self::empty(path), 0, false);
         for (seen, entry) in WalkDir::new(path).follow_links(true).into_iter().flatten().enumerate() {
             if seen > MAX_FILES {
                 return Err(Error::TooLarge { folder: path.to_owned(), limit: "50,000 files" });
@@ -37,11 +40,18 @@ impl Suite {
             let file = entry.path();
             let is_java =
                 entry.file_type().is_file() && file.extension().is_some_and(|it| it.eq_ignore_ascii_case("java"));
+            let is_class = file.extension().is_some_and(|it| it == "class");
+            classes += usize::from(is_class);
+            is_compiled_in_place |= is_java && file.with_extension("class").exists();
+            let inside =
+                file.strip_prefix(path).ok().filter(|_| entry.depth() > 0).unwrap_or(entry.file_name().as_ref());
+            let is_hidden = inside.iter().any(|it| it.to_string_lossy().starts_with('.'));
+            if entry.file_type().is_file() && !is_java && !is_class && !is_hidden {
+                suite.resources.push(inside.to_owned());
+            }
             if !is_java || file.file_stem().is_some_and(|it| it == "module-info" || it == "package-info") {
                 continue;
             }
-            let inside =
-                file.strip_prefix(path).ok().filter(|_| entry.depth() > 0).unwrap_or(entry.file_name().as_ref());
             let name =
                 Vec::from_iter(inside.with_extension("").iter().map(|it| it.to_string_lossy().into_owned())).join("/");
             let is_large = entry.metadata().is_ok_and(|it| it.len() > MAX_SOURCE_BYTES);
@@ -55,7 +65,22 @@ impl Suite {
             };
             suite.files += 1;
         }
-        Ok(suite)
+        Ok(if classes > suite.files && !is_compiled_in_place { Self::empty(path) } else { suite })
+    }
+
+    pub(crate) fn empty(path: &Path) -> Self {
+        Self {
+            path: path.to_owned(),
+            sources: BTreeMap::new(),
+            broken: BTreeMap::new(),
+            files: 0,
+            resources: Vec::new(),
+        }
+    }
+
+    /// One that counts as a single file that does not compile.
+    pub fn refused(path: &Path, why: &Error) -> Self {
+        Self { broken: [(String::new(), why.to_string())].into(), files: 1, ..Self::empty(path) }
     }
 
     pub fn has_sources(&self) -> bool {

@@ -11,8 +11,7 @@ mod standings;
 mod stats;
 mod tool;
 
-use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 pub use crate::choose::candidates;
 pub use crate::config::{Config, Entrant, Way, read_rankings, time};
@@ -27,15 +26,11 @@ pub type Result<T> = std::result::Result<T, Error>;
 pub enum Error {
     #[error(transparent)]
     Worker(#[from] firsthand_worker::Error),
-    #[error("cannot {action} {}: {cause}", path.display())]
-    Io { action: &'static str, path: PathBuf, cause: io::Error },
+    #[error(transparent)]
+    Project(#[from] firsthand_project::Error),
     /// Of a file that the user wrote.
     #[error("{}{}: {fault}", path.display(), line.map(|it| format!(":{it}")).unwrap_or_default())]
     Wrong { path: PathBuf, line: Option<usize>, fault: String },
     #[error("the generator {name} {fault}; mend its entry, and run again to resume. It said:\n{said}")]
     Generator { name: String, fault: String, said: String },
-}
-
-fn io_error(action: &'static str, path: &Path) -> impl FnOnce(io::Error) -> Error {
-    move |cause| Error::Io { action, path: path.to_owned(), cause }
 }

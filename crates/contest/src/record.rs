@@ -4,9 +4,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use firsthand_compare::{Health, Measured, Share};
+use firsthand_project::io_error;
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Played, Result, io_error};
+use crate::{Error, Played, Result};
 
 const FORMAT: u32 = 1;
 
@@ -98,7 +99,7 @@ impl Record {
         let path = self.round.folder(out).join("record.json");
         let text =
             serde_json::to_string_pretty(&Versioned { format: FORMAT, content: self }).map_err(std::io::Error::other);
-        text.and_then(|text| fs::write(&path, text + "\n")).map_err(io_error("write", &path))
+        Ok(text.and_then(|text| fs::write(&path, text + "\n")).map_err(io_error("write", &path))?)
     }
 
     /// The lines, branches and mutants, each from 0 to 1.

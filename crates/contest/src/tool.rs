@@ -6,9 +6,10 @@ use std::process::Command;
 use std::time::{Duration, Instant};
 
 use firsthand_project::Project;
+use firsthand_project::io_error;
 use firsthand_worker::{Program, Silence};
 
-use crate::{Entrant, Error, Result, Way, io_error};
+use crate::{Entrant, Error, Result, Way};
 
 pub const PLACEHOLDERS: [&str; 8] = ["class", "budget", "seed", "out", "classes", "classpath", "sources", "here"];
 /// For a generator to answer `BENCHMARK`, which is not counted against it.
@@ -36,6 +37,8 @@ pub struct Played {
     pub tests: PathBuf,
     pub time: Duration,
     pub is_stopped: bool,
+    /// Whether it has ended with an error, and without any file.
+    pub has_failed: bool,
     /// What the tests need beyond the project's class path.
     pub class_path: Vec<PathBuf>,
 }
@@ -64,7 +67,9 @@ pub fn play(entrant: &Entrant, assignment: &Assignment<'_>) -> Result<Played> {
     let mut program = started.map_err(|cause| failed("cannot start", cause.to_string()))?;
 
     let (mut class_path, is_plain) = (entrant.class_path.clone(), matches!(entrant.way, Way::Command(_)));
-    if !is_plain {
+    if is_plain {
+        program.say_no_more();
+    } else {
         let more = assignment
             .greet(&mut program)
             .ok_or_else(|| failed("did not answer BENCHMARK with READY", program.last_words()))?;
@@ -79,7 +84,8 @@ pub fn play(entrant: &Entrant, assignment: &Assignment<'_>) -> Result<Played> {
             ending => break ending == Err(Silence::Late),
         }
     };
-    Ok(Played { tests, time: start.elapsed(), is_stopped, class_path })
+    let (time, is_empty) = (start.elapsed(), fs::read_dir(&tests).is_ok_and(|mut it| it.next().is_none()));
+    Ok(Played { tests, time, is_stopped, has_failed: is_empty && program.has_failed(), class_path })
 }
 
 impl Assignment<'_> {

@@ -52,11 +52,6 @@ impl ClassModel {
         let class = Class::new(class, plan);
         Self { methods: plan.methods.iter().map(|method| MethodModel::new(&class, method, blind_spot)).collect() }
     }
-
-    /// Whether the class holds copies of Kotlin inline functions.
-    pub fn has_inlined_code(&self) -> bool {
-        self.methods.iter().any(|method| !method.copies.is_empty())
-    }
 }
 
 impl MethodModel {

@@ -54,7 +54,7 @@ pub enum Error {
     Proof(#[from] firsthand_testwriter::Error),
     #[error(transparent)]
     Mutation(#[from] firsthand_mutate::Error),
-    #[error("cannot rewrite {class}: {cause}; leave it out with --exclude")]
+    #[error("cannot rewrite {class}: {cause}")]
     Rewrite { class: String, cause: firsthand_classfile::Error },
     #[error(
         "{0} cannot be an invariant; make it not private, boolean or void, and if it is static, give it one parameter, else none"
@@ -64,6 +64,12 @@ pub enum Error {
         "--invariants {0} names no compiled class with a static boolean or void method of one parameter; compile it with the tests"
     )]
     NoInvariants(String),
+}
+
+impl Error {
+    pub fn is_for_want_of_a_framework(&self) -> bool {
+        matches!(self, Self::Proof(firsthand_testwriter::Error::NoFramework))
+    }
 }
 
 /// For each class.
@@ -131,14 +137,11 @@ impl<'a> Generator<'a> {
     /// `invariants` has the names of classes.
     pub fn new(request: &'a Request<'a>, invariants: &[String]) -> Result<Self> {
         let _preparing = (request.stages)("Guarding the JVM, and reading the tests", None);
-        let (mut workshop, bytecode) = (Workshop::open(request.project)?, Bytecode::new(request.classes));
+        let (mut workshop, bytecode) = (Workshop::asserting(request.project)?, Bytecode::new(request.classes));
         firsthand_guard::install(&mut workshop)?;
-        // Surefire and Gradle turn them on without saying so.
-        workshop.add_options(vec!["-enableassertions".to_owned()]);
-        let roots = ClassRoots::open(&request.project.test_classes)?;
-        let files = Vec::from_iter(roots.list()?.iter().flat_map(|entry| entry.read()));
+        let files = test_files(request.project)?;
         let tests = Vec::from_iter(files.iter().flat_map(|bytes| ClassFile::parse(bytes)));
-        let invariants = Invariant::find(bytecode.all().map(|it| it.1).chain(&tests), invariants)?;
+        let invariants = Invariant::find(bytecode.all().map(|it| it.1).chain(&tests), invariants)?.0;
         let own = Vec::from_iter(bytecode.all().map(|it| it.1).filter(|it| it.name() != "module-info"));
         // A class without room for that runs as it is.
         let tame = || own.par_iter().filter_map(|class| code::tamed(class).ok()).collect::<Vec<_>>();
@@ -166,7 +169,16 @@ impl<'a> Generator<'a> {
     fn search(&self, compiler: &Compiler<'_>, targets: &[Target], wishes: &Wishes) -> Result<Vec<subject::Drafts>> {
         let tick = (self.request.stages)("Searching classes", Some(targets.len()));
         firsthand_worker::each(targets, wishes.threads, |target| {
-            self.drafts(compiler, target, wishes).inspect(|_| tick())
+            let obstacle = |why: String| Ok(subject::Drafts { obstacle: Some(why), ..Default::default() });
+            // The guard has started a JVM with the same options, so the class is to blame.
+            let drafts = match self.drafts(compiler, target, wishes) {
+                Err(Error::Worker(firsthand_worker::Error::NotStarted(_))) => {
+                    obstacle("its static initializer hangs, or ends the JVM".to_owned())
+                }
+                Err(error @ Error::Rewrite { .. }) => obstacle(error.to_string()),
+                other => other,
+            };
+            drafts.inspect(|_| tick())
         })
     }
 
@@ -181,4 +193,19 @@ impl<'a> Generator<'a> {
         let drafts = self.search(compiler, targets, wishes)?;
         self.offer(compiler, targets, drafts, wishes.timeout, is_taken)
     }
+}
+
+/// Fails unless each of these classes has invariants, in the application or the tests of some project.
+pub fn check_invariants(names: &[String], classes: &[ClassBytes], projects: &[Project]) -> Result<()> {
+    if names.is_empty() {
+        return Ok(());
+    }
+    let tests = projects.iter().map(test_files).collect::<Result<Vec<_>>>()?;
+    let files = classes.iter().map(|it| &it.bytes[..]).chain(tests.iter().flatten().map(Vec::as_slice));
+    let (_, unused) = Invariant::find(Vec::from_iter(files.flat_map(ClassFile::parse)).iter(), names)?;
+    unused.into_iter().next().map_or(Ok(()), |name| Err(Error::NoInvariants(name)))
+}
+
+fn test_files(project: &Project) -> Result<Vec<Vec<u8>>> {
+    Ok(ClassRoots::open(&project.test_classes)?.list()?.iter().flat_map(|entry| entry.read()).collect())
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use firsthand_mutate::pass_alone;
 use firsthand_sequences::{Pen, Script};
-use firsthand_testwriter::prove::{self, Lab};
+use firsthand_testwriter::prove::{self, Lab, UNSTEADY, UNWRITABLE};
 use firsthand_testwriter::read::Types;
 use firsthand_testwriter::syntax::package_of;
 use firsthand_testwriter::write::{Manner, class_names, numbered};
@@ -27,9 +27,6 @@ const REJECTIONS: [&str; 2] = [
 ];
 /// Tests that still disturb each other after so many rounds are all given up.
 const MAX_ROUNDS: usize = 4;
-
-const UNWRITABLE: &str = "would not compile";
-const UNSTEADY: &str = "would depend on time, chance, locale or order";
 
 /// One new class, as far as it has got.
 struct Sheet {
@@ -136,7 +133,9 @@ impl Generator<'_> {
                 ..drafts.defects[*at].0.clone()
             };
             let mut defects = Vec::from_iter(shown.map(defect));
-            defects.sort_by_key(|it| it.kind);
+            defects.sort_by_key(crate::Defect::rank);
+            let unshown = own().filter(|it| it.comment == DEFECTS).flat_map(|it| &it.dropped);
+            let unshown = unshown.map(|(why, tests)| (format!("would show a defect, but {why}"), *tests));
             let is_closed = |id: &&firsthand_analysis::MethodId| {
                 let method = [&*analysis.classes[id.class].name, analysis[**id].name(), analysis[**id].descriptor()]
                     .map(str::to_owned);
@@ -156,7 +155,7 @@ impl Generator<'_> {
                 live_mutants: drafts.live_mutants,
                 steps: drafts.steps,
                 stopped: drafts.stopped,
-                dropped: sheet.dropped.clone(),
+                dropped: sheet.dropped.clone().into_iter().chain(unshown).collect(),
                 obstacle: drafts.obstacle,
             }
         };
@@ -178,12 +177,8 @@ impl Desk<'_> {
         self.pen.file(&sheet.class, sheet.comment, &Vec::from_iter(sheet.scripts.iter().map(|it| &it.1)))
     }
 
-    fn test(&self, class: &str, script: &Script) -> Test {
-        Test { starter: self.pen.manner.starter, class: class.to_owned(), method: Some(self.pen.name_of(script)) }
-    }
-
     fn tests(&self, sheets: &[Sheet]) -> Vec<Test> {
-        sheets.iter().flat_map(|sheet| sheet.scripts.iter().map(|it| self.test(&sheet.class, &it.1))).collect()
+        sheets.iter().flat_map(|sheet| sheet.scripts.iter().map(|it| self.pen.test_of(&sheet.class, &it.1))).collect()
     }
 
     /// Gives the class folder. In a class that does not compile, each test is tried alone, and then with raw types.
@@ -242,7 +237,7 @@ impl Desk<'_> {
             }
             for sheet in sheets.iter_mut() {
                 let is_hopeless = round >= MAX_ROUNDS && failed.iter().any(|it| it.class == sheet.class);
-                sheet.drop_if(UNSTEADY, |class, it| is_hopeless || failed.contains(&self.test(class, it)));
+                sheet.drop_if(UNSTEADY, |class, it| is_hopeless || failed.contains(&self.pen.test_of(class, it)));
             }
         }
         Ok(None)
@@ -258,7 +253,7 @@ impl Desk<'_> {
         );
         sheets
             .iter_mut()
-            .for_each(|sheet| sheet.drop_if(UNSTEADY, |class, it| others.contains(&&self.test(class, it))));
+            .for_each(|sheet| sheet.drop_if(UNSTEADY, |class, it| others.contains(&&self.pen.test_of(class, it))));
         Ok(())
     }
 }

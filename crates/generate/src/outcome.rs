@@ -50,6 +50,8 @@ pub struct Defect {
     pub kind: DefectKind,
     pub message: String,
     pub exception: Option<String>,
+    /// Whether a contract breaks only once the object has accepted a null.
+    pub(crate) follows_null: bool,
     /// Where it shows.
     pub class: String,
     pub method: String,
@@ -64,4 +66,11 @@ pub enum DefectKind {
     BrokenContract,
     LikelyBug,
     RejectedPrecondition,
+}
+
+impl Defect {
+    /// The least is the worst.
+    pub fn rank(&self) -> impl Ord + use<> {
+        (self.kind == DefectKind::RejectedPrecondition, self.follows_null, self.kind)
+    }
 }

@@ -67,6 +67,7 @@ pub const HOOKS: &[Hook] = &[
     must(PROVIDERS, "move createLink createSymbolicLink", &[Check("change", &[1]), Check("change", &[2])], WRITE),
     must(FILES, "setPosixFilePermissions setOwner setLastModifiedTime", CHANGE_FIRST, WRITE),
     may(&["sun/nio/fs/UnixSecureDirectoryStream"], "deleteFile deleteDirectory move", FORBID, DELETE),
+    may(&["sun/nio/fs/UnixSecureDirectoryStream"], "newByteChannel", FORBID, WRITE),
     must(&["java/lang/ProcessBuilder"], "start startPipeline", FORBID, "start a process"),
     may(&["java/lang/ProcessHandleImpl"], "destroyProcess", FORBID, "end a process"),
     must(&["java/lang/Runtime"], "exit halt", FORBID, "end the JVM"),

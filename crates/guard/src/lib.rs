@@ -61,6 +61,8 @@ pub fn install(workshop: &mut Workshop) -> Result<(), Error> {
         format!("-Dfirsthand.scratch={}", scratch.display()),
         format!("-Djava.io.tmpdir={}", scratch.join("tmp").display()),
         "-Djava.awt.headless=true".to_owned(),
+        // There is no such class. On Windows and macOS the real one changes the system's settings by native calls.
+        "-Djava.util.prefs.PreferencesFactory=refused.by.FirsthandGuard".to_owned(),
     ]);
     Ok(())
 }

@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use firsthand_mutants::{LeftOut, Verdict};
+use firsthand_project::io_error;
 use serde::{Deserialize, Serialize};
 
 use crate::{Error, Result, lock};
@@ -139,7 +140,7 @@ impl Journal {
     }
 
     pub(crate) fn add(&self, line: &Line) -> Result<()> {
-        lock(&self.file).write_all(&encode(line)).map_err(io_error("write", &self.path))
+        Ok(lock(&self.file).write_all(&encode(line)).map_err(io_error("write", &self.path))?)
     }
 }
 
@@ -147,10 +148,6 @@ fn encode(value: &impl Serialize) -> Vec<u8> {
     let mut line = serde_json::to_vec(value).expect("the lines are plain data");
     line.push(b'\n');
     line
-}
-
-fn io_error(action: &str, path: &Path) -> impl FnOnce(io::Error) -> Error {
-    move |cause| Error::Io { action: action.to_owned(), path: path.to_owned(), cause }
 }
 
 #[cfg(test)]

@@ -15,15 +15,14 @@ mod schema;
 mod suite;
 mod survey;
 
-use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use firsthand_analysis::{Analysis, ClassBytes};
 use firsthand_classfile::ClassFile;
 use firsthand_mutants::{Judged, Mutant, Results};
 use firsthand_project::Project;
+use firsthand_project::lock;
 use firsthand_worker::Stages;
 use rayon::prelude::*;
 
@@ -43,8 +42,6 @@ pub enum Error {
     Worker(#[from] firsthand_worker::Error),
     #[error(transparent)]
     Project(#[from] firsthand_project::Error),
-    #[error("cannot {action} {}: {cause}", path.display())]
-    Io { action: String, path: PathBuf, cause: io::Error },
     #[error(
         "no test that reaches the mutants passes when it is run again; {test} fails with {failure}. Start what the \
          tests need, and check that they have a junit-platform-launcher if they use the JUnit Platform"
@@ -124,8 +121,4 @@ pub fn judge(
 
 fn parse_all<'b>(files: impl IndexedParallelIterator<Item = &'b [u8]>) -> Vec<ClassFile<'b>> {
     files.map(|bytes| ClassFile::parse(bytes).expect("these have been read before")).collect()
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -71,7 +71,7 @@ pub struct Survey {
 
 /// What one request showed of the tests that it is to be believed about.
 #[derive(Debug)]
-pub struct Finding {
+pub struct Showing {
     calls: Vec<Call>,
     fit: Fit,
     surveyed: Surveyed,
@@ -83,11 +83,11 @@ pub fn of_group(
     roster: &Roster<'_>,
     tests: &[TestId],
     patience: Duration,
-) -> Result<Vec<Finding>> {
+) -> Result<Vec<Showing>> {
     let slowest = tests.iter().map(|test| roster.get(*test).micros).max().unwrap_or_default();
     let time = 12 * patience + Duration::from_micros(20 * slowest);
     let is_slow = slowest > SLOW_MICROS;
-    let (mut findings, mut left) = (Vec::new(), tests.to_vec());
+    let (mut showings, mut left) = (Vec::new(), tests.to_vec());
     for is_far in [false, true] {
         let has_way = |test: &&TestId| !is_far || matches!(&roster.get(**test).selectors, [near, far] if near != far);
         let calls: Vec<_> = left.iter().filter(has_way).map(|test| Call { test: *test, is_far }).collect();
@@ -103,10 +103,10 @@ pub fn of_group(
         else {
             continue;
         };
-        let finding = Finding { calls, fit: Fit::Warm, surveyed };
-        let steady: Vec<_> = finding.rows().map(|(call, _)| call.test).collect();
+        let showing = Showing { calls, fit: Fit::Warm, surveyed };
+        let steady: Vec<_> = showing.rows().map(|(call, _)| call.test).collect();
         left.retain(|test| steady.binary_search(test).is_err());
-        findings.push(finding);
+        showings.push(showing);
     }
     if !left.is_empty() {
         host.restart();
@@ -120,7 +120,7 @@ pub fn of_group(
             runs.push(surveyed.filter(|it| it.tests[0].passes[0].passed));
         }
         match runs.pop().flatten() {
-            Some(surveyed) => findings.push(Finding { calls, fit: Fit::Cold, surveyed }),
+            Some(surveyed) => showings.push(Showing { calls, fit: Fit::Cold, surveyed }),
             None => for_jvm.push(test),
         }
     }
@@ -129,13 +129,13 @@ pub fn of_group(
         if let Some(mut surveyed) = Host::flat(host.blueprint).survey(World::Warm, &calls, 1, time)? {
             let neighbours = calls.iter().zip(&mut surveyed.tests).filter(|(call, _)| !for_jvm.contains(&call.test));
             neighbours.for_each(|(_, row)| row.passes[0].passed = false);
-            findings.push(Finding { calls, fit: Fit::Jvm, surveyed });
+            showings.push(Showing { calls, fit: Fit::Jvm, surveyed });
         }
     }
-    Ok(findings)
+    Ok(showings)
 }
 
-impl Finding {
+impl Showing {
     /// Of the tests that passed every time.
     fn rows(&self) -> impl Iterator<Item = (Call, &Row)> {
         let rows = self.calls.iter().copied().zip(&self.surveyed.tests);
@@ -159,16 +159,16 @@ impl Survey {
         Self { profiles: roster.tests.iter().map(profile).collect(), exposures, once: Cost::default() }
     }
 
-    pub fn add(&mut self, finding: &Finding) {
-        let Surveyed { around, reached, under_library, .. } = &finding.surveyed;
+    pub fn add(&mut self, showing: &Showing) {
+        let Surveyed { around, reached, under_library, .. } = &showing.surveyed;
         let (setting_up, is_set_up_once) = self.measure(around);
         let mut is_first = true;
-        for (call, row) in finding.rows() {
+        for (call, row) in showing.rows() {
             let (own, initialises) = self.measure(row);
             let profile = &mut self.profiles[call.test as usize];
             let micros = (own.micros + setting_up.micros).max(profile.most.micros);
             *profile = Profile {
-                fit: finding.fit.clone(),
+                fit: showing.fit.clone(),
                 is_surveyed: true,
                 is_far: call.is_far,
                 most: Cost { steps: own.steps + setting_up.steps, micros },
@@ -185,7 +185,7 @@ impl Survey {
                     .iter()
                     .chain(around)
                     .for_each(|slot| self.exposures[*slot as usize].first.push(call.test));
-            } else if is_first && finding.fit == Fit::Warm {
+            } else if is_first && showing.fit == Fit::Warm {
                 // One pass cannot tell whether the set-up is done again, and a library's often is not.
                 let kept = around.strikes.iter().filter(|slot| under_library.contains(slot));
                 kept.for_each(|slot| self.exposures[*slot as usize].first.push(call.test));

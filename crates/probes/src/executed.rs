@@ -35,11 +35,6 @@ impl Executed {
         self.taken[self.first_branch[at]..self.first_branch[at + 1]].get(branch).is_some_and(|taken| *taken)
     }
 
-    /// Records that an instruction ran, on evidence other than the plan's probes.
-    pub fn mark_ran(&mut self, at: usize) {
-        self.ran[at] = true;
-    }
-
     /// Adds what ran in another execution of the same method.
     pub fn merge(&mut self, other: &Self) {
         self.ran.iter_mut().zip(&other.ran).for_each(|(mine, theirs)| *mine |= theirs);

@@ -3,13 +3,14 @@
 use std::fs::File;
 use std::io::{self, BufReader, Read};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use zip::ZipArchive;
 
 use crate::data::children;
 use crate::error::io_error;
+use crate::lock;
 use crate::{Error, Result};
 
 /// Larger files are refused.
@@ -165,8 +166,4 @@ fn files_under(folder: &Path) -> Result<Vec<String>> {
         }
     }
     Ok(files)
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

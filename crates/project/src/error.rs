@@ -21,6 +21,6 @@ pub enum Error {
     BadJar { path: PathBuf, cause: zip::result::ZipError },
 }
 
-pub(crate) fn io_error(action: &'static str, path: &Path) -> impl FnOnce(io::Error) -> Error {
+pub fn io_error(action: &'static str, path: &Path) -> impl FnOnce(io::Error) -> Error {
     move |cause| Error::Io { action, path: path.to_owned(), cause }
 }

@@ -16,5 +16,10 @@ mod modules;
 pub use classes::{ClassEntry, ClassRoots, MAX_CLASS_BYTES};
 pub use data::RunFolder;
 pub use description::Project;
-pub use error::{Error, Result};
+pub use error::{Error, Result, io_error};
 pub use modules::Modules;
+
+/// Also after another thread has panicked with it: that panic is reported where the thread is joined.
+pub fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+}

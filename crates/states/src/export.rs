@@ -6,11 +6,11 @@ use firsthand_analysis::ScopeRef;
 use firsthand_report::count;
 use firsthand_sequences::{Line, Member, Outcome, Pen, Script};
 use firsthand_testwriter::TestFile;
-use firsthand_testwriter::prove::{self, Claim, Flaw, Lab, Source, Tried};
+use firsthand_testwriter::prove::{self, Claim, Flaw, Lab, Source, Tried, UNSTEADY, UNWRITABLE};
 use firsthand_testwriter::read::Types;
 use firsthand_testwriter::syntax::{capitalised, package_of, words};
 use firsthand_testwriter::write::{Manner, class_names, numbered};
-use firsthand_worker::{Status, Test};
+use firsthand_worker::Status;
 
 use crate::space::{Move, Space};
 use crate::{Extractor, Machine, Request, Result, State, StateKind, Transition};
@@ -37,9 +37,6 @@ struct Draft {
 
 /// How many drafts were given up, by the reason.
 type Dropped = BTreeMap<&'static str, usize>;
-
-const UNSTEADY: &str = "would depend on time, chance, locale or order";
-const UNWRITABLE: &str = "would not compile";
 
 impl Extractor<'_> {
     pub(crate) fn export(
@@ -138,11 +135,7 @@ fn proven(
         }
         let claim = |draft: &Draft| Claim {
             id: draft.taken,
-            test: Test {
-                starter: pen.manner.starter,
-                class: class.to_owned(),
-                method: Some(pen.name_of(&draft.script)),
-            },
+            test: pen.test_of(class, &draft.script),
             method: draft.method.clone(),
             pins: true,
             is_unsteady: false,

@@ -9,8 +9,6 @@ pub mod read;
 pub mod syntax;
 pub mod write;
 
-use std::path::PathBuf;
-
 pub use firsthand_worker::Stages;
 pub use offer::{Listing, TestFile};
 
@@ -24,6 +22,4 @@ pub enum Error {
     Project(#[from] firsthand_project::Error),
     #[error("the tests' class path has no JUnit or TestNG to write tests for; add one to the test dependencies")]
     NoFramework,
-    #[error("cannot write {}: {cause}", path.display())]
-    Scratch { path: PathBuf, cause: std::io::Error },
 }

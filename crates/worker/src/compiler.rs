@@ -75,7 +75,7 @@ impl Compiler<'_> {
         self.ask(["parse"].into_iter().chain(files.iter().map(|file| &**file)))
     }
 
-    /// Compiles sources that do not need each other, each given by its class's binary name and its text.
+    /// Compiles sources, each given by its class's binary name and its text. One that needs a faulty one is faulty too.
     pub fn compile<'s>(&self, sources: impl IntoIterator<Item = (&'s str, &'s str)>) -> Result<Compiled> {
         let folder = self.workshop.folder()?;
         let output = folder.to_string_lossy().into_owned();

@@ -7,8 +7,8 @@ use std::time::SystemTime;
 
 use walkdir::WalkDir;
 
-use crate::error::io_error;
 use crate::{Error, Result};
+use firsthand_project::io_error;
 
 const MAX_FILES: usize = 200_000;
 const MAX_BYTES: u64 = 2 << 30;

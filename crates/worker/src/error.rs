@@ -1,14 +1,13 @@
 //! Why a worker could not do its job. A test that fails is no such error.
 
-use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 pub type Result<T> = std::result::Result<T, Error>;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    #[error("cannot {action} {}: {cause}", path.display())]
-    Io { action: &'static str, path: PathBuf, cause: io::Error },
+    #[error(transparent)]
+    Project(#[from] firsthand_project::Error),
     #[error("cannot start {}: {cause}; install a JDK, or give `firsthand prepare` another --java", java.display())]
     NoJava { java: PathBuf, cause: String },
     #[error("{} has no compiler; run the tests on a JDK, or give `firsthand prepare` one with --java", .0.display())]
@@ -22,8 +21,4 @@ pub enum Error {
         folder.display()
     )]
     TooLarge { folder: PathBuf, limit: &'static str },
-}
-
-pub(crate) fn io_error(action: &'static str, path: &Path) -> impl FnOnce(io::Error) -> Error {
-    move |cause| Error::Io { action, path: path.to_owned(), cause }
 }

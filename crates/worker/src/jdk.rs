@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use firsthand_project::Project;
+use firsthand_project::io_error;
 
-use crate::error::io_error;
 use crate::{Error, Result};
 
 #[derive(Debug)]

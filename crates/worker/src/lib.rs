@@ -24,9 +24,12 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 
 use firsthand_project::Project;
+use firsthand_project::io_error;
+use firsthand_project::lock;
 
 pub use compiler::{Compiled, Compiler};
 pub use error::{Error, Result};
+pub use process::Scratch;
 pub use program::Program;
 pub use recorder::Recorder;
 pub use runner::{Job, Part, Ran, Seen, Starter, Status, Test, Value};
@@ -36,9 +39,7 @@ pub use syntax::{ClassInfo, FlatNode, Parsed, Role, Symbol, SymbolKind, Unit};
 pub use threads::{Stages, each};
 
 use crate::copy::WorkingCopy;
-use crate::error::io_error;
 use crate::jdk::Jdk;
-use crate::process::Scratch;
 
 /// The class that a test calls to report a [`Seen`].
 pub const OBSERVE: &str = "dev.firsthand.worker.Observe";
@@ -74,6 +75,12 @@ impl Workshop {
         class_path.push(own);
         let (idle, folders) = Default::default();
         Ok(Self { project: project.clone(), jdk, class_path, idle, folders, scratch })
+    }
+
+    /// Its JVMs check `assert` statements, as those of Surefire and Gradle do without being told.
+    pub fn asserting(project: &Project) -> Result<Self> {
+        let jvm_options = [&["-enableassertions".to_owned()], &project.jvm_options[..]].concat();
+        Self::open(&Project { jvm_options, ..project.clone() })
     }
 
     pub fn project(&self) -> &Project {
@@ -154,13 +161,9 @@ impl Workshop {
 }
 
 fn write_files<N: AsRef<Path>, B: AsRef<[u8]>>(folder: &Path, files: impl IntoIterator<Item = (N, B)>) -> Result<()> {
-    files.into_iter().try_for_each(|(name, bytes)| {
+    Ok(files.into_iter().try_for_each(|(name, bytes)| {
         let file = folder.join(name);
         let written = fs::create_dir_all(file.parent().unwrap_or(folder)).and_then(|()| fs::write(&file, bytes));
         written.map_err(io_error("write", &file))
-    })
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> std::sync::MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+    })?)
 }

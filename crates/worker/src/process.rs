@@ -8,8 +8,8 @@ use std::sync::{Mutex, Once};
 
 use tempfile::TempDir;
 
-use crate::error::io_error;
 use crate::{Result, lock};
+use firsthand_project::io_error;
 
 /// What an interruption has to clear away.
 static CHILDREN: Mutex<Vec<u32>> = Mutex::new(Vec::new());
@@ -80,6 +80,14 @@ impl Process {
 
     pub fn answers(&mut self) -> Option<ChildStdout> {
         self.child.stdout.take()
+    }
+
+    pub fn close_input(&mut self) {
+        self.child.stdin = None;
+    }
+
+    pub fn has_failed(&mut self) -> bool {
+        matches!(self.child.try_wait(), Ok(Some(status)) if !status.success())
     }
 
     pub fn has_ended(&mut self) -> bool {

@@ -40,6 +40,16 @@ impl Program {
         let _ = self.process.write(format!("{line}\n").as_bytes());
     }
 
+    /// Closes its standard input.
+    pub fn say_no_more(&mut self) {
+        self.process.close_input();
+    }
+
+    /// Whether it has ended, and with an error.
+    pub fn has_failed(&mut self) -> bool {
+        self.process.has_failed()
+    }
+
     /// The next that it prints, without white space around it.
     pub fn line(&mut self, deadline: Instant) -> std::result::Result<String, Silence> {
         const GLANCE: Duration = Duration::from_millis(50);

@@ -11,9 +11,9 @@ use std::time::Duration;
 use serde::de::DeserializeOwned;
 
 use crate::copy::WorkingCopy;
-use crate::error::io_error;
 use crate::process::Process;
 use crate::{Result, Workshop, lock};
+use firsthand_project::io_error;
 
 /// Recording twice, or waiting for a debugger, would only be in the way.
 const UNWANTED_AGENTS: [&str; 3] = ["firsthand_agent", "jacoco", "jdwp"];

@@ -1,5 +1,6 @@
 //! Draws the classes of a contest, and has each generator play on them.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 use std::time::Duration;
@@ -116,11 +117,15 @@ impl Arena<'_> {
         let (config, mut rounds) = (self.config, Vec::new());
         for (class, budget) in classes.iter().flat_map(|class| config.budgets.iter().map(move |budget| (class, budget)))
         {
-            let code = self.home(class).map(|it| firsthand_probes::class_id(&it.0.bytes));
+            let nest = self.inputs.classes.iter().filter(|it| it.name.split('$').next() == Some(class));
+            let code = BTreeSet::from_iter(nest.map(|it| firsthand_probes::class_id(&it.bytes)));
             for (repetition, entrant) in
                 (1..=config.repetitions).flat_map(|it| config.entrants.iter().map(move |entrant| (it, entrant)))
             {
-                let fingerprint = fingerprint((code, &entrant.way, config.seed, config.samples_mutants));
+                // Shards may lie in different folders.
+                let jars = Vec::from_iter(entrant.class_path.iter().map(|it| it.file_name()));
+                let rules = (config.seed, config.samples_mutants, self.options.timeout, env!("CARGO_PKG_VERSION"));
+                let fingerprint = fingerprint((&code, &entrant.way, jars, rules));
                 let (generator, class) = (entrant.name.clone(), class.clone());
                 rounds.push(Round {
                     generator,
@@ -143,7 +148,7 @@ impl Arena<'_> {
                     .filter_map(|round| Some((*round, self.home(&round.class).filter(|it| it.1 == number)?.0))),
             );
             if !own.is_empty() {
-                let workshop = Workshop::open(project).map_err(Failure::from_error)?;
+                let workshop = Workshop::asserting(project).map_err(Failure::from_error)?;
                 let compiler = workshop.compiler().map_err(Failure::from_error)?;
                 let one = |(round, class): &(&Round, &ClassBytes)| {
                     self.one(round, class, &workshop, &compiler).inspect(|()| tick())
@@ -182,6 +187,15 @@ impl Arena<'_> {
         };
         let played = play(entrant, &assignment).map_err(Failure::from_error)?;
 
+        if played.has_failed {
+            let message = format!(
+                "{} failed on {} and wrote nothing, which scores 0; its log is in {}, and once that folder is deleted it runs again",
+                round.generator,
+                round.class,
+                output::shown(assignment.folder)
+            );
+            self.options.console.warn(&[Notice::new(Severity::Warning, "generator_failed", message)]);
+        }
         let measured = || -> firsthand_compare::Result<_> {
             let wider = Project { classpath: [&project.classpath[..], &played.class_path].concat(), ..project.clone() };
             let wider = (!played.class_path.is_empty()).then(|| Workshop::open(&wider)).transpose()?;
@@ -197,12 +211,13 @@ impl Arena<'_> {
                     ..Default::default()
                 },
                 runs: RUNS_OF_A_TEST,
+                shuffles: false,
                 timeout: Duration::from_secs(self.options.timeout),
                 samples_mutants: config.samples_mutants,
                 threads: (progress::threads(None) / self.options.threads).max(1),
                 stages: &progress::none,
             };
-            gauge.measure(Suite::read(&played.tests, None)?)
+            gauge.measure(Suite::read(&played.tests, None).unwrap_or_else(|why| Suite::refused(&played.tests, &why)))
         };
         Record::new(round.clone(), &played, &measured().map_err(Failure::from_error)?)
             .store(self.out)

@@ -75,7 +75,7 @@ pub fn run(options: Options) -> Result<()> {
         .map_err(Failure::from_error)?;
     let inputs = study::load_described(&options.inputs)?;
     let study = Study::new(&inputs, &options.study, false, None, options.console)?;
-    let out = output::absolute(&options.out.clone().unwrap_or_else(|| options.inputs.data[0].join("bench")))?;
+    let out = output::absolute(&options.inputs.out_or(options.out.as_deref(), "bench"))?;
     let agent = options.agent.find()?;
     let arena =
         Arena { config: &config, options: &options, inputs: &inputs, study: &study, out: &out, agent: &agent.path };

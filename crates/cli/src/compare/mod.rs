@@ -6,7 +6,6 @@ mod tables;
 use std::collections::BTreeMap;
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use clap::value_parser;
 use firsthand_analysis::Globs;
@@ -21,6 +20,7 @@ use crate::inputs::{self, Inputs};
 use crate::new_tests::OutFolder;
 use crate::prepare::Agent;
 use crate::study::{self, Study};
+use crate::timeout::Timeout;
 use crate::{output, progress};
 
 #[derive(Debug, clap::Args)]
@@ -42,9 +42,8 @@ pub struct Options {
     /// How often each test is run, to tell those that fail or flake
     #[arg(long, value_name = "N", default_value_t = 5, value_parser = value_parser!(u8).range(1..=100))]
     runs: u8,
-    /// The time that one test may take
-    #[arg(long, value_name = "SECONDS", default_value_t = 20, value_parser = value_parser!(u64).range(1..=86_400))]
-    timeout: u64,
+    #[command(flatten)]
+    timeout: Timeout,
     /// How many JVMs to run at once [default: one for each core]
     #[arg(long, value_name = "N")]
     threads: Option<NonZero<usize>>,
@@ -104,16 +103,21 @@ pub fn run(options: Options) -> Result<()> {
         Suite::read(&output::absolute(path)?, project.encoding.as_deref()).map_err(Failure::from_error)
     });
     let suites = suites.collect::<Result<Vec<_>>>()?;
-    let out = options.out.clone().unwrap_or_else(|| options.inputs.data[0].join("kept-tests"));
-    if keep.is_some() && suites.iter().any(|it| output::absolute(&out).is_ok_and(|out| out.starts_with(&it.path))) {
-        return Err(Failure::Input(format!("--out {} lies in a suite; give a folder of its own", out.display())));
+    let out = options.inputs.out_or(options.out.as_deref(), "kept-tests");
+    let overlaps =
+        |it: &Suite| output::absolute(&out).is_ok_and(|out| out.starts_with(&it.path) || it.path.starts_with(out));
+    if keep.is_some() && suites.iter().any(overlaps) {
+        return Err(Failure::Input(format!(
+            "--out {} lies in a suite, or holds one; give a folder of its own",
+            out.display()
+        )));
     }
-    let out = keep.map(|_| OutFolder::open(out, &inputs)).transpose()?;
+    let out = keep.map(|_| OutFolder::open(out, &inputs, options.console)).transpose()?;
 
     let named = study.analysis.classes.iter().zip(is_named).filter(|it| it.1 && it.0.is_reported());
     let own = named.filter(|it| project.classes.contains(&inputs.roots[inputs.classes[it.0.input].root].path));
     let include = Globs::new(&Vec::from_iter(own.map(|it| it.0.name.clone())));
-    let (workshop, agent) = (Workshop::open(project).map_err(Failure::from_error)?, options.agent.find()?);
+    let (workshop, agent) = (Workshop::asserting(project).map_err(Failure::from_error)?, options.agent.find()?);
     let gauge = Gauge {
         workshop: &workshop,
         compiler: &workshop.compiler().map_err(Failure::from_error)?,
@@ -122,7 +126,8 @@ pub fn run(options: Options) -> Result<()> {
         roots: &inputs.root_paths(),
         options: &firsthand_analysis::Options { include, ..options.study.settings(true) },
         runs: options.runs,
-        timeout: Duration::from_secs(options.timeout),
+        shuffles: true,
+        timeout: options.timeout.get(),
         samples_mutants: false,
         threads: progress::threads(options.threads),
         stages: &progress::stage,
@@ -212,6 +217,14 @@ fn subset(
         TestFile { class, text, is_pinned: false, root: root.clone(), suite: None, may_be_missed: false }
     };
     out.fill(&Vec::from_iter(files.into_iter().map(file)), inputs)?;
+    for resource in
+        all[of].suite.resources.iter().filter(|_| !measured.tests.is_empty() && measured.suite.has_sources())
+    {
+        let (from, to) = (all[of].suite.path.join(resource), out.path().join(resource));
+        if to.symlink_metadata().is_err() {
+            output::write(&to, |out| std::io::copy(&mut std::fs::File::open(from)?, out).map(drop))?;
+        }
+    }
     if !measured.suite.has_sources() {
         let names = measured
             .tests

@@ -10,7 +10,6 @@ use serde_json::json;
 
 use super::{Filed, file_of};
 use crate::inputs::Inputs;
-use crate::output::{absolute, relative};
 use crate::study::Study;
 
 pub fn write(
@@ -21,7 +20,7 @@ pub fn write(
     out: &mut dyn Write,
 ) -> io::Result<()> {
     let (analysis, sources) = (&study.analysis, study.paths_from(&inputs.root));
-    let path = |path: &Path| relative(&absolute(path).unwrap_or_else(|_| path.to_owned()), &inputs.root);
+    let path = |path: &Path| inputs.path_of(path);
     let member =
         |[class, name, descriptor]: [&str; 3]| json!({ "class": class, "name": name, "descriptor": descriptor });
     let method =

@@ -19,6 +19,7 @@ use crate::mutate::history;
 use crate::new_tests::{self, OutFolder};
 use crate::prepare::Agent;
 use crate::study::{self, Study};
+use crate::timeout::Timeout;
 use crate::{output, progress};
 
 pub const MAX_TESTS: usize = 25;
@@ -60,9 +61,8 @@ pub struct Options {
     /// How many classes to search at once [default: one for each core]
     #[arg(long, value_name = "N")]
     threads: Option<NonZero<usize>>,
-    /// The time that one test may take
-    #[arg(long, value_name = "SECONDS", default_value_t = 20, value_parser = value_parser!(u64).range(1..=86_400))]
-    timeout: u64,
+    #[command(flatten)]
+    timeout: Timeout,
     #[command(flatten)]
     agent: Agent,
     #[command(flatten)]
@@ -105,10 +105,8 @@ pub fn run(options: Options) -> Result<()> {
         study.notices.push(Notice::new(Severity::Warning, "no_test_class_path", message));
     }
     options.console.warn(&study.notices);
-    let out = OutFolder::open(
-        options.out.clone().unwrap_or_else(|| options.inputs.data[0].join("generated-tests")),
-        &inputs,
-    )?;
+    let out =
+        OutFolder::open(options.inputs.out_or(options.out.as_deref(), "generated-tests"), &inputs, options.console)?;
 
     let all = for_all_projects(&options, &inputs, &study, &targets, &out)?;
     let mut files = Vec::from_iter(all.iter().filter_map(|it| it.file.clone()));
@@ -145,10 +143,12 @@ fn for_all_projects(
         is_guided: !options.random,
         max_tests: options.max_tests,
 
-        timeout: Duration::from_secs(options.timeout),
+        timeout: options.timeout.get(),
         threads: progress::threads(options.threads),
         shows_defects: true,
     };
+    firsthand_generate::check_invariants(&options.invariants, &inputs.classes, &inputs.projects)
+        .map_err(Failure::from_error)?;
     let mut all = Vec::new();
     for (number, project) in inputs.projects.iter().enumerate() {
         let own = Vec::from_iter(targets.iter().filter(|it| home_of(it, inputs) == Some(number)).cloned());
@@ -168,7 +168,13 @@ fn for_all_projects(
         let generator = Generator::new(&request, &options.invariants).map_err(Failure::from_error)?;
         let generated =
             generator.compiler().and_then(|compiler| generator.generate(&compiler, &own, &wishes, &is_taken));
-        all.extend(generated.map_err(Failure::from_error)?);
+        match generated {
+            Err(error) if inputs.projects.len() > 1 && error.is_for_want_of_a_framework() => {
+                let message = format!("no tests for the module of {}: {error}", own[0].class);
+                options.console.warn(&[Notice::new(Severity::Warning, "no_framework", message)]);
+            }
+            generated => all.extend(generated.map_err(Failure::from_error)?),
+        }
     }
     Ok(all)
 }

@@ -31,7 +31,7 @@ pub fn write(
     let sum = |part: &dyn Fn(&Generated) -> usize| all.iter().map(part).sum::<usize>();
     let (rejections, mut defects): (Vec<_>, Vec<_>) =
         all.iter().flat_map(|it| &it.defects).partition(|it| it.kind == DefectKind::RejectedPrecondition);
-    defects.sort_by_key(|it| (it.message.ends_with("accepted"), it.kind));
+    defects.sort_by_key(|it| it.rank());
     let (tests, findings) = (sum(&|it| it.tests.len()), sum(&|it| it.findings));
     let mut heading = format!(
         "Firsthand: {} and {} for {}",

@@ -45,6 +45,11 @@ pub struct Options {
 }
 
 impl Options {
+    /// `--out`, or else the folder of this name in the first `--data`.
+    pub fn out_or(&self, out: Option<&Path>, name: &str) -> PathBuf {
+        out.map_or_else(|| self.data[0].join(name), Path::to_owned)
+    }
+
     pub fn of(data: PathBuf) -> Self {
         Self { data: vec![data], ..Self::default() }
     }
@@ -76,6 +81,11 @@ pub struct ClassRoot {
 }
 
 impl Inputs {
+    /// A file as JSON names it: from the project's root.
+    pub fn path_of(&self, file: &Path) -> String {
+        crate::output::relative(&crate::output::absolute(file).unwrap_or_else(|_| file.to_owned()), &self.root)
+    }
+
     /// Unless it `needs_runs`, a project that is only described will do.
     pub fn load(options: &Options, needs_runs: bool) -> Result<Self> {
         let root = options.root.as_deref().map(existing_folder).transpose()?;

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use firsthand_states::{ClassMachines, MARK, Machine, dot, svg};
 use serde_json::{Value, json};
 
+use crate::console::Console;
 use crate::failure::{Failure, Result};
 use crate::inputs::Inputs;
 use crate::new_tests::{self, OutFolder};
@@ -34,20 +35,19 @@ pub struct Filed {
 
 impl ClassFolder {
     /// Creates the folder, so that a wrong one is refused before the work.
-    pub fn open(out: &Path, class: &str, inputs: &Inputs) -> Result<Self> {
+    pub fn open(out: &Path, class: &str, inputs: &Inputs, console: Console) -> Result<Self> {
         let path = out.join(file_name(class));
         if let Some(file) = pictures(&path).find(|file| !is_marked(file)) {
             return Err(foreign(&file));
         }
-        Ok(Self { tests: OutFolder::open(path.join("tests"), inputs)?, path })
+        Ok(Self { tests: OutFolder::open(path.join("tests"), inputs, console)?, path })
     }
 
     pub fn fill(&self, found: &ClassMachines, apply: bool, inputs: &Inputs) -> Result<Filed> {
         pictures(&self.path)
             .filter(|it| is_marked(it))
             .try_for_each(|it| fs::remove_file(&it).map_err(Failure::io("remove", &it)))?;
-        let from_root =
-            |path: &Path| output::relative(&output::absolute(path).unwrap_or_else(|_| path.to_owned()), &inputs.root);
+        let from_root = |path: &Path| inputs.path_of(path);
         let (mut json, mut pictures) = (json!(found), Vec::new());
         for (at, machine) in found.machines.iter().enumerate() {
             let (stem, picture) = (stem(at, machine), svg(&found.class, machine));

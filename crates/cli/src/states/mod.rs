@@ -25,8 +25,10 @@ pub fn run(options: Options) -> Result<()> {
     let mut study = Study::new(&inputs, &options.study, options.html.is_some(), None, options.console)?;
     options.console.warn(&study.notices);
     let (classes, not_drawn) = chosen(&study, &inputs, &options.class)?;
-    let out = options.out.clone().unwrap_or_else(|| options.inputs.data[0].join("states"));
-    let folders = classes.iter().map(|class| ClassFolder::open(&out, &study.analysis.classes[*class].name, &inputs));
+    let out = options.inputs.out_or(options.out.as_deref(), "states");
+    let folders = classes
+        .iter()
+        .map(|class| ClassFolder::open(&out, &study.analysis.classes[*class].name, &inputs, options.console));
     let folders = folders.collect::<Result<Vec<_>>>()?;
 
     let (prints, mut all) = (!options.json.as_deref().is_some_and(output::is_stdout), Vec::new());
@@ -100,7 +102,6 @@ fn for_each_class(
 ) -> Result<()> {
     let (agent, wishes) = (options.agent.find()?, options.wishes());
     let (project_of, mut open) = (inputs.project_of()?, Vec::from_iter(0..classes.len()));
-    let failed = |error: firsthand_states::Error| Failure::Input(error.to_string());
     for (number, project) in inputs.projects.iter().enumerate() {
         let recorded_here = &|recording: usize| project_of[recording] == Some(number);
         let own: Vec<_> = open.extract_if(.., |at| is_used(&study.analysis, classes[*at], recorded_here)).collect();
@@ -117,11 +118,11 @@ fn for_each_class(
             wishes: &wishes,
             stages,
         };
-        let workshop = Workshop::open(project).map_err(|error| failed(error.into()))?;
-        let extractor = Extractor::new(&request, &workshop).map_err(failed)?;
+        let workshop = Workshop::open(project).map_err(Failure::from_error)?;
+        let extractor = Extractor::new(&request, &workshop).map_err(Failure::from_error)?;
         for at in own {
             let is_taken = |class: &str| folders[at].tests.is_taken(class) || new_tests::has_source(class, inputs);
-            take(at, extractor.machines(classes[at], &is_taken).map_err(failed)?)?;
+            take(at, extractor.machines(classes[at], &is_taken).map_err(Failure::from_error)?)?;
         }
     }
     Ok(())

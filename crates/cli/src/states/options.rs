@@ -8,6 +8,7 @@ use firsthand_states::Wishes;
 
 use crate::console::Console;
 use crate::mutate::history;
+use crate::timeout::Timeout;
 use crate::{inputs, study};
 
 #[derive(Debug, clap::Args)]
@@ -94,9 +95,8 @@ struct Limits {
     /// The tests to write for the gaps of one class
     #[arg(long, value_name = "N", default_value_t = 10)]
     max_tests: u16,
-    /// The time that one test may take
-    #[arg(long, value_name = "SECONDS", default_value_t = 20, value_parser = value_parser!(u64).range(1..=86_400))]
-    timeout: u64,
+    #[command(flatten)]
+    timeout: Timeout,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -132,7 +132,7 @@ impl Options {
             max_states: limits.max_states.into(),
             max_machines: limits.max_machines.into(),
             max_tests: limits.max_tests.into(),
-            timeout: Duration::from_secs(limits.timeout),
+            timeout: limits.timeout.get(),
         }
     }
 }

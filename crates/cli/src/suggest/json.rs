@@ -11,7 +11,6 @@ use serde_json::{Value, json};
 use super::words;
 use crate::inputs::Inputs;
 use crate::new_tests::{Written, suite_line};
-use crate::output::{absolute, relative};
 use crate::study::Study;
 
 pub fn write(
@@ -22,7 +21,7 @@ pub fn write(
     out: &mut dyn Write,
 ) -> io::Result<()> {
     let analysis = &study.analysis;
-    let path = |path: &Path| relative(&absolute(path).unwrap_or_else(|_| path.to_owned()), &inputs.root);
+    let path = |path: &Path| inputs.path_of(path);
     let method = |id: MethodId| json!({ "class": analysis.classes[id.class].name, "name": analysis[id].name(), "descriptor": analysis[id].descriptor() });
     let candidate = |outcome: &Outcome| {
         let mut candidate = method(outcome.method);

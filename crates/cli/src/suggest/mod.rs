@@ -5,7 +5,6 @@ mod summary;
 mod words;
 
 use std::path::PathBuf;
-use std::time::Duration;
 
 use firsthand_analysis::MethodId;
 use firsthand_suggest::{Reason, Request, Suggestions};
@@ -15,6 +14,7 @@ use crate::failure::{Failure, Result};
 use crate::inputs::{self, Inputs};
 use crate::new_tests::{OutFolder, Written};
 use crate::study::{self, Study};
+use crate::timeout::Timeout;
 use crate::{new_tests, output, progress};
 
 #[derive(Debug, clap::Args)]
@@ -36,9 +36,8 @@ pub struct Options {
     /// Also write what came of each candidate as JSON; with `-`, print that instead of the summary
     #[arg(long, value_name = "FILE")]
     json: Option<PathBuf>,
-    /// The time that one test may take
-    #[arg(long, value_name = "SECONDS", default_value_t = 20, value_parser = clap::value_parser!(u64).range(1..=86_400))]
-    timeout: u64,
+    #[command(flatten)]
+    timeout: Timeout,
     #[command(flatten)]
     agent: crate::prepare::Agent,
     #[command(flatten)]
@@ -56,8 +55,8 @@ pub fn run(options: Options) -> Result<()> {
     let study = Study::new(&inputs, &options.study, false, None, options.console)?;
     options.console.warn(&study.notices);
     let candidates = chosen(&study, &options.class)?;
-    let out = options.out.clone().unwrap_or_else(|| options.inputs.data[0].join("suggested-tests"));
-    let out = OutFolder::open(out, &inputs)?;
+    let out = options.inputs.out_or(options.out.as_deref(), "suggested-tests");
+    let out = OutFolder::open(out, &inputs, options.console)?;
     let suggestions = for_all_projects(&options, &inputs, &study, candidates, &out)?;
 
     let paths = out.fill(&suggestions.files, &inputs)?;
@@ -106,7 +105,7 @@ fn for_all_projects(
             project,
             recorded_here: &|recording| project_of[recording] == Some(number),
             agent: &agent.path,
-            timeout: Duration::from_secs(options.timeout),
+            timeout: options.timeout.get(),
             is_taken: &is_taken,
             stages: &progress::stage,
         });

@@ -5,7 +5,7 @@ use firsthand_testkit::{class_path, files, run};
 
 const CONFIG: &str = "\u{feff}Classes = 2\r\nBudgets = 1,0s\r\nRepetitions = 1\r\nTrial = 200\r\nUnderstandability = ranks.csv\r\n\
     [generator speaker]\r\nRuntool = sh {here}/speaker.sh\r\n\
-    [generator sleeper]\r\nCommand = sh -c 'echo class > \"$1/Broken.java\"; sleep 600' - {out}\r\n";
+    [generator sleeper]\r\nCommand = sh -c 'echo class > \"$1/Broken.java\"; cat; sleep 600' - {out}\r\n";
 
 /// It checks what it is told, and writes one good test and one that fails.
 const SPEAKER: &str = r#"read word; read sources; read classes; read count
@@ -67,6 +67,14 @@ fn a_contest_is_scored_sharded_and_resumed() {
         (3, 3)
     );
 
+    // It reads its input to the end, and then fails.
+    files::write(
+        &path("contest.ini"),
+        CONFIG.replace("echo class > \"$1/Broken.java\"; cat; sleep 600", "cat; exit 3"),
+    );
+    let failing = bench("--threads 1").success();
+    assert!(failing.stderr.contains("sleeper failed on shop.Grade and wrote nothing"), "{failing}");
+
     // A generator that is changed is run again, and one that is not there is no loser but an error.
     files::write(&path("contest.ini"), CONFIG.replace("speaker.sh", "other.sh"));
     let broken = bench("--threads 1");
@@ -84,6 +92,7 @@ fn our_own_generator_speaks_the_protocol() {
     files::write(&project.root().join("contest.ini"), config);
     let outcome = run(recording.firsthand("bench").args(["--config", "contest.ini", "--json", "-"])).success();
     let found: serde_json::Value = serde_json::from_str(&outcome.stdout).unwrap();
-    assert_eq!(found["generators"][0]["score"], 7.0, "{outcome}");
+    // Nothing can be asserted of the constructor, which is one line of seven.
+    assert!((found["generators"][0]["score"].as_f64().unwrap() - (6.0 / 7.0 + 6.0)).abs() < 1e-9, "{outcome}");
     assert!(found["generators"][0]["understandability_rank"].is_null());
 }

@@ -103,11 +103,61 @@ fn broken_tests_are_counted_and_left_out_and_the_kept_ones_lose_nothing() {
     assert!(browser.texts("td").iter().any(|it| it.contains("expected: <<b>&>")));
     assert_eq!(browser.console(), [""; 0]);
 
+    // The user has edited a kept file, and the suite has gained a resource.
+    files::write(&path("kept/shop/Base.java"), "edited");
+    files::write(&path("my tests/shop/cases.csv"), "90,A");
+    let mut again = recording.firsthand("compare");
+    again
+        .args(["--suite", "m=my tests"])
+        .args("--class shop.Grade --keep m --out kept --timeout 1 --runs 1".split(' '));
+    assert!(run(&mut again).success().stderr.contains("Base.java has changes of yours"));
+    assert_eq!(["Base.java", "cases.csv"].map(|it| files::read(&path("kept/shop").join(it))), ["edited", "90,A"]);
+    assert!(files::read(&path("kept/shop/Base.java.new")).contains("void best()"));
+
     for (arguments, message) in [
+        ("--suite a=kept/shop --keep a --out kept", "lies in a suite, or holds one"),
         ("--suite a=nowhere", "nowhere, which does not exist"),
         ("--suite a=manual --keep b", "--keep b names no suite"),
     ] {
         let refused = run(recording.firsthand("compare").args(arguments.split(' ')));
         assert!(refused.code == Some(2) && refused.stderr.contains(message), "{refused}");
     }
+}
+
+#[test]
+fn tests_are_found_and_run_as_their_build_would() {
+    let project = crate::project();
+    let (recording, path) = (project.prepare(), |name: &str| project.root().join("suite").join(name));
+    let mark = "@java.lang.annotation.Retention(java.lang.annotation.RetentionPolicy.RUNTIME) @Test @interface Unit {}";
+    let deep = format!("class Deep {{ int a = {}1{}; }}", "(".repeat(200_000), ")".repeat(200_000));
+    for (class, text) in [
+        ("Unit", mark),
+        ("Asserts", "class Asserts { @Unit void a() { assert Sign.of(1) < 0; } }"),
+        (
+            "Ordered",
+            "@TestMethodOrder(MethodOrderer.MethodName.class) class Ordered { static int runs;
+            @Test void a() { runs++; } @Test void b() { Assertions.assertEquals(Sign.of(1), runs); } }",
+        ),
+        ("Early", "class Early { @Test void a() { Late.help(); } }"),
+        ("Late", "class Late { static void help() { missing(); } }"),
+        ("Deep", &deep),
+    ] {
+        files::write(
+            &path(&format!("shop/{class}.java")),
+            format!("package shop; import org.junit.jupiter.api.*; {text}"),
+        );
+    }
+    let outcome =
+        run(recording.firsthand("compare").args("--suite s=suite --class shop.Sign --runs 2 --json -".split(' ')));
+    let found: serde_json::Value = serde_json::from_str(&outcome.success().stdout).unwrap();
+    let list = |key: &str, parts: &[&str]| {
+        let line =
+            |it: &serde_json::Value| Vec::from_iter(parts.iter().map(|part| it[part].as_str().unwrap())).join(" ");
+        Vec::from_iter(found["suites"][0][key].as_array().unwrap().iter().map(line))
+    };
+    assert_eq!(
+        list("tests", &["class", "method", "health"]),
+        ["shop.Asserts a fails", "shop.Ordered a sound", "shop.Ordered b sound"]
+    );
+    assert_eq!(list("broken_files", &["file"]), ["shop/Deep", "shop/Early", "shop/Late"]);
 }

@@ -5,7 +5,7 @@ use firsthand_testkit::{Project, files, maven, run};
 use crate::{generate, items, text};
 
 #[test]
-fn seeded_faults_are_found_each_with_a_failing_test_and_nothing_is_harmed() {
+fn on_this_jdk_seeded_faults_are_found_each_with_a_failing_test_and_nothing_is_harmed() {
     let victim = files::scratch();
     let precious = victim.path().join("x");
     let cleaner = include_str!("../fixtures/generate/faults/main/shop/Cleaner.java");
@@ -50,7 +50,11 @@ fn seeded_faults_are_found_each_with_a_failing_test_and_nothing_is_harmed() {
     assert_eq!(applied.len(), 4, "only the passing classes join Rules: {applied:?}");
 
     assert!(kept.iter().all(|file| files::read(file) == "precious"));
-    for line in ["Cleaner: calls of wipe that delete a file", "Cleaner: calls of quit that end the JVM"] {
+    for line in [
+        "Cleaner: calls of wipe that delete a file",
+        "Cleaner: calls of quit that end the JVM",
+        "Journal: it cannot be loaded (java.lang.SecurityException: Firsthand's guard",
+    ] {
         assert!(found.outcome.stdout.contains(line), "{}", found.outcome);
     }
 

@@ -35,7 +35,7 @@ fn every_kind_of_value_is_made_and_a_seed_repeats_the_run() {
     let report = recording.report();
     let takers =
         Vec::from_iter(items(&report["methods"]).iter().filter(|it| it["name"].as_str().unwrap().starts_with("of")));
-    assert_eq!(takers.len(), 6);
+    assert_eq!(takers.len(), 7);
     for method in takers {
         assert_eq!(method["branches"]["direct"], method["branches"]["total"], "{method}\n{source}");
     }

@@ -43,6 +43,7 @@ fn every_document_validates_and_a_damaged_one_does_not() {
         (ours("suggest"), "suggest --json - --class *.Trucks --out target/suggested"),
         (ours("mutate"), "mutate --json - --class *.Tax --history target/verdicts"),
         (ours("states"), "states --json - --class *.Trucks$Van --branches load --max-tests 0 --out target/states"),
+        (ours("generate"), "generate --json - --class *.Tax --steps 300 --out target/generated"),
         (sarif, "report --sarif - --exclude *.Tax"),
     ];
     let (mut arguments, mut valid) = (Vec::new(), Vec::new());

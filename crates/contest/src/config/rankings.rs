@@ -43,7 +43,8 @@ fn parse(text: &str, generators: &[&str]) -> std::result::Result<Vec<f64>, Fault
             let (column, own) = (head.iter().position(|it| is(it, name)), row.iter().position(|it| is(it, name)));
             let is_rank = |at: &usize| match column {
                 Some(column) => *at == column && !row.first().is_some_and(is_summary),
-                None => own.is_some_and(|own| own != *at) && has_ranks(&head[*at]),
+                // What stands before the name says who ranked it.
+                None => own.is_some_and(|own| own < *at || is(&head[*at], "rank")) && has_ranks(&head[*at]),
             };
             cells.extend(
                 (0..row.len().min(head.len()))
@@ -97,6 +98,7 @@ mod tests {
             "participant,EvoSuite,Kex-concolic\n7,1,2\n8,1.5,1.5\n",
             "\u{feff}Teilnehmer;KEX CONCOLIC;evosuite\r\n7;2;1\r\n8;1,5;1,5\r\n;;\r\nMean;1,75;1,25\r\n",
             "sep=;\r\nTool;LMap;Months;Average\r\nEvoSuite;1;1,5;1,25\r\nKex-concolic;2;1,5;1,75",
+            "Teilnehmer;Tool;Rang\n1;EvoSuite;1\n1;Kex-concolic;2\n2;EvoSuite;1,5\n2;Kex-concolic;1,5\n",
             "Tool\tAverage\nEvoSuite\t1,25\n Kex-concolic \t1,75\n",
             "who,tool,rank\n7,EvoSuite,1\n7,Kex-concolic,2\n\n8,EvoSuite,\"1,5\"\n8,Kex-concolic,\"1,5\"\n",
         ] {

@@ -6,7 +6,8 @@ use std::path::Path;
 
 use encoding_rs::{UTF_8, WINDOWS_1252};
 
-use crate::{Error, Result, io_error};
+use crate::{Error, Result};
+use firsthand_project::io_error;
 
 const MAX_BYTES: u64 = 4 << 20;
 

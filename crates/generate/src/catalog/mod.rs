@@ -4,7 +4,7 @@ mod class;
 mod generics;
 
 use std::cell::RefCell;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use firsthand_classfile::access;
 use firsthand_sequences::Type;
@@ -22,6 +22,7 @@ use crate::build::is_jdks;
 use crate::code::changes_statics;
 use crate::trials::Trials;
 
+type MembersOf<'c> = &'c dyn Fn(&str) -> Vec<Symbol>;
 type Known = FxHashMap<String, std::result::Result<Arc<Class>, String>>;
 
 /// The descriptions that the searches of one project share.
@@ -33,7 +34,7 @@ pub struct Catalog<'c> {
     shared: &'c Descriptions,
     bytecode: &'c Bytecode<'c>,
     /// The JDK as the tests' language level has it, if that is older than the one that runs them.
-    older: Option<&'c dyn Fn(&str) -> Vec<Symbol>>,
+    older: Option<MembersOf<'c>>,
     /// Of the tests.
     pub package: &'c str,
     known: RefCell<Known>,
@@ -49,7 +50,7 @@ impl<'c> Catalog<'c> {
         trials: &'c Trials<'c>,
         shared: &'c Descriptions,
         bytecode: &'c Bytecode<'c>,
-        older: Option<&'c dyn Fn(&str) -> Vec<Symbol>>,
+        older: Option<MembersOf<'c>>,
         package: &'c str,
     ) -> Self {
         Self { trials, shared, bytecode, older, package, known: RefCell::default(), usable: RefCell::default() }
@@ -65,7 +66,7 @@ impl<'c> Catalog<'c> {
 
     /// The inner error says why the class cannot be loaded.
     pub fn load(&self, name: &str) -> Result<std::result::Result<Arc<Class>, String>> {
-        let shared = || self.shared.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let shared = || firsthand_project::lock(&self.shared.0);
         let known = shared().get(name).cloned();
         let class = match known {
             Some(class) => class,

@@ -55,7 +55,7 @@ impl Seeds {
 }
 
 impl<'r> Reader<'r> {
-    fn new(&mut self, value: Value) -> Slot {
+    fn allot(&mut self, value: Value) -> Slot {
         self.heap.push(value);
         Some(self.heap.len() - 1)
     }
@@ -70,10 +70,10 @@ impl<'r> Reader<'r> {
             let named = insn.constant().and_then(|it| pool.class_name(it).ok());
             let named = named.map(|it| if it.starts_with('[') { type_of(it) } else { binary_name(it) });
             let made = match (insn.op, member, pushed(pool, insn)) {
-                (_, _, Some((class, text))) => self.new(Value::Literal(class.to_owned(), text)),
-                (op::ACONST_NULL, ..) => self.new(Value::Null),
-                (op::LDC, ..) => named.and_then(|it| self.new(Value::Class(it))),
-                (op::NEW, ..) => self.new(Value::Opaque(String::new())),
+                (_, _, Some((class, text))) => self.allot(Value::Literal(class.to_owned(), text)),
+                (op::ACONST_NULL, ..) => self.allot(Value::Null),
+                (op::LDC, ..) => named.and_then(|it| self.allot(Value::Class(it))),
+                (op::NEW, ..) => self.allot(Value::Opaque(String::new())),
                 (op::DUP, ..) => stack.last().copied().flatten(),
                 (op::CHECKCAST, ..) => continue,
                 (op::ILOAD..=op::ALOAD, ..) => *locals.get(local?)?,
@@ -90,7 +90,7 @@ impl<'r> Reader<'r> {
                     element.zip(length).and_then(|(element, length)| {
                         let zero = converted(Value::Literal("java.lang.Integer".to_owned(), "0".to_owned()), &element);
                         let empty = if Type::raw(&element).is_primitive() { zero } else { Value::Null };
-                        self.new(Value::Array(element, vec![empty; length]))
+                        self.allot(Value::Array(element, vec![empty; length]))
                     })
                 }
                 (op::IASTORE..=op::SASTORE, ..) => {
@@ -103,7 +103,7 @@ impl<'r> Reader<'r> {
                     match self.classes.contains_key(field.owner) {
                         true => self.fields.get(field.name).copied().flatten(),
                         false if insn.op == op::GETFIELD => None,
-                        false => self.new(Value::Constant(binary_name(field.owner), field.name.to_owned())),
+                        false => self.allot(Value::Constant(binary_name(field.owner), field.name.to_owned())),
                     }
                 }
                 (op::PUTSTATIC | op::PUTFIELD, Some(field), _) => {
@@ -162,7 +162,7 @@ impl<'r> Reader<'r> {
         let (owner, name, descriptor) =
             (binary_name(callee.owner), callee.name.to_owned(), callee.descriptor.to_owned());
         if Type::box_of(&owner).is_some() && matches!((&*name, &arguments[..]), ("valueOf", [Value::Literal(..)])) {
-            return self.new(converted(arguments[0].clone(), &type_of(parameters[0])));
+            return self.allot(converted(arguments[0].clone(), &type_of(parameters[0])));
         }
         let is_made = is_static || name == "<init>";
         let on = if is_made { None } else { Some(self.heap[receiver?].clone()) };
@@ -184,7 +184,7 @@ impl<'r> Reader<'r> {
             }
             _ => {}
         }
-        self.new(result)
+        self.allot(result)
     }
 }
 

@@ -18,7 +18,11 @@ pub struct Invariant {
 }
 
 impl Invariant {
-    pub(crate) fn find<'c>(classes: impl Iterator<Item = &'c ClassFile<'c>>, named: &[String]) -> Result<Vec<Self>> {
+    /// Also gives the names that have none among these classes.
+    pub(crate) fn find<'c>(
+        classes: impl Iterator<Item = &'c ClassFile<'c>>,
+        named: &[String],
+    ) -> Result<(Vec<Self>, Vec<String>)> {
         let (mut all, mut found) = (Vec::new(), vec![false; named.len()]);
         for class in classes {
             let owner = binary_name(class.name());
@@ -43,7 +47,7 @@ impl Invariant {
             }
         }
         all.sort_by(|one, other| one.member.cmp(&other.member));
-        named.iter().zip(found).find(|it| !it.1).map_or(Ok(all), |it| Err(Error::NoInvariants(it.0.clone())))
+        Ok((all, named.iter().zip(found).filter(|it| !it.1).map(|it| it.0.clone()).collect()))
     }
 
     /// The class of the objects that it is about.

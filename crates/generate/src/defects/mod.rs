@@ -72,6 +72,7 @@ impl Exhibit {
     /// With its failing test.
     pub fn defect(&self, invariants: &[Invariant]) -> (Defect, Script) {
         let mut lines = Vec::from_iter(self.steps.iter().map(Step::line));
+        let follows_null = matches!(self.shows, Shows::Breach(_)) && self.steps.iter().any(Step::passes_null);
         let throws = |crash: &Crash| format!("throws {}", simple_name(&crash.class));
         let (class, method, crash, fault) = match &self.shows {
             Shows::Crash(crash, _) => {
@@ -92,8 +93,7 @@ impl Exhibit {
                     (_, Some(crash)) => (&breach.class, method, throws(crash)),
                     _ => (&breach.class, method, fault.to_owned()),
                 };
-                let after_null =
-                    if self.steps.iter().any(Step::passes_null) { ", once a null was accepted" } else { "" };
+                let after_null = if follows_null { ", once a null was accepted" } else { "" };
                 (class.clone(), method.to_owned(), breach.crash.as_ref(), fault + after_null)
             }
         };
@@ -107,6 +107,7 @@ impl Exhibit {
         let defect = Defect {
             kind: self.kind(),
             message,
+            follows_null,
             exception: crash.map(|it| it.class.clone()),
             line: place.as_ref().map(|it| it.line).filter(|it| *it > 0),
             class: place.as_ref().map_or(class, |it| it.class.clone()),

@@ -45,7 +45,7 @@ fn touched(steps: &[Step]) -> Vec<usize> {
     let mut all = vec![steps.len() - 1];
     let mut at = 0;
     while let Some(step) = all.get(at).map(|it| &steps[*it]) {
-        let behind = step.uses().filter(|_| at > 0 || last.operation.may_change() || last.call.arguments.len() > 0);
+        let behind = step.uses().filter(|_| at > 0 || last.operation.may_change() || !last.call.arguments.is_empty());
         let new = Vec::from_iter(behind.filter(|it| !all.contains(it)));
         all.extend(new);
         at += 1;

@@ -21,6 +21,9 @@ const PATIENCE: Duration = Duration::from_secs(120);
 /// A call that fills the heap should fill a small one, and every exception needs its frames.
 const OPTIONS: [&str; 4] = ["-Xms160m", "-Xmx320m", "-Xss1m", "-XX:-OmitStackTraceInFastThrow"];
 
+/// The distance and the step that are no news.
+type Bar = (f64, usize);
+
 #[derive(Debug)]
 pub struct Trials<'w> {
     workshop: &'w Workshop,
@@ -29,8 +32,8 @@ pub struct Trials<'w> {
     /// What each new JVM is sent first.
     opening: [Vec<String>; 3],
     session: RefCell<Option<Session>>,
-    /// By goal, the distance and the step that are no news; and the goals of which the JVM does not know that yet.
-    bars: RefCell<(Vec<(f64, usize)>, BTreeSet<usize>)>,
+    /// By goal; and the goals of which the JVM does not know that yet.
+    bars: RefCell<(Vec<Bar>, BTreeSet<usize>)>,
     /// The mutants that have cost a JVM.
     deadly: RefCell<BTreeSet<usize>>,
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::{Case, Finding, order};
+use super::{Case, Evidence, order};
 use crate::host::{Call, Digests, Statics, Stop, StopKind, Tried, World};
 use crate::roster::TestId;
 use crate::survey::Fit;
@@ -32,7 +32,7 @@ impl Sequence {
 }
 
 impl Case<'_, '_, '_> {
-    pub(super) fn in_cold_worlds(&mut self, mut sequences: Vec<Sequence>) -> Result<Finding> {
+    pub(super) fn in_cold_worlds(&mut self, mut sequences: Vec<Sequence>) -> Result<Evidence> {
         sequences.reverse();
         let mut has_restarted = false;
         // These are not taken up again as readers.
@@ -49,7 +49,7 @@ impl Case<'_, '_, '_> {
             }
             let is_control_green = self.passes_unmutated(&started)?;
             if is_control_green && let Some(stop) = self.repeat_if_doubtful(stop, &started)? {
-                return Ok(Finding::Detected(stop));
+                return Ok(Evidence::Detected(stop));
             }
             if !is_control_green {
                 // A mutant may have spoilt the files, a library or the JDK.
@@ -70,7 +70,7 @@ impl Case<'_, '_, '_> {
             }
             sequences.push(sequence);
         }
-        Ok(Finding::Passed)
+        Ok(Evidence::Passed)
     }
 
     /// Adds the readers that it finds to the sequence, or to the later ones.

@@ -6,26 +6,26 @@ use std::time::Duration;
 use firsthand_mutants::{Unfit, class_with};
 use rustc_hash::FxHashSet;
 
-use super::{Case, Court, Finding};
+use super::{Case, Court, Evidence};
 use crate::host::{Call, Host, Limit, Stop, StopKind, World};
 use crate::roster::TestId;
 use crate::survey::Fit;
 use crate::{Result, lock};
 
 impl Case<'_, '_, '_> {
-    pub(super) fn in_plain_jvm(&mut self, mut tests: Vec<TestId>) -> Result<Finding> {
+    pub(super) fn in_plain_jvm(&mut self, mut tests: Vec<TestId>) -> Result<Evidence> {
         let (court, mutant) = (self.court, self.mutant);
         tests.append(&mut self.for_jvm);
         if tests.is_empty() {
-            return Ok(Finding::Passed);
+            return Ok(Evidence::Passed);
         }
         let calls = court.passing_with_neighbours(&tests)?;
         if !calls.iter().any(|call| tests.contains(&call.test)) {
-            return Ok(Finding::Passed);
+            return Ok(Evidence::Passed);
         }
         let class = court.code.classes[mutant.method.class];
         let Ok(bytes) = class_with(class, &mutant.mutation) else {
-            return Ok(Finding::Detected(Stop { test: calls[0].test, kind: StopKind::Unloadable, steps: 0 }));
+            return Ok(Evidence::Detected(Stop { test: calls[0].test, kind: StopKind::Unloadable, steps: 0 }));
         };
         let jar = court.blueprint.workshop.jar_with([(format!("{}.class", class.name()), bytes)])?;
         let start_up = 3 * lock(&court.lessons).slowest_in_jvm;
@@ -43,7 +43,7 @@ impl Case<'_, '_, '_> {
             other => other,
         };
         let _ = std::fs::remove_file(jar);
-        Ok(stop.map_or(Finding::Passed, Finding::Detected))
+        Ok(stop.map_or(Evidence::Passed, Evidence::Detected))
     }
 }
 

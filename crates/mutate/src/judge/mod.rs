@@ -80,7 +80,7 @@ struct Case<'c, 'h, 'b> {
 }
 
 /// How a stage ended.
-enum Finding {
+enum Evidence {
     Detected(Stop),
     Passed,
 }
@@ -97,12 +97,12 @@ impl<'c> Court<'c> {
         let exposure = &self.survey.exposures[slot as usize];
         let (tests_run, for_jvm) = Default::default();
         let mut case = Case { court: self, host, slot, mutant, tests_run, is_stateful: false, for_jvm };
-        let mut finding = case.in_worlds(exposure)?;
-        if let Finding::Passed = finding {
-            finding = case.in_plain_jvm(unsurveyed)?;
+        let mut evidence = case.in_worlds(exposure)?;
+        if let Evidence::Passed = evidence {
+            evidence = case.in_plain_jvm(unsurveyed)?;
         }
         let tests_run = case.tests_run.len() as u32;
-        let Finding::Detected(stop) = finding else {
+        let Evidence::Detected(stop) = evidence else {
             let verdict = if (exposure.is_reached || tests_run > 0) && self.has_usable_tests(mutant.method) {
                 Verdict::Survived { tests_run }
             } else {
@@ -184,7 +184,7 @@ impl Lessons {
 }
 
 impl Case<'_, '_, '_> {
-    fn in_worlds(&mut self, exposure: &Exposure) -> Result<Finding> {
+    fn in_worlds(&mut self, exposure: &Exposure) -> Result<Evidence> {
         let (court, method) = (self.court, self.mutant.method);
         let mut alone = Vec::new();
         let mut shared = |tests: &[TestId], for_jvm: &mut Vec<TestId>| {
@@ -215,15 +215,15 @@ impl Case<'_, '_, '_> {
             if is_stateful { tests.partition_point(|test| order::dearness(court, *test) == 0) } else { tests.len() };
         let expected = if is_stateful { 0 } else { exposure.own.saturating_sub(exposure.tests.len() - tests.len()) };
         let mut sequence = match self.in_warm_world(&tests[..cheap], expected, !is_stateful)? {
-            Some(Finding::Detected(stop)) if !is_stateful => return Ok(Finding::Detected(stop)),
-            Some(Finding::Detected(stop)) => {
+            Some(Evidence::Detected(stop)) if !is_stateful => return Ok(Evidence::Detected(stop)),
+            Some(Evidence::Detected(stop)) => {
                 first.retain(|test| *test != stop.test);
                 Sequence { first: [vec![stop.test], first].concat(), then: tests.clone(), is_needed: true }
             }
-            Some(Finding::Passed) if is_stateful => {
+            Some(Evidence::Passed) if is_stateful => {
                 Sequence { first: order::best_first(court, method, first), then: tests.clone(), is_needed: false }
             }
-            Some(Finding::Passed) => Sequence { first, then: tests.clone(), is_needed: false },
+            Some(Evidence::Passed) => Sequence { first, then: tests.clone(), is_needed: false },
             None => Sequence {
                 first: [&tests[..tests.len().min(4)], &first].concat(),
                 then: tests.clone(),
@@ -234,7 +234,7 @@ impl Case<'_, '_, '_> {
         sequence.first.retain(|test| seen.insert(*test));
         let mut found =
             self.in_cold_worlds([sequence].into_iter().chain(alone.into_iter().map(Sequence::of)).collect())?;
-        if matches!(found, Finding::Passed) && !has_run_all && !self.is_stateful && cheap < tests.len() {
+        if matches!(found, Evidence::Passed) && !has_run_all && !self.is_stateful && cheap < tests.len() {
             found = match self.in_warm_world(&tests[cheap..], 0, true)? {
                 Some(found) => found,
                 None => {

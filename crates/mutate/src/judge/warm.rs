@@ -1,21 +1,21 @@
 //! The world that all mutants share. It is quick, and is believed only while it proves sound.
 
-use super::{Case, Finding};
+use super::{Case, Evidence};
 use crate::host::{Call, Stop, StopKind, World};
 use crate::roster::TestId;
 use crate::{Result, lock};
 
 impl Case<'_, '_, '_> {
     /// `None` if the outcome may be due to something other than the mutant. It should strike in `expected` tests. Unless
-    /// the finding `is_final`, a test that stops is only a hint.
+    /// the evidence `is_final`, a test that stops is only a hint.
     pub(super) fn in_warm_world(
         &mut self,
         tests: &[TestId],
         expected: usize,
         is_final: bool,
-    ) -> Result<Option<Finding>> {
+    ) -> Result<Option<Evidence>> {
         if tests.is_empty() {
-            return Ok(Some(Finding::Passed));
+            return Ok(Some(Evidence::Passed));
         }
         let (court, calls) = (self.court, self.court.calls(tests));
         let (mut rest, mut length, mut infected) = (&calls[..], 1, 0);
@@ -29,15 +29,15 @@ impl Case<'_, '_, '_> {
                     return self.confirm(stop);
                 }
                 self.is_sound(&court.calls(&[stop.test]))?;
-                return Ok(Some(Finding::Detected(stop)));
+                return Ok(Some(Evidence::Detected(stop)));
             }
             (infected, length) = (infected + tried.infected, 4 * length);
         }
-        Ok((self.is_sound(&calls[..1])? && infected >= expected).then_some(Finding::Passed))
+        Ok((self.is_sound(&calls[..1])? && infected >= expected).then_some(Evidence::Passed))
     }
 
     /// The test has to pass without the mutant, and then fail with it once more.
-    fn confirm(&mut self, stop: Stop) -> Result<Option<Finding>> {
+    fn confirm(&mut self, stop: Stop) -> Result<Option<Evidence>> {
         let (court, call) = (self.court, self.court.calls(&[stop.test]));
         let is_vetted = lock(&court.lessons).vetted.contains(&stop.test);
         let is_loop =
@@ -47,12 +47,12 @@ impl Case<'_, '_, '_> {
         }
         lock(&court.lessons).vetted.insert(stop.test);
         if is_loop {
-            return Ok(Some(Finding::Detected(stop)));
+            return Ok(Some(Evidence::Detected(stop)));
         }
         let again = self.host.trial(World::Warm, self.slot, &call, |test| court.limit(test, true))?.stop;
         let is_alike =
             |again: &Stop| again.kind == stop.kind || (stop.kind, again.kind) == (StopKind::Late, StopKind::OutOfSteps);
-        Ok(again.filter(is_alike).map(Finding::Detected))
+        Ok(again.filter(is_alike).map(Evidence::Detected))
     }
 
     /// Whether the tests pass without the mutant. If not, the world is replaced.

@@ -14,7 +14,8 @@ pub struct Body<'a> {
     pub pen: &'a Pen<'a>,
     pub is_raw: bool,
     pub statements: Vec<Node>,
-    pub throws: bool,
+    /// What the test has to declare: nothing, `Exception` or `Throwable`, which sort in that order.
+    pub throws: Option<&'static str>,
     pub has_raw_types: bool,
     names: Names,
 }
@@ -24,7 +25,7 @@ pub type Results = Vec<Option<Node>>;
 
 impl<'a> Body<'a> {
     pub fn new(pen: &'a Pen<'a>, is_raw: bool) -> Self {
-        Self { pen, is_raw, statements: Vec::new(), throws: false, has_raw_types: is_raw, names: Names::default() }
+        Self { pen, is_raw, statements: Vec::new(), throws: None, has_raw_types: is_raw, names: Names::default() }
     }
 
     pub fn sequence(&mut self, lines: &[Line], keeps_first: bool) -> Option<Results> {
@@ -40,7 +41,9 @@ impl<'a> Body<'a> {
                 let (own, later) = (Some(Value::Result(at)), lines[at + 1..].iter().map(|line| &line.call));
                 let mut wanted = later.filter(|it| it.receiver == own).map(|it| &it.member.owner);
                 let narrower = wanted.find(|owner| !self.pen.types.is_subtype(&value.ty, owner));
-                value = self.declare(line, value, narrower);
+                let mut stubs = lines.iter().map(|line| &line.call).filter(|it| it.member.name == Member::STUB);
+                let is_captured = stubs.any(|it| it.operands().flat_map(Value::results).any(|it| it == at));
+                value = self.declare(line, value, narrower, is_captured && self.pen.release < 8);
             }
             let check = line.expected.as_ref().and_then(|expected| self.check(expected, value.clone(), &results));
             self.statements.extend(check.or_else(|| (form == Form::Statement).then(|| make::statement(value.clone()))));
@@ -61,7 +64,7 @@ impl<'a> Body<'a> {
         }
     }
 
-    fn declare(&mut self, line: &Line, value: Node, narrower: Option<&String>) -> Node {
+    fn declare(&mut self, line: &Line, value: Node, narrower: Option<&String>, is_final: bool) -> Node {
         let ty = match (&line.typing, narrower) {
             (Some(typing), None) => self.written(&typing.signature.result),
             _ => self.assumed(narrower.map_or(&value.ty, |it| it)),
@@ -71,7 +74,13 @@ impl<'a> Body<'a> {
         // Of a raw type, a method gives only the bound of a type variable.
         let is_erased = self.is_raw && !self.pen.types.is_subtype(&value.ty, &ty.ty) && !is_primitive(&ty.ty);
         let value = if narrower.is_some() || is_erased { cast(ty.clone(), value) } else { value };
-        self.statements.push(make::declaration(self.pen.manner.style.local_modifiers(), ty, &variable, Some(value)));
+        let modifiers = self
+            .pen
+            .manner
+            .style
+            .local_modifiers()
+            .or_else(|| is_final.then(|| make::node(Kind::Modifiers, "", parts!["final"])));
+        self.statements.push(make::declaration(modifiers, ty, &variable, Some(value)));
         make::name(&variable)
     }
 
@@ -117,7 +126,8 @@ impl<'a> Body<'a> {
         let Call { member, arguments, .. } = &line.call;
         let parameters = if member.is_field() { vec![member.result()] } else { member.parameters() };
         let namesakes = self.namesakes(member, parameters.len());
-        self.throws |= namesakes.iter().any(|it| it.parameters == parameters && it.is("throws"));
+        let own = namesakes.iter().filter(|it| it.parameters == parameters && it.is("throws"));
+        self.throws = own.map(|it| if it.is("throwsAny") { "Throwable" } else { "Exception" }).max().max(self.throws);
         if let ("java.util.Arrays", "asList", [Value::Array(element, values)]) = (&*member.owner, &*member.name, &arguments[..])
             // Varargs would take a lone array for the list's own.
             && !matches!(values[..], [Value::Null | Value::Array(..)])

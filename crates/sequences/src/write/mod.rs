@@ -12,7 +12,7 @@ use firsthand_testwriter::parts;
 use firsthand_testwriter::read::Types;
 use firsthand_testwriter::syntax::{Kind, Node, capitalised, make};
 use firsthand_testwriter::write::{Manner, Style, source_file, test_annotation, wrapped};
-use firsthand_worker::Starter;
+use firsthand_worker::{Starter, Test};
 
 use self::body::Body;
 use crate::{Call, Digest, Outcome, Typing, Value};
@@ -114,6 +114,11 @@ impl Pen<'_> {
         }
     }
 
+    /// How a worker runs the script in the class of this binary name.
+    pub fn test_of(&self, class: &str, script: &Script) -> Test {
+        Test { starter: self.manner.starter, class: class.to_owned(), method: Some(self.name_of(script)) }
+    }
+
     /// The source of the class of this binary name. `None` if a value of a script cannot be written.
     pub fn file(&self, class: &str, comment: &[&str], scripts: &[&Script]) -> Option<String> {
         let tests = scripts.iter().map(|script| self.test(script)).collect::<Option<_>>()?;
@@ -151,7 +156,7 @@ impl Pen<'_> {
         };
         parts.extend((!warnings.is_empty()).then(|| format!("@SuppressWarnings({warnings})\n").into()));
         let Style { indent, brace, width, .. } = &self.manner.style;
-        let (name, throws) = (self.name_of(script), if body.throws { " throws Exception" } else { "" });
+        let (name, throws) = (self.name_of(script), body.throws.map(|it| format!(" throws {it}")).unwrap_or_default());
         let statements = body.statements.iter().map(|statement| wrapped(statement, indent, *width)).collect();
         parts.extend(parts![
             format!("{}void {name}(){throws}{brace}", self.visibility()),

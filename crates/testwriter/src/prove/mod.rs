@@ -7,6 +7,6 @@ mod unsteady;
 mod witness;
 
 pub use lab::{Lab, Source, Tried};
-pub use proof::{Claim, Flaw, fail_when_shuffled, prove, watch};
+pub use proof::{Claim, Flaw, UNSTEADY, UNWRITABLE, fail_when_shuffled, prove, watch};
 pub use unsteady::is_unsteady;
 pub use witness::Sight;

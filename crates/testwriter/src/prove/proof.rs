@@ -1,7 +1,7 @@
-//! The proof that every offered test has been through, in the file that it is offered in.
+//! The proof of offered tests, in the file that they are offered in. All run shuffled; one that is written for a single
+//! method also has its [`Claim`] checked.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs;
 use std::path::Path;
 
 use firsthand_worker::{Job, Status, Test};
@@ -10,7 +10,11 @@ use rayon::prelude::*;
 use super::Lab;
 use super::mutant::with_default_return;
 use super::witness::{Sight, Witness};
-use crate::{Error, Result};
+use crate::Result;
+
+/// Why tests are given up, as users are told.
+pub const UNSTEADY: &str = "would depend on time, chance, locale or order";
+pub const UNWRITABLE: &str = "would not compile";
 
 const SHUFFLED_RUNS: u8 = 5;
 /// A test that runs code with a clock or dice is repeated this often in each of those.
@@ -66,14 +70,11 @@ fn one_by_one(lab: &Lab<'_>, claims: &[&Claim], classes: &Path) -> Result<BTreeM
     let witness = Witness::new(lab, classes)?;
     let mut jobs = Vec::new();
     for claim in claims {
-        let ([class, name, descriptor], folder) = (&claim.method, lab.workshop.folder()?);
-        let file = folder.join(format!("{}.class", class.replace('.', "/")));
-        let class = lab.bytecode.get(class);
+        let [class, name, descriptor] = &claim.method;
         // Without a mutant the test passes, and so is not offered.
-        if let Some(bytes) = class.and_then(|class| with_default_return(class, name, descriptor)) {
-            let written = fs::create_dir_all(file.parent().unwrap_or(&folder)).and_then(|()| fs::write(&file, bytes));
-            written.map_err(|cause| Error::Scratch { path: file, cause })?;
-        }
+        let mutant = lab.bytecode.get(class).and_then(|class| with_default_return(class, name, descriptor));
+        let folder =
+            lab.workshop.folder_with(mutant.map(|bytes| (format!("{}.class", class.replace('.', "/")), bytes)))?;
         let job = lab.job(vec![claim.test.clone()], classes);
         jobs.push([
             Job { ahead: vec![folder, classes.to_owned()], ..job.clone() },

@@ -64,7 +64,7 @@ pub fn class(ty: &str) -> Node {
     if let Some(element) = ty.strip_suffix("[]") {
         return node(Kind::Other, ty, parts![class(element), "[]"]);
     }
-    if is_primitive(ty) {
+    if is_primitive(ty) || ty == "void" {
         return node(Kind::Other, ty, parts![ty]);
     }
     let own = made_up(symbol(SymbolKind::Class, simple_name(ty), "", ty, &[]));

@@ -12,14 +12,19 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 
 /** Tries batches of sequences, as {@code src/trials} asks. It chooses none of them. */
 public final class Trials {
   private static final long LIMIT_NANOS = 1_000_000_000;
   private static final int MAX_TEXT = 80;
+
+  /** The threads that calls leave behind go only with the JVM. */
+  private static final int MAX_THREADS = 100;
 
   private final Session session = new Session();
   private final Deadline deadline = new Deadline(LIMIT_NANOS, why -> lose());
@@ -29,6 +34,9 @@ public final class Trials {
   // By goal, what a sequence has to beat to be news.
   private final double[] distances = new double[Feedback.GOALS];
   private final int[] steps = new int[Feedback.GOALS];
+
+  /** By class, why it could not be initialised. */
+  private final Map<String, String> failures = new HashMap<>();
 
   private int position;
 
@@ -40,8 +48,8 @@ public final class Trials {
     for (String name : trials.session.next()) {
       try {
         Class.forName(name);
-      } catch (ClassNotFoundException | LinkageError e) {
-        // No call on it will be made.
+      } catch (ClassNotFoundException | Error e) {
+        trials.failures.put(name, String.valueOf(e.getCause() == null ? e : e.getCause()));
       }
     }
     Run.guard("isNoticing").set(null, true);
@@ -58,8 +66,11 @@ public final class Trials {
   private Object answer(Iterator<String> words) {
     switch (words.next()) {
       case "describe":
+        String name = words.next();
         try {
-          return tagged("Ok", Generics.describe(Members.type(words.next())));
+          return failures.containsKey(name)
+              ? tagged("Err", failures.get(name))
+              : tagged("Ok", Generics.describe(Members.type(name)));
         } catch (ClassNotFoundException | LinkageError | RuntimeException e) {
           return tagged("Err", e.toString());
         }
@@ -87,7 +98,7 @@ public final class Trials {
       List<Call> calls = Call.readAll(words);
       deadline.start();
       answers.add(work.apply(calls));
-      if (deadline.stop()) {
+      if (deadline.stop() || Thread.activeCount() > MAX_THREADS) {
         lose();
         Runtime.getRuntime().halt(1);
       }

@@ -9,8 +9,10 @@ import java.io.PrintStream;
 import java.io.StringWriter;
 import java.net.URI;
 import java.nio.charset.Charset;
+import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
@@ -27,10 +29,15 @@ import javax.tools.ToolProvider;
 
 /** Keeps javac warm, and answers each request with one line of JSON. */
 public final class Compiler {
+  private static final Source START = new Source("Start", "class Start {}");
+
   private final JavaCompiler javac = ToolProvider.getSystemJavaCompiler();
   private final StandardJavaFileManager files;
   private final List<String> options;
   private Symbols described;
+
+  /** Why javac last failed. */
+  private Object failure;
 
   /** The settings are the encoding, the class path, and then options. */
   private Compiler(List<String> settings) throws IOException {
@@ -74,7 +81,7 @@ public final class Compiler {
   private Object describe(String binaryName) throws IOException {
     if (described == null) {
       // A task knows no classes until it has been through a source.
-      JavacTask task = task(Collections.singleton(new Source("Start", "class Start {}")), null);
+      JavacTask task = task(Collections.singleton(START), null);
       task.analyze();
       described = new Symbols(task);
     }
@@ -104,24 +111,58 @@ public final class Compiler {
     }
     Map<String, String> errors = new TreeMap<>();
     while (!sources.isEmpty()) {
-      DiagnosticCollector<JavaFileObject> found = new DiagnosticCollector<>();
-      if (task(sources.values(), found).call()) {
-        break;
-      }
-      int before = sources.size();
-      for (Diagnostic<? extends JavaFileObject> diagnostic : found.getDiagnostics()) {
-        JavaFileObject file = diagnostic.getSource();
-        if (diagnostic.getKind() == Diagnostic.Kind.ERROR
-            && file != null
-            && sources.remove(file.getName()) != null) {
-          errors.put(file.getName(), diagnostic.getMessage(Locale.ROOT));
+      Map<String, String> found = errorsOf(sources.values(), output);
+      if (found == null) {
+        found = new TreeMap<>();
+        for (Source source : sources.values()) {
+          if (errorsOf(Collections.singleton(source), output) == null) {
+            found.put(source.getName(), "javac itself fails on it");
+          }
+        }
+        if (found.isEmpty() || errorsOf(Collections.singleton(START), output) == null) {
+          throw new IllegalStateException("javac failed: " + failure);
         }
       }
-      if (sources.size() == before) {
-        throw new IllegalStateException("javac failed: " + found.getDiagnostics());
+      if (!sources.keySet().removeAll(found.keySet())) {
+        return errors;
+      }
+      errors.putAll(found);
+    }
+    empty(output);
+    return errors;
+  }
+
+  /** The first error of each source; null if javac fails and blames none of them. */
+  private Map<String, String> errorsOf(Collection<Source> sources, File output) throws IOException {
+    // An earlier round has written the classes that came before its first error.
+    empty(output);
+    DiagnosticCollector<JavaFileObject> found = new DiagnosticCollector<>();
+    JavacTask task = task(sources, found);
+    Map<String, String> errors = new TreeMap<>();
+    try {
+      if (task.call()) {
+        return errors;
+      }
+      failure = found.getDiagnostics();
+    } catch (RuntimeException | StackOverflowError e) {
+      failure = e;
+    }
+    for (Diagnostic<? extends JavaFileObject> diagnostic : found.getDiagnostics()) {
+      JavaFileObject file = diagnostic.getSource();
+      if (diagnostic.getKind() == Diagnostic.Kind.ERROR && file instanceof Source) {
+        errors.putIfAbsent(file.getName(), diagnostic.getMessage(Locale.ROOT));
       }
     }
-    return errors;
+    return errors.isEmpty() ? null : errors;
+  }
+
+  private static void empty(File folder) throws IOException {
+    for (File file : folder.listFiles()) {
+      if (file.isDirectory()) {
+        empty(file);
+      }
+      Files.delete(file.toPath());
+    }
   }
 
   private JavacTask task(

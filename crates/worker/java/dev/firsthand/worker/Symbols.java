@@ -98,8 +98,16 @@ final class Symbols {
       for (VariableElement parameter : method.getParameters()) {
         parameters.add(name(parameter.asType()));
       }
-      if (method.getThrownTypes().stream().anyMatch(this::isChecked)) {
-        modifiers.add("throws");
+      for (TypeMirror exception : method.getThrownTypes()) {
+        Set<String> lineage = supertypes(types.erasure(exception));
+        lineage.add(name(exception));
+        if (!lineage.contains("java.lang.RuntimeException")
+            && !lineage.contains("java.lang.Error")) {
+          modifiers.add("throws");
+          if (!lineage.contains("java.lang.Exception")) {
+            modifiers.add("throwsAny");
+          }
+        }
       }
     }
     Element owner = element.getEnclosingElement();
@@ -111,12 +119,6 @@ final class Symbols {
         name(type),
         parameters,
         modifiers);
-  }
-
-  private boolean isChecked(TypeMirror exception) {
-    Set<String> lineage = supertypes(types.erasure(exception));
-    lineage.add(name(exception));
-    return !lineage.contains("java.lang.RuntimeException") && !lineage.contains("java.lang.Error");
   }
 
   /** Empty for what is no type of a value. */

@@ -20,9 +20,9 @@ public abstract class NewTestsTask extends WorkerTask {
   @Option(option = "out", description = "The folder for the new test classes.")
   public abstract Property<String> getOut();
 
-  /** How many JVMs to run at once. */
+  /** How many classes or JVMs to work on at once. */
   @Internal
-  @Option(option = "threads", description = "How many JVMs to run at once.")
+  @Option(option = "threads", description = "How many classes or JVMs to work on at once.")
   public abstract Property<String> getThreads();
 
   /** What the project's tests would run on. */

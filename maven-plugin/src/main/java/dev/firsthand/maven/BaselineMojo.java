@@ -18,10 +18,7 @@ public final class BaselineMojo extends GateMojo {
 
   @Override
   void perform() throws MojoFailureException {
-    if (!isSkipped()) {
-      Spelling.check(this);
-      onceForAll(this::write);
-    }
+    unlessSkipped(this::write);
   }
 
   private void write() throws MojoFailureException {

@@ -33,6 +33,11 @@ public final class CompareMojo extends NewTestsMojo {
   }
 
   @Override
+  boolean writesTests() {
+    return keep != null;
+  }
+
+  @Override
   Arguments arguments() {
     Arguments arguments = new Arguments();
     for (String suite : suites) {

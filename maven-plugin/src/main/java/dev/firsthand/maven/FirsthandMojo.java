@@ -102,6 +102,14 @@ abstract class FirsthandMojo extends AbstractMojo {
     }
   }
 
+  /** How a goal that the user calls by name begins. */
+  void unlessSkipped(WholeBuild.Step step) throws MojoFailureException {
+    if (!isSkipped()) {
+      Spelling.check(this);
+      onceForAll(step);
+    }
+  }
+
   boolean isInWholeBuild() {
     return wholeBuild && (session.getAllProjects().size() > 1 || leavesModulesOut());
   }

@@ -53,10 +53,7 @@ public final class MutateMojo extends ReportingMojo {
 
   @Override
   void perform() throws MojoFailureException {
-    if (!isSkipped()) {
-      Spelling.check(this);
-      onceForAll(this::mutate);
-    }
+    unlessSkipped(this::mutate);
   }
 
   private void mutate() throws MojoFailureException {

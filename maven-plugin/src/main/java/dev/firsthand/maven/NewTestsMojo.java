@@ -23,7 +23,7 @@ abstract class NewTestsMojo extends AnalysisMojo {
   @Parameter(property = "firsthand.out")
   private File out;
 
-  /** How many JVMs to run at once; by default one for each core. */
+  /** How many classes to search, or JVMs to run, at once; by default one for each core. */
   @Parameter(property = "firsthand.threads")
   private Integer threads;
 
@@ -34,28 +34,30 @@ abstract class NewTestsMojo extends AnalysisMojo {
   /** The command's own options. */
   abstract Arguments arguments();
 
+  /** If not, {@code out} may be meant for another goal. */
+  boolean writesTests() {
+    return true;
+  }
+
   /** Runs the command that the goal is named for. */
   void perform(String whatTakesLong, String[]... words) throws MojoFailureException {
-    if (!isSkipped()) {
-      Spelling.check(this);
-      onceForAll(
-          () -> {
-            try {
-              say(whatTakesLong);
-              print(inMavensWords(output(execution.getGoal()), words));
-            } catch (FirsthandException e) {
-              throw new MojoFailureException(
-                  "Firsthand: " + execution.getGoal() + " failed: " + e.getMessage());
-            }
-          });
-    }
+    unlessSkipped(
+        () -> {
+          try {
+            say(whatTakesLong);
+            print(inMavensWords(output(execution.getGoal()), words));
+          } catch (FirsthandException e) {
+            throw new MojoFailureException(
+                "Firsthand: " + execution.getGoal() + " failed: " + e.getMessage());
+          }
+        });
   }
 
   private Output output(String command) throws FirsthandException {
     Arguments arguments =
         arguments()
             .each("class", classes)
-            .option("out", placed(out))
+            .option("out", writesTests() ? placed(out) : null)
             .option("threads", threads)
             .option("timeout", timeout)
             .option("json", reportFolder().resolve(command + ".json"));

@@ -111,10 +111,7 @@ public final class StatesMojo extends AnalysisMojo {
 
   @Override
   void perform() throws MojoFailureException {
-    if (!isSkipped()) {
-      Spelling.check(this);
-      onceForAll(this::draw);
-    }
+    unlessSkipped(this::draw);
   }
 
   private void draw() throws MojoFailureException {

@@ -40,10 +40,7 @@ public final class SuggestMojo extends AnalysisMojo {
 
   @Override
   void perform() throws MojoFailureException {
-    if (!isSkipped()) {
-      Spelling.check(this);
-      onceForAll(this::suggest);
-    }
+    unlessSkipped(this::suggest);
   }
 
   private void suggest() throws MojoFailureException {
