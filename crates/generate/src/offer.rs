@@ -251,9 +251,9 @@ impl Desk<'_> {
         let others = Vec::from_iter(
             job.tests.iter().zip(results).filter(|it| !matches!(it.1.status, Status::Failed(_))).map(|it| it.0),
         );
-        sheets
-            .iter_mut()
-            .for_each(|sheet| sheet.drop_if(UNSTEADY, |class, it| others.contains(&&self.pen.test_of(class, it))));
+        sheets.iter_mut().for_each(|sheet| {
+            sheet.drop_if("would not fail again", |class, it| others.contains(&&self.pen.test_of(class, it)))
+        });
         Ok(())
     }
 }

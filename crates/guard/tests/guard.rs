@@ -9,7 +9,7 @@ use firsthand_worker::{Job, Starter, Status, Test, Workshop};
 const SOURCE: &str = include_str!("fixtures/main/Attempts.java");
 
 #[test]
-fn on_this_jdk_nothing_outside_the_scratch_folder_is_changed_reached_or_started() {
+fn nothing_outside_the_scratch_folder_is_changed_reached_or_started_on_this_jdk() {
     let (built, victim) = (Project::builder().fixture("tests/fixtures").compile(), files::scratch());
     let (tcp, udp) = (TcpListener::bind("127.0.0.1:0").unwrap(), UdpSocket::bind("127.0.0.1:0").unwrap());
     tcp.set_nonblocking(true).and(udp.set_nonblocking(true)).unwrap();

@@ -5,7 +5,7 @@ use firsthand_testkit::{Project, files, maven, run};
 use crate::{generate, items, text};
 
 #[test]
-fn on_this_jdk_seeded_faults_are_found_each_with_a_failing_test_and_nothing_is_harmed() {
+fn seeded_faults_are_found_each_with_a_failing_test_and_nothing_is_harmed_on_this_jdk() {
     let victim = files::scratch();
     let precious = victim.path().join("x");
     let cleaner = include_str!("../fixtures/generate/faults/main/shop/Cleaner.java");

@@ -97,7 +97,7 @@ impl Exhibit {
                 (class.clone(), method.to_owned(), breach.crash.as_ref(), fault + after_null)
             }
         };
-        let (own, is_made) = (class.rsplit('.').next().unwrap_or_default().replace('$', "."), method.starts_with('<'));
+        let (own, is_made) = (as_read(&class), method.starts_with('<'));
         let message = if is_made { format!("new {own} {fault}") } else { format!("{own}.{method} {fault}") };
         let fault = String::from_iter(fault.split(',').next().unwrap_or_default().split(' ').map(capitalised));
         let name = format!("{}{fault}", if is_made { "constructor" } else { &method });
@@ -116,6 +116,13 @@ impl Exhibit {
         };
         (defect, script)
     }
+}
+
+/// Without its package. An anonymous class has only its number.
+fn as_read(class: &str) -> String {
+    let mut parts = class.rsplit('.').next().unwrap_or_default().split('$');
+    let first = parts.next().unwrap_or_default().to_owned();
+    parts.fold(first, |name, part| name + if part.starts_with(char::is_numeric) { "$" } else { "." } + part)
 }
 
 impl Defects {

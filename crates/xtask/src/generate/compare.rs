@@ -14,6 +14,8 @@ use crate::suite::{self, Suite, real};
 use crate::table::Table;
 
 const PACKAGE: &str = "org.apache.commons.lang3.math";
+/// We also mutate the counters of `for` loops, so the scores cannot be equal.
+const MAX_POINTS_FROM_PIT: f64 = 1.0;
 
 pub fn run() -> Result<()> {
     let lang = real::suite("commons-lang")?;
@@ -68,6 +70,8 @@ pub fn run() -> Result<()> {
             share("mutants"),
             (oracle.kills.len(), oracle.mutants),
         ];
+        let apart = (measure::percent(shares[4]) - measure::percent(shares[5])).abs();
+        ensure!(apart < MAX_POINTS_FROM_PIT, "the mutation score of {} is {apart:.1} points from PIT's", ours["name"]);
         table.row(
             [ours["name"].as_str().unwrap_or_default().to_owned()]
                 .into_iter()

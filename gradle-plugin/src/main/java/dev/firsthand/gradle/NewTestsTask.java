@@ -62,6 +62,7 @@ public abstract class NewTestsTask extends WorkerTask {
     File data = new File(leader.data, "untested");
     File java = new File(leader.directory, "src/test/java");
     subject.prepare(
+        getJava().map(File::new).getOrNull(),
         new Arguments()
             .option("data", data)
             .option("root", leader.directory)
@@ -72,7 +73,6 @@ public abstract class NewTestsTask extends WorkerTask {
                 "test-sources",
                 test.code.sources.contains(java) ? Collections.singleton(java) : test.code.sources)
             .each("classpath", getTestClassPath().getFiles())
-            .option("java", getJava().getOrNull())
             .option("release", test.release)
             .option("encoding", test.encoding));
     return data;

@@ -55,9 +55,9 @@ final class Subject {
   }
 
   /** Describes the leader for a command, with no thought of recording. */
-  void prepare(Arguments description) throws FirsthandException {
+  void prepare(File java, Arguments description) throws FirsthandException {
     build
-        .firsthand(leader.settings, null)
+        .firsthand(leader.settings, java)
         .prepare(leader.directory.toPath(), description, logger::warn);
   }
 

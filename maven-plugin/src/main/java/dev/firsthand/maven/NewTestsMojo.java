@@ -7,7 +7,6 @@ import dev.firsthand.launcher.Jvm;
 import dev.firsthand.launcher.Output;
 import java.io.File;
 import java.nio.file.Path;
-import java.nio.file.Paths;
 import java.util.List;
 import org.apache.maven.artifact.DependencyResolutionRequiredException;
 import org.apache.maven.plugin.MojoFailureException;
@@ -90,7 +89,6 @@ abstract class NewTestsMojo extends AnalysisMojo {
               .option("test-sources", module.project.getBuild().getTestSourceDirectory())
               .each("classpath", module.project.getTestClasspathElements())
               .option("working-dir", module.baseDirectory())
-              .option("java", Paths.get(System.getProperty("java.home"), "bin", "java"))
               .option("release", sources.release())
               .option("encoding", sources.encoding());
       firsthand(Jvm.current()).prepare(module.baseDirectory(), arguments, getLog()::warn);
