@@ -83,6 +83,14 @@ impl Suite {
         Self { broken: [(String::new(), why.to_string())].into(), files: 1, ..Self::empty(path) }
     }
 
+    /// Forgets the sources with such a text, unless it has no others.
+    pub fn without(mut self, is_unwanted: impl Fn(&str) -> bool) -> Self {
+        if !self.sources.values().all(|text| is_unwanted(text)) {
+            self.files -= self.sources.extract_if(.., |_, text| is_unwanted(text)).count();
+        }
+        self
+    }
+
     pub fn has_sources(&self) -> bool {
         self.files > 0
     }

@@ -34,6 +34,7 @@ use crate::build::Index;
 use crate::catalog::Descriptions;
 use crate::code::Seeds;
 use crate::defects::Invariant;
+pub use crate::offer::is_meant_to_fail;
 pub use crate::outcome::{Defect, DefectKind, Generated, Offer};
 
 const CLASSES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/classes.rs"));

@@ -28,6 +28,11 @@ const REJECTIONS: [&str; 2] = [
 /// Tests that still disturb each other after so many rounds are all given up.
 const MAX_ROUNDS: usize = 4;
 
+/// Whether a source is one of our classes of defects or rejections.
+pub fn is_meant_to_fail(source: &str) -> bool {
+    source.contains(DEFECTS[0]) || source.contains(REJECTIONS[0])
+}
+
 /// One new class, as far as it has got.
 struct Sheet {
     target: usize,

@@ -100,7 +100,9 @@ pub fn run(options: Options) -> Result<()> {
     let is_named = study.classes_named(&options.class)?;
     let project = project_for(&inputs, &study, &is_named)?;
     let suites = options.suite.iter().map(|(_, path)| {
-        Suite::read(&output::absolute(path)?, project.encoding.as_deref()).map_err(Failure::from_error)
+        Suite::read(&output::absolute(path)?, project.encoding.as_deref())
+            .map(|it| it.without(firsthand_generate::is_meant_to_fail))
+            .map_err(Failure::from_error)
     });
     let suites = suites.collect::<Result<Vec<_>>>()?;
     let out = options.inputs.out_or(options.out.as_deref(), "kept-tests");

@@ -77,12 +77,12 @@ pub fn write(
 
 fn gains(class: &Generated) -> String {
     let sum = |part: &dyn Fn(&firsthand_generate::Offer) -> usize| class.tests.iter().map(part).sum::<usize>();
+    let (probes, calls, kills) = (sum(&|it| it.probes), sum(&|it| it.calls.len()), sum(&|it| it.kills.len()));
     let parts = [
         Some(count(class.tests.len(), "test")),
-        (class.open_probes > 0)
-            .then(|| format!("{}% of the uncovered code", 100 * sum(&|it| it.probes) / class.open_probes)),
-        (class.live_mutants > 0)
-            .then(|| format!("{} of {}", sum(&|it| it.kills.len()), count(class.live_mutants, "live mutant"))),
+        (calls > 0).then(|| count(calls, "new direct call")),
+        (probes > 0).then(|| format!("{}% of the uncovered code", 100 * probes / class.open_probes)),
+        (class.live_mutants > 0).then(|| format!("{kills} of {}", count(class.live_mutants, "live mutant"))),
     ];
     Vec::from_iter(parts.into_iter().flatten()).join(", ")
 }
@@ -96,7 +96,8 @@ fn limits(class: &Generated) -> Vec<String> {
     });
     let dropped =
         class.dropped.iter().map(|(reason, tests)| format!("{name}: {} that {reason}", count(*tests, "test")));
-    let is_barren = class.tests.is_empty() && class.stopped.is_empty() && class.dropped.is_empty();
+    let has_gaps = class.open_probes + class.live_mutants + class.findings > 0;
+    let is_barren = has_gaps && class.tests.is_empty() && class.stopped.is_empty() && class.dropped.is_empty();
     let obstacle = class.obstacle.as_deref().or(is_barren.then_some("no call was found that adds anything"));
     obstacle.map(|why| format!("{name}: {why}")).into_iter().chain(stopped).chain(dropped).collect()
 }

@@ -24,6 +24,7 @@ fn seeded_faults_are_found_each_with_a_failing_test_and_nothing_is_harmed_on_thi
         "likely_bug: Shelf.pricePerItem throws ArithmeticException",
         "rejected_precondition: Shelf.put throws IllegalArgumentException",
         "rejected_precondition: Shelf.put throws NullPointerException",
+        "rejected_precondition: Shelf.label throws ArrayIndexOutOfBoundsException",
         "broken_invariant: Rules.reservesNoDebt does not hold",
         "broken_invariant: Shelf.reservesLittle does not hold",
         "broken_contract: Money.equals is true for null",
@@ -57,6 +58,10 @@ fn seeded_faults_are_found_each_with_a_failing_test_and_nothing_is_harmed_on_thi
     ] {
         assert!(found.outcome.stdout.contains(line), "{}", found.outcome);
     }
+
+    let suite = format!("--suite=new={}", found.out.display());
+    let compared = run(recording.firsthand("compare").args([&suite, "--class=shop.Money", "--runs=1"])).success();
+    assert!(compared.stdout.contains("By class") && !compared.stdout.contains("Left out"), "{compared}");
 
     let refused = run(recording.firsthand("generate").args(["--class", "shop.Shelf", "--invariants", "shop.Rulez"]));
     assert!(

@@ -22,7 +22,10 @@ fn parse(text: &str, generators: &[&str]) -> std::result::Result<Vec<f64>, Fault
         |rows: &[Row]| generators.iter().filter(|name| rows.iter().flat_map(|it| &it.1).any(|it| is(it, name))).count();
     // A decimal comma can pass for a delimiter, so the comma is the last resort.
     let rows = [b',', b'\t', b';'].map(|it| rows(text, it)).into_iter().max_by_key(|it| named(it)).unwrap_or_default();
-    let Some(((_, head), body)) = rows.split_first() else {
+    // A title can come before the headings, which are the first row with a generator, or the one above if that has ranks.
+    let first = rows.iter().position(|row| named(std::slice::from_ref(row)) > 0).unwrap_or(0);
+    let has_ranks = rows.get(first).is_some_and(|it| it.1.iter().any(|it| number(it).is_some()));
+    let Some(((_, head), body)) = rows[first.saturating_sub(has_ranks.into())..].split_first() else {
         return Err((None, "it is empty; give a column to each generator".to_owned()));
     };
     let is_summary = |cell: &String| NO_RANKS[..3].iter().any(|it| is(cell, it));
@@ -99,7 +102,8 @@ mod tests {
             "\u{feff}Teilnehmer;KEX CONCOLIC;evosuite\r\n7;2;1\r\n8;1,5;1,5\r\n;;\r\nMean;1,75;1,25\r\n",
             "sep=;\r\nTool;LMap;Months;Average\r\nEvoSuite;1;1,5;1,25\r\nKex-concolic;2;1,5;1,75",
             "Teilnehmer;Tool;Rang\n1;EvoSuite;1\n1;Kex-concolic;2\n2;EvoSuite;1,5\n2;Kex-concolic;1,5\n",
-            "Tool\tAverage\nEvoSuite\t1,25\n Kex-concolic \t1,75\n",
+            "Our study,,\n\nby,EvoSuite,Kex-concolic\nAl,1,2\nBo,1.5,1.5\n",
+            "Our study\nTool\tAverage\nEvoSuite\t1,25\n Kex-concolic \t1,75\n",
             "who,tool,rank\n7,EvoSuite,1\n7,Kex-concolic,2\n\n8,EvoSuite,\"1,5\"\n8,Kex-concolic,\"1,5\"\n",
         ] {
             assert_eq!(read(text), Ok(vec![1.25, 1.75]), "{text}");

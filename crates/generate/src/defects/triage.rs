@@ -86,7 +86,9 @@ pub fn is_deliberate(crash: &Crash, bytecode: &Bytecode<'_>) -> bool {
     let Some(Frame { class, method, line }) = &crash.raised_at else { return false };
     let Some(file) = bytecode.get(class) else {
         let is_check = ["require", "checkNotNull", "notNull", "checkArgument"].iter().any(|it| method.starts_with(it));
+        // It reports a wrong index with this exception where other lists use its superclass.
         return is_check
+            || class == "java.util.Arrays$ArrayList"
             || method.ends_with("Exact")
             || (is_jdks(class) && class.starts_with("java.time.") && crash.class != NULL_POINTER);
     };

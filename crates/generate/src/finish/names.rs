@@ -31,7 +31,11 @@ fn claim(check: &Check) -> (&'static str, String) {
         name => last_word(name),
     });
     match (&check.expected[check.focus], property) {
-        (Some(Expected::Throws(_)), _) if step.passes_null() => ("Rejects", "Null".to_owned()),
+        (Some(Expected::Throws(class)), _)
+            if step.passes_null() && (class.contains("Null") || class.contains("Argument")) =>
+        {
+            ("Rejects", "Null".to_owned())
+        }
         (Some(Expected::Throws(class)), _) => ("Throws", simple_name(class).trim_end_matches("Exception").to_owned()),
         (Some(Expected::Seen(value)), _) if value.class.is_none() => ("Returns", "Null".to_owned()),
         (Some(Expected::Seen(value)), _) if value.truth().is_some() => {

@@ -28,13 +28,6 @@ pub fn run() -> Result<()> {
         firsthand
     };
     eprintln!("{}", capture(firsthand("generate").args(["--budget", "10s", "--out", "generated"])).success().stdout);
-    // Those that are meant to fail are no part of a suite.
-    for file in files::with_extension(&folder.join("generated"), "java")
-        .iter()
-        .filter(|it| !it.to_string_lossy().ends_with("Test.java"))
-    {
-        std::fs::remove_file(file)?;
-    }
     let mut compare = firsthand("compare");
     compare.arg(format!("--suite=own={}", own.display())).args([
         "--suite=generated=generated",
