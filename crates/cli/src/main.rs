@@ -13,6 +13,7 @@ mod help;
 mod inputs;
 mod mutate;
 mod new_tests;
+mod out_folder;
 mod output;
 mod prepare;
 mod progress;

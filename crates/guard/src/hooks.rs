@@ -96,6 +96,26 @@ pub const HOOKS: &[Hook] = &[
         LOOK,
         READ,
     ),
+    must(
+        FILES,
+        "newInputStream newBufferedReader newByteChannel readAllBytes readAllLines readString lines readAttributes copy",
+        LOOK,
+        READ,
+    ),
+    must(
+        &[
+            "java/io/FileInputStream",
+            "java/io/FileReader",
+            "java/io/RandomAccessFile",
+            "java/util/zip/ZipFile",
+            "java/util/jar/JarFile",
+        ],
+        "<init>(Ljava/io/File; <init>(Ljava/lang/String;",
+        LOOK,
+        READ,
+    ),
+    must(&["java/util/Scanner"], "<init>(Ljava/io/File; <init>(Ljava/nio/file/Path;", LOOK, READ),
+    must(&["java/nio/channels/FileChannel"], "open", LOOK, READ),
     must(&["java/lang/Thread"], "start", NOTICE, "start a thread"),
     must(&["java/time/Clock"], "system systemUTC systemDefaultZone", NOTICE, CLOCK),
 ];

@@ -17,7 +17,8 @@ use firsthand_worker::Workshop;
 use crate::console::Console;
 use crate::failure::{Failure, Result};
 use crate::inputs::{self, Inputs};
-use crate::new_tests::OutFolder;
+use crate::new_tests::on_disk;
+use crate::out_folder::OutFolder;
 use crate::prepare::Agent;
 use crate::study::{self, Study};
 use crate::timeout::Timeout;
@@ -114,7 +115,7 @@ pub fn run(options: Options) -> Result<()> {
             out.display()
         )));
     }
-    let out = keep.map(|_| OutFolder::open(out, &inputs, options.console)).transpose()?;
+    let out = keep.map(|_| OutFolder::open(out, "compare", &inputs, options.console)).transpose()?;
 
     let named = study.analysis.classes.iter().zip(is_named).filter(|it| it.1 && it.0.is_reported());
     let own = named.filter(|it| project.classes.contains(&inputs.roots[inputs.classes[it.0.input].root].path));
@@ -218,22 +219,17 @@ fn subset(
         let class = path.trim_end_matches(".java").replace('/', ".");
         TestFile { class, text, is_pinned: false, root: root.clone(), suite: None, may_be_missed: false }
     };
-    out.fill(&Vec::from_iter(files.into_iter().map(file)), inputs)?;
-    for resource in
-        all[of].suite.resources.iter().filter(|_| !measured.tests.is_empty() && measured.suite.has_sources())
-    {
-        let (from, to) = (all[of].suite.path.join(resource), out.path().join(resource));
-        if to.symlink_metadata().is_err() {
-            output::write(&to, |out| std::io::copy(&mut std::fs::File::open(from)?, out).map(drop))?;
-        }
-    }
-    if !measured.suite.has_sources() {
-        let names = measured
-            .tests
-            .iter()
-            .map(|(test, _)| format!("{}#{}\n", test.class, test.method.as_deref().unwrap_or_default()));
-        output::write(&out.path().join(LIST), |out| out.write_all(names.collect::<String>().as_bytes()))?;
-    }
+    let (suite, has_sources) = (&all[of].suite, measured.suite.has_sources());
+    let resources = suite.resources.iter().filter(|_| has_sources && !measured.tests.is_empty()).map(|name| {
+        let from = suite.path.join(name);
+        Ok((name.into(), std::fs::read(&from).map_err(Failure::io("read", &from))?))
+    });
+    let names = measured
+        .tests
+        .iter()
+        .map(|(test, _)| format!("{}#{}\n", test.class, test.method.as_deref().unwrap_or_default()));
+    let list = (!has_sources).then(|| (LIST.into(), names.collect::<String>().into_bytes()));
+    out.fill_with(files.into_iter().map(|it| on_disk(&file(it), inputs)).chain(list).map(Ok).chain(resources))?;
     let alone = against_others(gauge, all, of, Some(&mut measured));
     Ok(Subset {
         of,

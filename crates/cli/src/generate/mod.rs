@@ -16,7 +16,8 @@ use crate::console::Console;
 use crate::failure::{Failure, Result};
 use crate::inputs::{self, Inputs};
 use crate::mutate::history;
-use crate::new_tests::{self, OutFolder};
+use crate::new_tests;
+use crate::out_folder::OutFolder;
 use crate::prepare::Agent;
 use crate::study::{self, Study};
 use crate::timeout::Timeout;
@@ -105,8 +106,8 @@ pub fn run(options: Options) -> Result<()> {
         study.notices.push(Notice::new(Severity::Warning, "no_test_class_path", message));
     }
     options.console.warn(&study.notices);
-    let out =
-        OutFolder::open(options.inputs.out_or(options.out.as_deref(), "generated-tests"), &inputs, options.console)?;
+    let out = options.inputs.out_or(options.out.as_deref(), "generated-tests");
+    let out = OutFolder::open(out, "generate", &inputs, options.console)?;
 
     let all = for_all_projects(&options, &inputs, &study, &targets, &out)?;
     let mut files = Vec::from_iter(all.iter().filter_map(|it| it.file.clone()));

@@ -10,7 +10,8 @@ use serde_json::{Value, json};
 use crate::console::Console;
 use crate::failure::{Failure, Result};
 use crate::inputs::Inputs;
-use crate::new_tests::{self, OutFolder};
+use crate::new_tests;
+use crate::out_folder::OutFolder;
 use crate::output::{self, shown};
 
 const MAX_STEM: usize = 60;
@@ -40,7 +41,7 @@ impl ClassFolder {
         if let Some(file) = pictures(&path).find(|file| !is_marked(file)) {
             return Err(foreign(&file));
         }
-        Ok(Self { tests: OutFolder::open(path.join("tests"), inputs, console)?, path })
+        Ok(Self { tests: OutFolder::open(path.join("tests"), "states", inputs, console)?, path })
     }
 
     pub fn fill(&self, found: &ClassMachines, apply: bool, inputs: &Inputs) -> Result<Filed> {

@@ -12,7 +12,8 @@ use firsthand_suggest::{Reason, Request, Suggestions};
 use crate::console::Console;
 use crate::failure::{Failure, Result};
 use crate::inputs::{self, Inputs};
-use crate::new_tests::{OutFolder, Written};
+use crate::new_tests::Written;
+use crate::out_folder::OutFolder;
 use crate::study::{self, Study};
 use crate::timeout::Timeout;
 use crate::{new_tests, output, progress};
@@ -56,7 +57,7 @@ pub fn run(options: Options) -> Result<()> {
     options.console.warn(&study.notices);
     let candidates = chosen(&study, &options.class)?;
     let out = options.inputs.out_or(options.out.as_deref(), "suggested-tests");
-    let out = OutFolder::open(out, &inputs, options.console)?;
+    let out = OutFolder::open(out, "suggest", &inputs, options.console)?;
     let suggestions = for_all_projects(&options, &inputs, &study, candidates, &out)?;
 
     let paths = out.fill(&suggestions.files, &inputs)?;

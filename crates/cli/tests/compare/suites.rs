@@ -113,6 +113,9 @@ fn broken_tests_are_counted_and_left_out_and_the_kept_ones_lose_nothing() {
     assert!(run(&mut again).success().stderr.contains("Base.java has changes of yours"));
     assert_eq!(["Base.java", "cases.csv"].map(|it| files::read(&path("kept/shop").join(it))), ["edited", "90,A"]);
     assert!(files::read(&path("kept/shop/Base.java.new")).contains("void best()"));
+    files::write(&path("my tests/shop/cases.csv"), "80,B");
+    run(&mut again).success();
+    assert_eq!(files::read(&path("kept/shop/cases.csv")), "80,B");
 
     for (arguments, message) in [
         ("--suite a=kept/shop --keep a --out kept", "lies in a suite, or holds one"),

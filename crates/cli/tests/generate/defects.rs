@@ -54,14 +54,23 @@ fn seeded_faults_are_found_each_with_a_failing_test_and_nothing_is_harmed_on_thi
     for line in [
         "Cleaner: calls of wipe that delete a file",
         "Cleaner: calls of quit that end the JVM",
+        "Cleaner: calls of peek that look at files",
+        "Cleaner: calls of weigh that look at files",
         "Journal: it cannot be loaded (java.lang.SecurityException: Firsthand's guard",
     ] {
         assert!(found.outcome.stdout.contains(line), "{}", found.outcome);
     }
 
     let suite = format!("--suite=new={}", found.out.display());
-    let compared = run(recording.firsthand("compare").args([&suite, "--class=shop.Money", "--runs=1"])).success();
+    let mut compare = recording.firsthand("compare");
+    let compared = run(compare.args([&suite, "--class=shop.Money", "--runs=1", "--keep=new", "--out=both"])).success();
     assert!(compared.stdout.contains("By class") && !compared.stdout.contains("Left out"), "{compared}");
+
+    // One command leaves alone what another has written.
+    let other = project.root().join("both/shop/MoneyGeneratedTest.java");
+    let before = files::read(&other);
+    run(recording.firsthand("generate").args(["--class=shop.Shelf", "--steps=100", "--out=both"])).success();
+    assert_eq!(files::read(&other), before);
 
     let refused = run(recording.firsthand("generate").args(["--class", "shop.Shelf", "--invariants", "shop.Rulez"]));
     assert!(

@@ -69,7 +69,7 @@ fn tests_are_adapted_proven_and_applied() {
     for (arguments, words) in [
         (["--class", "Nothing"], "matches no class"),
         (["--out", "src/test/cards"], "use --apply"),
-        (["--out", "out/.firsthand-suggested"], "cannot create"),
+        (["--out", "out/.firsthand-suggest"], "cannot create"),
     ] {
         let refused = run(again.firsthand("suggest").args(arguments));
         assert!(refused.code == Some(2) && refused.stderr.contains(words), "{refused}");

@@ -17,7 +17,7 @@ public final class StatesMojo extends AnalysisMojo {
   private static final String[][] WORDS = {
     {"--apply", "apply"},
     {"--class", "classes"},
-    {"--budget", "budget"},
+    {"--budget", "callLimit"},
     {"--time-limit", "timeLimit"},
     {"--max-machines", "machineLimit"},
     {"--ignore-field", "ignoreFields"}
@@ -83,8 +83,8 @@ public final class StatesMojo extends AnalysisMojo {
   private boolean apply;
 
   /** The calls to try on copies, for each class. */
-  @Parameter(property = "firsthand.budget")
-  private Integer budget;
+  @Parameter(property = "firsthand.callLimit")
+  private Integer callLimit;
 
   /** The seconds for those calls. */
   @Parameter(property = "firsthand.timeLimit")
@@ -132,7 +132,7 @@ public final class StatesMojo extends AnalysisMojo {
               .flag("keep-values", keepValues)
               .flag("no-generate", noGenerate)
               .flag("apply", apply)
-              .option("budget", budget)
+              .option("budget", callLimit)
               .option("time-limit", timeLimit)
               .option("max-states", stateLimit)
               .option("max-machines", machineLimit)
