@@ -29,6 +29,7 @@ mod process;
 mod product;
 mod project;
 mod recording;
+pub mod schema;
 mod tool;
 
 pub use jdk::Jdk;

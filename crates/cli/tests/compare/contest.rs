@@ -1,7 +1,7 @@
 //! A contest of our generator with three small scripts.
 #![cfg(unix)]
 
-use firsthand_testkit::{class_path, files, run};
+use firsthand_testkit::{class_path, files, run, schema};
 
 const CONFIG: &str = "\u{feff}Classes = 2\r\nBudgets = 1,0s\r\nRepetitions = 1\r\nTrial = 200\r\nUnderstandability = ranks.csv\r\n\
     [generator speaker]\r\nRuntool = sh {here}/speaker.sh\r\n\
@@ -47,6 +47,7 @@ fn a_contest_is_scored_sharded_and_resumed() {
     std::fs::remove_file(path("speaker.sh")).unwrap();
     let outcome = bench("--json b.json --html b.html --csv b.csv").success();
 
+    schema::assert_valid("bench", &path("b.json"));
     let found = files::read_json(&path("b.json"));
     let [speaker, sleeper] = [0, 1].map(|at| &found["runs"][at]);
     assert_eq!(

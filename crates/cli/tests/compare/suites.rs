@@ -1,7 +1,7 @@
 //! Two suites, of which one has every kind of broken test.
 
 use firsthand_testkit::browser::Browser;
-use firsthand_testkit::{compile, files, run};
+use firsthand_testkit::{compile, files, run, schema};
 use serde_json::json;
 
 const MANUAL: &str = r#"package shop;
@@ -53,6 +53,7 @@ fn broken_tests_are_counted_and_left_out_and_the_kept_ones_lose_nothing() {
     compare.args(["--suite", "manual=manual", "--suite", "<i>+1=my tests", "--keep", "<I>+1", "--out", "kept"]);
     let outcome =
         run(compare.args("--timeout 4 --runs 4 --json c.json --csv c.csv --html c.html".split(' '))).success();
+    schema::assert_valid("compare", &path("c.json"));
     let found = files::read_json(&path("c.json"));
     let (manual, machine, kept) = (&found["suites"][0], &found["suites"][1], &found["kept"]);
     let health = machine["tests"]

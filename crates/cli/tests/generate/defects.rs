@@ -54,8 +54,7 @@ fn seeded_faults_are_found_each_with_a_failing_test_and_nothing_is_harmed_on_thi
     for line in [
         "Cleaner: calls of wipe that delete a file",
         "Cleaner: calls of quit that end the JVM",
-        "Cleaner: calls of peek that look at files",
-        "Cleaner: calls of weigh that look at files",
+        "Cleaner: calls of peek, weigh that look at files",
         "Journal: it cannot be loaded (java.lang.SecurityException: Firsthand's guard",
     ] {
         assert!(found.outcome.stdout.contains(line), "{}", found.outcome);
