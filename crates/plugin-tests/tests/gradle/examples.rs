@@ -39,6 +39,7 @@ fn the_same_sources_give_the_same_figures_under_maven_and_gradle() {
 }
 
 #[test]
+#[ignore = "long"]
 fn the_other_formats_are_written_where_the_build_says() {
     let build = Build::shop();
     build.configure(

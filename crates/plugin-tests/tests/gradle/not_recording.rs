@@ -44,6 +44,7 @@ fn a_library_that_the_jvm_refuses_is_a_warning_and_with_a_rule_a_failure() {
 
 #[cfg(unix)]
 #[test]
+#[ignore = "long"]
 fn the_library_is_chosen_by_the_test_jvm_and_an_unknown_platform_is_named() {
     use std::os::unix::fs::PermissionsExt;
 

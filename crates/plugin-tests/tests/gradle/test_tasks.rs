@@ -82,6 +82,7 @@ fn every_suite_counts_and_fixtures_are_test_code() {
 }
 
 #[test]
+#[ignore = "long"]
 fn tests_on_the_module_path_are_recorded_and_generated_code_is_left_out() {
     let build = Build::shop();
     files::remove_folder(&build.path("src/test"));

@@ -29,6 +29,7 @@ fn tests_are_recorded_in_a_toolchain_on_this_jdk() {
 }
 
 #[test]
+#[ignore = "long"]
 fn parallel_builds_never_see_half_a_native_file_and_a_damaged_one_is_replaced() {
     let scratch = files::scratch();
     let (classes, jdk) = (scratch.path().join("classes"), Jdk::system());

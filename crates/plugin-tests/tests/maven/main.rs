@@ -1,4 +1,5 @@
-//! The Maven plugin in real builds of the examples, each on a copy with its POM adapted.
+//! The Maven plugin in real builds of the examples, each on a copy with its POM adapted. Those that are `#[ignore]`d
+//! take long or need more rights, and are run with all the others by `cargo xtask mavens`.
 
 mod aggregator;
 mod build;

@@ -45,6 +45,7 @@ fn what_lombok_and_mapstruct_write_is_left_out_and_listed_also_by_a_later_build(
 }
 
 #[test]
+#[ignore = "long"]
 fn of_a_multi_release_jar_and_of_two_classes_with_one_name_the_one_that_was_loaded_is_reported() {
     let build = Build::library();
     let multi_release = "<build><plugins><plugin><artifactId>maven-compiler-plugin</artifactId><executions><execution>\

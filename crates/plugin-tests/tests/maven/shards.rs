@@ -7,6 +7,7 @@ use firsthand_testkit::{cli, files, run};
 use crate::build::{Build, assert_failed, reach};
 
 #[test]
+#[ignore = "long"]
 fn shards_from_other_paths_combine_into_one_report_and_gate() {
     let build = Build::library();
     for (shard, test) in [("one", "renewingPutsOffTheFine"), ("two", "theFineStopsGrowing")] {

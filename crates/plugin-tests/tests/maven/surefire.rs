@@ -128,6 +128,7 @@ fn a_failed_run_can_be_reported_and_a_partial_one_does_not_replace_it() {
 }
 
 #[test]
+#[ignore = "long"]
 fn a_jvm_for_each_class_and_threads_in_one_jvm_give_the_same_report_as_a_plain_run() {
     let build = Build::shop();
     let results = |arguments: &[&str]| {
@@ -145,6 +146,7 @@ fn a_jvm_for_each_class_and_threads_in_one_jvm_give_the_same_report_as_a_plain_r
 
 /// Maven 3.8 and older run this Surefire unless the POM names another.
 #[test]
+#[ignore = "long"]
 fn surefire_2_12_records_junit_4() {
     let build = Build::shop();
     let junit4 =

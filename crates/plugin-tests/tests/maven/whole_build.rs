@@ -65,6 +65,7 @@ fn all_modules_get_one_report_and_one_gate_and_part_of_them_gets_neither() {
 }
 
 #[test]
+#[ignore = "long"]
 fn a_modules_own_rules_judge_its_classes_with_the_tests_of_all_and_its_globs_count_for_all() {
     let build = Build::library();
     let plugin = |settings: &str| {
