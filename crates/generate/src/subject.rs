@@ -90,7 +90,11 @@ impl Generator<'_> {
         let older = (self.workshop.release() < self.workshop.jdk()).then_some(members_of);
         let catalog = Catalog::new(&home, &self.descriptions, &self.bytecode, older, package);
         if let Err(cause) = catalog.load(&target.class)? {
-            return Ok(Drafts { obstacle: Some(format!("it cannot be loaded ({cause})")), ..drafts });
+            let advice = match cause.contains("UnsupportedClassVersionError") {
+                true => "; name a newer JVM with `firsthand prepare --java`, or with the build's toolchain",
+                false => "",
+            };
+            return Ok(Drafts { obstacle: Some(format!("it cannot be loaded ({cause}){advice}")), ..drafts });
         }
         let entries = Entries::new(&catalog, &self.bytecode, &nest);
         if entries.is_empty() {

@@ -28,6 +28,9 @@ impl<'a> Recording<'a> {
         prepare.arg("--classes").arg(project.classes()).arg("--test-classes").arg(project.test_classes());
         prepare.arg("--sources").arg(project.sources()).arg("--test-sources").arg(project.test_sources());
         prepare.arg("--classpath").arg(class_path(project.class_path())).arg("--root").arg(project.root());
+        if project.jdk().home() != crate::Jdk::system().home() {
+            prepare.arg("--java").arg(project.jdk().tool("java"));
+        }
         let option = run(prepare.args(arguments)).success().stdout.trim_end().to_owned();
         Recording { project, data, option }
     }

@@ -8,7 +8,7 @@ use crate::{assert_has, items, states, text, texts, transitions};
 #[test]
 fn tests_end_as_they_do_unwatched_and_odd_classes_get_their_machines() {
     let project = Project::builder().fixture("tests/fixtures/states/odd").libraries(maven::junit4()).compile();
-    let recording = project.prepare_with(["--java".into(), project.jdk().tool("java")]);
+    let recording = project.prepare();
     let recorded = recording.jvm().junit4(&["odd.OddTest"]).run();
     assert!(recorded.stdout.contains("Failures: 1"), "{recorded}");
     let classes = "--class odd.Ticker --class odd.Names --class odd.Ring --class odd.Trap --class odd.Stamp --class odd.Pile --class odd.Pauser";

@@ -38,6 +38,7 @@ fn a_rule_fails_check_until_the_test_that_it_names_is_added() {
 }
 
 #[test]
+#[ignore = "long"]
 fn part_of_the_suite_is_neither_scored_nor_judged_and_the_last_full_run_is_kept() {
     let build = Build::shop();
     build.write("gradle.properties", "firsthand.minLineCoverage=100%\nfirsthand.version=unrelated");

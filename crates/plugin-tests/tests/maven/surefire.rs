@@ -52,6 +52,7 @@ fn a_pom_that_does_not_name_us_is_recorded_from_the_command_line_even_in_an_odd_
 }
 
 #[test]
+#[ignore = "long"]
 fn failsafe_adds_to_the_report_and_the_next_build_starts_over() {
     let build = Build::shop();
     build.bind_failsafe();

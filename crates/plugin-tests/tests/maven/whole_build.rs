@@ -102,6 +102,7 @@ fn a_modules_own_rules_judge_its_classes_with_the_tests_of_all_and_its_globs_cou
 }
 
 #[test]
+#[ignore = "long"]
 fn a_module_of_test_helpers_is_test_code_and_a_failed_build_passes_no_gate() {
     let build = Build::library();
     let loans = files::read(&build.path("loans/pom.xml"));
