@@ -24,7 +24,9 @@ fn every_kind_of_value_is_made_and_a_seed_repeats_the_run() {
     ] {
         assert!(source.contains(wanted), "no {wanted} in\n{source}");
     }
-    for unwanted in ["now()", "dice()", "setLimit", "UTC", "reflect", "firsthand", "rawtypes"] {
+    for unwanted in
+        ["now()", "dice()", "assertTrue(Kinds.mostly())", "setLimit", "UTC", "reflect", "firsthand", "rawtypes"]
+    {
         assert!(!source.contains(unwanted), "{unwanted} in\n{source}");
     }
     assert!(items(&found.classes[0]["dropped"]).is_empty(), "{}", found.outcome);

@@ -12,10 +12,13 @@ use crate::Result;
 use crate::catalog::Catalog;
 use crate::code::GoalKind;
 use crate::sequence::{Step, append, needed};
+use crate::trials::Seen;
 
 const MAX_STATEMENTS: usize = 10;
 /// Where nothing else brings the number of tests down.
 const MAX_CROWDED: usize = 20;
+/// The order in a table of 16 buckets can hang on an identity hash and yet be the same 15 times in 16.
+const REPEATS: usize = 64;
 
 /// A test that is not proven yet.
 #[derive(Debug, Clone)]
@@ -47,7 +50,7 @@ pub fn pack(examiner: &Examiner<'_>, catalog: &Catalog<'_>, mut checks: Vec<Chec
     let mut bundles: Vec<Bundle> = Vec::new();
     for check in checks {
         let alone = Bundle::default().and(&check, false);
-        if packer.holds(&alone)? {
+        if packer.holds(&alone)? && packer.is_steady(&alone)? {
             let last = bundles.last().filter(|it| names::topic(&it.checks[0]) == names::topic(&check));
             let joined = last.map(|last| packer.joined(last, &alone)).transpose()?.flatten();
             let joined = joined.filter(|it| it.size() <= MAX_STATEMENTS);
@@ -147,7 +150,17 @@ impl Packer<'_> {
         let Some(seen) = self.examiner.home.observe(&[&bundle.steps])?.pop().flatten() else { return Ok(false) };
         let met = BTreeSet::from_iter(seen.iter().flat_map(|it| &it.goals));
         let is_met = |gain: &Gain| !matches!(gain, Gain::Goal(goal) if !met.contains(goal));
-        let agrees = bundle.steps.iter().zip(&bundle.lines).zip(&seen).all(|((step, line), seen)| {
+        Ok(self.agrees(bundle, &seen) && bundle.checks.iter().flat_map(|it| &it.gains).all(is_met))
+    }
+
+    /// Whether all that is expected is seen again and again, each time with new objects.
+    fn is_steady(&self, bundle: &Bundle) -> Result<bool> {
+        let sights = self.examiner.home.observe(&[&bundle.steps[..]; REPEATS])?;
+        Ok(sights.iter().all(|seen| seen.as_ref().is_some_and(|seen| self.agrees(bundle, seen))))
+    }
+
+    fn agrees(&self, bundle: &Bundle, seen: &[Seen]) -> bool {
+        bundle.steps.iter().zip(&bundle.lines).zip(seen).all(|((step, line), seen)| {
             match (&line.expected, expectation(self.catalog, step, seen)) {
                 (None | Some(Expected::NotNull), Some(Expected::Throws(_))) => false,
                 (None, _) => true,
@@ -155,8 +168,7 @@ impl Packer<'_> {
                 (Some(Expected::NotNull), actual) => actual.is_some(),
                 (expected, actual) => *expected == actual,
             }
-        });
-        Ok(agrees && bundle.checks.iter().flat_map(|it| &it.gains).all(is_met))
+        })
     }
 
     /// `None` for a test that no fault could fail.
