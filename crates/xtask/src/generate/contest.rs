@@ -8,12 +8,17 @@ use firsthand_testkit::{Profile, files, maven};
 use super::library::Library;
 use crate::{matrix, shell};
 
-/// The last release in Maven Central. It runs only on JDK 8.
+/// It runs only on JDK 8.
 const EVOSUITE: &str = "org.evosuite:evosuite-master:1.0.6";
-/// Without its runtime, its tests are plain JUnit 4. The rest gives each phase its share of 30 seconds.
+/// It searches with MOSA. Its runtime is for JDK 8 too and the tests are measured on a newer one, so all that needs
+/// the runtime is off. The rest shares out 30 seconds; it skips the assertions unless they have more than `timeout`.
 const EVOSUITE_OPTIONS: &str = "-class {class} -projectCP {classpath} -seed {seed} -Dtest_dir={out} \
-    -Dno_runtime_dependency=true -Dshow_progress=false -Dsearch_budget=17 -Dminimization_timeout=3 \
-    -Dassertion_timeout=3 -Djunit_check=false";
+    -Dshow_progress=false -generateMOSuite -Dalgorithm=MOSA \
+    -Dno_runtime_dependency=true -Dp_functional_mocking=0 -Dp_reflection_on_private=0 -Dreplace_calls=false \
+    -Dvirtual_fs=false -Dvirtual_net=false -Dreplace_system_in=false -Dreset_static_fields=false \
+    -Dmock_if_no_generator=false \
+    -Dsearch_budget=15 -Dminimization_timeout=4 -Dassertion_timeout=4 -Dassertion_strategy=all -Dtimeout=1000 \
+    -Dcoverage=false -Djunit_check=false";
 
 pub fn run() -> Result<()> {
     let (libraries, folder) = (Library::all_in("contest"), files::target().join("contest"));
