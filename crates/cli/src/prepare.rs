@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use firsthand_project::{Project, RunFolder};
+use firsthand_project::{Launch, Project, RunFolder};
 
 use crate::failure::{Failure, Result};
 use crate::output::absolute;
@@ -74,8 +74,7 @@ pub fn run(options: Options) -> Result<()> {
         test_sources: all(&options.test_sources)?,
         classpath: all(&entries(&options.classpath))?,
         module_path: all(&entries(&options.module_path))?,
-        jvm_options: options.jvm_option,
-        env: options.env.into_iter().collect(),
+        launch: Launch { jvm_options: options.jvm_option, env: options.env.into_iter().collect(), ..Launch::default() },
         working_dir: options.working_dir.as_deref().map(absolute).transpose()?,
         java: options.java.as_deref().map(find_java).transpose()?,
         release: options.release,

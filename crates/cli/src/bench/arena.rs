@@ -11,7 +11,7 @@ use firsthand_contest::{Assignment, Config, Entrant, Record, Round, candidates, 
 use firsthand_generate::{Budget, Generator, Request, Target, Wishes};
 use firsthand_project::Project;
 use firsthand_report::{Notice, Severity, count};
-use firsthand_worker::{Compiler, Workshop};
+use firsthand_worker::{Compiler, Supervisor};
 
 use super::Options;
 use crate::failure::{Failure, Result};
@@ -148,10 +148,10 @@ impl Arena<'_> {
                     .filter_map(|round| Some((*round, self.home(&round.class).filter(|it| it.1 == number)?.0))),
             );
             if !own.is_empty() {
-                let workshop = Workshop::asserting(project).map_err(Failure::from_error)?;
-                let compiler = workshop.compiler().map_err(Failure::from_error)?;
+                let supervisor = Supervisor::asserting(project).map_err(Failure::from_error)?;
+                let compiler = supervisor.compiler().map_err(Failure::from_error)?;
                 let one = |(round, class): &(&Round, &ClassBytes)| {
-                    self.one(round, class, &workshop, &compiler).inspect(|()| tick())
+                    self.one(round, class, &supervisor, &compiler).inspect(|()| tick())
                 };
                 firsthand_worker::each(&own, self.options.threads.into(), one)?;
             }
@@ -159,8 +159,8 @@ impl Arena<'_> {
         Ok(())
     }
 
-    fn one(&self, round: &Round, class: &ClassBytes, workshop: &Workshop, compiler: &Compiler<'_>) -> Result<()> {
-        let (config, project) = (self.config, workshop.project());
+    fn one(&self, round: &Round, class: &ClassBytes, supervisor: &Supervisor, compiler: &Compiler<'_>) -> Result<()> {
+        let (config, project) = (self.config, supervisor.project());
         let entrant: &Entrant = config.entrants.iter().find(|it| it.name == round.generator).ok_or(Failure::Bug)?;
         let program = std::env::current_exe().map_err(Failure::io("locate", "firsthand".as_ref()))?;
         let mut firsthand = vec![
@@ -198,10 +198,10 @@ impl Arena<'_> {
         }
         let measured = || -> firsthand_compare::Result<_> {
             let wider = Project { classpath: [&project.classpath[..], &played.class_path].concat(), ..project.clone() };
-            let wider = (!played.class_path.is_empty()).then(|| Workshop::open(&wider)).transpose()?;
-            let own_compiler = wider.as_ref().map(Workshop::compiler).transpose()?;
+            let wider = (!played.class_path.is_empty()).then(|| Supervisor::open(&wider)).transpose()?;
+            let own_compiler = wider.as_ref().map(Supervisor::compiler).transpose()?;
             let gauge = Gauge {
-                workshop: wider.as_ref().unwrap_or(workshop),
+                supervisor: wider.as_ref().unwrap_or(supervisor),
                 compiler: own_compiler.as_ref().unwrap_or(compiler),
                 agent: self.agent,
                 classes: &self.inputs.classes,

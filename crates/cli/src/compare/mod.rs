@@ -12,7 +12,7 @@ use firsthand_analysis::Globs;
 use firsthand_compare::{Alone, Gauge, Kept, Measured, Suite};
 use firsthand_project::Project;
 use firsthand_testwriter::TestFile;
-use firsthand_worker::Workshop;
+use firsthand_worker::Supervisor;
 
 use crate::console::Console;
 use crate::failure::{Failure, Result};
@@ -120,10 +120,10 @@ pub fn run(options: Options) -> Result<()> {
     let named = study.analysis.classes.iter().zip(is_named).filter(|it| it.1 && it.0.is_reported());
     let own = named.filter(|it| project.classes.contains(&inputs.roots[inputs.classes[it.0.input].root].path));
     let include = Globs::new(&Vec::from_iter(own.map(|it| it.0.name.clone())));
-    let (workshop, agent) = (Workshop::asserting(project).map_err(Failure::from_error)?, options.agent.find()?);
+    let (supervisor, agent) = (Supervisor::asserting(project).map_err(Failure::from_error)?, options.agent.find()?);
     let gauge = Gauge {
-        workshop: &workshop,
-        compiler: &workshop.compiler().map_err(Failure::from_error)?,
+        supervisor: &supervisor,
+        compiler: &supervisor.compiler().map_err(Failure::from_error)?,
         agent: &agent.path,
         classes: &inputs.classes,
         roots: &inputs.root_paths(),
@@ -214,7 +214,7 @@ fn subset(
 ) -> Result<Subset> {
     let others = Vec::from_iter(all.iter().enumerate().filter(|it| it.0 != of).map(|it| it.1));
     let Kept { mut measured, files } = gauge.keep(&all[of], &others).map_err(Failure::from_error)?;
-    let root = gauge.workshop.project().test_sources.first().cloned().unwrap_or_default();
+    let root = gauge.supervisor.project().test_sources.first().cloned().unwrap_or_default();
     let file = |(path, text): (String, String)| {
         let class = path.trim_end_matches(".java").replace('/', ".");
         TestFile { class, text, is_pinned: false, root: root.clone(), suite: None, may_be_missed: false }

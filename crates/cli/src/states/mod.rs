@@ -6,7 +6,7 @@ pub mod store;
 mod summary;
 
 use firsthand_states::{ClassMachines, Extractor, Request, has_instances, is_used, most_tested};
-use firsthand_worker::Workshop;
+use firsthand_worker::Supervisor;
 
 use self::files::ClassFolder;
 pub use self::options::Options;
@@ -118,8 +118,8 @@ fn for_each_class(
             wishes: &wishes,
             stages,
         };
-        let workshop = Workshop::open(project).map_err(Failure::from_error)?;
-        let extractor = Extractor::new(&request, &workshop).map_err(Failure::from_error)?;
+        let supervisor = Supervisor::open(project).map_err(Failure::from_error)?;
+        let extractor = Extractor::new(&request, &supervisor).map_err(Failure::from_error)?;
         for at in own {
             let is_taken = |class: &str| folders[at].tests.is_taken(class) || new_tests::has_source(class, inputs);
             take(at, extractor.machines(classes[at], &is_taken).map_err(Failure::from_error)?)?;

@@ -1,0 +1,67 @@
+//! Measures test suites on the same code, after Bacchelli, Ciancarini and Rossi, "On the effectiveness of manual and
+//! automatic unit test generation" (2008).
+//!
+//! A [`Gauge`] compiles a suite, finds its tests, runs them a few times to see which are sound, records those and runs
+//! the mutants against them. Nothing here writes outside a scratch folder.
+
+mod discover;
+mod figures;
+mod health;
+mod keep;
+mod measure;
+mod suite;
+mod trim;
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use firsthand_analysis::{ClassBytes, Options};
+use firsthand_worker::{Compiler, Stages, Supervisor};
+
+pub use crate::figures::{Alone, Figures, Share};
+pub use crate::health::Health;
+pub use crate::keep::Kept;
+pub use crate::measure::Measured;
+pub use crate::suite::Suite;
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(transparent)]
+    Worker(#[from] firsthand_worker::Error),
+    #[error(transparent)]
+    Project(#[from] firsthand_project::Error),
+    #[error(transparent)]
+    Mutation(#[from] firsthand_mutate::Error),
+    #[error("{} holds more than {limit}, the limit for a suite; name the folder of its tests", folder.display())]
+    TooLarge { folder: PathBuf, limit: &'static str },
+}
+
+/// Measures suites of one project.
+pub struct Gauge<'g> {
+    pub supervisor: &'g Supervisor,
+    pub compiler: &'g Compiler<'g>,
+    pub agent: &'g Path,
+    /// The application's, and the folders and jars that they count from.
+    pub classes: &'g [ClassBytes],
+    pub roots: &'g [&'g Path],
+    /// Which of them are measured.
+    pub options: &'g Options,
+    /// How often each test is run to see whether it is sound.
+    pub runs: u8,
+    /// Whether the runs differ in their order.
+    pub shuffles: bool,
+    /// For each test.
+    pub timeout: Duration,
+    /// Whether a class with many mutants gets only some of them.
+    pub samples_mutants: bool,
+    pub threads: usize,
+    pub stages: Stages<'g>,
+}
+
+impl std::fmt::Debug for Gauge<'_> {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.debug_struct("Gauge").field("supervisor", self.supervisor).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,212 @@
+//! Searches for defects, and for the few tests that add something. `docs/generate.md` describes the method.
+//!
+//! For each class, `build` makes sequences of calls from what the `catalog` knows of types and what is read from the
+//! `code`. The `search` has guarded JVMs try them, and keeps those that come near a goal or show one of the `defects`.
+//! `finish` turns the best into tests, and `offer` proves them. Nothing here writes outside a scratch folder.
+
+mod aim;
+mod build;
+mod catalog;
+mod code;
+mod defects;
+mod finish;
+mod offer;
+mod outcome;
+mod search;
+mod sequence;
+mod subject;
+mod trials;
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use firsthand_analysis::{Analysis, ClassBytes};
+use firsthand_classfile::ClassFile;
+use firsthand_mutants::Results;
+use firsthand_project::{ClassRoots, Project};
+use firsthand_testwriter::read::{Bytecode, TestClasses, Types};
+use firsthand_testwriter::write::Manner;
+use firsthand_worker::{Compiler, Stages, Supervisor};
+use rayon::prelude::*;
+
+pub use crate::aim::Target;
+use crate::build::Index;
+use crate::catalog::Descriptions;
+use crate::code::Seeds;
+use crate::defects::Invariant;
+pub use crate::offer::is_meant_to_fail;
+pub use crate::outcome::{Defect, DefectKind, Generated, Offer};
+
+const CLASSES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/classes.rs"));
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(transparent)]
+    Worker(#[from] firsthand_worker::Error),
+    #[error(transparent)]
+    Project(#[from] firsthand_project::Error),
+    #[error(transparent)]
+    Guard(#[from] firsthand_guard::Error),
+    #[error(transparent)]
+    Sequences(#[from] firsthand_sequences::Error),
+    #[error(transparent)]
+    Proof(#[from] firsthand_testwriter::Error),
+    #[error(transparent)]
+    Mutation(#[from] firsthand_mutate::Error),
+    #[error("cannot rewrite {class}: {cause}")]
+    Rewrite { class: String, cause: firsthand_classfile::Error },
+    #[error(
+        "{0} cannot be an invariant; make it not private, boolean or void, and if it is static, give it one parameter, else none"
+    )]
+    BadInvariant(String),
+    #[error(
+        "--invariants {0} names no compiled class with a static boolean or void method of one parameter; compile it with the tests"
+    )]
+    NoInvariants(String),
+}
+
+impl Error {
+    pub fn is_for_want_of_a_framework(&self) -> bool {
+        matches!(self, Self::Proof(firsthand_testwriter::Error::NoFramework))
+    }
+}
+
+/// For each class.
+#[derive(Debug, Clone, Copy)]
+pub enum Budget {
+    Time(Duration),
+    /// Sequences, so that the same seed gives the same tests.
+    Steps(u64),
+}
+
+#[derive(Debug, Clone)]
+pub struct Wishes {
+    pub budget: Budget,
+    pub seed: u64,
+    /// Else the search is plainly random.
+    pub is_guided: bool,
+    /// Checks of different methods share a test while a class has more.
+    pub max_tests: usize,
+
+    /// For each test.
+    pub timeout: Duration,
+    /// How many classes are searched at once.
+    pub threads: usize,
+    /// Whether defects get their failing tests. Else none is reported.
+    pub shows_defects: bool,
+}
+
+/// The work for one project.
+pub struct Request<'a> {
+    pub analysis: &'a Analysis<'a>,
+    /// What the analysis was made from.
+    pub classes: &'a [ClassBytes],
+    /// What `mutate` has found.
+    pub mutants: Option<&'a Results>,
+    pub project: &'a Project,
+    /// Whether a recording is one of that project.
+    pub recorded_here: &'a (dyn Fn(usize) -> bool + Sync),
+    pub agent: &'a Path,
+
+    pub stages: Stages<'a>,
+}
+
+impl std::fmt::Debug for Request<'_> {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.debug_struct("Request").field("project", &self.project.root).finish_non_exhaustive()
+    }
+}
+
+/// What the searches in one project share. All its JVMs are guarded.
+#[derive(Debug)]
+pub struct Generator<'a> {
+    request: &'a Request<'a>,
+    supervisor: Supervisor,
+    bytecode: Bytecode<'a>,
+    test_classes: TestClasses,
+    /// The application's tamed classes, and ours.
+    ahead: Vec<PathBuf>,
+    index: Index,
+    seeds: Seeds,
+    invariants: Vec<Invariant>,
+    descriptions: Descriptions,
+}
+
+impl<'a> Generator<'a> {
+    /// `invariants` has the names of classes.
+    pub fn new(request: &'a Request<'a>, invariants: &[String]) -> Result<Self> {
+        let _preparing = (request.stages)("Guarding the JVM, and reading the tests", None);
+        let (mut supervisor, bytecode) = (Supervisor::asserting(request.project)?, Bytecode::new(request.classes));
+        firsthand_guard::install(&mut supervisor)?;
+        let files = test_files(request.project)?;
+        let tests = Vec::from_iter(files.iter().flat_map(|bytes| ClassFile::parse(bytes)));
+        let invariants = Invariant::find(bytecode.all().map(|it| it.1).chain(&tests), invariants)?.0;
+        let own = Vec::from_iter(bytecode.all().map(|it| it.1).filter(|it| it.name() != "module-info"));
+        // A class without room for that runs as it is.
+        let tame = || own.par_iter().filter_map(|class| code::tamed(class).ok()).collect::<Vec<_>>();
+        let (tamed, seeds) = rayon::join(tame, || Seeds::of(&tests));
+        let ours = supervisor.folder_with(CLASSES.iter().chain(firsthand_mutate::RUNTIME).copied())?;
+        let ahead = vec![supervisor.jar_with(tamed)?, ours, firsthand_sequences::runtime(&supervisor)?];
+        let (test_classes, index, descriptions) =
+            (TestClasses::read(request.project)?, Index::of(&bytecode), Descriptions::default());
+        Ok(Self { request, supervisor, bytecode, test_classes, ahead, index, seeds, invariants, descriptions })
+    }
+
+    /// It is warm, and has seen that there is a framework to write tests for.
+    pub fn compiler(&self) -> Result<Compiler<'_>> {
+        let compiler = self.supervisor.compiler()?;
+        Manner::of(None, &compiler, &self.test_classes, &Types::new(&compiler, &self.bytecode))?;
+        Ok(compiler)
+    }
+
+    /// The classes for which a search finds any test. Those are not proven.
+    pub fn testable(&self, targets: &[Target], wishes: &Wishes) -> Result<Vec<String>> {
+        let drafts = self.search(&self.compiler()?, targets, wishes)?;
+        Ok(targets.iter().zip(drafts).filter(|it| !it.1.tests.is_empty()).map(|it| it.0.class.clone()).collect())
+    }
+
+    fn search(&self, compiler: &Compiler<'_>, targets: &[Target], wishes: &Wishes) -> Result<Vec<subject::Drafts>> {
+        let tick = (self.request.stages)("Searching classes", Some(targets.len()));
+        firsthand_worker::each(targets, wishes.threads, |target| {
+            let obstacle = |why: String| Ok(subject::Drafts { obstacle: Some(why), ..Default::default() });
+            // The guard has started a JVM with the same options, so the class is to blame.
+            let drafts = match self.drafts(compiler, target, wishes) {
+                Err(Error::Worker(firsthand_worker::Error::NotStarted(_))) => {
+                    obstacle("its static initializer hangs, or ends the JVM".to_owned())
+                }
+                Err(error @ Error::Rewrite { .. }) => obstacle(error.to_string()),
+                other => other,
+            };
+            drafts.inspect(|_| tick())
+        })
+    }
+
+    /// One result for each target. `is_taken` says whether a new test class may not have a binary name.
+    pub fn generate(
+        &self,
+        compiler: &Compiler<'_>,
+        targets: &[Target],
+        wishes: &Wishes,
+        is_taken: &dyn Fn(&str) -> bool,
+    ) -> Result<Vec<Generated>> {
+        let drafts = self.search(compiler, targets, wishes)?;
+        self.offer(compiler, targets, drafts, wishes.timeout, is_taken)
+    }
+}
+
+/// Fails unless each of these classes has invariants, in the application or the tests of some project.
+pub fn check_invariants(names: &[String], classes: &[ClassBytes], projects: &[Project]) -> Result<()> {
+    if names.is_empty() {
+        return Ok(());
+    }
+    let tests = projects.iter().map(test_files).collect::<Result<Vec<_>>>()?;
+    let files = classes.iter().map(|it| &it.bytes[..]).chain(tests.iter().flatten().map(Vec::as_slice));
+    let (_, unused) = Invariant::find(Vec::from_iter(files.flat_map(ClassFile::parse)).iter(), names)?;
+    unused.into_iter().next().map_or(Ok(()), |name| Err(Error::NoInvariants(name)))
+}
+
+fn test_files(project: &Project) -> Result<Vec<Vec<u8>>> {
+    Ok(ClassRoots::open(&project.test_classes)?.list()?.iter().flat_map(|entry| entry.read()).collect())
+}

@@ -1,0 +1,29 @@
+//! The description of a project, its data folder and its class files.
+//!
+//! ```text
+//! DATA/runs/NAME/project.json   written by `firsthand prepare`
+//! DATA/runs/NAME/*.fhrun        one per test JVM, written by the agent
+//! DATA/runs/NAME/not-recorded   left by a build plugin that could not prepare the run
+//! DATA/modules.txt              written by a build plugin: the other data folders of a whole build
+//! ```
+
+mod classes;
+mod data;
+mod description;
+mod error;
+mod launch;
+mod modules;
+mod secrets;
+
+pub use classes::{ClassEntry, ClassRoots, MAX_CLASS_BYTES};
+pub use data::RunFolder;
+pub use description::Project;
+pub use error::{Error, Result, io_error};
+pub use launch::{FORK_NUMBER, Launch};
+pub use modules::Modules;
+pub use secrets::Secrets;
+
+/// Also after another thread has panicked with it: that panic is reported where the thread is joined.
+pub fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+}

@@ -1,0 +1,7 @@
+//! Compiles the Java side, and lists its class files for `include!`.
+
+include!("../worker/embed.rs");
+
+fn main() {
+    embed_java("sequences", &["engine/worker"]);
+}

@@ -1,0 +1,123 @@
+//! Tries many small classes at once.
+
+use std::path::Path;
+use std::rc::Rc;
+use std::time::Duration;
+
+use firsthand_analysis::ClassBytes;
+use firsthand_worker::{Compiler, Job, Ran, Starter, Status, Supervisor, Test};
+use rustc_hash::FxHashMap;
+
+use super::witness::{Sight, Sights, Witness};
+use crate::read::Bytecode;
+use crate::{Result, Stages};
+
+/// So many classes share a compilation and a JVM.
+const BATCH: usize = 800;
+const NAME: &str = "FirsthandTrial";
+
+pub struct Lab<'a> {
+    pub supervisor: &'a Supervisor,
+    pub compiler: &'a Compiler<'a>,
+    pub agent: &'a Path,
+    pub classes: &'a [ClassBytes],
+    pub bytecode: &'a Bytecode<'a>,
+    pub timeout: Duration,
+    pub stages: Stages<'a>,
+}
+
+impl std::fmt::Debug for Lab<'_> {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.debug_struct("Lab").field("supervisor", self.supervisor).finish_non_exhaustive()
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct Source {
+    class: String,
+    text: String,
+    starter: Starter,
+}
+
+#[derive(Debug)]
+pub enum Tried {
+    DoesNotCompile(String),
+    Ran {
+        here: Ran,
+        /// Whether it does the same in another time zone and language.
+        travels: bool,
+        sight: Sight,
+    },
+}
+
+impl Source {
+    /// `text` is given the binary name of the class.
+    pub fn new(package: &str, starter: Starter, text: impl FnOnce(&str) -> String) -> Self {
+        let class = if package.is_empty() { NAME.to_owned() } else { format!("{package}.{NAME}") };
+        Self { text: text(&class), class, starter }
+    }
+}
+
+impl Lab<'_> {
+    /// The options of a JVM that is far from home.
+    pub fn abroad() -> Vec<String> {
+        ["-Duser.timezone=Pacific/Chatham", "-Duser.language=de", "-Duser.country=CH"].map(str::to_owned).into()
+    }
+
+    pub fn job(&self, tests: Vec<Test>, classes: &Path) -> Job {
+        Job { tests, ahead: vec![classes.to_owned()], options: Vec::new(), seed: 0, timeout: self.timeout }
+    }
+
+    /// One result for each source; equal ones are tried once.
+    pub fn try_out(&self, label: &'static str, sources: &[Source]) -> Result<Vec<Rc<Tried>>> {
+        let (mut distinct, mut numbers) = (Vec::new(), FxHashMap::default());
+        for source in sources {
+            numbers.entry(source).or_insert_with(|| {
+                distinct.push(source);
+                distinct.len() - 1
+            });
+        }
+        let (tick, mut results) = ((self.stages)(label, Some(distinct.len())), Vec::new());
+        for batch in distinct.chunks(BATCH) {
+            results.extend(self.try_batch(batch)?.into_iter().map(Rc::new));
+            batch.iter().for_each(|_| tick());
+        }
+        Ok(sources.iter().map(|source| results[numbers[source]].clone()).collect())
+    }
+
+    fn try_batch(&self, batch: &[&Source]) -> Result<Vec<Tried>> {
+        let numbered = |(number, it): (usize, &&Source)| {
+            (format!("{}{number}", it.class), it.text.replace(NAME, &format!("{NAME}{number}")))
+        };
+        let named: Vec<_> = batch.iter().enumerate().map(numbered).collect();
+        let compiled = self.compiler.compile(named.iter().map(|(class, text)| (&**class, &**text)))?;
+        let test = |((class, _), source): (&(String, String), &&Source)| {
+            let method = (source.starter == Starter::Call).then(|| "run".to_owned());
+            Test { starter: source.starter, class: class.clone(), method }
+        };
+        let all: Vec<_> = named.iter().zip(batch).map(test).collect();
+        let tests: Vec<_> = all.iter().filter(|test| !compiled.errors.contains_key(&test.class)).cloned().collect();
+        let witness = tests
+            .iter()
+            .any(|test| test.starter != Starter::Call)
+            .then(|| Witness::new(self, &compiled.folder))
+            .transpose()?;
+        let job = self.job(tests, &compiled.folder);
+        let here = Job { options: witness.iter().map(|it| it.option.clone()).collect(), ..job.clone() };
+        let (there, supervisor) = (Job { options: Self::abroad(), seed: 1, ..job }, self.supervisor);
+        // In the other order, so that what one trial leaves behind for the next shows as a difference.
+        let there = Job { tests: there.tests.iter().rev().cloned().collect(), ..there };
+        let (here, there) = rayon::join(|| supervisor.run(&here), || supervisor.run(&there));
+        let mut runs = here?.into_iter().zip(there?.into_iter().rev());
+        let sights = witness.map_or(Ok(Sights::default()), |witness| witness.sights(self))?;
+        let tried = all.iter().map(|test| match compiled.errors.get(&test.class) {
+            Some(error) => Tried::DoesNotCompile(error.clone()),
+            None => {
+                let (here, there) = runs.next().expect("a job has a result for each test");
+                let travels = there.status == Status::Passed && here.seen == there.seen;
+                Tried::Ran { here, travels, sight: sights.of(test) }
+            }
+        });
+        Ok(tried.collect())
+    }
+}

@@ -1,0 +1,122 @@
+//! Real JVMs that misbehave.
+
+use std::net::TcpListener;
+use std::path::Path;
+use std::process::Command;
+use std::time::Duration;
+use std::{env, fs, io::Read};
+
+use firsthand_project::Project;
+use firsthand_testkit::{Jdk, files};
+use firsthand_worker::{Error, Job, Starter, Status, Supervisor, Test};
+
+const CALLS: &str = r#"
+public class Calls {
+  public static void hang() throws Exception { while (true) { try { Thread.sleep(1000); } catch (InterruptedException e) {} } }
+  public static void exit() { System.exit(0); }
+  public static void fail() { throw new IllegalStateException("no\u00e9"); }
+  public static void read() throws Exception {
+    for (String folder : new String[] {".", System.getProperty("basedir"), System.getenv("HERE")}) {
+      if (!new java.io.File(folder, "data/mine.txt").isFile() || new java.io.File(folder, "litter").exists()) throw new Error(folder);
+    }
+  }
+  public static void destroy() throws Exception {
+    if (!new java.io.File(System.getProperty("basedir"), "data/mine.txt").delete()) throw new Error();
+    new java.io.File("litter").mkdir();
+  }
+  /** Starts a JVM that holds a connection to the test for as long as it lives. */
+  public static void spawn() throws Exception {
+    String java = System.getProperty("java.home") + "/bin/java", path = System.getProperty("java.class.path");
+    new ProcessBuilder(java, "-cp", path, "Calls", System.getProperty("port")).start().getInputStream().read();
+    hang();
+  }
+  public static void main(String[] port) throws Exception {
+    try (java.net.Socket socket = new java.net.Socket(java.net.InetAddress.getLoopbackAddress(), Integer.parseInt(port[0]))) {
+      socket.getOutputStream().write(1);
+      Thread.sleep(300_000);
+    }
+  }
+}"#;
+
+fn supervisor(root: &Path, options: &[String]) -> Supervisor {
+    let jvm_options = [&[format!("-Dbasedir={}", root.display())], options].concat();
+    let env = [("HERE".to_owned(), root.display().to_string())].into();
+    Supervisor::open(&Project {
+        root: root.to_owned(),
+        launch: firsthand_project::Launch { jvm_options, env, ..Default::default() },
+        java: Some(Jdk::current().tool("java")),
+        ..Project::default()
+    })
+    .unwrap()
+}
+
+fn run(supervisor: &Supervisor, calls: &[&str], seconds: u64) -> firsthand_worker::Result<Vec<Status>> {
+    let compiled = supervisor.compiler()?.compile([("Calls", CALLS), ("Broken", "class Broken { int x = \"\"; }")])?;
+    assert_eq!(compiled.errors.keys().collect::<Vec<_>>(), ["Broken"]);
+    let call = |name: &&str| Test { starter: Starter::Call, class: "Calls".into(), method: Some((*name).into()) };
+    let (tests, timeout) = (calls.iter().map(call).collect(), Duration::from_secs(seconds));
+    Ok(supervisor
+        .run(&Job { tests, ahead: vec![compiled.folder], timeout, ..Job::default() })?
+        .into_iter()
+        .map(|ran| ran.status)
+        .collect())
+}
+
+#[test]
+fn a_call_that_hangs_exits_or_deletes_harms_neither_the_next_nor_the_project() {
+    let root = files::scratch();
+    files::write(&root.path().join("data/mine.txt"), "mine");
+    let statuses = run(&supervisor(root.path(), &[]), &["read", "destroy", "exit", "read", "hang", "fail"], 3).unwrap();
+    let thrown =
+        firsthand_worker::Value { class: Some("java.lang.IllegalStateException".into()), text: Some("noé".into()) };
+    use Status::*;
+    assert_eq!(statuses, [Passed, Passed, Crashed, Passed, TimedOut, Failed(thrown)]);
+    assert_eq!(files::walk(root.path()), [root.path().join("data/mine.txt")]);
+}
+
+#[test]
+fn a_jvm_that_cannot_start_is_an_error_with_its_own_words() {
+    let error = run(&supervisor(files::scratch().path(), &["-XX:+NoSuchOption".into()]), &["read"], 3).unwrap_err();
+    assert!(matches!(&error, Error::NotStarted(words) if words.contains("NoSuchOption")), "{error}");
+}
+
+/// This test runs itself as the parent to kill.
+#[test]
+fn no_process_outlives_its_parent_however_that_ends() {
+    if let Ok(port) = env::var("FIRSTHAND_TEST_PORT") {
+        let root = env::temp_dir().join("project");
+        fs::create_dir(&root).unwrap();
+        run(&supervisor(&root, &[format!("-Dport={port}")]), &["spawn"], 300).unwrap();
+        return;
+    }
+    for is_interrupted in [false, true].into_iter().filter(|it| cfg!(unix) || !it) {
+        let (listener, temporary) = (TcpListener::bind("127.0.0.1:0").unwrap(), files::scratch());
+        let mut parent = Command::new(env::current_exe().unwrap());
+        parent
+            .args(["--exact", "no_process_outlives_its_parent_however_that_ends"])
+            .stdout(std::process::Stdio::null());
+        parent.env("FIRSTHAND_TEST_PORT", listener.local_addr().unwrap().port().to_string());
+        let mut parent = parent.envs(["TMPDIR", "TMP"].map(|name| (name, temporary.path()))).spawn().unwrap();
+        listener.set_nonblocking(true).unwrap();
+        let mut grandchild = loop {
+            assert!(parent.try_wait().unwrap().is_none(), "the parent ended early");
+            match listener.accept() {
+                Ok((connection, _)) => break connection,
+                Err(_) => std::thread::sleep(Duration::from_millis(50)),
+            }
+        };
+        grandchild.set_nonblocking(false).and(grandchild.set_read_timeout(Some(Duration::from_secs(60)))).unwrap();
+        grandchild.read_exact(&mut [0]).unwrap();
+        if is_interrupted {
+            assert!(Command::new("sh").args(["-c", &format!("kill -INT {}", parent.id())]).status().unwrap().success());
+        } else {
+            parent.kill().unwrap();
+        }
+        let status = parent.wait().unwrap();
+        let ended = grandchild.read(&mut [0]).map_err(|error| error.kind());
+        assert!(matches!(ended, Ok(0) | Err(std::io::ErrorKind::ConnectionReset)), "{ended:?}");
+        if is_interrupted {
+            assert_eq!((status.code(), fs::read_dir(temporary.path()).unwrap().count()), (Some(130), 1));
+        }
+    }
+}

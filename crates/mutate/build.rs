@@ -1,7 +1,0 @@
-//! Compiles the Java side of the mutation workers.
-
-include!("../worker/embed.rs");
-
-fn main() {
-    embed_java("mutate", &["worker"]);
-}
