@@ -26,6 +26,7 @@ impl Failure {
     pub fn exit_code(&self) -> ExitCode {
         ExitCode::from(match self {
             Self::Rule => 1,
+            Self::Mutation(firsthand_mutate::Error::Worker(error)) if error.is_ours() => 3,
             Self::Input(_) | Self::Project(_) | Self::Mutation(_) => 2,
             Self::Bug => 3,
         })

@@ -3,5 +3,5 @@
 include!("../worker/embed.rs");
 
 fn main() {
-    embed_java("guard", &["engine/worker"]);
+    embed_java("guard", &[]);
 }

@@ -7,7 +7,7 @@ fn embed_java(name: &str, others: &[&str]) {
 
     let out = std::path::PathBuf::from(std::env::var_os("OUT_DIR").expect("Cargo sets OUT_DIR"));
     let _ = fs::remove_dir_all(out.join("dev"));
-    let roots = others.iter().map(|name| format!("../../{name}/java"));
+    let roots = others.iter().chain(&["engine/guard"]).map(|name| format!("../../{name}/java"));
     let roots = roots.chain(["../../engine/worker/java/signatures".to_owned()]);
     let roots = std::env::join_paths(roots.inspect(|root| println!("cargo::rerun-if-changed={root}")));
     let roots = roots.expect("no crate's name holds a separator");

@@ -79,7 +79,7 @@ impl Study<'_> {
         // Errors alone are no data to pass a rule with.
         let has_score = Score::of(&results.mutants).ratio().whole > 0;
         for (id, mutants) in results.by_method() {
-            let score = Some(Score::of(mutants)).filter(|score| has_score && score.pending == 0);
+            let score = Some(Score::of(mutants)).filter(|score| has_score && score.is_complete());
             self.analysis.classes[id.class].methods[id.method].detected_mutants = score.map(Score::ratio);
         }
         self.mutants = Some(results).filter(|results| results.mutants.iter().any(|it| it.verdict.is_some()));

@@ -9,7 +9,7 @@ use std::time::Duration;
 use firsthand_analysis::MethodId;
 use firsthand_gates::{Counter, Gate, Rule};
 use firsthand_html::Sources;
-use firsthand_mutants::{Results, Score};
+use firsthand_mutants::{LeftOut, Results, Score, Unfit};
 use firsthand_mutate::{History, Journal, Outcome, Settings};
 use firsthand_report::{Check, Mutations, Report, count};
 use rayon::prelude::*;
@@ -121,7 +121,7 @@ pub fn run(options: Options) -> Result<()> {
         options.console.print(|out| mutations(&from_here).write(options.top, reused, &rest, out))?;
     }
 
-    let Some(rule) = &options.min_mutation_score else { return Ok(()) };
+    let Some(rule) = &options.min_mutation_score else { return require_a_usable_test(&results) };
     study.take_in(results);
     let outcomes = [Gate::new(&study.analysis, "", None).judge(rule)];
     let check =
@@ -132,6 +132,20 @@ pub fn run(options: Options) -> Result<()> {
             .print(|out| std::io::Write::write_all(out, b"\n").and_then(|()| check.write_without_notes(3, out)))?;
     }
     if check.passed() { Ok(()) } else { Err(Failure::Rule) }
+}
+
+/// That no test can be run again is a fault of the set-up, also without a rule.
+fn require_a_usable_test(results: &Results) -> Result<()> {
+    let score = Score::of(&results.mutants);
+    let failing = results.left_out.iter().find(|test| matches!(test.why, Unfit::FailsAgain { .. }));
+    match failing.filter(|_| score.unjudged > 0 && score.unjudged + score.no_coverage == score.judged()) {
+        Some(LeftOut { test, why: Unfit::FailsAgain { failure } }) => Err(Failure::Input(format!(
+            "no test that reaches the mutants passes when it is run again; {}.{} fails with {failure}. Start what the \
+             tests need, and check that they have a junit-platform-launcher if they use the JUnit Platform",
+            test.class, test.method
+        ))),
+        _ => Ok(()),
+    }
 }
 
 impl Options {
@@ -156,6 +170,7 @@ impl Options {
         };
         let settings = Settings {
             journal,
+            code: firsthand_worker::Code::ProjectTests,
             threads: progress::threads(self.threads),
             patience: Duration::from_secs(self.timeout),
             shard: self.shard.unwrap_or((0, 1)),

@@ -9,7 +9,7 @@ use crate::mutate;
 #[test]
 fn static_state_bad_tests_and_harmful_mutants_leave_every_verdict_right() {
     let project = Project::builder().fixture("tests/fixtures/hazards").libraries(maven::junit5()).compile();
-    let (precious, turns) = (project.root().join("precious.txt"), files::scratch());
+    let (precious, turns) = (project.root().join("precious.txt"), files::outside());
     files::write(&precious, "keep");
     let option = format!("-Dturns={}", turns.path().display());
     let recording = project.prepare_with([format!("--jvm-option={option}")]);
@@ -32,18 +32,16 @@ fn a_killed_run_leaves_no_worker_and_the_next_goes_on_where_it_stopped() {
         public class TwoTest {
           @org.junit.Test public void a() { org.junit.Assert.assertEquals(1, Two.a()); }
           @org.junit.Test public void b() throws Exception {
-            File flag = new File(System.getProperty("flag"));
-            if (Two.b() == 0 && !flag.exists()) {
-              try (RandomAccessFile file = new RandomAccessFile(flag, "rw")) {
-                file.write(1);
-                while (true) { try { file.write(1); Thread.sleep(10); } catch (InterruptedException e) {} }
+            try (RandomAccessFile flag = new RandomAccessFile(System.getProperty("flag"), "rw")) {
+              if (Two.b() == 0 && flag.length() == 0) {
+                while (true) { try { flag.write(1); Thread.sleep(10); } catch (InterruptedException e) {} }
               }
             }
           }
         }"#;
     let project =
         Project::builder().main("Two.java", main).test("TwoTest.java", test).libraries(maven::junit4()).compile();
-    let outside = files::scratch();
+    let (outside, temporary) = (files::outside(), files::scratch());
     let flag = outside.path().join("flag");
     let option = format!("-Dflag={}", flag.display());
     let recording = project.prepare_with([format!("--jvm-option={option}")]);
@@ -51,7 +49,7 @@ fn a_killed_run_leaves_no_worker_and_the_next_goes_on_where_it_stopped() {
 
     let mut command = recording.firsthand("mutate");
     let mut child =
-        command.args(["--timeout", "600"]).env("TMPDIR", outside.path()).stdout(Stdio::null()).spawn().unwrap();
+        command.args(["--timeout", "600"]).env("TMPDIR", temporary.path()).stdout(Stdio::null()).spawn().unwrap();
     let length = || flag.metadata().map_or(0, |file| file.len());
     let until = |what: &str, holds: &dyn Fn() -> bool| {
         let start = Instant::now();

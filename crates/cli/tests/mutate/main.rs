@@ -4,10 +4,13 @@ mod frameworks;
 mod hazards;
 mod history;
 mod operators;
+mod outside;
+mod sharing;
+mod surroundings;
 
 use std::collections::BTreeMap;
 
-use firsthand_testkit::{Outcome, Project, Recording, files, run};
+use firsthand_testkit::{Outcome, Project, Recording, files, maven, run};
 use serde_json::Value;
 
 struct Mutated {
@@ -21,7 +24,35 @@ fn mutate(recording: &Recording<'_>, arguments: &[&str]) -> Mutated {
     Mutated { outcome, json: files::read_json(&file) }
 }
 
+/// A project with the classes `App` and `AppTest`, on JUnit 4.
+fn app(main: &str, test: &str) -> firsthand_testkit::ProjectBuilder {
+    let imports = "import java.io.*; import java.net.*; import java.nio.file.*; import java.util.*;";
+    let test_imports = "import org.junit.*; import static org.junit.Assert.*;";
+    Project::builder()
+        .main("App.java", &format!("{imports} public class App {{{main}\n}}"))
+        .test("AppTest.java", &format!("{imports} {test_imports} public class AppTest {{{test}\n}}"))
+        .libraries(maven::junit4())
+}
+
+/// Runs the tests of an [`app`] with these JVM options.
+fn record<'p>(project: &'p Project, options: &[String]) -> Recording<'p> {
+    let recording = project.prepare_with(options.iter().map(|option| format!("--jvm-option={option}")));
+    recording.jvm().after(options).junit4(&["AppTest"]).run().success();
+    recording
+}
+
+fn property(name: &str, path: &std::path::Path) -> String {
+    format!("-D{name}={}", path.display())
+}
+
 impl Mutated {
+    /// How many mutants have each verdict, as in `killed 2, survived 1`.
+    fn tally(&self) -> String {
+        let mut counts = BTreeMap::<&str, usize>::new();
+        self.mutants().iter().for_each(|mutant| *counts.entry(text(&mutant["verdict"])).or_default() += 1);
+        Vec::from_iter(counts.iter().map(|(verdict, count)| format!("{verdict} {count}"))).join(", ")
+    }
+
     fn mutants(&self) -> &[Value] {
         self.json["mutants"].as_array().unwrap()
     }

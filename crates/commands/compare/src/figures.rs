@@ -114,7 +114,9 @@ impl Gauge<'_> {
             classes
                 .insert(class_of(analysis, file), Figures { tests, seconds, ..Figures::of(&own.totals, &twin.totals) });
         }
-        for (key, verdict) in verdicts.iter().filter(|it| !matches!(it.1, Verdict::Error { .. })) {
+        for (key, verdict) in
+            verdicts.iter().filter(|it| !matches!(it.1, Verdict::Error { .. } | Verdict::Refused { .. }))
+        {
             for figures in classes.get_mut(&key.0).into_iter().chain([&mut total]) {
                 figures.mutants.total += 1;
                 figures.mutants.covered += u32::from(verdict.is_detected());

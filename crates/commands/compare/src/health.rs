@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use firsthand_worker::{Job, Status};
+use firsthand_worker::{Code, Job, Status};
 
 use crate::discover::Found;
 use crate::{Gauge, Result};
@@ -31,6 +31,7 @@ impl Health {
             Status::Passed => Self::Sound,
             Status::Skipped => Self::Skipped,
             Status::TimedOut | Status::Crashed => Self::Hangs,
+            Status::Refused(what) => Self::Fails(format!("refused: it tried to {what}")),
             Status::Failed(thrown) => {
                 let message =
                     thrown.text.as_deref().and_then(|it| it.trim().lines().next()).map(|it| format!(": {it}"));
@@ -43,11 +44,16 @@ impl Health {
 impl Gauge<'_> {
     /// The first run is in the order of the suite, the second backwards, and the others are shuffled. A class that asks
     /// for an order keeps it. A test that hangs is not run again.
-    pub(crate) fn health(&self, Found { tests, ordered, .. }: &Found, ahead: &[PathBuf]) -> Result<Vec<Health>> {
+    pub(crate) fn health(
+        &self,
+        Found { tests, ordered, .. }: &Found,
+        ahead: &[PathBuf],
+        code: Code,
+    ) -> Result<Vec<Health>> {
         let tick = (self.stages)("Running the suite", Some(self.runs.into()));
         let run = |order: &[usize], seed: u8| {
             let tests = order.iter().map(|at| tests[*at].clone()).collect();
-            let job = Job { tests, ahead: ahead.to_vec(), options: Vec::new(), seed, timeout: self.timeout };
+            let job = Job { tests, ahead: ahead.to_vec(), code, seed, timeout: self.timeout, ..Job::default() };
             self.supervisor
                 .run(&job)
                 .inspect(|_| tick())

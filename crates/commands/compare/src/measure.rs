@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use firsthand_analysis::{Analysis, Input, Recording, analyse};
-use firsthand_mutants::{Mutant, Operator, Verdict};
+use firsthand_mutants::{Judged, Mutant, Operator, Verdict};
 use firsthand_mutate::{History, Journal, Settings, Subject};
 use firsthand_project::Project;
-use firsthand_worker::{Job, Recorder, Test};
+use firsthand_worker::{Code, Job, Recorder, Test};
 
 use crate::{Figures, Gauge, Health, Result, Suite, discover};
 
@@ -37,7 +37,7 @@ impl Gauge<'_> {
         let found = discover::tests(&ahead[..ahead.len().min(1)], self.supervisor.project())?;
         suite.broken.extend(found.unreadable.iter().map(|file| (file.clone(), "it is no class file".to_owned())));
         drop(compiling);
-        let health = self.health(&found, &ahead)?;
+        let health = self.health(&found, &ahead, suite.code(self.supervisor.project()))?;
         self.with_tests(suite, ahead, found.tests.into_iter().zip(health).collect())
     }
 
@@ -49,12 +49,13 @@ impl Gauge<'_> {
         let sound = tests.iter().filter(|it| it.1 == Health::Sound).map(|it| it.0.clone()).collect();
         // Recording slows a test down a little.
         let (options, timeout) = (vec![recorder.option.clone()], 2 * self.timeout);
-        supervisor.run(&Job { tests: sound, ahead: ahead.clone(), options, seed: 0, timeout })?;
+        let code = suite.code(supervisor.project());
+        supervisor.run(&Job { tests: sound, ahead: ahead.clone(), options, code, timeout, ..Job::default() })?;
         let recordings = Vec::from_iter(recorder.runs()?.into_iter().map(Recording::unnamed));
         drop(recording);
 
         let (analysis, mut notes) = (self.analysis(&recordings), Vec::new());
-        let verdicts = self.verdicts(&analysis, &ahead, &mut notes)?;
+        let verdicts = self.verdicts(&analysis, &ahead, code, &mut notes)?;
         let numbers = HashMap::<_, _>::from_iter(
             tests.iter().enumerate().map(|(at, (it, _))| ((&*it.class, it.method.as_deref()), at)),
         );
@@ -78,6 +79,7 @@ impl Gauge<'_> {
         &self,
         analysis: &Analysis<'_>,
         ahead: &[PathBuf],
+        code: Code,
         notes: &mut Vec<String>,
     ) -> Result<BTreeMap<MutantKey, Verdict>> {
         let key = |Mutant { method, mutation }: &Mutant| {
@@ -105,18 +107,24 @@ impl Gauge<'_> {
         let subject = Subject { analysis, classes: self.classes, roots: self.roots, projects: &[project], project_of };
         let journal = &Journal::open(&self.supervisor.folder()?, "history")?;
         let (threads, stages) = (self.threads, self.stages);
-        let settings =
-            Settings { journal, threads, patience: self.timeout.min(Duration::from_secs(5)), shard: (0, 1), stages };
-        match firsthand_mutate::judge(&subject, mutants.clone(), &History::default(), Some(&settings)) {
-            Ok(outcome) => {
-                Ok(outcome.results.mutants.into_iter().filter_map(|it| Some((key(&it.mutant), it.verdict?))).collect())
-            }
-            Err(error @ firsthand_mutate::Error::NoTestRuns { .. }) => {
-                notes.push(format!("no mutant counts as killed: {error}"));
-                Ok(mutants.iter().map(|it| (key(it), Verdict::NoCoverage)).collect())
-            }
-            Err(error) => Err(error.into()),
+        let settings = Settings {
+            journal,
+            threads,
+            code,
+            patience: self.timeout.min(Duration::from_secs(5)),
+            shard: (0, 1),
+            stages,
+        };
+        let outcome = firsthand_mutate::judge(&subject, mutants, &History::default(), Some(&settings))?;
+        let mut verdicts = BTreeMap::new();
+        for Judged { mutant, verdict, .. } in outcome.results.mutants {
+            verdicts.extend(verdict.map(|verdict| (key(&mutant), verdict)));
         }
+        let unjudged = verdicts.values().filter(|verdict| matches!(verdict, Verdict::Unjudged { .. })).count();
+        if unjudged > 0 {
+            notes.push(format!("{unjudged} mutants do not count as killed: none of their tests can be run again"));
+        }
+        Ok(verdicts)
     }
 }
 

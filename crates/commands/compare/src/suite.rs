@@ -5,7 +5,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use encoding_rs::{Encoding, UTF_8};
-use firsthand_worker::Compiler;
+use firsthand_project::Project;
+use firsthand_worker::{Code, Compiler};
 use walkdir::WalkDir;
 
 use crate::{Error, Result};
@@ -66,6 +67,13 @@ impl Suite {
             suite.files += 1;
         }
         Ok(if classes > suite.files && !is_compiled_in_place { Self::empty(path) } else { suite })
+    }
+
+    /// The build runs the project's own tests anyway. Any other suite was written by a tool, as far as we know.
+    pub(crate) fn code(&self, project: &Project) -> Code {
+        let Ok(path) = self.path.canonicalize() else { return Code::MadeUp };
+        let mut own_folders = project.test_sources.iter().chain(&project.test_classes).flat_map(fs::canonicalize);
+        if own_folders.any(|folder| path.starts_with(folder)) { Code::ProjectTests } else { Code::MadeUp }
     }
 
     pub(crate) fn empty(path: &Path) -> Self {

@@ -48,8 +48,6 @@ pub enum Error {
     #[error(transparent)]
     Project(#[from] firsthand_project::Error),
     #[error(transparent)]
-    Guard(#[from] firsthand_guard::Error),
-    #[error(transparent)]
     Sequences(#[from] firsthand_sequences::Error),
     #[error(transparent)]
     Proof(#[from] firsthand_testwriter::Error),
@@ -137,9 +135,8 @@ pub struct Generator<'a> {
 impl<'a> Generator<'a> {
     /// `invariants` has the names of classes.
     pub fn new(request: &'a Request<'a>, invariants: &[String]) -> Result<Self> {
-        let _preparing = (request.stages)("Guarding the JVM, and reading the tests", None);
-        let (mut supervisor, bytecode) = (Supervisor::asserting(request.project)?, Bytecode::new(request.classes));
-        firsthand_guard::install(&mut supervisor)?;
+        let _preparing = (request.stages)("Reading the tests", None);
+        let (supervisor, bytecode) = (Supervisor::asserting(request.project)?, Bytecode::new(request.classes));
         let files = test_files(request.project)?;
         let tests = Vec::from_iter(files.iter().flat_map(|bytes| ClassFile::parse(bytes)));
         let invariants = Invariant::find(bytecode.all().map(|it| it.1).chain(&tests), invariants)?.0;
@@ -171,7 +168,7 @@ impl<'a> Generator<'a> {
         let tick = (self.request.stages)("Searching classes", Some(targets.len()));
         firsthand_worker::each(targets, wishes.threads, |target| {
             let obstacle = |why: String| Ok(subject::Drafts { obstacle: Some(why), ..Default::default() });
-            // The guard has started a JVM with the same options, so the class is to blame.
+            // The compiler's JVM has started, so the class is to blame.
             let drafts = match self.drafts(compiler, target, wishes) {
                 Err(Error::Worker(firsthand_worker::Error::NotStarted(_))) => {
                     obstacle("its static initializer hangs, or ends the JVM".to_owned())

@@ -8,7 +8,7 @@ use fastrand::Rng;
 use firsthand_analysis::MethodId;
 use firsthand_classfile::ClassFile;
 use firsthand_mutants::Mutant;
-use firsthand_sequences::{Script, Value, lineage, stub_option, write_calls};
+use firsthand_sequences::{Script, lineage, stub_option};
 use firsthand_testwriter::prove::Lab;
 use firsthand_testwriter::read::Types;
 use firsthand_testwriter::syntax::package_of;
@@ -69,9 +69,6 @@ impl Generator<'_> {
         let mut drafts = Drafts { open_probes, live_mutants: wanted.len(), ..Drafts::default() };
 
         let stubs = self.supervisor.folder()?;
-        let mut invariants = Vec::new();
-        write_calls(Vec::from_iter(self.invariants.iter().map(|it| it.call(Value::Result(0)))).iter(), &mut invariants);
-        let opening = [invariants, self.invariants.iter().map(|it| it.subject()).collect(), nest.clone()];
         let jvm = |classes: &PathBuf, place: Vec<String>| {
             let own = [
                 format!("-Dfirsthand.subject={}", target.class),
@@ -81,7 +78,8 @@ impl Generator<'_> {
                 stub_option(package),
             ];
             let ahead = [&[classes.clone(), stubs.clone()], &self.ahead[..]].concat();
-            Trials::new(&self.supervisor, ahead, [&own[..], &place].concat(), opening.clone())
+            let spec = Trials::spec(&self.supervisor, ahead, [&own[..], &place].concat(), &self.invariants, &nest);
+            Trials::new(&self.supervisor, spec)
         };
         let (home, west, east) =
             (jvm(&probed, Vec::new()), jvm(&mutated, WEST.map(str::to_owned).into()), jvm(&mutated, Lab::abroad()));

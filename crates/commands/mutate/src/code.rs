@@ -4,6 +4,8 @@ use firsthand_classfile::{ClassFile, Constant, op};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::libraries;
+
 /// A class's position in [`Code::classes`], and a position among its methods.
 pub type Place = (usize, usize);
 
@@ -15,8 +17,14 @@ pub struct Code<'c> {
     by_name: FxHashMap<&'c str, usize>,
     /// For each class, those that it names.
     pub names: Vec<Vec<usize>>,
+    /// For each class, those that it has as a value: a class literal, a name in a text, or an object to ask for it.
+    pub mentions: Vec<Vec<usize>>,
     /// For each class and method.
     pub uses: Vec<Vec<Uses<'c>>>,
+    /// For each class, whether it, a class that uses it, or one that those use, [calls a keeper](Uses::calls_keeper).
+    pub is_near_keeper: Vec<bool>,
+    /// Whether any class does.
+    pub has_libraries: bool,
 }
 
 /// A field: the class that declares it, and its name.
@@ -31,16 +39,59 @@ pub struct Uses<'c> {
     pub gets: Vec<Field<'c>>,
     /// The methods that its calls name.
     pub calls: Vec<Place>,
+    /// Whether it calls something that may keep a value where no field of the project shows it.
+    pub calls_keeper: bool,
+    /// Whether it calls something that may read fields by reflection.
+    pub reflects: bool,
 }
 
 impl<'c> Code<'c> {
     pub fn new(application: &'c [ClassFile<'c>], tests: &'c [ClassFile<'c>]) -> Self {
         let classes: Vec<_> = application.iter().chain(tests).collect();
         let by_name = classes.iter().enumerate().map(|(at, class)| (class.name(), at)).collect();
-        let mut code = Self { classes, first_test: application.len(), by_name, names: Vec::new(), uses: Vec::new() };
+        let (names, mentions, uses, is_near_keeper) = Default::default();
+        let first_test = application.len();
+        let mut code =
+            Self { classes, first_test, by_name, names, mentions, uses, is_near_keeper, has_libraries: false };
         let scanned = code.classes.par_iter().map(|class| (code.named_by(class), code.uses_of(class))).unzip();
         (code.names, code.uses) = scanned;
+        code.mentions = (0..code.classes.len()).into_par_iter().map(|class| code.mentioned_by(class)).collect();
+        code.is_near_keeper = code.near_keepers();
+        code.has_libraries = code.is_near_keeper.contains(&true);
         code
+    }
+
+    pub fn places(&self) -> impl Iterator<Item = Place> {
+        self.uses.iter().enumerate().flat_map(|(class, methods)| (0..methods.len()).map(move |method| (class, method)))
+    }
+
+    fn mentioned_by(&self, position: usize) -> Vec<usize> {
+        let class = self.classes[position];
+        let mut mentioned = Vec::new();
+        for code in class.methods.iter().filter_map(|method| class.code(method).ok().flatten()) {
+            for insn in code.insns.iter().filter(|insn| insn.op == op::LDC) {
+                if let Some(Constant::Class(text) | Constant::String(text)) =
+                    insn.constant().map(|at| class.pool.get(at))
+                {
+                    mentioned.extend(class.pool.utf8(*text).ok().and_then(|name| self.find(name)));
+                }
+            }
+        }
+        if position >= self.first_test {
+            mentioned.extend(&self.names[position]);
+        }
+        mentioned
+    }
+
+    fn near_keepers(&self) -> Vec<bool> {
+        let calls_keeper = |class: usize| self.uses[class].iter().any(|uses| uses.calls_keeper);
+        let mut is_near = vec![false; self.classes.len()];
+        for (class, named) in self.names.iter().enumerate() {
+            if calls_keeper(class) || named.iter().any(|other| calls_keeper(*other)) {
+                named.iter().chain([&class]).for_each(|near| is_near[*near] = true);
+            }
+        }
+        is_near
     }
 
     /// By binary name.
@@ -85,6 +136,10 @@ impl<'c> Code<'c> {
                     op::GETSTATIC => uses.reads.extend(field().map(|(class, _)| (class, member.name))),
                     op::GETFIELD => uses.gets.extend(field().map(|(class, _)| (class, member.name))),
                     op::PUTSTATIC => uses.writes.extend(field().map(|(class, _)| (class, member.name))),
+                    op::INVOKEVIRTUAL..=op::INVOKEDYNAMIC if !self.by_name.contains_key(member.owner) => {
+                        uses.calls_keeper |= libraries::may_keep(member.owner, member.name);
+                        uses.reflects |= libraries::may_reflect(member.owner, member.name);
+                    }
                     op::INVOKEVIRTUAL..=op::INVOKEDYNAMIC => {
                         uses.calls.extend(*called.entry(constant).or_insert_with(|| {
                             let wanted = (member.name, member.descriptor);

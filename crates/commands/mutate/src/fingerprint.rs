@@ -29,6 +29,10 @@ pub fn mix(parts: &[u64]) -> u64 {
     xxh3_64(&Vec::from_iter(parts.iter().flat_map(|part| part.to_le_bytes())))
 }
 
+pub fn hex(digest: u64) -> String {
+    format!("{digest:016x}")
+}
+
 pub fn of_text(text: &str) -> u64 {
     xxh3_64(text.as_bytes())
 }

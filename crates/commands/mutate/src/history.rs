@@ -1,6 +1,6 @@
 //! The verdicts of earlier runs: folders of files that hold one JSON object on each line. See `docs/formats.md`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -10,9 +10,10 @@ use firsthand_mutants::{LeftOut, Verdict};
 use firsthand_project::io_error;
 use serde::{Deserialize, Serialize};
 
+use crate::inputs::{Input, id_of};
 use crate::{Error, Result, lock};
 
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 const EXTENSION: &str = "jsonl";
 /// So many verdicts are kept for each mutant, since work goes back and forth between branches.
 const KEPT: usize = 3;
@@ -27,7 +28,19 @@ struct Heading {
 #[serde(untagged)]
 pub enum Line {
     Mutant(Entry),
-    Test { left_out: LeftOut, basis: String },
+    /// The data files that entries name by the id in `inputs`.
+    Inputs {
+        inputs: String,
+        files: Vec<Input>,
+    },
+    /// The identity of a test that has failed without a mutant. The kills that it made before are void.
+    Distrust {
+        distrusted: String,
+    },
+    /// Only in version 1. Whether a test can be used is found out anew in each run.
+    LeftOut {
+        left_out: LeftOut,
+    },
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -44,14 +57,19 @@ pub struct Entry {
     /// Whether the mutant changes static state, so that any test may come to notice it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub stateful: bool,
+    /// The ids of the data files that its tests read. Version 1 does not know them, so its verdicts only say which
+    /// tests to try first.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub inputs: Option<Vec<String>>,
 }
 
 #[derive(Debug, Default)]
 pub struct History {
     /// For each mutant, oldest first.
     pub(crate) entries: BTreeMap<String, Vec<Entry>>,
-    /// By the fingerprint of the test.
-    pub(crate) left_out: BTreeMap<String, LeftOut>,
+    /// By their id.
+    pub(crate) inputs: BTreeMap<String, Vec<Input>>,
+    distrusted: BTreeSet<String>,
     /// The lines that could not be read, other than one that an interruption cut short.
     pub damaged: usize,
 }
@@ -80,7 +98,7 @@ impl History {
         let text = String::from_utf8_lossy(&bytes);
         let mut lines = text.trim_start_matches('\u{feff}').split_inclusive('\n').filter(|it| !it.trim().is_empty());
         match lines.next().map(serde_json::from_str) {
-            None | Some(Ok(Heading { firsthand_mutation_history: FORMAT })) => {}
+            None | Some(Ok(Heading { firsthand_mutation_history: 1..=FORMAT })) => {}
             Some(Ok(_)) => return refuse("comes from a later version of Firsthand; upgrade, or delete it"),
             Some(Err(_)) => return refuse("is no mutation history; move it away, or give another --history"),
         }
@@ -96,8 +114,28 @@ impl History {
     fn add(&mut self, line: Line) {
         match line {
             Line::Mutant(entry) => self.entries.entry(entry.mutant.clone()).or_default().push(entry),
-            Line::Test { left_out, basis } => drop(self.left_out.insert(basis, left_out)),
+            Line::Inputs { inputs, files } => drop(self.inputs.insert(inputs, files)),
+            Line::Distrust { distrusted } => {
+                for entries in self.entries.values_mut() {
+                    entries.retain(|entry| entry.by.as_ref() != Some(&distrusted));
+                }
+                self.distrusted.insert(distrusted);
+            }
+            Line::LeftOut { .. } => {}
         }
+    }
+
+    /// The latest entries about each mutant, and what they need.
+    fn into_lines(self) -> Vec<Line> {
+        let latest = self.entries.into_values().flat_map(|mut all| all.split_off(all.len().saturating_sub(KEPT)));
+        let entries = Vec::from_iter(latest);
+        let needed = BTreeSet::from_iter(entries.iter().flat_map(|entry| entry.inputs.iter().flatten()).cloned());
+        let inputs = self.inputs.into_iter().filter(|(id, _)| needed.contains(id));
+        // They come first, where they void only what other files say.
+        let mut lines = Vec::from_iter(self.distrusted.into_iter().map(|distrusted| Line::Distrust { distrusted }));
+        lines.extend(inputs.map(|(inputs, files)| Line::Inputs { inputs, files }));
+        lines.extend(entries.into_iter().map(Line::Mutant));
+        lines
     }
 }
 
@@ -107,6 +145,8 @@ pub struct Journal {
     path: PathBuf,
     file: Mutex<File>,
     _lock: File,
+    /// The ids of the lists of data files that this run has written.
+    written_inputs: Mutex<BTreeSet<String>>,
     /// The lines that it has dropped because they could not be read.
     pub damaged: usize,
 }
@@ -125,18 +165,26 @@ impl Journal {
         if path.exists() {
             earlier.add_file(&path)?;
         }
-        let tests = earlier.left_out.into_iter().map(|(basis, left_out)| Line::Test { left_out, basis });
-        let mutants = earlier
-            .entries
-            .into_values()
-            .flat_map(|mut all| all.split_off(all.len().saturating_sub(KEPT)))
-            .map(Line::Mutant);
+        let damaged = earlier.damaged;
         let mut text = encode(&Heading { firsthand_mutation_history: FORMAT });
-        tests.chain(mutants).for_each(|line| text.extend(encode(&line)));
+        earlier.into_lines().iter().for_each(|line| text.extend(encode(line)));
         let replaced = fs::write(beside("new"), text).and_then(|()| fs::rename(beside("new"), &path));
         let file =
             replaced.and_then(|()| File::options().append(true).open(&path)).map_err(io_error("write", &path))?;
-        Ok(Self { path, file: Mutex::new(file), _lock: guard, damaged: earlier.damaged })
+        Ok(Self { path, file: Mutex::new(file), _lock: guard, written_inputs: Mutex::default(), damaged })
+    }
+
+    /// Gives the id by which an entry names these files; none if there are none.
+    pub(crate) fn add_inputs(&self, files: Vec<Input>) -> Result<Option<String>> {
+        if files.is_empty() {
+            return Ok(None);
+        }
+        let id = id_of(&files);
+        let mut written = lock(&self.written_inputs);
+        if written.insert(id.clone()) {
+            self.add(&Line::Inputs { inputs: id.clone(), files })?;
+        }
+        Ok(Some(id))
     }
 
     pub(crate) fn add(&self, line: &Line) -> Result<()> {
@@ -154,16 +202,29 @@ fn encode(value: &impl Serialize) -> Vec<u8> {
 mod tests {
     use super::*;
 
-    #[test]
-    fn version_1_opens_whole() {
-        let sample = Path::new("tests/fixtures/v1");
-        let history = History::read(&[sample.to_owned()]).unwrap();
-        let tests = history.left_out.into_iter().map(|(basis, left_out)| Line::Test { left_out, basis });
-        let lines = tests.chain(history.entries.into_values().flatten().map(Line::Mutant));
-        let written = String::from_utf8(lines.flat_map(|line| encode(&line)).collect()).unwrap();
+    /// The lines of a sample, and those that it gives when it is read and written again.
+    fn rewritten(version: &str) -> (Vec<String>, Vec<String>) {
+        let sample = Path::new("tests/fixtures").join(version);
+        let history = History::read(std::slice::from_ref(&sample)).unwrap();
+        assert_eq!(history.damaged, 0);
+        let written = history.into_lines().into_iter().map(|line| serde_json::to_string(&line).unwrap());
         let stored = fs::read_to_string(sample.join("history.jsonl")).unwrap();
-        assert_eq!(Vec::from_iter(written.lines()), Vec::from_iter(stored.lines().skip(1)));
-        let kinds = ["killed", "timed_out", "survived", "no_coverage", "error", "fails_again", "stateful"];
-        assert!(kinds.iter().all(|kind| written.contains(kind)));
+        (stored.lines().skip(1).map(str::to_owned).collect(), written.collect())
+    }
+
+    #[test]
+    fn version_1_keeps_every_verdict_and_forgets_which_tests_failed() {
+        let (mut stored, written) = rewritten("v1");
+        assert_eq!(stored.extract_if(.., |line| line.starts_with(r#"{"left_out""#)).count(), 1);
+        assert_eq!(written, stored);
+        let kinds = ["killed", "timed_out", "survived", "no_coverage", "error", "stateful"];
+        assert!(kinds.iter().all(|kind| written.concat().contains(kind)));
+    }
+
+    #[test]
+    fn version_2_opens_whole() {
+        let (stored, written) = rewritten("v2");
+        assert_eq!(written, stored);
+        assert!(["distrusted", "files", "refused"].iter().all(|kind| written.concat().contains(kind)));
     }
 }

@@ -1,29 +1,21 @@
-//! The Rust side of a worker JVM.
-//!
-//! A request is a kind, the name of a world, whether to open that world `anew`, and numbers:
-//!
-//! - `survey`: the passes, the milliseconds for each test, and the tests;
-//! - `trial`: the mutant, and for each test its number, its steps and its milliseconds;
-//! - `statics`: the milliseconds.
+//! A worker that runs tests in worlds, with a mutant or without. `Host.java` is its other side.
 
 use std::collections::HashMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use firsthand_worker::{Launch, Session, Silence, Supervisor};
-use serde::Deserialize;
-use serde::de::DeserializeOwned;
+use firsthand_worker::{Ending, Footprint, Permit, Refusal, Worker};
+use serde::de::{DeserializeOwned, IgnoredAny};
+use serde::{Deserialize, Serialize};
 
-use crate::Result;
-use crate::blueprint::Blueprint;
+use crate::Error;
+use crate::blueprint::{Blueprint, Loading};
 use crate::roster::TestId;
-use crate::schema::{SWITCH, Slot};
-
-/// The time that a JVM gets to start, and beyond a test's own to say that it is up.
-const GRACE: Duration = Duration::from_secs(30);
+use crate::schema::Slot;
 
 /// A test, by one of its two selectors.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(from = "u32", into = "u32")]
 pub struct Call {
     pub test: TestId,
     pub is_far: bool,
@@ -50,6 +42,51 @@ pub enum World {
     StillControl,
 }
 
+#[derive(Debug, Serialize)]
+struct Request<'r> {
+    world: Place,
+    #[serde(flatten)]
+    job: &'r Job<'r>,
+}
+
+#[derive(Debug, Serialize)]
+struct Place {
+    name: &'static str,
+    is_new: bool,
+    must_exist: bool,
+}
+
+#[derive(Debug, Serialize)]
+#[serde(tag = "job", rename_all = "snake_case")]
+enum Job<'j> {
+    /// The time is for each test.
+    Survey {
+        tests: &'j [Call],
+        passes: u64,
+        millis: u64,
+    },
+    Trial {
+        mutant: Slot,
+        tests: Vec<LimitedCall>,
+    },
+    Statics {
+        millis: u64,
+    },
+}
+
+#[derive(Debug, Serialize)]
+struct LimitedCall {
+    test: Call,
+    steps: u64,
+    millis: u64,
+}
+
+#[derive(Debug, Deserialize)]
+struct Answer<T> {
+    is_world_lost: bool,
+    result: Option<T>,
+}
+
 #[derive(Debug, Deserialize)]
 pub struct Surveyed {
     pub tests: Vec<Row>,
@@ -69,24 +106,30 @@ pub struct Row {
     pub unrepeated: Vec<Slot>,
 }
 
-#[derive(Debug, Clone, Copy, Deserialize)]
+#[derive(Debug, Deserialize)]
 pub struct Pass {
     pub passed: bool,
     pub steps: u64,
     pub micros: u64,
+    pub footprint: Footprint,
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug, Deserialize)]
 pub struct Tried {
     pub stop: Option<Stop>,
     /// In order; with the one that stopped the trial.
     pub started: Vec<Call>,
     /// In how many of them the mutant changed a value.
     pub infected: usize,
+    /// Whether it did so at all, in a test or around one.
+    pub has_struck: bool,
+    /// The last to start, or the first to be asked for.
+    latest: Call,
 }
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Deserialize)]
 pub struct Stop {
+    #[serde(deserialize_with = "test_of_call")]
     pub test: TestId,
     pub kind: StopKind,
     pub steps: u64,
@@ -101,8 +144,9 @@ pub enum StopKind {
     OutOfMemory,
     /// The JVM refused a class.
     Unloadable,
-    /// The JVM ended; it is not known in which of the trial's tests.
     Exited,
+    /// It becomes a [`Setback`].
+    Refused,
 }
 
 /// Digests by class and field, as `Statics.java` describes them.
@@ -115,78 +159,105 @@ pub struct Statics {
 /// `None` where the state could not be taken in.
 pub type Digests = HashMap<String, Option<i64>>;
 
-#[derive(Debug, Deserialize)]
-struct Answer<T> {
-    result: Option<T>,
-    /// Whether the JVM should not be used again.
-    spent: bool,
+/// Why a request says nothing about its tests.
+#[derive(Debug)]
+pub enum Setback {
+    /// The test is the one that ran, if that is known.
+    Refused {
+        test: Option<TestId>,
+        refusal: Refusal,
+    },
+    /// The JVM has been replaced since the request that this one was to go on from.
+    WorldLost,
+    Error(Error),
 }
 
-#[derive(Debug, Deserialize)]
-struct RawTrial {
-    stop: Option<RawStop>,
-    started: Vec<u32>,
-    infected: usize,
+pub type Attempt<T> = Result<T, Setback>;
+
+impl<E: Into<Error>> From<E> for Setback {
+    fn from(error: E) -> Self {
+        Self::Error(error.into())
+    }
 }
 
-#[derive(Debug, Deserialize)]
-struct RawStop {
-    test: u32,
-    kind: StopKind,
-    steps: u64,
-}
-
-/// Starts a JVM whenever it needs one.
 #[derive(Debug)]
 pub struct Host<'b> {
     pub blueprint: &'b Blueprint<'b>,
-    /// For a plain JVM: the jars that come before the project's own classes.
-    plain: Option<Vec<PathBuf>>,
-    session: Option<Session>,
-    is_spent: bool,
+    pub lane: usize,
+    /// Whether surveys may use anything outside the scratch copy. Else they get what their tests are known to need.
+    pub is_watching: bool,
+    /// The files that its trials have read, until they are taken.
+    pub reads: Footprint,
+    worker: Worker,
 }
 
-impl Call {
-    fn number(self) -> u64 {
-        2 * u64::from(self.test) + u64::from(self.is_far)
+impl From<Call> for u32 {
+    fn from(call: Call) -> Self {
+        2 * call.test + u32::from(call.is_far)
     }
+}
 
-    fn of(number: u32) -> Self {
+impl From<u32> for Call {
+    fn from(number: u32) -> Self {
         Self { test: number / 2, is_far: number % 2 == 1 }
     }
 }
 
+fn test_of_call<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<TestId, D::Error> {
+    Ok(Call::deserialize(deserializer)?.test)
+}
+
 impl<'b> Host<'b> {
-    pub fn new(blueprint: &'b Blueprint<'b>) -> Self {
-        Self { blueprint, plain: None, session: None, is_spent: false }
+    pub fn new(blueprint: &'b Blueprint<'b>, lane: usize) -> Self {
+        Self::loading(blueprint, lane, Loading::InWorlds)
     }
 
     /// One that runs the project's classes as they are, without switches, counting or a loader of ours.
-    pub fn plain(blueprint: &'b Blueprint<'b>, ahead: Vec<PathBuf>) -> Self {
-        Self { plain: Some(ahead), ..Self::new(blueprint) }
+    pub fn plain(&self, ahead: Vec<PathBuf>) -> Self {
+        Self::loading(self.blueprint, self.lane, Loading::Plain { ahead })
     }
 
     /// One that runs the rewritten classes without a loader of ours.
-    pub fn flat(blueprint: &'b Blueprint<'b>) -> Self {
-        Self::plain(blueprint, vec![PathBuf::from(&blueprint.bundle[0])])
+    pub fn flat(&self) -> Self {
+        let mut flat = self.plain(vec![self.blueprint.jar.clone()]);
+        flat.is_watching = self.is_watching;
+        flat
+    }
+
+    fn loading(blueprint: &'b Blueprint<'b>, lane: usize, loading: Loading) -> Self {
+        let worker = blueprint.supervisor.worker(blueprint.spec(lane, loading));
+        Self { blueprint, lane, is_watching: false, reads: Footprint::default(), worker }
     }
 
     /// Also restores the files that tests have changed.
     pub fn restart(&mut self) {
-        self.session = None;
+        self.worker.restart();
     }
 
     /// Whether the worlds of earlier requests are still there.
     pub fn is_intact(&self) -> bool {
-        self.session.is_some() && !self.is_spent
+        self.worker.is_running()
     }
 
-    /// `None` if a test hung or ended the JVM.
-    pub fn survey(&mut self, world: World, calls: &[Call], passes: u64, time: Duration) -> Result<Option<Surveyed>> {
-        let numbers = [passes, time.as_millis() as u64].into_iter().chain(calls.iter().map(|call| call.number()));
-        let surveyed = self.ask("survey", world, numbers, time * (passes * calls.len() as u64) as u32)?.ok();
-        self.is_spent |= surveyed.is_none();
-        Ok(surveyed)
+    /// `None` if a test hung or ended the JVM. The tests' footprints go into the baselines.
+    pub fn survey(&mut self, world: World, calls: &[Call], passes: u64, time: Duration) -> Attempt<Option<Surveyed>> {
+        let baselines = &self.blueprint.baselines;
+        let known = baselines.permit(self.lane, calls.iter().map(|call| call.test));
+        let permit = if self.is_watching { Permit::Watch } else { Permit::Only(&known) };
+        let job = Job::Survey { tests: calls, passes, millis: time.as_millis() as u64 };
+        let whole_time = time * (passes * calls.len() as u64) as u32;
+        let (ending, footprint) = self.ask::<Surveyed>(world, &job, whole_time, permit)?;
+        match ending {
+            Ending::Done(Some(surveyed)) => {
+                baselines.add(self.lane, calls, &surveyed, footprint.bytes);
+                Ok(Some(surveyed))
+            }
+            Ending::Refused(refusal, _) => Err(Setback::Refused { test: None, refusal }),
+            _ => {
+                self.restart();
+                Ok(None)
+            }
+        }
     }
 
     pub fn trial(
@@ -195,98 +266,72 @@ impl<'b> Host<'b> {
         mutant: Slot,
         calls: &[Call],
         limit: impl Fn(TestId) -> Limit,
-    ) -> Result<Tried> {
-        let limits: Vec<_> = calls.iter().map(|call| limit(call.test)).collect();
-        let each =
-            calls.iter().zip(&limits).flat_map(|(call, it)| [call.number(), it.steps, it.time.as_millis() as u64]);
-        let time = limits.iter().map(|limit| limit.time).sum();
-        Ok(match self.ask::<RawTrial>("trial", world, [mutant.into()].into_iter().chain(each), time)? {
-            Ok(RawTrial { stop, started, infected }) => {
-                let stop = stop.map(|it| Stop { test: Call::of(it.test).test, kind: it.kind, steps: it.steps });
-                self.is_spent |= stop.is_some_and(|it| it.kind == StopKind::OutOfMemory);
-                Tried { stop, started: started.into_iter().map(Call::of).collect(), infected }
+    ) -> Attempt<Tried> {
+        let limited = |call: &Call| {
+            let Limit { steps, time } = limit(call.test);
+            LimitedCall { test: *call, steps, millis: time.as_millis() as u64 }
+        };
+        let tests = Vec::from_iter(calls.iter().map(limited));
+        let time = Duration::from_millis(tests.iter().map(|test| test.millis).sum());
+        let permit = self.blueprint.baselines.permit(self.lane, calls.iter().map(|call| call.test));
+        let (ending, footprint) =
+            self.ask::<Tried>(world, &Job::Trial { mutant, tests }, time, Permit::Only(&permit))?;
+        self.reads.accesses.extend(footprint.inputs().cloned());
+        let (kind, tried) = match ending {
+            Ending::Done(Some(tried)) => return Ok(tried),
+            Ending::Done(None) => {
+                return Err(firsthand_worker::Error::Garbled("a trial lacks its result".into()).into());
             }
-            Err(silence) => {
-                let kind = if silence == Silence::Late { StopKind::Late } else { StopKind::Exited };
-                let stop = calls.last().map(|call| Stop { test: call.test, kind, steps: 0 });
-                Tried { stop, started: calls.to_vec(), infected: 0 }
+            Ending::Refused(refusal, tried) => {
+                let test = tried.flatten().map(|tried| tried.stop.map_or(tried.latest.test, |stop| stop.test));
+                return Err(Setback::Refused { test: test.or(calls.last().map(|call| call.test)), refusal });
             }
-        })
+            Ending::TimedOut(tried) => (StopKind::Late, tried.flatten()),
+            Ending::Died(tried) => (StopKind::Exited, tried.flatten()),
+        };
+        // Without a word from the JVM, it is not known in which of the tests it ended.
+        let latest = calls[calls.len() - 1];
+        let mut tried =
+            tried.unwrap_or(Tried { stop: None, started: calls.to_vec(), infected: 0, has_struck: true, latest });
+        tried.stop = tried.stop.or(Some(Stop { test: tried.latest.test, kind, steps: 0 }));
+        if tried.started.is_empty() {
+            tried.started.push(tried.latest);
+        }
+        Ok(tried)
     }
 
-    pub fn statics(&mut self, world: World) -> Result<Option<Statics>> {
+    /// `calls` are those that have run in the world.
+    pub fn statics(&mut self, world: World, calls: &[Call]) -> Attempt<Option<Statics>> {
         const TIME: Duration = Duration::from_secs(10);
         if !self.is_intact() {
             return Ok(None);
         }
-        Ok(self.ask("statics", world, [TIME.as_millis() as u64], TIME)?.ok())
+        let permit = self.blueprint.baselines.permit(self.lane, calls.iter().map(|call| call.test));
+        match self.ask(world, &Job::Statics { millis: TIME.as_millis() as u64 }, TIME, Permit::Only(&permit))?.0 {
+            Ending::Done(statics) => Ok(statics),
+            _ => Ok(None),
+        }
     }
 
     fn ask<T: DeserializeOwned>(
         &mut self,
-        kind: &str,
         world: World,
-        numbers: impl IntoIterator<Item = u64>,
+        job: &Job<'_>,
         time: Duration,
-    ) -> Result<std::result::Result<T, Silence>> {
-        if std::mem::take(&mut self.is_spent) {
-            self.restart();
-        }
-        let mut session = self.session.take().map_or_else(|| self.start(), Ok)?;
-        let place = match world {
-            World::Warm => ["warm", "as it is"],
-            World::Renewed => ["warm", "anew"],
-            World::Cold => ["cold", "anew"],
-            World::StillCold => ["cold", "as it is"],
-            World::Control => ["control", "anew"],
-            World::StillControl => ["control", "as it is"],
+        permit: Permit<'_>,
+    ) -> Attempt<(Ending<Option<T>>, Footprint)> {
+        let name = match world {
+            World::Warm | World::Renewed => "warm",
+            World::Cold | World::StillCold => "cold",
+            World::Control | World::StillControl => "control",
         };
-        let words = [kind].into_iter().chain(place).map(str::to_owned);
-        let request = Vec::from_iter(words.chain(numbers.into_iter().map(|it| it.to_string())));
-        session.send(&request);
-        let answer = session.answer::<Answer<T>>(time + GRACE);
-        Ok(answer.and_then(|answer| {
-            (self.session, self.is_spent) = (Some(session), answer.spent);
-            answer.result.ok_or(Silence::Late)
-        }))
-    }
-
-    fn start(&self) -> Result<Session> {
-        let Blueprint { supervisor, runtime, mutants, selectors, bundle, .. } = self.blueprint;
-        let mut ahead = self.plain.clone().unwrap_or_else(|| vec![PathBuf::from(&bundle[0])]);
-        ahead.push(runtime.clone());
-        let defaults = if self.plain.is_some() { Vec::new() } else { frugal_options(supervisor) };
-        let options = [format!("-Dfirsthand.mutants={mutants}")];
-        let launch =
-            Launch { main: "dev.firsthand.mutate.Host", ahead: &ahead, defaults: &defaults, options: &options };
-        let mut session = supervisor.session(launch)?;
-        session.send(selectors);
-        session.send(if self.plain.is_some() { &[] } else { &bundle[..] });
-        match session.answer::<bool>(GRACE) {
-            Ok(_) => Ok(session),
-            Err(_) => Err(firsthand_worker::Error::NotStarted(session.last_words()).into()),
+        let is_new = matches!(world, World::Renewed | World::Cold | World::Control);
+        let must_exist = matches!(world, World::StillCold | World::StillControl);
+        let request = Request { world: Place { name, is_new, must_exist }, job };
+        let reply = self.worker.ask_with::<Answer<T>, _>(&request, time, permit, &mut |_: IgnoredAny| ())?;
+        if matches!(&reply.ending, Ending::Done(answer) if answer.is_world_lost) {
+            return Err(Setback::WorldLost);
         }
+        Ok((reply.ending.map(|answer| answer.result), reply.footprint))
     }
-}
-
-/// A mutant that fills the heap should fill a small one. The project's own choices stand.
-fn frugal_options(supervisor: &Supervisor) -> Vec<String> {
-    let project = supervisor.project();
-    let given = supervisor.given_options();
-    let mut options = vec!["-XX:-DontCompileHugeMethods", "-XX:MetaspaceSize=64m"];
-    if !["-Xm", "RAM", "HeapSize"].iter().any(|part| given.contains(part)) {
-        options.extend(["-Xms96m", "-Xmx1g"]);
-    }
-    // Verifying takes a third of the time of a new world, but agents that retransform a class need what it keeps.
-    let names = Vec::from_iter(project.classpath.iter().filter_map(|entry| entry.file_name()?.to_str())).join(" ");
-    if !["agent", "jmockit", "mockk", "verif"].iter().any(|part| names.contains(part) || given.contains(part)) {
-        options.extend([
-            "-XX:+IgnoreUnrecognizedVMOptions",
-            "-XX:+UnlockDiagnosticVMOptions",
-            "-XX:-BytecodeVerificationRemote",
-        ]);
-    }
-    // With its constant operation inlined, a switch that is off costs one load.
-    let inlined = ["compute", "apply", "compare"].map(|name| format!("-XX:CompileCommand=inline,{SWITCH}.{name}"));
-    options.into_iter().map(str::to_owned).chain(inlined).chain(supervisor.small_collector()).collect()
 }

@@ -2,9 +2,11 @@
 
 use firsthand_analysis::{Analysis, MethodId};
 use firsthand_mutants::{LeftOut, Mutant, Unfit, Verdict};
+use rustc_hash::FxHashSet;
 
-use crate::fingerprint::{identity, mix, sum};
+use crate::fingerprint::{hex, identity, mix, sum};
 use crate::history::{Entry, History, Line};
+use crate::inputs::DataFiles;
 use crate::judge::Lessons;
 use crate::roster::{TestId, is_unrecorded};
 use crate::suite::Suite;
@@ -17,50 +19,67 @@ pub struct Ledger<'l> {
     analysis: &'l Analysis<'l>,
     suites: &'l [Suite<'l>],
     of_all_tests: u64,
+    /// For each suite.
+    pub data_files: Vec<DataFiles>,
 }
 
 impl<'l> Ledger<'l> {
     pub fn new(analysis: &'l Analysis<'l>, suites: &'l [Suite<'l>]) -> Self {
         let of_all_tests = sum(suites.iter().flat_map(|suite| suite.fingerprints.of_test.iter().copied()));
-        Self { analysis, suites, of_all_tests }
+        let data_files = suites.iter().map(|suite| DataFiles::of(suite.project)).collect();
+        Self { analysis, suites, of_all_tests, data_files }
     }
 
-    pub fn line(&self, mutant: &Mutant, verdict: Verdict, by: Option<Detector>, stateful: bool) -> Line {
+    /// `inputs` name lists of data files.
+    pub fn line(
+        &self,
+        mutant: &Mutant,
+        verdict: Verdict,
+        by: Option<Detector>,
+        stateful: bool,
+        inputs: Vec<String>,
+    ) -> Line {
         let basis = self.basis(mutant.method, by, stateful);
-        let by = by.map(|(suite, test)| hex(identity(self.suites[suite].roster.get(test))));
-        Line::Mutant(Entry { mutant: self.key(mutant), verdict, basis, stateful: stateful && by.is_none(), by })
+        let by = by.map(|by| self.identity(by));
+        let stateful = stateful && by.is_none();
+        Line::Mutant(Entry { mutant: self.key(mutant), verdict, basis, stateful, by, inputs: Some(inputs) })
     }
 
-    pub fn line_about(&self, (suite, test): Detector, why: Unfit) -> Line {
-        let Suite { roster, fingerprints, .. } = &self.suites[suite];
-        let left_out = LeftOut { test: roster.get(test).name.clone(), why };
-        Line::Test { left_out, basis: hex(fingerprints.of_test[test as usize]) }
+    /// The line that takes a test's kills away.
+    pub fn line_against(&self, test: Detector) -> Line {
+        Line::Distrust { distrusted: self.identity(test) }
+    }
+
+    fn identity(&self, (suite, test): Detector) -> String {
+        hex(identity(self.suites[suite].roster.get(test)))
+    }
+
+    /// The lists of data files of which none has changed.
+    pub fn holding_inputs<'h>(&self, history: &'h History) -> FxHashSet<&'h str> {
+        let holding = history.inputs.iter().filter(|(_, inputs)| {
+            self.data_files.iter().any(|files| inputs.iter().all(|input| files.is_unchanged(input)))
+        });
+        holding.map(|(id, _)| id.as_str()).collect()
     }
 
     /// The latest verdict that no change since can have affected.
-    pub fn verdict(&self, history: &History, mutant: &Mutant) -> Option<Verdict> {
-        let is_usable = |(suite, test): &Detector| {
-            !history.left_out.contains_key(&hex(self.suites[*suite].fingerprints.of_test[*test as usize]))
+    pub fn verdict(&self, history: &History, holding_inputs: &FxHashSet<&str>, mutant: &Mutant) -> Option<Verdict> {
+        let has_same_data = |entry: &Entry| {
+            entry.inputs.as_ref().is_some_and(|ids| ids.iter().all(|id| holding_inputs.contains(id.as_str())))
         };
-        let holds = |entry: &&Entry| match &entry.by {
-            Some(by) => {
-                self.detectors(by).filter(is_usable).any(|by| self.basis(mutant.method, Some(by), false) == entry.basis)
-            }
+        let has_same_code = |entry: &Entry| match &entry.by {
+            Some(by) => self.detectors(by).any(|by| self.basis(mutant.method, Some(by), false) == entry.basis),
             None => self.basis(mutant.method, None, entry.stateful) == entry.basis,
         };
-        Some(history.entries.get(&self.key(mutant))?.iter().rfind(holds)?.verdict.clone())
+        let entries = history.entries.get(&self.key(mutant))?;
+        Some(entries.iter().rfind(|entry| has_same_data(entry) && has_same_code(entry))?.verdict.clone())
     }
 
-    /// The tests that failed when they were recorded, and the unchanged ones that earlier runs could not use.
-    pub fn left_out(&self, history: &History) -> Vec<LeftOut> {
-        let tests = self.suites.iter().flat_map(|suite| suite.roster.tests.iter().zip(&suite.fingerprints.of_test));
-        let left_out = tests.filter_map(|(test, fingerprint)| match Unfit::of(test.outcome) {
-            Some(Unfit::Aborted) => None,
-            Some(why) => Some(LeftOut { test: test.name.clone(), why }),
-            None if history.left_out.is_empty() => None,
-            None => history.left_out.get(&hex(*fingerprint)).cloned(),
-        });
-        left_out.collect()
+    /// The tests that failed when they were recorded.
+    pub fn failed_tests(&self) -> Vec<LeftOut> {
+        let tests = self.suites.iter().flat_map(|suite| &suite.roster.tests);
+        let failed = tests.filter(|test| Unfit::of(test.outcome) == Some(Unfit::Failed));
+        failed.map(|test| LeftOut { test: test.name.clone(), why: Unfit::Failed }).collect()
     }
 
     /// The tests that once detected mutants of these methods are tried first.
@@ -102,8 +121,4 @@ impl<'l> Ledger<'l> {
     fn key(&self, Mutant { method, mutation }: &Mutant) -> String {
         format!("{}{} {}", self.method_key(*method), mutation.places[0], mutation.operator.name())
     }
-}
-
-fn hex(digest: u64) -> String {
-    format!("{digest:016x}")
 }

@@ -1,19 +1,25 @@
 //! Runs mutants against the tests that reach them, and keeps the verdicts. `docs/mutation.md` describes the method.
 
+mod baselines;
 mod blueprint;
 mod code;
 mod fingerprint;
 mod hearing;
 mod history;
 mod host;
+mod inputs;
 mod judge;
 mod ledger;
+mod libraries;
 mod new_tests;
 mod roster;
 mod round;
+mod schedule;
 mod schema;
+mod steadiness;
 mod suite;
 mod survey;
+mod surveying;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -42,11 +48,6 @@ pub enum Error {
     Worker(#[from] firsthand_worker::Error),
     #[error(transparent)]
     Project(#[from] firsthand_project::Error),
-    #[error(
-        "no test that reaches the mutants passes when it is run again; {test} fails with {failure}. Start what the \
-         tests need, and check that they have a junit-platform-launcher if they use the JUnit Platform"
-    )]
-    NoTestRuns { test: String, failure: String },
     #[error("{} {why}", path.display())]
     History { path: PathBuf, why: String },
 }
@@ -66,6 +67,8 @@ pub struct Subject<'s> {
 pub struct Settings<'s> {
     pub journal: &'s Journal,
     pub threads: usize,
+    /// Whether the tests are the project's own. Others get only the scratch copy.
+    pub code: firsthand_worker::Code,
     /// How much longer than usual a test may wait.
     pub patience: Duration,
     /// Which part to run, from 0, and of how many.
@@ -107,9 +110,10 @@ pub fn judge(
     if let Some((own, all)) = settings.map(|settings| settings.shard) {
         mutants.retain(|mutant| fingerprint::of_text(&ledger.method_key(mutant.method)) % all == own);
     }
-    let judged = |mutant| Judged { verdict: ledger.verdict(history, &mutant), mutant };
+    let holding = ledger.holding_inputs(history);
+    let judged = |mutant| Judged { verdict: ledger.verdict(history, &holding, &mutant), mutant };
     let mut results =
-        Results { mutants: mutants.into_par_iter().map(judged).collect(), left_out: ledger.left_out(history) };
+        Results { mutants: mutants.into_par_iter().map(judged).collect(), left_out: ledger.failed_tests() };
     let reused = results.mutants.iter().filter(|it| it.verdict.is_some()).count();
     if let Some(settings) = settings {
         Round { analysis, suites: &suites, ledger: &ledger, history, settings }.complete(&mut results)?;

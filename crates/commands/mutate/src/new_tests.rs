@@ -9,6 +9,7 @@ use firsthand_worker::{Selector, Supervisor, Test};
 
 use crate::blueprint::Blueprint;
 use crate::host::{Call, Host, Limit, StopKind, World};
+use crate::surveying::unless_refused;
 use crate::{Result, suite};
 
 const STEPS: u64 = 50_000_000;
@@ -48,7 +49,7 @@ pub fn kills(
     let selectors = Vec::from_iter(tests.iter().map(|it| it.test.selector()));
     let blueprint = Blueprint::unrecorded(supervisor, compiled, &selectors, &Vec::from_iter(mutants))?;
 
-    let (mut host, mut slots) = (Host::new(&blueprint), 1..);
+    let (mut host, mut slots) = (Host::new(&blueprint, 0), 1..);
     let of_test = |(test, mutations): (u32, &Vec<Mutation>)| {
         let mut killed = Vec::new();
         for (mutation, slot) in mutations.iter().zip(&mut slots) {
@@ -69,13 +70,13 @@ pub fn kills(
 pub fn pass_alone(supervisor: &Supervisor, compiled: &Path, tests: &[Test], time: Duration) -> Result<Vec<bool>> {
     let blueprint =
         Blueprint::unrecorded(supervisor, compiled, &Vec::from_iter(tests.iter().map(Test::selector)), &[])?;
-    let mut host = Host::new(&blueprint);
+    let mut host = Host::new(&blueprint, 0);
     (0..tests.len() as u32).map(|test| Ok(alone(&mut host, 0, test, time)?.is_none())).collect()
 }
 
 fn alone(host: &mut Host<'_>, mutant: u32, test: u32, time: Duration) -> Result<Option<StopKind>> {
-    let tried = host.trial(World::Cold, mutant, &[Call { test, is_far: false }], |_| Limit { steps: STEPS, time })?;
-    Ok(tried.stop.map(|stop| stop.kind))
+    let tried = host.trial(World::Cold, mutant, &[Call { test, is_far: false }], |_| Limit { steps: STEPS, time });
+    Ok(unless_refused(tried)?.map_or(Some(StopKind::Refused), |tried| tried.stop.map(|stop| stop.kind)))
 }
 
 impl<'w> Blueprint<'w> {
@@ -100,7 +101,8 @@ impl<'w> Blueprint<'w> {
             crate::blueprint::Part { class, bytes, is_test: *is_test, mutants: own.collect() }
         });
         let selectors = Vec::from_iter(tests.iter().map(|it| [it.clone(), it.clone()]));
-        let blueprint = Self::new(supervisor, &Vec::from_iter(parts), selectors.iter())?;
+        let blueprint =
+            Self::new(supervisor, &Vec::from_iter(parts), selectors.iter(), firsthand_worker::Code::MadeUp)?;
         Ok(Self { mutants: mutants.len(), ..blueprint })
     }
 }

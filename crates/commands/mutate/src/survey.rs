@@ -4,9 +4,10 @@ use std::time::Duration;
 
 use firsthand_mutants::Unfit;
 
-use crate::Result;
-use crate::host::{Call, Host, Row, Surveyed, World};
+use crate::host::{Attempt, Call, Host, Row, Surveyed, World};
 use crate::roster::{Roster, TestId};
+use crate::schema::Slot;
+use crate::steadiness::{Steadiness, in_new_worlds};
 
 /// A test that took longer when it was recorded is surveyed only once, in a world of its own.
 pub const SLOW_MICROS: u64 = 500_000;
@@ -74,7 +75,8 @@ pub struct Survey {
 pub struct Showing {
     calls: Vec<Call>,
     fit: Fit,
-    surveyed: Surveyed,
+    /// `None` for tests that cannot be used.
+    surveyed: Option<Surveyed>,
 }
 
 /// Surveys tests that have one entry, and of which all or none are slow. Those that it says nothing of need a JVM.
@@ -83,9 +85,9 @@ pub fn of_group(
     roster: &Roster<'_>,
     tests: &[TestId],
     patience: Duration,
-) -> Result<Vec<Showing>> {
+) -> Attempt<Vec<Showing>> {
     let slowest = tests.iter().map(|test| roster.get(*test).micros).max().unwrap_or_default();
-    let time = 12 * patience + Duration::from_micros(20 * slowest);
+    let time = time_for(slowest, patience);
     let is_slow = slowest > SLOW_MICROS;
     let (mut showings, mut left) = (Vec::new(), tests.to_vec());
     for is_far in [false, true] {
@@ -103,7 +105,7 @@ pub fn of_group(
         else {
             continue;
         };
-        let showing = Showing { calls, fit: Fit::Warm, surveyed };
+        let showing = Showing { calls, fit: Fit::Warm, surveyed: Some(surveyed) };
         let steady: Vec<_> = showing.rows().map(|(call, _)| call.test).collect();
         left.retain(|test| steady.binary_search(test).is_err());
         showings.push(showing);
@@ -114,31 +116,32 @@ pub fn of_group(
     let mut for_jvm = Vec::new();
     for test in left {
         let calls = vec![Call { test, is_far: true }];
-        let mut runs = Vec::new();
-        while runs.len() < 4 && runs.iter().all(Option::is_some) {
-            let surveyed = host.survey(World::Cold, &calls, 1, time)?;
-            runs.push(surveyed.filter(|it| it.tests[0].passes[0].passed));
-        }
-        match runs.pop().flatten() {
-            Some(surveyed) => showings.push(Showing { calls, fit: Fit::Cold, surveyed }),
-            None => for_jvm.push(test),
+        match in_new_worlds(host, calls[0], time)? {
+            Steadiness::Passes(surveyed) => showings.push(Showing { calls, fit: Fit::Cold, surveyed: Some(*surveyed) }),
+            Steadiness::Flaky => showings.push(Showing { calls, fit: Fit::None(Unfit::Flaky), surveyed: None }),
+            Steadiness::Fails => for_jvm.push(test),
         }
     }
     if !for_jvm.is_empty() {
         let calls: Vec<_> = tests.iter().map(|test| Call { test: *test, is_far: true }).collect();
-        if let Some(mut surveyed) = Host::flat(host.blueprint).survey(World::Warm, &calls, 1, time)? {
+        if let Some(mut surveyed) = host.flat().survey(World::Warm, &calls, 1, time)? {
             let neighbours = calls.iter().zip(&mut surveyed.tests).filter(|(call, _)| !for_jvm.contains(&call.test));
             neighbours.for_each(|(_, row)| row.passes[0].passed = false);
-            showings.push(Showing { calls, fit: Fit::Jvm, surveyed });
+            showings.push(Showing { calls, fit: Fit::Jvm, surveyed: Some(surveyed) });
         }
     }
     Ok(showings)
 }
 
+/// For an unchanged test that took so long when it was recorded.
+fn time_for(micros: u64, patience: Duration) -> Duration {
+    12 * patience + Duration::from_micros(20 * micros)
+}
+
 impl Showing {
     /// Of the tests that passed every time.
     fn rows(&self) -> impl Iterator<Item = (Call, &Row)> {
-        let rows = self.calls.iter().copied().zip(&self.surveyed.tests);
+        let rows = self.calls.iter().copied().zip(self.surveyed.iter().flat_map(|surveyed| &surveyed.tests));
         rows.filter(|(_, row)| row.passes.iter().all(|pass| pass.passed))
     }
 }
@@ -159,8 +162,36 @@ impl Survey {
         Self { profiles: roster.tests.iter().map(profile).collect(), exposures, once: Cost::default() }
     }
 
+    /// By the selector with which it has passed.
+    pub fn call(&self, test: TestId) -> Call {
+        Call { test, is_far: self.profiles[test as usize].is_far }
+    }
+
+    /// For any one of these tests, unchanged.
+    pub fn time_for(&self, tests: impl IntoIterator<Item = TestId>, patience: Duration) -> Duration {
+        let slowest = tests.into_iter().map(|test| self.profiles[test as usize].most.micros).max();
+        time_for(slowest.unwrap_or_default(), patience)
+    }
+
+    /// Takes a run in a plain JVM. The tests that meet mutants there which they did not meet in worlds need such JVMs.
+    pub fn add_differences(&mut self, calls: Vec<Call>, mut surveyed: Surveyed) {
+        let is_new_to = |test: TestId, slot: &Slot| {
+            let exposure = &self.exposures[*slot as usize];
+            exposure.first.is_empty() && !exposure.tests.contains(&test)
+        };
+        let is_unknown = |slot: &Slot| self.exposures[*slot as usize].tests.is_empty() && is_new_to(0, slot);
+        let differs_around = surveyed.around.strikes.iter().any(is_unknown);
+        for (call, row) in calls.iter().zip(&mut surveyed.tests) {
+            row.passes[0].passed &= differs_around || row.strikes.iter().any(|slot| is_new_to(call.test, slot));
+        }
+        self.add(&Showing { calls, fit: Fit::Jvm, surveyed: Some(surveyed) });
+    }
+
     pub fn add(&mut self, showing: &Showing) {
-        let Surveyed { around, reached, under_library, .. } = &showing.surveyed;
+        let Some(Surveyed { around, reached, under_library, .. }) = &showing.surveyed else {
+            showing.calls.iter().for_each(|call| self.profiles[call.test as usize].fit = showing.fit.clone());
+            return;
+        };
         let (setting_up, is_set_up_once) = self.measure(around);
         let mut is_first = true;
         for (call, row) in showing.rows() {
@@ -200,7 +231,7 @@ impl Survey {
 
     /// The most that a pass took, and whether the passes differ.
     fn measure(&mut self, row: &Row) -> (Cost, bool) {
-        let (first, last) = (row.passes[0], row.passes[row.passes.len() - 1]);
+        let (first, last) = (&row.passes[0], &row.passes[row.passes.len() - 1]);
         // Less than that is as likely the noise of threads or dice.
         if first.steps > 2 * last.steps {
             self.once.steps += first.steps - last.steps;

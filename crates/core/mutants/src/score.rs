@@ -11,7 +11,9 @@ pub struct Score {
     pub survived: u32,
     pub no_coverage: u32,
     pub errors: u32,
-    /// Those without a verdict.
+    pub refused: u32,
+    pub unjudged: u32,
+    /// Those that have not been run.
     pub pending: u32,
 }
 
@@ -25,13 +27,15 @@ impl Score {
                 Some(Verdict::Survived { .. }) => &mut score.survived,
                 Some(Verdict::NoCoverage) => &mut score.no_coverage,
                 Some(Verdict::Error { .. }) => &mut score.errors,
+                Some(Verdict::Refused { .. }) => &mut score.refused,
+                Some(Verdict::Unjudged { .. }) => &mut score.unjudged,
                 None => &mut score.pending,
             } += 1;
         }
         score
     }
 
-    /// (killed + timed out) ÷ (all − errors), of those with a verdict.
+    /// (killed + timed out) ÷ (killed + timed out + survived + no coverage).
     pub fn ratio(self) -> Ratio {
         let part = self.killed + self.timed_out;
         Ratio { part, whole: part + self.survived + self.no_coverage }
@@ -39,7 +43,12 @@ impl Score {
 
     /// How many have a verdict.
     pub fn judged(self) -> u32 {
-        self.ratio().whole + self.errors
+        self.ratio().whole + self.errors + self.refused + self.unjudged
+    }
+
+    /// Whether a gate can go by it.
+    pub fn is_complete(self) -> bool {
+        self.unjudged + self.pending == 0
     }
 }
 
@@ -67,7 +76,9 @@ impl Results {
     /// The methods that tests run although none of their mutants dies, with how many survive; the most first.
     pub fn pseudo_tested(&self) -> Vec<(MethodId, u32)> {
         let scores = self.by_method().map(|(method, all)| (method, Score::of(all)));
-        let unharmed = scores.filter(|(_, it)| it.survived > 0 && it.ratio().part + it.errors + it.pending == 0);
+        let unharmed = scores.filter(|(_, score)| {
+            score.survived > 0 && score.survived + score.no_coverage == score.judged() + score.pending
+        });
         let mut methods: Vec<_> = unharmed.map(|(method, score)| (method, score.survived)).collect();
         methods.sort_by_key(|(_, survived)| std::cmp::Reverse(*survived));
         methods

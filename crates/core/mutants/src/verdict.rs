@@ -33,6 +33,14 @@ pub enum Verdict {
     Error {
         cause: String,
     },
+    /// No test detects it, but in some the guard has stopped it. The cause completes "it tried to".
+    Refused {
+        cause: String,
+    },
+    /// No test detects it, but one that might could not be used. The history never has this.
+    Unjudged {
+        cause: String,
+    },
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -68,7 +76,14 @@ pub enum Unfit {
 
 impl Verdict {
     pub fn is_detected(&self) -> bool {
-        matches!(self, Self::Killed { .. } | Self::TimedOut { .. })
+        self.detector().is_some()
+    }
+
+    pub fn detector(&self) -> Option<&TestName> {
+        match self {
+            Self::Killed { test, .. } | Self::TimedOut { test, .. } => Some(test),
+            _ => None,
+        }
     }
 
     pub fn tests_run(&self) -> Option<u32> {
@@ -76,7 +91,7 @@ impl Verdict {
             Self::Killed { tests_run, .. } | Self::TimedOut { tests_run, .. } | Self::Survived { tests_run } => {
                 Some(*tests_run)
             }
-            Self::NoCoverage | Self::Error { .. } => None,
+            Self::NoCoverage | Self::Error { .. } | Self::Refused { .. } | Self::Unjudged { .. } => None,
         }
     }
 }

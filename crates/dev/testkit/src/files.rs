@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::fs::{self, File};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 use std::{env, io};
 
 use tempfile::TempDir;
@@ -38,6 +39,38 @@ pub fn scratch() -> TempDir {
     let parent = target().join("tmp");
     create_folder(&parent);
     checked(tempfile::Builder::new().prefix("scratch-").tempdir_in(&parent), "create a folder in", &parent)
+}
+
+/// A new empty folder that lies in no checkout, not even in this one. It is removed when dropped.
+pub fn outside() -> TempDir {
+    checked(tempfile::Builder::new().prefix("outside-").tempdir(), "create a folder in", &env::temp_dir())
+}
+
+/// All that could be changed of a file or folder.
+#[derive(Debug, PartialEq, Eq)]
+pub struct FileState {
+    pub path: PathBuf,
+    pub permissions: fs::Permissions,
+    /// Of a file. That of a folder changes with any temporary file.
+    pub modified: Option<SystemTime>,
+    pub contents: Option<String>,
+}
+
+/// The state of everything below `folder`, to compare with a later one.
+pub fn snapshot(folder: &Path) -> Vec<FileState> {
+    let mut states = Vec::new();
+    for entry in checked(fs::read_dir(folder), "list", folder) {
+        let path = checked(entry, "list", folder).path();
+        let metadata = checked(fs::symlink_metadata(&path), "examine", &path);
+        if metadata.is_dir() {
+            states.extend(snapshot(&path));
+        }
+        let modified = metadata.modified().ok().filter(|_| metadata.is_file());
+        let contents = metadata.is_file().then(|| fingerprint(checked(fs::read(&path), "read", &path)));
+        states.push(FileState { path, permissions: metadata.permissions(), modified, contents });
+    }
+    states.sort_by(|one, other| one.path.cmp(&other.path));
+    states
 }
 
 /// The folder `kind/name` of the cache, filled by `fill` the first time. Safe across threads and processes; a `fill`

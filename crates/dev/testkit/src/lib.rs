@@ -20,6 +20,7 @@ pub mod browser;
 pub mod compile;
 pub mod files;
 pub mod gradle;
+pub mod hostile;
 pub mod jacoco;
 mod jdk;
 pub mod maven;

@@ -2,17 +2,30 @@
 //! own outcome.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use firsthand_classfile::access;
-use firsthand_worker::{Launch, Session, Supervisor};
-use serde::Deserialize;
+use firsthand_worker::{Ending, Supervisor, Worker, WorkerSpec};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
 
-use crate::classes::{self, PACKAGE};
-use crate::{Call, Error, Member, Outcome, Result, Snapshot, StateId, wire};
+use crate::{Call, Error, Member, Outcome, Result, Snapshot, StateId, classes};
 
-/// For a JVM to start and answer.
-const GRACE: Duration = Duration::from_secs(60);
+/// What `Executor.java` is asked.
+#[derive(Debug, Serialize)]
+#[serde(tag = "job", rename_all = "snake_case")]
+enum Request<'r> {
+    Describe {
+        class: &'r str,
+    },
+    /// Without `endings`, those of the last request.
+    Fan {
+        sequence: &'r [&'r Call],
+        expected: Option<StateId>,
+        endings: Option<&'r [&'r Call]>,
+    },
+}
 
 #[derive(Debug, Clone, Default)]
 pub struct Setup {
@@ -29,9 +42,11 @@ pub struct Setup {
 #[derive(Debug)]
 pub struct Executor<'w> {
     supervisor: &'w Supervisor,
-    setup: Setup,
-    /// Started when it is needed, with the endings that it was last sent.
-    jvm: Option<(Session, Vec<Call>)>,
+    worker: Worker,
+    /// For each call.
+    timeout: Duration,
+    /// The endings that the worker was last sent.
+    sent: Vec<Call>,
 }
 
 /// A constructor of a class, or a method that it declares or inherits and that is not private.
@@ -45,7 +60,7 @@ pub struct Offered {
 }
 
 /// What came of a sequence, and of each of several calls after it.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Deserialize)]
 pub struct Fan {
     /// Of the sequence's calls, up to the first that did not return. They have no states.
     pub steps: Vec<Effect>,
@@ -79,15 +94,24 @@ impl Offered {
 impl<'w> Executor<'w> {
     pub fn new(supervisor: &'w Supervisor, mut setup: Setup) -> Result<Self> {
         setup.ahead.push(classes::runtime(supervisor)?);
-        Ok(Self { supervisor, setup, jvm: None })
+        let worker = supervisor.worker(WorkerSpec {
+            service: "dev.firsthand.sequences.Executor",
+            setup: Arc::new(json!({ "millis": setup.timeout.as_millis() })),
+            ahead: setup.ahead,
+            options: classes::reading(&setup.subject, &setup.ignored_fields).into(),
+            ..WorkerSpec::default()
+        });
+        Ok(Self { supervisor, worker, timeout: setup.timeout, sent: Vec::new() })
     }
 
     /// Sorted. The class is loaded, but not initialised.
     pub fn describe(&mut self, class: &str) -> Result<Vec<Offered>> {
-        let (session, _) = self.jvm()?;
-        session.send(&["describe", class]);
-        let answer = session.answer::<std::result::Result<Vec<Offered>, String>>(GRACE);
-        let answer = answer.map_err(|_| firsthand_worker::Error::NotStarted(session.last_words()))?;
+        let answer: std::result::Result<Vec<Offered>, String> =
+            match self.worker.ask(&Request::Describe { class }, self.timeout)? {
+                Ending::Done(answer) => answer,
+                _ => Err(format!("its JVM ended: {}", self.worker.last_words())),
+            };
+        self.sent.clear();
         let mut members = answer.map_err(|cause| Error::NoClass { class: class.to_owned(), cause })?;
         members.sort_by(|one, other| one.member.cmp(&other.member));
         Ok(members)
@@ -135,37 +159,37 @@ impl<'w> Executor<'w> {
     }
 
     fn ask(&mut self, sequence: &[&Call], expected: Option<StateId>, endings: &[&Call]) -> Result<Option<Fan>> {
-        let patience = GRACE + 2 * self.setup.timeout * (endings.len() as u32 + 1);
-        let (session, sent) = self.jvm()?;
-        let mut words = vec!["fan".to_owned(), expected.map(|id| id.0.to_string()).unwrap_or_default()];
-        wire::write_calls(sequence.iter().copied(), &mut words);
-        if !sent.iter().eq(endings.iter().copied()) {
-            wire::write_calls(endings.iter().copied(), &mut words);
-            *sent = endings.iter().copied().cloned().collect();
+        let time = 2 * self.timeout * (sequence.len() + endings.len() + 1) as u32;
+        let is_sent = self.worker.is_running() && !self.sent.is_empty() && self.sent.iter().eq(endings.iter().copied());
+        if !is_sent {
+            self.sent = endings.iter().copied().cloned().collect();
         }
-        session.send(&words);
-        let answer: Option<(_, _, _, bool)> = session.answer(patience).ok();
-        if answer.as_ref().is_none_or(|(.., has_ended)| *has_ended) {
-            self.jvm = None;
-        }
-        Ok(answer.map(|(steps, snapshot, effects, _)| Fan { steps, snapshot, effects }))
-    }
-
-    fn jvm(&mut self) -> Result<&mut (Session, Vec<Call>)> {
-        let jvm = match self.jvm.take() {
-            Some(jvm) => jvm,
-            None => {
-                let (main, options) = (
-                    &format!("{PACKAGE}.Executor"),
-                    &classes::reading(&self.setup.subject, &self.setup.ignored_fields),
-                );
-                let mut session =
-                    self.supervisor.session(Launch { main, ahead: &self.setup.ahead, defaults: &[], options })?;
-                session.send(&[self.setup.timeout.as_millis().to_string()]);
-                (session, Vec::new())
+        let request = Request::Fan { sequence, expected, endings: (!is_sent).then_some(endings) };
+        let mut fan = match self.worker.ask::<Fan>(&request, time)? {
+            Ending::Done(fan) => Some(fan),
+            Ending::TimedOut(fan) => fan.map(|fan| fan.ended_by(Outcome::Hung, sequence.len())),
+            Ending::Died(fan) => fan.map(|fan| fan.ended_by(Outcome::Exited, sequence.len())),
+            // A thread that a call left behind, or too much writing.
+            Ending::Refused(_, Some(fan)) if fan.effects.len() == endings.len() && !endings.is_empty() => Some(fan),
+            Ending::Refused(refusal, fan) => {
+                fan.map(|fan| fan.ended_by(Outcome::Refused(refusal.to_string()), sequence.len()))
             }
         };
-        Ok(self.jvm.insert(jvm))
+        for effect in fan.iter_mut().flat_map(|fan| fan.steps.iter_mut().chain(&mut fan.effects)) {
+            if let Outcome::Refused(what) = &mut effect.outcome {
+                *what = self.supervisor.presentable(what);
+            }
+        }
+        Ok(fan)
+    }
+}
+
+impl Fan {
+    /// Adds the call that has cost the JVM.
+    fn ended_by(mut self, outcome: Outcome, length_of_sequence: usize) -> Self {
+        let list = if self.steps.len() < length_of_sequence { &mut self.steps } else { &mut self.effects };
+        list.push(Effect::only(outcome));
+        self
     }
 }
 

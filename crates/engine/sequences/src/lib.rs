@@ -12,7 +12,6 @@ mod state;
 mod stub;
 mod types;
 mod watch;
-mod wire;
 mod write;
 
 pub use branches::{Branches, Conditional};
@@ -23,7 +22,6 @@ pub use state::{Digest, Outcome, Snapshot, StateId};
 pub use stub::{stub_class, stub_option};
 pub use types::{Signature, Type, Typing};
 pub use watch::{Journal, Sighting, Step, Watch, Watched, is_pure};
-pub use wire::write_calls;
 pub use write::{Expected, Line, Pen, Script};
 
 pub type Result<T> = std::result::Result<T, Error>;

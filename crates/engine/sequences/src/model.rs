@@ -4,13 +4,13 @@ use std::fmt::{self, Display, Formatter};
 
 use firsthand_classfile::MethodDescriptor;
 use firsthand_testwriter::syntax::{STRING, make, simple_name, type_of};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::StateId;
 
 /// A constructor, a method, a [stub](Member::STUB) or a [value](Member::VALUE). With a field's descriptor it is a field,
 /// which a call reads, or with an argument sets.
-#[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Member {
     /// The binary name of a class that declares or inherits it.
     pub owner: String,
@@ -18,7 +18,7 @@ pub struct Member {
     pub descriptor: String,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Call {
     pub member: Member,
     /// `None` for a constructor or a static method.
@@ -27,7 +27,7 @@ pub struct Call {
 }
 
 /// Types go by their binary names: `a.B$C`, `int[]`.
-#[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Value {
     Null,
     /// `java.lang.String` or the box of a primitive type, and the text of the value.

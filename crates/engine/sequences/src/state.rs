@@ -3,12 +3,12 @@
 use std::fmt::{self, Display, Formatter};
 
 use firsthand_testwriter::syntax::simple_name;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::model::shown_literal;
 
 /// A hash of all that an object reaches. It is the same in every JVM.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct StateId(pub(crate) i64);
 
 #[derive(Debug, Clone, PartialEq, Eq, Deserialize)]
@@ -48,6 +48,8 @@ pub enum Outcome {
     Hung,
     /// It ended the JVM.
     Exited,
+    /// The guard stopped it. The text completes "it tried to".
+    Refused(String),
     /// Its operands could not be made.
     NotMade,
 }
@@ -100,6 +102,7 @@ impl Display for Outcome {
             Self::Threw(class) => write!(out, "throws {}", simple_name(class)),
             Self::Hung => write!(out, "hangs"),
             Self::Exited => write!(out, "exits"),
+            Self::Refused(what) => write!(out, "tries to {what}"),
             Self::NotMade => write!(out, "cannot be called"),
         }
     }

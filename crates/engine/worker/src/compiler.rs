@@ -1,20 +1,32 @@
 //! A javac that stays warm, with the project's class path and language level.
 
 use std::collections::BTreeMap;
-use std::io::{BufRead, BufReader};
-use std::path::PathBuf;
-use std::process::ChildStdout;
-use std::sync::Mutex;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
+use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde_json::json;
 
-use crate::process::Process;
-use crate::{ClassInfo, Error, Parsed, Result, Supervisor, jdk, lock};
+use crate::{ClassInfo, Code, Ending, Error, Parsed, Result, Supervisor, Worker, WorkerSpec, lock};
+
+/// For one request.
+const PATIENCE: Duration = Duration::from_secs(3600);
+
+/// What `Compiler.java` is asked.
+#[derive(Debug, Serialize)]
+#[serde(tag = "job", rename_all = "snake_case")]
+enum Request<'r> {
+    Describe { class: &'r str },
+    Parse { files: &'r [PathBuf] },
+    Compile { output: &'r Path, sources: BTreeMap<&'r str, &'r str> },
+}
 
 #[derive(Debug)]
 pub struct Compiler<'w> {
     supervisor: &'w Supervisor,
-    process: Mutex<(Process, BufReader<ChildStdout>)>,
+    worker: Mutex<Worker>,
 }
 
 #[derive(Debug)]
@@ -27,22 +39,22 @@ pub struct Compiled {
 
 impl Supervisor {
     pub fn compiler(&self) -> Result<Compiler<'_>> {
-        let (jdk, folder) = (&self.jdk, self.folder()?);
+        let jdk = &self.jdk;
         let tools = jdk.home.join("../lib/tools.jar");
         let javac = jdk.home.join(format!("bin/javac{}", std::env::consts::EXE_SUFFIX));
         if !javac.exists() && !tools.exists() {
             return Err(Error::NoCompiler(jdk.home.clone()));
         }
-        let own: Vec<_> = self.class_path.last().cloned().into_iter().chain(tools.exists().then_some(tools)).collect();
-        let mut java = jdk.command(&own, &folder)?;
-        java.current_dir(&folder).args(["-Xss16m", "-XX:+UseSerialGC", "dev.firsthand.worker.Compiler"]);
-        let mut process = Process::start(&mut java, &folder.join("log"))?;
-        let mut settings =
-            vec![self.project.encoding.clone().unwrap_or("UTF-8".into()), jdk::joined(&self.class_path)?];
-        settings.extend(self.level());
-        let answers = process.send(settings.iter().map(String::as_str)).ok().and_then(|()| process.answers());
-        let answers = answers.ok_or_else(|| Error::Compiler(process.last_words()))?;
-        Ok(Compiler { supervisor: self, process: Mutex::new((process, BufReader::new(answers))) })
+        let encoding = self.project.encoding.as_deref().unwrap_or("UTF-8");
+        let worker = self.worker(WorkerSpec {
+            service: "dev.firsthand.worker.Compiler",
+            setup: Arc::new(json!({ "encoding": encoding, "class_path": *self.class_path, "options": self.level() })),
+            code: Code::Ours,
+            ahead: Vec::from_iter(tools.exists().then_some(tools)),
+            options: vec!["-Xss16m".to_owned(), "-XX:+UseSerialGC".to_owned()],
+            ..WorkerSpec::default()
+        });
+        Ok(Compiler { supervisor: self, worker: Mutex::new(worker) })
     }
 
     /// The project's language level, as near as this javac comes to it.
@@ -66,30 +78,29 @@ impl Supervisor {
 impl Compiler<'_> {
     /// `None` for a class that is missing, anonymous or local.
     pub fn describe(&self, class: &str) -> Result<Option<ClassInfo>> {
-        self.ask(["describe", class])
+        self.ask(&Request::Describe { class })
     }
 
     /// The syntax trees of source files, with resolved types. Errors in them leave some nodes without.
     pub fn parse(&self, files: &[PathBuf]) -> Result<Parsed> {
-        let files: Vec<_> = files.iter().map(|file| file.to_string_lossy()).collect();
-        self.ask(["parse"].into_iter().chain(files.iter().map(|file| &**file)))
+        self.ask(&Request::Parse { files })
     }
 
     /// Compiles sources, each given by its class's binary name and its text. One that needs a faulty one is faulty too.
     pub fn compile<'s>(&self, sources: impl IntoIterator<Item = (&'s str, &'s str)>) -> Result<Compiled> {
         let folder = self.supervisor.folder()?;
-        let output = folder.to_string_lossy().into_owned();
-        let sources: Vec<&str> = sources.into_iter().flat_map(|(name, text)| [name, text]).collect();
-        let errors = self.ask(["compile", &output].into_iter().chain(sources.iter().copied()))?;
+        let errors = self.ask(&Request::Compile { output: &folder, sources: sources.into_iter().collect() })?;
         Ok(Compiled { folder, errors })
     }
 
-    fn ask<'t, T: DeserializeOwned>(&self, request: impl IntoIterator<Item = &'t str>) -> Result<T> {
-        let (process, answers) = &mut *lock(&self.process);
-        let mut line = String::new();
-        match process.send(request).and_then(|()| answers.read_line(&mut line)) {
-            Ok(1..) => serde_json::from_str(&line).map_err(|cause| Error::Compiler(cause.to_string())),
-            _ => Err(Error::Compiler(process.last_words())),
+    fn ask<Output: DeserializeOwned>(&self, request: &Request<'_>) -> Result<Output> {
+        let mut worker = lock(&self.worker);
+        match worker.ask(request, PATIENCE) {
+            Ok(Ending::Done(output)) => Ok(output),
+            Ok(_) => Err(Error::Compiler(worker.last_words().to_owned())),
+            // javac throws where it does not take the project's settings.
+            Err(Error::Failed(trace)) => Err(Error::Compiler(trace.lines().next().unwrap_or_default().to_owned())),
+            Err(error) => Err(error),
         }
     }
 }

@@ -21,4 +21,17 @@ pub enum Error {
         folder.display()
     )]
     TooLarge { folder: PathBuf, limit: &'static str },
+    #[error(transparent)]
+    Unguarded(#[from] firsthand_guard::Unguarded),
+    #[error("Firsthand itself failed: a worker's answer is garbled ({0}); please report this")]
+    Garbled(String),
+    #[error("Firsthand itself failed in a worker; please report this:\n{0}")]
+    Failed(String),
+}
+
+impl Error {
+    /// Whether it is our own failure, and not due to the project or the machine.
+    pub fn is_ours(&self) -> bool {
+        matches!(self, Self::Garbled(_) | Self::Failed(_))
+    }
 }

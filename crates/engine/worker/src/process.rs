@@ -1,38 +1,23 @@
-//! Child processes and scratch folders that do not outlive us.
+//! Child processes that do not outlive us.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdout, Command, Stdio};
 use std::sync::{Mutex, Once};
 
-use tempfile::TempDir;
-
-use crate::{Result, lock};
 use firsthand_project::io_error;
+
+use crate::confinement::Confinement;
+use crate::{Result, lock, scratch};
 
 /// What an interruption has to clear away.
 static CHILDREN: Mutex<Vec<u32>> = Mutex::new(Vec::new());
-static FOLDERS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
-#[derive(Debug)]
-pub struct Scratch(TempDir);
-
-impl Scratch {
-    pub fn new() -> Result<Self> {
-        static HANDLER: Once = Once::new();
-        // Without the handler the workers still end, since they watch their standard input.
-        HANDLER.call_once(|| drop(ctrlc::set_handler(end_workers_and_exit)));
-        let parent = std::env::temp_dir();
-        let folder = tempfile::Builder::new().prefix("firsthand-").tempdir_in(&parent);
-        let folder = folder.map_err(io_error("create a folder in", &parent))?;
-        lock(&FOLDERS).push(folder.path().to_owned());
-        Ok(Self(folder))
-    }
-
-    pub fn path(&self) -> &Path {
-        self.0.path()
-    }
+pub fn handle_interruptions() {
+    static HANDLER: Once = Once::new();
+    // Without the handler the workers still end, since they watch their standard input.
+    HANDLER.call_once(|| drop(ctrlc::set_handler(end_workers_and_exit)));
 }
 
 /// As on Ctrl-C.
@@ -40,7 +25,7 @@ pub fn end_workers_and_exit() {
     // The lock is kept, so that nothing more is started and no worker's end is taken for a result.
     let children = lock(&CHILDREN);
     children.iter().for_each(|id| kill_tree(*id));
-    lock(&FOLDERS).iter().for_each(|folder| drop(fs::remove_dir_all(folder)));
+    scratch::remove_all();
     std::process::exit(130);
 }
 
@@ -49,30 +34,32 @@ pub fn end_workers_and_exit() {
 pub struct Process {
     child: Child,
     log: PathBuf,
+    is_killed: bool,
 }
 
 impl Process {
     /// Its standard error goes to `log`.
     pub fn start(command: &mut Command, log: &Path) -> Result<Self> {
+        Self::start_confined(command, log, &Confinement::None)
+    }
+
+    pub fn start_confined(command: &mut Command, log: &Path, confinement: &Confinement) -> Result<Self> {
         let file = File::options().create(true).append(true).open(log).map_err(io_error("create", log))?;
         command.stdin(Stdio::piped()).stderr(file).stdout(Stdio::piped());
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(command, 0);
         let mut children = lock(&CHILDREN);
         let program = PathBuf::from(command.get_program());
-        let child = command.spawn().map_err(io_error("start", &program))?;
+        // A confinement is for good, so it takes a thread of its own.
+        let spawn = || {
+            confinement.apply();
+            command.spawn()
+        };
+        let spawned = std::thread::scope(|scope| scope.spawn(spawn).join());
+        let spawned = spawned.unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+        let child = spawned.map_err(io_error("start", &program))?;
         children.push(child.id());
-        Ok(Self { child, log: log.to_owned() })
-    }
-
-    /// Sends a list as `Requests` reads it.
-    pub fn send<'t>(&mut self, texts: impl IntoIterator<Item = &'t str>) -> io::Result<()> {
-        let texts: Vec<_> = texts.into_iter().collect();
-        let mut bytes = (texts.len() as u32).to_be_bytes().to_vec();
-        for text in texts {
-            bytes.extend((text.len() as u32).to_be_bytes().iter().chain(text.as_bytes()));
-        }
-        self.write(&bytes)
+        Ok(Self { child, log: log.to_owned(), is_killed: false })
     }
 
     pub fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
@@ -105,16 +92,24 @@ impl Process {
         });
         String::from_utf8_lossy(&bytes).trim().to_owned()
     }
-}
 
-impl Drop for Process {
-    fn drop(&mut self) {
+    /// With all that it started.
+    pub fn kill(&mut self) {
+        if std::mem::replace(&mut self.is_killed, true) {
+            return;
+        }
         // Windows finds a tree only through its living root, and soon gives an ended one's number away.
         if cfg!(unix) || !self.has_ended() {
             kill_tree(self.child.id());
         }
         let _ = self.child.wait();
         lock(&CHILDREN).retain(|id| *id != self.child.id());
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        self.kill();
     }
 }
 

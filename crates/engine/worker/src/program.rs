@@ -7,11 +7,19 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use crate::Result;
 use crate::process::{Process, append_to_log};
-use crate::{Result, Silence};
 
 /// A longer line comes in pieces.
 const MAX_LINE: u64 = 1 << 16;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Silence {
+    /// The program has ended.
+    Ended,
+    /// It said nothing in the time given.
+    Late,
+}
 
 #[derive(Debug)]
 pub struct Program {

@@ -1,14 +1,14 @@
 //! Runs chosen tests in fresh JVMs.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
 
-use crate::{Error, Launch, Result, Selector, Silence, Supervisor};
-
-/// The time that a JVM gets to start, and beyond a test's own to notice that it is up.
-const GRACE: Duration = Duration::from_secs(20);
+use crate::{Code, Ending, Footprint, Permit, Result, Selector, Supervisor, Worker, WorkerSpec};
 
 #[derive(Debug, Clone, Default)]
 pub struct Job {
@@ -18,6 +18,11 @@ pub struct Job {
     pub ahead: Vec<PathBuf>,
     /// JVM options that come after the project's.
     pub options: Vec<String>,
+    /// As in [`WorkerSpec`].
+    pub env: Vec<(String, String)>,
+    pub properties: BTreeMap<String, String>,
+    pub jdk: Option<PathBuf>,
+    pub code: Code,
     /// Runs with different seeds give objects different identity hashes.
     pub seed: u8,
     /// For each test.
@@ -32,7 +37,7 @@ pub struct Test {
     pub method: Option<String>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize)]
 pub enum Starter {
     /// A public static method without parameters.
     Call,
@@ -56,6 +61,8 @@ pub enum Status {
     TimedOut,
     /// The JVM ended during the test.
     Crashed,
+    /// The guard stopped it. The text completes "it tried to".
+    Refused(String),
 }
 
 /// What a test told [`crate::OBSERVE`].
@@ -88,44 +95,66 @@ pub struct Value {
     pub text: Option<String>,
 }
 
+/// What `Runner.java` is asked.
+#[derive(Debug, Serialize)]
+struct Request {
+    test: Selector,
+    millis: u128,
+}
+
 #[derive(Debug, Deserialize)]
-enum Event {
-    Started,
-    Saw(Seen),
-    Passed,
-    Failed(Value),
-    Skipped,
-    TimedOut,
+struct Outcome {
+    failure: Option<Value>,
+    is_complete: bool,
 }
 
 impl Supervisor {
-    /// One result for each test. They share a JVM, but one that hangs or exits costs only its own result.
+    /// One result for each test. They share a JVM, but one that hangs, exits or is refused costs only its own result.
     /// Jobs can run on several threads at once.
     pub fn run(&self, job: &Job) -> Result<Vec<Ran>> {
+        let mut worker = self.worker(WorkerSpec {
+            service: "dev.firsthand.worker.Runner",
+            setup: Arc::new(json!({ "seed": job.seed })),
+            code: job.code,
+            ahead: job.ahead.clone(),
+            options: job.options.clone(),
+            env: job.env.clone(),
+            properties: job.properties.clone(),
+            jdk: job.jdk.clone(),
+            // An agent that records needs that.
+            ends_normally: true,
+            ..WorkerSpec::default()
+        });
+        let nothing = Footprint::default();
+        let mut permit = Permit::Only(&nothing);
         let mut results = Vec::new();
-        while results.len() < job.tests.len() {
-            results.extend(self.run_jvm(job, &job.tests[results.len()..])?);
+        while let Some(test) = job.tests.get(results.len()) {
+            let ran = run_one(&mut worker, test, job.timeout, permit)?;
+            let may_watch = job.code == Code::ProjectTests && !matches!(permit, Permit::Watch);
+            if may_watch && matches!(ran.status, Status::Refused(_)) {
+                // These tests need more than the scratch copy, and so start again, apart from all other jobs.
+                permit = Permit::Watch;
+                results.clear();
+            } else {
+                results.push(ran);
+            }
         }
         Ok(results)
     }
+}
 
-    /// The results of the first tests; at least one.
-    fn run_jvm(&self, job: &Job, tests: &[Test]) -> Result<Vec<Ran>> {
-        let main = "dev.firsthand.worker.Runner";
-        let mut session = self.session(Launch { main, ahead: &job.ahead, options: &job.options, defaults: &[] })?;
-        session.send(&[job.timeout.as_millis().to_string(), job.seed.to_string()]);
-        session.send(&Vec::from_iter(tests.iter().flat_map(|test| test.selector().fields())));
-        let mut events = Vec::new();
-        let unfinished = loop {
-            match session.answer(job.timeout + GRACE) {
-                Ok(event) => events.push(event),
-                Err(Silence::Ended) => break Status::Crashed,
-                Err(Silence::Late) => break Status::TimedOut,
-            }
-        };
-        let results = results_of(events, &unfinished);
-        if results.is_empty() { Err(Error::NotStarted(session.last_words())) } else { Ok(results) }
-    }
+fn run_one(worker: &mut Worker, test: &Test, timeout: Duration, permit: Permit<'_>) -> Result<Ran> {
+    let request = Request { test: test.selector(), millis: timeout.as_millis() };
+    let mut seen = Vec::new();
+    let status = match worker.ask_with(&request, timeout, permit, &mut |event| seen.push(event))?.ending {
+        Ending::Done(Outcome { failure: Some(thrown), .. }) => Status::Failed(thrown),
+        Ending::Done(Outcome { is_complete: true, .. }) => Status::Passed,
+        Ending::Done(_) => Status::Skipped,
+        Ending::TimedOut(_) => Status::TimedOut,
+        Ending::Died(_) => Status::Crashed,
+        Ending::Refused(refusal, _) => Status::Refused(refusal.to_string()),
+    };
+    Ok(Ran { status, seen })
 }
 
 impl Test {
@@ -133,20 +162,4 @@ impl Test {
         let (class, method) = (self.class.clone(), self.method.clone().unwrap_or_default());
         Selector { starter: self.starter, entry: class.clone(), class, method, id: String::new() }
     }
-}
-
-fn results_of(events: Vec<Event>, unfinished: &Status) -> Vec<Ran> {
-    let mut results: Vec<Ran> = Vec::new();
-    for event in events {
-        match (event, results.last_mut()) {
-            (Event::Started, _) => results.push(Ran { status: unfinished.clone(), seen: Vec::new() }),
-            (Event::Saw(seen), Some(ran)) => ran.seen.push(seen),
-            (Event::Passed, Some(ran)) => ran.status = Status::Passed,
-            (Event::Failed(thrown), Some(ran)) => ran.status = Status::Failed(thrown),
-            (Event::Skipped, Some(ran)) => ran.status = Status::Skipped,
-            (Event::TimedOut, Some(ran)) => ran.status = Status::TimedOut,
-            (_, None) => {}
-        }
-    }
-    results
 }

@@ -11,7 +11,7 @@ use crate::Starter;
 const VINTAGE: &str = "[engine:junit-vintage]";
 
 /// Under JUnit 3, JUnit 4 and TestNG it stands for all invocations of a method, whose names can change from run to run.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash, serde::Serialize)]
 pub struct Selector {
     pub starter: Starter,
     /// The class that the framework is given: the test's own, or that of a suite around it.
@@ -24,7 +24,7 @@ pub struct Selector {
 }
 
 impl Selector {
-    /// What `dev.firsthand.worker.Selector.read` takes.
+    /// All that tells it from another.
     pub fn fields(&self) -> [String; 5] {
         [format!("{:?}", self.starter), self.entry.clone(), self.class.clone(), self.method.clone(), self.id.clone()]
     }

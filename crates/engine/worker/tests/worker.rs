@@ -8,7 +8,8 @@ use std::{env, fs, io::Read};
 
 use firsthand_project::Project;
 use firsthand_testkit::{Jdk, files};
-use firsthand_worker::{Error, Job, Starter, Status, Supervisor, Test};
+use firsthand_worker::{Code, Error, Job, Starter, Status, Supervisor, Test, WorkerSpec};
+use serde_json::json;
 
 const CALLS: &str = r#"
 public class Calls {
@@ -50,13 +51,13 @@ fn supervisor(root: &Path, options: &[String]) -> Supervisor {
     .unwrap()
 }
 
-fn run(supervisor: &Supervisor, calls: &[&str], seconds: u64) -> firsthand_worker::Result<Vec<Status>> {
+fn run(supervisor: &Supervisor, code: Code, calls: &[&str], seconds: u64) -> firsthand_worker::Result<Vec<Status>> {
     let compiled = supervisor.compiler()?.compile([("Calls", CALLS), ("Broken", "class Broken { int x = \"\"; }")])?;
     assert_eq!(compiled.errors.keys().collect::<Vec<_>>(), ["Broken"]);
     let call = |name: &&str| Test { starter: Starter::Call, class: "Calls".into(), method: Some((*name).into()) };
     let (tests, timeout) = (calls.iter().map(call).collect(), Duration::from_secs(seconds));
     Ok(supervisor
-        .run(&Job { tests, ahead: vec![compiled.folder], timeout, ..Job::default() })?
+        .run(&Job { tests, ahead: vec![compiled.folder], code, timeout, ..Job::default() })?
         .into_iter()
         .map(|ran| ran.status)
         .collect())
@@ -66,7 +67,9 @@ fn run(supervisor: &Supervisor, calls: &[&str], seconds: u64) -> firsthand_worke
 fn a_call_that_hangs_exits_or_deletes_harms_neither_the_next_nor_the_project() {
     let root = files::scratch();
     files::write(&root.path().join("data/mine.txt"), "mine");
-    let statuses = run(&supervisor(root.path(), &[]), &["read", "destroy", "exit", "read", "hang", "fail"], 3).unwrap();
+    let statuses =
+        run(&supervisor(root.path(), &[]), Code::MadeUp, &["read", "destroy", "exit", "read", "hang", "fail"], 3)
+            .unwrap();
     let thrown =
         firsthand_worker::Value { class: Some("java.lang.IllegalStateException".into()), text: Some("noé".into()) };
     use Status::*;
@@ -76,8 +79,27 @@ fn a_call_that_hangs_exits_or_deletes_harms_neither_the_next_nor_the_project() {
 
 #[test]
 fn a_jvm_that_cannot_start_is_an_error_with_its_own_words() {
-    let error = run(&supervisor(files::scratch().path(), &["-XX:+NoSuchOption".into()]), &["read"], 3).unwrap_err();
+    let error = run(&supervisor(files::scratch().path(), &["-XX:+NoSuchOption".into()]), Code::MadeUp, &["read"], 3)
+        .unwrap_err();
     assert!(matches!(&error, Error::NotStarted(words) if words.contains("NoSuchOption")), "{error}");
+}
+
+#[test]
+fn an_answer_that_does_not_parse_and_a_service_that_throws_are_our_failures_and_no_results() {
+    let root = files::scratch();
+    let spec = WorkerSpec {
+        service: "dev.firsthand.worker.Runner",
+        setup: json!({ "seed": 0 }).into(),
+        ..WorkerSpec::default()
+    };
+    let mut worker = supervisor(root.path(), &[]).worker(spec);
+    let test = Test { starter: Starter::Call, class: "java.lang.System".into(), method: Some("gc".into()) };
+    let time = Duration::from_secs(60);
+
+    let garbled = worker.ask::<u32>(&json!({ "test": test.selector(), "millis": 60_000 }), time).unwrap_err();
+    assert!(matches!(garbled, Error::Garbled(_)) && garbled.is_ours(), "{garbled}");
+    let failed = worker.ask::<serde_json::Value>(&json!({ "unknown": 1 }), time).unwrap_err();
+    assert!(matches!(failed, Error::Failed(_)) && failed.is_ours(), "{failed}");
 }
 
 /// This test runs itself as the parent to kill.
@@ -86,7 +108,7 @@ fn no_process_outlives_its_parent_however_that_ends() {
     if let Ok(port) = env::var("FIRSTHAND_TEST_PORT") {
         let root = env::temp_dir().join("project");
         fs::create_dir(&root).unwrap();
-        run(&supervisor(&root, &[format!("-Dport={port}")]), &["spawn"], 300).unwrap();
+        run(&supervisor(&root, &[format!("-Dport={port}")]), Code::ProjectTests, &["spawn"], 300).unwrap();
         return;
     }
     for is_interrupted in [false, true].into_iter().filter(|it| cfg!(unix) || !it) {
@@ -115,8 +137,20 @@ fn no_process_outlives_its_parent_however_that_ends() {
         let status = parent.wait().unwrap();
         let ended = grandchild.read(&mut [0]).map_err(|error| error.kind());
         assert!(matches!(ended, Ok(0) | Err(std::io::ErrorKind::ConnectionReset)), "{ended:?}");
+        let scratch_folders = || {
+            let entries = fs::read_dir(temporary.path()).unwrap().map(|entry| entry.unwrap().path());
+            Vec::from_iter(entries.filter(|path| !path.ends_with("project")))
+        };
         if is_interrupted {
-            assert_eq!((status.code(), fs::read_dir(temporary.path()).unwrap().count()), (Some(130), 1));
+            assert_eq!(status.code(), Some(130));
+        } else {
+            assert_eq!(scratch_folders().len(), 1);
+            #[cfg(unix)]
+            assert_eq!(std::os::unix::fs::MetadataExt::mode(&scratch_folders()[0].metadata().unwrap()) & 0o777, 0o700);
+            let mut next = Command::new(env::current_exe().unwrap());
+            next.args(["--exact", "a_jvm_that_cannot_start_is_an_error_with_its_own_words"]);
+            firsthand_testkit::run(next.envs(["TMPDIR", "TMP"].map(|name| (name, temporary.path())))).success();
         }
+        assert_eq!(scratch_folders(), [] as [std::path::PathBuf; 0]);
     }
 }

@@ -30,7 +30,7 @@ type Known = FxHashMap<String, std::result::Result<Arc<Class>, String>>;
 pub struct Descriptions(Mutex<Known>);
 
 pub struct Catalog<'c> {
-    trials: &'c Trials<'c>,
+    trials: &'c Trials,
     shared: &'c Descriptions,
     bytecode: &'c Bytecode<'c>,
     /// The JDK as the tests' language level has it, if that is older than the one that runs them.
@@ -47,7 +47,7 @@ const NEVER_CALLED: [&str; 8] =
 
 impl<'c> Catalog<'c> {
     pub fn new(
-        trials: &'c Trials<'c>,
+        trials: &'c Trials,
         shared: &'c Descriptions,
         bytecode: &'c Bytecode<'c>,
         older: Option<MembersOf<'c>>,

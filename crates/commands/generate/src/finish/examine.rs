@@ -18,10 +18,10 @@ use crate::trials::{Ending, Seen, Trials};
 
 pub struct Examiner<'e> {
     /// With the probes.
-    pub home: &'e Trials<'e>,
+    pub home: &'e Trials,
     /// With the mutants. This and the next have other time zones, languages and identity hashes.
-    pub mutated: &'e Trials<'e>,
-    pub abroad: &'e Trials<'e>,
+    pub mutated: &'e Trials,
+    pub abroad: &'e Trials,
     pub goals: &'e Goals,
     pub bytecode: &'e Bytecode<'e>,
 }

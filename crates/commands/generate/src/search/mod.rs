@@ -29,7 +29,7 @@ pub type Sequence = Rc<Vec<Step>>;
 
 pub struct Search<'s> {
     pub kit: Kit<'s>,
-    pub trials: &'s Trials<'s>,
+    pub trials: &'s Trials,
     pub goals: &'s Goals,
     pub bytecode: &'s Bytecode<'s>,
     pub rng: Rng,

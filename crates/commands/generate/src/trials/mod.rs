@@ -1,39 +1,39 @@
-//! A guarded JVM that tries batches of sequences. It is started again whenever a call costs it its life.
+//! A worker that tries batches of sequences.
 
 mod answers;
 
 use std::cell::RefCell;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
-use firsthand_sequences::write_calls;
-use firsthand_worker::{Launch, Session, Supervisor};
+use firsthand_sequences::{Call, Value};
+use firsthand_worker::{Ending as JobEnding, Supervisor, Worker, WorkerSpec};
+use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde_json::json;
 
 pub use self::answers::{Approach, Breach, Contract, Crash, Ending, Frame, Infection, Loss, Searched, Seen};
 use crate::Result;
+use crate::defects::Invariant;
 use crate::sequence::Step;
 
 /// The JVM times each sequence itself.
 const PATIENCE: Duration = Duration::from_secs(120);
+/// So many sequences are observed or hunted in one request.
+const BATCH: usize = 48;
 
 /// A call that fills the heap should fill a small one, and every exception needs its frames.
 const OPTIONS: [&str; 4] = ["-Xms160m", "-Xmx320m", "-Xss1m", "-XX:-OmitStackTraceInFastThrow"];
 
-/// The distance and the step that are no news.
-type Bar = (f64, usize);
-
 #[derive(Debug)]
-pub struct Trials<'w> {
-    supervisor: &'w Supervisor,
-    ahead: Vec<PathBuf>,
-    options: Vec<String>,
-    /// What each new JVM is sent first.
-    opening: [Vec<String>; 3],
-    session: RefCell<Option<Session>>,
-    /// By goal; and the goals of which the JVM does not know that yet.
-    bars: RefCell<(Vec<Bar>, BTreeSet<usize>)>,
+pub struct Trials {
+    worker: RefCell<Worker>,
+    /// By goal.
+    bars: RefCell<BTreeMap<usize, Bar>>,
+    /// The goals whose bars the JVM does not know yet.
+    unsent: RefCell<BTreeSet<usize>>,
     /// The mutants that have cost a JVM.
     deadly: RefCell<BTreeSet<usize>>,
 }
@@ -46,86 +46,123 @@ pub struct Attempt {
     pub checks_contracts: bool,
 }
 
-impl<'w> Trials<'w> {
-    pub fn new(
-        supervisor: &'w Supervisor,
+/// What `Trials.java` is asked.
+#[derive(Debug, Serialize)]
+#[serde(tag = "job", rename_all = "snake_case")]
+enum Request<'r> {
+    Describe { class: &'r str },
+    Search { bars: Vec<Bar>, sequences: Vec<Sequence<'r>> },
+    Observe { sequences: Vec<Sequence<'r>> },
+    Hunt { mutants: Vec<usize>, sequences: Vec<Sequence<'r>> },
+}
+
+/// The distance and the step that are no news of a goal.
+#[derive(Debug, Clone, Copy, Serialize)]
+struct Bar {
+    goal: usize,
+    distance: f64,
+    step: usize,
+}
+
+#[derive(Debug, Clone, Default, Serialize)]
+struct Sequence<'s> {
+    calls: Vec<&'s Call>,
+    /// For a search.
+    aim: Option<usize>,
+    checks_contracts: bool,
+    /// For a hunt: how many of the calls do not only observe.
+    core: usize,
+}
+
+impl<'s> Sequence<'s> {
+    fn of(steps: &'s [Step]) -> Self {
+        Self { calls: steps.iter().map(|step| &step.call).collect(), ..Self::default() }
+    }
+}
+
+impl Trials {
+    /// A worker for these classes and JVM options. It initialises the classes of the `nest` before any call.
+    pub fn spec(
+        supervisor: &Supervisor,
         ahead: Vec<PathBuf>,
         options: Vec<String>,
-        opening: [Vec<String>; 3],
-    ) -> Self {
-        let options = OPTIONS.map(str::to_owned).into_iter().chain(options).collect();
-        let (session, bars, deadly) = Default::default();
-        Self { supervisor, ahead, options, opening, session, bars, deadly }
+        invariants: &[Invariant],
+        nest: &[String],
+    ) -> WorkerSpec {
+        let invariant =
+            |invariant: &Invariant| json!({ "call": invariant.call(Value::Result(0)), "subject": invariant.subject() });
+        WorkerSpec {
+            service: "dev.firsthand.generate.Trials",
+            setup: Arc::new(json!({ "invariants": Vec::from_iter(invariants.iter().map(invariant)), "classes": nest })),
+            ahead,
+            defaults: supervisor.small_collector(),
+            options: OPTIONS.map(str::to_owned).into_iter().chain(options).collect(),
+            ..WorkerSpec::default()
+        }
+    }
+
+    pub fn new(supervisor: &Supervisor, spec: WorkerSpec) -> Self {
+        let (bars, unsent, deadly) = Default::default();
+        Self { worker: RefCell::new(supervisor.worker(spec)), bars, unsent, deadly }
     }
 
     /// The inner error says why the class cannot be loaded.
     pub fn describe<T: DeserializeOwned>(&self, class: &str) -> Result<std::result::Result<T, String>> {
-        Ok(self.ask(|| vec!["describe".to_owned(), class.to_owned()])?.unwrap_or(Err("its JVM ended".to_owned())))
+        self.note_restart();
+        let ending = self
+            .worker
+            .borrow_mut()
+            .ask::<std::result::Result<T, serde_json::Value>>(&Request::Describe { class }, PATIENCE)?;
+        Ok(match ending {
+            JobEnding::Done(answer) => answer.map_err(|cause| cause.as_str().unwrap_or_default().to_owned()),
+            JobEnding::Refused(refusal, _) => Err(format!("it tries to {refusal}")),
+            JobEnding::TimedOut(_) | JobEnding::Died(_) => Err("its JVM ended".to_owned()),
+        })
     }
 
     /// From now on, only a sequence that comes nearer, or as near at an earlier step, is news of the goal.
     pub fn set_bar(&self, goal: usize, distance: f64, step: usize) {
-        let (bars, unsent) = &mut *self.bars.borrow_mut();
-        bars.resize(bars.len().max(goal + 1), (0.0, 0));
-        bars[goal] = (distance, step);
-        unsent.insert(goal);
+        self.bars.borrow_mut().insert(goal, Bar { goal, distance: distance.min(f64::MAX), step });
+        self.unsent.borrow_mut().insert(goal);
     }
 
     /// A loss, which may be without a trace, costs the whole batch.
     pub fn search(&self, batch: &[Attempt]) -> Result<std::result::Result<Vec<Searched>, Option<Loss>>> {
-        let request = || {
-            let (bars, unsent) = &mut *self.bars.borrow_mut();
-            let mut words = vec!["search".to_owned(), unsent.len().to_string()];
-            for goal in std::mem::take(unsent) {
-                words.extend([goal.to_string(), format!("{:e}", bars[goal].0), bars[goal].1.to_string()]);
-            }
-            for Attempt { steps, aim, checks_contracts } in batch {
-                write_calls(steps.iter().map(|step| &step.call), &mut words);
-                words.extend(
-                    [aim.map_or(-1, |goal| goal as i64), i64::from(*checks_contracts)].map(|it| it.to_string()),
-                );
-            }
-            words
-        };
-        Ok(self.outcome(self.ask(request)?))
+        self.note_restart();
+        let bars = self.unsent.take().iter().map(|goal| self.bars.borrow()[goal]).collect();
+        let mut sequences = Vec::new();
+        for Attempt { steps, aim, checks_contracts } in batch {
+            sequences.push(Sequence { aim: *aim, checks_contracts: *checks_contracts, ..Sequence::of(steps) });
+        }
+        self.ask(&Request::Search { bars, sequences })
     }
 
     pub fn observe(&self, batch: &[&[Step]]) -> Result<Vec<Option<Vec<Seen>>>> {
-        let write = |at: usize, words: &mut Vec<String>| write_calls(batch[at].iter().map(|step| &step.call), words);
-        self.each(batch.len(), || vec!["observe".to_owned()], write)
+        let sequences = Vec::from_iter(batch.iter().map(|steps| Sequence::of(steps)));
+        self.each(&sequences, |sequences| Request::Observe { sequences })
     }
 
     /// Each sequence comes with the number of its steps that do not only observe.
     pub fn hunt(&self, batch: &[(&[Step], usize)], mutants: &BTreeSet<usize>) -> Result<Vec<Option<Vec<Infection>>>> {
-        let head = || {
-            let harmless = Vec::from_iter(mutants.difference(&self.deadly.borrow()).map(usize::to_string));
-            [vec!["hunt".to_owned(), harmless.len().to_string()], harmless].concat()
-        };
-        let write = |at: usize, words: &mut Vec<String>| {
-            write_calls(batch[at].0.iter().map(|step| &step.call), words);
-            words.push(batch[at].1.to_string());
-        };
-        Ok(self.each(batch.len(), head, write)?.into_iter().map(Option::flatten).collect())
+        let sequences =
+            Vec::from_iter(batch.iter().map(|(steps, core)| Sequence { core: *core, ..Sequence::of(steps) }));
+        let harmless = || mutants.difference(&self.deadly.borrow()).copied().collect();
+        let answers = self.each(&sequences, |sequences| Request::Hunt { mutants: harmless(), sequences })?;
+        Ok(answers.into_iter().map(Option::flatten).collect())
     }
 
-    /// An item that costs the JVM has no answer, unless a mutant is to blame.
-    fn each<T: DeserializeOwned>(
+    /// A sequence that costs the JVM has no answer, unless a mutant is to blame.
+    fn each<'s, T: DeserializeOwned>(
         &self,
-        count: usize,
-        head: impl Fn() -> Vec<String>,
-        write: impl Fn(usize, &mut Vec<String>),
+        sequences: &[Sequence<'s>],
+        request: impl Fn(Vec<Sequence<'s>>) -> Request<'s>,
     ) -> Result<Vec<Option<T>>> {
-        const BATCH: usize = 48;
-        let mut answers = Vec::from_iter((0..count).map(|_| None));
-        for start in (0..count).step_by(BATCH) {
-            let mut open = Vec::from_iter(start..count.min(start + BATCH));
+        let mut answers = Vec::from_iter(sequences.iter().map(|_| None));
+        for start in (0..sequences.len()).step_by(BATCH) {
+            let mut open = Vec::from_iter(start..sequences.len().min(start + BATCH));
             while !open.is_empty() {
-                let request = || {
-                    let mut words = head();
-                    open.iter().for_each(|at| write(*at, &mut words));
-                    words
-                };
-                match self.outcome::<T>(self.ask(request)?) {
+                self.note_restart();
+                match self.ask::<T>(&request(open.iter().map(|at| sequences[*at].clone()).collect()))? {
                     Ok(all) => open.drain(..).zip(all).for_each(|(at, answer)| answers[at] = Some(answer)),
                     Err(Some(loss)) if loss.mutant > 0 && self.deadly.borrow_mut().insert(loss.mutant) => {}
                     Err(Some(loss)) if loss.position < open.len() => drop(open.remove(loss.position)),
@@ -136,34 +173,18 @@ impl<'w> Trials<'w> {
         Ok(answers)
     }
 
-    fn outcome<T>(
-        &self,
-        answer: Option<std::result::Result<Vec<T>, Loss>>,
-    ) -> std::result::Result<Vec<T>, Option<Loss>> {
-        let outcome = answer.map_or(Err(None), |answer| answer.map_err(Some));
-        if outcome.is_err() {
-            self.session.take();
+    fn ask<T: DeserializeOwned>(&self, request: &Request<'_>) -> Result<std::result::Result<Vec<T>, Option<Loss>>> {
+        let answer: Option<std::result::Result<Vec<T>, Loss>> = match self.worker.borrow_mut().ask(request, PATIENCE)? {
+            JobEnding::Done(answer) => Some(answer),
+            JobEnding::TimedOut(answer) | JobEnding::Died(answer) | JobEnding::Refused(_, answer) => answer,
+        };
+        Ok(answer.map_or(Err(None), |answer| answer.map_err(Some)))
+    }
+
+    /// A new JVM knows no bars.
+    fn note_restart(&self) {
+        if !self.worker.borrow().is_running() {
+            self.unsent.borrow_mut().extend(self.bars.borrow().keys());
         }
-        outcome
-    }
-
-    /// `None` if the JVM has ended without a word.
-    fn ask<T: DeserializeOwned>(&self, request: impl FnOnce() -> Vec<String>) -> Result<Option<T>> {
-        let mut session = self.session.take().map_or_else(|| self.start(), Ok)?;
-        session.send(&request());
-        let answer = session.answer(PATIENCE).ok();
-        self.session.replace(answer.is_some().then_some(session));
-        Ok(answer)
-    }
-
-    fn start(&self) -> Result<Session> {
-        let (main, defaults) = ("dev.firsthand.generate.Trials", &self.supervisor.small_collector());
-        let mut session =
-            self.supervisor.session(Launch { main, ahead: &self.ahead, defaults, options: &self.options })?;
-        self.opening.iter().for_each(|request| session.send(request));
-        session.answer::<bool>(PATIENCE).map_err(|_| firsthand_worker::Error::NotStarted(session.last_words()))?;
-        let (bars, unsent) = &mut *self.bars.borrow_mut();
-        unsent.extend(0..bars.len());
-        Ok(session)
     }
 }

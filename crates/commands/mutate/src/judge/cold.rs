@@ -5,10 +5,10 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::{Case, Evidence, order};
-use crate::host::{Call, Digests, Statics, Stop, StopKind, Tried, World};
+use crate::host::{Attempt, Call, Digests, Statics, Stop, StopKind, Tried, World};
+use crate::lock;
 use crate::roster::TestId;
 use crate::survey::Fit;
-use crate::{Result, lock};
 
 /// Beyond this many tests, it is quicker to see whether the last of them detects the mutant by itself than to run them
 /// all again without it.
@@ -32,7 +32,7 @@ impl Sequence {
 }
 
 impl Case<'_, '_, '_> {
-    pub(super) fn in_cold_worlds(&mut self, mut sequences: Vec<Sequence>) -> Result<Evidence> {
+    pub(super) fn in_cold_worlds(&mut self, mut sequences: Vec<Sequence>) -> Attempt<Evidence> {
         sequences.reverse();
         let mut has_restarted = false;
         // These are not taken up again as readers.
@@ -53,6 +53,7 @@ impl Case<'_, '_, '_> {
             }
             if !is_control_green {
                 // A mutant may have spoilt the files, a library or the JDK.
+                self.court.doubt(stop.test);
                 self.host.restart();
             }
             if is_control_green || std::mem::replace(&mut has_restarted, true) {
@@ -79,16 +80,22 @@ impl Case<'_, '_, '_> {
         sequence: &mut Sequence,
         later: &mut Vec<Sequence>,
         dealt_with: &mut FxHashSet<TestId>,
-    ) -> Result<Tried> {
+    ) -> Attempt<Tried> {
         let (court, calls) = (self.court, self.court.calls(&sequence.first));
         let mut tried = self.run(World::Cold, &calls)?;
         if tried.stop.is_some() {
             return Ok(tried);
         }
-        if let Some(readers) = self.readers_of_changes(&calls)? {
+        // Where a mutant should have struck and has not, a library still has what an earlier world made.
+        let exposure = &court.survey.exposures[self.slot as usize];
+        let should_strike = sequence.first.iter().any(|test| exposure.first.contains(test));
+        self.is_kept_by_library |= should_strike && !tried.has_struck && court.code.has_libraries;
+        sequence.is_needed |= self.is_kept_by_library;
+        let readers = if self.is_kept_by_library { None } else { self.readers_of_changes(&calls)? };
+        if let Some(readers) = readers {
             (self.is_stateful, sequence.is_needed) = (true, true);
             dealt_with.extend(&sequence.then);
-            let readers = court.fits(&readers);
+            let readers = self.fits(&readers);
             for (test, fit) in readers.into_iter().filter(|(test, _)| dealt_with.insert(*test)) {
                 match fit {
                     Fit::Warm | Fit::Unknown => sequence.then.push(test),
@@ -109,23 +116,21 @@ impl Case<'_, '_, '_> {
         }
         let more = self.run(World::StillCold, &rest)?;
         tried.started.extend(more.started);
-        Ok(Tried { stop: more.stop, ..tried })
+        tried.stop = more.stop;
+        Ok(tried)
     }
 
-    fn run(&mut self, world: World, calls: &[Call]) -> Result<Tried> {
-        let tried = self.host.trial(world, self.slot, calls, |test| self.court.limit(test, false))?;
+    fn run(&mut self, world: World, calls: &[Call]) -> Attempt<Tried> {
+        let tried = self.host.trial(world, self.slot, calls, self.first_limit())?;
         self.tests_run.extend(tried.started.iter().map(|call| call.test));
         Ok(tried)
     }
 
     /// If the cold world differs from one in which the tests ran unmutated: the tests that may notice.
-    fn readers_of_changes(&mut self, calls: &[Call]) -> Result<Option<Vec<TestId>>> {
+    fn readers_of_changes(&mut self, calls: &[Call]) -> Attempt<Option<Vec<TestId>>> {
         let (court, roster) = (self.court, self.court.roster);
-        let exposure = &court.survey.exposures[self.slot as usize];
-        if exposure.may_be_kept && !exposure.first.is_empty() {
-            return Ok(Some((0..roster.tests.len() as TestId).collect()));
-        }
-        let (Some(mutated), Some(plain)) = (self.host.statics(World::StillCold)?, self.unmutated_statics(calls)?)
+        let (Some(mutated), Some(plain)) =
+            (self.host.statics(World::StillCold, calls)?, self.unmutated_statics(calls)?)
         else {
             return Ok(Some((0..roster.tests.len() as TestId).collect()));
         };
@@ -140,29 +145,30 @@ impl Case<'_, '_, '_> {
             return Ok(None);
         }
         let mut readers = court.readers.of(&roots, roster);
-        // A test has to read the very field that differs, unless it does so by reflection. That is left to the cheap.
+        // A test has to read the very field that differs, unless it uses reflection. A cheap one is run in any case.
         if !leaves.is_empty() && mutated.deep.values().all(Option::is_some) {
             let (of_leaves, are_few) = (court.readers.of(&leaves, roster), readers.len() <= FEW_READERS);
             readers.retain(|test| {
-                of_leaves.binary_search(test).is_ok() || (are_few && order::dearness(court, *test) == 0)
+                let is_cheap = are_few && order::dearness(court, *test) == 0;
+                of_leaves.binary_search(test).is_ok() || court.readers.reflects(*test) || is_cheap
             });
         }
         Ok(Some(readers))
     }
 
-    fn unmutated_statics(&mut self, calls: &[Call]) -> Result<Option<Arc<Statics>>> {
+    fn unmutated_statics(&mut self, calls: &[Call]) -> Attempt<Option<Arc<Statics>>> {
         if let Some(Some(known)) = lock(&self.court.lessons).controls.get(calls) {
             return Ok(Some(known.clone()));
         }
         if self.host.trial(World::Control, 0, calls, |test| self.court.limit(test, true))?.stop.is_some() {
             return Ok(None);
         }
-        let statics = self.host.statics(World::StillControl)?.map(Arc::new);
+        let statics = self.host.statics(World::StillControl, calls)?.map(Arc::new);
         lock(&self.court.lessons).controls.insert(calls.to_vec(), statics.clone());
         Ok(statics)
     }
 
-    fn passes_unmutated(&mut self, calls: &[Call]) -> Result<bool> {
+    fn passes_unmutated(&mut self, calls: &[Call]) -> Attempt<bool> {
         let court = self.court;
         let Some(&last) = calls.last() else { return Ok(false) };
         let (is_known, is_vetted) = {
@@ -194,17 +200,22 @@ impl Case<'_, '_, '_> {
     }
 
     /// A stop that may be an accident of this JVM or this moment has to happen again.
-    fn repeat_if_doubtful(&mut self, stop: Stop, calls: &[Call]) -> Result<Option<Stop>> {
+    fn repeat_if_doubtful(&mut self, stop: Stop, calls: &[Call]) -> Attempt<Option<Stop>> {
         let court = self.court;
         let is_sure = match stop.kind {
             StopKind::Failed => lock(&court.lessons).vetted.contains(&stop.test),
             StopKind::OutOfSteps | StopKind::Unloadable => true,
+            StopKind::Late if self.gives_plenty => true,
             StopKind::Late | StopKind::OutOfMemory => court.was_looping(stop, true),
-            StopKind::Exited => false,
+            StopKind::Exited | StopKind::Refused => false,
         };
         if is_sure {
             return Ok(Some(stop));
         }
-        Ok(self.host.trial(World::Cold, self.slot, calls, |test| court.limit(test, true))?.stop)
+        let again = self.host.trial(World::Cold, self.slot, calls, self.second_limit())?.stop;
+        if again.is_none() && stop.kind == StopKind::Failed {
+            court.doubt(stop.test);
+        }
+        Ok(again)
     }
 }

@@ -7,6 +7,7 @@ mod cold;
 mod jvm;
 mod order;
 mod readers;
+mod ruling;
 mod warm;
 
 use std::collections::BTreeMap;
@@ -14,20 +15,21 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use firsthand_analysis::MethodId;
-use firsthand_mutants::{Mutant, Unfit, Verdict};
+use firsthand_mutants::{Mutant, Unfit};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::cold::Sequence;
 pub use self::readers::Readers;
+pub use self::ruling::{Recorded, Ruling};
 use crate::blueprint::Blueprint;
 use crate::code::Code;
-use crate::host::{Call, Host, Limit, Statics, Stop, StopKind};
+use crate::host::{Attempt, Call, Host, Limit, Statics, Stop, StopKind};
+use crate::lock;
 use crate::roster::{Roster, TestId};
 use crate::schema::Slot;
 use crate::survey::{Exposure, Fit, SLOW_MICROS, Survey};
-use crate::{Result, lock};
 
-/// A test is in a loop once it has taken this many times its steps, and this many more.
+/// A test is likely to be in a loop once it has taken this many times its steps, and this many more.
 const STEP_FACTOR: u64 = 3;
 const SPARE_STEPS: u64 = 10_000_000;
 
@@ -58,13 +60,12 @@ pub struct Lessons {
     slowest_in_jvm: Duration,
     /// For a sequence, the part that passes in a JVM of its own.
     jvm_controls: FxHashMap<Vec<Call>, Arc<Vec<Call>>>,
-}
-
-#[derive(Debug)]
-pub struct Ruling {
-    pub verdict: Verdict,
-    pub by: Option<TestId>,
-    pub is_stateful: bool,
+    /// Tests that have failed without a mutant, or failed and passed with the same one. A mutant may be to blame.
+    doubted: FxHashSet<TestId>,
+    /// Those that have been repeated to find out.
+    repeated: FxHashSet<TestId>,
+    /// By test and fork, how many more baselines it may get when it is refused something.
+    baselines_left: FxHashMap<(TestId, usize), u8>,
 }
 
 /// One mutant before one worker.
@@ -77,6 +78,16 @@ struct Case<'c, 'h, 'b> {
     is_stateful: bool,
     /// The tests that are left for a JVM of their own.
     for_jvm: Vec<TestId>,
+    /// The tests in which the guard has stopped the mutant.
+    barred: &'h [TestId],
+    /// The tests that should run, whether they can or not.
+    needed: FxHashSet<TestId>,
+    /// Whether a library may hold on to what the mutant did once, or to what was done before it was on.
+    is_kept_by_library: bool,
+    /// Whether each test gets all the time that `--timeout` allows, and any number of steps.
+    gives_plenty: bool,
+    /// Whether the last test to run has had that.
+    has_had_plenty: bool,
 }
 
 /// How a stage ended.
@@ -85,47 +96,7 @@ enum Evidence {
     Passed,
 }
 
-impl<'c> Court<'c> {
-    /// The `unsurveyed` tests are those that the recording has at the mutant, and that the survey cannot speak for.
-    pub fn judge(
-        &'c self,
-        host: &mut Host<'_>,
-        slot: Slot,
-        mutant: &'c Mutant,
-        unsurveyed: Vec<TestId>,
-    ) -> Result<Ruling> {
-        let exposure = &self.survey.exposures[slot as usize];
-        let (tests_run, for_jvm) = Default::default();
-        let mut case = Case { court: self, host, slot, mutant, tests_run, is_stateful: false, for_jvm };
-        let mut evidence = case.in_worlds(exposure)?;
-        if let Evidence::Passed = evidence {
-            evidence = case.in_plain_jvm(unsurveyed)?;
-        }
-        let tests_run = case.tests_run.len() as u32;
-        let Evidence::Detected(stop) = evidence else {
-            let verdict = if (exposure.is_reached || tests_run > 0) && self.has_usable_tests(mutant.method) {
-                Verdict::Survived { tests_run }
-            } else {
-                Verdict::NoCoverage
-            };
-            return Ok(Ruling { verdict, by: None, is_stateful: case.is_stateful });
-        };
-        let (test, error) =
-            (self.roster.get(stop.test).name.clone(), |cause: &str| Verdict::Error { cause: cause.into() });
-        let verdict = match stop.kind {
-            StopKind::Failed => Verdict::Killed { test, tests_run },
-            StopKind::OutOfMemory if !self.was_looping(stop, true) => error("the JVM ran out of memory"),
-            StopKind::OutOfSteps | StopKind::Late | StopKind::OutOfMemory => Verdict::TimedOut { test, tests_run },
-            StopKind::Unloadable => error("the JVM refused a class"),
-            StopKind::Exited => error("the JVM exited"),
-        };
-        let by = (!matches!(verdict, Verdict::Error { .. })).then_some(stop.test);
-        if stop.kind == StopKind::Failed {
-            lock(&self.lessons).note_killer(mutant.method, stop.test);
-        }
-        Ok(Ruling { verdict, by, is_stateful: case.is_stateful })
-    }
-
+impl Court<'_> {
     /// The tests that cannot be used, and why.
     pub fn unfit(&self) -> Vec<(TestId, Unfit)> {
         let all = self.fits(&Vec::from_iter(0..self.roster.tests.len() as TestId));
@@ -134,9 +105,23 @@ impl<'c> Court<'c> {
             .collect()
     }
 
-    fn has_usable_tests(&self, method: MethodId) -> bool {
-        let has_lost_none = lock(&self.lessons).demoted.is_empty();
-        has_lost_none || self.fits(&self.roster.entering([method])).iter().any(|(_, fit)| !matches!(fit, Fit::None(_)))
+    /// Those of the killers that should be repeated, and have not been: the doubted, or all if any test is flaky.
+    pub fn take_doubted(&self, killers: &FxHashSet<TestId>) -> Vec<TestId> {
+        let has_flaky = self.unfit().iter().any(|(_, why)| *why == Unfit::Flaky);
+        let mut tests = Vec::from_iter(killers.iter().copied().filter(|test| self.is_usable(*test)));
+        tests.sort_unstable();
+        let mut lessons = lock(&self.lessons);
+        tests.retain(|test| (has_flaky || lessons.doubted.contains(test)) && lessons.repeated.insert(*test));
+        tests
+    }
+
+    fn doubt(&self, test: TestId) {
+        lock(&self.lessons).doubted.insert(test);
+    }
+
+    fn is_usable(&self, test: TestId) -> bool {
+        let lessons = lock(&self.lessons);
+        !matches!(lessons.demoted.get(&test).unwrap_or(&self.survey.profiles[test as usize].fit), Fit::None(_))
     }
 
     fn fits(&self, tests: &[TestId]) -> Vec<(TestId, Fit)> {
@@ -147,7 +132,7 @@ impl<'c> Court<'c> {
     }
 
     fn calls(&self, tests: &[TestId]) -> Vec<Call> {
-        tests.iter().map(|test| Call { test: *test, is_far: self.survey.profiles[*test as usize].is_far }).collect()
+        tests.iter().map(|test| self.survey.call(*test)).collect()
     }
 
     /// A first try is given little time, since a test that is late is then tried again with plenty.
@@ -183,24 +168,48 @@ impl Lessons {
     }
 }
 
-impl Case<'_, '_, '_> {
-    fn in_worlds(&mut self, exposure: &Exposure) -> Result<Evidence> {
+impl<'c> Case<'c, '_, '_> {
+    /// Those that the guard has not barred. All of them are needed for the verdict.
+    fn fits(&mut self, tests: &[TestId]) -> Vec<(TestId, Fit)> {
+        self.needed.extend(tests);
+        let mut fits = self.court.fits(tests);
+        fits.retain(|(test, _)| !self.barred.contains(test));
+        fits
+    }
+
+    fn first_limit(&self) -> impl Fn(TestId) -> Limit + use<'c> {
+        self.limit(false)
+    }
+
+    /// For a test that has stopped once.
+    fn second_limit(&self) -> impl Fn(TestId) -> Limit + use<'c> {
+        self.limit(true)
+    }
+
+    fn limit(&self, is_patient: bool) -> impl Fn(TestId) -> Limit + use<'c> {
+        let (court, gives_plenty) = (self.court, self.gives_plenty);
+        move |test| match gives_plenty {
+            true => Limit { steps: i64::MAX as u64, ..court.limit(test, true) },
+            false => court.limit(test, is_patient),
+        }
+    }
+
+    fn in_worlds(&mut self, exposure: &Exposure) -> Attempt<Evidence> {
         let (court, method) = (self.court, self.mutant.method);
         let mut alone = Vec::new();
-        let mut shared = |tests: &[TestId], for_jvm: &mut Vec<TestId>| {
+        let mut shared = |tests: &[TestId]| {
             let mut shared = Vec::new();
-            for (test, fit) in court.fits(tests) {
+            for (test, fit) in self.fits(tests) {
                 match fit {
                     Fit::Warm | Fit::Unknown => shared.push(test),
                     Fit::Cold => alone.push(test),
-                    Fit::Jvm => for_jvm.push(test),
+                    Fit::Jvm => self.for_jvm.push(test),
                     Fit::None(_) => {}
                 }
             }
             shared
         };
-        let (tests, mut first) =
-            (shared(&exposure.tests, &mut self.for_jvm), shared(&exposure.first, &mut self.for_jvm));
+        let (tests, mut first) = (shared(&exposure.tests), shared(&exposure.first));
         let (tests, is_stateful) = (order::best_first(court, method, tests), !first.is_empty());
         if !is_stateful {
             // What the mutant computes every time may be kept only the first time.

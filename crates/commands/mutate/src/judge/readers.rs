@@ -17,6 +17,8 @@ pub struct Readers<'c> {
     of_field: FxHashMap<Field<'c>, Vec<Place>>,
     /// For each test class, the tests whose code leads to it.
     users: FxHashMap<usize, Vec<TestId>>,
+    /// For each test, whether it or what it runs may read fields by reflection.
+    reflects: Vec<bool>,
 }
 
 impl<'c> Readers<'c> {
@@ -52,7 +54,16 @@ impl<'c> Readers<'c> {
                 known.entry(&test.name.class).or_insert_with(|| code.test_code_from(code.find(&test.name.class)));
             classes.iter().for_each(|class| users.entry(*class).or_default().push(id));
         }
-        Self { analysis, code, of_field, users }
+        let mut readers = Self { analysis, code, of_field, users, reflects: vec![false; roster.tests.len()] };
+        let reflecting = code.places().filter(|(class, method)| code.uses[*class][*method].reflects);
+        for test in readers.tests_at(reflecting.collect(), roster) {
+            readers.reflects[test as usize] = true;
+        }
+        readers
+    }
+
+    pub fn reflects(&self, test: TestId) -> bool {
+        self.reflects[test as usize]
     }
 
     /// Ascending. The fields are named as `Statics` does.
@@ -69,14 +80,26 @@ impl<'c> Readers<'c> {
                 self.code.uses[class].get(method).into_iter().flat_map(|it| it.writes.iter().copied())
             })
         };
-        let places = closure(closure(parsed, copies).into_iter().flat_map(readers), |_| None);
+        let fields = closure(parsed, copies);
+        let mut tests = self.tests_at(closure(fields.iter().copied().flat_map(readers), |_| None), roster);
+        // Reflection has to get the class from somewhere.
+        let owners = closure(fields.iter().map(|(class, _)| *class), |_| None);
+        let mentions_owner = |class: usize| owners.iter().any(|owner| self.code.mentions[class].contains(owner));
+        let mentioning =
+            self.code.places().filter(|(class, _)| !self.code.mentions[*class].is_empty() && mentions_owner(*class));
+        tests.extend(self.tests_at(mentioning.collect(), roster).into_iter().filter(|test| self.reflects(*test)));
+        tests.sort_unstable();
+        tests.dedup();
+        tests
+    }
+
+    /// The tests that run any of these methods, or whose code leads to its class. Some may come twice.
+    fn tests_at(&self, places: Vec<Place>, roster: &Roster<'_>) -> Vec<TestId> {
         let (in_tests, in_application): (Vec<_>, Vec<_>) =
             places.into_iter().partition(|it| it.0 >= self.code.first_test);
         let mut tests = roster.entering_themselves(in_application.into_iter().flat_map(|place| self.methods_at(place)));
         let classes = closure(in_tests.into_iter().map(|(class, _)| class), |_| None);
         tests.extend(classes.iter().filter_map(|class| self.users.get(class)).flatten());
-        tests.sort_unstable();
-        tests.dedup();
         tests
     }
 

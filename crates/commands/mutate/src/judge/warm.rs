@@ -1,9 +1,9 @@
 //! The world that all mutants share. It is quick, and is believed only while it proves sound.
 
 use super::{Case, Evidence};
-use crate::host::{Call, Stop, StopKind, World};
+use crate::host::{Attempt, Call, Stop, StopKind, World};
+use crate::lock;
 use crate::roster::TestId;
-use crate::{Result, lock};
 
 impl Case<'_, '_, '_> {
     /// `None` if the outcome may be due to something other than the mutant. It should strike in `expected` tests. Unless
@@ -13,7 +13,7 @@ impl Case<'_, '_, '_> {
         tests: &[TestId],
         expected: usize,
         is_final: bool,
-    ) -> Result<Option<Evidence>> {
+    ) -> Attempt<Option<Evidence>> {
         if tests.is_empty() {
             return Ok(Some(Evidence::Passed));
         }
@@ -22,7 +22,7 @@ impl Case<'_, '_, '_> {
         // Some frameworks finish a batch although a test has failed.
         while !rest.is_empty() {
             let batch = rest.split_off(..length.min(rest.len())).unwrap_or_default();
-            let tried = self.host.trial(World::Warm, self.slot, batch, |test| court.limit(test, false))?;
+            let tried = self.host.trial(World::Warm, self.slot, batch, self.first_limit())?;
             self.tests_run.extend(tried.started.iter().map(|call| call.test));
             if let Some(stop) = tried.stop {
                 if is_final {
@@ -37,11 +37,11 @@ impl Case<'_, '_, '_> {
     }
 
     /// The test has to pass without the mutant, and then fail with it once more.
-    fn confirm(&mut self, stop: Stop) -> Result<Option<Evidence>> {
+    fn confirm(&mut self, stop: Stop) -> Attempt<Option<Evidence>> {
         let (court, call) = (self.court, self.court.calls(&[stop.test]));
         let is_vetted = lock(&court.lessons).vetted.contains(&stop.test);
-        let is_loop =
-            stop.kind == StopKind::OutOfSteps || (stop.kind == StopKind::Late && court.was_looping(stop, false));
+        let is_loop = stop.kind == StopKind::OutOfSteps
+            || (stop.kind == StopKind::Late && (self.gives_plenty || court.was_looping(stop, false)));
         if !self.host.is_intact() || !self.is_sound(&if is_vetted { call.clone() } else { court.repeated(call[0]) })? {
             return Ok(None);
         }
@@ -49,17 +49,21 @@ impl Case<'_, '_, '_> {
         if is_loop {
             return Ok(Some(Evidence::Detected(stop)));
         }
-        let again = self.host.trial(World::Warm, self.slot, &call, |test| court.limit(test, true))?.stop;
+        let again = self.host.trial(World::Warm, self.slot, &call, self.second_limit())?.stop;
+        if again.is_none() && stop.kind == StopKind::Failed {
+            court.doubt(stop.test);
+        }
         let is_alike =
             |again: &Stop| again.kind == stop.kind || (stop.kind, again.kind) == (StopKind::Late, StopKind::OutOfSteps);
         Ok(again.filter(is_alike).map(Evidence::Detected))
     }
 
     /// Whether the tests pass without the mutant. If not, the world is replaced.
-    fn is_sound(&mut self, calls: &[Call]) -> Result<bool> {
+    fn is_sound(&mut self, calls: &[Call]) -> Attempt<bool> {
         let limit = |test| self.court.limit(test, true);
         for call in calls.chunks(1) {
             if self.host.trial(World::Warm, 0, call, limit)?.stop.is_some() {
+                self.court.doubt(call[0].test);
                 if self.host.trial(World::Renewed, 0, call, limit)?.stop.is_some() {
                     self.host.restart();
                 }

@@ -131,7 +131,7 @@ impl Explorer<'_, '_, '_> {
             let call = &space.calls[space.menu[slot]];
             match outcome {
                 Outcome::Hung | Outcome::Exited => *self.accidents.entry(call.member.name.clone()).or_default() += 1,
-                Outcome::NotMade => continue,
+                Outcome::NotMade | Outcome::Refused(_) => continue,
                 _ => {}
             }
             kind.extend(call.arguments.is_empty().then(|| kind_of(&outcome).to_owned()));

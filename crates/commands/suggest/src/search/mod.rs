@@ -81,7 +81,7 @@ fn judge<'u>(prospect: &mut Prospect<'_, 'u>, variant: Variant<'u>, tried: &Trie
         Status::Passed => return prospect.note(Reason::NotReached),
         Status::Failed(thrown) => return prospect.note(Reason::Fails(thrown.class.clone())),
         Status::TimedOut => return prospect.note_hang(),
-        Status::Skipped | Status::Crashed => return prospect.note(Reason::Fails(None)),
+        Status::Skipped | Status::Crashed | Status::Refused(_) => return prospect.note(Reason::Fails(None)),
     }
     let support = variant.draft.support();
     let asks = |node: &Node| {

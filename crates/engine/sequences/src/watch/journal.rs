@@ -41,7 +41,13 @@ pub struct Step {
     pub tests: Vec<usize>,
 }
 
-type StepKey = (Option<StateId>, usize, Outcome, Option<StateId>);
+#[derive(Clone, PartialEq, Eq, Hash, Deserialize)]
+struct StepKey {
+    before: Option<StateId>,
+    call: usize,
+    outcome: Outcome,
+    after: Option<StateId>,
+}
 
 #[derive(Deserialize)]
 enum Record {
@@ -49,7 +55,11 @@ enum Record {
     Call(Call),
     Step(StepKey),
     /// Its number, how often it took each step, and how many calls were lost.
-    Test(Option<usize>, Vec<(usize, u64)>, u64),
+    Test {
+        test: Option<usize>,
+        counts: Vec<(usize, u64)>,
+        lost: u64,
+    },
 }
 
 impl Journal {
@@ -64,21 +74,32 @@ impl Journal {
                     Record::State(sighting) => drop(journal.states.insert(sighting.snapshot.id, sighting)),
                     Record::Call(call) => calls.push(call),
                     Record::Step(step) => steps.push(step),
-                    Record::Test(test, ..) if test.is_some_and(|test| !keep(test)) => {}
-                    Record::Test(test, counts, lost) => {
+                    Record::Test { test, .. } if test.is_some_and(|test| !keep(test)) => {}
+                    Record::Test { test, counts, lost } => {
                         journal.lost += lost;
                         for (step, count) in counts {
-                            let Some((before, call, outcome, after)) = steps.get(step).cloned() else { continue };
+                            let Some(StepKey { before, call, outcome, after }) = steps.get(step).cloned() else {
+                                continue;
+                            };
                             let Some(call) = calls.get(call) else { continue };
                             let call = call_numbers.get(call).copied().unwrap_or_else(|| {
                                 call_numbers.insert(call.clone(), journal.calls.len());
                                 journal.calls.push(call.clone());
                                 journal.calls.len() - 1
                             });
-                            let at = *step_numbers.entry((before, call, outcome.clone(), after)).or_insert_with(|| {
-                                journal.steps.push(Step { before, call, outcome, after, count: 0, tests: Vec::new() });
-                                journal.steps.len() - 1
-                            });
+                            let at = *step_numbers
+                                .entry(StepKey { before, call, outcome: outcome.clone(), after })
+                                .or_insert_with(|| {
+                                    journal.steps.push(Step {
+                                        before,
+                                        call,
+                                        outcome,
+                                        after,
+                                        count: 0,
+                                        tests: Vec::new(),
+                                    });
+                                    journal.steps.len() - 1
+                                });
                             journal.steps[at].count += count;
                             journal.steps[at].tests.extend(test);
                         }

@@ -65,7 +65,7 @@ impl Lab<'_> {
     }
 
     pub fn job(&self, tests: Vec<Test>, classes: &Path) -> Job {
-        Job { tests, ahead: vec![classes.to_owned()], options: Vec::new(), seed: 0, timeout: self.timeout }
+        Job { tests, ahead: vec![classes.to_owned()], timeout: self.timeout, ..Job::default() }
     }
 
     /// One result for each source; equal ones are tried once.

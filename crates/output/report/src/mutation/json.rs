@@ -57,10 +57,11 @@ impl Mutations<'_> {
 }
 
 fn score(score: Score) -> Value {
-    let Score { killed, timed_out, survived, no_coverage, errors, .. } = score;
+    let Score { killed, timed_out, survived, no_coverage, errors, refused, unjudged, .. } = score;
     json!({
         "total": score.judged(), "killed": killed, "timed_out": timed_out, "survived": survived,
-        "no_coverage": no_coverage, "errors": errors, "score": score.ratio().value(),
+        "no_coverage": no_coverage, "errors": errors, "refused": refused, "unjudged": unjudged,
+        "score": score.ratio().value(),
     })
 }
 

@@ -45,11 +45,13 @@ impl Mutations<'_> {
 
     /// `2,314 killed, 20 timed out, …`.
     pub fn verdicts(&self) -> String {
-        let Score { killed, timed_out, survived, no_coverage, errors, pending } = self.score();
+        let Score { killed, timed_out, survived, no_coverage, errors, refused, unjudged, pending } = self.score();
         let named =
             [(killed, "killed"), (timed_out, "timed out"), (survived, "survived"), (no_coverage, "no coverage")];
         let mut parts = named.map(|(value, name)| format!("{} {name}", number(value))).to_vec();
         parts.extend((errors > 0).then(|| count(errors, "error")));
+        parts.extend((refused > 0).then(|| format!("{} refused", number(refused))));
+        parts.extend((unjudged > 0).then(|| format!("{} unjudged", number(unjudged))));
         parts.extend((pending > 0).then(|| format!("{} not run", number(pending))));
         parts.join(", ")
     }
@@ -98,6 +100,8 @@ pub fn fate(verdict: &Verdict) -> String {
         Verdict::Survived { tests_run } => format!("survived {}", count(*tests_run, "test")),
         Verdict::NoCoverage => "no test gets there".to_owned(),
         Verdict::Error { cause } => format!("error: {cause}"),
+        Verdict::Refused { cause } => format!("refused: it tried to {cause}"),
+        Verdict::Unjudged { cause } => format!("unjudged: {cause}"),
     }
 }
 

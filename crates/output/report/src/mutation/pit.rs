@@ -22,7 +22,8 @@ impl Mutations<'_> {
             Verdict::TimedOut { .. } => ("TIMED_OUT", String::new()),
             Verdict::Survived { .. } => ("SURVIVED", String::new()),
             Verdict::NoCoverage => ("NO_COVERAGE", String::new()),
-            Verdict::Error { .. } => ("RUN_ERROR", String::new()),
+            Verdict::Error { .. } | Verdict::Refused { .. } => ("RUN_ERROR", String::new()),
+            Verdict::Unjudged { .. } => ("NOT_STARTED", String::new()),
         };
         let (detected, tests) = (verdict.is_detected(), verdict.tests_run().unwrap_or(0));
         let element = |name: &str, text: &str| match text {

@@ -77,6 +77,10 @@ impl Mutations<'_> {
                 all["statusReason"] = cause.as_str().into();
                 "RuntimeError"
             }
+            Verdict::Refused { .. } | Verdict::Unjudged { .. } => {
+                all["statusReason"] = super::fate(verdict).into();
+                if matches!(verdict, Verdict::Refused { .. }) { "Ignored" } else { "Pending" }
+            }
         });
         all
     }

@@ -39,6 +39,12 @@ impl Mutations<'_> {
         for LeftOut { test, why } in self.results.left_out.iter().take(top) {
             writeln!(out, "  {}  {}", printable(&short_name(test)), printable(&reason(why)))?;
         }
+        let unjudged = Vec::from_iter(self.judged().filter(|(_, verdict)| matches!(verdict, Verdict::Unjudged { .. })));
+        heading("Unjudged: no rule passes until their tests do", unjudged.len(), out)?;
+        unjudged.into_iter().take(top).try_for_each(|(mutant, verdict)| self.write_mutant(mutant, verdict, out))?;
+        let refused = Vec::from_iter(self.judged().filter(|(_, verdict)| matches!(verdict, Verdict::Refused { .. })));
+        heading("Refused: the guard stopped these, so they count neither way", refused.len(), out)?;
+        refused.into_iter().take(top).try_for_each(|(mutant, verdict)| self.write_mutant(mutant, verdict, out))?;
         let analysis = self.report.analysis;
         let mut pseudo_tested = self.results.pseudo_tested();
         pseudo_tested.sort_by_key(|(method, _)| analysis[*method].excuse.is_some());
@@ -54,7 +60,7 @@ impl Mutations<'_> {
         }
         let survivors = self.survivors();
         heading("Survivors", survivors.len(), out)?;
-        survivors.into_iter().take(top).try_for_each(|(mutant, verdict)| self.write_survivor(mutant, verdict, out))
+        survivors.into_iter().take(top).try_for_each(|(mutant, verdict)| self.write_mutant(mutant, verdict, out))
     }
 
     /// One of each method comes before its others. First come those that a test could most easily be made to notice.
@@ -78,12 +84,12 @@ impl Mutations<'_> {
         all.into_iter().map(|(_, survivor)| survivor).collect()
     }
 
-    fn write_survivor(&self, mutant: &Mutant, verdict: &Verdict, out: &mut impl Write) -> io::Result<()> {
+    fn write_mutant(&self, mutant: &Mutant, verdict: &Verdict, out: &mut impl Write) -> io::Result<()> {
         let (analysis, change) = (self.report.analysis, self.change(mutant));
         let (path, name) = (&self.report.paths[analysis.file_of(mutant.method)], analysis.source_name(mutant.method));
         let line = mutant.mutation.line.map(|line| format!(":{line}")).unwrap_or_default();
         let (path, name) = (printable(path), printable(&name));
-        writeln!(out, "  {PLACE}{path}{line}{PLACE:#}  {BOLD}{name}{BOLD:#}  {}", fate(verdict))?;
+        writeln!(out, "  {PLACE}{path}{line}{PLACE:#}  {BOLD}{name}{BOLD:#}  {}", printable(&fate(verdict)))?;
         let shown =
             |line: &str| printable(&line.trim().replace('\t', " ").chars().take(200).collect::<String>()).into_owned();
         match (change.line, change.after()) {

@@ -66,7 +66,7 @@ function survivorRemarks(mutants) {
 
 /** @param {string} path @param {SourceFile} file @returns {Tab} */
 function mutantsTab(path, { mutants }) {
-  const order = ["survived", "error", "no_coverage", "timed_out", "killed"];
+  const order = ["survived", "unjudged", "refused", "error", "no_coverage", "timed_out", "killed"];
   /** @type {Column<Mutant>[]} */
   const columns = [
     {

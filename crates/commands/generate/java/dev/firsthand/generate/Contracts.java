@@ -1,14 +1,17 @@
 package dev.firsthand.generate;
 
+import dev.firsthand.guard.Noticing;
 import dev.firsthand.mutate.Fuel;
 import dev.firsthand.sequences.Call;
 import dev.firsthand.sequences.Members;
+import dev.firsthand.worker.Json;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 
 /**
  * Holds the objects that a sequence has made against the contracts of {@code Object}, and the
@@ -138,14 +141,15 @@ final class Contracts {
       thrown = e;
     }
     boolean isAccident =
-        Run.touched() != null
+        Noticing.take() != null
             || Fuel.ranOut()
             || (thrown instanceof Error && !(thrown instanceof AssertionError));
     if (!holds && !isAccident) {
       String type = results.get(steps[0]).getClass().getName();
-      breaches.add(
-          Arrays.asList(
-              contract, type, Arrays.asList(steps), thrown == null ? null : Run.crash(thrown)));
+      Map<String, Object> breach = Json.object("contract", contract, "class", type);
+      breach.put("steps", Arrays.asList(steps));
+      breach.put("crash", thrown == null ? null : Run.crash(thrown));
+      breaches.add(breach);
     }
   }
 }

@@ -1,6 +1,6 @@
 package dev.firsthand.generate;
 
-import dev.firsthand.mutate.Fuel;
+import dev.firsthand.guard.Noticing;
 import dev.firsthand.sequences.Call;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
@@ -156,7 +156,7 @@ public final class Feedback {
 
   /** Before an array is made. No test should need a large one. */
   public static void allocate(int length) {
-    if (length > MAX_ELEMENTS && !Fuel.isInitialising()) {
+    if (length > MAX_ELEMENTS && !Noticing.isInitialising()) {
       isGreedy = true;
       throw new OutOfMemoryError();
     }

@@ -3,10 +3,13 @@ package dev.firsthand.generate;
 import static dev.firsthand.sequences.Digests.tagged;
 
 import dev.firsthand.sequences.Members;
+import dev.firsthand.worker.Json;
 import java.lang.invoke.MethodType;
+import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Executable;
 import java.lang.reflect.Field;
 import java.lang.reflect.GenericArrayType;
+import java.lang.reflect.Member;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.ParameterizedType;
@@ -17,6 +20,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 
 /** Describes a class with its generic types, as {@code src/catalog/class.rs} reads it. */
 final class Generics {
@@ -35,45 +39,40 @@ final class Generics {
       if (parameters.length == member.getParameterCount()
           && !Modifier.isPrivate(member.getModifiers())) {
         Type result = member instanceof Method ? ((Method) member).getGenericReturnType() : type;
-        members.add(
-            Arrays.asList(
-                Arrays.asList(
-                    member.getDeclaringClass().getName(),
-                    Members.nameOf(member),
-                    Members.descriptorOf(member)),
-                member.getModifiers(),
-                variables(member.getTypeParameters()),
-                types(parameters),
-                type(result),
-                types(member.getExceptionTypes()),
-                member.isAnnotationPresent(Deprecated.class)));
+        Map<String, Object> operation = operation(Members.describe(member), member, result);
+        operation.put("variables", variables(member.getTypeParameters()));
+        operation.put("parameters", types(parameters));
+        operation.put("throws", types(member.getExceptionTypes()));
+        members.add(operation);
       }
     }
     for (Field field : type.getDeclaredFields()) {
       if (!field.isSynthetic() && !Modifier.isPrivate(field.getModifiers())) {
         String descriptor =
             MethodType.methodType(field.getType()).toMethodDescriptorString().substring(2);
-        List<Object> none = Collections.emptyList();
-        members.add(
-            Arrays.asList(
-                Arrays.asList(type.getName(), field.getName(), descriptor),
-                field.getModifiers(),
-                none,
-                none,
-                type(field.getGenericType()),
-                none,
-                field.isAnnotationPresent(Deprecated.class)));
+        Object name = Members.describe(type.getName(), field.getName(), descriptor);
+        members.add(operation(name, field, field.getGenericType()));
       }
     }
-    boolean isInner = type.isMemberClass() && !Modifier.isStatic(type.getModifiers());
-    return Arrays.asList(
-        type.getModifiers(),
-        visibility(type),
-        isInner,
-        type.isAnnotationPresent(Deprecated.class),
-        variables(type.getTypeParameters()),
-        supertypes,
-        members);
+    Map<String, Object> description = Json.object("access", type.getModifiers());
+    description.put("visibility", visibility(type));
+    description.put("is_inner", type.isMemberClass() && !Modifier.isStatic(type.getModifiers()));
+    description.put("is_deprecated", type.isAnnotationPresent(Deprecated.class));
+    description.put("variables", variables(type.getTypeParameters()));
+    description.put("supertypes", supertypes);
+    description.put("operations", members);
+    return description;
+  }
+
+  /** One that takes nothing and throws nothing, as a field does. */
+  private static <T extends AnnotatedElement & Member> Map<String, Object> operation(
+      Object name, T member, Type result) {
+    List<Object> none = Collections.emptyList();
+    Map<String, Object> operation = Json.object("member", name, "result", type(result));
+    operation.put("access", member.getModifiers());
+    operation.put("is_deprecated", member.isAnnotationPresent(Deprecated.class));
+    operation.putAll(Json.object("variables", none, "parameters", none, "throws", none));
+    return operation;
   }
 
   private static String visibility(Class<?> type) {

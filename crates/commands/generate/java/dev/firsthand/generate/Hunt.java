@@ -4,6 +4,7 @@ import dev.firsthand.mutate.Fuel;
 import dev.firsthand.mutate.Switch;
 import dev.firsthand.sequences.Call;
 import dev.firsthand.sequences.Digests;
+import dev.firsthand.worker.Json;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -75,7 +76,7 @@ final class Hunt implements Switch.Listener {
                   at, mutated.get(at).equals("=null") || mutated.get(at).startsWith(THREW)));
         }
       }
-      found.add(Arrays.asList(current, fails, differing));
+      found.add(Json.object("mutant", current, "fails", fails, "steps", differing));
     }
     current = 0;
     return found;

@@ -2,10 +2,11 @@ package dev.firsthand.generate;
 
 import static dev.firsthand.sequences.Digests.tagged;
 
+import dev.firsthand.guard.Noticing;
 import dev.firsthand.mutate.Fuel;
 import dev.firsthand.sequences.Call;
 import dev.firsthand.sequences.Stubs;
-import java.lang.reflect.Field;
+import dev.firsthand.worker.Json;
 import java.lang.reflect.InvocationTargetException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -23,7 +24,6 @@ final class Run {
   private static final String SUBJECT = System.getProperty("firsthand.subject");
   private static final String NESTED = SUBJECT + "$";
   private static final String CLOCK = System.getProperty("firsthand.clock");
-  private static final Field TOUCHED = guard("touched");
   private static final Pattern CHANGES =
       Pattern.compile(
           "(set|add|put|remove|clear|reset|register|close|shutdown|push|offer|append)([A-Z].*)?");
@@ -53,14 +53,6 @@ final class Run {
     Fuel.fillExactly(FUEL);
   }
 
-  static Field guard(String name) {
-    try {
-      return Class.forName("java.lang.FirsthandGuard").getField(name);
-    } catch (ReflectiveOperationException e) {
-      throw new IllegalStateException("this JVM has no guard", e);
-    }
-  }
-
   /** Says whether it returned, and later steps may build on it. */
   boolean take(Call call) {
     current = results.size();
@@ -68,7 +60,7 @@ final class Run {
     flaw = null;
     Object result = null;
     Object receiver = null;
-    touched();
+    Noticing.take();
     try {
       Object[] operands = call.operands(results);
       receiver = operands[0];
@@ -88,7 +80,7 @@ final class Run {
     }
     Feedback.stopListening();
     results.add(result);
-    String touched = touched();
+    String touched = Noticing.take();
     isTimely =
         CLOCK.equals(touched)
             && receiver == null
@@ -127,19 +119,6 @@ final class Run {
     return call.isField() ? call.isVoid() : givesLittle && CHANGES.matcher(call.name).matches();
   }
 
-  /** What the guard has seen since it was last asked. */
-  static String touched() {
-    try {
-      String touched = (String) TOUCHED.get(null);
-      if (touched != null) {
-        TOUCHED.set(null, null);
-      }
-      return touched;
-    } catch (IllegalAccessException e) {
-      throw new IllegalStateException(e);
-    }
-  }
-
   static boolean isSubjects(String name) {
     return name.equals(SUBJECT) || name.startsWith(NESTED);
   }
@@ -173,12 +152,13 @@ final class Run {
     for (int at = frames.length - 1; at >= 0; at--) {
       own = isSubjects(frames[at].getClassName()) ? frame(frames[at]) : own;
     }
-    return Arrays.asList(
-        thrown.getClass().getName(), frames.length == 0 ? null : frame(frames[0]), own);
+    Object raisedAt = frames.length == 0 ? null : frame(frames[0]);
+    return Json.object("class", thrown.getClass().getName(), "raised_at", raisedAt, "own", own);
   }
 
   private static Object frame(StackTraceElement frame) {
-    return Arrays.asList(
-        frame.getClassName(), frame.getMethodName(), Math.max(frame.getLineNumber(), 0));
+    int line = Math.max(frame.getLineNumber(), 0);
+    return Json.object(
+        "class", frame.getClassName(), "method", frame.getMethodName(), "line", line);
   }
 }

@@ -2,34 +2,36 @@ package dev.firsthand.generate;
 
 import static dev.firsthand.sequences.Digests.tagged;
 
+import dev.firsthand.guard.Noticing;
 import dev.firsthand.mutate.Fuel;
 import dev.firsthand.sequences.Call;
-import dev.firsthand.sequences.Deadline;
 import dev.firsthand.sequences.Digests;
 import dev.firsthand.sequences.Members;
-import dev.firsthand.worker.Session;
+import dev.firsthand.worker.Json;
+import dev.firsthand.worker.Message;
+import dev.firsthand.worker.Service;
+import dev.firsthand.worker.Watchdog;
+import dev.firsthand.worker.Worker;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
+import java.util.function.BiFunction;
 
 /** Tries batches of sequences, as {@code src/trials} asks. It chooses none of them. */
-public final class Trials {
-  private static final long LIMIT_NANOS = 1_000_000_000;
+public final class Trials implements Service {
+  /** For each sequence. */
+  private static final long MILLIS = 1000;
+
   private static final int MAX_TEXT = 80;
 
   /** The threads that calls leave behind go only with the JVM. */
   private static final int MAX_THREADS = 100;
 
-  private final Session session = new Session();
-  private final Deadline deadline = new Deadline(LIMIT_NANOS, why -> lose());
-  private final List<Call> invariants = Call.readAll(session.next().iterator());
-  private final List<String> invariantTypes = session.next();
+  private final List<Call> invariants = new ArrayList<>();
+  private final List<String> invariantTypes = new ArrayList<>();
 
   // By goal, what a sequence has to beat to be news.
   private final double[] distances = new double[Feedback.GOALS];
@@ -38,84 +40,83 @@ public final class Trials {
   /** By class, why it could not be initialised. */
   private final Map<String, String> failures = new HashMap<>();
 
-  private int position;
+  /** Of the sequence under way, in its batch. */
+  private volatile int position;
 
-  private Trials() {}
-
-  /** Is sent the invariants, their types and the classes to initialise, and then requests. */
-  public static void main(String[] arguments) throws ReflectiveOperationException {
-    Trials trials = new Trials();
-    for (String name : trials.session.next()) {
+  public Trials(Message setup) {
+    for (Message invariant : setup.messages("invariants")) {
+      invariants.add(new Call(invariant.message("call")));
+      invariantTypes.add(invariant.text("subject"));
+    }
+    for (String name : setup.texts("classes")) {
       try {
         Class.forName(name);
       } catch (ClassNotFoundException | Error e) {
-        trials.failures.put(name, String.valueOf(e.getCause() == null ? e : e.getCause()));
+        failures.put(name, String.valueOf(e.getCause() == null ? e : e.getCause()));
       }
     }
-    Run.guard("isNoticing").set(null, true);
-    trials.session.answer(true);
-    try {
-      while (true) {
-        trials.session.answer(trials.answer(trials.session.next().iterator()));
-      }
-    } finally {
-      Runtime.getRuntime().halt(1);
-    }
+    Noticing.turnOn();
   }
 
-  private Object answer(Iterator<String> words) {
-    switch (words.next()) {
+  @Override
+  public Object serve(Message request) {
+    switch (request.text("job")) {
       case "describe":
-        String name = words.next();
-        try {
-          return failures.containsKey(name)
-              ? tagged("Err", failures.get(name))
-              : tagged("Ok", Generics.describe(Members.type(name)));
-        } catch (ClassNotFoundException | LinkageError | RuntimeException e) {
-          return tagged("Err", e.toString());
-        }
+        return describe(request.text("class"));
       case "search":
-        for (int count = number(words); count > 0; count--) {
-          int goal = number(words);
-          distances[goal] = Double.parseDouble(words.next());
-          steps[goal] = number(words);
+        for (Message bar : request.messages("bars")) {
+          distances[bar.integer("goal")] = bar.fraction("distance");
+          steps[bar.integer("goal")] = bar.integer("step");
         }
-        return each(words, calls -> search(calls, number(words), number(words) != 0));
+        return each(request, this::search);
       case "observe":
-        return each(words, this::observe);
-      default:
+        return each(request, (calls, sequence) -> observe(calls));
+      case "hunt":
         BitSet mutants = new BitSet();
-        for (int count = number(words); count > 0; count--) {
-          mutants.set(number(words));
-        }
-        return each(words, calls -> new Hunt(calls, number(words)).among(mutants));
+        request.numbers("mutants").forEach(mutant -> mutants.set(mutant.intValue()));
+        return each(
+            request, (calls, sequence) -> new Hunt(calls, sequence.integer("core")).among(mutants));
+      default:
+        throw new IllegalArgumentException(request.text("job"));
     }
   }
 
-  private Object each(Iterator<String> words, Function<List<Call>, Object> work) {
+  /** Says which call has cost the JVM. */
+  @Override
+  public Object unfinished() {
+    int mutant = Math.max(Hunt.current, 0);
+    return tagged("Err", Json.object("position", position, "step", Run.current, "mutant", mutant));
+  }
+
+  private Object describe(String name) {
+    try {
+      return failures.containsKey(name)
+          ? tagged("Err", failures.get(name))
+          : tagged("Ok", Generics.describe(Members.type(name)));
+    } catch (ClassNotFoundException | LinkageError | RuntimeException e) {
+      return tagged("Err", e.toString());
+    }
+  }
+
+  private Object each(Message request, BiFunction<List<Call>, Message, Object> work) {
+    List<Message> sequences = request.messages("sequences");
     List<Object> answers = new ArrayList<>();
-    for (position = 0; words.hasNext(); position++) {
-      List<Call> calls = Call.readAll(words);
-      deadline.start();
-      answers.add(work.apply(calls));
-      if (deadline.stop() || Thread.activeCount() > MAX_THREADS) {
-        lose();
-        Runtime.getRuntime().halt(1);
+    for (position = 0; position < sequences.size(); position++) {
+      Message sequence = sequences.get(position);
+      List<Call> calls = Call.readAll(sequence.messages("calls"));
+      Watchdog.start(Thread.currentThread(), MILLIS, MILLIS);
+      answers.add(work.apply(calls, sequence));
+      if (Watchdog.stop() || Thread.activeCount() > MAX_THREADS) {
+        Worker.spend();
+        return unfinished();
       }
     }
     return tagged("Ok", answers);
   }
 
-  private void lose() {
-    session.answer(tagged("Err", Arrays.asList(position, Run.current, Math.max(Hunt.current, 0))));
-  }
-
-  private static int number(Iterator<String> words) {
-    return Integer.parseInt(words.next());
-  }
-
   /** The distance to the goal that it is aimed at is always told. */
-  private Object search(List<Call> calls, int aim, boolean checksContracts) {
+  private Object search(List<Call> calls, Message sequence) {
+    int aim = sequence.has("aim") ? sequence.integer("aim") : -1;
     Run run = new Run();
     int returned = run.takeAll(calls);
     int valid = run.flaw == null ? run.results.size() : returned;
@@ -127,14 +128,12 @@ public final class Trials {
           distance < distances[goal]
               || (distance == distances[goal] && (step < steps[goal] || goal == aim));
       if (isBetter && step < valid) {
-        news.add(
-            Arrays.asList(
-                goal,
-                distance,
-                step,
-                finite(Feedback.LEFT[goal]),
-                finite(Feedback.RIGHT[goal]),
-                Feedback.TEXTS[goal]));
+        Map<String, Object> approach = Json.object("goal", goal, "distance", distance);
+        approach.put("step", step);
+        approach.put("left", finite(Feedback.LEFT[goal]));
+        approach.put("right", finite(Feedback.RIGHT[goal]));
+        approach.put("texts", Feedback.TEXTS[goal]);
+        news.add(approach);
       }
     }
     StringBuilder kinds = new StringBuilder();
@@ -148,16 +147,17 @@ public final class Trials {
       }
     }
     Object ending = run.ending();
-    boolean isWhole = checksContracts && returned == calls.size();
+    boolean isWhole = sequence.flag("checks_contracts") && returned == calls.size();
     Object breaches =
         isWhole
             ? Contracts.breaches(run.results, invariants, invariantTypes)
             : Collections.emptyList();
-    return Arrays.asList(kinds, ending, news, texts, breaches);
+    return Json.object(
+        "kinds", kinds, "ending", ending, "news", news, "texts", texts, "breaches", breaches);
   }
 
   private static double finite(double value) {
-    return Double.isInfinite(value) ? 0 : value;
+    return Double.isFinite(value) ? value : 0;
   }
 
   /**
@@ -180,7 +180,10 @@ public final class Trials {
           goals.add(goal);
         }
       }
-      seen.add(Arrays.asList(run.ending(), outcome, goals, Run.isSubject(run.latest())));
+      Map<String, Object> step = Json.object("ending", run.ending(), "outcome", outcome);
+      step.put("goals", goals);
+      step.put("is_subject", Run.isSubject(run.latest()));
+      seen.add(step);
     }
     return seen;
   }

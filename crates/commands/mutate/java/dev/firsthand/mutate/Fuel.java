@@ -1,5 +1,7 @@
 package dev.firsthand.mutate;
 
+import dev.firsthand.guard.Noticing;
+
 /** Counts the steps of the project's code, which are its calls and the turns of its loops. */
 public final class Fuel {
   /** After a stop, a test's tear-down still gets to run. */
@@ -28,7 +30,8 @@ public final class Fuel {
   }
 
   private static void stop() {
-    if (!ranOut && (isExact ? isInitialising() : System.nanoTime() - filledAt < LEAST_NANOS)) {
+    if (!ranOut
+        && (isExact ? Noticing.isInitialising() : System.nanoTime() - filledAt < LEAST_NANOS)) {
       given += RESERVE - left;
       left = RESERVE;
       return;
@@ -47,16 +50,6 @@ public final class Fuel {
     fill(steps);
     isExact = true;
     reserves = 0;
-  }
-
-  /** Whether this thread is inside a static initialiser. */
-  public static boolean isInitialising() {
-    for (StackTraceElement frame : new Throwable().getStackTrace()) {
-      if (frame.getMethodName().equals("<clinit>")) {
-        return true;
-      }
-    }
-    return false;
   }
 
   static void fill(long steps) {

@@ -1,7 +1,11 @@
 package dev.firsthand.mutate;
 
+import dev.firsthand.worker.Json;
+import dev.firsthand.worker.Message;
 import dev.firsthand.worker.Selector;
-import dev.firsthand.worker.Session;
+import dev.firsthand.worker.Service;
+import dev.firsthand.worker.Watchdog;
+import dev.firsthand.worker.Worker;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryPoolMXBean;
@@ -11,111 +15,114 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
+import java.util.concurrent.locks.LockSupport;
 
-/** A worker that holds worlds and runs tests in them. {@code host.rs} describes its requests. */
-public final class Host {
+/** Holds worlds and runs tests in them. {@code host.rs} describes its requests. */
+public final class Host implements Service {
   private static final int MAX_THREADS = 200;
   private static final long MAX_CLASS_BYTES = 256 << 20;
 
-  private final Session session = new Session();
+  /** A heap that a mutant has blown up by this much is not given back to the system. */
+  private static final long MAX_HEAP_GROWTH = 768 << 20;
+
+  /** Late work gets this long to end. */
+  private static final long GRACE_MILLIS = 300;
+
   private final Settings pristine = new Settings();
   private final Map<String, World> worlds = new HashMap<>();
-  private final List<Selector> selectors = Selector.read(session.next());
+  private final List<Selector> selectors;
   private final Bundle bundle;
+  private volatile Watched work;
   private int opened;
 
-  private Host() throws IOException {
-    List<String> jar = session.next();
-    bundle = jar.isEmpty() ? null : new Bundle(jar.get(0), jar.subList(1, jar.size()));
+  public Host(Message setup) throws IOException {
+    selectors = Selector.read(setup.messages("selectors"));
+    bundle = setup.has("jar") ? new Bundle(setup.text("jar"), setup.texts("initialised")) : null;
   }
 
-  public static void main(String[] arguments) throws IOException {
-    Host host = new Host();
-    host.session.answer(true);
-    try {
-      while (true) {
-        host.serve(host.session.next());
-      }
-    } finally {
-      Runtime.getRuntime().halt(1);
+  @Override
+  public Object serve(Message request) {
+    Message place = request.message("world");
+    String name = place.text("name");
+    World world = worlds.get(name);
+    if (world == null && place.flag("must_exist")) {
+      return Json.object("is_world_lost", true);
     }
-  }
-
-  private void serve(List<String> request) {
-    World world = worlds.get(request.get(1));
-    boolean isNew = world == null || request.get(2).equals("anew");
+    boolean isNew = world == null || place.flag("is_new");
     if (isNew) {
       if (world != null) {
         world.close();
       }
       world = new World(bundle, pristine);
-      worlds.put(request.get(1), world);
+      worlds.put(name, world);
     }
     int threads = Thread.activeCount();
-    Watched work = parse(request.get(0), world, request.subList(3, request.size()));
-    Future<Map<String, Object>> future = world.start(work);
-    Map<String, Object> result = await(future, work, world);
-    boolean isStuck = !future.isDone();
+    long heap = Runtime.getRuntime().totalMemory();
+    work = workFor(request, world);
+    Object result = await(world.start(work, GRACE_MILLIS));
+    boolean isLate = Watchdog.stop();
+    boolean isClean = !isLate && work.isClean();
     // Only the warm world goes on to serve other mutants.
-    if (work.isClean() || !request.get(1).equals("warm")) {
+    if (isClean || !name.equals("warm")) {
       world.settings = new Settings();
     }
-    Map<String, Object> answer = new HashMap<>();
-    answer.put("result", work.answer(result));
-    boolean hasStrays = !work.isClean() && Thread.activeCount() > threads + (isNew ? 1 : 0);
-    answer.put("spent", isStuck || (hasStrays && areStraysBusy()) || (isNew && isFull()));
-    session.answer(answer);
+    boolean hasStrays = !isClean && Thread.activeCount() > threads + (isNew ? 1 : 0);
+    boolean isBloated = !isClean && Runtime.getRuntime().totalMemory() - heap > MAX_HEAP_GROWTH;
+    if ((hasStrays && areStraysBusy()) || isBloated || (isNew && isFull())) {
+      Worker.spend();
+    }
+    return answer(isLate ? null : result);
   }
 
-  private Watched parse(String kind, World world, List<String> arguments) {
-    long[] numbers = arguments.stream().mapToLong(Long::parseLong).toArray();
-    List<Selector> tests = new ArrayList<>();
-    if (kind.equals("survey")) {
-      for (int at = 2; at < numbers.length; at++) {
-        tests.add(selectors.get((int) numbers[at]));
-      }
-      return new Survey(world, tests, (int) numbers[0], numbers[1]);
-    }
-    if (kind.equals("statics")) {
-      return new Inspection(world, numbers[0]);
-    }
-    Map<Selector, long[]> limits = new HashMap<>();
-    for (int at = 1; at < numbers.length; at += 3) {
-      Selector test = selectors.get((int) numbers[at]);
-      tests.add(test);
-      limits.put(test, new long[] {numbers[at + 1], numbers[at + 2]});
-    }
-    return new Trial(world, (int) numbers[0], tests, limits);
+  @Override
+  public void late() {
+    work.timeIsUp();
+    Fuel.drain();
   }
 
-  /** Null if the work has no result. Once it is late it gets a moment to end. */
-  private static Map<String, Object> await(
-      Future<Map<String, Object>> future, Watched work, World world) {
-    for (int warnings = 0; warnings < 30; ) {
+  @Override
+  public Object unfinished() {
+    return work == null ? null : answer(null);
+  }
+
+  private Object answer(Object result) {
+    return Json.object("is_world_lost", false, "result", work.answer(result));
+  }
+
+  private Watched workFor(Message request, World world) {
+    switch (request.text("job")) {
+      case "survey":
+        List<Selector> tests = new ArrayList<>();
+        request.numbers("tests").forEach(number -> tests.add(selectors.get(number.intValue())));
+        return new Survey(world, tests, request.integer("passes"), request.number("millis"));
+      case "trial":
+        return new Trial(world, request.integer("mutant"), request.messages("tests"), selectors);
+      case "statics":
+        return new Inspection(world, request.number("millis"));
+      default:
+        throw new IllegalArgumentException(request.text("job"));
+    }
+  }
+
+  /** Null if the work has no result. Work that never ends is the watchdog's business. */
+  private Object await(Future<Object> future) {
+    while (true) {
       try {
-        return future.get(work.isLate ? 10 : 50, TimeUnit.MILLISECONDS);
+        return future.get();
       } catch (ExecutionException e) {
         work.brokeDown(e.getCause());
         return null;
-      } catch (TimeoutException | InterruptedException e) {
-        if (work.isLate || System.nanoTime() - work.deadline > 0) {
-          work.timeIsUp();
-          Fuel.drain();
-          world.thread.interrupt();
-          warnings++;
-        }
+      } catch (InterruptedException e) {
+        // A test's interruption is not meant for us.
       }
     }
-    return null;
   }
 
   /** Threads that a mutant left running would use up the steps and the time of the next. */
   private static boolean areStraysBusy() {
-    java.util.concurrent.locks.LockSupport.parkNanos(5_000_000);
+    LockSupport.parkNanos(5_000_000);
     long before = Fuel.used();
-    java.util.concurrent.locks.LockSupport.parkNanos(15_000_000);
+    LockSupport.parkNanos(15_000_000);
     return Fuel.used() != before;
   }
 
@@ -132,16 +139,22 @@ public final class Host {
     return Thread.activeCount() > MAX_THREADS;
   }
 
-  private static final class Inspection extends Watched {
+  private static final class Inspection implements Watched {
     private final World world;
+    private final long millis;
 
     Inspection(World world, long millis) {
       this.world = world;
-      allow(millis);
+      this.millis = millis;
     }
 
     @Override
-    public Map<String, Object> call() {
+    public long firstMillis() {
+      return millis;
+    }
+
+    @Override
+    public Object call() {
       return Statics.of(world);
     }
   }

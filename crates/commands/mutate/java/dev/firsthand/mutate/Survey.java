@@ -1,9 +1,14 @@
 package dev.firsthand.mutate;
 
+import dev.firsthand.guard.Access;
+import dev.firsthand.guard.Policy;
+import dev.firsthand.worker.Footprints;
 import dev.firsthand.worker.Rerun;
 import dev.firsthand.worker.Selector;
+import dev.firsthand.worker.Watchdog;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,7 +24,7 @@ import java.util.stream.IntStream;
  * Runs tests with no mutant on, and notes in which of them each mutant would change a value. Work
  * that a second pass does not repeat went into static state.
  */
-final class Survey extends Watched implements Rerun.Listener, Switch.Listener {
+final class Survey implements Watched, Rerun.Listener, Switch.Listener {
   private final World world;
   private final List<Selector> tests;
   private final int passes;
@@ -46,7 +51,11 @@ final class Survey extends Watched implements Rerun.Listener, Switch.Listener {
     tests.forEach(test -> rows.put(test, new Row()));
     around = new Row();
     running = around;
-    allow(millis);
+  }
+
+  @Override
+  public long firstMillis() {
+    return millis;
   }
 
   @Override
@@ -69,8 +78,8 @@ final class Survey extends Watched implements Rerun.Listener, Switch.Listener {
   }
 
   @Override
-  public Map<String, Object> call() {
-    for (pass = 0; pass < passes; pass++) {
+  public Object call() {
+    for (pass = 0; pass < passes && !hasHeardEnough(); pass++) {
       Fuel.fill(Long.MAX_VALUE);
       since = System.nanoTime();
       Switch.report(this);
@@ -103,10 +112,11 @@ final class Survey extends Watched implements Rerun.Listener, Switch.Listener {
     long now = System.nanoTime();
     running.steps[pass] += Fuel.used();
     running.nanos[pass] += now - since;
+    running.accesses.get(pass).addAll(Policy.takeAccesses());
     since = now;
     running = next;
     Fuel.fill(Long.MAX_VALUE);
-    allow(millis);
+    Watchdog.allow(millis);
   }
 
   @Override
@@ -129,7 +139,7 @@ final class Survey extends Watched implements Rerun.Listener, Switch.Listener {
 
   @Override
   public boolean hasHeardEnough() {
-    return isLate;
+    return Watchdog.isLate() || Policy.hasRefused();
   }
 
   /** Why a test failed, in a line. */
@@ -154,7 +164,14 @@ final class Survey extends Watched implements Rerun.Listener, Switch.Listener {
     final long[] nanos = new long[passes];
     final boolean[] completed = new boolean[passes];
     final boolean[] failed = new boolean[passes];
+    final List<Set<Access>> accesses = new ArrayList<>();
     String failure;
+
+    Row() {
+      for (int at = 0; at < passes; at++) {
+        accesses.add(new HashSet<>());
+      }
+    }
 
     Map<String, Object> answer() {
       List<Map<String, Object>> each = new ArrayList<>();
@@ -163,6 +180,7 @@ final class Survey extends Watched implements Rerun.Listener, Switch.Listener {
         one.put("passed", completed[at] && !failed[at]);
         one.put("steps", steps[at]);
         one.put("micros", nanos[at] / 1000);
+        one.put("footprint", Footprints.write(accesses.get(at), 0));
         each.add(one);
       }
       Map<String, Object> answer = new HashMap<>();

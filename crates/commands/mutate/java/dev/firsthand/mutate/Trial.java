@@ -1,7 +1,12 @@
 package dev.firsthand.mutate;
 
+import dev.firsthand.guard.Policy;
+import dev.firsthand.worker.Json;
+import dev.firsthand.worker.Message;
 import dev.firsthand.worker.Rerun;
 import dev.firsthand.worker.Selector;
+import dev.firsthand.worker.Watchdog;
+import dev.firsthand.worker.Worker;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -10,36 +15,57 @@ import java.util.Map;
 import java.util.Set;
 
 /** Runs tests with one mutant on, or none, until one of them fails. */
-final class Trial extends Watched implements Rerun.Listener {
+final class Trial implements Watched, Rerun.Listener {
   private final World world;
   private final int mutant;
-  private final List<Selector> tests;
+  private final List<Selector> tests = new ArrayList<>();
+  private final Map<Selector, Limit> limits = new HashMap<>();
 
-  /** For each test the steps and the milliseconds that it may take. */
-  private final Map<Selector, long[]> limits;
+  /** For the work around the tests. */
+  private final Limit widest = new Limit(0, 0);
 
-  private final long[] widest = new long[2];
   private final Set<Integer> started = new LinkedHashSet<>();
   private final Set<Selector> infected = new LinkedHashSet<>();
+
+  /** Whether the mutant has changed a value, in a test or around one. */
+  private boolean hasStruck;
+
   private Selector latest;
   private volatile Map<String, Object> stop;
 
-  Trial(World world, int mutant, List<Selector> tests, Map<Selector, long[]> limits) {
+  private static final class Limit {
+    long steps;
+    long millis;
+
+    Limit(long steps, long millis) {
+      this.steps = steps;
+      this.millis = millis;
+    }
+  }
+
+  Trial(World world, int mutant, List<Message> chosen, List<Selector> selectors) {
     this.world = world;
     this.mutant = mutant;
-    this.tests = tests;
-    this.limits = limits;
-    for (long[] limit : limits.values()) {
-      widest[0] = Math.max(widest[0], limit[0]);
-      widest[1] = Math.max(widest[1], limit[1]);
+    for (Message test : chosen) {
+      Selector selector = selectors.get(test.integer("test"));
+      Limit limit = new Limit(test.number("steps"), test.number("millis"));
+      tests.add(selector);
+      limits.put(selector, limit);
+      widest.steps = Math.max(widest.steps, limit.steps);
+      widest.millis = Math.max(widest.millis, limit.millis);
     }
     latest = tests.get(0);
-    allow(widest[1]);
   }
 
   @Override
-  public Map<String, Object> call() {
+  public long firstMillis() {
+    return widest.millis;
+  }
+
+  @Override
+  public Object call() {
     grant(widest);
+    Switch.hasInfected = false;
     Switch.turnOn(mutant);
     try {
       world.rerun.run(tests, this);
@@ -52,33 +78,32 @@ final class Trial extends Watched implements Rerun.Listener {
   }
 
   @Override
-  synchronized void timeIsUp() {
-    super.timeIsUp();
+  public void timeIsUp() {
     noticeLimits(latest);
   }
 
   @Override
-  void brokeDown(Throwable cause) {
+  public void brokeDown(Throwable cause) {
     failed(latest, cause);
   }
 
   @Override
-  synchronized Map<String, Object> answer(Map<String, Object> none) {
-    Map<String, Object> answer = new HashMap<>();
-    answer.put("stop", stop);
+  public synchronized Object answer(Object none) {
+    Map<String, Object> answer = Json.object("stop", stop, "latest", latest.number);
     answer.put("started", new ArrayList<>(started));
     answer.put("infected", infected.size());
+    answer.put("has_struck", hasStruck || Switch.hasInfected);
     return answer;
   }
 
   @Override
-  boolean isClean() {
+  public boolean isClean() {
     return stop == null && mutant == 0;
   }
 
-  private void grant(long[] limit) {
-    Fuel.fill(limit[0]);
-    allow(limit[1]);
+  private void grant(Limit limit) {
+    Fuel.fill(limit.steps);
+    Watchdog.allow(limit.millis);
   }
 
   @Override
@@ -87,6 +112,7 @@ final class Trial extends Watched implements Rerun.Listener {
     if (stop == null) {
       latest = test;
       started.add(test.number);
+      hasStruck |= Switch.hasInfected;
       Switch.hasInfected = false;
     }
     grant(limits.get(test));
@@ -102,6 +128,7 @@ final class Trial extends Watched implements Rerun.Listener {
     for (int depth = 0; cause != null && depth < 16; depth++) {
       if (cause instanceof OutOfMemoryError) {
         kind = "out_of_memory";
+        Worker.spend();
       } else if (cause instanceof VerifyError || cause instanceof ClassFormatError) {
         kind = "unloadable";
       }
@@ -124,19 +151,19 @@ final class Trial extends Watched implements Rerun.Listener {
 
   /** A test can catch the error that was to stop it. */
   private synchronized void noticeLimits(Selector test) {
-    if (isLate || Fuel.ranOut()) {
-      end(test, isLate ? "late" : "out_of_steps");
+    if (Policy.hasRefused()) {
+      end(test, "refused");
+    } else if (Watchdog.isLate()) {
+      end(test, "late");
+    } else if (Fuel.ranOut()) {
+      end(test, "out_of_steps");
     }
   }
 
   private void end(Selector test, String kind) {
     if (stop == null) {
-      Map<String, Object> first = new HashMap<>();
-      first.put("test", test.number);
-      first.put("kind", kind);
-      first.put("steps", Fuel.used());
       started.add(test.number);
-      stop = first;
+      stop = Json.object("test", test.number, "kind", kind, "steps", Fuel.used());
     }
   }
 

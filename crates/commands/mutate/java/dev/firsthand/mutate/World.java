@@ -1,12 +1,12 @@
 package dev.firsthand.mutate;
 
 import dev.firsthand.worker.Rerun;
+import dev.firsthand.worker.Watchdog;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -43,7 +43,6 @@ public final class World extends ClassLoader {
   private final ExecutorService executor = Executors.newSingleThreadExecutor(this::newThread);
   final Rerun rerun;
   Settings settings;
-  volatile Thread thread;
 
   /** Without a bundle it is the JVM's own class path, and its tests take no shortcuts. */
   World(Bundle bundle, Settings settings) {
@@ -61,10 +60,14 @@ public final class World extends ClassLoader {
     }
   }
 
-  <T> Future<T> start(Callable<T> work) {
+  Future<Object> start(Watched work, long graceMillis) {
     current = this;
     settings.install();
-    return executor.submit(work);
+    return executor.submit(
+        () -> {
+          Watchdog.start(Thread.currentThread(), work.firstMillis(), graceMillis);
+          return work.call();
+        });
   }
 
   void close() {
@@ -97,8 +100,7 @@ public final class World extends ClassLoader {
   }
 
   private Thread newThread(Runnable work) {
-    thread = new Thread(work, "main");
-    return thread;
+    return new Thread(work, "main");
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.firsthand.sequences;
 
+import dev.firsthand.worker.Message;
 import java.lang.reflect.Array;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Executable;
@@ -8,11 +9,10 @@ import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 
-/** One step of a sequence, read from the words that {@code src/wire.rs} writes. */
+/** One step of a sequence, as {@code src/model.rs} has it. */
 public final class Call {
   /** Makes its value anew each time, from the results of the steps so far. */
   private interface Value {
@@ -35,19 +35,21 @@ public final class Call {
 
   private Action action;
 
-  public static List<Call> readAll(Iterator<String> words) {
-    List<Call> calls = new ArrayList<>();
-    for (int count = Integer.parseInt(words.next()); count > 0; count--) {
-      calls.add(new Call(words));
+  public static List<Call> readAll(List<Message> messages) {
+    List<Call> calls = new ArrayList<>(messages.size());
+    for (Message call : messages) {
+      calls.add(new Call(call));
     }
     return calls;
   }
 
-  private Call(Iterator<String> words) {
-    owner = words.next();
-    name = words.next();
-    descriptor = words.next();
-    operands = values(words);
+  public Call(Message call) {
+    Message member = call.message("member");
+    owner = member.text("owner");
+    name = member.text("name");
+    descriptor = member.text("descriptor");
+    operands = values((List<?>) call.get("arguments"));
+    operands.add(0, value(call.get("receiver")));
   }
 
   public int arity() {
@@ -110,38 +112,43 @@ public final class Call {
     return Arrays.copyOfRange(operands, 1, operands.length);
   }
 
-  private static List<Value> values(Iterator<String> words) {
-    List<Value> values = new ArrayList<>();
-    for (int count = Integer.parseInt(words.next()); count > 0; count--) {
-      values.add(value(words.next(), words));
+  private static List<Value> values(List<?> written) {
+    List<Value> values = new ArrayList<>(written.size() + 1);
+    for (Object value : written) {
+      values.add(value(value));
     }
     return values;
   }
 
-  private static Value value(String kind, Iterator<String> words) {
+  /** Any value but null is an object with one field, which is named for its kind. */
+  private static Value value(Object written) {
+    if (!(written instanceof Message)) {
+      return results -> null;
+    }
+    Message value = (Message) written;
+    String kind = value.names().iterator().next();
     switch (kind) {
-      case "Null":
-        return results -> null;
       case "Literal":
-        Object literal = literal(words.next(), words.next());
+        Object literal = literal(value.texts(kind).get(0), value.texts(kind).get(1));
         return results -> literal;
       case "Constant":
-        String owner = words.next();
-        String field = words.next();
+        String owner = value.texts(kind).get(0);
+        String field = value.texts(kind).get(1);
         return results -> Access.open(Members.type(owner).getDeclaredField(field)).get(null);
       case "Class":
-        String type = words.next();
+        String type = value.text(kind);
         return results -> Members.type(type);
       case "Array":
-        return array(words.next(), values(words));
+        List<?> typeAndElements = (List<?>) value.get(kind);
+        return array((String) typeAndElements.get(0), values((List<?>) typeAndElements.get(1)));
       case "Result":
-        int step = Integer.parseInt(words.next());
+        int step = value.integer(kind);
         return results -> results.get(step);
       case "Argument":
-        Object echo = new Stubs.Echo(Integer.parseInt(words.next()));
+        Object echo = new Stubs.Echo(value.integer(kind));
         return results -> echo;
       case "Built":
-        return built(readAll(words));
+        return built(readAll(value.messages(kind)));
       default:
         return results -> {
           throw new InstantiationException(kind);

@@ -1,5 +1,6 @@
 package dev.firsthand.sequences;
 
+import dev.firsthand.worker.Json;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
@@ -7,6 +8,7 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.StringJoiner;
 
 /** Describes values, states and outcomes, in the form that {@code src/state.rs} reads. */
@@ -25,7 +27,7 @@ public final class Digests {
       Object value = Layout.read(field, object);
       fields.add(Arrays.asList(field.getName(), digest(value, Graph.below(object, value))));
     }
-    return Arrays.asList(graph.id, graph.isCut(), fields);
+    return Json.object("id", graph.id, "is_cut", graph.isCut(), "fields", fields);
   }
 
   /** Without an {@code owner}, what the value refers to is not read. */
@@ -79,13 +81,13 @@ public final class Digests {
         break;
       default:
     }
-    return Arrays.asList(
-        layout == null ? null : layout.name,
-        text == null || text.length() > MAX_TEXT ? null : text,
-        size,
-        graph == null ? 0 : graph.objects(),
-        graph == null ? 0 : graph.id,
-        graph == null ? 0 : graph.shape);
+    Map<String, Object> digest = Json.object("class", layout == null ? null : layout.name);
+    digest.put("text", text == null || text.length() > MAX_TEXT ? null : text);
+    digest.put("size", size);
+    digest.put("objects", graph == null ? 0 : graph.objects());
+    digest.put("id", graph == null ? 0 : graph.id);
+    digest.put("shape", graph == null ? 0 : graph.shape);
+    return digest;
   }
 
   /** Null unless all are values. */

@@ -1,51 +1,59 @@
 package dev.firsthand.sequences;
 
-import dev.firsthand.worker.Session;
+import dev.firsthand.guard.Policy;
+import dev.firsthand.guard.Refusal;
+import dev.firsthand.worker.Json;
+import dev.firsthand.worker.Message;
+import dev.firsthand.worker.Service;
+import dev.firsthand.worker.Watchdog;
 import java.lang.reflect.InvocationTargetException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 
 /** Runs sequences of calls, as {@code src/executor.rs} asks. */
-public final class Executor {
+public final class Executor implements Service {
   /** A sequence with all its endings may take so many times a call's limit. */
   private static final int FAN_LIMITS = 5;
 
-  private final Session session = new Session();
-
-  private final long limit = Long.parseLong(session.next().get(0)) * 1_000_000;
+  /** For each call. */
+  private final long millis;
 
   /** Each is tried after the sequence. They are sent only when they change. */
   private List<Call> endings = Collections.emptyList();
 
-  // The length of the sequence, and the answer so far.
-  private int length;
-  private List<Object> steps;
-  private Object snapshot;
-  private List<Object> effects;
-
-  private final Deadline deadline = new Deadline(limit, this::abandon);
+  // The answer so far.
+  private volatile List<Object> steps = Collections.emptyList();
+  private volatile Object snapshot;
+  private volatile List<Object> effects = Collections.emptyList();
 
   private boolean isLate;
 
-  private Executor() {}
+  /** The outcome of the first call in which the guard kept a class from being initialised. */
+  private Object refusedInitialisation;
 
-  /** Is sent the milliseconds that a call may take, and then requests. */
-  public static void main(String[] arguments) {
-    Executor executor = new Executor();
+  public Executor(Message setup) {
+    millis = setup.number("millis");
+  }
 
-    while (true) {
-      Iterator<String> words = executor.session.next().iterator();
-      if (words.next().equals("describe")) {
-        executor.session.answer(describe(words.next()));
-      } else {
-        executor.fan(words);
-      }
+  @Override
+  public Object serve(Message request) {
+    if (request.text("job").equals("describe")) {
+      return describe(request.text("class"));
     }
+    if (request.has("endings")) {
+      endings = Call.readAll(request.messages("endings"));
+    }
+    fan(Call.readAll(request.messages("sequence")), (Long) request.get("expected"));
+    return unfinished();
+  }
+
+  @Override
+  public Object unfinished() {
+    return Json.object(
+        "steps", new ArrayList<>(steps), "snapshot", snapshot, "effects", new ArrayList<>(effects));
   }
 
   private static Object describe(String type) {
@@ -56,11 +64,7 @@ public final class Executor {
     }
   }
 
-  private void fan(Iterator<String> words) {
-    String expected = words.next();
-    List<Call> sequence = Call.readAll(words);
-    endings = words.hasNext() ? Call.readAll(words) : endings;
-    length = sequence.size();
+  private void fan(List<Call> sequence, Long expected) {
     steps = new ArrayList<>();
     effects = new ArrayList<>();
     snapshot = null;
@@ -70,9 +74,9 @@ public final class Executor {
     if (start != null) {
       snapshot = Digests.snapshot(results.get(0), start);
     }
-    boolean isThere = start != null && expected.equals(Long.toString(start.id));
-    if (results != null && (expected.isEmpty() || isThere)) {
-      long stop = System.nanoTime() + FAN_LIMITS * limit;
+    boolean isThere = start != null && Long.valueOf(start.id).equals(expected);
+    if (results != null && (expected == null || isThere)) {
+      long stop = System.nanoTime() + FAN_LIMITS * millis * 1_000_000;
       Map<String, Integer> hangs = new HashMap<>();
       for (Call ending : endings) {
         if (System.nanoTime() - stop > 0 || hangs.getOrDefault(ending.name, 0) > 1) {
@@ -95,7 +99,6 @@ public final class Executor {
         }
       }
     }
-    session.answer(Arrays.asList(steps, snapshot, effects, false));
   }
 
   /** The results, or null if a call did not return. */
@@ -119,7 +122,8 @@ public final class Executor {
   private Object attempt(Call call, List<Object> results, boolean readsResult) {
     Object result = Failed.CALL;
     Object outcome = "NotMade";
-    deadline.start();
+    Throwable thrown = null;
+    Watchdog.start(Thread.currentThread(), millis, millis);
     Branches.clear();
     try {
       Object[] operands = call.operands(results);
@@ -129,14 +133,31 @@ public final class Executor {
         Object owner = !readsResult ? null : results.isEmpty() ? this : results.get(0);
         outcome = call.isVoid() ? Digests.VOID : Digests.returned(result, owner);
       } catch (InvocationTargetException e) {
-        outcome = Digests.threw(e.getCause());
+        thrown = e.getCause();
+        outcome = Digests.threw(thrown);
       }
     } catch (ReflectiveOperationException | RuntimeException | LinkageError | OutOfMemoryError e) {
+      thrown = e;
       result = Failed.CALL;
     }
-    isLate = deadline.stop();
-    results.add(isLate ? Failed.CALL : result);
-    return isLate ? "Hung" : outcome;
+    isLate = Watchdog.stop();
+    Object refused = refused(thrown);
+    results.add(isLate || refused != null ? Failed.CALL : result);
+    return refused != null ? refused : isLate ? "Hung" : outcome;
+  }
+
+  /** The outcome, if the guard is why the latest call went as it did. */
+  private Object refused(Throwable thrown) {
+    Refusal refusal = Policy.takeRefusal();
+    if (refusal == null) {
+      return thrown instanceof NoClassDefFoundError ? refusedInitialisation : null;
+    }
+    String target = refusal.target.isEmpty() ? "" : " (" + refusal.target + ")";
+    Object outcome = Digests.tagged("Refused", refusal.what + target);
+    if (thrown instanceof ExceptionInInitializerError && refusedInitialisation == null) {
+      refusedInitialisation = outcome;
+    }
+    return outcome;
   }
 
   /** Of the first result. Null if there is none, or a thread of its own keeps changing it. */
@@ -150,12 +171,7 @@ public final class Executor {
   }
 
   private static Object effect(Object outcome, Graph state) {
-    return Arrays.asList(outcome, state == null ? null : state.id, Branches.taken());
-  }
-
-  private void abandon(String outcome) {
-    boolean isInSequence = steps.size() < length;
-    (isInSequence ? steps : effects).add(Arrays.asList(outcome, null, Collections.emptyList()));
-    session.answer(Arrays.asList(steps, snapshot, effects, true));
+    Long id = state == null ? null : state.id;
+    return Json.object("outcome", outcome, "state", id, "branches", Branches.taken());
   }
 }

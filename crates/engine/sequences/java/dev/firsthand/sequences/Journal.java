@@ -55,7 +55,7 @@ final class Journal {
   static synchronized void turnTo(Integer next) {
     List<Object> counts = new ArrayList<>();
     COUNTS.forEach((step, count) -> counts.add(Arrays.asList(step, count)));
-    write("Test", Arrays.asList(test, counts, LOST.getAndSet(0)));
+    write("Test", Json.object("test", test, "counts", counts, "lost", LOST.getAndSet(0)));
     try {
       out.flush();
     } catch (IOException e) {
@@ -84,7 +84,8 @@ final class Journal {
   static long state(Object object) {
     Graph graph = Graph.of(object);
     if (!STATES.contains(graph.id)) {
-      Object state = Arrays.asList(Digests.snapshot(object, graph), observe(object));
+      Object snapshot = Digests.snapshot(object, graph);
+      Object state = Json.object("snapshot", snapshot, "observed", observe(object));
       if (STATES.add(graph.id)) {
         write("State", state);
         isFull |= STATES.size() >= MAX_STATES;
@@ -120,7 +121,9 @@ final class Journal {
   static void step(Long before, Object call, Object outcome, Long after) {
     String written = Json.of(call);
     synchronized (Journal.class) {
-      Object step = Arrays.asList(before, number(CALLS, written, "Call", call), outcome, after);
+      int number = number(CALLS, written, "Call", call);
+      Object step =
+          Json.object("before", before, "call", number, "outcome", outcome, "after", after);
       COUNTS.merge(number(STEPS, Json.of(step), "Step", step), 1, Integer::sum);
       isFull |= STEPS.size() >= MAX_STEPS;
     }

@@ -1,5 +1,6 @@
 package dev.firsthand.sequences;
 
+import dev.firsthand.worker.Json;
 import java.io.Serializable;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Array;
@@ -79,11 +80,21 @@ public final class Members {
   static Object describe(Class<?> type) {
     List<Object> members = new ArrayList<>();
     for (Executable member : offeredBy(type)) {
-      List<String> name =
-          Arrays.asList(member.getDeclaringClass().getName(), nameOf(member), descriptorOf(member));
-      members.add(Arrays.asList(name, member.getModifiers(), canOverride(type, member)));
+      Map<String, Object> offered = Json.object("member", describe(member));
+      offered.put("access", member.getModifiers());
+      offered.put("can_be_overridden", canOverride(type, member));
+      members.add(offered);
     }
     return members;
+  }
+
+  /** As {@code src/model.rs} has a member. */
+  public static Object describe(Executable member) {
+    return describe(member.getDeclaringClass().getName(), nameOf(member), descriptorOf(member));
+  }
+
+  public static Object describe(String owner, String name, String descriptor) {
+    return Json.object("owner", owner, "name", name, "descriptor", descriptor);
   }
 
   /** A method more would change a {@code serialVersionUID} that is not declared. */

@@ -2,6 +2,7 @@ package dev.firsthand.sequences;
 
 import static dev.firsthand.sequences.Digests.tagged;
 
+import dev.firsthand.worker.Json;
 import java.lang.ref.Reference;
 import java.lang.ref.ReferenceQueue;
 import java.lang.ref.WeakReference;
@@ -208,12 +209,13 @@ final class Recipes {
     // Kotlin allows spaces in a method's name.
     int name = member.indexOf(' ');
     int descriptor = member.lastIndexOf(" (");
-    List<String> parts =
-        Arrays.asList(
+    Object parts =
+        Members.describe(
             member.substring(0, name),
             member.substring(name + 1, descriptor),
             member.substring(descriptor + 1));
-    return Arrays.asList(parts, receiver, Arrays.asList(arguments));
+    return Json.object(
+        "member", parts, "receiver", receiver, "arguments", Arrays.asList(arguments));
   }
 
   private static Object built(Object... steps) {

@@ -1,53 +1,69 @@
 package dev.firsthand.sequences;
 
+import dev.firsthand.guard.Policy;
+import dev.firsthand.worker.Json;
+import dev.firsthand.worker.Message;
 import dev.firsthand.worker.Rerun;
 import dev.firsthand.worker.Selector;
-import dev.firsthand.worker.Session;
+import dev.firsthand.worker.Service;
+import dev.firsthand.worker.Watchdog;
+import dev.firsthand.worker.Worker;
 import java.util.List;
 
 /** Runs recorded tests again, and tells the {@link Journal} where each starts and ends. */
-public final class Watched implements Rerun.Listener {
-  private final Session session = new Session();
-  private final List<String> numbers = session.next();
+public final class Watched implements Service, Rerun.Listener {
+  private List<Long> numbers;
+  private long millis;
 
-  private Watched() {}
-
-  /** Is sent the tests' numbers, and then their selectors. */
-  public static void main(String[] arguments) throws ClassNotFoundException {
+  public Watched(Message setup) throws ClassNotFoundException {
     // These read system properties, which a test may replace.
     for (Class<?> type : new Class<?>[] {Watch.class, Journal.class, Layout.class}) {
       Class.forName(type.getName());
     }
-    Watched run = new Watched();
-    new Rerun(Watched.class.getClassLoader(), false).run(Selector.read(run.session.next()), run);
+  }
+
+  @Override
+  public Object serve(Message request) {
+    numbers = request.numbers("numbers");
+    millis = request.number("millis");
+    Watchdog.start(Thread.currentThread(), millis, 0);
+    Rerun rerun = new Rerun(Watched.class.getClassLoader(), false);
+    rerun.run(Selector.read(request.messages("tests")), this);
     Journal.turnTo(null);
-    run.session.answer("Done");
+    return null;
   }
 
   @Override
   public void started(Selector test) {
-    Journal.turnTo(tell("Started", test));
+    if (!hasHeardEnough()) {
+      Journal.turnTo(tell("started", test));
+    }
   }
 
   @Override
   public void failed(Selector test, Throwable failure) {
-    tell("Failed", test);
+    if (!hasHeardEnough()) {
+      tell("failed", test);
+    }
   }
 
   @Override
   public void finished(Selector test, boolean complete) {
     Journal.turnTo(null);
-    tell(complete ? "Finished" : "GaveUp", test);
+    if (!hasHeardEnough()) {
+      tell(complete ? "finished" : "gave_up", test);
+    }
   }
 
   @Override
   public boolean hasHeardEnough() {
-    return false;
+    return Policy.hasRefused();
   }
 
-  private Integer tell(String event, Selector test) {
-    Integer number = Integer.valueOf(numbers.get(test.number));
-    session.answer(Digests.tagged(event, number));
+  private Integer tell(String happening, Selector test) {
+    Integer number = numbers.get(test.number).intValue();
+    Watchdog.allow(millis);
+    Worker.event(Json.object("test", number, "happening", happening));
     return number;
   }
 }

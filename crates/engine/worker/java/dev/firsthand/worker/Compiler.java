@@ -5,7 +5,6 @@ import com.sun.source.util.JavacTask;
 import com.sun.source.util.Trees;
 import java.io.File;
 import java.io.IOException;
-import java.io.PrintStream;
 import java.io.StringWriter;
 import java.net.URI;
 import java.nio.charset.Charset;
@@ -27,8 +26,8 @@ import javax.tools.StandardJavaFileManager;
 import javax.tools.StandardLocation;
 import javax.tools.ToolProvider;
 
-/** Keeps javac warm, and answers each request with one line of JSON. */
-public final class Compiler {
+/** Keeps javac warm. */
+public final class Compiler implements Service {
   private static final Source START = new Source("Start", "class Start {}");
 
   private final JavaCompiler javac = ToolProvider.getSystemJavaCompiler();
@@ -39,42 +38,32 @@ public final class Compiler {
   /** Why javac last failed. */
   private Object failure;
 
-  /** The settings are the encoding, the class path, and then options. */
-  private Compiler(List<String> settings) throws IOException {
-    files = javac.getStandardFileManager(null, Locale.ROOT, Charset.forName(settings.get(0)));
+  public Compiler(Message setup) throws IOException {
+    Charset encoding = Charset.forName(setup.text("encoding"));
+    files = javac.getStandardFileManager(null, Locale.ROOT, encoding);
     List<File> classPath = new ArrayList<>();
-    for (String entry : settings.get(1).split(File.pathSeparator)) {
+    for (String entry : setup.texts("class_path")) {
       classPath.add(new File(entry));
     }
     files.setLocation(StandardLocation.CLASS_PATH, classPath);
     files.setLocation(StandardLocation.SOURCE_PATH, Collections.<File>emptyList());
-    options = new ArrayList<>(settings.subList(2, settings.size()));
+    options = new ArrayList<>(setup.texts("options"));
     // Go on past errors, in the words of Java 8 and of later versions.
     options.addAll(Arrays.asList("-XDshouldStopPolicyIfError=FLOW", "-XDshould-stop.ifError=FLOW"));
     options.addAll(Arrays.asList("-Xmaxerrs", "1000000", "-nowarn", "-proc:none", "-g"));
   }
 
-  public static void main(String[] arguments) throws IOException {
-    PrintStream answers = System.out;
-    System.setOut(System.err);
-    Requests requests = new Requests();
-    Compiler compiler = new Compiler(requests.next());
-    for (List<String> request = requests.next(); request != null; request = requests.next()) {
-      answers.println(Json.of(compiler.answer(request.get(0), request.subList(1, request.size()))));
-      answers.flush();
-    }
-  }
-
-  private Object answer(String verb, List<String> arguments) throws IOException {
-    switch (verb) {
+  @Override
+  public Object serve(Message request) throws IOException {
+    switch (request.text("job")) {
       case "describe":
-        return describe(arguments.get(0));
+        return describe(request.text("class"));
       case "parse":
-        return parse(arguments);
+        return parse(request.texts("files"));
       case "compile":
-        return compile(new File(arguments.get(0)), arguments.subList(1, arguments.size()));
+        return compile(new File(request.text("output")), request.table("sources"));
       default:
-        throw new IllegalArgumentException(verb);
+        throw new IllegalArgumentException(request.text("job"));
     }
   }
 
@@ -98,17 +87,14 @@ public final class Compiler {
     for (CompilationUnitTree tree : trees) {
       units.add(new TreeWriter(Trees.instance(task), symbols, tree).write());
     }
-    return Arrays.asList(units, symbols.symbols(), symbols.typeNames());
+    return Json.object("units", units, "symbols", symbols.symbols(), "types", symbols.typeNames());
   }
 
-  /** Takes names and texts in turn. Writes the classes of all without errors, and tells those. */
-  private Object compile(File output, List<String> namesAndTexts) throws IOException {
+  /** Writes the classes of all sources without errors, and tells the errors of the others. */
+  private Object compile(File output, Map<String, String> textByName) throws IOException {
     files.setLocation(StandardLocation.CLASS_OUTPUT, Collections.singleton(output));
     Map<String, Source> sources = new TreeMap<>();
-    for (int at = 0; at < namesAndTexts.size(); at += 2) {
-      sources.put(
-          namesAndTexts.get(at), new Source(namesAndTexts.get(at), namesAndTexts.get(at + 1)));
-    }
+    textByName.forEach((name, text) -> sources.put(name, new Source(name, text)));
     Map<String, String> errors = new TreeMap<>();
     while (!sources.isEmpty()) {
       Map<String, String> found = errorsOf(sources.values(), output);

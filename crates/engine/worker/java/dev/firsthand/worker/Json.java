@@ -1,10 +1,20 @@
 package dev.firsthand.worker;
 
+import java.util.LinkedHashMap;
 import java.util.Map;
 
 /** Writes maps, lists, texts, numbers and truth values as JSON in ASCII. */
 public final class Json {
   private Json() {}
+
+  /** An object, from the name and the value of each field in turn. */
+  public static Map<String, Object> object(Object... namesAndValues) {
+    Map<String, Object> fields = new LinkedHashMap<>();
+    for (int at = 0; at < namesAndValues.length; at += 2) {
+      fields.put((String) namesAndValues[at], namesAndValues[at + 1]);
+    }
+    return fields;
+  }
 
   public static String of(Object value) {
     return append(new StringBuilder(), value).toString();

@@ -14,7 +14,7 @@ public final class Observe {
 
   public static <T> T value(int check, String part, T value) {
     LATEST.put(check + part, value);
-    Runner.tell("Saw", Arrays.asList(check, part, describe(value)));
+    Worker.event(Json.object("check", check, "part", part, "value", describe(value)));
     return value;
   }
 
@@ -70,7 +70,7 @@ public final class Observe {
   /** The name of its class, and its text unless that is too long or only an address. */
   static Object describe(Object value) {
     if (value == null) {
-      return Arrays.asList(null, "null");
+      return Json.object("class", null, "text", "null");
     }
     String text;
     try {
@@ -87,6 +87,6 @@ public final class Observe {
       text = null;
     }
     boolean fits = text != null && text.length() <= MAX_TEXT;
-    return Arrays.asList(value.getClass().getName(), fits ? text : null);
+    return Json.object("class", value.getClass().getName(), "text", fits ? text : null);
   }
 }

@@ -5,8 +5,6 @@ import java.util.List;
 
 /** Names a test, and the class through which its framework reaches it. */
 public final class Selector {
-  private static final int FIELDS = 5;
-
   /** Its position in the list that it was read from. */
   public final int number;
 
@@ -20,20 +18,20 @@ public final class Selector {
   /** The JUnit Platform's unique id, if it is known. */
   final String id;
 
-  private Selector(int number, List<String> fields) {
+  private Selector(int number, Message selector) {
     this.number = number;
-    framework = fields.get(0);
-    entry = fields.get(1);
-    className = fields.get(2);
-    method = fields.get(3);
-    id = fields.get(4);
+    framework = selector.text("starter");
+    entry = selector.text("entry");
+    className = selector.text("class");
+    method = selector.text("method");
+    id = selector.text("id");
   }
 
-  /** Reads what the Rust side's {@code Selector::fields} gave for each test. */
-  public static List<Selector> read(List<String> fields) {
+  /** Reads the Rust side's {@code Selector}s. */
+  public static List<Selector> read(List<Message> selectors) {
     List<Selector> all = new ArrayList<>();
-    for (int at = 0; at < fields.size(); at += FIELDS) {
-      all.add(new Selector(all.size(), fields.subList(at, at + FIELDS)));
+    for (Message selector : selectors) {
+      all.add(new Selector(all.size(), selector));
     }
     return all;
   }

@@ -2,7 +2,6 @@ package dev.firsthand.worker;
 
 import com.sun.source.util.JavacTask;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -67,7 +66,10 @@ final class Symbols {
       type.getEnclosedElements().forEach(member -> members.add(symbol(member)));
       List<String> bounds = new ArrayList<>();
       type.getTypeParameters().forEach(parameter -> bounds.add(name(parameter.asType())));
-      return Arrays.asList(symbol(type), bounds, supertypes(type.asType()), members);
+      Map<String, Object> info = Json.object("symbol", symbol(type), "bounds", bounds);
+      info.put("supertypes", supertypes(type.asType()));
+      info.put("members", members);
+      return info;
     } catch (RuntimeException e) {
       // It refers to a class that is not on the class path.
       return null;
@@ -112,13 +114,12 @@ final class Symbols {
     }
     Element owner = element.getEnclosingElement();
     String ownerName = owner instanceof TypeElement ? name(owner.asType()) : "";
-    return Arrays.asList(
-        element.getKind().name(),
-        element.getSimpleName(),
-        ownerName,
-        name(type),
-        parameters,
-        modifiers);
+    Map<String, Object> symbol = Json.object("owner", ownerName, "ty", name(type));
+    symbol.put("kind", element.getKind().name());
+    symbol.put("name", element.getSimpleName());
+    symbol.put("parameters", parameters);
+    symbol.put("modifiers", modifiers);
+    return symbol;
   }
 
   /** Empty for what is no type of a value. */

@@ -17,8 +17,8 @@ import com.sun.source.util.TreePathScanner;
 import com.sun.source.util.Trees;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 
 /** Lists the nodes of one attributed source file, parents first. */
 final class TreeWriter extends TreePathScanner<Void, Integer> {
@@ -38,7 +38,7 @@ final class TreeWriter extends TreePathScanner<Void, Integer> {
 
   Object write() throws IOException {
     scan(new TreePath(unit), 0);
-    return Arrays.asList(unit.getSourceFile().getCharContent(true), nodes);
+    return Json.object("text", unit.getSourceFile().getCharContent(true), "nodes", nodes);
   }
 
   @Override
@@ -53,15 +53,12 @@ final class TreeWriter extends TreePathScanner<Void, Integer> {
       return tree instanceof MethodTree ? null : super.scan(tree, depth);
     }
     TreePath path = new TreePath(getCurrentPath(), tree);
-    nodes.add(
-        Arrays.asList(
-            depth,
-            tree.getKind().name(),
-            role(getCurrentPath().getLeaf(), tree),
-            start,
-            end,
-            symbols.number(trees.getTypeMirror(path)),
-            hasSymbol(tree) ? symbols.number(trees.getElement(path)) : null));
+    Map<String, Object> node = Json.object("depth", depth, "start", start, "end", end);
+    node.put("kind", tree.getKind().name());
+    node.put("role", role(getCurrentPath().getLeaf(), tree));
+    node.put("ty", symbols.number(trees.getTypeMirror(path)));
+    node.put("symbol", hasSymbol(tree) ? symbols.number(trees.getElement(path)) : null);
+    nodes.add(node);
     return super.scan(tree, depth + 1);
   }
 

@@ -1,10 +1,14 @@
 package dev.firsthand.worker;
 
+import dev.firsthand.guard.Guard;
+import java.io.BufferedReader;
 import java.io.ByteArrayInputStream;
 import java.io.File;
 import java.io.FileDescriptor;
+import java.io.FileInputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.InputStreamReader;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.lang.management.ManagementFactory;
@@ -14,60 +18,68 @@ import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 
-/** A test JVM's line to Firsthand. The JVM ends, with all that it started, when Firsthand does. */
-public final class Session {
-  private final BlockingQueue<List<String>> requests = new LinkedBlockingQueue<>();
-  private final OutputStream answers = new FileOutputStream(FileDescriptor.out);
+/**
+ * The line to Firsthand: one JSON object on each line of standard input and output. The JVM ends,
+ * with all that it started, when Firsthand does.
+ */
+final class Channel {
+  private final BlockingQueue<String> requests = new LinkedBlockingQueue<>();
+  private final OutputStream out = new FileOutputStream(FileDescriptor.out);
+
+  /** Starts each of our lines. The JVM, native code and other processes also write there. */
+  private final String mark;
 
   /** From now on the tests read nothing from standard input, and what they print is dropped. */
-  public Session() {
-    Requests incoming = new Requests();
+  Channel(String mark) {
+    this.mark = mark;
     System.setIn(new ByteArrayInputStream(new byte[0]));
     System.setOut(new PrintStream(new Nowhere()));
     System.setErr(new PrintStream(new Nowhere()));
-    BlockingQueue<List<String>> queue = requests;
-    daemon("firsthand lifeline", () -> listen(incoming, queue));
+    Thread listener = new Thread(this::listen, "firsthand channel");
+    listener.setDaemon(true);
+    listener.start();
   }
 
-  /** Waits for the next request. */
-  public List<String> next() {
+  /** Waits for the next message. */
+  Message next() {
     while (true) {
       try {
-        return requests.take();
+        return JsonReader.read(requests.take());
       } catch (InterruptedException e) {
         // A test's interruption is not meant for us.
       }
     }
   }
 
-  /** Sends maps, lists, texts, numbers and truth values. The mark tells it from other output. */
-  public synchronized void answer(Object value) {
+  void send(String kind, Object content) {
+    String line = "\n" + mark + Json.of(Json.object(kind, content)) + "\n";
+    byte[] bytes = line.getBytes(StandardCharsets.US_ASCII);
     try {
-      answers.write(("\n\1" + Json.of(value) + "\n").getBytes(StandardCharsets.US_ASCII));
+      synchronized (out) {
+        out.write(bytes);
+      }
     } catch (IOException e) {
-      die();
+      endProcessGroup();
     }
-  }
-
-  public static Thread daemon(String name, Runnable work) {
-    Thread thread = new Thread(work, name);
-    thread.setDaemon(true);
-    thread.start();
-    return thread;
   }
 
   /** Standard input ends when Firsthand does, even if it is killed. */
-  private static void listen(Requests incoming, BlockingQueue<List<String>> queue) {
-    try {
-      for (List<String> request = incoming.next(); request != null; request = incoming.next()) {
-        queue.add(request);
+  private void listen() {
+    FileInputStream in = new FileInputStream(FileDescriptor.in);
+    try (BufferedReader lines =
+        new BufferedReader(new InputStreamReader(in, StandardCharsets.UTF_8), 1 << 16)) {
+      for (String line = lines.readLine(); line != null; line = lines.readLine()) {
+        requests.add(line);
       }
+    } catch (IOException e) {
+      // It has ended all the same.
     } finally {
-      die();
+      endProcessGroup();
     }
   }
 
-  private static void die() {
+  private static void endProcessGroup() {
+    Guard.exempt();
     try {
       String pid = ManagementFactory.getRuntimeMXBean().getName().split("@")[0];
       // Firsthand has made this JVM the leader of a process group of its own.

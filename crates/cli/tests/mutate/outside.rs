@@ -1,0 +1,71 @@
+//! Mutants that would do harm outside the scratch copy, in tests that rightly work there.
+
+use firsthand_testkit::files;
+
+use crate::{app, mutate, property, record};
+
+const CLEANER: &str = r#"
+  public static void clean(File folder) {
+    for (File file : folder.listFiles()) {
+      if (file.getName().endsWith(".tmp")) { //: negate_conditionals refused
+        file.delete();
+      }
+    }
+  }"#;
+
+#[test]
+fn a_mutant_deletes_only_what_its_test_has_made_on_this_jdk() {
+    let test = r#"
+      @Test public void cleans() throws Exception {
+        File folder = new File(System.getProperty("store"));
+        File litter = File.createTempFile("litter", ".tmp", folder);
+        App.clean(folder);
+        assertFalse(litter.exists());
+      }"#;
+    let (project, store) = (app(CLEANER, test).compile(), files::outside());
+    files::write(&store.path().join("keep.txt"), "keep");
+    let recording = record(&project, &[property("store", store.path())]);
+    let before = files::snapshot(store.path());
+
+    let mutated = mutate(&recording, &[]);
+    mutated.assert_as_marked(&project);
+    assert_eq!(files::snapshot(store.path()), before);
+    assert!(mutated.outcome.stdout.contains("keep.txt"), "{}", mutated.outcome);
+}
+
+#[test]
+fn a_path_in_a_resource_does_not_let_a_mutant_into_the_checkout_on_this_jdk() {
+    let test = r#"
+      @Test public void cleans() throws Exception {
+        App.clean(new File(new Scanner(AppTest.class.getResourceAsStream("folder.txt")).nextLine()));
+      }"#;
+    let project = app(CLEANER, test).compile();
+    let data = project.root().join("data");
+    files::write(&data.join("keep.txt"), "keep");
+    files::write(&project.test_classes().join("folder.txt"), data.to_str().unwrap());
+    let before = files::snapshot(&data);
+
+    let mutated = mutate(&record(&project, &[]), &[]);
+    assert!(mutated.left_out().is_empty(), "{}", mutated.outcome);
+    assert_eq!(mutated.mutants().len(), 1);
+    assert_eq!(files::snapshot(&data), before);
+}
+
+#[test]
+fn a_mutant_that_would_fill_the_disk_is_stopped_on_this_jdk() {
+    let main = r#"
+      public static void pad(OutputStream out, boolean isEndless) throws IOException {
+        do {
+          out.write(new byte[1 << 20]);
+        } while (isEndless); //: negate_conditionals refused
+      }"#;
+    let test = r#"
+      @Test public void pads() throws Exception {
+        File file = File.createTempFile("padded", null);
+        try (OutputStream out = new FileOutputStream(file)) { App.pad(out, false); } finally { file.delete(); }
+      }"#;
+    let project = app(main, test).compile();
+    let mutated = mutate(&record(&project, &[]), &[]);
+    mutated.assert_as_marked(&project);
+    assert!(mutated.outcome.stdout.contains(" MB"), "{}", mutated.outcome);
+}

@@ -1,0 +1,91 @@
+//! The data files that a verdict rests on, as the history keeps them.
+
+use std::fs::{self, File};
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+
+use firsthand_project::{Project, Secrets};
+use firsthand_worker::{AccessKind, Footprint, real_path};
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::Xxh3;
+
+use crate::fingerprint::{hex, mix, of_text, sum};
+use crate::lock;
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Input {
+    /// From the project's root. Any other is absolute, with `${name}` for the value of a variable or property in it.
+    pub path: String,
+    /// Whether the tests read it, listed it, or only asked whether it is there.
+    pub access: AccessKind,
+    pub digest: String,
+}
+
+/// Files as they are now. Each is looked at once.
+#[derive(Debug)]
+pub struct DataFiles {
+    root: PathBuf,
+    secrets: Secrets,
+    digests: Mutex<FxHashMap<(PathBuf, AccessKind), u64>>,
+}
+
+impl DataFiles {
+    pub fn of(project: &Project) -> Self {
+        Self { root: real_path(&project.root), secrets: Secrets::of(&project.launch), digests: Mutex::default() }
+    }
+
+    pub fn describe(&self, reads: &Footprint) -> Vec<Input> {
+        let mut inputs = Vec::new();
+        for read in &reads.accesses {
+            let path = match Path::new(&read.target).strip_prefix(&self.root) {
+                Ok(inside) => inside.to_string_lossy().replace('\\', "/"),
+                Err(_) => self.secrets.mask(&read.target),
+            };
+            inputs.push(Input { digest: self.digest(&path, read.kind), path, access: read.kind });
+        }
+        inputs
+    }
+
+    pub fn is_unchanged(&self, input: &Input) -> bool {
+        self.digest(&input.path, input.access) == input.digest
+    }
+
+    fn digest(&self, stored: &str, access: AccessKind) -> String {
+        let unmasked = self.secrets.unmask(stored);
+        let file = self.root.join(&unmasked);
+        let content = *lock(&self.digests).entry((file.clone(), access)).or_insert_with(|| content_of(&file, access));
+        // A variable may have another value by now, and then names another file.
+        hex(mix(&[content, of_text(&unmasked)]))
+    }
+}
+
+/// What names a list of inputs in the history.
+pub fn id_of(inputs: &[Input]) -> String {
+    hex(sum(inputs.iter().map(|input| of_text(&format!("{:?} {} {}", input.access, input.digest, input.path)))))
+}
+
+fn content_of(file: &Path, access: AccessKind) -> u64 {
+    let Ok(found) = file.metadata() else { return 0 };
+    match access {
+        AccessKind::List if found.is_dir() => {
+            let entries = fs::read_dir(file).into_iter().flatten().flatten();
+            mix(&[1, sum(entries.map(|entry| of_text(&entry.file_name().to_string_lossy())))])
+        }
+        AccessKind::Read if found.is_file() => bytes_of(file).unwrap_or(1),
+        _ => 2 + u64::from(found.is_dir()),
+    }
+}
+
+fn bytes_of(file: &Path) -> std::io::Result<u64> {
+    let mut file = File::open(file)?;
+    let mut hasher = Xxh3::new();
+    let mut buffer = vec![0; 1 << 16];
+    loop {
+        match file.read(&mut buffer)? {
+            0 => return Ok(hasher.digest()),
+            length => hasher.update(&buffer[..length]),
+        }
+    }
+}
