@@ -6,6 +6,7 @@ mod bench;
 mod check;
 mod compare;
 mod console;
+mod context;
 mod failure;
 mod generate;
 mod git;

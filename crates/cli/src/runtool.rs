@@ -4,9 +4,11 @@ use std::io::{self, BufRead, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use firsthand_generate::{Budget, Generator, Request, Target, Wishes};
+use firsthand_generate::{Budget, Generator, Target, Wishes};
 use firsthand_project::{Project, RunFolder};
+use firsthand_worker::Context;
 
+use crate::context::ContextParts;
 use crate::failure::{Failure, Result};
 use crate::generate::MAX_TESTS;
 use crate::inputs::{self, Inputs};
@@ -66,17 +68,9 @@ pub fn run(options: Options) -> Result<()> {
     let inputs = Inputs::load(&inputs::Options::of(data), false)?;
     let (analysis, agent) =
         (&firsthand_analysis::analyse(&inputs.for_analysis(), &Default::default()), options.agent.find()?);
-    let (classes, stages) = (&inputs.classes, &progress::none);
-    let request = Request {
-        analysis,
-        classes,
-        mutants: None,
-        project: &project,
-        recorded_here: &|_| false,
-        agent: &agent.path,
-        stages,
-    };
-    let generator = Generator::new(&request, &[]).map_err(Failure::from_error)?;
+    let parts = ContextParts::new(&inputs, &agent.path)?;
+    let context = Context { stages: &progress::none, ..parts.context(analysis) };
+    let generator = Generator::new(context, None, &[]).map_err(Failure::from_error)?;
     let compiler = generator.compiler().map_err(Failure::from_error)?;
     if !own.is_empty() {
         say(&format!(

@@ -8,10 +8,10 @@ use std::time::Duration;
 use firsthand_analysis::{ClassBytes, Globs, Input, analyse};
 use firsthand_compare::{Gauge, Suite};
 use firsthand_contest::{Assignment, Config, Entrant, Record, Round, candidates, play};
-use firsthand_generate::{Budget, Generator, Request, Target, Wishes};
+use firsthand_generate::{Budget, Generator, Target, Wishes};
 use firsthand_project::Project;
 use firsthand_report::{Notice, Severity, count};
-use firsthand_worker::{Compiler, Supervisor};
+use firsthand_worker::{Compiler, Context, Supervisor};
 
 use super::Options;
 use crate::failure::{Failure, Result};
@@ -29,7 +29,7 @@ pub struct Arena<'a> {
     pub inputs: &'a Inputs,
     pub study: &'a Study<'a>,
     pub out: &'a Path,
-    pub agent: &'a Path,
+    pub context: Context<'a>,
 }
 
 fn fingerprint(parts: impl std::fmt::Debug) -> String {
@@ -91,21 +91,13 @@ impl Arena<'_> {
             threads: progress::threads(None),
             shows_defects: false,
         };
-        for (number, project) in self.inputs.projects.iter().enumerate() {
+        for number in 0..self.inputs.projects.len() {
             let own = classes.iter().filter(|it| self.home(it).is_some_and(|it| it.1 == number));
             let targets = Vec::from_iter(own.flat_map(|class| Target::named(analysis, class)));
             if !targets.is_empty() {
-                let (classes, stages) = (&self.inputs.classes, &progress::stage);
-                let request = Request {
-                    analysis,
-                    classes,
-                    mutants: None,
-                    project,
-                    recorded_here: &|_| false,
-                    agent: self.agent,
-                    stages,
-                };
-                let found = Generator::new(&request, &[]).and_then(|generator| generator.testable(&targets, &wishes));
+                let context = Context { analysis, project_of: &[], ..self.context.for_project(number) };
+                let found =
+                    Generator::new(context, None, &[]).and_then(|generator| generator.testable(&targets, &wishes));
                 testable.extend(found.map_err(Failure::from_error)?);
             }
         }
@@ -151,7 +143,8 @@ impl Arena<'_> {
                 let supervisor = Supervisor::asserting(project).map_err(Failure::from_error)?;
                 let compiler = supervisor.compiler().map_err(Failure::from_error)?;
                 let one = |(round, class): &(&Round, &ClassBytes)| {
-                    self.one(round, class, &supervisor, &compiler).inspect(|()| tick())
+                    self.one(self.context.for_project(number), round, class, &supervisor, &compiler)
+                        .inspect(|()| tick())
                 };
                 firsthand_worker::each(&own, self.options.threads.into(), one)?;
             }
@@ -159,14 +152,21 @@ impl Arena<'_> {
         Ok(())
     }
 
-    fn one(&self, round: &Round, class: &ClassBytes, supervisor: &Supervisor, compiler: &Compiler<'_>) -> Result<()> {
+    fn one(
+        &self,
+        context: Context<'_>,
+        round: &Round,
+        class: &ClassBytes,
+        supervisor: &Supervisor,
+        compiler: &Compiler<'_>,
+    ) -> Result<()> {
         let (config, project) = (self.config, supervisor.project());
         let entrant: &Entrant = config.entrants.iter().find(|it| it.name == round.generator).ok_or(Failure::Bug)?;
         let program = std::env::current_exe().map_err(Failure::io("locate", "firsthand".as_ref()))?;
         let mut firsthand = vec![
             program.to_string_lossy().into_owned(),
             "runtool".to_owned(),
-            format!("--agent={}", self.agent.display()),
+            format!("--agent={}", context.agent.display()),
         ];
         firsthand.extend(
             project
@@ -201,11 +201,10 @@ impl Arena<'_> {
             let wider = (!played.class_path.is_empty()).then(|| Supervisor::open(&wider)).transpose()?;
             let own_compiler = wider.as_ref().map(Supervisor::compiler).transpose()?;
             let gauge = Gauge {
+                context: Context { stages: &progress::none, ..context },
                 supervisor: wider.as_ref().unwrap_or(supervisor),
                 compiler: own_compiler.as_ref().unwrap_or(compiler),
-                agent: self.agent,
-                classes: &self.inputs.classes,
-                roots: &self.inputs.root_paths(),
+                secrets: &supervisor.read_secrets()?,
                 options: &firsthand_analysis::Options {
                     include: Globs::new(std::slice::from_ref(&round.class)),
                     ..Default::default()
@@ -215,7 +214,6 @@ impl Arena<'_> {
                 timeout: Duration::from_secs(self.options.timeout),
                 samples_mutants: config.samples_mutants,
                 threads: (progress::threads(None) / self.options.threads).max(1),
-                stages: &progress::none,
             };
             gauge.measure(Suite::read(&played.tests, None).unwrap_or_else(|why| Suite::refused(&played.tests, &why)))
         };

@@ -12,6 +12,7 @@ use firsthand_report::count;
 
 use self::arena::Arena;
 use crate::console::Console;
+use crate::context::ContextParts;
 use crate::failure::{Failure, Result};
 use crate::prepare::Agent;
 use crate::study::{self, Study};
@@ -77,8 +78,9 @@ pub fn run(options: Options) -> Result<()> {
     let study = Study::new(&inputs, &options.study, false, None, options.console)?;
     let out = output::absolute(&options.inputs.out_or(options.out.as_deref(), "bench"))?;
     let agent = options.agent.find()?;
-    let arena =
-        Arena { config: &config, options: &options, inputs: &inputs, study: &study, out: &out, agent: &agent.path };
+    let parts = ContextParts::new(&inputs, &agent.path)?;
+    let context = parts.context(&study.analysis);
+    let arena = Arena { config: &config, options: &options, inputs: &inputs, study: &study, out: &out, context };
 
     let classes = arena.classes()?;
     let rounds = arena.rounds(&classes);

@@ -15,6 +15,7 @@ use firsthand_testwriter::TestFile;
 use firsthand_worker::Supervisor;
 
 use crate::console::Console;
+use crate::context::ContextParts;
 use crate::failure::{Failure, Result};
 use crate::inputs::{self, Inputs};
 use crate::new_tests::on_disk;
@@ -99,7 +100,8 @@ pub fn run(options: Options) -> Result<()> {
     let inputs = study::load_described(&options.inputs)?;
     let study = Study::new(&inputs, &options.study, false, None, options.console)?;
     let is_named = study.classes_named(&options.class)?;
-    let project = project_for(&inputs, &study, &is_named)?;
+    let position = project_for(&inputs, &study, &is_named)?;
+    let project = &inputs.projects[position];
     let suites = options.suite.iter().map(|(_, path)| {
         Suite::read(&output::absolute(path)?, project.encoding.as_deref())
             .map(|it| it.without(firsthand_generate::is_meant_to_fail))
@@ -121,19 +123,18 @@ pub fn run(options: Options) -> Result<()> {
     let own = named.filter(|it| project.classes.contains(&inputs.roots[inputs.classes[it.0.input].root].path));
     let include = Globs::new(&Vec::from_iter(own.map(|it| it.0.name.clone())));
     let (supervisor, agent) = (Supervisor::asserting(project).map_err(Failure::from_error)?, options.agent.find()?);
+    let parts = ContextParts::new(&inputs, &agent.path)?;
     let gauge = Gauge {
+        context: parts.context(&study.analysis).for_project(position),
         supervisor: &supervisor,
         compiler: &supervisor.compiler().map_err(Failure::from_error)?,
-        agent: &agent.path,
-        classes: &inputs.classes,
-        roots: &inputs.root_paths(),
+        secrets: &supervisor.read_secrets().map_err(Failure::from_error)?,
         options: &firsthand_analysis::Options { include, ..options.study.settings(true) },
         runs: options.runs,
         shuffles: true,
         timeout: options.timeout.get(),
         samples_mutants: false,
         threads: progress::threads(options.threads),
-        stages: &progress::stage,
     };
     let measured = suites.into_iter().map(|suite| gauge.measure(suite)).collect::<firsthand_compare::Result<Vec<_>>>();
     let mut measured = measured.map_err(Failure::from_error)?;
@@ -177,18 +178,16 @@ impl Options {
     }
 }
 
-/// The one whose class path the suites run on: the first that has all the classes.
-fn project_for<'i>(inputs: &'i Inputs, study: &Study<'_>, is_named: &[bool]) -> Result<&'i Project> {
+/// The position of the project whose class path the suites run on: the first that has all the classes.
+fn project_for(inputs: &Inputs, study: &Study<'_>, is_named: &[bool]) -> Result<usize> {
     let named = study.analysis.classes.iter().zip(is_named).filter(|it| *it.1 && it.0.is_reported());
     let roots = Vec::from_iter(named.map(|it| &inputs.roots[inputs.classes[it.0.input].root].path));
-    let has_all = |it: &&Project| !it.test_classes.is_empty() && roots.iter().all(|root| it.classes.contains(root));
+    let has_all = |it: &Project| !it.test_classes.is_empty() && roots.iter().all(|root| it.classes.contains(root));
     let message =
         "those classes are on no one class path of tests; choose one module's with --class, or give only its --data";
-    inputs
-        .projects
-        .iter()
-        .filter(has_all)
-        .min_by_key(|it| it.classes.len())
+    (0..inputs.projects.len())
+        .filter(|at| has_all(&inputs.projects[*at]))
+        .min_by_key(|at| inputs.projects[*at].classes.len())
         .ok_or_else(|| Failure::Input(message.to_owned()))
 }
 

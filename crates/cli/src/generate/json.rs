@@ -55,7 +55,7 @@ pub fn write(
         json!({
             "class": it.class,
             "steps": it.steps,
-            "obstacle": it.obstacle,
+            "obstacle": it.obstacle.as_ref().map(ToString::to_string),
             "file": file,
             "tests": Vec::from_iter(it.tests.iter().map(test)),
             "defects": Vec::from_iter(it.defects.iter().map(defect)),

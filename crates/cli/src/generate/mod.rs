@@ -8,11 +8,12 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::value_parser;
-use firsthand_generate::{Budget, Generated, Generator, Request, Target, Wishes};
-use firsthand_report::{Notice, Severity, count};
+use firsthand_generate::{Budget, Generated, Generator, Obstacle, Target, Wishes};
+use firsthand_report::{Notice, Severity, count, printable};
 use firsthand_testwriter::TestFile;
 
 use crate::console::Console;
+use crate::context::ContextParts;
 use crate::failure::{Failure, Result};
 use crate::inputs::{self, Inputs};
 use crate::mutate::history;
@@ -123,7 +124,26 @@ pub fn run(options: Options) -> Result<()> {
     if !options.json.as_deref().is_some_and(output::is_stdout) {
         options.console.print(|out| summary::write(&study, &all, &filed, &options, out))?;
     }
-    Ok(())
+    check_loaded(&all)
+}
+
+/// Fails if a class could not be loaded, and so could get no test.
+fn check_loaded(all: &[Generated]) -> Result<()> {
+    let mut lines = Vec::new();
+    for class in all {
+        if let Some(Obstacle::DoesNotLoad(cause)) = &class.obstacle {
+            lines.push(format!("  {}: {}", class.class, printable(cause)));
+        }
+    }
+    if lines.is_empty() {
+        return Ok(());
+    }
+    let advice = match lines.iter().any(|line| line.contains("UnsupportedClassVersionError")) {
+        true => "Name a newer JVM with `firsthand prepare --java`, or with the build's toolchain.",
+        false => "Give the build's tests what is missing, such as a property or a library, or use --exclude.",
+    };
+    let classes = count(lines.len(), "class");
+    Err(Failure::Input(format!("{classes} cannot be loaded, and got no tests:\n{}\n{advice}", lines.join("\n"))))
 }
 
 fn home_of(target: &Target, inputs: &Inputs) -> Option<usize> {
@@ -137,13 +157,13 @@ fn for_all_projects(
     targets: &[Target],
     out: &OutFolder,
 ) -> Result<Vec<Generated>> {
-    let (agent, project_of) = (options.agent.find()?, inputs.project_of()?);
+    let agent = options.agent.find()?;
+    let parts = ContextParts::new(inputs, &agent.path)?;
     let wishes = Wishes {
         budget: options.steps.map_or(Budget::Time(options.budget), Budget::Steps),
         seed: options.seed,
         is_guided: !options.random,
         max_tests: options.max_tests,
-
         timeout: options.timeout.get(),
         threads: progress::threads(options.threads),
         shows_defects: true,
@@ -151,22 +171,15 @@ fn for_all_projects(
     firsthand_generate::check_invariants(&options.invariants, &inputs.classes, &inputs.projects)
         .map_err(Failure::from_error)?;
     let mut all = Vec::new();
-    for (number, project) in inputs.projects.iter().enumerate() {
+    for number in 0..inputs.projects.len() {
         let own = Vec::from_iter(targets.iter().filter(|it| home_of(it, inputs) == Some(number)).cloned());
         if own.is_empty() {
             continue;
         }
-        let request = Request {
-            analysis: &study.analysis,
-            classes: &inputs.classes,
-            mutants: study.mutants.as_ref(),
-            project,
-            recorded_here: &|recording| project_of[recording] == Some(number),
-            agent: &agent.path,
-            stages: &progress::stage,
-        };
+        let context = parts.context(&study.analysis).for_project(number);
         let is_taken = |class: &str| out.is_taken(class) || new_tests::has_source(class, inputs);
-        let generator = Generator::new(&request, &options.invariants).map_err(Failure::from_error)?;
+        let generator =
+            Generator::new(context, study.mutants.as_ref(), &options.invariants).map_err(Failure::from_error)?;
         let generated =
             generator.compiler().and_then(|compiler| generator.generate(&compiler, &own, &wishes, &is_taken));
         match generated {

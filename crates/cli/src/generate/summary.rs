@@ -98,6 +98,7 @@ fn limits(class: &Generated) -> Vec<String> {
         class.dropped.iter().map(|(reason, tests)| format!("{name}: {} that {reason}", count(*tests, "test")));
     let has_gaps = class.open_probes + class.live_mutants + class.findings > 0;
     let is_barren = has_gaps && class.tests.is_empty() && class.stopped.is_empty() && class.dropped.is_empty();
-    let obstacle = class.obstacle.as_deref().or(is_barren.then_some("no call was found that adds anything"));
+    let barren = is_barren.then(|| "no call was found that adds anything".to_owned());
+    let obstacle = class.obstacle.as_ref().map(ToString::to_string).or(barren);
     obstacle.map(|why| format!("{name}: {why}")).into_iter().chain(stopped).chain(dropped).collect()
 }

@@ -2,6 +2,7 @@
 
 mod generated;
 mod jacoco;
+mod names;
 mod runs;
 mod versions;
 
@@ -104,7 +105,10 @@ impl Inputs {
         let read_classes = || read_classes(&roots, &only, options.keep_generated);
         let (recorded, classes) =
             rayon::join(|| runs::read(&folders, !options.jacoco.is_empty() || !needs_runs), read_classes);
-        let ((recordings, mut notices), (mut classes, unreadable)) = (recorded?, classes?);
+        let ((mut recordings, mut notices), (mut classes, unreadable)) = (recorded?, classes?);
+        for (folder, project) in folders.iter().filter(|folder| folder.is_described()).zip(&projects[listed..]) {
+            names::mask_secrets(&mut recordings, shown(folder.path()).as_ref(), project)?;
+        }
         versions::pair_with_sources(&mut roots, &mut classes);
         notices.extend(unreadable);
         let (exec, xml) = (Exec::default(), Vec::new());

@@ -5,16 +5,17 @@ mod options;
 pub mod store;
 mod summary;
 
-use firsthand_states::{ClassMachines, Extractor, Request, has_instances, is_used, most_tested};
+use firsthand_states::{ClassMachines, Extractor, has_instances, is_used, most_tested};
 use firsthand_worker::Supervisor;
 
 use self::files::ClassFolder;
 pub use self::options::Options;
+use crate::context::ContextParts;
 use crate::failure::{Failure, Result};
 use crate::inputs::Inputs;
 use crate::report::Formats;
 use crate::study::{self, Study};
-use crate::{new_tests, output, progress};
+use crate::{new_tests, output};
 
 /// Without `--class`.
 const DEFAULT_CLASSES: usize = 5;
@@ -101,25 +102,17 @@ fn for_each_class(
     mut take: impl FnMut(usize, ClassMachines) -> Result<()>,
 ) -> Result<()> {
     let (agent, wishes) = (options.agent.find()?, options.wishes());
-    let (project_of, mut open) = (inputs.project_of()?, Vec::from_iter(0..classes.len()));
-    for (number, project) in inputs.projects.iter().enumerate() {
-        let recorded_here = &|recording: usize| project_of[recording] == Some(number);
-        let own: Vec<_> = open.extract_if(.., |at| is_used(&study.analysis, classes[*at], recorded_here)).collect();
+    let parts = ContextParts::new(inputs, &agent.path)?;
+    let mut open = Vec::from_iter(0..classes.len());
+    for number in 0..inputs.projects.len() {
+        let context = parts.context(&study.analysis).for_project(number);
+        let is_own = |recording: usize| context.is_own(recording);
+        let own: Vec<_> = open.extract_if(.., |at| is_used(&study.analysis, classes[*at], &is_own)).collect();
         if own.is_empty() {
             continue;
         }
-        let (analysis, stages) = (&study.analysis, &progress::stage);
-        let request = Request {
-            analysis,
-            classes: &inputs.classes,
-            project,
-            recorded_here,
-            agent: &agent.path,
-            wishes: &wishes,
-            stages,
-        };
-        let supervisor = Supervisor::open(project).map_err(Failure::from_error)?;
-        let extractor = Extractor::new(&request, &supervisor).map_err(Failure::from_error)?;
+        let supervisor = Supervisor::open(context.project()).map_err(Failure::from_error)?;
+        let extractor = Extractor::new(context, &wishes, &supervisor).map_err(Failure::from_error)?;
         for at in own {
             let is_taken = |class: &str| folders[at].tests.is_taken(class) || new_tests::has_source(class, inputs);
             take(at, extractor.machines(classes[at], &is_taken).map_err(Failure::from_error)?)?;

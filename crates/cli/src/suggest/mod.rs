@@ -7,16 +7,17 @@ mod words;
 use std::path::PathBuf;
 
 use firsthand_analysis::MethodId;
-use firsthand_suggest::{Reason, Request, Suggestions};
+use firsthand_suggest::{Reason, Suggestions};
 
 use crate::console::Console;
+use crate::context::ContextParts;
 use crate::failure::{Failure, Result};
 use crate::inputs::{self, Inputs};
 use crate::new_tests::Written;
 use crate::out_folder::OutFolder;
 use crate::study::{self, Study};
 use crate::timeout::Timeout;
-use crate::{new_tests, output, progress};
+use crate::{new_tests, output};
 
 #[derive(Debug, clap::Args)]
 pub struct Options {
@@ -91,25 +92,14 @@ fn for_all_projects(
     out: &OutFolder,
 ) -> Result<Suggestions> {
     let agent = options.agent.find()?;
-    let project_of = inputs.project_of()?;
+    let parts = ContextParts::new(inputs, &agent.path)?;
+    let context = parts.context(&study.analysis);
     let mut all = Suggestions::default();
-    for (number, project) in
-        inputs.projects.iter().enumerate().filter(|(number, _)| project_of.contains(&Some(*number)))
-    {
+    for number in (0..inputs.projects.len()).filter(|number| context.project_of.contains(&Some(*number))) {
         let is_taken = |class: &str| {
             all.files.iter().any(|it| it.class == class) || out.is_taken(class) || new_tests::has_source(class, inputs)
         };
-        let found = firsthand_suggest::suggest(&Request {
-            analysis: &study.analysis,
-            classes: &inputs.classes,
-            candidates: &open,
-            project,
-            recorded_here: &|recording| project_of[recording] == Some(number),
-            agent: &agent.path,
-            timeout: options.timeout.get(),
-            is_taken: &is_taken,
-            stages: &progress::stage,
-        });
+        let found = firsthand_suggest::suggest(context.for_project(number), &open, options.timeout.get(), &is_taken);
         let Suggestions { files, outcomes } = found.map_err(Failure::from_error)?;
         for mut outcome in outcomes {
             outcome.test.iter_mut().for_each(|offer| offer.file += all.files.len());

@@ -27,6 +27,7 @@ pub fn reason(reason: &Reason) -> (&'static str, &'static str, Option<&str>) {
         Reason::NotReached => ("not_reached", "the adapted tests do not reach the method", None),
         Reason::Unsteady => ("unsteady", "the test depends on time, chance, locale or order", None),
         Reason::Differs => ("differs", "it disagrees with its twin, in a way that cannot be pinned", None),
+        Reason::HoldsSecret => ("holds_secret", "the test would hold the value of a variable or property", None),
         Reason::ChecksNothing => ("checks_nothing", "the test also passes when the method does nothing", None),
     }
 }

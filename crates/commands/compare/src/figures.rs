@@ -98,8 +98,9 @@ impl Gauge<'_> {
         verdicts: &BTreeMap<MutantKey, Verdict>,
         tests: &[(Test, Health)],
     ) -> (BTreeMap<String, Figures>, Figures) {
-        let exec = analysis.exec(self.classes);
-        let jacoco = analyse(&Input { classes: self.classes, recordings: &[], exec: &exec, xml: &[] }, self.options);
+        let exec = analysis.exec(self.context.classes);
+        let jacoco =
+            analyse(&Input { classes: self.context.classes, recordings: &[], exec: &exec, xml: &[] }, self.options);
         let (mut classes, mut total) = (BTreeMap::new(), Figures::of(&analysis.totals, &jacoco.totals));
         for (file, methods) in analysis.methods_by_file().iter().enumerate() {
             let own = &analysis.files[file];

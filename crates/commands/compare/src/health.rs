@@ -50,7 +50,7 @@ impl Gauge<'_> {
         ahead: &[PathBuf],
         code: Code,
     ) -> Result<Vec<Health>> {
-        let tick = (self.stages)("Running the suite", Some(self.runs.into()));
+        let tick = (self.context.stages)("Running the suite", Some(self.runs.into()));
         let run = |order: &[usize], seed: u8| {
             let tests = order.iter().map(|at| tests[*at].clone()).collect();
             let job = Job { tests, ahead: ahead.to_vec(), code, seed, timeout: self.timeout, ..Job::default() };

@@ -12,11 +12,12 @@ mod measure;
 mod suite;
 mod trim;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
-use firsthand_analysis::{ClassBytes, Options};
-use firsthand_worker::{Compiler, Stages, Supervisor};
+use firsthand_analysis::Options;
+use firsthand_project::Secrets;
+use firsthand_worker::{Compiler, Context, Supervisor};
 
 pub use crate::figures::{Alone, Figures, Share};
 pub use crate::health::Health;
@@ -39,14 +40,13 @@ pub enum Error {
 }
 
 /// Measures suites of one project.
+#[derive(Debug)]
 pub struct Gauge<'g> {
+    pub context: Context<'g>,
     pub supervisor: &'g Supervisor,
     pub compiler: &'g Compiler<'g>,
-    pub agent: &'g Path,
-    /// The application's, and the folders and jars that they count from.
-    pub classes: &'g [ClassBytes],
-    pub roots: &'g [&'g Path],
-    /// Which of them are measured.
+    pub secrets: &'g Secrets,
+    /// Which of the application's classes are measured.
     pub options: &'g Options,
     /// How often each test is run to see whether it is sound.
     pub runs: u8,
@@ -57,11 +57,4 @@ pub struct Gauge<'g> {
     /// Whether a class with many mutants gets only some of them.
     pub samples_mutants: bool,
     pub threads: usize,
-    pub stages: Stages<'g>,
-}
-
-impl std::fmt::Debug for Gauge<'_> {
-    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        out.debug_struct("Gauge").field("supervisor", self.supervisor).finish_non_exhaustive()
-    }
 }

@@ -32,20 +32,25 @@ pub struct Measured {
 
 impl Gauge<'_> {
     pub fn measure(&self, mut suite: Suite) -> Result<Measured> {
-        let compiling = (self.stages)("Compiling the suite", None);
+        let compiling = (self.context.stages)("Compiling the suite", None);
         let ahead = suite.compile(self.compiler)?;
         let found = discover::tests(&ahead[..ahead.len().min(1)], self.supervisor.project())?;
         suite.broken.extend(found.unreadable.iter().map(|file| (file.clone(), "it is no class file".to_owned())));
         drop(compiling);
-        let health = self.health(&found, &ahead, suite.code(self.supervisor.project()))?;
+        let mut health = self.health(&found, &ahead, suite.code(self.supervisor.project()))?;
+        for health in &mut health {
+            if let Health::Fails(failure) = health {
+                *failure = self.secrets.mask(failure);
+            }
+        }
         self.with_tests(suite, ahead, found.tests.into_iter().zip(health).collect())
     }
 
     /// Records the sound ones, and runs the mutants.
     pub(crate) fn with_tests(&self, suite: Suite, ahead: Vec<PathBuf>, tests: Vec<(Test, Health)>) -> Result<Measured> {
-        let recording = (self.stages)("Recording the suite", None);
+        let recording = (self.context.stages)("Recording the suite", None);
         let (supervisor, own) = (self.supervisor, &ahead[..ahead.len().min(1)]);
-        let recorder = Recorder::new(supervisor.project(), self.agent, own, &supervisor.folder()?)?;
+        let recorder = Recorder::new(supervisor.project(), self.context.agent, own, &supervisor.folder()?)?;
         let sound = tests.iter().filter(|it| it.1 == Health::Sound).map(|it| it.0.clone()).collect();
         // Recording slows a test down a little.
         let (options, timeout) = (vec![recorder.option.clone()], 2 * self.timeout);
@@ -72,7 +77,7 @@ impl Gauge<'_> {
 
     pub(crate) fn analysis<'r>(&'r self, recordings: &'r [Recording]) -> Analysis<'r> {
         static NONE: std::sync::LazyLock<firsthand_analysis::Exec> = std::sync::LazyLock::new(Default::default);
-        analyse(&Input { classes: self.classes, recordings, exec: &NONE, xml: &[] }, self.options)
+        analyse(&Input { classes: self.context.classes, recordings, exec: &NONE, xml: &[] }, self.options)
     }
 
     fn verdicts(
@@ -92,7 +97,7 @@ impl Gauge<'_> {
                 mutation.operator,
             )
         };
-        let mut mutants = firsthand_mutants::all_of(analysis, self.classes, |id| !analysis[id].is_silenced());
+        let mut mutants = firsthand_mutants::all_of(analysis, self.context.classes, |id| !analysis[id].is_silenced());
         if self.samples_mutants {
             let of_class = mutants.chunk_by(|one, other| key(one).0 == key(other).0);
             mutants = of_class.flat_map(|all| all.iter().step_by(stride(all.len()))).cloned().collect();
@@ -104,9 +109,15 @@ impl Gauge<'_> {
             ..own.clone()
         };
         let project_of = &vec![Some(0); analysis.traces.recordings.len()];
-        let subject = Subject { analysis, classes: self.classes, roots: self.roots, projects: &[project], project_of };
+        let subject = Subject {
+            analysis,
+            classes: self.context.classes,
+            roots: self.context.roots,
+            projects: &[project],
+            project_of,
+        };
         let journal = &Journal::open(&self.supervisor.folder()?, "history")?;
-        let (threads, stages) = (self.threads, self.stages);
+        let (threads, stages) = (self.threads, self.context.stages);
         let settings = Settings {
             journal,
             threads,

@@ -17,16 +17,16 @@ mod sequence;
 mod subject;
 mod trials;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
-use firsthand_analysis::{Analysis, ClassBytes};
+use firsthand_analysis::ClassBytes;
 use firsthand_classfile::ClassFile;
 use firsthand_mutants::Results;
-use firsthand_project::{ClassRoots, Project};
+use firsthand_project::{ClassRoots, Project, Secrets};
 use firsthand_testwriter::read::{Bytecode, TestClasses, Types};
 use firsthand_testwriter::write::Manner;
-use firsthand_worker::{Compiler, Stages, Supervisor};
+use firsthand_worker::{Compiler, Context, Supervisor};
 use rayon::prelude::*;
 
 pub use crate::aim::Target;
@@ -35,7 +35,7 @@ use crate::catalog::Descriptions;
 use crate::code::Seeds;
 use crate::defects::Invariant;
 pub use crate::offer::is_meant_to_fail;
-pub use crate::outcome::{Defect, DefectKind, Generated, Offer};
+pub use crate::outcome::{Defect, DefectKind, Generated, Obstacle, Offer};
 
 const CLASSES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/classes.rs"));
 
@@ -96,34 +96,16 @@ pub struct Wishes {
     pub shows_defects: bool,
 }
 
-/// The work for one project.
-pub struct Request<'a> {
-    pub analysis: &'a Analysis<'a>,
-    /// What the analysis was made from.
-    pub classes: &'a [ClassBytes],
-    /// What `mutate` has found.
-    pub mutants: Option<&'a Results>,
-    pub project: &'a Project,
-    /// Whether a recording is one of that project.
-    pub recorded_here: &'a (dyn Fn(usize) -> bool + Sync),
-    pub agent: &'a Path,
-
-    pub stages: Stages<'a>,
-}
-
-impl std::fmt::Debug for Request<'_> {
-    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        out.debug_struct("Request").field("project", &self.project.root).finish_non_exhaustive()
-    }
-}
-
 /// What the searches in one project share. All its JVMs are guarded.
 #[derive(Debug)]
 pub struct Generator<'a> {
-    request: &'a Request<'a>,
+    context: Context<'a>,
+    /// What `mutate` has found.
+    verdicts: Option<&'a Results>,
     supervisor: Supervisor,
     bytecode: Bytecode<'a>,
     test_classes: TestClasses,
+    secrets: Secrets,
     /// The application's tamed classes, and ours.
     ahead: Vec<PathBuf>,
     index: Index,
@@ -133,11 +115,11 @@ pub struct Generator<'a> {
 }
 
 impl<'a> Generator<'a> {
-    /// `invariants` has the names of classes.
-    pub fn new(request: &'a Request<'a>, invariants: &[String]) -> Result<Self> {
-        let _preparing = (request.stages)("Reading the tests", None);
-        let (supervisor, bytecode) = (Supervisor::asserting(request.project)?, Bytecode::new(request.classes));
-        let files = test_files(request.project)?;
+    /// For the context's project. `verdicts` are those of `mutate`, and `invariants` has the names of classes.
+    pub fn new(context: Context<'a>, verdicts: Option<&'a Results>, invariants: &[String]) -> Result<Self> {
+        let _preparing = (context.stages)("Reading the tests", None);
+        let (supervisor, bytecode) = (Supervisor::asserting(context.project())?, Bytecode::new(context.classes));
+        let files = test_files(context.project())?;
         let tests = Vec::from_iter(files.iter().flat_map(|bytes| ClassFile::parse(bytes)));
         let invariants = Invariant::find(bytecode.all().map(|it| it.1).chain(&tests), invariants)?.0;
         let own = Vec::from_iter(bytecode.all().map(|it| it.1).filter(|it| it.name() != "module-info"));
@@ -147,8 +129,21 @@ impl<'a> Generator<'a> {
         let ours = supervisor.folder_with(CLASSES.iter().chain(firsthand_mutate::RUNTIME).copied())?;
         let ahead = vec![supervisor.jar_with(tamed)?, ours, firsthand_sequences::runtime(&supervisor)?];
         let (test_classes, index, descriptions) =
-            (TestClasses::read(request.project)?, Index::of(&bytecode), Descriptions::default());
-        Ok(Self { request, supervisor, bytecode, test_classes, ahead, index, seeds, invariants, descriptions })
+            (TestClasses::read(context.project())?, Index::of(&bytecode), Descriptions::default());
+        let secrets = supervisor.read_secrets()?;
+        Ok(Self {
+            secrets,
+            context,
+            verdicts,
+            supervisor,
+            bytecode,
+            test_classes,
+            ahead,
+            index,
+            seeds,
+            invariants,
+            descriptions,
+        })
     }
 
     /// It is warm, and has seen that there is a framework to write tests for.
@@ -165,15 +160,15 @@ impl<'a> Generator<'a> {
     }
 
     fn search(&self, compiler: &Compiler<'_>, targets: &[Target], wishes: &Wishes) -> Result<Vec<subject::Drafts>> {
-        let tick = (self.request.stages)("Searching classes", Some(targets.len()));
+        let tick = (self.context.stages)("Searching classes", Some(targets.len()));
         firsthand_worker::each(targets, wishes.threads, |target| {
-            let obstacle = |why: String| Ok(subject::Drafts { obstacle: Some(why), ..Default::default() });
+            let obstacle = |why: Obstacle| Ok(subject::Drafts { obstacle: Some(why), ..Default::default() });
             // The compiler's JVM has started, so the class is to blame.
             let drafts = match self.drafts(compiler, target, wishes) {
                 Err(Error::Worker(firsthand_worker::Error::NotStarted(_))) => {
-                    obstacle("its static initializer hangs, or ends the JVM".to_owned())
+                    obstacle(Obstacle::DoesNotLoad("its static initializer hangs, or ends the JVM".to_owned()))
                 }
-                Err(error @ Error::Rewrite { .. }) => obstacle(error.to_string()),
+                Err(error @ Error::Rewrite { .. }) => obstacle(Obstacle::Other(error.to_string())),
                 other => other,
             };
             drafts.inspect(|_| tick())

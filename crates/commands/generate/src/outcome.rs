@@ -1,6 +1,7 @@
 //! What came of a search.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
 
 use firsthand_analysis::MethodId;
 use firsthand_mutants::Mutant;
@@ -28,8 +29,24 @@ pub struct Generated {
     pub stopped: BTreeMap<String, BTreeSet<String>>,
     /// How many tests were given up, by the reason.
     pub dropped: BTreeMap<String, usize>,
-    /// Why nothing could be tried.
-    pub obstacle: Option<String>,
+    pub obstacle: Option<Obstacle>,
+}
+
+/// Why nothing could be tried with a class.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Obstacle {
+    /// With the cause. The user has to mend this before the class can get any test.
+    DoesNotLoad(String),
+    Other(String),
+}
+
+impl fmt::Display for Obstacle {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::DoesNotLoad(cause) => write!(out, "it cannot be loaded ({cause})"),
+            Self::Other(why) => write!(out, "{why}"),
+        }
+    }
 }
 
 /// A proven test, and what it adds to the project's tests and to the other new ones.

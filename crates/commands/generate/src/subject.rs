@@ -20,7 +20,7 @@ use crate::code::{Constants, GoalKind, Goals, Seeds, tamed, with_mutants};
 use crate::finish::{Draft, Examiner, choose, pack};
 use crate::search::{Meter, Search};
 use crate::trials::Trials;
-use crate::{Defect, Error, Generator, Result, Target, Wishes, aim};
+use crate::{Defect, Error, Generator, Obstacle, Result, Target, Wishes, aim};
 
 /// The share of the budget for lines and branches. The rest, and what they leave, is for mutants.
 const COVERING: f64 = 0.65;
@@ -41,8 +41,7 @@ pub struct Drafts {
     pub live_mutants: usize,
     pub steps: u64,
     pub stopped: BTreeMap<String, BTreeSet<String>>,
-    /// Why nothing could be tried.
-    pub obstacle: Option<String>,
+    pub obstacle: Option<Obstacle>,
 }
 
 /// The classes of a target as its JVMs load them.
@@ -55,15 +54,14 @@ struct Rewritten {
 
 impl Generator<'_> {
     pub(crate) fn drafts(&self, compiler: &Compiler<'_>, target: &Target, wishes: &Wishes) -> Result<Drafts> {
-        let (analysis, package) = (self.request.analysis, package_of(&target.class));
+        let (analysis, package) = (self.context.analysis, package_of(&target.class));
         let nest = Vec::from_iter(BTreeSet::from_iter(
             self.bytecode.all().map(|it| it.0).filter(|it| target.holds(it)).cloned(),
         ));
         let Rewritten { goals, probed, mutated, mutants } = self.rewrite(target)?;
         let all = BTreeSet::from_iter(1..=mutants.len());
-        let is_alive = |it: &&usize| {
-            aim::is_alive(analysis, self.request.mutants, mutants[**it - 1].method, &mutants[**it - 1].mutation)
-        };
+        let is_alive =
+            |it: &&usize| aim::is_alive(analysis, self.verdicts, mutants[**it - 1].method, &mutants[**it - 1].mutation);
         let wanted = BTreeSet::from_iter(all.iter().filter(is_alive).copied());
         let open_probes = goals.all.iter().filter(|it| it.kind == GoalKind::Probe).count();
         let mut drafts = Drafts { open_probes, live_mutants: wanted.len(), ..Drafts::default() };
@@ -88,15 +86,14 @@ impl Generator<'_> {
         let older = (self.supervisor.release() < self.supervisor.jdk()).then_some(members_of);
         let catalog = Catalog::new(&home, &self.descriptions, &self.bytecode, older, package);
         if let Err(cause) = catalog.load(&target.class)? {
-            let advice = match cause.contains("UnsupportedClassVersionError") {
-                true => "; name a newer JVM with `firsthand prepare --java`, or with the build's toolchain",
-                false => "",
-            };
-            return Ok(Drafts { obstacle: Some(format!("it cannot be loaded ({cause}){advice}")), ..drafts });
+            return Ok(Drafts { obstacle: Some(Obstacle::DoesNotLoad(self.secrets.mask(&cause))), ..drafts });
         }
         let entries = Entries::new(&catalog, &self.bytecode, &nest);
         if entries.is_empty() {
-            return Ok(Drafts { obstacle: Some("a test can call nothing of it".to_owned()), ..drafts });
+            return Ok(Drafts {
+                obstacle: Some(Obstacle::Other("a test can call nothing of it".to_owned())),
+                ..drafts
+            });
         }
 
         let mut constants = Constants::default();
@@ -122,6 +119,7 @@ impl Generator<'_> {
             trials: &home,
             goals: &goals,
             bytecode: &self.bytecode,
+            secrets: &self.secrets,
             rng: Rng::with_seed(wishes.seed),
             meter: Meter::new(wishes.budget, PATIENCE[usize::from(!target.is_whole)]),
             is_guided: wishes.is_guided,
@@ -133,7 +131,14 @@ impl Generator<'_> {
         if wishes.shows_defects {
             search.shrink_defects()?;
         }
-        let examiner = Examiner { home: &home, mutated: &west, abroad: &east, goals: &goals, bytecode: &self.bytecode };
+        let examiner = Examiner {
+            home: &home,
+            mutated: &west,
+            abroad: &east,
+            goals: &goals,
+            bytecode: &self.bytecode,
+            secrets: &self.secrets,
+        };
         let cases = search.hunt(&examiner, &wanted)?;
         let checks = choose(&examiner, &search.kit, cases, [&wanted, &all])?;
         drafts.tests = pack(&examiner, &catalog, checks, wishes.max_tests)?;
@@ -143,7 +148,7 @@ impl Generator<'_> {
     }
 
     fn rewrite(&self, target: &Target) -> Result<Rewritten> {
-        let (analysis, classes) = (self.request.analysis, self.request.classes);
+        let (analysis, classes) = (self.context.analysis, self.context.classes);
         let mutants = firsthand_mutants::all_of(analysis, classes, |id| {
             target.methods.contains(&id) && analysis[id].name() != "<clinit>"
         });

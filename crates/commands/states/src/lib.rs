@@ -17,16 +17,14 @@ mod space;
 mod subject;
 
 use std::cell::OnceCell;
-use std::path::Path;
 use std::time::Duration;
 
-use firsthand_analysis::{Analysis, ClassBytes, DirectCalls};
-use firsthand_project::Project;
+use firsthand_analysis::DirectCalls;
+use firsthand_project::Secrets;
 use firsthand_report::Roster;
 use firsthand_sequences::{Branches, Executor, Setup};
-use firsthand_testwriter::Stages;
 use firsthand_testwriter::read::{Bytecode, TestClasses};
-use firsthand_worker::{Compiler, Suites, Supervisor};
+use firsthand_worker::{Compiler, Context, Suites, Supervisor};
 
 pub use choose::{has_instances, is_used, most_tested};
 pub use draw::{MARK, dot, svg};
@@ -82,35 +80,18 @@ pub struct Wishes {
     pub timeout: Duration,
 }
 
-/// The work for one project's tests.
-pub struct Request<'a> {
-    pub analysis: &'a Analysis<'a>,
-    /// What the analysis was made from.
-    pub classes: &'a [ClassBytes],
-    pub project: &'a Project,
-    /// Whether a recording is one of that project.
-    pub recorded_here: &'a dyn Fn(usize) -> bool,
-    pub agent: &'a Path,
-    pub wishes: &'a Wishes,
-    pub stages: Stages<'a>,
-}
-
-impl std::fmt::Debug for Request<'_> {
-    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        out.debug_struct("Request").field("project", &self.project.root).finish_non_exhaustive()
-    }
-}
-
 /// Makes the machines of one class after another.
 #[derive(Debug)]
 pub struct Extractor<'a> {
-    request: &'a Request<'a>,
+    context: Context<'a>,
+    wishes: &'a Wishes,
     supervisor: &'a Supervisor,
     bytecode: Bytecode<'a>,
     calls: DirectCalls<'a>,
     roster: Roster<'a>,
     test_classes: TestClasses,
     suites: Suites,
+    secrets: Secrets,
     compiler: OnceCell<Compiler<'a>>,
 }
 
@@ -118,22 +99,25 @@ pub struct Extractor<'a> {
 const CALL_TIMEOUT: Duration = Duration::from_secs(2);
 
 impl<'a> Extractor<'a> {
-    pub fn new(request: &'a Request<'a>, supervisor: &'a Supervisor) -> Result<Self> {
+    pub fn new(context: Context<'a>, wishes: &'a Wishes, supervisor: &'a Supervisor) -> Result<Self> {
         Ok(Self {
-            bytecode: Bytecode::new(request.classes),
-            calls: DirectCalls::new(request.analysis),
-            roster: Roster::new(&request.analysis.traces),
-            test_classes: TestClasses::read(request.project)?,
-            suites: Suites::read(request.project)?,
+            bytecode: Bytecode::new(context.classes),
+            calls: DirectCalls::new(context.analysis),
+            roster: Roster::new(&context.analysis.traces),
+            test_classes: TestClasses::read(context.project())?,
+            suites: Suites::read(context.project())?,
+            secrets: supervisor.read_secrets()?,
             compiler: OnceCell::new(),
-            request,
+            context,
+            wishes,
             supervisor,
         })
     }
 
     /// `class` is a position in the analysis. `is_taken` says whether a new test class may not have a binary name.
     pub fn machines(&self, class: usize, is_taken: &dyn Fn(&str) -> bool) -> Result<ClassMachines> {
-        let Request { analysis, wishes, stages, .. } = *self.request;
+        let Context { analysis, stages, .. } = self.context;
+        let wishes = self.wishes;
         let name = &analysis.classes[class].name;
         let branches = Branches::of(self.supervisor, &self.bytecode, name)?;
         let (ahead, ignored_fields) = (vec![branches.classes.clone()], wishes.ignored_fields.clone());
@@ -145,7 +129,8 @@ impl<'a> Extractor<'a> {
         let recorded = self.record(&subject)?;
 
         let exploring = stages("Replaying states, and trying calls on them", None);
-        let space = Space::explore(&subject, recorded.journal, &mut executor, wishes)?;
+        let mut space = Space::explore(&subject, recorded.journal, &mut executor, wishes)?;
+        space.mask(&self.secrets);
         drop(executor);
         let lenses = lens::chosen(&space, &branches, wishes);
         let mut notes = [space.notes.clone(), lens::untried_wishes(&space, wishes)].concat();

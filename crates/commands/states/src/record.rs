@@ -7,11 +7,11 @@ use firsthand_analysis::ScopeRef;
 use firsthand_rundata::Outcome;
 use firsthand_sequences::{Journal, Watch, Watched};
 use firsthand_testwriter::syntax::simple_name;
-use firsthand_worker::Selector;
+use firsthand_worker::{Context, Selector};
 use rustc_hash::FxHashMap;
 
 use crate::subject::Subject;
-use crate::{Extractor, Request, Rerun, Result, TestName, choose};
+use crate::{Extractor, Rerun, Result, TestName, choose};
 
 /// For a JVM to start and build its suites.
 const GRACE: Duration = Duration::from_secs(60);
@@ -36,7 +36,8 @@ struct Test {
 
 impl Extractor<'_> {
     pub(crate) fn record(&self, subject: &Subject) -> Result<Recorded> {
-        let Request { analysis, wishes, stages, .. } = *self.request;
+        let Context { analysis, stages, .. } = self.context;
+        let wishes = self.wishes;
         let (tests, scope) = (self.tests_of(subject), |at: &ScopeRef| analysis.traces.scope(*at));
         let name = |test: &Test| {
             let first = scope(&test.scopes[0]);
@@ -96,9 +97,9 @@ impl Extractor<'_> {
 
     /// Each runs inside its outermost suite, as it did when it was recorded.
     fn tests_of(&self, subject: &Subject) -> Vec<Test> {
-        let Request { analysis, recorded_here, .. } = *self.request;
+        let analysis = self.context.analysis;
         let (mut tests, mut numbers) = (Vec::<Test>::new(), FxHashMap::default());
-        for scope in choose::tests(analysis, subject.position, recorded_here) {
+        for scope in choose::tests(analysis, subject.position, &|recording| self.context.is_own(recording)) {
             let run = &analysis.traces.recordings[scope.recording].run;
             let Some([_, selector]) = self.suites.selectors(run, analysis.traces.scope(scope)) else { continue };
             let at = *numbers.entry(selector.clone()).or_insert_with(|| {
@@ -112,7 +113,7 @@ impl Extractor<'_> {
 
     /// Where arguments come from: the classes that those tests call, and those that the methods take.
     fn suppliers(&self, subject: &Subject) -> BTreeSet<String> {
-        let analysis = self.request.analysis;
+        let analysis = self.context.analysis;
         let called = choose::traces(analysis, subject.position).into_iter().flat_map(|it| self.calls.methods_of(it));
         let called: BTreeSet<_> = called.map(|method| method.class).collect();
         let taken = subject.methods.iter().flat_map(|it| it.member.parameters());

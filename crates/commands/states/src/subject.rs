@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use firsthand_classfile::access;
 use firsthand_sequences::{Call, Executor, Member, Offered, Value, is_pure, lineage};
+use firsthand_testwriter::prove::gives_hash_code;
 use firsthand_testwriter::syntax::{OBJECT, simple_name};
 
 use crate::{Error, Extractor, Result};
@@ -22,13 +23,15 @@ pub struct Subject {
     pub own: BTreeSet<usize>,
     /// The names of the public ones without parameters that are proved to change nothing.
     pub pure: Vec<String>,
+    /// Those of the methods whose result is a hash code.
+    hashing: Vec<Member>,
     /// The user's own observers, each with the name that they gave.
     pub outside: Vec<(String, Call)>,
 }
 
 impl Subject {
     pub fn new(extractor: &Extractor<'_>, position: usize, executor: &mut Executor<'_>) -> Result<Self> {
-        let (analysis, bytecode) = (extractor.request.analysis, &extractor.bytecode);
+        let (analysis, bytecode) = (extractor.context.analysis, &extractor.bytecode);
         let name = analysis.classes[position].name.clone();
         let is_called = |Member { owner, name, descriptor }: &Member| {
             let mut methods = analysis.classes.iter().filter(|class| class.name == *owner).flat_map(|it| &it.methods);
@@ -46,7 +49,12 @@ impl Subject {
         });
         let pure = pure.map(|it| it.name.clone()).collect();
         let own = (0..methods.len()).filter(|at| is_own(&methods[*at])).collect();
-        let mut subject = Self { position, name, methods, own, pure, outside: Vec::new() };
+        let members = methods.iter().map(|method| &method.member);
+        let hashing = members
+            .filter(|member| gives_hash_code(bytecode, &member.owner, &member.name, &member.descriptor))
+            .cloned()
+            .collect();
+        let mut subject = Self { position, name, methods, own, pure, hashing, outside: Vec::new() };
         subject.check_wishes(extractor, executor)?;
         Ok(subject)
     }
@@ -54,6 +62,10 @@ impl Subject {
     /// The method as the tests' calls name it.
     pub fn member(&self, method: &Offered) -> Member {
         Member { owner: self.name.clone(), ..method.member.clone() }
+    }
+
+    pub fn gives_hash_code(&self, member: &Member) -> bool {
+        self.hashing.iter().any(|method| method.name == member.name && method.descriptor == member.descriptor)
     }
 
     /// `push`, or among overloads `remove(Object)`.
@@ -65,7 +77,7 @@ impl Subject {
 
     /// Wrong names are refused before any test runs.
     fn check_wishes(&mut self, extractor: &Extractor<'_>, executor: &mut Executor<'_>) -> Result<()> {
-        let wishes = extractor.request.wishes;
+        let wishes = extractor.wishes;
         let members = || self.methods.iter().map(|it| &it.member);
         for wanted in wishes.observers.iter().flatten() {
             let Some((class, method)) = wanted.split_once('#') else {
@@ -91,7 +103,7 @@ impl Subject {
         }
         for wanted in &wishes.ignored_fields {
             let mut classes =
-                extractor.request.analysis.classes.iter().filter_map(|it| extractor.bytecode.get(&it.name));
+                extractor.context.analysis.classes.iter().filter_map(|it| extractor.bytecode.get(&it.name));
             // With a class before it, it may be a library's.
             if !wanted.contains('.') && !classes.any(|class| class.fields.iter().any(|it| it.name() == wanted)) {
                 return Err(Error::NoField(wanted.clone()));

@@ -11,15 +11,13 @@ mod read;
 mod search;
 mod write;
 
-use std::path::Path;
 use std::time::Duration;
 
-use firsthand_analysis::{Analysis, ClassBytes, MethodId};
+use firsthand_analysis::{Analysis, MethodId};
 use firsthand_mutate::{Kills, NewTest};
-use firsthand_project::Project;
-use firsthand_testwriter::prove::Lab;
-use firsthand_testwriter::{Stages, TestFile, parts, syntax};
-use firsthand_worker::{Supervisor, Test};
+use firsthand_testwriter::prove::{Claim, Lab, NewClass};
+use firsthand_testwriter::{TestFile, parts, syntax};
+use firsthand_worker::{Context, Supervisor};
 
 pub use outcome::{Disagreement, Offer, OfferKind, Outcome, Reason, Suggestions};
 
@@ -45,34 +43,21 @@ pub enum Error {
     NoLauncher,
 }
 
-/// The work for one project's tests.
-pub struct Request<'a> {
-    pub analysis: &'a Analysis<'a>,
-    /// What the analysis was made from.
-    pub classes: &'a [ClassBytes],
-    pub candidates: &'a [MethodId],
-    pub project: &'a Project,
-    /// Whether a recording is one of that project.
-    pub recorded_here: &'a dyn Fn(usize) -> bool,
-    pub agent: &'a Path,
-    /// For each test.
-    pub timeout: Duration,
-    /// Whether a class of this binary name exists anywhere but in the project's test classes.
-    pub is_taken: &'a dyn Fn(&str) -> bool,
-    pub stages: Stages<'a>,
-}
-
-impl std::fmt::Debug for Request<'_> {
-    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        out.debug_struct("Request").field("project", &self.project.root).finish_non_exhaustive()
-    }
-}
-
-pub fn suggest(request: &Request<'_>) -> Result<Suggestions> {
-    let Request { analysis, classes, project, recorded_here, agent, timeout, stages, .. } = *request;
-    let candidates = read::candidates(analysis, request.candidates, recorded_here);
+/// Writes tests for the candidates, from the tests of the context's project.
+///
+/// `timeout` is for each test. `is_taken` says whether a class of this binary name exists anywhere but in the project's
+/// test classes.
+pub fn suggest(
+    context: Context<'_>,
+    candidates: &[MethodId],
+    timeout: Duration,
+    is_taken: &dyn Fn(&str) -> bool,
+) -> Result<Suggestions> {
+    let Context { analysis, classes, stages, .. } = context;
+    let project = context.project();
+    let candidates = read::candidates(analysis, candidates, &|recording| context.is_own(recording));
     let test_classes = TestClasses::read(project)?;
-    let recordings = analysis.traces.recordings.iter().enumerate().filter(|(number, _)| recorded_here(*number));
+    let recordings = analysis.traces.recordings.iter().enumerate().filter(|(number, _)| context.is_own(*number));
     let uses = Uses::new(recordings.flat_map(|(_, recording)| &recording.run.calls));
     let leads = candidates.iter().flat_map(|candidate| &candidate.leads);
     if !leads.clone().any(|lead| test_classes.source(&lead.class).is_some()) {
@@ -94,29 +79,27 @@ pub fn suggest(request: &Request<'_>) -> Result<Suggestions> {
     let values = Values::new(&sources, &types);
     drop(reading);
 
+    let secrets = supervisor.read_secrets()?;
     let lab =
-        Lab { supervisor: &supervisor, compiler: &compiler, agent, classes, bytecode: &bytecode, timeout, stages };
+        Lab { context, supervisor: &supervisor, compiler: &compiler, bytecode: &bytecode, secrets: &secrets, timeout };
     let mut prospects =
         Search { lab: &lab, sources: &sources, types: &types, values: &values, uses: &uses }.run(&candidates)?;
-    let is_taken =
-        |class: &str| test_classes.contains(class) || bytecode.get(class).is_some() || (request.is_taken)(class);
-    let laid = prove::prove(&lab, &mut prospects, &is_taken)?;
+    let is_taken = |class: &str| test_classes.contains(class) || bytecode.get(class).is_some() || is_taken(class);
+    let proven = prove::prove(&lab, &mut prospects, &is_taken)?;
+
     let _counting = stages("Counting the mutants that each test kills", None);
-    let compiled = compiler.compile(laid.iter().map(|file| (&*file.class, &*file.text)))?;
-    let offered = laid.iter().flat_map(|file| file.tests.iter().map(move |test| (file, test)));
-    let new_test = |(file, (prospect, method)): (&write::Laid, &(usize, Option<String>))| {
-        let (candidate, starter) =
-            (prospects[*prospect].candidate, prospects[*prospect].drafts[0].draft.origin.starter);
-        let test = Test { starter, class: file.class.clone(), method: method.clone() };
-        NewTest { test, target: [&candidate.class, &candidate.name, &candidate.descriptor] }
+    let new_test = |claim: &Claim| {
+        let candidate = prospects[claim.id].candidate;
+        NewTest { test: claim.test.clone(), target: [&candidate.class, &candidate.name, &candidate.descriptor] }
     };
-    let kills =
-        firsthand_mutate::kills(&supervisor, &compiled.folder, &Vec::from_iter(offered.map(new_test)), timeout)?;
-    Ok(gather(laid, kills, &prospects, analysis, &test_classes))
+    let new_tests: Vec<_> = proven.classes.iter().flat_map(|class| &class.claims).map(new_test).collect();
+    let kills = firsthand_mutate::kills(&supervisor, &proven.folder, &new_tests, timeout)?;
+    Ok(gather(proven.classes, kills, &prospects, analysis, &test_classes))
 }
 
+/// `kills` has an entry for each claim of the classes.
 fn gather(
-    laid: Vec<write::Laid>,
+    classes: Vec<NewClass>,
     kills: Vec<Option<Kills>>,
     prospects: &[Prospect<'_, '_>],
     analysis: &Analysis<'_>,
@@ -129,9 +112,10 @@ fn gather(
     };
     let mut all = Suggestions { files: Vec::new(), outcomes: prospects.iter().map(outcome).collect() };
     let mut kills = kills.into_iter();
-    for (file, write::Laid { class, text, tests: own }) in laid.into_iter().enumerate() {
-        let first = &prospects[own[0].0].drafts[0].draft;
-        for (prospect, method) in own {
+    for (file, NewClass { name: class, text, claims }) in classes.into_iter().enumerate() {
+        let first = &prospects[claims[0].id].drafts[0].draft;
+        for claim in claims {
+            let (prospect, method) = (claim.id, claim.test.method);
             let draft = &prospects[prospect].drafts[0].draft;
             let kind = match draft.form {
                 Form::Adapted { .. } => OfferKind::Adapted,

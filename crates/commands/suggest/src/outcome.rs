@@ -2,6 +2,7 @@
 
 use firsthand_analysis::MethodId;
 use firsthand_testwriter::TestFile;
+use firsthand_testwriter::prove::Flaw;
 
 #[derive(Debug, Default)]
 pub struct Suggestions {
@@ -67,7 +68,22 @@ pub enum Reason {
     NotReached,
     Unsteady,
     Differs,
+    /// It would hold the value of a variable, a property or a JVM option.
+    HoldsSecret,
     ChecksNothing,
+}
+
+impl From<Flaw> for Reason {
+    fn from(flaw: Flaw) -> Self {
+        match flaw {
+            Flaw::DoesNotCompile(error) => Self::DoesNotCompile(error.unwrap_or_default()),
+            Flaw::HoldsSecret => Self::HoldsSecret,
+            Flaw::Fails | Flaw::DoesNotFail => Self::Fails(None),
+            Flaw::ChecksNothing => Self::ChecksNothing,
+            Flaw::NotReached => Self::NotReached,
+            Flaw::Unsteady => Self::Unsteady,
+        }
+    }
 }
 
 impl Reason {
@@ -82,7 +98,8 @@ impl Reason {
             Self::Fails(_) => 6,
             Self::Unsteady => 7,
             Self::Differs => 8,
-            Self::ChecksNothing => 9,
+            Self::HoldsSecret => 9,
+            Self::ChecksNothing => 10,
         }
     }
 }

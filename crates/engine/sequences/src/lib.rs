@@ -22,7 +22,7 @@ pub use state::{Digest, Outcome, Snapshot, StateId};
 pub use stub::{stub_class, stub_option};
 pub use types::{Signature, Type, Typing};
 pub use watch::{Journal, Sighting, Step, Watch, Watched, is_pure};
-pub use write::{Expected, Line, Pen, Script};
+pub use write::{Expected, Line, Pen, Script, ScriptClass, ScriptClasses, ScriptTest};
 
 pub type Result<T> = std::result::Result<T, Error>;
 

@@ -9,7 +9,6 @@ pub mod read;
 pub mod syntax;
 pub mod write;
 
-pub use firsthand_worker::Stages;
 pub use offer::{Listing, TestFile};
 
 pub type Result<T> = std::result::Result<T, Error>;

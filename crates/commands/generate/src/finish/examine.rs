@@ -3,7 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use firsthand_classfile::access;
-use firsthand_sequences::{Digest, Expected, Outcome, Type, Value};
+use firsthand_project::Secrets;
+use firsthand_sequences::{Digest, Expected, Member, Outcome, Type, Value};
+use firsthand_testwriter::prove::gives_hash_code;
 use firsthand_testwriter::read::Bytecode;
 use firsthand_testwriter::write::is_readable;
 
@@ -24,6 +26,7 @@ pub struct Examiner<'e> {
     pub abroad: &'e Trials,
     pub goals: &'e Goals,
     pub bytecode: &'e Bytecode<'e>,
+    pub secrets: &'e Secrets,
 }
 
 #[derive(Debug, Clone)]
@@ -115,7 +118,7 @@ impl Examiner<'_> {
     fn case(&self, catalog: &Catalog<'_>, steps: Vec<Step>, length: usize, sights: &[&[Seen]]) -> Option<Case> {
         let mut expected = Vec::new();
         for (at, step) in steps.iter().enumerate() {
-            let all = Vec::from_iter(sights.iter().map(|seen| expectation(catalog, step, &seen[at])));
+            let all = Vec::from_iter(sights.iter().map(|seen| self.expectation(catalog, step, &seen[at])));
             let ends_alike = sights
                 .iter()
                 .all(|seen| std::mem::discriminant(&seen[at].ending) == std::mem::discriminant(&sights[0][at].ending));
@@ -144,25 +147,31 @@ impl Examiner<'_> {
             infected: Vec::new(),
         })
     }
-}
 
-/// The most that can be asserted.
-pub fn expectation(catalog: &Catalog<'_>, step: &Step, seen: &Seen) -> Option<Expected> {
-    let value = match &seen.outcome {
-        Outcome::Threw(class) => return Some(Expected::Throws(catalog.nameable(Type::raw(class)).erased())),
-        Outcome::Returned(value) if !step.call.member.name.starts_with('<') => value,
-        _ => return None,
-    };
-    let (Some(class), text) = (&value.class, value.plain()) else { return Some(Expected::Seen(value.clone())) };
-    let told = match text.filter(|it| is_readable(it) && seen.ending == Ending::Returned) {
-        Some(name) if catalog.get(class).is_some_and(|it| it.is(access::ENUM)) => {
-            catalog.can_name(class).then(|| Expected::Equal(Value::Constant(class.clone(), name.to_owned())))
+    /// The most that can be asserted.
+    pub fn expectation(&self, catalog: &Catalog<'_>, step: &Step, seen: &Seen) -> Option<Expected> {
+        let value = match &seen.outcome {
+            Outcome::Threw(class) => return Some(Expected::Throws(catalog.nameable(Type::raw(class)).erased())),
+            Outcome::Returned(value) if !step.call.member.name.starts_with('<') => value,
+            _ => return None,
+        };
+        let (Some(class), text) = (&value.class, value.plain()) else { return Some(Expected::Seen(value.clone())) };
+        let Member { owner, name, descriptor } = &step.call.member;
+        if gives_hash_code(self.bytecode, owner, name, descriptor) {
+            return None;
         }
-        Some(name) if class == "java.lang.Class" => {
-            catalog.can_name(name).then(|| Expected::Equal(Value::Class(name.to_owned())))
-        }
-        Some(_) => Expected::of(&seen.outcome),
-        None => None,
-    };
-    told.or((!step.ty().is_primitive()).then_some(Expected::NotNull))
+        let can_pin =
+            |text: &&str| is_readable(text) && seen.ending == Ending::Returned && !self.secrets.occur_in(text);
+        let told = match text.filter(can_pin) {
+            Some(name) if catalog.get(class).is_some_and(|it| it.is(access::ENUM)) => {
+                catalog.can_name(class).then(|| Expected::Equal(Value::Constant(class.clone(), name.to_owned())))
+            }
+            Some(name) if class == "java.lang.Class" => {
+                catalog.can_name(name).then(|| Expected::Equal(Value::Class(name.to_owned())))
+            }
+            Some(_) => Expected::of(&seen.outcome),
+            None => None,
+        };
+        told.or((!step.ty().is_primitive()).then_some(Expected::NotNull))
+    }
 }

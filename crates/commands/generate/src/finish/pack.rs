@@ -6,7 +6,6 @@ use firsthand_sequences::{Expected, Line, Script};
 use firsthand_testwriter::syntax::words;
 
 use super::choose::{Check, Gain};
-use super::examine::expectation;
 use super::{Examiner, names};
 use crate::Result;
 use crate::catalog::Catalog;
@@ -161,7 +160,7 @@ impl Packer<'_> {
 
     fn agrees(&self, bundle: &Bundle, seen: &[Seen]) -> bool {
         bundle.steps.iter().zip(&bundle.lines).zip(seen).all(|((step, line), seen)| {
-            match (&line.expected, expectation(self.catalog, step, seen)) {
+            match (&line.expected, self.examiner.expectation(self.catalog, step, seen)) {
                 (None | Some(Expected::NotNull), Some(Expected::Throws(_))) => false,
                 (None, _) => true,
                 (Some(Expected::NotNull), Some(Expected::Seen(value))) => value.class.is_some(),

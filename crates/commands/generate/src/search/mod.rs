@@ -8,6 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use fastrand::Rng;
+use firsthand_project::Secrets;
 use firsthand_sequences::Value;
 use firsthand_testwriter::read::Bytecode;
 
@@ -32,6 +33,7 @@ pub struct Search<'s> {
     pub trials: &'s Trials,
     pub goals: &'s Goals,
     pub bytecode: &'s Bytecode<'s>,
+    pub secrets: &'s Secrets,
     pub rng: Rng,
     pub meter: Meter,
     /// Without it, every sequence is new and nothing is learned from runs.
@@ -131,7 +133,9 @@ impl Search<'_> {
     }
 
     fn learn(&mut self, Attempt { mut steps, aim, .. }: Attempt, answer: Searched) {
-        let Searched { kinds, ending, news, texts, breaches } = answer;
+        let Searched { kinds, ending, mut news, texts, breaches } = answer;
+        // A search that went by these would end up with the secret, or nearly that, as an argument.
+        news.retain(|near| !compares_with_secret(near, self.secrets));
         let returned = kinds.len();
         for (step, kind) in steps.iter_mut().zip(kinds.bytes()) {
             step.gave = match kind {
@@ -165,6 +169,7 @@ impl Search<'_> {
                 self.kit.pool.add(&steps[..returned], object, &mut self.rng);
             }
             let text = self.rng.choice(&texts).filter(|_| is_news || self.rng.u8(..16) == 0);
+            let text = text.filter(|text| !self.secrets.occur_in(text));
             text.into_iter().for_each(|text| self.kit.literals.learn_text(text, &mut self.rng));
         }
     }
@@ -254,5 +259,12 @@ impl Search<'_> {
             }
         }
         Ok(())
+    }
+}
+
+fn compares_with_secret(near: &Approach, secrets: &Secrets) -> bool {
+    match &near.texts {
+        Some(texts) => texts.split('\0').any(|text| secrets.occur_in(text)),
+        None => [near.left, near.right].iter().any(|number| secrets.has_number(*number)),
     }
 }

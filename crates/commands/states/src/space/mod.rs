@@ -1,6 +1,7 @@
 //! The concrete state machine: what the tests did, and what replayed copies did.
 
 mod explore;
+mod mask;
 mod menu;
 
 use std::collections::BTreeSet;
@@ -29,6 +30,8 @@ pub struct Space<'s> {
     /// The steps, and then what only copies did.
     pub moves: Vec<Move>,
     pub outcomes: Numbered<Outcome>,
+    /// The positions of the outcomes in which a secret is masked.
+    pub masked_outcomes: FxHashSet<usize>,
     pub branch_sets: Numbered<Vec<u32>>,
     pub never_called: Vec<String>,
     pub notes: Vec<String>,
@@ -140,6 +143,7 @@ impl<'s> Space<'s> {
             methods: Numbered::default(),
             menu: Vec::new(),
             moves: Vec::new(),
+            masked_outcomes: FxHashSet::default(),
             branch_sets: Numbered::default(),
             live: Vec::new(),
         }

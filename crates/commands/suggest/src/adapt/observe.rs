@@ -1,5 +1,6 @@
 //! The trial form of a draft, in which no check can stop the test, and what follows from running it.
 
+use firsthand_project::Secrets;
 use firsthand_worker::{OBSERVE, Part, Seen, Value};
 
 use super::checks::{Comparison, argument, argument_mut, comparison, expected_exception, is_check};
@@ -31,6 +32,8 @@ pub struct Difference {
     pub actual: String,
     /// Whether one of the two throws and the other does not.
     pub is_about_throwing: bool,
+    /// Whether a secret is masked in the actual result, which then cannot be pinned.
+    pub holds_secret: bool,
 }
 
 pub fn trial<'u>(draft: &Draft<'u>) -> Draft<'u> {
@@ -91,7 +94,16 @@ pub fn tell(number: usize, part: &str, value: Node) -> Node {
 }
 
 /// What the trial of a draft has shown.
-pub fn settle<'u>(draft: &Draft<'u>, seen: &[Seen]) -> Verdict<'u> {
+pub fn settle<'u>(draft: &Draft<'u>, seen: &[Seen], secrets: &Secrets) -> Verdict<'u> {
+    let holds_secret = |number: usize| {
+        let mut results =
+            seen.iter().filter(|seen| seen.check == number && matches!(seen.part, Part::Actual | Part::State));
+        results.any(|seen| seen.value.text.as_deref().is_some_and(|text| secrets.occur_in(text)))
+    };
+    let mut seen = seen.to_vec();
+    for text in seen.iter_mut().filter_map(|seen| seen.value.text.as_mut()) {
+        *text = secrets.mask(text);
+    }
     let (mut body, mut differences, mut can_pin) = (Vec::new(), Vec::new(), true);
     for (number, statement) in draft.body.iter().enumerate() {
         let saw = |part: Part| seen.iter().rfind(|it| it.check == number && it.part == part).map(|it| &it.value);
@@ -109,6 +121,7 @@ pub fn settle<'u>(draft: &Draft<'u>, seen: &[Seen]) -> Verdict<'u> {
                 expected,
                 actual: throws(class),
                 is_about_throwing: expected_exception(statement).is_none(),
+                holds_secret: false,
             });
             can_pin &= matches!(statement.kind, Kind::Statement | Kind::Try | Kind::Variable);
             body.push(draft.origin.style.expecting(class, call.clone()));
@@ -126,8 +139,10 @@ pub fn settle<'u>(draft: &Draft<'u>, seen: &[Seen]) -> Verdict<'u> {
             }
             Some(failure) => {
                 let subject = compared(draft, statement).and_then(|it| argument(statement, it.actual)).or(call);
-                differences.push(difference(statement, subject, failure, &saw));
-                let pins = subject.and_then(|subject| pins(draft, statement, subject, &saw));
+                let holds_secret = holds_secret(number);
+                differences.push(Difference { holds_secret, ..difference(statement, subject, failure, &saw) });
+                let can_be_pinned = |subject: &&Node| !holds_secret && subject.name() != "hashCode";
+                let pins = subject.filter(can_be_pinned).and_then(|subject| pins(draft, statement, subject, &saw));
                 can_pin &= pins.is_some();
                 body.extend(pins.into_iter().flatten());
             }
@@ -159,6 +174,7 @@ fn difference(statement: &Node, subject: Option<&Node>, failure: &Value, saw: &S
         expected: expected.unwrap_or_else(|| text_of(statement)),
         actual: actual.unwrap_or_else(|| shown(failure)),
         is_about_throwing: exception.is_some(),
+        holds_secret: false,
     }
 }
 

@@ -5,6 +5,7 @@ mod prospect;
 mod templates;
 mod variants;
 
+use firsthand_project::Secrets;
 use firsthand_worker::{Part, Status};
 
 pub use prospect::Prospect;
@@ -50,7 +51,7 @@ impl<'u> Search<'u> {
             let round: Vec<_> = open.flat_map(|(at, variants)| variants.take(count).map(move |it| (at, it))).collect();
             let sources: Vec<_> = round.iter().map(|(at, variant)| source(&candidates[*at], variant)).collect();
             for ((at, variant), tried) in round.into_iter().zip(self.lab.try_out("Trying tests", &sources)?) {
-                judge(&mut prospects[at], variant, &tried);
+                judge(&mut prospects[at], variant, &tried, self.lab.secrets);
             }
         }
         prospects.iter_mut().for_each(Prospect::rank);
@@ -71,7 +72,7 @@ fn source(candidate: &Candidate, variant: &Variant<'_>) -> Source {
     })
 }
 
-fn judge<'u>(prospect: &mut Prospect<'_, 'u>, variant: Variant<'u>, tried: &Tried) {
+fn judge<'u>(prospect: &mut Prospect<'_, 'u>, variant: Variant<'u>, tried: &Tried, secrets: &Secrets) {
     let (here, travels, sight) = match tried {
         Tried::DoesNotCompile(error) => return prospect.note(Reason::DoesNotCompile(error.clone())),
         Tried::Ran { here, travels, sight } => (here, *travels, sight),
@@ -96,10 +97,14 @@ fn judge<'u>(prospect: &mut Prospect<'_, 'u>, variant: Variant<'u>, tried: &Trie
             .chain(&variant.draft.fixture)
             .chain(support.iter().map(|it| &**it))
             .any(|it| it.contains(asks));
-    match observe::settle(&variant.draft, &here.seen) {
+    match observe::settle(&variant.draft, &here.seen, secrets) {
         Verdict::Agrees(draft) if travels || is_unsteady => prospect.add(draft, false, is_unsteady),
         Verdict::Differs { .. } if variant.is_unrelated && here.seen.iter().any(|it| it.part == Part::Exception) => {
             prospect.note(Reason::Fails(None));
+        }
+        Verdict::Differs { first, .. } if first.holds_secret => {
+            prospect.differs(first, &variant);
+            prospect.note(Reason::HoldsSecret);
         }
         Verdict::Differs { first, pinned } if travels && !is_unsteady => {
             prospect.differs(first, &variant);

@@ -3,6 +3,7 @@
 mod body;
 mod inline;
 mod names;
+mod proof;
 mod stub;
 mod values;
 
@@ -15,6 +16,7 @@ use firsthand_testwriter::write::{Manner, Style, source_file, test_annotation, w
 use firsthand_worker::{Starter, Test};
 
 use self::body::Body;
+pub use self::proof::{ScriptClass, ScriptClasses, ScriptTest};
 use crate::{Call, Digest, Outcome, Typing, Value};
 
 /// One test.

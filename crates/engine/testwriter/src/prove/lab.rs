@@ -4,32 +4,28 @@ use std::path::Path;
 use std::rc::Rc;
 use std::time::Duration;
 
-use firsthand_analysis::ClassBytes;
-use firsthand_worker::{Compiler, Job, Ran, Starter, Status, Supervisor, Test};
+use firsthand_project::Secrets;
+use firsthand_worker::{Compiler, Context, Job, Ran, Starter, Status, Supervisor, Test};
 use rustc_hash::FxHashMap;
 
 use super::witness::{Sight, Sights, Witness};
+use crate::Result;
 use crate::read::Bytecode;
-use crate::{Result, Stages};
 
 /// So many classes share a compilation and a JVM.
 const BATCH: usize = 800;
 const NAME: &str = "FirsthandTrial";
 
+/// What it takes to compile and run new tests for one project.
+#[derive(Debug)]
 pub struct Lab<'a> {
+    pub context: Context<'a>,
     pub supervisor: &'a Supervisor,
     pub compiler: &'a Compiler<'a>,
-    pub agent: &'a Path,
-    pub classes: &'a [ClassBytes],
     pub bytecode: &'a Bytecode<'a>,
+    pub secrets: &'a Secrets,
+    /// For each test.
     pub timeout: Duration,
-    pub stages: Stages<'a>,
-}
-
-impl std::fmt::Debug for Lab<'_> {
-    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        out.debug_struct("Lab").field("supervisor", self.supervisor).finish_non_exhaustive()
-    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -77,7 +73,7 @@ impl Lab<'_> {
                 distinct.len() - 1
             });
         }
-        let (tick, mut results) = ((self.stages)(label, Some(distinct.len())), Vec::new());
+        let (tick, mut results) = ((self.context.stages)(label, Some(distinct.len())), Vec::new());
         for batch in distinct.chunks(BATCH) {
             results.extend(self.try_batch(batch)?.into_iter().map(Rc::new));
             batch.iter().for_each(|_| tick());
@@ -111,7 +107,7 @@ impl Lab<'_> {
         let mut runs = here?.into_iter().zip(there?.into_iter().rev());
         let sights = witness.map_or(Ok(Sights::default()), |witness| witness.sights(self))?;
         let tried = all.iter().map(|test| match compiled.errors.get(&test.class) {
-            Some(error) => Tried::DoesNotCompile(error.clone()),
+            Some(error) => Tried::DoesNotCompile(self.secrets.mask(error)),
             None => {
                 let (here, there) = runs.next().expect("a job has a result for each test");
                 let travels = there.status == Status::Passed && here.seen == there.seen;

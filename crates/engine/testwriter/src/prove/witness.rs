@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use firsthand_analysis::{Input, Options, Recording, analyse};
-use firsthand_worker::{Recorder, Test};
+use firsthand_worker::{Job, Recorder, Test};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Lab;
@@ -30,17 +30,26 @@ pub struct Sight {
 #[derive(Debug, Default)]
 pub struct Sights(FxHashMap<String, FxHashMap<String, Sight>>);
 
+/// What our agent sees all these tests do. `classes` holds them.
+pub fn watch(lab: &Lab<'_>, tests: Vec<Test>, classes: &Path) -> Result<Sight> {
+    let _watching = (lab.context.stages)("Recording them", None);
+    let witness = Witness::new(lab, classes)?;
+    lab.supervisor.run(&Job { options: vec![witness.option.clone()], ..lab.job(tests, classes) })?;
+    Ok(witness.sights(lab)?.of_all())
+}
+
 impl Witness {
     /// `tests` is the class folder of the new tests.
     pub fn new(lab: &Lab<'_>, tests: &Path) -> Result<Self> {
         let recorder =
-            Recorder::new(lab.supervisor.project(), lab.agent, &[tests.to_owned()], &lab.supervisor.folder()?)?;
+            Recorder::new(lab.supervisor.project(), lab.context.agent, &[tests.to_owned()], &lab.supervisor.folder()?)?;
         Ok(Self { option: recorder.option.clone(), recorder })
     }
 
     pub fn sights(self, lab: &Lab<'_>) -> Result<Sights> {
         let recordings = Vec::from_iter(self.recorder.runs()?.into_iter().map(Recording::unnamed));
-        let input = Input { classes: lab.classes, recordings: &recordings, exec: &Default::default(), xml: &[] };
+        let input =
+            Input { classes: lab.context.classes, recordings: &recordings, exec: &Default::default(), xml: &[] };
         let (analysis, mut sights) = (analyse(&input, &Options::default()), Sights::default());
         for class in &analysis.classes {
             for method in class.methods.iter().filter(|method| !method.visits.is_empty()) {

@@ -52,10 +52,20 @@ public final class Trials implements Service {
       try {
         Class.forName(name);
       } catch (ClassNotFoundException | Error e) {
-        failures.put(name, String.valueOf(e.getCause() == null ? e : e.getCause()));
+        failures.put(name, causeAndLine(e.getCause() == null ? e : e.getCause()));
       }
     }
     Noticing.turnOn();
+  }
+
+  /** With the line of the innermost static initializer that it came through. */
+  private static String causeAndLine(Throwable thrown) {
+    for (StackTraceElement frame : thrown.getStackTrace()) {
+      if (frame.getMethodName().equals("<clinit>") && frame.getLineNumber() > 0) {
+        return thrown + ", at " + frame.getFileName() + ":" + frame.getLineNumber();
+      }
+    }
+    return thrown.toString();
   }
 
   @Override

@@ -1,0 +1,28 @@
+//! Masks the secrets in the names of recorded tests. A parameterized test is named after its arguments.
+
+use std::path::Path;
+
+use firsthand_analysis::Recording;
+use firsthand_project::{Project, Secrets};
+
+use crate::failure::{Failure, Result};
+
+/// `project` is the one of the run in `folder`. The recordings of other runs stay as they are.
+pub fn mask_secrets(recordings: &mut [Recording], folder: &Path, project: &Project) -> Result<()> {
+    let own = recordings.iter_mut().filter(|recording| Path::new(&recording.location).parent() == Some(folder));
+    let scopes = own.flat_map(|recording| &mut recording.run.scopes).map(|(scope, _)| scope);
+    // Most tests are named for their method or their class.
+    let names: Vec<&mut String> = scopes
+        .filter(|scope| scope.name.trim_end_matches("()") != scope.method && !scope.class.ends_with(&scope.name))
+        .map(|scope| &mut scope.name)
+        .collect();
+    let all_names: String = names.iter().flat_map(|name| [name.as_str(), "\n"]).collect();
+    // Telling a secret from a literal takes all classes of the project, and is seldom needed.
+    if !names.is_empty() && Secrets::of(&project.launch).occur_in(&all_names) {
+        let secrets = firsthand_worker::secrets_of(project).map_err(Failure::from_error)?;
+        for name in names {
+            *name = secrets.mask(name);
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,122 @@
+//! Scripts on their way through the proof.
+
+use std::collections::BTreeMap;
+
+use firsthand_testwriter::prove::{Claim, Drafts, Expects, Flaw, NewClass};
+
+use super::{Pen, Script};
+
+/// New test classes that are made of scripts. The proof takes out those that fail it.
+#[derive(Debug)]
+pub struct ScriptClasses<'p> {
+    pen: &'p Pen<'p>,
+    /// In the order in which they were added.
+    pub classes: Vec<ScriptClass>,
+    /// By the id of each claim.
+    places: Vec<Place>,
+}
+
+#[derive(Debug)]
+pub struct ScriptClass {
+    /// The binary name.
+    pub name: String,
+    /// The lines of its Javadoc.
+    pub comment: &'static [&'static str],
+    pub expects: Expects,
+    /// By numbers of the caller's choice.
+    pub tests: BTreeMap<usize, ScriptTest>,
+    /// How many tests were given up, by the reason.
+    pub dropped: BTreeMap<Flaw, usize>,
+}
+
+#[derive(Debug, Clone)]
+pub struct ScriptTest {
+    pub script: Script,
+    /// As in [`Claim::method`].
+    pub method: Option<[String; 3]>,
+}
+
+#[derive(Debug, Clone, Copy)]
+struct Place {
+    /// The position of a class, and the number of a test there.
+    class: usize,
+    test: usize,
+}
+
+impl ScriptClass {
+    /// One without tests.
+    pub fn new(name: String, comment: &'static [&'static str], expects: Expects) -> Self {
+        Self { name, comment, expects, tests: BTreeMap::new(), dropped: BTreeMap::new() }
+    }
+
+    /// `None` if no test is left.
+    pub fn text(&self, pen: &Pen<'_>) -> Option<String> {
+        let scripts: Vec<&Script> = self.tests.values().map(|test| &test.script).collect();
+        if scripts.is_empty() { None } else { pen.file(&self.name, self.comment, &scripts) }
+    }
+
+    /// Gives up the test of this number.
+    pub fn drop_test(&mut self, number: usize, flaw: Flaw) {
+        self.tests.remove(&number);
+        *self.dropped.entry(flaw).or_default() += 1;
+    }
+
+    /// Gives up the tests with a value that Java has no expression for.
+    pub fn drop_unwritable(&mut self, pen: &Pen<'_>) {
+        for number in Vec::from_iter(self.tests.keys().copied()) {
+            if pen.file(&self.name, &[], &[&self.tests[&number].script]).is_none() {
+                self.drop_test(number, Flaw::DoesNotCompile(None));
+            }
+        }
+    }
+}
+
+impl<'p> ScriptClasses<'p> {
+    pub fn new(pen: &'p Pen<'p>, mut classes: Vec<ScriptClass>) -> Self {
+        let mut places = Vec::new();
+        for (position, class) in classes.iter_mut().enumerate() {
+            class.drop_unwritable(pen);
+            places.extend(class.tests.keys().map(|number| Place { class: position, test: *number }));
+        }
+        Self { pen, classes, places }
+    }
+
+    fn claims_of(&self, position: usize) -> Vec<Claim> {
+        let class = &self.classes[position];
+        let mut claims = Vec::new();
+        for (id, place) in self.places.iter().enumerate().filter(|(_, place)| place.class == position) {
+            if let Some(ScriptTest { script, method }) = class.tests.get(&place.test) {
+                let test = self.pen.test_of(&class.name, script);
+                claims.push(Claim { id, test, method: method.clone(), expects: class.expects, is_unsteady: false });
+            }
+        }
+        claims
+    }
+}
+
+impl Drafts for ScriptClasses<'_> {
+    fn classes(&self) -> Vec<NewClass> {
+        let written = |(position, class): (usize, &ScriptClass)| {
+            Some(NewClass { name: class.name.clone(), text: class.text(self.pen)?, claims: self.claims_of(position) })
+        };
+        self.classes.iter().enumerate().filter_map(written).collect()
+    }
+
+    fn alone(&self, id: usize, class: &str) -> String {
+        let place = self.places[id];
+        let script = &self.classes[place.class].tests[&place.test].script;
+        self.pen.file(class, &[], &[script]).unwrap_or_default()
+    }
+
+    /// A script that does not compile gets a second try, with raw types.
+    fn reject(&mut self, id: usize, flaw: Flaw, may_retry: bool) {
+        let place = self.places[id];
+        let class = &mut self.classes[place.class];
+        match class.tests.get_mut(&place.test) {
+            Some(test) if may_retry && !test.script.is_raw && matches!(flaw, Flaw::DoesNotCompile(_)) => {
+                test.script.is_raw = true;
+            }
+            _ => class.drop_test(place.test, flaw),
+        }
+    }
+}

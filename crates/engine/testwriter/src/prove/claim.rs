@@ -1,0 +1,77 @@
+//! What is claimed of a new test, and the ways in which that can be wrong.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use firsthand_worker::Test;
+
+/// A test class as it would be offered.
+#[derive(Debug, Clone)]
+pub struct NewClass {
+    /// The binary name.
+    pub name: String,
+    pub text: String,
+    pub claims: Vec<Claim>,
+}
+
+/// That a test is worth offering. Several claims can be about one test.
+#[derive(Debug, Clone)]
+pub struct Claim {
+    /// The caller's number for the draft. It stays the same from round to round.
+    pub id: usize,
+    pub test: Test,
+    /// If the test is written for one method: the binary name of its class, its name and its descriptor.
+    pub method: Option<[String; 3]>,
+    pub expects: Expects,
+    /// Whether it runs code that asks for the time or for a random number.
+    pub is_unsteady: bool,
+}
+
+/// Where a test's expectations come from.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Expects {
+    /// From a test that a person wrote.
+    Written,
+    /// From what the code was seen to do. The test pins that.
+    Observed,
+    /// The test shows a defect, and so must fail.
+    Failure,
+}
+
+/// Why a claim does not hold.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Flaw {
+    /// With javac's message, if it got as far as that.
+    DoesNotCompile(Option<String>),
+    /// Its source holds the value of a variable, a property or a JVM option.
+    HoldsSecret,
+    Fails,
+    /// It passes, though it is meant to show a defect.
+    DoesNotFail,
+    /// It also passes when its method does nothing.
+    ChecksNothing,
+    /// It does not call its method directly.
+    NotReached,
+    /// It passes only at some times, in some orders or on some machines.
+    Unsteady,
+}
+
+/// By the ids of the claims.
+pub type Flaws = BTreeMap<usize, Flaw>;
+
+/// The words that follow "a test that".
+impl fmt::Display for Flaw {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::DoesNotCompile(None) => write!(out, "would not compile"),
+            Self::DoesNotCompile(Some(error)) => {
+                write!(out, "would not compile ({})", error.lines().next().unwrap_or_default())
+            }
+            Self::HoldsSecret => write!(out, "would hold the value of a variable or property"),
+            Self::Fails => write!(out, "failed"),
+            Self::DoesNotFail => write!(out, "would not fail again"),
+            Self::ChecksNothing | Self::NotReached => write!(out, "would not check the method"),
+            Self::Unsteady => write!(out, "would depend on time, chance, order or the machine"),
+        }
+    }
+}

@@ -1,0 +1,44 @@
+//! The secrets of a project, as its workers see them.
+
+use firsthand_classfile::{ClassFile, Constant};
+use firsthand_project::{ClassRoots, Project, Secrets};
+use std::collections::BTreeSet;
+
+use crate::{Result, Supervisor};
+
+impl Supervisor {
+    /// What must be masked in anything that a worker says. This reads all classes of the project, so keep the result.
+    pub fn read_secrets(&self) -> Result<Secrets> {
+        let folder = self.folder()?;
+        Ok(secrets_of(self.project())?.with_copies(&self.project().root, folder.parent().unwrap_or(&folder)))
+    }
+}
+
+/// The values that the project's test JVM is given, less those that its own code spells out.
+pub fn secrets_of(project: &Project) -> Result<Secrets> {
+    Ok(Secrets::of(&project.launch).with_literals(literals_of(project)?))
+}
+
+/// The string literals and the class names of the application and its tests.
+pub(crate) fn literals_of(project: &Project) -> Result<BTreeSet<String>> {
+    let roots = ClassRoots::open(&[&project.classes[..], &project.test_classes].concat())?;
+    let mut literals = BTreeSet::new();
+    // A class that cannot be read only leaves more to be masked.
+    for bytes in roots.list()?.iter().filter_map(|entry| entry.read().ok()) {
+        let Ok(class) = ClassFile::parse(&bytes) else { continue };
+        literals.extend(string_literals(&class).map(str::to_owned));
+        literals.insert(class.name().replace('/', "."));
+        literals.extend(class.name().rsplit('/').next().map(str::to_owned));
+    }
+    Ok(literals)
+}
+
+/// The string literals in the code of a class.
+pub fn string_literals<'c>(class: &'c ClassFile<'_>) -> impl Iterator<Item = &'c str> {
+    let strings = class.pool.constants().iter().filter_map(|constant| match constant {
+        Constant::String(text) => class.pool.utf8(*text).ok(),
+        _ => None,
+    });
+    // javac joins the literals of a concatenation into one recipe, with these marks for the other operands.
+    strings.flat_map(|text| text.split(['\u{1}', '\u{2}']))
+}
