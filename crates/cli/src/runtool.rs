@@ -9,7 +9,7 @@ use firsthand_project::{Project, RunFolder};
 use firsthand_worker::Context;
 
 use crate::context::ContextParts;
-use crate::failure::{Failure, Result};
+use crate::failure::{Blame, Failure, Result};
 use crate::generate::MAX_TESTS;
 use crate::inputs::{self, Inputs};
 use crate::prepare::Agent;
@@ -98,6 +98,7 @@ pub fn run(options: Options) -> Result<()> {
                 let path = Path::new("temp/testcases").join(file.class.replace('.', "/") + ".java");
                 output::write(&path, |out| out.write_all(file.text.as_bytes()))
             })?,
+            Err(error) if error.is_ours() => return Err(Failure::from_error(error)),
             // The next class may fare better.
             Err(error) => eprintln!("firsthand: no tests for {class}: {error}"),
         }

@@ -204,7 +204,6 @@ impl Arena<'_> {
                 context: Context { stages: &progress::none, ..context },
                 supervisor: wider.as_ref().unwrap_or(supervisor),
                 compiler: own_compiler.as_ref().unwrap_or(compiler),
-                secrets: &supervisor.read_secrets()?,
                 options: &firsthand_analysis::Options {
                     include: Globs::new(std::slice::from_ref(&round.class)),
                     ..Default::default()

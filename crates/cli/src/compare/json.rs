@@ -25,8 +25,16 @@ fn suite(Column { name, measured, alone }: &Column) -> Value {
         measured.classes.iter().map(|(class, it)| row(Some(class), it, alone.get(class).copied().unwrap_or_default()));
     let tests = measured.tests.iter().map(|(test, health)| {
         let failure = if let Health::Fails(failure) = health { Some(failure) } else { None };
-        json!({ "class": test.class, "method": test.method, "health": super::tables::word(health), "failure": failure })
+        let refused = if let Health::Refused(what) = health { Some(what) } else { None };
+        json!({
+            "class": test.class,
+            "method": test.method,
+            "health": super::tables::word(health),
+            "failure": failure,
+            "refused": refused,
+        })
     });
+    let refused = measured.refused_mutants.iter().map(|(what, mutants)| json!({ "what": what, "mutants": mutants }));
     let broken = measured.suite.broken.iter().map(|(file, error)| json!({ "file": file, "error": error }));
     json!({
         "name": name,
@@ -35,6 +43,7 @@ fn suite(Column { name, measured, alone }: &Column) -> Value {
         "tests": Vec::from_iter(tests),
         "source_files": measured.suite.files,
         "broken_files": Vec::from_iter(broken),
+        "refused_mutants": Vec::from_iter(refused),
         "notes": measured.notes,
     })
 }

@@ -128,7 +128,6 @@ pub fn run(options: Options) -> Result<()> {
         context: parts.context(&study.analysis).for_project(position),
         supervisor: &supervisor,
         compiler: &supervisor.compiler().map_err(Failure::from_error)?,
-        secrets: &supervisor.read_secrets().map_err(Failure::from_error)?,
         options: &firsthand_analysis::Options { include, ..options.study.settings(true) },
         runs: options.runs,
         shuffles: true,

@@ -27,6 +27,7 @@ pub fn word(health: &Health) -> &'static str {
         Health::Flaky => "flaky",
         Health::Hangs => "hangs",
         Health::Skipped => "skipped",
+        Health::Refused(_) => "refused",
     }
 }
 
@@ -43,11 +44,12 @@ fn cells(figures: &Figures, alone: Alone) -> Vec<Cell> {
     cells
 }
 
-const FAULTS: [&str; 5] = ["fail", "flake", "hang", "skipped", "files that do not compile"];
+const FAULTS: [&str; 6] = ["fail", "flake", "hang", "skipped", "files that do not compile", "refused"];
 
-fn faults(Column { measured, .. }: &Column) -> [Cell; 5] {
+fn faults(Column { measured, .. }: &Column) -> [Cell; 6] {
     let tests = |wanted: &str| measured.tests.iter().filter(|it| word(&it.1) == wanted).count();
-    [tests("fails"), tests("flaky"), tests("hangs"), tests("skipped"), measured.suite.broken.len()].map(Cell::count)
+    [tests("fails"), tests("flaky"), tests("hangs"), tests("skipped"), measured.suite.broken.len(), tests("refused")]
+        .map(Cell::count)
 }
 
 fn totals(column: &Column) -> Vec<Cell> {
@@ -116,6 +118,7 @@ fn left_out(comparison: &Comparison) -> Vec<[String; 3]> {
         for (test, health) in measured.tests.iter().filter(|it| it.1.is_broken()) {
             let fault = match health {
                 Health::Fails(failure) => format!("fails: {failure}"),
+                Health::Refused(_) => continue,
                 Health::Flaky => "passes only in some runs".to_owned(),
                 _ => "hangs, or ends its JVM".to_owned(),
             };
@@ -128,6 +131,23 @@ fn left_out(comparison: &Comparison) -> Vec<[String; 3]> {
         all.extend(
             empty.iter().chain(&measured.notes).map(|note| [name.clone(), shown(&measured.suite.path), note.clone()]),
         );
+    }
+    all
+}
+
+/// The suite, the test or the mutants, and what they tried to do.
+fn refusals(comparison: &Comparison) -> Vec<[String; 3]> {
+    let mut all = Vec::new();
+    for Column { name, measured, .. } in comparison.columns() {
+        for (test, health) in &measured.tests {
+            if let Health::Refused(what) = health {
+                let test = format!("{}.{}", test.class, test.method.as_deref().unwrap_or_default());
+                all.push([name.clone(), test, what.clone()]);
+            }
+        }
+        for (what, mutants) in &measured.refused_mutants {
+            all.push([name.clone(), count(*mutants, "mutant"), what.clone()]);
+        }
     }
     all
 }
@@ -179,6 +199,13 @@ pub fn page(comparison: &Comparison) -> Vec<Block> {
             Block::Table(Table::new(["suite", "test or file", "why"], left_out)),
         ]);
     }
+    let refusals = Vec::from_iter(refusals(comparison).into_iter().map(|row| row.map(Cell::from).into()));
+    if !refusals.is_empty() {
+        blocks.extend([
+            Block::Heading("Refused by the guard".to_owned()),
+            Block::Table(Table::new(["suite", "test or mutants", "tried to"], refusals)),
+        ]);
+    }
     blocks
 }
 
@@ -213,6 +240,8 @@ pub fn summary(comparison: &Comparison, options: &Options, out: &mut impl Write)
             .map(|[suite, test, why]| vec![format!("{suite}: {test}  {}", String::from_iter(why.chars().take(140)))])
             .collect(),
     );
+    let refusal = |[suite, subject, what]: &[String; 3]| vec![format!("{suite}: {subject} tried to {what}")];
+    text.add("Refused by the guard", refusals(comparison).iter().map(refusal).collect());
     let advice = (comparison.suites.len() > 1)
         .then(|| "--keep NAME writes the few tests of one suite that add to the others.".to_owned());
     text.end(Vec::from_iter(kept_in_words(comparison).or(advice)), out)

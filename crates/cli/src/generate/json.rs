@@ -51,6 +51,7 @@ pub fn write(
             json!({ "class": file.class, "path": filed.path_of(&file.class).map(|it| path(it)), "applied_to": applied })
         });
         let stopped = it.stopped.iter().map(|(what, methods)| json!({ "what": what, "methods": methods }));
+        let refused = it.refused.iter().map(|(method, what)| json!({ "method": method, "what": what }));
         let dropped = it.dropped.iter().map(|(reason, tests)| json!({ "reason": reason, "tests": tests }));
         json!({
             "class": it.class,
@@ -64,6 +65,7 @@ pub fn write(
             "probes": { "open": it.open_probes, "covered": it.tests.iter().map(|it| it.probes).sum::<usize>() },
             "mutants": { "alive": it.live_mutants, "killed": it.tests.iter().map(|it| it.kills.len()).sum::<usize>() },
             "stopped": Vec::from_iter(stopped),
+            "refused": Vec::from_iter(refused),
             "dropped": Vec::from_iter(dropped),
         })
     };

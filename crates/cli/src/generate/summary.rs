@@ -57,6 +57,7 @@ pub fn write(
         &format!("Tests that pin today's behaviour, in {}", shown(&filed.folder)),
         offered.iter().map(|(it, file)| vec![format!("{}  {}", file.class, gains(it))]).collect(),
     );
+    text.add("Refused by the guard", all.iter().flat_map(refusals).map(|line| vec![line]).collect());
     text.add("Not tested", all.iter().flat_map(limits).map(|line| vec![line]).collect());
 
     let mut last = Vec::new();
@@ -87,6 +88,16 @@ fn gains(class: &Generated) -> String {
     Vec::from_iter(parts.into_iter().flatten()).join(", ")
 }
 
+fn refusals(class: &Generated) -> Vec<String> {
+    let name = simple_name(&class.class);
+    let line = |(method, what): (&String, &String)| match method.as_str() {
+        "<clinit>" => format!("The static initializer of {name} tried to {what}"),
+        "<init>" => format!("new {name} tried to {what}"),
+        _ => format!("{name}.{method} tried to {what}"),
+    };
+    class.refused.iter().map(line).collect()
+}
+
 fn limits(class: &Generated) -> Vec<String> {
     let name = simple_name(&class.class);
     let stopped = class.stopped.iter().map(|(what, methods)| {
@@ -97,7 +108,11 @@ fn limits(class: &Generated) -> Vec<String> {
     let dropped =
         class.dropped.iter().map(|(reason, tests)| format!("{name}: {} that {reason}", count(*tests, "test")));
     let has_gaps = class.open_probes + class.live_mutants + class.findings > 0;
-    let is_barren = has_gaps && class.tests.is_empty() && class.stopped.is_empty() && class.dropped.is_empty();
+    let is_barren = has_gaps
+        && class.tests.is_empty()
+        && class.stopped.is_empty()
+        && class.refused.is_empty()
+        && class.dropped.is_empty();
     let barren = is_barren.then(|| "no call was found that adds anything".to_owned());
     let obstacle = class.obstacle.as_ref().map(ToString::to_string).or(barren);
     obstacle.map(|why| format!("{name}: {why}")).into_iter().chain(stopped).chain(dropped).collect()

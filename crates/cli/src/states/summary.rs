@@ -58,6 +58,10 @@ pub fn class(found: &ClassMachines, filed: &Filed, top: usize, out: &mut impl Wr
     let tests = machines.iter().flat_map(|it| &it.transitions).filter_map(|it| it.new_test.as_ref());
     let tests = count(std::collections::BTreeSet::from_iter(tests).len(), "proven test");
     lines.extend(filed.test.as_deref().map(|file| format!("  {tests} for the gaps: {}", shown(file))));
+    for refused in found.refused.iter().take(top) {
+        lines.push(format!("  Refused by the guard: {} tried to {}", refused.method, refused.what));
+    }
+    lines.extend((found.refused.len() > top).then(|| format!("    and {} more", found.refused.len() - top)));
     lines.extend(found.notes.iter().map(|note| format!("  {note}")));
     lines.extend(lines.last().is_some_and(|last| !last.is_empty()).then(String::new));
     lines.iter().try_for_each(|line| writeln!(out, "{}", printable(line)))

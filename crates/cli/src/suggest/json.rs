@@ -50,6 +50,7 @@ pub fn write(
                 "expected": it.expected, "actual": it.actual, "suspicion": it.suspicion,
             })
         }));
+        candidate["refused"] = json!(outcome.refused);
         candidate
     };
     let files = all.files.iter().enumerate().map(|(at, file)| {

@@ -37,6 +37,7 @@ pub fn write(
     text.add(&format!("Written to {}", shown(written.folder)), files(all));
     text.add("What each test kills", kills(study, all));
     text.add("Siblings that disagree, the likeliest bugs first", disagreements(study, all));
+    text.add("Refused by the guard", refusals(study, all));
     text.add("No test, because", reasons(study, all, options.top));
     text.end(if total > 0 { next_steps(all, written, options) } else { Vec::new() }, out)
 }
@@ -89,6 +90,15 @@ fn disagreements(study: &Study<'_>, all: &Suggestions) -> Vec<Vec<String>> {
         ]
     });
     entries.collect()
+}
+
+fn refusals(study: &Study<'_>, all: &Suggestions) -> Vec<Vec<String>> {
+    let mut entries = Vec::new();
+    for outcome in &all.outcomes {
+        let method = study.analysis.source_name(outcome.method);
+        entries.extend(outcome.refused.first().map(|what| vec![format!("A test of {method} tried to {what}")]));
+    }
+    entries
 }
 
 fn reasons(study: &Study<'_>, all: &Suggestions, top: usize) -> Vec<Vec<String>> {

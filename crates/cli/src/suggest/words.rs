@@ -25,7 +25,8 @@ pub fn reason(reason: &Reason) -> (&'static str, &'static str, Option<&str>) {
             ("fails", "the adapted tests throw, with each receiver that was tried", thrown.as_deref())
         }
         Reason::NotReached => ("not_reached", "the adapted tests do not reach the method", None),
-        Reason::Unsteady => ("unsteady", "the test depends on time, chance, locale or order", None),
+        Reason::Refused(what) => ("refused", "the guard refused what the test tried to do", Some(what)),
+        Reason::Unsteady => ("unsteady", "the test depends on time, chance, order or the machine", None),
         Reason::Differs => ("differs", "it disagrees with its twin, in a way that cannot be pinned", None),
         Reason::HoldsSecret => ("holds_secret", "the test would hold the value of a variable or property", None),
         Reason::ChecksNothing => ("checks_nothing", "the test also passes when the method does nothing", None),

@@ -52,10 +52,10 @@ fn seeded_faults_are_found_each_with_a_failing_test_and_nothing_is_harmed_on_thi
 
     assert!(kept.iter().all(|file| files::read(file) == "precious"));
     for line in [
-        "Cleaner: calls of wipe that delete a file",
-        "Cleaner: calls of quit that end the JVM",
+        "Cleaner.wipe tried to delete a file",
+        "Cleaner.quit tried to end the JVM",
         "Cleaner: calls of peek, weigh that look at files",
-        "Journal: it cannot be loaded (java.lang.SecurityException: Firsthand's guard",
+        "The static initializer of Journal tried to delete a file",
     ] {
         assert!(found.outcome.stdout.contains(line), "{}", found.outcome);
     }

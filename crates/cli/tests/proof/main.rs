@@ -1,5 +1,8 @@
-//! What holds for all commands that write or run new tests: they leak nothing, and pin nothing of this machine.
+//! What holds for all commands that write or run new tests: they harm and leak nothing, and pin nothing of this machine.
 
+mod elsewhere;
+mod garbled;
+mod refusals;
 mod secrets;
 
 use std::process::Command;

@@ -19,6 +19,8 @@ pub enum Health {
     Hangs,
     /// It is disabled, or gives up on an assumption.
     Skipped,
+    /// The guard has stopped it in some run. The text completes "it tried to".
+    Refused(String),
 }
 
 impl Health {
@@ -31,7 +33,7 @@ impl Health {
             Status::Passed => Self::Sound,
             Status::Skipped => Self::Skipped,
             Status::TimedOut | Status::Crashed => Self::Hangs,
-            Status::Refused(what) => Self::Fails(format!("refused: it tried to {what}")),
+            Status::Refused(what) => Self::Refused(what),
             Status::Failed(thrown) => {
                 let message =
                     thrown.text.as_deref().and_then(|it| it.trim().lines().next()).map(|it| format!(": {it}"));
@@ -76,7 +78,12 @@ impl Gauge<'_> {
         let later = Vec::from_iter((1..self.runs).map(order));
         let results = firsthand_worker::each(&later, self.threads, |(order, seed)| run(order, *seed))?;
         for (at, again) in later.iter().zip(results).flat_map(|(it, results)| it.0.iter().zip(results)) {
-            if std::mem::discriminant(&again) != std::mem::discriminant(&all[*at]) {
+            if matches!(all[*at], Health::Refused(_)) {
+                continue;
+            }
+            if matches!(again, Health::Refused(_)) {
+                all[*at] = again;
+            } else if std::mem::discriminant(&again) != std::mem::discriminant(&all[*at]) {
                 all[*at] = Health::Flaky;
             }
         }

@@ -16,7 +16,6 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use firsthand_analysis::Options;
-use firsthand_project::Secrets;
 use firsthand_worker::{Compiler, Context, Supervisor};
 
 pub use crate::figures::{Alone, Figures, Share};
@@ -45,7 +44,6 @@ pub struct Gauge<'g> {
     pub context: Context<'g>,
     pub supervisor: &'g Supervisor,
     pub compiler: &'g Compiler<'g>,
-    pub secrets: &'g Secrets,
     /// Which of the application's classes are measured.
     pub options: &'g Options,
     /// How often each test is run to see whether it is sound.

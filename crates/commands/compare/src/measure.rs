@@ -24,6 +24,8 @@ pub struct Measured {
     pub total: Figures,
     /// What could not be measured.
     pub notes: Vec<String>,
+    /// By what they tried to do, how many mutants the guard has stopped. They count neither as killed nor as alive.
+    pub refused_mutants: BTreeMap<String, usize>,
     pub(crate) ahead: Vec<PathBuf>,
     pub(crate) recordings: Vec<Recording>,
     /// The mutants that it detects, each with the position of a test that does.
@@ -40,7 +42,7 @@ impl Gauge<'_> {
         let mut health = self.health(&found, &ahead, suite.code(self.supervisor.project()))?;
         for health in &mut health {
             if let Health::Fails(failure) = health {
-                *failure = self.secrets.mask(failure);
+                *failure = self.supervisor.presentable(failure);
             }
         }
         self.with_tests(suite, ahead, found.tests.into_iter().zip(health).collect())
@@ -72,7 +74,13 @@ impl Gauge<'_> {
         };
         let kills = verdicts.iter().filter_map(|(key, verdict)| Some((key.clone(), killer(verdict)?))).collect();
         let (classes, total) = self.figures(&analysis, &verdicts, &tests);
-        Ok(Measured { suite, tests, classes, total, notes, ahead, recordings, kills })
+        let mut refused_mutants = BTreeMap::new();
+        for verdict in verdicts.values() {
+            if let Verdict::Refused { cause } = verdict {
+                *refused_mutants.entry(cause.clone()).or_default() += 1;
+            }
+        }
+        Ok(Measured { suite, tests, classes, total, notes, refused_mutants, ahead, recordings, kills })
     }
 
     pub(crate) fn analysis<'r>(&'r self, recordings: &'r [Recording]) -> Analysis<'r> {

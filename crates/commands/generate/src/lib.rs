@@ -23,7 +23,8 @@ use std::time::Duration;
 use firsthand_analysis::ClassBytes;
 use firsthand_classfile::ClassFile;
 use firsthand_mutants::Results;
-use firsthand_project::{ClassRoots, Project, Secrets};
+use firsthand_project::{ClassRoots, Project};
+use firsthand_testwriter::elsewhere::Elsewhere;
 use firsthand_testwriter::read::{Bytecode, TestClasses, Types};
 use firsthand_testwriter::write::Manner;
 use firsthand_worker::{Compiler, Context, Supervisor};
@@ -105,7 +106,6 @@ pub struct Generator<'a> {
     supervisor: Supervisor,
     bytecode: Bytecode<'a>,
     test_classes: TestClasses,
-    secrets: Secrets,
     /// The application's tamed classes, and ours.
     ahead: Vec<PathBuf>,
     index: Index,
@@ -130,9 +130,7 @@ impl<'a> Generator<'a> {
         let ahead = vec![supervisor.jar_with(tamed)?, ours, firsthand_sequences::runtime(&supervisor)?];
         let (test_classes, index, descriptions) =
             (TestClasses::read(context.project())?, Index::of(&bytecode), Descriptions::default());
-        let secrets = supervisor.read_secrets()?;
         Ok(Self {
-            secrets,
             context,
             verdicts,
             supervisor,
@@ -155,16 +153,29 @@ impl<'a> Generator<'a> {
 
     /// The classes for which a search finds any test. Those are not proven.
     pub fn testable(&self, targets: &[Target], wishes: &Wishes) -> Result<Vec<String>> {
-        let drafts = self.search(&self.compiler()?, targets, wishes)?;
+        let compiler = self.compiler()?;
+        let drafts = self.search(&compiler, &self.elsewhere(&compiler, targets, wishes)?, targets, wishes)?;
         Ok(targets.iter().zip(drafts).filter(|it| !it.1.tests.is_empty()).map(|it| it.0.class.clone()).collect())
     }
 
-    fn search(&self, compiler: &Compiler<'_>, targets: &[Target], wishes: &Wishes) -> Result<Vec<subject::Drafts>> {
+    fn elsewhere(&self, compiler: &Compiler<'_>, targets: &[Target], wishes: &Wishes) -> Result<Elsewhere> {
+        let _preparing = (self.context.stages)("Setting up other machines", None);
+        let subjects: Vec<&str> = targets.iter().map(|target| target.class.as_str()).collect();
+        Ok(Elsewhere::new(&self.supervisor, compiler, &self.bytecode, &subjects, wishes.timeout)?)
+    }
+
+    fn search(
+        &self,
+        compiler: &Compiler<'_>,
+        elsewhere: &Elsewhere,
+        targets: &[Target],
+        wishes: &Wishes,
+    ) -> Result<Vec<subject::Drafts>> {
         let tick = (self.context.stages)("Searching classes", Some(targets.len()));
         firsthand_worker::each(targets, wishes.threads, |target| {
             let obstacle = |why: Obstacle| Ok(subject::Drafts { obstacle: Some(why), ..Default::default() });
             // The compiler's JVM has started, so the class is to blame.
-            let drafts = match self.drafts(compiler, target, wishes) {
+            let drafts = match self.drafts(compiler, elsewhere, target, wishes) {
                 Err(Error::Worker(firsthand_worker::Error::NotStarted(_))) => {
                     obstacle(Obstacle::DoesNotLoad("its static initializer hangs, or ends the JVM".to_owned()))
                 }
@@ -183,8 +194,9 @@ impl<'a> Generator<'a> {
         wishes: &Wishes,
         is_taken: &dyn Fn(&str) -> bool,
     ) -> Result<Vec<Generated>> {
-        let drafts = self.search(compiler, targets, wishes)?;
-        self.offer(compiler, targets, drafts, wishes.timeout, is_taken)
+        let elsewhere = &self.elsewhere(compiler, targets, wishes)?;
+        let drafts = self.search(compiler, elsewhere, targets, wishes)?;
+        self.offer(compiler, elsewhere, targets, drafts, wishes.timeout, is_taken)
     }
 }
 

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use firsthand_analysis::{Analysis, MethodId};
 use firsthand_sequences::{Pen, Script, ScriptClass, ScriptClasses, ScriptTest};
+use firsthand_testwriter::elsewhere::Elsewhere;
 use firsthand_testwriter::prove::{self, Claim, Expects, Flaw, Flaws, Lab, Sight};
 use firsthand_testwriter::read::Types;
 use firsthand_testwriter::write::{Manner, class_names, numbered};
@@ -44,6 +45,7 @@ impl Generator<'_> {
     pub(crate) fn offer(
         &self,
         compiler: &Compiler<'_>,
+        elsewhere: &Elsewhere,
         targets: &[Target],
         all: Vec<Drafts>,
         timeout: Duration,
@@ -60,7 +62,7 @@ impl Generator<'_> {
             manner.style.prefer_assert_throws(&types);
         }
         let pen = Pen { manner: &manner, types: &types, release: supervisor.release() };
-        let lab = Lab { context, supervisor, compiler, bytecode, secrets: &self.secrets, timeout };
+        let lab = Lab { context, supervisor, compiler, bytecode, elsewhere, timeout };
 
         let is_free =
             |name: &String| !self.test_classes.contains(name) && bytecode.get(name).is_none() && !is_taken(name);
@@ -101,6 +103,7 @@ impl Generator<'_> {
                 defects: classes.shown_defects(&pen, &drafts),
                 failing_files: [classes.defects, classes.rejections].into_iter().filter_map(file).collect(),
                 dropped: classes.dropped(),
+                refused: classes.refused(&drafts),
                 open_probes: drafts.open_probes,
                 live_mutants: drafts.live_mutants,
                 steps: drafts.steps,
@@ -187,6 +190,19 @@ impl NewClasses<'_> {
         }
         shown.sort_by_key(Defect::rank);
         shown
+    }
+
+    /// What the search has met, and what only a whole test has.
+    fn refused(&self, drafts: &Drafts) -> BTreeMap<String, String> {
+        let mut refused = drafts.refused.clone();
+        for (number, what) in &self.passing.refused {
+            refused.entry(drafts.tests[*number].script.name.clone()).or_insert(what.clone());
+        }
+        for (number, what) in self.defects.refused.iter().chain(&self.rejections.refused) {
+            let (defect, _) = &drafts.defects[*number];
+            refused.entry(defect.method.clone()).or_insert(what.clone());
+        }
+        refused
     }
 
     /// How many tests were given up, by the reason. A rejection that cannot be shown is no loss.

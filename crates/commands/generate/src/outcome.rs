@@ -6,6 +6,7 @@ use std::fmt;
 use firsthand_analysis::MethodId;
 use firsthand_mutants::Mutant;
 use firsthand_testwriter::TestFile;
+use serde::Deserialize;
 
 #[derive(Debug)]
 pub struct Generated {
@@ -25,18 +26,22 @@ pub struct Generated {
     pub open_probes: usize,
     pub live_mutants: usize,
     pub steps: u64,
-    /// What calls tried to do that no test may, and the names of their methods.
+    /// What calls did that would tie a test to its machine or moment, and the names of their methods.
     pub stopped: BTreeMap<String, BTreeSet<String>>,
+    /// By the name of a method, the first thing that the guard has refused to it. The text completes "it tried to".
+    pub refused: BTreeMap<String, String>,
     /// How many tests were given up, by the reason.
     pub dropped: BTreeMap<String, usize>,
     pub obstacle: Option<Obstacle>,
 }
 
 /// Why nothing could be tried with a class.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Deserialize)]
 pub enum Obstacle {
     /// With the cause. The user has to mend this before the class can get any test.
     DoesNotLoad(String),
+    /// The guard has stopped its static initializer. The text completes "it tried to".
+    Refused(String),
     Other(String),
 }
 
@@ -44,6 +49,7 @@ impl fmt::Display for Obstacle {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::DoesNotLoad(cause) => write!(out, "it cannot be loaded ({cause})"),
+            Self::Refused(what) => write!(out, "it cannot be loaded, since it tried to {what}"),
             Self::Other(why) => write!(out, "{why}"),
         }
     }

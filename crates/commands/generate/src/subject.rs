@@ -9,10 +9,10 @@ use firsthand_analysis::MethodId;
 use firsthand_classfile::ClassFile;
 use firsthand_mutants::Mutant;
 use firsthand_sequences::{Script, lineage, stub_option};
-use firsthand_testwriter::prove::Lab;
+use firsthand_testwriter::elsewhere::{Elsewhere, Overrides};
 use firsthand_testwriter::read::Types;
 use firsthand_testwriter::syntax::package_of;
-use firsthand_worker::Compiler;
+use firsthand_worker::{Compiler, WorkerSpec};
 
 use crate::build::{Entries, Kit, Literals, Makers, Pool, Stubs};
 use crate::catalog::Catalog;
@@ -27,8 +27,6 @@ const COVERING: f64 = 0.65;
 /// The steps without progress that end a phase: for a whole class, and for some of its methods.
 const PATIENCE: [u64; 2] = [150_000, 12_000];
 const MAX_SEEDS: usize = 1500;
-/// As far from UTC as [`Lab::abroad`], on its other side.
-const WEST: [&str; 3] = ["-Duser.timezone=Pacific/Pago_Pago", "-Duser.language=tr", "-Duser.country=TR"];
 
 #[derive(Debug, Default)]
 pub struct Drafts {
@@ -41,6 +39,7 @@ pub struct Drafts {
     pub live_mutants: usize,
     pub steps: u64,
     pub stopped: BTreeMap<String, BTreeSet<String>>,
+    pub refused: BTreeMap<String, String>,
     pub obstacle: Option<Obstacle>,
 }
 
@@ -53,7 +52,13 @@ struct Rewritten {
 }
 
 impl Generator<'_> {
-    pub(crate) fn drafts(&self, compiler: &Compiler<'_>, target: &Target, wishes: &Wishes) -> Result<Drafts> {
+    pub(crate) fn drafts(
+        &self,
+        compiler: &Compiler<'_>,
+        elsewhere: &Elsewhere,
+        target: &Target,
+        wishes: &Wishes,
+    ) -> Result<Drafts> {
         let (analysis, package) = (self.context.analysis, package_of(&target.class));
         let nest = Vec::from_iter(BTreeSet::from_iter(
             self.bytecode.all().map(|it| it.0).filter(|it| target.holds(it)).cloned(),
@@ -67,7 +72,8 @@ impl Generator<'_> {
         let mut drafts = Drafts { open_probes, live_mutants: wanted.len(), ..Drafts::default() };
 
         let stubs = self.supervisor.folder()?;
-        let jvm = |classes: &PathBuf, place: Vec<String>| {
+        let jvm = |classes: &PathBuf, overrides: Overrides| {
+            let Overrides { options, env, unset_env, properties, jdk } = overrides;
             let own = [
                 format!("-Dfirsthand.subject={}", target.class),
                 format!("-Dfirsthand.goals={}", goals.all.len()),
@@ -76,19 +82,30 @@ impl Generator<'_> {
                 stub_option(package),
             ];
             let ahead = [&[classes.clone(), stubs.clone()], &self.ahead[..]].concat();
-            let spec = Trials::spec(&self.supervisor, ahead, [&own[..], &place].concat(), &self.invariants, &nest);
-            Trials::new(&self.supervisor, spec)
+            let spec = Trials::spec(&self.supervisor, ahead, [&own[..], &options].concat(), &self.invariants, &nest);
+            Trials::new(&self.supervisor, WorkerSpec { env, unset_env, properties, jdk, ..spec })
         };
-        let (home, west, east) =
-            (jvm(&probed, Vec::new()), jvm(&mutated, WEST.map(str::to_owned).into()), jvm(&mutated, Lab::abroad()));
+        let home = jvm(&probed, Overrides::default());
+        let west = jvm(&mutated, elsewhere.west.overrides());
+        let east = jvm(&mutated, elsewhere.east.overrides());
         let types = Types::new(compiler, &self.bytecode);
         let members_of: &dyn Fn(&str) -> _ = &|class| types.members(class);
         let older = (self.supervisor.release() < self.supervisor.jdk()).then_some(members_of);
         let catalog = Catalog::new(&home, &self.descriptions, &self.bytecode, older, package);
-        if let Err(cause) = catalog.load(&target.class)? {
-            return Ok(Drafts { obstacle: Some(Obstacle::DoesNotLoad(self.secrets.mask(&cause))), ..drafts });
+        if let Err(obstacle) = catalog.load(&target.class)? {
+            let obstacle = match obstacle {
+                Obstacle::Refused(what) => {
+                    let what = self.supervisor.presentable(&what);
+                    drafts.refused.insert("<clinit>".to_owned(), what.clone());
+                    Obstacle::Refused(what)
+                }
+                Obstacle::DoesNotLoad(cause) => Obstacle::DoesNotLoad(self.supervisor.presentable(&cause)),
+                other => other,
+            };
+            return Ok(Drafts { obstacle: Some(obstacle), ..drafts });
         }
         let entries = Entries::new(&catalog, &self.bytecode, &nest);
+        catalog.check()?;
         if entries.is_empty() {
             return Ok(Drafts {
                 obstacle: Some(Obstacle::Other("a test can call nothing of it".to_owned())),
@@ -119,13 +136,14 @@ impl Generator<'_> {
             trials: &home,
             goals: &goals,
             bytecode: &self.bytecode,
-            secrets: &self.secrets,
+            secrets: self.supervisor.secrets(),
             rng: Rng::with_seed(wishes.seed),
             meter: Meter::new(wishes.budget, PATIENCE[usize::from(!target.is_whole)]),
             is_guided: wishes.is_guided,
             best: goals.all.iter().map(|_| None).collect(),
             defects: Default::default(),
             stopped: BTreeMap::new(),
+            refused: BTreeMap::new(),
         };
         search.cover(&seeds, COVERING)?;
         if wishes.shows_defects {
@@ -137,13 +155,17 @@ impl Generator<'_> {
             abroad: &east,
             goals: &goals,
             bytecode: &self.bytecode,
-            secrets: &self.secrets,
+            secrets: self.supervisor.secrets(),
         };
         let cases = search.hunt(&examiner, &wanted)?;
         let checks = choose(&examiner, &search.kit, cases, [&wanted, &all])?;
         drafts.tests = pack(&examiner, &catalog, checks, wishes.max_tests)?;
         drafts.defects =
             search.defects.0.values().filter(|_| wishes.shows_defects).map(|it| it.defect(&self.invariants)).collect();
+        catalog.check()?;
+        for (method, what) in &search.refused {
+            drafts.refused.insert(method.clone(), self.supervisor.presentable(what));
+        }
         Ok(Drafts { mutants, steps: search.meter.steps, stopped: search.hindrances(), ..drafts })
     }
 

@@ -20,7 +20,6 @@ use std::cell::OnceCell;
 use std::time::Duration;
 
 use firsthand_analysis::DirectCalls;
-use firsthand_project::Secrets;
 use firsthand_report::Roster;
 use firsthand_sequences::{Branches, Executor, Setup};
 use firsthand_testwriter::read::{Bytecode, TestClasses};
@@ -28,7 +27,9 @@ use firsthand_worker::{Compiler, Context, Suites, Supervisor};
 
 pub use choose::{has_instances, is_used, most_tested};
 pub use draw::{MARK, dot, svg};
-pub use model::{Abstraction, ClassMachines, Example, Fact, Machine, Rerun, State, StateKind, TestName, Transition};
+pub use model::{
+    Abstraction, ClassMachines, Example, Fact, Machine, Refused, Rerun, State, StateKind, TestName, Transition,
+};
 
 use crate::space::Space;
 use crate::subject::Subject;
@@ -91,7 +92,6 @@ pub struct Extractor<'a> {
     roster: Roster<'a>,
     test_classes: TestClasses,
     suites: Suites,
-    secrets: Secrets,
     compiler: OnceCell<Compiler<'a>>,
 }
 
@@ -106,7 +106,6 @@ impl<'a> Extractor<'a> {
             roster: Roster::new(&context.analysis.traces),
             test_classes: TestClasses::read(context.project())?,
             suites: Suites::read(context.project())?,
-            secrets: supervisor.read_secrets()?,
             compiler: OnceCell::new(),
             context,
             wishes,
@@ -130,14 +129,17 @@ impl<'a> Extractor<'a> {
 
         let exploring = stages("Replaying states, and trying calls on them", None);
         let mut space = Space::explore(&subject, recorded.journal, &mut executor, wishes)?;
-        space.mask(&self.secrets);
+        space.mask(self.supervisor.secrets());
         drop(executor);
         let lenses = lens::chosen(&space, &branches, wishes);
         let mut notes = [space.notes.clone(), lens::untried_wishes(&space, wishes)].concat();
         let (mut machines, machines_left_out) = rank::best(&space, lenses, &recorded.names, wishes);
         drop(exploring);
 
-        let file = self.export(&space, &mut machines, recorded.model, is_taken, &mut notes)?;
+        let mut refused = space.refused.clone();
+        let file = self.export(&space, &mut machines, recorded.model, is_taken, &mut notes, &mut refused)?;
+        refused.sort_by(|one, other| one.method.cmp(&other.method));
+        refused.dedup_by(|one, other| one.method == other.method);
         Ok(ClassMachines {
             class: name.clone(),
             tests: recorded.rerun,
@@ -149,6 +151,7 @@ impl<'a> Extractor<'a> {
             machines,
             machines_left_out,
             notes,
+            refused,
             file,
         })
     }

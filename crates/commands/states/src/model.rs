@@ -21,9 +21,18 @@ pub struct ClassMachines {
     pub machines_left_out: usize,
     /// What was cut or could not be done, as sentences.
     pub notes: Vec<String>,
+    /// One for each method of which the guard has stopped a call. No such call is a transition.
+    pub refused: Vec<Refused>,
     /// The proven tests of gaps.
     #[serde(skip)]
     pub file: Option<TestFile>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct Refused {
+    pub method: String,
+    /// It completes "it tried to".
+    pub what: String,
 }
 
 /// What came of the tests that use the class. Only the calls of those that passed count.

@@ -15,6 +15,7 @@ use std::time::Duration;
 
 use firsthand_analysis::{Analysis, MethodId};
 use firsthand_mutate::{Kills, NewTest};
+use firsthand_testwriter::elsewhere::Elsewhere;
 use firsthand_testwriter::prove::{Claim, Lab, NewClass};
 use firsthand_testwriter::{TestFile, parts, syntax};
 use firsthand_worker::{Context, Supervisor};
@@ -64,7 +65,12 @@ pub fn suggest(
         let reason = |candidate: &read::Candidate| {
             if candidate.leads.is_empty() { Reason::NoDirectTest } else { Reason::NoSource }
         };
-        let outcomes = candidates.iter().map(|it| Outcome { method: it.id, test: Err(reason(it)), disagreement: None });
+        let outcomes = candidates.iter().map(|it| Outcome {
+            method: it.id,
+            test: Err(reason(it)),
+            disagreement: None,
+            refused: Vec::new(),
+        });
         return Ok(Suggestions { files: Vec::new(), outcomes: outcomes.collect() });
     }
 
@@ -77,11 +83,12 @@ pub fn suggest(
     let units = syntax::lift(compiler.parse(&files)?);
     let (sources, types) = (Sources::new(&units, &test_classes), Types::new(&compiler, &bytecode));
     let values = Values::new(&sources, &types);
+    let mut subjects: Vec<&str> = candidates.iter().map(|candidate| candidate.class.as_str()).collect();
+    subjects.dedup();
+    let elsewhere = &Elsewhere::new(&supervisor, &compiler, &bytecode, &subjects, timeout)?;
     drop(reading);
 
-    let secrets = supervisor.read_secrets()?;
-    let lab =
-        Lab { context, supervisor: &supervisor, compiler: &compiler, bytecode: &bytecode, secrets: &secrets, timeout };
+    let lab = Lab { elsewhere, context, supervisor: &supervisor, compiler: &compiler, bytecode: &bytecode, timeout };
     let mut prospects =
         Search { lab: &lab, sources: &sources, types: &types, values: &values, uses: &uses }.run(&candidates)?;
     let is_taken = |class: &str| test_classes.contains(class) || bytecode.get(class).is_some() || is_taken(class);
@@ -109,6 +116,7 @@ fn gather(
         method: it.candidate.id,
         test: Err(it.reason.clone()),
         disagreement: it.disagreement(),
+        refused: it.refused.clone(),
     };
     let mut all = Suggestions { files: Vec::new(), outcomes: prospects.iter().map(outcome).collect() };
     let mut kills = kills.into_iter();

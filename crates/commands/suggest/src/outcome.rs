@@ -16,6 +16,8 @@ pub struct Outcome {
     pub method: MethodId,
     pub test: Result<Offer, Reason>,
     pub disagreement: Option<Disagreement>,
+    /// What the guard has refused to its drafts. Each text completes "it tried to".
+    pub refused: Vec<String>,
 }
 
 #[derive(Debug)]
@@ -66,6 +68,8 @@ pub enum Reason {
     /// With what was thrown, if that ended the test.
     Fails(Option<String>),
     NotReached,
+    /// The text completes "it tried to".
+    Refused(String),
     Unsteady,
     Differs,
     /// It would hold the value of a variable, a property or a JVM option.
@@ -81,6 +85,7 @@ impl From<Flaw> for Reason {
             Flaw::Fails | Flaw::DoesNotFail => Self::Fails(None),
             Flaw::ChecksNothing => Self::ChecksNothing,
             Flaw::NotReached => Self::NotReached,
+            Flaw::Refused(what) => Self::Refused(what),
             Flaw::Unsteady => Self::Unsteady,
         }
     }
@@ -96,10 +101,11 @@ impl Reason {
             Self::DoesNotCompile(_) => 4,
             Self::NotReached => 5,
             Self::Fails(_) => 6,
-            Self::Unsteady => 7,
-            Self::Differs => 8,
-            Self::HoldsSecret => 9,
-            Self::ChecksNothing => 10,
+            Self::Refused(_) => 7,
+            Self::Unsteady => 8,
+            Self::Differs => 9,
+            Self::HoldsSecret => 10,
+            Self::ChecksNothing => 11,
         }
     }
 }

@@ -90,7 +90,9 @@ impl Secrets {
                 None => add(option.split(':').next().unwrap_or(option), value, false),
             }
         }
-        for (name, value) in launch.properties.iter().chain(&launch.env) {
+        // Maven hands our own options to the tests too.
+        let properties = launch.properties.iter().filter(|(name, _)| !name.starts_with("firsthand."));
+        for (name, value) in properties.chain(&launch.env) {
             add(name, value, true);
         }
         for (name, value) in &inherited {

@@ -1,8 +1,9 @@
 //! What every command that offers tests has in common.
 //!
 //! It can [`read`] a project's tests as [`syntax`] trees, [`write`] new ones in their style, and [`prove`] them in real
-//! JVMs. It does not know what a test is for, and writes only to scratch folders.
+//! JVMs, here and [`elsewhere`]. It does not know what a test is for, and writes only to scratch folders.
 
+pub mod elsewhere;
 mod offer;
 pub mod prove;
 pub mod read;
@@ -21,4 +22,8 @@ pub enum Error {
     Project(#[from] firsthand_project::Error),
     #[error("the tests' class path has no JUnit or TestNG to write tests for; add one to the test dependencies")]
     NoFramework,
+    #[error(
+        "cannot change the order of {class} on this JDK ({cause}); give `firsthand prepare` an OpenJDK build with --java"
+    )]
+    Reorder { class: String, cause: firsthand_classfile::Error },
 }

@@ -90,7 +90,7 @@ impl Setting<'_> {
         }
         java.args(&spec.options);
 
-        for name in &project.launch.unset_env {
+        for name in project.launch.unset_env.iter().chain(&spec.unset_env) {
             java.env_remove(name);
         }
         let here = self.working_folder()?;

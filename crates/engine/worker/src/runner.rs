@@ -21,6 +21,7 @@ pub struct Job {
     /// As in [`WorkerSpec`].
     pub env: Vec<(String, String)>,
     pub properties: BTreeMap<String, String>,
+    pub unset_env: Vec<String>,
     pub jdk: Option<PathBuf>,
     pub code: Code,
     /// Runs with different seeds give objects different identity hashes.
@@ -120,6 +121,7 @@ impl Supervisor {
             options: job.options.clone(),
             env: job.env.clone(),
             properties: job.properties.clone(),
+            unset_env: job.unset_env.clone(),
             jdk: job.jdk.clone(),
             // An agent that records needs that.
             ends_normally: true,

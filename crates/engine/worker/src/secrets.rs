@@ -1,18 +1,10 @@
-//! The secrets of a project, as its workers see them.
+//! Tells a project's secrets from the literals of its own code.
 
 use firsthand_classfile::{ClassFile, Constant};
 use firsthand_project::{ClassRoots, Project, Secrets};
 use std::collections::BTreeSet;
 
-use crate::{Result, Supervisor};
-
-impl Supervisor {
-    /// What must be masked in anything that a worker says. This reads all classes of the project, so keep the result.
-    pub fn read_secrets(&self) -> Result<Secrets> {
-        let folder = self.folder()?;
-        Ok(secrets_of(self.project())?.with_copies(&self.project().root, folder.parent().unwrap_or(&folder)))
-    }
-}
+use crate::Result;
 
 /// The values that the project's test JVM is given, less those that its own code spells out.
 pub fn secrets_of(project: &Project) -> Result<Secrets> {
@@ -20,7 +12,7 @@ pub fn secrets_of(project: &Project) -> Result<Secrets> {
 }
 
 /// The string literals and the class names of the application and its tests.
-pub(crate) fn literals_of(project: &Project) -> Result<BTreeSet<String>> {
+fn literals_of(project: &Project) -> Result<BTreeSet<String>> {
     let roots = ClassRoots::open(&[&project.classes[..], &project.test_classes].concat())?;
     let mut literals = BTreeSet::new();
     // A class that cannot be read only leaves more to be masked.

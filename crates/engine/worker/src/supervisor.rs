@@ -45,7 +45,7 @@ impl Supervisor {
         class_path.push(runtime.worker.clone());
         Ok(Self {
             project: Arc::new(project.clone()),
-            secrets: Arc::new(Secrets::of(&project.launch)),
+            secrets: Arc::new(crate::secrets_of(project)?.with_copies(&project.root, folders.root())),
             jdk: Arc::new(jdk),
             other_jdks: Arc::default(),
             runtime: Arc::new(runtime),

@@ -51,6 +51,8 @@ pub struct WorkerSpec {
     /// Variables, and properties that are set after start-up, in the place of the project's.
     pub env: Vec<(String, String)>,
     pub properties: BTreeMap<String, String>,
+    /// The variables that it does not inherit, beyond those that the build withholds.
+    pub unset_env: Vec<String>,
     /// Another `java` than the project's.
     pub jdk: Option<PathBuf>,
     /// From 0. Workers that run at once should differ in it, as it gives their fork number.

@@ -17,13 +17,13 @@ use rustc_hash::FxHashMap;
 use self::class::Description;
 pub use self::class::{Class, Operation, Visibility};
 pub use self::generics::Given;
-use crate::Result;
 use crate::build::is_jdks;
 use crate::code::changes_statics;
 use crate::trials::Trials;
+use crate::{Error, Obstacle, Result};
 
 type MembersOf<'c> = &'c dyn Fn(&str) -> Vec<Symbol>;
-type Known = FxHashMap<String, std::result::Result<Arc<Class>, String>>;
+type Known = FxHashMap<String, std::result::Result<Arc<Class>, Obstacle>>;
 
 /// The descriptions that the searches of one project share.
 #[derive(Debug, Default)]
@@ -39,6 +39,8 @@ pub struct Catalog<'c> {
     pub package: &'c str,
     known: RefCell<Known>,
     usable: RefCell<FxHashMap<String, Arc<[Arc<Operation>]>>>,
+    /// The first that [`Self::get`] has met.
+    error: RefCell<Option<Error>>,
 }
 
 /// What these do is the JVM's business, or takes threads.
@@ -53,7 +55,16 @@ impl<'c> Catalog<'c> {
         older: Option<MembersOf<'c>>,
         package: &'c str,
     ) -> Self {
-        Self { trials, shared, bytecode, older, package, known: RefCell::default(), usable: RefCell::default() }
+        Self {
+            trials,
+            shared,
+            bytecode,
+            older,
+            package,
+            known: RefCell::default(),
+            usable: RefCell::default(),
+            error: RefCell::default(),
+        }
     }
 
     /// `None` also for a class that cannot be loaded.
@@ -61,16 +72,29 @@ impl<'c> Catalog<'c> {
         if let Some(known) = self.known.borrow().get(name) {
             return known.as_ref().ok().cloned();
         }
-        self.load(name).ok()?.ok()
+        match self.load(name) {
+            Ok(class) => class.ok(),
+            Err(error) => {
+                self.error.borrow_mut().get_or_insert(error);
+                None
+            }
+        }
+    }
+
+    /// Fails if a class was taken to be missing only because its worker failed.
+    pub fn check(&self) -> Result<()> {
+        self.error.take().map_or(Ok(()), Err)
     }
 
     /// The inner error says why the class cannot be loaded.
-    pub fn load(&self, name: &str) -> Result<std::result::Result<Arc<Class>, String>> {
+    pub fn load(&self, name: &str) -> Result<std::result::Result<Arc<Class>, Obstacle>> {
         let shared = || firsthand_project::lock(&self.shared.0);
         let known = shared().get(name).cloned();
         let class = match known {
             Some(class) => class,
-            None if is_primitive(name) || name == "void" || name.ends_with("[]") => Err(String::new()),
+            None if is_primitive(name) || name == "void" || name.ends_with("[]") => {
+                Err(Obstacle::Other("it is no class".to_owned()))
+            }
             None => self.trials.describe(name)?.map(|description| self.completed(name, description)),
         };
         let class = shared().entry(name.to_owned()).or_insert(class).clone();

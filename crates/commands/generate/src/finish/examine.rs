@@ -21,7 +21,7 @@ use crate::trials::{Ending, Seen, Trials};
 pub struct Examiner<'e> {
     /// With the probes.
     pub home: &'e Trials,
-    /// With the mutants. This and the next have other time zones, languages and identity hashes.
+    /// With the mutants. This and the next stand for other machines.
     pub mutated: &'e Trials,
     pub abroad: &'e Trials,
     pub goals: &'e Goals,

@@ -40,8 +40,10 @@ pub struct Search<'s> {
     pub is_guided: bool,
     pub best: Vec<Option<Best>>,
     pub defects: Defects,
-    /// What the guard has stopped, and in which methods.
+    /// What the guard has noticed, and in which methods.
     pub stopped: BTreeMap<String, BTreeSet<String>>,
+    /// By method, the first thing that the guard has refused.
+    pub refused: BTreeMap<String, String>,
 }
 
 #[derive(Debug)]
@@ -189,6 +191,10 @@ impl Search<'_> {
                 self.stopped.entry(what).or_default().insert(step.call.member.name.clone());
                 false
             }
+            (Ending::Refused(what), Some(step)) if self.kit.entries.is_own(&step.operation) => {
+                self.refused.entry(step.call.member.name.clone()).or_insert(what);
+                false
+            }
             _ => false,
         }
     }
@@ -224,7 +230,7 @@ impl Search<'_> {
         is_met
     }
 
-    /// What the guard has stopped in methods that are not wholly covered, for that is then a likely reason.
+    /// What the guard has noticed in methods that are not wholly covered, for that is then a likely reason.
     pub fn hindrances(&self) -> BTreeMap<String, BTreeSet<String>> {
         let is_met = |best: &Option<Best>| best.as_ref().is_some_and(|it| it.near.distance == 0.0);
         let unmet = self.goals.all.iter().zip(&self.best).filter(|(goal, best)| goal.kind.is_gain() && !is_met(best));

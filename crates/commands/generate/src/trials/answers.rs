@@ -21,7 +21,9 @@ pub enum Ending {
     /// It made an object with the help of a clock or dice.
     Timely,
     Threw(Crash),
-    /// What the guard refused or noticed.
+    /// What the guard refused. The text completes "it tried to".
+    Refused(String),
+    /// What the guard noticed.
     Touched(String),
     /// It took too many steps, or too much memory.
     Heavy,

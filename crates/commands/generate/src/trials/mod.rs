@@ -15,9 +15,9 @@ use serde::de::DeserializeOwned;
 use serde_json::json;
 
 pub use self::answers::{Approach, Breach, Contract, Crash, Ending, Frame, Infection, Loss, Searched, Seen};
-use crate::Result;
 use crate::defects::Invariant;
 use crate::sequence::Step;
+use crate::{Obstacle, Result};
 
 /// The JVM times each sequence itself.
 const PATIENCE: Duration = Duration::from_secs(120);
@@ -107,16 +107,12 @@ impl Trials {
     }
 
     /// The inner error says why the class cannot be loaded.
-    pub fn describe<T: DeserializeOwned>(&self, class: &str) -> Result<std::result::Result<T, String>> {
+    pub fn describe<T: DeserializeOwned>(&self, class: &str) -> Result<std::result::Result<T, Obstacle>> {
         self.note_restart();
-        let ending = self
-            .worker
-            .borrow_mut()
-            .ask::<std::result::Result<T, serde_json::Value>>(&Request::Describe { class }, PATIENCE)?;
-        Ok(match ending {
-            JobEnding::Done(answer) => answer.map_err(|cause| cause.as_str().unwrap_or_default().to_owned()),
-            JobEnding::Refused(refusal, _) => Err(format!("it tries to {refusal}")),
-            JobEnding::TimedOut(_) | JobEnding::Died(_) => Err("its JVM ended".to_owned()),
+        Ok(match self.worker.borrow_mut().ask(&Request::Describe { class }, PATIENCE)? {
+            JobEnding::Done(answer) => answer,
+            JobEnding::Refused(refusal, _) => Err(Obstacle::Refused(refusal.to_string())),
+            JobEnding::TimedOut(_) | JobEnding::Died(_) => Err(Obstacle::DoesNotLoad("its JVM ended".to_owned())),
         })
     }
 

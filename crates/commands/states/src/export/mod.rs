@@ -2,21 +2,22 @@
 
 mod drafts;
 mod names;
+mod screen;
 
 use std::collections::BTreeMap;
 
 use firsthand_analysis::ScopeRef;
 use firsthand_report::count;
-use firsthand_sequences::{Pen, Script, ScriptClass, ScriptClasses};
+use firsthand_sequences::{Pen, ScriptClass, ScriptClasses};
 use firsthand_testwriter::TestFile;
-use firsthand_testwriter::prove::{self, Claim, Expects, Flaw, Lab, Source, Tried};
+use firsthand_testwriter::elsewhere::Elsewhere;
+use firsthand_testwriter::prove::{self, Claim, Expects, Lab};
 use firsthand_testwriter::read::Types;
-use firsthand_testwriter::syntax::package_of;
 use firsthand_testwriter::write::{Manner, class_names};
-use firsthand_worker::{Compiler, Status};
+use firsthand_worker::Compiler;
 
 use crate::space::Space;
-use crate::{Extractor, Machine, Result};
+use crate::{Extractor, Machine, Refused, Result};
 
 const COMMENT: [&str; 2] = [
     "These tests take transitions that no other test does. They pin today's behaviour:",
@@ -32,6 +33,7 @@ impl Extractor<'_> {
         model: Option<ScopeRef>,
         is_taken: &dyn Fn(&str) -> bool,
         notes: &mut Vec<String>,
+        refused: &mut Vec<Refused>,
     ) -> Result<Option<TestFile>> {
         let context = self.context;
         let drafts = drafts::for_gaps(space, machines, self.wishes.max_tests);
@@ -42,6 +44,8 @@ impl Extractor<'_> {
         let types = Types::new(compiler, &self.bytecode);
         let manner = Manner::of(Some(context.analysis.traces.scope(model)), compiler, &self.test_classes, &types)?;
         let pen = Pen { manner: &manner, types: &types, release: self.supervisor.release() };
+        let elsewhere =
+            &Elsewhere::new(self.supervisor, compiler, &self.bytecode, &[&space.subject.name], self.wishes.timeout)?;
         drop(reading);
 
         let is_free =
@@ -54,12 +58,16 @@ impl Extractor<'_> {
             supervisor: self.supervisor,
             compiler,
             bytecode: &self.bytecode,
-            secrets: &self.secrets,
+            elsewhere,
             timeout: self.wishes.timeout,
         };
         let class = proven(&lab, &pen, class)?;
 
         notes.extend(notes_on_dropped(&class));
+        refused.extend(class.refused.iter().map(|(number, what)| Refused {
+            method: drafts[*number].test.method.as_ref().map(|[_, name, _]| name.clone()).unwrap_or_default(),
+            what: what.clone(),
+        }));
         for gap in machines.iter_mut().flat_map(|machine| &mut machine.transitions) {
             let closing = class.tests.iter().find(|(number, _)| gap.moves.contains(&drafts[**number].taken));
             gap.new_test = closing.map(|(_, test)| pen.name_of(&test.script));
@@ -81,31 +89,11 @@ impl Extractor<'_> {
 /// The class with only the tests that stand their proof.
 fn proven(lab: &Lab<'_>, pen: &Pen<'_>, mut class: ScriptClass) -> Result<ScriptClass> {
     class.drop_unwritable(pen);
-    screen(lab, pen, &mut class)?;
+    screen::screen(lab, pen, &mut class)?;
     let mut drafts = ScriptClasses::new(pen, vec![class]);
     let check_alone = |claims: &[&Claim], classes: &_| prove::check_methods(lab, claims, classes);
     prove::prove(lab, &mut drafts, &check_alone)?;
     Ok(drafts.classes.remove(0))
-}
-
-/// Drops the tests that fail a trial in bulk, which costs far less than their proof.
-fn screen(lab: &Lab<'_>, pen: &Pen<'_>, class: &mut ScriptClass) -> Result<()> {
-    let numbers: Vec<usize> = class.tests.keys().copied().collect();
-    let sources: Vec<_> = class.tests.values().map(|test| source(pen, &class.name, &test.script)).collect();
-    for (number, tried) in numbers.into_iter().zip(lab.try_out("Trying tests for the gaps", &sources)?) {
-        match &*tried {
-            // The proof tries it with raw types.
-            Tried::DoesNotCompile(_) => {}
-            Tried::Ran { here, .. } if here.status != Status::Passed => class.drop_test(number, Flaw::Fails),
-            Tried::Ran { travels: true, sight, .. } if !sight.is_unsteady => {}
-            Tried::Ran { .. } => class.drop_test(number, Flaw::Unsteady),
-        }
-    }
-    Ok(())
-}
-
-fn source(pen: &Pen<'_>, class: &str, script: &Script) -> Source {
-    Source::new(package_of(class), pen.manner.starter, |name| pen.file(name, &[], &[script]).unwrap_or_default())
 }
 
 fn notes_on_dropped(class: &ScriptClass) -> Vec<String> {

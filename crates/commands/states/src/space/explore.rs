@@ -111,6 +111,9 @@ impl Explorer<'_, '_, '_> {
             let tried = slots.iter().zip(&fan.effects).find(|(slot, _)| space.menu[**slot] == *call);
             tried.is_none_or(|(_, effect)| agrees(&space.outcomes.items[*seen], &effect.outcome))
         });
+        for (call, step) in path.iter().zip(&fan.steps) {
+            self.space.note_refusal(*call, &step.outcome);
+        }
         if let Some(snapshot) = fan.snapshot.filter(|it| it.id == state || (looks_alike && !fan.effects.is_empty())) {
             self.accept(path, state, snapshot, slots.into_iter().zip(fan.effects));
         }
@@ -128,10 +131,13 @@ impl Explorer<'_, '_, '_> {
         let (space, id) = (&mut *self.space, snapshot.id);
         let (mut trials, mut kind, mut ways) = (vec![None; space.menu.len()], Vec::new(), Vec::new());
         for (slot, Effect { outcome, state, branches }) in effects {
+            if space.note_refusal(space.menu[slot], &outcome) {
+                continue;
+            }
             let call = &space.calls[space.menu[slot]];
             match outcome {
                 Outcome::Hung | Outcome::Exited => *self.accidents.entry(call.member.name.clone()).or_default() += 1,
-                Outcome::NotMade | Outcome::Refused(_) => continue,
+                Outcome::NotMade => continue,
                 _ => {}
             }
             kind.extend(call.arguments.is_empty().then(|| kind_of(&outcome).to_owned()));

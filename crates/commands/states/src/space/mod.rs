@@ -13,7 +13,7 @@ use firsthand_testwriter::syntax::simple_name;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::subject::{Subject, is_named, with_parameters};
-use crate::{Result, Wishes};
+use crate::{Refused, Result, Wishes};
 
 #[derive(Debug)]
 pub struct Space<'s> {
@@ -35,6 +35,8 @@ pub struct Space<'s> {
     pub branch_sets: Numbered<Vec<u32>>,
     pub never_called: Vec<String>,
     pub notes: Vec<String>,
+    /// The first refusal that each method has met.
+    pub refused: Vec<Refused>,
     /// The pure observers' calls, as the tests' JVM made them.
     live: Vec<usize>,
     numbers: FxHashMap<StateId, usize>,
@@ -143,10 +145,22 @@ impl<'s> Space<'s> {
             methods: Numbered::default(),
             menu: Vec::new(),
             moves: Vec::new(),
+            refused: Vec::new(),
             masked_outcomes: FxHashSet::default(),
             branch_sets: Numbered::default(),
             live: Vec::new(),
         }
+    }
+
+    /// Says whether the outcome of this call is a refusal.
+    fn note_refusal(&mut self, call: usize, outcome: &Outcome) -> bool {
+        let Outcome::Refused(what) = outcome else { return false };
+        let member = &self.calls[call].member;
+        let method = if member.is_constructor() { with_parameters(member) } else { self.subject.label(member) };
+        if self.refused.iter().all(|known| known.method != method) {
+            self.refused.push(Refused { method, what: what.clone() });
+        }
+        true
     }
 
     fn name_methods(&mut self, wishes: &Wishes) {

@@ -16,8 +16,12 @@ use firsthand_testwriter::prove::{Source, Tried};
 const MAX_INSTANCES: usize = 6;
 const MAX_OWNERS: usize = 2;
 
-/// By the class, and the file whose values they prefer.
-pub struct Instances(BTreeMap<(String, usize), Vec<Node>>);
+pub struct Instances {
+    /// By the class, and the file whose values they prefer.
+    found: BTreeMap<(String, usize), Vec<Node>>,
+    /// By the class, what the guard has refused to some expression.
+    pub refused: BTreeMap<String, String>,
+}
 
 /// A class to get an instance of, for one file's tests.
 struct Need<'a> {
@@ -38,7 +42,8 @@ impl Instances {
         let class = |at: usize| &needs[at].candidate.class;
 
         let own = (0..needs.len()).map(|at| (at, class(at).clone(), builder(at).instances(class(at))));
-        let mut found = probe(search, &needs, own.collect())?;
+        let mut refused = BTreeMap::new();
+        let mut found = probe(search, &needs, own.collect(), &mut refused)?;
         // What has no constructor for tests to call may be handed out by another object, which may be handed out too.
         let lacking: Vec<_> = (0..needs.len()).filter(|at| found[*at].is_empty()).collect();
         let of_owners =
@@ -47,20 +52,20 @@ impl Instances {
             of_owners.map(|(at, owner)| (at, owner.clone(), builder(at).instances(&owner))).collect();
         let whose: Vec<usize> = of_owners.iter().map(|(at, ..)| *at).collect();
         let mut handed_out = BTreeMap::<usize, Vec<Node>>::new();
-        for (at, owners) in whose.into_iter().zip(probe(search, &needs, of_owners)?) {
+        for (at, owners) in whose.into_iter().zip(probe(search, &needs, of_owners, &mut refused)?) {
             let calls = owners.iter().take(MAX_OWNERS).flat_map(|owner| builder(at).handed_out(class(at), owner));
             handed_out.entry(at).or_default().extend(calls);
         }
         let whose: Vec<usize> = handed_out.keys().copied().collect();
         let questions = handed_out.into_iter().map(|(at, calls)| (at, class(at).clone(), calls));
-        for (at, instances) in whose.into_iter().zip(probe(search, &needs, questions.collect())?) {
+        for (at, instances) in whose.into_iter().zip(probe(search, &needs, questions.collect(), &mut refused)?) {
             found[at] = instances;
         }
-        Ok(Self(keys.into_iter().zip(found).collect()))
+        Ok(Self { found: keys.into_iter().zip(found).collect(), refused })
     }
 
     pub fn of(&self, candidate: &Candidate, origin: &Origin<'_>) -> &[Node] {
-        self.0.get(&(candidate.class.clone(), near(origin))).map_or(&[], Vec::as_slice)
+        self.found.get(&(candidate.class.clone(), near(origin))).map_or(&[], Vec::as_slice)
     }
 }
 
@@ -73,6 +78,7 @@ fn probe(
     search: &Search<'_>,
     needs: &[Need<'_>],
     questions: Vec<(usize, String, Vec<Node>)>,
+    refused: &mut BTreeMap<String, String>,
 ) -> Result<Vec<Vec<Node>>> {
     let sources = questions.iter().flat_map(|(at, _, expressions)| {
         expressions.iter().map(|it| {
@@ -85,6 +91,9 @@ fn probe(
         let mut good: Vec<(bool, Node)> = Vec::new();
         for (expression, tried) in expressions.into_iter().zip(results.by_ref()) {
             let Tried::Ran { here, .. } = &*tried else { continue };
+            if let Status::Refused(what) = &here.status {
+                refused.entry(class.clone()).or_insert(what.clone());
+            }
             let seen =
                 here.seen.first().filter(|_| here.status == Status::Passed).and_then(|it| it.value.class.as_deref());
             if let Some(seen) = seen.filter(|seen| search.types.is_subtype(seen, &class))

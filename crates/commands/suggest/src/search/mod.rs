@@ -19,7 +19,7 @@ use crate::read::{Candidate, Sources, Types, Uses};
 use crate::syntax::{Kind, Node, package_of};
 use crate::write::{Entry, file};
 use crate::{Reason, Result};
-use firsthand_testwriter::prove::{Lab, Source, Tried, is_unsteady};
+use firsthand_testwriter::prove::{Lab, Portability, Source, Tried, is_unsteady};
 
 /// How many variants of a candidate are tried in each round.
 const ROUNDS: [usize; 2] = [16, 50];
@@ -43,7 +43,13 @@ impl<'u> Search<'u> {
                 true => templates.reason(candidate).unwrap_or(Reason::NoInstance),
                 false => Reason::NoInstance,
             };
-            prospects.push(Prospect::new(candidate, reason));
+            let mut prospect = Prospect::new(candidate, reason);
+            if variants.is_empty() {
+                for what in templates.refusals(candidate).chain(instances.refused.get(&candidate.class)) {
+                    prospect.note(Reason::Refused(what.clone()));
+                }
+            }
+            prospects.push(prospect);
             waiting.push(variants.into_iter());
         }
         for count in ROUNDS {
@@ -51,7 +57,7 @@ impl<'u> Search<'u> {
             let round: Vec<_> = open.flat_map(|(at, variants)| variants.take(count).map(move |it| (at, it))).collect();
             let sources: Vec<_> = round.iter().map(|(at, variant)| source(&candidates[*at], variant)).collect();
             for ((at, variant), tried) in round.into_iter().zip(self.lab.try_out("Trying tests", &sources)?) {
-                judge(&mut prospects[at], variant, &tried, self.lab.secrets);
+                judge(&mut prospects[at], variant, &tried, &templates, self.lab.supervisor.secrets());
             }
         }
         prospects.iter_mut().for_each(Prospect::rank);
@@ -72,17 +78,24 @@ fn source(candidate: &Candidate, variant: &Variant<'_>) -> Source {
     })
 }
 
-fn judge<'u>(prospect: &mut Prospect<'_, 'u>, variant: Variant<'u>, tried: &Tried, secrets: &Secrets) {
-    let (here, travels, sight) = match tried {
+fn judge<'u>(
+    prospect: &mut Prospect<'_, 'u>,
+    variant: Variant<'u>,
+    tried: &Tried,
+    templates: &Templates<'_>,
+    secrets: &Secrets,
+) {
+    let (here, portability, sight) = match tried {
         Tried::DoesNotCompile(error) => return prospect.note(Reason::DoesNotCompile(error.clone())),
-        Tried::Ran { here, travels, sight } => (here, *travels, sight),
+        Tried::Ran { here, portability, sight } => (here, *portability, sight),
     };
     match &here.status {
         Status::Passed if sight.shows_call_of(&prospect.candidate.method()) => {}
         Status::Passed => return prospect.note(Reason::NotReached),
         Status::Failed(thrown) => return prospect.note(Reason::Fails(thrown.class.clone())),
+        Status::Refused(what) => return prospect.note(Reason::Refused(what.clone())),
         Status::TimedOut => return prospect.note_hang(),
-        Status::Skipped | Status::Crashed | Status::Refused(_) => return prospect.note(Reason::Fails(None)),
+        Status::Skipped | Status::Crashed => return prospect.note(Reason::Fails(None)),
     }
     let support = variant.draft.support();
     let asks = |node: &Node| {
@@ -97,8 +110,17 @@ fn judge<'u>(prospect: &mut Prospect<'_, 'u>, variant: Variant<'u>, tried: &Trie
             .chain(&variant.draft.fixture)
             .chain(support.iter().map(|it| &**it))
             .any(|it| it.contains(asks));
+    let holds_elsewhere = match portability {
+        Portability::SameValues | Portability::SameChecks => true,
+        // Where the twin's test has no such need, the candidate meets it only by a value that the build has today.
+        Portability::NeedsValues { fails_assertion } => {
+            !fails_assertion || templates.needs_values(&variant.draft.origin.lead)
+        }
+        // Its proof will tell.
+        Portability::Differs => is_unsteady,
+    };
     match observe::settle(&variant.draft, &here.seen, secrets) {
-        Verdict::Agrees(draft) if travels || is_unsteady => prospect.add(draft, false, is_unsteady),
+        Verdict::Agrees(draft) if holds_elsewhere => prospect.add(draft, false, is_unsteady),
         Verdict::Differs { .. } if variant.is_unrelated && here.seen.iter().any(|it| it.part == Part::Exception) => {
             prospect.note(Reason::Fails(None));
         }
@@ -106,7 +128,7 @@ fn judge<'u>(prospect: &mut Prospect<'_, 'u>, variant: Variant<'u>, tried: &Trie
             prospect.differs(first, &variant);
             prospect.note(Reason::HoldsSecret);
         }
-        Verdict::Differs { first, pinned } if travels && !is_unsteady => {
+        Verdict::Differs { first, pinned } if portability == Portability::SameValues && !is_unsteady => {
             prospect.differs(first, &variant);
             pinned
                 .into_iter()

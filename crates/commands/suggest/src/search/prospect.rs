@@ -11,6 +11,8 @@ use crate::{Disagreement, Reason};
 const ENOUGH: usize = 2;
 /// Drafts that differ by fewer lines count as equally long.
 const BULKY_LINES: usize = 15;
+/// Further refusals mostly differ only in the name of a file.
+const MAX_REFUSALS: usize = 3;
 
 #[derive(Debug)]
 pub struct Prospect<'c, 'u> {
@@ -19,6 +21,7 @@ pub struct Prospect<'c, 'u> {
     pub drafts: Vec<Hopeful<'u>>,
     /// Why the attempt that got furthest failed.
     pub reason: Reason,
+    pub refused: Vec<String>,
     /// The most telling one: the higher its rank, the likelier it is a bug.
     difference: Option<(u8, Difference, Lead, String)>,
     hangs: bool,
@@ -35,7 +38,7 @@ pub struct Hopeful<'u> {
 
 impl<'c, 'u> Prospect<'c, 'u> {
     pub fn new(candidate: &'c Candidate, reason: Reason) -> Self {
-        Self { candidate, drafts: Vec::new(), reason, difference: None, hangs: false }
+        Self { candidate, drafts: Vec::new(), reason, refused: Vec::new(), difference: None, hangs: false }
     }
 
     pub fn wants_more(&self) -> bool {
@@ -49,8 +52,18 @@ impl<'c, 'u> Prospect<'c, 'u> {
     }
 
     pub fn note(&mut self, reason: Reason) {
+        self.note_refusal(&reason);
         if reason.progress() > self.reason.progress() {
             self.reason = reason;
+        }
+    }
+
+    fn note_refusal(&mut self, reason: &Reason) {
+        if let Reason::Refused(what) = reason
+            && self.refused.len() < MAX_REFUSALS
+            && !self.refused.contains(what)
+        {
+            self.refused.push(what.clone());
         }
     }
 
@@ -76,6 +89,7 @@ impl<'c, 'u> Prospect<'c, 'u> {
 
     /// Gives up the first draft, and unless `retry` all others.
     pub fn reject(&mut self, reason: Reason, retry: bool) {
+        self.note_refusal(&reason);
         self.reason = reason;
         self.drafts.drain(..if retry { 1 } else { self.drafts.len() });
     }

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use firsthand_worker::{Starter, Status};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Search;
 use crate::adapt::{Draft, Origin, template};
@@ -11,10 +11,16 @@ use crate::read::{Candidate, Lead, Scope};
 use crate::syntax::package_of;
 use crate::write::{Entry, file};
 use crate::{Error, Reason, Result};
-use firsthand_testwriter::prove::{Source, Tried};
+use firsthand_testwriter::prove::{Portability, Source, Tried};
 
-/// For each lead; `None` if its source was not found.
-pub struct Templates<'u>(FxHashMap<Lead, Option<Found<'u>>>);
+pub struct Templates<'u> {
+    /// For each lead; `None` if its source was not found.
+    found: FxHashMap<Lead, Option<Found<'u>>>,
+    /// The leads whose own templates pass only with the variables and properties that the build has here.
+    needing_values: FxHashSet<Lead>,
+    /// What the guard has refused to a cut.
+    refused: FxHashMap<Lead, String>,
+}
 
 /// A test, and its template if it has one.
 type Found<'u> = (Rc<Origin<'u>>, Option<Draft<'u>>);
@@ -43,18 +49,37 @@ impl<'u> Templates<'u> {
         };
         let tried =
             search.lab.try_out("Cutting out the twins' tests", &cuts.iter().map(control).collect::<Vec<_>>())?;
+        let (mut needing_values, mut refused) = (FxHashSet::default(), FxHashMap::default());
         for (cut, tried) in cuts.into_iter().zip(tried) {
-            let passes = matches!(&*tried, Tried::Ran { here, travels: true, .. } if here.status == Status::Passed);
-            if let Some(Some((_, template @ None))) = found.get_mut(&cut.origin.lead).filter(|_| passes) {
-                *template = Some(cut);
+            let Tried::Ran { here, portability, .. } = &*tried else { continue };
+            let lead = cut.origin.lead.clone();
+            let Some(Some((_, template @ None))) = found.get_mut(&lead) else { continue };
+            match &here.status {
+                Status::Refused(what) => drop(refused.insert(lead, what.clone())),
+                Status::Passed if *portability != Portability::Differs => {
+                    *template = Some(cut);
+                    if matches!(portability, Portability::NeedsValues { .. }) {
+                        needing_values.insert(lead);
+                    }
+                }
+                _ => {}
             }
         }
-        Ok(Self(found))
+        Ok(Self { found, needing_values, refused })
+    }
+
+    pub fn needs_values(&self, lead: &Lead) -> bool {
+        self.needing_values.contains(lead)
+    }
+
+    /// What the guard has refused to the cuts of the twins' own tests.
+    pub fn refusals<'s>(&'s self, candidate: &'s Candidate) -> impl Iterator<Item = &'s String> {
+        candidate.leads.iter().filter_map(|lead| self.refused.get(lead))
     }
 
     /// Best first.
     pub fn of<'s>(&'s self, candidate: &'s Candidate) -> impl Iterator<Item = &'s Found<'u>> {
-        candidate.leads.iter().filter_map(|lead| self.0.get(lead)?.as_ref())
+        candidate.leads.iter().filter_map(|lead| self.found.get(lead)?.as_ref())
     }
 
     /// Why a candidate has none.

@@ -27,6 +27,8 @@ pub struct ScriptClass {
     pub tests: BTreeMap<usize, ScriptTest>,
     /// How many tests were given up, by the reason.
     pub dropped: BTreeMap<Flaw, usize>,
+    /// By their numbers, the tests that the guard has stopped, with what they tried to do. They are counted apart.
+    pub refused: BTreeMap<usize, String>,
 }
 
 #[derive(Debug, Clone)]
@@ -46,7 +48,7 @@ struct Place {
 impl ScriptClass {
     /// One without tests.
     pub fn new(name: String, comment: &'static [&'static str], expects: Expects) -> Self {
-        Self { name, comment, expects, tests: BTreeMap::new(), dropped: BTreeMap::new() }
+        Self { name, comment, expects, tests: BTreeMap::new(), dropped: BTreeMap::new(), refused: BTreeMap::new() }
     }
 
     /// `None` if no test is left.
@@ -58,7 +60,10 @@ impl ScriptClass {
     /// Gives up the test of this number.
     pub fn drop_test(&mut self, number: usize, flaw: Flaw) {
         self.tests.remove(&number);
-        *self.dropped.entry(flaw).or_default() += 1;
+        match flaw {
+            Flaw::Refused(what) => drop(self.refused.insert(number, what)),
+            _ => *self.dropped.entry(flaw).or_default() += 1,
+        }
     }
 
     /// Gives up the tests with a value that Java has no expression for.

@@ -47,13 +47,13 @@ fn run_alone(lab: &Lab<'_>, claim: &Claim, classes: &Path, witness: &Witness) ->
         let mutated = Job { ahead: vec![folder, classes.to_owned()], ..job.clone() };
         match lab.supervisor.run(&mutated)?.remove(0).status {
             Status::Failed(thrown) if !is_error_of_the_jvm(thrown.class.as_deref().unwrap_or_default()) => {}
-            _ => return Ok(Some(Flaw::ChecksNothing)),
+            status => return Ok(Some(Flaw::ChecksNothing.unless_refused(&status))),
         }
     }
     let watched = Job { options: vec![witness.option.clone()], ..job };
     Ok(match lab.supervisor.run(&watched)?.remove(0).status {
         Status::Passed => None,
-        _ => Some(Flaw::Unsteady),
+        status => Some(Flaw::Unsteady.unless_refused(&status)),
     })
 }
 

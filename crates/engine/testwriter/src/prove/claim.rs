@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use firsthand_worker::Test;
+use firsthand_worker::{Status, Test};
 
 /// A test class as it would be offered.
 #[derive(Debug, Clone)]
@@ -54,6 +54,18 @@ pub enum Flaw {
     NotReached,
     /// It passes only at some times, in some orders or on some machines.
     Unsteady,
+    /// The guard stopped it. The text completes "it tried to".
+    Refused(String),
+}
+
+impl Flaw {
+    /// For a run that has not ended as it should: the refusal if there was one, and else this flaw.
+    pub fn unless_refused(self, status: &Status) -> Self {
+        match status {
+            Status::Refused(what) => Self::Refused(what.clone()),
+            _ => self,
+        }
+    }
 }
 
 /// By the ids of the claims.
@@ -72,6 +84,7 @@ impl fmt::Display for Flaw {
             Self::DoesNotFail => write!(out, "would not fail again"),
             Self::ChecksNothing | Self::NotReached => write!(out, "would not check the method"),
             Self::Unsteady => write!(out, "would depend on time, chance, order or the machine"),
+            Self::Refused(what) => write!(out, "tried to {what}"),
         }
     }
 }

@@ -4,12 +4,13 @@ use std::path::Path;
 use std::rc::Rc;
 use std::time::Duration;
 
-use firsthand_project::Secrets;
 use firsthand_worker::{Compiler, Context, Job, Ran, Starter, Status, Supervisor, Test};
 use rustc_hash::FxHashMap;
 
+use super::portability::Portability;
 use super::witness::{Sight, Sights, Witness};
 use crate::Result;
+use crate::elsewhere::Elsewhere;
 use crate::read::Bytecode;
 
 /// So many classes share a compilation and a JVM.
@@ -23,7 +24,7 @@ pub struct Lab<'a> {
     pub supervisor: &'a Supervisor,
     pub compiler: &'a Compiler<'a>,
     pub bytecode: &'a Bytecode<'a>,
-    pub secrets: &'a Secrets,
+    pub elsewhere: &'a Elsewhere,
     /// For each test.
     pub timeout: Duration,
 }
@@ -38,12 +39,7 @@ pub struct Source {
 #[derive(Debug)]
 pub enum Tried {
     DoesNotCompile(String),
-    Ran {
-        here: Ran,
-        /// Whether it does the same in another time zone and language.
-        travels: bool,
-        sight: Sight,
-    },
+    Ran { here: Ran, portability: Portability, sight: Sight },
 }
 
 impl Source {
@@ -55,11 +51,6 @@ impl Source {
 }
 
 impl Lab<'_> {
-    /// The options of a JVM that is far from home.
-    pub fn abroad() -> Vec<String> {
-        ["-Duser.timezone=Pacific/Chatham", "-Duser.language=de", "-Duser.country=CH"].map(str::to_owned).into()
-    }
-
     pub fn job(&self, tests: Vec<Test>, classes: &Path) -> Job {
         Job { tests, ahead: vec![classes.to_owned()], timeout: self.timeout, ..Job::default() }
     }
@@ -99,21 +90,39 @@ impl Lab<'_> {
             .then(|| Witness::new(self, &compiled.folder))
             .transpose()?;
         let job = self.job(tests, &compiled.folder);
-        let here = Job { options: witness.iter().map(|it| it.option.clone()).collect(), ..job.clone() };
-        let (there, supervisor) = (Job { options: Self::abroad(), seed: 1, ..job }, self.supervisor);
+        let watched = Job { options: witness.iter().map(|witness| witness.option.clone()).collect(), ..job.clone() };
         // In the other order, so that what one trial leaves behind for the next shows as a difference.
-        let there = Job { tests: there.tests.iter().rev().cloned().collect(), ..there };
-        let (here, there) = rayon::join(|| supervisor.run(&here), || supervisor.run(&there));
-        let mut runs = here?.into_iter().zip(there?.into_iter().rev());
+        let backwards = Job { tests: job.tests.iter().rev().cloned().collect(), seed: 1, ..job.clone() };
+        let (supervisor, east) = (self.supervisor, &self.elsewhere.east);
+        let (here, there) = rayon::join(|| supervisor.run(&watched), || supervisor.run(&east.job(backwards)));
+        let (here, mut there) = (here?, there?);
+        there.reverse();
+        let portabilities = self.portabilities(&job, &here, &there)?;
+
         let sights = witness.map_or(Ok(Sights::default()), |witness| witness.sights(self))?;
+        let mut runs = here.into_iter().zip(portabilities);
         let tried = all.iter().map(|test| match compiled.errors.get(&test.class) {
-            Some(error) => Tried::DoesNotCompile(self.secrets.mask(error)),
+            Some(error) => Tried::DoesNotCompile(self.supervisor.presentable(error)),
             None => {
-                let (here, there) = runs.next().expect("a job has a result for each test");
-                let travels = there.status == Status::Passed && here.seen == there.seen;
-                Tried::Ran { here, travels, sight: sights.of(test) }
+                let (here, portability) = runs.next().expect("a job has a result for each test");
+                Tried::Ran { here, portability, sight: sights.of(test) }
             }
         });
         Ok(tried.collect())
+    }
+
+    /// For each test of the job. One that differs there runs there again, with the values that the build has here.
+    fn portabilities(&self, job: &Job, here: &[Ran], there: &[Ran]) -> Result<Vec<Portability>> {
+        let mut all: Vec<_> = here.iter().zip(there).map(|(here, there)| Portability::between(here, there)).collect();
+        let differs = |at: &usize| here[*at].status == Status::Passed && all[*at] == Portability::Differs;
+        let differing: Vec<usize> = (0..all.len()).rev().filter(differs).collect();
+        let tests = differing.iter().map(|at| job.tests[*at].clone()).collect();
+        let again = self.elsewhere.east.with_own_values().job(Job { tests, seed: 1, ..job.clone() });
+        for (at, ran) in differing.into_iter().zip(self.supervisor.run(&again)?) {
+            if Portability::between(&here[at], &ran) != Portability::Differs {
+                all[at] = Portability::needing_values(&here[at], &there[at]);
+            }
+        }
+        Ok(all)
     }
 }

@@ -90,13 +90,13 @@ fn compile<'s>(lab: &Lab<'_>, sources: impl Iterator<Item = (&'s str, &'s str)>)
     let compiled = lab.compiler.compile(sources)?;
     let mut flaws = BTreeMap::new();
     for (class, error) in compiled.errors {
-        flaws.insert(class, Flaw::DoesNotCompile(Some(lab.secrets.mask(&error))));
+        flaws.insert(class, Flaw::DoesNotCompile(Some(lab.supervisor.presentable(&error))));
     }
     // Commands keep secrets out of their drafts. This is the one check that no offered file gets around.
     for entry in ClassRoots::open(std::slice::from_ref(&compiled.folder))?.list()? {
         let bytes = entry.read()?;
         let Ok(class) = ClassFile::parse(&bytes) else { continue };
-        if string_literals(&class).any(|literal| lab.secrets.occur_in(literal)) {
+        if string_literals(&class).any(|literal| lab.supervisor.secrets().occur_in(literal)) {
             let outermost = class.name().split('$').next().unwrap_or_default();
             flaws.insert(outermost.replace('/', "."), Flaw::HoldsSecret);
         }

@@ -47,12 +47,12 @@ final class Hunt implements Switch.Listener {
    * sequence.
    */
   List<Object> among(BitSet mutants) {
-    List<String> first = sights(Run.FUEL);
+    List<String> first = sights(new Run(), Run.FUEL);
     if (first == null || first.size() < core) {
       return null;
     }
     Switch.report(this);
-    List<String> plain = sights(Run.FUEL);
+    List<String> plain = sights(new Run(), Run.FUEL);
     Switch.report(null);
     if (plain == null || plain.size() != first.size()) {
       return null;
@@ -63,8 +63,13 @@ final class Hunt implements Switch.Listener {
         current > 0;
         current = infected.nextSetBit(current + 1)) {
       Switch.turnOn(current);
-      List<String> mutated = sights(4 * Run.FUEL);
+      Run run = new Run();
+      List<String> mutated = sights(run, 4 * Run.FUEL);
       Switch.turnOn(0);
+      if (run.wasRefused) {
+        // Without the guard the test might well pass.
+        continue;
+      }
       List<Object> differing = new ArrayList<>();
       boolean fails = mutated == null;
       for (int at = 0; !fails && at < Math.min(plain.size(), mutated.size()); at++) {
@@ -83,8 +88,7 @@ final class Hunt implements Switch.Listener {
   }
 
   /** What an assertion could see of each step. Null if one of the core has a flaw. */
-  private List<String> sights(long fuel) {
-    Run run = new Run();
+  private List<String> sights(Run run, long fuel) {
     List<String> sights = new ArrayList<>();
     for (Call call : calls) {
       Fuel.fillExactly(fuel);

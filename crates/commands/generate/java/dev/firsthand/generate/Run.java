@@ -3,6 +3,8 @@ package dev.firsthand.generate;
 import static dev.firsthand.sequences.Digests.tagged;
 
 import dev.firsthand.guard.Noticing;
+import dev.firsthand.guard.Policy;
+import dev.firsthand.guard.Refusal;
 import dev.firsthand.mutate.Fuel;
 import dev.firsthand.sequences.Call;
 import dev.firsthand.sequences.Stubs;
@@ -47,6 +49,9 @@ final class Run {
   /** Whether the latest step read the clock, which is no flaw where it only makes an object. */
   boolean isTimely;
 
+  /** Whether the guard has stopped any of its steps. */
+  boolean wasRefused;
+
   Run() {
     Stubs.forget();
     Feedback.clear();
@@ -80,13 +85,17 @@ final class Run {
     }
     Feedback.stopListening();
     results.add(result);
+    String refused = takeRefusal();
     String touched = Noticing.take();
     isTimely =
         CLOCK.equals(touched)
             && receiver == null
             && result != null
             && !result.getClass().getName().startsWith("java.lang.");
-    if (touched != null && !isTimely) {
+    wasRefused |= refused != null;
+    if (refused != null) {
+      flaw = tagged("Refused", refused);
+    } else if (touched != null && !isTimely) {
       flaw = tagged("Touched", touched);
     } else if (Fuel.ranOut() || Feedback.isGreedy || thrown instanceof VirtualMachineError) {
       flaw = "Heavy";
@@ -98,6 +107,15 @@ final class Run {
       }
     }
     return thrown == null && flaw == null && !isTimely;
+  }
+
+  /** What the guard has refused since it was last asked, or null. It completes "it tried to". */
+  static String takeRefusal() {
+    Refusal refusal = Policy.takeRefusal();
+    if (refusal == null) {
+      return null;
+    }
+    return refusal.target.isEmpty() ? refusal.what : refusal.what + " (" + refusal.target + ")";
   }
 
   Object latest() {

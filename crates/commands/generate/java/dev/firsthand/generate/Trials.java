@@ -38,7 +38,7 @@ public final class Trials implements Service {
   private final int[] steps = new int[Feedback.GOALS];
 
   /** By class, why it could not be initialised. */
-  private final Map<String, String> failures = new HashMap<>();
+  private final Map<String, Object> failures = new HashMap<>();
 
   /** Of the sequence under way, in its batch. */
   private volatile int position;
@@ -52,7 +52,12 @@ public final class Trials implements Service {
       try {
         Class.forName(name);
       } catch (ClassNotFoundException | Error e) {
-        failures.put(name, causeAndLine(e.getCause() == null ? e : e.getCause()));
+        failures.put(name, tagged("DoesNotLoad", causeAndLine(e.getCause() == null ? e : e.getCause())));
+      }
+      // Also a class that has caught the refusal is not as it would be in a build.
+      String refused = Run.takeRefusal();
+      if (refused != null) {
+        failures.put(name, tagged("Refused", refused));
       }
     }
     Noticing.turnOn();
@@ -104,7 +109,7 @@ public final class Trials implements Service {
           ? tagged("Err", failures.get(name))
           : tagged("Ok", Generics.describe(Members.type(name)));
     } catch (ClassNotFoundException | LinkageError | RuntimeException e) {
-      return tagged("Err", e.toString());
+      return tagged("Err", tagged("DoesNotLoad", e.toString()));
     }
   }
 

@@ -1,0 +1,62 @@
+//! Facts of this machine, hash codes and the order of hash tables.
+
+use std::process::Command;
+
+use firsthand_testkit::{Jdk, Project, maven, run};
+
+use crate::{candidate, firsthand, sources};
+
+const OPTIONS: [&str; 3] = ["-Dshop.level=HIGH", "-Dshop.tier=gold", "-Dshop.unit=METRIC"];
+
+fn inherit(command: &mut Command) {
+    command.env("SHOP_REGION", "northwest");
+}
+
+#[test]
+fn no_test_pins_the_machine_or_the_order_of_a_hash_table() {
+    let project = Project::builder().fixture("tests/fixtures/proof/machine").libraries(maven::junit4()).compile();
+    let recording = project.prepare_with(OPTIONS.map(|option| format!("--jvm-option={option}")));
+    let mut tests = recording.jvm().before(OPTIONS).junit4(&["shop.FixedTest", "shop.TagsTest"]).command();
+    inherit(&mut tests);
+    run(&mut tests).success();
+
+    let generated = firsthand(&recording, "generate", "--class shop.Facts --class shop.Broken --steps 3000", inherit);
+    let tests = sources(&recording, "generated-tests");
+    let is_pinned = |method: &str| {
+        let mut lines = tests.lines().filter(|line| line.contains(&format!("Facts.{method}(")));
+        lines.any(|line| line.contains("assert") && !line.contains("assertNotNull"))
+    };
+    let facts = "cores user home version system line bytes region regionLength tierLength isOnCi hasRegion";
+    let orders = "hashed concurrent table salted saltedKeys colours code";
+    for method in facts.split(' ').chain(orders.split(' ')) {
+        assert!(!is_pinned(method), "{method} is pinned:\n{tests}");
+    }
+    assert!(!tests.contains("Facts.region()"), "it is null on another machine:\n{tests}");
+    // The class cannot be loaded without the build's own level, and only the assertion on the order has to go.
+    for method in ["twice", "sorted", "linked", "level"] {
+        assert!(is_pinned(method), "{method} is not pinned: {}\n{tests}", generated.outcome);
+    }
+    assert!(tests.contains("assertNotNull(Facts.hashed())"), "{tests}");
+    // Its value depends on the JDK's feature version, which only another JDK shows.
+    let has_newer_jdk = (project.jdk().feature() + 1..40)
+        .any(|feature| Jdk::find(feature).is_some_and(|jdk| !jdk.home().starts_with(Jdk::toolchain_folder(feature))));
+    assert!(!(has_newer_jdk && is_pinned("feature")), "{tests}");
+
+    let error = "1 class cannot be loaded, and got no tests:\n  shop.Broken: java.lang.IllegalStateException: \
+                 no licence for ${SHOP_REGION}, at Broken.java:4\n";
+    assert!(generated.outcome.code == Some(2) && generated.outcome.stderr.contains(error), "{}", generated.outcome);
+
+    let drawn = firsthand(&recording, "states", "--class shop.Tags --observers isFull", inherit);
+    let tests = sources(&recording, "states");
+    assert!(tests.contains("assertEquals(3, tags.size())"), "{}\n{tests}", drawn.outcome);
+    assert!(!tests.contains("getJoined") && !tests.contains("getWorkers"), "{tests}");
+
+    let suggested = firsthand(&recording, "suggest", "--class shop.Source*", inherit);
+    // It needs the build's property to run, and expects nothing of its value.
+    assert_eq!(candidate(&suggested, "isReady")["test"]["kind"], "adapted", "{}", suggested.outcome);
+    for (method, reason) in
+        [("tier", "unsteady"), ("workers", "unsteady"), ("names", "unsteady"), ("hashCode", "differs")]
+    {
+        assert_eq!(candidate(&suggested, method)["reason"]["kind"], reason, "{method}: {}", suggested.outcome);
+    }
+}
