@@ -43,6 +43,12 @@
       <version>${plugin.tools}</version>
       <scope>provided</scope>
     </dependency>
+    <!-- Surefire splits the class path of a Java module with this. -->
+    <dependency>
+      <groupId>org.codehaus.plexus</groupId>
+      <artifactId>plexus-java</artifactId>
+      <version>1.5.0</version>
+    </dependency>
   </dependencies>
 
   <build>

@@ -59,7 +59,7 @@ impl Agent {
             return Err(format!("the agent was given no run folder; {ADVICE}"));
         }
         let folder = RunFolder::at(&path_from(options));
-        let project = folder.project(None).map_err(|error| format!("{error}; {ADVICE}"))?;
+        let project = folder.project_without_launch().map_err(|error| format!("{error}; {ADVICE}"))?;
         let index = ClassIndex::open(&project).map_err(|error| error.to_string())?;
         let log = Log::create(&folder)?;
         let calls = Arc::new(Calls::new(index, log.clone()));

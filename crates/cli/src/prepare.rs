@@ -6,10 +6,11 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use firsthand_project::{Launch, Project, RunFolder};
+use firsthand_project::{Project, RunFolder};
 
 use crate::failure::{Failure, Result};
 use crate::output::absolute;
+use crate::{hand_over, launch};
 
 #[derive(Debug, clap::Args)]
 pub struct Options {
@@ -17,7 +18,7 @@ pub struct Options {
     #[arg(long, value_name = "DIR")]
     data: PathBuf,
     /// A folder or jar of application classes; it need not exist yet (repeatable)
-    #[arg(long, value_name = "PATH", required = true)]
+    #[arg(long, value_name = "PATH", required_unless_present = "keep_recording")]
     classes: Vec<PathBuf>,
     /// A folder or jar of test classes (repeatable)
     #[arg(long, value_name = "PATH", required = true)]
@@ -34,12 +35,8 @@ pub struct Options {
     /// The tests' module path (repeatable)
     #[arg(long, value_name = "MP")]
     module_path: Vec<OsString>,
-    /// An option of the test JVM (repeatable)
-    #[arg(long, value_name = "OPT", allow_hyphen_values = true)]
-    jvm_option: Vec<String>,
-    /// An environment variable of the test JVM (repeatable)
-    #[arg(long, value_name = "K=V", value_parser = variable)]
-    env: Vec<(String, String)>,
+    #[command(flatten)]
+    launch: launch::Options,
     /// The folder that the tests run in
     #[arg(long, value_name = "DIR")]
     working_dir: Option<PathBuf>,
@@ -61,10 +58,11 @@ pub struct Options {
     /// The agent library [default: the one beside this program]
     #[arg(long, value_name = "PATH")]
     agent: Option<PathBuf>,
+    #[command(flatten)]
+    hand_over: hand_over::Options,
 }
 
 pub fn run(options: Options) -> Result<()> {
-    let library = find_agent(options.agent.as_deref())?;
     let all = |paths: &[PathBuf]| paths.iter().map(|path| absolute(path)).collect::<Result<Vec<_>>>();
     let project = Project {
         root: absolute(options.root.as_deref().unwrap_or(".".as_ref()))?,
@@ -74,12 +72,17 @@ pub fn run(options: Options) -> Result<()> {
         test_sources: all(&options.test_sources)?,
         classpath: all(&entries(&options.classpath))?,
         module_path: all(&entries(&options.module_path))?,
-        launch: Launch { jvm_options: options.jvm_option, env: options.env.into_iter().collect(), ..Launch::default() },
+        launch: options.launch.into_launch(),
         working_dir: options.working_dir.as_deref().map(absolute).transpose()?,
         java: options.java.as_deref().map(find_java).transpose()?,
         release: options.release,
         encoding: options.encoding,
+        ..Project::default()
     };
+    if options.hand_over.keep_recording {
+        return hand_over::run(&options.hand_over, &options.data, &options.run, &project);
+    }
+    let library = find_agent(options.agent.as_deref())?;
     if let Some(both) = project.classes.iter().find(|path| project.test_classes.contains(path)) {
         return Err(Failure::Input(format!(
             "{} is given both as --classes and as --test-classes; compile tests and application into separate folders",
@@ -87,15 +90,14 @@ pub fn run(options: Options) -> Result<()> {
         )));
     }
     let folder = RunFolder::prepare(&absolute(&options.data)?, &options.run, &project)?;
+    // The tests can be recorded and reported without it.
+    if let Err(error) = folder.keep_launch(&project.launch) {
+        eprintln!("firsthand: warning: {error}");
+    }
     let library = without_equals_sign(library, folder.path())?;
     let (library, folder) = (library.as_os_str().as_encoded_bytes(), folder.path().as_os_str().as_encoded_bytes());
     let line = [b"-agentpath:", library, b"=", folder, b"\n"].concat();
     io::stdout().write_all(&line).map_err(Failure::io("write to", "standard output".as_ref()))
-}
-
-fn variable(text: &str) -> std::result::Result<(String, String), &'static str> {
-    let (name, value) = text.split_once('=').filter(|(name, _)| !name.is_empty()).ok_or("write it as NAME=value")?;
-    Ok((name.to_owned(), value.to_owned()))
 }
 
 fn entries(paths: &[OsString]) -> Vec<PathBuf> {

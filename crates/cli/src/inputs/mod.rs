@@ -3,7 +3,7 @@
 mod generated;
 mod jacoco;
 mod names;
-mod runs;
+pub mod runs;
 mod versions;
 
 use std::collections::HashMap;

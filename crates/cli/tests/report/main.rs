@@ -10,6 +10,8 @@ mod formats;
 mod help;
 mod html_folder;
 mod jacoco;
+#[cfg(unix)]
+mod launch;
 mod odd;
 mod paper;
 mod prepare;

@@ -128,18 +128,12 @@ pub fn surroundings(project: &Project, java_version: &str) -> u64 {
     };
     let folders = project.classes.iter().chain(&project.test_classes).filter(|root| root.is_dir());
     let resources = folders.map(|root| of_files(root, |file| file.extension().is_none_or(|it| it != "class")));
-    // Paths differ from machine to machine.
-    let settings =
-        project.launch.jvm_options.iter().chain(project.launch.env.iter().flat_map(|(name, value)| [name, value]));
-    let is_path = |text: &str| {
-        text.contains('\\') || text.starts_with('/') || text.contains("=/") || text.replace("://", "").contains(":/")
-    };
-    let settings = settings.filter(|text| !is_path(text)).map(|text| of_text(text));
+    let settings = mix(&[project.settings_digest().into()]);
     let feature = java_version.trim_start_matches("1.").split(|it: char| !it.is_ascii_digit()).next();
     sum(libraries
         .map(library)
         .chain(resources)
-        .chain(settings)
+        .chain([settings])
         .chain(feature.into_iter().chain([env!("CARGO_PKG_VERSION")]).map(of_text)))
 }
 

@@ -4,8 +4,9 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
+use crate::description::Description;
 use crate::error::io_error;
-use crate::{Error, Project, Result};
+use crate::{Error, Launch, Project, Result};
 
 const RUNS: &str = "runs";
 const DESCRIPTION: &str = "project.json";
@@ -24,7 +25,8 @@ impl RunFolder {
         Self { path: std::path::absolute(path).unwrap_or_else(|_| path.to_owned()) }
     }
 
-    /// Describes the project, and removes the run files that this run had before.
+    /// Describes the project, and removes the run files that this run had before. Nothing is written outside
+    /// `data`, so a scratch run leaves nothing behind; a lasting one goes on with [`Self::keep_launch`].
     pub fn prepare(data: &Path, name: &str, project: &Project) -> Result<Self> {
         if name.is_empty() || name.starts_with('.') || !name.chars().all(|c| c.is_alphanumeric() || " -_.".contains(c))
         {
@@ -33,12 +35,22 @@ impl RunFolder {
         let folder = Self::at(&data.join(RUNS).join(name));
         fs::create_dir_all(&folder.path).map_err(io_error("create", &folder.path))?;
         folder.run_files()?.iter().try_for_each(|file| fs::remove_file(file).map_err(io_error("remove", file)))?;
-        project.save(&folder.path, &folder.path.join(DESCRIPTION))?;
+        folder.describe(project)?;
         let marker = folder.path.join(NOT_RECORDED);
         if marker.exists() {
             fs::remove_file(&marker).map_err(io_error("remove", &marker))?;
         }
         Ok(folder)
+    }
+
+    /// Replaces the description, and keeps the run files.
+    pub fn describe(&self, project: &Project) -> Result<()> {
+        project.save(&self.path, &self.path.join(DESCRIPTION))
+    }
+
+    /// Puts the launch of the project that was just described into the user's state folder.
+    pub fn keep_launch(&self, launch: &Launch) -> Result<()> {
+        self.description(None)?.keep(launch)
     }
 
     /// The runs of a data folder, by name. A folder without any of a run's files is none.
@@ -61,9 +73,18 @@ impl RunFolder {
         &self.path
     }
 
-    /// Reads the description, with its paths under `root` if that is given.
+    /// Reads the description, with its paths under `root` if that is given, and with its launch if this machine has it.
     pub fn project(&self, root: Option<&Path>) -> Result<Project> {
-        Project::load(&self.path, &self.path.join(DESCRIPTION), root)
+        Ok(self.description(root)?.with_launch())
+    }
+
+    /// Reads the description, and nothing outside this folder.
+    pub fn project_without_launch(&self) -> Result<Project> {
+        Ok(self.description(None)?.project)
+    }
+
+    fn description(&self, root: Option<&Path>) -> Result<Description> {
+        Description::read(&self.path, &self.path.join(DESCRIPTION), root)
     }
 
     pub fn run_files(&self) -> Result<Vec<PathBuf>> {

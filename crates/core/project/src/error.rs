@@ -15,6 +15,18 @@ pub enum Error {
         "the run name {0:?} cannot name a folder; use letters, digits, spaces, '-', '_' and '.', and start with no '.'"
     )]
     BadRunName(String),
+    #[error(
+        "cannot keep the options of the test JVM ({refusals}); to run tests again, as `mutate` does, set \
+         XDG_STATE_HOME to a folder that you can write"
+    )]
+    NoStateFolder { refusals: String },
+    #[error(
+        "this machine does not have the JVM options, properties and variables of the tests in {}, which are never \
+         stored with the project; run this command through the Maven or Gradle plugin, which hands them over, or \
+         repeat `firsthand prepare` with --keep-recording",
+        root.display()
+    )]
+    NoLaunch { root: PathBuf },
     #[error("{} is damaged at line {line}; run the build's tests or its report again", path.display())]
     BadModules { path: PathBuf, line: usize },
     #[error("{} is neither a folder of class files nor a jar ({cause})", path.display())]

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
 
 /// Stands for a JVM's number among those that run at once, in any value of a [`Launch`] and in the working folder.
 pub const FORK_NUMBER: &str = "${surefire.forkNumber}";
@@ -21,4 +22,33 @@ pub struct Launch {
     pub framework: BTreeMap<String, String>,
     /// The highest [`FORK_NUMBER`] that the build gives out. `None` if it has no limit.
     pub forks: Option<u32>,
+}
+
+/// Properties that start so steer the build tool, and differ between the jobs of one pipeline.
+const BUILD_TOOL_PROPERTIES: [&str; 3] = ["firsthand.", "maven.", "style."];
+
+impl Launch {
+    /// Tells settings apart on any machine. It is published, so it has too few bits to confirm a guessed secret.
+    pub fn digest(&self) -> u16 {
+        let mut settings = self.jvm_options.clone();
+        for (name, value) in &self.properties {
+            if !BUILD_TOOL_PROPERTIES.iter().any(|start| name.starts_with(start)) {
+                settings.push(format!("property {name}={value}"));
+            }
+        }
+        settings.extend(self.env.iter().map(|(name, value)| format!("variable {name}={value}")));
+        settings.extend(self.framework.iter().map(|(name, value)| format!("framework {name}={value}")));
+        settings.retain(|setting| !holds_path(setting));
+        xxh3_64(settings.join("\0").as_bytes()) as u16
+    }
+
+    pub(crate) fn values(&self) -> impl Iterator<Item = &String> {
+        self.jvm_options.iter().chain(self.properties.values()).chain(self.env.values()).chain(self.framework.values())
+    }
+}
+
+/// Paths differ from machine to machine.
+fn holds_path(setting: &str) -> bool {
+    let without_urls = setting.replace("://", "");
+    setting.contains('\\') || setting.starts_with('/') || setting.contains("=/") || without_urls.contains(":/")
 }

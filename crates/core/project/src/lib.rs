@@ -5,6 +5,7 @@
 //! DATA/runs/NAME/*.fhrun        one per test JVM, written by the agent
 //! DATA/runs/NAME/not-recorded   left by a build plugin that could not prepare the run
 //! DATA/modules.txt              written by a build plugin: the other data folders of a whole build
+//! STATE/launches/HASH.json      written by `firsthand prepare`: the values that may be secret
 //! ```
 
 mod classes;
@@ -14,6 +15,7 @@ mod error;
 mod launch;
 mod modules;
 mod secrets;
+mod state;
 
 pub use classes::{ClassEntry, ClassRoots, MAX_CLASS_BYTES};
 pub use data::RunFolder;

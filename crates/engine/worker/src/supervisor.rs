@@ -30,6 +30,7 @@ pub struct Supervisor {
 
 impl Supervisor {
     pub fn open(project: &Project) -> Result<Self> {
+        project.require_launch()?;
         let folders = Folders::new()?;
         let runtime = Runtime::write(&folders)?;
         let jdk = Jdk::new(&jdk::java_of(project), project, &runtime, &folders)?;

@@ -3,12 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use firsthand_project::{Error, Project, Result, RunFolder};
+use firsthand_project::{Error, Launch, Project, Result, RunFolder};
 use tempfile::tempdir;
 
 use crate::write;
 
 const SAMPLE: &str = include_str!("../fixtures/version-1.json");
+const VERSION_2: &str = include_str!("../fixtures/version-2.json");
 const RUN: &str = "target/firsthand/runs/test";
 
 /// What the sample describes.
@@ -21,7 +22,7 @@ fn project(root: &Path) -> Project {
         test_sources: vec![root.join("src/test/java")],
         classpath: vec![root.join("target/classes"), "/libraries/junit.jar".into()],
         module_path: vec![root.with_file_name("sibling").join("classes")],
-        launch: firsthand_project::Launch {
+        launch: Launch {
             jvm_options: vec!["-Dname=\"a b\"".into()],
             env: [("TZ".into(), "UTC".into())].into(),
             ..Default::default()
@@ -30,6 +31,7 @@ fn project(root: &Path) -> Project {
         java: Some("/jdk/bin/java".into()),
         release: Some(17),
         encoding: Some("UTF-8".into()),
+        ..Project::default()
     }
 }
 
@@ -53,19 +55,40 @@ fn description_is_written_as_the_sample() {
     let root = tempdir().unwrap();
     let project = Project { module_path: vec![root.path().join("../sibling/classes")], ..project(root.path()) };
     let folder = RunFolder::prepare(&root.path().join("target/firsthand"), "test", &project).unwrap();
-    assert_eq!(fs::read_to_string(folder.path().join("project.json")).unwrap(), SAMPLE);
+    let written = fs::read_to_string(folder.path().join("project.json")).unwrap();
+    // The name of the launch depends on the folder.
+    let is_fixed = |line: &&str| !line.contains(r#""launch": ""#);
+    assert_eq!(Vec::from_iter(written.lines().filter(is_fixed)), Vec::from_iter(VERSION_2.lines().filter(is_fixed)));
+}
+
+#[test]
+fn version_2_is_read_without_its_launch_and_has_the_digest_of_version_1() {
+    let root = tempdir().unwrap();
+    let loaded = load(root.path(), VERSION_2).unwrap();
+    let recorded_settings = Some(load(root.path(), SAMPLE).unwrap().settings_digest());
+    let launch = Launch::default();
+    assert_eq!(loaded, Project { launch, launch_is_missing: true, recorded_settings, ..project(root.path()) });
+    assert!(loaded.require_launch().unwrap_err().to_string().contains("--keep-recording"));
+}
+
+#[test]
+fn digest_follows_settings_but_not_paths_or_the_properties_of_the_build_tool() {
+    let digest = |name: &str, value: &str| {
+        Launch { properties: [(name.to_owned(), value.to_owned())].into(), ..Launch::default() }.digest()
+    };
+    assert_ne!(digest("server", "http://a"), digest("server", "http://b"));
+    assert_eq!(digest("basedir", "/home/a"), digest("basedir", "C:\\b"));
+    assert_eq!(digest("firsthand.mutationShard", "1/2"), digest("firsthand.merge", "true"));
 }
 
 #[test]
 fn data_outside_the_root_keeps_the_root_until_it_is_overridden() {
     let (root, data, moved) = (tempdir().unwrap(), tempdir().unwrap(), tempdir().unwrap());
-    let described = Project { module_path: Vec::new(), ..project(root.path()) };
-    let folder = RunFolder::prepare(data.path(), "test", &described).unwrap();
-    assert_eq!(folder.project(None).unwrap(), described);
-    assert_eq!(
-        folder.project(Some(moved.path())).unwrap(),
-        Project { module_path: Vec::new(), ..project(moved.path()) }
-    );
+    let described = |root| Project { module_path: Vec::new(), recorded_settings: Some(7), ..project(root) };
+    let folder = RunFolder::prepare(data.path(), "test", &described(root.path())).unwrap();
+    folder.keep_launch(&described(root.path()).launch).unwrap();
+    assert_eq!(folder.project(None).unwrap(), described(root.path()));
+    assert_eq!(folder.project(Some(moved.path())).unwrap(), described(moved.path()));
 }
 
 /// As in `--data ../firsthand` from `target/classes`, and `--root ..`.
@@ -102,8 +125,8 @@ fn cut_foreign_and_deeply_nested_descriptions_name_the_file() {
 
 #[test]
 fn newer_version_is_told_from_damage() {
-    let error = load(tempdir().unwrap().path(), r#"{"format": 2, "classes": "of another shape"}"#).unwrap_err();
-    assert!(matches!(error, Error::NewerDescription { version: 2, .. }), "{error}");
+    let error = load(tempdir().unwrap().path(), r#"{"format": 3, "classes": "of another shape"}"#).unwrap_err();
+    assert!(matches!(error, Error::NewerDescription { version: 3, .. }), "{error}");
 }
 
 /// Storing it with replacement characters would send the agent to a folder that does not exist.

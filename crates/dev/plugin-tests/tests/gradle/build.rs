@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
+use firsthand_project::{Launch, RunFolder};
 use firsthand_testkit::gradle::{self, Gradle, RELEASES, Release};
 use firsthand_testkit::{Outcome, Profile, files, maven, plugin, run};
 use serde_json::Value;
@@ -156,7 +157,8 @@ impl Build {
 
     pub fn gradle_with(&self, words: &str, adapt: impl FnOnce(&mut Command) -> &mut Command) -> Outcome {
         let mut gradle = self.gradle.command();
-        in_our_home(&mut gradle).current_dir(&self.root).args(["--offline", "--warning-mode=fail"]);
+        in_our_home(&mut gradle).current_dir(&self.root).arg("--offline");
+        gradle.args((!words.contains("--warning-mode")).then_some("--warning-mode=fail"));
         gradle.args((self.gradle.major() > 8).then_some("-Dorg.gradle.configuration-cache=true"));
         let _turn = turn();
         run(adapt(gradle.args(words.split(' '))))
@@ -173,6 +175,13 @@ impl Build {
     /// What `firsthand prepare` was told about a run of the root project.
     pub fn description(&self, run: &str) -> Value {
         files::read_json(&self.path(&format!("build/firsthand/runs/{run}/project.json")))
+    }
+
+    /// The part of that which lies in the state folder.
+    pub fn launch(&self, run: &str) -> Launch {
+        let project = RunFolder::at(&self.path(&format!("build/firsthand/runs/{run}"))).project(None).unwrap();
+        project.require_launch().unwrap();
+        project.launch
     }
 }
 

@@ -28,7 +28,7 @@ fn up_to_date_and_cached_tests_are_reported_also_in_another_checkout() {
     assert_says(&check(&second), &[":test FROM-CACHE", "11 tests ran", "1 rule passed"]);
     assert_eq!(second.report(), report);
     // The description is this checkout's own, and never enters the cache.
-    assert_eq!(second.description("test")["env"]["SHOP_TOKEN"], "secret");
+    assert_eq!(second.launch("test").env["SHOP_TOKEN"], "secret");
     let output = second.path("build/tmp/firsthand");
     assert_eq!(files::walk(&output), files::with_extension(&output, "fhrun"));
 

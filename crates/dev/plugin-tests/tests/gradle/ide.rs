@@ -16,5 +16,5 @@ fn an_ide_imports_the_build_and_debugs_tests_after_clean() {
     let stops = "stopped at shop.Cart:18 with quantity = 1";
     assert_says(&outcome, &["imported shop", "11 tests ran", stops, "runs part of the suite"]);
     assert_eq!(outcome.stdout.matches("tests ran").count(), 1, "{outcome}");
-    assert!(!build.description("test")["jvm_options"].to_string().contains("jdwp"));
+    assert!(!build.launch("test").jvm_options.concat().contains("jdwp"));
 }

@@ -47,7 +47,7 @@ fn jacoco_reports_the_same_with_us_and_we_write_what_it_does() {
     assert_says(&outcome, &["11 tests ran", "which JaCoCo's agent writes"]);
     assert_eq!(totals(&theirs()), totals(&alone));
     assert_eq!(totals(&files::read(&build.path("build/ours.xml"))), totals(&alone));
-    assert!(!build.description("test")["jvm_options"].to_string().contains("jacoco"));
+    assert!(!build.launch("test").jvm_options.concat().contains("jacoco"));
 
     // Data from outside the tests is found and merged, and a broken file costs no report.
     let main = "public class Main { public static void main(String[] a) { new shop.ThreeForTwo(null).savingOn(new shop.Cart()); } }";

@@ -8,8 +8,11 @@ mod gates;
 mod generate;
 mod ide;
 mod jacoco;
+mod launch;
 mod mutate;
 mod not_recording;
+#[path = "../shared/mod.rs"]
+mod shared;
 mod states;
 mod suggest;
 mod test_tasks;

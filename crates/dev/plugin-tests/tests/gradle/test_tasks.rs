@@ -33,11 +33,13 @@ fn many_jvms_in_an_odd_folder_give_the_report_of_one_and_are_described_in_full()
     let description = build.description("test");
     let expected = json!({
         "classes": ["build/classes/java/main"], "test_classes": ["build/classes/java/test"],
-        "env": { "SHOP_MODE": "a b" }, "working_dir": "src", "release": 17, "encoding": "UTF-8", "module_path": [],
+        "working_dir": "src", "release": 17, "encoding": "UTF-8", "module_path": [],
     });
     expected.as_object().unwrap().iter().for_each(|(key, value)| assert_eq!(&description[key], value, "{key}"));
     assert_eq!([&description["sources"][0], &description["test_sources"][0]], ["src/main/java", "src/test/java"]);
-    let options = texts(&description["jvm_options"]);
+    let launch = build.launch("test");
+    assert_eq!(json!(launch.env), json!({ "SHOP_MODE": "a b" }));
+    let options: Vec<_> = launch.jvm_options.iter().map(String::as_str).collect();
     assert!(["-ea", "-Xss2m", "-Dlate=x=1"].iter().all(|option| options.contains(option)), "{options:?}");
     assert!(!options.iter().any(|option| option.starts_with("-agentpath")), "{options:?}");
     assert!(texts(&description["classpath"]).iter().any(|jar| jar.contains("junit-jupiter-engine")));

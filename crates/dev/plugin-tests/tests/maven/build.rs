@@ -5,6 +5,7 @@ use std::process::Command;
 use std::sync::Once;
 use std::{env, fs};
 
+use firsthand_project::{Launch, RunFolder};
 use firsthand_testkit::{Outcome, files, maven, plugin, run};
 use serde_json::Value;
 use tempfile::TempDir;
@@ -139,6 +140,13 @@ impl Build {
     /// What `firsthand prepare` was told about a run.
     pub fn description(&self, run: &str) -> Value {
         files::read_json(&self.path(&format!("target/firsthand/runs/{run}/project.json")))
+    }
+
+    /// The part of that which lies in the state folder.
+    pub fn launch(&self, run: &str) -> Launch {
+        let project = RunFolder::at(&self.path(&format!("target/firsthand/runs/{run}"))).project(None).unwrap();
+        project.require_launch().unwrap();
+        project.launch
     }
 }
 

@@ -8,12 +8,16 @@ mod gates;
 mod generate;
 mod ide;
 mod jacoco;
+mod launch;
 mod machines;
 mod mutate;
 mod not_recording;
 mod odd_classes;
 mod parallel;
+mod paths;
 mod shards;
+#[path = "../shared/mod.rs"]
+mod shared;
 mod states;
 mod suggest;
 mod surefire;

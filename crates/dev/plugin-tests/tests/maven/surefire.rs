@@ -18,18 +18,20 @@ fn a_literal_arg_line_is_kept_and_prepare_learns_how_the_tests_run() {
          <workingDirectory>src</workingDirectory>",
     );
     build.add_test("OptionsTest", r#"assertEquals("two words", System.getProperty("words"));"#);
-    // Too long for Windows' command line, so the launcher passes its options in another way.
+    // Too long for Windows' command line.
     let long = "x".repeat(31_000);
     build.edit("pom.xml", "<owner>", &format!("<long>{long}</long><owner>"));
     build.mvn(&["test", "-Dregion=north", "-Ddb.password=hidden"]).success();
     assert_eq!(build.report()["tests"]["count"], TESTS + 1);
 
+    let launch = build.launch("surefire");
+    assert_eq!(launch.jvm_options, ["-ea", "-Xmx200m", "-Dwords=two words", "-Dfork=${surefire.forkNumber}"]);
+    let properties = ["long", "owner", "region", "db.password"].map(|name| launch.properties[name].as_str());
+    assert_eq!(properties, [&long, "shop", "north", "hidden"]);
+    assert_eq!(json!(launch.env), json!({"SHOP": "open"}));
+    assert_eq!(json!(launch.framework), json!({"configurationParameters": "junit.a = 1"}));
+    assert_eq!(launch.forks, Some(2));
     let described = build.description("surefire");
-    let basedir = format!("-Dbasedir={}", build.path("pom.xml").parent().unwrap().display());
-    let options = ["-ea", "-Xmx200m", "-Dwords=two words", "-Dfork=1", &basedir];
-    let properties = ["-Djunit.a=1", &format!("-Dlong={long}"), "-Downer=shop", "-Dregion=north"];
-    assert_eq!(described["jvm_options"], json!([&options[..], &properties].concat()));
-    assert_eq!(described["env"], json!({"SHOP": "open"}));
     assert_eq!(described["working_dir"], "src");
     assert_eq!(described["release"], 17);
     assert_eq!(described["encoding"], "UTF-8");

@@ -26,6 +26,12 @@ final class Layout implements Serializable {
   /** Where Gradle was started, so that the paths that are printed can be clicked. */
   File start;
 
+  /** Gradle's own jars. */
+  File gradleLibraries;
+
+  /** The environment that the build was configured in. */
+  Shell shell;
+
   /** Whether configuration on demand has left projects out. */
   boolean partlyConfigured;
 

@@ -85,6 +85,9 @@ final class Module implements Serializable {
     String release;
     String encoding;
 
+    /** Known only if workers need it for shards, and the task itself does not run. */
+    Launch launch;
+
     boolean isDefault() {
       return name.equals("test");
     }

@@ -70,7 +70,7 @@ public abstract class MutateTask extends WorkerTask {
             .option("stryker", getStryker().getOrNull())
             .option("html", leader.settings.skipHtml ? null : leader.html);
     subject.say("running mutants; this can take a few minutes");
-    Output output = subject.analyse("mutate", arguments);
+    Output output = subject.runWorkers("mutate", arguments);
     if (output.exitCode == 1) {
       subject.relayWarnings(output);
       throw new VerificationException(Subject.asOne(output.out));

@@ -43,7 +43,7 @@ public abstract class NewTestsTask extends WorkerTask {
             .anyMatch(Module.Code::isWritten);
     if (hasTests || subject.hasShards() || !leader.application.isCompiled()) {
       tally.requireComplete();
-      subject.print(subject.analyse(command, arguments));
+      subject.print(subject.runWorkers(command, arguments));
     } else {
       Arguments selection = leader.settings.selection(Collections.singletonList(leader.settings));
       subject.print(

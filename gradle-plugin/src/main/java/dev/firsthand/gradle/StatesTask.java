@@ -122,7 +122,7 @@ public abstract class StatesTask extends WorkerTask {
             .option("max-tests", getMaxTests().getOrNull())
             .option("html", leader.settings.skipHtml ? null : leader.html);
     subject.say("drawing state machines; this can take a minute for each class");
-    subject.print(subject.analyse("states", arguments));
+    subject.print(subject.runWorkers("states", arguments));
   }
 
   @Override

@@ -10,7 +10,9 @@ import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import org.gradle.api.logging.Logger;
 
@@ -23,6 +25,9 @@ final class Subject {
   private final List<Path> jacocoFiles;
   private final List<Path> shards;
   private final Logger logger;
+
+  /** What commands, and so their workers, get besides the environment of this build. */
+  private final Map<String, String> variables = new HashMap<>();
 
   Subject(
       BuildState build,
@@ -51,7 +56,7 @@ final class Subject {
   Output run(String command, Arguments arguments) throws FirsthandException {
     return build
         .firsthand(leader.settings, null)
-        .run(build.layout().start.toPath(), command, arguments);
+        .run(build.layout().start.toPath(), command, arguments, variables);
   }
 
   /** Describes the leader for a command, with no thought of recording. */
@@ -71,6 +76,33 @@ final class Subject {
     List<Settings> all = everyone().stream().map(it -> it.settings).collect(Collectors.toList());
     Arguments inputs = data().and(settings.selection(all)).and(arguments);
     return execFiles().merge(jacocoFiles, files -> run(command, files.and(inputs)));
+  }
+
+  /**
+   * Like {@link #analyse}, for a command that runs the tests again. It is told anew how they start,
+   * since Gradle may have reused their results, and a changed variable does not make it run them.
+   */
+  Output runWorkers(String command, Arguments arguments) throws FirsthandException {
+    for (Module module : members) {
+      for (Module.TestTask task : module.tests.values()) {
+        TestRun run = build.runs.get(task.path);
+        Launch launch = run == null ? task.launch : run.launch();
+        if (launch != null && (hasShards() || module.runs().hasRecorded(task.run))) {
+          handOver(module, launch);
+        }
+      }
+    }
+    return analyse(command, arguments);
+  }
+
+  private void handOver(Module module, Launch launch) throws FirsthandException {
+    Arguments arguments =
+        new Arguments()
+            .and(launch.arguments)
+            .each("test-classes", launch.testClasses)
+            .each("shard", shards);
+    build.firsthand(module.settings, launch.java).handOver(module.directory.toPath(), arguments);
+    variables.putAll(launch.fromEarlierShell);
   }
 
   /** The options that name the data. The leader's folder is made to stand for all members. */

@@ -37,7 +37,7 @@ public abstract class SuggestTask extends WorkerTask {
             .flag("apply", getApply().getOrElse(false))
             .flag("include-pinned", getIncludePinned().getOrElse(false));
     subject.say("adapting and proving tests; this can take a few minutes");
-    subject.print(subject.analyse("suggest", arguments));
+    subject.print(subject.runWorkers("suggest", arguments));
   }
 
   @Override

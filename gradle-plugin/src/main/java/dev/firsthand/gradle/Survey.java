@@ -55,6 +55,8 @@ final class Survey {
     Gradle gradle = root.getGradle();
     StartParameter start = gradle.getStartParameter();
     layout.root = root.getProjectDir();
+    layout.gradleLibraries = new File(gradle.getGradleHomeDir(), "lib");
+    layout.shell = new Shell();
     layout.start = start.getCurrentDir();
     start.getTaskNames().forEach(path -> layout.requested.add(path.replaceFirst(".*:", "")));
     layout.partlyConfigured =
@@ -83,6 +85,26 @@ final class Survey {
       layout.modules.get(root.getPath()).settings = members.get(0).settings;
     }
     requireOwnFolders();
+    describeTestsOfShards();
+  }
+
+  /** With shards no test task runs, so this is the only moment to ask one how its JVMs start. */
+  private void describeTestsOfShards() {
+    for (Project project : projects.covered) {
+      Project leader = projects.leaderOf(project);
+      List<Task> tasks = scheduled.getOrDefault(leader, Collections.emptyList());
+      if (projects.shardsOf(leader).isEmpty()
+          || tasks.stream().noneMatch(task -> task instanceof WorkerTask)) {
+        continue;
+      }
+      Module module = layout.modules.get(project.getPath());
+      for (Test test : Projects.suiteOf(project)) {
+        Module.TestTask task = module.tests.get(test.getName());
+        if (task != null && !module.schedules(task)) {
+          task.launch = new TestJvm(test, module, task, layout).launch();
+        }
+      }
+    }
   }
 
   private Module module(Project project, Sources sources) {

@@ -2,9 +2,7 @@ package dev.firsthand.gradle;
 
 import dev.firsthand.launcher.Arguments;
 import dev.firsthand.launcher.Folders;
-import dev.firsthand.launcher.JacocoFiles;
 import java.io.File;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -12,16 +10,11 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
-import java.util.jar.JarFile;
-import java.util.jar.Manifest;
 import java.util.stream.Collectors;
 import org.gradle.api.tasks.testing.Test;
 
 /** How a test task starts its JVMs, read while that task is the one that Gradle works on. */
 final class TestJvm {
-  private static final String DESCRIPTOR = "module-info.class";
-
   private final Test test;
   private final Module module;
   private final Module.TestTask task;
@@ -79,33 +72,19 @@ final class TestJvm {
     return relative(application.classes) + " " + relative(tests.classes);
   }
 
-  /** The options of {@code firsthand prepare}. */
-  Arguments description() {
-    List<String> options = options();
-    // These start further JVMs later, which must not write JaCoCo's data or wait for a debugger.
-    options.removeIf(it -> JacocoFiles.isAgent(it) || it.matches("-(agentlib:|Xrun)jdwp.*"));
-    List<File> classPath = new ArrayList<>(test.getClasspath().getFiles());
-    List<File> modulePath = new ArrayList<>();
-    if (test.getModularity().getInferModulePath().get()
-        && test.getTestClassesDirs().getFiles().stream().anyMatch(TestJvm::isModule)) {
-      classPath.stream().filter(TestJvm::isModule).forEach(modulePath::add);
-      classPath.removeAll(modulePath);
-    }
+  /** The options of {@code firsthand prepare} that say what is recorded. */
+  Arguments code() {
     return new Arguments()
-        .option("data", module.data)
-        .option("run", task.run)
-        .option("root", layout.root)
         .each("classes", application.existingClasses())
         .each("test-classes", tests.existingClasses())
         .each("sources", application.existingSources())
         .each("test-sources", tests.existingSources())
-        .each("classpath", classPath)
-        .each("module-path", modulePath)
-        .each("jvm-option", options)
-        .each("env", environment())
-        .option("working-dir", workingDirectory())
         .option("release", task.release)
         .option("encoding", task.encoding);
+  }
+
+  Launch launch() {
+    return new Launch(test, module, task, layout, options());
   }
 
   /** With heap sizes, assertions, system properties and what other plugins add. */
@@ -133,16 +112,6 @@ final class TestJvm {
     return results != null && results.length > 0;
   }
 
-  /** Only what the build sets. The rest is the user's, and may be secret. */
-  private List<String> environment() {
-    Map<String, Object> variables = new TreeMap<>(test.getEnvironment());
-    return variables.entrySet().stream()
-        .filter(it -> it.getValue() != null && it.getKey().matches("[^=]+"))
-        .filter(it -> !it.getValue().toString().equals(System.getenv(it.getKey())))
-        .map(it -> it.getKey() + "=" + it.getValue())
-        .collect(Collectors.toList());
-  }
-
   /** This project, and those that made any entry of the class path. */
   private Set<Module> reachedBy(Set<File> classPath) {
     Map<File, Module> makers = new HashMap<>();
@@ -159,22 +128,6 @@ final class TestJvm {
       }
     }
     return reached;
-  }
-
-  /** As Gradle decides it when it infers the module path. */
-  private static boolean isModule(File entry) {
-    if (!entry.isFile()) {
-      return new File(entry, DESCRIPTOR).isFile();
-    }
-    try (JarFile jar = new JarFile(entry, false)) {
-      Manifest manifest = jar.getManifest();
-      return manifest != null
-              && manifest.getMainAttributes().getValue("Automatic-Module-Name") != null
-          || jar.stream()
-              .anyMatch(it -> it.getName().matches("(META-INF/versions/\\d+/)?" + DESCRIPTOR));
-    } catch (IOException e) {
-      return false;
-    }
   }
 
   private List<String> relative(Set<File> files) {

@@ -18,9 +18,9 @@ import org.gradle.api.tasks.testing.Test;
  * The recording of one test task in this build. Nothing that the task itself calls here throws.
  *
  * <p>The tests record into the data folder, which is no output of theirs: it has to outlive a run
- * of some tests, and its description holds this machine's paths and the tests' environment, which
- * must not reach a shared build cache. Their output is a copy of the run files alone. If Gradle
- * reuses that output, the run is described anew and the files are copied back.
+ * of some tests, and its description holds this machine's paths, which must not reach a shared
+ * build cache. Their output is a copy of the run files alone. If Gradle reuses that output, the run
+ * is described anew and the files are copied back.
  */
 final class TestRun {
   /** The fingerprint of a task that records nothing. */
@@ -40,7 +40,8 @@ final class TestRun {
 
   private volatile String fingerprint = OFF;
   private volatile Firsthand firsthand;
-  private volatile Arguments description;
+  private volatile Arguments code;
+  private volatile Launch launch;
   private volatile String option;
   private volatile boolean executed;
   private volatile long startMillis;
@@ -78,13 +79,19 @@ final class TestRun {
     if (partial == null && jvm.hasApplication()) {
       firsthand = build.firsthand(module.settings, jvm.executable());
       firsthand.tryAgent();
-      description = jvm.description();
+      code = jvm.code();
+      launch = jvm.launch();
       fingerprint = jvm.classRoots() + ownAgent();
     }
   }
 
   String fingerprint() {
     return fingerprint;
+  }
+
+  /** Null if the task is not recorded. */
+  Launch launch() {
+    return launch;
   }
 
   List<String> jvmOptions() {
@@ -103,7 +110,8 @@ final class TestRun {
   private void start(TestJvm jvm) throws FirsthandException {
     noteJacoco(jvm);
     firsthand = build.firsthand(module.settings, jvm.executable());
-    description = jvm.description();
+    code = jvm.code();
+    launch = jvm.launch();
     option = prepare();
     if (!jvm.hasOption(option)) {
       throw new FirsthandException(
@@ -163,7 +171,7 @@ final class TestRun {
       }
     }
     module.runs().expect(task.run);
-    Arguments arguments = new Arguments().and(description);
+    Arguments arguments = new Arguments().and(code).and(launch.arguments);
     return firsthand.prepare(module.directory.toPath(), arguments, LOGGER::warn);
   }
 

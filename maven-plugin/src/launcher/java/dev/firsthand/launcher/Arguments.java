@@ -1,11 +1,17 @@
 package dev.firsthand.launcher;
 
+import java.io.Serializable;
 import java.util.ArrayList;
-import java.util.List;
+import java.util.Map;
 
 /** The options of a {@code firsthand} command. */
-public final class Arguments {
-  final List<String> words = new ArrayList<>();
+public final class Arguments implements Serializable {
+  /** In a value, stands for the number of the JVM among those that run at once. */
+  public static final String FORK_NUMBER = "${surefire.forkNumber}";
+
+  private static final long serialVersionUID = 1L;
+
+  final ArrayList<String> words = new ArrayList<>();
 
   /** Adds {@code --name=value} as one word, so that a value may start with a dash. Skips null. */
   public Arguments option(String name, Object value) {
@@ -20,6 +26,17 @@ public final class Arguments {
     if (values != null) {
       values.forEach(value -> option(name, value));
     }
+    return this;
+  }
+
+  /** Repeats an option with each {@code name=value}, except those that no JVM could be given. */
+  public Arguments pairs(String option, Map<String, String> values) {
+    values.forEach(
+        (name, value) -> {
+          if (name.matches("[^=\0]+") && !value.contains("\0")) {
+            option(option, name + "=" + value);
+          }
+        });
     return this;
   }
 

@@ -1,15 +1,14 @@
 package dev.firsthand.launcher;
 
-import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 
 /** The native files for one test JVM, ready to run. */
 public final class Firsthand {
-  private static final int LONGEST_COMMAND_LINE = 30_000;
-
   private final Jvm jvm;
   private final Path folder;
   private boolean agentLoads;
@@ -71,17 +70,50 @@ public final class Firsthand {
     return output.out.get(0);
   }
 
+  /** Tells a run that is already recorded how its tests start on this machine. */
+  public void handOver(Path directory, Arguments arguments) throws FirsthandException {
+    Arguments all =
+        new Arguments()
+            .flag("keep-recording", true)
+            .and(arguments)
+            .option("java", jvm.executable());
+    Output output = run(directory, "prepare", all);
+    if (output.exitCode != 0) {
+      throw new FirsthandException(output.summary());
+    }
+  }
+
   /** Runs a {@code firsthand} command in {@code directory}. */
   public Output run(Path directory, String command, Arguments arguments) throws FirsthandException {
-    ProcessBuilder program = new ProcessBuilder(folder.resolve(jvm.cliName()).toString(), command);
+    return run(directory, command, arguments, Collections.emptyMap());
+  }
+
+  /**
+   * Likewise, with further environment variables. The options go through standard input, since any
+   * user of the machine can read a command line. The command ends when that pipe is closed.
+   *
+   * @throws FirsthandException also if the command crashed, which is nothing that the user did
+   */
+  public Output run(
+      Path directory, String command, Arguments arguments, Map<String, String> variables)
+      throws FirsthandException {
+    String executable = folder.resolve(jvm.cliName()).toString();
+    ProcessBuilder program = new ProcessBuilder(executable, command, "--from-plugin");
     program.directory(directory.toFile());
-    // Windows takes no longer command line, and Java does not always get its quotes right there.
-    if (File.separatorChar == '\\' || arguments.toString().length() > LONGEST_COMMAND_LINE) {
-      program.command().add("@-");
-      return Output.of(program, String.join("\0", arguments.words) + "\0");
+    program.environment().putAll(variables);
+    StringBuilder input = new StringBuilder();
+    arguments.words.forEach(word -> input.append(word).append('\0'));
+    Output output = Output.of(program, input.append('\0').toString());
+    if (output.isOwnFailure()) {
+      throw new FirsthandException(
+          "`firsthand "
+              + command
+              + "` ended with exit code "
+              + output.exitCode
+              + ", through no fault of this project: "
+              + output.summary());
     }
-    program.command().addAll(arguments.words);
-    return Output.of(program);
+    return output;
   }
 
   /** Whether the files are still there, which they are not after {@code clean}. */

@@ -14,11 +14,17 @@ import java.util.Properties;
 /** A {@code java} executable, and the platform that its libraries must be built for. */
 public final class Jvm {
   private final Path executable;
+  private final Path home;
+  private final boolean hasModules;
   private final String os;
   private final String architecture;
 
   private Jvm(Path executable, Properties properties) {
     this.executable = executable;
+    Path runtime = Paths.get(properties.getProperty("java.home", ""));
+    // In a JDK 8, java.home is the JRE inside it.
+    this.home = runtime.endsWith("jre") ? runtime.getParent() : runtime;
+    this.hasModules = !properties.getProperty("java.specification.version", "").startsWith("1.");
     this.os = os(properties.getProperty("os.name", "unknown"));
     this.architecture = architecture(properties.getProperty("os.arch", "unknown"));
   }
@@ -50,6 +56,16 @@ public final class Jvm {
   @Override
   public String toString() {
     return executable.toString();
+  }
+
+  /** What {@code JAVA_HOME} is for it. */
+  public Path home() {
+    return home;
+  }
+
+  /** Whether it is Java 9 or later. */
+  public boolean hasModules() {
+    return hasModules;
   }
 
   Path executable() {

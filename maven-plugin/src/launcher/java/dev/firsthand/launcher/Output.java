@@ -6,17 +6,19 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
-import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** What a program printed, and how it ended. */
 public final class Output {
   private static final Pattern TEXT_FILE_BUSY = Pattern.compile("error[=:] ?26\\b");
+
+  private static final int SECONDS_TO_CLEAN_UP = 5;
 
   public final int exitCode;
   public final List<String> out;
@@ -28,38 +30,56 @@ public final class Output {
     this.err = err;
   }
 
-  /** Runs a program to its end. */
+  /** Runs a program that reads nothing to its end. */
   static Output of(ProcessBuilder program) throws FirsthandException {
     return of(program, "");
   }
 
-  /** The program must read all of its input before it prints much. */
+  /**
+   * The program's standard input stays open after {@code input}, for as long as we wait for it. The
+   * system closes it when this JVM ends, even by {@code kill -9}.
+   */
   static Output of(ProcessBuilder program, String input) throws FirsthandException {
     Process process = null;
     try {
       process = start(program);
-      try (OutputStream stream = process.getOutputStream()) {
-        stream.write(input.getBytes(UTF_8));
-      }
       // Reading a pipe cannot be interrupted, and a build that is cancelled must end the program.
       FutureTask<List<String>> out = reading(process.getInputStream());
       FutureTask<List<String>> err = reading(process.getErrorStream());
-      Thread hook = new Thread(process::destroy);
-      Runtime.getRuntime().addShutdownHook(hook);
-      try {
-        return new Output(process.waitFor(), out.get(), err.get());
-      } finally {
-        Runtime.getRuntime().removeShutdownHook(hook);
-      }
+      send(process, input);
+      return new Output(process.waitFor(), out.get(), err.get());
     } catch (IOException | ExecutionException e) {
       throw new FirsthandException("cannot run " + program.command().get(0), e);
     } catch (InterruptedException e) {
+      stop(process);
       Thread.currentThread().interrupt();
       throw new FirsthandException("stopped waiting for " + program.command().get(0), e);
     } finally {
       if (process != null) {
         process.destroy();
       }
+    }
+  }
+
+  private static void send(Process process, String input) {
+    try {
+      process.getOutputStream().write(input.getBytes(UTF_8));
+      process.getOutputStream().flush();
+    } catch (IOException e) {
+      // The program has ended early, and its exit code and output say why.
+    }
+  }
+
+  /** Lets the program end its workers. On Windows, {@code destroy} would give it no time to. */
+  private static void stop(Process process) {
+    if (process == null) {
+      return;
+    }
+    try {
+      process.getOutputStream().close();
+      process.waitFor(SECONDS_TO_CLEAN_UP, TimeUnit.SECONDS);
+    } catch (IOException | InterruptedException e) {
+      // It is destroyed next.
     }
   }
 
@@ -87,8 +107,13 @@ public final class Output {
   }
 
   /** Whether {@code firsthand} could not do its work, as opposed to finding a rule broken. */
-  boolean isError() {
+  public boolean isError() {
     return exitCode != 0 && exitCode != 1;
+  }
+
+  /** Whether {@code firsthand} itself failed or was killed, as opposed to refusing its input. */
+  boolean isOwnFailure() {
+    return isError() && exitCode != 2;
   }
 
   /** Everything printed, as one line for a message. */

@@ -64,6 +64,25 @@ abstract class AnalysisMojo extends FirsthandMojo {
     return execFiles().merge(namedJacocoFiles(), files -> run(command, files.and(inputs)));
   }
 
+  /** Likewise, for a command that runs the tests again, and so needs to know how they start. */
+  Output runWorkers(String command, Arguments arguments) throws FirsthandException {
+    String obstacle = null;
+    for (FirsthandMojo module : modules()) {
+      try {
+        new HandOver(module, placed(shards)).perform();
+      } catch (FirsthandException e) {
+        // It matters only if the command then finds that it lacks something.
+        obstacle = e.getMessage();
+      }
+    }
+    Output output = analyse(command, arguments);
+    if (output.isError() && obstacle != null) {
+      throw new FirsthandException(
+          output.summary() + " (the plugin could not describe the test JVM: " + obstacle + ")");
+    }
+    return output;
+  }
+
   /** The options that say what to analyse, JaCoCo's data aside. */
   private Arguments inputs() throws FirsthandException {
     Arguments arguments = selection();

@@ -31,6 +31,11 @@ final class Configuration {
     return Boolean.parseBoolean(text(parameter));
   }
 
+  /** Unlike {@code !isTrue}, not so for a parameter that this version of the plugin lacks. */
+  boolean isFalse(String parameter) {
+    return text(parameter) != null && !isTrue(parameter);
+  }
+
   /** A list is written as child elements, or as one value with commas. */
   List<String> list(String parameter) {
     List<String> values = new ArrayList<>();
@@ -70,7 +75,7 @@ final class Configuration {
     execution.setConfiguration(configuration);
   }
 
-  private Xpp3Dom[] children(String parameter) {
+  Xpp3Dom[] children(String parameter) {
     Xpp3Dom element = execution.getConfiguration().getChild(parameter);
     return element == null ? new Xpp3Dom[0] : element.getChildren();
   }

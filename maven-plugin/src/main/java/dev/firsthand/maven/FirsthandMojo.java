@@ -18,8 +18,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import javax.inject.Inject;
 import org.apache.maven.execution.MavenSession;
 import org.apache.maven.plugin.AbstractMojo;
+import org.apache.maven.plugin.BuildPluginManager;
 import org.apache.maven.plugin.Mojo;
 import org.apache.maven.plugin.MojoExecution;
 import org.apache.maven.plugin.MojoExecutionException;
@@ -27,6 +29,9 @@ import org.apache.maven.plugin.MojoFailureException;
 import org.apache.maven.plugin.descriptor.PluginDescriptor;
 import org.apache.maven.plugins.annotations.Parameter;
 import org.apache.maven.project.MavenProject;
+import org.apache.maven.project.ProjectDependenciesResolver;
+import org.apache.maven.toolchain.ToolchainManager;
+import org.eclipse.aether.RepositorySystem;
 
 /** What all goals share: the module's place in the build, its data and the native files. */
 abstract class FirsthandMojo extends AbstractMojo {
@@ -41,6 +46,11 @@ abstract class FirsthandMojo extends AbstractMojo {
 
   @Parameter(defaultValue = "${mojoExecution}", readonly = true, required = true)
   MojoExecution execution;
+
+  @Inject ToolchainManager toolchains;
+  @Inject BuildPluginManager plugins;
+  @Inject RepositorySystem repositories;
+  @Inject ProjectDependenciesResolver projectDependencies;
 
   /** Turns Firsthand off, as the environment variable {@code FIRSTHAND_SKIP} does. */
   @Parameter(property = "firsthand.skip", defaultValue = "false")

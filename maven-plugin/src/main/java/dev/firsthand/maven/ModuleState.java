@@ -1,6 +1,7 @@
 package dev.firsthand.maven;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -48,6 +49,9 @@ final class ModuleState {
 
   /** The sets of rules that have been checked, and the reasons that were given for not checking. */
   final Set<String> decided = ConcurrentHashMap.newKeySet();
+
+  /** By run, the JVMs of the executions that have started, if only to skip. */
+  final Map<String, TestJvm> testJvms = new ConcurrentHashMap<>();
 
   Progress progress() {
     return progress;

@@ -73,7 +73,7 @@ public final class MutateMojo extends ReportingMojo {
               .option("html", pages())
               .option("json", reportFolder().resolve("mutate.json"));
       say("running mutants; this can take a few minutes");
-      Output output = analyse("mutate", arguments);
+      Output output = runWorkers("mutate", arguments);
       if (output.exitCode == 1) {
         output.err.forEach(getLog()::warn);
         output.out.forEach(getLog()::info);

@@ -67,7 +67,7 @@ abstract class NewTestsMojo extends AnalysisMojo {
         arguments.option("data", describe(module));
       }
     }
-    return isRecorded ? analyse(command, arguments) : run(command, selection().and(arguments));
+    return isRecorded ? runWorkers(command, arguments) : run(command, selection().and(arguments));
   }
 
   /** The data folder lies apart from the module's runs, so that no report takes it for one. */

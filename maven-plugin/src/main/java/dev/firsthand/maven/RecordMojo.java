@@ -2,22 +2,21 @@ package dev.firsthand.maven;
 
 import dev.firsthand.launcher.Arguments;
 import dev.firsthand.launcher.FirsthandException;
-import dev.firsthand.launcher.JacocoFiles;
 import dev.firsthand.launcher.Modules;
 import dev.firsthand.launcher.Runs;
 import dev.firsthand.maven.ModuleState.Progress;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.Paths;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import javax.inject.Inject;
 import org.apache.maven.execution.ExecutionEvent;
 import org.apache.maven.lifecycle.LifecycleExecutionException;
 import org.apache.maven.plugin.MojoExecution;
 import org.apache.maven.plugin.MojoFailureException;
 import org.apache.maven.plugins.annotations.LifecyclePhase;
 import org.apache.maven.plugins.annotations.Mojo;
-import org.apache.maven.toolchain.ToolchainManager;
 
 /**
  * Records the tests that Surefire and Failsafe run later in this build, then prints the report and
@@ -25,8 +24,6 @@ import org.apache.maven.toolchain.ToolchainManager;
  */
 @Mojo(name = "record", defaultPhase = LifecyclePhase.PROCESS_TEST_CLASSES, threadSafe = true)
 public final class RecordMojo extends GateMojo implements BuildEvents.Follower {
-  @Inject private ToolchainManager toolchains;
-
   private boolean started;
 
   /** The phase after which all tests have run. */
@@ -188,6 +185,7 @@ public final class RecordMojo extends GateMojo implements BuildEvents.Follower {
   private void beforeTests(TestExecution tests) throws FirsthandException {
     ModuleState state = state();
     state.sawTests = true;
+    state.testJvms.put(tests.runName(), new TestJvm(this, tests));
     state.awaitsIntegrationTests &= !tests.isIntegrationTest();
     if (tests.isSkippedByUser()) {
       notePartial("tests are skipped", "nothing to record, as tests are skipped");
@@ -288,7 +286,10 @@ public final class RecordMojo extends GateMojo implements BuildEvents.Follower {
   }
 
   private void noteJacoco(TestExecution tests) throws FirsthandException {
-    jacocoFiles().noteRun(tests.runName(), tests.jvmOptions(), tests.workingDirectory());
+    List<String> options = tests.argLine();
+    options.replaceAll(TestExecution::inFirstFork);
+    Path directory = Paths.get(TestExecution.inFirstFork(tests.workingDirectory().toString()));
+    jacocoFiles().noteRun(tests.runName(), options, directory);
   }
 
   private void record(TestExecution tests) throws FirsthandException {
@@ -297,10 +298,7 @@ public final class RecordMojo extends GateMojo implements BuildEvents.Follower {
           "with forkCount=0 (or forkMode=never) the tests run in Maven's own JVM; set forkCount to"
               + " 1 or more");
     }
-    List<String> jvmOptions = tests.jvmOptions();
-    // These options start further JVMs later, which must not write into the user's JaCoCo data.
-    jvmOptions.removeIf(JacocoFiles::isAgent);
-
+    TestJvm jvm = state().testJvms.get(tests.runName());
     Sources sources = new Sources(tests.project());
     TestedCode code = new TestedCode(this, tests);
     Arguments arguments =
@@ -312,14 +310,10 @@ public final class RecordMojo extends GateMojo implements BuildEvents.Follower {
             .each("test-classes", code.testClasses)
             .each("sources", sources.main())
             .each("test-sources", sources.test())
-            .each("classpath", tests.classPath())
-            .each("jvm-option", jvmOptions)
-            .each("env", tests.environment())
-            .option("working-dir", tests.workingDirectory())
+            .and(jvm.arguments())
             .option("release", sources.release())
             .option("encoding", sources.encoding());
-    tests.addJvmOption(
-        firsthand(tests.jvm(toolchains)).prepare(baseDirectory(), arguments, getLog()::warn));
+    tests.addJvmOption(firsthand(jvm.jvm()).prepare(baseDirectory(), arguments, getLog()::warn));
     running = tests;
   }
 

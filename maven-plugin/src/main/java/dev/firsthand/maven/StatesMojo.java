@@ -141,7 +141,7 @@ public final class StatesMojo extends AnalysisMojo {
               .option("html", skipHtml ? null : pages)
               .option("json", reportFolder().resolve("states.json"));
       say("drawing state machines; this can take a minute for each class");
-      print(inMavensWords(analyse("states", arguments), WORDS));
+      print(inMavensWords(runWorkers("states", arguments), WORDS));
     } catch (FirsthandException e) {
       throw new MojoFailureException("Firsthand: no machines were drawn: " + e.getMessage());
     }

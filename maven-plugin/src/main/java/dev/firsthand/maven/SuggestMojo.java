@@ -55,7 +55,7 @@ public final class SuggestMojo extends AnalysisMojo {
               .option("timeout", timeout)
               .option("json", reportFolder().resolve("suggest.json"));
       say("adapting and proving tests; this can take a few minutes");
-      print(inMavensWords(analyse("suggest", arguments), WORDS));
+      print(inMavensWords(runWorkers("suggest", arguments), WORDS));
     } catch (FirsthandException e) {
       throw new MojoFailureException("Firsthand: no tests were written: " + e.getMessage());
     }

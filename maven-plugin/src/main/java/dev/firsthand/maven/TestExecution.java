@@ -1,35 +1,23 @@
 package dev.firsthand.maven;
 
 import dev.firsthand.launcher.FirsthandException;
-import dev.firsthand.launcher.Jvm;
-import java.io.ByteArrayInputStream;
 import java.io.File;
-import java.io.IOException;
-import java.io.StringReader;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.Paths;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
-import java.util.Properties;
 import java.util.Set;
-import java.util.TreeMap;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.maven.artifact.Artifact;
+import org.apache.maven.artifact.versioning.ComparableVersion;
 import org.apache.maven.execution.ExecutionEvent;
 import org.apache.maven.execution.MavenSession;
 import org.apache.maven.model.Plugin;
 import org.apache.maven.model.PluginExecution;
 import org.apache.maven.plugin.MojoExecution;
+import org.apache.maven.plugin.descriptor.PluginDescriptor;
 import org.apache.maven.project.MavenProject;
-import org.apache.maven.toolchain.Toolchain;
-import org.apache.maven.toolchain.ToolchainManager;
 
-/** One execution of Surefire or Failsafe that is about to start. */
+/** One execution of Surefire or Failsafe in a module. */
 final class TestExecution {
   private static final String SUREFIRE = "maven-surefire-plugin:test";
   private static final String FAILSAFE = "maven-failsafe-plugin:integration-test";
@@ -44,25 +32,23 @@ final class TestExecution {
     "excludeJUnit5Engines"
   };
 
-  /** The JUnit Platform takes these settings from system properties too. */
-  private static final String PLATFORM = "configurationParameters";
-
-  /** The command line's properties that are the build's own, or that must not be stored. */
-  private static final Pattern NOT_FOR_TESTS =
-      Pattern.compile(
-          "(?i)(firsthand|maven|style|sonar|gpg|surefire|failsafe)\\..*|argLine"
-              + "|.*(passw|passphrase|secret|token|credential|key).*");
-
   private final MavenSession session;
   private final MavenProject project;
   private final MojoExecution execution;
   private final Configuration configuration;
   private final long started = System.currentTimeMillis();
+  private final boolean hasStarted;
 
   TestExecution(ExecutionEvent event) {
-    session = event.getSession();
-    project = event.getProject();
-    execution = event.getMojoExecution();
+    this(event.getSession(), event.getProject(), event.getMojoExecution(), true);
+  }
+
+  TestExecution(
+      MavenSession session, MavenProject project, MojoExecution execution, boolean hasStarted) {
+    this.session = session;
+    this.project = project;
+    this.execution = execution;
+    this.hasStarted = hasStarted;
     configuration = new Configuration(session, execution);
   }
 
@@ -123,10 +109,33 @@ final class TestExecution {
     return project;
   }
 
+  MavenSession session() {
+    return session;
+  }
+
+  Configuration configuration() {
+    return configuration;
+  }
+
+  PluginDescriptor plugin() {
+    return execution.getMojoDescriptor().getPluginDescriptor();
+  }
+
+  /** Whether Surefire or Failsafe has this version, or a later one. */
+  boolean isAtLeast(String version) {
+    ComparableVersion own = new ComparableVersion(plugin().getVersion());
+    return own.compareTo(new ComparableVersion(version)) >= 0;
+  }
+
+  /** Whether the build has come to it, if only to skip it. If not, it is read from the POM. */
+  boolean hasStarted() {
+    return hasStarted;
+  }
+
   /** {@code surefire} or {@code failsafe}, then the execution's id if the user gave it one. */
   String runName() {
     String id = execution.getExecutionId().replaceAll("[^A-Za-z0-9_-]", "_");
-    return id.matches("default(-test|-cli)?") ? plugin() : plugin() + "-" + id;
+    return id.matches("default(-test|-cli)?") ? pluginName() : pluginName() + "-" + id;
   }
 
   boolean isSurefire() {
@@ -190,89 +199,24 @@ final class TestExecution {
     return path(setting("testClassesDirectory", project.getBuild().getTestOutputDirectory()));
   }
 
+  Path mainClassPathEntry() {
+    return path(setting("classesDirectory", classes().toString()));
+  }
+
+  /** It may hold the placeholder of the fork's number, as may {@link #argLine}. */
   Path workingDirectory() {
-    return path(firstFork(setting("workingDirectory", ".")));
+    return path(setting("workingDirectory", "."));
   }
 
-  List<Path> classPath() {
-    List<Path> entries = new ArrayList<>();
-    entries.add(testClasses());
-    entries.add(path(setting("classesDirectory", classes().toString())));
-    List<String> excludes = configuration.list("classpathDependencyExcludes");
-    for (Artifact artifact : project.getArtifacts()) {
-      if (artifact.getFile() != null
-          && artifact.getArtifactHandler().isAddedToClasspath()
-          && excludes.stream().noneMatch(pattern -> matches(pattern, artifact))) {
-        entries.add(artifact.getFile().toPath());
-      }
-    }
-    configuration.list("additionalClasspathElements").forEach(entry -> entries.add(path(entry)));
-    return entries;
-  }
-
-  /** The options that give a JVM of ours what Surefire gives its own. */
-  List<String> jvmOptions() {
-    List<String> options = ArgLine.split(setting("argLine", ""), project.getProperties());
-    if (configuration.isTrue("enableAssertions")) {
-      options.add(0, "-ea");
-    }
-    options.add("-Dbasedir=" + project.getBasedir());
-    systemProperties().forEach((key, value) -> options.add("-D" + key + "=" + value));
-    options.replaceAll(TestExecution::firstFork);
-    return options;
-  }
-
-  /** From all the places that Surefire takes them from, a later one over an earlier. */
-  private Map<Object, Object> systemProperties() {
-    Map<Object, Object> all = new TreeMap<>();
-    Properties read = new Properties();
-    try {
-      read.load(new StringReader(configuration.map("properties").getOrDefault(PLATFORM, "")));
-      String file = configuration.text("systemPropertiesFile");
-      if (file != null) {
-        read.load(new ByteArrayInputStream(Files.readAllBytes(path(file))));
-      }
-    } catch (IOException | IllegalArgumentException e) {
-      // Surefire warns of that itself, and goes on without the file.
-    }
-    all.putAll(configuration.map("systemProperties"));
-    all.putAll(read);
-    all.putAll(configuration.map("systemPropertyVariables"));
-    Properties given = session.getUserProperties();
-    for (String name : given.stringPropertyNames()) {
-      if (!NOT_FOR_TESTS.matcher(name).matches()) {
-        all.put(name, given.getProperty(name));
-      }
-    }
-    return all;
-  }
-
-  /** As {@code NAME=value}. */
-  List<String> environment() {
-    List<String> variables = new ArrayList<>();
-    configuration.map("environmentVariables").forEach((k, v) -> variables.add(k + "=" + v));
-    return variables;
-  }
-
-  /** Chosen as Surefire does: its own setting, its own toolchain, the build's, or Maven's JVM. */
-  Jvm jvm(ToolchainManager toolchains) throws FirsthandException {
-    String java = configuration.text("jvm");
-    if (java == null) {
-      Map<String, String> wanted = configuration.map("jdkToolchain");
-      Toolchain toolchain =
-          wanted.isEmpty()
-              ? toolchains.getToolchainFromBuildContext("jdk", session)
-              : toolchains.getToolchains(session, "jdk", wanted).stream().findFirst().orElse(null);
-      java = toolchain == null ? null : toolchain.findTool("java");
-    }
-    return java == null ? Jvm.current() : Jvm.at(Paths.get(java).toAbsolutePath());
+  List<String> argLine() {
+    return ArgLine.split(setting("argLine", ""), project.getProperties());
   }
 
   void addJvmOption(String option) throws FirsthandException {
     configuration.append("argLine", ArgLine.quote(option));
   }
 
-  private String plugin() {
+  private String pluginName() {
     return isSurefire() ? "surefire" : "failsafe";
   }
 
@@ -281,17 +225,11 @@ final class TestExecution {
     return value == null ? otherwise : value;
   }
 
-  private Path path(String name) {
+  Path path(String name) {
     return project.getBasedir().toPath().resolve(name).normalize();
   }
 
-  private static String firstFork(String text) {
+  static String inFirstFork(String text) {
     return text.replaceAll("\\$\\{surefire\\.(fork|thread)Number}", "1");
-  }
-
-  /** The pattern is {@code group:artifact} or a longer start of the id, with {@code *} in it. */
-  private static boolean matches(String pattern, Artifact artifact) {
-    String regex = Pattern.quote(pattern).replace("*", "\\E[^:]*\\Q");
-    return artifact.getId().matches(regex + "(:.*)?");
   }
 }

@@ -1,0 +1,73 @@
+//! The processes of a build, as Linux lists them.
+
+use std::fs;
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+use std::thread::sleep;
+use std::time::{Duration, Instant};
+
+use firsthand_testkit::files;
+
+use super::SECRET;
+
+/// The statements of a test that never ends while the file `hang` exists in the folder of the variable `CHECKOUT`.
+pub const HANGS: &str = r#"new GiftCard(9).charge(9);
+    while (new java.io.File(System.getenv("CHECKOUT"), "../hang").exists()) {
+      java.util.concurrent.locks.LockSupport.parkNanos(50_000_000);
+    }"#;
+
+/// Only a failing test waits this long.
+const PATIENCE: Duration = Duration::from_secs(180);
+
+#[derive(Debug)]
+struct Process {
+    id: u32,
+    parent: u32,
+    command_line: String,
+}
+
+/// Starts a build that runs mutants in `checkout`, and sends it SIGKILL once a worker is running.
+pub fn assert_workers_end_with(build: &mut Command, checkout: &Path) {
+    files::write(&checkout.join("../hang"), "");
+    let mut build: Child = build.stdin(Stdio::null()).stdout(Stdio::null()).spawn().unwrap();
+    let is_ours = |process: &Process| {
+        let folder = fs::read_link(format!("/proc/{}/cwd", process.id));
+        process.command_line.contains("firsthand\0mutate") && folder.is_ok_and(|folder| folder == checkout)
+    };
+    let family = wait_for("a worker to start", || {
+        assert_eq!(build.try_wait().unwrap(), None, "the build has ended by itself");
+        let firsthand = living().into_iter().find(is_ours)?;
+        let is_worker = |process: &Process| process.parent == firsthand.id && process.command_line.contains("-Dkey=");
+        let worker = living().into_iter().find(is_worker)?;
+        assert!(!firsthand.command_line.contains(SECRET) && !firsthand.command_line.contains("--data"));
+        Some([firsthand.id, worker.id])
+    });
+
+    build.kill().unwrap();
+    build.wait().unwrap();
+    wait_for("the workers to end", || living().iter().all(|process| !family.contains(&process.id)).then_some(()));
+}
+
+fn wait_for<T>(what: &str, mut look: impl FnMut() -> Option<T>) -> T {
+    let start = Instant::now();
+    loop {
+        if let Some(found) = look() {
+            return found;
+        }
+        assert!(start.elapsed() < PATIENCE, "gave up waiting for {what}");
+        sleep(Duration::from_millis(100));
+    }
+}
+
+fn living() -> Vec<Process> {
+    fs::read_dir("/proc").unwrap().flatten().filter_map(|entry| read(&entry.path())).collect()
+}
+
+fn read(folder: &Path) -> Option<Process> {
+    let id = folder.file_name()?.to_str()?.parse().ok()?;
+    let status = fs::read_to_string(folder.join("status")).ok()?;
+    let parent = status.lines().find_map(|line| line.strip_prefix("PPid:"))?.trim().parse().ok()?;
+    let command_line = String::from_utf8_lossy(&fs::read(folder.join("cmdline")).ok()?).into_owned();
+    // That of a process which has ended, and which nobody has waited for, is empty.
+    (!command_line.is_empty()).then_some(Process { id, parent, command_line })
+}

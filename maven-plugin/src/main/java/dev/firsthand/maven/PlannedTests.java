@@ -1,0 +1,121 @@
+package dev.firsthand.maven;
+
+import dev.firsthand.launcher.FirsthandException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.maven.execution.MavenSession;
+import org.apache.maven.model.ConfigurationContainer;
+import org.apache.maven.model.Plugin;
+import org.apache.maven.model.PluginExecution;
+import org.apache.maven.plugin.InvalidPluginDescriptorException;
+import org.apache.maven.plugin.MojoExecution;
+import org.apache.maven.plugin.MojoNotFoundException;
+import org.apache.maven.plugin.PluginDescriptorParsingException;
+import org.apache.maven.plugin.PluginNotFoundException;
+import org.apache.maven.plugin.PluginResolutionException;
+import org.apache.maven.plugin.descriptor.MojoDescriptor;
+import org.apache.maven.project.MavenProject;
+import org.codehaus.plexus.configuration.PlexusConfiguration;
+import org.codehaus.plexus.util.xml.Xpp3Dom;
+
+/** The executions of Surefire and Failsafe that a POM has, for a build that does not start them. */
+final class PlannedTests {
+  private static final String GROUP = "org.apache.maven.plugins:";
+
+  private final FirsthandMojo module;
+  private final MavenSession session;
+  private final List<TestExecution> found = new ArrayList<>();
+
+  private PlannedTests(FirsthandMojo module) {
+    this.module = module;
+    // Expressions are evaluated for the current project, which in a whole build is the last one.
+    session = module.session.clone();
+    session.setCurrentProject(module.project);
+  }
+
+  static List<TestExecution> of(FirsthandMojo module) throws FirsthandException {
+    PlannedTests planned = new PlannedTests(module);
+    planned.add("maven-surefire-plugin", "test");
+    planned.add("maven-failsafe-plugin", "integration-test");
+    return planned.found;
+  }
+
+  /** What maven-toolchains-plugin would ask of a JDK. Empty if the POM does not use it. */
+  static Map<String, String> toolchainOf(MavenProject project) {
+    Map<String, String> wanted = new LinkedHashMap<>();
+    Plugin plugin = project.getPlugin(GROUP + "maven-toolchains-plugin");
+    if (plugin == null) {
+      return wanted;
+    }
+    for (PluginExecution execution : plugin.getExecutions()) {
+      Xpp3Dom toolchains = configurationOf(execution).getChild("toolchains");
+      Xpp3Dom jdk = toolchains == null ? null : toolchains.getChild("jdk");
+      for (Xpp3Dom requirement : jdk == null ? new Xpp3Dom[0] : jdk.getChildren()) {
+        wanted.put(requirement.getName(), requirement.getValue());
+      }
+    }
+    return wanted;
+  }
+
+  private void add(String artifact, String goal) throws FirsthandException {
+    Plugin plugin = module.project.getPlugin(GROUP + artifact);
+    if (plugin == null) {
+      return;
+    }
+    MojoDescriptor descriptor = descriptorOf(plugin, goal);
+    for (PluginExecution execution : plugin.getExecutions()) {
+      if (execution.getGoals().contains(goal)) {
+        found.add(plan(descriptor, execution.getId(), execution));
+      }
+    }
+    // As in `mvn failsafe:integration-test`.
+    found.add(plan(descriptor, "default-cli", plugin));
+  }
+
+  private MojoDescriptor descriptorOf(Plugin plugin, String goal) throws FirsthandException {
+    try {
+      return module.plugins.getMojoDescriptor(
+          plugin,
+          goal,
+          module.project.getRemotePluginRepositories(),
+          session.getRepositorySession());
+    } catch (InvalidPluginDescriptorException
+        | MojoNotFoundException
+        | PluginDescriptorParsingException
+        | PluginNotFoundException
+        | PluginResolutionException e) {
+      throw new FirsthandException("cannot load " + plugin.getId(), e);
+    }
+  }
+
+  /** Gives each parameter the POM's value, or else its property and default, as Maven does. */
+  private TestExecution plan(MojoDescriptor descriptor, String id, ConfigurationContainer pom) {
+    Xpp3Dom given = configurationOf(pom);
+    Xpp3Dom merged = new Xpp3Dom("configuration");
+    for (PlexusConfiguration declared : descriptor.getMojoConfiguration().getChildren()) {
+      Xpp3Dom fallback = new Xpp3Dom(declared.getName());
+      fallback.setValue(declared.getValue(null));
+      if (declared.getAttribute("default-value", null) != null) {
+        fallback.setAttribute("default-value", declared.getAttribute("default-value", null));
+      }
+      merged.addChild(Xpp3Dom.mergeXpp3Dom(given.getChild(declared.getName()), fallback, true));
+    }
+    for (Xpp3Dom parameter : given.getChildren()) {
+      boolean isKnown = descriptor.getParameterMap().containsKey(parameter.getName());
+      if (isKnown && merged.getChild(parameter.getName()) == null) {
+        merged.addChild(parameter);
+      }
+    }
+    MojoExecution execution = new MojoExecution(descriptor, id);
+    execution.setConfiguration(merged);
+    return new TestExecution(session, module.project, execution, false);
+  }
+
+  /** A copy, which may be changed. */
+  private static Xpp3Dom configurationOf(ConfigurationContainer container) {
+    Xpp3Dom configuration = (Xpp3Dom) container.getConfiguration();
+    return configuration == null ? new Xpp3Dom("configuration") : new Xpp3Dom(configuration);
+  }
+}
