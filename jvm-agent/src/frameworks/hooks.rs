@@ -36,6 +36,11 @@ fn hooks_of(class: &str) -> &'static [(&'static str, &'static str, Hook)] {
     const RUN_4: &str = "(Lorg/junit/runner/notification/RunNotifier;)";
     const METHOD: &str = "(Lorg/testng/ITestNGMethod;";
     const CLASS: &str = "(Lorg/testng/ITestClass;";
+    const CONFIGURES: (&str, &str, Hook) = (
+        "invokeConfigurationMethod",
+        "(Ljava/lang/Object;Lorg/testng/ITestNGMethod;",
+        Entry(TestNgConfigures, &[Local(1), Local(2)]),
+    );
     match class {
         "java/util/concurrent/ThreadPoolExecutor" => {
             &[("execute", "", Hook::Submits(Local(1))), ("runWorker", "", Hook::RunsTasks)]
@@ -43,10 +48,16 @@ fn hooks_of(class: &str) -> &'static [(&'static str, &'static str, Hook)] {
         "java/util/concurrent/ScheduledThreadPoolExecutor" => &[("delayedExecute", "", Hook::Submits(Local(1)))],
         "java/util/concurrent/ForkJoinTask" => &[("<init>", "()", Hook::Submits(THIS)), ("doExec", "()", Hook::IsTask)],
         "junit/framework/TestSuite" => &[
+            ("<init>", "", Exit(JUnit3SuiteMade, &[THIS])),
             ("createTest", "", Entry(JUnit3Constructing, &[])),
             ("createTest", "", Exit(JUnit3Constructed, &[Returned])),
             ("run", RUN_3, Entry(JUnit3SuiteStarts, &[THIS])),
             ("run", RUN_3, Exit(JUnit3SuiteEnds, &[])),
+        ],
+        "junit/extensions/TestDecorator" => &[
+            ("<init>", "", Exit(JUnit3SuiteMade, &[THIS])),
+            ("basicRun", RUN_3, Entry(JUnit3SuiteStarts, &[THIS])),
+            ("basicRun", RUN_3, Exit(JUnit3SuiteEnds, &[])),
         ],
         "junit/framework/TestResult" => &[
             ("startTest", "", Exit(JUnit3Started, &[THIS, Local(1)])),
@@ -89,7 +100,9 @@ fn hooks_of(class: &str) -> &'static [(&'static str, &'static str, Hook)] {
             ("invokeMethod", "(Lorg/testng/internal/", Entry(TestNgStarts, &[THIS, Local(1)])),
             ("invokeMethod", "", Exit(TestNgEnds, &[Returned, THIS])),
             ("invokeTestMethods", "", Exit(TestNgResults, &[Returned])),
+            CONFIGURES,
         ],
+        "org/testng/internal/ConfigInvoker" | "org/testng/internal/invokers/ConfigInvoker" => &[CONFIGURES],
         "org/springframework/test/context/cache/DefaultCacheAwareContextLoaderDelegate" => &[
             ("loadContextInternal", "", Entry(InterludeStarts, &[])),
             ("loadContextInternal", "", Exit(InterludeEnds, &[])),

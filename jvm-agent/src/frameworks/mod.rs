@@ -6,6 +6,7 @@
 mod hooks;
 mod junit;
 mod platform;
+mod suites;
 mod testng;
 
 use std::sync::Mutex;
@@ -29,10 +30,11 @@ macro_rules! events {
 // `FirsthandEvents` knows the numbers of the first three.
 events! {
     TaskSubmitted, TaskStarts, TaskEnds, Prelude, InterludeStarts, InterludeEnds,
-    JUnit3Constructing, JUnit3Constructed, JUnit3SuiteStarts, JUnit3SuiteEnds, JUnit3Started, JUnit3Failed, JUnit3Finished,
+    JUnit3Constructing, JUnit3Constructed, JUnit3SuiteMade, JUnit3SuiteStarts, JUnit3SuiteEnds,
+    JUnit3Started, JUnit3Failed, JUnit3Finished,
     JUnit4RunnerStarts, JUnit4RunnerEnds, JUnit4Started, JUnit4Failed, JUnit4Aborted, JUnit4Ignored, JUnit4Finished,
     PlatformStarted, PlatformSkipped, PlatformFinished,
-    TestNgClassStarts, TestNgClassEnds, TestNgStarts, TestNgEnds, TestNgResults
+    TestNgClassStarts, TestNgClassEnds, TestNgStarts, TestNgEnds, TestNgResults, TestNgConfigures
 }
 
 /// One event's view of the recorder. The recorder is never locked while Java code runs.
@@ -75,7 +77,8 @@ pub fn handle(
         Event::Prelude => listener.prelude(),
         Event::JUnit3Constructing => junit::constructing(&listener, None),
         Event::JUnit3Constructed => junit::constructing(&listener, Some(first?)),
-        Event::JUnit3SuiteStarts => listener.container_starts(JUnit3, || env.get_text(first?, c"getName")),
+        Event::JUnit3SuiteMade => suites::made(env, first?),
+        Event::JUnit3SuiteStarts => suites::starts(&listener, first?),
         Event::JUnit3SuiteEnds => listener.container_ends(JUnit3),
         Event::JUnit3Started => junit::started_3(&listener, first?, second?),
         Event::JUnit4RunnerStarts => listener.container_starts(JUnit4, || env.get_text(first?, c"getName")),
@@ -93,6 +96,7 @@ pub fn handle(
         Event::TestNgStarts => testng::starts(&listener, first?, second?),
         Event::TestNgEnds => testng::ends(&listener, second?, first?),
         Event::TestNgResults => testng::results(&listener, first?),
+        Event::TestNgConfigures => testng::configures(&listener, first?, second?),
     }
     Some(())
 }
@@ -127,10 +131,7 @@ impl Listener<'_> {
 
     fn container_starts(&self, framework: Framework, name: impl FnOnce() -> Option<String>) {
         if self.context() == Context::Free {
-            let name = name().unwrap_or_default();
-            let is_class_name = name.chars().all(|c| c.is_alphanumeric() || "._$".contains(c));
-            let class = if is_class_name { name.clone() } else { String::new() };
-            let container = Scope { class, name, ..blank(framework, ScopeKind::Fixture) };
+            let container = container(framework, name().unwrap_or_default());
             lock(self.recorder).open(self.env, self.caller, Some(container), NO_NOTIFIER, false);
         }
     }
@@ -155,6 +156,12 @@ impl Listener<'_> {
             recorder.open(self.env, self.caller, Some(test), notifier, true);
         }
     }
+}
+
+fn container(framework: Framework, name: String) -> Scope {
+    let is_class_name = name.chars().all(|c| c.is_alphanumeric() || "._$".contains(c));
+    let class = if is_class_name { name.clone() } else { String::new() };
+    Scope { class, name, ..blank(framework, ScopeKind::Fixture) }
 }
 
 fn blank(framework: Framework, kind: ScopeKind) -> Scope {

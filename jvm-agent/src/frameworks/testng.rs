@@ -1,12 +1,14 @@
 //! TestNG. Its listeners hear of a test only between `@BeforeMethod` and `@AfterMethod`, so the invoker is hooked instead.
 
+use std::ffi::CStr;
+
 use firsthand_rundata::{Framework, Outcome, Scope, ScopeKind};
 
 use super::{Context, Listener, blank};
 use crate::lock;
 use crate::vm::{Env, Object};
 
-const RETURNS_METHOD: &std::ffi::CStr = c"()Lorg/testng/ITestNGMethod;";
+const RETURNS_METHOD: &CStr = c"()Lorg/testng/ITestNGMethod;";
 
 /// The tag on a result whose test is recorded.
 const RECORDED: i64 = i64::MIN;
@@ -56,6 +58,27 @@ pub fn results(listener: &Listener<'_>, results: Object<'_>) {
                 lock(listener.recorder).unstarted(listener.caller, test);
             }
         });
+    }
+}
+
+/// Notes set-up that also serves the tests of other classes, since those cannot be run again without it.
+pub fn configures(listener: &Listener<'_>, instance: Object<'_>, method: Object<'_>) {
+    const AROUND_SUITE: [&CStr; 4] = [
+        c"isBeforeSuiteConfiguration",
+        c"isAfterSuiteConfiguration",
+        c"isBeforeTestConfiguration",
+        c"isAfterTestConfiguration",
+    ];
+    const AROUND_GROUP: [&CStr; 2] = [c"isBeforeGroupsConfiguration", c"isAfterGroupsConfiguration"];
+
+    let env = listener.env;
+    let is_one_of = |kinds: &[&CStr]| kinds.iter().any(|kind| env.get_bool(method, kind) == Some(true));
+    // TestNG sets a group up within its first test. A suite within a test is that test's own business.
+    let is_in_test = matches!(listener.context(), Context::Test(_));
+    if is_one_of(&AROUND_GROUP) || (!is_in_test && is_one_of(&AROUND_SUITE)) {
+        let class = env.class_of(instance).and_then(|class| env.class_name(class)).unwrap_or_default();
+        let set_up = Scope { kind: ScopeKind::Fixture, class: class.replace('/', "."), ..describe(env, method) };
+        lock(listener.recorder).unstarted(listener.caller, set_up);
     }
 }
 

@@ -159,7 +159,7 @@ impl Recorder {
         }
     }
 
-    /// Records a test that never started.
+    /// Records a scope that has no work of its own, such as a test that never started.
     pub fn unstarted(&mut self, caller: Caller, test: Scope) {
         let parent = self.scopes.employer(caller).unwrap_or(ScopeId::ROOT);
         self.log.write(&Record::Scope(Scope { id: self.scopes.next_id(), parent, ..test }));

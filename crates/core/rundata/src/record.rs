@@ -152,8 +152,9 @@ pub struct Scope {
     pub method: String,
     /// The name that the framework shows, without the class.
     pub name: String,
-    /// What reruns it: a JUnit Platform unique id, or TestNG's invocation number. Empty where the class, the name and
-    /// the parents say it all.
+    /// What reruns it: a JUnit Platform unique id, TestNG's invocation number, or for a JUnit 3 suite the classes whose
+    /// `suite` methods made it, innermost first and with spaces between. Empty where the class, the name and the parents
+    /// say it all.
     pub selector: String,
     pub outcome: Outcome,
     pub micros: u64,
