@@ -10,6 +10,11 @@ const OPTIONS: [&str; 3] = ["-Dshop.level=HIGH", "-Dshop.tier=gold", "-Dshop.uni
 
 fn inherit(command: &mut Command) {
     command.env("SHOP_REGION", "northwest");
+    command.envs(newer_jdk().map(|jdk| ("JAVA_HOME_NEWER", jdk.home().to_owned())));
+}
+
+fn newer_jdk() -> Option<Jdk> {
+    (Jdk::current().feature() + 1..40).find_map(Jdk::find)
 }
 
 #[test]
@@ -37,10 +42,8 @@ fn no_test_pins_the_machine_or_the_order_of_a_hash_table() {
         assert!(is_pinned(method), "{method} is not pinned: {}\n{tests}", generated.outcome);
     }
     assert!(tests.contains("assertNotNull(Facts.hashed())"), "{tests}");
-    // Its value depends on the JDK's feature version, which only another JDK shows.
-    let has_newer_jdk = (project.jdk().feature() + 1..40)
-        .any(|feature| Jdk::find(feature).is_some_and(|jdk| !jdk.home().starts_with(Jdk::toolchain_folder(feature))));
-    assert!(!(has_newer_jdk && is_pinned("feature")), "{tests}");
+    // Only another JDK shows that this one varies.
+    assert!(newer_jdk().is_none() || !is_pinned("feature"), "{tests}");
 
     let error = "1 class cannot be loaded, and got no tests:\n  shop.Broken: java.lang.IllegalStateException: \
                  no licence for ${SHOP_REGION}, at Broken.java:4\n";
@@ -49,7 +52,10 @@ fn no_test_pins_the_machine_or_the_order_of_a_hash_table() {
     let drawn = firsthand(&recording, "states", "--class shop.Tags --observers isFull", inherit);
     let tests = sources(&recording, "states");
     assert!(tests.contains("assertEquals(3, tags.size())"), "{}\n{tests}", drawn.outcome);
-    assert!(!tests.contains("getJoined") && !tests.contains("getWorkers"), "{tests}");
+    // Both are steady only while there are few tags.
+    for line in tests.lines().filter(|line| line.contains("tags.getJoined()") || line.contains("tags.getWorkers()")) {
+        assert!(line.contains("(0, ") || (line.contains("(\"") && line.matches(',').count() == 1), "{tests}");
+    }
 
     let suggested = firsthand(&recording, "suggest", "--class shop.Source*", inherit);
     // It needs the build's property to run, and expects nothing of its value.

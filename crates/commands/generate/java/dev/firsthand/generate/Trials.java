@@ -52,7 +52,8 @@ public final class Trials implements Service {
       try {
         Class.forName(name);
       } catch (ClassNotFoundException | Error e) {
-        failures.put(name, tagged("DoesNotLoad", causeAndLine(e.getCause() == null ? e : e.getCause())));
+        failures.put(
+            name, tagged("DoesNotLoad", causeAndLine(e.getCause() == null ? e : e.getCause())));
       }
       // Also a class that has caught the refusal is not as it would be in a build.
       String refused = Run.takeRefusal();
