@@ -12,7 +12,7 @@ fn static_state_bad_tests_and_harmful_mutants_leave_every_verdict_right() {
     let (precious, turns) = (project.root().join("precious.txt"), files::outside());
     files::write(&precious, "keep");
     let option = format!("-Dturns={}", turns.path().display());
-    let recording = project.prepare_with([format!("--jvm-option={option}")]);
+    let recording = project.prepare_with([format!("--jvm-option={option}"), "--jvm-option=-Xmx256m".to_owned()]);
     recording.jvm().after([option]).junit5(&["lab.StateTest", "lab.OddTest", "lab.HarmTest"]).run();
 
     // With one worker, each mutant meets whatever those before it have left behind.

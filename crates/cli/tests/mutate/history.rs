@@ -80,7 +80,7 @@ fn a_history_is_read_as_editors_save_it_and_a_foreign_file_is_left_alone() {
     );
 
     for (content, complaint) in
-        [("{\"firsthand_mutation_history\":2}\n", "a later version"), ("notes\n", "is no mutation history")]
+        [("{\"firsthand_mutation_history\":3}\n", "a later version"), ("notes\n", "is no mutation history")]
     {
         files::write(&file, content);
         let refused = run(recording.firsthand("mutate").arg("--fresh"));

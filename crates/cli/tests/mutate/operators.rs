@@ -39,8 +39,7 @@ fn every_mutant_of_pits_is_ours_with_the_same_name_and_verdict() {
 #[test]
 fn the_summary_splits_the_score_and_shows_survivors_as_changes() {
     let Mutated { outcome, json } = &MUTATED.1;
-    let indirect =
-        json!({ "total": 2, "killed": 1, "timed_out": 0, "survived": 1, "no_coverage": 0, "errors": 0, "score": 0.5 });
+    let indirect = json!({ "total": 2, "killed": 1, "timed_out": 0, "survived": 1, "no_coverage": 0, "errors": 0, "refused": 0, "unjudged": 0, "score": 0.5 });
     assert_eq!(json["by_coverage"]["indirect"], indirect);
     let pseudo_tested: Vec<_> = json["pseudo_tested"].as_array().unwrap().iter().map(|it| text(&it["name"])).collect();
     assert_eq!(pseudo_tested, ["stream"]);

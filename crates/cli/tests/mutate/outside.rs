@@ -52,6 +52,23 @@ fn a_path_in_a_resource_does_not_let_a_mutant_into_the_checkout_on_this_jdk() {
 }
 
 #[test]
+fn what_code_tries_once_it_is_interrupted_does_not_hide_a_time_out() {
+    let main = r#"
+      public static void await(boolean isStuck) throws Exception {
+        try {
+          if (isStuck) Thread.currentThread().join(); //: negate_conditionals timed_out, void_method_calls no_coverage
+        } catch (InterruptedException e) {
+          new File(System.getProperty("log")).createNewFile();
+        }
+      }"#;
+    let project = app(main, "@Test public void goesOn() throws Exception { App.await(false); }").compile();
+    let folder = files::outside();
+    let recording = record(&project, &[property("log", &folder.path().join("log"))]);
+    mutate(&recording, &["--timeout", "1"]).assert_as_marked(&project);
+    assert!(files::walk(folder.path()).is_empty());
+}
+
+#[test]
 fn a_mutant_that_would_fill_the_disk_is_stopped_on_this_jdk() {
     let main = r#"
       public static void pad(OutputStream out, boolean isEndless) throws IOException {

@@ -50,6 +50,7 @@ impl Hearing<'_> {
             readers: &Readers::new(self.analysis, code, roster),
             survey: &survey,
             patience: self.settings.patience,
+            has_effects: blueprint.baselines.has_effects(),
             lessons: Mutex::new(lessons),
         };
         let needs_jvm = |test: &TestId| survey.profiles[*test as usize].fit == Fit::Jvm;
@@ -66,8 +67,7 @@ impl Hearing<'_> {
         let reached =
             FxHashSet::from_iter((0..self.mutants.len()).filter(is_reached).map(|at| self.mutants[at].method));
         let baselines = &court.blueprint.baselines;
-        let has_effects = baselines.has_effects();
-        let footprint = |batch: &&[usize], lane: usize| match has_effects {
+        let footprint = |batch: &&[usize], lane: usize| match court.has_effects {
             true => baselines.permit(lane, self.suite.roster.entering([self.mutants[batch[0]].method])),
             false => Footprint::default(),
         };

@@ -42,6 +42,8 @@ pub struct Court<'c> {
     pub readers: &'c Readers<'c>,
     pub survey: &'c Survey,
     pub patience: Duration,
+    /// Whether any test changes or reaches anything outside the scratch copy.
+    pub has_effects: bool,
     pub lessons: Mutex<Lessons>,
 }
 
@@ -78,7 +80,7 @@ struct Case<'c, 'h, 'b> {
     is_stateful: bool,
     /// The tests that are left for a JVM of their own.
     for_jvm: Vec<TestId>,
-    /// The tests in which the guard has stopped the mutant.
+    /// The tests in which the guard has stopped the mutant, and those that have to wait for plenty of time.
     barred: &'h [TestId],
     /// The tests that should run, whether they can or not.
     needed: FxHashSet<TestId>,
@@ -169,7 +171,7 @@ impl Lessons {
 }
 
 impl<'c> Case<'c, '_, '_> {
-    /// Those that the guard has not barred. All of them are needed for the verdict.
+    /// Those that are not barred. All of them are needed for the verdict.
     fn fits(&mut self, tests: &[TestId]) -> Vec<(TestId, Fit)> {
         self.needed.extend(tests);
         let mut fits = self.court.fits(tests);
@@ -177,8 +179,9 @@ impl<'c> Case<'c, '_, '_> {
         fits
     }
 
+    /// A new JVM is slow, and a test that works on a database is better not stopped for nothing.
     fn first_limit(&self) -> impl Fn(TestId) -> Limit + use<'c> {
-        self.limit(false)
+        self.limit(!self.host.is_intact() || self.court.has_effects)
     }
 
     /// For a test that has stopped once.
@@ -244,12 +247,14 @@ impl<'c> Case<'c, '_, '_> {
         let mut found =
             self.in_cold_worlds([sequence].into_iter().chain(alone.into_iter().map(Sequence::of)).collect())?;
         if matches!(found, Evidence::Passed) && !has_run_all && !self.is_stateful && cheap < tests.len() {
-            found = match self.in_warm_world(&tests[cheap..], 0, true)? {
-                Some(found) => found,
-                None => {
-                    self.in_cold_worlds(vec![Sequence { first: tests[cheap..].to_vec(), ..Sequence::default() }])?
-                }
-            };
+            // Equal state may still have been laid out by the mutant, as a hash map is, so a stop is only a hint.
+            let mut dear = tests[cheap..].to_vec();
+            match self.in_warm_world(&dear, 0, false)? {
+                Some(Evidence::Passed) => return Ok(Evidence::Passed),
+                Some(Evidence::Detected(stop)) => dear.sort_by_key(|test| *test != stop.test),
+                None => {}
+            }
+            found = self.in_cold_worlds(vec![Sequence { first: dear, ..Sequence::default() }])?;
         }
         Ok(found)
     }

@@ -14,6 +14,8 @@ use crate::{Result, lock};
 
 /// A mutant that is refused in so many tests is not tried in more. Each costs a JVM.
 const MOST_BARRED: usize = 4;
+/// To wait for a time-out takes seconds. Before that, so many tests may run out of steps in search of one that fails.
+const MOST_POSTPONED: usize = 8;
 const MOST_LOST_WORLDS: usize = 20;
 /// Of one test, besides the survey.
 const MOST_BASELINES: u8 = 3;
@@ -39,21 +41,28 @@ pub struct Ruling {
 impl<'c> Court<'c> {
     pub fn judge(&'c self, host: &mut Host<'_>, slot: Slot, mutant: &'c Mutant, recorded: &Recorded) -> Result<Ruling> {
         let mut barred = Vec::new();
+        let mut postponed = Vec::new();
         let mut first_refusal = None;
         let mut lost_worlds = 0;
         let mut gives_plenty = false;
         host.reads = Footprint::default();
         loop {
-            let mut case = Case::new(self, host, slot, mutant, &barred, gives_plenty);
-            if barred.len() >= MOST_BARRED {
+            if let Some(test) = postponed.first().filter(|_| gives_plenty) {
+                lock(&self.lessons).note_killer(mutant.method, *test);
+            }
+            let skipped = if gives_plenty { barred.clone() } else { [&barred[..], &postponed].concat() };
+            let mut case = Case::new(self, host, slot, mutant, &skipped, gives_plenty);
+            let is_patience_left = !gives_plenty && !postponed.is_empty();
+            if barred.len() >= MOST_BARRED && !is_patience_left {
                 return Ok(case.undetected(recorded, first_refusal));
             }
             match case.evidence(recorded) {
+                Ok(Evidence::Passed) if is_patience_left => gives_plenty = true,
                 Ok(Evidence::Passed) => return Ok(case.undetected(recorded, first_refusal)),
                 // So far it is only much slower than without the mutant.
                 Ok(Evidence::Detected(stop)) if is_time_out(stop) && !gives_plenty && !case.has_had_plenty => {
-                    lock(&self.lessons).note_killer(mutant.method, stop.test);
-                    gives_plenty = true;
+                    postponed.push(stop.test);
+                    gives_plenty = stop.kind == StopKind::Late || postponed.len() >= MOST_POSTPONED;
                 }
                 Ok(Evidence::Detected(stop)) => return Ok(case.detected(stop)),
                 Err(Setback::Error(error)) => return Err(error),

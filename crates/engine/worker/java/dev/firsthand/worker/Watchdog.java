@@ -24,6 +24,7 @@ public final class Watchdog {
   private static volatile long graceNanos;
   private static volatile long lateSince;
   private static volatile boolean isLate;
+  private static volatile boolean hasInterruptedFirst;
   private static volatile long allowedBytes = Long.MAX_VALUE;
 
   private Watchdog() {}
@@ -32,6 +33,7 @@ public final class Watchdog {
   public static void start(Thread thread, long millis, long graceMillis) {
     synchronized (LOCK) {
       isLate = false;
+      hasInterruptedFirst = false;
       graceNanos = graceMillis * 1_000_000;
       allow(millis);
       watched = thread;
@@ -58,7 +60,13 @@ public final class Watchdog {
 
   static void beginJob(long bytes) {
     allowedBytes = bytes;
+    hasInterruptedFirst = false;
     MOST_BYTES.set(0);
+  }
+
+  /** Whether a refusal may be due to our interruption, as when a library logs that to a file. */
+  static boolean hasInterruptedFirst() {
+    return hasInterruptedFirst;
   }
 
   /** The most that the job's files have grown. Past its share, that is a refusal. */
@@ -104,7 +112,10 @@ public final class Watchdog {
       if (watched == null || (!isLate && now - deadline < 0)) {
         return;
       }
-      lateSince = isLate ? lateSince : now;
+      if (!isLate) {
+        lateSince = now;
+        hasInterruptedFirst = !Policy.hasRefused();
+      }
       isLate = true;
       isHopeless = now - lateSince >= graceNanos;
       if (!isHopeless) {

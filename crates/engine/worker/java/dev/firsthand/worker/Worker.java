@@ -126,6 +126,10 @@ public final class Worker {
   private static synchronized void reply(String ending, Object result, String failure) {
     long bytes = Watchdog.measureDisk();
     Refusal refusal = Policy.takeRefusal();
+    if (refusal != null && Watchdog.hasInterruptedFirst()) {
+      refusal = null;
+      spend();
+    }
     Map<String, Object> reply = Json.object("result", result, "failure", failure);
     reply.put("ending", refusal == null || failure != null ? ending : REFUSED);
     reply.put("refusal", Footprints.write(refusal));
