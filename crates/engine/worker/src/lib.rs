@@ -12,6 +12,7 @@ mod copy;
 mod copy_plan;
 mod error;
 mod folders;
+mod hangup;
 mod jdk;
 mod jvm;
 mod launcher;

@@ -17,7 +17,7 @@ static CHILDREN: Mutex<Vec<u32>> = Mutex::new(Vec::new());
 pub fn handle_interruptions() {
     static HANDLER: Once = Once::new();
     // Without the handler the workers still end, since they watch their standard input.
-    HANDLER.call_once(|| drop(ctrlc::set_handler(end_workers_and_exit)));
+    HANDLER.call_once(|| crate::hangup::keep_ignored(|| drop(ctrlc::set_handler(end_workers_and_exit))));
 }
 
 /// As on Ctrl-C.

@@ -92,8 +92,8 @@ fn a_crash_of_the_command_is_relayed_as_our_own_failure() {
 
 #[test]
 #[cfg(target_os = "linux")]
-fn workers_end_when_maven_is_killed() {
-    use crate::shared::processes::{HANGS, assert_workers_end_with};
+fn workers_end_when_maven_is_killed_but_not_when_the_terminal_of_nohup_closes() {
+    use crate::shared::processes::{HANGS, Running, assert_workers_end_with};
 
     let build = Build::shop();
     let checkout = build.path("").canonicalize().unwrap();
@@ -104,4 +104,11 @@ fn workers_end_when_maven_is_killed() {
     mvn.current_dir(&checkout).env("CHECKOUT", &checkout).env_remove("FIRSTHAND_SKIP");
     mvn.args(["--offline", "firsthand:mutate", "-Dfirsthand.timeout=3600"]);
     assert_workers_end_with(build.with_maven(&mut mvn), &checkout);
+
+    let mut nohup = Command::new("nohup");
+    nohup.current_dir(&checkout).env("CHECKOUT", &checkout).arg(cli());
+    let running = Running::start(nohup.args(["mutate", "--data=target/firsthand", "--timeout=3600"]), &checkout);
+    let ignores_hangup = running.ignores_hangup();
+    running.kill_and_wait_for_the_rest();
+    assert!(ignores_hangup);
 }

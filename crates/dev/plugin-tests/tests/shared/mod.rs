@@ -23,7 +23,7 @@ pub fn assert_no_secret_in(folder: &Path, of_the_tool: &[&str]) {
 #[track_caller]
 pub fn assert_all_killed(outcome: &Outcome, mutate_json: &Path) {
     let result = files::read_json(mutate_json);
-    let mutants = result["mutants"].as_array().unwrap();
-    assert!(!mutants.is_empty() && mutants.iter().all(|mutant| mutant["status"] == "killed"), "{outcome}");
-    assert!(!outcome.stdout.contains("left out"), "{outcome}");
+    let totals = &result["totals"];
+    assert!(totals["total"] != 0 && totals["killed"] == totals["total"], "{outcome}");
+    assert!(result["left_out"].as_array().unwrap().is_empty(), "{outcome}");
 }

@@ -28,24 +28,53 @@ struct Process {
 
 /// Starts a build that runs mutants in `checkout`, and sends it SIGKILL once a worker is running.
 pub fn assert_workers_end_with(build: &mut Command, checkout: &Path) {
-    files::write(&checkout.join("../hang"), "");
-    let mut build: Child = build.stdin(Stdio::null()).stdout(Stdio::null()).spawn().unwrap();
-    let is_ours = |process: &Process| {
-        let folder = fs::read_link(format!("/proc/{}/cwd", process.id));
-        process.command_line.contains("firsthand\0mutate") && folder.is_ok_and(|folder| folder == checkout)
-    };
-    let family = wait_for("a worker to start", || {
-        assert_eq!(build.try_wait().unwrap(), None, "the build has ended by itself");
-        let firsthand = living().into_iter().find(is_ours)?;
-        let is_worker = |process: &Process| process.parent == firsthand.id && process.command_line.contains("-Dkey=");
-        let worker = living().into_iter().find(is_worker)?;
-        assert!(!firsthand.command_line.contains(SECRET) && !firsthand.command_line.contains("--data"));
-        Some([firsthand.id, worker.id])
-    });
+    let running = Running::start(build, checkout);
+    let command_line = &running.firsthand.command_line;
+    let shows_options = command_line.contains(SECRET) || command_line.contains("--data");
+    running.kill_and_wait_for_the_rest();
+    assert!(!shows_options);
+}
 
-    build.kill().unwrap();
-    build.wait().unwrap();
-    wait_for("the workers to end", || living().iter().all(|process| !family.contains(&process.id)).then_some(()));
+/// A program that has come to run a test that [`HANGS`] in a worker.
+pub struct Running {
+    program: Child,
+    firsthand: Process,
+    worker: Process,
+}
+
+impl Running {
+    pub fn start(program: &mut Command, checkout: &Path) -> Running {
+        files::write(&checkout.join("../hang"), "");
+        let mut program = program.stdin(Stdio::null()).stdout(Stdio::null()).spawn().unwrap();
+        let is_ours = |process: &Process| {
+            let folder = fs::read_link(format!("/proc/{}/cwd", process.id));
+            process.command_line.contains("firsthand\0mutate") && folder.is_ok_and(|folder| folder == checkout)
+        };
+        let [firsthand, worker] = wait_for("a worker to start", || {
+            assert_eq!(program.try_wait().unwrap(), None, "it has ended by itself");
+            let firsthand = living().into_iter().find(is_ours)?;
+            let is_worker =
+                |process: &Process| process.parent == firsthand.id && process.command_line.contains("-javaagent:");
+            let worker = living().into_iter().find(is_worker)?;
+            Some([firsthand, worker])
+        });
+        Running { program, firsthand, worker }
+    }
+
+    /// Whether `firsthand` would outlive its terminal.
+    #[allow(dead_code, reason = "only the tests of one plugin ask")]
+    pub fn ignores_hangup(&self) -> bool {
+        let status = files::read(Path::new(&format!("/proc/{}/status", self.firsthand.id)));
+        let ignored = status.lines().find_map(|line| line.strip_prefix("SigIgn:")).unwrap();
+        u64::from_str_radix(ignored.trim(), 16).unwrap() & 1 == 1
+    }
+
+    pub fn kill_and_wait_for_the_rest(mut self) {
+        self.program.kill().unwrap();
+        self.program.wait().unwrap();
+        let family = [self.firsthand.id, self.worker.id];
+        wait_for("the workers to end", || living().iter().all(|process| !family.contains(&process.id)).then_some(()));
+    }
 }
 
 fn wait_for<T>(what: &str, mut look: impl FnMut() -> Option<T>) -> T {
