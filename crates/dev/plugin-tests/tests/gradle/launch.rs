@@ -1,6 +1,6 @@
 //! Workers start as the JVMs of a test task do, whatever Gradle reuses, and end with the build.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use firsthand_testkit::{files, maven};
 
@@ -42,7 +42,10 @@ fn workers_get_what_gradle_gives_and_neither_a_secret_nor_an_earlier_shell_is_st
         });
         let outcome = outcome.success();
         assert_all_killed(&outcome, &build.path("build/firsthand/mutate.json"));
-        assert_no_secret_in(&build.path(""), &[]);
+        // Gradle itself notes the system properties of a test task there.
+        let history = |file: &PathBuf| file.ends_with("executionHistory.bin");
+        let of_gradle: Vec<_> = files::walk(&build.path(".gradle")).into_iter().filter(history).collect();
+        assert_no_secret_in(&build.path(""), &of_gradle);
         outcome
     };
     let quiet = "--warning-mode=none";

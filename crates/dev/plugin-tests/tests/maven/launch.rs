@@ -57,7 +57,6 @@ fn workers_get_what_surefire_gives_without_a_secret_in_the_project_also_on_anoth
         run(command.args(arguments).arg("--data=target/firsthand"))
     };
     bare(&["check", "--min-line-coverage=1%"]).success();
-    bare(&["mutate", "--class=*Sum", "--merge", "--min-mutation-score=100%"]).success();
     let refused = bare(&["mutate", "--class=*Sum", "--fresh"]);
     assert!(refused.code == Some(2) && refused.stderr.contains("Maven or Gradle plugin"), "{refused}");
 

@@ -3,9 +3,10 @@
 use std::collections::BTreeSet;
 use std::env;
 use std::path::PathBuf;
+use std::process::Command;
 
 use firsthand_project::RunFolder;
-use firsthand_testkit::{files, plugin};
+use firsthand_testkit::{cli, files, plugin, run};
 
 use crate::build::Build;
 use crate::shared::assert_all_killed;
@@ -95,6 +96,13 @@ fn workers_have_the_paths_of_each_version_of_surefire_also_when_the_pom_alone_is
         let described = Jvm::described(&build, module);
         assert_eq!([&described.class_path, &described.module_path], [&real.class_path, &real.module_path]);
     }
+
+    // A third machine merges the verdicts without knowing how the tests start.
+    files::remove_folder(other_state.path());
+    let mut merge = Command::new(cli());
+    merge.current_dir(build.path("")).env("XDG_STATE_HOME", other_state.path());
+    run(merge.args(["mutate", "--data=target/firsthand", "--class=*Sum", "--merge", "--min-mutation-score=100%"]))
+        .success();
 }
 
 #[derive(Debug, PartialEq)]

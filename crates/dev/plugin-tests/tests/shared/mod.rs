@@ -10,9 +10,9 @@ use firsthand_testkit::{Outcome, files};
 /// Every value that a test gives a build in secret starts so.
 pub const SECRET: &str = "s3cret";
 
-/// Asserts that no file below `folder` holds a secret, except in the folders that the build tool writes itself.
+/// Asserts that no file below `folder` holds a secret, except in what the build tool writes itself.
 #[track_caller]
-pub fn assert_no_secret_in(folder: &Path, of_the_tool: &[&str]) {
+pub fn assert_no_secret_in(folder: &Path, of_the_tool: &[impl AsRef<Path>]) {
     for file in files::walk(folder) {
         let is_ours = !of_the_tool.iter().any(|name| file.starts_with(folder.join(name)));
         assert!(!(is_ours && files::read(&file).contains(SECRET)), "{} holds a secret", file.display());
