@@ -1,4 +1,8 @@
 //! Each test needs what its framework or its suite sets up around it.
+//!
+//! Most would also pass without that, with zeros that let the mutants of `Sum.of` survive.
+
+use std::path::PathBuf;
 
 use firsthand_testkit::{Jvm, Project, maven};
 
@@ -13,14 +17,29 @@ const APPLICATION: &str = "public class Sum {
   }
 }";
 
-fn assert_judged(tests: &[(&str, &str)], libraries: Vec<std::path::PathBuf>, start: impl Fn(Jvm) -> Jvm) {
-    let builder = Project::builder().main("Sum.java", APPLICATION).libraries(libraries);
-    let project = tests.iter().fold(builder, |it, (name, text)| it.test(&format!("{name}.java"), text)).compile();
-    let recording = project.prepare();
+/// A name without a dot is that of a Java class.
+fn compile(files: &[(&str, &str)], libraries: Vec<PathBuf>) -> Project {
+    let mut builder = Project::builder().main("Sum.java", APPLICATION).libraries(libraries);
+    for (name, text) in files {
+        let file = if name.contains('.') { (*name).to_owned() } else { format!("{name}.java") };
+        builder = builder.test(&file, text);
+    }
+    builder.compile()
+}
+
+#[track_caller]
+fn assert_judged(files: &[(&str, &str)], libraries: Vec<PathBuf>, start: impl Fn(Jvm) -> Jvm) {
+    assert_judged_with(&compile(files, libraries), &[], start);
+}
+
+/// `settings` are the build's for its test framework.
+#[track_caller]
+fn assert_judged_with(project: &Project, settings: &[&str], start: impl Fn(Jvm) -> Jvm) {
+    let recording = project.prepare_with(settings.iter().flat_map(|setting| ["--framework", setting]));
     start(recording.jvm()).run().success();
     let mutated = mutate(&recording, &[]);
-    mutated.assert_as_marked(&project);
-    assert_eq!(mutated.left_out(), [""; 0]);
+    mutated.assert_as_marked(project);
+    assert_eq!(mutated.left_out(), [""; 0], "{}", mutated.outcome);
 }
 
 #[test]
@@ -39,7 +58,7 @@ fn junit_3_with_a_decorator_around_the_whole_suite_and_tests_that_take_arguments
           }
         }";
     let sum = "public class SumTest extends junit.framework.TestCase {
-          public void testSum() { assertEquals(3, Sum.of(1, All.two)); }
+          public void testSum() { assertEquals(1 + All.two, Sum.of(1, All.two)); }
         }";
     let weak = r#"import junit.framework.*;
         public class WeakTest extends TestCase {
@@ -54,6 +73,42 @@ fn junit_3_with_a_decorator_around_the_whole_suite_and_tests_that_take_arguments
           public void testWeak() { assertEquals(a > 0, Sum.weak(a, 2) > 0); }
         }"#;
     assert_judged(&[("All", all), ("SumTest", sum), ("WeakTest", weak)], maven::junit4(), |jvm| jvm.junit4(&["All"]));
+}
+
+/// As with guava-testlib: nothing in the names of the tests and suites leads to the project's classes.
+#[test]
+fn junit_3_suites_of_a_librarys_tests() {
+    let tester = r#"package library; import java.util.function.*; import junit.framework.*;
+        public class Tester extends TestCase {
+          private BooleanSupplier check;
+          public static Test suiteOf(BooleanSupplier check) {
+            Tester test = new Tester();
+            test.setName("testHolds");
+            test.check = check;
+            TestSuite inner = new TestSuite(Tester.class.getName()), outer = new TestSuite("checks of " + check);
+            inner.addTest(test);
+            outer.addTest(inner);
+            return outer;
+          }
+          public String getName() { return super.getName() + "[" + check + "]"; }
+          public void testHolds() { assertTrue(check.getAsBoolean()); }
+        }"#;
+    let library = Project::builder().main("library/Tester.java", tester).libraries(maven::junit4()).compile();
+    let sum = "@org.junit.runner.RunWith(org.junit.runners.AllTests.class) public class SumTest {
+          public static junit.framework.Test suite() { return library.Tester.suiteOf(() -> Sum.of(1, 2) == 3); }
+        }";
+    let weak = r#"import junit.framework.*;
+        public class WeakTest {
+          public static Test suite() {
+            TestSuite suite = new TestSuite("made up");
+            suite.addTest(new TestCase("of " + new Object()) {
+              protected void runTest() { assertTrue(Sum.weak(4, 2) > 0); }
+            });
+            return suite;
+          }
+        }"#;
+    let libraries = [maven::junit4(), vec![library.classes()]].concat();
+    assert_judged(&[("SumTest", sum), ("WeakTest", weak)], libraries, |jvm| jvm.junit4(&["SumTest", "WeakTest"]));
 }
 
 const JUNIT_4: [(&str, &str); 3] = [
@@ -73,7 +128,7 @@ const JUNIT_4: [(&str, &str); 3] = [
         public class SumTest {
           int one;
           @Before public void prepare() { one = 1; }
-          @Test(expected = ArithmeticException.class) public void sum() { int x = 1 / (Sum.of(one, All.two) - 3); }
+          @Test(expected = ArithmeticException.class) public void sum() { int x = 1 / (Sum.of(one, All.two) - 1 - All.two); }
         }",
     ),
     (
@@ -113,6 +168,158 @@ fn jupiter_with_nested_parameterized_and_dynamic_tests() {
           }
         }";
     assert_judged(&[("SumTest", test)], maven::junit5(), |jvm| jvm.junit5(&["SumTest"]));
+}
+
+/// The failed row is left out, and the test that the build filters out kills nothing.
+#[test]
+fn jupiter_with_tests_that_hand_state_to_each_other() {
+    let sum = r#"import static org.junit.jupiter.api.Assertions.*; import org.junit.jupiter.api.*;
+        @TestInstance(TestInstance.Lifecycle.PER_CLASS) @TestMethodOrder(MethodOrderer.MethodName.class) class SumTest {
+          int sum;
+          @Test void adds() { sum = Sum.of(1, 2); }
+          @Test void checks() { assertEquals(3, sum); }
+          @Test @Tag("slow") void excluded() { assertEquals(8, Sum.weak(4, 2)); }
+        }"#;
+    let weak = r#"import static org.junit.jupiter.api.Assertions.*; import org.junit.jupiter.api.*;
+        class WeakTest {
+          @TestFactory DynamicTest[] steps() {
+            int[] product = {0};
+            return new DynamicTest[] {
+              DynamicTest.dynamicTest("multiplies", () -> product[0] = Sum.weak(4, 2)),
+              DynamicTest.dynamicTest("is broken", () -> fail()),
+              DynamicTest.dynamicTest("checks " + product, () -> assertTrue(product[0] > 0)),
+            };
+          }
+        }"#;
+    let project = compile(&[("SumTest", sum), ("WeakTest", weak)], maven::junit5());
+    let recording = project.prepare();
+    let arguments = ["execute", "--select-class=SumTest", "--select-class=WeakTest", "--exclude-tag=slow"];
+    recording.jvm().main("org.junit.platform.console.ConsoleLauncher", &arguments).run();
+    let mutated = mutate(&recording, &[]);
+    mutated.assert_as_marked(&project);
+    assert_eq!(mutated.left_out(), ["steps failed"]);
+}
+
+#[test]
+fn jupiter_and_vintage_in_a_launcher_session_with_its_listeners() {
+    let hooks = r#"import org.junit.platform.launcher.*;
+        public class Hooks implements LauncherSessionListener, TestExecutionListener {
+          static int open, running;
+          public void launcherSessionOpened(LauncherSession session) { open++; }
+          public void launcherSessionClosed(LauncherSession session) { open--; }
+          public void executionStarted(TestIdentifier test) { running = test.isTest() ? 1 : 0; }
+          static int one() { return open == 1 ? running : 0; }
+        }"#;
+    let sum = "class SumTest {
+          @org.junit.jupiter.api.Test void sum() {
+            org.junit.jupiter.api.Assertions.assertEquals(2 * Hooks.one(), Sum.of(Hooks.one(), Hooks.one()));
+          }
+        }";
+    let weak = "public class WeakTest {
+          @org.junit.Test public void weak() { org.junit.Assert.assertTrue(Sum.weak(4, 2) >= Hooks.one()); }
+        }";
+    let files = [
+        ("Hooks", hooks),
+        ("SumTest", sum),
+        ("WeakTest", weak),
+        ("META-INF/services/org.junit.platform.launcher.LauncherSessionListener", "Hooks"),
+        ("META-INF/services/org.junit.platform.launcher.TestExecutionListener", "Hooks"),
+    ];
+    assert_judged(&files, maven::junit5(), |jvm| jvm.junit5(&["SumTest", "WeakTest"]));
+}
+
+#[test]
+fn an_engine_that_selects_only_classes_and_names_its_tests_anew_each_time() {
+    let engine = r#"import org.junit.platform.engine.*; import org.junit.platform.engine.discovery.*;
+        import org.junit.platform.engine.support.descriptor.*;
+        public class Engine implements TestEngine {
+          public String getId() { return "own"; }
+          public TestDescriptor discover(EngineDiscoveryRequest request, UniqueId id) {
+            TestDescriptor root = new EngineDescriptor(id, "own");
+            for (ClassSelector selector : request.getSelectorsByType(ClassSelector.class)) {
+              Class<?> type = selector.getJavaClass();
+              if (Runnable.class.isAssignableFrom(type)) {
+                String name = java.util.UUID.randomUUID().toString();
+                root.addChild(new AbstractTestDescriptor(id.append("check", name), name, ClassSource.from(type)) {
+                  public Type getType() { return Type.TEST; }
+                });
+              }
+            }
+            return root;
+          }
+          public void execute(ExecutionRequest request) {
+            EngineExecutionListener listener = request.getEngineExecutionListener();
+            listener.executionStarted(request.getRootTestDescriptor());
+            for (TestDescriptor test : request.getRootTestDescriptor().getChildren()) {
+              listener.executionStarted(test);
+              try {
+                ((Runnable) ((ClassSource) test.getSource().get()).getJavaClass().getConstructor().newInstance()).run();
+                listener.executionFinished(test, TestExecutionResult.successful());
+              } catch (Throwable thrown) {
+                listener.executionFinished(test, TestExecutionResult.failed(thrown));
+              }
+            }
+            listener.executionFinished(request.getRootTestDescriptor(), TestExecutionResult.successful());
+          }
+        }"#;
+    let check = |name: &str, condition: &str| {
+        format!(
+            "public class {name} implements Runnable {{ public void run() {{ if (!({condition})) throw new Error(); }} }}"
+        )
+    };
+    let suite = "import org.junit.platform.suite.api.*; @Suite @SelectClasses(WeakTest.class) class AllTests {}";
+    let files = [
+        ("Engine", engine),
+        ("SumTest", &check("SumTest", "Sum.of(1, 2) == 3")),
+        ("WeakTest", &check("WeakTest", "Sum.weak(4, 2) > 0")),
+        ("AllTests", suite),
+        ("META-INF/services/org.junit.platform.engine.TestEngine", "Engine"),
+    ];
+    assert_judged(&files, maven::junit5(), |jvm| jvm.junit5(&["SumTest", "AllTests"]));
+}
+
+const TESTNG_SUITE: [(&str, &str); 4] = [
+    (
+        "OpeningTest",
+        "import org.testng.annotations.*;
+        public class OpeningTest {
+          static int two;
+          @BeforeSuite public void open() { two = 2; }
+          @AfterSuite public void close() { two = 0; }
+          @Test public void nothing() {}
+        }",
+    ),
+    (
+        "SumTest",
+        "import org.testng.annotations.*;
+        public class SumTest {
+          @Test public void sum() { org.testng.Assert.assertEquals(Sum.of(1, OpeningTest.two), 1 + OpeningTest.two); }
+        }",
+    ),
+    (
+        "WeakTest",
+        r#"import org.testng.annotations.*;
+        public class WeakTest {
+          int product;
+          @Test(dependsOnGroups = "first") public void multiplies() { product = Sum.weak(4, 2); }
+          @Test(dependsOnMethods = "multiplies") public void checks() { org.testng.Assert.assertTrue(product > 0); }
+        }"#,
+    ),
+    (
+        "FirstTest",
+        r#"public class FirstTest { @org.testng.annotations.Test(groups = "first") public void first() {} }"#,
+    ),
+];
+
+#[test]
+fn testng_with_set_up_and_dependencies_in_other_classes_alone_and_on_the_platform() {
+    let libraries = maven::resolve(&["org.testng:testng:7.5.1"]);
+    let engine = maven::artifact("org.junit.support:testng-engine:1.0.6");
+    let project = compile(&TESTNG_SUITE, [libraries, maven::junit5(), vec![engine]].concat());
+    let classes = TESTNG_SUITE.map(|(class, _)| class);
+    let arguments = ["-usedefaultlisteners", "false", "-testclass", &classes.join(",")];
+    assert_judged_with(&project, &[], |jvm| jvm.main("org.testng.TestNG", &arguments));
+    assert_judged_with(&project, &[], |jvm| jvm.junit5(&classes));
 }
 
 #[test]

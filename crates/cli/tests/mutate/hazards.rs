@@ -13,7 +13,9 @@ fn static_state_bad_tests_and_harmful_mutants_leave_every_verdict_right() {
     files::write(&precious, "keep");
     let option = format!("-Dturns={}", turns.path().display());
     let recording = project.prepare_with([format!("--jvm-option={option}"), "--jvm-option=-Xmx256m".to_owned()]);
-    recording.jvm().after([option]).junit5(&["lab.StateTest", "lab.OddTest", "lab.HarmTest"]).run();
+    // A class that asked for this order itself would be run only as a whole.
+    let order = "-Djunit.jupiter.testmethod.order.default=org.junit.jupiter.api.MethodOrderer$MethodName".to_owned();
+    recording.jvm().after([option, order]).junit5(&["lab.StateTest", "lab.OddTest", "lab.HarmTest"]).run();
 
     // With one worker, each mutant meets whatever those before it have left behind.
     let mutated = mutate(&recording, &["--threads", "1", "--timeout", "4"]);

@@ -44,7 +44,7 @@ pub fn sum(parts: impl IntoIterator<Item = u64>) -> u64 {
 
 /// What tells a test from all others.
 pub fn identity(test: &Test) -> u64 {
-    of_text(&test.selectors[0].fields().join("\n"))
+    of_text(&test.selectors[0].identity())
 }
 
 impl Fingerprints {

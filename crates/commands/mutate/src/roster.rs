@@ -3,16 +3,17 @@
 use firsthand_analysis::{Analysis, Method, MethodId, Reach};
 use firsthand_mutants::TestName;
 use firsthand_rundata::{Outcome, ScopeId, ScopeKind};
-use firsthand_worker::{Selector, Suites, containers};
+use firsthand_worker::{Group, Selector, Suites, containers};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// A position in [`Roster::tests`].
 pub type TestId = u32;
 
+/// A [`Group`] of recorded tests, which are only run together.
 #[derive(Debug)]
 pub struct Test {
     pub name: TestName,
-    /// Through its nearest suite, and through its outermost.
+    /// See [`Group::selectors`].
     pub selectors: [Selector; 2],
     pub outcome: Outcome,
     pub micros: u64,
@@ -52,27 +53,26 @@ impl<'a> Roster<'a> {
                     containers(run, scope).filter(|it| it.kind == ScopeKind::Test || with_tests.contains(&it.id));
                 interludes.entry(around.next().map_or(ScopeId::ROOT, |it| it.id)).or_default().extend(*trace);
             }
-            for (scope, trace) in own.iter().filter(|(it, _)| is_ours(number) && it.kind == ScopeKind::Test) {
-                let selectors = suites.selectors(run, scope).filter(|_| scope.outcome != Outcome::Skipped);
-                let Some(selectors) = selectors else { continue };
+            let groups = if is_ours(number) { suites.groups(run) } else { Vec::new() };
+            for Group { selectors, name, tests: members } in groups {
                 let at = *numbers.entry(selectors[0].clone()).or_insert(tests.len());
                 if at == tests.len() {
-                    let Selector { class, method, id, .. } = selectors[0].clone();
-                    let name = if id.is_empty() { method.clone() } else { scope.name.clone() };
-                    let (name, outcome) = (TestName { class, method, name }, scope.outcome);
-                    tests.push(Test { name, selectors, outcome, micros: 0, traces: Vec::new() });
+                    let Selector { class, method, .. } = selectors[0].clone();
+                    let name = TestName { class, method, name };
+                    tests.push(Test { name, selectors, outcome: members[0].outcome, micros: 0, traces: Vec::new() });
                 }
                 let test = &mut tests[at];
-                // Of several invocations, one that failed counts before one that passed, and that before one that gave up.
-                if test.outcome == Outcome::Aborted || !matches!(scope.outcome, Outcome::Passed | Outcome::Aborted) {
-                    test.outcome = scope.outcome;
-                }
-                test.micros += scope.micros;
-                let around = containers(run, scope).map(|it| it.id).chain([ScopeId::ROOT, ScopeId::SHARED]);
-                test.traces.extend(*trace);
-                test.traces.extend(interludes.get(&scope.id).into_iter().flatten());
-                for id in around {
-                    test.traces.extend(interludes.get(&id).into_iter().flatten().copied().chain(trace_of(id)));
+                for scope in members {
+                    // One that failed counts before one that passed, and that before one that gave up.
+                    if test.outcome == Outcome::Aborted || !matches!(scope.outcome, Outcome::Passed | Outcome::Aborted)
+                    {
+                        test.outcome = scope.outcome;
+                    }
+                    test.micros += scope.micros;
+                    let around = containers(run, scope).map(|container| container.id);
+                    for id in around.chain([scope.id, ScopeId::ROOT, ScopeId::SHARED]) {
+                        test.traces.extend(interludes.get(&id).into_iter().flatten().copied().chain(trace_of(id)));
+                    }
                 }
             }
         }

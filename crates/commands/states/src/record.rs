@@ -42,8 +42,10 @@ impl Extractor<'_> {
         let name = |test: &Test| {
             let first = scope(&test.scopes[0]);
             let label = self.roster.number_of(test.scopes[0]).map(|at| self.roster.tests[at].label.clone());
-            let name =
-                label.filter(|_| test.scopes.len() == 1).unwrap_or_else(|| format!("{}[*]", test.selector.method));
+            let name = label.filter(|_| test.scopes.len() == 1).unwrap_or_else(|| match &*test.selector.method {
+                "" => "*".to_owned(),
+                method => format!("{method}[*]"),
+            });
             TestName { class: first.class.clone(), name }
         };
         let names: Vec<_> = tests.iter().map(name).collect();
@@ -99,9 +101,15 @@ impl Extractor<'_> {
     fn tests_of(&self, subject: &Subject) -> Vec<Test> {
         let analysis = self.context.analysis;
         let (mut tests, mut numbers) = (Vec::<Test>::new(), FxHashMap::default());
+        let mut groups = FxHashMap::default();
         for scope in choose::tests(analysis, subject.position, &|recording| self.context.is_own(recording)) {
             let run = &analysis.traces.recordings[scope.recording].run;
-            let Some([_, selector]) = self.suites.selectors(run, analysis.traces.scope(scope)) else { continue };
+            let groups = groups.entry(scope.recording).or_insert_with(|| self.suites.groups(run));
+            let id = analysis.traces.scope(scope).id;
+            let Some(group) = groups.iter().find(|group| group.tests.iter().any(|test| test.id == id)) else {
+                continue;
+            };
+            let selector = group.selectors[1].clone();
             let at = *numbers.entry(selector.clone()).or_insert_with(|| {
                 tests.push(Test { selector, scopes: Vec::new() });
                 tests.len() - 1

@@ -42,7 +42,7 @@ pub use recorder::Recorder;
 pub use runner::{Job, Part, Ran, Seen, Starter, Status, Test, Value};
 pub use scratch::{Scratch, real_path};
 pub use secrets::{secrets_of, string_literals};
-pub use selector::{Selector, Suites, containers};
+pub use selector::{Group, Selector, Suites, containers};
 pub use supervisor::Supervisor;
 pub use syntax::{ClassInfo, FlatNode, Parsed, Role, Symbol, SymbolKind, Unit};
 pub use threads::{Stages, each};

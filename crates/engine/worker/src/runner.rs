@@ -161,7 +161,6 @@ fn run_one(worker: &mut Worker, test: &Test, timeout: Duration, permit: Permit<'
 
 impl Test {
     pub fn selector(&self) -> Selector {
-        let (class, method) = (self.class.clone(), self.method.clone().unwrap_or_default());
-        Selector { starter: self.starter, entry: class.clone(), class, method, id: String::new() }
+        Selector::new(self.starter, &self.class, self.method.as_deref().unwrap_or_default())
     }
 }

@@ -1,5 +1,6 @@
 package dev.firsthand.worker;
 
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -8,8 +9,8 @@ import java.util.Map;
 final class Batch {
   final List<Selector> tests;
   final Rerun.Listener listener;
-  private final Map<String, Selector> byName = new HashMap<>();
-  private Selector whole;
+  private final Map<String, Selector> byMethod = new HashMap<>();
+  private final List<Selector> wholeClasses = new ArrayList<>();
   private Selector latest;
 
   Batch(List<Selector> tests, Rerun.Listener listener) {
@@ -17,26 +18,34 @@ final class Batch {
     this.listener = listener;
     latest = tests.get(0);
     for (Selector test : tests) {
-      byName.put(test.className + ' ' + test.method, test);
-      whole = test.method.isEmpty() ? test : whole;
+      if (test.method.isEmpty()) {
+        wholeClasses.add(test);
+      } else {
+        byMethod.put(test.className + '#' + test.method, test);
+      }
     }
   }
 
-  /** The chosen test, or null. What a runner appends to a name to show its parameters is cut. */
+  /** The chosen test, or null. The name may end in what a runner appends to show parameters. */
   Selector find(String className, String name) {
-    int end = 0;
-    while (end < name.length() && name.charAt(end) != '[' && name.charAt(end) != '(') {
-      end++;
+    String method = methodOf(name);
+    Selector test = byMethod.get(className + '#' + method);
+    if (test == null) {
+      test = findWholeClass(className, method);
     }
-    return byName.getOrDefault(className + ' ' + name.substring(0, end).trim(), whole);
+    if (test == null || test.ignored.isEmpty()) {
+      return test;
+    }
+    return test.ignored.contains(Selector.keyOf(className, name)) ? null : test;
   }
 
   /** JUnit shows a test as {@code name(class)}. */
   Selector findShown(String shown) {
     int open = shown.lastIndexOf('(');
-    return open < 0 || !shown.endsWith(")")
-        ? find("", shown)
-        : find(shown.substring(open + 1, shown.length() - 1), shown.substring(0, open));
+    if (open < 0 || !shown.endsWith(")")) {
+      return find("", shown);
+    }
+    return find(shown.substring(open + 1, shown.length() - 1), shown.substring(0, open));
   }
 
   void started(Selector test) {
@@ -49,5 +58,27 @@ final class Batch {
   /** A failure of something around the tests goes to the nearest of them. */
   void failedAround(Throwable failure) {
     listener.failed(latest, failure);
+  }
+
+  private Selector findWholeClass(String className, String method) {
+    for (Selector test : wholeClasses) {
+      boolean isIncluded =
+          test.members.isEmpty()
+              ? test.className.equals(className) || test.className.equals(test.entry)
+              : test.className.equals(className)
+                  && test.members.contains(Selector.keyOf(className, method));
+      if (isIncluded) {
+        return test;
+      }
+    }
+    return null;
+  }
+
+  private static String methodOf(String name) {
+    int end = 0;
+    while (end < name.length() && name.charAt(end) != '[' && name.charAt(end) != '(') {
+      end++;
+    }
+    return name.substring(0, end).trim();
   }
 }

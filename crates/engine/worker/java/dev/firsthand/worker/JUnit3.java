@@ -1,6 +1,6 @@
 package dev.firsthand.worker;
 
-import java.lang.reflect.Constructor;
+import java.lang.annotation.Annotation;
 import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
@@ -20,19 +20,27 @@ final class JUnit3 {
   private static final String CASE = "junit.framework.TestCase";
   private static final String SUITE = "junit.framework.TestSuite";
   private static final String DECORATOR = "junit.extensions.TestDecorator";
+  private static final String RUNNER = "org.junit.internal.runners.JUnit38ClassRunner";
 
   private final boolean keepsSuites;
+  private final RunListeners runListeners;
 
   /** Building a suite constructs all its tests, so it is kept while its tests can be made anew. */
   private final Map<Class<?>, Node> suites = new HashMap<>();
 
-  JUnit3(boolean keepsSuites) {
+  JUnit3(boolean keepsSuites, RunListeners runListeners) {
     this.keepsSuites = keepsSuites;
+    this.runListeners = runListeners;
   }
 
+  /** JUnit 4's own runners for these classes cannot pick a test from a suite inside a suite. */
   static boolean takes(Class<?> entry) {
-    return Reflect.annotation(entry, "org.junit.runner.RunWith") == null
-        && (Reflect.extendsClass(entry, CASE) || suiteMethod(entry) != null);
+    Annotation runWith = Reflect.annotation(entry, "org.junit.runner.RunWith");
+    if (runWith == null) {
+      return Reflect.extendsClass(entry, CASE) || suiteMethod(entry) != null;
+    }
+    Class<?> runner = (Class<?>) Reflect.get(runWith, "value");
+    return runner.getName().equals("org.junit.runners.AllTests");
   }
 
   private static Method suiteMethod(Class<?> entry) {
@@ -45,29 +53,31 @@ final class JUnit3 {
   }
 
   void run(Class<?> entry, Batch batch) throws ReflectiveOperationException {
+    Method suite = suiteMethod(entry);
+    boolean isPlain = keepsSuites && batch.tests.stream().allMatch(test -> test.hasPlainSuite);
     Node root = suites.remove(entry);
     if (root == null) {
-      Method suite = suiteMethod(entry);
       Object whole =
           suite != null
               ? suite.invoke(null)
               : Class.forName(SUITE).getConstructor(Class.class).newInstance(entry);
-      root = new Node(whole, new HashMap<>());
+      root = new Node(whole);
     }
-    Run run = new Run(batch);
+    Run run = new Run(batch, isPlain, root.test);
     Object chosen = run.prune(root);
-    if (keepsSuites && !run.spendsInstance) {
+    if (isPlain && !run.spendsInstance) {
       suites.put(entry, root);
     }
     if (chosen != null) {
       run.start(chosen);
     }
     // A suite method that a class inherits does not list the class's own tests.
-    for (Selector test : batch.tests) {
-      if (!run.found.contains(test)
-          && test.className.equals(test.entry)
-          && !test.method.isEmpty()) {
-        run.start(create(entry, test.method));
+    if (suite != null && suite.getDeclaringClass() != entry) {
+      for (Selector test : batch.tests) {
+        boolean isOwnMethod = test.className.equals(test.entry) && !test.method.isEmpty();
+        if (isOwnMethod && !run.found.contains(test)) {
+          run.start(create(entry, test.method));
+        }
       }
     }
   }
@@ -88,45 +98,29 @@ final class JUnit3 {
     /** Null unless it is a test case. */
     String name;
 
-    /** Whether its class and name say all there is to it. */
-    boolean isPlain;
-
-    Node(Object test, Map<String, Node> cases) throws ReflectiveOperationException {
+    Node(Object test) throws ReflectiveOperationException {
       this.test = test;
       Class<?> type = test.getClass();
       if (Reflect.extendsClass(type, SUITE)) {
         holder = Reflect.field(Class.forName(SUITE), "fTests");
         for (Object child : Collections.list((Enumeration<?>) Reflect.get(test, "tests"))) {
-          children.add(new Node(child, cases));
+          children.add(new Node(child));
         }
       } else if (Reflect.extendsClass(type, DECORATOR)) {
         holder = Reflect.field(Class.forName(DECORATOR), "fTest");
-        children.add(new Node(holder.get(test), cases));
+        children.add(new Node(holder.get(test)));
       } else if (Reflect.extendsClass(type, CASE)) {
         name = String.valueOf(Reflect.get(test, "getName"));
-        Node twin = cases.put(type.getName() + ' ' + name, this);
-        isPlain = twin == null && takesOnlyAName(type);
-        if (twin != null) {
-          twin.isPlain = false;
-        }
       }
-    }
-
-    private static boolean takesOnlyAName(Class<?> type) {
-      for (Constructor<?> constructor : type.getDeclaredConstructors()) {
-        Class<?>[] parameters = constructor.getParameterTypes();
-        if (!Modifier.isPublic(constructor.getModifiers())
-            || parameters.length > 1
-            || (parameters.length == 1 && parameters[0] != String.class)) {
-          return false;
-        }
-      }
-      return Modifier.isPublic(type.getModifiers());
     }
   }
 
   private final class Run {
     final Batch batch;
+
+    /** Whether the suite's own instances are left unused, for the next run. */
+    final boolean makesTestsAnew;
+
     final Set<Selector> found = new HashSet<>();
     final Class<?> tests = Class.forName("junit.framework.Test");
     final Class<?> results = Class.forName("junit.framework.TestResult");
@@ -136,11 +130,18 @@ final class JUnit3 {
     /** The test that is being made anew, and has been announced. */
     Selector announced;
 
-    Run(Batch batch) throws ReflectiveOperationException {
+    Run(Batch batch, boolean makesTestsAnew, Object suite) throws ReflectiveOperationException {
       this.batch = batch;
+      this.makesTestsAnew = makesTestsAnew;
       Class<?> listeners = Class.forName("junit.framework.TestListener");
-      Object listener = Reflect.implement(listeners, this::hear);
-      results.getMethod("addListener", listeners).invoke(result, listener);
+      Method addListener = results.getMethod("addListener", listeners);
+      if (!runListeners.isEmpty()) {
+        Object runner = Class.forName(RUNNER).getConstructor(tests).newInstance(suite);
+        Object notifier = runListeners.newNotifier();
+        addListener.invoke(
+            result, Reflect.call(RUNNER, runner, "createAdaptingListener", notifier));
+      }
+      addListener.invoke(result, Reflect.implement(listeners, this::hear));
     }
 
     void start(Object test) throws ReflectiveOperationException {
@@ -172,7 +173,7 @@ final class JUnit3 {
         return null;
       }
       found.add(test);
-      if (!node.isPlain || !keepsSuites) {
+      if (!makesTestsAnew) {
         spendsInstance = true;
         return node.test;
       }
@@ -197,7 +198,9 @@ final class JUnit3 {
       announced = test;
       batch.started(test);
       try {
-        start(create(node.test.getClass(), node.name));
+        // A test may show another name than that of its method.
+        String method = (String) Reflect.field(Class.forName(CASE), "fName").get(node.test);
+        start(create(node.test.getClass(), method));
       } catch (InvocationTargetException e) {
         batch.listener.failed(test, e.getCause());
       } catch (ReflectiveOperationException e) {

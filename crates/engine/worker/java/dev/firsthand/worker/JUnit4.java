@@ -16,17 +16,16 @@ final class JUnit4 extends RunListener {
     this.notifier = notifier;
   }
 
-  static void run(Class<?> entry, Batch batch) throws ReflectiveOperationException {
+  static void run(Class<?> entry, Batch batch, RunListeners others)
+      throws ReflectiveOperationException {
     Class<?> requests = Class.forName("org.junit.runner.Request");
-    Class<?> notifiers = Class.forName("org.junit.runner.notification.RunNotifier");
     Object whole = requests.getMethod("aClass", Class.class).invoke(null, entry);
     Object part = requests.getMethod("filterWith", Filter.class).invoke(whole, new Chosen(batch));
     Object runner = requests.getMethod("getRunner").invoke(part);
-    Object notifier = notifiers.getConstructor().newInstance();
-    notifiers
-        .getMethod("addListener", RunListener.class)
-        .invoke(notifier, new JUnit4(batch, notifier));
-    Class.forName("org.junit.runner.Runner").getMethod("run", notifiers).invoke(runner, notifier);
+    Object notifier = others.newNotifier();
+    Reflect.call(
+        notifier.getClass().getName(), notifier, "addListener", new JUnit4(batch, notifier));
+    Reflect.call("org.junit.runner.Runner", runner, "run", notifier);
   }
 
   @Override
@@ -38,12 +37,13 @@ final class JUnit4 extends RunListener {
   @Override
   public void testFailure(Failure failure) {
     String shown = failure.getDescription().getDisplayName();
+    if (shown.endsWith("(" + Filter.class.getName() + ")")) {
+      // The filter has left no test, as when there are no parameters. JUnit itself would pass.
+      return;
+    }
     Selector test = batch.findShown(shown);
     if (test != null) {
       batch.listener.failed(test, failure.getException());
-    } else if (shown.endsWith("(" + Filter.class.getName() + ")")) {
-      // The filter has left no test, as when there are no parameters. JUnit itself would pass.
-      return;
     } else if (!shown.endsWith(")") || shown.startsWith("initializationError(")) {
       batch.failedAround(failure.getException());
     }

@@ -4,56 +4,115 @@ import java.lang.reflect.Array;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 
-/** Runs tests of the JUnit Platform, one at a time. */
+/** Runs tests on the JUnit Platform, one at a time. */
 final class Platform {
-  private static final String LAUNCHERS = "org.junit.platform.launcher.";
+  private static final String PACKAGE = "org.junit.platform.launcher.";
+  private static final String LAUNCHER = PACKAGE + "Launcher";
+  private static final String FACTORY = PACKAGE + "core.LauncherFactory";
+  private static final String SESSION = PACKAGE + "LauncherSession";
+  private static final String BUILDER = PACKAGE + "core.LauncherDiscoveryRequestBuilder";
+  private static final String SELECTORS = "org.junit.platform.engine.discovery.DiscoverySelectors";
+
+  private final FrameworkSetUp setUp;
+  private final ClassLoader loader;
+  private final RunListeners runListeners;
+  private final Map<String, String> parameters;
 
   private Object launcher;
 
-  void run(Class<?> entry, List<Selector> tests, Rerun.Listener listener)
+  /** Null unless a launcher session is open. */
+  private Object session;
+
+  /** An interceptor may replace the context class loader while the session opens. */
+  private ClassLoader sessionLoader;
+
+  Platform(FrameworkSetUp setUp, ClassLoader loader, RunListeners runListeners) {
+    this.setUp = setUp;
+    this.loader = loader;
+    this.runListeners = runListeners;
+    parameters = setUp.configurationParameters();
+    // What happens is put down to the test that started last, so no two may overlap.
+    parameters.put("junit.jupiter.execution.parallel.enabled", "false");
+    parameters.put("junit.vintage.execution.parallel.enabled", "false");
+    parameters.put("cucumber.execution.parallel.enabled", "false");
+    parameters.put("testng.parallel", "none");
+  }
+
+  /** The tests have one entry and one engine. */
+  void run(List<Selector> tests, Rerun.Listener listener) throws ReflectiveOperationException {
+    openSession();
+    Selector first = tests.get(0);
+    if (!setUp.listeners().isEmpty()) {
+      runListeners.startRun(first.entry.isEmpty() ? Object.class : load(first.entry));
+    }
+    Object request = request(tests, false);
+    if (!findsAll(request, tests)) {
+      request = request(tests, true);
+    }
+    Class<?> type = Class.forName(PACKAGE + "TestExecutionListener");
+    PlatformEvents events = new PlatformEvents(new Batch(tests, listener), runListeners);
+    Object listeners = Array.newInstance(type, 1);
+    Array.set(listeners, 0, Reflect.implement(type, events::hear));
+    Reflect.call(LAUNCHER, launcher, "execute", request, listeners);
+  }
+
+  void closeSession() throws ReflectiveOperationException {
+    if (session != null) {
+      Object open = session;
+      session = null;
+      launcher = null;
+      Thread.currentThread().setContextClassLoader(sessionLoader);
+      Reflect.call(SESSION, open, "close");
+    }
+  }
+
+  /** A launcher that no listener watches is kept, since making one searches the class path. */
+  private void openSession() throws ReflectiveOperationException {
+    if (session != null) {
+      Thread.currentThread().setContextClassLoader(sessionLoader);
+    } else if (setUp.hasLauncherServices() && Reflect.exists(SESSION)) {
+      session = Reflect.call(FACTORY, null, "openSession");
+      sessionLoader = Thread.currentThread().getContextClassLoader();
+      launcher = Reflect.call(SESSION, session, "getLauncher");
+    } else if (launcher == null) {
+      launcher = Reflect.call(FACTORY, null, "create");
+    }
+  }
+
+  private Object request(List<Selector> tests, boolean byClass)
       throws ReflectiveOperationException {
     List<Object> selectors = new ArrayList<>();
-    Map<String, Selector> byId = new HashMap<>();
+    Set<String> classes = new HashSet<>();
     for (Selector test : tests) {
-      select(entry, test, selectors);
-      byId.put(test.id, test);
+      if (test.id.isEmpty()) {
+        selectUnrecorded(test, selectors);
+      } else if (byClass || test.id.equals(test.engine())) {
+        classes.add(test.entry);
+      } else {
+        selectors.add(Reflect.call(SELECTORS, null, "selectUniqueId", test.id));
+      }
+      classes.addAll(test.companions);
     }
-    Class<?> builders = Class.forName(LAUNCHERS + "core.LauncherDiscoveryRequestBuilder");
-    Object builder = builders.getMethod("request").invoke(null);
-    builders.getMethod("selectors", List.class).invoke(builder, selectors);
-    builders
-        .getMethod("configurationParameter", String.class, String.class)
-        .invoke(builder, "junit.jupiter.execution.parallel.enabled", "false");
-    Class<?> type = Class.forName(LAUNCHERS + "TestExecutionListener");
-    Object listeners = Array.newInstance(type, 1);
-    Array.set(
-        listeners,
-        0,
-        Reflect.implement(type, (event, arguments) -> hear(event, arguments, byId, listener)));
-    if (launcher == null) {
-      launcher = Class.forName(LAUNCHERS + "core.LauncherFactory").getMethod("create").invoke(null);
+    for (String name : classes) {
+      selectors.add(Reflect.call(SELECTORS, null, "selectClass", name));
     }
-    Class<?> request = Class.forName(LAUNCHERS + "LauncherDiscoveryRequest");
-    Class.forName(LAUNCHERS + "Launcher")
-        .getMethod("execute", request, listeners.getClass())
-        .invoke(launcher, Reflect.get(builder, "build"), listeners);
+    Object builder = Reflect.call(BUILDER, null, "request");
+    Reflect.call(BUILDER, builder, "selectors", selectors);
+    Reflect.call(BUILDER, builder, "configurationParameters", parameters);
+    Reflect.call(BUILDER, builder, "filters", PlatformFilter.filtersFor(tests));
+    return Reflect.call(BUILDER, builder, "build");
   }
 
   /** Without an id, a test stands for all methods of its name, inherited ones too. */
-  private static void select(Class<?> entry, Selector test, List<Object> all)
+  private void selectUnrecorded(Selector test, List<Object> selectors)
       throws ReflectiveOperationException {
-    Class<?> selectors = Class.forName("org.junit.platform.engine.discovery.DiscoverySelectors");
-    if (!test.id.isEmpty()) {
-      all.add(selectors.getMethod("selectUniqueId", String.class).invoke(null, test.id));
-      return;
-    }
+    Class<?> entry = load(test.entry);
     List<Method> methods = new ArrayList<>();
     for (Class<?> type = entry; type != null; type = type.getSuperclass()) {
       methods.addAll(Arrays.asList(type.getDeclaredMethods()));
@@ -63,54 +122,37 @@ final class Platform {
     for (Method method : methods) {
       if (method.getName().equals(test.method)
           && signatures.add(Arrays.asList(method.getParameterTypes()))) {
-        all.add(
-            selectors
-                .getMethod("selectMethod", Class.class, Method.class)
-                .invoke(null, entry, method));
+        selectors.add(Reflect.call(SELECTORS, null, "selectMethod", entry, method));
       }
     }
     if (signatures.isEmpty()) {
-      all.add(selectors.getMethod("selectClass", Class.class).invoke(null, entry));
+      selectors.add(Reflect.call(SELECTORS, null, "selectClass", entry));
     }
   }
 
-  /** A project that has never run a test may lack it. */
-  static boolean hasLauncher() {
-    return ClassLoader.getSystemResource(LAUNCHERS.replace('.', '/') + "Launcher.class") != null;
-  }
-
-  private static Object hear(
-      String event, Object[] arguments, Map<String, Selector> byId, Rerun.Listener listener) {
-    boolean starts = event.equals("executionStarted");
-    if (!starts && !event.equals("executionFinished")) {
-      return null;
-    }
-    String id = (String) Reflect.get(arguments[0], "getUniqueId");
-    boolean isTest = (Boolean) Reflect.get(arguments[0], "isTest");
-    Selector test = byId.getOrDefault(id, isTest ? byId.get("") : null);
-    if (starts) {
-      if (test != null) {
-        listener.started(test);
+  /** An engine inside a suite may not understand ids, and then has to be given the whole suite. */
+  private boolean findsAll(Object request, List<Selector> tests)
+      throws ReflectiveOperationException {
+    Set<Object> missing = new HashSet<>();
+    for (Selector test : tests) {
+      if (!test.members.isEmpty() && test.id.contains("/[engine:")) {
+        missing.add(test.id);
       }
-      return null;
     }
-    String status = Reflect.get(arguments[1], "getStatus").toString();
-    Selector blamed = test != null || !status.equals("FAILED") ? test : below(id, byId);
-    if (status.equals("FAILED") && blamed != null) {
-      Optional<?> thrown = (Optional<?>) Reflect.get(arguments[1], "getThrowable");
-      listener.failed(blamed, thrown.map(Throwable.class::cast).orElseGet(AssertionError::new));
+    if (missing.isEmpty()) {
+      return true;
     }
-    if (test != null) {
-      listener.finished(test, !status.equals("ABORTED"));
+    Object plan = Reflect.call(LAUNCHER, launcher, "discover", request);
+    for (Object root : (Collection<?>) Reflect.call(PACKAGE + "TestPlan", plan, "getRoots")) {
+      Object found = Reflect.call(PACKAGE + "TestPlan", plan, "getDescendants", root);
+      for (Object identifier : (Collection<?>) found) {
+        missing.remove(Reflect.get(identifier, "getUniqueId"));
+      }
     }
-    return null;
+    return missing.isEmpty();
   }
 
-  /** The first chosen test in a container. */
-  private static Selector below(String container, Map<String, Selector> byId) {
-    return byId.values().stream()
-        .filter(test -> test.id.isEmpty() || test.id.startsWith(container))
-        .min((one, other) -> one.number - other.number)
-        .orElse(null);
+  private Class<?> load(String name) throws ClassNotFoundException {
+    return Class.forName(name, false, loader);
   }
 }

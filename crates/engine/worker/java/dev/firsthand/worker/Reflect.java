@@ -1,11 +1,12 @@
 package dev.firsthand.worker;
 
 import java.lang.annotation.Annotation;
+import java.lang.invoke.MethodType;
 import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Field;
+import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
-import java.util.function.BiFunction;
 
 /** The frameworks are the project's own versions, and so are reached by reflection. */
 final class Reflect {
@@ -19,6 +20,40 @@ final class Reflect {
     } catch (ReflectiveOperationException e) {
       throw new IllegalStateException(e);
     }
+  }
+
+  /** Calls the public method of the named type that takes these arguments, none of them null. */
+  static Object call(String type, Object target, String name, Object... arguments)
+      throws ReflectiveOperationException {
+    for (Method method : Class.forName(type).getMethods()) {
+      if (method.getName().equals(name) && takes(method, arguments)) {
+        return method.invoke(target, arguments);
+      }
+    }
+    throw new NoSuchMethodException(type + "." + name);
+  }
+
+  private static boolean takes(Method method, Object[] arguments) {
+    if (method.getParameterCount() != arguments.length) {
+      return false;
+    }
+    Class<?>[] parameters = method.getParameterTypes();
+    for (int at = 0; at < parameters.length; at++) {
+      Class<?> type = parameters[at];
+      Class<?> boxed = type.isPrimitive() ? MethodType.methodType(type).wrap().returnType() : type;
+      if (!boxed.isInstance(arguments[at])) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  static Object create(String type) throws ReflectiveOperationException {
+    return Class.forName(type).getConstructor().newInstance();
+  }
+
+  static boolean exists(String type) {
+    return ClassLoader.getSystemResource(type.replace('.', '/') + ".class") != null;
   }
 
   static Field field(Class<?> type, String name) throws NoSuchFieldException {
@@ -42,8 +77,12 @@ final class Reflect {
     return null;
   }
 
+  interface Calls {
+    Object take(String method, Object[] arguments) throws ReflectiveOperationException;
+  }
+
   /** An object of the interface that gives each call's name and arguments to {@code calls}. */
-  static Object implement(Class<?> type, BiFunction<String, Object[], Object> calls) {
+  static Object implement(Class<?> type, Calls calls) {
     return Proxy.newProxyInstance(
         type.getClassLoader(),
         new Class<?>[] {type},
@@ -58,7 +97,11 @@ final class Reflect {
             case "isEnabled":
               return true;
             default:
-              return calls.apply(method.getName(), arguments);
+              try {
+                return calls.take(method.getName(), arguments);
+              } catch (InvocationTargetException e) {
+                throw e.getCause();
+              }
           }
         });
   }

@@ -1,22 +1,27 @@
 package dev.firsthand.worker;
 
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
 
-/** Names a test, and the class through which its framework reaches it. */
+/** Tests that are run together and count as one. {@code selector/mod.rs} describes the fields. */
 public final class Selector {
+  private static final Pattern IDENTITY_HASH = Pattern.compile("(@|0x)[0-9a-f]+");
+
   /** Its position in the list that it was read from. */
   public final int number;
 
   final String framework;
   final String entry;
   final String className;
-
-  /** Empty for all that the entry has. */
   final String method;
-
-  /** The JUnit Platform's unique id, if it is known. */
   final String id;
+  final Set<String> members;
+  final Set<String> ignored;
+  final List<String> companions;
+  final boolean hasPlainSuite;
 
   private Selector(int number, Message selector) {
     this.number = number;
@@ -25,6 +30,10 @@ public final class Selector {
     className = selector.text("class");
     method = selector.text("method");
     id = selector.text("id");
+    members = new HashSet<>(selector.texts("members"));
+    ignored = new HashSet<>(selector.texts("ignored"));
+    companions = selector.texts("companions");
+    hasPlainSuite = selector.flag("has_plain_suite");
   }
 
   /** Reads the Rust side's {@code Selector}s. */
@@ -34,5 +43,25 @@ public final class Selector {
       all.add(new Selector(all.size(), selector));
     }
     return all;
+  }
+
+  /** What {@link #members} and {@link #ignored} hold for a test of the JUnit Platform. */
+  static String keyOf(String uniqueId) {
+    return IDENTITY_HASH.matcher(uniqueId).replaceAll("$1");
+  }
+
+  /** The same for any other test. */
+  static String keyOf(String className, String name) {
+    return keyOf(className + '#' + name);
+  }
+
+  /** The first segment of the id, such as {@code [engine:junit-jupiter]}; empty without one. */
+  String engine() {
+    return id.substring(0, id.indexOf(']') + 1);
+  }
+
+  /** Whether it is a JUnit 3 or 4 test that the build runs on the JUnit Platform. */
+  boolean isVintage() {
+    return id.equals("[engine:junit-vintage]");
   }
 }
