@@ -337,6 +337,51 @@ fn testng_with_a_data_provider() {
 }
 
 #[test]
+fn kotest_with_static_state_a_project_configuration_and_identity_hashes_in_names() {
+    let main = "public class Limits {
+          public static final int MOST = triple(20);
+          static int triple(int value) {
+            return value * 3; //: math killed, primitive_returns killed
+          }
+          public static int less(int a, int b) {
+            return a - b; //: math killed, primitive_returns killed
+          }
+          public static int weak(int a) {
+            return a + 1; //: math survived, primitive_returns killed
+          }
+        }";
+    let configuration = "package io.kotest.provided
+        var five = 0
+        class ProjectConfig : io.kotest.core.config.AbstractProjectConfig() {
+            override suspend fun beforeProject() { five = 5 }
+        }";
+    let spec = r#"import io.kotest.provided.five
+        class LimitsSpec : io.kotest.core.spec.style.FunSpec({
+            test("most") { check(Limits.MOST == 60) }
+            context("of ${Any()}") {
+                var difference = 0
+                test("subtracts ${Any()}") { difference = Limits.less(2 * five, five) }
+                test("checks") { check(difference == five) }
+            }
+            test("weak") { check(Limits.weak(3) > 0) }
+        })"#;
+    let kotest = maven::resolve(&["io.kotest:kotest-runner-junit5-jvm:6.0.4"]);
+    let builder = Project::builder().main("Limits.java", main).libraries([maven::junit5(), kotest].concat());
+    let project = builder.test("ProjectConfig.kt", configuration).test("LimitsSpec.kt", spec).compile();
+    let recording = project.prepare();
+    recording.jvm().junit5(&["LimitsSpec"]).run().success();
+    let mutated = mutate(&recording, &[]);
+    mutated.assert_as_marked(&project);
+    assert_eq!(mutated.left_out(), [""; 0]);
+
+    // The names are others in the next recording, but the tests are the same.
+    let history = recording.data().join("mutation");
+    let again = project.prepare();
+    again.jvm().after(["-XX:+UnlockExperimentalVMOptions", "-XX:hashCode=3"]).junit5(&["LimitsSpec"]).run().success();
+    mutate(&again, &["--merge", "--history", history.to_str().unwrap()]).assert_as_marked(&project);
+}
+
+#[test]
 fn a_method_too_large_for_the_switches_is_judged_all_the_same() {
     // Five bytes each, which leaves room for the probe of its entry and for little else.
     let filler = "a = Math.abs(a);".repeat(13_104);

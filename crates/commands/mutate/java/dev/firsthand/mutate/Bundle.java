@@ -1,8 +1,10 @@
 package dev.firsthand.mutate;
 
+import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
 import java.io.File;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.net.URI;
 import java.net.URL;
@@ -25,6 +27,7 @@ final class Bundle {
   private final ZipFile jar;
   private final Set<String> withInitialiser;
   private final Map<String, Optional<Entry>> entries = new ConcurrentHashMap<>();
+  private final Map<String, Optional<Entry>> frameworkEntries = new ConcurrentHashMap<>();
   private final Map<String, ProtectionDomain> domains = new ConcurrentHashMap<>();
 
   Bundle(String path, List<String> withInitialiser) throws IOException {
@@ -44,6 +47,34 @@ final class Bundle {
       entries.put(name, entry);
     }
     return entry.orElse(null);
+  }
+
+  /**
+   * Null unless the class is Kotest's. Kotest finds specs and their configuration by name through
+   * its own class loader, so only a copy of it inside a world runs that world's classes.
+   */
+  Entry findInFramework(String name) {
+    if (!name.startsWith("io.kotest.")) {
+      return null;
+    }
+    return frameworkEntries.computeIfAbsent(name, Bundle::readFromLibrary).orElse(null);
+  }
+
+  private static Optional<Entry> readFromLibrary(String name) {
+    try (InputStream in =
+        ClassLoader.getSystemResourceAsStream(name.replace('.', '/') + ".class")) {
+      if (in == null) {
+        return Optional.empty();
+      }
+      ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+      byte[] buffer = new byte[8192];
+      for (int count = in.read(buffer); count >= 0; count = in.read(buffer)) {
+        bytes.write(buffer, 0, count);
+      }
+      return Optional.of(new Entry(bytes.toByteArray(), null));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   private Optional<Entry> read(String file) {

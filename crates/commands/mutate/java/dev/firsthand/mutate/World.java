@@ -14,7 +14,8 @@ import java.util.concurrent.Future;
 
 /**
  * The project's classes loaded anew, with a thread and the JDK's settings of their own: as near to
- * a fresh JVM as can be had in milliseconds. Libraries are shared.
+ * a fresh JVM as can be had in milliseconds. Libraries are shared, except for those of {@link
+ * Bundle#findInFramework}.
  */
 public final class World extends ClassLoader {
   static {
@@ -29,6 +30,8 @@ public final class World extends ClassLoader {
           "sun.",
           "com.sun.",
           "kotlin.",
+          "kotlinx.coroutines.",
+          "io.kotest.",
           "junit.",
           "org.junit.",
           "org.testng.",
@@ -105,7 +108,8 @@ public final class World extends ClassLoader {
 
   @Override
   protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
-    Bundle.Entry entry = bundle == null ? null : bundle.find(name);
+    Bundle.Entry own = bundle == null ? null : bundle.find(name);
+    Bundle.Entry entry = own != null || bundle == null ? own : bundle.findInFramework(name);
     if (entry == null) {
       return getParent().loadClass(name);
     }
@@ -114,7 +118,9 @@ public final class World extends ClassLoader {
       if (type == null) {
         definePackageOf(name);
         type = defineClass(name, entry.bytes, 0, entry.bytes.length, entry.domain);
-        defined.add(type);
+        if (own != null) {
+          defined.add(type);
+        }
       }
       return type;
     }
