@@ -397,6 +397,28 @@ fn a_method_too_large_for_the_switches_is_judged_all_the_same() {
     mutate(&recording, &[]).assert_as_marked(&project);
 }
 
+#[test]
+fn a_slow_test_kills_nothing_through_a_map_that_was_filled_without_the_mutant() {
+    let main = "import java.util.*;
+        public class Key {
+          public static final Set<Key> KNOWN = new HashSet<>(Arrays.asList(new Key(3)));
+          final int number;
+          public Key(int number) { this.number = number; }
+          public boolean equals(Object other) { return other instanceof Key; }
+          public int hashCode() {
+            return 31 * number + 4; //: math survived, math survived, primitive_returns survived
+          }
+        }";
+    let test = "public class KeyTest {
+          @org.junit.Test public void finds() throws Exception {
+            Thread.sleep(550);
+            org.junit.Assert.assertTrue(Key.KNOWN.contains(new Key(3)));
+          }
+        }";
+    let builder = Project::builder().main("Key.java", main).test("KeyTest.java", test);
+    assert_judged_with(&builder.libraries(maven::junit4()).compile(), &[], |jvm| jvm.junit4(&["KeyTest"]));
+}
+
 /// The first test starts the context and checks nothing. Spring keeps the bean where no static field leads to it.
 #[test]
 fn spring_with_mockito_and_a_bean_that_only_a_later_test_looks_at() {

@@ -6,6 +6,8 @@ use firsthand_rundata::{Outcome, ScopeId, ScopeKind};
 use firsthand_worker::{Group, Selector, Suites, containers};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+const SLOW_MICROS: u64 = 500_000;
+
 /// A position in [`Roster::tests`].
 pub type TestId = u32;
 
@@ -17,6 +19,8 @@ pub struct Test {
     pub selectors: [Selector; 2],
     pub outcome: Outcome,
     pub micros: u64,
+    /// Those of the slowest in the group.
+    slowest_micros: u64,
     /// Its own traces, and those of the set-up around it.
     pub traces: Vec<usize>,
 }
@@ -30,6 +34,13 @@ pub struct Roster<'a> {
     of_trace: Vec<Vec<TestId>>,
     /// For each trace, whether only the root scope of a JVM has it.
     is_outside: Vec<bool>,
+}
+
+impl Test {
+    /// A slow test is surveyed only once, in a world of its own.
+    pub fn is_slow(&self) -> bool {
+        self.slowest_micros > SLOW_MICROS || self.micros > 10 * SLOW_MICROS
+    }
 }
 
 impl<'a> Roster<'a> {
@@ -59,7 +70,14 @@ impl<'a> Roster<'a> {
                 if at == tests.len() {
                     let Selector { class, method, .. } = selectors[0].clone();
                     let name = TestName { class, method, name };
-                    tests.push(Test { name, selectors, outcome: members[0].outcome, micros: 0, traces: Vec::new() });
+                    tests.push(Test {
+                        name,
+                        selectors,
+                        outcome: members[0].outcome,
+                        micros: 0,
+                        slowest_micros: 0,
+                        traces: Vec::new(),
+                    });
                 }
                 let test = &mut tests[at];
                 for scope in members {
@@ -69,6 +87,7 @@ impl<'a> Roster<'a> {
                         test.outcome = scope.outcome;
                     }
                     test.micros += scope.micros;
+                    test.slowest_micros = test.slowest_micros.max(scope.micros);
                     let around = containers(run, scope).map(|container| container.id);
                     for id in around.chain([scope.id, ScopeId::ROOT, ScopeId::SHARED]) {
                         test.traces.extend(interludes.get(&id).into_iter().flatten().copied().chain(trace_of(id)));

@@ -9,9 +9,6 @@ use crate::roster::{Roster, TestId};
 use crate::schema::Slot;
 use crate::steadiness::{Steadiness, in_new_worlds};
 
-/// A test that took longer when it was recorded is surveyed only once, in a world of its own.
-pub const SLOW_MICROS: u64 = 500_000;
-
 /// How much isolation a test needs.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub enum Fit {
@@ -88,7 +85,7 @@ pub fn of_group(
 ) -> Attempt<Vec<Showing>> {
     let slowest = tests.iter().map(|test| roster.get(*test).micros).max().unwrap_or_default();
     let time = time_for(slowest, patience);
-    let is_slow = slowest > SLOW_MICROS;
+    let is_slow = tests.iter().any(|test| roster.get(*test).is_slow());
     let (mut showings, mut left) = (Vec::new(), tests.to_vec());
     for is_far in [false, true] {
         let has_way = |test: &&TestId| !is_far || matches!(&roster.get(**test).selectors, [near, far] if near != far);

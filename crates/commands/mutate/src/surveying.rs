@@ -8,7 +8,7 @@ use firsthand_worker::{AccessKind, Footprint};
 use crate::host::{Attempt, Call, Host, Setback, World};
 use crate::roster::{Roster, TestId};
 use crate::schedule::share;
-use crate::survey::{self, Fit, SLOW_MICROS, Survey};
+use crate::survey::{self, Fit, Survey};
 use crate::{Result, Settings, lock};
 
 /// After so many groups in a row were refused, each at the cost of a JVM, the others are not tried at once.
@@ -26,7 +26,7 @@ pub fn survey(
     tests.iter().for_each(|test| survey.profiles[*test as usize].fit = Fit::Jvm);
     let entry = |test: &TestId| &roster.get(*test).selectors[0].entry;
     // The slow ones come first, so that no worker waits for them at the end.
-    let (slow, quick): (Vec<_>, Vec<_>) = tests.iter().partition(|test| roster.get(**test).micros > SLOW_MICROS);
+    let (slow, quick): (Vec<_>, Vec<_>) = tests.iter().partition(|test| roster.get(**test).is_slow());
     let groups = Vec::from_iter(slow.chunks(1).chain(quick.chunk_by(|one, other| entry(one) == entry(other))));
 
     let tick = (settings.stages)("Running the tests", Some(groups.len()));

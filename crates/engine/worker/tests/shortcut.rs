@@ -74,6 +74,7 @@ fn a_service_or_a_setting_of_the_platform_rules_the_shortcut_out() {
     assert_passes(&with_option, vec![classes.clone()], &["jupiterTakesNoShortcut"], "a system property");
 
     let framework = [("configurationParameters".to_owned(), "junit.jupiter.execution.timeout.default=10m".to_owned())];
-    let with_setting = supervisor(root.path(), maven::junit5(), Launch { framework: framework.into(), ..Launch::default() });
+    let with_setting =
+        supervisor(root.path(), maven::junit5(), Launch { framework: framework.into(), ..Launch::default() });
     assert_passes(&with_setting, vec![classes], &["jupiterTakesNoShortcut"], "a configuration parameter");
 }

@@ -27,7 +27,7 @@ use crate::host::{Attempt, Call, Host, Limit, Statics, Stop, StopKind};
 use crate::lock;
 use crate::roster::{Roster, TestId};
 use crate::schema::Slot;
-use crate::survey::{Exposure, Fit, SLOW_MICROS, Survey};
+use crate::survey::{Exposure, Fit, Survey};
 
 /// A test is likely to be in a loop once it has taken this many times its steps, and this many more.
 const STEP_FACTOR: u64 = 3;
@@ -155,6 +155,12 @@ impl Court<'_> {
         stop.steps > STEP_FACTOR * usual + if stop.kind == StopKind::Late { 20_000 } else { 1_000_000 }
     }
 
+    /// Whether a test may have failed in the warm world only because its static state was made without the mutant. The
+    /// one pass that a slow test gets in the survey does not show what it does only once.
+    fn may_blame_old_state(&self, stop: Stop) -> bool {
+        stop.kind == StopKind::Failed && self.roster.get(stop.test).is_slow()
+    }
+
     /// A test, as often as is cheap. One that fails by chance is unlikely to pass them all.
     fn repeated(&self, call: Call) -> Vec<Call> {
         let micros = self.survey.profiles[call.test as usize].micros;
@@ -219,7 +225,7 @@ impl<'c> Case<'c, '_, '_> {
             first.extend(tests.iter().filter(|test| court.survey.profiles[**test as usize].initialises));
             first.sort_by_key(|test| (order::dearness(court, *test), *test));
             first.truncate(3);
-            let only_slow = tests.first().filter(|test| court.roster.get(**test).micros > SLOW_MICROS);
+            let only_slow = tests.first().filter(|test| court.roster.get(**test).is_slow());
             first.extend(only_slow);
         }
         // Until it is known that the state is the same, the warm world can only point to a test.
@@ -227,7 +233,9 @@ impl<'c> Case<'c, '_, '_> {
             if is_stateful { tests.partition_point(|test| order::dearness(court, *test) == 0) } else { tests.len() };
         let expected = if is_stateful { 0 } else { exposure.own.saturating_sub(exposure.tests.len() - tests.len()) };
         let mut sequence = match self.in_warm_world(&tests[..cheap], expected, !is_stateful)? {
-            Some(Evidence::Detected(stop)) if !is_stateful => return Ok(Evidence::Detected(stop)),
+            Some(Evidence::Detected(stop)) if !is_stateful && !court.may_blame_old_state(stop) => {
+                return Ok(Evidence::Detected(stop));
+            }
             Some(Evidence::Detected(stop)) => {
                 first.retain(|test| *test != stop.test);
                 Sequence { first: [vec![stop.test], first].concat(), then: tests.clone(), is_needed: true }

@@ -7,7 +7,7 @@ use crate::roster::TestId;
 
 impl Case<'_, '_, '_> {
     /// `None` if the outcome may be due to something other than the mutant. It should strike in `expected` tests. Unless
-    /// the evidence `is_final`, a test that stops is only a hint.
+    /// the evidence `is_final`, a test that stops is only a hint, as is one that [`super::Court::may_blame_old_state`].
     pub(super) fn in_warm_world(
         &mut self,
         tests: &[TestId],
@@ -25,7 +25,7 @@ impl Case<'_, '_, '_> {
             let tried = self.host.trial(World::Warm, self.slot, batch, self.first_limit())?;
             self.tests_run.extend(tried.started.iter().map(|call| call.test));
             if let Some(stop) = tried.stop {
-                if is_final {
+                if is_final && !court.may_blame_old_state(stop) {
                     return self.confirm(stop);
                 }
                 self.is_sound(&court.calls(&[stop.test]))?;
