@@ -323,6 +323,93 @@ fn testng_with_set_up_and_dependencies_in_other_classes_alone_and_on_the_platfor
 }
 
 #[test]
+fn testng_with_the_builds_suite_file_and_listener() {
+    let suite = r#"<!DOCTYPE suite SYSTEM "https://testng.org/testng-1.0.dtd">
+        <suite name="all" parallel="methods">
+          <listeners><listener class-name="Hooks$InFile"/></listeners>
+          <test name="nothing"><classes><class name="SumTest"/></classes></test>
+          <test name="something">
+            <parameter name="b" value="2"/>
+            <groups><run><exclude name="slow"/></run></groups>
+            <classes><class name="Hooks"/><class name="SumTest"/><class name="WeakTest"/></classes>
+          </test>
+        </suite>"#;
+    let hooks = "import org.testng.*;
+        public class Hooks {
+          static int opened, inFile, inBuild;
+          @org.testng.annotations.BeforeSuite public void open() { opened = 1; }
+          public static class InFile implements ISuiteListener { public void onStart(ISuite suite) { inFile = 1; } }
+          public static class InBuild implements ISuiteListener { public void onStart(ISuite suite) { inBuild = 1; } }
+        }";
+    let sum = r#"import org.testng.annotations.*;
+        public class SumTest {
+          @Parameters("b") @Test public void sum(@Optional("0") int given) {
+            int b = given * Hooks.opened * Hooks.inFile * Hooks.inBuild;
+            org.testng.Assert.assertEquals(Sum.of(b, b), 2 * b);
+          }
+        }"#;
+    let weak = r#"import static org.testng.Assert.*; import org.testng.annotations.*;
+        public class WeakTest {
+          int two = 2;
+          @Test public void weak() { assertTrue(Sum.weak(4, two) > 0); }
+          @Test(groups = "slow") public void excluded() { assertEquals(Sum.weak(4, two), 8); }
+        }"#;
+    let files = [("testng.xml", suite), ("Hooks", hooks), ("SumTest", sum), ("WeakTest", weak)];
+    let project = compile(&files, maven::resolve(&["org.testng:testng:7.5.1"]));
+    let file = project.test_sources().join("testng.xml").display().to_string();
+    let arguments = ["-usedefaultlisteners", "false", "-listener", "Hooks$InBuild", &file];
+    let settings = [&format!("suiteXmlFiles={file}"), "listener=Hooks$InBuild"];
+    assert_judged_with(&project, &settings, |jvm| jvm.main("org.testng.TestNG", &arguments));
+}
+
+#[test]
+fn junit_3_and_4_with_the_builds_listener() {
+    let hooks = "import org.junit.runner.*;
+        public class Hooks extends org.junit.runner.notification.RunListener {
+          static int open, running;
+          public void testRunStarted(Description all) { open++; }
+          public void testRunFinished(Result result) { open--; }
+          public void testStarted(Description test) { running = 1; }
+          public void testFinished(Description test) { running = 0; }
+          static int one() { return open == 1 ? running : 0; }
+          public static void main(String[] arguments) {
+            JUnitCore core = new JUnitCore();
+            core.addListener(new Hooks());
+            System.exit(core.run(SumTest.class, WeakTest.class).getFailureCount());
+          }
+        }";
+    let sum = "public class SumTest {
+          @org.junit.Test public void sum() { org.junit.Assert.assertEquals(2 * Hooks.one(), Sum.of(Hooks.one(), Hooks.one())); }
+        }";
+    let weak = "public class WeakTest extends junit.framework.TestCase {
+          public void testWeak() { assertTrue(Sum.weak(4, 2) >= Hooks.one()); }
+        }";
+    let project = compile(&[("Hooks", hooks), ("SumTest", sum), ("WeakTest", weak)], maven::junit4());
+    assert_judged_with(&project, &["listener=Hooks"], |jvm| jvm.main("Hooks", &[]));
+}
+
+#[test]
+fn jupiter_with_an_extension_that_the_builds_parameters_turn_on() {
+    let hooks = "import org.junit.jupiter.api.extension.*;
+        public class Hooks implements BeforeEachCallback {
+          static int one;
+          public void beforeEach(ExtensionContext context) { one = 1; }
+        }";
+    let sum = "import static org.junit.jupiter.api.Assertions.*; import org.junit.jupiter.api.*;
+        class SumTest {
+          @Test void sum() { assertEquals(2 * Hooks.one, Sum.of(Hooks.one, Hooks.one)); }
+          @Test void weak() { assertTrue(Sum.weak(4, 2) >= Hooks.one); }
+        }";
+    let files =
+        [("Hooks", hooks), ("SumTest", sum), ("META-INF/services/org.junit.jupiter.api.extension.Extension", "Hooks")];
+    let parameter = "junit.jupiter.extensions.autodetection.enabled=true";
+    let settings = [&*format!("configurationParameters={parameter}")];
+    let arguments = ["execute", "--select-class=SumTest", "--config", parameter];
+    let start = |jvm: Jvm| jvm.main("org.junit.platform.console.ConsoleLauncher", &arguments);
+    assert_judged_with(&compile(&files, maven::junit5()), &settings, start);
+}
+
+#[test]
 fn testng_with_a_data_provider() {
     let test = "import static org.testng.Assert.*; import org.testng.annotations.*;
         public class SumTest {
