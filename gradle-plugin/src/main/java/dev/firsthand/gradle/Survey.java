@@ -101,9 +101,22 @@ final class Survey {
       for (Test test : Projects.suiteOf(project)) {
         Module.TestTask task = module.tests.get(test.getName());
         if (task != null && !module.schedules(task)) {
-          task.launch = new TestJvm(test, module, task, layout).launch();
+          task.launch = launchOf(test, module, task);
         }
       }
+    }
+  }
+
+  /** Null if the task cannot say it before it runs. A command that needs it then says so. */
+  private Launch launchOf(Test test, Module module, Module.TestTask task) {
+    // Ours would ask for the layout that is being made, and this build does not run the task.
+    test.getJvmArgumentProviders().removeIf(provider -> provider instanceof Recorder);
+    try {
+      return new Launch(test, module, task, layout, test.getAllJvmArgs());
+    } catch (RuntimeException e) {
+      test.getLogger()
+          .warn("Firsthand cannot tell how {} starts its JVMs: {}", task.path, e.toString());
+      return null;
     }
   }
 

@@ -31,8 +31,7 @@ final class TestClassPath {
     this.resolver = new Resolver(module);
     // Maven resolves them only for a goal that asks for it.
     artifacts =
-        new ArrayList<>(
-            tests.hasStarted() ? tests.project().getArtifacts() : resolver.testDependencies());
+        new ArrayList<>(tests.hasStarted() ? tests.artifacts() : resolver.testDependencies());
     String scope = configuration.text("classpathDependencyScopeExclude");
     if (scope != null) {
       artifacts.removeIf(new ScopeArtifactFilter(scope)::include);

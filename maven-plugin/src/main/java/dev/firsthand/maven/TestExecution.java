@@ -3,11 +3,13 @@ package dev.firsthand.maven;
 import dev.firsthand.launcher.FirsthandException;
 import java.io.File;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.maven.artifact.Artifact;
 import org.apache.maven.artifact.versioning.ComparableVersion;
 import org.apache.maven.execution.ExecutionEvent;
 import org.apache.maven.execution.MavenSession;
@@ -39,6 +41,9 @@ final class TestExecution {
   private final long started = System.currentTimeMillis();
   private final boolean hasStarted;
 
+  /** A copy, since a project answers with those of the goal that is running. */
+  private final List<Artifact> artifacts;
+
   TestExecution(ExecutionEvent event) {
     this(event.getSession(), event.getProject(), event.getMojoExecution(), true);
   }
@@ -49,6 +54,7 @@ final class TestExecution {
     this.project = project;
     this.execution = execution;
     this.hasStarted = hasStarted;
+    artifacts = new ArrayList<>(project.getArtifacts());
     configuration = new Configuration(session, execution);
   }
 
@@ -132,6 +138,11 @@ final class TestExecution {
     return hasStarted;
   }
 
+  /** The module's dependencies, if it {@link #hasStarted}. */
+  List<Artifact> artifacts() {
+    return artifacts;
+  }
+
   /** {@code surefire} or {@code failsafe}, then the execution's id if the user gave it one. */
   String runName() {
     String id = execution.getExecutionId().replaceAll("[^A-Za-z0-9_-]", "_");
@@ -163,7 +174,7 @@ final class TestExecution {
 
   /** The {@code group:artifact} of each dependency whose test jar, or else other jar, is loaded. */
   Set<String> dependencies(boolean testJars) {
-    return project.getArtifacts().stream()
+    return artifacts.stream()
         .filter(artifact -> "tests".equals(artifact.getClassifier()) == testJars)
         .map(artifact -> artifact.getGroupId() + ":" + artifact.getArtifactId())
         .collect(Collectors.toSet());
