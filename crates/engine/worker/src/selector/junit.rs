@@ -7,7 +7,9 @@ use super::{ALL_TESTS, Placement, Selector, Suites, containers, key_of};
 use crate::Starter;
 
 pub fn place(suites: &Suites, run: &Run, test: &Scope, starter: Starter) -> Placement {
-    place_named(suites, run, test, starter, &test.class, &test.name)
+    // Where secrets are masked in the name that is shown, the selector has the name as JUnit gave it.
+    let name = if test.selector.is_empty() { &test.name } else { &test.selector };
+    place_named(suites, run, test, starter, &test.class, name)
 }
 
 /// `class` and `name` are the parts of JUnit's `name(class)`.
