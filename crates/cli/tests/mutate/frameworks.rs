@@ -198,6 +198,9 @@ fn jupiter_with_tests_that_hand_state_to_each_other() {
     let mutated = mutate(&recording, &[]);
     mutated.assert_as_marked(&project);
     assert_eq!(mutated.left_out(), ["steps failed"]);
+    let of_sum = mutated.mutants().iter().filter(|mutant| mutant["name"] == "of");
+    let killers: Vec<_> = of_sum.map(|mutant| &mutant["test"]["method"]).collect();
+    assert_eq!(killers, ["checks"; 2]);
 }
 
 #[test]

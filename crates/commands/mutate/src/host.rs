@@ -131,6 +131,8 @@ pub struct Tried {
 pub struct Stop {
     #[serde(deserialize_with = "test_of_call")]
     pub test: TestId,
+    /// Which of its selector's members was running, if that is known.
+    pub member: Option<u32>,
     pub kind: StopKind,
     pub steps: u64,
 }
@@ -293,7 +295,7 @@ impl<'b> Host<'b> {
         let latest = calls[calls.len() - 1];
         let mut tried =
             tried.unwrap_or(Tried { stop: None, started: calls.to_vec(), infected: 0, has_struck: true, latest });
-        tried.stop = tried.stop.or(Some(Stop { test: tried.latest.test, kind, steps: 0 }));
+        tried.stop = tried.stop.or(Some(Stop { test: tried.latest.test, member: None, kind, steps: 0 }));
         if tried.started.is_empty() {
             tried.started.push(tried.latest);
         }

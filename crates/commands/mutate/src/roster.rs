@@ -2,7 +2,7 @@
 
 use firsthand_analysis::{Analysis, Method, MethodId, Reach};
 use firsthand_mutants::TestName;
-use firsthand_rundata::{Outcome, ScopeId, ScopeKind};
+use firsthand_rundata::{Outcome, Scope, ScopeId, ScopeKind};
 use firsthand_worker::{Group, Selector, Suites, containers};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -15,6 +15,8 @@ pub type TestId = u32;
 #[derive(Debug)]
 pub struct Test {
     pub name: TestName,
+    /// See [`Group::members`].
+    member_names: Vec<TestName>,
     /// See [`Group::selectors`].
     pub selectors: [Selector; 2],
     pub outcome: Outcome,
@@ -37,6 +39,12 @@ pub struct Roster<'a> {
 }
 
 impl Test {
+    /// In a whole class, the name of the member at that position; else its own.
+    pub fn name_of(&self, member: Option<u32>) -> &TestName {
+        let member = member.filter(|_| self.name.method.is_empty());
+        member.and_then(|position| self.member_names.get(position as usize)).unwrap_or(&self.name)
+    }
+
     /// A slow test is surveyed only once, in a world of its own.
     pub fn is_slow(&self) -> bool {
         self.slowest_micros > SLOW_MICROS || self.micros > 10 * SLOW_MICROS
@@ -65,22 +73,23 @@ impl<'a> Roster<'a> {
                 interludes.entry(around.next().map_or(ScopeId::ROOT, |it| it.id)).or_default().extend(*trace);
             }
             let groups = if is_ours(number) { suites.groups(run) } else { Vec::new() };
-            for Group { selectors, name, tests: members } in groups {
+            for Group { selectors, name, tests: scopes, members } in groups {
                 let at = *numbers.entry(selectors[0].clone()).or_insert(tests.len());
                 if at == tests.len() {
                     let Selector { class, method, .. } = selectors[0].clone();
                     let name = TestName { class, method, name };
                     tests.push(Test {
                         name,
+                        member_names: members.into_iter().map(name_of).collect(),
                         selectors,
-                        outcome: members[0].outcome,
+                        outcome: scopes[0].outcome,
                         micros: 0,
                         slowest_micros: 0,
                         traces: Vec::new(),
                     });
                 }
                 let test = &mut tests[at];
-                for scope in members {
+                for scope in scopes {
                     // One that failed counts before one that passed, and that before one that gave up.
                     if test.outcome == Outcome::Aborted || !matches!(scope.outcome, Outcome::Passed | Outcome::Aborted)
                     {
@@ -150,6 +159,10 @@ impl<'a> Roster<'a> {
         let mut visits = self.get(test).traces.iter().filter_map(|trace| self.analysis[method].visit_by(*trace));
         visits.any(|visit| visit.is_direct())
     }
+}
+
+fn name_of(test: &Scope) -> TestName {
+    TestName { class: test.class.clone(), method: test.method.clone(), name: test.name.clone() }
 }
 
 /// Any test may have entered such a method.

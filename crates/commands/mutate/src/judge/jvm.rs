@@ -41,7 +41,12 @@ impl Case<'_, '_, '_> {
         }
         let class = court.code.classes[mutant.method.class];
         let Ok(bytes) = class_with(class, &mutant.mutation) else {
-            return Ok(Evidence::Detected(Stop { test: calls[0].test, kind: StopKind::Unloadable, steps: 0 }));
+            return Ok(Evidence::Detected(Stop {
+                test: calls[0].test,
+                member: None,
+                kind: StopKind::Unloadable,
+                steps: 0,
+            }));
         };
         let jar = court.blueprint.supervisor.jar_with([(format!("{}.class", class.name()), bytes)])?;
         let start_up = 3 * lock(&court.lessons).slowest_in_jvm;

@@ -160,7 +160,7 @@ impl<'c, 'h, 'b> Case<'c, 'h, 'b> {
 
     fn detected(self, stop: Stop) -> Ruling {
         let court = self.court;
-        let test = court.roster.get(stop.test).name.clone();
+        let test = court.roster.get(stop.test).name_of(stop.member).clone();
         let tests_run = self.tests_run.len() as u32;
         let error = |cause: &str| Verdict::Error { cause: cause.to_owned() };
         let verdict = match stop.kind {

@@ -9,7 +9,7 @@ mod junit;
 mod platform;
 mod testng;
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use firsthand_rundata::{Framework, Outcome, Run, Scope, ScopeId, ScopeKind};
 
@@ -48,6 +48,8 @@ pub struct Group<'r> {
     pub name: String,
     /// In the order in which they ran. None of them was skipped.
     pub tests: Vec<&'r Scope>,
+    /// One of those for each of the [`Selector::members`], up to those of the companions.
+    pub members: Vec<&'r Scope>,
 }
 
 /// Which group a recorded test belongs to.
@@ -142,9 +144,10 @@ impl<'r> Collected<'r> {
 
         let mut groups = Vec::new();
         if !sound.is_empty() {
-            let members: BTreeSet<_> = sound.iter().filter_map(|test| test.member.clone()).collect();
+            let members: BTreeMap<_, _> =
+                sound.iter().rev().filter_map(|test| Some((test.member.clone()?, test.scope))).collect();
             let mut selector = Selector {
-                members: members.into_iter().collect(),
+                members: members.keys().cloned().collect(),
                 ignored: failed.iter().chain(skipped.difference(&ran)).map(|key| (*key).clone()).collect(),
                 ..self.placement.selector.clone()
             };
@@ -152,7 +155,8 @@ impl<'r> Collected<'r> {
             let far = Selector { entry: self.placement.outermost.clone(), ..selector.clone() };
             let far = Selector { has_plain_suite: selector.has_plain_suite && far.entry == selector.entry, ..far };
             let tests = sound.iter().map(|test| test.scope).collect();
-            groups.push(Group { selectors: [selector, far], name: self.placement.name.clone(), tests });
+            let members = members.into_values().collect();
+            groups.push(Group { selectors: [selector, far], name: self.placement.name.clone(), tests, members });
         }
         for key in failed {
             let tests: Vec<_> = unsound.iter().filter(|test| test.key == *key).map(|test| test.scope).collect();
@@ -163,7 +167,12 @@ impl<'r> Collected<'r> {
                 members: vec![key.clone()],
                 ..self.placement.selector.clone()
             };
-            groups.push(Group { selectors: [selector.clone(), selector], name: name.clone(), tests });
+            groups.push(Group {
+                selectors: [selector.clone(), selector],
+                name: name.clone(),
+                tests,
+                members: Vec::new(),
+            });
         }
         groups
     }

@@ -164,6 +164,7 @@ final class Trial implements Watched, Rerun.Listener {
     if (stop == null) {
       started.add(test.number);
       stop = Json.object("test", test.number, "kind", kind, "steps", Fuel.used());
+      stop.put("member", test.latestMember());
     }
   }
 

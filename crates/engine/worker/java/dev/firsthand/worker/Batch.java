@@ -41,11 +41,20 @@ final class Batch {
 
   /** JUnit shows a test as {@code name(class)}. */
   Selector findShown(String shown) {
-    int open = shown.lastIndexOf('(');
-    if (open < 0 || !shown.endsWith(")")) {
-      return find("", shown);
+    return find(classIn(shown), nameIn(shown));
+  }
+
+  /** Says that a test starts, if it is a chosen one. */
+  void started(String className, String name) {
+    Selector test = find(className, name);
+    if (test != null && test.method.isEmpty()) {
+      test.noteStartOf(Selector.keyOf(className, methodOf(name)));
     }
-    return find(shown.substring(open + 1, shown.length() - 1), shown.substring(0, open));
+    started(test);
+  }
+
+  void startedShown(String shown) {
+    started(classIn(shown), nameIn(shown));
   }
 
   void started(Selector test) {
@@ -72,6 +81,18 @@ final class Batch {
       }
     }
     return null;
+  }
+
+  private static String classIn(String shown) {
+    return hasClass(shown) ? shown.substring(shown.lastIndexOf('(') + 1, shown.length() - 1) : "";
+  }
+
+  private static String nameIn(String shown) {
+    return hasClass(shown) ? shown.substring(0, shown.lastIndexOf('(')) : shown;
+  }
+
+  private static boolean hasClass(String shown) {
+    return shown.contains("(") && shown.endsWith(")");
   }
 
   private static String methodOf(String name) {

@@ -196,7 +196,7 @@ final class JUnit3 {
 
     private Object runAnew(Node node, Selector test) {
       announced = test;
-      batch.started(test);
+      batch.started(node.test.getClass().getName(), node.name);
       try {
         // A test may show another name than that of its method.
         String method = (String) Reflect.field(Class.forName(CASE), "fName").get(node.test);
@@ -221,7 +221,11 @@ final class JUnit3 {
                 : batch.findShown(subject.toString());
       }
       if (event.equals("startTest")) {
-        batch.started(announced == null ? test : null);
+        if (announced == null && isCase) {
+          batch.started(subject.getClass().getName(), "" + Reflect.get(subject, "getName"));
+        } else if (announced == null) {
+          batch.startedShown(subject.toString());
+        }
       } else if (test != null && event.equals("endTest")) {
         batch.listener.finished(test, true);
       } else if (test != null) {

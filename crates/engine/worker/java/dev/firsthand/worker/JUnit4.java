@@ -31,7 +31,7 @@ final class JUnit4 extends RunListener {
   @Override
   public void testStarted(Description description) {
     isComplete = true;
-    batch.started(batch.findShown(description.getDisplayName()));
+    batch.startedShown(description.getDisplayName());
   }
 
   @Override

@@ -30,8 +30,15 @@ final class PlatformEvents {
   }
 
   private void started(Object identifier) throws ReflectiveOperationException {
-    if (isTest(identifier)) {
-      batch.started(find(idOf(identifier)));
+    String id = idOf(identifier);
+    if (isTest(identifier) && batch.tests.get(0).isVintage()) {
+      batch.startedShown(shownByVintage(id));
+    } else if (isTest(identifier)) {
+      Selector test = find(id);
+      if (test != null && test.method.isEmpty()) {
+        test.noteStartOf(Selector.keyOf(id));
+      }
+      batch.started(test);
     }
     tellOfClass("testStarted", identifier);
   }

@@ -54,6 +54,7 @@ public final class Rerun {
         end++;
       }
       List<Selector> batch = tests.subList(start, end);
+      batch.forEach(Selector::noteNewRun);
       attempt(() -> runBatch(batch, listener), batch.get(0), listener);
       start = end;
     }

@@ -23,6 +23,9 @@ public final class Selector {
   final List<String> companions;
   final boolean hasPlainSuite;
 
+  private final List<String> membersInOrder;
+  private volatile Integer latestMember;
+
   private Selector(int number, Message selector) {
     this.number = number;
     framework = selector.text("starter");
@@ -30,7 +33,8 @@ public final class Selector {
     className = selector.text("class");
     method = selector.text("method");
     id = selector.text("id");
-    members = new HashSet<>(selector.texts("members"));
+    membersInOrder = selector.texts("members");
+    members = new HashSet<>(membersInOrder);
     ignored = new HashSet<>(selector.texts("ignored"));
     companions = selector.texts("companions");
     hasPlainSuite = selector.flag("has_plain_suite");
@@ -43,6 +47,27 @@ public final class Selector {
       all.add(new Selector(all.size(), selector));
     }
     return all;
+  }
+
+  /**
+   * The position among its members of the one that started last, or 0 before any has. Null if that
+   * test is none of them, as when its name has changed.
+   */
+  public Integer latestMember() {
+    return latestMember;
+  }
+
+  void noteNewRun() {
+    latestMember = 0;
+  }
+
+  /** The key is that of a member, or on the JUnit Platform of a test inside one. */
+  void noteStartOf(String key) {
+    String member = key;
+    while (!members.contains(member) && member.contains("/")) {
+      member = member.substring(0, member.lastIndexOf('/'));
+    }
+    latestMember = members.contains(member) ? membersInOrder.indexOf(member) : null;
   }
 
   /** What {@link #members} and {@link #ignored} hold for a test of the JUnit Platform. */

@@ -165,12 +165,13 @@ final class TestNg {
       }
       return null;
     }
-    Selector test = find(Reflect.get(arguments[0], "getMethod"));
+    Object method = Reflect.get(arguments[0], "getMethod");
+    Selector test = find(method);
     if (test == null) {
       return null;
     }
     if (event.equals("onTestStart")) {
-      batch.started(test);
+      batch.started(classOf(method), nameOf(method));
       return null;
     }
     if (fails) {
