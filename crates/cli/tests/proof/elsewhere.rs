@@ -31,7 +31,7 @@ fn no_test_pins_the_machine_or_the_order_of_a_hash_table() {
         let mut lines = tests.lines().filter(|line| line.contains(&format!("Facts.{method}(")));
         lines.any(|line| line.contains("assert") && !line.contains("assertNotNull"))
     };
-    let facts = "cores user home version system line bytes region regionLength tierLength isOnCi hasRegion";
+    let facts = "cores user home version system line digits bytes region regionLength tierLength isOnCi hasRegion";
     let orders = "hashed concurrent table salted saltedKeys colours code";
     for method in facts.split(' ').chain(orders.split(' ')) {
         assert!(!is_pinned(method), "{method} is pinned:\n{tests}");

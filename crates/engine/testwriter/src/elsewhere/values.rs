@@ -98,6 +98,11 @@ pub fn changed(launch: &Launch, bytecode: &Bytecode<'_>) -> Vec<Change> {
     for (name, value) in [("line.separator", line_separator), ("file.encoding", "ISO-8859-1")] {
         changes.extend((!is_given(name)).then(|| Change::Option { name: name.to_owned(), value: value.to_owned() }));
     }
+    // On every JDK this locale has digits and a calendar of its own.
+    for (name, value) in [("user.language.format", "th"), ("user.country.format", "TH"), ("user.variant.format", "TH")]
+    {
+        changes.push(Change::Option { name: name.to_owned(), value: value.to_owned() });
+    }
     // The JVM itself must know its real system when it starts.
     let system = if cfg!(target_os = "linux") { "Mac OS X" } else { "Linux" };
     let processor = if cfg!(target_arch = "aarch64") { "amd64" } else { "aarch64" };
