@@ -327,8 +327,7 @@ fn testng_with_set_up_and_dependencies_in_other_classes_alone_and_on_the_platfor
 
 #[test]
 fn testng_with_the_builds_suite_file_and_listener() {
-    let suite = r#"<!DOCTYPE suite SYSTEM "https://testng.org/testng-1.0.dtd">
-        <suite name="all" parallel="methods">
+    let suite = r#"<suite name="all" parallel="methods">
           <listeners><listener class-name="Hooks$InFile"/></listeners>
           <test name="nothing"><classes><class name="SumTest"/></classes></test>
           <test name="something">
@@ -341,8 +340,9 @@ fn testng_with_the_builds_suite_file_and_listener() {
         public class Hooks {
           static int opened, inFile, inBuild;
           @org.testng.annotations.BeforeSuite public void open() { opened = 1; }
-          public static class InFile implements ISuiteListener { public void onStart(ISuite suite) { inFile = 1; } }
-          public static class InBuild implements ISuiteListener { public void onStart(ISuite suite) { inBuild = 1; } }
+          abstract static class Starts implements ISuiteListener { public void onFinish(ISuite suite) {} }
+          public static class InFile extends Starts { public void onStart(ISuite suite) { inFile = 1; } }
+          public static class InBuild extends Starts { public void onStart(ISuite suite) { inBuild = 1; } }
         }";
     let sum = r#"import org.testng.annotations.*;
         public class SumTest {
@@ -358,7 +358,7 @@ fn testng_with_the_builds_suite_file_and_listener() {
           @Test(groups = "slow") public void excluded() { assertEquals(Sum.weak(4, two), 8); }
         }"#;
     let files = [("testng.xml", suite), ("Hooks", hooks), ("SumTest", sum), ("WeakTest", weak)];
-    let project = compile(&files, maven::resolve(&["org.testng:testng:7.5.1"]));
+    let project = compile(&files, maven::resolve(&["org.testng:testng:6.14.3"]));
     let file = project.test_sources().join("testng.xml").display().to_string();
     let arguments = ["-usedefaultlisteners", "false", "-listener", "Hooks$InBuild", &file];
     let settings = [&format!("suiteXmlFiles={file}"), "listener=Hooks$InBuild"];

@@ -145,15 +145,16 @@ final class TestNg {
 
   private Object intercept(String event, Object[] arguments) {
     List<?> instances = new ArrayList<>((List<?>) arguments[0]);
-    if (!hasDependencies(Reflect.get(arguments[1], "getCurrentXmlTest"))) {
-      instances.removeIf(instance -> !isWanted(Reflect.get(instance, "getMethod")));
-    }
+    instances.removeIf(instance -> !isWanted(Reflect.get(instance, "getMethod")));
     return instances;
   }
 
   private boolean isWanted(Object method) {
+    // The test context also has the <test>, but its class names Guice, which is optional.
+    Object xmlTest = Reflect.get(method, "getXmlTest");
     return find(method) != null
-        || members.contains(Selector.keyOf(classOf(method), nameOf(method)));
+        || members.contains(Selector.keyOf(classOf(method), nameOf(method)))
+        || (xmlTest != null && hasDependencies(xmlTest));
   }
 
   private Object hear(String event, Object[] arguments) {
