@@ -1,12 +1,13 @@
 //! The verdicts that `mutate` has stored, as every command sees them.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use firsthand_analysis::MethodId;
 use firsthand_mutants::{Results, Score};
-use firsthand_mutate::{History, Journal, Outcome, Settings, Subject};
+use firsthand_mutate::{History, Journal, Outcome, Settings};
 use firsthand_report::{Notice, Severity, count};
 
+use crate::context::ContextParts;
 use crate::failure::Result;
 use crate::inputs::{self, Inputs};
 use crate::study::Study;
@@ -65,10 +66,9 @@ pub fn judge(
 ) -> Result<Outcome> {
     let analysis = &study.analysis;
     let mutants = firsthand_mutants::all_of(analysis, &inputs.classes, |id| !analysis[id].is_silenced() && wanted(id));
-    let roots = inputs.root_paths();
-    let (classes, projects, project_of) = (&inputs.classes, &inputs.projects, &inputs.project_of()?);
-    let subject = Subject { analysis, classes, roots: &roots, projects, project_of };
-    Ok(firsthand_mutate::judge(&subject, mutants, history, settings)?)
+    // It records nothing, and so needs no agent.
+    let parts = ContextParts::new(inputs, Path::new(""))?;
+    Ok(firsthand_mutate::judge(parts.context(analysis), mutants, history, settings)?)
 }
 
 impl Study<'_> {

@@ -174,7 +174,6 @@ impl Options {
             threads: progress::threads(self.threads),
             patience: Duration::from_secs(self.timeout),
             shard: self.shard.unwrap_or((0, 1)),
-            stages: &progress::stage,
         };
         history::judge(inputs, study, wanted, history, Some(&settings))
     }

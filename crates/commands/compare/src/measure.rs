@@ -6,9 +6,9 @@ use std::time::Duration;
 
 use firsthand_analysis::{Analysis, Input, Recording, analyse};
 use firsthand_mutants::{Judged, Mutant, Operator, Verdict};
-use firsthand_mutate::{History, Journal, Settings, Subject};
+use firsthand_mutate::{History, Journal, Settings};
 use firsthand_project::Project;
-use firsthand_worker::{Code, Job, Recorder, Test};
+use firsthand_worker::{Code, Context, Job, Recorder, Test};
 
 use crate::{Figures, Gauge, Health, Result, Suite, discover};
 
@@ -117,24 +117,16 @@ impl Gauge<'_> {
             ..own.clone()
         };
         let project_of = &vec![Some(0); analysis.traces.recordings.len()];
-        let subject = Subject {
-            analysis,
-            classes: self.context.classes,
-            roots: self.context.roots,
-            projects: &[project],
-            project_of,
-        };
+        let context = Context { analysis, projects: &[project], project_of, current: 0, ..self.context };
         let journal = &Journal::open(&self.supervisor.folder()?, "history")?;
-        let (threads, stages) = (self.threads, self.context.stages);
         let settings = Settings {
             journal,
-            threads,
+            threads: self.threads,
             code,
             patience: self.timeout.min(Duration::from_secs(5)),
             shard: (0, 1),
-            stages,
         };
-        let outcome = firsthand_mutate::judge(&subject, mutants, &History::default(), Some(&settings))?;
+        let outcome = firsthand_mutate::judge(context, mutants, &History::default(), Some(&settings))?;
         let mut verdicts = BTreeMap::new();
         for Judged { mutant, verdict, .. } in outcome.results.mutants {
             verdicts.extend(verdict.map(|verdict| (key(&mutant), verdict)));

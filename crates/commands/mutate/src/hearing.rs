@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 use std::sync::Mutex;
 
-use firsthand_analysis::{Analysis, MethodId, Reach};
+use firsthand_analysis::{MethodId, Reach};
 use firsthand_mutants::{Mutant, Unfit};
-use firsthand_worker::{Footprint, Supervisor};
+use firsthand_worker::{Context, Footprint, Supervisor};
 use rustc_hash::FxHashSet;
 
 use crate::blueprint::{Blueprint, Part};
@@ -23,7 +23,7 @@ use crate::{Result, Settings, lock, steadiness};
 const BATCH: usize = 16;
 
 pub struct Hearing<'h> {
-    pub analysis: &'h Analysis<'h>,
+    pub context: Context<'h>,
     pub suite: &'h Suite<'h>,
     pub settings: &'h Settings<'h>,
     /// By method. The slot of each is its position plus one.
@@ -42,12 +42,12 @@ impl Hearing<'_> {
         let workers = self.settings.threads.min(self.mutants.len().div_ceil(20));
         let mut hosts = Vec::from_iter((0..workers).map(|lane| Host::new(&blueprint, lane)));
         let tests = roster.entering(self.mutants.iter().map(|mutant| mutant.method));
-        let survey = survey(&mut hosts, roster, tests, self.settings)?;
+        let survey = survey(&mut hosts, roster, tests, self.settings.patience, self.context.stages)?;
         let court = Court {
             blueprint: &blueprint,
             code,
             roster,
-            readers: &Readers::new(self.analysis, code, roster),
+            readers: &Readers::new(self.context.analysis, code, roster),
             survey: &survey,
             patience: self.settings.patience,
             has_effects: blueprint.baselines.has_effects(),
@@ -56,7 +56,7 @@ impl Hearing<'_> {
         let needs_jvm = |test: &TestId| survey.profiles[*test as usize].fit == Fit::Jvm;
         let for_jvm = Vec::from_iter((0..roster.tests.len() as TestId).filter(needs_jvm));
         if !for_jvm.is_empty() {
-            let _stage = (self.settings.stages)("Running the other tests in JVMs of their own", None);
+            let _stage = (self.context.stages)("Running the other tests in JVMs of their own", None);
             court.passing_with_neighbours(&hosts[0], &for_jvm)?;
         }
         self.judge_all(&court, &mut hosts)
@@ -75,7 +75,7 @@ impl Hearing<'_> {
         let mut left_out = FxHashSet::default();
         let mut open = Vec::from_iter(0..self.mutants.len());
         while !open.is_empty() {
-            let tick = (self.settings.stages)("Trying mutants", Some(open.len()));
+            let tick = (self.context.stages)("Trying mutants", Some(open.len()));
             let by_method = open.chunk_by(|one, other| self.mutants[*one].method == self.mutants[*other].method);
             let batches = Vec::from_iter(by_method.flat_map(|all| all.chunks(BATCH)));
             share(hosts, &batches, footprint, |host, batch| {
@@ -112,7 +112,7 @@ impl Hearing<'_> {
             if doubted.is_empty() {
                 return Ok(());
             }
-            let tick = (self.settings.stages)("Repeating tests that may be flaky", Some(doubted.len()));
+            let tick = (self.context.stages)("Repeating tests that may be flaky", Some(doubted.len()));
             hosts.iter_mut().for_each(Host::restart);
             let footprint = |test: &TestId, lane: usize| court.blueprint.baselines.permit(lane, [*test]);
             share(hosts, &doubted, footprint, |host, &test| {
@@ -137,8 +137,8 @@ impl Hearing<'_> {
     fn recorded(&self, court: &Court<'_>, at: usize, reached: &FxHashSet<MethodId>) -> Recorded {
         let Mutant { method, mutation } = self.mutants[at];
         let roster = &self.suite.roster;
-        let line = self.analysis[*method].lines.iter().find(|line| Some(line.number) == mutation.line);
-        if line.is_some_and(|line| self.analysis[*method].reach_of(line) == Reach::Missed) {
+        let line = self.context.analysis[*method].lines.iter().find(|line| Some(line.number) == mutation.line);
+        if line.is_some_and(|line| self.context.analysis[*method].reach_of(line) == Reach::Missed) {
             return Recorded::default();
         }
         // The survey misses code that runs only while a whole suite is put together.

@@ -21,15 +21,13 @@ mod suite;
 mod survey;
 mod surveying;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
-use firsthand_analysis::{Analysis, ClassBytes};
 use firsthand_classfile::ClassFile;
 use firsthand_mutants::{Judged, Mutant, Results};
-use firsthand_project::Project;
 use firsthand_project::lock;
-use firsthand_worker::Stages;
+use firsthand_worker::Context;
 use rayon::prelude::*;
 
 pub use crate::blueprint::CLASSES as RUNTIME;
@@ -52,18 +50,7 @@ pub enum Error {
     History { path: PathBuf, why: String },
 }
 
-/// The recorded code and tests.
-#[derive(Debug, Clone, Copy)]
-pub struct Subject<'s> {
-    pub analysis: &'s Analysis<'s>,
-    pub classes: &'s [ClassBytes],
-    /// What [`ClassBytes::root`] counts.
-    pub roots: &'s [&'s Path],
-    pub projects: &'s [Project],
-    /// For each recording, its position among those.
-    pub project_of: &'s [Option<usize>],
-}
-
+#[derive(Debug)]
 pub struct Settings<'s> {
     pub journal: &'s Journal,
     pub threads: usize,
@@ -73,13 +60,6 @@ pub struct Settings<'s> {
     pub patience: Duration,
     /// Which part to run, from 0, and of how many.
     pub shard: (u64, u64),
-    pub stages: Stages<'s>,
-}
-
-impl std::fmt::Debug for Settings<'_> {
-    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        out.debug_struct("Settings").finish_non_exhaustive()
-    }
 }
 
 #[derive(Debug)]
@@ -92,18 +72,18 @@ pub struct Outcome {
 /// Takes each verdict from the history if it still holds. With `settings`, finds the others; a shard drops the mutants
 /// that are not its own.
 pub fn judge(
-    subject: &Subject<'_>,
+    context: Context<'_>,
     mut mutants: Vec<Mutant>,
     history: &History,
     settings: Option<&Settings<'_>>,
 ) -> Result<Outcome> {
-    let analysis = subject.analysis;
-    let numbers: Vec<_> = (0..subject.projects.len()).filter(|it| subject.project_of.contains(&Some(*it))).collect();
+    let analysis = context.analysis;
+    let numbers: Vec<_> = (0..context.projects.len()).filter(|it| context.project_of.contains(&Some(*it))).collect();
     let files =
-        numbers.iter().map(|it| suite::class_files(&subject.projects[*it].test_classes)).collect::<Result<Vec<_>>>()?;
+        numbers.iter().map(|it| suite::class_files(&context.projects[*it].test_classes)).collect::<Result<Vec<_>>>()?;
     let tests: Vec<_> = files.iter().map(|files| parse_all(files.par_iter().map(Vec::as_slice))).collect();
-    let application = parse_all(analysis.classes.par_iter().map(|class| &subject.classes[class.input].bytes[..]));
-    let suite = |(at, number): (usize, &usize)| Suite::new(subject, *number, &application, (&files[at], &tests[at]));
+    let application = parse_all(analysis.classes.par_iter().map(|class| &context.classes[class.input].bytes[..]));
+    let suite = |(at, number): (usize, &usize)| Suite::new(context, *number, &application, (&files[at], &tests[at]));
     let suites: Vec<_> = numbers.iter().enumerate().map(suite).collect();
     let ledger = Ledger::new(analysis, &suites);
 
@@ -116,7 +96,7 @@ pub fn judge(
         Results { mutants: mutants.into_par_iter().map(judged).collect(), left_out: ledger.failed_tests() };
     let reused = results.mutants.iter().filter(|it| it.verdict.is_some()).count();
     if let Some(settings) = settings {
-        Round { analysis, suites: &suites, ledger: &ledger, history, settings }.complete(&mut results)?;
+        Round { context, suites: &suites, ledger: &ledger, history, settings }.complete(&mut results)?;
     }
     results.left_out.sort();
     results.left_out.dedup_by(|one, other| one.test == other.test);

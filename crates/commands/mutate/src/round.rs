@@ -2,8 +2,8 @@
 
 use std::sync::Mutex;
 
-use firsthand_analysis::Analysis;
 use firsthand_mutants::{LeftOut, Mutant, Results, Unfit, Verdict};
+use firsthand_worker::Context;
 
 use crate::hearing::Hearing;
 use crate::judge::Ruling;
@@ -14,7 +14,7 @@ use crate::{History, Result, Settings, lock};
 
 #[derive(Debug)]
 pub struct Round<'r> {
-    pub analysis: &'r Analysis<'r>,
+    pub context: Context<'r>,
     pub suites: &'r [Suite<'r>],
     pub ledger: &'r Ledger<'r>,
     pub history: &'r History,
@@ -53,7 +53,7 @@ impl Round<'_> {
 
     /// Gives the tests that have failed without a mutant.
     fn judge_open(&self, results: &mut Results) -> Result<Vec<LeftOut>> {
-        let Self { analysis, suites, ledger, history, settings } = *self;
+        let Self { context, suites, ledger, history, settings } = *self;
         let open = Vec::from_iter(
             results.mutants.iter().filter(|judged| judged.verdict.is_none()).map(|judged| &judged.mutant),
         );
@@ -98,7 +98,7 @@ impl Round<'_> {
             };
             let methods = mutants.chunk_by(|one, other| one.method == other.method).map(|all| all[0].method);
             let lessons = ledger.lessons(history, number, methods);
-            Hearing { analysis, suite, settings, mutants: &mutants, ruled: &ruled, left_out: &left_out }
+            Hearing { context, suite, settings, mutants: &mutants, ruled: &ruled, left_out: &left_out }
                 .hold(lessons)?;
             standings = std::mem::take(&mut lock(&next));
         }

@@ -2,14 +2,15 @@
 
 use firsthand_classfile::ClassFile;
 use firsthand_project::{ClassRoots, Project};
+use firsthand_worker::Context;
 use firsthand_worker::Suites;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::Result;
 use crate::code::Code;
 use crate::fingerprint::{self, Fingerprints};
 use crate::roster::{Roster, TestId};
-use crate::{Result, Subject};
 
 #[derive(Debug)]
 pub struct Suite<'s> {
@@ -39,25 +40,25 @@ pub fn class_files(roots: &[std::path::PathBuf]) -> Result<Vec<Vec<u8>>> {
 impl<'s> Suite<'s> {
     /// `application` has the analysis's classes, and `tests` those of the test files.
     pub fn new(
-        subject: &Subject<'s>,
+        context: Context<'s>,
         number: usize,
         application: &'s [ClassFile<'s>],
         (test_files, tests): (&'s [Vec<u8>], &'s [ClassFile<'s>]),
     ) -> Self {
-        let (analysis, project) = (subject.analysis, &subject.projects[number]);
-        let is_ours = |recording: usize| subject.project_of[recording] == Some(number);
+        let (analysis, project) = (context.analysis, &context.projects[number]);
+        let is_ours = |recording: usize| context.project_of[recording] == Some(number);
         let (code, roster) =
             rayon::join(|| Code::new(application, tests), || Roster::new(analysis, is_ours, &Suites::new(tests)));
-        let inputs = analysis.classes.iter().map(|class| &subject.classes[class.input]);
+        let inputs = analysis.classes.iter().map(|class| &context.classes[class.input]);
         let files: Vec<_> =
             inputs.clone().map(|it| &it.bytes[..]).chain(test_files.iter().map(Vec::as_slice)).collect();
-        let in_project = inputs.map(|it| project.classes.iter().any(|root| root == subject.roots[it.root]));
+        let in_project = inputs.map(|it| project.classes.iter().any(|root| root == context.roots[it.root]));
         // A test class hides one of the application that has its name.
         let is_visible = |class: &usize| code.find(code.classes[*class].name()) == Some(*class);
         let own = in_project.chain(tests.iter().map(|_| true)).enumerate().filter_map(|(at, own)| own.then_some(at));
         let own_classes = own.filter(is_visible).collect();
 
-        let recording = (0..subject.project_of.len()).find(|recording| is_ours(*recording));
+        let recording = (0..context.project_of.len()).find(|recording| is_ours(*recording));
         let java = recording.map_or("", |recording| &analysis.traces.recordings[recording].run.java_version);
         let fingerprints =
             Fingerprints::new(analysis, &code, &files, &roster, fingerprint::surroundings(project, java));
