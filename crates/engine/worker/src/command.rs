@@ -38,8 +38,8 @@ impl Supervisor {
         let (properties, framework) = Default::default();
         let mut start = Start { service: spec.service, setup: &spec.setup, properties, framework, places: None };
         if spec.code == Code::Ours {
-            let mut java =
-                jdk.command(&[&spec.ahead[..], &[self.runtime.worker.clone()]].concat(), &self.runtime, &folder)?;
+            let class_path = Vec::from_iter(spec.ahead.iter().chain([&self.runtime.worker]).cloned());
+            let mut java = jdk.command(&class_path, &self.runtime, &folder)?;
             java.current_dir(&folder).args(&spec.options);
             return Ok((Jvm::start(&mut java, confinement, folder, None)?, start));
         }
