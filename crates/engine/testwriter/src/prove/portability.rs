@@ -1,6 +1,6 @@
 //! How a test's run on another machine compares with its run here.
 
-use firsthand_worker::{Part, Ran, Status};
+use firsthand_worker::{Part, Ran, Seen, Status};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Portability {
@@ -22,7 +22,7 @@ impl Portability {
             [Part::Failure, Part::Exception].iter().all(|part| checks(here, *part) == checks(there, *part));
         if there.status != Status::Passed || !same_checks {
             Self::Differs
-        } else if here.seen == there.seen {
+        } else if values(here) == values(there) {
             Self::SameValues
         } else {
             Self::SameChecks
@@ -35,6 +35,15 @@ impl Portability {
         let fails_check = checks(there, Part::Failure).iter().any(|check| !failed_here.contains(check));
         Self::NeedsValues { fails_assertion: fails_check || is_failed_assertion(&there.status) }
     }
+}
+
+/// What it saw. Assertion libraries break the lines of their messages as the system does, and no test pins those.
+fn values(ran: &Ran) -> Vec<Seen> {
+    let mut all = ran.seen.clone();
+    for seen in all.iter_mut().filter(|seen| seen.part == Part::Failure) {
+        seen.value.text = seen.value.text.take().map(|text| text.replace("\r\n", "\n"));
+    }
+    all
 }
 
 /// The numbers of the checks that have told of this part.
