@@ -427,6 +427,22 @@ fn testng_with_a_data_provider() {
 }
 
 #[test]
+fn spock_with_a_table_of_data() {
+    let spec = r#"class SumSpec extends spock.lang.Specification {
+          def "adds #b for #tag"() {
+            expect: Sum.of(1, b) == 1 + b
+            where:
+            b | tag
+            0 | new Object()
+            2 | new Object()
+          }
+          def "multiplies"() { expect: Sum.weak(4, 2) > 0 }
+        }"#;
+    let spock = maven::resolve(&["org.spockframework:spock-core:2.4-groovy-4.0", "org.apache.groovy:groovy:4.0.29"]);
+    assert_judged(&[("SumSpec.groovy", spec)], [maven::junit5(), spock].concat(), |jvm| jvm.junit5(&["SumSpec"]));
+}
+
+#[test]
 fn kotest_with_static_state_a_project_configuration_and_identity_hashes_in_names() {
     let main = "public class Limits {
           public static final int MOST = triple(20);
