@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 
 use firsthand_classfile::{ClassFile, decode_modified_utf8};
-use firsthand_project::RunFolder;
+use firsthand_project::{RunFolder, Secrets};
 use firsthand_rundata::Ending;
 
 use crate::calls::{Calls, ClassIndex};
@@ -59,9 +59,9 @@ impl Agent {
             return Err(format!("the agent was given no run folder; {ADVICE}"));
         }
         let folder = RunFolder::at(&path_from(options));
-        let project = folder.project_without_launch().map_err(|error| format!("{error}; {ADVICE}"))?;
+        let project = folder.project(None).map_err(|error| format!("{error}; {ADVICE}"))?;
         let index = ClassIndex::open(&project).map_err(|error| error.to_string())?;
-        let log = Log::create(&folder)?;
+        let log = Log::create(&folder, Secrets::of(&project.launch))?;
         let calls = Arc::new(Calls::new(index, log.clone()));
         Ok(Self {
             rewriter: Rewriter::new(calls.clone(), log.clone()),

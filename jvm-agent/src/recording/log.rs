@@ -4,8 +4,8 @@ use std::fs::File;
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, SystemTime};
 
-use firsthand_project::RunFolder;
-use firsthand_rundata::{Ending, HitSet, Record, ScopeId, Writer};
+use firsthand_project::{RunFolder, Secrets};
+use firsthand_rundata::{Ending, HitSet, Record, Scope, ScopeId, Writer};
 use rustc_hash::FxHashMap;
 
 use super::slots::{Slot, Slots};
@@ -21,6 +21,7 @@ pub struct Log {
     /// `None` once the file has ended, or cannot be written.
     file: Mutex<Option<Writer<File>>>,
     sets: Mutex<Sets>,
+    secrets: Secrets,
 }
 
 #[derive(Debug, Default)]
@@ -31,11 +32,11 @@ struct Sets {
 }
 
 impl Log {
-    pub fn create(folder: &RunFolder) -> Result<Arc<Self>, String> {
+    pub fn create(folder: &RunFolder, secrets: Secrets) -> Result<Arc<Self>, String> {
         let file = folder.create_run_file(unix_millis()).map_err(|error| error.to_string())?;
         let writer =
             Writer::new(file).map_err(|error| format!("cannot write in {}: {error}", folder.path().display()))?;
-        Ok(Arc::new(Self { slots: Mutex::default(), file: Mutex::new(Some(writer)), sets: Mutex::default() }))
+        Ok(Arc::new(Self { slots: Mutex::default(), file: Mutex::new(Some(writer)), sets: Mutex::default(), secrets }))
     }
 
     pub fn start(self: &Arc<Self>, java_version: &str) {
@@ -62,6 +63,16 @@ impl Log {
 
     pub fn write(&self, record: &Record) {
         self.with_file(|file| file.push(record));
+    }
+
+    /// A parameterized test is named after its arguments, and the file lies in the build folder.
+    pub fn write_scope(&self, mut scope: Scope) {
+        if scope.has_free_name()
+            && let Some(concealed) = self.secrets.conceal(&scope.name)
+        {
+            scope.name = concealed;
+        }
+        self.write(&Record::Scope(scope));
     }
 
     pub fn warn(&self, text: String) {

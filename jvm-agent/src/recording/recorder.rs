@@ -6,7 +6,7 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use firsthand_rundata::{Framework, Outcome, Record, Scope, ScopeId, ScopeKind};
+use firsthand_rundata::{Framework, Outcome, Scope, ScopeId, ScopeKind};
 use rustc_hash::FxHashMap;
 
 use super::lanes::Lanes;
@@ -89,7 +89,7 @@ impl Recorder {
         let scope = Scope { id, parent, ..scope.unwrap_or_else(|| Scope::unnamed(id, ScopeKind::Fixture)) };
         if scope.kind == ScopeKind::Fixture && !is_prelude {
             // If the JVM is killed, its finished tests still have their container.
-            self.log.write(&Record::Scope(Scope { outcome: Outcome::Unfinished, ..scope.clone() }));
+            self.log.write_scope(Scope { outcome: Outcome::Unfinished, ..scope.clone() });
         }
         self.scopes.insert(Open {
             scope,
@@ -116,7 +116,7 @@ impl Recorder {
             if lent { self.linger(env, id) } else { self.lanes.release(id) }
         }
         scope.micros = started.elapsed().as_micros() as u64;
-        self.log.write(&Record::Scope(scope));
+        self.log.write_scope(scope);
     }
 
     /// Ends a prelude that no start took over. Its hits stay with a nameless fixture scope.
@@ -162,7 +162,7 @@ impl Recorder {
     /// Records a scope that has no work of its own, such as a test that never started.
     pub fn unstarted(&mut self, caller: Caller, test: Scope) {
         let parent = self.scopes.employer(caller).unwrap_or(ScopeId::ROOT);
-        self.log.write(&Record::Scope(Scope { id: self.scopes.next_id(), parent, ..test }));
+        self.log.write_scope(Scope { id: self.scopes.next_id(), parent, ..test });
     }
 
     /// JUnit 3 constructs all its tests before it runs any. This sets aside what the thread's scope has hit so far, or
@@ -253,7 +253,7 @@ impl Recorder {
         }
         self.constructions.values().for_each(|hits| self.log.hits(ScopeId::ROOT, hits));
         for open in self.scopes.all() {
-            self.log.write(&Record::Scope(Scope { outcome: Outcome::Unfinished, ..open.scope.clone() }));
+            self.log.write_scope(Scope { outcome: Outcome::Unfinished, ..open.scope.clone() });
         }
         self.scopes.all().next().is_none()
     }

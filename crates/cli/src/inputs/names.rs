@@ -12,13 +12,20 @@ use crate::failure::{Failure, Result};
 pub fn mask_secrets(recordings: &mut [Recording], folder: &Path, project: &Project) -> Result<()> {
     let own = recordings.iter_mut().filter(|recording| Path::new(&recording.location).parent() == Some(folder));
     let scopes = own.flat_map(|recording| &mut recording.run.scopes).map(|(scope, _)| scope);
-    // Most tests are named for their method or their class.
-    let scopes: Vec<&mut Scope> = scopes
-        .filter(|scope| scope.name.trim_end_matches("()") != scope.method && !scope.class.ends_with(&scope.name))
-        .collect();
+    let mut scopes: Vec<&mut Scope> = scopes.filter(|scope| scope.has_free_name()).collect();
+    if scopes.is_empty() {
+        return Ok(());
+    }
+    // The agent conceals every value, also one that the project's code spells out.
+    let values = Secrets::of(&project.launch);
+    for scope in &mut scopes {
+        if let Some(name) = values.reveal(&scope.name) {
+            scope.name = name;
+        }
+    }
     let all_names: String = scopes.iter().flat_map(|scope| [scope.name.as_str(), "\n"]).collect();
     // Telling a secret from a literal takes all classes of the project, and is seldom needed.
-    if scopes.is_empty() || !Secrets::of(&project.launch).occur_in(&all_names) {
+    if !values.occur_in(&all_names) {
         return Ok(());
     }
     let secrets = firsthand_worker::secrets_of(project).map_err(Failure::from_error)?;

@@ -63,9 +63,11 @@ fn no_value_reaches_a_test_a_machine_or_a_report() {
         let outcome = finished.outcome.success();
         written.push(("the terminal".into(), outcome.stdout + &outcome.stderr));
     }
-    // The agent's recording has the tests' names as their framework gave them.
-    let outputs =
-        files::walk(recording.data()).into_iter().filter(|file| !file.starts_with(recording.data().join("runs")));
+    let outputs = files::walk(recording.data()).into_iter();
+    for file in files::with_extension(recording.data(), "fhrun") {
+        let run = firsthand_rundata::Run::read(&std::fs::read(&file).unwrap()).unwrap();
+        written.push((file, format!("{:?}", run.scopes)));
+    }
     written.extend(
         outputs.map(|file| (file.clone(), String::from_utf8_lossy(&std::fs::read(file).unwrap()).into_owned())),
     );

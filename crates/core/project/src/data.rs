@@ -78,11 +78,6 @@ impl RunFolder {
         Ok(self.description(root)?.with_launch())
     }
 
-    /// Reads the description, and nothing outside this folder.
-    pub fn project_without_launch(&self) -> Result<Project> {
-        Ok(self.description(None)?.project)
-    }
-
     fn description(&self, root: Option<&Path>) -> Result<Description> {
         Description::read(&self.path, &self.path.join(DESCRIPTION), root)
     }

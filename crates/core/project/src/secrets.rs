@@ -22,6 +22,8 @@ const DISTINCT: usize = 8;
 const SHORT: usize = 4;
 /// These tell nothing, and are in every other message. So is any single character.
 const NO_SECRETS: [&str; 3] = ["true", "false", "null"];
+/// Starts a concealed text. Unicode keeps this character for such uses.
+const CONCEALED: char = '\u{FDD0}';
 /// What `java.net.URLEncoder` escapes.
 const URL_ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'*');
 
@@ -158,6 +160,16 @@ impl Secrets {
             }
         }
         plain
+    }
+
+    /// A masked text that [`Self::reveal`] can tell from one that merely looks so. `None` if it has no secret.
+    pub fn conceal(&self, text: &str) -> Option<String> {
+        self.occur_in(text).then(|| format!("{CONCEALED}{}", self.mask(text)))
+    }
+
+    /// `None` if the text is not from [`Self::conceal`].
+    pub fn reveal(&self, text: &str) -> Option<String> {
+        text.strip_prefix(CONCEALED).map(|masked| self.unmask(masked))
     }
 
     /// `name` may end in a range of bytes.

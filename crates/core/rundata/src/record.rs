@@ -206,6 +206,11 @@ pub enum Ending {
 }
 
 impl Scope {
+    /// Whether its name is more than that of its method or class, as that of a parameterized test is.
+    pub fn has_free_name(&self) -> bool {
+        self.name.trim_end_matches("()") != self.method && !self.class.ends_with(&self.name)
+    }
+
     /// A scope with no framework and no names.
     pub fn unnamed(id: ScopeId, kind: ScopeKind) -> Self {
         Self {
