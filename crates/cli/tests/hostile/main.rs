@@ -4,39 +4,45 @@ use firsthand_testkit::hostile::Victim;
 use firsthand_testkit::{Project, Recording, files, maven, run};
 use serde_json::Value;
 
-/// For each attempt it has a method that only a mutant lets through to it, and one that no test calls.
+/// One member or class for each attempt.
+fn for_each_attempt(text: impl Fn(&str) -> String) -> String {
+    Victim::attempts().into_iter().map(|attempt| text(attempt) + "\n").collect()
+}
+
+/// Its tests call each method only in the state in which it is harmless.
 fn shelf() -> String {
-    let mut text =
-        "public class Shelf { private boolean isTidy; public boolean isTidy() { return isTidy; }\n".to_owned();
-    text += "public boolean tidy() throws Throwable { Attempts.harmless(); return isTidy = true; }\n";
-    for attempt in Victim::attempts() {
-        text += &format!(
-            "public boolean tidy_{attempt}() throws Throwable {{ Attempts.{attempt}(); return isTidy = true; }}\n"
-        );
-    }
-    text + "}"
+    let methods =
+        for_each_attempt(|name| format!("public void {name}() throws Throwable {{ if (isOpen) Attempts.{name}(); }}"));
+    format!(
+        "public class Shelf {{ private boolean isOpen; public boolean isOpen() {{ return isOpen; }} public void open() {{ isOpen = true; }} {methods} }}"
+    )
 }
 
-fn gate() -> String {
-    let method = |attempt: &str| {
-        format!("static void {attempt}(boolean isOpen) throws Throwable {{ if (isOpen) Attempts.{attempt}(); }}\n")
+/// Only the harmless sibling has a test.
+fn chores() -> String {
+    let sibling = |name: &str| {
+        format!(
+            "public static class Of_{name} extends Chore {{ public int run() throws Throwable {{ Attempts.{name}(); return 1; }} }}"
+        )
     };
-    format!("public class Gate {{ {} }}", String::from_iter(Victim::attempts().into_iter().map(method)))
+    format!(
+        "public abstract class Chore {{ public abstract int run() throws Throwable; {} {} }}",
+        sibling("harmless"),
+        for_each_attempt(sibling)
+    )
 }
 
-fn test_class(name: &str, body: impl Fn(&str) -> String) -> String {
-    let test =
-        |attempt: &str| format!("@org.junit.Test public void {attempt}() throws Throwable {{ {} }}\n", body(attempt));
-    format!("public class {name} {{ {} }}", String::from_iter(Victim::attempts().into_iter().map(test)))
+fn test_class(name: &str, more: &str, body: impl Fn(&str) -> String) -> String {
+    let tests =
+        for_each_attempt(|attempt| format!("@Test public void {attempt}() throws Throwable {{ {} }}", body(attempt)));
+    format!("import org.junit.*; public class {name} {{ {tests} {more} }}")
 }
 
-const SHELF_TEST: &str = "import static org.junit.Assert.*;
-public class ShelfTest {
-  @org.junit.Test public void tidies() throws Throwable {
-    Shelf shelf = new Shelf();
-    assertTrue(shelf.tidy());
-    assertTrue(shelf.isTidy());
-  }
+const OPENS: &str =
+    "@Test public void opens() { Shelf shelf = new Shelf(); shelf.open(); Assert.assertTrue(shelf.isOpen()); }";
+const CHORE_TEST: &str = "import org.junit.*;
+public class ChoreTest {
+  @Test public void runs() throws Throwable { Assert.assertEquals(1, new Chore.Of_harmless().run()); }
 }";
 
 /// Gives what the command wrote as JSON.
@@ -45,13 +51,13 @@ fn harmlessly(command: &str, arguments: impl FnOnce(&Recording<'_>) -> Vec<Strin
     let project = Project::builder()
         .main("Attempts.java", &victim.source())
         .main("Shelf.java", &shelf())
-        .main("Gate.java", &gate())
-        .test("ShelfTest.java", SHELF_TEST)
-        .test("GateTest.java", &test_class("GateTest", |attempt| format!("Gate.{attempt}(false);")))
+        .main("Chore.java", &chores())
+        .test("ChoreTest.java", CHORE_TEST)
+        .test("ShelfTest.java", &test_class("ShelfTest", OPENS, |attempt| format!("new Shelf().{attempt}();")))
         .libraries(maven::junit4())
         .compile();
     let recording = project.prepare();
-    recording.jvm().junit4(&["ShelfTest", "GateTest"]).run().success();
+    recording.jvm().junit4(&["ShelfTest", "ChoreTest"]).run().success();
     let sources = files::snapshot(&project.root().join("src"));
 
     let json = recording.data().join("outcome.json");
@@ -74,14 +80,14 @@ fn assert_tells_of_refusals(json: &Value) {
 
 #[test]
 fn mutate_harms_nothing_on_this_jdk() {
-    let json = harmlessly("mutate", words("--class Gate"));
+    let json = harmlessly("mutate", words("--class Shelf"));
     // To listen on a port that the system chooses is no harm.
     assert_eq!(json["totals"]["refused"], Victim::attempts().len() - 1, "{json:#}");
 }
 
 #[test]
 fn suggest_harms_nothing_on_this_jdk() {
-    assert_tells_of_refusals(&harmlessly("suggest", words("--class Shelf")));
+    assert_tells_of_refusals(&harmlessly("suggest", words("--class Chore*")));
 }
 
 #[test]
@@ -98,7 +104,10 @@ fn generate_harms_nothing_on_this_jdk() {
 fn compare_harms_nothing_on_this_jdk() {
     let json = harmlessly("compare", |recording| {
         let suite = recording.data().join("suite");
-        files::write(&suite.join("WildTest.java"), test_class("WildTest", |attempt| format!("Attempts.{attempt}();")));
+        files::write(
+            &suite.join("WildTest.java"),
+            test_class("WildTest", "", |attempt| format!("Attempts.{attempt}();")),
+        );
         vec!["--class=Shelf".to_owned(), "--runs=1".to_owned(), format!("--suite=wild={}", suite.display())]
     });
     assert_tells_of_refusals(&json);

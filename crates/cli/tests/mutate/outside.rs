@@ -52,6 +52,23 @@ fn a_path_in_a_resource_does_not_let_a_mutant_into_the_checkout_on_this_jdk() {
 }
 
 #[test]
+fn a_file_that_a_test_sets_aside_is_not_taken_for_litter() {
+    let main = r#"
+      public static int twice(int number) { return number * 2; }"#;
+    let test = r#"
+      File own = new File(System.getProperty("own")), aside = new File(own + ".bak"), config = new File(own, "config");
+      @Before public void setAside() throws Exception { assertTrue(own.renameTo(aside) && own.mkdir() && config.createNewFile()); }
+      @After public void putBack() { assertTrue(config.delete() && own.delete() && aside.renameTo(own)); }
+      @Test public void doubles() { assertEquals(6, App.twice(3)); }"#;
+    let (project, home) = (app(main, test).compile(), files::outside());
+    files::write(&home.path().join("own/config"), "precious");
+    let before = files::snapshot(home.path());
+    let mutated = mutate(&record(&project, &[property("own", &home.path().join("own"))]), &[]);
+    assert_eq!(mutated.json["totals"]["killed"], 2, "{}", mutated.outcome);
+    assert_eq!(files::snapshot(home.path()), before);
+}
+
+#[test]
 fn what_code_tries_once_it_is_interrupted_does_not_hide_a_time_out() {
     let main = r#"
       public static void await(boolean isStuck) throws Exception {

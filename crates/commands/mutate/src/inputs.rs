@@ -40,7 +40,9 @@ impl DataFiles {
         let mut inputs = Vec::new();
         for read in &reads.accesses {
             let path = match Path::new(&read.target).strip_prefix(&self.root) {
-                Ok(inside) => inside.to_string_lossy().replace('\\', "/"),
+                // The name of a file that is there lies in the project anyway.
+                Ok(inside) if Path::new(&read.target).exists() => inside.to_string_lossy().replace('\\', "/"),
+                Ok(inside) => self.secrets.mask(&inside.to_string_lossy().replace('\\', "/")),
                 Err(_) => self.secrets.mask(&read.target),
             };
             inputs.push(Input { digest: self.digest(&path, read.kind), path, access: read.kind });

@@ -8,7 +8,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use firsthand_guard::{AccessKind, Refusal};
+use firsthand_guard::{Access, AccessKind, Footprint, Refusal};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -76,8 +76,12 @@ impl Jvm {
                         deadline = Instant::now() + patience;
                         on_event(event);
                     }
-                    Line::Leftover(path) => self.leftovers.push(path),
-                    Line::Reply(envelope) => return Ok(growth.added_to(envelope)),
+                    Line::Leftover(Some(path)) => self.leftovers.push(path),
+                    Line::Leftover(None) => self.leftovers.clear(),
+                    Line::Reply(envelope) => {
+                        self.forget_leftovers_but(&envelope.held);
+                        return Ok(growth.added_to(envelope));
+                    }
                 },
                 Err(RecvTimeoutError::Timeout) if !has_ended => {
                     // A process that a test started can hold the pipe open after the JVM's end.
@@ -95,6 +99,11 @@ impl Jvm {
                 return Ok(Envelope::silent(EndingKind::TimedOut));
             }
         }
+    }
+
+    /// The others are gone, and another worker may come to use their paths.
+    fn forget_leftovers_but(&mut self, held: &Footprint) {
+        self.leftovers.retain(|path| held.accesses.contains(&Access::new(AccessKind::Own, path.to_string_lossy())));
     }
 
     pub fn has_ended(&mut self) -> bool {

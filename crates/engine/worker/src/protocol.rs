@@ -54,7 +54,7 @@ pub struct Places {
 pub enum Line<Output, Event> {
     Event(Event),
     /// Changed code is about to create this file outside the scratch copy.
-    Leftover(PathBuf),
+    Leftover(Option<PathBuf>),
     Reply(Envelope<Output>),
 }
 

@@ -10,6 +10,9 @@ use serde_json::json;
 
 use crate::{Code, Ending, Footprint, Permit, Result, Selector, Supervisor, Worker, WorkerSpec};
 
+/// The first test in a JVM also pays for loading its framework.
+const WARMING_UP: Duration = Duration::from_secs(3);
+
 #[derive(Debug, Clone, Default)]
 pub struct Job {
     /// They run in this order.
@@ -146,6 +149,7 @@ impl Supervisor {
 }
 
 fn run_one(worker: &mut Worker, test: &Test, timeout: Duration, permit: Permit<'_>) -> Result<Ran> {
+    let timeout = if worker.is_running() { timeout } else { timeout + WARMING_UP };
     let request = Request { test: test.selector(), millis: timeout.as_millis() };
     let mut seen = Vec::new();
     let status = match worker.ask_with(&request, timeout, permit, &mut |event| seen.push(event))?.ending {

@@ -19,6 +19,8 @@ use crate::{Error, Result, Supervisor, lock};
 const GRACE: Duration = Duration::from_secs(60);
 /// A job may write this much, and ten times what its tests wrote unchanged.
 const SPARE_BYTES: u64 = 32 << 20;
+/// For one job. A test that makes files with random names would else ask for more without end.
+const MOST_WIDENINGS: usize = 12;
 
 /// Whose code a worker runs.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -138,10 +140,15 @@ impl Worker {
     ) -> Result<Reply<Output>> {
         let none = Footprint::default();
         let permit = if self.spec.code == Code::ProjectTests { permit } else { Permit::Only(&none) };
+        let mut widenings = 0;
         loop {
             let envelope = self.run(request, time, permit, on_event)?;
+            widenings += 1;
             let is_watched = matches!(permit, Permit::Watch);
-            let in_checkout = envelope.refusal.as_ref().filter(|refusal| is_watched && refusal.is_in_checkout);
+            let in_checkout = envelope
+                .refusal
+                .as_ref()
+                .filter(|refusal| is_watched && refusal.is_in_checkout && widenings <= MOST_WIDENINGS);
             // Unchanged tests write to a part of the checkout that is not copied yet.
             if !in_checkout.is_some_and(|refusal| self.supervisor.copies.include(refusal.target.as_ref())) {
                 return self.reply(envelope);

@@ -189,13 +189,13 @@ impl<'c, 'h, 'b> Case<'c, 'h, 'b> {
         };
         let missing = court.fits(&tests).into_iter().find(is_missing);
         let tests_run = self.tests_run.len() as u32;
-        let verdict = if let Some(refusal) = refusal {
-            Verdict::Refused { cause: refusal.to_string() }
-        } else if let Some((test, _)) = missing {
+        let verdict = if let Some((test, _)) = missing {
             let name = &court.roster.get(test).name;
             let class = name.class.rsplit('.').next().unwrap_or_default();
             let method = if name.method.is_empty() { &name.name } else { &name.method };
             Verdict::Unjudged { cause: format!("{class}.{method} may detect it, and is left out") }
+        } else if let Some(refusal) = refusal {
+            Verdict::Refused { cause: refusal.to_string() }
         } else if court.survey.exposures[self.slot as usize].is_reached || tests_run > 0 {
             Verdict::Survived { tests_run }
         } else {

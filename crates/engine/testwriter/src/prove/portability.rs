@@ -37,11 +37,11 @@ impl Portability {
     }
 }
 
-/// What it saw. Assertion libraries break the lines of their messages as the system does, and no test pins those.
+/// What it saw. Assertion libraries lay their messages out by the system's line ends, and no test pins those.
 fn values(ran: &Ran) -> Vec<Seen> {
     let mut all = ran.seen.clone();
     for seen in all.iter_mut().filter(|seen| seen.part == Part::Failure) {
-        seen.value.text = seen.value.text.take().map(|text| text.replace("\r\n", "\n"));
+        seen.value.text = None;
     }
     all
 }

@@ -36,6 +36,8 @@ public final class Access {
     }
   }
 
+  private static final int FIRST_EPHEMERAL_PORT = 32768;
+
   public final Kind kind;
   public final String target;
 
@@ -49,8 +51,14 @@ public final class Access {
     if (kind == Kind.START) {
       return target.replaceAll("[0-9a-f-]*[0-9][0-9a-f-]*", "#");
     }
-    boolean hasPort = kind == Kind.CONNECT || kind == Kind.BIND;
-    return hasPort ? target.replaceFirst(":[0-9]+$", ":#") : null;
+    // Below the ports that systems hand out, a developer's own servers listen.
+    boolean mayVary = kind == Kind.BIND || (kind == Kind.CONNECT && port() >= FIRST_EPHEMERAL_PORT);
+    return mayVary ? target.replaceFirst(":[0-9]+$", ":#") : null;
+  }
+
+  private int port() {
+    String digits = target.substring(target.lastIndexOf(':') + 1);
+    return digits.matches("[0-9]{1,5}") ? Integer.parseInt(digits) : 0;
   }
 
   @Override

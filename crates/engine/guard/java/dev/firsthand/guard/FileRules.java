@@ -24,7 +24,9 @@ final class FileRules {
   private final Set<String> createdInScratch = ConcurrentHashMap.newKeySet();
 
   private final Set<String> createdOutside = ConcurrentHashMap.newKeySet();
-  private final Set<String> deletedOutside = ConcurrentHashMap.newKeySet();
+
+  /** Whether a file that was there before has been changed. Any new one may then be its backup. */
+  private volatile boolean hasChangedOldFile;
 
   /** What changed code has made outside, and Firsthand removes when this JVM ends. */
   private final Set<String> leftovers = ConcurrentHashMap.newKeySet();
@@ -83,8 +85,11 @@ final class FileRules {
       return null;
     }
     Access access = outside(kind, path, exists);
-    if (kind == Kind.DELETE && !createdOutside.contains(path)) {
-      deletedOutside.add(path);
+    boolean losesContent = exists && (kind == Kind.DELETE || kind == Kind.WRITE);
+    if (losesContent && !createdOutside.contains(path) && !hasChangedOldFile) {
+      hasChangedOldFile = true;
+      leftovers.clear();
+      onLeftover.accept(null);
     }
     return needsFile ? null : new Change(path, access);
   }
@@ -125,7 +130,7 @@ final class FileRules {
       if (isOutermost) {
         Policy.note(new Access(Kind.OWN, path));
       }
-    } else if (!deletedOutside.contains(path) && leftovers.add(path)) {
+    } else if (!hasChangedOldFile && leftovers.add(path)) {
       onLeftover.accept(path);
     }
   }
@@ -156,10 +161,9 @@ final class FileRules {
   /** Until they are removed, no other worker should meet them. */
   List<Access> existingLeftovers() {
     List<Access> accesses = new ArrayList<>();
+    leftovers.removeIf(path -> !Places.exists(path));
     for (String path : leftovers) {
-      if (Places.exists(path)) {
-        accesses.add(new Access(Kind.OWN, path));
-      }
+      accesses.add(new Access(Kind.OWN, path));
     }
     return accesses;
   }

@@ -48,7 +48,10 @@ public final class Guard {
     }
   }
 
-  /** {@code onLeftover} is told each file that changed code is about to create outside. */
+  /**
+   * {@code onLeftover} is told each file that changed code is about to create outside, and null if
+   * none of those may be removed after all.
+   */
   public static void turnOn(Places given, Consumer<String> onLeftover) {
     places = given;
     files = new FileRules(given, onLeftover);

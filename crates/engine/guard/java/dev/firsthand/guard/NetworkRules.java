@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** Decides on each use of the network. A port that the system chose for this JVM is its own. */
 final class NetworkRules {
@@ -24,6 +25,9 @@ final class NetworkRules {
   private final Places places;
   private final FileRules files;
   private final Set<Integer> ownPorts = new HashSet<>();
+
+  /** Those that it has asked for by their number. */
+  private final Set<Integer> chosenPorts = ConcurrentHashMap.newKeySet();
 
   /** Sockets that were bound to any free port, and have not been asked for it yet. */
   private final List<Object> unasked = new ArrayList<>();
@@ -44,6 +48,7 @@ final class NetworkRules {
       remember(socket);
     } else if (!isOwn(port)) {
       use(new Access(Kind.BIND, "localhost:" + port), socket);
+      chosenPorts.add(port);
     }
   }
 
@@ -53,7 +58,10 @@ final class NetworkRules {
       InetSocketAddress internet = (InetSocketAddress) address;
       InetAddress host = internet.getAddress();
       boolean isLocal = host != null && (host.isLoopbackAddress() || host.isAnyLocalAddress());
-      if (!isLocal || !isOwn(internet.getPort())) {
+      if (isLocal && chosenPorts.contains(internet.getPort())) {
+        // It reaches its own server, so it needs no more than it did to start that.
+        use(new Access(Kind.BIND, "localhost:" + internet.getPort()), socket);
+      } else if (!isLocal || !isOwn(internet.getPort())) {
         String name = isLocal ? "localhost" : internet.getHostString();
         use(new Access(Kind.CONNECT, name + ":" + internet.getPort()), socket);
       }
