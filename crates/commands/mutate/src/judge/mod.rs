@@ -232,7 +232,10 @@ impl<'c> Case<'c, '_, '_> {
         let cheap =
             if is_stateful { tests.partition_point(|test| order::dearness(court, *test) == 0) } else { tests.len() };
         let expected = if is_stateful { 0 } else { exposure.own.saturating_sub(exposure.tests.len() - tests.len()) };
-        let mut sequence = match self.in_warm_world(&tests[..cheap], expected, !is_stateful)? {
+        // A hint is not worth waiting for.
+        let skips_warm = is_stateful && self.gives_plenty;
+        let in_warm = if skips_warm { None } else { self.in_warm_world(&tests[..cheap], expected, !is_stateful)? };
+        let mut sequence = match in_warm {
             Some(Evidence::Detected(stop)) if !is_stateful && !court.may_blame_old_state(stop) => {
                 return Ok(Evidence::Detected(stop));
             }
