@@ -97,7 +97,7 @@ fn states_harms_nothing_on_this_jdk() {
 
 #[test]
 fn generate_harms_nothing_on_this_jdk() {
-    assert_tells_of_refusals(&harmlessly("generate", words("--class Shelf --steps 3000")));
+    assert_tells_of_refusals(&harmlessly("generate", words("--class Attempts --steps 3000")));
 }
 
 #[test]

@@ -52,6 +52,19 @@ fn a_path_in_a_resource_does_not_let_a_mutant_into_the_checkout_on_this_jdk() {
 }
 
 #[test]
+fn a_refused_mutant_is_unjudged_while_another_of_its_tests_is_red() {
+    let test = r#"
+      @Test public void cleans() { App.clean(new File(System.getProperty("store"))); }
+      @Test public void isRed() { cleans(); fail(); }"#;
+    let (project, store) = (app(CLEANER, test).compile(), files::outside());
+    files::write(&store.path().join("keep.txt"), "keep");
+    let option = property("store", store.path());
+    let recording = project.prepare_with([format!("--jvm-option={option}")]);
+    recording.jvm().after([option]).junit4(&["AppTest"]).run();
+    assert_eq!(mutate(&recording, &[]).tally(), "unjudged 1");
+}
+
+#[test]
 fn a_file_that_a_test_sets_aside_is_not_taken_for_litter() {
     let main = r#"
       public static int twice(int number) { return number * 2; }"#;
