@@ -3,7 +3,6 @@
 use std::sync::Mutex;
 use std::time::Duration;
 
-use firsthand_project::FORK_NUMBER;
 use firsthand_worker::{AccessKind, Footprint, Stages};
 
 use crate::host::{Attempt, Call, Host, Setback, World};
@@ -92,7 +91,7 @@ pub fn unless_refused<T>(attempt: Attempt<T>) -> Result<Option<T>> {
 fn compare_forks(hosts: &mut [Host<'_>], survey: &Survey, tests: &[TestId], patience: Duration) -> Result<()> {
     let Some(second) = hosts.get_mut(1) else { return Ok(()) };
     let (supervisor, baselines) = (second.blueprint.supervisor, &second.blueprint.baselines);
-    let has_fork_number = format!("{:?}", supervisor.project()).contains(FORK_NUMBER);
+    let has_fork_number = supervisor.uses_fork_number();
     let shared_by = |lane: usize, test: TestId| -> Footprint {
         let permit = baselines.permit(lane, [test]);
         permit

@@ -42,7 +42,7 @@ impl Launch {
         xxh3_64(settings.join("\0").as_bytes()) as u16
     }
 
-    pub(crate) fn values(&self) -> impl Iterator<Item = &String> {
+    pub fn values(&self) -> impl Iterator<Item = &String> {
         self.jvm_options.iter().chain(self.properties.values()).chain(self.env.values()).chain(self.framework.values())
     }
 }

@@ -35,8 +35,7 @@ impl Supervisor {
     pub(crate) fn start_jvm<'s>(&self, spec: &'s WorkerSpec, confinement: &Confinement) -> Result<(Jvm, Start<'s>)> {
         let jdk = self.jdk_of(spec.jdk.as_deref())?;
         let folder = self.folder()?;
-        let (properties, framework) = Default::default();
-        let mut start = Start { service: spec.service, setup: &spec.setup, properties, framework, places: None };
+        let mut start = Start::of(spec.service, &spec.setup);
         if spec.code == Code::Ours {
             let class_path = Vec::from_iter(spec.ahead.iter().chain([&self.runtime.worker]).cloned());
             let mut java = jdk.command(&class_path, &self.runtime, &folder)?;
@@ -51,6 +50,12 @@ impl Supervisor {
         start.framework = setting.values(&self.project.launch.framework);
         start.places = Some(setting.places());
         Ok((Jvm::start(&mut java, confinement, folder, Some(copy))?, start))
+    }
+
+    /// Whether any of the settings that a JVM gets has its fork number in it.
+    pub fn uses_fork_number(&self) -> bool {
+        let is_in_folder = self.project.working_dir.iter().any(|folder| folder.to_string_lossy().contains(FORK_NUMBER));
+        is_in_folder || self.project.launch.values().any(|value| value.contains(FORK_NUMBER))
     }
 
     /// From 1. Lanes share a number where the build has fewer forks, since a schema or a port may exist for those only.

@@ -121,9 +121,7 @@ impl Facts {
         let jvm = Jvm::start(&mut command, &Confinement::None, folders.folder()?, None);
         let mut jvm = jvm.map_err(|error| no_java(error.to_string()))?;
 
-        let (properties, framework) = Default::default();
-        let setup = &serde_json::Value::Null;
-        let start = Start { service: "dev.firsthand.worker.JdkFacts", setup, properties, framework, places: None };
+        let start = Start::of("dev.firsthand.worker.JdkFacts", &serde_json::Value::Null);
         let _: Envelope<IgnoredAny> = jvm.exchange(&unguarded(&start), PATIENCE, &mut |_: IgnoredAny| ())?;
         let folder = &folders.folder()?;
         let questions = Questions { classes, folder, module_path };

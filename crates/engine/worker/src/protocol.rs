@@ -40,6 +40,13 @@ pub struct Start<'s> {
     pub places: Option<Places>,
 }
 
+impl<'s> Start<'s> {
+    /// For a JVM that runs no code of the project.
+    pub fn of(service: &'s str, setup: &'s serde_json::Value) -> Self {
+        Self { service, setup, properties: BTreeMap::new(), framework: BTreeMap::new(), places: None }
+    }
+}
+
 /// See `Places.java`.
 #[derive(Debug, Serialize)]
 pub struct Places {
