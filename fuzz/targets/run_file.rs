@@ -22,6 +22,7 @@ fn check(file: &[u8]) {
             Meaning::Mark { class, mark } => mark < run.classes[class].marks.len(),
             Meaning::Call(call) => call < run.calls.len(),
             Meaning::Inlined(line) => line < run.inlined.len(),
+            Meaning::InlinedProbes(position) => position < run.inlined_probes.len(),
         });
     }
 }

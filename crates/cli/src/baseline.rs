@@ -42,9 +42,8 @@ pub fn run(options: Options) -> Result<()> {
     }
     if let Some(class) = unknown_classes(&analysis).first() {
         let class = &analysis.classes[*class].name;
-        return Err(Failure::Input(format!(
-            "a baseline needs complete data, but {class} is unknown; mend what the warnings say, or exclude it"
-        )));
+        let cause = firsthand_report::why_unknown(&notices, class);
+        return Err(Failure::Input(format!("a baseline needs complete data, but {class} is unknown: {cause}")));
     }
 
     let new = old.as_ref().map_or_else(|| Baseline::of(&analysis), |old| old.pruned(&analysis));

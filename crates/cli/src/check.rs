@@ -148,7 +148,7 @@ impl Options {
             check.write_without_notes(fixes, &mut verdict)?;
             let (reserved, unicode) = (lines_in(&verdict), console::takes_unicode());
             text.clear();
-            Terminal { top, reserved, unicode, json: json.as_deref(), html: html.as_deref() }
+            Terminal { top, reserved, unicode, json: json.as_deref(), html: html.as_deref(), check: Some(check) }
                 .write(report, &mut text)?;
             text.append(&mut verdict);
             if lines_in(&text) <= SCREEN_LINES {

@@ -38,13 +38,25 @@ pub fn ends(listener: &Listener<'_>, invoker: Object<'_>, result: Object<'_>) {
     env.set_tag(result, RECORDED);
     let outcome = outcome(env, result, Outcome::Aborted);
     let (name, row) = (env.get_text(result, c"getName"), env.get_int(result, c"getParameterIndex"));
+    let is_retried = outcome == Outcome::Aborted && will_retry(env, result);
     let mut recorder = lock(listener.recorder);
+    if is_retried {
+        recorder.note_retried(id);
+    }
     recorder.describe(id, |test| {
         test.outcome = outcome;
         test.selector = row.map(|row| row.to_string()).unwrap_or_default();
         name.into_iter().for_each(|name| test.name = name);
     });
     recorder.close(env, id);
+}
+
+/// TestNG calls an attempt that it will repeat skipped. Before version 7, only the method's analyzer tells of that.
+fn will_retry(env: &Env, skipped_result: Object<'_>) -> bool {
+    env.get_bool(skipped_result, c"wasRetried").unwrap_or_else(|| {
+        let method = env.get(skipped_result, c"getMethod", RETURNS_METHOD);
+        method.and_then(|method| env.get(method, c"getRetryAnalyzer", c"()Lorg/testng/IRetryAnalyzer;")).is_some()
+    })
 }
 
 /// Records the results of a method that no invocation produced: its dependencies or its data provider failed.

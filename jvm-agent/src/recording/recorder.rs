@@ -159,6 +159,10 @@ impl Recorder {
         }
     }
 
+    pub fn note_retried(&self, attempt: ScopeId) {
+        self.log.write(&firsthand_rundata::Record::Retried(attempt));
+    }
+
     /// Records a scope that has no work of its own, such as a test that never started.
     pub fn unstarted(&mut self, caller: Caller, test: Scope) {
         let parent = self.scopes.employer(caller).unwrap_or(ScopeId::ROOT);

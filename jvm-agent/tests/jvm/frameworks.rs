@@ -12,7 +12,8 @@ fn check(name: &str, libraries: &[&str], count: usize) -> Value {
     let (outcome, report) = record_any(&project, |jvm| jvm.after(QUICK).main("tests.Main", &[]));
     let mut heard: Vec<_> = outcome.stdout.lines().filter_map(|line| line.strip_prefix("TEST ")).collect();
     let shown = |test: &Value| ["class", "name", "outcome"].map(|key| text(&test[key])).join(" ");
-    let mut recorded: Vec<_> = tests(&report).iter().map(shown).collect();
+    let attempts = tests(&report).iter().chain(list(&report["tests"]["earlier_attempts"]));
+    let mut recorded: Vec<_> = attempts.map(shown).collect();
     heard.sort_unstable();
     recorded.sort_unstable();
     assert_eq!(recorded, heard, "{outcome}");
@@ -58,7 +59,11 @@ fn junit_5_and_6() {
 #[test]
 fn testng() {
     for version in ["6.14.3", if java_at_least(11) { "7.11.0" } else { "7.5.1" }] {
-        assert_fixture_scope(&check("testng", &[&format!("org.testng:testng:{version}")], 10), "tests.Main$Plain");
+        let report = check("testng", &[&format!("org.testng:testng:{version}")], 10);
+        assert_fixture_scope(&report, "tests.Main$Plain");
+        let flaky: Vec<_> = tests(&report).iter().filter(|test| test["flaky"] == true).collect();
+        assert!(flaky.len() == 1 && flaky[0]["name"] == "retried", "TestNG {version}: {flaky:?}");
+        assert_eq!(["flaky", "aborted"].map(|key| &report["tests"][key]), [1, 0], "TestNG {version}");
     }
 }
 

@@ -68,8 +68,14 @@ pub fn run(options: Options) -> Result<()> {
     if !outputs.iter().any(|file| output::is_stdout(file)) {
         let (json, html) = (options.json.as_deref().map(shown), options.formats.front_page());
         let (paths, unicode) = (study.paths_from_here(), console::takes_unicode());
-        let terminal =
-            Terminal { top: options.top, reserved: 0, unicode, json: json.as_deref(), html: html.as_deref() };
+        let terminal = Terminal {
+            top: options.top,
+            reserved: 0,
+            unicode,
+            json: json.as_deref(),
+            html: html.as_deref(),
+            check: None,
+        };
         options.console.print(|out| terminal.write(&Report { analysis, paths: &paths, notices }, out))?;
     }
     // The process ends next, and freeing millions of small allocations would take a tenth of its time.

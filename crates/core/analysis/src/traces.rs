@@ -4,14 +4,15 @@ use firsthand_rundata::{Call, Meaning, Outcome, Run, Scope, ScopeKind};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use crate::Recording;
 use crate::counts::Seen;
+use crate::{Attempt, Recording, reruns};
 
 #[derive(Debug)]
 pub struct Traces<'r> {
     pub recordings: &'r [Recording],
     pub all: Vec<Trace<'r>>,
     pub test_counts: TestCounts,
+    attempts: FxHashMap<ScopeRef, Attempt>,
     /// For each recording and each of its hit sets, the trace.
     of_set: Vec<Vec<u32>>,
     /// For each class (by internal name), and each name and descriptor in it that test code calls: its number.
@@ -47,6 +48,8 @@ pub struct TestCounts {
     /// The tests that started.
     pub count: u32,
     pub failed: u32,
+    /// Those that failed, and passed when they were run again.
+    pub flaky: u32,
     pub aborted: u32,
     pub unfinished: u32,
     pub skipped: u32,
@@ -67,6 +70,7 @@ impl<'r> Traces<'r> {
             recordings,
             all: Vec::new(),
             test_counts: TestCounts::default(),
+            attempts: reruns::find(recordings),
             of_set: Vec::new(),
             callees: FxHashMap::default(),
             calls: Vec::new(),
@@ -84,7 +88,7 @@ impl<'r> Traces<'r> {
         let mut of_set = vec![u32::MAX; run.hit_sets.len()];
         for (position, (scope, set)) in run.scopes.iter().enumerate() {
             if scope.kind == ScopeKind::Test {
-                self.test_counts.add(scope.outcome);
+                self.test_counts.add(scope.outcome, self.attempt(ScopeRef { recording, position }));
             }
             let Some(set) = *set else { continue };
             if of_set[set] == u32::MAX {
@@ -133,7 +137,7 @@ impl<'r> Traces<'r> {
                         let seen = if line.direct && attributed { trace.seen | Seen::DIRECT } else { trace.seen };
                         hits.inlined.entry(&line.class).or_default().push((number, line.line, seen));
                     }
-                    Some(Meaning::Call(_)) | None => {}
+                    Some(Meaning::Call(_) | Meaning::InlinedProbes(_)) | None => {}
                 }
                 at += length;
             }
@@ -171,6 +175,17 @@ impl<'r> Traces<'r> {
         &self.recordings[scope.recording].run.scopes[scope.position].0
     }
 
+    pub fn attempt(&self, scope: ScopeRef) -> Attempt {
+        self.attempts.get(&scope).copied().unwrap_or(Attempt::Decisive)
+    }
+
+    /// The place of each of [`Traces::scopes`].
+    pub fn places(&self) -> impl Iterator<Item = ScopeRef> {
+        self.recordings.iter().enumerate().flat_map(|(recording, recorded)| {
+            (0..recorded.run.scopes.len()).map(move |position| ScopeRef { recording, position })
+        })
+    }
+
     /// Every scope, with the position of its trace if it hit anything.
     pub fn scopes(&self) -> impl Iterator<Item = (&'r Recording, &'r Scope, Option<usize>)> {
         self.recordings.iter().zip(&self.of_set).flat_map(|(recording, of_set)| {
@@ -180,7 +195,11 @@ impl<'r> Traces<'r> {
 }
 
 impl TestCounts {
-    fn add(&mut self, outcome: Outcome) {
+    fn add(&mut self, outcome: Outcome, attempt: Attempt) {
+        if attempt == Attempt::Superseded {
+            return;
+        }
+        self.flaky += u32::from(attempt == Attempt::Flaky);
         self.count += u32::from(outcome != Outcome::Skipped);
         match outcome {
             Outcome::Passed => {}

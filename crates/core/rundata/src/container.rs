@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use crate::{ReadError, Record};
 
 const MAGIC: &[u8; 8] = b"FHRUN\r\n\x1a";
-pub const FORMAT_VERSION: u16 = 1;
+pub const FORMAT_VERSION: u16 = 2;
 const HEADER_BYTES: usize = MAGIC.len() + 2;
 /// A block is written once it holds this much.
 const BLOCK_BYTES: usize = 256 << 10;
@@ -63,7 +63,8 @@ pub(crate) fn body(file: &[u8]) -> Result<&[u8], ReadError> {
     }
     let Some((header, body)) = file.split_first_chunk::<HEADER_BYTES>() else { return Ok(&[]) };
     match u16::from_le_bytes([header[MAGIC.len()], header[MAGIC.len() + 1]]) {
-        FORMAT_VERSION => Ok(body),
+        // Version 2 only added kinds of records.
+        1..=FORMAT_VERSION => Ok(body),
         version => Err(ReadError::UnknownVersion(version)),
     }
 }

@@ -10,6 +10,6 @@ mod record;
 pub use container::{FORMAT_VERSION, Writer};
 pub use read::{Meaning, Meanings, ReadError, Run};
 pub use record::{
-    Call, CoarseMethod, Detail, Ending, Framework, HitSet, InlinedLine, MAX_PROBES, Mark, MethodName, Outcome, Record,
-    RecordedClass, Scope, ScopeId, ScopeKind, Via,
+    Call, CoarseMethod, Detail, Ending, Framework, HitSet, InlinedLine, InlinedProbes, MAX_PROBES, Mark, MethodName,
+    Outcome, Record, RecordedClass, Scope, ScopeId, ScopeKind, Via,
 };

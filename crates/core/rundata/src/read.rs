@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, HashMap};
 
 use crate::container::{self, Stop};
 use crate::{
-    Call, Ending, FORMAT_VERSION, HitSet, InlinedLine, MAX_PROBES, Record, RecordedClass, Scope, ScopeId, ScopeKind,
+    Call, Ending, FORMAT_VERSION, HitSet, InlinedLine, InlinedProbes, MAX_PROBES, Record, RecordedClass, Scope,
+    ScopeId, ScopeKind,
 };
 
 /// Joining the sets of scopes that have several may yield this many probes in all.
@@ -15,7 +16,7 @@ pub enum ReadError {
     #[error("it is not a Firsthand run file; remove it from the data folder")]
     Foreign,
     #[error(
-        "it has format version {0}, and this Firsthand reads version {FORMAT_VERSION}; upgrade Firsthand or run the tests again"
+        "it has format version {0}, and this Firsthand reads up to version {FORMAT_VERSION}; upgrade Firsthand or run the tests again"
     )]
     UnknownVersion(u16),
 }
@@ -32,26 +33,30 @@ pub struct Run {
     pub classes: Vec<RecordedClass>,
     pub calls: Vec<Call>,
     pub inlined: Vec<InlinedLine>,
+    pub inlined_probes: Vec<InlinedProbes>,
+    /// The attempts that TestNG gave up in order to try again.
+    pub retried: Vec<ScopeId>,
     /// Ascending probe numbers. Scopes with equal hits mostly share a set, and some sets belong to no scope.
     pub hit_sets: Vec<Vec<u32>>,
     /// By ascending id, each with the position of its hits in `hit_sets` if it had any. A parent may be missing.
     pub scopes: Vec<(Scope, Option<usize>)>,
 }
 
-/// What a probe stands for. `class`, `Call` and `Inlined` give positions in the lists of the [`Run`].
+/// What a probe stands for. `class` and the unnamed numbers give positions in the lists of the [`Run`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Meaning {
     Planned { class: usize, probe: usize },
     Mark { class: usize, mark: usize },
     Call(usize),
     Inlined(usize),
+    InlinedProbes(usize),
 }
 
 /// Looks up the meaning of probes.
 #[derive(Debug)]
 pub struct Meanings<'r> {
     run: &'r Run,
-    /// For each probe, 0 or the 1-based position of its owner among the classes, then the calls, then the inlined lines.
+    /// For each probe, 0 or the 1-based position of its owner among the classes, calls, inlined lines and probes.
     owners: Vec<u32>,
 }
 
@@ -67,6 +72,8 @@ impl Run {
             classes: Vec::new(),
             calls: Vec::new(),
             inlined: Vec::new(),
+            inlined_probes: Vec::new(),
+            retried: Vec::new(),
             hit_sets: Vec::new(),
             scopes: Vec::new(),
         };
@@ -88,6 +95,11 @@ impl Run {
                 }
                 Record::Call(call) => in_range(u64::from(call.probe) + 1).map(|()| run.calls.push(call))?,
                 Record::Inlined(line) => in_range(u64::from(line.probe) + 1).map(|()| run.inlined.push(line))?,
+                Record::InlinedProbes(inlined) => {
+                    in_range(u64::from(inlined.probe) + 1)?;
+                    run.inlined_probes.push(inlined);
+                }
+                Record::Retried(scope) => run.retried.push(scope),
                 Record::HitSet(set) => run.hit_sets.push(probes_of(set)?),
                 Record::Scope(scope) => scopes.push(scope),
                 Record::Hits { scope, set } if (set as usize) < run.hit_sets.len() => hits.push((scope, set as usize)),
@@ -150,6 +162,7 @@ impl Run {
         let classes =
             self.classes.iter().map(|class| (class.first_probe, class.planned_probes as usize + class.marks.len()));
         let singles = self.calls.iter().map(|call| call.probe).chain(self.inlined.iter().map(|line| line.probe));
+        let singles = singles.chain(self.inlined_probes.iter().map(|inlined| inlined.probe));
         let mut owners = Vec::new();
         for (owner, (first, count)) in (1..).zip(classes.chain(singles.map(|probe| (probe, 1)))) {
             let range = first as usize..first as usize + count;
@@ -163,14 +176,16 @@ impl Run {
 impl Meanings<'_> {
     pub fn of(&self, probe: u32) -> Option<Meaning> {
         let owner = (*self.owners.get(probe as usize)? as usize).checked_sub(1)?;
-        let Run { classes, calls, .. } = self.run;
+        let Run { classes, calls, inlined, .. } = self.run;
+        let first_inlined = classes.len() + calls.len();
         Some(match classes.get(owner) {
             Some(class) => match (probe - class.first_probe).checked_sub(class.planned_probes) {
                 None => Meaning::Planned { class: owner, probe: (probe - class.first_probe) as usize },
                 Some(mark) => Meaning::Mark { class: owner, mark: mark as usize },
             },
-            None if owner - classes.len() < calls.len() => Meaning::Call(owner - classes.len()),
-            None => Meaning::Inlined(owner - classes.len() - calls.len()),
+            None if owner < first_inlined => Meaning::Call(owner - classes.len()),
+            None if owner < first_inlined + inlined.len() => Meaning::Inlined(owner - first_inlined),
+            None => Meaning::InlinedProbes(owner - first_inlined - inlined.len()),
         })
     }
 }

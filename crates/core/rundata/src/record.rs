@@ -32,6 +32,9 @@ pub enum Record {
         unix_millis: u64,
         ending: Ending,
     },
+    InlinedProbes(InlinedProbes),
+    /// TestNG gave up this attempt at a test, in order to try again.
+    Retried(ScopeId),
 }
 
 /// An application class as the JVM loaded it. One that several loaders define from the same bytes is recorded once.
@@ -107,7 +110,21 @@ pub enum Via {
     Dispatcher,
 }
 
-/// A line of an application class's inline function, which Kotlin copied into test code.
+/// A place in test code to which Kotlin copied an inline function. Who hits `probe` would have hit the `planned` probes
+/// of the function itself, had it been called.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct InlinedProbes {
+    pub probe: u32,
+    /// The application class that has the function, and the id of its class file.
+    pub class: String,
+    pub class_id: u64,
+    /// Numbers in the plan of that class.
+    pub planned: Vec<u32>,
+    /// Whether the test's source calls that function itself, not through another inline function.
+    pub direct: bool,
+}
+
+/// A line of an inline function that Kotlin copied into test code, where the copy's branches are not recorded.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct InlinedLine {
     pub probe: u32,

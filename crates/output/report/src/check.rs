@@ -9,7 +9,7 @@ use firsthand_gates::{Counter, Element, Outcome, Rule, Side, Tally, Value, Viola
 
 use crate::terminal::{BOLD, DIM, PLACE, place, write_notes};
 use crate::text::{count, number, plural, printable, some_of};
-use crate::{Notice, Phrase, Report, wording};
+use crate::{Notice, Phrase, Report, why_unknown, wording};
 
 #[derive(Debug)]
 pub struct Check<'a> {
@@ -90,7 +90,7 @@ impl<'a> Check<'a> {
         if outcome.lacks_callers {
             return "JaCoCo's data does not say who called a method; run the tests with Firsthand's agent".to_owned();
         }
-        if !outcome.unknown.is_empty() {
+        if let Some(first) = outcome.unknown.first() {
             let classes = outcome.unknown.iter().map(|class| self.report.analysis.classes[*class].name.clone());
             let (classes, subject) = (some_of(classes, NAMES_SHOWN), subject(rule));
             if rule.counter == Counter::MutationScore {
@@ -98,7 +98,8 @@ impl<'a> Check<'a> {
                     "mutants of {classes} have not been run since they or their tests changed; run `mutate`"
                 );
             }
-            return format!("the {subject} of {classes} is unknown; mend what the warnings say, or exclude it");
+            let cause = why_unknown(self.report.notices, &self.report.analysis.classes[*first].name);
+            return format!("the {subject} of {classes} is unknown: {cause}");
         }
         let judged = count(outcome.elements, element);
         let text = match (outcome.tally, &outcome.violations[..]) {

@@ -85,7 +85,7 @@ pub fn meaning(reach: Reach) -> &'static str {
         Reach::Indirect => "public, but reached only through other code",
         Reach::Internal => "not public, reached through other code",
         Reach::Unattributed => "seen only by JaCoCo, which knows no callers",
-        Reach::Unknown => "may have run; the warnings say why",
+        Reach::Unknown => "may have run; the data cannot tell",
         Reach::Missed => "never ran",
     }
 }

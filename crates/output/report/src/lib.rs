@@ -28,7 +28,7 @@ pub use keywords::{Keyword, meaning};
 pub use lcov::write_lcov;
 pub use markdown::Markdown;
 pub use mutation::{COMPARED, Change, Mutations, fate};
-pub use notices::{Notice, Severity, notices_of};
+pub use notices::{Notice, Severity, notices_of, why_unknown};
 pub use phrase::{Named, Phrase};
 pub use roster::{Roster, Test};
 pub use sarif::write_sarif;

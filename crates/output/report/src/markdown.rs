@@ -78,7 +78,7 @@ impl Markdown<'_> {
     fn findings(&self) -> String {
         let findings = &self.report.analysis.findings;
         if findings.is_empty() {
-            return format!("{}\n", self.report.all_clear());
+            return format!("{}\n", self.report.without_findings(self.check));
         }
         let rows = findings.iter().enumerate().map(|(at, finding)| self.finding(at + 1, finding));
         let rows =

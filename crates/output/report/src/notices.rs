@@ -83,6 +83,16 @@ pub fn notices_of(analysis: &Analysis<'_>) -> Vec<Notice> {
     notices
 }
 
+/// The cause and the next step for a class that no rule can judge. Only a few warnings are printed, and a build tool
+/// may show them far from the verdict, so a verdict gives the cause itself.
+pub fn why_unknown(notices: &[Notice], class: &str) -> String {
+    let is_cause = |notice: &&Notice| notice.class.as_deref() == Some(class) && notice.kind != "not_exported";
+    match notices.iter().find(is_cause) {
+        Some(notice) => format!("{} (or exclude the class)", notice.message),
+        None => format!("the data does not say what ran of {class}; run the tests again, or exclude the class"),
+    }
+}
+
 fn of_ending(recording: &Recording) -> Option<Notice> {
     let cause = match recording.run.ending {
         Ending::Complete => return None,

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use firsthand_analysis::{ScopeRef, Traces};
+use firsthand_analysis::{Attempt, ScopeRef, Traces};
 use firsthand_rundata::{Scope, ScopeKind};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -23,6 +23,7 @@ pub struct Test<'r> {
     pub scope: &'r Scope,
     /// The position in [`Traces::all`].
     pub trace: Option<usize>,
+    pub attempt: Attempt,
     /// Its name without the class. No other test of the class has it.
     pub label: String,
     at: ScopeRef,
@@ -30,14 +31,19 @@ pub struct Test<'r> {
 
 impl<'r> Roster<'r> {
     pub fn new(traces: &Traces<'r>) -> Self {
-        let places = traces.recordings.iter().enumerate().flat_map(|(recording, recorded)| {
-            (0..recorded.run.scopes.len()).map(move |position| ScopeRef { recording, position })
-        });
-        let listed =
-            traces.scopes().zip(places).filter(|((_, it, trace), _)| it.kind == ScopeKind::Test || trace.is_some());
+        let listed = traces
+            .scopes()
+            .zip(traces.places())
+            .filter(|((_, it, trace), _)| it.kind == ScopeKind::Test || trace.is_some());
         let mut by_class = FxHashMap::<&str, Vec<_>>::default();
         for ((_, scope, trace), at) in listed {
-            by_class.entry(&scope.class).or_default().push(Test { scope, trace, label: String::new(), at });
+            by_class.entry(&scope.class).or_default().push(Test {
+                scope,
+                trace,
+                attempt: traces.attempt(at),
+                label: String::new(),
+                at,
+            });
         }
         let mut by_class: Vec<_> = by_class.into_iter().collect();
         by_class.sort_unstable_by_key(|(class, _)| (class.is_empty(), *class));
@@ -79,6 +85,11 @@ impl<'r> Roster<'r> {
 }
 
 impl Test<'_> {
+    /// Whether it is one of the tests that a report counts.
+    pub fn counts_as_test(&self) -> bool {
+        self.scope.kind == ScopeKind::Test && self.attempt != Attempt::Superseded
+    }
+
     /// `shop.CartTest.addsAnItem`.
     pub fn full_name(&self) -> String {
         match &*self.scope.class {

@@ -7,7 +7,7 @@ use anstyle::{AnsiColor, Style};
 use firsthand_analysis::{Finding, MethodId, Reach};
 
 use crate::text::{number, printable};
-use crate::{Notice, Report, Severity, Summary, Wording, meaning};
+use crate::{Check, Notice, Report, Severity, Summary, Wording, meaning};
 
 /// Always writes colours; give it a stream that strips them where they are not wanted.
 #[derive(Debug, Clone, Copy)]
@@ -21,6 +21,8 @@ pub struct Terminal<'a> {
     pub json: Option<&'a str>,
     /// The first page of the HTML report, if one is written.
     pub html: Option<&'a str>,
+    /// What came of the rules, if they were judged in the same step.
+    pub check: Option<&'a Check<'a>>,
 }
 
 pub(crate) const BOLD: Style = Style::new().bold();
@@ -75,7 +77,7 @@ impl Terminal<'_> {
         let findings = &report.analysis.findings;
         if findings.is_empty() {
             let more = self.html.map(|page| format!(" The report is in {}", printable(page))).unwrap_or_default();
-            return writeln!(out, "\n{}{more}", report.all_clear());
+            return writeln!(out, "\n{}{more}", report.without_findings(self.check));
         }
         let (mut list, mut shown) = (Vec::new(), 0);
         for finding in findings.iter().take(self.top.unwrap_or(DEFAULT_TOP)) {

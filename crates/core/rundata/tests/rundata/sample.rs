@@ -21,6 +21,13 @@ fn stored_sample_reads_as_it_was_written() {
     assert_eq!(Run::read(&stored), Ok(expected), "the format changed; raise FORMAT_VERSION");
 }
 
+#[test]
+fn version_1_still_reads_whole() {
+    let stored = fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/version-1.fhrun")).unwrap();
+    let expected = Run { inlined_probes: Vec::new(), retried: Vec::new(), ..content().1 };
+    assert_eq!(Run::read(&stored), Ok(expected));
+}
+
 /// A file has one ending, so the sample cannot hold them all.
 #[test]
 fn endings_keep_their_numbers() {
@@ -46,6 +53,7 @@ fn each_probe_has_the_meaning_that_its_record_gives() {
         (203, Some(Meaning::Call(3))),
         (300, Some(Meaning::Inlined(0))),
         (301, None),
+        (302, Some(Meaning::InlinedProbes(0))),
         (u32::MAX, None),
     ];
     assert_eq!(expected.map(|(probe, _)| (probe, meanings.of(probe))), expected);
@@ -54,15 +62,18 @@ fn each_probe_has_the_meaning_that_its_record_gives() {
 pub fn content() -> (Vec<Record>, Run) {
     let (classes, calls, scopes) = (classes(), calls(), scopes());
     let inlined = InlinedLine { probe: 300, class: "shop/MoneyKt".into(), line: 12, direct: true };
+    let inlined_probes =
+        InlinedProbes { probe: 302, class: "shop/TaxKt".into(), class_id: 77, planned: vec![1, 6], direct: false };
     let hit_sets = vec![vec![3, 4, 9, 200, 300], vec![]];
     let records = [Record::Start { unix_millis: 1000, java_version: "17.0.9".into() }]
         .into_iter()
         .chain(classes.iter().cloned().map(Record::Class))
         .chain(calls.iter().cloned().map(Record::Call))
-        .chain([Record::Inlined(inlined.clone())])
+        .chain([Record::Inlined(inlined.clone()), Record::InlinedProbes(inlined_probes.clone())])
         .chain(hit_sets.iter().map(|set| Record::HitSet(HitSet::new(set))))
         .chain(scopes.iter().cloned().map(Record::Scope))
         .chain([Record::Hits { scope: ScopeId(2), set: 0 }, Record::Warning("A warning.".into())])
+        .chain([Record::Retried(ScopeId(4))])
         .collect();
     let run = Run {
         java_version: "17.0.9".into(),
@@ -73,6 +84,8 @@ pub fn content() -> (Vec<Record>, Run) {
         classes,
         calls,
         inlined: vec![inlined],
+        inlined_probes: vec![inlined_probes],
+        retried: vec![ScopeId(4)],
         hit_sets,
         scopes: scopes.into_iter().zip([None, None, Some(0), None, None]).collect(),
     };

@@ -26,7 +26,7 @@ pub(super) fn site(context: &Context<'_>) -> Value {
         "reaches": Reach::ALL.map(reach),
         "findings": analysis.findings.len(),
         "testsPerPart": TESTS_PER_PART,
-        "allClear": context.site.report.all_clear(),
+        "allClear": context.site.report.without_findings(context.site.check),
     })
 }
 

@@ -3,7 +3,7 @@
 use std::collections::hash_map::Entry;
 use std::hash::Hash;
 
-use firsthand_analysis::{DirectCalls, binary_name};
+use firsthand_analysis::{Attempt, DirectCalls, binary_name};
 use firsthand_report::{Keyword, Test};
 use firsthand_rundata::{Outcome, ScopeKind};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -15,7 +15,7 @@ use crate::context::{Context, Link};
 pub(super) fn suites(context: &Context<'_>, calls: &DirectCalls<'_>) -> Vec<Value> {
     let row = |class: usize| {
         let all = &context.roster.tests[context.roster.classes[class].1.clone()];
-        let tests = || all.iter().map(|test| test.scope).filter(|scope| scope.kind == ScopeKind::Test);
+        let tests = || all.iter().filter(|test| test.counts_as_test()).map(|test| test.scope);
         let called = all
             .chunk_by(|a, b| a.trace == b.trace)
             .filter_map(|alike| alike[0].trace)
@@ -40,8 +40,13 @@ pub(super) struct Suite<'a> {
 }
 
 pub(super) fn suite<'a>(context: &'a Context<'_>, calls: &DirectCalls<'_>, class: usize, part: usize) -> Suite<'a> {
-    let row = |Test { scope, trace, label, .. }: &'a Test<'_>| {
-        let state = if scope.kind == ScopeKind::Test { scope.outcome.keyword() } else { scope.kind.keyword() };
+    let row = |Test { scope, trace, label, attempt, .. }: &'a Test<'_>| {
+        let state = match (scope.kind, attempt) {
+            (ScopeKind::Test, Attempt::Decisive) => scope.outcome.keyword(),
+            (ScopeKind::Test, Attempt::Flaky) => "flaky",
+            (ScopeKind::Test, Attempt::Superseded) => "retried",
+            (kind, _) => kind.keyword(),
+        };
         (&**label, state, scope.micros, trace.map_or(0, |trace| calls.methods_of(trace).len()))
     };
     let tests = context.roster.tests[context.tests_in(class, part)].iter().map(row).collect();

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Write};
 
-use firsthand_analysis::Recording;
+use firsthand_analysis::{Attempt, Recording};
 use firsthand_rundata::{Framework, Outcome, Scope, ScopeKind};
 use serde::Serialize;
 
@@ -15,21 +15,35 @@ pub(super) fn write(report: &Report<'_>, per_test: bool, mut object: Object<'_, 
     let counts = traces.test_counts;
     object.field("count", &counts.count)?;
     object.field("failed", &counts.failed)?;
+    object.field("flaky", &counts.flaky)?;
     object.field("aborted", &counts.aborted)?;
     object.field("unfinished", &counts.unfinished)?;
     object.field("skipped", &counts.skipped)?;
 
     let (details, nothing) = (per_test.then(|| details(report)), Detail::default());
-    for (key, kind) in [("list", ScopeKind::Test), ("fixtures", ScopeKind::Fixture), ("shared", ScopeKind::Shared)] {
-        // Containers that ran no application code are of no interest.
-        let listed = traces.scopes().filter(|(_, scope, trace)| {
-            scope.kind == kind && (kind == ScopeKind::Test || trace.is_some() || scope.outcome == Outcome::Failed)
-        });
-        object.list(key, &listed.collect::<Vec<_>>(), |&(recording, scope, trace)| {
-            Test::new(recording, scope, details.as_ref().map(|details| trace.map_or(&nothing, |at| &details[at])))
+    for key in ["list", "earlier_attempts", "fixtures", "shared"] {
+        let attempts = traces.places().map(|place| traces.attempt(place));
+        let listed = traces
+            .scopes()
+            .zip(attempts)
+            .filter(|((_, scope, trace), attempt)| list_of(scope, *attempt, trace.is_some()) == Some(key));
+        object.list(key, &listed.collect::<Vec<_>>(), |&((recording, scope, trace), attempt)| {
+            let detail = details.as_ref().map(|details| trace.map_or(&nothing, |at| &details[at]));
+            Test::new(recording, scope, attempt, detail)
         })?;
     }
     object.close()
+}
+
+fn list_of(scope: &Scope, attempt: Attempt, ran_application: bool) -> Option<&'static str> {
+    match scope.kind {
+        ScopeKind::Test if attempt == Attempt::Superseded => Some("earlier_attempts"),
+        ScopeKind::Test => Some("list"),
+        // Containers that ran no application code are of no interest.
+        _ if !ran_application && scope.outcome != Outcome::Failed => None,
+        ScopeKind::Fixture => Some("fixtures"),
+        ScopeKind::Shared => Some("shared"),
+    }
 }
 
 #[derive(Default, Clone)]
@@ -61,6 +75,8 @@ struct Test<'a> {
     method: &'a str,
     name: &'a str,
     outcome: &'static str,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    flaky: bool,
     framework: Option<&'static str>,
     run: &'a str,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -70,12 +86,13 @@ struct Test<'a> {
 }
 
 impl<'a> Test<'a> {
-    fn new(recording: &'a Recording, scope: &'a Scope, detail: Option<&'a Detail<'a>>) -> Self {
+    fn new(recording: &'a Recording, scope: &'a Scope, attempt: Attempt, detail: Option<&'a Detail<'a>>) -> Self {
         Self {
             class: &scope.class,
             method: &scope.method,
             name: &scope.name,
             outcome: scope.outcome.keyword(),
+            flaky: attempt == Attempt::Flaky,
             framework: match scope.framework {
                 Framework::None => None,
                 Framework::JUnit3 => Some("junit3"),

@@ -85,8 +85,12 @@ impl Why<'_> {
     }
 
     fn write_tests(&self, answer: &TestAnswer<'_>, top: usize, out: &mut impl Write) -> io::Result<()> {
-        let scopes = answer.tests.iter().map(|test| self.roster.tests[*test].scope);
-        let outcomes: Vec<_> = scopes.filter(|scope| scope.kind == ScopeKind::Test).map(|it| it.outcome).collect();
+        let tests = answer.tests.iter().map(|test| &self.roster.tests[*test]);
+        // An earlier attempt that is asked for alone still shows its outcome.
+        let is_shown = |test: &&crate::Test<'_>| {
+            test.counts_as_test() || (answer.tests.len() == 1 && test.scope.kind == ScopeKind::Test)
+        };
+        let outcomes: Vec<_> = tests.filter(is_shown).map(|test| test.scope.outcome).collect();
         let failed = outcomes.iter().filter(|outcome| **outcome == Outcome::Failed).count();
         let extent = match (&outcomes[..], failed) {
             ([only], _) => only.keyword().to_owned(),
