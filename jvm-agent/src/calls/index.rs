@@ -3,6 +3,7 @@
 use std::sync::{Arc, Mutex};
 
 use firsthand_classfile::ClassFile;
+use firsthand_probes::{InlineFunctions, class_id};
 use firsthand_project::{ClassRoots, Project};
 use firsthand_rundata::MethodName;
 use rustc_hash::FxHashMap;
@@ -21,6 +22,7 @@ pub struct ClassIndex {
     application: ClassRoots,
     tests: ClassRoots,
     shapes: Mutex<FxHashMap<String, Option<Arc<Shape>>>>,
+    inline_functions: Mutex<FxHashMap<String, Option<Arc<InlineFunctions>>>>,
 }
 
 /// What it takes to follow a call through a class.
@@ -53,7 +55,7 @@ pub struct Declared {
 impl ClassIndex {
     pub fn open(project: &Project) -> firsthand_project::Result<Self> {
         let (application, tests) = (ClassRoots::open(&project.classes)?, ClassRoots::open(&project.test_classes)?);
-        Ok(Self { application, tests, shapes: Mutex::default() })
+        Ok(Self { application, tests, shapes: Mutex::default(), inline_functions: Mutex::default() })
     }
 
     /// The bytes of each class file of this kind and name.
@@ -75,6 +77,17 @@ impl ClassIndex {
         });
         lock(&self.shapes).insert(name.to_owned(), shape.clone());
         shape
+    }
+
+    /// What Kotlin may have copied from an application class.
+    pub fn inline_functions(&self, name: &str) -> Option<Arc<InlineFunctions>> {
+        if let Some(known) = lock(&self.inline_functions).get(name) {
+            return known.clone();
+        }
+        let read = |bytes: &Vec<u8>| InlineFunctions::of(&ClassFile::parse(bytes).ok()?, class_id(bytes));
+        let functions = self.files(Kind::Application, name).first().and_then(read).map(Arc::new);
+        lock(&self.inline_functions).insert(name.to_owned(), functions.clone());
+        functions
     }
 
     pub fn declared(&self, method: &MethodName) -> Option<Declared> {

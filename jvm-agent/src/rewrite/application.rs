@@ -4,6 +4,7 @@ use firsthand_classfile::{ClassFile, Code, Constant};
 use firsthand_probes::{ClassPlan, Position, class_id};
 use firsthand_rundata::{CoarseMethod, Detail, Mark, Record, RecordedClass};
 
+use super::changed;
 use super::probing::{self, Place, Refusal};
 use super::twins::{self, JACOCO_INIT};
 use crate::recording::{Log, Slot};
@@ -36,12 +37,30 @@ pub fn origin<'f>(class: &ClassFile<'_>, bytes: &[u8], files: &'f [Vec<u8>]) -> 
     origins.find(|origin| class.pool.constants().contains(&Constant::Long(origin.id as i64)))
 }
 
-pub fn rewrite(mut class: ClassFile<'_>, origin: Option<Origin<'_>>, log: &Log) -> Result<Vec<u8>, Refusal> {
+/// The methods of a loaded class, in terms of the plan of its class file.
+struct Aligned {
+    id: u64,
+    planned_probes: usize,
+    methods: Vec<Planned>,
+    /// Whether a tool other than JaCoCo has changed it.
+    is_changed: bool,
+}
+
+/// `files` are the application's class files of this name.
+pub fn rewrite(
+    mut class: ClassFile<'_>,
+    origin: Option<Origin<'_>>,
+    files: &[Vec<u8>],
+    log: &Log,
+) -> Result<Vec<u8>, Refusal> {
     let mut record = blank(class.name());
-    let methods = match origin.map(|origin| plan(&class, origin)).transpose()?.flatten() {
-        Some((methods, probes)) => {
-            (record.id, record.planned_probes) = (origin.map(|origin| origin.id), probes as u32);
-            methods
+    let unchanged = origin.map(|origin| plan(&class, origin)).transpose()?.flatten();
+    let aligned = unchanged.or_else(|| plan_changed(&class, files));
+    let is_changed = aligned.as_ref().is_none_or(|aligned| aligned.is_changed);
+    let methods = match aligned {
+        Some(aligned) => {
+            (record.id, record.planned_probes) = (Some(aligned.id), aligned.planned_probes as u32);
+            aligned.methods
         }
         None => unplanned(&class)?,
     };
@@ -53,7 +72,15 @@ pub fn rewrite(mut class: ClassFile<'_>, origin: Option<Origin<'_>>, log: &Log) 
             Some(first) => {
                 slots.extend(probes.iter().enumerate().map(|(offset, (probe, _))| (first.plus(offset), *probe)))
             }
-            None => insert_marks(&mut class, *method, code, &mut record, &mut slots, log)?,
+            None => {
+                let detail = insert_marks(&mut class, *method, code, &mut record, &mut slots, log)?;
+                let has_all_that_it_can = is_changed && places.is_empty() && detail == Detail::Lines;
+                if !has_all_that_it_can {
+                    let member = &class.methods[*method];
+                    let (name, descriptor) = (member.name().to_owned(), member.descriptor().to_owned());
+                    record.coarse.push(CoarseMethod { name, descriptor, detail });
+                }
+            }
         }
     }
     let bytes = class.to_bytes()?;
@@ -74,19 +101,45 @@ fn blank(name: &str) -> RecordedClass {
     RecordedClass { name: name.to_owned(), id: None, first_probe: 0, planned_probes: 0, marks, coarse, refused: None }
 }
 
-/// The methods and the number of their probes; `None` if another tool has changed the class after JaCoCo.
-fn plan(class: &ClassFile<'_>, origin: Origin<'_>) -> Result<Option<(Vec<Planned>, usize)>, Refusal> {
+/// `None` if another tool has changed the class after JaCoCo.
+fn plan(class: &ClassFile<'_>, origin: Origin<'_>) -> Result<Option<Aligned>, Refusal> {
     if let Some(file) = origin.before_jacoco {
         let original = ClassFile::parse(file)?;
         let plan = ClassPlan::new(&original)?;
-        return Ok(twins::align(&original, &plan, class).map(|methods| (methods, plan.total_probes)));
+        return Ok(twins::align(&original, &plan, class).map(|methods| Aligned {
+            id: origin.id,
+            planned_probes: plan.total_probes,
+            methods,
+            is_changed: false,
+        }));
     }
     let plan = ClassPlan::new(class)?;
     let methods = plan.methods.into_iter().map(|plan| {
         let probes = plan.probes().collect();
         Planned { method: plan.method, code: plan.code, probes }
     });
-    Ok(Some((methods.collect(), plan.total_probes)))
+    Ok(Some(Aligned {
+        id: origin.id,
+        planned_probes: plan.total_probes,
+        methods: methods.collect(),
+        is_changed: false,
+    }))
+}
+
+/// Takes the file whose plan fits the most methods.
+fn plan_changed(class: &ClassFile<'_>, files: &[Vec<u8>]) -> Option<Aligned> {
+    let align = |file: &Vec<u8>| {
+        let original = ClassFile::parse(file).ok()?;
+        // JaCoCo's offline mode will put another file in its place.
+        if original.methods.iter().any(|method| method.name() == JACOCO_INIT) {
+            return None;
+        }
+        let plan = ClassPlan::new(&original).ok()?;
+        let methods = changed::align(&original, &plan, class)?;
+        Some(Aligned { id: class_id(file), planned_probes: plan.total_probes, methods, is_changed: true })
+    };
+    let fitting = |aligned: &Aligned| aligned.methods.iter().filter(|method| !method.probes.is_empty()).count();
+    files.iter().rev().filter_map(align).max_by_key(fitting)
 }
 
 fn unplanned(class: &ClassFile<'_>) -> Result<Vec<Planned>, Refusal> {
@@ -105,25 +158,20 @@ fn insert_marks(
     record: &mut RecordedClass,
     slots: &mut Vec<(Slot, usize)>,
     log: &Log,
-) -> Result<(), Refusal> {
+) -> Result<Detail, Refusal> {
     let (name, descriptor) = (class.methods[method].name().to_owned(), class.methods[method].descriptor().to_owned());
     let lines = code.line_entries().map(|entry| (Some(Position::Before(entry.at)), Some(entry.line)));
     let (places, lines): (Vec<Place>, Vec<_>) = [(None, None)].into_iter().chain(lines).unzip();
-    let mut achieved = Detail::Nothing;
     for (detail, count) in [(Detail::Lines, places.len()), (Detail::Entry, 1)] {
         if let Some(first) = insert_if_fits(class, method, code, &places[..count], log)? {
             for (offset, line) in lines[..count].iter().enumerate() {
                 slots.push((first.plus(offset), record.planned_probes as usize + record.marks.len()));
                 record.marks.push(Mark { name: name.clone(), descriptor: descriptor.clone(), line: *line });
             }
-            achieved = detail;
-            break;
+            return Ok(detail);
         }
     }
-    if record.id.is_some() || achieved != Detail::Lines {
-        record.coarse.push(CoarseMethod { name, descriptor, detail: achieved });
-    }
-    Ok(())
+    Ok(Detail::Nothing)
 }
 
 fn insert_if_fits(

@@ -1,7 +1,8 @@
 //! Code that Kotlin copied into a test class from inline functions.
 
 use firsthand_classfile::{ClassFile, Code, LineMapping, Pool};
-use firsthand_rundata::InlinedLine;
+use firsthand_probes::{Copies, Position, inlined_classes};
+use firsthand_rundata::{InlinedLine, InlinedProbes};
 
 use crate::calls::{ClassIndex, Kind};
 
@@ -28,6 +29,21 @@ impl ForeignLines {
         line.is_some_and(|line| self.0.iter().any(|(range, _)| range.input_of(line.into()).is_some()))
     }
 
+    /// The probes that record a method's copies exactly. The probe numbers are left to be filled in.
+    pub fn stand_ins(&self, copies: &Copies, lines: &[Option<u16>]) -> Vec<(Position, InlinedProbes)> {
+        let placed = copies.stand_ins.iter().map(|stand_in| {
+            let probes = InlinedProbes {
+                probe: 0,
+                class: stand_in.functions.class.to_string(),
+                class_id: stand_in.functions.id,
+                planned: stand_in.probes.iter().map(|probe| *probe as u32).collect(),
+                direct: stand_in.call.is_some_and(|call| !self.contains(lines[call])),
+            };
+            (stand_in.place, probes)
+        });
+        placed.collect()
+    }
+
     /// Where each of the application's lines starts in a method. The probe numbers are left to be filled in.
     pub fn of_application(&self, code: &Code, lines: &[Option<u16>], pool: &Pool<'_>) -> Vec<(usize, InlinedLine)> {
         let starts = code.line_entries().filter_map(|entry| {
@@ -41,6 +57,21 @@ impl ForeignLines {
         });
         starts.collect()
     }
+}
+
+/// For each method of a test class, its copies of the application's inline functions. Empty if it has none at all.
+pub fn copies_by_method(class: &ClassFile<'_>, index: &ClassIndex) -> Vec<Copies> {
+    if class.attribute("SourceDebugExtension").is_none() {
+        return Vec::new();
+    }
+    let others = inlined_classes(class).into_iter().filter(|name| **name != *class.name());
+    let functions: Vec<_> = others.filter_map(|name| index.inline_functions(&name)).collect();
+    if functions.is_empty() {
+        return Vec::new();
+    }
+    let find = Copies::finder(class, &functions);
+    let of_method = |member| class.code(member).ok().flatten().map(|code| find(member, &code)).unwrap_or_default();
+    class.methods.iter().map(of_method).collect()
 }
 
 /// The last instruction before the inlined function that `at` is written in.

@@ -1,6 +1,7 @@
 //! Rewrites the project's classes as they load: probes for application code, notes of calls for test code.
 
 mod application;
+mod changed;
 mod inlined;
 mod probing;
 mod references;
@@ -87,8 +88,9 @@ impl Rewriter {
                 .inspect_err(|cause| self.log.warn(format!("the calls of {shown} are not recorded: {cause}")))
                 .ok()?;
         }
-        let bytes =
-            class.map_err(probing::Refusal::from).and_then(|class| application::rewrite(class, origin, &self.log));
+        let bytes = class
+            .map_err(probing::Refusal::from)
+            .and_then(|class| application::rewrite(class, origin, files, &self.log));
         let bytes = bytes.inspect_err(|cause| self.log.write(&application::refusal(name, cause.to_string()))).ok()?;
         Some(Rewritten { bytes, companion: None })
     }

@@ -5,11 +5,12 @@ use std::sync::Arc;
 use firsthand_classfile::{
     BootstrapMethod, ClassFile, Code, CodeEditor, Constant, Error, Insn, Member, Operand, PoolIndex, Result, op,
 };
-use firsthand_rundata::{InlinedLine, MethodName, Record, Via};
+use firsthand_probes::{Copies, Position};
+use firsthand_rundata::{InlinedLine, InlinedProbes, MethodName, Record, Via};
 use rustc_hash::FxHashMap;
 
 use super::Rewritten;
-use super::inlined::ForeignLines;
+use super::inlined::{self, ForeignLines};
 use super::references::{Companion, Reference};
 use super::sites::{self, Note, Notes};
 use super::twins::JACOCO_INIT;
@@ -33,6 +34,7 @@ struct TestClass<'a, 'b> {
 /// `None` if the class has no such call.
 pub fn rewrite(class: ClassFile<'_>, calls: &Calls, log: &Log, with_companion: bool) -> Result<Option<Rewritten>> {
     let (foreign, bootstraps) = (ForeignLines::of(&class, &calls.index), class.bootstrap_methods()?);
+    let copies = inlined::copies_by_method(&class, &calls.index);
     let (notes, classified, companion) = Default::default();
     let mut test = TestClass { class, calls, log, foreign, notes, classified, bootstraps, with_companion, companion };
     let is_kotlin = calls::is_kotlin(&test.class);
@@ -47,7 +49,7 @@ pub fn rewrite(class: ClassFile<'_>, calls: &Calls, log: &Log, with_companion: b
         let Some(code) = class.code(method)? else { continue };
         let (name, descriptor) = (method.name().to_owned(), method.descriptor().to_owned());
         let caller = Arc::new(MethodName { class: class.name().to_owned(), name, descriptor });
-        changed |= test.rewrite_method(position, &code, &caller)?;
+        changed |= test.rewrite_method(position, &code, &caller, copies.get(position))?;
     }
     let TestClass { mut class, bootstraps, companion, .. } = test;
     if companion.is_some() {
@@ -61,10 +63,18 @@ pub fn rewrite(class: ClassFile<'_>, calls: &Calls, log: &Log, with_companion: b
 }
 
 impl TestClass<'_, '_> {
-    fn rewrite_method(&mut self, position: usize, code: &Code, caller: &Arc<MethodName>) -> Result<bool> {
+    fn rewrite_method(
+        &mut self,
+        position: usize,
+        code: &Code,
+        caller: &Arc<MethodName>,
+        copies: Option<&Copies>,
+    ) -> Result<bool> {
         let shown = || format!("{}.{}", caller.class.replace('/', "."), caller.name);
         for first_calls_only in [false, true] {
-            let editor = self.edit(code, caller, first_calls_only)?;
+            let mut editor = CodeEditor::new(code, sites::EXTRA_STACK);
+            self.mark_copies(code, copies, &mut editor)?;
+            self.note_calls(code, caller, first_calls_only, &mut editor)?;
             if editor.is_empty() {
                 return Ok(false);
             }
@@ -81,15 +91,40 @@ impl TestClass<'_, '_> {
         Ok(false)
     }
 
-    fn edit<'c>(&mut self, code: &'c Code, caller: &Arc<MethodName>, first_calls_only: bool) -> Result<CodeEditor<'c>> {
-        let mut editor = CodeEditor::new(code, sites::EXTRA_STACK);
+    /// Gives probes to the copies of inline functions, and to any copied lines that those do not speak for.
+    fn mark_copies(&mut self, code: &Code, copies: Option<&Copies>, editor: &mut CodeEditor<'_>) -> Result<()> {
         let lines = code.lines();
-        for (at, line) in self.foreign.of_application(code, &lines, &self.class.pool) {
-            if let Some(slot) = self.log.single_probe(|probe| Record::Inlined(InlinedLine { probe, ..line })) {
-                let mark = runtime::invoke(&mut self.class.pool, &runtime::chunk_class(slot.chunk()), "mark", "(I)V")?;
-                editor.before(at, [Insn::push(slot.index()), mark]);
+        for (place, probes) in copies.map(|copies| self.foreign.stand_ins(copies, &lines)).unwrap_or_default() {
+            let mark = self.mark(|probe| Record::InlinedProbes(InlinedProbes { probe, ..probes }))?;
+            match place {
+                Position::Before(at) => editor.before(at, mark),
+                Position::FallThrough { to } => editor.on_fall_through(to, mark),
+                Position::Jump { from, to, .. } => editor.on_jump(from, to, mark),
             }
         }
+        for (at, line) in self.foreign.of_application(code, &lines, &self.class.pool) {
+            if copies.is_none_or(|copies| copies.unmatched_lines.binary_search(&at).is_ok()) {
+                editor.before(at, self.mark(|probe| Record::Inlined(InlinedLine { probe, ..line }))?);
+            }
+        }
+        Ok(())
+    }
+
+    /// The code of a new probe; none if the JVM has no slot left.
+    fn mark(&mut self, meaning: impl FnOnce(u32) -> Record) -> Result<Vec<Insn>> {
+        let Some(slot) = self.log.single_probe(meaning) else { return Ok(Vec::new()) };
+        let mark = runtime::invoke(&mut self.class.pool, &runtime::chunk_class(slot.chunk()), "mark", "(I)V")?;
+        Ok(vec![Insn::push(slot.index()), mark])
+    }
+
+    fn note_calls(
+        &mut self,
+        code: &Code,
+        caller: &Arc<MethodName>,
+        first_calls_only: bool,
+        editor: &mut CodeEditor<'_>,
+    ) -> Result<()> {
+        let lines = code.lines();
         let mut seen = rustc_hash::FxHashSet::default();
         for (at, insn) in code.insns.iter().enumerate() {
             let Some(constant) = insn.constant().filter(|_| insn.is_invoke() && !self.foreign.contains(lines[at]))
@@ -103,15 +138,15 @@ impl TestClass<'_, '_> {
             let add_site =
                 |target, via| calls.add_site(Site { caller: Arc::clone(caller), line: lines[at], via, target });
             let noted = if insn.op == op::INVOKEDYNAMIC {
-                self.dynamic_call(at, constant, &mut editor, add_site)?
+                self.dynamic_call(at, constant, editor, add_site)?
             } else {
                 self.classify(insn.op, constant).map(|(note, target)| (note, add_site(target, via(note))))
             };
             if let Some((note, site)) = noted {
-                self.notes.insert(note, site, at, insn, &mut editor, &mut self.class.pool)?;
+                self.notes.insert(note, site, at, insn, editor, &mut self.class.pool)?;
             }
         }
-        Ok(editor)
+        Ok(())
     }
 
     fn classify(&mut self, opcode: u8, constant: PoolIndex) -> Option<(Note, Target)> {

@@ -25,7 +25,7 @@ pub fn align(original: &ClassFile<'_>, plan: &ClassPlan, loaded: &ClassFile<'_>)
     plan.methods.iter().map(align_method).collect()
 }
 
-fn places(plan: &MethodPlan, code: &Code, pool: &Pool<'_>) -> Option<Vec<(usize, Position)>> {
+pub fn places(plan: &MethodPlan, code: &Code, pool: &Pool<'_>) -> Option<Vec<(usize, Position)>> {
     // The method starts by storing JaCoCo's array in a variable.
     let start = code.insns.iter().position(|insn| insn.op == op::ASTORE)?;
     let array = code.insns[start].local();

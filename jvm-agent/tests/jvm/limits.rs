@@ -87,7 +87,7 @@ fn subroutines_of_old_compilers() {
     let exec = [firsthand_testkit::jacoco::agent_option(&project.root().join("jacoco.exec"))];
     for options in [&[][..], &exec] {
         let report = record(&project, |jvm| jvm.after(options).junit4(&["tests.T"]));
-        assert_eq!(report["files"][0]["lines"]["missed"], serde_json::json!([1, 7]));
+        assert_eq!(report["files"][0]["lines"]["missed"], serde_json::json!([7]));
     }
 }
 

@@ -2,12 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use firsthand_analysis::{Analysis, Class, JacocoProbes, Recording};
-use firsthand_classfile::ClassFile;
-use firsthand_jacoco::{MeasuredClass, Report, Session};
-use firsthand_probes::ClassPlan;
+use firsthand_analysis::{Analysis, JacocoProbes, Recording};
+use firsthand_jacoco::{Report, Session};
 use firsthand_report::{Notice, Severity};
-use rayon::prelude::*;
 
 use crate::failure::Result;
 use crate::inputs::Inputs;
@@ -18,7 +15,7 @@ pub struct Exports {
     /// Also write the .exec file that JaCoCo's agent would have written
     #[arg(long, value_name = "FILE")]
     jacoco_exec: Option<PathBuf>,
-    /// Also write the XML report that JaCoCo would have written
+    /// Also write the totals that rules judge as JaCoCo's XML report, for Sonar or Codecov
     #[arg(long, value_name = "FILE")]
     jacoco_xml: Option<PathBuf>,
 }
@@ -39,39 +36,34 @@ fn write(analysis: &Analysis<'_>, inputs: &Inputs, exec: Option<&Path>, xml: Opt
         return Ok(Vec::new());
     }
     let sessions: Vec<_> = inputs.recordings.iter().map(session).chain(inputs.exec.sessions.iter().cloned()).collect();
-    let classes: Vec<_> = analysis.classes.iter().filter(|class| !class.excluded).collect();
+    let mut notices = Vec::new();
     if let Some(file) = exec {
         let mut exec = analysis.exec(&inputs.classes);
         exec.sessions.clone_from(&sessions);
         output::write(file, |out| out.write_all(&exec.to_bytes()))?;
+        notices = lacking_in_exec(analysis, inputs);
     }
     if let Some(file) = xml {
-        let measure = |class| with_plan(class, inputs, |file, plan, fired| MeasuredClass::new(file, plan, fired));
-        let classes: Vec<_> = classes.par_iter().copied().filter_map(measure).collect();
         let name = inputs.root.file_name().unwrap_or_default().to_string_lossy();
-        output::write(file, |out| Report::new(&name, &sessions, classes).write_xml(out))?;
-    }
-
-    let lacking = classes.iter().filter(|class| class.jacoco_probes == JacocoProbes::Unavailable);
-    let mut notices = Vec::from_iter(lacking.filter(|class| !class.methods.is_empty()).map(|class| {
-        let message = format!("{} ran without JaCoCo's probes, so the JaCoCo files show it as missed", class.name);
-        Notice { class: Some(class.name.clone()), ..Notice::new(Severity::Warning, "not_exported", message) }
-    }));
-    if !inputs.xml.is_empty() {
-        let message = "the JaCoCo files lack what was merged from XML, which has no probes; merge the .exec instead";
-        notices.push(Notice::new(Severity::Warning, "xml_not_exported", message.to_owned()));
+        output::write(file, |out| Report::new(&name, &sessions, analysis.jacoco_classes()).write_xml(out))?;
     }
     Ok(notices)
 }
 
-fn with_plan<T>(
-    class: &Class,
-    inputs: &Inputs,
-    make: impl FnOnce(&ClassFile<'_>, &ClassPlan, &dyn Fn(usize) -> bool) -> Option<T>,
-) -> Option<T> {
-    let file = ClassFile::parse(&inputs.classes[class.input].bytes).ok()?;
-    let fired = |probe| matches!(&class.jacoco_probes, JacocoProbes::Hit(hit) if hit.get(probe) == Some(&true));
-    make(&file, &ClassPlan::new(&file).ok()?, &fired)
+fn lacking_in_exec(analysis: &Analysis<'_>, inputs: &Inputs) -> Vec<Notice> {
+    let mut notices = Vec::new();
+    for class in analysis.classes.iter().filter(|class| class.is_reported()) {
+        if class.jacoco_probes == JacocoProbes::Unavailable {
+            let message = format!("{} ran without JaCoCo's probes, so the .exec file shows it as missed", class.name);
+            let notice = Notice::new(Severity::Warning, "not_exported", message);
+            notices.push(Notice { class: Some(class.name.clone()), ..notice });
+        }
+    }
+    if !inputs.xml.is_empty() {
+        let message = "the .exec file lacks what was merged from XML, which has no probes; merge the .exec instead";
+        notices.push(Notice::new(Severity::Warning, "xml_not_exported", message.to_owned()));
+    }
+    notices
 }
 
 fn session(recording: &Recording) -> Session {

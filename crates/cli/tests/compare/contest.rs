@@ -55,7 +55,7 @@ fn a_contest_is_scored_sharded_and_resumed() {
         (&"shop.Grade".into(), &1.into(), &false.into())
     );
     let in_time = (1.0 / speaker["seconds"].as_f64().unwrap()).min(1.0);
-    let score = (2.0 / 7.0 + 2.0 * 2.0 / 10.0 + 4.0 * 3.0 / 16.0) * in_time - 0.5;
+    let score = (2.0 / 6.0 + 2.0 * 2.0 / 10.0 + 4.0 * 3.0 / 16.0) * in_time - 0.5;
     assert!((speaker["score"].as_f64().unwrap() - score).abs() < 1e-9, "{speaker}");
     assert_eq!(
         [&sleeper["stopped"], &sleeper["penalty"], &sleeper["score"]].map(ToString::to_string),
@@ -93,7 +93,6 @@ fn our_own_generator_speaks_the_protocol() {
     files::write(&project.root().join("contest.ini"), config);
     let outcome = run(recording.firsthand("bench").args(["--config", "contest.ini", "--json", "-"])).success();
     let found: serde_json::Value = serde_json::from_str(&outcome.stdout).unwrap();
-    // Nothing can be asserted of the constructor, which is one line of seven.
-    assert!((found["generators"][0]["score"].as_f64().unwrap() - (6.0 / 7.0 + 6.0)).abs() < 1e-9, "{outcome}");
+    assert!((found["generators"][0]["score"].as_f64().unwrap() - 7.0).abs() < 1e-9, "{outcome}");
     assert!(found["generators"][0]["understandability_rank"].is_null());
 }

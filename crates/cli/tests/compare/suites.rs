@@ -77,7 +77,7 @@ fn broken_tests_are_counted_and_left_out_and_the_kept_ones_lose_nothing() {
     let share = |covered: u32, total: u32| json!({ "covered": covered, "total": total });
     let of_grade =
         ["lines", "branches", "mutants"].map(|key| [manual, machine].map(|it| it["classes"][0][key].clone()));
-    assert_eq!(of_grade, [[share(2, 7), share(6, 7)], [share(2, 10), share(6, 10)], [share(3, 16), share(8, 16)]]);
+    assert_eq!(of_grade, [[share(2, 6), share(6, 6)], [share(2, 10), share(6, 10)], [share(3, 16), share(8, 16)]]);
     assert_eq!(machine["total"]["alone"], json!({ "lines": 5, "branches": 5, "direct": 5, "mutants": 7 }));
     assert_eq!(manual["total"]["alone"], json!({ "lines": 0, "branches": 0, "direct": 0, "mutants": 0 }));
     assert_eq!(
@@ -96,7 +96,7 @@ fn broken_tests_are_counted_and_left_out_and_the_kept_ones_lose_nothing() {
     assert_eq!(files::read(&path("kept/shop/MachineTest.java")).matches("@Test").count(), 1);
 
     let rows = Vec::from_iter(csv::Reader::from_path(path("c.csv")).unwrap().into_records().map(Result::unwrap));
-    assert_eq!((rows.len(), &rows[0][1], &rows[3][0], &rows[3][4]), (9, "manual", "shop.Grade", "0.285714"));
+    assert_eq!((rows.len(), &rows[0][1], &rows[3][0], &rows[3][4]), (9, "manual", "shop.Grade", "0.333333"));
     let browser = Browser::start();
     browser.open(&path("c.html"), "");
     assert_eq!(browser.texts("thead th")[1..4], ["manual", "<i>+1", "kept of <i>+1"]);

@@ -114,9 +114,9 @@ fn data_of_another_build_is_not_merged() {
 }
 
 #[test]
-fn jacoco_makes_its_own_report_of_our_exec_and_our_xml_is_that_report() {
+fn jacoco_makes_its_own_report_of_our_exec() {
     let checkout = Checkout::new();
-    checkout.report(&["--jacoco-exec", "out/our.exec", "--jacoco-xml", "out/our.xml"]).success();
+    checkout.report(&["--jacoco-exec", "out/our.exec"]).success();
     run(&mut jacoco::xml_report(&checkout.path("out/our.exec"), &DEPOT.classes(), &checkout.path("via.xml"))).success();
     // JaCoCo lists classes in the order of a hash table.
     let elements = |file: &Path| {
@@ -128,13 +128,32 @@ fn jacoco_makes_its_own_report_of_our_exec_and_our_xml_is_that_report() {
         parts.iter().map(own).collect::<std::collections::BTreeSet<_>>()
     };
     assert_eq!(elements(&checkout.path("via.xml")), elements(&UNIT[1]));
-    let counted = |file: &Path| elements(file).into_iter().filter(|it| it.contains("<counter")).collect::<Vec<_>>();
-    assert_eq!(counted(&checkout.path("out/our.xml")), counted(&UNIT[1]));
 
     checkout.report(&["--exclude", "depot.Tax", "--jacoco-exec", "some.exec", "--jacoco-xml", "some.xml"]).success();
     for file in ["some.exec", "some.xml"] {
         let text = String::from_utf8_lossy(&std::fs::read(checkout.path(file)).unwrap()).into_owned();
         assert!(text.contains("depot/Orders") && !text.contains("depot/Tax"), "{file}");
+    }
+}
+
+#[test]
+fn our_xml_has_the_totals_that_rules_judge() {
+    let checkout = Checkout::new();
+    let merged = ["--jacoco", NIGHT[0].to_str().unwrap()];
+    for options in [&[][..], &merged, &["--excuse", "depot.Tax"], &["--exclude", "depot.Orders"]] {
+        let counters = ["INSTRUCTION", "BRANCH", "LINE", "COMPLEXITY", "METHOD", "CLASS"];
+        let rules = counters.map(|counter| format!("--rule=counter={counter},minimum=0"));
+        let mut arguments = vec!["check", "--data", "target/data", "--json", "-", "--jacoco-xml", "our.xml"];
+        arguments.extend(rules.iter().map(String::as_str).chain(options.iter().copied()));
+        let outcome: Value = serde_json::from_str(&checkout.firsthand(&arguments).success().stdout).unwrap();
+
+        let xml = files::read(&checkout.path("our.xml"));
+        let of_bundle = &xml[xml.rfind("</package>").unwrap()..];
+        for (counter, rule) in counters.iter().zip(items(&outcome["rules"])) {
+            let [missed, covered] = ["missed", "covered"].map(|key| &rule["measured"][key]);
+            let judged = format!(r#"type="{counter}" missed="{missed}" covered="{covered}""#);
+            assert!(of_bundle.contains(&judged), "with {options:?}, {judged} is not in {of_bundle}");
+        }
     }
 }
 

@@ -3,12 +3,14 @@
 mod bad_input;
 mod baseline;
 mod browser;
+mod changed_at_load;
 mod changes;
 mod classes;
 mod findings;
 mod formats;
 mod help;
 mod html_folder;
+mod idioms;
 mod jacoco;
 #[cfg(unix)]
 mod launch;

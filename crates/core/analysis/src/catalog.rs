@@ -45,6 +45,9 @@ pub(crate) struct Header {
     pub name: String,
     pub id: u64,
     pub nesting: Option<Nesting>,
+    pub is_kotlin: bool,
+    /// How many, if it is an enum.
+    pub constants: usize,
     public: bool,
     kotlin_internal: bool,
     generated: bool,
@@ -139,6 +142,8 @@ impl Header {
             nesting,
             // No source can name a local or anonymous class, whatever flags its compiler gave it.
             public: row.map_or(class.is(access::PUBLIC), |row| row.outer.is_some() && row.access & access::PUBLIC != 0),
+            constants: class.fields.iter().filter(|field| field.is(access::ENUM)).count(),
+            is_kotlin: class.annotations()?.contains(&"Lkotlin/Metadata;"),
             kotlin_internal: kotlin::Internals::of(&class).class,
             generated: class.annotations()?.iter().any(generated),
             exports: class.module()?.map(|module| module.exports.into_iter().map(binary_name).collect()),

@@ -14,6 +14,7 @@ mod findings;
 mod hierarchy;
 mod inlined;
 mod input;
+mod jacoco_report;
 mod kotlin;
 mod measure;
 mod model;
@@ -59,9 +60,19 @@ pub fn analyse_watched<'r>(input: &Input<'r>, options: &Options, measured: &(dyn
     let (catalog, (traces, hits)) = rayon::join(|| Catalog::new(input, options), || Traces::new(input.recordings));
     let Catalog { entries, excluded, mut warnings } = catalog;
     let xml = measure::XmlIndex::new(input.xml);
-    let context = measure::Context { traces: &traces, hits: &hits, exec: input.exec, xml: &xml, options };
+    let enums = entries.iter().map(|entry| &entry.header).filter(|header| header.constants > 0);
+    let enum_sizes = enums.map(|header| (header.name.replace('.', "/"), header.constants)).collect();
+    let context = measure::Context {
+        enum_sizes: &enum_sizes,
+        traces: &traces,
+        hits: &hits,
+        exec: input.exec,
+        xml: &xml,
+        options,
+    };
+    let copy_hits = measure::copies_in_application(&entries, &context);
     let measured: Vec<_> =
-        entries.par_iter().map(|entry| measure::class(entry, &context)).inspect(|_| measured()).collect();
+        entries.par_iter().map(|entry| measure::class(entry, &context, &copy_hits)).inspect(|_| measured()).collect();
     drop(hits);
 
     let (mut classes, mut copies) = (Vec::with_capacity(measured.len()), Vec::new());
@@ -76,7 +87,7 @@ pub fn analyse_watched<'r>(input: &Input<'r>, options: &Options, measured: &(dyn
             Err(warning) => warnings.push(warning),
         }
     }
-    inlined::credit(&mut classes, copies);
+    warnings.extend(inlined::credit(&mut classes, copies));
     names::name_classes(&mut classes);
     let hierarchy = Hierarchy::new(&classes);
     excuses::assign(&mut classes, &hierarchy, options);

@@ -125,6 +125,8 @@ pub struct Method {
     pub(crate) body: Body,
     pub(crate) seen: Seen,
     pub(crate) unlined_branches: Counts,
+    /// As far as probes tell, also where `fine_counts` is `None`.
+    pub(crate) probed: FineCounts,
     pub(crate) kotlin_internal: bool,
     pub(crate) deprecated: bool,
     /// Whether it has an annotation that the user named as an excuse.
@@ -132,7 +134,7 @@ pub struct Method {
 }
 
 /// JaCoCo's counters that only rules ask for.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Default)]
 pub struct FineCounts {
     pub instructions: Counter,
     pub complexity: Counter,
@@ -142,6 +144,8 @@ pub struct FineCounts {
 pub struct Line {
     pub number: u32,
     pub branches: Counts,
+    /// As far as probes tell. The line may have run although none of these is known to have.
+    pub(crate) instructions: Counter,
     pub(crate) seen: Seen,
 }
 

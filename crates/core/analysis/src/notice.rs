@@ -27,8 +27,12 @@ pub enum Warning {
         class: String,
         cause: String,
     },
-    /// Another tool changed the class before it was loaded.
+    /// Another tool changed the flow of some of its methods before it was loaded.
     Changed {
+        class: String,
+    },
+    /// Copies of its inline functions ran that are recorded only by line.
+    InlinedByLine {
         class: String,
     },
     /// The method had no room for all its probes.

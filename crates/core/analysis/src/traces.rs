@@ -1,6 +1,6 @@
 //! Groups the scopes of all recordings by what they hit, so that each distinct hit set is analysed once.
 
-use firsthand_rundata::{Call, Meaning, Outcome, Run, Scope, ScopeKind};
+use firsthand_rundata::{Call, InlinedProbes, Meaning, Outcome, Run, Scope, ScopeKind};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -62,6 +62,15 @@ pub(crate) struct Hits<'r> {
     pub of_class: Vec<Vec<Vec<(u32, u32)>>>,
     /// For each class by internal name: the traces that ran a copy of one of its lines, the line, and how.
     pub inlined: FxHashMap<&'r str, Vec<(u32, u16, Seen)>>,
+    /// For each class by internal name: what ran of its inline functions as copies in test code.
+    pub inlined_probes: FxHashMap<&'r str, Vec<InlinedHit<'r>>>,
+}
+
+#[derive(Debug)]
+pub(crate) struct InlinedHit<'r> {
+    pub trace: u32,
+    pub seen: Seen,
+    pub probes: &'r InlinedProbes,
 }
 
 impl<'r> Traces<'r> {
@@ -137,7 +146,13 @@ impl<'r> Traces<'r> {
                         let seen = if line.direct && attributed { trace.seen | Seen::DIRECT } else { trace.seen };
                         hits.inlined.entry(&line.class).or_default().push((number, line.line, seen));
                     }
-                    Some(Meaning::Call(_) | Meaning::InlinedProbes(_)) | None => {}
+                    Some(Meaning::InlinedProbes(position)) => {
+                        let probes = &run.inlined_probes[position];
+                        let seen = if probes.direct && attributed { trace.seen | Seen::DIRECT } else { trace.seen };
+                        let hit = InlinedHit { trace: number, seen, probes };
+                        hits.inlined_probes.entry(&probes.class).or_default().push(hit);
+                    }
+                    Some(Meaning::Call(_)) | None => {}
                 }
                 at += length;
             }

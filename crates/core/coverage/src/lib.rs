@@ -3,8 +3,8 @@
 //! A [`ClassModel`] runs the filters once. Its [`MethodModel`]s then turn any
 //! [`Executed`](firsthand_probes::Executed) into a [`Coverage`] in one pass.
 //!
-//! Kotlin needs a second step, because an inline function runs as copies in other classes: gather what ran of the
-//! copies in an [`Inlined`], then [apply](Coverage::apply_inlined) that to the methods of the class they came from.
+//! JaCoCo credits Kotlin's inline functions by line: it gathers what ran of the copies in an [`Inlined`], then
+//! [applies](Coverage::apply_inlined) that to the class they came from. We follow them by [`firsthand_probes::Copies`].
 //!
 //! ```
 //! use firsthand_classfile::{ClassFile, Code, Insn, access, op};
@@ -30,5 +30,5 @@ mod written;
 pub use counter::{Counter, Counters};
 pub use coverage::{Coverage, Line};
 pub use inlined::{Inlined, InlinedLines};
-pub use model::{ClassModel, MethodModel};
+pub use model::{ClassModel, EnumSizes, MethodModel};
 pub use written::written_instructions;

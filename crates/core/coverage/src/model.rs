@@ -1,6 +1,6 @@
 //! What counts in a method, and which instructions and branches vouch for it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -10,6 +10,9 @@ use firsthand_probes::{ClassPlan, Executed, MethodPlan, Position};
 use crate::filters::{self, Class, Edge, Method};
 use crate::inlined::Origins;
 use crate::{Counter, Coverage, Inlined, Line};
+
+/// How many constants each enum has, by internal name.
+pub type EnumSizes = HashMap<String, usize>;
 
 #[derive(Debug)]
 pub struct ClassModel {
@@ -40,26 +43,32 @@ struct Compound {
 
 impl ClassModel {
     pub fn new(class: &ClassFile<'_>, plan: &ClassPlan) -> Self {
-        Self::build(class, plan, false)
+        Self::knowing(class, plan, &EnumSizes::new())
     }
 
-    /// The same, but overlooking the branches that JaCoCo overlooks, for a report that has to equal JaCoCo's.
-    pub fn with_jacoco_blind_spot(class: &ClassFile<'_>, plan: &ClassPlan) -> Self {
-        Self::build(class, plan, true)
+    /// Like [`ClassModel::new`], and also recognises the switches that name every constant of one of these enums.
+    pub fn knowing(class: &ClassFile<'_>, plan: &ClassPlan, enum_sizes: &EnumSizes) -> Self {
+        Self::build(class, plan, enum_sizes, false)
     }
 
-    fn build(class: &ClassFile<'_>, plan: &ClassPlan, blind_spot: bool) -> Self {
-        let class = Class::new(class, plan);
-        Self { methods: plan.methods.iter().map(|method| MethodModel::new(&class, method, blind_spot)).collect() }
+    /// With only JaCoCo's filters, and overlooking the branches that it overlooks, for comparisons with its report.
+    pub fn as_in_jacoco(class: &ClassFile<'_>, plan: &ClassPlan) -> Self {
+        Self::build(class, plan, &EnumSizes::new(), true)
+    }
+
+    fn build(class: &ClassFile<'_>, plan: &ClassPlan, enum_sizes: &EnumSizes, as_in_jacoco: bool) -> Self {
+        let class = Class::new(class, plan, enum_sizes);
+        Self { methods: plan.methods.iter().map(|method| MethodModel::new(&class, method, as_in_jacoco)).collect() }
     }
 }
 
 impl MethodModel {
-    fn new(class: &Class<'_>, plan: &MethodPlan, blind_spot: bool) -> Self {
+    fn new(class: &Class<'_>, plan: &MethodPlan, as_in_jacoco: bool) -> Self {
         let method = Method::new(class, plan);
         let mut model = Self { copies: copies(&method.lines, &class.origins), ..Self::default() };
-        let Some(verdict) = filters::run(&method) else { return model };
-        let overlooked = if blind_spot { overlooked_by_jacoco(plan) } else { BTreeSet::new() };
+        let verdict = if as_in_jacoco { filters::run_as_in_jacoco(&method) } else { filters::run(&method) };
+        let Some(verdict) = verdict else { return model };
+        let overlooked = if as_in_jacoco { overlooked_by_jacoco(plan) } else { BTreeSet::new() };
         for at in verdict.counted() {
             let line = method.lines[at];
             if let Some(line) = line.filter(|line| model.lines.last() != Some(line)) {

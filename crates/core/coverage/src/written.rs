@@ -7,7 +7,9 @@ use crate::filters::{self, Class, Method};
 
 /// For each of [`ClassPlan::methods`], its instructions that no compiler made up, each together with its copies.
 pub fn written_instructions(class: &ClassFile<'_>, plan: &ClassPlan) -> Vec<Vec<Vec<usize>>> {
-    let class = Class::new(class, plan);
+    // Only switches depend on other classes, and a switch that loses a branch is still written.
+    let enum_sizes = crate::EnumSizes::new();
+    let class = Class::new(class, plan, &enum_sizes);
     let of_method = |method: &MethodPlan| {
         let Some(verdict) = filters::run(&Method::new(&class, method)) else { return Vec::new() };
         let own = verdict.counted().filter(|at| verdict.replacement(*at).is_none());

@@ -21,7 +21,7 @@ fn both_views(bytes: &[u8], fired: impl Fn(&MethodPlan, usize) -> bool) -> [Cove
     let class = ClassFile::parse(bytes).unwrap();
     let plan = ClassPlan::new(&class).unwrap();
     let method = plan.methods.last().unwrap();
-    let jacoco = (ClassModel::with_jacoco_blind_spot(&class, &plan), Reading::Jacoco);
+    let jacoco = (ClassModel::as_in_jacoco(&class, &plan), Reading::Jacoco);
     [jacoco, (ClassModel::new(&class, &plan), Reading::Started)].map(|(model, reading)| {
         model.methods.last().unwrap().coverage(&method.executed(reading, |probe| fired(method, probe)))
     })

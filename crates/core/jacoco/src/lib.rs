@@ -5,7 +5,7 @@
 //! | import `.exec` | [`Exec::read`] for each file, then [`Exec::probes_for`] for each class |
 //! | import XML | [`Report::from_xml`] |
 //! | export `.exec` | [`Exec::record`] for each class, then [`Exec::to_bytes`] |
-//! | export XML | [`MeasuredClass::new`] for each class, then [`Report::new`] and [`Report::write_xml`] |
+//! | export XML | [`MeasuredClass::of_methods`] for each class, then [`Report::new`] and [`Report::write_xml`] |
 //!
 //! Names are internal names (`a/b/C$D`), and probes are numbered as in [`firsthand_probes::ClassPlan`].
 
@@ -17,6 +17,6 @@ mod xml;
 
 pub use exec::{Exec, Probes, Session, Unusable};
 pub use exec_format::ExecError;
-pub use measure::MeasuredClass;
+pub use measure::{MeasuredClass, MeasuredMethod};
 pub use report::{Class, Method, Package, Report, SourceFile};
 pub use xml::{MAX_XML_BYTES, XmlError};

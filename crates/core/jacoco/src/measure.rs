@@ -1,4 +1,4 @@
-//! From class files and probes to the report that JaCoCo would make of them.
+//! From the coverage of methods to a report.
 
 use std::collections::BTreeMap;
 
@@ -13,24 +13,37 @@ use crate::{Class, Method, Package, Report, Session, SourceFile};
 pub struct MeasuredClass {
     name: String,
     source_file: Option<String>,
-    /// Name, descriptor and coverage.
-    methods: Vec<(String, String, Coverage)>,
+    methods: Vec<MeasuredMethod>,
     inlined: Inlined,
 }
 
+#[derive(Debug)]
+pub struct MeasuredMethod {
+    pub name: String,
+    pub descriptor: String,
+    pub coverage: Coverage,
+}
+
 impl MeasuredClass {
-    /// Reads JaCoCo's probes as JaCoCo does. Gives `None` for `module-info` and `package-info`, which no report lists.
+    /// Takes the coverage as it is, with any inlined copies already credited.
+    pub fn of_methods(name: String, source_file: Option<String>, methods: Vec<MeasuredMethod>) -> Self {
+        Self { name, source_file, methods, inlined: Inlined::default() }
+    }
+
+    /// Counts exactly as JaCoCo does, by which tests hold our probes and filters against it.
+    /// Gives `None` for `module-info` and `package-info`, which no report lists.
     pub fn new(class: &ClassFile<'_>, plan: &ClassPlan, fired: impl Fn(usize) -> bool) -> Option<Self> {
         if class.is(access::MODULE) || class.name().ends_with("/package-info") {
             return None;
         }
         let (mut methods, mut inlined) = (Vec::new(), Inlined::default());
-        for (plan, model) in plan.methods.iter().zip(ClassModel::with_jacoco_blind_spot(class, plan).methods) {
+        for (plan, model) in plan.methods.iter().zip(ClassModel::as_in_jacoco(class, plan).methods) {
             let executed = plan.executed(Reading::Jacoco, &fired);
             model.record_inlined(&executed, &mut inlined);
             if !model.is_filtered() {
                 let member = &class.methods[plan.method];
-                methods.push((member.name().to_owned(), member.descriptor().to_owned(), model.coverage(&executed)));
+                let (name, descriptor) = (member.name().to_owned(), member.descriptor().to_owned());
+                methods.push(MeasuredMethod { name, descriptor, coverage: model.coverage(&executed) });
             }
         }
         let source_file = class.source_file().map(str::to_owned);
@@ -39,19 +52,20 @@ impl MeasuredClass {
 
     /// The class's element, and what it adds to its source file.
     fn finish(mut self, copies: Option<&InlinedLines>) -> (Class, Coverage) {
-        let mut whole = Coverage::sum(self.methods.iter().map(|(_, _, coverage)| coverage));
+        let mut whole = Coverage::sum(self.methods.iter().map(|method| &method.coverage));
         if let Some(copies) = copies {
             // A copied line is one instruction of the class, however many methods share it.
             whole.apply_inlined(copies);
-            self.methods.iter_mut().for_each(|(_, _, coverage)| coverage.apply_inlined(copies));
-            let Coverage { complexity, methods, .. } = Coverage::sum(self.methods.iter().map(|(_, _, method)| method));
+            self.methods.iter_mut().for_each(|method| method.coverage.apply_inlined(copies));
+            let Coverage { complexity, methods, .. } =
+                Coverage::sum(self.methods.iter().map(|method| &method.coverage));
             whole = Coverage { complexity, methods, ..whole };
         }
         let mut counters = whole.counters();
         if !self.methods.is_empty() || copies.is_some() {
             counters.classes = Counter::one(counters.methods.any_covered());
         }
-        let methods = self.methods.into_iter().map(|(name, descriptor, coverage)| {
+        let methods = self.methods.into_iter().map(|MeasuredMethod { name, descriptor, coverage }| {
             let first_line = coverage.lines.first().map(|line| line.number);
             Method { name, descriptor, first_line, counters: coverage.counters() }
         });

@@ -35,6 +35,15 @@ impl Executed {
         self.taken[self.first_branch[at]..self.first_branch[at + 1]].get(branch).is_some_and(|taken| *taken)
     }
 
+    /// Whether a probe at this position would have fired.
+    pub fn passed(&self, position: Position) -> bool {
+        match position {
+            Position::Before(at) => self.ran(at),
+            Position::FallThrough { to } => self.took(to - 1, 0),
+            Position::Jump { from, branch, .. } => self.took(from, branch),
+        }
+    }
+
     /// Adds what ran in another execution of the same method.
     pub fn merge(&mut self, other: &Self) {
         self.ran.iter_mut().zip(&other.ran).for_each(|(mine, theirs)| *mine |= theirs);

@@ -7,9 +7,11 @@
 mod executed;
 mod flow;
 mod id;
+mod inlining;
 mod plan;
 mod throwing;
 
 pub use executed::{Executed, Reading};
 pub use id::class_id;
+pub use inlining::{Copies, InlineFunctions, StandIn, has_inline_code, inlined_classes};
 pub use plan::{ClassPlan, MethodPlan, Position};

@@ -33,7 +33,7 @@ pub struct MethodPlan {
 }
 
 /// Where a probe stands. Numbers are positions in [`Code::insns`].
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Position {
     Before(usize),
     FallThrough {

@@ -41,13 +41,14 @@ pub enum Record {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct RecordedClass {
     pub name: String,
-    /// The id of the class file that was loaded; `None` if another tool changed it, which leaves only `marks`.
+    /// The id of the class file that was loaded; `None` if another tool changed it beyond recognition, which leaves
+    /// only `marks`.
     pub id: Option<u64>,
     pub first_probe: u32,
     /// From `first_probe` on stand this many probes of the class's plan, and then one for each mark.
     pub planned_probes: u32,
     pub marks: Vec<Mark>,
-    /// The methods in which the plan's probes did not fit. For a changed class: those with less than their lines.
+    /// The methods that had no room for their probes. One that has marks and is not here was changed by another tool.
     pub coarse: Vec<CoarseMethod>,
     /// Why the class has no probes at all, if so. Nothing is known of it then.
     pub refused: Option<String>,

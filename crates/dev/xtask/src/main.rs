@@ -1,6 +1,7 @@
 //! The project's tasks: `cargo xtask --help`.
 
 mod bench;
+mod compilers;
 mod corpus;
 mod dist;
 mod fuzz;
@@ -41,6 +42,13 @@ enum Task {
         /// Feature versions
         #[arg(long, value_name = "N", num_args = 1.., default_values_t = [8, 11, 17, 21, 25])]
         jdk: Vec<u32>,
+    },
+    /// Check that fully tested code has no gap with many versions of each compiler, downloading them
+    Compilers {
+        /// [default: all]
+        compiler: Option<compilers::Compiler>,
+        /// [default: those that are known to pass]
+        versions: Vec<String>,
     },
     /// Run all of the Maven plugin's tests on several releases of Maven, downloading them
     Mavens {
@@ -120,6 +128,7 @@ fn main() -> ExitCode {
         Task::Test => test(),
         Task::Lint { fix } => lint::run(fix),
         Task::Matrix { jdk } => matrix::run(&jdk),
+        Task::Compilers { compiler, versions } => compilers::run(compiler, &versions),
         Task::Mavens { versions } => matrix::mavens(&versions),
         Task::Gradle => gradle::run(),
         Task::Install => {

@@ -54,10 +54,10 @@ pub fn notices_of(analysis: &Analysis<'_>) -> Vec<Notice> {
     } else if analysis.traces.test_counts.count == 0 {
         let message = "no test was recorded; Firsthand sees the tests of JUnit 3 to 6, the JUnit Platform and TestNG";
         add(Severity::Warning, "no_tests", message);
-    } else if recordings.iter().all(|recording| recording.run.classes.is_empty()) {
+    } else if recordings.iter().all(|recording| recording.run.classes.is_empty() && !has_copies(recording)) {
         let message = "the tests loaded no application class; check that --classes names what is on their class path";
         add(Severity::Warning, "no_classes_loaded", message);
-    } else if recordings.iter().all(|recording| recording.run.calls.is_empty() && recording.run.inlined.is_empty()) {
+    } else if recordings.iter().all(|recording| recording.run.calls.is_empty() && !has_copies(recording)) {
         let message = "no test code called the application, so nothing is direct; \
                        check that --test-classes names the folder or jar that the tests were loaded from";
         add(Severity::Warning, "no_calls", message);
@@ -81,6 +81,11 @@ pub fn notices_of(analysis: &Analysis<'_>) -> Vec<Notice> {
         add(Severity::Note, "excluded", &format!("{classes} left out; `excluded` in the JSON report says why"));
     }
     notices
+}
+
+/// Tests of inline functions alone call nothing, and need load no class.
+fn has_copies(recording: &Recording) -> bool {
+    !recording.run.inlined.is_empty() || !recording.run.inlined_probes.is_empty()
 }
 
 /// The cause and the next step for a class that no rule can judge. Only a few warnings are printed, and a build tool
@@ -134,7 +139,17 @@ fn of_warning(warning: &Warning) -> Notice {
         Warning::Changed { class } => (
             "changed",
             Some(class),
-            format!("another tool changed {class} as it was loaded, so it is recorded by line, without branches"),
+            format!(
+                "another tool changed {class} as it was loaded, so some methods are recorded by line, without branches"
+            ),
+        ),
+        Warning::InlinedByLine { class } => (
+            "inlined_by_line",
+            Some(class),
+            format!(
+                "some copies of the inline functions of {class} are recorded by line, without branches; \
+                 compile the application and its tests anew, and run them again"
+            ),
         ),
         Warning::Coarse { class, method } => (
             "coarse",

@@ -7,7 +7,7 @@ use super::Subject;
 use crate::counts::Seen;
 use crate::model::{Declaration, Outline};
 use crate::shape::{self, Body};
-use crate::{Counts, Method, Options, binary_name, excuses, kotlin, names};
+use crate::{Counts, FineCounts, Method, Options, binary_name, excuses, kotlin, names};
 
 /// Returns the outline, and for each method of the plan a [`Method`] without lines unless it is filtered.
 pub(super) fn class(subject: &Subject<'_>, options: &Options) -> Result<(Outline, Vec<Option<Method>>)> {
@@ -55,6 +55,7 @@ pub(super) fn class(subject: &Subject<'_>, options: &Options) -> Result<(Outline
             body: Body::of(class, member, &planned.code, uses),
             seen: Seen::empty(),
             unlined_branches: Counts::default(),
+            probed: FineCounts::default(),
             kotlin_internal: internals.has(member),
             deprecated: member.attribute("Deprecated").is_some(),
             annotated: annotations && excuses::any_named(&class.annotations_of(member)?, &options.excuse_annotations),

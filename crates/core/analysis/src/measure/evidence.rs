@@ -2,6 +2,9 @@
 
 use firsthand_probes::ClassPlan;
 
+use firsthand_rundata::RecordedClass;
+
+use super::copies::CopyHit;
 use super::{Context, Subject};
 use crate::catalog::Record;
 use crate::counts::Seen;
@@ -57,6 +60,7 @@ impl Evidence {
             if problem.as_ref().is_some_and(|problem| !matches!(problem, Warning::Changed { .. })) {
                 evidence.doubt = Seen::DOUBTFUL;
             }
+            let problem = problem.or_else(|| has_changed_method(recorded).then(|| Warning::Changed { class: class() }));
             evidence.lacks_probes |= problem.is_some() || !recorded.coarse.is_empty();
             let coarse = recorded.coarse.iter().filter(|_| problem.is_none());
             let coarse: Vec<_> = coarse.map(|it| Warning::Coarse { class: class(), method: it.name.clone() }).collect();
@@ -99,6 +103,45 @@ impl Evidence {
         }
     }
 
+    /// Adds what ran of the copies of the class's inline functions, in tests and in the application.
+    pub fn add_copies(&mut self, subject: &Subject<'_>, context: &Context<'_>, in_application: &[CopyHit]) {
+        let in_tests = context.hits.inlined_probes.get(subject.class.name()).map_or(&[][..], Vec::as_slice);
+        if in_tests.is_empty() && in_application.is_empty() {
+            return;
+        }
+        let mut method_of = vec![0; subject.plan.total_probes];
+        for (at, method) in subject.plan.methods.iter().enumerate() {
+            method.probes().for_each(|(probe, _)| method_of[probe] = at);
+        }
+        for hit in in_application {
+            self.probes[hit.probe] |= hit.seen;
+            self.methods[method_of[hit.probe]].hits.extend(hit.trace.map(|trace| (trace, hit.probe)));
+        }
+        let (current, stale): (Vec<_>, Vec<_>) =
+            in_tests.iter().partition(|hit| hit.probes.class_id == subject.entry.header.id);
+        for hit in current {
+            for probe in hit.probes.planned.iter().map(|probe| *probe as usize) {
+                let Some(method) = method_of.get(probe).map(|at| &mut self.methods[*at]) else { continue };
+                self.probes[probe] |= hit.seen;
+                method.visits.push(Visit::new(hit.trace, hit.seen.contains(Seen::DIRECT)));
+                if context.options.per_test {
+                    method.hits.push((hit.trace, probe));
+                }
+            }
+        }
+        for method in &mut self.methods {
+            method.hits.sort_unstable();
+            method.hits.dedup();
+        }
+        let is_loaded_as_it_is =
+            subject.entry.records.iter().any(|record| record.class.id == Some(subject.entry.header.id));
+        if !stale.is_empty() && !is_loaded_as_it_is && self.doubt.is_empty() {
+            self.doubt = Seen::DOUBTFUL;
+            let (class, file) = (subject.entry.header.name.clone(), subject.entry.file.location.clone());
+            self.warnings.push(Warning::Recompiled { class, file });
+        }
+    }
+
     pub fn jacoco_probes(&self, plan: &ClassPlan) -> JacocoProbes {
         let hit: Vec<_> = self.probes[..plan.jacoco_probes].iter().map(|seen| !seen.is_empty()).collect();
         match hit.contains(&true) {
@@ -108,4 +151,11 @@ impl Evidence {
             false => JacocoProbes::NoneHit,
         }
     }
+}
+
+/// Whether a method is recorded by marks although it had room for its probes.
+fn has_changed_method(class: &RecordedClass) -> bool {
+    let mut entries = class.marks.iter().filter(|mark| mark.line.is_none());
+    entries
+        .any(|mark| !class.coarse.iter().any(|coarse| coarse.name == mark.name && coarse.descriptor == mark.descriptor))
 }

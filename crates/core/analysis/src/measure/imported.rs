@@ -86,7 +86,12 @@ pub(super) fn merge_xml(subject: &Subject<'_>, context: &Context<'_>, methods: &
         let line = |number| lines.binary_search_by_key(&number, |line| line.number).ok().map(|at| &lines[at]);
         for method in &mut *methods {
             let Some(theirs) = ran.get(&(method.name(), method.descriptor())).copied() else { continue };
-            let moved = theirs.first_line.is_some_and(|first| Some(first) != method.first_line());
+            // JaCoCo may count an earlier line of the method, which we take for the compiler's.
+            let starts_alike = |first: u32| {
+                let is_earlier = method.first_line().is_some_and(|ours| first < ours);
+                Some(first) == method.first_line() || (is_earlier && subject.has_line(method, first))
+            };
+            let moved = theirs.first_line.is_some_and(|first| !starts_alike(first));
             if moved || method.lines.iter().any(|ours| line(ours.number).is_none()) {
                 misfits = true;
                 if !doubt(context).is_empty() {

@@ -72,10 +72,12 @@ pub(super) fn classify(
         counts[doubt.reach(false)] = of(&widest).total - counts.total();
         counts
     };
+    let all_data = layer(Seen::IMPORTED, 2).unwrap_or(&widest);
     let lines = widest.lines.iter().enumerate().map(|(slot, line)| {
         let covered = layers.iter().filter(|(_, layer, _)| layer.is_some_and(|layer| layer.lines[slot].is_covered()));
         Line {
             number: line.number,
+            instructions: all_data.lines[slot].instructions,
             seen: covered.fold(*doubt, |seen, (flag, ..)| seen | *flag),
             branches: if line.branches.total == 0 {
                 Counts::default()
@@ -86,8 +88,9 @@ pub(super) fn classify(
     });
     method.lines = lines.collect();
     method.unlined_branches = branches(&|coverage| coverage.unlined_branches);
-    let counters = layer(Seen::IMPORTED, 2).unwrap_or(&widest).counters();
+    let counters = all_data.counters();
     let fine = FineCounts { instructions: counters.instructions, complexity: counters.complexity };
+    method.probed = fine;
     method.fine_counts = doubt.is_empty().then_some(fine);
     method.seen = entry | *doubt;
     method.visits = found.visits;

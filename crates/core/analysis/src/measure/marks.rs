@@ -1,5 +1,5 @@
 //! Evidence that names only a line or an entry: from classes that another tool changed, from methods too large for
-//! their probes, and from inline functions that Kotlin copied into tests. It says nothing of branches.
+//! their probes, and from copies of inline functions that are recorded by line. It says nothing of branches.
 
 use firsthand_rundata::{Detail, Mark};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -8,29 +8,34 @@ use super::{Context, Subject};
 use crate::catalog::Record;
 use crate::counts::Seen;
 use crate::traces::probes_in;
-use crate::{Counts, Method, Reach, Visit};
+use crate::{Counts, Method, Reach, Visit, Warning};
 
 /// A method's position in the plan, and the position of one of its lines.
 type Place = (usize, Option<usize>);
 
-pub(super) fn apply(subject: &Subject<'_>, context: &Context<'_>, methods: &mut [Option<Method>]) {
+pub(super) fn apply(subject: &Subject<'_>, context: &Context<'_>, methods: &mut [Option<Method>]) -> Option<Warning> {
     let by_marks = |record: &&Record<'_>| match record.class.id {
         _ if record.class.refused.is_some() => false,
-        Some(id) => id == subject.entry.header.id && !record.class.coarse.is_empty(),
+        Some(id) => id == subject.entry.header.id && !(record.class.coarse.is_empty() && record.class.marks.is_empty()),
         None => true,
     };
     let records: Vec<_> = subject.entry.records.iter().filter(by_marks).collect();
     let inlined = context.hits.inlined.get(subject.class.name());
     if records.is_empty() && inlined.is_none() {
-        return;
+        return None;
     }
     let places = Places::new(subject, methods);
     for record in records {
         apply_record(subject, context, record, &places, methods);
     }
+    let mut has_inlined_line = false;
     for &(trace, line, seen) in inlined.into_iter().flatten() {
-        places.of_line(line).iter().for_each(|place| credit(methods, *place, trace, seen, context));
+        for place in places.of_line(line) {
+            credit(methods, *place, trace, seen, context);
+            has_inlined_line = true;
+        }
     }
+    has_inlined_line.then(|| Warning::InlinedByLine { class: subject.entry.header.name.clone() })
 }
 
 fn apply_record(
@@ -60,7 +65,8 @@ fn apply_record(
         record.class.coarse.iter().map(|it| ((&*it.name, &*it.descriptor), it.detail)).collect();
     for (at, method) in methods.iter_mut().enumerate() {
         let (Some(method), detail) = (method, coarse.get(&subject.signature(at)).copied()) else { continue };
-        if record.class.id.is_some() && detail.is_none() {
+        let has_marks = record.class.marks.iter().any(|mark| (&*mark.name, &*mark.descriptor) == subject.signature(at));
+        if record.class.id.is_some() && detail.is_none() && !has_marks {
             continue;
         }
         method.coarse = detail.or(method.coarse);

@@ -3,6 +3,7 @@
 //! The algorithm goes test by test, but what a set of probes proves is the union of what each of them proves. So it is
 //! enough to know of each probe whether anyone hit it, and whether someone did who also called its method directly.
 
+mod copies;
 mod declare;
 mod evidence;
 mod imported;
@@ -10,10 +11,12 @@ mod layers;
 mod marks;
 
 use firsthand_classfile::ClassFile;
-use firsthand_coverage::ClassModel;
+use firsthand_coverage::{ClassModel, EnumSizes};
 use firsthand_jacoco::Exec;
 use firsthand_probes::ClassPlan;
 
+use self::copies::CopyHits;
+pub(crate) use self::copies::in_application as copies_in_application;
 use self::evidence::Evidence;
 pub(crate) use self::imported::XmlIndex;
 use crate::catalog::{self, Entry};
@@ -25,6 +28,7 @@ use crate::{Class, Options, Totals, Traces, Warning};
 const JACOCO_INIT: &str = "$jacocoInit";
 
 pub(crate) struct Context<'a> {
+    pub enum_sizes: &'a EnumSizes,
     pub traces: &'a Traces<'a>,
     pub hits: &'a Hits<'a>,
     pub exec: &'a Exec,
@@ -46,21 +50,24 @@ struct Subject<'a> {
     model: &'a ClassModel,
 }
 
-pub(crate) fn class(entry: &Entry<'_>, context: &Context<'_>) -> Result<Measured, Warning> {
+pub(crate) fn class(entry: &Entry<'_>, context: &Context<'_>, copy_hits: &CopyHits) -> Result<Measured, Warning> {
     let unreadable = |cause| catalog::unreadable(entry.file, &cause);
     let class = ClassFile::parse(&entry.file.bytes).map_err(unreadable)?;
     let plan = ClassPlan::new(&class).map_err(unreadable)?;
-    let model = ClassModel::new(&class, &plan);
+    let model = ClassModel::knowing(&class, &plan, context.enum_sizes);
     let subject = Subject { entry, class: &class, plan: &plan, model: &model };
 
     let (outline, mut methods) = declare::class(&subject, context.options).map_err(unreadable)?;
     let mut evidence = Evidence::gather(&subject, context);
     imported::merge_exec(&subject, context, &mut evidence);
+    // JaCoCo credits no probe from a copy, so its data is taken first.
+    let jacoco_probes = evidence.jacoco_probes(&plan);
+    evidence.add_copies(&subject, context, copy_hits.get(&entry.header.id).map_or(&[], Vec::as_slice));
     let mut copies = Vec::new();
     for (at, method) in methods.iter_mut().enumerate() {
         layers::classify(&subject, at, &mut evidence, method.as_mut(), &mut copies);
     }
-    marks::apply(&subject, context, &mut methods);
+    evidence.warnings.extend(marks::apply(&subject, context, &mut methods));
     let mut methods: Vec<_> = methods.into_iter().flatten().collect();
     evidence.warnings.extend(imported::doubt_unlisted(&subject, context, &mut methods));
     evidence.warnings.extend(imported::merge_xml(&subject, context, &mut methods));
@@ -73,7 +80,6 @@ pub(crate) fn class(entry: &Entry<'_>, context: &Context<'_>) -> Result<Measured
     }
 
     let name = entry.header.name.clone();
-    let jacoco_probes = evidence.jacoco_probes(&plan);
     let mut warnings = evidence.warnings;
     if methods.is_empty() || entry.excluded {
         warnings.clear();
@@ -94,6 +100,13 @@ impl Subject<'_> {
     fn signature(&self, at: usize) -> (&str, &str) {
         let member = &self.class.methods[self.plan.methods[at].method];
         (member.name(), member.descriptor())
+    }
+
+    /// Whether the method's code has this line, counted or not.
+    fn has_line(&self, method: &crate::Method, line: u32) -> bool {
+        let position =
+            (0..self.plan.methods.len()).find(|at| self.signature(*at) == (method.name(), method.descriptor()));
+        position.is_some_and(|at| self.plan.methods[at].code.line_entries().any(|entry| u32::from(entry.line) == line))
     }
 
     /// For each method of the plan, its number as a callee of test code.

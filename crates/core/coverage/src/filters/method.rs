@@ -6,7 +6,9 @@ use std::ops::Range;
 use firsthand_classfile::{BootstrapMethod, ClassFile, Code, Insn, Member, MemberRef, Switch, access, op};
 use firsthand_probes::{ClassPlan, MethodPlan};
 
+use super::beyond::injected_by_lombok;
 use super::generated::marks_generated;
+use crate::EnumSizes;
 use crate::inlined::Origins;
 
 /// The work that the filters may do on a method, per instruction and exception table row. Some of them search, and a
@@ -18,6 +20,7 @@ pub(crate) struct Class<'a> {
     /// Synthetic, or annotated as generated.
     pub is_generated: bool,
     pub is_scala: bool,
+    pub is_groovy: bool,
     pub is_kotlin: bool,
     pub is_value_class: bool,
     pub has_source_file: bool,
@@ -26,6 +29,9 @@ pub(crate) struct Class<'a> {
     pub origins: Origins,
     /// For a Kotlin companion object: the position of its constructor among the methods, and its first line.
     pub companion_constructor: Option<(usize, Option<u16>)>,
+    /// The positions among the methods of those that Lombok made, but did not mark.
+    pub injected: Vec<usize>,
+    pub enum_sizes: &'a EnumSizes,
 }
 
 pub(crate) struct Method<'a> {
@@ -41,6 +47,13 @@ pub(crate) struct Method<'a> {
     allowance: Cell<usize>,
 }
 
+/// A way out of an instruction, with its number as in [`firsthand_probes::Executed`].
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Exit {
+    pub branch: usize,
+    pub to: usize,
+}
+
 /// What points at an instruction.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Mark {
@@ -50,7 +63,7 @@ enum Mark {
 }
 
 impl<'a> Class<'a> {
-    pub fn new(file: &'a ClassFile<'a>, plan: &ClassPlan) -> Self {
+    pub fn new(file: &'a ClassFile<'a>, plan: &ClassPlan, enum_sizes: &'a EnumSizes) -> Self {
         // The JVM runs a class whose annotations are damaged, so it is counted as if it had none.
         let annotations = file.annotations().unwrap_or_default();
         let is_kotlin = annotations.contains(&"Lkotlin/Metadata;");
@@ -68,12 +81,15 @@ impl<'a> Class<'a> {
             file,
             is_generated: file.is(access::SYNTHETIC) || annotations.iter().any(|name| marks_generated(name)),
             is_scala: file.attribute("Scala").or(file.attribute("ScalaSig")).is_some(),
+            is_groovy: file.source_file().is_some_and(|name| name.ends_with(".groovy")),
             is_kotlin,
             is_value_class: annotations.contains(&"Lkotlin/jvm/JvmInline;"),
             has_source_file: file.source_file().is_some(),
             bootstrap_methods: if is_record { file.bootstrap_methods().unwrap_or_default() } else { Vec::new() },
             origins,
             companion_constructor,
+            injected: injected_by_lombok(file, plan),
+            enum_sizes,
         }
     }
 
@@ -167,6 +183,36 @@ impl<'a> Method<'a> {
     /// The destination of a jump with that opcode.
     pub fn target(&self, at: usize, op: u8) -> Option<usize> {
         self.insn(at, op)?.jump_target()
+    }
+
+    /// The name of the variable that an instruction loads or stores, if the debug table has it.
+    pub fn variable_name(&self, at: usize) -> Option<&'a str> {
+        let slot = self.insns.get(at)?.local()?;
+        let mut variables = self.code.local_variables().take_while(|_| self.spend(1).is_some());
+        let variable =
+            variables.find(|variable| variable.slot == slot && (variable.start..variable.end).contains(&at))?;
+        self.class.file.pool.utf8(variable.name).ok()
+    }
+
+    /// Whether the instruction calls a method of this name.
+    pub fn calls(&self, at: usize, name: &str) -> bool {
+        self.insns.get(at).is_some_and(Insn::is_invoke) && self.reference(at).is_some_and(|call| call.name == name)
+    }
+
+    /// Whether the instruction is a conditional jump or a switch.
+    pub fn decides(&self, at: usize) -> bool {
+        self.op(at).is_some_and(|op| matches!(op, op::IFEQ..=op::IF_ACMPNE | op::IFNULL | op::IFNONNULL))
+            || self.switch(at).is_some()
+    }
+
+    /// Each way out of an instruction, exceptions aside.
+    pub fn exits(&self, at: usize) -> Vec<Exit> {
+        let insn = &self.insns[at];
+        if let Some(switch) = insn.switch() {
+            return switch.destinations().into_iter().enumerate().map(|(branch, to)| Exit { branch, to }).collect();
+        }
+        let falls = (insn.falls_through() && at + 1 < self.insns.len()).then_some(Exit { branch: 0, to: at + 1 });
+        falls.into_iter().chain(insn.jump_target().map(|to| Exit { branch: 1, to })).collect()
     }
 
     pub fn switch(&self, at: usize) -> Option<&'a Switch> {

@@ -1,6 +1,6 @@
 //! What the filters decide about a method's instructions.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 /// An instruction and one of its branches, numbered as in [`firsthand_probes::Executed`].
@@ -15,6 +15,7 @@ pub(crate) struct Verdict {
     /// They also form a ring, to list them by.
     next_copy: Vec<usize>,
     replacements: BTreeMap<usize, Vec<Vec<Edge>>>,
+    impossible: BTreeSet<Edge>,
 }
 
 impl Verdict {
@@ -24,6 +25,7 @@ impl Verdict {
             parent: Vec::new(),
             next_copy: Vec::new(),
             replacements: BTreeMap::new(),
+            impossible: BTreeSet::new(),
         }
     }
 
@@ -33,8 +35,22 @@ impl Verdict {
         }
     }
 
+    /// Whether a range that is ignored starts here.
+    pub(super) fn is_ignored(&self, at: usize) -> bool {
+        self.ignored_until[at] > at
+    }
+
     pub(super) fn ignore_one(&mut self, at: usize) {
         self.ignore(at..at + 1);
+    }
+
+    /// Notes a branch that no test can be asked to take. The filter of dead code drops it, with all that only it leads to.
+    pub(super) fn rule_out(&mut self, at: usize, branch: usize) {
+        self.impossible.insert((at, branch));
+    }
+
+    pub(super) fn is_ruled_out(&self, at: usize, branch: usize) -> bool {
+        self.impossible.contains(&(at, branch))
     }
 
     /// Counts `copy` as part of `original`.

@@ -15,6 +15,7 @@ mod not_recording;
 mod odd_classes;
 mod parallel;
 mod paths;
+mod phantom_gaps;
 mod shards;
 #[path = "../shared/mod.rs"]
 mod shared;

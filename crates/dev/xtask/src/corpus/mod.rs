@@ -58,6 +58,8 @@ fn checks(suite: &Suite) -> Result<Vec<Check>> {
     capture(suite.firsthand_report(&both).arg("--jacoco-exec").arg(&our_exec).arg("--jacoco-xml").arg(&our_xml))
         .success();
     capture(&mut suite.jacoco_report(&both)).success();
+    let xml_of_our_exec = both.join("firsthand-exec.xml");
+    capture(&mut jacoco::xml_report(&our_exec, &suite.classes(), &xml_of_our_exec)).success();
     let theirs = xml::read(&both.join("jacoco.xml"))?;
 
     // JaCoCo also records the test classes, which share the application's packages.
@@ -72,14 +74,19 @@ fn checks(suite: &Suite) -> Result<Vec<Check>> {
         Check::equal("test outcomes", &outcomes(&plain), &outcomes(&alone)),
         outcomes_beside_jacoco(suite, &plain, &both),
         tests_recorded(&alone, &report_alone),
-        Check { tolerance: 0.001, ..Check::equal("lines and branches per method", &theirs.methods, &totals) },
+        no_more_than_in_jacoco(&theirs, &totals),
         lines_covered("lines that JaCoCo covers", &theirs, &report_of_both)?,
         // Alone, the agent places its probes itself. In another JVM a few lines differ by chance, or run only because
         // a test came upon JaCoCo's field.
         Check { tolerance: 0.001, ..lines_covered("those lines in a run without JaCoCo", &theirs, &report_alone)? },
         Check::equal("class ids and probes in .exec", &their_probes, &exec::read(&our_exec)?),
         valid_against_dtd(&our_xml),
-        Check::equal("counters and lines in XML", &theirs.counters, &xml::read(&our_xml)?.counters),
+        Check::equal("JaCoCo's XML of our .exec", &theirs.counters, &xml::read(&xml_of_our_exec)?.counters),
+        Check::equal(
+            "lines and branches per method in our XML",
+            &shown(&totals),
+            &shown(&xml::read(&our_xml)?.methods),
+        ),
     ])
 }
 
@@ -121,10 +128,26 @@ fn tests_recorded(folder: &Path, report: &Value) -> Check {
     Check { what: "tests recorded", compared: ran, differences: Vec::from_iter(difference), tolerance: 0.0 }
 }
 
-fn method_totals(report: &Value) -> Result<BTreeMap<String, String>> {
+/// Our filters go beyond JaCoCo's, so a method may have less, but never more. `firsthand-jacoco` tests the rest exactly.
+fn no_more_than_in_jacoco(theirs: &xml::Report, ours: &BTreeMap<String, xml::Totals>) -> Check {
+    let excess = |(method, ours): (&String, &xml::Totals)| {
+        let theirs = theirs.methods.get(method).copied().unwrap_or_default();
+        (ours.lines > theirs.lines || ours.branches > theirs.branches)
+            .then(|| format!("{method}: {ours:?}, not {theirs:?}"))
+    };
+    let differences = ours.iter().filter_map(excess).collect();
+    Check { what: "no more lines and branches per method", compared: ours.len(), differences, tolerance: 0.0 }
+}
+
+fn shown(methods: &BTreeMap<String, xml::Totals>) -> BTreeMap<String, String> {
+    methods.iter().map(|(method, totals)| (method.clone(), format!("{totals:?}"))).collect()
+}
+
+fn method_totals(report: &Value) -> Result<BTreeMap<String, xml::Totals>> {
     let entry = |method: &Value| {
         let [class, name, descriptor] = ["class", "name", "descriptor"].map(|key| method[key].as_str());
-        let totals = xml::totals(method["lines"]["total"].as_u64()?, method["branches"]["total"].as_u64()?);
+        let totals =
+            xml::Totals { lines: method["lines"]["total"].as_u64()?, branches: method["branches"]["total"].as_u64()? };
         Some((format!("{}.{}{}", class?, name?, descriptor?), totals))
     };
     let methods = report["methods"].as_array().and_then(|methods| methods.iter().map(entry).collect());

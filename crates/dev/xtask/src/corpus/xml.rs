@@ -11,14 +11,16 @@ use roxmltree::{Document, Node, ParsingOptions};
 pub struct Report {
     /// Every counter and every line, by where it stands.
     pub counters: BTreeMap<String, String>,
-    /// By `a.b.C$D.name(descriptor)`; see [`totals`].
-    pub methods: BTreeMap<String, String>,
+    /// By `a.b.C$D.name(descriptor)`.
+    pub methods: BTreeMap<String, Totals>,
     /// As `a/b/C.java:12`.
     pub covered_lines: Vec<String>,
 }
 
-pub fn totals(lines: u64, branches: u64) -> String {
-    format!("{lines} lines, {branches} branches")
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Totals {
+    pub lines: u64,
+    pub branches: u64,
 }
 
 pub fn read(file: &Path) -> Result<Report> {
@@ -46,7 +48,7 @@ pub fn read(file: &Path) -> Result<Report> {
             "method" => {
                 let class = node.parent().map_or("", |class| attribute(class, "name")).replace('/', ".");
                 let name = format!("{class}.{}{}", get("name"), get("desc"));
-                report.methods.insert(name, totals(total(node, "LINE")?, total(node, "BRANCH")?));
+                report.methods.insert(name, Totals { lines: total(node, "LINE")?, branches: total(node, "BRANCH")? });
             }
             _ => {}
         }

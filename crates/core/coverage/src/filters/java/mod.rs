@@ -2,7 +2,7 @@
 
 mod assertions;
 mod finally;
-mod resources;
+pub(super) mod resources;
 mod strings;
 mod switches;
 mod synchronized;

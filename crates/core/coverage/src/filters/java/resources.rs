@@ -1,5 +1,5 @@
 //! try-with-resources. Each compiler closes a resource in a handler and once more on the ordinary way out, just before
-//! the handler. Both are ignored; the copies before an early `return` or `break` count, as in JaCoCo.
+//! the handler. Both are ignored; the copies before an early `return` or `break` are left to `beyond`.
 
 use firsthand_classfile::op;
 
@@ -11,8 +11,8 @@ const ADD_SUPPRESSED: Step<'_> = Member(op::INVOKEVIRTUAL, THROWABLE, "addSuppre
 
 /// How a resource is closed. The two copies agree in all of this.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-struct Close<'a> {
-    resource: u16,
+pub(in crate::filters) struct Close<'a> {
+    pub resource: u16,
     /// The type that `close` is called on; `None` if a helper calls it.
     owner: Option<&'a str>,
     checks_null: bool,
@@ -94,7 +94,7 @@ fn earlier_copy<'a>(
 }
 
 /// `resource.close()`
-fn close_call<'a>(method: &Method<'a>, at: usize) -> Option<(Close<'a>, usize)> {
+pub(in crate::filters) fn close_call<'a>(method: &Method<'a>, at: usize) -> Option<(Close<'a>, usize)> {
     let resource = method.slot(at, op::ALOAD)?;
     let call = method.reference_of(at + 1, op::INVOKEINTERFACE).or(method.reference_of(at + 1, op::INVOKEVIRTUAL))?;
     let close = Close { resource, owner: Some(call.owner), checks_null: false };
@@ -102,7 +102,7 @@ fn close_call<'a>(method: &Method<'a>, at: usize) -> Option<(Close<'a>, usize)> 
 }
 
 /// `if (resource != null) resource.close()`
-fn close_unless_null<'a>(method: &Method<'a>, at: usize) -> Option<(Close<'a>, usize)> {
+pub(in crate::filters) fn close_unless_null<'a>(method: &Method<'a>, at: usize) -> Option<(Close<'a>, usize)> {
     unless_null(method, at, |at| close_call(method, at))
 }
 
@@ -135,13 +135,13 @@ fn close_minding<'a>(method: &Method<'a>, at: usize, first: u16) -> Option<(Clos
 }
 
 /// The end of a `try`, then `catch (Throwable next) { first.addSuppressed(next); }`
-fn suppress_failure(method: &Method<'_>, at: usize, first: u16) -> Option<usize> {
+pub(in crate::filters) fn suppress_failure(method: &Method<'_>, at: usize, first: u16) -> Option<usize> {
     let next = method.slot(at + 1, op::ASTORE)?;
     method.fit(at, &[Op(op::GOTO), Store(next), Load(first), Load(next), ADD_SUPPRESSED])
 }
 
 /// `catch (Throwable next) { if (first == null) first = next; else if (first != next) first.addSuppressed(next); }`
-fn keep_first_or_suppress(method: &Method<'_>, at: usize, first: u16) -> Option<usize> {
+pub(in crate::filters) fn keep_first_or_suppress(method: &Method<'_>, at: usize, first: u16) -> Option<usize> {
     let (next, otherwise, end) = (method.slot(at, op::ASTORE)?, at + 6, at + 12);
     method
         .fit(at + 1, &[Load(first), Jump(op::IFNONNULL, otherwise), Load(next), Store(first), Jump(op::GOTO, end)])?;
