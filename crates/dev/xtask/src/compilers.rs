@@ -72,12 +72,12 @@ fn test(compiler: Compiler, version: &str) -> Result<()> {
     shell::run(&mut test)
 }
 
-/// Of the Java releases that have fixtures.
+/// Of the Java releases that have fixtures. The first versions for a release fail to compile them, or compile them wrongly.
 fn newest_release_of_ecj(version: &str) -> &'static str {
     match version.split('.').nth(1).and_then(|minor| minor.parse().ok()).unwrap_or(u32::MAX) {
         ..28 => "8",
-        28..36 => "17",
-        36..38 => "21",
+        28..37 => "17",
+        37..41 => "21",
         _ => "22",
     }
 }

@@ -3,20 +3,25 @@
 
 use firsthand_classfile::{Handler, op};
 
-use crate::filters::java::resources::{close_call, close_unless_null, keep_first_or_suppress, suppress_failure};
+use crate::filters::java::resources::{
+    close_call, close_minding, close_unless_null, keep_first_or_suppress, suppress_failure,
+};
 use crate::filters::pattern::Step::{Load, Op, Store};
 use crate::filters::{Method, Verdict};
 
 /// The handler of a try-with-resources.
 struct Closer {
-    /// ECJ's outermost handler only throws.
+    /// The variable whose other closings are to be looked for.
     resource: Option<u16>,
     end: usize,
 }
 
 pub(super) fn resources(method: &Method<'_>, verdict: &mut Verdict) {
     for row in &method.code.handlers {
-        let Some(closer) = by_javac(method, row).or_else(|| by_ecj(method, row)) else { continue };
+        let Some(closer) = by_javac(method, row).or_else(|| by_javac_7(method, row)).or_else(|| by_ecj(method, row))
+        else {
+            continue;
+        };
         verdict.ignore(row.handler..closer.end);
         let jumps = method.scan(row.start..row.end).filter_map(|at| method.insns[at].jump_target());
         for exit in jumps.chain([row.end]) {
@@ -39,6 +44,15 @@ fn by_javac(method: &Method<'_>, row: &Handler) -> Option<Closer> {
     let (close, closed) = close_unless_null(method, start).or_else(|| close_call(method, start))?;
     let end = method.fit(suppress_failure(method, closed, first)?, &[Load(first), Op(op::ATHROW)])?;
     Some(Closer { resource: Some(close.resource), end })
+}
+
+/// javac 7 to 10 close in a `finally`, whose copies count with this one. JaCoCo misses it if the body always throws.
+fn by_javac_7(method: &Method<'_>, row: &Handler) -> Option<Closer> {
+    let (caught, first) = (method.slot(row.handler, op::ASTORE)?, method.slot(row.handler + 2, op::ASTORE)?);
+    let finally = method.fit(row.handler + 1, &[Load(caught), Store(first), Load(caught), Op(op::ATHROW)])?;
+    let pending = method.slot(finally, op::ASTORE)?;
+    let (_, closed) = close_minding(method, finally + 1, first)?;
+    Some(Closer { resource: None, end: method.fit(closed, &[Load(pending), Op(op::ATHROW)])? })
 }
 
 /// The innermost handler keeps its exception as the first. Each one further out adds its own to that.

@@ -118,7 +118,7 @@ fn unless_null<'a>(
 
 /// Closes so that a failure cannot hide the exception in `first`. javac 9 and 10 may move that into a helper, and may
 /// leave out the null check.
-fn close_minding<'a>(method: &Method<'a>, at: usize, first: u16) -> Option<(Close<'a>, usize)> {
+pub(in crate::filters) fn close_minding<'a>(method: &Method<'a>, at: usize, first: u16) -> Option<(Close<'a>, usize)> {
     let by_helper = |at| {
         let at = method.fit(at, &[Load(first)])?;
         let (resource, call) = (method.slot(at, op::ALOAD)?, method.reference_of(at + 1, op::INVOKESTATIC)?);
