@@ -27,6 +27,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>8</maven.compiler.release>
     <oldest.maven>3.6.3</oldest.maven>
+    <generated>${project.build.directory}/generated-sources/parameters</generated>
     <plugin.tools>3.15.1</plugin.tools>
   </properties>
 
@@ -42,6 +43,11 @@
       <artifactId>maven-plugin-annotations</artifactId>
       <version>${plugin.tools}</version>
       <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.google.code.gson</groupId>
+      <artifactId>gson</artifactId>
+      <version>2.13.1</version>
     </dependency>
     <!-- Surefire splits the class path of a Java module with this. -->
     <dependency>
@@ -67,6 +73,28 @@
         <artifactId>maven-resources-plugin</artifactId>
         <version>3.3.1</version>
       </plugin>
+      <!-- Makes the goals and their parameters. -->
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <version>3.5.0</version>
+        <executions>
+          <execution>
+            <phase>generate-sources</phase>
+            <goals><goal>exec</goal></goals>
+            <configuration>
+              <executable>${java.home}/bin/java</executable>
+              <arguments>
+                <argument>src/generator/Generator.java</argument>
+                <argument>maven</argument>
+                <argument>src/generator/parameters.txt</argument>
+                <argument>${generated}</argument>
+              </arguments>
+              <sourceRoot>${generated}</sourceRoot>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <version>3.14.0</version>
@@ -77,6 +105,7 @@
               <compileSourceRoots>
                 <root>${project.basedir}/src/main/java</root>
                 <root>${project.basedir}/src/launcher/java</root>
+                <root>${generated}</root>
               </compileSourceRoots>
               <proc>none</proc>
               <compilerArgs>

@@ -127,35 +127,43 @@ pub fn run(options: Options) -> Result<()> {
     let check = check(&from_here);
     options.formats.write(&inputs, &study, Some(&check))?;
     if !outputs.iter().any(|file| output::is_stdout(file)) {
-        options.console.print(|out| out.write_all(&options.text(&report(&from_here), &check)?))?;
+        let screen =
+            options.screen(&report(&from_here), &check).map_err(Failure::io("write", "the verdict".as_ref()))?;
+        options.console.print(|out| out.write_all(&screen.report))?;
+        options.console.print(|out| out.write_all(&screen.verdict))?;
     }
     if check.passed() { Ok(()) } else { Err(Failure::Rule) }
 }
 
+/// What is printed.
+#[derive(Debug, Default)]
+struct Screen {
+    report: Vec<u8>,
+    verdict: Vec<u8>,
+}
+
 impl Options {
     /// The report and the verdict share one screen. The report gives up its findings before the verdict its fixes.
-    fn text(&self, report: &Report<'_>, check: &Check<'_>) -> io::Result<Vec<u8>> {
+    fn screen(&self, report: &Report<'_>, check: &Check<'_>) -> io::Result<Screen> {
         let (json, html) = (self.report_json.as_deref().map(output::shown), self.formats.front_page());
-        let mut text = Vec::new();
+        let mut screen = Screen::default();
         if !self.report {
-            check.write(self.top.unwrap_or(DEFAULT_TOP), &mut text)?;
-            html.iter().try_for_each(|page| writeln!(text, "  The report is in {page}"))?;
-            return Ok(text);
+            check.write(self.top.unwrap_or(DEFAULT_TOP), &mut screen.verdict)?;
+            html.iter().try_for_each(|page| writeln!(screen.verdict, "  The report is in {page}"))?;
+            return Ok(screen);
         }
         let shorter = (1..=DEFAULT_TOP).rev().flat_map(|fixes| [(fixes, None), (fixes, Some(0))]);
         for (fixes, top) in self.top.map_or_else(|| shorter.collect(), |top| vec![(top, Some(top))]) {
-            let mut verdict = Vec::new();
-            check.write_without_notes(fixes, &mut verdict)?;
-            let (reserved, unicode) = (lines_in(&verdict), console::takes_unicode());
-            text.clear();
+            screen = Screen::default();
+            check.write_without_notes(fixes, &mut screen.verdict)?;
+            let (reserved, unicode) = (lines_in(&screen.verdict), console::takes_unicode());
             Terminal { top, reserved, unicode, json: json.as_deref(), html: html.as_deref(), check: Some(check) }
-                .write(report, &mut text)?;
-            text.append(&mut verdict);
-            if lines_in(&text) <= SCREEN_LINES {
+                .write(report, &mut screen.report)?;
+            if lines_in(&screen.report) + reserved <= SCREEN_LINES {
                 break;
             }
         }
-        Ok(text)
+        Ok(screen)
     }
 }
 

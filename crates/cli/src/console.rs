@@ -1,13 +1,59 @@
-//! Standard output and standard error, with or without colour.
+//! Standard output and standard error, with or without colour, or captured for a build plugin.
 
+use std::collections::BTreeMap;
 use std::env;
-use std::io::{self, IsTerminal, StdoutLock, Write};
+use std::io::{self, IsTerminal, Write};
+use std::sync::Mutex;
 
 use anstream::AutoStream;
+use anstream::adapter::strip_str;
+use firsthand_project::lock;
 use firsthand_report::{Notice, write_warnings};
 
-use crate::failure::Result;
+use crate::failure::{Failure, Result};
 use crate::output;
+
+/// Takes the place of the process's streams while [`capture`] runs.
+static CAPTURE: Mutex<Option<Captured>> = Mutex::new(None);
+
+/// What a command has printed.
+#[derive(Debug, Default)]
+pub struct Captured {
+    /// One for each [`Console::print`]. If there is a verdict, it is the last.
+    pub parts: Vec<String>,
+    pub warnings: String,
+    /// Whether no rule has failed.
+    pub has_passed: bool,
+    /// By option, the Maven parameter that stands for it.
+    parameters: BTreeMap<&'static str, &'static str>,
+}
+
+/// Runs a command without printing. A rule that fails is no error here.
+pub fn capture(
+    parameters: BTreeMap<&'static str, &'static str>,
+    command: impl FnOnce() -> Result<()>,
+) -> Result<Captured> {
+    *lock(&CAPTURE) = Some(Captured { parameters, ..Captured::default() });
+    let result = command();
+    let captured = lock(&CAPTURE).take().unwrap_or_default();
+    match result {
+        Ok(()) | Err(Failure::Rule) => Ok(Captured { has_passed: result.is_ok(), ..captured }),
+        Err(error) => Err(error),
+    }
+}
+
+/// An option, given without its dashes, as the user of this command types it.
+pub fn option(name: &str) -> String {
+    let parameter = lock(&CAPTURE).as_ref().and_then(|captured| captured.parameters.get(name).copied());
+    parameter.map_or_else(|| format!("--{name}"), |parameter| format!("-Dfirsthand.{parameter}"))
+}
+
+/// Likewise, with a value.
+pub fn option_with(name: &str, value: &str) -> String {
+    let option = option(name);
+    let separator = if option.starts_with("--") { ' ' } else { '=' };
+    format!("{option}{separator}{value}")
+}
 
 #[derive(Debug, Clone, Copy, clap::Args)]
 pub struct Console {
@@ -17,14 +63,25 @@ pub struct Console {
 }
 
 impl Console {
-    pub fn print(self, text: impl FnOnce(&mut AutoStream<StdoutLock<'static>>) -> io::Result<()>) -> Result<()> {
+    pub fn print(self, write: impl FnOnce(&mut Vec<u8>) -> io::Result<()>) -> Result<()> {
+        let mut text = Vec::new();
+        output::check_stdout(write(&mut text))?;
+        if let Some(captured) = lock(&CAPTURE).as_mut() {
+            captured.parts.push(plain(&text));
+            return Ok(());
+        }
         let mut out = AutoStream::new(io::stdout().lock(), self.choice());
-        output::check_stdout(text(&mut out).and_then(|()| out.flush()))
+        output::check_stdout(out.write_all(&text).and_then(|()| out.flush()))
     }
 
     pub fn warn(self, notices: &[Notice]) {
+        let mut text = Vec::new();
         // There is nowhere to report a standard error that cannot be written.
-        let _ = write_warnings(notices, &mut AutoStream::new(io::stderr().lock(), self.choice()));
+        let _ = write_warnings(notices, &mut text);
+        match lock(&CAPTURE).as_mut() {
+            Some(captured) => captured.warnings.push_str(&plain(&text)),
+            None => drop(AutoStream::new(io::stderr().lock(), self.choice()).write_all(&text)),
+        }
     }
 
     fn choice(self) -> anstream::ColorChoice {
@@ -34,6 +91,10 @@ impl Console {
             clap::ColorChoice::Never => anstream::ColorChoice::Never,
         }
     }
+}
+
+fn plain(text: &[u8]) -> String {
+    strip_str(&String::from_utf8_lossy(text)).to_string()
 }
 
 /// A pipe may lead to a log in any encoding, so only a terminal gets more than ASCII from us.

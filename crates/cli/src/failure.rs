@@ -14,6 +14,9 @@ pub enum Failure {
     /// Wrong usage or input, as a sentence that names the cause and the next step.
     #[error("{0}")]
     Input(String),
+    /// Likewise, of a file of JaCoCo's.
+    #[error("{0}")]
+    Jacoco(String),
     #[error(transparent)]
     Project(#[from] firsthand_project::Error),
     #[error(transparent)]
@@ -27,12 +30,20 @@ pub enum Failure {
 
 impl Failure {
     pub fn exit_code(&self) -> ExitCode {
-        ExitCode::from(match self {
-            Self::Rule => 1,
-            Self::Mutation(error) if error.is_ours() => 3,
-            Self::Input(_) | Self::Project(_) | Self::Mutation(_) => 2,
-            Self::Bug | Self::Worker(_) => 3,
-        })
+        match self {
+            Self::Rule => ExitCode::from(1),
+            _ if self.is_ours() => ExitCode::from(3),
+            _ => ExitCode::from(2),
+        }
+    }
+
+    /// Whether it is our own failure, and not due to the project or the machine.
+    pub fn is_ours(&self) -> bool {
+        match self {
+            Self::Mutation(error) => error.is_ours(),
+            Self::Bug | Self::Worker(_) => true,
+            Self::Rule | Self::Input(_) | Self::Jacoco(_) | Self::Project(_) => false,
+        }
     }
 
     /// What another crate has refused, in its own words.

@@ -15,10 +15,10 @@ pub struct Options {
     pub keep_recording: bool,
     /// With --keep-recording: leave the run alone if this machine knows how its tests start, or if there is none
     #[arg(long, requires = "keep_recording")]
-    if_missing: bool,
+    pub if_missing: bool,
     /// With --keep-recording: another machine's data folder, in which the same run is treated alike (repeatable)
     #[arg(long, value_name = "DIR", requires = "keep_recording")]
-    shard: Vec<PathBuf>,
+    pub shard: Vec<PathBuf>,
 }
 
 pub fn run(options: &Options, data: &Path, run_name: &str, here: &Project) -> Result<()> {

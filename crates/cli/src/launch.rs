@@ -71,7 +71,7 @@ fn by_name(settings: Vec<Setting>) -> BTreeMap<String, String> {
 }
 
 /// Joins `--add-opens` and its value with `=`, so that each option can be judged and moved by itself.
-fn one_word_each(words: Vec<String>) -> Vec<String> {
+pub fn one_word_each(words: Vec<String>) -> Vec<String> {
     let mut options: Vec<String> = Vec::new();
     for word in words {
         match options.last_mut() {

@@ -18,6 +18,7 @@ mod mutate;
 mod new_tests;
 mod out_folder;
 mod output;
+mod plugin;
 mod prepare;
 mod progress;
 mod report;
@@ -72,25 +73,35 @@ enum Command {
     Completions(help::Completions),
     /// Print the JSON Schema of what --json writes
     Schema(help::Schema),
+    /// Answer the request of a build plugin on standard input
+    #[command(hide = true)]
+    Plugin,
+}
+
+impl Command {
+    fn run(self) -> Result<(), Failure> {
+        match self {
+            Self::Prepare(options) => prepare::run(*options),
+            Self::Report(options) => report::run(*options),
+            Self::Check(options) => check::run(*options),
+            Self::Baseline(options) => baseline::run(*options),
+            Self::Why(options) => why::run(*options),
+            Self::Suggest(options) => suggest::run(*options),
+            Self::Mutate(options) => mutate::run(*options),
+            Self::States(options) => states::run(*options),
+            Self::Generate(options) => generate::run(*options),
+            Self::Compare(options) => compare::run(*options),
+            Self::Bench(options) => bench::run(*options),
+            Self::Runtool(options) => runtool::run(*options),
+            Self::Completions(options) => help::completions(&options, Self::command()),
+            Self::Schema(options) => help::schema(&options),
+            Self::Plugin => plugin::run(),
+        }
+    }
 }
 
 fn main() -> ExitCode {
-    let result = std::panic::catch_unwind(|| match parse()? {
-        Command::Prepare(options) => prepare::run(*options),
-        Command::Report(options) => report::run(*options),
-        Command::Check(options) => check::run(*options),
-        Command::Baseline(options) => baseline::run(*options),
-        Command::Why(options) => why::run(*options),
-        Command::Suggest(options) => suggest::run(*options),
-        Command::Mutate(options) => mutate::run(*options),
-        Command::States(options) => states::run(*options),
-        Command::Generate(options) => generate::run(*options),
-        Command::Compare(options) => compare::run(*options),
-        Command::Bench(options) => bench::run(*options),
-        Command::Runtool(options) => runtool::run(*options),
-        Command::Completions(options) => help::completions(&options, Command::command()),
-        Command::Schema(options) => help::schema(&options),
-    });
+    let result = std::panic::catch_unwind(|| parse()?.run());
     match result.unwrap_or(Err(Failure::Bug)) {
         Ok(()) => ExitCode::SUCCESS,
         Err(failure) => {

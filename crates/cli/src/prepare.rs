@@ -82,22 +82,27 @@ pub fn run(options: Options) -> Result<()> {
     if options.hand_over.keep_recording {
         return hand_over::run(&options.hand_over, &options.data, &options.run, &project);
     }
-    let library = find_agent(options.agent.as_deref())?;
+    let option = describe(&absolute(&options.data)?, &options.run, &project, options.agent.as_deref())?;
+    let line = [option.as_encoded_bytes(), b"\n"].concat();
+    io::stdout().write_all(&line).map_err(Failure::io("write to", "standard output".as_ref()))
+}
+
+/// Starts a run over, and returns the JVM option that records into it.
+pub fn describe(data: &Path, run: &str, project: &Project, agent: Option<&Path>) -> Result<OsString> {
+    let library = find_agent(agent)?;
     if let Some(both) = project.classes.iter().find(|path| project.test_classes.contains(path)) {
         return Err(Failure::Input(format!(
             "{} is given both as --classes and as --test-classes; compile tests and application into separate folders",
             both.display()
         )));
     }
-    let folder = RunFolder::prepare(&absolute(&options.data)?, &options.run, &project)?;
+    let folder = RunFolder::prepare(data, run, project)?;
     // The tests can be recorded and reported without it.
     if let Err(error) = folder.keep_launch(&project.launch) {
         eprintln!("firsthand: warning: {error}");
     }
     let library = without_equals_sign(library, folder.path())?;
-    let (library, folder) = (library.as_os_str().as_encoded_bytes(), folder.path().as_os_str().as_encoded_bytes());
-    let line = [b"-agentpath:", library, b"=", folder, b"\n"].concat();
-    io::stdout().write_all(&line).map_err(Failure::io("write to", "standard output".as_ref()))
+    Ok(OsString::from_iter(["-agentpath:".as_ref(), library.as_os_str(), "=".as_ref(), folder.path().as_os_str()]))
 }
 
 fn entries(paths: &[OsString]) -> Vec<PathBuf> {

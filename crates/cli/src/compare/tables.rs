@@ -7,7 +7,7 @@ use firsthand_compare::{Alone, Figures, Health, Share};
 use firsthand_report::{Block, Cell, Plot, Table, count};
 
 use super::{Column, Comparison, LIST, Options};
-use crate::console::Sections;
+use crate::console::{self, Sections};
 use crate::output::shown;
 
 type Measure = (&'static str, fn(&Figures) -> Share);
@@ -242,7 +242,8 @@ pub fn summary(comparison: &Comparison, options: &Options, out: &mut impl Write)
     );
     let refusal = |[suite, subject, what]: &[String; 3]| vec![format!("{suite}: {subject} tried to {what}")];
     text.add("Refused by the guard", refusals(comparison).iter().map(refusal).collect());
-    let advice = (comparison.suites.len() > 1)
-        .then(|| "--keep NAME writes the few tests of one suite that add to the others.".to_owned());
+    let advice = (comparison.suites.len() > 1).then(|| {
+        format!("{} writes the few tests of one suite that add to the others.", console::option_with("keep", "NAME"))
+    });
     text.end(Vec::from_iter(kept_in_words(comparison).or(advice)), out)
 }

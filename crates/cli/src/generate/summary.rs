@@ -8,7 +8,7 @@ use firsthand_report::count;
 use firsthand_testwriter::syntax::simple_name;
 
 use super::{Filed, Options, file_of};
-use crate::console::Sections;
+use crate::console::{self, Sections};
 use crate::new_tests;
 use crate::output::shown;
 use crate::study::Study;
@@ -22,9 +22,9 @@ pub fn write(
 ) -> io::Result<()> {
     if all.is_empty() {
         let what = if options.class.is_empty() {
-            "no findings and no surviving mutants are left; --class aims at whole classes"
+            format!("no findings and no surviving mutants are left; {} aims at whole classes", console::option("class"))
         } else {
-            "those classes have no code to test"
+            "those classes have no code to test".to_owned()
         };
         return writeln!(out, "Firsthand: {what}");
     }
@@ -71,7 +71,7 @@ pub fn write(
         last.push(format!("Added {} to the test sources.", count(filed.applied.len(), "class")));
         last.extend(new_tests::how_to_run(&Vec::from_iter(filed.applied.iter().map(|it| &it.0))));
     } else if tests > 0 {
-        last.push("Read the tests, then add them to yours with --apply.".to_owned());
+        last.push(format!("Read the tests, then add them to yours with {}.", console::option("apply")));
     }
     text.end(last, out)
 }

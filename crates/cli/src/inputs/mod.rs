@@ -119,7 +119,7 @@ impl Inputs {
             let roots = inputs.class_roots();
             return Err(Failure::Input(format!("there are no class files in {roots}; compile them, or {hint}")));
         }
-        jacoco::read(&options.jacoco, &mut inputs)?;
+        jacoco::read(&options.jacoco, &mut inputs).map_err(|error| Failure::Jacoco(error.to_string()))?;
         Ok(inputs)
     }
 

@@ -9,6 +9,7 @@ use firsthand_states::{ClassMachines, Machine, StateKind, TestName};
 
 use super::Options;
 use super::files::Filed;
+use crate::console;
 use crate::new_tests;
 use crate::output::shown;
 
@@ -46,7 +47,7 @@ pub fn class(found: &ClassMachines, filed: &Filed, top: usize, out: &mut impl Wr
             lines.extend((machines.len() > top).then(|| format!("    and {} more", machines.len() - top)));
             lines.extend(
                 (found.machines_left_out > 0)
-                    .then(|| format!("    --max-machines left out {}", found.machines_left_out)),
+                    .then(|| format!("    {} left out {}", console::option("max-machines"), found.machines_left_out)),
             );
             lines.extend(gaps(best, top));
         }
@@ -62,7 +63,10 @@ pub fn class(found: &ClassMachines, filed: &Filed, top: usize, out: &mut impl Wr
         lines.push(format!("  Refused by the guard: {} tried to {}", refused.method, refused.what));
     }
     lines.extend((found.refused.len() > top).then(|| format!("    and {} more", found.refused.len() - top)));
-    lines.extend(found.notes.iter().map(|note| format!("  {note}")));
+    for note in &found.notes {
+        let respell = |note: String, name| note.replace(&format!(" --{name}"), &format!(" {}", console::option(name)));
+        lines.push(["budget", "time-limit", "ignore-field"].into_iter().fold(format!("  {note}"), respell));
+    }
     lines.extend(lines.last().is_some_and(|last| !last.is_empty()).then(String::new));
     lines.iter().try_for_each(|line| writeln!(out, "{}", printable(line)))
 }
@@ -99,9 +103,15 @@ pub fn ending(
 ) -> io::Result<()> {
     let mut lines = Vec::new();
     if all.is_empty() {
-        lines.push("Firsthand: no test calls a class whose objects can change; name one with --class".to_owned());
+        lines.push(format!(
+            "Firsthand: no test calls a class whose objects can change; name one with {}",
+            console::option("class")
+        ));
     }
-    lines.extend((not_drawn > 0).then(|| format!("Choose among {} with --class.", count(not_drawn, "more class"))));
+    lines.extend(
+        (not_drawn > 0)
+            .then(|| format!("Choose among {} with {}.", count(not_drawn, "more class"), console::option("class"))),
+    );
     lines.extend(
         options
             .html
@@ -114,9 +124,10 @@ pub fn ending(
         lines.push(format!("Added {} to the test sources.", count(applied.len(), "class")));
         lines.extend(new_tests::how_to_run(&applied));
     } else if all.iter().any(|(found, _)| found.file.is_some()) {
-        lines.push(
-            "The new tests pin today's behaviour. Read them, then add them to your tests with --apply.".to_owned(),
-        );
+        lines.push(format!(
+            "The new tests pin today's behaviour. Read them, then add them to your tests with {}.",
+            console::option("apply")
+        ));
     }
     lines.iter().try_for_each(|line| writeln!(out, "{}", printable(line)))
 }

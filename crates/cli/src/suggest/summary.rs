@@ -9,7 +9,7 @@ use firsthand_suggest::{OfferKind, Suggestions};
 
 use super::Options;
 use super::words::{self, simple};
-use crate::console::Sections;
+use crate::console::{self, Sections};
 use crate::new_tests::{self, Written};
 use crate::output::shown;
 use crate::study::Study;
@@ -120,12 +120,14 @@ fn reasons(study: &Study<'_>, all: &Suggestions, top: usize) -> Vec<Vec<String>>
 fn next_steps(all: &Suggestions, written: &Written<'_>, options: &Options) -> Vec<String> {
     let left_out = all.files.iter().zip(&written.applied).any(|(file, applied)| file.is_pinned && applied.is_none());
     if !options.apply {
-        let pinned = if left_out { ", and --include-pinned for those that pin" } else { "" };
-        return vec![format!("Read them, then add them to your tests with --apply{pinned}.")];
+        let pinned = format!(", and {} for those that pin", console::option("include-pinned"));
+        let pinned = if left_out { pinned.as_str() } else { "" };
+        return vec![format!("Read them, then add them to your tests with {}{pinned}.", console::option("apply"))];
     }
     let applied: Vec<_> =
         all.files.iter().zip(&written.applied).filter(|(_, path)| path.is_some()).map(|(file, _)| file).collect();
-    let pinned = if left_out { "; those that pin are left out without --include-pinned" } else { "" };
+    let pinned = format!("; those that pin are left out without {}", console::option("include-pinned"));
+    let pinned = if left_out { pinned.as_str() } else { "" };
     let mut lines = vec![format!("Added {} to the test sources{pinned}.", count(applied.len(), "class"))];
     lines.extend(new_tests::how_to_run(&applied));
     lines

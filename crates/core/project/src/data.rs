@@ -8,9 +8,9 @@ use crate::description::Description;
 use crate::error::io_error;
 use crate::{Error, Launch, Project, Result};
 
-const RUNS: &str = "runs";
+pub(crate) const RUNS: &str = "runs";
 const DESCRIPTION: &str = "project.json";
-const NOT_RECORDED: &str = "not-recorded";
+pub(crate) const NOT_RECORDED: &str = "not-recorded";
 const RUN_EXTENSION: &str = "fhrun";
 
 /// One run (the unit tests, say): a project description, and a run file for each of its JVMs.
@@ -86,6 +86,28 @@ impl RunFolder {
         let mut files = children(&self.path)?;
         files.retain(|file| file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(RUN_EXTENSION)));
         Ok(files)
+    }
+
+    /// Whether both have the same run files. One is named for its process and the moment that it started.
+    pub fn has_run_files_of(&self, other: &Self) -> Result<bool> {
+        let names_and_sizes = |folder: &Self| -> Result<Vec<_>> {
+            let describe = |file: &PathBuf| {
+                (file.file_name().map(ToOwned::to_owned), fs::metadata(file).map(|found| found.len()).ok())
+            };
+            Ok(folder.run_files()?.iter().map(describe).collect())
+        };
+        Ok(names_and_sizes(self)? == names_and_sizes(other)?)
+    }
+
+    /// Replaces the run files of another folder.
+    pub fn copy_run_files_to(&self, other: &Self) -> Result<()> {
+        fs::create_dir_all(&other.path).map_err(io_error("create", &other.path))?;
+        other.run_files()?.iter().try_for_each(|file| fs::remove_file(file).map_err(io_error("remove", file)))?;
+        for file in self.run_files()? {
+            let copy = other.path.join(file.file_name().unwrap_or_default());
+            fs::copy(&file, &copy).map_err(io_error("write", &copy))?;
+        }
+        Ok(())
     }
 
     /// Creates the run file of this process. Containers repeat process ids, so the name is counted up until it is new.

@@ -27,6 +27,12 @@ pub enum Error {
         root.display()
     )]
     NoLaunch { root: PathBuf },
+    #[error(
+        "{} holds the data of the module in {}; give each module its own outputDirectory, or delete that folder",
+        data.display(),
+        owner.display()
+    )]
+    OtherOwner { data: PathBuf, owner: PathBuf },
     #[error("{} is damaged at line {line}; run the build's tests or its report again", path.display())]
     BadModules { path: PathBuf, line: usize },
     #[error("{} is neither a folder of class files nor a jar ({cause})", path.display())]

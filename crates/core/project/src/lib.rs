@@ -3,13 +3,14 @@
 //! ```text
 //! DATA/runs/NAME/project.json   written by `firsthand prepare`
 //! DATA/runs/NAME/*.fhrun        one per test JVM, written by the agent
-//! DATA/runs/NAME/not-recorded   left by a build plugin that could not prepare the run
-//! DATA/modules.txt              written by a build plugin: the other data folders of a whole build
+//! DATA/runs/NAME/not-recorded   left by a build that could not prepare the run
+//! DATA/modules.txt              written for a build plugin: the other data folders of a whole build
 //! STATE/launches/HASH.json      written by `firsthand prepare`: the values that may be secret
 //! ```
 
 mod classes;
 mod data;
+mod data_folder;
 mod description;
 mod error;
 mod launch;
@@ -19,6 +20,7 @@ mod state;
 
 pub use classes::{ClassEntry, ClassRoots, MAX_CLASS_BYTES};
 pub use data::RunFolder;
+pub use data_folder::DataFolder;
 pub use description::Project;
 pub use error::{Error, Result, io_error};
 pub use launch::{FORK_NUMBER, Launch};

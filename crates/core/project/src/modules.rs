@@ -3,6 +3,7 @@
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
+use crate::data_folder::{way_to, write};
 use crate::description::resolve;
 use crate::error::io_error;
 use crate::{Error, Project, Result};
@@ -20,6 +21,22 @@ pub struct Modules {
 }
 
 impl Modules {
+    /// Removes the list of an earlier build.
+    pub fn forget(data: &Path) {
+        let _ = std::fs::remove_file(data.join(FILE));
+    }
+
+    /// Makes the folder `data` stand for these modules, of a build that lies in `root`.
+    pub fn write(&self, data: &Path, root: &Path) -> Result<()> {
+        let mut lines = vec![format!("{HEADER}{FORMAT_VERSION}"), format!("root\t{}", way_to(root, data))];
+        for module in &self.code {
+            let paths: Vec<_> = module.classes.iter().chain(&module.sources).map(|path| way_to(path, root)).collect();
+            lines.push(format!("code\t{}", paths.join("\t")));
+        }
+        lines.extend(self.data.iter().map(|folder| format!("data\t{}", way_to(folder, data))));
+        write(&data.join(FILE), &(lines.join("\n") + "\nend\n"))
+    }
+
     /// The list in a data folder, if it has one, with the modules' code under `root` if that is given.
     pub fn in_folder(data: &Path, root: Option<&Path>) -> Result<Option<Self>> {
         let folder = std::path::absolute(data).map_err(io_error("locate", data))?;

@@ -52,7 +52,7 @@ enum Task {
     },
     /// Run all of the Maven plugin's tests on several releases of Maven, downloading them
     Mavens {
-        #[arg(value_name = "VERSION", default_values = ["3.8.8", "3.9.11"])]
+        #[arg(value_name = "VERSION", default_values = ["3.8.8", "3.9.11", "4.0.0-rc-5"])]
         versions: Vec<String>,
     },
     /// Run all of the Gradle plugin's tests on Gradle 8 and 9, installing them

@@ -73,6 +73,7 @@ pub struct Build {
     _scratch: TempDir,
     root: PathBuf,
     pub gradle: Gradle,
+    is_offline: bool,
 }
 
 impl Build {
@@ -91,7 +92,12 @@ impl Build {
             let text = files::read(script).replace("mavenLocal()", &repository(&PLUGIN));
             files::write(script, text.replace("mavenCentral()", &repository(&LIBRARIES)));
         }
-        Build { _scratch: scratch, root, gradle: Release::current().get() }
+        Build { _scratch: scratch, root, gradle: Release::current().get(), is_offline: true }
+    }
+
+    /// For a plugin whose libraries have variants, which Maven does not download.
+    pub fn online(self) -> Build {
+        Build { is_offline: false, ..self }
     }
 
     /// `examples/library` in the Groovy DSL, which compiles faster, with these projects and without any rule.
@@ -157,7 +163,7 @@ impl Build {
 
     pub fn gradle_with(&self, words: &str, adapt: impl FnOnce(&mut Command) -> &mut Command) -> Outcome {
         let mut gradle = self.gradle.command();
-        in_our_home(&mut gradle).current_dir(&self.root).arg("--offline");
+        in_our_home(&mut gradle).current_dir(&self.root).args(self.is_offline.then_some("--offline"));
         gradle.args((!words.contains("--warning-mode")).then_some("--warning-mode=fail"));
         gradle.args((self.gradle.major() > 8).then_some("-Dorg.gradle.configuration-cache=true"));
         let _turn = turn();

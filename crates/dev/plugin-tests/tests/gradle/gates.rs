@@ -89,3 +89,25 @@ fn a_baseline_or_a_git_reference_lets_only_new_code_fail() {
     build.remove("firsthand-baseline.txt");
     assert_failed(&build.gradle("check -Pfirsthand.changedSince=HEAD"), &["(0 of 1 line)", "Cart.twice"]);
 }
+
+#[test]
+fn a_rule_without_code_or_tests_to_judge_fails() {
+    let build = Build::shop();
+    build.configure("firsthand.minLineCoverage = 0\ntasks.named('test') { enabled = false }");
+    assert_failed(&build.gradle("check"), &["the build file skips all tests"]);
+    assert_says(&build.gradle("check -PskipTests").success(), &["rules not evaluated, as the build skips the tests"]);
+    files::remove_folder(&build.path("src"));
+    assert_failed(&build.gradle("clean check"), &["there is no code to judge"]);
+}
+
+#[test]
+fn the_mutation_score_is_a_rule_of_the_block_and_a_property_like_any_other() {
+    let build = Build::shop();
+    build.configure("firsthand.minMutationScore = 1");
+    assert_failed(&build.gradle("check -Pfirsthand.classes=*.GiftCard"), &["FAILED  min-mutation-score 100%"]);
+    build.edit("build.gradle", "firsthand.minMutationScore = 1", "");
+    let words =
+        "firsthandMutate -Pfirsthand.classes=*.GiftCard -Pfirsthand.minMutationScore=1% -Pfirsthand.stryker=a.json";
+    assert_says(&build.gradle(words).success(), &["passed  min-mutation-score 1%"]);
+    assert!(files::read(&build.path("a.json")).contains("GiftCard"));
+}

@@ -9,11 +9,14 @@ mod generate;
 mod ide;
 mod jacoco;
 mod launch;
+mod multiplatform;
 mod mutate;
 mod not_recording;
+mod publishing;
 #[path = "../shared/mod.rs"]
 mod shared;
 mod states;
 mod suggest;
 mod test_tasks;
 mod whole_build;
+mod why;

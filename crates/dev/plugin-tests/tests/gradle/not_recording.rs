@@ -22,7 +22,7 @@ fn skipping_loads_no_native_code_and_leaves_no_result_that_passes_for_a_recordin
 fn tests_that_the_script_skips_get_one_line() {
     let build = Build::shop();
     build.configure("firsthand.minLineCoverage = 1\ntasks.named('test') { onlyIf { false } }");
-    assert_says(&build.gradle("check").success(), &["rules not evaluated, as the build skips the tests"]);
+    assert_failed(&build.gradle("check"), &["the build file skips all tests"]);
     assert_one_line(&build.gradle("test").success(), "nothing to record, as tests are skipped");
 }
 

@@ -110,8 +110,7 @@ fn shards_from_other_checkouts_combine_and_a_project_can_be_a_fixture() {
 }
 
 #[test]
-#[ignore = "long"]
-fn projects_that_each_apply_the_plugin_share_a_report_and_a_single_one_leads_itself() {
+fn projects_that_each_apply_the_plugin_share_a_report_and_one_that_lacks_it_is_named() {
     let build = Build::library(&["fines", "loans"]);
     let script = files::read(&build.path("build.gradle"));
     build.remove("build.gradle");
@@ -120,12 +119,21 @@ fn projects_that_each_apply_the_plugin_share_a_report_and_a_single_one_leads_its
         build.write(&file, &format!("{script}firsthand.minLineCoverage = 0.8\n{}", files::read(&build.path(&file))));
     };
     apply("loans");
+    assert_failed(
+        &build.gradle("check"),
+        &["cannot be checked: the plugin is missing in :fines; apply it in the root"],
+    );
+    assert_says(&build.gradle("test").success(), &["the plugin is missing in :fines", "2 tests ran"]);
+    build.write("fines/gradle.properties", "firsthand.skip=true");
     assert_says(&build.gradle("check").success(), &[":loans:firsthandCheck", "1 rule passed"]);
     assert!(!build.has_report() && build.path("loans/build/firsthand/report.json").exists());
 
     apply("fines");
+    build.remove("fines/gradle.properties");
     // The root has tests of its own, which do not count.
-    build.write("build.gradle", "apply plugin: 'java'").write("src/test/java/RootTest.java", "class RootTest {}");
+    build
+        .write("build.gradle", "apply plugin: 'java'\next['firsthand.skip'] = true")
+        .write("src/test/java/RootTest.java", "class RootTest {}");
     build.configure("tasks.named('test') { enabled = false }");
     assert_says(&build.gradle("check").success(), &["> Task :firsthandCheck", "1 rule passed"]);
     assert_eq!(reach(&build.report(), "Tariff.daysUntilCapped"), "direct");

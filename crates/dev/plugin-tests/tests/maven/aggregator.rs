@@ -2,14 +2,12 @@
 
 use firsthand_testkit::{Outcome, files};
 
-use crate::build::{Build, assert_failed, goal, reach};
+use crate::build::{Build, MAVEN_3_9, assert_failed, goal, reach};
 use crate::whole_build::summary;
-
-const MAVEN: &str = "3.9.11";
 
 /// The library, with its top POM moved into a module `parent`.
 fn library() -> Build {
-    let build = Build::library().on_maven(MAVEN);
+    let build = Build::library().on_maven(MAVEN_3_9);
     let pom = files::read(&build.path("pom.xml"));
     let modules = &pom[pom.find("<modules>").unwrap()..pom.find("</modules>").unwrap()];
     build.write("parent/pom.xml", &pom.replace(modules, "<modules>"));

@@ -13,6 +13,9 @@ use tempfile::TempDir;
 /// How many tests the example has.
 pub const TESTS: u64 = 11;
 
+pub const MAVEN_3_9: &str = "3.9.11";
+pub const MAVEN_4: &str = "4.0.0-rc-5";
+
 pub struct Build {
     _scratch: TempDir,
     root: PathBuf,

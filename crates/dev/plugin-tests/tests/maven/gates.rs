@@ -14,7 +14,7 @@ fn a_rule_fails_plain_mvn_test_until_the_test_that_it_names_is_added() {
     let build = Build::shop();
     build.configure(
         "<maxSiblingCandidates>1</maxSiblingCandidates>
-         <rules><rule><element>METHOD</element><includes><include>*.refund(long)</include></includes>
+         <rules><rule implementation=\"org.jacoco.maven.RuleConfiguration\"><element>METHOD</element><includes><include>*.refund(long)</include></includes>
            <limits><limit><counter>LINE</counter><minimum>0.50</minimum></limit></limits></rule></rules>",
     );
     let outcome = build.mvn(&["test"]);
@@ -89,4 +89,29 @@ fn a_baseline_or_a_git_reference_lets_only_new_code_fail() {
 
     build.remove("firsthand-baseline.txt");
     assert_failed(&build.mvn(&["firsthand:check", "-Dfirsthand.changedSince=HEAD"]), &["(0 of 1 line)", "Cart.twice"]);
+}
+
+#[test]
+fn a_rule_without_code_or_tests_to_judge_fails() {
+    let build = Build::shop();
+    build.configure("<minLineCoverage>0</minLineCoverage>").configure_surefire("<skipTests>true</skipTests>");
+    assert_failed(&build.mvn(&["test"]), &["the build file skips all tests"]);
+    files::remove_folder(&build.path("src"));
+    assert_failed(
+        &build.edit("pom.xml", "<skipTests>true", "<skipTests>false").mvn(&["clean", "test"]),
+        &["there is no code"],
+    );
+}
+
+#[test]
+fn check_writes_what_it_is_asked_for_and_runs_the_mutants_that_its_rule_needs() {
+    let build = Build::shop();
+    build.configure("<minMutationScore>100%</minMutationScore><classes>*.GiftCard</classes>");
+    let recorded = build.mvn(&["test", "-Dfirsthand.stryker=a.json"]).success();
+    for line in ["minMutationScore is not checked in this build; `mvn firsthand:check`", "not writing stryker"] {
+        assert!(recorded.stdout.contains(line), "{recorded}");
+    }
+    let outcome = build.mvn(&["firsthand:check", "-Dfirsthand.minLineCoverage=1%", "-Dfirsthand.sarif=a.sarif"]);
+    assert_failed(&outcome, &["FAILED  min-mutation-score 100%"]);
+    assert!(files::read(&build.path("a.sarif")).contains("GiftCard"));
 }

@@ -81,7 +81,12 @@ fn a_crash_of_the_command_is_relayed_as_our_own_failure() {
 
     let build = Build::shop();
     let agent = firsthand_testkit::agent();
-    let script = format!("#!/bin/sh\n[ $1 = mutate ] && echo garbled >&2 && exit 3\nexec '{}' \"$@\"", cli().display());
+    let crash = r#"read -r request; case $request in *'"goal":"mutate"'*) echo garbled >&2; exit 3;; esac"#;
+    let relay = r#"{ printf '%s\n' "$request"; cat; } <&3 2>/dev/null >"$0.$$" &"#;
+    let script = format!(
+        "#!/bin/sh\n{crash}\nmkfifo \"$0.$$\"; exec 3<&0\n{relay}\nexec '{}' plugin <\"$0.$$\"",
+        cli().display()
+    );
     build.write("natives/firsthand", &script);
     fs::set_permissions(build.path("natives/firsthand"), fs::Permissions::from_mode(0o755)).unwrap();
     fs::copy(&agent, build.path("natives").join(agent.file_name().unwrap())).unwrap();

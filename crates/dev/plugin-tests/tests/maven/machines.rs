@@ -1,22 +1,20 @@
 //! Where the native files go, and which JVM they are for.
 
+use std::path::Path;
 use std::{fs, thread};
 
+use firsthand_project::RunFolder;
 use firsthand_testkit::{Jdk, agent, cli, compile, files, plugin, run};
 
-use crate::build::{Build, reach};
+use crate::build::{Build, MAVEN_4, assert_failed, reach};
+use crate::publishing::{ALL, deploy_to_folder, take_deployed};
 
 /// `cargo xtask matrix` runs this with JDKs other than Maven's own.
 #[test]
 fn tests_are_recorded_in_a_toolchain_on_this_jdk() {
     let (build, jdk) = (Build::shop(), Jdk::current());
-    let toolchains = format!(
-        "<toolchains><toolchain><type>jdk</type><provides><vendor>other</vendor></provides>\
-         <configuration><jdkHome>{}</jdkHome></configuration></toolchain></toolchains>",
-        jdk.home().display()
-    );
     build
-        .write("toolchains.xml", &toolchains)
+        .write("toolchains.xml", &toolchains(jdk.home()))
         .configure_surefire("<jdkToolchain><vendor>other</vendor></jdkToolchain>");
     build.edit("pom.xml", "release>17", "release>8");
     files::remove_folder(&build.path("src"));
@@ -33,7 +31,12 @@ fn tests_are_recorded_in_a_toolchain_on_this_jdk() {
 fn parallel_builds_never_see_half_a_native_file_and_a_damaged_one_is_replaced() {
     let scratch = files::scratch();
     let (classes, jdk) = (scratch.path().join("classes"), Jdk::system());
-    let mut sources = files::with_extension(&files::workspace().join("maven-plugin/src/launcher"), "java");
+    let (source, generated) = (files::workspace().join("maven-plugin/src"), scratch.path().join("generated"));
+    let mut generator = jdk.java();
+    generator.current_dir(source.join("generator")).args(["Generator.java", "maven", "parameters.txt"]);
+    run(generator.arg(&generated)).success();
+    let mut sources = files::with_extension(&source.join("launcher"), "java");
+    sources.push(generated.join("dev/firsthand/launcher/Parameters.java"));
     sources.push(files::workspace().join("crates/dev/plugin-tests/tests/fixtures/Unpack.java"));
     compile::java(&jdk, &sources, &[], &classes, &[]);
     plugin::stage_natives(&firsthand_testkit::Profile::current(), &classes.join("dev/firsthand/natives"));
@@ -64,4 +67,37 @@ fn a_build_on_file_systems_that_run_no_programs_is_recorded() {
     unshare.current_dir(build.path("")).args(["--map-root-user", "--mount", "sh", "-c", script]);
     let outcome = run(build.with_maven(&mut unshare)).success();
     assert!(outcome.stdout.contains(&format!("{} tests ran", crate::build::TESTS)), "{outcome}");
+}
+
+/// The matrix runs all tests on it. Here it gets the calls into Maven that have changed most.
+#[test]
+fn maven_4_records_in_the_builds_toolchain_and_deploys_after_the_gate() {
+    let (build, jdk) = (Build::library().on_maven(MAVEN_4), Jdk::system());
+    let java = build.path("jdk/bin").join(jdk.tool("java").file_name().unwrap());
+    #[cfg(unix)]
+    std::os::unix::fs::symlink(jdk.home(), build.path("jdk")).unwrap();
+    #[cfg(windows)]
+    std::os::windows::fs::symlink_dir(jdk.home(), build.path("jdk")).unwrap();
+    build.write("toolchains.xml", &toolchains(&build.path("jdk")));
+    let chooser = "<plugin><artifactId>maven-toolchains-plugin</artifactId><version>3.2.0</version>\
+                   <executions><execution><goals><goal>toolchain</goal></goals></execution></executions>\
+                   <configuration><toolchains><jdk><vendor>other</vendor></jdk></toolchains></configuration></plugin>";
+    deploy_to_folder(build.edit("pom.xml", "<plugins>", &format!("<plugins>{chooser}")), "3.1.4", "3.1.4");
+    let deploy = || build.mvn(&["deploy", "-Dmaven.install.skip", "--toolchains", "toolchains.xml", "--threads", "2"]);
+    assert!(deploy().success().stdout.contains("2 rules passed"));
+    assert_eq!((reach(&build.report(), "renew"), take_deployed(&build)), ("direct", ALL.map(String::from).to_vec()));
+    let run = RunFolder::at(&build.path("loans/target/firsthand/runs/surefire"));
+    assert_eq!(run.project(None).unwrap().java, Some(java));
+
+    build.edit("pom.xml", "50%", "100%");
+    assert_failed(&deploy(), &["min-direct-api-coverage 100%"]);
+    assert_eq!(take_deployed(&build), [""; 0]);
+}
+
+fn toolchains(home: &Path) -> String {
+    format!(
+        "<toolchains><toolchain><type>jdk</type><provides><vendor>other</vendor></provides>\
+         <configuration><jdkHome>{}</jdkHome></configuration></toolchain></toolchains>",
+        home.display()
+    )
 }

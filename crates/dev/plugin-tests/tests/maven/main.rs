@@ -3,6 +3,7 @@
 
 mod aggregator;
 mod build;
+mod build_cache;
 mod example;
 mod gates;
 mod generate;
@@ -16,6 +17,8 @@ mod odd_classes;
 mod parallel;
 mod paths;
 mod phantom_gaps;
+mod publishing;
+mod selection;
 mod shards;
 #[path = "../shared/mod.rs"]
 mod shared;
@@ -23,3 +26,4 @@ mod states;
 mod suggest;
 mod surefire;
 mod whole_build;
+mod why;

@@ -5,7 +5,7 @@ fn mutate_prints_the_survivors_and_fails_on_its_minimum() {
     let build = Build::shop();
     let outcome =
         build.mvn(&["test", "firsthand:mutate", "-Dfirsthand.classes=*Card", "-Dfirsthand.minMutationScore=100%"]);
-    for line in ["killed, ", "FAILED  min-mutation-score 100%", "minMutationScore is not met", "BUILD FAILURE"] {
+    for line in ["killed, ", "FAILED  min-mutation-score 100%", "BUILD FAILURE"] {
         assert!(outcome.stdout.contains(line), "no {line}: {outcome}");
     }
     assert!(!outcome.stdout.contains("Tests left out") && !outcome.stdout.contains(" 0 killed"), "{outcome}");

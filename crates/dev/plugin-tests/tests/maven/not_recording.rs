@@ -19,8 +19,9 @@ fn skipping_loads_no_native_code_and_the_late_arg_line_still_resolves() {
         assert_one_line(&outcome, "INFO", "skipped");
         assert!(outcome.stdout.contains(ALL_RAN), "{outcome}");
     }
+    assert!(!build.path("target/firsthand-natives").exists());
     assert_one_line(&build.mvn(&["test", "-DskipTests"]).success(), "INFO", "tests are skipped");
-    assert!(!build.path("target/firsthand").exists() && !build.path("target/firsthand-natives").exists());
+    assert!(!build.path("target/firsthand").exists());
 }
 
 #[test]

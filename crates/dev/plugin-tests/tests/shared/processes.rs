@@ -48,7 +48,9 @@ impl Running {
         let mut program = program.stdin(Stdio::null()).stdout(Stdio::null()).spawn().unwrap();
         let is_ours = |process: &Process| {
             let folder = fs::read_link(format!("/proc/{}/cwd", process.id));
-            process.command_line.contains("firsthand\0mutate") && folder.is_ok_and(|folder| folder == checkout)
+            let is_firsthand =
+                ["firsthand\0mutate", "firsthand\0plugin"].iter().any(|words| process.command_line.contains(words));
+            is_firsthand && folder.is_ok_and(|folder| folder == checkout)
         };
         let [firsthand, worker] = wait_for("a worker to start", || {
             assert_eq!(program.try_wait().unwrap(), None, "it has ended by itself");

@@ -1,7 +1,6 @@
 package dev.firsthand.gradle;
 
-import dev.firsthand.launcher.Arguments;
-import dev.firsthand.launcher.JacocoFiles;
+import dev.firsthand.launcher.Facts;
 import java.io.File;
 import java.io.IOException;
 import java.io.Serializable;
@@ -21,7 +20,7 @@ import org.gradle.api.tasks.testing.Test;
 import org.gradle.api.tasks.testing.junitplatform.JUnitPlatformOptions;
 import org.gradle.api.tasks.testing.testng.TestNGOptions;
 
-/** What a test task and Gradle give a test JVM, as options of {@code firsthand prepare}. */
+/** What a test task and Gradle give a test JVM. */
 final class Launch implements Serializable {
   private static final long serialVersionUID = 1L;
 
@@ -30,45 +29,53 @@ final class Launch implements Serializable {
     "junit-platform-launcher", "junit-platform-engine", "junit-platform-commons"
   };
 
-  final Arguments arguments = new Arguments();
+  final Facts facts = new Facts();
   final File java;
-  final ArrayList<File> testClasses;
+  final boolean hasApplication;
+  final String classRoots;
 
   /** The variables that the tests inherit from a {@link Shell} that is gone. Never stored. */
   final HashMap<String, String> fromEarlierShell = new HashMap<>();
 
-  Launch(Test test, Module module, Module.TestTask task, Layout layout, List<String> options) {
+  Launch(Test test, Module module, Module.TestTask task, Layout layout) {
     java = test.getJavaLauncher().get().getExecutablePath().getAsFile();
-    testClasses = new ArrayList<>(task.code.classes);
-    testClasses.addAll(test.getTestClassesDirs().getFiles());
-    arguments
-        .option("data", module.data)
-        .option("run", task.run)
-        .option("root", layout.root)
-        .option("working-dir", test.getWorkingDir())
-        .option("property", "org.gradle.test.worker=" + Arguments.FORK_NUMBER);
-    addOptions(options);
-    addPaths(test, layout);
-    addEnvironment(test, layout.shell);
-    if (test.getOptions() instanceof TestNGOptions) {
-      addTestNg((TestNGOptions) test.getOptions(), test.getTemporaryDir());
-    }
-  }
-
-  private void addOptions(List<String> options) {
+    TestedCode code = new TestedCode(test, module, task, layout);
+    hasApplication = code.application.classes.stream().anyMatch(File::exists);
+    classRoots = code.classRoots();
+    List<String> options = optionsOf(test);
     // Gradle's default for its workers, which the task does not list.
     if (options.stream().noneMatch(option -> option.startsWith("-Xmx"))) {
-      arguments.option("jvm-option", "-Xmx512m");
+      options.add(0, "-Xmx512m");
     }
-    for (String option : options) {
-      // Further JVMs must not write JaCoCo's data or wait for a debugger.
-      if (!JacocoFiles.isAgent(option) && !option.matches("-(agentlib:|Xrun)jdwp.*")) {
-        arguments.option("jvm-option", option);
-      }
+    addPaths(test, layout, options);
+    addEnvironment(test, layout.shell);
+    if (test.getOptions() instanceof TestNGOptions) {
+      facts.with("framework", testNg((TestNGOptions) test.getOptions(), test.getTemporaryDir()));
+    }
+    facts
+        .with("java", java)
+        .with("working_dir", test.getWorkingDir())
+        .with("jvm_options", options)
+        .with("properties", new Facts().with("org.gradle.test.worker", "${surefire.forkNumber}"))
+        .with("classes", code.application.classes)
+        .with("test_classes", code.tests.classes)
+        .with("sources", code.application.sources)
+        .with("test_sources", code.tests.sources)
+        .with("release", task.release)
+        .with("encoding", task.encoding);
+  }
+
+  /** With heap sizes, assertions, system properties and what other plugins add. */
+  static List<String> optionsOf(Test test) {
+    try {
+      return new ArrayList<>(test.getAllJvmArgs());
+    } catch (RuntimeException e) {
+      // A provider may need what a doFirst makes. If it is broken, Gradle will say so itself.
+      return new ArrayList<>();
     }
   }
 
-  private void addPaths(Test test, Layout layout) {
+  private void addPaths(Test test, Layout layout, List<String> options) {
     List<File> classPath = new ArrayList<>(test.getClasspath().getFiles());
     List<File> modulePath = new ArrayList<>();
     List<File> ofGradle = new ArrayList<>();
@@ -80,11 +87,11 @@ final class Launch implements Serializable {
       classPath.stream().filter(Launch::isModule).forEach(modulePath::add);
       classPath.removeAll(modulePath);
       modulePath.addAll(ofGradle);
-      arguments.option("jvm-option", "--add-modules=ALL-MODULE-PATH");
+      options.add("--add-modules=ALL-MODULE-PATH");
     } else {
       classPath.addAll(ofGradle);
     }
-    arguments.each("classpath", classPath).each("module-path", modulePath);
+    facts.with("classpath", classPath).with("module_path", modulePath);
   }
 
   /** Gradle 8 adds its own copy of each part of the platform that the build does not declare. */
@@ -120,24 +127,24 @@ final class Launch implements Serializable {
         set.put(name, value);
       }
     }
-    arguments.pairs("env", set).each("unset-env", removed);
+    facts.with("env", set).with("unset_env", removed);
   }
 
   /** By the names that Surefire has for the same settings. */
-  private void addTestNg(TestNGOptions options, File temporaryFolder) {
-    addSetting("listener", options.getListeners(), ",");
-    addSetting("groups", options.getIncludeGroups(), ",");
-    addSetting("excludegroups", options.getExcludeGroups(), ",");
-    // A suite from suiteXmlBuilder is written to the file that Gradle itself writes it to.
-    addSetting("suiteXmlFiles", options.getSuites(temporaryFolder), "\n");
-    arguments.option("framework", "configfailurepolicy=" + options.getConfigFailurePolicy());
+  private static Facts testNg(TestNGOptions options, File temporaryFolder) {
+    return new Facts()
+        .with("listener", join(options.getListeners(), ","))
+        .with("groups", join(options.getIncludeGroups(), ","))
+        .with("excludegroups", join(options.getExcludeGroups(), ","))
+        // A suite from suiteXmlBuilder is written to the file that Gradle itself writes it to.
+        .with("suiteXmlFiles", join(options.getSuites(temporaryFolder), "\n"))
+        .with("configfailurepolicy", options.getConfigFailurePolicy());
   }
 
-  private void addSetting(String name, Collection<?> values, String separator) {
-    if (!values.isEmpty()) {
-      String text = values.stream().map(String::valueOf).collect(Collectors.joining(separator));
-      arguments.option("framework", name + "=" + text);
-    }
+  /** Null if there are none. */
+  private static String join(Collection<?> values, String separator) {
+    String text = values.stream().map(String::valueOf).collect(Collectors.joining(separator));
+    return values.isEmpty() ? null : text;
   }
 
   /** As Gradle decides it when it infers the module path. */

@@ -1,5 +1,6 @@
 package dev.firsthand.gradle;
 
+import dev.firsthand.launcher.Facts;
 import java.io.File;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -32,8 +33,11 @@ final class Layout implements Serializable {
   /** The environment that the build was configured in. */
   Shell shell;
 
-  /** Whether configuration on demand has left projects out. */
-  boolean partlyConfigured;
+  /** What every request says of the build. */
+  Facts facts;
+
+  /** The projects that lack the plugin. */
+  final ArrayList<Facts> outsiders = new ArrayList<>();
 
   /** Why nothing else here can be trusted, or null. */
   String fault;
@@ -41,7 +45,7 @@ final class Layout implements Serializable {
   /** The projects whose code and tests go into the report of {@code leader}. */
   List<Module> ledBy(String leader) {
     return modules.values().stream()
-        .filter(module -> !module.skipped && module.leader.equals(leader))
+        .filter(module -> !module.isSkipped && module.leader.equals(leader))
         .collect(Collectors.toList());
   }
 }

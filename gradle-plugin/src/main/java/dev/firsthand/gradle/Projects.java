@@ -1,5 +1,7 @@
 package dev.firsthand.gradle;
 
+import dev.firsthand.launcher.Facts;
+import dev.firsthand.launcher.Firsthand;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -12,27 +14,55 @@ import java.util.stream.Collectors;
 import org.gradle.api.Project;
 import org.gradle.api.Task;
 import org.gradle.api.tasks.testing.Test;
+import org.gradle.api.tasks.testing.TestReport;
 
 /** The projects that have the plugin, and who reports on whom. Ask only once they are evaluated. */
 final class Projects {
   final Project root;
-  final CommandLine commandLine;
   final Filters filters = new Filters();
   final Set<Project> covered = new LinkedHashSet<>();
 
+  private final Facts properties;
+
   Projects(Project root) {
     this.root = root;
-    this.commandLine = new CommandLine(root);
+    properties = Settings.ofProperties(root);
+  }
+
+  /** A value in the script wins over a property. */
+  Facts settingsOf(Project project) {
+    Facts ofBlock = Settings.of(FirsthandExtension.of(project).parameters());
+    return new Facts().and(properties).and(ofBlock);
+  }
+
+  /** One setting alone, since others may not be ready to be read. */
+  private Facts setting(Project project, String name) {
+    Object parameter = FirsthandExtension.of(project).parameters().get(name);
+    return new Facts()
+        .with(name, properties.get(name))
+        .and(Settings.of(Collections.singletonMap(name, parameter)));
+  }
+
+  Sources sourcesOf(Project project) {
+    if (!covered.contains(project)) {
+      return new Sources(project, Collections.emptyList(), false);
+    }
+    List<String> named = Settings.list(setting(project, "sourceSets"), "sourceSets");
+    return new Sources(
+        project, named, FirsthandExtension.of(project).getTestFixtures().getOrElse(false));
+  }
+
+  /** Unlike the other properties, this one also overrides a build script. */
+  boolean skipsAll() {
+    return Firsthand.skippedByEnvironment() || properties.isOn("skip");
   }
 
   boolean isSkipped(Project project) {
-    return !covered.contains(project)
-        || commandLine.skipsAll()
-        || FirsthandExtension.of(project).getSkip().getOrElse(false);
+    return !covered.contains(project) || skipsAll() || setting(project, "skip").isOn("skip");
   }
 
   boolean isInWholeBuild(Project project) {
-    return FirsthandExtension.of(project).getWholeBuild().getOrElse(true);
+    return !setting(project, "wholeBuild").isOff("wholeBuild");
   }
 
   /** A whole build is led by the one project that applies the plugin, or else by the root. */
@@ -45,7 +75,7 @@ final class Projects {
     }
     List<Project> tops =
         covered.stream()
-            .filter(it -> !covered.contains(it.getParent()))
+            .filter(other -> !covered.contains(other.getParent()))
             .limit(2)
             .collect(Collectors.toList());
     return tops.size() == 1 ? tops.get(0) : root;
@@ -67,7 +97,7 @@ final class Projects {
 
   /** Whether a leader has tests that count, and so a {@code check} that brings in the gate. */
   boolean hasOwnTests(Project leader) {
-    return !isSkipped(leader) && new Sources(leader).hasTestFolders();
+    return !isSkipped(leader) && sourcesOf(leader).hasTestFolders();
   }
 
   /** Whether the gate that judges this project has anything to check. */
@@ -76,25 +106,34 @@ final class Projects {
   }
 
   private boolean hasRules(Project project) {
-    FirsthandExtension block = FirsthandExtension.of(project);
-    return new Settings(block).hasRules()
-        || block.getBaseline().isPresent()
-        || commandLine.file("baseline", project) != null;
+    return settingsOf(project).hasRules();
   }
 
   /** What is named as shards, in any notation of {@code Project.files}. */
   List<Object> shardsOf(Project leader) {
     List<Object> shards = new ArrayList<>(FirsthandExtension.of(leader).getShards().getFrom());
-    shards.addAll(commandLine.list("shards"));
+    shards.addAll(Settings.list(properties, "shards"));
     return shards;
   }
 
-  static boolean isRecorded(Test test) {
-    return test.getExtensions().getByType(FirsthandTestExtension.class).getEnabled().get();
+  List<Object> jacocoFilesOf(Project leader) {
+    List<Project> members = new ArrayList<>(ledBy(leader));
+    List<Object> files = new ArrayList<>();
+    if (!members.isEmpty()) {
+      members.add(leader);
+      members.forEach(project -> files.add(FirsthandExtension.of(project).getJacocoFiles()));
+      files.addAll(Settings.list(properties, "jacocoFiles"));
+    }
+    return files;
+  }
+
+  boolean isRecorded(Test test) {
+    return test.getExtensions().getByType(FirsthandTestExtension.class).getEnabled().get()
+        && !Platforms.isOtherVariant(test, sourcesOf(test.getProject()));
   }
 
   /** The tests that rules and baselines are about: {@code test}, and those of {@code check}. */
-  static Set<Test> suiteOf(Project project) {
+  Set<Test> suiteOf(Project project) {
     Set<Test> suite = new LinkedHashSet<>();
     Deque<Task> pending = new ArrayDeque<>();
     for (String name : new String[] {"test", "check"}) {
@@ -107,7 +146,9 @@ final class Projects {
       Task task = pending.remove();
       if (task instanceof Test) {
         suite.add((Test) task);
-      } else if (task.getName().equals("check") || task.getActions().isEmpty()) {
+      } else if (task.getName().equals("check")
+          || task instanceof TestReport
+          || task.getActions().isEmpty()) {
         for (Task next : task.getTaskDependencies().getDependencies(task)) {
           if (next.getProject() == project && seen.add(next)) {
             pending.add(next);

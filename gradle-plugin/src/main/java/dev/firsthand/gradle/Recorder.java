@@ -69,7 +69,7 @@ final class Recorder implements CommandLineArgumentProvider {
   private Module.TestTask task() {
     Module module = graphIsReady.get() ? module() : null;
     Module.TestTask task = module == null ? null : module.tests.get(test.getName());
-    return task != null && module.schedules(task) ? task : null;
+    return task != null && task.isScheduled && task.isEnabled ? task : null;
   }
 
   private Module module() {
@@ -84,27 +84,22 @@ final class Recorder implements CommandLineArgumentProvider {
     }
     BuildState build = state.get();
     if (!build.runs.containsKey(task.path)) {
-      build.runs.put(task.path, TestRun.plan(build, module(), task, test));
+      build.runs.put(task.path, new TestRun(build, module(), task, test));
     }
     return build.runs.get(task.path);
-  }
-
-  private RunFiles runFiles() {
-    File folder = output.get().getAsFile();
-    return new RunFiles(folder.toPath());
   }
 
   private final class WasRecorded implements Spec<Task> {
     @Override
     public boolean isSatisfiedBy(Task task) {
-      return runFiles().fault() == null;
+      return !output.get().file(TestRun.FAULT_FILE).getAsFile().exists();
     }
   }
 
   private final class Start implements Action<Task> {
     @Override
     public void execute(Task task) {
-      runFiles().clear();
+      output.get().getAsFileTree().forEach(File::delete);
       TestRun run = run();
       if (run != null) {
         run.start(test);

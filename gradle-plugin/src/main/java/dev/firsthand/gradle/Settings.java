@@ -1,115 +1,81 @@
 package dev.firsthand.gradle;
 
-import dev.firsthand.launcher.Arguments;
-import java.io.File;
-import java.io.Serializable;
+import dev.firsthand.launcher.Facts;
 import java.math.BigDecimal;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Set;
-import java.util.TreeMap;
-import java.util.TreeSet;
-import java.util.stream.Stream;
+import org.gradle.api.Project;
+import org.gradle.api.provider.Provider;
+import org.gradle.api.provider.ProviderFactory;
 
-/** What a project's {@code firsthand} block comes to, files aside, as plain values. */
-final class Settings implements Serializable {
-  private static final long serialVersionUID = 1L;
+/** Turns properties and the parameters of a block or a task into plain values. */
+final class Settings {
+  private static final String PREFIX = "firsthand.";
 
-  private final LinkedHashMap<String, List<String>> selection = new LinkedHashMap<>();
-  private final List<String> includes;
-  private final LinkedHashMap<String, List<String>> rules = new LinkedHashMap<>();
-  private final String changedSince;
-  private final Integer top;
-  final boolean haltOnFailure;
-  final boolean keepGenerated;
-  final boolean skipHtml;
-  final boolean recordPartial;
-  final boolean findJacocoFiles;
-  final File natives;
+  private Settings() {}
 
-  Settings(FirsthandExtension block) {
-    block
-        .selection()
-        .forEach(
-            (name, globs) ->
-                put(selection, name.replaceFirst("s$", ""), globs.getOrElse(new ArrayList<>())));
-    includes = selection.remove("include");
-    block
-        .bounds()
-        .forEach(
-            (name, bound) -> {
-              if (bound.isPresent()) {
-                put(rules, name, Collections.singletonList(word(bound.get())));
-              }
-            });
-    block.getRules().get().forEach(rule -> put(rules, "rule", rule.texts()));
-    String reference = block.getChangedSince().getOrElse("");
-    // A CI variable such as the base branch of a pull request is empty on other builds.
-    changedSince = reference.isEmpty() ? null : reference;
-    top = block.getTop().getOrNull();
-    haltOnFailure = block.getHaltOnFailure().getOrElse(true);
-    keepGenerated = block.getKeepGenerated().getOrElse(false);
-    skipHtml = block.getSkipHtml().getOrElse(false);
-    recordPartial = block.getRecordPartial().getOrElse(false);
-    findJacocoFiles = block.getFindJacocoFiles().getOrElse(true);
-    natives = block.getNatives().getAsFile().getOrNull();
+  /** From {@code -Pfirsthand.NAME}, {@code -Dfirsthand.NAME} and gradle.properties. */
+  static Facts ofProperties(Project root) {
+    Facts settings = new Facts();
+    ProviderFactory providers = root.getProviders();
+    Map<String, String> ofSystem = providers.systemPropertiesPrefixedBy(PREFIX).get();
+    ofSystem.forEach((name, value) -> settings.with(name.substring(PREFIX.length()), value));
+    Map<String, String> ofGradle = providers.gradlePropertiesPrefixedBy(PREFIX).get();
+    ofGradle.forEach((name, value) -> settings.with(name.substring(PREFIX.length()), value));
+    return settings;
   }
 
-  /** The options that say which classes and methods count. Apart from includes, all add up. */
-  Arguments selection(List<Settings> others) {
-    Map<String, Set<String>> united = new TreeMap<>();
-    for (Settings settings :
-        Stream.concat(Stream.of(this), others.stream()).toArray(Settings[]::new)) {
-      settings.selection.forEach(
-          (option, globs) -> united.computeIfAbsent(option, key -> new TreeSet<>()).addAll(globs));
-    }
-    return arguments(united).each("include", includes).flag("keep-generated", keepGenerated);
-  }
-
-  /** The options that say how much to print, and of which code. */
-  Arguments extent() {
-    return new Arguments().option("top", top).option("changed-since", changedSince);
-  }
-
-  Arguments rules() {
-    return arguments(rules);
-  }
-
-  boolean hasRules() {
-    return !rules.isEmpty();
-  }
-
-  /** Whether both hold the same classes to the same rules. */
-  boolean judgesLike(Settings other) {
-    return rules.equals(other.rules) && Objects.equals(includes, other.includes);
-  }
-
-  /** The option that a setting stands for: {@code jacoco-xml} for {@code jacocoXml}. */
-  static String option(String name) {
-    return name.replaceAll("[A-Z]", "-$0").toLowerCase(Locale.ROOT);
+  /**
+   * Those that are set. Collections of files are left out, as tasks may still have to make them.
+   */
+  static Facts of(Map<String, Object> parameters) {
+    Facts settings = new Facts();
+    parameters.forEach(
+        (name, parameter) -> {
+          Object value =
+              parameter instanceof Provider ? ((Provider<?>) parameter).getOrNull() : null;
+          if (value instanceof List) {
+            List<String> words = words((List<?>) value);
+            settings.with(name, words.isEmpty() ? null : words);
+          } else if (value != null) {
+            settings.with(name, word(value));
+          }
+        });
+    return settings;
   }
 
   /** A value as the command line takes it, which is never with an exponent. */
   static String word(Object value) {
     String text = value.toString();
-    boolean exponent = value instanceof Number && text.contains("E");
-    return exponent ? new BigDecimal(text).toPlainString() : text;
+    boolean hasExponent = value instanceof Number && text.contains("E");
+    return hasExponent ? new BigDecimal(text).toPlainString() : text;
   }
 
-  private static void put(Map<String, List<String>> options, String name, List<String> values) {
-    if (!values.isEmpty()) {
-      options.computeIfAbsent(option(name), key -> new ArrayList<>()).addAll(values);
+  /** The items of a list, which a property gives with commas. */
+  static List<String> list(Facts settings, String name) {
+    Object value = settings.get(name);
+    List<String> items = new ArrayList<>();
+    if (value instanceof List) {
+      items.addAll(words((List<?>) value));
+    } else if (value != null) {
+      for (String item : value.toString().split(",")) {
+        items.add(item.trim());
+      }
     }
+    items.removeIf(String::isEmpty);
+    return items;
   }
 
-  private static Arguments arguments(Map<String, ? extends Iterable<String>> options) {
-    Arguments arguments = new Arguments();
-    options.forEach(arguments::each);
-    return arguments;
+  private static List<String> words(List<?> values) {
+    List<String> words = new ArrayList<>();
+    for (Object value : values) {
+      if (value instanceof Rule) {
+        words.addAll(((Rule) value).texts());
+      } else {
+        words.add(word(value));
+      }
+    }
+    return words;
   }
 }

@@ -3,6 +3,7 @@ package dev.firsthand.gradle;
 import java.io.File;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -17,25 +18,37 @@ final class Sources {
   /** The main source set, and the names that are usual for a multi-release jar's further ones. */
   private static final String APPLICATION = "main|(?i)(main|java|jdk|mainJava)\\d+";
 
-  private final List<SourceSet> all = new ArrayList<>();
-  private final List<String> named;
-  private final boolean fixtures;
+  final List<Code> all = new ArrayList<>();
 
-  Sources(Project project) {
+  /** The names of further source sets that are application code unless the user names others. */
+  final Set<String> mainSets = new HashSet<>();
+
+  /** The names of the tasks that run its unit tests. */
+  final Set<String> unitTests = new HashSet<>(Collections.singleton("test"));
+
+  /** Why its code cannot be found, or null. */
+  String unmeasurable;
+
+  private final List<String> named;
+  private final boolean isFixtures;
+
+  Sources(Project project, List<String> named, boolean isFixtures) {
+    this.named = named;
+    this.isFixtures = isFixtures;
     SourceSetContainer container = project.getExtensions().findByType(SourceSetContainer.class);
     if (container != null) {
-      all.addAll(container);
+      container.forEach(set -> all.add(codeOf(set)));
     }
-    FirsthandExtension block = FirsthandExtension.of(project);
-    named = block.getSourceSets().getOrElse(Collections.emptyList());
-    fixtures = block.getTestFixtures().getOrElse(false);
+    Platforms.addTo(this, project);
   }
 
   /** A name need only be right for one project, since subprojects inherit the list. */
   static void requireKnownNames(List<Sources> projects) {
+    Set<String> known = new HashSet<>();
+    projects.forEach(project -> project.all.forEach(set -> known.add(set.name)));
     for (Sources project : projects) {
       for (String name : project.named) {
-        if (projects.stream().allMatch(it -> it.where(set -> is(set, name)).isEmpty())) {
+        if (!known.contains(name)) {
           throw new InvalidUserDataException(
               "sourceSets names `" + name + "`, but no project has such a source set");
         }
@@ -43,60 +56,62 @@ final class Sources {
     }
   }
 
-  List<SourceSet> application() {
-    return where(this::isApplication);
+  /** The source set of this name, which is added if it is new. */
+  Code named(String name) {
+    List<Code> found = where(set -> set.name.equals(name));
+    Code set = found.isEmpty() ? new Code() : found.get(0);
+    if (found.isEmpty()) {
+      set.name = name;
+      all.add(set);
+    }
+    return set;
+  }
+
+  Code application() {
+    return Code.of(where(this::isApplication));
   }
 
   /** Tests and their fixtures. A test task's own classes are test code under any name. */
-  List<SourceSet> tests() {
-    return where(set -> isMain(set) ? fixtures : set.getName().matches("test.*|.*Test.*"));
+  List<Code> tests() {
+    return where(set -> isMain(set) ? isFixtures : set.name.matches("test.*|.*Test.*"));
   }
 
   /** Those that are compiled into any of these folders. */
-  List<SourceSet> compiledInto(Set<File> folders) {
-    return where(
-        set ->
-            !isApplication(set)
-                && !Collections.disjoint(set.getOutput().getClassesDirs().getFiles(), folders));
+  Code compiledInto(Set<File> folders) {
+    return Code.of(
+        where(set -> !isApplication(set) && !Collections.disjoint(set.classes, folders)));
   }
 
   /** Looks at no file's content, so that the configuration cache outlives an edit. */
   boolean hasTestFolders() {
-    return tests().stream().anyMatch(set -> roots(set).stream().anyMatch(File::isDirectory));
+    return Code.of(tests()).sources.stream()
+        .anyMatch(folder -> folder.isDirectory() && !folder.getPath().contains("generated"));
   }
 
-  static Module.Code codeOf(List<SourceSet> sets) {
-    Module.Code code = new Module.Code();
-    for (SourceSet set : sets) {
-      code.classes.addAll(set.getOutput().getClassesDirs().getFiles());
-      code.sources.addAll(roots(set));
-      code.sources.addAll(set.getOutput().getGeneratedSourcesDirs().getFiles());
-    }
+  private static Code codeOf(SourceSet set) {
+    Code code = new Code();
+    code.name = set.getName();
+    code.classes.addAll(set.getOutput().getClassesDirs().getFiles());
+    // Those of every language. A folder of Java sources may hold resources too.
+    code.sources.addAll(set.getAllSource().getSrcDirs());
+    List<File> resources = new ArrayList<>(set.getResources().getSrcDirs());
+    resources.removeAll(set.getAllJava().getSrcDirs());
+    code.sources.removeAll(resources);
+    code.sources.addAll(set.getOutput().getGeneratedSourcesDirs().getFiles());
+    Collections.addAll(code.tasks, set.getCompileJavaTaskName(), set.getClassesTaskName());
     return code;
   }
 
-  /** Those of every language. A folder of Java sources may hold resources too. */
-  private static List<File> roots(SourceSet set) {
-    List<File> roots = new ArrayList<>(set.getAllSource().getSrcDirs());
-    List<File> resources = new ArrayList<>(set.getResources().getSrcDirs());
-    resources.removeAll(set.getAllJava().getSrcDirs());
-    roots.removeAll(resources);
-    return roots;
+  private boolean isApplication(Code set) {
+    return !isFixtures && isMain(set);
   }
 
-  private boolean isApplication(SourceSet set) {
-    return !fixtures && isMain(set);
+  private boolean isMain(Code set) {
+    boolean isUsual = set.name.matches(APPLICATION) || mainSets.contains(set.name);
+    return named.isEmpty() ? isUsual : named.contains(set.name);
   }
 
-  private boolean isMain(SourceSet set) {
-    return named.isEmpty() ? set.getName().matches(APPLICATION) : named.contains(set.getName());
-  }
-
-  private static boolean is(SourceSet set, String name) {
-    return set.getName().equals(name);
-  }
-
-  private List<SourceSet> where(Predicate<SourceSet> test) {
+  private List<Code> where(Predicate<Code> test) {
     return all.stream().filter(test).collect(Collectors.toList());
   }
 }

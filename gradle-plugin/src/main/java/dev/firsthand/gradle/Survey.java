@@ -1,5 +1,6 @@
 package dev.firsthand.gradle;
 
+import dev.firsthand.launcher.Facts;
 import java.io.File;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -14,9 +15,7 @@ import org.gradle.api.InvalidUserDataException;
 import org.gradle.api.Project;
 import org.gradle.api.Task;
 import org.gradle.api.execution.TaskExecutionGraph;
-import org.gradle.api.file.FileSystemLocationProperty;
 import org.gradle.api.invocation.Gradle;
-import org.gradle.api.tasks.SourceSet;
 import org.gradle.api.tasks.bundling.AbstractArchiveTask;
 import org.gradle.api.tasks.compile.JavaCompile;
 import org.gradle.api.tasks.testing.Test;
@@ -33,7 +32,8 @@ final class Survey {
     List<Task> tasks = projects.root.getGradle().getTaskGraph().getAllTasks();
     scheduled = tasks.stream().collect(Collectors.groupingBy(Task::getProject));
     needsSuites =
-        tasks.stream().anyMatch(it -> it instanceof CheckTask || it instanceof BaselineTask);
+        tasks.stream()
+            .anyMatch(task -> task instanceof FirsthandTask && !(task instanceof ReportTask));
   }
 
   /** Never throws: a build that we cannot understand still has to run its tests. */
@@ -59,8 +59,18 @@ final class Survey {
     layout.shell = new Shell();
     layout.start = start.getCurrentDir();
     start.getTaskNames().forEach(path -> layout.requested.add(path.replaceFirst(".*:", "")));
-    layout.partlyConfigured =
+    boolean isPartlyConfigured =
         root.getAllprojects().stream().anyMatch(project -> !project.getState().getExecuted());
+    Facts given = new Facts();
+    start.getProjectProperties().keySet().forEach(name -> given.with(name, ""));
+    start.getSystemPropertiesArgs().keySet().forEach(name -> given.with(name, ""));
+    layout.facts =
+        new Facts()
+            .with("tool", "gradle")
+            .with("root", layout.root)
+            .with("goals", layout.requested)
+            .with("given", given)
+            .with("leaves_modules_out", isPartlyConfigured);
     // Not the build folder, which `clean` may delete while another project's tests start.
     File cache = start.getProjectCacheDir();
     layout.unpackInto.add(new File(cache == null ? root.file(".gradle") : cache, "firsthand"));
@@ -70,91 +80,108 @@ final class Survey {
     all.addAll(projects.covered);
     List<Sources> sources = new ArrayList<>();
     for (Project project : all) {
-      Sources own = new Sources(project);
+      Sources own = projects.sourcesOf(project);
       sources.add(own);
       layout.modules.put(project.getPath(), module(project, own));
     }
-    if (!layout.partlyConfigured && !projects.commandLine.skipsAll()) {
-      Sources.requireKnownNames(sources);
+    if (isPartlyConfigured || projects.skipsAll()) {
+      return;
     }
-    List<Module> members = layout.ledBy(root.getPath());
-    if (!projects.covered.contains(root)
-        && !members.isEmpty()
-        && members.stream().allMatch(it -> it.settings.judgesLike(members.get(0).settings))) {
-      // A convention plugin has given each of them the same rules, which are then the build's.
-      layout.modules.get(root.getPath()).settings = members.get(0).settings;
+    Sources.requireKnownNames(sources);
+    for (Project project : root.getAllprojects()) {
+      if (!projects.covered.contains(project)) {
+        Facts skip = new Facts().with("skip", ownSkipOf(project));
+        Facts facts = describe(project, projects.sourcesOf(project));
+        layout.outsiders.add(facts.with("role", "outsider").with("settings", skip));
+      }
     }
-    requireOwnFolders();
-    describeTestsOfShards();
+    projects.covered.forEach(this::describeJvmsEarly);
   }
 
-  /** With shards no test task runs, so this is the only moment to ask one how its JVMs start. */
-  private void describeTestsOfShards() {
-    for (Project project : projects.covered) {
-      Project leader = projects.leaderOf(project);
-      List<Task> tasks = scheduled.getOrDefault(leader, Collections.emptyList());
-      if (projects.shardsOf(leader).isEmpty()
-          || tasks.stream().noneMatch(task -> task instanceof WorkerTask)) {
-        continue;
-      }
-      Module module = layout.modules.get(project.getPath());
-      for (Test test : Projects.suiteOf(project)) {
-        Module.TestTask task = module.tests.get(test.getName());
-        if (task != null && !module.schedules(task)) {
-          task.launch = launchOf(test, module, task);
+  /** From its own gradle.properties, as a project without the plugin has no block. */
+  private static String ownSkipOf(Project project) {
+    Object value =
+        project.getExtensions().getExtraProperties().getProperties().get("firsthand.skip");
+    return value == null ? null : value.toString();
+  }
+
+  /** With shards or without tests no test task runs, so now is the only time to ask one. */
+  private void describeJvmsEarly(Project project) {
+    Project leader = projects.leaderOf(project);
+    List<Task> tasks = scheduled.getOrDefault(leader, Collections.emptyList());
+    boolean bringsTests =
+        tasks.stream()
+            .anyMatch(task -> task instanceof GenerateTask || task instanceof CompareTask);
+    boolean runsTestsOfShards =
+        !projects.shardsOf(leader).isEmpty()
+            && tasks.stream()
+                .anyMatch(
+                    task ->
+                        task.getName().matches("firsthand(Mutate|Suggest|States)")
+                            || task instanceof CheckTask
+                                && projects.settingsOf(leader).get("minMutationScore") != null);
+    if (!bringsTests && !runsTestsOfShards) {
+      return;
+    }
+    Module module = layout.modules.get(project.getPath());
+    for (Test test : projects.suiteOf(project)) {
+      Module.TestTask task = module.tests.get(test.getName());
+      try {
+        if (task != null) {
+          task.launch = new Launch(test, module, task, layout);
         }
+      } catch (RuntimeException e) {
+        // A command that needs it says so.
+        test.getLogger()
+            .warn("Firsthand cannot tell how {} starts its JVMs: {}", task.path, e.toString());
       }
     }
   }
 
-  /** Null if the task cannot say it before it runs. A command that needs it then says so. */
-  private Launch launchOf(Test test, Module module, Module.TestTask task) {
-    // Ours would ask for the layout that is being made, and this build does not run the task.
-    test.getJvmArgumentProviders().removeIf(provider -> provider instanceof Recorder);
-    try {
-      return new Launch(test, module, task, layout, test.getAllJvmArgs());
-    } catch (RuntimeException e) {
-      test.getLogger()
-          .warn("Firsthand cannot tell how {} starts its JVMs: {}", task.path, e.toString());
-      return null;
-    }
+  private static Facts describe(Project project, Sources sources) {
+    Code application = sources.application();
+    return new Facts()
+        .with("name", project.getName())
+        .with("label", project.getPath())
+        .with("directory", project.getProjectDir())
+        .with("build_directory", project.getLayout().getBuildDirectory().getAsFile().get())
+        .with("classes", application.classes)
+        .with("sources", application.sources)
+        .with("test_sources", Code.of(sources.tests()).sources)
+        .with("unmeasurable", sources.unmeasurable);
   }
 
   private Module module(Project project, Sources sources) {
-    FirsthandExtension block = FirsthandExtension.of(project);
     Module module = new Module();
     module.path = project.getPath();
-    module.name = project.getName();
     module.leader = projects.leaderOf(project).getPath();
-    module.skipped = projects.isSkipped(project);
-    module.wholeBuild = projects.isInWholeBuild(project);
-    module.settings = new Settings(block);
-    module.directory = project.getProjectDir();
-    module.buildDirectory = project.getLayout().getBuildDirectory().getAsFile().get();
+    module.isCovered = projects.covered.contains(project);
+    module.isSkipped = projects.isSkipped(project);
+    module.settings = projects.settingsOf(project);
+    module.facts = describe(project, sources);
     List<Task> tasks = scheduled.getOrDefault(project, Collections.emptyList());
     tasks.forEach(task -> module.scheduled.add(task.getName()));
-    files(project, block, module);
-    if (module.skipped) {
+    module.bringsInGate =
+        module.scheduled.contains("check") || tasks.stream().anyMatch(Publishing::publishes);
+    if (module.isSkipped) {
       return module;
     }
-
-    module.application.add(Sources.codeOf(sources.application()));
-    module.compiles =
-        sources.application().stream()
-            .anyMatch(set -> module.scheduled.contains(set.getCompileJavaTaskName()));
-    products(tasks, sources, module);
-    Set<Test> suite = needsSuites ? Projects.suiteOf(project) : Collections.emptySet();
+    module.application.add(sources.application());
+    module.facts.with(
+        "is_compiled_now", !Collections.disjoint(module.application.tasks, module.scheduled));
+    module.products.add(project.getLayout().getBuildDirectory().getAsFile().get());
+    addProducts(tasks, sources, module);
+    Set<Test> suite = needsSuites ? projects.suiteOf(project) : Collections.emptySet();
     for (Test test : new ArrayList<>(project.getTasks().withType(Test.class))) {
-      if (test.getEnabled() && Projects.isRecorded(test)) {
+      boolean isKnown = test.getEnabled() || module.scheduled.contains(test.getName());
+      if (isKnown && projects.isRecorded(test)) {
         module.tests.put(test.getName(), testTask(test, module, sources, suite.contains(test)));
-      } else {
-        module.disablesTests |= module.scheduled.contains(test.getName());
       }
     }
     return module;
   }
 
-  private void products(List<Task> tasks, Sources sources, Module module) {
+  private void addProducts(List<Task> tasks, Sources sources, Module module) {
     TaskExecutionGraph graph = projects.root.getGradle().getTaskGraph();
     Map<File, Set<String>> madeFrom = new HashMap<>();
     for (Task task : tasks) {
@@ -162,20 +189,17 @@ final class Survey {
         madeFrom.put(
             ((AbstractArchiveTask) task).getArchiveFile().get().getAsFile(),
             graph.getDependencies(task).stream()
-                .filter(it -> it.getProject() == task.getProject())
+                .filter(input -> input.getProject() == task.getProject())
                 .map(Task::getName)
                 .collect(Collectors.toSet()));
       }
     }
-    module.products.add(module.buildDirectory);
     module.products.addAll(module.application.classes);
     module.products.addAll(madeFrom.keySet());
-    for (SourceSet set : sources.tests()) {
-      Module.Code code = Sources.codeOf(Collections.singletonList(set));
+    for (Code code : sources.tests()) {
       madeFrom.forEach(
           (archive, names) -> {
-            if (names.contains(set.getClassesTaskName())
-                || names.contains(set.getCompileJavaTaskName())) {
+            if (!Collections.disjoint(names, code.tasks)) {
               code.archives.add(archive);
             }
           });
@@ -184,50 +208,37 @@ final class Survey {
     }
   }
 
-  /** A file on the command line is meant for the leader, not once for each project. */
-  private void files(Project project, FirsthandExtension block, Module module) {
-    File data = file(block.getOutputDirectory(), "outputDirectory", project, true);
-    module.data = data == null ? new File(module.buildDirectory, "firsthand") : data;
-    boolean leads = module.leader.equals(module.path);
-    File baseline = file(block.getBaseline(), "baseline", project, leads);
-    module.baselineIsNamed = baseline != null;
-    module.baseline = baseline == null ? project.file("firsthand-baseline.txt") : baseline;
-    File html = file(block.getHtml(), "html", project, leads);
-    module.htmlIsNamed = html != null;
-    module.html = html == null ? new File(module.buildDirectory, "reports/firsthand") : html;
-    block.exports().forEach((name, it) -> module.exports.put(name, file(it, name, project, leads)));
-    module.exports.values().removeIf(file -> file == null);
-  }
-
-  private File file(
-      FileSystemLocationProperty<?> setting, String name, Project project, boolean orProperty) {
-    File property = orProperty ? projects.commandLine.file(name, project) : null;
-    return setting.isPresent() ? setting.getAsFile().get() : property;
-  }
-
-  private Module.TestTask testTask(Test test, Module module, Sources sources, boolean checked) {
+  private Module.TestTask testTask(Test test, Module module, Sources sources, boolean isChecked) {
     Project project = test.getProject();
+    boolean isUnit = sources.unitTests.contains(test.getName());
     Module.TestTask task = new Module.TestTask();
-    task.name = test.getName();
-    task.path = project.getBuildTreePath().replaceFirst(":?$", ":") + task.name;
-    task.run = runName(test.getPath());
+    task.path = project.getBuildTreePath().replaceFirst(":?$", ":") + test.getName();
     task.output = Recorder.outputOf(test).get().getAsFile();
-    task.checked = checked;
+    task.isScheduled = module.scheduled.contains(test.getName());
+    task.isEnabled = test.getEnabled();
     task.patterns.addAll(projects.filters.suiteOf(test));
     // The classes of a task that does not run may come from a configuration that cannot resolve.
-    if (!module.schedules(task) && !checked && !task.isDefault()) {
-      return task;
+    if (task.isEnabled && (task.isScheduled || isChecked || isUnit)) {
+      task.code.add(sources.compiledInto(test.getTestClassesDirs().getFiles()));
     }
-    List<SourceSet> sets = sources.compiledInto(test.getTestClassesDirs().getFiles());
-    task.code.add(Sources.codeOf(sets));
-    if (module.schedules(task) && !sets.isEmpty()) {
-      String name = sets.get(0).getCompileJavaTaskName();
-      JavaCompile compile = project.getTasks().named(name, JavaCompile.class).get();
+    Task compiler =
+        task.isScheduled && !task.code.tasks.isEmpty()
+            ? project.getTasks().findByName(task.code.tasks.get(0))
+            : null;
+    if (compiler instanceof JavaCompile) {
+      JavaCompile compile = (JavaCompile) compiler;
       Integer release = compile.getOptions().getRelease().getOrNull();
-      String version = release == null ? compile.getSourceCompatibility() : release.toString();
-      task.release = version.matches("(1\\.)?\\d+") ? version.replaceFirst("^1\\.", "") : null;
+      task.release = release == null ? compile.getSourceCompatibility() : release.toString();
       task.encoding = compile.getOptions().getEncoding();
     }
+    task.facts =
+        new Facts()
+            .with("name", runName(test.getPath()))
+            .with("label", task.path)
+            .with("is_unit", isUnit)
+            .with("is_checked", isChecked)
+            .with("test_sources", task.code.sources)
+            .with("output", task.isEnabled ? task.output : null);
     return task;
   }
 
@@ -236,18 +247,5 @@ final class Survey {
     String name = path.substring(1).replace(':', '.');
     String plain = name.replaceAll("^\\.|[^A-Za-z0-9_.-]", "_");
     return plain.equals(name) ? name : plain + "-" + Integer.toHexString(name.hashCode());
-  }
-
-  private void requireOwnFolders() {
-    Map<File, String> owners = new HashMap<>();
-    for (Module module : layout.modules.values()) {
-      String other = module.tests.isEmpty() ? null : owners.put(module.data, module.path);
-      if (other != null) {
-        throw new InvalidUserDataException(
-            String.format(
-                "%s and %s both keep their data in %s; give each its own outputDirectory",
-                other, module.path, module.data));
-      }
-    }
   }
 }

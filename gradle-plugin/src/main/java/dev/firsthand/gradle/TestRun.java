@@ -1,32 +1,29 @@
 package dev.firsthand.gradle;
 
-import dev.firsthand.launcher.Arguments;
-import dev.firsthand.launcher.Firsthand;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.firsthand.launcher.Facts;
 import dev.firsthand.launcher.FirsthandException;
+import dev.firsthand.launcher.Reply;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.util.Arrays;
+import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
 import java.util.UUID;
-import org.gradle.api.logging.Logger;
-import org.gradle.api.logging.Logging;
 import org.gradle.api.tasks.testing.Test;
+import org.gradle.tooling.events.task.TaskFailureResult;
+import org.gradle.tooling.events.task.TaskOperationResult;
+import org.gradle.tooling.events.task.TaskSkippedResult;
 
-/**
- * The recording of one test task in this build. Nothing that the task itself calls here throws.
- *
- * <p>The tests record into the data folder, which is no output of theirs: it has to outlive a run
- * of some tests, and its description holds this machine's paths, which must not reach a shared
- * build cache. Their output is a copy of the run files alone. If Gradle reuses that output, the run
- * is described anew and the files are copied back.
- */
+/** The recording of one test task in this build. Nothing that the task itself calls here throws. */
 final class TestRun {
   /** The fingerprint of a task that records nothing. */
   static final String OFF = "off";
 
-  private static final Logger LOGGER = Logging.getLogger(TestRun.class);
+  /** In its output, so that a later build does not take it for that of a task without tests. */
+  static final String FAULT_FILE = "fault.txt";
 
   private interface Step {
     void take() throws FirsthandException, IOException;
@@ -35,53 +32,80 @@ final class TestRun {
   private final BuildState build;
   private final Module module;
   private final Module.TestTask task;
-  private final RunFiles recorded;
-  private final RunFiles output;
 
   private volatile String fingerprint = OFF;
-  private volatile Firsthand firsthand;
-  private volatile Arguments code;
   private volatile Launch launch;
+  private volatile Path agent;
   private volatile String option;
-  private volatile boolean executed;
   private volatile long startMillis;
 
   /** Why the task runs only some of its tests, or null. */
-  volatile String partial;
+  private volatile String selection;
 
   /** Why it cannot be recorded, or null. */
-  volatile String fault;
-
-  private TestRun(BuildState build, Module module, Module.TestTask task) {
-    this.build = build;
-    this.module = module;
-    this.task = task;
-    recorded = new RunFiles(module.runs().folderOf(task.run));
-    output = new RunFiles(task.output.toPath());
-  }
+  private volatile String fault;
 
   /**
    * Finds out whether the task can be recorded before Gradle looks into the build cache, so that a
    * machine that cannot record stores nothing that the others would take for a recording.
    */
-  static TestRun plan(BuildState build, Module module, Module.TestTask task, Test test) {
-    TestRun run = new TestRun(build, module, task);
-    run.attempt(() -> run.plan(new TestJvm(test, module, task, build.layout())));
-    return run;
+  TestRun(BuildState build, Module module, Module.TestTask task, Test test) {
+    this.build = build;
+    this.module = module;
+    this.task = task;
+    attempt(() -> plan(test));
   }
 
-  private void plan(TestJvm jvm) throws FirsthandException, IOException {
-    if (!jvm.hasTestClasses()) {
+  /** For a task of this build or not. The run is null if Gradle never looked at it. */
+  static Facts describe(Module.TestTask task, TestRun run, TaskOperationResult result) {
+    Facts facts = run == null ? new Facts().and(task.facts) : run.describe();
+    if (task.launch != null && (run == null || run.launch == null)) {
+      facts.with("jvm", task.launch.facts);
+    }
+    return facts.with("outcome", outcome(task, run, result));
+  }
+
+  private static String outcome(Module.TestTask task, TestRun run, TaskOperationResult result) {
+    boolean isRecording = run != null && !run.fingerprint.equals(OFF);
+    if (!task.isScheduled) {
+      return "unscheduled";
+    } else if (result instanceof TaskSkippedResult) {
+      return ((TaskSkippedResult) result).getSkipMessage().equals("NO-SOURCE")
+          ? "no_source"
+          : "skipped";
+    } else if (result instanceof TaskFailureResult) {
+      return run != null && run.startMillis != 0 ? "failed" : "unknown";
+    } else if (result == null) {
+      return "unknown";
+    }
+    return !isRecording ? "no_source" : run.startMillis != 0 ? "executed" : "reused";
+  }
+
+  private Facts describe() {
+    Facts jvm = launch == null ? null : new Facts().and(launch.facts).with("agent", agent);
+    return new Facts()
+        .and(task.facts)
+        .with("selection", selection)
+        .with("fault", fault)
+        .with("jvm", jvm);
+  }
+
+  private void plan(Test test) throws FirsthandException, IOException {
+    if (test.getTestClassesDirs().getFiles().stream().noneMatch(File::exists)) {
       return;
     }
-    noteJacoco(jvm);
-    partial = jvm.selection();
-    if (partial == null && jvm.hasApplication()) {
-      firsthand = build.firsthand(module.settings, jvm.executable());
-      firsthand.tryAgent();
-      code = jvm.code();
-      launch = jvm.launch();
-      fingerprint = jvm.classRoots() + ownAgent();
+    launch = new Launch(test, module, task, build.layout());
+    if (test.getDryRun().getOrElse(false)) {
+      selection = "--test-dry-run runs no test";
+    } else if (!module.settings.isOn("recordPartial")) {
+      selection = Filters.selectionOf(test, task.patterns);
+    }
+    if (selection == null && launch.hasApplication) {
+      agent = build.natives(module, launch.java).triedAgent();
+      // The agent in the plugin's jar is part of the task's fingerprint already.
+      boolean isOwn = module.settings.get("natives") != null;
+      fingerprint =
+          launch.classRoots + (isOwn ? UUID.nameUUIDFromBytes(Files.readAllBytes(agent)) : "");
     }
   }
 
@@ -89,7 +113,7 @@ final class TestRun {
     return fingerprint;
   }
 
-  /** Null if the task is not recorded. */
+  /** Null if the task has no tests. */
   Launch launch() {
     return launch;
   }
@@ -98,25 +122,24 @@ final class TestRun {
     return option == null ? Collections.emptyList() : Collections.singletonList(option);
   }
 
-  /** The tests are about to run. */
+  /** The tests are about to run, and the script's own actions have changed what they like. */
   void start(Test test) {
-    executed = true;
     startMillis = System.currentTimeMillis();
-    if (!fingerprint.equals(OFF)) {
-      attempt(() -> start(new TestJvm(test, module, task, build.layout())));
+    if (fingerprint.equals(OFF)) {
+      return;
     }
-  }
-
-  private void start(TestJvm jvm) throws FirsthandException {
-    noteJacoco(jvm);
-    firsthand = build.firsthand(module.settings, jvm.executable());
-    code = jvm.code();
-    launch = jvm.launch();
-    option = prepare();
-    if (!jvm.hasOption(option)) {
-      throw new FirsthandException(
-          "the build replaces the jvmArgumentProviders of " + task.path + "; add to them instead");
-    }
+    attempt(
+        () -> {
+          launch = new Launch(test, module, task, build.layout());
+          agent = build.natives(module, launch.java).triedAgent();
+          option = ask("start", describe()).jvmOption;
+          if (!Launch.optionsOf(test).contains(option)) {
+            throw new FirsthandException(
+                "the build replaces the jvmArgumentProviders of "
+                    + task.path
+                    + "; add to them instead");
+          }
+        });
   }
 
   /** The tests have passed, or their failures are ignored. */
@@ -125,76 +148,19 @@ final class TestRun {
       return;
     }
     option = null;
+    File results = test.getReports().getJunitXml().getOutputLocation().getAsFile().getOrNull();
+    Facts run = describe().with("results", results).with("started_unix_millis", startMillis);
     if (fault == null) {
-      attempt(() -> keep(test));
+      attempt(() -> ask("finish", run.with("fails_fast", test.getFailFast())));
     }
-    String reason = fault;
-    if (reason != null) {
-      attempt(() -> output.noteFault(reason));
-    }
-  }
-
-  /** Without tests no JVM need start. That is no fault, unlike tests that left no recording. */
-  private void keep(Test test) throws FirsthandException {
-    if (recorded.isEmpty() && TestJvm.hasWrittenResults(test, startMillis)) {
-      throw new FirsthandException(
-          "the tests of " + task.path + " left no recording; their standard error may say why");
-    }
-    recorded.copyTo(output);
-    if (!output.holdsTheSameAs(recorded)) {
-      throw new FirsthandException("cannot empty " + task.output + "; delete it");
+    if (fault != null) {
+      attempt(() -> Files.write(new File(task.output, FAULT_FILE).toPath(), fault.getBytes(UTF_8)));
     }
   }
 
-  /** Once the task is done, makes the data folder agree. Returns whether it has a recording. */
-  boolean collect() {
-    if (!executed && fault == null && !fingerprint.equals(OFF)) {
-      attempt(this::restore);
-    }
-    return fault == null && !fingerprint.equals(OFF) && !recorded.isEmpty();
-  }
-
-  private void restore() throws FirsthandException {
-    if (output.fault() != null) {
-      throw new FirsthandException(output.fault() + "; run " + task.path + " again");
-    }
-    if (!recorded.holdsTheSameAs(output)) {
-      prepare();
-      output.copyTo(recorded);
-    }
-  }
-
-  private String prepare() throws FirsthandException {
-    if (task.isDefault() || module.runs().isEmpty()) {
-      synchronized (module) {
-        module.jacocoFiles().noteStart(build.startMillis);
-      }
-    }
-    module.runs().expect(task.run);
-    Arguments arguments = new Arguments().and(code).and(launch.arguments);
-    return firsthand.prepare(module.directory.toPath(), arguments, LOGGER::warn);
-  }
-
-  /** A project's test tasks share one ledger, and may run at once. */
-  private void noteJacoco(TestJvm jvm) throws FirsthandException {
-    synchronized (module) {
-      module.jacocoFiles().noteRun(task.run, jvm.options(), jvm.workingDirectory().toPath());
-    }
-  }
-
-  /** The agent in the plugin's jar is part of the task's fingerprint already. */
-  private String ownAgent() throws IOException {
-    StringBuilder digests = new StringBuilder();
-    File natives = module.settings.natives;
-    String library = "(lib)?firsthand_agent\\.(so|dylib|dll)";
-    File[] agents = natives == null ? null : natives.listFiles((in, name) -> name.matches(library));
-    if (agents != null) {
-      Arrays.sort(agents);
-      for (File agent : agents) {
-        digests.append(' ').append(UUID.nameUUIDFromBytes(Files.readAllBytes(agent.toPath())));
-      }
-    }
-    return digests.toString();
+  private Reply ask(String step, Facts run) throws FirsthandException {
+    List<Facts> modules = Collections.singletonList(module.describe("member"));
+    return build.ask(module, step, modules, new Facts().with("run", run), Collections.emptyMap());
   }
 
   private void attempt(Step step) {
@@ -204,7 +170,7 @@ final class TestRun {
       giveUp(e.getMessage());
     } catch (IOException | RuntimeException | LinkageError e) {
       // Our own fault, or a Gradle that has changed: neither may fail a test task.
-      LOGGER.info("Firsthand cannot record " + task.path, e);
+      BuildState.LOGGER.info("Firsthand cannot record " + task.path, e);
       giveUp(e + "; run with --info for details");
     }
   }

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
 import javax.inject.Inject;
 import org.gradle.api.GradleException;
 import org.gradle.api.Plugin;
@@ -11,8 +12,6 @@ import org.gradle.api.Project;
 import org.gradle.api.Task;
 import org.gradle.api.execution.TaskExecutionGraph;
 import org.gradle.api.provider.Provider;
-import org.gradle.api.tasks.SourceSet;
-import org.gradle.api.tasks.TaskProvider;
 import org.gradle.api.tasks.testing.Test;
 import org.gradle.build.event.BuildEventsListenerRegistry;
 
@@ -25,12 +24,13 @@ import org.gradle.build.event.BuildEventsListenerRegistry;
 abstract class Wiring implements Plugin<Project> {
   static final String REPORT = "firsthandReport";
   static final String CHECK = "firsthandCheck";
-  static final String BASELINE = "firsthandBaseline";
 
   private Projects projects;
+  private Publishing publishing;
   private Provider<BuildState> state;
   private Layout layout;
   private boolean graphIsReady;
+  private boolean isSurveying;
 
   @Inject
   public Wiring() {}
@@ -52,6 +52,7 @@ abstract class Wiring implements Plugin<Project> {
   @Override
   public void apply(Project root) {
     projects = new Projects(root);
+    publishing = new Publishing(projects);
     state =
         root.getGradle()
             .getSharedServices()
@@ -84,79 +85,39 @@ abstract class Wiring implements Plugin<Project> {
         .getPluginManager()
         .withPlugin(
             "lifecycle-base", base -> project.getTasks().named("check").configure(this::gate));
+    project.getTasks().configureEach(this::gateIfItPublishes);
     return FirsthandExtension.of(project);
   }
 
   private void equip(Project project) {
-    projects.commandLine.configure(
-        project.getExtensions().create(FirsthandExtension.NAME, FirsthandExtension.class));
-    TaskProvider<ReportTask> report =
-        register(project, REPORT, ReportTask.class, "Reports on the tests that ran last.");
-    TaskProvider<BaselineTask> baseline =
-        register(project, BASELINE, BaselineTask.class, "Runs the tests and writes their gaps.");
-    TaskProvider<CheckTask> check =
-        register(project, CHECK, CheckTask.class, "Runs the tests and checks the rules.");
-    List<TaskProvider<? extends WorkerTask>> workers = new ArrayList<>();
-    workers.add(
-        register(
-            project,
-            "firsthandSuggest",
-            SuggestTask.class,
-            "Runs the tests and writes missing ones."));
-    workers.add(
-        register(
-            project, "firsthandMutate", MutateTask.class, "Runs the tests, and then mutants."));
-    workers.add(
-        register(
-            project,
-            "firsthandStates",
-            StatesTask.class,
-            "Runs the tests and draws state machines."));
-    workers.add(
-        register(
-            project,
-            "firsthandGenerate",
-            GenerateTask.class,
-            "Runs the tests and generates more."));
-    workers.add(
-        register(
-            project, "firsthandCompare", CompareTask.class, "Runs the tests and compares suites."));
-    workers.forEach(
-        it -> it.configure(task -> task.dependsOn(suiteOf(project)).mustRunAfter(report)));
-    project.getTasks().withType(NewTestsTask.class).configureEach(Wiring::followTest);
-    // As a property too, lest -Pfirsthand.prune, which Maven's users know, make a new baseline.
-    baseline.configure(task -> task.getPrune().convention(projects.commandLine.isSet("prune")));
-    baseline.configure(task -> task.dependsOn(suiteOf(project)).mustRunAfter(report));
-    check.configure(task -> task.dependsOn(suiteOf(project)).mustRunAfter(report, baseline));
-  }
-
-  /** For a project without tests, of which no recording says how they would be run. */
-  private static void followTest(NewTestsTask task) {
-    Task test = task.getProject().getTasks().findByName("test");
-    if (test instanceof Test) {
-      task.getTestClassPath().from(lazily(((Test) test)::getClasspath));
-      task.getJava()
-          .set(((Test) test).getJavaLauncher().map(it -> it.getExecutablePath().toString()));
-    }
+    project.getExtensions().create(FirsthandExtension.NAME, FirsthandExtension.class);
+    TaskTypes.byGoal().forEach((goal, type) -> register(project, goal, type));
   }
 
   /** Adds a task that runs after whatever the build does to compile and test the projects. */
-  private <T extends FirsthandTask> TaskProvider<T> register(
-      Project project, String name, Class<T> type, String description) {
-    return project
+  private void register(Project project, String goal, Class<? extends FirsthandTask> type) {
+    project
         .getTasks()
         .register(
-            name,
+            "firsthand" + Platforms.capitalized(goal),
             type,
             task -> {
               task.setGroup("verification");
-              task.setDescription(description);
               task.usesService(state);
-              task.connect(state, project.getPath());
-              task.getJacocoFiles().from(lazily(() -> jacocoFilesOf(project)));
+              task.connect(state, project.getPath(), goal);
+              task.getJacocoFiles().from(lazily(() -> projects.jacocoFilesOf(project)));
               task.getShards().from(lazily(() -> projects.shardsOf(project)));
               task.dependsOn(task.getJacocoFiles(), task.getShards());
               task.mustRunAfter(lazily(() -> workOf(project)));
+              if (!goal.equals("report")) {
+                task.mustRunAfter(REPORT);
+              }
+              if (!goal.matches("report|why")) {
+                task.dependsOn(suiteOf(project));
+              }
+              if (goal.equals("check")) {
+                task.mustRunAfter("firsthandBaseline", "firsthandMutate");
+              }
             });
   }
 
@@ -166,9 +127,9 @@ abstract class Wiring implements Plugin<Project> {
         .create(FirsthandExtension.NAME, FirsthandTestExtension.class)
         .getEnabled()
         .convention(true);
-    Recorder.attach(test, state, project.provider(() -> graphIsReady));
+    Recorder.attach(test, state, project.provider(() -> graphIsReady && !isSurveying));
     test.finalizedBy(
-        when(() -> Projects.isRecorded(test) && projects.isSpokenOf(project), project, REPORT));
+        when(() -> projects.isRecorded(test) && projects.isSpokenOf(project), project, REPORT));
   }
 
   /**
@@ -182,6 +143,27 @@ abstract class Wiring implements Plugin<Project> {
     Callable<Boolean> follows =
         () -> !leads.call() && !projects.hasOwnTests(projects.leaderOf(project));
     check.finalizedBy(when(() -> projects.isGated(project) && follows.call(), project, CHECK));
+  }
+
+  /** Each project's gate runs its own tests, and the leader's judges them all. */
+  private void gateIfItPublishes(Task task) {
+    if (!Publishing.publishes(task)) {
+      return;
+    }
+    Project own = task.getProject();
+    task.dependsOn(
+        lazily(
+            () -> {
+              List<Project> members = new ArrayList<>(projects.ledBy(projects.leaderOf(own)));
+              if (members.stream().noneMatch(projects::isGated)
+                  || publishing.isNeededByTests(task)) {
+                return Collections.emptyList();
+              }
+              members.add(projects.leaderOf(own));
+              return members.stream()
+                  .map(member -> member.getTasks().named(CHECK))
+                  .collect(Collectors.toList());
+            }));
   }
 
   /** The leader's task of this name, if the condition holds. */
@@ -199,7 +181,7 @@ abstract class Wiring implements Plugin<Project> {
       if (!projects.isSkipped(project)) {
         tasks.addAll(compilationOf(project));
         if (projects.shardsOf(projects.leaderOf(project)).isEmpty()) {
-          tasks.addAll(Projects.suiteOf(project));
+          tasks.addAll(projects.suiteOf(project));
         }
       }
       return tasks;
@@ -215,23 +197,9 @@ abstract class Wiring implements Plugin<Project> {
     return tasks;
   }
 
-  private static List<Object> compilationOf(Project project) {
-    List<Object> tasks = new ArrayList<>();
-    for (SourceSet set : new Sources(project).application()) {
-      tasks.add(project.getTasks().named(set.getClassesTaskName()));
-    }
-    return tasks;
-  }
-
-  private List<Object> jacocoFilesOf(Project leader) {
-    List<Project> members = new ArrayList<>(projects.ledBy(leader));
-    List<Object> files = new ArrayList<>();
-    if (!members.isEmpty()) {
-      members.add(leader);
-      members.forEach(project -> files.add(FirsthandExtension.of(project).getJacocoFiles()));
-      files.addAll(projects.commandLine.list("jacocoFiles"));
-    }
-    return files;
+  private List<Object> compilationOf(Project project) {
+    List<String> names = projects.sourcesOf(project).application().tasks;
+    return names.stream().map(project.getTasks()::named).collect(Collectors.toList());
   }
 
   /** A build that runs neither tests nor a task of ours is left entirely alone. */
@@ -257,7 +225,10 @@ abstract class Wiring implements Plugin<Project> {
 
   private synchronized Layout layout() {
     if (layout == null) {
+      // It may ask a test task for its options, and ours would ask for this layout.
+      isSurveying = true;
       layout = Survey.of(projects);
+      isSurveying = false;
     }
     return layout;
   }

@@ -2,13 +2,13 @@ package dev.firsthand.launcher;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
 
-/** The native files for one test JVM, ready to run. */
+/** The native files for one JVM, ready to run. */
 public final class Firsthand {
+  private static final int WRONG_INPUT = 2;
+
   private final Jvm jvm;
   private final Path folder;
   private boolean agentLoads;
@@ -54,66 +54,38 @@ public final class Firsthand {
             + " is; set firsthand.natives to one that holds them");
   }
 
-  /**
-   * Runs {@code firsthand prepare}, and returns the JVM option that records.
-   *
-   * @param warnings gets what the command says on the way
-   */
-  public String prepare(Path directory, Arguments arguments, Consumer<String> warnings)
-      throws FirsthandException {
-    tryAgent();
-    Output output = run(directory, "prepare", arguments.option("java", jvm.executable()));
-    if (output.exitCode != 0 || output.out.size() != 1) {
-      throw new FirsthandException("`firsthand prepare` failed: " + output.summary());
+  /** Says that a goal will take a while, if it is one that runs tests again. */
+  public static void announce(String goal, Host host) {
+    if (goal.matches("mutate|suggest|states|generate|compare")) {
+      host.note(goal + " runs tests of its own; this can take a few minutes");
     }
-    output.err.forEach(warnings);
-    return output.out.get(0);
   }
 
-  /** Tells a run that is already recorded how its tests start on this machine. */
-  public void handOver(Path directory, Arguments arguments) throws FirsthandException {
-    Arguments all =
-        new Arguments()
-            .flag("keep-recording", true)
-            .and(arguments)
-            .option("java", jvm.executable());
-    Output output = run(directory, "prepare", all);
-    if (output.exitCode != 0) {
+  /**
+   * Sends one request, and relays the messages of its reply. The request goes through standard
+   * input, since any user of the machine can read a command line.
+   *
+   * @param directory where the user started the build, so that printed paths can be clicked
+   * @param variables for the command and its workers, besides the environment of the build
+   */
+  public Reply ask(Facts request, Host host, Path directory, Map<String, String> variables)
+      throws FirsthandException {
+    ProcessBuilder program = new ProcessBuilder(folder.resolve(jvm.cliName()).toString(), "plugin");
+    program.directory(directory.toFile()).environment().putAll(variables);
+    Output output = Output.of(program, host.toJson(request.values()) + "\n");
+    if (output.exitCode == WRONG_INPUT) {
       throw new FirsthandException(output.summary());
-    }
-  }
-
-  /** Runs a {@code firsthand} command in {@code directory}. */
-  public Output run(Path directory, String command, Arguments arguments) throws FirsthandException {
-    return run(directory, command, arguments, Collections.emptyMap());
-  }
-
-  /**
-   * Likewise, with further environment variables. The options go through standard input, since any
-   * user of the machine can read a command line. The command ends when that pipe is closed.
-   *
-   * @throws FirsthandException also if the command crashed, which is nothing that the user did
-   */
-  public Output run(
-      Path directory, String command, Arguments arguments, Map<String, String> variables)
-      throws FirsthandException {
-    String executable = folder.resolve(jvm.cliName()).toString();
-    ProcessBuilder program = new ProcessBuilder(executable, command, "--from-plugin");
-    program.directory(directory.toFile());
-    program.environment().putAll(variables);
-    StringBuilder input = new StringBuilder();
-    arguments.words.forEach(word -> input.append(word).append('\0'));
-    Output output = Output.of(program, input.append('\0').toString());
-    if (output.isOwnFailure()) {
+    } else if (output.exitCode != 0) {
       throw new FirsthandException(
-          "`firsthand "
-              + command
-              + "` ended with exit code "
+          "`firsthand` ended with exit code "
               + output.exitCode
               + ", through no fault of this project: "
               + output.summary());
     }
-    return output;
+    output.err.forEach(host::warnOnce);
+    Reply reply = new Reply(host.fromJson(String.join("", output.out)));
+    reply.relay(host);
+    return reply;
   }
 
   /** Whether the files are still there, which they are not after {@code clean}. */
@@ -123,14 +95,14 @@ public final class Firsthand {
   }
 
   /**
-   * A JVM that cannot load an agent does not start, and the tests would fail through us. So a JVM
-   * that nobody needs goes first. Without options the agent records nothing.
+   * The agent library. A JVM that cannot load it does not start, and the tests would fail through
+   * us. So a JVM that nobody needs goes first. Without options the agent records nothing.
    */
-  public synchronized void tryAgent() throws FirsthandException {
-    if (agentLoads) {
-      return;
-    }
+  public synchronized Path triedAgent() throws FirsthandException {
     Path agent = folder.resolve(jvm.agentName());
+    if (agentLoads) {
+      return agent;
+    }
     Output trial =
         Output.of(
             new ProcessBuilder(jvm.executable().toString(), "-agentpath:" + agent, "-version"));
@@ -144,5 +116,6 @@ public final class Firsthand {
               + " FIRSTHAND_SKIP=1");
     }
     agentLoads = true;
+    return agent;
   }
 }

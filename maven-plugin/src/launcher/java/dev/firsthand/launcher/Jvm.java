@@ -68,7 +68,7 @@ public final class Jvm {
     return hasModules;
   }
 
-  Path executable() {
+  public Path executable() {
     return executable;
   }
 

@@ -15,14 +15,14 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** What a program printed, and how it ended. */
-public final class Output {
+final class Output {
   private static final Pattern TEXT_FILE_BUSY = Pattern.compile("error[=:] ?26\\b");
 
   private static final int SECONDS_TO_CLEAN_UP = 5;
 
-  public final int exitCode;
-  public final List<String> out;
-  public final List<String> err;
+  final int exitCode;
+  final List<String> out;
+  final List<String> err;
 
   private Output(int exitCode, List<String> out, List<String> err) {
     this.exitCode = exitCode;
@@ -106,18 +106,8 @@ public final class Output {
     }
   }
 
-  /** Whether {@code firsthand} could not do its work, as opposed to finding a rule broken. */
-  public boolean isError() {
-    return exitCode != 0 && exitCode != 1;
-  }
-
-  /** Whether {@code firsthand} itself failed or was killed, as opposed to refusing its input. */
-  boolean isOwnFailure() {
-    return isError() && exitCode != 2;
-  }
-
   /** Everything printed, as one line for a message. */
-  public String summary() {
+  String summary() {
     List<String> all = new ArrayList<>(err);
     all.addAll(out);
     String text =

@@ -1,24 +1,101 @@
 package dev.firsthand.maven;
 
+import dev.firsthand.launcher.Facts;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.apache.maven.execution.MavenSession;
+import org.apache.maven.model.ConfigurationContainer;
+import org.apache.maven.model.Plugin;
 import org.apache.maven.plugin.MojoExecution;
 import org.apache.maven.plugin.PluginParameterExpressionEvaluator;
+import org.apache.maven.project.MavenProject;
 import org.codehaus.plexus.component.configurator.expression.ExpressionEvaluationException;
 import org.codehaus.plexus.util.xml.Xpp3Dom;
 
-/** The parameters of another plugin's execution, with the values that Maven is about to give it. */
+/** The parameters of an execution, with the values that Maven is about to give it. */
 final class Configuration {
+  private static final String PREFIX = "firsthand.";
+
   private final MojoExecution execution;
   private final PluginParameterExpressionEvaluator evaluator;
 
   Configuration(MavenSession session, MojoExecution execution) {
     this.execution = execution;
     this.evaluator = new PluginParameterExpressionEvaluator(session, execution);
+  }
+
+  /** For a goal of ours, all parameters that are set. */
+  Facts settings() {
+    Facts settings = new Facts();
+    for (Xpp3Dom parameter : execution.getConfiguration().getChildren()) {
+      String name = parameter.getName();
+      boolean isOnlyItsProperty = ("${" + PREFIX + name + "}").equals(parameter.getValue());
+      boolean isSet =
+          parameter.getChildCount() > 0 || !isOnlyItsProperty || valueOf(parameter) != null;
+      Object content = contentOf(parameter, this::valueOf);
+      if (isSet && !"".equals(content) && !name.matches("session|execution")) {
+        settings.with(name, content);
+      }
+    }
+    return settings;
+  }
+
+  /**
+   * All that a module's POM and the command line say to any goal of ours, whether it is known or
+   * not.
+   */
+  static Facts declaredIn(MavenProject project, Maven maven) {
+    Facts settings = new Facts();
+    Map<Object, Object> properties = new HashMap<>(project.getProperties());
+    properties.putAll(maven.session.getUserProperties());
+    properties.forEach(
+        (name, value) -> {
+          if (name.toString().startsWith(PREFIX) && !value.equals("")) {
+            settings.with(name.toString().substring(PREFIX.length()), value.toString());
+          }
+        });
+    for (Xpp3Dom parameter : parametersOf(project.getPlugin(maven.plugin.getPluginLookupKey()))) {
+      settings.with(parameter.getName(), contentOf(parameter, Xpp3Dom::getValue));
+    }
+    return settings;
+  }
+
+  /** Those of a plugin, which may be null, and of all its executions. */
+  static List<Xpp3Dom> parametersOf(Plugin plugin) {
+    List<ConfigurationContainer> places = new ArrayList<>();
+    if (plugin != null) {
+      places.add(plugin);
+      places.addAll(plugin.getExecutions());
+    }
+    List<Xpp3Dom> parameters = new ArrayList<>();
+    for (ConfigurationContainer place : places) {
+      if (place.getConfiguration() != null) {
+        parameters.addAll(Arrays.asList(((Xpp3Dom) place.getConfiguration()).getChildren()));
+      }
+    }
+    return parameters;
+  }
+
+  /** An element's text, as it was written if that is an undefined property; or its children. */
+  private static Object contentOf(Xpp3Dom element, Function<Xpp3Dom, String> evaluate) {
+    if (element.getChildCount() == 0) {
+      String value = evaluate.apply(element);
+      return value == null ? element.getValue() : value;
+    }
+    List<Facts> children = new ArrayList<>();
+    for (Xpp3Dom child : element.getChildren()) {
+      Object content = contentOf(child, evaluate);
+      children.add(
+          new Facts()
+              .with("name", child.getName())
+              .with("content", content == null ? "" : content));
+    }
+    return children;
   }
 
   /** Null if the parameter is unset, empty or unknown to this version of the plugin. */

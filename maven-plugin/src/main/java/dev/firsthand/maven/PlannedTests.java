@@ -5,6 +5,8 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Properties;
+import org.apache.maven.artifact.Artifact;
 import org.apache.maven.execution.MavenSession;
 import org.apache.maven.model.ConfigurationContainer;
 import org.apache.maven.model.Plugin;
@@ -24,19 +26,18 @@ import org.codehaus.plexus.util.xml.Xpp3Dom;
 final class PlannedTests {
   private static final String GROUP = "org.apache.maven.plugins:";
 
-  private final FirsthandMojo module;
+  private final Module module;
   private final MavenSession session;
   private final List<TestExecution> found = new ArrayList<>();
 
-  private PlannedTests(FirsthandMojo module) {
+  private PlannedTests(Module module) {
     this.module = module;
-    // Expressions are evaluated for the current project, which in a whole build is the last one.
-    session = module.session.clone();
-    session.setCurrentProject(module.project);
+    session = module.maven.sessionOf(module.project);
   }
 
-  static List<TestExecution> of(FirsthandMojo module) throws FirsthandException {
+  static List<TestExecution> of(Module module) throws FirsthandException {
     PlannedTests planned = new PlannedTests(module);
+    planned.defineProperties();
     planned.add("maven-surefire-plugin", "test");
     planned.add("maven-failsafe-plugin", "integration-test");
     return planned.found;
@@ -59,6 +60,20 @@ final class PlannedTests {
     return wanted;
   }
 
+  /** Defines what the usual goals before the tests would have: ours, and dependency:properties. */
+  private void defineProperties() throws FirsthandException {
+    Properties properties = module.project.getProperties();
+    properties.putIfAbsent("argLine", "");
+    Plugin plugin = module.project.getPlugin(GROUP + "maven-dependency-plugin");
+    if (plugin != null
+        && plugin.getExecutions().stream().anyMatch(run -> run.getGoals().contains("properties"))) {
+      for (Artifact artifact : new Resolver(module).testDependencies()) {
+        properties.putIfAbsent(
+            artifact.getDependencyConflictId(), artifact.getFile().getAbsolutePath());
+      }
+    }
+  }
+
   private void add(String artifact, String goal) throws FirsthandException {
     Plugin plugin = module.project.getPlugin(GROUP + artifact);
     if (plugin == null) {
@@ -76,7 +91,7 @@ final class PlannedTests {
 
   private MojoDescriptor descriptorOf(Plugin plugin, String goal) throws FirsthandException {
     try {
-      return module.plugins.getMojoDescriptor(
+      return module.maven.plugins.getMojoDescriptor(
           plugin,
           goal,
           module.project.getRemotePluginRepositories(),

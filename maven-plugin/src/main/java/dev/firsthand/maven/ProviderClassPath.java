@@ -41,7 +41,7 @@ final class ProviderClassPath {
   /** From this version on, JUnit 4 and TestNG run on the platform too. */
   private static final String PLATFORM_ONLY = "3.6.0-M1";
 
-  private final FirsthandMojo module;
+  private final Module module;
   private final TestExecution tests;
   private final TestClassPath classPath;
   private final Resolver resolver;
@@ -51,7 +51,7 @@ final class ProviderClassPath {
 
   private final Map<String, Artifact> added = new LinkedHashMap<>();
 
-  ProviderClassPath(FirsthandMojo module, TestExecution tests, TestClassPath classPath) {
+  ProviderClassPath(Module module, TestExecution tests, TestClassPath classPath) {
     this.module = module;
     this.tests = tests;
     this.classPath = classPath;
@@ -63,7 +63,7 @@ final class ProviderClassPath {
       collect();
     } catch (FirsthandException e) {
       // If Surefire needs that artifact, it is about to say so. If not, the report must not suffer.
-      module.getLog().debug(e);
+      module.maven.log.debug(e);
     }
     List<Path> entries = new ArrayList<>();
     for (Artifact artifact : added.values()) {
@@ -170,7 +170,7 @@ final class ProviderClassPath {
   /** Maven loads a plugin only just before it runs. */
   private PluginDescriptor loadedSurefire() throws FirsthandException {
     try {
-      module.plugins.getPluginRealm(tests.session(), tests.plugin());
+      module.maven.plugins.getPluginRealm(tests.session(), tests.plugin());
     } catch (PluginManagerException | PluginResolutionException e) {
       throw new FirsthandException("cannot load " + tests.plugin().getId(), e);
     }

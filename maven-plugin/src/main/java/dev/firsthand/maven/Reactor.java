@@ -1,6 +1,8 @@
 package dev.firsthand.maven;
 
 import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
 import org.apache.maven.execution.MavenSession;
 import org.apache.maven.project.MavenProject;
 
@@ -40,6 +42,19 @@ final class Reactor {
       }
     }
     return false;
+  }
+
+  /** Those of the command line, or else the top POM's default. */
+  static List<String> goals(MavenSession session) {
+    String usual = top(session).getDefaultGoal();
+    boolean hasOwn = !session.getGoals().isEmpty() || usual == null;
+    return hasOwn ? session.getGoals() : Arrays.asList(usual.trim().split("\\s+"));
+  }
+
+  /** Whether the build goes through a phase. */
+  static boolean reaches(MavenSession session, String phase) {
+    return goals(session).stream()
+        .anyMatch(goal -> goal.equals(phase) || Phases.isAfter(goal, phase));
   }
 
   /** Whether its parent is a POM in the same checkout that has modules. */

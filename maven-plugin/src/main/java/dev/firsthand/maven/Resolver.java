@@ -24,12 +24,12 @@ import org.eclipse.aether.resolution.DependencyResolutionException;
 
 /** Asks Maven for artifacts, in the repositories of one module. */
 final class Resolver {
-  private final FirsthandMojo module;
+  private final Module module;
   private final RepositorySystemSession session;
 
-  Resolver(FirsthandMojo module) {
+  Resolver(Module module) {
     this.module = module;
-    this.session = module.session.getRepositorySession();
+    this.session = module.maven.session.getRepositorySession();
   }
 
   /** {@code group:artifact}. */
@@ -66,7 +66,7 @@ final class Resolver {
     List<Artifact> artifacts = new ArrayList<>();
     try {
       for (ArtifactResult result :
-          module.repositories.resolveDependencies(session, request).getArtifactResults()) {
+          module.maven.repositories.resolveDependencies(session, request).getArtifactResults()) {
         artifacts.add(RepositoryUtils.toArtifact(result.getArtifact()));
       }
     } catch (DependencyResolutionException e) {
@@ -93,7 +93,7 @@ final class Resolver {
                 || moduleOf(RepositoryUtils.toArtifact(node.getArtifact())) == null);
     DependencyNode root;
     try {
-      root = module.projectDependencies.resolve(request).getDependencyGraph();
+      root = module.maven.projectDependencies.resolve(request).getDependencyGraph();
     } catch (org.apache.maven.project.DependencyResolutionException e) {
       throw new FirsthandException(
           "cannot resolve the dependencies of " + project.getArtifactId(), e);
@@ -115,7 +115,7 @@ final class Resolver {
 
   /** The module of this build that makes an artifact, or null. */
   private MavenProject moduleOf(Artifact artifact) {
-    for (MavenProject other : module.session.getProjects()) {
+    for (MavenProject other : module.maven.session.getProjects()) {
       if (nameOf(other.getArtifact()).equals(nameOf(artifact))
           && other.getVersion().equals(artifact.getBaseVersion())) {
         return other;

@@ -1,9 +1,5 @@
 package dev.firsthand.maven;
 
-import dev.firsthand.launcher.FirsthandException;
-import dev.firsthand.launcher.Folders;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -20,7 +16,6 @@ import org.codehaus.plexus.util.xml.Xpp3Dom;
 final class Sources {
   private static final String COMPILER = "org.apache.maven.plugins:maven-compiler-plugin";
   private static final String KOTLIN = "org.jetbrains.kotlin:kotlin-maven-plugin";
-  private static final String NOTED = "source-roots.txt";
 
   private final MavenProject project;
 
@@ -32,44 +27,15 @@ final class Sources {
     return roots(project.getCompileSourceRoots(), "main", "compile");
   }
 
-  /** Only a build that runs the generators knows their folders, so it notes them for later ones. */
-  void noteMain(Path data) throws FirsthandException {
-    List<String> lines = new ArrayList<>();
-    main().forEach(root -> lines.add(Folders.relative(root, Reactor.folderOf(project)).toString()));
-    try {
-      Files.write(Files.createDirectories(data).resolve(NOTED), lines);
-    } catch (IOException e) {
-      throw new FirsthandException("cannot write " + data.resolve(NOTED), e);
-    }
-  }
-
-  Collection<Path> mainAsRecorded(Path data) throws FirsthandException {
-    List<String> known = new ArrayList<>(project.getCompileSourceRoots());
-    try {
-      if (Files.exists(data.resolve(NOTED))) {
-        known.addAll(Files.readAllLines(data.resolve(NOTED)));
-      }
-    } catch (IOException e) {
-      throw new FirsthandException("cannot read " + data.resolve(NOTED) + "; delete it", e);
-    }
-    return roots(known, "main", "compile");
-  }
-
   Collection<Path> test() {
     return roots(project.getTestCompileSourceRoots(), "test", "test-compile");
   }
 
-  /** Whether there is any source file, of the application or of tests. */
-  boolean holdCode() {
-    return Stream.concat(main().stream(), test().stream()).anyMatch(Folders::holdsCode);
-  }
-
-  /** The Java version of the tests, as a plain number, or null. */
+  /** The Java version of the tests, or null. */
   String release() {
     return Stream.of("testRelease", "release", "testSource", "source")
         .map(name -> compilerSetting(name, "maven.compiler." + name))
         .filter(value -> value != null && value.matches("(1\\.)?\\d+"))
-        .map(value -> value.replaceFirst("^1\\.", ""))
         .findFirst()
         .orElse(null);
   }
@@ -95,7 +61,6 @@ final class Sources {
         roots.add(project.getBasedir().toPath().resolve(name).normalize());
       }
     }
-    roots.removeIf(root -> !Files.isDirectory(root));
     return roots;
   }
 

@@ -1,68 +1,72 @@
 package dev.firsthand.maven;
 
+import dev.firsthand.launcher.Facts;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.apache.maven.execution.MavenSession;
 import org.apache.maven.model.BuildBase;
 import org.apache.maven.model.Plugin;
 import org.apache.maven.model.Profile;
 import org.apache.maven.project.MavenProject;
+import org.codehaus.plexus.util.xml.Xpp3Dom;
 
 /**
- * A project's own ways to skip tests from the command line, such as {@code -DskipUTs} or {@code
- * -Pit-only}. Maven has replaced the properties before a plugin runs, so this reads the POMs as
- * they were written.
+ * The parameters of Surefire and Failsafe as the POMs were written. Only there can a switch of the
+ * project's own be seen, such as {@code -DskipUTs}, since Maven replaces properties early.
  */
 final class Switches {
-  private static final Pattern SKIP =
-      Pattern.compile("<skip(?:Tests|Exec|ITs)?(?: [^>]*)?>\\s*(?:\\$\\{([^}]*)}|true)");
+  private final List<Facts> found = new ArrayList<>();
 
   private Switches() {}
 
-  /** Whether a property or a profile on the command line sets a skip parameter of the plugin. */
-  static boolean skip(MavenSession session, MavenProject module, String plugin) {
-    Set<String> given = new HashSet<>(session.getUserProperties().stringPropertyNames());
-    Set<String> read = new HashSet<>(TestExecution.SKIPS);
+  static Facts of(MavenSession session, MavenProject module) {
+    Switches switches = new Switches();
+    Set<String> profileProperties = new HashSet<>();
     for (MavenProject pom = module; pom != null; pom = pom.getParent()) {
-      read.addAll(skips(pom.getOriginalModel().getBuild(), plugin));
+      switches.add(pom.getOriginalModel().getBuild(), false);
       for (Profile profile : pom.getOriginalModel().getProfiles()) {
-        List<String> skips = skips(profile.getBuild(), plugin);
-        if (session.getRequest().getActiveProfiles().contains(profile.getId())) {
-          if (!skips.isEmpty()) {
-            return true;
-          }
-          given.addAll(profile.getProperties().stringPropertyNames());
+        boolean isChosen = session.getRequest().getActiveProfiles().contains(profile.getId());
+        switches.add(profile.getBuild(), isChosen);
+        if (isChosen) {
+          profileProperties.addAll(profile.getProperties().stringPropertyNames());
         }
-        read.addAll(skips);
       }
     }
-    return read.stream().anyMatch(given::contains);
+    return new Facts()
+        .with("switches", switches.found)
+        .with("profile_properties", profileProperties);
   }
 
-  /** For each skip parameter that may be on, the property that it reads, or else null. */
-  private static List<String> skips(BuildBase build, String artifact) {
-    List<Plugin> plugins = new ArrayList<>();
-    if (build != null) {
-      plugins.addAll(build.getPlugins());
-      if (build.getPluginManagement() != null) {
-        plugins.addAll(build.getPluginManagement().getPlugins());
-      }
+  private void add(BuildBase build, boolean isChosen) {
+    if (build == null) {
+      return;
     }
-    StringBuilder xml = new StringBuilder();
+    List<Plugin> plugins = new ArrayList<>(build.getPlugins());
+    if (build.getPluginManagement() != null) {
+      plugins.addAll(build.getPluginManagement().getPlugins());
+    }
     for (Plugin plugin : plugins) {
-      if (artifact.equals(plugin.getArtifactId())) {
-        xml.append(plugin.getConfiguration());
-        plugin.getExecutions().forEach(execution -> xml.append(execution.getConfiguration()));
+      String name = String.valueOf(plugin.getArtifactId()).replaceAll("^maven-|-plugin$", "");
+      for (Xpp3Dom parameter : Configuration.parametersOf(plugin)) {
+        if (name.matches("surefire|failsafe")
+            && parameter.getName().matches("(?i)skip.*|test|.*(clude|groups|suite).*")) {
+          found.add(
+              new Facts()
+                  .with("plugin", name)
+                  .with("parameter", parameter.getName())
+                  .with("text", textOf(parameter))
+                  .with("is_chosen", isChosen));
+        }
       }
     }
-    List<String> properties = new ArrayList<>();
-    for (Matcher skip = SKIP.matcher(xml); skip.find(); ) {
-      properties.add(skip.group(1));
-    }
-    return properties;
+  }
+
+  private static String textOf(Xpp3Dom element) {
+    StringBuilder text = new StringBuilder(element.getValue() == null ? "" : element.getValue());
+    Arrays.stream(element.getChildren()).forEach(child -> text.append(' ').append(textOf(child)));
+    return text.toString();
   }
 }

@@ -25,7 +25,7 @@ final class TestClassPath {
   /** The module's dependencies that are not excluded. */
   private final List<Artifact> artifacts;
 
-  TestClassPath(FirsthandMojo module, TestExecution tests) throws FirsthandException {
+  TestClassPath(Module module, TestExecution tests) throws FirsthandException {
     this.tests = tests;
     this.configuration = tests.configuration();
     this.resolver = new Resolver(module);

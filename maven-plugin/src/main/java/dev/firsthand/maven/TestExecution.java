@@ -1,10 +1,9 @@
 package dev.firsthand.maven;
 
+import dev.firsthand.launcher.Facts;
 import dev.firsthand.launcher.FirsthandException;
-import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -23,17 +22,6 @@ import org.apache.maven.project.MavenProject;
 final class TestExecution {
   private static final String SUREFIRE = "maven-surefire-plugin:test";
   private static final String FAILSAFE = "maven-failsafe-plugin:integration-test";
-  static final List<String> SKIPS =
-      Arrays.asList("skipTests", "maven.test.skip", "maven.test.skip.exec", "skipITs");
-  private static final String[] FILTERS = {
-    "includes",
-    "excludes",
-    "includesFile",
-    "excludesFile",
-    "includeJUnit5Engines",
-    "excludeJUnit5Engines"
-  };
-
   private final MavenSession session;
   private final MavenProject project;
   private final MojoExecution execution;
@@ -64,51 +52,44 @@ final class TestExecution {
     return goal.equals(SUREFIRE) || goal.equals(FAILSAFE);
   }
 
+  static boolean bindsUnitTests(MavenProject project) {
+    return phasesOfTests(project).contains("test");
+  }
+
   /** Whether the POM binds tests to a later phase than {@code test}. */
   static boolean bindsIntegrationTests(MavenProject project) {
+    return phasesOfTests(project).stream().anyMatch(phase -> Phases.isAfter(phase, "test"));
+  }
+
+  private static List<String> phasesOfTests(MavenProject project) {
+    List<String> phases = new ArrayList<>();
     for (Plugin plugin : project.getBuildPlugins()) {
       for (PluginExecution bound : plugin.getExecutions()) {
         for (String goal : bound.getGoals()) {
           String name = plugin.getArtifactId() + ":" + goal;
           String usual = name.equals(FAILSAFE) ? "integration-test" : "test";
-          String phase = bound.getPhase() == null ? usual : bound.getPhase();
-          if ((name.equals(FAILSAFE) || name.equals(SUREFIRE)) && Phases.isAfter(phase, "test")) {
-            return true;
+          if (name.equals(FAILSAFE) || name.equals(SUREFIRE)) {
+            phases.add(bound.getPhase() == null ? usual : bound.getPhase());
           }
         }
       }
     }
-    return false;
+    return phases;
   }
 
-  /** How the command line skips or selects tests of any execution, or null. */
-  static String anyLeftOut(MavenSession session) {
-    String skip = given(session, SKIPS.stream());
-    String property = skip == null ? selection(session) : skip;
-    return property == null ? null : "-D" + property + " leaves tests out";
-  }
-
-  private static String given(MavenSession session, Stream<String> properties) {
-    return properties
-        .filter(name -> !session.getUserProperties().getProperty(name, "").matches("|false"))
-        .findFirst()
-        .orElse(null);
-  }
-
-  boolean endsWith(ExecutionEvent event) {
-    return event.getMojoExecution() == execution
-        && (event.getType() == ExecutionEvent.Type.MojoSucceeded
-            || event.getType() == ExecutionEvent.Type.MojoFailed);
-  }
-
-  /** Whether it has reported on any test class since it started. */
-  boolean hasWrittenResults() {
-    File[] results =
-        path(setting("reportsDirectory", "."))
-            .toFile()
-            .listFiles(
-                file -> file.getName().startsWith("TEST-") && file.lastModified() >= started);
-    return results != null && results.length > 0;
+  /** All but how it starts its JVMs. */
+  Facts describe() {
+    return new Facts()
+        .with("name", runName())
+        .with("label", pluginName())
+        .with("is_unit", isSurefire())
+        .with(
+            "is_integration",
+            !isSurefire() || Phases.isAfter(execution.getLifecyclePhase(), "test"))
+        .with("outcome", !hasStarted ? "unscheduled" : isSkipped() ? "skipped" : "executed")
+        .with("results", path(setting("reportsDirectory", ".")))
+        .with("started_unix_millis", started)
+        .with("fails_fast", !setting("skipAfterFailureCount", "0").equals("0"));
   }
 
   MavenProject project() {
@@ -157,43 +138,12 @@ final class TestExecution {
     return Stream.of("skip", "skipTests", "skipExec", "skipITs").anyMatch(configuration::isTrue);
   }
 
-  /** Whether the command line is why it is skipped. */
-  boolean isSkippedByUser() {
-    Stream<String> skips = SKIPS.stream().filter(name -> !isSurefire() || !name.equals("skipITs"));
-    return isSkipped() && given(session, skips) != null;
-  }
-
-  /** Whether it is skipped in every build, and not through a switch of the project's own. */
-  boolean isSkippedForGood() {
-    return isSkipped() && !Switches.skip(session, project, execution.getArtifactId());
-  }
-
-  boolean isIntegrationTest() {
-    return !isSurefire() || Phases.isAfter(execution.getLifecyclePhase(), "test");
-  }
-
   /** The {@code group:artifact} of each dependency whose test jar, or else other jar, is loaded. */
   Set<String> dependencies(boolean testJars) {
     return artifacts.stream()
         .filter(artifact -> "tests".equals(artifact.getClassifier()) == testJars)
         .map(artifact -> artifact.getGroupId() + ":" + artifact.getArtifactId())
         .collect(Collectors.toSet());
-  }
-
-  /**
-   * The command-line property that selects tests, or null. A filter in the POM is the suite. The
-   * other plugin's properties count too, as the runs of both make one recording.
-   */
-  String selection() {
-    return selection(session);
-  }
-
-  private static String selection(MavenSession session) {
-    return given(
-        session,
-        Stream.concat(
-            Stream.of("test", "it.test", "groups", "excludedGroups"),
-            Stream.of(FILTERS).flatMap(name -> Stream.of("surefire." + name, "failsafe." + name))));
   }
 
   boolean forks() {
@@ -238,9 +188,5 @@ final class TestExecution {
 
   Path path(String name) {
     return project.getBasedir().toPath().resolve(name).normalize();
-  }
-
-  static String inFirstFork(String text) {
-    return text.replaceAll("\\$\\{surefire\\.(fork|thread)Number}", "1");
   }
 }

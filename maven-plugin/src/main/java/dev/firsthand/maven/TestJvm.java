@@ -1,8 +1,7 @@
 package dev.firsthand.maven;
 
-import dev.firsthand.launcher.Arguments;
+import dev.firsthand.launcher.Facts;
 import dev.firsthand.launcher.FirsthandException;
-import dev.firsthand.launcher.JacocoFiles;
 import dev.firsthand.launcher.Jvm;
 import java.io.File;
 import java.io.IOException;
@@ -10,78 +9,127 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.Paths;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.apache.maven.toolchain.Toolchain;
 
 /** How an execution of Surefire or Failsafe starts its JVMs, by the rules of its version. */
 final class TestJvm {
-  /** The older name of {@link Arguments#FORK_NUMBER}. */
+  private static final String FORK_NUMBER = "${surefire.forkNumber}";
+
+  /** Its older name. */
   private static final String THREAD_NUMBER = "${surefire.threadNumber}";
 
-  private final FirsthandMojo module;
+  private final Module module;
   private final TestExecution tests;
   private final Configuration configuration;
 
-  private Jvm jvm;
-  private Arguments arguments;
+  /** The modules that share its report, whose code its tests are credited with. */
+  private final List<Module> others;
 
-  TestJvm(FirsthandMojo module, TestExecution tests) {
+  private Path chosenJava;
+  private Jvm jvm;
+  private Facts run;
+
+  TestJvm(Module module, TestExecution tests, List<Module> others) {
     this.module = module;
     this.tests = tests;
     this.configuration = tests.configuration();
+    this.others = others;
   }
 
-  TestExecution tests() {
-    return tests;
-  }
-
-  Jvm jvm() throws FirsthandException {
-    if (jvm == null) {
-      Path chosen = chosenJava();
-      jvm = chosen == null ? Jvm.current() : Jvm.at(chosen);
+  /** With the fault, if it cannot be recorded. It is kept, as recording changes the argLine. */
+  Facts describeRun() {
+    if (run == null) {
+      List<String> options = tests.argLine();
+      options.replaceAll(TestJvm::withOnePlaceholder);
+      Facts described = describeCode();
+      described.with("working_dir", withOnePlaceholder(tests.workingDirectory().toString()));
+      run = tests.describe().with("jvm", described.with("jvm_options", options));
+      try {
+        described.and(describeStart(options));
+      } catch (FirsthandException e) {
+        run.with("fault", e.getMessage());
+      }
     }
-    return jvm;
+    return run;
   }
 
-  /** The options of {@code firsthand prepare}. They are kept, as recording changes the argLine. */
-  Arguments arguments() throws FirsthandException {
-    if (arguments == null) {
-      arguments = describe();
+  /** The class folders of this build that the tests can load: their module's, and those it uses. */
+  private Facts describeCode() {
+    List<Object> classes = new ArrayList<>();
+    List<Object> testClasses = new ArrayList<>(Collections.singleton(tests.testClasses()));
+    (module.settings.isOn("testFixtures") ? testClasses : classes).add(tests.classes());
+    Set<String> jars = tests.dependencies(false);
+    Set<String> testJars = tests.dependencies(true);
+    for (Module other : others) {
+      String id = other.project.getGroupId() + ":" + other.project.getArtifactId();
+      if (jars.contains(id) && !other.isPom()) {
+        String folder = other.project.getBuild().getOutputDirectory();
+        (other.settings.isOn("testFixtures") ? testClasses : classes).add(folder);
+      }
+      if (testJars.contains(id)) {
+        testClasses.add(other.project.getBuild().getTestOutputDirectory());
+      }
     }
-    return arguments;
+    Sources sources = new Sources(tests.project());
+    return new Facts()
+        .with("classes", classes)
+        .with("test_classes", testClasses)
+        .with("sources", sources.main())
+        .with("test_sources", sources.test())
+        .with("release", sources.release())
+        .with("encoding", sources.encoding());
   }
 
-  private Arguments describe() throws FirsthandException {
+  private Facts describeStart(List<String> options) throws FirsthandException {
+    requireKnownOptions(options);
+    StepMojo.runAsGoal(module, tests.session(), () -> chosenJava = chooseJava());
+    jvm = chosenJava == null ? Jvm.current() : Jvm.at(chosenJava);
     TestClassPath classPath = new TestClassPath(module, tests);
-    ModulePath modules = ModulePath.of(tests, jvm(), classPath.entries());
-
-    List<String> options = tests.argLine();
-    // Further JVMs must not write into the user's JaCoCo data.
-    options.removeIf(JacocoFiles::isAgent);
+    ModulePath modules = ModulePath.of(tests, jvm, classPath.entries());
     applyAssertions(options);
     options.addAll(modules.options);
-    options.replaceAll(TestJvm::withOnePlaceholder);
-
     Map<String, String> properties = systemProperties();
     if (modules.modulePath.isEmpty()) {
       properties.put("surefire.test.class.path", join(modules.classPath, File.pathSeparator));
     }
-    return new Arguments()
-        .each("classpath", modules.classPath)
-        .each("classpath", new ProviderClassPath(module, tests, classPath).entries())
-        .each("module-path", modules.modulePath)
-        .each("jvm-option", options)
-        .pairs("property", properties)
-        .pairs("env", environment())
-        .each("unset-env", configuration.list("excludedEnvironmentVariables"))
-        .pairs("framework", providerProperties())
-        .option("forks", forkCount())
-        .option("working-dir", withOnePlaceholder(tests.workingDirectory().toString()));
+    List<Path> entries = new ArrayList<>(modules.classPath);
+    entries.addAll(new ProviderClassPath(module, tests, classPath).entries());
+    return new Facts()
+        .with("java", jvm.executable())
+        .with("agent", module.maven.natives(module, jvm).triedAgent())
+        .with("classpath", entries)
+        .with("module_path", modules.modulePath)
+        .with("jvm_options", options)
+        .with("properties", properties)
+        .with("env", environment())
+        .with("unset_env", configuration.list("excludedEnvironmentVariables"))
+        .with("framework", providerProperties())
+        .with("forks", forkCount());
+  }
+
+  private void requireKnownOptions(List<String> options) throws FirsthandException {
+    if (tests.hasStarted() && !tests.forks()) {
+      throw new FirsthandException(
+          "with forkCount=0 (or forkMode=never) the tests run in Maven's own JVM; set forkCount to"
+              + " 1 or more");
+    }
+    String line = String.join(" ", options).replace(FORK_NUMBER, "");
+    if (!tests.hasStarted() && line.matches("(?s).*[$@]\\{.+}.*")) {
+      throw new FirsthandException(
+          "the argLine of "
+              + module.project.getArtifactId()
+              + " uses a property that only the lifecycle sets; put `"
+              + (tests.isSurefire() ? "test" : "verify")
+              + " -DskipTests` before this goal");
+    }
   }
 
   /** Surefire sets the class loader's default after start-up, so it wins over a plain -ea. */
@@ -100,10 +148,10 @@ final class TestJvm {
     putAll(all, systemPropertiesFile());
     all.putAll(configuration.map("systemPropertyVariables"));
     if (!configuration.isFalse("promoteUserPropertiesToSystemProperties")) {
-      putAll(all, module.session.getUserProperties());
+      putAll(all, tests.session().getUserProperties());
     }
     all.put("basedir", tests.project().getBasedir().getAbsolutePath());
-    File repository = module.session.getRepositorySession().getLocalRepository().getBasedir();
+    File repository = tests.session().getRepositorySession().getLocalRepository().getBasedir();
     all.put("localRepository", repository.getAbsolutePath());
     all.replaceAll((name, value) -> withOnePlaceholder(value));
     return all;
@@ -123,11 +171,11 @@ final class TestJvm {
     return properties;
   }
 
-  private Map<String, String> environment() throws FirsthandException {
+  private Map<String, String> environment() {
     Map<String, String> variables = configuration.map("environmentVariables");
     variables.replaceAll((name, value) -> withOnePlaceholder(value));
-    if (chosenJava() != null && tests.isAtLeast("3.0.0-M5")) {
-      variables.putIfAbsent("JAVA_HOME", jvm().home().toString());
+    if (chosenJava != null && tests.isAtLeast("3.0.0-M5")) {
+      variables.putIfAbsent("JAVA_HOME", jvm.home().toString());
     }
     return variables;
   }
@@ -159,7 +207,7 @@ final class TestJvm {
   }
 
   /** Surefire's own setting, its own toolchain, or the build's. Null for Maven's JVM. */
-  private Path chosenJava() {
+  private Path chooseJava() {
     String java = configuration.text("jvm");
     if (java == null) {
       Toolchain toolchain = toolchain();
@@ -171,7 +219,8 @@ final class TestJvm {
   private Toolchain toolchain() {
     Map<String, String> wanted = configuration.map("jdkToolchain");
     if (wanted.isEmpty()) {
-      Toolchain ofTheBuild = module.toolchains.getToolchainFromBuildContext("jdk", tests.session());
+      Toolchain ofTheBuild =
+          module.maven.toolchains.getToolchainFromBuildContext("jdk", tests.session());
       if (ofTheBuild != null) {
         return ofTheBuild;
       }
@@ -181,12 +230,12 @@ final class TestJvm {
     if (wanted.isEmpty()) {
       return null;
     }
-    List<Toolchain> matches = module.toolchains.getToolchains(tests.session(), "jdk", wanted);
+    List<Toolchain> matches = module.maven.toolchains.getToolchains(tests.session(), "jdk", wanted);
     return matches.isEmpty() ? null : matches.get(0);
   }
 
   private static String withOnePlaceholder(String text) {
-    return text.replace(THREAD_NUMBER, Arguments.FORK_NUMBER);
+    return text.replace(THREAD_NUMBER, FORK_NUMBER);
   }
 
   private static void putAll(Map<String, String> target, Properties source) {

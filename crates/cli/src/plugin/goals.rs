@@ -1,0 +1,281 @@
+//! What each Maven goal and Gradle task does.
+
+use std::path::PathBuf;
+
+use firsthand_project::RunFolder;
+
+use super::protocol::{Goal, Module, Reply, Tool};
+use super::settings::Settings;
+use super::subject::{Subject, holds_code, option, with_option};
+use super::suite::Suite;
+use super::{gate, gradle, maven, parameters, report};
+use crate::failure::{Failure, Result};
+use crate::{hand_over, prepare};
+
+const MUTATION_RULE: &str = "minMutationScore";
+
+/// Only our own failure is an error.
+pub fn run(subject: &Subject<'_>, goal: &Goal, reply: &mut Reply) -> Result<()> {
+    let name = goal.goal.as_str();
+    let result = perform(subject, goal, reply);
+    let Err(error) = result else { return Ok(()) };
+    match name {
+        "record" | "report" if !gate::has_rules(subject) || name == "report" => {
+            reply.warn(&format!("no report: {error}"))
+        }
+        _ if error.is_ours() => return Err(error),
+        "record" | "check" => {
+            gate::fail(subject.settings(), format!("Firsthand: the rules cannot be checked: {error}"), reply);
+        }
+        "baseline" => reply.fail(format!("Firsthand: no baseline: {error}")),
+        _ => reply.fail(format!("Firsthand: {name} failed: {error}")),
+    }
+    Ok(())
+}
+
+fn perform(subject: &Subject<'_>, goal: &Goal, reply: &mut Reply) -> Result<()> {
+    let name = goal.goal.as_str();
+    let suite = match subject.request.tool {
+        Tool::Maven => maven::suite(subject, goal),
+        Tool::Gradle => gradle::suite(subject, !["report", "why"].contains(&name))?,
+    };
+    match (name, subject.request.tool) {
+        ("record", _) => maven::conclude(subject, &suite, reply),
+        ("report", Tool::Maven) => maven::report(subject, goal, &suite, reply),
+        ("report", Tool::Gradle) => gradle::report(subject, goal, &suite, reply),
+        ("check", _) => check(subject, goal, &suite, reply),
+        ("baseline", _) => baseline(subject, &suite, reply),
+        ("why", _) => why(subject, reply),
+        _ => {
+            if subject.request.tool == Tool::Gradle && !is_without_tests(subject, name) {
+                suite.require_all_tests(subject)?;
+            }
+            write_asked_files(subject, &suite, reply)?;
+            run_workers(subject, goal, name, reply)
+        }
+    }
+}
+
+fn check(subject: &Subject<'_>, goal: &Goal, suite: &Suite, reply: &mut Reply) -> Result<()> {
+    let has_mutation_rule = subject.with_settings().any(|module| module.settings.has(MUTATION_RULE));
+    if !gate::has_rules(subject) && !has_mutation_rule {
+        report::print_if_due(subject, suite, reply);
+        return Err(Failure::Input("there is no rule; set one, such as minDirectApiCoverage".to_owned()));
+    }
+    if let Some(why) = suite.exemption().filter(|_| !goal.is_asked) {
+        if subject.request.tool == Tool::Maven && suite.is_expected && suite.partial.is_some() {
+            // In the very words of `record`, so that the build has one such line.
+            maven::tell_partial(subject, suite, true, reply);
+        } else {
+            report::print_if_due(subject, suite, reply);
+            reply.note(&format!("rules not evaluated{why}"));
+        }
+        return Ok(());
+    }
+    let memory_before = reply.memory.clone();
+    gate::judge(subject, suite, reply);
+    // Mutants take long, so a build that fails anyway does not wait for them.
+    if has_mutation_rule && reply.failure.is_none() && !reply.memory.checked.contains(MUTATION_RULE) {
+        suite.require_whole(subject)?;
+        write_asked_files(subject, suite, reply)?;
+        run_workers(subject, goal, "mutate", reply)?;
+        if reply.needs_jvms {
+            *reply = Reply { needs_jvms: true, memory: memory_before, ..Reply::default() };
+        }
+    }
+    Ok(())
+}
+
+fn baseline(subject: &Subject<'_>, suite: &Suite, reply: &mut Reply) -> Result<()> {
+    if !subject.has_code() && suite.partial.is_none() {
+        reply.note("no baseline, as there is no code");
+        return Ok(());
+    }
+    if subject.request.tool == Tool::Maven {
+        report::print_if_due(subject, suite, reply);
+    }
+    suite.require_whole(subject)?;
+    if suite.awaits_integration_tests {
+        let goal = &subject.request.goal_prefix;
+        return Err(Failure::Input(format!("the integration tests have not run; run `mvn verify {goal}baseline`")));
+    }
+    write_asked_files(subject, suite, reply)?;
+    let words = [option("baseline", gate::baseline_file(subject, subject.leader)), subject.options_of("baseline")];
+    relay(subject, "baseline", &words.concat(), reply)
+}
+
+fn why(subject: &Subject<'_>, reply: &mut Reply) -> Result<()> {
+    let Some(name) = subject.settings().text("name") else {
+        let example = if subject.request.tool == Tool::Maven { "-Dfirsthand.name=Cart.add" } else { "--name Cart.add" };
+        return Err(Failure::Input(format!("say what to explain: a method, class, line or test, as in {example}")));
+    };
+    subject.require_data()?;
+    let mut words = option("json", subject.folder().path().join("why.json"));
+    words.extend(subject.settings().text("top").map(|top| format!("--top={top}")));
+    words.extend(["--".to_owned(), name.to_owned()]);
+    relay(subject, "why", &words, reply)
+}
+
+/// A file of the report that the settings ask for is written also by a goal that prints no report.
+fn write_asked_files(subject: &Subject<'_>, suite: &Suite, reply: &mut Reply) -> Result<()> {
+    let has_own_report = suite.is_expected || reply.memory.reported_runs.is_some();
+    if !has_own_report && !report::files(subject).is_empty() && subject.has_data()? {
+        report::write(subject, reply);
+    }
+    Ok(())
+}
+
+/// Runs one of the commands that run tests again.
+fn run_workers(subject: &Subject<'_>, goal: &Goal, command: &str, reply: &mut Reply) -> Result<()> {
+    let untested = untested_modules(subject, command);
+    if subject.request.tool == Tool::Maven && !goal.has_jvms && (!untested.is_empty() || lacks_launch(subject)?) {
+        reply.needs_jvms = true;
+        return Ok(());
+    }
+    let mut words = options_of_workers(subject, command, reply)?;
+    for module in &untested {
+        words.extend(option("data", describe_untested(subject, module)?));
+    }
+    if !untested.is_empty() && subject.members.iter().all(|module| !module.data().has_runs()) {
+        let captured = subject.run(command, &[subject.selection(None), words].concat())?;
+        captured.warnings.lines().for_each(|line| reply.relay_warning(line));
+        reply.print(&captured.parts.concat());
+        return Ok(());
+    }
+    subject.require_data()?;
+    let obstacle = hand_over(subject)?;
+    relay(subject, command, &words, reply).map_err(|error| match obstacle {
+        Some(why) if !error.is_ours() => {
+            Failure::Input(format!("{error} (the plugin could not describe the test JVM: {why})"))
+        }
+        _ => error,
+    })
+}
+
+fn options_of_workers(subject: &Subject<'_>, command: &str, reply: &mut Reply) -> Result<Vec<String>> {
+    let (settings, folder) = (subject.settings(), subject.folder());
+    let mut words = option("json", folder.path().join(format!("{command}.json")));
+    let is_shard = settings.has("mutationShard");
+    for parameter in parameters::of(command) {
+        match parameter.name {
+            MUTATION_RULE if is_shard && settings.has(MUTATION_RULE) => {
+                reply.note("minMutationScore is not checked in a shard; it is when the shards are merged");
+            }
+            // In a POM it may be meant for another goal.
+            "out" if command == "compare" && !settings.has("keep") => {}
+            _ => words.extend(subject.options_for(parameter)),
+        }
+    }
+    match command {
+        "mutate" => {
+            require_one_mutation_rule(subject)?;
+            words.extend(subject.options_of("extent"));
+            words.extend(with_option("html", report::html_folder(subject)));
+            if settings.has(MUTATION_RULE) && !is_shard {
+                reply.memory.checked.insert(MUTATION_RULE.to_owned());
+            }
+        }
+        "states" => words.extend(with_option("html", report::html_folder(subject))),
+        "compare" => {
+            words.extend(option("html", folder.path().join("compare.html")));
+            words.extend(option("csv", folder.path().join("compare.csv")));
+        }
+        _ => {}
+    }
+    Ok(words)
+}
+
+fn require_one_mutation_rule(subject: &Subject<'_>) -> Result<()> {
+    let rule = |settings: &Settings| settings.list(MUTATION_RULE);
+    let differs =
+        |module: &&&Module| module.settings.has(MUTATION_RULE) && rule(&module.settings) != rule(subject.settings());
+    match subject.members.iter().find(differs).filter(|_| !subject.settings().has(MUTATION_RULE)) {
+        Some(module) => Err(Failure::Input(format!(
+            "a whole build has one minMutationScore; set it for all modules, or wholeBuild to false in {}",
+            module.label
+        ))),
+        None => Ok(()),
+    }
+}
+
+/// Prints what a command prints. Its last part is the verdict, if a rule has failed.
+fn relay(subject: &Subject<'_>, command: &str, words: &[String], reply: &mut Reply) -> Result<()> {
+    let mut captured = subject.analyse(command, words, None, reply)?;
+    captured.warnings.lines().for_each(|line| reply.relay_warning(line));
+    let verdict = if captured.has_passed { None } else { captured.parts.pop() };
+    reply.print(&captured.parts.concat());
+    if let Some(verdict) = verdict {
+        gate::fail(subject.settings(), verdict.trim_start().to_owned(), reply);
+    }
+    Ok(())
+}
+
+/// `generate` and `compare` bring tests of their own, and so also work on a module that has none.
+fn untested_modules<'r>(subject: &Subject<'r>, command: &str) -> Vec<&'r Module> {
+    let brings_tests = ["generate", "compare"].contains(&command) && !subject.has_shards();
+    let is_untested = |module: &&Module| brings_tests && module.has_code() && !module.data().has_runs();
+    subject.members.iter().copied().filter(is_untested).collect()
+}
+
+fn is_without_tests(subject: &Subject<'_>, command: &str) -> bool {
+    !untested_modules(subject, command).is_empty()
+        && !subject.members.iter().any(|module| holds_code(&module.test_sources))
+}
+
+/// Returns its data folder, which lies apart from the module's runs so that no report takes it for one.
+fn describe_untested(subject: &Subject<'_>, module: &Module) -> Result<PathBuf> {
+    let label = &module.label;
+    if !holds_code(&module.classes) {
+        return Err(Failure::Input(format!("{label} is not compiled; run its tests' phase or task before this one")));
+    }
+    let run = module.runs.iter().find(|run| run.is_unit);
+    let Some(jvm) = run.and_then(|run| run.jvm.as_ref()) else {
+        let why = run.and_then(|run| run.fault.as_deref()).unwrap_or("it has no enabled unit tests to take it from");
+        return Err(Failure::Input(format!("the class path of new tests in {label} is unknown: {why}")));
+    };
+    let mut project = jvm.project(&subject.request.root);
+    project.test_classes = jvm.test_classes.iter().take(1).cloned().collect();
+    let java = jvm.test_sources.iter().find(|folder| folder.ends_with("java"));
+    project.test_sources = java.or(jvm.test_sources.first()).into_iter().cloned().collect();
+    let data = module.data().path().join("untested");
+    prepare::describe(&data, "test", &project, jvm.agent.as_deref())?;
+    Ok(data)
+}
+
+/// Whether a run was recorded on another machine.
+fn lacks_launch(subject: &Subject<'_>) -> Result<bool> {
+    for module in &subject.members {
+        for run in RunFolder::all_in(module.data().path())?.iter().filter(|run| run.is_described()) {
+            if run.project(None)?.launch_is_missing {
+                return Ok(true);
+            }
+        }
+    }
+    Ok(subject.has_shards())
+}
+
+/// Tells the recorded runs how their tests start here. Under Maven, what the recording build said with its command line
+/// is kept if this machine has it. Gradle may reuse results although a variable has changed, so it is always asked.
+/// Returns why a run could not be described, which matters only if the command then finds that it lacks something.
+fn hand_over(subject: &Subject<'_>) -> Result<Option<String>> {
+    let options = hand_over::Options {
+        keep_recording: true,
+        if_missing: subject.request.tool == Tool::Maven,
+        shard: subject.paths("shards"),
+    };
+    let mut obstacle = None;
+    for module in &subject.members {
+        let data = module.data();
+        for run in module.runs.iter().filter(|run| subject.has_shards() || data.has_recorded(&run.name)) {
+            match &run.jvm {
+                Some(jvm) if run.fault.is_none() => {
+                    let mut here = jvm.project(&subject.request.root);
+                    here.test_classes.clone_from(&jvm.test_classes);
+                    hand_over::run(&options, data.path(), &run.name, &here)?;
+                }
+                _ => obstacle = obstacle.or(run.fault.clone()),
+            }
+        }
+    }
+    Ok(obstacle)
+}

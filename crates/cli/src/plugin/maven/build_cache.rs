@@ -1,0 +1,135 @@
+//! Lets a module's recording travel through Maven's build cache.
+//!
+//! With no set-up, that extension stores only a module's artifacts and its generated sources. So after each execution
+//! of tests, the runs and the classes that they are about are copied among the generated test sources. The plugin removes
+//! that copy when the build ends, so one that is there when the tests are skipped has just been restored.
+
+use std::fs;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use firsthand_project::Modules;
+use walkdir::WalkDir;
+
+use super::{PART_OF_THE_BUILD, Progress, TESTS_ARE_SKIPPED, leaves_modules_out, selection};
+use crate::failure::{Failure, Result};
+use crate::plugin::protocol::{Module, Reply};
+use crate::plugin::report;
+use crate::plugin::subject::{Subject, holds_code};
+
+const PROGRESS_FILE: &str = "progress.json";
+/// Of a data folder.
+const KEPT_FILES: [&str; 3] = ["runs", "source-roots.txt", "known-exec-files.properties"];
+
+fn folder(module: &Module) -> PathBuf {
+    module.build_directory.join("generated-test-sources/firsthand")
+}
+
+pub fn keep(subject: &Subject<'_>, progress: &Progress) -> Result<()> {
+    if !subject.request.has_build_cache {
+        return Ok(());
+    }
+    let module = subject.current();
+    let copy = folder(module);
+    let write = || {
+        if copy.exists() {
+            fs::remove_dir_all(&copy)?;
+        }
+        fs::create_dir_all(&copy)?;
+        if progress.partial.is_none() && !progress.is_incomplete {
+            copy_data(module.data().path(), &copy)?;
+            module.classes.iter().try_for_each(|classes| copy_files(classes, &copy.join("classes"), is_class))?;
+        }
+        fs::write(copy.join(PROGRESS_FILE), serde_json::to_vec(progress)?)
+    };
+    write().map_err(Failure::io("keep the recording for the build cache in", &copy))
+}
+
+pub fn restore(subject: &Subject<'_>, reply: &mut Reply) {
+    let mut progress = Progress { has_seen_tests: true, ..Progress::default() };
+    if let Some(why) = why_partial(subject) {
+        progress.partial = Some(why);
+    } else {
+        match unpack(subject) {
+            Ok(restored) => progress = restored,
+            Err(error) => progress.give_up(&error, reply),
+        }
+    }
+    reply.progress = Some(progress);
+}
+
+fn why_partial(subject: &Subject<'_>) -> Option<String> {
+    if selection::skip_property(subject, false).is_some() {
+        return Some(TESTS_ARE_SKIPPED.to_owned());
+    }
+    let by_property = selection::of_build(subject).map(|name| format!("-D{name} runs part of the suite"));
+    let why = by_property.or_else(|| leaves_modules_out(subject).then(|| PART_OF_THE_BUILD.to_owned()));
+    why.filter(|_| !subject.current().settings.is_on("recordPartial"))
+}
+
+fn unpack(subject: &Subject<'_>) -> Result<Progress> {
+    let module = subject.current();
+    let (copy, data) = (folder(module), module.data());
+    data.claim(&module.directory)?;
+    data.forget_all()?;
+    Modules::forget(subject.folder().path());
+    report::delete_files(subject)?;
+    if !holds_code(&module.sources) && !holds_code(&module.test_sources) && !copy.exists() {
+        return Ok(Progress { has_seen_tests: true, has_seen_integration_tests: true, ..Progress::default() });
+    }
+    let stored =
+        fs::read(copy.join(PROGRESS_FILE)).ok().and_then(|json| serde_json::from_slice::<Progress>(&json).ok());
+    let is_whole = |progress: &Progress| progress.partial.is_none() && !progress.is_incomplete;
+    let Some(progress) = stored.filter(is_whole) else {
+        let why = format!("the build cache has {} from a build that did not record all its tests", module.label);
+        data.note_partial(&why)?;
+        return Err(Failure::Input(format!("{why}; build once with -Dmaven.build.cache.skipCache")));
+    };
+    let read = || {
+        copy_data(&copy, data.path())?;
+        module.classes.iter().try_for_each(|classes| replace_classes(&copy.join("classes"), classes))
+    };
+    read().map_err(Failure::io("restore the recording from", &copy))?;
+    Ok(progress)
+}
+
+fn copy_data(from: &Path, to: &Path) -> io::Result<()> {
+    KEPT_FILES.iter().try_for_each(|name| copy_files(&from.join(name), &to.join(name), |_| true))
+}
+
+/// The folder may be gone, or be of other sources than those which the cache has found.
+fn replace_classes(kept: &Path, classes: &Path) -> io::Result<()> {
+    for inside in files_in(classes)?.iter().filter(|inside| is_class(inside) && !kept.join(inside).exists()) {
+        fs::remove_file(classes.join(inside))?;
+    }
+    copy_files(kept, classes, is_class)
+}
+
+/// `from` is a file or a folder, if it exists. A file that is the same already is left alone.
+fn copy_files(from: &Path, to: &Path, is_wanted: impl Fn(&Path) -> bool) -> io::Result<()> {
+    let below = |base: &Path, inside: &Path| if inside == "" { base.to_owned() } else { base.join(inside) };
+    for inside in files_in(from)?.iter().filter(|inside| is_wanted(inside)) {
+        let (bytes, target) = (fs::read(below(from, inside))?, below(to, inside));
+        if fs::read(&target).ok().as_ref() != Some(&bytes) {
+            target.parent().map_or(Ok(()), fs::create_dir_all)?;
+            fs::write(target, bytes)?;
+        }
+    }
+    Ok(())
+}
+
+/// Relative to `folder`.
+fn files_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    for entry in WalkDir::new(folder).into_iter().filter(|_| folder.exists()) {
+        let entry = entry?;
+        if entry.file_type().is_file() {
+            files.extend(entry.path().strip_prefix(folder).map(Path::to_owned));
+        }
+    }
+    Ok(files)
+}
+
+fn is_class(file: &Path) -> bool {
+    file.extension().is_some_and(|extension| extension == "class")
+}

@@ -1,0 +1,171 @@
+//! What an execution of Surefire or Failsafe does to its module's data folder.
+//!
+//! Surefire's tests start the recording over, since the runs of an earlier build may be out of date. A build that runs
+//! only Failsafe adds to it. Nothing here fails a build: a fault is noted, and only a gate holds it against the build.
+
+use firsthand_project::Modules;
+
+use super::{
+    PART_OF_THE_BUILD, Progress, STOPPED_EARLY, TESTS_ARE_SKIPPED, build_cache, leaves_modules_out, selection,
+};
+use crate::failure::{Failure, Result};
+use crate::plugin::protocol::{Module, Outcome, Reply, TestRun};
+use crate::plugin::subject::Subject;
+use crate::plugin::{exec_files, report};
+
+pub fn start(subject: &Subject<'_>, run: &TestRun, reply: &mut Reply) {
+    let module = subject.current();
+    let mut execution = Execution { subject, module, run, progress: module.progress.clone() };
+    execution.progress.has_seen_tests = true;
+    execution.progress.has_seen_integration_tests |= run.is_integration;
+    match execution.start() {
+        Ok(option) => reply.jvm_option = option,
+        Err(error) => execution.progress.give_up(&error, reply),
+    }
+    reply.progress = Some(execution.progress);
+}
+
+/// The plugin gives a fault if it could not add the option.
+pub fn finish(subject: &Subject<'_>, run: &TestRun, reply: &mut Reply) {
+    let module = subject.current();
+    let mut execution = Execution { subject, module, run, progress: module.progress.clone() };
+    let kept = execution.finish().and_then(|()| build_cache::keep(subject, &execution.progress));
+    if let Err(error) = kept {
+        execution.progress.give_up(&error, reply);
+    }
+    reply.progress = Some(execution.progress);
+}
+
+impl Progress {
+    pub(super) fn give_up(&mut self, error: &Failure, reply: &mut Reply) {
+        self.is_incomplete = true;
+        self.fault = Some(error.to_string());
+        reply.warn(&format!("not recording: {error}"));
+    }
+}
+
+struct Execution<'e> {
+    subject: &'e Subject<'e>,
+    module: &'e Module,
+    run: &'e TestRun,
+    progress: Progress,
+}
+
+impl Execution<'_> {
+    /// Returns the JVM option if the tests are recorded.
+    fn start(&mut self) -> Result<Option<String>> {
+        let (subject, module, run) = (self.subject, self.module, self.run);
+        let is_skipped = run.outcome == Outcome::Skipped;
+        if is_skipped && selection::skip_property(subject, !run.is_unit).is_some() {
+            self.progress.partial = Some(TESTS_ARE_SKIPPED.to_owned());
+            return Ok(None);
+        }
+        let has_tests = run.jvm.as_ref().is_none_or(|jvm| jvm.has_tests()) && !is_skipped;
+        let can_record = has_tests && run.jvm.as_ref().is_none_or(|jvm| jvm.has_application());
+        // A module that runs no tests is whole by itself.
+        if let Some(why) = self.why_partial().filter(|_| subject.request.is_whole_build || can_record) {
+            self.progress.is_incomplete = true;
+            self.progress.partial = Some(why.clone());
+            if has_tests {
+                module.data().claim(&module.directory)?;
+                module.data().note_partial(&why)?;
+                exec_files::note_run(module, run)?;
+            }
+            return Ok(None);
+        }
+        if subject.request.is_whole_build {
+            module.data().claim(&module.directory)?;
+            module.data().note_source_roots(&module.sources, &module.directory)?;
+        }
+        if is_skipped {
+            self.skip()?;
+        } else if can_record {
+            return self.record();
+        } else {
+            self.progress.emptiness =
+                Some(format!("the module has no {}", if has_tests { "classes" } else { "tests" }));
+            if run.is_unit && !self.progress.has_cleared {
+                module.data().check_owner(&module.directory)?;
+                module.data().forget_all()?;
+            }
+        }
+        Ok(None)
+    }
+
+    fn why_partial(&self) -> Option<String> {
+        if self.module.settings.is_on("recordPartial") {
+            return None;
+        }
+        let by_property = selection::of_build(self.subject).map(|name| format!("-D{name} runs part of the suite"));
+        by_property.or_else(|| leaves_modules_out(self.subject).then(|| PART_OF_THE_BUILD.to_owned()))
+    }
+
+    /// The hits of tests that no build runs any more must not count.
+    fn skip(&mut self) -> Result<()> {
+        let (data, name) = (self.module.data(), &self.run.name);
+        self.progress.emptiness = Some(TESTS_ARE_SKIPPED.to_owned());
+        if selection::is_switched_off(self.subject, self.module, self.run) {
+            self.progress.is_skipped_by_switch = true;
+            return Ok(());
+        }
+        self.progress.is_skipped_for_good = true;
+        if data.run_names().contains(name) {
+            data.check_owner(&self.module.directory)?;
+            data.forget(name)?;
+            self.forget_reports()?;
+        }
+        Ok(())
+    }
+
+    /// First removes what these tests make out of date, whether or not they can be recorded.
+    fn record(&mut self) -> Result<Option<String>> {
+        let (module, run, data) = (self.module, self.run, self.module.data());
+        data.claim(&module.directory)?;
+        if !self.progress.has_cleared && (run.is_unit || !data.has_runs()) {
+            self.progress.has_started_over |= run.is_unit;
+            data.forget_all()?;
+            exec_files::note_start(module, self.subject.request.started_unix_millis)?;
+        }
+        self.progress.has_cleared = true;
+        data.expect(&run.name)?;
+        exec_files::note_run(module, run)?;
+        self.forget_reports()?;
+        if self.progress.is_incomplete {
+            return Ok(None);
+        }
+        let Some(jvm) = run.jvm.as_ref().filter(|_| run.fault.is_none()) else {
+            return Err(Failure::Input(run.fault.clone().unwrap_or_default()));
+        };
+        let option = jvm.prepare(data.path(), &run.name, &self.subject.request.root)?;
+        self.progress.running = Some(run.name.clone());
+        Ok(Some(option))
+    }
+
+    fn forget_reports(&self) -> Result<()> {
+        Modules::forget(self.subject.folder().path());
+        report::delete_files(self.subject)
+    }
+
+    fn finish(&mut self) -> Result<()> {
+        let (run, data) = (self.run, self.module.data());
+        if self.progress.running.take().is_none() {
+            return Ok(());
+        }
+        if let Some(why) = &run.fault {
+            return Err(Failure::Input(why.clone()));
+        }
+        if !data.has_recorded(&run.name) && !run.has_written_results() {
+            self.progress
+                .emptiness
+                .get_or_insert_with(|| format!("{} ran no tests", if run.is_unit { "Surefire" } else { "Failsafe" }));
+            return Ok(data.forget(&run.name)?);
+        }
+        self.progress.recorded += 1;
+        if run.outcome != Outcome::Failed && run.has_stopped_early() {
+            self.progress.is_incomplete = true;
+            self.progress.partial = Some(STOPPED_EARLY.to_owned());
+            data.note_partial(STOPPED_EARLY)?;
+        }
+        Ok(())
+    }
+}

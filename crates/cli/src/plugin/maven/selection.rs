@@ -1,0 +1,95 @@
+//! The ways in which a command line makes Surefire or Failsafe run part of a suite, or none of it. A filter that the POM
+//! has in every build, or in a profile, is the suite.
+
+use serde::Deserialize;
+
+use crate::plugin::protocol::{Module, TestRun};
+use crate::plugin::subject::Subject;
+
+/// A parameter of Surefire or Failsafe as a POM was written, before Maven replaced its properties.
+#[derive(Debug, Deserialize)]
+pub struct Switch {
+    /// `surefire` or `failsafe`.
+    plugin: String,
+    parameter: String,
+    /// Of the element and all inside it.
+    text: String,
+    /// Whether it stands in a profile that the command line chose.
+    is_chosen: bool,
+}
+
+const SKIP_PARAMETERS: [&str; 4] = ["skip", "skipTests", "skipExec", "skipITs"];
+const SKIP_PROPERTIES: [&str; 3] = ["skipTests", "maven.test.skip", "maven.test.skip.exec"];
+
+/// Each has the properties `surefire.NAME` and `failsafe.NAME`.
+const PREFIXED_FILTERS: [&str; 7] = [
+    "includes",
+    "excludes",
+    "includesFile",
+    "excludesFile",
+    "includeJUnit5Engines",
+    "excludeJUnit5Engines",
+    "suiteXmlFiles",
+];
+const PLAIN_FILTERS: [&str; 3] = ["test", "groups", "excludedGroups"];
+
+/// Maven and the JVM define these in every build.
+const BUILT_IN_PROPERTIES: [&str; 7] = ["maven.", "session.", "user.", "java.", "os.", "file.", "path."];
+
+/// Surefire hands every property of the command line to the test JVM, where these select tests.
+const FRAMEWORK_FILTERS: [&str; 13] = [
+    "it.test",
+    "cucumber.features",
+    "cucumber.filter.name",
+    "cucumber.filter.tags",
+    "cucumber.execution.dry-run",
+    "cucumber.execution.limit",
+    "junit.platform.execution.dryRun.enabled",
+    "karate.options",
+    "kotest.filter.specs",
+    "kotest.filter.tests",
+    "kotest.tags",
+    "quarkus.test.profile.tags",
+    "testng.mode.dryrun",
+];
+
+/// The property that skips tests in any build.
+pub fn skip_property(subject: &Subject<'_>, for_failsafe: bool) -> Option<String> {
+    let names = SKIP_PROPERTIES.into_iter().chain(for_failsafe.then_some("skipITs"));
+    first_given(subject, names.map(str::to_owned))
+}
+
+/// The property that selects tests. The other plugin's count too, as the runs of both make one recording.
+pub fn of_build(subject: &Subject<'_>) -> Option<String> {
+    let mut names: Vec<_> = PLAIN_FILTERS.into_iter().chain(FRAMEWORK_FILTERS).map(str::to_owned).collect();
+    for filter in PREFIXED_FILTERS {
+        names.extend([format!("surefire.{filter}"), format!("failsafe.{filter}")]);
+    }
+    // A POM may give a filter a property of its own, as in <groups>${tags}</groups>.
+    for switch in subject.with_settings().flat_map(|module| &module.switches) {
+        if PLAIN_FILTERS.iter().chain(&PREFIXED_FILTERS).any(|filter| *filter == switch.parameter) {
+            let is_own = |name: &&str| !BUILT_IN_PROPERTIES.iter().any(|start| name.starts_with(start));
+            names.extend(switch.properties().filter(is_own).map(str::to_owned));
+        }
+    }
+    first_given(subject, names.into_iter())
+}
+
+/// Whether a switch of the project's own skips an execution, such as `-DskipUTs` or `-Pit-only`.
+pub fn is_switched_off(subject: &Subject<'_>, module: &Module, run: &TestRun) -> bool {
+    let is_set = |name: &str| subject.request.given.contains_key(name) || module.profile_properties.contains(name);
+    let is_skip = |switch: &&Switch| switch.plugin == run.label && SKIP_PARAMETERS.contains(&switch.parameter.as_str());
+    let is_thrown =
+        |switch: &Switch| switch.is_chosen && switch.text.trim() != "false" || switch.properties().any(is_set);
+    module.switches.iter().filter(is_skip).any(is_thrown) || SKIP_PROPERTIES.into_iter().chain(["skipITs"]).any(is_set)
+}
+
+fn first_given(subject: &Subject<'_>, mut names: impl Iterator<Item = String>) -> Option<String> {
+    names.find(|name| subject.request.given.get(name).is_some_and(|value| !value.is_empty() && value != "false"))
+}
+
+impl Switch {
+    fn properties(&self) -> impl Iterator<Item = &str> {
+        self.text.split("${").skip(1).filter_map(|rest| rest.split_once('}')).map(|(name, _)| name)
+    }
+}

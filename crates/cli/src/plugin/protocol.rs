@@ -1,0 +1,263 @@
+//! What a plugin sends, and what it gets back. Plugin and command line are of one release, so this has no version.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use super::maven::{Progress, Switch};
+use super::settings::Settings;
+use super::test_jvm::TestJvm;
+
+#[derive(Debug, Deserialize)]
+pub struct Request {
+    pub tool: Tool,
+    #[serde(flatten)]
+    pub step: Step,
+    /// The folder that holds all modules.
+    pub root: PathBuf,
+    pub started_unix_millis: i64,
+    /// The goals or tasks on the command line.
+    pub goals: Vec<String>,
+    /// What the user types before the name of a goal of ours.
+    #[serde(default)]
+    pub goal_prefix: String,
+    /// In Maven, the properties of the command line; in Gradle, its project properties.
+    #[serde(default)]
+    pub given: BTreeMap<String, String>,
+    /// The modules that share one report. A step for one module gets only the first and that one, which comes last.
+    /// The first gets the report's files.
+    pub modules: Vec<Module>,
+    /// The position of the module whose settings lead.
+    #[serde(default)]
+    pub leader: usize,
+    /// Whether the modules are a whole build, and not one that is judged alone.
+    #[serde(default)]
+    pub is_whole_build: bool,
+    /// Whether a module that is judged alone has others beside it, for which the rules that it inherits may be meant.
+    #[serde(default)]
+    pub is_one_of_several: bool,
+    /// Whether the build leaves modules out: Maven's `-pl`, or Gradle's configuration on demand.
+    #[serde(default)]
+    pub leaves_modules_out: bool,
+    /// Whether Maven's build cache may skip the tests.
+    #[serde(default)]
+    pub has_build_cache: bool,
+    /// From the last reply about these modules.
+    #[serde(default)]
+    pub memory: Memory,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Tool {
+    Maven,
+    Gradle,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(tag = "step", rename_all = "snake_case")]
+pub enum Step {
+    /// Maven has read the POMs. Each module has the settings of all its executions.
+    Configure,
+    /// Tests are about to run, or to be skipped.
+    Start {
+        run: TestRun,
+    },
+    /// They have ended.
+    Finish {
+        run: TestRun,
+    },
+    /// Maven's build cache has restored a module instead of running its tests.
+    Restore,
+    /// A Maven build has failed.
+    Abort {
+        has_skipped_modules: bool,
+    },
+    Goal(Goal),
+}
+
+#[derive(Debug, Deserialize)]
+pub struct Goal {
+    pub goal: String,
+    /// Whether the command line names it. If not, a phase or another task brings it in.
+    pub is_asked: bool,
+    /// Whether Gradle has scheduled the gate too, which then prints the report.
+    #[serde(default)]
+    pub gate_follows: bool,
+    /// Whether the modules have [`TestRun::jvm`] for all that can be described. See [`Reply::needs_jvms`].
+    #[serde(default)]
+    pub has_jvms: bool,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Module {
+    /// Maven's `artifactId`, or the name of a Gradle project.
+    pub name: String,
+    /// How messages name it.
+    pub label: String,
+    pub role: Role,
+    /// Whether the other modules inherit its settings.
+    pub is_parent: bool,
+    pub directory: PathBuf,
+    pub build_directory: PathBuf,
+    pub settings: Settings,
+    /// Any of these folders may not exist.
+    pub classes: Vec<PathBuf>,
+    pub sources: Vec<PathBuf>,
+    pub test_sources: Vec<PathBuf>,
+    pub runs: Vec<TestRun>,
+    /// Why the plugin cannot tell where its code is compiled to.
+    pub unmeasurable: Option<String>,
+    /// Whether this Gradle build compiles it.
+    pub is_compiled_now: bool,
+    /// Whether Maven's `record` goal has come to it in this build.
+    pub is_recording: bool,
+    /// Whether its POM binds tests to a phase after `test`.
+    pub binds_integration_tests: bool,
+    /// Whether Maven has failed in it.
+    pub has_failed: bool,
+    /// The parameters of Surefire and Failsafe as its POMs were written.
+    pub switches: Vec<Switch>,
+    /// The properties of the profiles that the command line chose.
+    pub profile_properties: BTreeSet<String>,
+    /// From the last reply about this module's tests under Maven.
+    pub progress: Progress,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Role {
+    /// Its code and its tests count.
+    #[default]
+    Member,
+    /// Only its settings and folders do, as with `pom` packaging.
+    Container,
+    /// It lacks the plugin.
+    Outsider,
+}
+
+/// An execution of Surefire or Failsafe, or a test task.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct TestRun {
+    /// Of its folder in the data folder.
+    pub name: String,
+    /// The path of a task, or `surefire` or `failsafe`.
+    pub label: String,
+    /// Whether it is Surefire's, or a project's usual test task. Those start a recording over, and others add to it.
+    pub is_unit: bool,
+    /// Whether it comes after Maven's `test` phase.
+    pub is_integration: bool,
+    /// Whether Gradle's `check` runs it.
+    pub is_checked: bool,
+    pub outcome: Outcome,
+    pub test_sources: Vec<PathBuf>,
+    /// Why Gradle runs only some of its tests.
+    pub selection: Option<String>,
+    /// What kept the plugin from describing or recording it.
+    pub fault: Option<String>,
+    pub jvm: Option<TestJvm>,
+    /// A test task's output, with the copy of its run files that Gradle's build cache stores.
+    pub output: Option<PathBuf>,
+    /// The folder of its XML results, and the time from which on a file there is its own.
+    pub results: Option<PathBuf>,
+    pub started_unix_millis: u64,
+    /// Whether a failure makes it skip the remaining tests.
+    pub fails_fast: bool,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Outcome {
+    /// This build does not have it.
+    #[default]
+    Unscheduled,
+    /// The build script or the POM turns it off.
+    Skipped,
+    /// Gradle found no test classes, or there is no application to record.
+    NoSource,
+    /// Gradle never came to it, or has not said how it ended.
+    Unknown,
+    /// Gradle has reused its output.
+    Reused,
+    Executed,
+    Failed,
+}
+
+/// What earlier steps of this build have done for the same modules.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Memory {
+    /// How many runs of this build the last report had; `None` before the first.
+    pub reported_runs: Option<usize>,
+    /// The options of each check that was made.
+    pub checked: BTreeSet<String>,
+}
+
+#[derive(Debug, Default, Serialize)]
+pub struct Reply {
+    pub messages: Vec<Message>,
+    /// Why the build must fail.
+    pub failure: Option<String>,
+    pub memory: Memory,
+    /// For [`Module::progress`].
+    pub progress: Option<Progress>,
+    /// The option that makes the test JVM record.
+    pub jvm_option: Option<String>,
+    /// A report that waits for the gate. The plugin prints it if the gate never runs.
+    pub held_report: Option<String>,
+    /// Whether Maven must install and deploy nothing until the rules are checked.
+    pub holds_publishing: bool,
+    /// Asks for the same request again, with every test JVM described. Maven has to resolve dependencies for that.
+    pub needs_jvms: bool,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Message {
+    level: Level,
+    text: String,
+}
+
+/// A plugin shows the same note or warning only once.
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "snake_case")]
+enum Level {
+    Text,
+    Note,
+    Warning,
+}
+
+impl Reply {
+    pub fn print(&mut self, text: &str) {
+        self.add(Level::Text, text.trim_end().to_owned());
+    }
+
+    pub fn note(&mut self, text: &str) {
+        self.add(Level::Note, format!("Firsthand: {text}"));
+    }
+
+    pub fn warn(&mut self, text: &str) {
+        self.relay_warning(&format!("Firsthand: {text}"));
+    }
+
+    /// A warning that is already worded.
+    pub fn relay_warning(&mut self, text: &str) {
+        self.add(Level::Warning, text.trim_end().to_owned());
+    }
+
+    pub fn fail(&mut self, text: String) {
+        match &mut self.failure {
+            Some(earlier) if earlier.contains(&text) => {}
+            Some(earlier) => *earlier = format!("{earlier}\n{text}"),
+            None => self.failure = Some(text),
+        }
+    }
+
+    fn add(&mut self, level: Level, text: String) {
+        if !text.is_empty() {
+            self.messages.push(Message { level, text });
+        }
+    }
+}

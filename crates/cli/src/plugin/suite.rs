@@ -1,0 +1,95 @@
+//! How much of the test suite a build has run, in the same terms for Maven and Gradle.
+
+use super::protocol::Reply;
+use super::subject::Subject;
+use crate::failure::{Failure, Result};
+
+#[derive(Debug, Default)]
+pub struct Suite {
+    /// Whether this build was to record tests. If not, a goal works on what an earlier one recorded.
+    pub is_expected: bool,
+    /// How many runs it has recorded or reused.
+    pub recorded: usize,
+    /// How the user left tests out.
+    pub partial: Option<String>,
+    /// Why tests were not recorded.
+    pub fault: Option<String>,
+    /// Whether tests failed, or a failure kept the build from getting to them.
+    pub has_failed: bool,
+    /// Whether some tests ran unrecorded, so that a score would be too low or out of date.
+    pub is_incomplete: bool,
+    /// Whether tests are bound to a phase that this build has not come to.
+    pub awaits_integration_tests: bool,
+    pub skipping: Skipping,
+}
+
+/// Whether the build file turns tests off.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Skipping {
+    #[default]
+    None,
+    /// Through a switch on the command line.
+    ThisTime,
+    Always,
+}
+
+impl Suite {
+    pub fn is_report_due(&self, reply: &Reply) -> bool {
+        !self.is_incomplete && self.recorded > reply.memory.reported_runs.unwrap_or(0)
+    }
+
+    /// Why a gate that nobody asked for by name lets this build pass, as what follows "rules not evaluated".
+    pub fn exemption(&self) -> Option<String> {
+        if let Some(why) = &self.partial {
+            Some(format!(", as {why}"))
+        } else if self.fault.is_some() || self.has_failed {
+            None
+        } else if self.awaits_integration_tests {
+            Some("; they wait for the integration tests of `mvn verify`".to_owned())
+        } else if self.skipping == Skipping::ThisTime && self.recorded == 0 {
+            Some(", as the build skips the tests".to_owned())
+        } else {
+            None
+        }
+    }
+
+    /// Refuses data that lacks code or tests which the build has.
+    pub fn require_whole(&self, subject: &Subject<'_>) -> Result<()> {
+        let refuse = |why: String| Err(Failure::Input(why));
+        if let Some(why) = subject.uncounted_code() {
+            return refuse(why);
+        }
+        self.require_all_tests(subject)
+    }
+
+    pub fn require_all_tests(&self, subject: &Subject<'_>) -> Result<()> {
+        let refuse = |why: String| Err(Failure::Input(why));
+        if self.has_failed {
+            return refuse("the build failed before all tests had passed".to_owned());
+        } else if let Some(why) = &self.fault {
+            return refuse(why.clone());
+        } else if let Some(why) = &self.partial {
+            return refuse(format!("{why}; run all tests"));
+        } else if !subject.has_code() {
+            return refuse("there is no code to judge; name its source sets, or take out the rules".to_owned());
+        }
+        if subject.counts_own_runs() {
+            for module in subject.members.iter().chain([&subject.home]) {
+                if let Some(why) = module.data().why_partial()? {
+                    let is_own = subject.request.is_whole_build && module.data() != subject.folder();
+                    let place = if is_own { format!("in {}, ", module.label) } else { String::new() };
+                    return refuse(format!("{place}the latest tests were not recorded ({why}); run all tests"));
+                }
+            }
+        }
+        if self.is_expected && self.recorded == 0 && !subject.has_shards() {
+            let others =
+                if subject.request.is_one_of_several { ", or wholeBuild if other modules test it" } else { "" };
+            return refuse(match self.skipping {
+                Skipping::None => format!("this build ran no tests; add some, or set skip{others}"),
+                _ => format!("the build file skips all tests; run them, or set skip{others}"),
+            });
+        }
+        subject.require_data()
+    }
+}

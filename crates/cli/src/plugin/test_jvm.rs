@@ -1,0 +1,119 @@
+//! How a run's tests start, as a plugin describes it, and what becomes of that description.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, UNIX_EPOCH};
+
+use firsthand_project::{Launch, Project};
+use serde::Deserialize;
+
+use super::exec_files::is_jacoco_agent;
+use super::protocol::TestRun;
+use crate::failure::Result;
+use crate::{launch, prepare};
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct TestJvm {
+    pub java: Option<PathBuf>,
+    /// The library for that JVM's platform.
+    pub agent: Option<PathBuf>,
+    pub working_dir: PathBuf,
+    #[serde(flatten)]
+    pub launch: Launch,
+    pub classpath: Vec<PathBuf>,
+    pub module_path: Vec<PathBuf>,
+    /// Any of these folders may not exist. Under Maven, the run's own tests come first.
+    pub classes: Vec<PathBuf>,
+    pub test_classes: Vec<PathBuf>,
+    pub sources: Vec<PathBuf>,
+    pub test_sources: Vec<PathBuf>,
+    /// As the compiler takes it, so `1.8` too.
+    pub release: Option<String>,
+    pub encoding: Option<String>,
+}
+
+impl TestJvm {
+    pub fn has_tests(&self) -> bool {
+        self.test_classes.first().is_some_and(|folder| folder.exists())
+    }
+
+    pub fn has_application(&self) -> bool {
+        self.classes.iter().any(|folder| folder.exists())
+    }
+
+    /// With the folders that exist.
+    pub fn project(&self, root: &Path) -> Project {
+        let release = self.release.as_deref().map(|version| version.trim_start_matches("1."));
+        Project {
+            root: root.to_owned(),
+            classes: existing(&self.classes),
+            test_classes: existing(&self.test_classes),
+            sources: existing(&self.sources),
+            test_sources: existing(&self.test_sources),
+            classpath: self.classpath.clone(),
+            module_path: self.module_path.clone(),
+            launch: self.launch_of_workers(),
+            working_dir: Some(self.working_dir.clone()),
+            java: self.java.clone(),
+            release: release.and_then(|version| version.parse().ok()),
+            encoding: self.encoding.clone(),
+            ..Project::default()
+        }
+    }
+
+    /// Describes the run in its data folder, and returns the JVM option that records.
+    pub fn prepare(&self, data: &Path, run: &str, root: &Path) -> Result<String> {
+        let option = prepare::describe(data, run, &self.project(root), self.agent.as_deref())?;
+        Ok(option.to_string_lossy().into_owned())
+    }
+
+    /// Further JVMs must not write into the user's JaCoCo data, or wait for a debugger.
+    fn launch_of_workers(&self) -> Launch {
+        let mut launch = self.launch.clone();
+        let is_debugger = |option: &str| option.starts_with("-agentlib:jdwp") || option.starts_with("-Xrunjdwp");
+        launch.jvm_options.retain(|option| !is_jacoco_agent(option) && !is_debugger(option));
+        launch.jvm_options = launch::one_word_each(launch.jvm_options);
+        for settings in [&mut launch.properties, &mut launch.env, &mut launch.framework] {
+            // No JVM could be given the others.
+            settings.retain(|name, value| !name.is_empty() && !name.contains(['=', '\0']) && !value.contains('\0'));
+        }
+        launch
+    }
+}
+
+impl TestRun {
+    /// Without matching tests no JVM starts. That is no fault, unlike tests that left no recording.
+    pub fn has_written_results(&self) -> bool {
+        !self.result_files().is_empty()
+    }
+
+    /// Whether a failure, which the build may ignore, has kept other tests from running.
+    pub fn has_stopped_early(&self) -> bool {
+        let has_failure = |file: &PathBuf| {
+            let xml = String::from_utf8_lossy(&fs::read(file).unwrap_or_default()).into_owned();
+            xml.contains("<failure") || xml.contains("<error")
+        };
+        self.fails_fast && self.result_files().iter().any(has_failure)
+    }
+
+    fn result_files(&self) -> Vec<PathBuf> {
+        let started = UNIX_EPOCH + Duration::from_millis(self.started_unix_millis);
+        let is_own = |entry: &fs::DirEntry| {
+            let modified = entry.metadata().and_then(|metadata| metadata.modified());
+            entry.file_name().to_string_lossy().starts_with("TEST-") && modified.is_ok_and(|time| time >= started)
+        };
+        let entries = self.results.iter().flat_map(fs::read_dir).flatten().flatten();
+        entries.filter(is_own).map(|entry| entry.path()).collect()
+    }
+}
+
+pub fn existing(folders: &[PathBuf]) -> Vec<PathBuf> {
+    let mut found: Vec<PathBuf> = Vec::new();
+    for folder in folders {
+        if folder.exists() && !found.contains(folder) {
+            found.push(folder.clone());
+        }
+    }
+    found
+}

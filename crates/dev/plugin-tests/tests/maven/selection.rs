@@ -1,0 +1,38 @@
+//! A command line that runs part of a suite gets no verdict on the whole.
+
+use firsthand_testkit::files;
+
+use crate::build::{Build, assert_failed, assert_one_line};
+
+#[test]
+fn a_suite_file_a_property_of_the_pom_and_an_early_end_each_make_a_partial_run() {
+    let build = Build::shop();
+    build.edit("pom.xml", "org.junit.jupiter", "org.testng").edit("pom.xml", "junit-jupiter", "testng");
+    build.edit("pom.xml", "5.13.4", "7.10.2").configure("<minLineCoverage>1%</minLineCoverage>");
+    build.configure_surefire(
+        "<excludedGroups>${slow}</excludedGroups><excludesFile>${maven.multiModuleProjectDirectory}/none</excludesFile>",
+    );
+    files::remove_folder(&build.path("src/test"));
+    let test = r#"package shop; import org.testng.annotations.Test;
+        public class CardTest {
+          @Test public void charges() { new GiftCard(9).charge(9); assert !Boolean.getBoolean("red"); }
+          @Test(groups = "nightly") public void refunds() { new GiftCard(9).balance(); } }"#;
+    build.write("src/test/java/shop/CardTest.java", test).write("none", "");
+    let suite = r#"<suite name="s"><test name="t"><classes><class name="shop.CardTest">
+                     <methods><include name="charges"/></methods></class></classes></test></suite>"#;
+    build.write("smoke.xml", suite);
+    assert!(build.mvn(&["test"]).success().stdout.contains("1 rule passed"));
+
+    for property in ["surefire.suiteXmlFiles=smoke.xml", "slow=nightly"] {
+        let outcome = build.mvn(&["test", &format!("-D{property}"), "-Dfirsthand.sarif=a.sarif"]).success();
+        let name = property.split('=').next().unwrap();
+        let line =
+            format!("-D{name} runs part of the suite; the last full recording is kept; not writing a.sarif; rules not");
+        assert_one_line(&outcome, "INFO", &line);
+        assert!(outcome.stdout.contains("Tests run: 1,"), "{outcome}");
+    }
+
+    let early = ["-Dred=true", "-Dsurefire.skipAfterFailureCount=1", "-Dmaven.test.failure.ignore"];
+    let outcome = build.mvn(&[&["test", "firsthand:check"], &early[..]].concat());
+    assert_failed(&outcome, &["skipAfterFailureCount ended the tests early; run all tests"]);
+}
