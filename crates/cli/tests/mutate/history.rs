@@ -3,7 +3,7 @@ use std::process::Command;
 
 use firsthand_testkit::{Project, Recording, files, maven, run};
 
-use crate::{Mutated, mutate, text};
+use crate::{Mutated, app, mutate, text};
 
 const A: &str = "public class A {\n public static int sum(int a, int b) { return a + b; }\n}";
 const B: &str =
@@ -43,6 +43,30 @@ fn another_checkout_repeats_only_what_its_changes_could_affect() {
     let stronger = B_TEST.replace("> 0", "== 2");
     assert_eq!(with_history(&project(B, &stronger)), [3, 4, 0]);
     assert_eq!(with_history(&project(&B.replace("a / 2", "a - 2"), &stronger)), [2, 4, 0]);
+}
+
+#[test]
+fn a_verdict_holds_only_for_the_variables_that_its_tests_read_and_the_time_that_it_had() {
+    let main = "public static int twice(int n) { return n * 2; }
+                public static int count(int n) { while (n != 0) { n = n / 2; } return n; }";
+    let test = r#"@Test public void doubles() { String n = System.getenv().getOrDefault("INPUT", "3");
+                                                assertEquals(2 * Integer.parseInt(n), App.twice(Integer.parseInt(n))); }
+                  @Test public void counts() { App.count(0); }"#;
+    let project = app(main, test).compile();
+    let recording = crate::record(&project, &[]);
+    let json = recording.data().join("mutate.json");
+    let totals = |input: &str, other: &str, more: &[&str]| {
+        let mut command = recording.firsthand("mutate");
+        command.env("INPUT", input).env("UNREAD", other).arg("--json").arg(&json).args(more);
+        run(&mut command).success();
+        let json = files::read_json(&json);
+        [&json["reused"], &json["totals"]["killed"], &json["totals"]["timed_out"]].map(|count| count.as_u64().unwrap())
+    };
+    assert_eq!(totals("3", "a", &["--timeout=1"]), [0, 2, 1]);
+    let [all, ..] = totals("3", "b", &["--timeout=1"]);
+    assert_eq!(totals("3", "b", &["--timeout=2"]), [all - 1, 2, 1]);
+    assert_eq!(totals("0", "b", &["--merge"]), [all, 2, 1]);
+    assert_eq!(totals("0", "b", &["--timeout=1"]), [all - 2, 0, 1]);
 }
 
 #[test]

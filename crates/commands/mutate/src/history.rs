@@ -61,6 +61,9 @@ pub struct Entry {
     /// tests to try first.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub inputs: Option<Vec<String>>,
+    /// For a mutant that timed out, the seconds of `--timeout`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub waited: Option<u64>,
 }
 
 #[derive(Debug, Default)]

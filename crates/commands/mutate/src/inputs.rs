@@ -1,5 +1,6 @@
-//! The data files that a verdict rests on, as the history keeps them.
+//! The data files and inherited variables that a verdict rests on, as the history keeps them.
 
+use std::env;
 use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -17,6 +18,7 @@ use crate::lock;
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Input {
     /// From the project's root. Any other is absolute, with `${name}` for the value of a variable or property in it.
+    /// For a variable, its name.
     pub path: String,
     /// Whether the tests read it, listed it, or only asked whether it is there.
     pub access: AccessKind,
@@ -40,6 +42,7 @@ impl DataFiles {
         let mut inputs = Vec::new();
         for read in &reads.accesses {
             let path = match Path::new(&read.target).strip_prefix(&self.root) {
+                _ if read.kind == AccessKind::Variable => read.target.clone(),
                 // The name of a file that is there lies in the project anyway.
                 Ok(inside) if Path::new(&read.target).exists() => inside.to_string_lossy().replace('\\', "/"),
                 Ok(inside) => self.secrets.mask(&inside.to_string_lossy().replace('\\', "/")),
@@ -55,6 +58,11 @@ impl DataFiles {
     }
 
     fn digest(&self, stored: &str, access: AccessKind) -> String {
+        if access == AccessKind::Variable {
+            // The digest is published, so it has too few bits to confirm a guessed secret.
+            let value = env::var_os(stored).map(|value| of_text(&value.to_string_lossy()) as u16);
+            return value.map_or("unset".to_owned(), |digest| format!("{digest:04x}"));
+        }
         let unmasked = self.secrets.unmask(stored);
         let file = self.root.join(&unmasked);
         let content = *lock(&self.digests).entry((file.clone(), access)).or_insert_with(|| content_of(&file, access));

@@ -2,11 +2,12 @@
 
 use firsthand_analysis::{Analysis, MethodId};
 use firsthand_mutants::{LeftOut, Mutant, Unfit, Verdict};
+use firsthand_worker::AccessKind;
 use rustc_hash::FxHashSet;
 
 use crate::fingerprint::{hex, identity, mix, sum};
 use crate::history::{Entry, History, Line};
-use crate::inputs::DataFiles;
+use crate::inputs::{DataFiles, Input};
 use crate::judge::Lessons;
 use crate::roster::{TestId, is_unrecorded};
 use crate::suite::Suite;
@@ -19,15 +20,18 @@ pub struct Ledger<'l> {
     analysis: &'l Analysis<'l>,
     suites: &'l [Suite<'l>],
     of_all_tests: u64,
+    /// The `--timeout` of this run, in seconds. `None` if it runs no tests, as a merge or a gate does not. Its own
+    /// variables then have no bearing on any verdict.
+    timeout: Option<u64>,
     /// For each suite.
     pub data_files: Vec<DataFiles>,
 }
 
 impl<'l> Ledger<'l> {
-    pub fn new(analysis: &'l Analysis<'l>, suites: &'l [Suite<'l>]) -> Self {
+    pub fn new(analysis: &'l Analysis<'l>, suites: &'l [Suite<'l>], timeout: Option<u64>) -> Self {
         let of_all_tests = sum(suites.iter().flat_map(|suite| suite.fingerprints.of_test.iter().copied()));
         let data_files = suites.iter().map(|suite| DataFiles::of(suite.project)).collect();
-        Self { analysis, suites, of_all_tests, data_files }
+        Self { analysis, suites, of_all_tests, timeout, data_files }
     }
 
     /// `inputs` name lists of data files.
@@ -42,7 +46,8 @@ impl<'l> Ledger<'l> {
         let basis = self.basis(mutant.method, by, stateful);
         let by = by.map(|by| self.identity(by));
         let stateful = stateful && by.is_none();
-        Line::Mutant(Entry { mutant: self.key(mutant), verdict, basis, stateful, by, inputs: Some(inputs) })
+        let waited = self.timeout.filter(|_| matches!(verdict, Verdict::TimedOut { .. }));
+        Line::Mutant(Entry { mutant: self.key(mutant), verdict, basis, stateful, by, inputs: Some(inputs), waited })
     }
 
     /// The line that takes a test's kills away.
@@ -57,7 +62,8 @@ impl<'l> Ledger<'l> {
     /// The lists of data files of which none has changed.
     pub fn holding_inputs<'h>(&self, history: &'h History) -> FxHashSet<&'h str> {
         let holding = history.inputs.iter().filter(|(_, inputs)| {
-            self.data_files.iter().any(|files| inputs.iter().all(|input| files.is_unchanged(input)))
+            let matters = |input: &&Input| input.access != AccessKind::Variable || self.timeout.is_some();
+            self.data_files.iter().any(|files| inputs.iter().filter(matters).all(|input| files.is_unchanged(input)))
         });
         holding.map(|(id, _)| id.as_str()).collect()
     }
@@ -71,8 +77,10 @@ impl<'l> Ledger<'l> {
             Some(by) => self.detectors(by).any(|by| self.basis(mutant.method, Some(by), false) == entry.basis),
             None => self.basis(mutant.method, None, entry.stateful) == entry.basis,
         };
-        let entries = history.entries.get(&self.key(mutant))?;
-        Some(entries.iter().rfind(|entry| has_same_data(entry) && has_same_code(entry))?.verdict.clone())
+        // With more time, a slow mutant may survive.
+        let had_the_time = |entry: &Entry| entry.waited.zip(self.timeout).is_none_or(|(waited, given)| waited >= given);
+        let holds = |entry: &&Entry| had_the_time(entry) && has_same_data(entry) && has_same_code(entry);
+        Some(history.entries.get(&self.key(mutant))?.iter().rfind(holds)?.verdict.clone())
     }
 
     /// The tests that failed when they were recorded.

@@ -85,7 +85,7 @@ pub fn judge(
     let application = parse_all(analysis.classes.par_iter().map(|class| &context.classes[class.input].bytes[..]));
     let suite = |(at, number): (usize, &usize)| Suite::new(context, *number, &application, (&files[at], &tests[at]));
     let suites: Vec<_> = numbers.iter().enumerate().map(suite).collect();
-    let ledger = Ledger::new(analysis, &suites);
+    let ledger = Ledger::new(analysis, &suites, settings.map(|settings| settings.patience.as_secs()));
 
     if let Some((own, all)) = settings.map(|settings| settings.shard) {
         mutants.retain(|mutant| fingerprint::of_text(&ledger.method_key(mutant.method)) % all == own);

@@ -13,6 +13,8 @@ pub enum AccessKind {
     Probe,
     List,
     Read,
+    /// Reads the environment variable of this name.
+    Variable,
     Append,
     Write,
     /// Changes permissions, owners or times.
@@ -66,7 +68,7 @@ impl Access {
     }
 
     pub fn is_read(&self) -> bool {
-        matches!(self.kind, AccessKind::Probe | AccessKind::List | AccessKind::Read)
+        matches!(self.kind, AccessKind::Probe | AccessKind::List | AccessKind::Read | AccessKind::Variable)
     }
 
     pub fn changes_file(&self) -> bool {
@@ -84,7 +86,7 @@ impl Access {
         let others = Path::new(&other.target);
         let is_about_file = other.is_read() || other.changes_file();
         match self.kind {
-            AccessKind::Probe | AccessKind::List | AccessKind::Read | AccessKind::Start => false,
+            AccessKind::Probe | AccessKind::List | AccessKind::Read | AccessKind::Variable | AccessKind::Start => false,
             AccessKind::Append | AccessKind::Write | AccessKind::Attributes => is_about_file && own == others,
             AccessKind::Delete | AccessKind::Own => {
                 let lists_it = other.kind == AccessKind::List && own.parent() == Some(others);
@@ -121,6 +123,11 @@ impl Footprint {
         self.add(again);
     }
 
+    /// Whether it uses anything that another JVM could use too. Each has its own variables.
+    pub fn reaches_outside(&self) -> bool {
+        self.accesses.iter().any(|access| access.kind != AccessKind::Variable)
+    }
+
     pub fn has(&self, kind: AccessKind) -> bool {
         self.accesses.iter().any(|access| access.kind == kind)
     }
@@ -138,7 +145,7 @@ impl Footprint {
         disturbs(self, other) || disturbs(other, self)
     }
 
-    /// The files that it reads and does not change: the tests' data.
+    /// The files and variables that it reads and does not change: the tests' data.
     pub fn inputs(&self) -> impl Iterator<Item = &Access> {
         self.accesses.iter().filter(|access| access.is_read() && !self.effects().any(|effect| effect.disturbs(access)))
     }

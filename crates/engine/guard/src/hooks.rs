@@ -148,6 +148,9 @@ const CHANGES: &[Hook] = &[
 
 const READS: &[Hook] = &[
     must(FILE, "exists isDirectory isFile canRead", &[Check("probe", &[This])]),
+    must(&["java/lang/System"], "getenv(Ljava/lang/String;", &[Check("variable", &[Object(1)])]),
+    // The map of all variables, on any system but Windows.
+    may(&["java/lang/ProcessEnvironment$StringEnvironment"], "get containsKey", &[Check("variable", &[Object(1)])]),
     must(FILE, "length", &[Check("read", &[This])]),
     must(FILE, "list listFiles", &[Check("list", &[This])]),
     must(FILES, "exists notExists isDirectory isRegularFile isReadable", &[Check("probe", &[Object(1)])]),

@@ -40,7 +40,7 @@ pub fn acquire(worker: &IdleJvm, permit: Permit<'_>, held: &Footprint) -> Claim 
         Permit::Only(footprint) => wanted.footprint.add(footprint),
         Permit::Watch => wanted.is_unknown = true,
     }
-    if !wanted.is_unknown && wanted.footprint.accesses.is_empty() {
+    if !wanted.is_unknown && !wanted.footprint.reaches_outside() {
         return Claim { worker: worker.clone(), is_listed: false };
     }
     let is_blocked = |holders: &mut Vec<Holder>| holders.iter().any(|other| other.is_working && other.meets(&wanted));

@@ -93,7 +93,7 @@ impl<'c> Court<'c> {
         let before = baselines.permit(host.lane, [test]);
         let mut tests = vec![test];
         let needs_jvm = self.fits(&tests)[0].1 == Fit::Jvm;
-        if needs_jvm || before.accesses.is_empty() {
+        if needs_jvm || !before.reaches_outside() {
             // It may need its neighbours, and they are likely to need the same as it does.
             let entry = |test: TestId| &self.roster.get(test).selectors[0].entry;
             let is_neighbour = |other: &TestId| entry(*other) == entry(test) && self.is_usable(*other);
@@ -108,7 +108,7 @@ impl<'c> Court<'c> {
         // A new name in a folder where it makes files is no news.
         let is_news = |access| !before.accesses.contains(access) && access.kind != AccessKind::Own;
         let has_learnt = after.effects().any(is_news) || after.bytes > 2 * before.bytes;
-        let may_learn_more = has_learnt || tests.len() > 1 && !needs_jvm && !after.accesses.is_empty();
+        let may_learn_more = has_learnt || tests.len() > 1 && !needs_jvm && after.reaches_outside();
         lock(&self.lessons).baselines_left.insert(key, if may_learn_more { left - 1 } else { 0 });
         Ok(may_learn_more)
     }

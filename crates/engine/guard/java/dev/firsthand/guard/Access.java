@@ -8,6 +8,7 @@ public final class Access {
     PROBE("look at files"),
     LIST("look at files"),
     READ("look at files"),
+    VARIABLE("read a variable"),
     APPEND("write a file"),
     WRITE("write a file"),
     ATTRIBUTES("change a file's attributes"),

@@ -134,6 +134,12 @@ public final class Guard {
     look(Kind.PROBE, path);
   }
 
+  public static void variable(Object name) {
+    if (isOn && name instanceof String && !isExempt()) {
+      Policy.note(new Access(Kind.VARIABLE, (String) name));
+    }
+  }
+
   public static void list(Object path) {
     look(Kind.LIST, path);
   }
