@@ -90,6 +90,7 @@ pub fn report(subject: &Subject<'_>, goal: &Goal, suite: &Suite, reply: &mut Rep
     if has_gate && suite.is_report_due(reply) {
         // The gate fits it on one screen with its verdict.
         reply.held_report = report::write(subject, reply);
+        reply.memory.is_report_held = true;
     } else {
         report::print(subject, suite, reply);
     }

@@ -192,6 +192,8 @@ pub enum Outcome {
 pub struct Memory {
     /// How many runs of this build the last report had; `None` before the first.
     pub reported_runs: Option<usize>,
+    /// Whether Gradle's report waits to be printed by the gate.
+    pub is_report_held: bool,
     /// The options of each check that was made.
     pub checked: BTreeSet<String>,
 }

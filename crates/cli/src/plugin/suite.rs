@@ -35,7 +35,8 @@ pub enum Skipping {
 
 impl Suite {
     pub fn is_report_due(&self, reply: &Reply) -> bool {
-        !self.is_incomplete && self.recorded > reply.memory.reported_runs.unwrap_or(0)
+        let memory = &reply.memory;
+        (!self.is_incomplete || memory.is_report_held) && self.recorded > memory.reported_runs.unwrap_or(0)
     }
 
     /// Why a gate that nobody asked for by name lets this build pass, as what follows "rules not evaluated".

@@ -95,9 +95,23 @@ impl Build {
         Build { _scratch: scratch, root, gradle: Release::current().get(), is_offline: true }
     }
 
-    /// For a plugin whose libraries have variants, which Maven does not download.
-    pub fn online(self) -> Build {
-        Build { is_offline: false, ..self }
+    /// An empty project with another plugin beside ours. It is built online, since such a plugin's libraries have
+    /// variants, which Maven does not download.
+    pub fn with_plugin(id: &str, artifact: &str) -> Build {
+        let build = Build { is_offline: false, ..Build::shop() };
+        files::remove_folder(&build.path("src"));
+        let (ours, version) = (repository(&PLUGIN), plugin::VERSION);
+        let settings = format!(
+            "pluginManagement {{
+                repositories {{ {ours}; mavenCentral(); google() }}
+                resolutionStrategy.eachPlugin {{ if (requested.id.id == '{id}') useModule('{artifact}') }}
+            }}"
+        );
+        let script = format!(
+            "plugins {{ id '{id}'; id 'dev.firsthand' version '{version}' }}\nrepositories {{ mavenCentral() }}"
+        );
+        build.write("settings.gradle", &settings).write("build.gradle", &script);
+        build
     }
 
     /// `examples/library` in the Groovy DSL, which compiles faster, with these projects and without any rule.

@@ -1,6 +1,7 @@
 //! The Gradle plugin, in real builds. Those that are `#[ignore]`d take long or need more tools, and are run, with all
 //! the others and on every release of Gradle, by `cargo xtask gradle`.
 
+mod android;
 mod build;
 mod caches;
 mod examples;

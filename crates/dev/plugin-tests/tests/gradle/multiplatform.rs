@@ -1,10 +1,6 @@
 //! Kotlin Multiplatform, whose JVM target has no `main` source set and no `test` task.
 
-use firsthand_testkit::{files, plugin};
-
-use crate::build::{Build, PLUGIN, assert_failed, assert_says, reach, repository};
-
-const KOTLIN: &str = "2.2.21";
+use crate::build::{Build, assert_failed, assert_says, reach};
 
 const COMMON: &str = "package till
 expect fun currency(): String
@@ -20,24 +16,12 @@ class TillTest {
 
 #[test]
 fn the_jvm_target_is_measured_with_true_paths_and_no_setting() {
-    let build = Build::shop().online();
-    files::remove_folder(&build.path("src"));
-    let (ours, version) = (repository(&PLUGIN), plugin::VERSION);
-    let settings = format!(
-        "pluginManagement {{
-            repositories {{ {ours}; mavenCentral() }}
-            resolutionStrategy.eachPlugin {{
-                if (requested.id.id.contains('kotlin')) useModule('org.jetbrains.kotlin:kotlin-gradle-plugin:{KOTLIN}')
-            }}
-        }}"
+    let build =
+        Build::with_plugin("org.jetbrains.kotlin.multiplatform", "org.jetbrains.kotlin:kotlin-gradle-plugin:2.2.21");
+    build.configure(
+        "kotlin { jvm('desktop'); sourceSets.commonTest.dependencies { implementation kotlin('test') } }
+         firsthand.minLineCoverage = '99%'",
     );
-    let script = format!(
-        "plugins {{ id 'org.jetbrains.kotlin.multiplatform'; id 'dev.firsthand' version '{version}' }}
-         repositories {{ mavenCentral() }}
-         kotlin {{ jvm('desktop'); sourceSets.commonTest.dependencies {{ implementation kotlin('test') }} }}
-         firsthand.minLineCoverage = '99%'"
-    );
-    build.write("settings.gradle", &settings).write("build.gradle", &script);
     build.write("gradle.properties", "kotlin.compiler.execution.strategy=in-process");
     // Files need not lie in their packages' folders, and both source sets may have one of the same name.
     build.write("src/commonMain/kotlin/Till.kt", COMMON).write("src/commonTest/kotlin/TillTest.kt", TEST);

@@ -122,6 +122,10 @@ public abstract class FirsthandTask extends DefaultTask {
             .with(
                 "is_one_of_several", home.settings.isOff("wholeBuild") && layout.modules.size() > 1)
             .with("memory", build.memories.get(home.path));
+    // They are meant for workers, and must not move the command's own state folder.
+    boolean runsMutants = goal.equals("check") && leader.settings.get("minMutationScore") != null;
+    boolean hasWorkers = Firsthand.runsTests(goal) || runsMutants;
+    variables.keySet().removeIf(name -> !hasWorkers || name.equals("XDG_STATE_HOME"));
     Firsthand.announce(goal, build);
     Reply reply = build.ask(home, "goal", described, request, variables);
     build.memories.put(home.path, reply.memory);

@@ -117,7 +117,9 @@ final class Survey {
             && tasks.stream()
                 .anyMatch(
                     task ->
-                        task.getName().matches("firsthand(Mutate|Suggest|States)")
+                        task instanceof MutateTask
+                            || task instanceof SuggestTask
+                            || task instanceof StatesTask
                             || task instanceof CheckTask
                                 && projects.settingsOf(leader).get("minMutationScore") != null);
     if (!bringsTests && !runsTestsOfShards) {

@@ -54,9 +54,14 @@ public final class Firsthand {
             + " is; set firsthand.natives to one that holds them");
   }
 
-  /** Says that a goal will take a while, if it is one that runs tests again. */
+  /** Whether a goal always runs tests in JVMs of its own. */
+  public static boolean runsTests(String goal) {
+    return goal.matches("mutate|suggest|states|generate|compare");
+  }
+
+  /** Says so if a goal will take a while. */
   public static void announce(String goal, Host host) {
-    if (goal.matches("mutate|suggest|states|generate|compare")) {
+    if (runsTests(goal)) {
       host.note(goal + " runs tests of its own; this can take a few minutes");
     }
   }
