@@ -75,10 +75,13 @@ fn check(subject: &Subject<'_>, goal: &Goal, suite: &Suite, reply: &mut Reply) -
     let memory_before = reply.memory.clone();
     gate::judge(subject, suite, reply);
     // Mutants take long, so a build that fails anyway does not wait for them.
-    if has_mutation_rule && reply.failure.is_none() && !reply.memory.checked.contains(MUTATION_RULE) {
+    if has_mutation_rule && reply.failure.is_none() {
         suite.require_whole(subject)?;
         write_asked_files(subject, suite, reply)?;
         run_workers(subject, goal, "mutate", reply)?;
+        if let Some(verdict) = reply.failure.take() {
+            gate::fail(subject.settings(), verdict, reply);
+        }
         if reply.needs_jvms {
             *reply = Reply { needs_jvms: true, memory: memory_before, ..Reply::default() };
         }
@@ -171,9 +174,6 @@ fn options_of_workers(subject: &Subject<'_>, command: &str, reply: &mut Reply) -
             require_one_mutation_rule(subject)?;
             words.extend(subject.options_of("extent"));
             words.extend(with_option("html", report::html_folder(subject)));
-            if settings.has(MUTATION_RULE) && !is_shard {
-                reply.memory.checked.insert(MUTATION_RULE.to_owned());
-            }
         }
         "states" => words.extend(with_option("html", report::html_folder(subject))),
         "compare" => {
@@ -205,7 +205,7 @@ fn relay(subject: &Subject<'_>, command: &str, words: &[String], reply: &mut Rep
     let verdict = if captured.has_passed { None } else { captured.parts.pop() };
     reply.print(&captured.parts.concat());
     if let Some(verdict) = verdict {
-        gate::fail(subject.settings(), verdict.trim_start().to_owned(), reply);
+        reply.fail(verdict.trim().to_owned());
     }
     Ok(())
 }

@@ -120,6 +120,8 @@ pub struct Module {
     pub has_failed: bool,
     /// The parameters of Surefire and Failsafe as its POMs were written.
     pub switches: Vec<Switch>,
+    /// The names of the properties that its POM defines.
+    pub pom_properties: BTreeSet<String>,
     /// The properties of the profiles that the command line chose.
     pub profile_properties: BTreeSet<String>,
     /// From the last reply about this module's tests under Maven.

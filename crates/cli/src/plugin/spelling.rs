@@ -10,7 +10,7 @@ pub fn check(modules: &[Module]) -> Result<(), String> {
         for (name, value) in &module.settings.0 {
             match parameters::named(name) {
                 Some(parameter) => check_value(parameter, value)?,
-                None => check_unknown(name)?,
+                None => check_unknown(name, module.pom_properties.contains(&format!("firsthand.{name}")))?,
             }
         }
     }
@@ -29,8 +29,9 @@ fn check_value(parameter: &Parameter, value: &Value) -> Result<(), String> {
     }
 }
 
-/// Other names are left alone, since a build may have a property such as `firsthand.version`.
-fn check_unknown(name: &str) -> Result<(), String> {
+/// Other names are left alone, since a build may have a property such as `firsthand.version`. One that a POM
+/// defines for its own use may even be `firsthand.minimum`.
+fn check_unknown(name: &str, is_defined_by_pom: bool) -> Result<(), String> {
     let plain = name.to_lowercase().replace(['-', '_', '.'], "");
     let opens_gate = |parameter: &&Parameter| {
         parameter.has_scope("rule") || ["changedSince", "wholeBuild"].contains(&parameter.name)
@@ -41,7 +42,7 @@ fn check_unknown(name: &str) -> Result<(), String> {
     if let Some(meant) = parameters::ALL.iter().filter(opens_gate).find(is_close) {
         return Err(format!("there is no parameter {name}; did you mean {}?", meant.name));
     }
-    if ["min", "max", "limit", "rule"].iter().any(|start| plain.starts_with(start)) {
+    if !is_defined_by_pom && ["min", "max", "limit", "rule"].iter().any(|start| plain.starts_with(start)) {
         let bounds: Vec<_> =
             parameters::of("rule").filter(|rule| rule.kind == Kind::Bound).map(|rule| rule.name).collect();
         return Err(format!("there is no parameter {name}; use rules, or one of {}", bounds.join(", ")));
@@ -55,9 +56,9 @@ mod tests {
 
     #[test]
     fn only_names_that_look_like_a_rule_are_refused() {
-        assert!(check_unknown("min-line-coverage").unwrap_err().contains("did you mean minLineCoverage?"));
-        assert!(check_unknown("minMutationScor").unwrap_err().contains("did you mean minMutationScore?"));
-        assert!(check_unknown("minimum").unwrap_err().contains("one of minLineCoverage"));
-        assert_eq!(check_unknown("version"), Ok(()));
+        assert!(check_unknown("min-line-coverage", true).unwrap_err().contains("did you mean minLineCoverage?"));
+        assert!(check_unknown("minMutationScor", false).unwrap_err().contains("did you mean minMutationScore?"));
+        assert!(check_unknown("minimum", false).unwrap_err().contains("one of minLineCoverage"));
+        assert_eq!(check_unknown("version", false).and(check_unknown("minimum", true)), Ok(()));
     }
 }

@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, UNIX_EPOCH};
 
 use firsthand_project::{Launch, Project};
+use quick_xml::Reader;
+use quick_xml::events::Event;
 use serde::Deserialize;
 
 use super::exec_files::is_jacoco_agent;
@@ -90,11 +92,7 @@ impl TestRun {
 
     /// Whether a failure, which the build may ignore, has kept other tests from running.
     pub fn has_stopped_early(&self) -> bool {
-        let has_failure = |file: &PathBuf| {
-            let xml = String::from_utf8_lossy(&fs::read(file).unwrap_or_default()).into_owned();
-            xml.contains("<failure") || xml.contains("<error")
-        };
-        self.fails_fast && self.result_files().iter().any(has_failure)
+        self.fails_fast && self.result_files().iter().any(|file| has_failed_tests(file))
     }
 
     fn result_files(&self) -> Vec<PathBuf> {
@@ -105,6 +103,22 @@ impl TestRun {
         };
         let entries = self.results.iter().flat_map(fs::read_dir).flatten().flatten();
         entries.filter(is_own).map(|entry| entry.path()).collect()
+    }
+}
+
+/// By the counts at the start of an XML result. The rest of it holds whatever the tests have printed.
+fn has_failed_tests(file: &Path) -> bool {
+    let Ok(mut reader) = Reader::from_file(file) else { return false };
+    let mut buffer = Vec::new();
+    loop {
+        match reader.read_event_into(&mut buffer) {
+            Ok(Event::Start(suite)) => {
+                let count = |name: &str| suite.try_get_attribute(name).ok().flatten();
+                return ["failures", "errors"].into_iter().filter_map(count).any(|count| *count.value != *"0");
+            }
+            Ok(Event::Eof) | Err(_) => return false,
+            Ok(_) => {}
+        }
     }
 }
 

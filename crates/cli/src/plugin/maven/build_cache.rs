@@ -79,7 +79,12 @@ fn unpack(subject: &Subject<'_>) -> Result<Progress> {
     }
     let stored =
         fs::read(copy.join(PROGRESS_FILE)).ok().and_then(|json| serde_json::from_slice::<Progress>(&json).ok());
-    let is_whole = |progress: &Progress| progress.partial.is_none() && !progress.is_incomplete;
+    // An entry that lacks tests will do only for a build that skips some too.
+    let skips_now = ["surefire", "failsafe"].iter().any(|plugin| selection::is_switched_off(subject, module, plugin));
+    let is_whole = |progress: &Progress| {
+        let lacks_tests = progress.partial.is_some() || progress.is_skipped_by_switch;
+        !progress.is_incomplete && (skips_now || !lacks_tests)
+    };
     let Some(progress) = stored.filter(is_whole) else {
         let why = format!("the build cache has {} from a build that did not record all its tests", module.label);
         data.note_partial(&why)?;

@@ -104,7 +104,7 @@ impl Execution<'_> {
     fn skip(&mut self) -> Result<()> {
         let (data, name) = (self.module.data(), &self.run.name);
         self.progress.emptiness = Some(TESTS_ARE_SKIPPED.to_owned());
-        if selection::is_switched_off(self.subject, self.module, self.run) {
+        if selection::is_switched_off(self.subject, self.module, &self.run.label) {
             self.progress.is_skipped_by_switch = true;
             return Ok(());
         }

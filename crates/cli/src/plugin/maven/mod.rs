@@ -55,7 +55,7 @@ pub fn holds_publishing(subject: &Subject<'_>) -> bool {
     };
     let takes_part = subject.with_settings().any(|module| module.settings.is_on("recordPartial"));
     let selects = subject.request.leaves_modules_out || selection::of_build(subject).is_some();
-    let leaves_tests_out = selection::skip_property(subject, true).is_some() || selects && !takes_part;
+    let leaves_tests_out = selection::surely_skips_unit_tests(subject) || selects && !takes_part;
     subject.with_settings().any(halts) && !leaves_tests_out
 }
 
@@ -70,7 +70,7 @@ pub fn suite(subject: &Subject<'_>, goal: &Goal) -> Suite {
     let mut partial = progresses().find_map(|progress| progress.partial.clone());
     if leaves_modules_out(subject) {
         partial = Some(PART_OF_THE_BUILD.to_owned());
-    } else if !is_expected && !goal.is_asked {
+    } else if !progresses().any(|progress| progress.has_seen_tests) && (is_expected || !goal.is_asked) {
         let property = selection::skip_property(subject, true).or_else(|| selection::of_build(subject));
         partial = property.map(|name| format!("-D{name} leaves tests out"));
     }
@@ -101,7 +101,7 @@ pub fn conclude(subject: &Subject<'_>, suite: &Suite, reply: &mut Reply) -> Resu
         reply.warn(why);
     }
     let has_seen_tests = subject.members.iter().any(|module| module.progress.has_seen_tests);
-    if !has_seen_tests && (!subject.members.is_empty() || !has_rules || !reaches_tests(subject)) {
+    if !has_seen_tests && (!has_rules || !reaches_tests(subject)) {
         return Ok(());
     }
     if suite.partial.is_some() {

@@ -3,7 +3,7 @@
 
 use serde::Deserialize;
 
-use crate::plugin::protocol::{Module, TestRun};
+use crate::plugin::protocol::Module;
 use crate::plugin::subject::Subject;
 
 /// A parameter of Surefire or Failsafe as a POM was written, before Maven replaced its properties.
@@ -59,6 +59,13 @@ pub fn skip_property(subject: &Subject<'_>, for_failsafe: bool) -> Option<String
     first_given(subject, names.map(str::to_owned))
 }
 
+/// Not so if a POM gives Surefire's skip parameters other values than the usual properties.
+pub fn surely_skips_unit_tests(subject: &Subject<'_>) -> bool {
+    let Some(given) = skip_property(subject, false) else { return false };
+    let mut switches = subject.with_settings().flat_map(|module| &module.switches);
+    switches.all(|switch| !switch.is_skip_of("surefire") || switch.properties().any(|name| name == given))
+}
+
 /// The property that selects tests. The other plugin's count too, as the runs of both make one recording.
 pub fn of_build(subject: &Subject<'_>) -> Option<String> {
     let mut names: Vec<_> = PLAIN_FILTERS.into_iter().chain(FRAMEWORK_FILTERS).map(str::to_owned).collect();
@@ -76,9 +83,9 @@ pub fn of_build(subject: &Subject<'_>) -> Option<String> {
 }
 
 /// Whether a switch of the project's own skips an execution, such as `-DskipUTs` or `-Pit-only`.
-pub fn is_switched_off(subject: &Subject<'_>, module: &Module, run: &TestRun) -> bool {
+pub fn is_switched_off(subject: &Subject<'_>, module: &Module, plugin: &str) -> bool {
     let is_set = |name: &str| subject.request.given.contains_key(name) || module.profile_properties.contains(name);
-    let is_skip = |switch: &&Switch| switch.plugin == run.label && SKIP_PARAMETERS.contains(&switch.parameter.as_str());
+    let is_skip = |switch: &&Switch| switch.is_skip_of(plugin);
     let is_thrown =
         |switch: &Switch| switch.is_chosen && switch.text.trim() != "false" || switch.properties().any(is_set);
     module.switches.iter().filter(is_skip).any(is_thrown) || SKIP_PROPERTIES.into_iter().chain(["skipITs"]).any(is_set)
@@ -89,6 +96,10 @@ fn first_given(subject: &Subject<'_>, mut names: impl Iterator<Item = String>) -
 }
 
 impl Switch {
+    fn is_skip_of(&self, plugin: &str) -> bool {
+        self.plugin == plugin && SKIP_PARAMETERS.contains(&self.parameter.as_str())
+    }
+
     fn properties(&self) -> impl Iterator<Item = &str> {
         self.text.split("${").skip(1).filter_map(|rest| rest.split_once('}')).map(|(name, _)| name)
     }

@@ -3,6 +3,7 @@
 use std::fs;
 use std::process::Command;
 
+use firsthand_testkit::gradle::Release;
 use firsthand_testkit::{files, maven, run};
 
 use crate::build::{Build, assert_failed, assert_says, reach};
@@ -10,7 +11,7 @@ use crate::build::{Build, assert_failed, assert_says, reach};
 const BUILD_TOOLS: [&str; 6] = ["aapt", "aapt2", "aidl", "dexdump", "split-select", "zipalign"];
 
 fn write_sdk(build: &Build) {
-    let (platform, tools) = ("sdk/platforms/android-16", "sdk/build-tools/34.0.0");
+    let (platform, tools) = ("sdk/platforms/android-16", "sdk/build-tools/35.0.0");
     build.write(
         &format!("{platform}/source.properties"),
         "Pkg.Revision=1\nAndroidVersion.ApiLevel=16\nPlatform.Version=4.1",
@@ -19,7 +20,7 @@ fn write_sdk(build: &Build) {
     build.write(&format!("{platform}/framework.aidl"), "");
     let android = maven::artifact("com.google.android:android:4.1.1.4");
     fs::copy(android, build.path(&format!("{platform}/android.jar"))).unwrap();
-    build.write(&format!("{tools}/source.properties"), "Pkg.Revision=34.0.0");
+    build.write(&format!("{tools}/source.properties"), "Pkg.Revision=35.0.0");
     for tool in BUILD_TOOLS.into_iter().chain(["llvm-rs-cc", "renderscript/include/a", "renderscript/clang-include/a"])
     {
         build.write(&format!("{tools}/{tool}"), "");
@@ -38,10 +39,11 @@ fn write_sdk(build: &Build) {
 
 #[test]
 fn the_debug_variant_is_measured_once_and_without_its_generated_code() {
-    let build = Build::with_plugin("com.android.library", "com.android.tools.build:gradle:8.13.0");
+    let version = if Release::current().major == 8 { "8.7.3" } else { "8.13.0" };
+    let build = Build::with_plugin("com.android.library", &format!("com.android.tools.build:gradle:{version}"));
     write_sdk(&build);
     build.configure(
-        "android { namespace = 'till'; compileSdk = 16; buildFeatures.buildConfig = true }
+        "android { namespace = 'till'; compileSdk = 16; buildToolsVersion = '35.0.0'; buildFeatures.buildConfig = true }
          dependencies { testImplementation 'junit:junit:4.13.2' }
          firsthand.minLineCoverage = '99%'",
     );

@@ -111,3 +111,13 @@ fn the_mutation_score_is_a_rule_of_the_block_and_a_property_like_any_other() {
     assert_says(&build.gradle(words).success(), &["passed  min-mutation-score 1%"]);
     assert!(files::read(&build.path("a.json")).contains("GiftCard"));
 }
+
+#[test]
+fn only_a_real_failure_makes_a_run_that_fails_fast_partial() {
+    let build = Build::shop();
+    build.configure("firsthand.minLineCoverage = 1\ntasks.named('test') { failFast = true; ignoreFailures = true }");
+    build.add_test("test", "LoudTest", r#"System.out.println("<error> <failure>");"#);
+    assert_failed(&build.gradle("check"), &["1 of 1 rule failed"]);
+    let outcome = build.add_test("test", "RedTest", "fail();").gradle("firsthandCheck");
+    assert_failed(&outcome, &["a failure ended the tests early; run all tests"]);
+}

@@ -18,10 +18,13 @@ fn a_failed_gate_publishes_nothing_but_what_the_tests_themselves_need() {
     let build = Build::library(&["fines", "loans"]);
     build.append("fines/build.gradle", PUBLISHES).append("loans/build.gradle", PUBLISHES);
     build.append("loans/build.gradle", "test.dependsOn ':fines:publishAllPublicationsToTrialRepository'");
+    build.append("loans/build.gradle", "test.mustRunAfter 'publishJarPublicationToTrialRepository'");
     build.configure("firsthand.minDirectApiCoverage = '100%'");
     let jars = |folder: &str| files::with_extension(&build.path(folder), "jar").len();
 
-    assert_failed(&build.gradle(":fines:publish --continue"), &["min-direct-api-coverage 100%"]);
+    let failed = build.gradle(":fines:publish --continue");
+    assert_failed(&failed, &["min-direct-api-coverage 100%"]);
+    assert_says(&failed, &[":fines:publishJarPublicationToTrialRepository does not wait for the rules"]);
     assert_eq!([jars("released"), jars("for-tests")], [0, 1]);
 
     let untested = build.gradle(":fines:publish -x test").success();

@@ -62,7 +62,10 @@ fn an_entry_of_a_build_without_tests_passes_no_gate_and_one_without_files_is_not
         let outcome = build.mvn(&["clean", "test"]).success();
         assert!(tests_ran(&outcome) && outcome.stdout.contains("1 rule passed"), "{outcome}");
     }
-    build.mvn(&["package", "-DskipTests"]).success();
+    let profile =
+        "<profiles><profile><id>quick</id><properties><skipTests>true</skipTests></properties></profile></profiles>";
+    build.edit("pom.xml", "<build>", &format!("{profile}<build>")).mvn(&["package", "-Pquick"]).success();
+    assert!(build.mvn(&["package", "-Pquick"]).success().stdout.contains("rules not evaluated"));
     assert_failed(&build.mvn(&["package"]), &["did not record all its tests", "-Dmaven.build.cache.skipCache"]);
     build.mvn(&["package", "-Dmaven.build.cache.skipCache"]).success();
     files::remove_folder(&build.path("target"));

@@ -96,11 +96,11 @@ fn a_rule_without_code_or_tests_to_judge_fails() {
     let build = Build::shop();
     build.configure("<minLineCoverage>0</minLineCoverage>").configure_surefire("<skipTests>true</skipTests>");
     assert_failed(&build.mvn(&["test"]), &["the build file skips all tests"]);
+    let unbound = "<executions><execution><id>default-test</id><phase>none</phase></execution></executions>";
+    let skipped = "<configuration><skipTests>true</skipTests></configuration>";
+    assert_failed(&build.edit("pom.xml", skipped, unbound).mvn(&["test"]), &["this build ran no tests"]);
     files::remove_folder(&build.path("src"));
-    assert_failed(
-        &build.edit("pom.xml", "<skipTests>true", "<skipTests>false").mvn(&["clean", "test"]),
-        &["there is no code"],
-    );
+    assert_failed(&build.edit("pom.xml", unbound, "").mvn(&["clean", "test"]), &["there is no code"]);
 }
 
 #[test]

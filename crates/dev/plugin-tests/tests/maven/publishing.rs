@@ -43,16 +43,17 @@ fn a_failed_gate_installs_and_deploys_nothing_and_a_passed_one_everything() {
     deploy_to_folder(&build, "2.4", "2.7");
     let failed = deploy(&build.edit("pom.xml", "50%", "100%"), &[]);
     assert_failed(&failed, &["min-direct-api-coverage 100%"]);
-    assert!(
-        failed.stdout.contains("nothing was installed or deployed") && !failed.stdout.contains(INSTALLS),
-        "{failed}"
-    );
+    assert!(failed.stdout.contains("was not installed or deployed") && !failed.stdout.contains(INSTALLS), "{failed}");
     assert_eq!(take_deployed(&build), [""; 0]);
 
     // No gate will come, so nothing waits.
     let untested = deploy(&build, &["-DskipTests"]).success();
     assert!(!untested.stdout.contains("wait for the rules"), "{untested}");
     assert_eq!(take_deployed(&build), ALL);
+
+    // That skips nothing in a build without Failsafe.
+    assert_failed(&deploy(&build, &["-DskipITs"]), &["min-direct-api-coverage 100%"]);
+    assert_eq!(take_deployed(&build), [""; 0]);
 
     build.edit("pom.xml", "<version>2.4", "<version>3.1.4").edit("pom.xml", "<version>2.7", "<version>3.1.4");
     assert_failed(&build.mvn(&["package", "deploy:deploy"]), &["min-direct-api-coverage 100%"]);

@@ -127,6 +127,12 @@ final class Projects {
     return files;
   }
 
+  List<Test> recordedTestsOf(Project project) {
+    List<Test> tests = new ArrayList<>(project.getTasks().withType(Test.class));
+    tests.removeIf(test -> !isRecorded(test));
+    return tests;
+  }
+
   boolean isRecorded(Test test) {
     return test.getExtensions().getByType(FirsthandTestExtension.class).getEnabled().get()
         && !Platforms.isOtherVariant(test, sourcesOf(test.getProject()));

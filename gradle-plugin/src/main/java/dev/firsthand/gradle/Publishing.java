@@ -1,21 +1,21 @@
 package dev.firsthand.gradle;
 
 import java.util.ArrayDeque;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.Set;
-import org.gradle.api.Project;
 import org.gradle.api.Task;
 import org.gradle.api.publish.ivy.tasks.PublishToIvyRepository;
 import org.gradle.api.publish.maven.tasks.AbstractPublishToMaven;
-import org.gradle.api.tasks.testing.Test;
+import org.gradle.api.tasks.TaskDependency;
 
 /** Which tasks must wait for the gate. */
 final class Publishing {
   private static final String OF_OTHER_PLUGINS = "publishPlugins|artifactoryPublish|jib";
 
   private final Projects projects;
-  private Set<Task> neededByTests;
+  private Set<Task> beforeTests;
 
   Publishing(Projects projects) {
     this.projects = projects;
@@ -27,30 +27,33 @@ final class Publishing {
         || task.getName().matches(OF_OTHER_PLUGINS);
   }
 
-  /** As one that fills a local repository for them is. It would close a cycle if it waited. */
-  boolean isNeededByTests(Task task) {
-    if (neededByTests == null) {
-      neededByTests = new HashSet<>();
+  /**
+   * Whether a recorded test comes after it, as after one that fills a local repository for the
+   * tests. It would close a cycle if it waited.
+   */
+  boolean comesBeforeTests(Task task) {
+    if (beforeTests == null) {
+      beforeTests = new HashSet<>();
       Deque<Task> pending = new ArrayDeque<>();
-      for (Project project : projects.covered) {
-        pending.addAll(project.getTasks().withType(Test.class));
-      }
+      projects.covered.forEach(project -> pending.addAll(projects.recordedTestsOf(project)));
       while (!pending.isEmpty()) {
         Task next = pending.remove();
-        if (neededByTests.add(next)) {
-          pending.addAll(dependenciesOf(next));
+        if (beforeTests.add(next)) {
+          pending.addAll(tasksOf(next.getTaskDependencies(), next));
+          pending.addAll(tasksOf(next.getMustRunAfter(), next));
         }
       }
     }
-    return neededByTests.contains(task);
+    return beforeTests.contains(task)
+        || !Collections.disjoint(beforeTests, tasksOf(task.getFinalizedBy(), task));
   }
 
   /** A test task that this build does not run may need what cannot be resolved. */
-  private static Set<? extends Task> dependenciesOf(Task task) {
+  private static Set<? extends Task> tasksOf(TaskDependency relation, Task task) {
     try {
-      return task.getTaskDependencies().getDependencies(task);
+      return relation.getDependencies(task);
     } catch (RuntimeException e) {
-      return new HashSet<>();
+      return Collections.emptySet();
     }
   }
 }

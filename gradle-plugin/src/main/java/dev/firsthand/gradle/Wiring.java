@@ -2,7 +2,9 @@ package dev.firsthand.gradle;
 
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 import javax.inject.Inject;
@@ -27,6 +29,10 @@ abstract class Wiring implements Plugin<Project> {
 
   private Projects projects;
   private Publishing publishing;
+
+  /** The tasks that publish although there are rules. */
+  private final Set<Task> ungated = new LinkedHashSet<>();
+
   private Provider<BuildState> state;
   private Layout layout;
   private boolean graphIsReady;
@@ -155,8 +161,10 @@ abstract class Wiring implements Plugin<Project> {
         lazily(
             () -> {
               List<Project> members = new ArrayList<>(projects.ledBy(projects.leaderOf(own)));
-              if (members.stream().noneMatch(projects::isGated)
-                  || publishing.isNeededByTests(task)) {
+              if (members.stream().noneMatch(projects::isGated)) {
+                return Collections.emptyList();
+              } else if (publishing.comesBeforeTests(task)) {
+                ungated.add(task);
                 return Collections.emptyList();
               }
               members.add(projects.leaderOf(own));
@@ -192,7 +200,7 @@ abstract class Wiring implements Plugin<Project> {
     List<Object> tasks = new ArrayList<>();
     for (Project project : projects.ledBy(leader)) {
       tasks.addAll(compilationOf(project));
-      tasks.addAll(project.getTasks().withType(Test.class));
+      tasks.addAll(projects.recordedTestsOf(project));
     }
     return tasks;
   }
@@ -205,6 +213,14 @@ abstract class Wiring implements Plugin<Project> {
   /** A build that runs neither tests nor a task of ours is left entirely alone. */
   private void follow(TaskExecutionGraph graph) {
     graphIsReady = true;
+    ungated.stream()
+        .filter(graph::hasTask)
+        .forEach(
+            task ->
+                task.getLogger()
+                    .lifecycle(
+                        "Firsthand: {} does not wait for the rules, as tests come after it",
+                        task.getPath()));
     projects.filters.compare();
     if (isWanted(graph)) {
       getEvents().onTaskCompletion(state);

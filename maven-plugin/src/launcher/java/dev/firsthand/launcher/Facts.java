@@ -40,7 +40,7 @@ public final class Facts implements Serializable {
   }
 
   public boolean isOff(String key) {
-    return values.containsKey(key) && !isOn(key);
+    return values.containsKey(key) && values.get(key).toString().trim().matches("(?i)false|0");
   }
 
   /** Whether these settings have any rule. */

@@ -1,9 +1,6 @@
 package dev.firsthand.maven;
 
-import dev.firsthand.launcher.Facts;
 import dev.firsthand.launcher.Firsthand;
-import dev.firsthand.launcher.FirsthandException;
-import dev.firsthand.launcher.Reply;
 import dev.firsthand.maven.Module.Goal;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -36,19 +33,22 @@ final class Build {
   private final Modules modules;
   private final Recording recording;
   private final Publishing publishing;
+  private final Preflight preflight;
 
   /** The keys of the goals that wait for the last module. */
   private final Set<String> due = new LinkedHashSet<>();
 
-  private boolean isConfigured;
-  private String mistake;
-  private boolean holdsPublishing;
+  /** The module that a goal came to first. */
+  private volatile Module first;
+
+  private boolean hasConcluded;
 
   private Build(Maven maven) {
     this.maven = maven;
     modules = new Modules(maven);
     recording = new Recording(maven, modules);
     publishing = new Publishing(maven);
+    preflight = new Preflight(maven);
   }
 
   /** Returns what a goal joins by. That in turn returns what the goal does when it runs. */
@@ -63,6 +63,7 @@ final class Build {
     MavenProject project = session.getCurrentProject();
     Goal goal = new Goal(execution, new Configuration(session, execution).settings());
     Module module = modules.add(project, goal.settings);
+    first = first == null ? module : first;
     if (goal.name().equals("record")) {
       // JaCoCo's users write @{argLine}, which stops the JVM unless something defines it.
       project.getProperties().putIfAbsent("argLine", "");
@@ -81,7 +82,7 @@ final class Build {
   }
 
   private Void start(Module module, Goal goal) throws MojoFailureException {
-    configure(module);
+    preflight.requireNoMistake(module);
     if (module.isInWholeBuild()) {
       return null;
     } else if (module.isPom()) {
@@ -97,35 +98,6 @@ final class Build {
     return null;
   }
 
-  /** Shows all POMs to the command line, once. A misspelt rule fails the build before its tests. */
-  private synchronized void configure(Module first) throws MojoFailureException {
-    if (!isConfigured) {
-      isConfigured = true;
-      List<Facts> described = new ArrayList<>();
-      boolean hasRules = false;
-      for (MavenProject project : maven.session.getProjects()) {
-        Facts settings = Configuration.declaredIn(project, maven);
-        hasRules |= settings.hasRules();
-        described.add(
-            new Facts().with("settings", settings).and(Switches.of(maven.session, project)));
-      }
-      if (hasRules) {
-        maven.buildCache.refuseEntriesWithoutRecording();
-      }
-      try {
-        Reply reply = maven.ask(first, "configure", described, new Facts());
-        mistake = reply.failure;
-        holdsPublishing = reply.holdsPublishing;
-      } catch (FirsthandException e) {
-        // The goals say so, if they have anything to do.
-        holdsPublishing = hasRules;
-      }
-    }
-    if (mistake != null) {
-      throw new MojoFailureException(mistake);
-    }
-  }
-
   /** A goal is about to start. Throwing fails the module. */
   void beforeGoal(ExecutionEvent event) throws LifecycleExecutionException {
     MojoExecution next = event.getMojoExecution();
@@ -139,6 +111,10 @@ final class Build {
       boolean hasTested = modules.ofWholeBuild().stream().anyMatch(other -> other.hasSeenTests);
       if (hasTested && !maven.session.getResult().hasExceptions()) {
         concludeWholeBuild();
+        maven
+            .session
+            .getProjects()
+            .forEach(project -> Publishing.showDependencies(project, next.getMojoDescriptor()));
       }
     } else if (publishing.mustWait(event, module) && awaitsGate()) {
       publishing.hold(event);
@@ -204,14 +180,8 @@ final class Build {
     maven.buildCache.removeCopies();
   }
 
-  private synchronized boolean awaitsGate() throws LifecycleExecutionException {
-    String key =
-        due.stream().filter(goal -> goal.matches("(record|check)@.*")).findAny().orElse(null);
-    if (key != null) {
-      Module leader = modules.leaderOf(key);
-      attempt(leader.goals.get(key), null, () -> configure(leader));
-    }
-    return key != null && holdsPublishing;
+  private synchronized boolean awaitsGate() {
+    return (!hasConcluded || !due.isEmpty()) && first != null && preflight.holdsPublishing(first);
   }
 
   /** The rules are checked after the last tests, and before anything is made of the code. */
@@ -235,8 +205,10 @@ final class Build {
   private void concludeAlone(Module module) throws LifecycleExecutionException {
     for (Goal goal : module.goals()) {
       boolean wasCached = module.isRestored && !goal.hasRun;
-      if (module.hasSeenTests && (goal.name().equals("record") || wasCached)) {
-        attempt(goal, module.project, () -> configure(module));
+      boolean wasToTest =
+          module.hasSeenTests || !module.isPom() && Reactor.reaches(maven.session, "test");
+      if (wasToTest && (goal.name().equals("record") || wasCached)) {
+        attempt(goal, module.project, () -> preflight.requireNoMistake(module));
         attempt(goal, module.project, () -> modules.run(module, goal));
       }
     }
@@ -245,12 +217,13 @@ final class Build {
   private synchronized void concludeWholeBuild() throws LifecycleExecutionException {
     List<String> keys = new ArrayList<>(due);
     due.clear();
+    hasConcluded = true;
     keys.sort(Comparator.comparing(Build::rank));
     for (String key : keys) {
       Module leader = modules.leaderOf(key);
       Goal goal = leader.goals.get(key);
       // Without a module, or Maven would advise to resume the build from it.
-      attempt(goal, null, () -> configure(leader));
+      attempt(goal, null, () -> preflight.requireNoMistake(leader));
       attempt(goal, null, () -> modules.run(leader, goal));
     }
     publishing.release();

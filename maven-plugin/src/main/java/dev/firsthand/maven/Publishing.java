@@ -40,8 +40,26 @@ final class Publishing {
   private final Maven maven;
   private final List<Held> held = new ArrayList<>();
 
+  /** Such tests may need what is installed. */
+  private final boolean hasTestsAfterInstalling;
+
+  /** The modules that were done before a goal of ours came to any. */
+  private final List<String> tooEarly = new ArrayList<>();
+
   Publishing(Maven maven) {
     this.maven = maven;
+    List<MavenProject> projects = maven.session.getProjects();
+    hasTestsAfterInstalling =
+        projects.stream()
+                .flatMap(project -> TestExecution.phasesOfTests(project).stream())
+                .anyMatch(phase -> Phases.isAfter(phase, "verify"))
+            || String.join(" ", Reactor.goals(maven.session))
+                .matches(".*(install|deploy) .*(surefire|failsafe).*");
+    for (MavenProject project : projects) {
+      if (maven.session.getResult().getBuildSummary(project) != null) {
+        tooEarly.add(project.getArtifactId());
+      }
+    }
   }
 
   /**
@@ -51,7 +69,7 @@ final class Publishing {
    */
   synchronized boolean mustWait(ExecutionEvent event, Module module) {
     MojoExecution next = event.getMojoExecution();
-    if (next.getArtifactId().equals(maven.plugin.getArtifactId())) {
+    if (next.getArtifactId().equals(maven.plugin.getArtifactId()) || TestExecution.isOne(event)) {
       return false;
     } else if (holdsAnyOf(event.getProject())) {
       return true;
@@ -66,7 +84,8 @@ final class Publishing {
   private boolean waitsIn(String phase, MavenProject project) {
     String ofPom = project.getProperties().getProperty("installAtEnd");
     String atEnd = maven.session.getUserProperties().getProperty("installAtEnd", ofPom);
-    return phase.equals("deploy") || phase.equals("install") && !"false".equals(atEnd);
+    boolean installsNow = "false".equals(atEnd) || hasTestsAfterInstalling;
+    return phase.equals("deploy") || phase.equals("install") && !installsNow;
   }
 
   synchronized void hold(ExecutionEvent event) {
@@ -129,9 +148,7 @@ final class Publishing {
       maven.log.info("");
       maven.log.info(
           "--- " + goal.descriptor.getId() + " @ " + goal.project.getArtifactId() + " ---");
-      String scope = goal.descriptor.getDependencyResolutionRequired();
-      goal.project.setArtifactFilter(
-          scope == null ? null : new CumulativeScopeArtifactFilter(Arrays.asList(scope)));
+      showDependencies(goal.project, goal.descriptor);
       try {
         if (goal.project != previous && maven.buildCache.isPresent()) {
           detachWhatTheCacheAdded(goal);
@@ -144,9 +161,25 @@ final class Publishing {
     }
   }
 
+  /** Maven lets each goal see only the dependencies of the scope that it asks for. */
+  static void showDependencies(MavenProject project, MojoDescriptor goal) {
+    List<String> scopes =
+        new ArrayList<>(
+            Arrays.asList(
+                goal.getDependencyResolutionRequired(), goal.getDependencyCollectionRequired()));
+    scopes.removeIf(scope -> scope == null || scope.isEmpty());
+    project.setArtifactFilter(scopes.isEmpty() ? null : new CumulativeScopeArtifactFilter(scopes));
+  }
+
   synchronized void sayWhatWasLeft() {
-    if (!held.isEmpty()) {
-      maven.note("nothing was installed or deployed, as the build did not pass its rules");
+    if (!held.isEmpty() && tooEarly.isEmpty()) {
+      maven.note("what waited for the rules was not installed or deployed, as the build failed");
+    } else if (!held.isEmpty()) {
+      maven.warnOnce(
+          "Firsthand: what waited for the rules was not installed or deployed, but "
+              + String.join(", ", tooEarly)
+              + " came before the first module with the plugin and did not wait; put its block in"
+              + " the top POM with <extensions>true</extensions>");
     }
   }
 

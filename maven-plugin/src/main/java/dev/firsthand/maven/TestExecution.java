@@ -61,7 +61,7 @@ final class TestExecution {
     return phasesOfTests(project).stream().anyMatch(phase -> Phases.isAfter(phase, "test"));
   }
 
-  private static List<String> phasesOfTests(MavenProject project) {
+  static List<String> phasesOfTests(MavenProject project) {
     List<String> phases = new ArrayList<>();
     for (Plugin plugin : project.getBuildPlugins()) {
       for (PluginExecution bound : plugin.getExecutions()) {
