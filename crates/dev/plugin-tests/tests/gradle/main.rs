@@ -14,6 +14,7 @@ mod multiplatform;
 mod mutate;
 mod not_recording;
 mod publishing;
+mod retries;
 #[path = "../shared/mod.rs"]
 mod shared;
 mod states;
