@@ -97,6 +97,8 @@ fn follow(method: &Method<'_>, start: usize) -> Option<(Vec<usize>, usize)> {
             op::ISTORE..=op::ASTORE | op::POP..=op::SWAP | op::CHECKCAST | op::INSTANCEOF => Some(at + 1),
             op::ILOAD..=op::ALOAD if method.variable_name(at).is_none() => Some(at + 1),
             op::INVOKEDYNAMIC if selects_case(method, at) => Some(at + 1),
+            // javac 21 boxes a primitive component to switch on it.
+            op::INVOKESTATIC if method.calls(at, "valueOf") && selects_case(method, at + 2) => Some(at + 1),
             op::INVOKEVIRTUAL if reads_component(method, at) => Some(at + 1),
             _ => always_jumps(method, at).and_then(|jumps| if jumps { insn.jump_target() } else { Some(at + 1) }),
         };
