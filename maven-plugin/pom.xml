@@ -27,7 +27,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>8</maven.compiler.release>
     <oldest.maven>3.6.3</oldest.maven>
-    <generated>${project.build.directory}/generated-sources/parameters</generated>
+    <generated>${project.build.directory}/generated-sources/plugin</generated>
     <plugin.tools>3.15.1</plugin.tools>
   </properties>
 
@@ -83,14 +83,8 @@
             <phase>generate-sources</phase>
             <goals><goal>exec</goal></goals>
             <configuration>
-              <executable>${java.home}/bin/java</executable>
-              <arguments>
-                <argument>src/generator/Generator.java</argument>
-                <argument>maven</argument>
-                <argument>src/generator/parameters.txt</argument>
-                <argument>${generated}</argument>
-              </arguments>
-              <sourceRoot>${generated}</sourceRoot>
+              <executable>cargo</executable>
+              <commandlineArgs>xtask declarations</commandlineArgs>
             </configuration>
           </execution>
         </executions>
@@ -153,7 +147,7 @@
               <execution>
                 <goals><goal>add-source</goal></goals>
                 <configuration>
-                  <sources><source>src/launcher/java</source></sources>
+                  <sources><source>src/launcher/java</source><source>${generated}</source></sources>
                 </configuration>
               </execution>
             </executions>

@@ -8,6 +8,7 @@ use std::fs;
 use std::path::Path;
 
 use firsthand_project::RunFolder;
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::protocol::{Goal, Module, Outcome, Reply, TestRun};
 use super::subject::{Subject, holds_code};
@@ -24,6 +25,17 @@ const STOPPED: &str = "a failure ended the tests early";
 impl TestRun {
     pub fn is_scheduled(&self) -> bool {
         self.outcome != Outcome::Unscheduled
+    }
+}
+
+/// `loans.test` for the task `:loans:test`, in letters that can name a folder anywhere.
+pub fn run_name(task_path: &str) -> String {
+    let name = task_path.trim_start_matches(':').replace(':', ".");
+    let is_odd = |letter: char| !letter.is_ascii_alphanumeric() && !"_.-".contains(letter);
+    if name.contains(is_odd) || name.starts_with('.') {
+        format!("_{}-{:08x}", name.replace(is_odd, "_"), xxh3_64(name.as_bytes()) as u32)
+    } else {
+        name
     }
 }
 

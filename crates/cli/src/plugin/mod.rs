@@ -7,6 +7,7 @@ mod exec_files;
 mod gate;
 mod goals;
 mod gradle;
+mod gradle_jvm;
 mod maven;
 mod parameters;
 mod protocol;
@@ -28,14 +29,17 @@ use crate::output;
 const MAX_REQUEST_BYTES: u64 = 256 << 20;
 
 pub fn run() -> Result<()> {
-    let request = read_request()?;
+    let mut request = read_request()?;
     // The plugin keeps the pipe open. The system closes it however the build tool ends, so that is when we end too.
     thread::spawn(|| {
         let _ = io::copy(&mut io::stdin(), &mut io::sink());
         firsthand_worker::end_workers_and_exit();
     });
     let mut reply = Reply { memory: request.memory.clone(), ..Reply::default() };
-    answer(&request, &mut reply)?;
+    complete(&mut request, &mut reply);
+    if reply.missing_artifacts.is_empty() {
+        answer(&request, &mut reply)?;
+    }
     output::write("-".as_ref(), |out| Ok(serde_json::to_writer(out, &reply)?))
 }
 
@@ -51,6 +55,18 @@ fn read_request() -> Result<Request> {
             cause.column()
         ))
     })
+}
+
+/// Works out what the build tool does by its own rules, from what the plugin has read.
+fn complete(request: &mut Request, reply: &mut Reply) {
+    if request.tool == Tool::Maven {
+        return maven::complete(request, &mut reply.missing_artifacts);
+    }
+    let of_modules = request.modules.iter_mut().flat_map(|module| &mut module.runs);
+    for run in of_modules.chain(request.step.run_mut()) {
+        run.name = gradle::run_name(&run.name);
+        run.jvm.iter_mut().for_each(gradle_jvm::complete);
+    }
 }
 
 /// An error means that the step could not be taken at all. A build that must fail gets [`Reply::failure`].

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-const TABLE: &str = include_str!("../../../../maven-plugin/src/generator/parameters.txt");
+const TABLE: &str = include_str!("parameters.txt");
 
 #[derive(Debug)]
 pub struct Parameter {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use super::maven::{Progress, Switch};
+use super::maven::{Compilation, Execution, Progress, Resolved, Switch};
 use super::settings::Settings;
 use super::test_jvm::TestJvm;
 
@@ -43,6 +43,9 @@ pub struct Request {
     /// Whether Maven's build cache may skip the tests.
     #[serde(default)]
     pub has_build_cache: bool,
+    /// What earlier replies have named as [`Reply::missing_artifacts`].
+    #[serde(default)]
+    pub resolved: Resolved,
     /// From the last reply about these modules.
     #[serde(default)]
     pub memory: Memory,
@@ -75,6 +78,15 @@ pub enum Step {
         has_skipped_modules: bool,
     },
     Goal(Goal),
+}
+
+impl Step {
+    pub fn run_mut(&mut self) -> Option<&mut TestRun> {
+        match self {
+            Self::Start { run } | Self::Finish { run } => Some(run),
+            _ => None,
+        }
+    }
 }
 
 #[derive(Debug, Deserialize)]
@@ -120,6 +132,7 @@ pub struct Module {
     pub has_failed: bool,
     /// The parameters of Surefire and Failsafe as its POMs were written.
     pub switches: Vec<Switch>,
+    pub compilations: Vec<Compilation>,
     /// The names of the properties that its POM defines.
     pub pom_properties: BTreeSet<String>,
     /// The properties of the profiles that the command line chose.
@@ -144,7 +157,9 @@ pub enum Role {
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]
 pub struct TestRun {
-    /// Of its folder in the data folder.
+    /// Maven sends this, from which most of the rest is worked out.
+    pub execution: Option<Execution>,
+    /// Of its folder in the data folder. Gradle sends the task's path in its own build.
     pub name: String,
     /// The path of a task, or `surefire` or `failsafe`.
     pub label: String,
@@ -208,7 +223,7 @@ pub struct Reply {
     pub memory: Memory,
     /// For [`Module::progress`].
     pub progress: Option<Progress>,
-    /// The option that makes the test JVM record.
+    /// The option that makes the test JVM record. For Maven, it is quoted for the `argLine`.
     pub jvm_option: Option<String>,
     /// A report that waits for the gate. The plugin prints it if the gate never runs.
     pub held_report: Option<String>,
@@ -216,6 +231,8 @@ pub struct Reply {
     pub holds_publishing: bool,
     /// Asks for the same request again, with every test JVM described. Maven has to resolve dependencies for that.
     pub needs_jvms: bool,
+    /// Likewise, with these artifacts resolved. Each is `group:artifact:version`.
+    pub missing_artifacts: BTreeSet<String>,
 }
 
 #[derive(Debug, Serialize)]

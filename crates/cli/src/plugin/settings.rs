@@ -53,11 +53,30 @@ impl Settings {
             // An empty bound is refused by the command, and never taken for no rule.
             (Kind::Bound, Some(Value::Text(text))) => vec![text.trim().to_owned()],
             (Kind::Rules, Some(value)) => value.children().iter().flat_map(rule_texts).collect(),
-            (_, Some(Value::List(items))) => filled(items.iter().filter_map(Value::text)),
-            (Kind::List | Kind::Paths, _) => filled(self.text(name).unwrap_or_default().split(',')),
-            (Kind::Lists, _) => filled(self.text(name).unwrap_or_default().split(';')),
+            (Kind::List | Kind::Paths, _) => self.items(name, ','),
+            (Kind::Lists, _) => self.items(name, ';'),
             _ => filled(self.text(name).into_iter()),
         }
+    }
+
+    /// A list is written as its items, or as one text with separators.
+    pub fn items(&self, name: &str, separator: char) -> Vec<String> {
+        match self.0.get(name) {
+            Some(Value::List(items)) => filled(items.iter().filter_map(Value::text)),
+            _ => filled(self.text(name).unwrap_or_default().split(separator)),
+        }
+    }
+
+    /// Reads both `<key>value</key>` and `<property><name/><value/></property>`.
+    pub fn map(&self, name: &str) -> BTreeMap<String, String> {
+        let mut entries = BTreeMap::new();
+        for entry in self.0.get(name).map_or(&[][..], Value::children) {
+            let Value::Element { name, content } = entry else { continue };
+            let spelled_out = entry.child("name").filter(|_| name == "property");
+            let (key, value) = spelled_out.map_or((name.as_str(), content.text()), |key| (key, entry.child("value")));
+            entries.insert(key.to_owned(), value.filter(|text| !is_undefined(text)).unwrap_or_default().to_owned());
+        }
+        entries
     }
 
     pub fn list(&self, name: &str) -> Vec<String> {
@@ -88,6 +107,12 @@ impl Value {
         }
     }
 
+    /// The text of the element of this name in it.
+    fn child(&self, wanted: &str) -> Option<&str> {
+        let is_wanted = |child: &&Value| matches!(child, Self::Element { name, .. } if name == wanted);
+        self.children().iter().find(is_wanted)?.text()
+    }
+
     pub fn children(&self) -> &[Value] {
         match self {
             Self::List(items) => items,
@@ -115,7 +140,7 @@ pub fn as_flag(text: &str) -> Option<bool> {
 }
 
 pub fn is_undefined(text: &str) -> bool {
-    text.starts_with("${") && text.ends_with('}')
+    text.starts_with("${") && text.find('}') == Some(text.len() - 1)
 }
 
 fn filled<'t>(texts: impl Iterator<Item = &'t str>) -> Vec<String> {

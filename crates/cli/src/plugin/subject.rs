@@ -127,8 +127,10 @@ impl<'r> Subject<'r> {
     pub fn counts_own_runs(&self) -> bool {
         let shards: Vec<_> = self.paths("shards").iter().flat_map(fs::canonicalize).collect();
         let is_shard = |module: &Module| fs::canonicalize(module.data().path()).is_ok_and(|own| shards.contains(&own));
-        let ran_now =
-            |module: &&Module| module.progress.recorded > 0 || module.runs.iter().any(|run| run.is_scheduled());
+        let ran_now = |module: &&Module| match self.request.tool {
+            Tool::Maven => module.progress.recorded > 0,
+            Tool::Gradle => module.runs.iter().any(|run| run.is_scheduled()),
+        };
         !self.has_shards() || self.members.iter().any(ran_now) || self.with_settings().any(is_shard)
     }
 

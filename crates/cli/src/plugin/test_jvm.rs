@@ -10,6 +10,7 @@ use quick_xml::events::Event;
 use serde::Deserialize;
 
 use super::exec_files::is_jacoco_agent;
+use super::gradle_jvm::GradleJvm;
 use super::protocol::TestRun;
 use crate::failure::Result;
 use crate::{launch, prepare};
@@ -20,6 +21,7 @@ pub struct TestJvm {
     pub java: Option<PathBuf>,
     /// The library for that JVM's platform.
     pub agent: Option<PathBuf>,
+    pub gradle: Option<GradleJvm>,
     pub working_dir: PathBuf,
     #[serde(flatten)]
     pub launch: Launch,

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
-use crate::{Jdk, Profile, files, plugin, run};
+use crate::{Jdk, Profile, declarations, files, plugin, run};
 
 /// The releases that get installed: one of each major version that the plugin is tested on, the older first.
 pub const RELEASES: [Release; 2] =
@@ -175,8 +175,10 @@ impl Gradle {
     /// The build of the plugin, without tasks. `natives` has one folder for each platform.
     pub fn plugin_build(&self, natives: &Path) -> Command {
         let mut command = self.command();
-        command.current_dir(files::workspace().join("gradle-plugin"));
-        command.args(["--offline", "--quiet"]).arg(property("nativesDir", natives));
+        let project = files::workspace().join("gradle-plugin");
+        declarations::write_for_gradle(&project.join("build/generated/declarations"));
+        command.current_dir(project);
+        command.args(["--offline", "--quiet", "--exclude-task=declarations"]).arg(property("nativesDir", natives));
         command
     }
 }

@@ -18,6 +18,7 @@
 
 pub mod browser;
 pub mod compile;
+pub mod declarations;
 pub mod files;
 pub mod gradle;
 pub mod hostile;

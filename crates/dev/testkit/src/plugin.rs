@@ -3,8 +3,9 @@
 use std::env::consts::{ARCH, OS};
 use std::fs;
 use std::path::Path;
+use std::process::Command;
 
-use crate::{Profile, files, maven, run};
+use crate::{Profile, declarations, files, maven, run};
 
 /// The version of the plugin, which is the workspace's.
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -46,5 +47,13 @@ pub fn stage_natives(profile: &Profile, parent: &Path) {
 fn build(project: &Path, profile: &Profile) {
     stage_natives(profile, &project.join("target/natives"));
     let _lock = files::lock("maven");
-    run(maven::command().current_dir(project).args(["--quiet", "install"])).success();
+    run(command_for(project).arg("install")).success();
+}
+
+/// Maven, ready to build the plugin in this folder. It need not run `cargo xtask declarations`, which a copy could not.
+pub fn command_for(project: &Path) -> Command {
+    declarations::write_for_maven(&project.join("target/generated-sources/plugin"));
+    let mut mvn = maven::command();
+    mvn.current_dir(project).args(["--quiet", "-Dexec.skip"]);
+    mvn
 }

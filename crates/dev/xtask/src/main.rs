@@ -24,7 +24,7 @@ use std::process::ExitCode;
 use anyhow::{Result, ensure};
 use clap::Parser;
 use clap::builder::PossibleValuesParser;
-use firsthand_testkit::{Jdk, files, maven, plugin};
+use firsthand_testkit::{Jdk, declarations, files, maven, plugin};
 
 #[derive(Debug, Parser)]
 #[command(bin_name = "cargo xtask", about = "Builds, tests and measures Firsthand")]
@@ -57,6 +57,8 @@ enum Task {
     },
     /// Run all of the Gradle plugin's tests on Gradle 8 and 9, installing them
     Gradle,
+    /// Write the plugins' goals, tasks and parameters as Java into their build folders; their builds run this
+    Declarations,
     /// Build the release and install the Maven plugin, and with Gradle at hand the Gradle plugin, into the local repository
     Install,
     /// Install the plugin, and run `mvn test` in examples/shop
@@ -131,6 +133,11 @@ fn main() -> ExitCode {
         Task::Compilers { compiler, versions } => compilers::run(compiler, &versions),
         Task::Mavens { versions } => matrix::mavens(&versions),
         Task::Gradle => gradle::run(),
+        Task::Declarations => {
+            declarations::write_for_maven(&files::workspace().join("maven-plugin/target/generated-sources/plugin"));
+            declarations::write_for_gradle(&files::workspace().join("gradle-plugin/build/generated/declarations"));
+            Ok(())
+        }
         Task::Install => {
             install();
             gradle::install();

@@ -6,7 +6,7 @@
 use firsthand_project::Modules;
 
 use super::{
-    PART_OF_THE_BUILD, Progress, STOPPED_EARLY, TESTS_ARE_SKIPPED, build_cache, leaves_modules_out, selection,
+    PART_OF_THE_BUILD, Progress, STOPPED_EARLY, TESTS_ARE_SKIPPED, arg_line, build_cache, leaves_modules_out, selection,
 };
 use crate::failure::{Failure, Result};
 use crate::plugin::protocol::{Module, Outcome, Reply, TestRun};
@@ -25,7 +25,6 @@ pub fn start(subject: &Subject<'_>, run: &TestRun, reply: &mut Reply) {
     reply.progress = Some(execution.progress);
 }
 
-/// The plugin gives a fault if it could not add the option.
 pub fn finish(subject: &Subject<'_>, run: &TestRun, reply: &mut Reply) {
     let module = subject.current();
     let mut execution = Execution { subject, module, run, progress: module.progress.clone() };
@@ -136,7 +135,7 @@ impl Execution<'_> {
         let Some(jvm) = run.jvm.as_ref().filter(|_| run.fault.is_none()) else {
             return Err(Failure::Input(run.fault.clone().unwrap_or_default()));
         };
-        let option = jvm.prepare(data.path(), &run.name, &self.subject.request.root)?;
+        let option = arg_line::quote(&jvm.prepare(data.path(), &run.name, &self.subject.request.root)?)?;
         self.progress.running = Some(run.name.clone());
         Ok(Some(option))
     }
@@ -150,9 +149,6 @@ impl Execution<'_> {
         let (run, data) = (self.run, self.module.data());
         if self.progress.running.take().is_none() {
             return Ok(());
-        }
-        if let Some(why) = &run.fault {
-            return Err(Failure::Input(why.clone()));
         }
         if !data.has_recorded(&run.name) && !run.has_written_results() {
             self.progress

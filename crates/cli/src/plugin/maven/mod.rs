@@ -1,15 +1,26 @@
 //! A Maven build, from its tests' executions to its verdict.
 
+mod arg_line;
 mod build_cache;
+mod compilers;
 mod executions;
+mod provider;
 mod selection;
+mod surefire;
+mod version;
+
+use std::collections::BTreeSet;
+use std::mem;
 
 use serde::{Deserialize, Serialize};
 
 pub use self::build_cache::restore;
+pub use self::compilers::Compilation;
 pub use self::executions::{finish, start};
+pub use self::provider::Resolved;
 pub use self::selection::Switch;
-use super::protocol::{Goal, Module, Reply};
+pub use self::surefire::Execution;
+use super::protocol::{Goal, Module, Reply, Request};
 use super::subject::Subject;
 use super::suite::{Skipping, Suite};
 use super::{gate, parameters, report};
@@ -44,6 +55,22 @@ pub struct Progress {
     fault: Option<String>,
     /// Why an execution had nothing to record.
     emptiness: Option<String>,
+}
+
+/// Works out each module's sources and runs. Notes in `missing` what the plugin has to resolve for that.
+pub fn complete(request: &mut Request, missing: &mut BTreeSet<String>) {
+    for module in &mut request.modules {
+        module.add_source_roots();
+        let mut runs = mem::take(&mut module.runs);
+        runs.iter_mut().for_each(|run| surefire::complete(run, module, &request.resolved, missing));
+        // Of those with one name, the first has started or is the POM's own.
+        let mut names = BTreeSet::new();
+        runs.retain(|run| names.insert(run.name.clone()));
+        module.runs = runs;
+    }
+    if let (Some(run), Some(module)) = (request.step.run_mut(), request.modules.last()) {
+        surefire::complete(run, module, &request.resolved, missing);
+    }
 }
 
 /// Maven installs and deploys each module before it tests the next, so a gate for all of them would come too late.

@@ -4,6 +4,7 @@
 use serde::Deserialize;
 
 use crate::plugin::protocol::Module;
+use crate::plugin::settings::Value;
 use crate::plugin::subject::Subject;
 
 /// A parameter of Surefire or Failsafe as a POM was written, before Maven replaced its properties.
@@ -12,8 +13,7 @@ pub struct Switch {
     /// `surefire` or `failsafe`.
     plugin: String,
     parameter: String,
-    /// Of the element and all inside it.
-    text: String,
+    content: Option<Value>,
     /// Whether it stands in a profile that the command line chose.
     is_chosen: bool,
 }
@@ -87,7 +87,7 @@ pub fn is_switched_off(subject: &Subject<'_>, module: &Module, plugin: &str) -> 
     let is_set = |name: &str| subject.request.given.contains_key(name) || module.profile_properties.contains(name);
     let is_skip = |switch: &&Switch| switch.is_skip_of(plugin);
     let is_thrown =
-        |switch: &Switch| switch.is_chosen && switch.text.trim() != "false" || switch.properties().any(is_set);
+        |switch: &Switch| switch.is_chosen && switch.texts() != ["false"] || switch.properties().any(is_set);
     module.switches.iter().filter(is_skip).any(is_thrown) || SKIP_PROPERTIES.into_iter().chain(["skipITs"]).any(is_set)
 }
 
@@ -100,7 +100,14 @@ impl Switch {
         self.plugin == plugin && SKIP_PARAMETERS.contains(&self.parameter.as_str())
     }
 
+    /// Of the element, or of each inside it.
+    fn texts(&self) -> Vec<&str> {
+        let values = self.content.iter().flat_map(|content| content.children().iter().chain([content]));
+        values.filter_map(Value::text).collect()
+    }
+
     fn properties(&self) -> impl Iterator<Item = &str> {
-        self.text.split("${").skip(1).filter_map(|rest| rest.split_once('}')).map(|(name, _)| name)
+        let references = self.texts().into_iter().flat_map(|text| text.split("${").skip(1));
+        references.filter_map(|rest| rest.split_once('}')).map(|(name, _)| name)
     }
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::{fs, thread};
 
 use firsthand_project::RunFolder;
-use firsthand_testkit::{Jdk, agent, cli, compile, files, plugin, run};
+use firsthand_testkit::{Jdk, agent, cli, compile, declarations, files, plugin, run};
 
 use crate::build::{Build, MAVEN_4, assert_failed, reach};
 use crate::publishing::{ALL, deploy_to_folder, take_deployed};
@@ -32,9 +32,7 @@ fn parallel_builds_never_see_half_a_native_file_and_a_damaged_one_is_replaced() 
     let scratch = files::scratch();
     let (classes, jdk) = (scratch.path().join("classes"), Jdk::system());
     let (source, generated) = (files::workspace().join("maven-plugin/src"), scratch.path().join("generated"));
-    let mut generator = jdk.java();
-    generator.current_dir(source.join("generator")).args(["Generator.java", "maven", "parameters.txt"]);
-    run(generator.arg(&generated)).success();
+    declarations::write_for_maven(&generated);
     let mut sources = files::with_extension(&source.join("launcher"), "java");
     sources.push(generated.join("dev/firsthand/launcher/Parameters.java"));
     sources.push(files::workspace().join("crates/dev/plugin-tests/tests/fixtures/Unpack.java"));

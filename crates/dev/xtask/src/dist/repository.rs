@@ -5,7 +5,7 @@ use std::process::Command;
 
 use anyhow::{Result, ensure};
 use firsthand_testkit::plugin::VERSION;
-use firsthand_testkit::{Jdk, files, gradle, maven, run};
+use firsthand_testkit::{Jdk, files, gradle, run};
 
 use super::platform::Platform;
 use crate::shell;
@@ -28,8 +28,8 @@ fn publish_maven_plugin(natives: &Path, repository: &Path) -> Result<()> {
     files::copy_tree(&files::workspace().join("maven-plugin"), copy.path(), |file| !file.starts_with("target"));
     files::copy_tree(natives, &copy.path().join("target/natives"), |_| true);
     let _lock = files::lock("maven");
-    let mut mvn = maven::command();
-    mvn.current_dir(copy.path()).args(["--quiet", "deploy", "--activate-profiles", "dist", "-Dmaven.install.skip"]);
+    let mut mvn = firsthand_testkit::plugin::command_for(copy.path());
+    mvn.args(["deploy", "--activate-profiles", "dist", "-Dmaven.install.skip"]);
     let path = repository.display().to_string().replace('%', "%25").replace(' ', "%20");
     shell::run(mvn.arg(format!("-DaltDeploymentRepository=dist::file://{path}")))
 }

@@ -2,19 +2,15 @@ package dev.firsthand.gradle;
 
 import dev.firsthand.launcher.Facts;
 import java.io.File;
-import java.io.IOException;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.jar.JarFile;
-import java.util.jar.Manifest;
 import java.util.stream.Collectors;
 import org.gradle.api.tasks.testing.Test;
 import org.gradle.api.tasks.testing.junitplatform.JUnitPlatformOptions;
@@ -23,11 +19,6 @@ import org.gradle.api.tasks.testing.testng.TestNGOptions;
 /** What a test task and Gradle give a test JVM. */
 final class Launch implements Serializable {
   private static final long serialVersionUID = 1L;
-
-  private static final String DESCRIPTOR = "module-info.class";
-  private static final String[] PLATFORM_JARS = {
-    "junit-platform-launcher", "junit-platform-engine", "junit-platform-commons"
-  };
 
   final Facts facts = new Facts();
   final File java;
@@ -42,12 +33,13 @@ final class Launch implements Serializable {
     TestedCode code = new TestedCode(test, module, task, layout);
     hasApplication = code.application.classes.stream().anyMatch(File::exists);
     classRoots = code.classRoots();
-    List<String> options = optionsOf(test);
-    // Gradle's default for its workers, which the task does not list.
-    if (options.stream().noneMatch(option -> option.startsWith("-Xmx"))) {
-      options.add(0, "-Xmx512m");
-    }
-    addPaths(test, layout, options);
+    boolean isModule =
+        test.getModularity().getInferModulePath().get()
+            && test.getTestClassesDirs().getFiles().stream()
+                .anyMatch(folder -> new File(folder, "module-info.class").isFile());
+    File libraries =
+        test.getOptions() instanceof JUnitPlatformOptions ? layout.gradleLibraries : null;
+    facts.with("gradle", new Facts().with("libraries", libraries).with("runs_as_module", isModule));
     addEnvironment(test, layout.shell);
     if (test.getOptions() instanceof TestNGOptions) {
       facts.with("framework", testNg((TestNGOptions) test.getOptions(), test.getTemporaryDir()));
@@ -55,8 +47,8 @@ final class Launch implements Serializable {
     facts
         .with("java", java)
         .with("working_dir", test.getWorkingDir())
-        .with("jvm_options", options)
-        .with("properties", new Facts().with("org.gradle.test.worker", "${surefire.forkNumber}"))
+        .with("jvm_options", optionsOf(test))
+        .with("classpath", test.getClasspath().getFiles())
         .with("classes", code.application.classes)
         .with("test_classes", code.tests.classes)
         .with("sources", code.application.sources)
@@ -73,40 +65,6 @@ final class Launch implements Serializable {
       // A provider may need what a doFirst makes. If it is broken, Gradle will say so itself.
       return new ArrayList<>();
     }
-  }
-
-  private void addPaths(Test test, Layout layout, List<String> options) {
-    List<File> classPath = new ArrayList<>(test.getClasspath().getFiles());
-    List<File> modulePath = new ArrayList<>();
-    List<File> ofGradle = new ArrayList<>();
-    if (test.getOptions() instanceof JUnitPlatformOptions) {
-      ofGradle = platformOfGradle(classPath, layout.gradleLibraries);
-    }
-    if (test.getModularity().getInferModulePath().get()
-        && test.getTestClassesDirs().getFiles().stream().anyMatch(Launch::isModule)) {
-      classPath.stream().filter(Launch::isModule).forEach(modulePath::add);
-      classPath.removeAll(modulePath);
-      modulePath.addAll(ofGradle);
-      options.add("--add-modules=ALL-MODULE-PATH");
-    } else {
-      classPath.addAll(ofGradle);
-    }
-    facts.with("classpath", classPath).with("module_path", modulePath);
-  }
-
-  /** Gradle 8 adds its own copy of each part of the platform that the build does not declare. */
-  private static List<File> platformOfGradle(List<File> classPath, File libraries) {
-    List<File> added = new ArrayList<>();
-    for (String name : PLATFORM_JARS) {
-      if (classPath.stream().anyMatch(entry -> entry.getName().startsWith(name))) {
-        continue;
-      }
-      for (File folder : new File[] {libraries, new File(libraries, "plugins")}) {
-        File[] jars = folder.listFiles(jar -> jar.getName().startsWith(name));
-        Collections.addAll(added, jars == null ? new File[0] : jars);
-      }
-    }
-    return added;
   }
 
   /** Only what the build sets or removes. Workers inherit the rest, as the tests do. */
@@ -145,21 +103,5 @@ final class Launch implements Serializable {
   private static String join(Collection<?> values, String separator) {
     String text = values.stream().map(String::valueOf).collect(Collectors.joining(separator));
     return values.isEmpty() ? null : text;
-  }
-
-  /** As Gradle decides it when it infers the module path. */
-  private static boolean isModule(File entry) {
-    if (!entry.isFile()) {
-      return new File(entry, DESCRIPTOR).isFile();
-    }
-    try (JarFile jar = new JarFile(entry, false)) {
-      Manifest manifest = jar.getManifest();
-      return manifest != null
-              && manifest.getMainAttributes().getValue("Automatic-Module-Name") != null
-          || jar.stream()
-              .anyMatch(file -> file.getName().matches("(META-INF/versions/\\d+/)?" + DESCRIPTOR));
-    } catch (IOException e) {
-      return false;
-    }
   }
 }

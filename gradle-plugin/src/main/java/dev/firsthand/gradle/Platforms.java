@@ -16,14 +16,9 @@ import org.gradle.api.file.FileCollection;
  */
 final class Platforms {
   /** Where the Android plugin and annotation processors put the sources of a variant. */
-  private static final String[] GENERATED = {
-    "source/buildConfig/%s",
-    "source/kapt/%s",
-    "ap_generated_sources/%s/out",
-    "data_binding_base_class_source_out/%s/out",
-    "ksp/%s/java",
-    "ksp/%s/kotlin"
-  };
+  private static final String GENERATED =
+      "source/buildConfig/%s source/kapt/%s ksp/%s/java ksp/%s/kotlin ap_generated_sources/%s/out"
+          + " data_binding_base_class_source_out/%s/out";
 
   private Platforms() {}
 
@@ -105,7 +100,7 @@ final class Platforms {
     }
     File generated = project.getLayout().getBuildDirectory().dir("generated").get().getAsFile();
     String folder = Character.toLowerCase(variant.charAt(0)) + variant.substring(1);
-    for (String pattern : GENERATED) {
+    for (String pattern : GENERATED.split(" ")) {
       main.sources.add(new File(generated, String.format(pattern, folder)));
     }
   }

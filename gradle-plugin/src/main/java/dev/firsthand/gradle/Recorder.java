@@ -83,6 +83,7 @@ final class Recorder implements CommandLineArgumentProvider {
       return null;
     }
     BuildState build = state.get();
+    // Not computeIfAbsent: planning asks the task for its options, and so comes back to the map.
     if (!build.runs.containsKey(task.path)) {
       build.runs.put(task.path, new TestRun(build, module(), task, test));
     }

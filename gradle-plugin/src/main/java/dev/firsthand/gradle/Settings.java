@@ -3,8 +3,11 @@ package dev.firsthand.gradle;
 import dev.firsthand.launcher.Facts;
 import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.gradle.api.Project;
 import org.gradle.api.provider.Provider;
 import org.gradle.api.provider.ProviderFactory;
@@ -26,9 +29,7 @@ final class Settings {
     return settings;
   }
 
-  /**
-   * Those that are set. Collections of files are left out, as tasks may still have to make them.
-   */
+  /** Those that are set. Collections of files are left out, as tasks may have to make them. */
   static Facts of(Map<String, Object> parameters) {
     Facts settings = new Facts();
     parameters.forEach(
@@ -55,16 +56,13 @@ final class Settings {
   /** The items of a list, which a property gives with commas. */
   static List<String> list(Facts settings, String name) {
     Object value = settings.get(name);
-    List<String> items = new ArrayList<>();
-    if (value instanceof List) {
-      items.addAll(words((List<?>) value));
-    } else if (value != null) {
-      for (String item : value.toString().split(",")) {
-        items.add(item.trim());
-      }
-    }
-    items.removeIf(String::isEmpty);
-    return items;
+    String text =
+        value instanceof List
+            ? String.join(",", words((List<?>) value))
+            : Objects.toString(value, "");
+    return text.trim().isEmpty()
+        ? Collections.emptyList()
+        : Arrays.asList(text.trim().split("\\s*,\\s*"));
   }
 
   private static List<String> words(List<?> values) {

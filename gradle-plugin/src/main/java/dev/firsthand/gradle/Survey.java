@@ -22,6 +22,8 @@ import org.gradle.api.tasks.testing.Test;
 
 /** Reads Gradle's model into a {@link Layout}, once the task graph is known. */
 final class Survey {
+  private static final String SKIP = "firsthand.skip";
+
   private final Projects projects;
   private final Layout layout = new Layout();
   private final Map<Project, List<Task>> scheduled;
@@ -90,19 +92,14 @@ final class Survey {
     Sources.requireKnownNames(sources);
     for (Project project : root.getAllprojects()) {
       if (!projects.covered.contains(project)) {
-        Facts skip = new Facts().with("skip", ownSkipOf(project));
+        // From its own gradle.properties, as a project without the plugin has no block.
+        Object value = project.getExtensions().getExtraProperties().getProperties().get(SKIP);
+        Facts skip = new Facts().with("skip", value == null ? null : value.toString());
         Facts facts = describe(project, projects.sourcesOf(project));
         layout.outsiders.add(facts.with("role", "outsider").with("settings", skip));
       }
     }
     projects.covered.forEach(this::describeJvmsEarly);
-  }
-
-  /** From its own gradle.properties, as a project without the plugin has no block. */
-  private static String ownSkipOf(Project project) {
-    Object value =
-        project.getExtensions().getExtraProperties().getProperties().get("firsthand.skip");
-    return value == null ? null : value.toString();
   }
 
   /** With shards or without tests no test task runs, so now is the only time to ask one. */
@@ -235,19 +232,12 @@ final class Survey {
     }
     task.facts =
         new Facts()
-            .with("name", runName(test.getPath()))
+            .with("name", test.getPath())
             .with("label", task.path)
             .with("is_unit", isUnit)
             .with("is_checked", isChecked)
             .with("test_sources", task.code.sources)
             .with("output", task.isEnabled ? task.output : null);
     return task;
-  }
-
-  /** {@code loans.test} for {@code :loans:test}, in the letters that the command line takes. */
-  private static String runName(String path) {
-    String name = path.substring(1).replace(':', '.');
-    String plain = name.replaceAll("^\\.|[^A-Za-z0-9_.-]", "_");
-    return plain.equals(name) ? name : plain + "-" + Integer.toHexString(name.hashCode());
   }
 }

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Properties;
 
 /**
  * A JSON object of a request. {@code crates/cli/src/plugin/protocol.rs} says what each key means.
@@ -57,7 +58,12 @@ public final class Facts implements Serializable {
       return ((Facts) value).values;
     } else if (value instanceof Map) {
       Map<String, Object> entries = new LinkedHashMap<>();
-      ((Map<?, ?>) value).forEach((key, entry) -> entries.put(key.toString(), plain(entry)));
+      // A plugin may put any object among a project's properties.
+      boolean isText = value instanceof Properties;
+      ((Map<?, ?>) value)
+          .forEach(
+              (key, entry) ->
+                  entries.put(key.toString(), isText ? entry.toString() : plain(entry)));
       return entries;
     } else if (value instanceof Iterable && !(value instanceof Path)) {
       List<Object> items = new ArrayList<>();

@@ -110,7 +110,7 @@ public final class Firsthand {
     }
     Output trial =
         Output.of(
-            new ProcessBuilder(jvm.executable().toString(), "-agentpath:" + agent, "-version"));
+            new ProcessBuilder(jvm.executable().toString(), "-agentpath:" + agent, "-version"), "");
     if (trial.exitCode != 0) {
       throw new FirsthandException(
           "the test JVM cannot load "

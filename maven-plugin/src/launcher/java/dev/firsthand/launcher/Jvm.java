@@ -39,7 +39,7 @@ public final class Jvm {
   public static Jvm at(Path executable) throws FirsthandException {
     Output settings =
         Output.of(
-            new ProcessBuilder(executable.toString(), "-XshowSettings:properties", "-version"));
+            new ProcessBuilder(executable.toString(), "-XshowSettings:properties", "-version"), "");
     if (settings.exitCode != 0) {
       throw new FirsthandException(executable + " does not start: " + settings.summary());
     }
@@ -51,11 +51,6 @@ public final class Jvm {
       }
     }
     return new Jvm(executable, properties);
-  }
-
-  @Override
-  public String toString() {
-    return executable.toString();
   }
 
   /** What {@code JAVA_HOME} is for it. */

@@ -30,11 +30,6 @@ final class Output {
     this.err = err;
   }
 
-  /** Runs a program that reads nothing to its end. */
-  static Output of(ProcessBuilder program) throws FirsthandException {
-    return of(program, "");
-  }
-
   /**
    * The program's standard input stays open after {@code input}, for as long as we wait for it. The
    * system closes it when this JVM ends, even by {@code kill -9}.
@@ -84,7 +79,9 @@ final class Output {
   }
 
   private static FutureTask<List<String>> reading(InputStream stream) {
-    FutureTask<List<String>> task = new FutureTask<>(() -> lines(stream));
+    BufferedReader reader = new BufferedReader(new InputStreamReader(stream, UTF_8));
+    FutureTask<List<String>> task =
+        new FutureTask<>(() -> reader.lines().collect(Collectors.toList()));
     new Thread(task, "firsthand-output").start();
     return task;
   }
@@ -116,15 +113,5 @@ final class Output {
             .filter(line -> !line.isEmpty())
             .collect(Collectors.joining(" "));
     return text.isEmpty() ? "exit code " + exitCode : text;
-  }
-
-  private static List<String> lines(InputStream stream) throws IOException {
-    try (BufferedReader reader = new BufferedReader(new InputStreamReader(stream, UTF_8))) {
-      List<String> lines = new ArrayList<>();
-      for (String line = reader.readLine(); line != null; line = reader.readLine()) {
-        lines.add(line);
-      }
-      return lines;
-    }
   }
 }

@@ -26,6 +26,9 @@ public final class Reply {
   /** Whether the request has to be repeated with every test JVM described. */
   public final boolean needsJvms;
 
+  /** Likewise, with these artifacts resolved. */
+  public final List<?> missingArtifacts;
+
   private final List<?> messages;
 
   Reply(Map<?, ?> json) {
@@ -36,6 +39,7 @@ public final class Reply {
     heldReport = (String) json.get("held_report");
     holdsPublishing = (Boolean) json.get("holds_publishing");
     needsJvms = (Boolean) json.get("needs_jvms");
+    missingArtifacts = (List<?>) json.get("missing_artifacts");
     messages = (List<?>) json.get("messages");
   }
 

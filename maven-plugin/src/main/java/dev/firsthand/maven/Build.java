@@ -143,7 +143,7 @@ final class Build {
     recording.restoreIfCached(module);
     if (!module.isInWholeBuild()) {
       concludeAlone(module);
-      maven.forgetWhatWasSaid();
+      maven.said.clear();
     }
     // The cache takes goals that have waited for goals that have run.
     if (!module.goals.isEmpty() && maven.buildCache.isPresent() && awaitsGate()) {

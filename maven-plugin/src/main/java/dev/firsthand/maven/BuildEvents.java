@@ -14,7 +14,7 @@ import org.apache.maven.lifecycle.LifecycleExecutionException;
  * <argLine>} never reads it. The build's listener is told of each execution just before Maven
  * applies its configuration, and needs no extension, so this works from the command line too.
  */
-final class BuildEvents implements ExecutionListener {
+final class BuildEvents extends AbstractExecutionListener {
   private final ExecutionListener next;
   private final Build build;
 
@@ -36,16 +36,6 @@ final class BuildEvents implements ExecutionListener {
   private static <T extends Exception> void throwUndeclared(LifecycleExecutionException e)
       throws T {
     throw (T) e;
-  }
-
-  @Override
-  public void projectDiscoveryStarted(ExecutionEvent event) {
-    next.projectDiscoveryStarted(event);
-  }
-
-  @Override
-  public void sessionStarted(ExecutionEvent event) {
-    next.sessionStarted(event);
   }
 
   @Override

@@ -4,13 +4,14 @@ import dev.firsthand.launcher.Facts;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import org.apache.maven.artifact.Artifact;
 import org.apache.maven.execution.MavenSession;
 import org.apache.maven.model.ConfigurationContainer;
 import org.apache.maven.model.Plugin;
+import org.apache.maven.model.PluginExecution;
 import org.apache.maven.plugin.MojoExecution;
 import org.apache.maven.plugin.PluginParameterExpressionEvaluator;
 import org.apache.maven.project.MavenProject;
@@ -29,26 +30,22 @@ final class Configuration {
     this.evaluator = new PluginParameterExpressionEvaluator(session, execution);
   }
 
-  /** For a goal of ours, all parameters that are set. */
+  /** All parameters that are set. */
   Facts settings() {
     Facts settings = new Facts();
     for (Xpp3Dom parameter : execution.getConfiguration().getChildren()) {
-      String name = parameter.getName();
-      boolean isOnlyItsProperty = ("${" + PREFIX + name + "}").equals(parameter.getValue());
-      boolean isSet =
-          parameter.getChildCount() > 0 || !isOnlyItsProperty || valueOf(parameter) != null;
-      Object content = contentOf(parameter, this::valueOf);
-      if (isSet && !"".equals(content) && !name.matches("session|execution")) {
-        settings.with(name, content);
-      }
+      // Asking for one of those would make Maven work it out too early.
+      boolean isMavens = parameter.getName().endsWith("ArtifactMap");
+      Object content = isMavens ? null : contentOf(parameter, this::valueOf);
+      // Each of ours that is not set stands for its property.
+      boolean isUnset =
+          "".equals(content) || ("${" + PREFIX + parameter.getName() + "}").equals(content);
+      settings.with(parameter.getName(), isUnset ? null : content);
     }
     return settings;
   }
 
-  /**
-   * All that a module's POM and the command line say to any goal of ours, whether it is known or
-   * not.
-   */
+  /** All that a module's POM and the command line say to any goal of ours, known or not. */
   static Facts declaredIn(MavenProject project, Maven maven) {
     Facts settings = new Facts();
     Map<Object, Object> properties = new HashMap<>(project.getProperties());
@@ -81,8 +78,28 @@ final class Configuration {
     return parameters;
   }
 
+  /** The executions of the compilers, with their parameters. */
+  static List<Facts> compilationsOf(MavenProject project) {
+    List<Facts> compilations = new ArrayList<>();
+    for (Plugin plugin : project.getBuildPlugins()) {
+      for (PluginExecution execution : plugin.getExecutions()) {
+        Xpp3Dom given = (Xpp3Dom) execution.getConfiguration();
+        if (given != null
+            && plugin.getArtifactId().matches("maven-compiler-plugin|kotlin-maven-plugin")) {
+          Facts parameters = new Facts();
+          for (Xpp3Dom parameter : given.getChildren()) {
+            parameters.with(parameter.getName(), contentOf(parameter, Xpp3Dom::getValue));
+          }
+          compilations.add(
+              new Facts().with("goals", execution.getGoals()).with("parameters", parameters));
+        }
+      }
+    }
+    return compilations;
+  }
+
   /** An element's text, as it was written if that is an undefined property; or its children. */
-  private static Object contentOf(Xpp3Dom element, Function<Xpp3Dom, String> evaluate) {
+  static Object contentOf(Xpp3Dom element, Function<Xpp3Dom, String> evaluate) {
     if (element.getChildCount() == 0) {
       String value = evaluate.apply(element);
       return value == null ? element.getValue() : value;
@@ -104,15 +121,6 @@ final class Configuration {
     return value == null || value.trim().isEmpty() ? null : value.trim();
   }
 
-  boolean isTrue(String parameter) {
-    return Boolean.parseBoolean(text(parameter));
-  }
-
-  /** Unlike {@code !isTrue}, not so for a parameter that this version of the plugin lacks. */
-  boolean isFalse(String parameter) {
-    return text(parameter) != null && !isTrue(parameter);
-  }
-
   /** A list is written as child elements, or as one value with commas. */
   List<String> list(String parameter) {
     List<String> values = new ArrayList<>();
@@ -123,19 +131,6 @@ final class Configuration {
       values.addAll(Arrays.asList(text(parameter).split("\\s*,\\s*")));
     }
     values.removeIf(value -> value == null || value.isEmpty());
-    return values;
-  }
-
-  /** Reads both {@code <key>value</key>} and {@code <property><name/><value/></property>}. */
-  Map<String, String> map(String parameter) {
-    Map<String, String> values = new LinkedHashMap<>();
-    for (Xpp3Dom child : children(parameter)) {
-      boolean spelledOut = child.getName().equals("property") && child.getChild("name") != null;
-      String value = valueOf(spelledOut ? child.getChild("value") : child);
-      values.put(
-          spelledOut ? valueOf(child.getChild("name")) : child.getName(),
-          value == null ? "" : value);
-    }
     return values;
   }
 
@@ -157,7 +152,7 @@ final class Configuration {
     return element == null ? new Xpp3Dom[0] : element.getChildren();
   }
 
-  /** Null if the element is empty or an undefined property. */
+  /** Null if the element is empty, an undefined property, or an object of Maven's. */
   String valueOf(Xpp3Dom element) {
     if (element == null) {
       return null;
@@ -167,7 +162,8 @@ final class Configuration {
       if (value == null) {
         value = evaluator.evaluate(element.getAttribute("default-value"));
       }
-      return value == null ? null : value.toString();
+      boolean isPlain = value instanceof Comparable && !(value instanceof Artifact);
+      return isPlain ? value.toString() : null;
     } catch (ExpressionEvaluationException e) {
       throw new IllegalArgumentException("cannot evaluate <" + element.getName() + ">", e);
     }

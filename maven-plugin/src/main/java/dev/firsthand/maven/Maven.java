@@ -16,8 +16,8 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Properties;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.maven.execution.MavenSession;
 import org.apache.maven.lifecycle.LifecycleExecutor;
@@ -49,7 +49,11 @@ final class Maven implements Host {
   final boolean isPartial;
 
   private final Facts shared;
-  private final Set<String> said = ConcurrentHashMap.newKeySet();
+
+  /** Modules that are judged alone may each have the same to say, so it is cleared after each. */
+  final Set<String> said = ConcurrentHashMap.newKeySet();
+
+  private final Map<Object, List<Facts>> resolved = new ConcurrentHashMap<>();
   private final Map<String, Firsthand> natives = new HashMap<>();
 
   Maven(FirsthandMojo first, MavenSession session, PluginDescriptor plugin) {
@@ -65,10 +69,10 @@ final class Maven implements Host {
     log = first.getLog();
     isPartial = Reactor.isPartial(session, plugin.getPluginLookupKey());
 
-    Map<Object, Object> given = new TreeMap<>(session.getSystemProperties());
+    Properties given = new Properties();
+    given.putAll(session.getSystemProperties());
     given.keySet().removeIf(name -> name.toString().startsWith("env."));
     given.putAll(session.getUserProperties());
-    given.replaceAll((name, value) -> value.toString());
     // Maven knows our prefix only if the top POM names us.
     boolean isDeclared = top.getPlugin(plugin.getPluginLookupKey()) != null;
     shared =
@@ -87,7 +91,17 @@ final class Maven implements Host {
   Reply ask(Module module, String step, List<Facts> modules, Facts more) throws FirsthandException {
     Facts request = new Facts().and(shared).with("step", step).with("modules", modules).and(more);
     Path start = Paths.get(System.getProperty("user.dir"));
-    return natives(module, Jvm.current()).ask(request, this, start, Collections.emptyMap());
+    while (true) {
+      request.with("resolved", resolved);
+      Reply reply =
+          natives(module, Jvm.current()).ask(request, this, start, Collections.emptyMap());
+      if (reply.missingArtifacts.isEmpty()) {
+        return reply;
+      }
+      for (Object missing : reply.missingArtifacts) {
+        resolved.put(missing, new Resolver(module).describe(missing.toString()));
+      }
+    }
   }
 
   /** The native files for a JVM. The first module that needs them unpacks them for all. */
@@ -96,7 +110,7 @@ final class Maven implements Host {
     Path own = named == null ? null : module.directory().resolve(named.toString());
     // In `mvn test clean`, the first module would take them from under the others.
     String owner = session.getGoals().lastIndexOf("clean") > 0 ? module.project.getId() : "";
-    String key = jvm + " " + own + " " + owner;
+    String key = jvm.executable() + " " + own + " " + owner;
     if (!natives.containsKey(key) || !natives.get(key).isInPlace()) {
       Path repository = session.getRequest().getLocalRepositoryPath().toPath().toAbsolutePath();
       List<Path> places =
@@ -138,10 +152,5 @@ final class Maven implements Host {
   @Override
   public boolean isNews(String text) {
     return said.add(text);
-  }
-
-  /** Modules that are judged alone may each have the same to say. */
-  void forgetWhatWasSaid() {
-    said.clear();
   }
 }

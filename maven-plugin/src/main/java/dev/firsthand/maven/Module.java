@@ -8,6 +8,8 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Collectors;
 import org.apache.maven.plugin.MojoExecution;
 import org.apache.maven.project.MavenProject;
 
@@ -47,8 +49,8 @@ final class Module {
   /** Those that are not skipped, by their key. */
   final Map<String, Goal> goals = Collections.synchronizedMap(new LinkedHashMap<>());
 
-  /** By run, the JVMs of the executions that have started, if only to skip. */
-  final Map<String, TestJvm> testJvms = Collections.synchronizedMap(new LinkedHashMap<>());
+  /** The JVMs of the executions that have started, if only to skip. */
+  final List<TestJvm> testJvms = new CopyOnWriteArrayList<>();
 
   /** Whether the record goal has come to it, if only to skip. */
   volatile boolean hasRecordGoal;
@@ -75,7 +77,6 @@ final class Module {
 
   /** What is known of any module of the build, with or without the plugin. */
   static Facts describe(MavenProject project, String role, Facts settings) {
-    Sources sources = new Sources(project);
     return new Facts()
         .with("name", project.getArtifactId())
         .with("label", project.getArtifactId())
@@ -85,8 +86,9 @@ final class Module {
         .with("build_directory", project.getBuild().getDirectory())
         .with("settings", settings)
         .with("classes", Collections.singleton(project.getBuild().getOutputDirectory()))
-        .with("sources", sources.main())
-        .with("test_sources", sources.test());
+        .with("sources", project.getCompileSourceRoots())
+        .with("test_sources", project.getTestCompileSourceRoots())
+        .with("compilations", Configuration.compilationsOf(project));
   }
 
   /** With the settings of the goal of this key, if it has that goal. */
@@ -107,16 +109,14 @@ final class Module {
 
   /** Its executions of tests, with those that this build does not start. */
   List<Facts> describeTestJvms() {
-    Map<String, TestJvm> byRun = new LinkedHashMap<>(testJvms);
-    List<Facts> runs = new ArrayList<>();
+    List<Facts> runs = testJvms.stream().map(TestJvm::describeRun).collect(Collectors.toList());
     try {
-      for (TestExecution tests : isPom() ? new ArrayList<TestExecution>() : PlannedTests.of(this)) {
-        byRun.putIfAbsent(tests.runName(), new TestJvm(this, tests, Collections.emptyList()));
+      for (TestExecution tests : PlannedTests.of(this)) {
+        runs.add(new TestJvm(this, tests, Collections.emptyList()).describeRun());
       }
     } catch (FirsthandException e) {
       runs.add(new Facts().with("name", "surefire").with("fault", e.getMessage()));
     }
-    byRun.values().forEach(jvm -> runs.add(jvm.describeRun()));
     return runs;
   }
 

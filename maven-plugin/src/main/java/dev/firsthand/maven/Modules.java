@@ -83,7 +83,11 @@ final class Modules {
     Facts more = new Facts().with("goal", goal.name()).with("is_asked", goal.isAsked());
     String failure;
     try {
-      requireNoFault(leader);
+      for (Module module : sharingWith(leader)) {
+        if (module.fault != null) {
+          throw new FirsthandException(module.fault);
+        }
+      }
       Reply reply = ask(leader, goal.key(), "goal", more, false);
       if (reply.needsJvms) {
         reply = ask(leader, goal.key(), "goal", more.with("has_jvms", true), true);
@@ -102,8 +106,9 @@ final class Modules {
     MavenExecutionResult result = maven.session.getResult();
     boolean hasSkippedModules =
         maven.session.getProjects().stream()
-            .filter(project -> !project.getPackaging().equals("pom"))
-            .anyMatch(project -> result.getBuildSummary(project) == null);
+            .anyMatch(
+                other ->
+                    !other.getPackaging().equals("pom") && result.getBuildSummary(other) == null);
     try {
       Facts more = new Facts().with("has_skipped_modules", hasSkippedModules);
       ask(leader, leader.recorder().key(), "abort", more, false);
@@ -112,36 +117,23 @@ final class Modules {
     }
   }
 
-  private void requireNoFault(Module leader) throws FirsthandException {
-    for (Module module : sharingWith(leader)) {
-      if (module.fault != null) {
-        throw new FirsthandException(module.fault);
-      }
-    }
-  }
-
   /** Without the command line, only a report may pass, and a gate that had no tests to judge. */
   private String failureWithoutReply(Module leader, Goal goal, String reason) {
     List<Module> sharing = sharingWith(leader);
+    boolean hasFault = sharing.stream().anyMatch(module -> module.fault != null);
+    boolean hasTested = hasFault || sharing.stream().anyMatch(module -> module.progress != null);
     boolean hasRules =
         sharing.stream()
-            .map(module -> module.goals.get(goal.key()))
-            .anyMatch(peer -> peer != null && peer.settings.hasRules());
-    boolean isGate = goal.name().equals("check") || goal.name().equals("record") && hasRules;
-    boolean hasTested = sharing.stream().anyMatch(module -> module.fault != null);
-    if (!isGate && !goal.name().matches("record|report")) {
-      return "Firsthand: " + goal.name() + " failed: " + reason;
-    }
-    boolean areTestsSkipped =
-        !hasTested && sharing.stream().allMatch(module -> module.progress == null);
-    if (goal.name().equals("record") && areTestsSkipped) {
-      return null;
-    }
-    String message = isGate ? "the rules cannot be checked: " : "no report: ";
-    if (isGate && !goal.settings.isOff("haltOnFailure")) {
-      return "Firsthand: " + message + reason;
-    } else if (isGate || !hasTested) {
-      maven.warnOnce("Firsthand: " + message + reason);
+            .flatMap(module -> module.goals().stream())
+            .anyMatch(peer -> peer.settings.hasRules());
+    boolean isGate =
+        goal.name().equals("record") && hasRules && hasTested || goal.name().equals("check");
+    if (isGate ? !goal.settings.isOff("haltOnFailure") : !goal.name().matches("record|report")) {
+      return "Firsthand: "
+          + (isGate ? "the rules cannot be checked: " : goal.name() + " failed: ")
+          + reason;
+    } else if (!hasFault && (hasTested || !goal.name().equals("record"))) {
+      maven.warnOnce("Firsthand: no report: " + reason);
     }
     return null;
   }

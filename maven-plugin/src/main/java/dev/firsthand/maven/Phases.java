@@ -7,15 +7,9 @@ import java.util.List;
 final class Phases {
   private static final List<String> ORDER =
       Arrays.asList(
-          "test",
-          "prepare-package",
-          "package",
-          "pre-integration-test",
-          "integration-test",
-          "post-integration-test",
-          "verify",
-          "install",
-          "deploy");
+          ("test prepare-package package pre-integration-test integration-test"
+                  + " post-integration-test verify install deploy")
+              .split(" "));
 
   private Phases() {}
 

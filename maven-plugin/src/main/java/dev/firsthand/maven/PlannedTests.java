@@ -2,9 +2,7 @@ package dev.firsthand.maven;
 
 import dev.firsthand.launcher.FirsthandException;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Properties;
 import org.apache.maven.artifact.Artifact;
 import org.apache.maven.execution.MavenSession;
@@ -44,20 +42,14 @@ final class PlannedTests {
   }
 
   /** What maven-toolchains-plugin would ask of a JDK. Empty if the POM does not use it. */
-  static Map<String, String> toolchainOf(MavenProject project) {
-    Map<String, String> wanted = new LinkedHashMap<>();
-    Plugin plugin = project.getPlugin(GROUP + "maven-toolchains-plugin");
-    if (plugin == null) {
-      return wanted;
-    }
-    for (PluginExecution execution : plugin.getExecutions()) {
-      Xpp3Dom toolchains = configurationOf(execution).getChild("toolchains");
-      Xpp3Dom jdk = toolchains == null ? null : toolchains.getChild("jdk");
-      for (Xpp3Dom requirement : jdk == null ? new Xpp3Dom[0] : jdk.getChildren()) {
-        wanted.put(requirement.getName(), requirement.getValue());
-      }
-    }
-    return wanted;
+  static Xpp3Dom[] toolchainOf(MavenProject project) {
+    return Configuration.parametersOf(project.getPlugin(GROUP + "maven-toolchains-plugin")).stream()
+        .filter(
+            parameter ->
+                parameter.getName().equals("toolchains") && parameter.getChild("jdk") != null)
+        .map(toolchains -> toolchains.getChild("jdk").getChildren())
+        .findFirst()
+        .orElse(new Xpp3Dom[0]);
   }
 
   /** Defines what the usual goals before the tests would have: ours, and dependency:properties. */

@@ -71,7 +71,7 @@ final class Publishing {
     MojoExecution next = event.getMojoExecution();
     if (next.getArtifactId().equals(maven.plugin.getArtifactId()) || TestExecution.isOne(event)) {
       return false;
-    } else if (holdsAnyOf(event.getProject())) {
+    } else if (held.stream().anyMatch(goal -> goal.project == event.getProject())) {
       return true;
     } else if (next.getLifecyclePhase() != null) {
       return waitsIn(next.getLifecyclePhase(), event.getProject());
@@ -181,10 +181,6 @@ final class Publishing {
               + " came before the first module with the plugin and did not wait; put its block in"
               + " the top POM with <extensions>true</extensions>");
     }
-  }
-
-  private boolean holdsAnyOf(MavenProject project) {
-    return held.stream().anyMatch(goal -> goal.project == project);
   }
 
   /** It attaches what it stores when a module is done, which is otherwise after these goals. */

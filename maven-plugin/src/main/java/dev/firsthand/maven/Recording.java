@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.firsthand.launcher.Facts;
 import dev.firsthand.launcher.FirsthandException;
-import dev.firsthand.launcher.Reply;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,15 +15,12 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.apache.maven.execution.ExecutionEvent;
 import org.apache.maven.plugin.MojoExecution;
 
-/**
- * Tells the command line of each execution of Surefire and Failsafe. Nothing here fails a build.
- */
+/** Tells the command line of each execution of tests. Nothing here fails a build. */
 final class Recording {
   private final Maven maven;
   private final Modules modules;
 
-  /** What was said at the start of each execution that runs right now. */
-  private final Map<MojoExecution, Facts> running = new ConcurrentHashMap<>();
+  private final Map<MojoExecution, TestExecution> running = new ConcurrentHashMap<>();
 
   Recording(Maven maven, Modules modules) {
     this.maven = maven;
@@ -37,35 +33,38 @@ final class Recording {
       return;
     }
     module.hasSeenTests = true;
-    TestExecution tests = new TestExecution(event);
+    attempt(module, () -> start(module, event));
+  }
+
+  private void start(Module module, ExecutionEvent event) throws FirsthandException {
+    MojoExecution execution = event.getMojoExecution();
+    TestExecution tests =
+        new TestExecution(event.getSession(), event.getProject(), execution, true);
     List<Module> others =
         module.isInWholeBuild() ? modules.ofWholeBuild() : Collections.emptyList();
     TestJvm jvm = new TestJvm(module, tests, others);
-    module.testJvms.put(tests.runName(), jvm);
-    attempt(
-        module,
-        !tests.isSkipped(),
-        () -> {
-          Facts run = tests.isSkipped() ? tests.describe() : jvm.describeRun();
-          Reply reply = modules.askAboutTests(module, "start", run);
-          Facts end = tests.describe();
-          running.put(event.getMojoExecution(), end);
-          try {
-            if (reply.jvmOption != null) {
-              tests.addJvmOption(reply.jvmOption);
-            }
-          } catch (FirsthandException e) {
-            end.with("fault", e.getMessage());
-          }
-        });
+    module.testJvms.add(jvm);
+    try {
+      Facts run = tests.isSkipped() ? tests.describe(new Facts()) : jvm.describeRun();
+      String option = modules.askAboutTests(module, "start", run).jvmOption;
+      if (option != null) {
+        tests.configuration.append("argLine", option);
+      }
+      running.put(execution, tests);
+    } catch (FirsthandException e) {
+      // Tests that are skipped lose nothing.
+      if (!tests.isSkipped()) {
+        throw e;
+      }
+    }
   }
 
   void finish(ExecutionEvent event) {
-    Facts run = running.remove(event.getMojoExecution());
-    if (run != null) {
+    TestExecution tests = running.remove(event.getMojoExecution());
+    if (tests != null) {
       Module module = modules.find(event.getProject());
-      run.with("outcome", event.getType() == ExecutionEvent.Type.MojoFailed ? "failed" : null);
-      attempt(module, true, () -> modules.askAboutTests(module, "finish", run));
+      Facts end = new Facts().with("has_failed", event.getType() == ExecutionEvent.Type.MojoFailed);
+      attempt(module, () -> modules.askAboutTests(module, "finish", tests.describe(end)));
     }
   }
 
@@ -74,11 +73,11 @@ final class Recording {
     if (maven.buildCache.isPresent()
         && !module.hasSeenTests
         && module.recorder() != null
-        && TestExecution.bindsUnitTests(module.project)
+        && TestExecution.phasesOfTests(module.project).contains("test")
         && Reactor.reaches(maven.session, "test")) {
       module.hasSeenTests = true;
       module.isRestored = true;
-      attempt(module, true, () -> modules.askAboutTests(module, "restore", null));
+      attempt(module, () -> modules.askAboutTests(module, "restore", null));
     }
   }
 
@@ -86,21 +85,15 @@ final class Recording {
     void take() throws FirsthandException;
   }
 
-  private void attempt(Module module, boolean runsTests, Step step) {
-    String fault;
+  private void attempt(Module module, Step step) {
     try {
       step.take();
-      return;
-    } catch (FirsthandException e) {
-      fault = e.getMessage();
-    } catch (RuntimeException | LinkageError e) {
-      // Our own fault, or a Maven that has changed.
+    } catch (FirsthandException | RuntimeException | LinkageError e) {
+      // Our own fault, or a Maven that has changed, may not fail the tests either.
       maven.log.debug(e);
-      fault = e + "; run with -X for details";
-    }
-    if (runsTests) {
-      module.fault = fault;
-      maven.warnOnce("Firsthand: not recording: " + fault);
+      module.fault =
+          e instanceof FirsthandException ? e.getMessage() : e + "; run with -X for details";
+      maven.warnOnce("Firsthand: not recording: " + module.fault);
       markOlderRuns(module);
     }
   }

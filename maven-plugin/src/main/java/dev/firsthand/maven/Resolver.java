@@ -1,8 +1,10 @@
 package dev.firsthand.maven;
 
+import dev.firsthand.launcher.Facts;
 import dev.firsthand.launcher.FirsthandException;
 import java.io.File;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -37,12 +39,32 @@ final class Resolver {
     return artifact.getGroupId() + ":" + artifact.getArtifactId();
   }
 
-  static Dependency dependency(String name, String version) {
+  static List<Facts> describe(Collection<Artifact> artifacts) {
+    List<Facts> described = new ArrayList<>();
+    for (Artifact artifact : artifacts) {
+      Facts facts = new Facts().with("name", nameOf(artifact)).with("file", artifact.getFile());
+      described.add(facts.with("version", artifact.getBaseVersion()));
+    }
+    return described;
+  }
+
+  /**
+   * What Surefire may add, by {@code group:artifact:version}. If it needs one that is missing, it
+   * says so itself.
+   */
+  List<Facts> describe(String coordinates) {
+    String[] parts = coordinates.split(":");
     Dependency dependency = new Dependency();
-    dependency.setGroupId(name.split(":")[0]);
-    dependency.setArtifactId(name.split(":")[1]);
-    dependency.setVersion(version);
-    return dependency;
+    dependency.setGroupId(parts[0]);
+    dependency.setArtifactId(parts[1]);
+    dependency.setVersion(parts[2]);
+    try {
+      return describe(
+          parts[0].startsWith("org.apache.maven") ? forPlugin(dependency) : forProject(dependency));
+    } catch (FirsthandException e) {
+      module.maven.log.debug(e);
+      return Collections.emptyList();
+    }
   }
 
   /** A dependency, with all that it needs at run time. */

@@ -2,7 +2,6 @@ package dev.firsthand.maven;
 
 import dev.firsthand.launcher.Facts;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -51,22 +50,15 @@ final class Switches {
     for (Plugin plugin : plugins) {
       String name = String.valueOf(plugin.getArtifactId()).replaceAll("^maven-|-plugin$", "");
       for (Xpp3Dom parameter : Configuration.parametersOf(plugin)) {
-        if (name.matches("surefire|failsafe")
-            && parameter.getName().matches("(?i)skip.*|test|.*(clude|groups|suite).*")) {
+        if (name.matches("surefire|failsafe")) {
           found.add(
               new Facts()
                   .with("plugin", name)
                   .with("parameter", parameter.getName())
-                  .with("text", textOf(parameter))
+                  .with("content", Configuration.contentOf(parameter, Xpp3Dom::getValue))
                   .with("is_chosen", isChosen));
         }
       }
     }
-  }
-
-  private static String textOf(Xpp3Dom element) {
-    StringBuilder text = new StringBuilder(element.getValue() == null ? "" : element.getValue());
-    Arrays.stream(element.getChildren()).forEach(child -> text.append(' ').append(textOf(child)));
-    return text.toString();
   }
 }

@@ -23,15 +23,14 @@ final class TestClassPath {
   private final Resolver resolver;
 
   /** The module's dependencies that are not excluded. */
-  private final List<Artifact> artifacts;
+  final List<Artifact> artifacts;
 
   TestClassPath(Module module, TestExecution tests) throws FirsthandException {
     this.tests = tests;
-    this.configuration = tests.configuration();
+    this.configuration = tests.configuration;
     this.resolver = new Resolver(module);
     // Maven resolves them only for a goal that asks for it.
-    artifacts =
-        new ArrayList<>(tests.hasStarted() ? tests.artifacts() : resolver.testDependencies());
+    artifacts = new ArrayList<>(tests.hasStarted ? tests.artifacts : resolver.testDependencies());
     String scope = configuration.text("classpathDependencyScopeExclude");
     if (scope != null) {
       artifacts.removeIf(new ScopeArtifactFilter(scope)::include);
@@ -39,20 +38,6 @@ final class TestClassPath {
     for (String pattern : configuration.list("classpathDependencyExcludes")) {
       artifacts.removeIf(artifact -> matches(pattern, artifact));
     }
-  }
-
-  /** The dependency {@code group:artifact}, or null. */
-  Artifact find(String name) {
-    for (Artifact artifact : artifacts) {
-      if (Resolver.nameOf(artifact).equals(name)) {
-        return artifact;
-      }
-    }
-    return null;
-  }
-
-  boolean has(String name) {
-    return find(name) != null;
   }
 
   List<Path> entries() throws FirsthandException {
