@@ -12,7 +12,8 @@ fn plain_mvn_test_prints_the_gaps_planted_in_the_shop() {
     for file in ["firsthand/index.html", "out/sarif", "out/markdown", "out/lcov", "out/csv"] {
         assert!(files::read(&build.path("target").join(file)).contains("GiftCard"), "{file}");
     }
-    assert!(!outcome.stdout.contains("[WARNING]") && !outcome.stderr.contains("firsthand"), "{outcome}");
+    let warns = |line: &str| line.starts_with("[WARNING]") && line.to_lowercase().contains("firsthand");
+    assert!(!outcome.stdout.lines().any(warns) && !outcome.stderr.contains("firsthand"), "{outcome}");
     for (file, method) in [
         ("GiftCard", "GiftCard.refund"),
         ("ThreeForTwo", "ThreeForTwo"),

@@ -21,7 +21,7 @@ fn a_breakpoint_stops_in_a_named_module_and_after_clean_the_poms_options_start_a
            GiftCard card = new GiftCard(9); card.charge(9); card.refund(7);"#,
     );
     // Everything is downloaded first, so that only one JVM comes to the debugger.
-    build.mvn(&["clean", "test-compile", "surefire:test"]).success();
+    build.mvn(&["clean", "compile", "compiler:testCompile", "surefire:test"]).success();
     assert!(!build.path("target/firsthand").exists());
 
     let mut debugger = Jdk::system().java();

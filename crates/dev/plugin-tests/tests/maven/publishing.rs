@@ -24,8 +24,9 @@ pub fn deploy_to_folder(build: &Build, install_version: &str, deploy_version: &s
 pub fn take_deployed(build: &Build) -> Vec<String> {
     let found = ["jar", "pom", "zip"].map(|kind| files::with_extension(&build.path("released"), kind)).concat();
     let names = found.iter().map(|file| file.file_name().unwrap().to_string_lossy().into_owned());
-    // Maven 4 adds the POM that a module was built with.
-    let mut names: Vec<_> = names.filter(|name| !name.ends_with("-build.pom")).collect();
+    // Maven 4 adds a second POM.
+    let mut names: Vec<_> =
+        names.filter(|name| !name.ends_with("-build.pom") && !name.ends_with("-consumer.pom")).collect();
     files::remove_folder(&build.path("released"));
     names.sort();
     names
@@ -41,7 +42,7 @@ fn deploy(build: &Build, more: &[&str]) -> Outcome {
 fn a_failed_gate_installs_and_deploys_nothing_and_a_passed_one_everything() {
     let build = Build::library();
     deploy_to_folder(&build, "2.4", "2.7");
-    let failed = deploy(&build.edit("pom.xml", "50%", "100%"), &[]);
+    let failed = deploy(build.edit("pom.xml", "50%", "100%"), &[]);
     assert_failed(&failed, &["min-direct-api-coverage 100%"]);
     assert!(failed.stdout.contains("was not installed or deployed") && !failed.stdout.contains(INSTALLS), "{failed}");
     assert_eq!(take_deployed(&build), [""; 0]);

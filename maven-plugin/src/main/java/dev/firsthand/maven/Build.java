@@ -66,7 +66,7 @@ final class Build {
     first = first == null ? module : first;
     if (goal.name().equals("record")) {
       // JaCoCo's users write @{argLine}, which stops the JVM unless something defines it.
-      project.getProperties().putIfAbsent("argLine", "");
+      Reactor.defineIfAbsent(project, "argLine", "");
       module.hasRecordGoal = true;
     }
     if (goal.settings.isOn("skip") || Firsthand.skippedByEnvironment()) {

@@ -3,7 +3,6 @@ package dev.firsthand.maven;
 import dev.firsthand.launcher.FirsthandException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Properties;
 import org.apache.maven.artifact.Artifact;
 import org.apache.maven.execution.MavenSession;
 import org.apache.maven.model.ConfigurationContainer;
@@ -54,14 +53,13 @@ final class PlannedTests {
 
   /** Defines what the usual goals before the tests would have: ours, and dependency:properties. */
   private void defineProperties() throws FirsthandException {
-    Properties properties = module.project.getProperties();
-    properties.putIfAbsent("argLine", "");
+    Reactor.defineIfAbsent(module.project, "argLine", "");
     Plugin plugin = module.project.getPlugin(GROUP + "maven-dependency-plugin");
     if (plugin != null
         && plugin.getExecutions().stream().anyMatch(run -> run.getGoals().contains("properties"))) {
       for (Artifact artifact : new Resolver(module).testDependencies()) {
-        properties.putIfAbsent(
-            artifact.getDependencyConflictId(), artifact.getFile().getAbsolutePath());
+        String path = artifact.getFile().getAbsolutePath();
+        Reactor.defineIfAbsent(module.project, artifact.getDependencyConflictId(), path);
       }
     }
   }

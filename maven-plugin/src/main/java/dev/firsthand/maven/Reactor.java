@@ -62,6 +62,11 @@ final class Reactor {
     return isLocal(module.getParent()) && !module.getParent().getModules().isEmpty();
   }
 
+  /** In Maven 4, {@code putIfAbsent} does not reach the model. */
+  static void defineIfAbsent(MavenProject module, String name, String value) {
+    module.getProperties().setProperty(name, module.getProperties().getProperty(name, value));
+  }
+
   static Path folderOf(MavenProject module) {
     return module.getBasedir().toPath().normalize();
   }
