@@ -53,7 +53,7 @@ fn the_debug_variant_is_measured_once_and_without_its_generated_code() {
                   @org.junit.Test public void prices() { org.junit.Assert.assertEquals(4, new Till().price(2)); } }";
     build.write("src/main/java/till/Till.java", till).write("src/test/java/till/TillTest.java", test);
 
-    let outcome = build.gradle("test firsthandCheck --warning-mode=none");
+    let outcome = build.gradle("testReleaseUnitTest test firsthandCheck --continue --warning-mode=none");
     assert_failed(&outcome, &["(2 of 3 lines)", "src/main/java/till/Till.java:4"]);
     assert_says(&outcome, &[":testReleaseUnitTest", "1 test ran"]);
     assert_eq!(["Till.price", "Till.refund"].map(|name| reach(&build.report(), name).to_owned()), ["direct", "missed"]);
