@@ -8,10 +8,11 @@ use std::sync::Mutex;
 use anstream::AutoStream;
 use anstream::adapter::strip_str;
 use firsthand_project::lock;
+use firsthand_project::paths;
 use firsthand_report::{Notice, write_warnings};
 
-use crate::failure::{Failure, Result};
 use crate::output;
+use firsthand_worker::{Error, Result};
 
 /// Takes the place of the process's streams while [`capture`] runs.
 static CAPTURE: Mutex<Option<Captured>> = Mutex::new(None);
@@ -37,7 +38,7 @@ pub fn capture(
     let result = command();
     let captured = lock(&CAPTURE).take().unwrap_or_default();
     match result {
-        Ok(()) | Err(Failure::Rule) => Ok(Captured { has_passed: result.is_ok(), ..captured }),
+        Ok(()) | Err(Error::RuleFailed) => Ok(Captured { has_passed: result.is_ok(), ..captured }),
         Err(error) => Err(error),
     }
 }
@@ -117,7 +118,7 @@ pub struct Sections {
 impl Sections {
     pub fn new(heading: String, top: usize, json: Option<&std::path::Path>) -> Self {
         let rest =
-            json.map_or("see them with --top or --json".to_owned(), |it| format!("all are in {}", output::shown(it)));
+            json.map_or("see them with --top or --json".to_owned(), |it| format!("all are in {}", paths::shown(it)));
         Self { lines: vec![heading], top, rest }
     }
 

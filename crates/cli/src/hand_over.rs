@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use firsthand_project::{Project, RunFolder};
 
-use crate::failure::{Failure, Result};
-use crate::inputs;
+use firsthand_analyze::inputs;
+use firsthand_worker::{Error, Result};
 
 #[derive(Debug, clap::Args)]
 #[group(id = "hand_over")]
@@ -22,7 +22,7 @@ pub struct Options {
 }
 
 pub fn run(options: &Options, data: &Path, run_name: &str, here: &Project) -> Result<()> {
-    let mut folders = RunFolder::all_in(&crate::output::absolute(data)?)?;
+    let mut folders = RunFolder::all_in(&firsthand_project::paths::absolute(data)?)?;
     let (of_shards, _) = inputs::runs::folders(&options.shard, Some(&here.root))?;
     folders.extend(of_shards);
     folders.retain(|folder| folder.is_described() && folder.path().ends_with(run_name));
@@ -43,7 +43,7 @@ pub fn run(options: &Options, data: &Path, run_name: &str, here: &Project) -> Re
     if has_found_run || options.if_missing || !options.shard.is_empty() {
         return Ok(());
     }
-    Err(Failure::Input(format!(
+    Err(Error::Input(format!(
         "{} has no run `{run_name}` of these --test-classes; give the --data, --run and --root that it was recorded \
          with, or leave out --keep-recording and run the tests",
         data.display()

@@ -1,10 +1,7 @@
-//! What the command says about itself: examples, shell completions and the schemas of its JSON.
+//! What the command says about itself: examples and shell completions.
 
-use clap::builder::PossibleValuesParser;
-use firsthand_report::SCHEMAS;
-
-use crate::failure::Result;
 use crate::output;
+use firsthand_worker::Result;
 
 /// By subcommand; the first are those of `firsthand --help`.
 const EXAMPLES: &[(&str, &[&str])] = &[
@@ -112,13 +109,6 @@ pub struct Completions {
     shell: clap_complete::Shell,
 }
 
-#[derive(Debug, clap::Args)]
-pub struct Schema {
-    /// The command whose --json it describes
-    #[arg(value_parser = PossibleValuesParser::new(SCHEMAS.map(|(command, _)| command)), default_value = "report")]
-    command: String,
-}
-
 pub fn with_examples(command: clap::Command) -> clap::Command {
     let header = *command.get_styles().get_header();
     let command = match EXAMPLES.iter().find(|(name, _)| *name == command.get_name()) {
@@ -133,11 +123,6 @@ pub fn completions(options: &Completions, mut command: clap::Command) -> Result<
     let mut script = Vec::new();
     clap_complete::generate(options.shell, &mut command, "firsthand", &mut script);
     output::write("-".as_ref(), |out| out.write_all(&script))
-}
-
-pub fn schema(options: &Schema) -> Result<()> {
-    let mut wanted = SCHEMAS.iter().filter(|(command, _)| *command == options.command);
-    output::write("-".as_ref(), |out| wanted.try_for_each(|(_, schema)| out.write_all(schema.as_bytes())))
 }
 
 #[cfg(test)]

@@ -1,40 +1,30 @@
 //! The `firsthand` command. Files, processes and the terminal are handled here, and nowhere below.
 
+mod agent;
 mod arguments;
-mod baseline;
-mod bench;
-mod check;
-mod compare;
+mod commands;
 mod console;
-mod context;
-mod failure;
-mod generate;
-mod git;
 mod hand_over;
 mod help;
-mod inputs;
+mod history;
 mod launch;
-mod mutate;
 mod new_tests;
 mod out_folder;
 mod output;
 mod plugin;
-mod prepare;
 mod progress;
-mod report;
-mod runtool;
-mod sources;
-mod states;
 mod study;
-mod suggest;
 mod timeout;
-mod why;
 
 use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser};
 
-use crate::failure::Failure;
+use firsthand_worker::Error;
+
+use crate::commands::{
+    baseline, bench, check, compare, generate, mutate, prepare, report, runtool, schema, states, suggest, why,
+};
 
 /// A report makes millions of small allocations. With glibc's allocator it takes a fifth longer, or more.
 #[cfg(target_os = "linux")]
@@ -72,14 +62,14 @@ enum Command {
     /// Print the script that completes commands and options in a shell
     Completions(help::Completions),
     /// Print the JSON Schema of what --json writes
-    Schema(help::Schema),
+    Schema(schema::Options),
     /// Answer the request of a build plugin on standard input
     #[command(hide = true)]
     Plugin,
 }
 
 impl Command {
-    fn run(self) -> Result<(), Failure> {
+    fn run(self) -> Result<(), Error> {
         match self {
             Self::Prepare(options) => prepare::run(*options),
             Self::Report(options) => report::run(*options),
@@ -94,7 +84,7 @@ impl Command {
             Self::Bench(options) => bench::run(*options),
             Self::Runtool(options) => runtool::run(*options),
             Self::Completions(options) => help::completions(&options, Self::command()),
-            Self::Schema(options) => help::schema(&options),
+            Self::Schema(options) => schema::run(&options),
             Self::Plugin => plugin::run(),
         }
     }
@@ -102,18 +92,18 @@ impl Command {
 
 fn main() -> ExitCode {
     let result = std::panic::catch_unwind(|| parse()?.run());
-    match result.unwrap_or(Err(Failure::Bug)) {
+    match result.unwrap_or(Err(Error::Internal("the message above".to_owned()))) {
         Ok(()) => ExitCode::SUCCESS,
         Err(failure) => {
-            if !matches!(failure, Failure::Rule) {
+            if !matches!(failure, Error::RuleFailed) {
                 eprintln!("firsthand: error: {failure}");
             }
-            failure.exit_code()
+            ExitCode::from(failure.exit_code())
         }
     }
 }
 
-fn parse() -> Result<Command, Failure> {
+fn parse() -> Result<Command, Error> {
     let matches = help::with_examples(Command::command()).get_matches_from(arguments::expanded()?);
     Ok(Command::from_arg_matches(&matches).unwrap_or_else(|error| error.exit()))
 }

@@ -5,12 +5,12 @@ use std::fs::{self, File};
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
+use firsthand_project::paths;
 use firsthand_testwriter::syntax::{package_of, simple_name};
 use firsthand_testwriter::{Listing, TestFile};
 
-use crate::failure::{Failure, Result};
-use crate::inputs::Inputs;
-use crate::output;
+use firsthand_analyze::inputs::Inputs;
+use firsthand_worker::{Error, Result};
 
 /// For each new class, where it went.
 #[derive(Debug)]
@@ -23,7 +23,7 @@ pub struct Written<'a> {
 pub fn apply(files: &[TestFile], with_pinned: bool, inputs: &Inputs) -> Result<Vec<Option<PathBuf>>> {
     if files.iter().any(|file| file.root.as_os_str().is_empty()) {
         let message = "--apply does not know where the test sources are; give `firsthand prepare` --test-sources, or copy the new classes from --out";
-        return Err(Failure::Input(message.to_owned()));
+        return Err(Error::Input(message.to_owned()));
     }
     let add = |file: &TestFile| {
         let (name, bytes) = on_disk(file, inputs);
@@ -47,7 +47,7 @@ pub fn how_to_run(applied: &[&TestFile]) -> Vec<String> {
     for (suite, additions) in by_suite {
         lines.push(format!(
             "The build runs its tests through suites, so add to {}:",
-            suite.file.as_deref().map_or(suite.class.clone(), output::shown)
+            suite.file.as_deref().map_or(suite.class.clone(), paths::shown)
         ));
         lines.extend(additions);
     }
@@ -77,11 +77,11 @@ pub fn on_disk(file: &TestFile, inputs: &Inputs) -> (PathBuf, Vec<u8>) {
 pub fn create(path: PathBuf, bytes: &[u8]) -> Result<PathBuf> {
     let created = path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| File::create_new(&path));
     match created.and_then(|mut out| out.write_all(bytes)) {
-        Err(cause) if cause.kind() == ErrorKind::AlreadyExists => Err(Failure::Input(format!(
+        Err(cause) if cause.kind() == ErrorKind::AlreadyExists => Err(Error::Input(format!(
             "{} has appeared meanwhile and is left as it is; run the command again",
             path.display()
         ))),
-        written => written.map_err(Failure::io("write", &path)).map(|()| path),
+        written => written.map_err(Error::io("write", &path)).map(|()| path),
     }
 }
 

@@ -6,14 +6,15 @@ use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Component, Path, PathBuf};
 
+use firsthand_project::paths;
 use firsthand_report::{Notice, Severity};
 use firsthand_testwriter::TestFile;
 
 use crate::console::Console;
-use crate::failure::{Failure, Result};
-use crate::inputs::Inputs;
 use crate::new_tests::{create, on_disk, relative};
 use crate::output;
+use firsthand_analyze::inputs::Inputs;
+use firsthand_worker::{Error, Result};
 
 /// Of the list of a command's files, before the version.
 const HEADING: &str = "firsthand written files ";
@@ -31,18 +32,18 @@ pub struct OutFolder {
 impl OutFolder {
     /// Creates the folder, so that a wrong one is refused before the work.
     pub fn open(path: PathBuf, command: &str, inputs: &Inputs, console: Console) -> Result<Self> {
-        let whole = output::absolute(&path)?;
+        let whole = paths::absolute(&path)?;
         let mut roots = inputs.projects.iter().flat_map(|project| project.sources.iter().chain(&project.test_sources));
         if roots.any(|root| whole.starts_with(root)) {
-            return Err(Failure::Input(format!(
+            return Err(Error::Input(format!(
                 "--out {} is in the sources, and the next run replaces what is in it; use --apply to add tests there",
                 path.display()
             )));
         }
-        fs::create_dir_all(&path).map_err(Failure::io("create the folder", &path))?;
+        fs::create_dir_all(&path).map_err(Error::io("create the folder", &path))?;
         let list = path.join(format!(".firsthand-{command}"));
         let later =
-            || Failure::Input(format!("a newer Firsthand wrote {}; upgrade, or give another --out", list.display()));
+            || Error::Input(format!("a newer Firsthand wrote {}; upgrade, or give another --out", list.display()));
         let listed = parse(&fs::read_to_string(&list).unwrap_or_default()).ok_or_else(later)?;
         Ok(Self { path, list, listed, console })
     }
@@ -69,13 +70,13 @@ impl OutFolder {
     /// The same for any files, each with its path below the folder and its content.
     pub fn fill_with(&self, files: impl Iterator<Item = Result<(PathBuf, Vec<u8>)>>) -> Result<Vec<PathBuf>> {
         let mut ours = self.listed.keys().filter(|name| self.is_ours(name)).map(|name| self.path.join(name));
-        ours.try_for_each(|file| fs::remove_file(&file).map_err(Failure::io("remove", &file)))?;
-        let mut list = File::create(&self.list).map_err(Failure::io("write", &self.list))?;
-        let mut note = |line: String| writeln!(list, "{line}").map_err(Failure::io("write", &self.list));
+        ours.try_for_each(|file| fs::remove_file(&file).map_err(Error::io("remove", &file)))?;
+        let mut list = File::create(&self.list).map_err(Error::io("write", &self.list))?;
+        let mut note = |line: String| writeln!(list, "{line}").map_err(Error::io("write", &self.list));
         note(format!("{HEADING}{VERSION}"))?;
         let put = |file: Result<(PathBuf, Vec<u8>)>| {
             let (name, bytes) = file?;
-            note(format!("{} {}", checksum(&bytes), output::relative(&name, Path::new(""))))?;
+            note(format!("{} {}", checksum(&bytes), paths::relative(&name, Path::new(""))))?;
             self.put(self.path.join(name), &bytes)
         };
         files.map(put).collect()
@@ -91,7 +92,7 @@ impl OutFolder {
         let beside = path.with_added_extension("new");
         output::write(&beside, |out| out.write_all(bytes))?;
         let message =
-            format!("{} has changes of yours, so the new version is {}", output::shown(&path), output::shown(&beside));
+            format!("{} has changes of yours, so the new version is {}", paths::shown(&path), paths::shown(&beside));
         self.console.warn(&[Notice::new(Severity::Warning, "changed_file", message)]);
         Ok(beside)
     }

@@ -1,12 +1,12 @@
-//! Writes the files that the user asks for, and shows paths.
+//! Writes the files that the user asks for.
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, ErrorKind, Write};
-use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use firsthand_report::{Block, Table, write_page};
 
-use crate::failure::{Failure, Result};
+use firsthand_worker::{Error, Result};
 
 pub fn is_stdout(file: &Path) -> bool {
     file == Path::new("-")
@@ -18,7 +18,7 @@ pub fn check_distinct<'p>(outputs: impl Iterator<Item = &'p PathBuf>, inputs: &[
     let mut taken: Vec<_> = inputs.iter().map(identity).collect();
     for output in outputs {
         if taken.contains(&identity(output)) {
-            return Err(Failure::Input(format!(
+            return Err(Error::Input(format!(
                 "{} is named twice, and would be overwritten; give each output a file of its own",
                 output.display()
             )));
@@ -38,44 +38,15 @@ pub fn write(file: &Path, content: impl FnOnce(&mut dyn Write) -> io::Result<()>
         return check_stdout(fill(&mut io::stdout().lock()));
     }
     let folders = file.parent().map_or(Ok(()), fs::create_dir_all);
-    folders.and_then(|()| fill(&mut File::create(file)?)).map_err(Failure::io("write", file))
+    folders.and_then(|()| fill(&mut File::create(file)?)).map_err(Error::io("write", file))
 }
 
 /// A reader that has seen enough, as `head` has, is no failure.
 pub fn check_stdout(written: io::Result<()>) -> Result<()> {
     match written {
         Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
-        written => written.map_err(Failure::io("write to", "standard output".as_ref())),
+        written => written.map_err(Error::io("write to", "standard output".as_ref())),
     }
-}
-
-/// Without `..`, so that paths can be compared. A link is followed only where `..` leads out of it.
-pub fn absolute(path: &Path) -> Result<PathBuf> {
-    let mut plain = PathBuf::new();
-    for part in std::path::absolute(path).map_err(Failure::io("locate", path))?.components() {
-        if part != Component::ParentDir {
-            plain.push(part);
-            continue;
-        }
-        if plain.is_symlink() {
-            plain = fs::canonicalize(&plain).map_err(Failure::io("locate", path))?;
-        }
-        plain.pop();
-    }
-    Ok(plain)
-}
-
-/// Relative to `base` if it lies inside, and with `/` on every system.
-pub fn relative(path: &Path, base: &Path) -> String {
-    let inside = path.strip_prefix(base).ok().filter(|rest| !rest.as_os_str().is_empty());
-    inside.unwrap_or(path).to_string_lossy().replace(MAIN_SEPARATOR, "/")
-}
-
-/// A path as the user would type it here.
-pub fn shown(path: &Path) -> String {
-    static HERE: std::sync::LazyLock<PathBuf> =
-        std::sync::LazyLock::new(|| std::env::current_dir().unwrap_or_default());
-    relative(path, &HERE)
 }
 
 /// The files of a command whose result is numbers.
@@ -100,7 +71,7 @@ impl Sheets {
     /// Before the work, which is long.
     pub fn check(&self, inputs: &[PathBuf]) -> Result<()> {
         match self.all().find(|it| it.is_dir()) {
-            Some(folder) => Err(Failure::Input(format!("{} is a folder; name a file in it", folder.display()))),
+            Some(folder) => Err(Error::Input(format!("{} is a folder; name a file in it", folder.display()))),
             None => check_distinct(self.all(), inputs),
         }
     }

@@ -16,8 +16,8 @@ use walkdir::WalkDir;
 
 use super::protocol::{Module, TestRun};
 use super::subject::Subject;
-use crate::failure::{Failure, Result};
-use crate::output::absolute;
+use firsthand_project::paths::absolute;
+use firsthand_worker::{Error, Result};
 
 /// Maps a file to the run whose JaCoCo agent writes it.
 const KNOWN_FILES: &str = "known-exec-files.properties";
@@ -195,8 +195,8 @@ fn update(module: &Module, change: impl FnOnce(&mut HashMap<String, String>)) ->
     rewrite().map_err(damaged(&path))
 }
 
-fn damaged(path: &Path) -> impl FnOnce(io::Error) -> Failure {
-    move |cause| Failure::Input(format!("cannot use {}: {cause}; delete it", path.display()))
+fn damaged(path: &Path) -> impl FnOnce(io::Error) -> Error {
+    move |cause| Error::Input(format!("cannot use {}: {cause}; delete it", path.display()))
 }
 
 #[cfg(test)]

@@ -9,7 +9,7 @@ use super::settings::{Settings, is_undefined};
 use super::subject::{Subject, holds_code, option, with_option};
 use super::suite::Suite;
 use super::test_jvm::existing;
-use crate::failure::{Failure, Result};
+use firsthand_worker::{Error, Result};
 
 const BASELINE: &str = "firsthand-baseline.txt";
 
@@ -129,7 +129,7 @@ impl Check<'_> {
     }
 
     fn require_usable_rules(&self) -> Result<()> {
-        let refuse = |why: String| Err(Failure::Input(why));
+        let refuse = |why: String| Err(Error::Input(why));
         for (name, value) in &self.owner().settings.0 {
             let is_bound = name.starts_with("min") || name.starts_with("max");
             if let Some(text) = value.text().filter(|text| is_bound && is_undefined(text)) {

@@ -9,8 +9,9 @@ use super::settings::Settings;
 use super::subject::{Subject, holds_code, option, with_option};
 use super::suite::Suite;
 use super::{gate, gradle, maven, parameters, report};
-use crate::failure::{Failure, Result};
-use crate::{hand_over, prepare};
+use crate::commands::prepare;
+use crate::hand_over;
+use firsthand_worker::{Error, Result};
 
 const MUTATION_RULE: &str = "minMutationScore";
 
@@ -60,7 +61,7 @@ fn check(subject: &Subject<'_>, goal: &Goal, suite: &Suite, reply: &mut Reply) -
     let has_mutation_rule = subject.with_settings().any(|module| module.settings.has(MUTATION_RULE));
     if !gate::has_rules(subject) && !has_mutation_rule {
         report::print_if_due(subject, suite, reply);
-        return Err(Failure::Input("there is no rule; set one, such as minDirectApiCoverage".to_owned()));
+        return Err(Error::Input("there is no rule; set one, such as minDirectApiCoverage".to_owned()));
     }
     if let Some(why) = suite.exemption().filter(|_| !goal.is_asked) {
         if subject.request.tool == Tool::Maven && suite.is_expected && suite.partial.is_some() {
@@ -100,7 +101,7 @@ fn baseline(subject: &Subject<'_>, suite: &Suite, reply: &mut Reply) -> Result<(
     suite.require_whole(subject)?;
     if suite.awaits_integration_tests {
         let goal = &subject.request.goal_prefix;
-        return Err(Failure::Input(format!("the integration tests have not run; run `mvn verify {goal}baseline`")));
+        return Err(Error::Input(format!("the integration tests have not run; run `mvn verify {goal}baseline`")));
     }
     write_asked_files(subject, suite, reply)?;
     let words = [option("baseline", gate::baseline_file(subject, subject.leader)), subject.options_of("baseline")];
@@ -110,7 +111,7 @@ fn baseline(subject: &Subject<'_>, suite: &Suite, reply: &mut Reply) -> Result<(
 fn why(subject: &Subject<'_>, reply: &mut Reply) -> Result<()> {
     let Some(name) = subject.settings().text("name") else {
         let example = if subject.request.tool == Tool::Maven { "-Dfirsthand.name=Cart.add" } else { "--name Cart.add" };
-        return Err(Failure::Input(format!("say what to explain: a method, class, line or test, as in {example}")));
+        return Err(Error::Input(format!("say what to explain: a method, class, line or test, as in {example}")));
     };
     subject.require_data()?;
     let mut words = option("json", subject.folder().path().join("why.json"));
@@ -149,7 +150,7 @@ fn run_workers(subject: &Subject<'_>, goal: &Goal, command: &str, reply: &mut Re
     let obstacle = hand_over(subject)?;
     relay(subject, command, &words, reply).map_err(|error| match obstacle {
         Some(why) if !error.is_ours() => {
-            Failure::Input(format!("{error} (the plugin could not describe the test JVM: {why})"))
+            Error::Input(format!("{error} (the plugin could not describe the test JVM: {why})"))
         }
         _ => error,
     })
@@ -190,7 +191,7 @@ fn require_one_mutation_rule(subject: &Subject<'_>) -> Result<()> {
     let differs =
         |module: &&&Module| module.settings.has(MUTATION_RULE) && rule(&module.settings) != rule(subject.settings());
     match subject.members.iter().find(differs).filter(|_| !subject.settings().has(MUTATION_RULE)) {
-        Some(module) => Err(Failure::Input(format!(
+        Some(module) => Err(Error::Input(format!(
             "a whole build has one minMutationScore; set it for all modules, or wholeBuild to false in {}",
             module.label
         ))),
@@ -226,12 +227,12 @@ fn is_without_tests(subject: &Subject<'_>, command: &str) -> bool {
 fn describe_untested(subject: &Subject<'_>, module: &Module) -> Result<PathBuf> {
     let label = &module.label;
     if !holds_code(&module.classes) {
-        return Err(Failure::Input(format!("{label} is not compiled; run its tests' phase or task before this one")));
+        return Err(Error::Input(format!("{label} is not compiled; run its tests' phase or task before this one")));
     }
     let run = module.runs.iter().find(|run| run.is_unit);
     let Some(jvm) = run.and_then(|run| run.jvm.as_ref()) else {
         let why = run.and_then(|run| run.fault.as_deref()).unwrap_or("it has no enabled unit tests to take it from");
-        return Err(Failure::Input(format!("the class path of new tests in {label} is unknown: {why}")));
+        return Err(Error::Input(format!("the class path of new tests in {label} is unknown: {why}")));
     };
     let mut project = jvm.project(&subject.request.root);
     project.test_classes = jvm.test_classes.iter().take(1).cloned().collect();

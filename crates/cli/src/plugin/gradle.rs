@@ -14,7 +14,7 @@ use super::protocol::{Goal, Module, Outcome, Reply, TestRun};
 use super::subject::{Subject, holds_code};
 use super::suite::{Skipping, Suite};
 use super::{exec_files, gate, report};
-use crate::failure::{Failure, Result};
+use firsthand_worker::{Error, Result};
 
 /// In a task's output, so that a later build does not take it for that of a task without tests. The plugin writes it.
 const FAULT_FILE: &str = "fault.txt";
@@ -49,12 +49,12 @@ pub fn finish(subject: &Subject<'_>, run: &TestRun) -> Result<()> {
     let data = subject.current().data();
     if !data.has_recorded(&run.name) && run.has_written_results() {
         let task = &run.label;
-        return Err(Failure::Input(format!("the tests of {task} left no recording; their standard error may say why")));
+        return Err(Error::Input(format!("the tests of {task} left no recording; their standard error may say why")));
     }
     let Some(output) = &run.output else { return Ok(()) };
     data.run(&run.name).copy_run_files_to(&RunFolder::at(output))?;
     let note = output.join(STOPPED_FILE);
-    if run.has_stopped_early() { fs::write(&note, STOPPED).map_err(Failure::io("write", &note)) } else { Ok(()) }
+    if run.has_stopped_early() { fs::write(&note, STOPPED).map_err(Error::io("write", &note)) } else { Ok(()) }
 }
 
 /// Brings the data folders up to date with this build's test tasks. Doing so twice is harmless. With `for_rules`, all
@@ -195,7 +195,7 @@ fn has_switch(subject: &Subject<'_>) -> bool {
 fn restore(subject: &Subject<'_>, module: &Module, run: &TestRun) -> Result<()> {
     let output = run.output.as_deref().unwrap_or(Path::new(""));
     if let Ok(why) = fs::read_to_string(output.join(FAULT_FILE)) {
-        return Err(Failure::Input(format!("{why}; run {} again", run.label)));
+        return Err(Error::Input(format!("{why}; run {} again", run.label)));
     }
     let (kept, recorded) = (RunFolder::at(output), module.data().run(&run.name));
     if !recorded.has_run_files_of(&kept)? {

@@ -23,8 +23,8 @@ use std::thread;
 
 use self::protocol::{Reply, Request, Step, Tool};
 use self::subject::Subject;
-use crate::failure::{Failure, Result};
 use crate::output;
+use firsthand_worker::{Error, Result};
 
 const MAX_REQUEST_BYTES: u64 = 256 << 20;
 
@@ -46,10 +46,10 @@ pub fn run() -> Result<()> {
 fn read_request() -> Result<Request> {
     let mut line = String::new();
     let mut input = io::stdin().lock().take(MAX_REQUEST_BYTES);
-    input.read_line(&mut line).map_err(Failure::io("read a request from", "standard input".as_ref()))?;
+    input.read_line(&mut line).map_err(Error::io("read a request from", "standard input".as_ref()))?;
     serde_json::from_str(&line).map_err(|cause| {
         // The cause itself may quote a value, which may be secret.
-        Failure::Input(format!(
+        Error::Input(format!(
             "cannot read the plugin's request at column {}; if you set firsthand.natives, build those files from the \
              same release as the plugin",
             cause.column()

@@ -8,8 +8,8 @@ use super::parameters;
 use super::protocol::{Reply, Tool};
 use super::subject::{Subject, option, with_option};
 use super::suite::Suite;
-use crate::failure::Result;
-use crate::output::shown;
+use firsthand_project::paths::shown;
+use firsthand_worker::Result;
 
 pub const REPORT_FILE: &str = "report.json";
 pub const CHECK_FILE: &str = "check.json";

@@ -15,8 +15,8 @@ use super::settings::{Settings, options};
 use super::test_jvm::existing;
 use crate::Command;
 use crate::console::{self, Captured};
-use crate::failure::{Failure, Result};
-use crate::output::absolute;
+use firsthand_project::paths::absolute;
+use firsthand_worker::{Error, Result};
 
 #[derive(Debug)]
 pub struct Subject<'r> {
@@ -32,7 +32,7 @@ pub struct Subject<'r> {
 impl<'r> Subject<'r> {
     pub fn new(request: &'r Request) -> Result<Self> {
         let (Some(home), Some(leader)) = (request.modules.first(), request.modules.get(request.leader)) else {
-            return Err(Failure::Input("the plugin's request has no modules".to_owned()));
+            return Err(Error::Input("the plugin's request has no modules".to_owned()));
         };
         let mut members: Vec<_> = request.modules.iter().filter(|module| module.role == Role::Member).collect();
         let runs_tests = |module: &&Module| module.runs.iter().any(|run| run.is_scheduled());
@@ -149,7 +149,7 @@ impl<'r> Subject<'r> {
         if self.has_data()? {
             Ok(())
         } else {
-            Err(Failure::Input(format!("nothing is recorded; {}", self.how_to_record())))
+            Err(Error::Input(format!("nothing is recorded; {}", self.how_to_record())))
         }
     }
 
@@ -223,7 +223,7 @@ impl<'r> Subject<'r> {
         let attempt =
             |found: &[PathBuf]| self.run(command, &[&inputs[..], &with_option("jacoco", found), more].concat());
         match attempt(&found) {
-            Err(error @ Failure::Jacoco(_)) if !found.is_empty() => {
+            Err(error @ Error::Jacoco(_)) if !found.is_empty() => {
                 let captured = attempt(&[])?;
                 reply.warn(&format!("merging none of the .exec files that were found: {error}"));
                 Ok(captured)
@@ -236,7 +236,7 @@ impl<'r> Subject<'r> {
     pub fn run(&self, command: &str, words: &[String]) -> Result<Captured> {
         let line = ["firsthand", command].into_iter().chain(words.iter().map(String::as_str));
         let parsed =
-            Command::try_parse_from(line).map_err(|error| Failure::Input(first_paragraph(&error.to_string())))?;
+            Command::try_parse_from(line).map_err(|error| Error::Input(first_paragraph(&error.to_string())))?;
         let in_maven = |parameter: &Parameter| (parameter.option, parameter.name);
         let parameters = parameters::of(command).filter(|_| self.request.tool == Tool::Maven);
         console::capture(parameters.map(in_maven).collect(), || parsed.run())

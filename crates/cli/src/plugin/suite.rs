@@ -2,7 +2,7 @@
 
 use super::protocol::Reply;
 use super::subject::Subject;
-use crate::failure::{Failure, Result};
+use firsthand_worker::{Error, Result};
 
 #[derive(Debug, Default)]
 pub struct Suite {
@@ -56,7 +56,7 @@ impl Suite {
 
     /// Refuses data that lacks code or tests which the build has.
     pub fn require_whole(&self, subject: &Subject<'_>) -> Result<()> {
-        let refuse = |why: String| Err(Failure::Input(why));
+        let refuse = |why: String| Err(Error::Input(why));
         if let Some(why) = subject.uncounted_code() {
             return refuse(why);
         }
@@ -64,7 +64,7 @@ impl Suite {
     }
 
     pub fn require_all_tests(&self, subject: &Subject<'_>) -> Result<()> {
-        let refuse = |why: String| Err(Failure::Input(why));
+        let refuse = |why: String| Err(Error::Input(why));
         if self.has_failed {
             return refuse("the build failed before all tests had passed".to_owned());
         } else if let Some(why) = &self.fault {

@@ -12,8 +12,9 @@ use serde::Deserialize;
 use super::exec_files::is_jacoco_agent;
 use super::gradle_jvm::GradleJvm;
 use super::protocol::TestRun;
-use crate::failure::Result;
-use crate::{launch, prepare};
+use crate::commands::prepare;
+use crate::launch;
+use firsthand_worker::Result;
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]

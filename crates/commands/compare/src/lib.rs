@@ -12,31 +12,17 @@ mod measure;
 mod suite;
 mod trim;
 
-use std::path::PathBuf;
 use std::time::Duration;
 
 use firsthand_analysis::Options;
 use firsthand_worker::{Compiler, Context, Supervisor};
+use firsthand_worker::{Error, Result};
 
 pub use crate::figures::{Alone, Figures, Share};
 pub use crate::health::Health;
 pub use crate::keep::Kept;
 pub use crate::measure::Measured;
 pub use crate::suite::Suite;
-
-pub type Result<T> = std::result::Result<T, Error>;
-
-#[derive(Debug, thiserror::Error)]
-pub enum Error {
-    #[error(transparent)]
-    Worker(#[from] firsthand_worker::Error),
-    #[error(transparent)]
-    Project(#[from] firsthand_project::Error),
-    #[error(transparent)]
-    Mutation(#[from] firsthand_mutate::Error),
-    #[error("{} holds more than {limit}, the limit for a suite; name the folder of its tests", folder.display())]
-    TooLarge { folder: PathBuf, limit: &'static str },
-}
 
 /// Measures suites of one project.
 #[derive(Debug)]

@@ -36,7 +36,10 @@ impl Suite {
         let (mut suite, mut classes, mut is_compiled_in_place) = (Self::empty(path), 0, false);
         for (seen, entry) in WalkDir::new(path).follow_links(true).into_iter().flatten().enumerate() {
             if seen > MAX_FILES {
-                return Err(Error::TooLarge { folder: path.to_owned(), limit: "50,000 files" });
+                return Err(Error::Input(format!(
+                    "{} holds more than 50,000 files, the limit for a suite; name the folder of its tests",
+                    path.display()
+                )));
             }
             let file = entry.path();
             let is_java =

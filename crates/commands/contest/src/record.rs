@@ -67,11 +67,7 @@ impl Round {
             Ok(Versioned { format: ..=FORMAT, .. }) => {
                 Ok(serde_json::from_slice::<Record>(json).ok().filter(|it| it.round == *self))
             }
-            Ok(_) => Err(Error::Wrong {
-                path,
-                line: None,
-                fault: "a newer Firsthand wrote it; upgrade, or give another --out".to_owned(),
-            }),
+            Ok(_) => Err(Error::in_file(&path, None, "a newer Firsthand wrote it; upgrade, or give another --out")),
             Err(_) => Ok(None),
         }
     }

@@ -61,8 +61,12 @@ pub fn play(entrant: &Entrant, assignment: &Assignment<'_>) -> Result<Played> {
     };
     let is_path = Path::new(&words[0]).components().count() > 1;
     let mut command = Command::new(if is_path { assignment.here.join(&words[0]) } else { words[0].clone().into() });
-    let failed =
-        |fault: &str, said: String| Error::Generator { name: entrant.name.clone(), fault: fault.to_owned(), said };
+    let failed = |fault: &str, said: String| {
+        Error::Input(format!(
+            "the generator {} {fault}; mend its entry, and run again to resume. It said:\n{said}",
+            entrant.name
+        ))
+    };
     let started = Program::start(command.args(&words[1..]).current_dir(folder), &folder.join("log"));
     let mut program = started.map_err(|cause| failed("cannot start", cause.to_string()))?;
 

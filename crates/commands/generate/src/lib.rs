@@ -28,6 +28,7 @@ use firsthand_testwriter::elsewhere::Elsewhere;
 use firsthand_testwriter::read::{Bytecode, TestClasses, Types};
 use firsthand_testwriter::write::Manner;
 use firsthand_worker::{Compiler, Context, Supervisor};
+use firsthand_worker::{Error, Result};
 use rayon::prelude::*;
 
 pub use crate::aim::Target;
@@ -39,38 +40,6 @@ pub use crate::offer::is_meant_to_fail;
 pub use crate::outcome::{Defect, DefectKind, Generated, Obstacle, Offer};
 
 const CLASSES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/classes.rs"));
-
-pub type Result<T> = std::result::Result<T, Error>;
-
-#[derive(Debug, thiserror::Error)]
-pub enum Error {
-    #[error(transparent)]
-    Worker(#[from] firsthand_worker::Error),
-    #[error(transparent)]
-    Project(#[from] firsthand_project::Error),
-    #[error(transparent)]
-    Sequences(#[from] firsthand_sequences::Error),
-    #[error(transparent)]
-    Proof(#[from] firsthand_testwriter::Error),
-    #[error(transparent)]
-    Mutation(#[from] firsthand_mutate::Error),
-    #[error("cannot rewrite {class}: {cause}")]
-    Rewrite { class: String, cause: firsthand_classfile::Error },
-    #[error(
-        "{0} cannot be an invariant; make it not private, boolean or void, and if it is static, give it one parameter, else none"
-    )]
-    BadInvariant(String),
-    #[error(
-        "--invariants {0} names no compiled class with a static boolean or void method of one parameter; compile it with the tests"
-    )]
-    NoInvariants(String),
-}
-
-impl Error {
-    pub fn is_for_want_of_a_framework(&self) -> bool {
-        matches!(self, Self::Proof(firsthand_testwriter::Error::NoFramework))
-    }
-}
 
 /// For each class.
 #[derive(Debug, Clone, Copy)]
@@ -161,7 +130,7 @@ impl<'a> Generator<'a> {
     fn elsewhere(&self, compiler: &Compiler<'_>, targets: &[Target], wishes: &Wishes) -> Result<Elsewhere> {
         let _preparing = (self.context.stages)("Setting up other machines", None);
         let subjects: Vec<&str> = targets.iter().map(|target| target.class.as_str()).collect();
-        Ok(Elsewhere::new(&self.supervisor, compiler, &self.bytecode, &subjects, wishes.timeout)?)
+        Elsewhere::new(&self.supervisor, compiler, &self.bytecode, &subjects, wishes.timeout)
     }
 
     fn search(
@@ -176,7 +145,7 @@ impl<'a> Generator<'a> {
             let obstacle = |why: Obstacle| Ok(subject::Drafts { obstacle: Some(why), ..Default::default() });
             // The compiler's JVM has started, so the class is to blame.
             let drafts = match self.drafts(compiler, elsewhere, target, wishes) {
-                Err(Error::Worker(firsthand_worker::Error::NotStarted(_))) => {
+                Err(Error::NotStarted(_)) => {
                     obstacle(Obstacle::DoesNotLoad("its static initializer hangs, or ends the JVM".to_owned()))
                 }
                 Err(error @ Error::Rewrite { .. }) => obstacle(Obstacle::Other(error.to_string())),
@@ -208,7 +177,7 @@ pub fn check_invariants(names: &[String], classes: &[ClassBytes], projects: &[Pr
     let tests = projects.iter().map(test_files).collect::<Result<Vec<_>>>()?;
     let files = classes.iter().map(|it| &it.bytes[..]).chain(tests.iter().flatten().map(Vec::as_slice));
     let (_, unused) = Invariant::find(Vec::from_iter(files.flat_map(ClassFile::parse)).iter(), names)?;
-    unused.into_iter().next().map_or(Ok(()), |name| Err(Error::NoInvariants(name)))
+    unused.into_iter().next().map_or(Ok(()), |name| Err(Error::Input(format!("--invariants {name} names no compiled class with a static boolean or void method of one parameter; compile it with the tests"))))
 }
 
 fn test_files(project: &Project) -> Result<Vec<Vec<u8>>> {

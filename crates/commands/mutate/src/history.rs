@@ -93,7 +93,7 @@ impl History {
     }
 
     fn add_file(&mut self, file: &Path) -> Result<()> {
-        let refuse = |why: &str| Err(Error::History { path: file.to_owned(), why: why.to_owned() });
+        let refuse = |why: &str| Err(Error::Input(format!("{} {why}", file.display())));
         if file.metadata().is_ok_and(|it| it.len() > MAX_BYTES) {
             return refuse("is larger than 1 GiB, the limit; delete it");
         }
@@ -162,7 +162,7 @@ impl Journal {
         let guard = guard.map_err(io_error("write to", folder))?;
         if matches!(guard.try_lock(), Err(fs::TryLockError::WouldBlock)) {
             let why = "is being written by another `firsthand mutate`; wait for it, or give another --history";
-            return Err(Error::History { path, why: why.to_owned() });
+            return Err(Error::Input(format!("{} {why}", path.display())));
         }
         let mut earlier = History::default();
         if path.exists() {

@@ -21,13 +21,13 @@ mod suite;
 mod survey;
 mod surveying;
 
-use std::path::PathBuf;
 use std::time::Duration;
 
 use firsthand_classfile::ClassFile;
 use firsthand_mutants::{Judged, Mutant, Results};
 use firsthand_project::lock;
 use firsthand_worker::Context;
+use firsthand_worker::{Error, Result};
 use rayon::prelude::*;
 
 pub use crate::blueprint::CLASSES as RUNTIME;
@@ -37,18 +37,6 @@ pub use crate::new_tests::{Kills, NewTest, kills, pass_alone};
 use crate::round::Round;
 pub use crate::schema::rewrite as with_switches;
 use crate::suite::Suite;
-
-pub type Result<T> = std::result::Result<T, Error>;
-
-#[derive(Debug, thiserror::Error)]
-pub enum Error {
-    #[error(transparent)]
-    Worker(#[from] firsthand_worker::Error),
-    #[error(transparent)]
-    Project(#[from] firsthand_project::Error),
-    #[error("{} {why}", path.display())]
-    History { path: PathBuf, why: String },
-}
 
 #[derive(Debug)]
 pub struct Settings<'s> {

@@ -24,6 +24,7 @@ use firsthand_report::Roster;
 use firsthand_sequences::{Branches, Executor, Setup};
 use firsthand_testwriter::read::{Bytecode, TestClasses};
 use firsthand_worker::{Compiler, Context, Suites, Supervisor};
+use firsthand_worker::{Error, Result};
 
 pub use choose::{has_instances, is_used, most_tested};
 pub use draw::{MARK, dot, svg};
@@ -33,24 +34,6 @@ pub use model::{
 
 use crate::space::Space;
 use crate::subject::Subject;
-
-pub type Result<T> = std::result::Result<T, Error>;
-
-#[derive(Debug, thiserror::Error)]
-pub enum Error {
-    #[error(transparent)]
-    Worker(#[from] firsthand_worker::Error),
-    #[error(transparent)]
-    Project(#[from] firsthand_project::Error),
-    #[error(transparent)]
-    Sequences(#[from] firsthand_sequences::Error),
-    #[error(transparent)]
-    Proof(#[from] firsthand_testwriter::Error),
-    #[error("{class} has no {kind} `{name}`; it has {known}")]
-    Unknown { class: String, kind: &'static str, name: String, known: String },
-    #[error("no class of the application has a field `{0}` to ignore; name one of a library as Class.field")]
-    NoField(String),
-}
 
 /// What the user has chosen. Each inner list of names gives one machine; with none, all that the paper has are made.
 #[derive(Debug, Clone)]

@@ -106,7 +106,9 @@ impl Subject {
                 extractor.context.analysis.classes.iter().filter_map(|it| extractor.bytecode.get(&it.name));
             // With a class before it, it may be a library's.
             if !wanted.contains('.') && !classes.any(|class| class.fields.iter().any(|it| it.name() == wanted)) {
-                return Err(Error::NoField(wanted.clone()));
+                return Err(Error::Input(format!(
+                    "no class of the application has a field `{wanted}` to ignore; name one of a library as Class.field"
+                )));
             }
         }
         let top = lineage(&extractor.bytecode, &self.name).last();
@@ -155,5 +157,5 @@ fn find<'m>(
 fn unknown(class: &str, kind: &'static str, name: &str, known: BTreeSet<&str>) -> Error {
     let listed = known.iter().copied().take(MAX_LISTED).chain((known.len() > MAX_LISTED).then_some("and more"));
     let known = if known.is_empty() { "none".to_owned() } else { Vec::from_iter(listed).join(", ") };
-    Error::Unknown { class: class.to_owned(), kind, name: name.to_owned(), known }
+    Error::Input(format!("{class} has no {kind} `{name}`; it has {known}"))
 }

@@ -19,30 +19,13 @@ use firsthand_testwriter::elsewhere::Elsewhere;
 use firsthand_testwriter::prove::{Claim, Lab, NewClass};
 use firsthand_testwriter::{TestFile, parts, syntax};
 use firsthand_worker::{Context, Supervisor};
+use firsthand_worker::{Error, Result};
 
 pub use outcome::{Disagreement, Offer, OfferKind, Outcome, Reason, Suggestions};
 
 use crate::adapt::{Form, Values};
 use crate::read::{Bytecode, Sources, TestClasses, Types, Uses};
 use crate::search::{Prospect, Search};
-
-pub type Result<T> = std::result::Result<T, Error>;
-
-#[derive(Debug, thiserror::Error)]
-pub enum Error {
-    #[error(transparent)]
-    Worker(#[from] firsthand_worker::Error),
-    #[error(transparent)]
-    Project(#[from] firsthand_project::Error),
-    #[error(transparent)]
-    Proof(#[from] firsthand_testwriter::Error),
-    #[error(transparent)]
-    Mutation(#[from] firsthand_mutate::Error),
-    #[error(
-        "the tests need a launcher to be run; add org.junit.platform:junit-platform-launcher to their runtime dependencies"
-    )]
-    NoLauncher,
-}
 
 /// Writes tests for the candidates, from the tests of the context's project.
 ///

@@ -11,7 +11,7 @@ use crate::write::{Entry, Laid, file, lay_out};
 /// Leaves each prospect with its proven draft first, or with none. The id of a claim is the position of its prospect.
 pub fn prove(lab: &Lab<'_>, prospects: &mut [Prospect<'_, '_>], is_taken: &dyn Fn(&str) -> bool) -> Result<Proven> {
     let check_alone = |claims: &[&Claim], classes: &_| prove::check_methods(lab, claims, classes);
-    Ok(prove::prove(lab, &mut BestDrafts { prospects, is_taken }, &check_alone)?)
+    prove::prove(lab, &mut BestDrafts { prospects, is_taken }, &check_alone)
 }
 
 /// The first draft of each prospect.

@@ -15,6 +15,7 @@ mod description;
 mod error;
 mod launch;
 mod modules;
+pub mod paths;
 mod secrets;
 mod state;
 

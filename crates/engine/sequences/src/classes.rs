@@ -16,7 +16,7 @@ const MAX_LINEAGE: usize = 64;
 
 /// A new class folder, with our own classes in it.
 pub fn runtime(supervisor: &Supervisor) -> Result<PathBuf> {
-    Ok(supervisor.folder_with(CLASSES.iter().copied())?)
+    supervisor.folder_with(CLASSES.iter().copied())
 }
 
 /// The JVM options that say how states are read.

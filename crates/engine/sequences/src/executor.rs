@@ -112,7 +112,9 @@ impl<'w> Executor<'w> {
                 _ => Err(format!("its JVM ended: {}", self.worker.last_words())),
             };
         self.sent.clear();
-        let mut members = answer.map_err(|cause| Error::NoClass { class: class.to_owned(), cause })?;
+        let mut members = answer.map_err(|cause| {
+            Error::Input(format!("cannot load {class} ({cause}); check the --classpath of `firsthand prepare`"))
+        })?;
         members.sort_by(|one, other| one.member.cmp(&other.member));
         Ok(members)
     }

@@ -17,21 +17,10 @@ mod write;
 pub use branches::{Branches, Conditional};
 pub use classes::{lineage, rewrite, runtime};
 pub use executor::{Effect, Executor, Fan, Offered, Setup};
+use firsthand_worker::{Error, Result};
 pub use model::{Call, Member, Value};
 pub use state::{Digest, Outcome, Snapshot, StateId};
 pub use stub::{stub_class, stub_option};
 pub use types::{Signature, Type, Typing};
 pub use watch::{Journal, Sighting, Step, Watch, Watched, is_pure};
 pub use write::{Expected, Line, Pen, Script, ScriptClass, ScriptClasses, ScriptTest};
-
-pub type Result<T> = std::result::Result<T, Error>;
-
-#[derive(Debug, thiserror::Error)]
-pub enum Error {
-    #[error(transparent)]
-    Worker(#[from] firsthand_worker::Error),
-    #[error("cannot rewrite {class}: {cause}")]
-    Rewrite { class: String, cause: firsthand_classfile::Error },
-    #[error("cannot load {class} ({cause}); check the --classpath of `firsthand prepare`")]
-    NoClass { class: String, cause: String },
-}

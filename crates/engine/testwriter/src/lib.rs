@@ -10,20 +10,5 @@ pub mod read;
 pub mod syntax;
 pub mod write;
 
+use firsthand_worker::{Error, Result};
 pub use offer::{Listing, TestFile};
-
-pub type Result<T> = std::result::Result<T, Error>;
-
-#[derive(Debug, thiserror::Error)]
-pub enum Error {
-    #[error(transparent)]
-    Worker(#[from] firsthand_worker::Error),
-    #[error(transparent)]
-    Project(#[from] firsthand_project::Error),
-    #[error("the tests' class path has no JUnit or TestNG to write tests for; add one to the test dependencies")]
-    NoFramework,
-    #[error(
-        "cannot change the order of {class} on this JDK ({cause}); give `firsthand prepare` an OpenJDK build with --java"
-    )]
-    Reorder { class: String, cause: firsthand_classfile::Error },
-}

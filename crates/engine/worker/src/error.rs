@@ -1,11 +1,28 @@
-//! Why a worker could not do its job. A test that fails is no such error.
+//! Why a command could not do its job, and the exit code that says so. A test that fails is no such error.
 
-use std::path::PathBuf;
+use std::io;
+use std::path::{Path, PathBuf};
 
 pub type Result<T> = std::result::Result<T, Error>;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
+    /// The command has already said which, and why.
+    #[error("a rule failed")]
+    RuleFailed,
+    /// Wrong usage or input, as a sentence that names the cause and the next step.
+    #[error("{0}")]
+    Input(String),
+    /// Likewise, of a file of JaCoCo's.
+    #[error("{0}")]
+    Jacoco(String),
+    /// A fault of Firsthand's own, in a few words.
+    #[error("Firsthand itself failed; please report {0}")]
+    Internal(String),
+    #[error("the tests' class path has no JUnit or TestNG to write tests for; add one to the test dependencies")]
+    NoFramework,
+    #[error("cannot rewrite {class}: {cause}")]
+    Rewrite { class: String, cause: firsthand_classfile::Error },
     #[error(transparent)]
     Project(#[from] firsthand_project::Error),
     #[error("cannot start {}: {cause}; install a JDK, or give `firsthand prepare` another --java", java.display())]
@@ -32,6 +49,27 @@ pub enum Error {
 impl Error {
     /// Whether it is our own failure, and not due to the project or the machine.
     pub fn is_ours(&self) -> bool {
-        matches!(self, Self::Garbled(_) | Self::Failed(_))
+        matches!(self, Self::Internal(_) | Self::Garbled(_) | Self::Failed(_))
+    }
+
+    pub fn exit_code(&self) -> u8 {
+        match self {
+            Self::RuleFailed => 1,
+            _ if self.is_ours() => 3,
+            _ => 2,
+        }
+    }
+
+    /// For `map_err`.
+    pub fn io(action: &'static str, path: &Path) -> impl FnOnce(io::Error) -> Self {
+        move |cause| Self::Input(format!("cannot {action} {}: {cause}", path.display()))
+    }
+
+    /// A fault in a file that the user wrote.
+    pub fn in_file(path: &Path, line: Option<usize>, fault: &str) -> Self {
+        match line {
+            Some(line) => Self::Input(format!("{}:{line}: {fault}", path.display())),
+            None => Self::Input(format!("{}: {fault}", path.display())),
+        }
     }
 }

@@ -12,6 +12,7 @@ mod notices;
 mod phrase;
 mod roster;
 mod sarif;
+mod schema;
 mod sheet;
 mod summary;
 mod terminal;
@@ -21,9 +22,10 @@ mod wording;
 
 use firsthand_analysis::Analysis;
 
+pub use crate::schema::schema_of;
 pub use check::Check;
 pub use csv::write_csv;
-pub use json::{SCHEMAS, write_check_json, write_json, write_why_json};
+pub use json::{write_check_json, write_json, write_why_json};
 pub use keywords::{Keyword, meaning};
 pub use lcov::write_lcov;
 pub use markdown::Markdown;

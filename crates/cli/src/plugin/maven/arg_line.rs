@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::failure::{Failure, Result};
+use firsthand_worker::{Error, Result};
 
 /// The options that the JVM gets from a line, with each `@{property}` filled in.
 pub fn split(line: &str, properties: &BTreeMap<String, String>) -> Vec<String> {
@@ -33,7 +33,7 @@ pub fn quote(option: &str) -> Result<String> {
     // Surefire turns other white space into spaces, and newer ones let a backslash hide a quote.
     let has_odd_space = option.chars().any(|letter| letter.is_ascii_whitespace() && letter != ' ');
     if has_odd_space || option.ends_with('\\') || ["\\\"", "\\$", "\\@"].iter().any(|pair| option.contains(pair)) {
-        return Err(Failure::Input(format!(
+        return Err(Error::Input(format!(
             "Surefire's argLine cannot carry {option}; move the project to a plainer path"
         )));
     }

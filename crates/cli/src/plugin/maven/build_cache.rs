@@ -12,10 +12,10 @@ use firsthand_project::Modules;
 use walkdir::WalkDir;
 
 use super::{PART_OF_THE_BUILD, Progress, TESTS_ARE_SKIPPED, leaves_modules_out, selection};
-use crate::failure::{Failure, Result};
 use crate::plugin::protocol::{Module, Reply};
 use crate::plugin::report;
 use crate::plugin::subject::{Subject, holds_code};
+use firsthand_worker::{Error, Result};
 
 const PROGRESS_FILE: &str = "progress.json";
 /// Of a data folder.
@@ -42,7 +42,7 @@ pub fn keep(subject: &Subject<'_>, progress: &Progress) -> Result<()> {
         }
         fs::write(copy.join(PROGRESS_FILE), serde_json::to_vec(progress)?)
     };
-    write().map_err(Failure::io("keep the recording for the build cache in", &copy))
+    write().map_err(Error::io("keep the recording for the build cache in", &copy))
 }
 
 pub fn restore(subject: &Subject<'_>, reply: &mut Reply) {
@@ -88,13 +88,13 @@ fn unpack(subject: &Subject<'_>) -> Result<Progress> {
     let Some(progress) = stored.filter(is_whole) else {
         let why = format!("the build cache has {} from a build that did not record all its tests", module.label);
         data.note_partial(&why)?;
-        return Err(Failure::Input(format!("{why}; build once with -Dmaven.build.cache.skipCache")));
+        return Err(Error::Input(format!("{why}; build once with -Dmaven.build.cache.skipCache")));
     };
     let read = || {
         copy_data(&copy, data.path())?;
         module.classes.iter().try_for_each(|classes| replace_classes(&copy.join("classes"), classes))
     };
-    read().map_err(Failure::io("restore the recording from", &copy))?;
+    read().map_err(Error::io("restore the recording from", &copy))?;
     Ok(progress)
 }
 

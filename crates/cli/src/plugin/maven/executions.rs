@@ -8,10 +8,10 @@ use firsthand_project::Modules;
 use super::{
     PART_OF_THE_BUILD, Progress, STOPPED_EARLY, TESTS_ARE_SKIPPED, arg_line, build_cache, leaves_modules_out, selection,
 };
-use crate::failure::{Failure, Result};
 use crate::plugin::protocol::{Module, Outcome, Reply, TestRun};
 use crate::plugin::subject::Subject;
 use crate::plugin::{exec_files, report};
+use firsthand_worker::{Error, Result};
 
 pub fn start(subject: &Subject<'_>, run: &TestRun, reply: &mut Reply) {
     let module = subject.current();
@@ -36,7 +36,7 @@ pub fn finish(subject: &Subject<'_>, run: &TestRun, reply: &mut Reply) {
 }
 
 impl Progress {
-    pub(super) fn give_up(&mut self, error: &Failure, reply: &mut Reply) {
+    pub(super) fn give_up(&mut self, error: &Error, reply: &mut Reply) {
         self.is_incomplete = true;
         self.fault = Some(error.to_string());
         reply.warn(&format!("not recording: {error}"));
@@ -133,7 +133,7 @@ impl Execution<'_> {
             return Ok(None);
         }
         let Some(jvm) = run.jvm.as_ref().filter(|_| run.fault.is_none()) else {
-            return Err(Failure::Input(run.fault.clone().unwrap_or_default()));
+            return Err(Error::Input(run.fault.clone().unwrap_or_default()));
         };
         let option = arg_line::quote(&jvm.prepare(data.path(), &run.name, &self.subject.request.root)?)?;
         self.progress.running = Some(run.name.clone());

@@ -24,7 +24,7 @@ use super::protocol::{Goal, Module, Reply, Request};
 use super::subject::Subject;
 use super::suite::{Skipping, Suite};
 use super::{gate, parameters, report};
-use crate::failure::Result;
+use firsthand_worker::Result;
 
 const PART_OF_THE_BUILD: &str = "only part of the build runs";
 const STOPPED_EARLY: &str = "skipAfterFailureCount ended the tests early";

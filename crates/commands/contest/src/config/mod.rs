@@ -52,11 +52,7 @@ type Fault = String;
 impl Config {
     pub fn read(path: &Path) -> Result<Self> {
         let folder = std::path::absolute(path).ok().and_then(|it| it.parent().map(Path::to_owned)).unwrap_or_default();
-        Self::parse(&text::read(path)?, folder).map_err(|(line, fault)| Error::Wrong {
-            path: path.to_owned(),
-            line,
-            fault,
-        })
+        Self::parse(&text::read(path)?, folder).map_err(|(line, fault)| Error::in_file(path, line, &fault))
     }
 
     fn parse(text: &str, folder: PathBuf) -> std::result::Result<Self, (Option<usize>, Fault)> {

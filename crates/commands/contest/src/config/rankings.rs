@@ -13,7 +13,7 @@ type Fault = (Option<usize>, String);
 
 /// The mean rank of each generator. They head either the columns, or the rows.
 pub fn read_rankings(path: &Path, generators: &[&str]) -> Result<Vec<f64>> {
-    parse(&text::read(path)?, generators).map_err(|(line, fault)| Error::Wrong { path: path.to_owned(), line, fault })
+    parse(&text::read(path)?, generators).map_err(|(line, fault)| Error::in_file(path, line, &fault))
 }
 
 fn parse(text: &str, generators: &[&str]) -> std::result::Result<Vec<f64>, Fault> {

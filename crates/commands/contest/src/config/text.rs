@@ -24,7 +24,7 @@ pub fn read(path: &Path) -> Result<String> {
         _ if text.contains('\0') => "it is not plain text; save it as text or CSV in UTF-8",
         _ => return Ok(text.replace("\r\n", "\n").replace('\r', "\n").replace('\u{a0}', " ")),
     };
-    Err(Error::Wrong { path: path.to_owned(), line: None, fault: fault.to_owned() })
+    Err(Error::in_file(path, None, fault))
 }
 
 /// With a decimal point or a decimal comma.

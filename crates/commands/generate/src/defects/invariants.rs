@@ -39,7 +39,10 @@ impl Invariant {
                     && ["boolean", "void"].contains(&&*invariant.member.result())
                     && !method.is(access::PRIVATE);
                 if is_marked && !fits {
-                    return Err(Error::BadInvariant(format!("{owner}.{}", method.name())));
+                    return Err(Error::Input(format!(
+                        "{owner}.{} cannot be an invariant; make it not private, boolean or void, and if it is static, give it one parameter, else none",
+                        method.name()
+                    )));
                 }
                 let listed = named.iter().position(is_it).filter(|_| fits && invariant.is_static);
                 listed.into_iter().for_each(|at| found[at] = true);

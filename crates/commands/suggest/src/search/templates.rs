@@ -40,7 +40,8 @@ impl<'u> Templates<'u> {
         }
         let on_platform = found.values().flatten().any(|(origin, _)| origin.starter == Starter::JUnitPlatform);
         if on_platform && search.types.get("org.junit.platform.launcher.Launcher").is_none() {
-            return Err(Error::NoLauncher);
+            let message = "the tests need a launcher to be run; add org.junit.platform:junit-platform-launcher to their runtime dependencies";
+            return Err(Error::Input(message.to_owned()));
         }
         let control = |draft: &Draft<'_>| {
             Source::new(package_of(&draft.origin.lead.class), draft.origin.starter, |class| {

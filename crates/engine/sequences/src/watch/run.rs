@@ -80,7 +80,7 @@ impl Watch<'_> {
                 Ending::Died(_)
                     if progress.started.is_empty() && waiting.iter().all(|(_, test)| test.class == first.class) =>
                 {
-                    return Err(Error::NotStarted(worker.last_words().to_owned()).into());
+                    return Err(Error::NotStarted(worker.last_words().to_owned()));
                 }
                 _ => {}
             }

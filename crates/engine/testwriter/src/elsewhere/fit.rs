@@ -78,7 +78,7 @@ impl<'s> LoadCheck<'s> {
     fn loads_in(&self, environment: &Environment) -> Result<bool> {
         match self.supervisor.run(&environment.job(self.job.clone())) {
             Ok(results) => Ok(results.iter().all(|ran| ran.status == Status::Passed)),
-            Err(error) if error.is_ours() => Err(error.into()),
+            Err(error) if error.is_ours() => Err(error),
             // As when another JDK does not know an option of the build.
             Err(_) => Ok(false),
         }

@@ -136,7 +136,7 @@ fn other_jdk(supervisor: &Supervisor, bytecode: &Bytecode<'_>) -> Result<Option<
     let oldest = needed.chain([supervisor.release(), 8]).max().unwrap_or_default();
     for jdk in jdks::installed().iter().filter(|jdk| jdk.feature != supervisor.jdk() && jdk.feature >= oldest) {
         match reordered(supervisor, Some(&jdk.java), jdk.feature, WEST.hash_order) {
-            Err(Error::Worker(error)) if error.is_ours() => return Err(error.into()),
+            Err(error) if error.is_ours() => return Err(error),
             // A broken installation is none of the project's business.
             Err(_) => {}
             Ok(jdk) => return Ok(Some(jdk)),
@@ -149,7 +149,7 @@ fn reordered(supervisor: &Supervisor, java: Option<&Path>, feature: u32, order: 
     let mut files = Vec::new();
     for (name, original) in supervisor.jdk_classes(java, &hash_order::CLASSES)? {
         let changed =
-            order.apply(&original).map_err(|cause| Error::Reorder { class: name.replace('/', "."), cause })?;
+            order.apply(&original).map_err(|cause| Error::Input(format!("cannot change the order of {} on this JDK ({cause}); give `firsthand prepare` an OpenJDK build with --java", name.replace('/', "."))))?;
         files.push((format!("{name}.class"), changed));
     }
     let option = if feature < 9 { "-Xbootclasspath/p:" } else { "--patch-module=java.base=" };

@@ -18,19 +18,6 @@ pub use self::check::write_check_json;
 pub use self::why::write_why_json;
 use crate::{Notice, Report, Severity};
 
-/// For each command, the JSON Schema of what its `--json` writes.
-pub const SCHEMAS: [(&str, &str); 9] = [
-    ("report", include_str!("../../schema/report.schema.json")),
-    ("check", include_str!("../../schema/check.schema.json")),
-    ("why", include_str!("../../schema/why.schema.json")),
-    ("suggest", include_str!("../../schema/suggest.schema.json")),
-    ("mutate", include_str!("../../schema/mutate.schema.json")),
-    ("states", include_str!("../../schema/states.schema.json")),
-    ("generate", include_str!("../../schema/generate.schema.json")),
-    ("compare", include_str!("../../schema/compare.schema.json")),
-    ("bench", include_str!("../../schema/bench.schema.json")),
-];
-
 const SCHEMA: u32 = 1;
 const ENTRIES_PER_JOB: usize = 256;
 const JOBS_PER_BATCH: usize = 16;

@@ -1,0 +1,86 @@
+//! `firsthand report`.
+
+mod export;
+mod folder;
+mod formats;
+
+use std::mem;
+use std::path::PathBuf;
+
+use firsthand_report::{Report, Terminal, write_json};
+
+pub use self::export::Exports;
+pub use self::formats::Formats;
+use crate::console::{self, Console};
+use crate::history;
+use crate::output;
+use crate::study;
+use firsthand_analyze::inputs;
+use firsthand_project::paths::shown;
+use firsthand_worker::Result;
+
+#[derive(Debug, clap::Args)]
+pub struct Options {
+    #[command(flatten)]
+    inputs: inputs::Options,
+    /// Also write the whole report as JSON; with `-`, print that instead of the summary
+    #[arg(long, value_name = "FILE")]
+    json: Option<PathBuf>,
+    /// Add each test's lines and direct calls to the JSON
+    #[arg(long, requires = "json")]
+    per_test: bool,
+    #[command(flatten)]
+    exports: Exports,
+    #[command(flatten)]
+    study: firsthand_analyze::Options,
+    /// Report only the methods that changed since the merge base with this Git branch or commit
+    #[arg(long, value_name = "REF")]
+    changed_since: Option<String>,
+    #[command(flatten)]
+    history: history::Options,
+    /// How many findings to print [default: 5, or as many as fit 20 lines]
+    #[arg(long, value_name = "N")]
+    top: Option<usize>,
+    #[command(flatten)]
+    console: Console,
+    #[command(flatten, next_help_heading = "Reports")]
+    formats: Formats,
+}
+
+pub fn run(options: Options) -> Result<()> {
+    let outputs = [Vec::from_iter(options.json.clone()), options.exports.files(), options.formats.files()].concat();
+    output::check_distinct(outputs.iter(), &options.inputs.jacoco)?;
+    let inputs = study::load(&options.inputs)?;
+    let per_test = options.per_test || options.formats.needs_per_test();
+    let changed_since = options.changed_since.as_deref();
+    let mut study = study::analyze(&inputs, &options.study, per_test, changed_since, options.console)?;
+    study.notices.extend(options.exports.write(&study.analysis, &inputs)?);
+    if options.formats.has_html() {
+        options.history.apply(&options.inputs, &inputs, &mut study, false)?;
+    }
+    options.console.warn(&study.notices);
+
+    let (analysis, notices) = (&study.analysis, &study.notices);
+    if let Some(file) = &options.json {
+        let report = Report { analysis, paths: &study.paths_from(&inputs.root), notices };
+        output::write(file, |mut out| write_json(&report, options.per_test, &mut out))?;
+    }
+    options.formats.write(&inputs, &study, None)?;
+    if !outputs.iter().any(|file| output::is_stdout(file)) {
+        let (json, html) = (options.json.as_deref().map(shown), options.formats.front_page());
+        let (paths, unicode) = (study.paths_from_here(), console::takes_unicode());
+        let terminal = Terminal {
+            top: options.top,
+            reserved: 0,
+            unicode,
+            json: json.as_deref(),
+            html: html.as_deref(),
+            check: None,
+        };
+        options.console.print(|out| terminal.write(&Report { analysis, paths: &paths, notices }, out))?;
+    }
+    // The process ends next, and freeing millions of small allocations would take a tenth of its time.
+    mem::forget(study);
+    mem::forget(inputs);
+    Ok(())
+}

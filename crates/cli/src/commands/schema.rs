@@ -1,0 +1,79 @@
+//! `firsthand schema`.
+
+use clap::builder::PossibleValuesParser;
+use firsthand_worker::Result;
+use schemars::Schema;
+
+use crate::output;
+
+/// The JSON Schema of what a command's `--json` writes.
+struct JsonOutput {
+    command: &'static str,
+    schema: fn() -> Schema,
+}
+
+const JSON_OUTPUTS: &[JsonOutput] = &[
+    JsonOutput {
+        command: "report",
+        schema: || by_hand(include_str!("../../../output/report/schema/report.schema.json")),
+    },
+    // report ends here
+    JsonOutput {
+        command: "check",
+        schema: || by_hand(include_str!("../../../output/report/schema/check.schema.json")),
+    },
+    // check ends here
+    JsonOutput { command: "why", schema: || by_hand(include_str!("../../../output/report/schema/why.schema.json")) },
+    // why ends here
+    JsonOutput {
+        command: "suggest",
+        schema: || by_hand(include_str!("../../../output/report/schema/suggest.schema.json")),
+    },
+    // suggest ends here
+    JsonOutput {
+        command: "mutate",
+        schema: || by_hand(include_str!("../../../output/report/schema/mutate.schema.json")),
+    },
+    // mutate ends here
+    JsonOutput {
+        command: "states",
+        schema: || by_hand(include_str!("../../../output/report/schema/states.schema.json")),
+    },
+    // states ends here
+    JsonOutput {
+        command: "generate",
+        schema: || by_hand(include_str!("../../../output/report/schema/generate.schema.json")),
+    },
+    // generate ends here
+    JsonOutput {
+        command: "compare",
+        schema: || by_hand(include_str!("../../../output/report/schema/compare.schema.json")),
+    },
+    // compare ends here
+    JsonOutput {
+        command: "bench",
+        schema: || by_hand(include_str!("../../../output/report/schema/bench.schema.json")),
+    },
+    // bench ends here
+];
+
+fn by_hand(text: &str) -> Schema {
+    serde_json::from_str(text).expect("a schema is JSON")
+}
+
+#[derive(Debug, clap::Args)]
+pub struct Options {
+    /// The command whose --json it describes
+    #[arg(value_parser = command_names(), default_value = "report")]
+    command: String,
+}
+
+fn command_names() -> PossibleValuesParser {
+    PossibleValuesParser::new(JSON_OUTPUTS.iter().map(|output| output.command))
+}
+
+pub fn run(options: &Options) -> Result<()> {
+    let wanted = JSON_OUTPUTS.iter().find(|output| output.command == options.command);
+    let schema = (wanted.expect("clap takes only the listed commands").schema)();
+    output::write("-".as_ref(), |out| writeln!(out, "{:#}", schema.as_value()))
+}

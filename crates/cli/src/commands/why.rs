@@ -1,0 +1,49 @@
+//! `firsthand why`.
+
+use std::path::PathBuf;
+
+use firsthand_report::{Report, Why, write_why_json};
+
+use crate::console::Console;
+use crate::output;
+use crate::progress::Progress;
+use crate::study;
+use firsthand_analyze::inputs;
+use firsthand_worker::{Error, Result};
+
+#[derive(Debug, clap::Args)]
+pub struct Options {
+    /// A method (shop.Cart.add), a class, a line (Cart.java:18), a test or a test class; the package may be left out
+    name: String,
+    #[command(flatten)]
+    inputs: inputs::Options,
+    /// Also write the whole answer as JSON; with `-`, print that instead
+    #[arg(long, value_name = "FILE")]
+    json: Option<PathBuf>,
+    #[command(flatten)]
+    study: firsthand_analyze::Options,
+    /// How many entries of each list to print
+    #[arg(long, value_name = "N", default_value_t = 10)]
+    top: usize,
+    #[command(flatten)]
+    console: Console,
+}
+
+pub fn run(options: Options) -> Result<()> {
+    output::check_distinct(options.json.iter(), &options.inputs.jacoco)?;
+    let inputs = study::load_recorded(&options.inputs)?;
+    let study = study::analyze(&inputs, &options.study, true, None, options.console)?;
+    options.console.warn(&study.notices);
+
+    let report = Report { analysis: &study.analysis, paths: &study.paths_from_here(), notices: &study.notices };
+    let progress = Progress::waiting("Following calls");
+    let why = Why::ask(report, &inputs.classes, &options.name).map_err(Error::Input)?;
+    drop(progress);
+    if let Some(file) = &options.json {
+        output::write(file, |mut out| write_why_json(&why, &study.paths_from(&inputs.root), &mut out))?;
+    }
+    if !options.json.as_deref().is_some_and(output::is_stdout) {
+        options.console.print(|out| why.write(options.top, out))?;
+    }
+    Ok(())
+}

@@ -1,0 +1,11 @@
+//! The step that every command starts with: reading what the tests recorded, and analysing it.
+//!
+//! A command that needs more than its `Context`, such as source files or `--class`, takes [`inputs::Inputs`] and [`Study`] too.
+
+pub mod context;
+mod git;
+pub mod inputs;
+pub mod sources;
+mod study;
+
+pub use study::{Options, Study};

@@ -1,0 +1,76 @@
+//! The text of application and test sources, for the HTML report.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use firsthand_classfile::ClassFile;
+use firsthand_html::{Source, Sources, TestSource};
+use firsthand_project::ClassRoots;
+use rayon::prelude::*;
+
+use super::{search, text};
+use crate::inputs::Inputs;
+use crate::study::Study;
+use firsthand_project::paths::relative;
+
+#[derive(Debug)]
+pub struct OnDisk<'a> {
+    pub inputs: &'a Inputs,
+    pub study: &'a Study<'a>,
+}
+
+impl Sources for OnDisk<'_> {
+    fn of_file(&self, at: usize) -> Source {
+        if let Some(path) = &self.study.sources[at] {
+            return self.read(path);
+        }
+        let file = &self.study.analysis.files[at];
+        let roots: Vec<_> =
+            self.inputs.roots[file.root].sources.iter().map(|it| relative(it, &self.inputs.root)).collect();
+        Source::absent(match roots.is_empty() {
+            true => "No source folder is known for these classes. Name it with --sources.".to_owned(),
+            false => format!(
+                "{} was not found in {}. If it is generated or lies elsewhere, add its folder with --sources.",
+                file.name,
+                roots.join(", ")
+            ),
+        })
+    }
+
+    fn of_tests(&self, classes: &[&str]) -> Vec<TestSource> {
+        let projects = &self.inputs.projects;
+        let roots: Vec<_> = projects.iter().flat_map(|project| project.test_sources.clone()).collect();
+        let compiled: Vec<_> = projects.iter().flat_map(|project| project.test_classes.clone()).collect();
+        let compiled = ClassRoots::open(&compiled).ok();
+        let names: Vec<_> = classes.par_iter().map(|class| file_name(class, compiled.as_ref())).collect();
+        let found = search::find(&Vec::from_iter(names.iter().map(|name| (&**name, &roots[..]))));
+
+        let mut by_file = BTreeMap::<PathBuf, Vec<_>>::new();
+        for (class, file) in classes.iter().zip(found) {
+            file.into_iter().for_each(|file| by_file.entry(file).or_default().push(class.to_string()));
+        }
+        let read = |(file, classes): (PathBuf, _)| TestSource {
+            path: relative(&file, &self.inputs.root),
+            classes,
+            source: self.read(&file),
+        };
+        by_file.into_par_iter().map(read).collect()
+    }
+}
+
+impl OnDisk<'_> {
+    fn read(&self, file: &Path) -> Source {
+        let mut projects = self.inputs.projects.iter();
+        let project = projects.find(|it| it.sources.iter().chain(&it.test_sources).any(|root| file.starts_with(root)));
+        text::read(file, project.and_then(|project| project.encoding.as_deref()))
+    }
+}
+
+/// `shop/CartTest.java` for `shop.CartTest$Empty`, or whatever its class file says.
+fn file_name(class: &str, compiled: Option<&ClassRoots>) -> String {
+    let internal = class.replace('.', "/");
+    let (folders, simple) = internal.split_at(internal.rfind('/').map_or(0, |slash| slash + 1));
+    let copies = compiled.map(|roots| roots.read_all(&internal)).unwrap_or_default();
+    let declared = copies.iter().find_map(|bytes| Some(ClassFile::parse(bytes).ok()?.source_file()?.to_owned()));
+    folders.to_owned() + &declared.unwrap_or_else(|| format!("{}.java", simple.split('$').next().unwrap_or(simple)))
+}

@@ -1,0 +1,142 @@
+//! The analysis as every command needs it: of the classes that the user chose, with notices and source files.
+
+use std::env;
+use std::path::{Path, PathBuf};
+
+use firsthand_analysis::{Analysis, Excuse, Globs, SourceFile, analyse_watched};
+use firsthand_project::paths;
+use firsthand_report::{Notice, Severity, count, notices_of};
+
+use crate::git::Changes;
+use crate::inputs::Inputs;
+use crate::sources;
+use firsthand_mutants::{Results, Score};
+use firsthand_worker::{Error, Result, Stages};
+
+#[derive(Debug, clap::Args)]
+#[group(id = "study")]
+pub struct Options {
+    /// Take only these classes, by binary name with * and ? (repeatable)
+    #[arg(long, value_name = "GLOB")]
+    include: Vec<String>,
+    /// Leave these classes out (repeatable)
+    #[arg(long, value_name = "GLOB")]
+    exclude: Vec<String>,
+    /// Count these classes, or Class#method, but neither list nor gate them (repeatable)
+    #[arg(long, value_name = "GLOB")]
+    excuse: Vec<String>,
+    /// Likewise, the classes and methods with this annotation (repeatable)
+    #[arg(long, value_name = "ANNOTATION")]
+    excuse_annotation: Vec<String>,
+    /// An annotation that makes a framework call a method (repeatable)
+    #[arg(long, value_name = "ANNOTATION")]
+    entry_point: Vec<String>,
+}
+
+impl Options {
+    pub fn settings(&self, per_test: bool) -> firsthand_analysis::Options {
+        firsthand_analysis::Options {
+            include: Globs::new(&self.include),
+            exclude: Globs::new(&self.exclude),
+            excuse: Globs::new(&self.excuse),
+            excuse_annotations: self.excuse_annotation.clone(),
+            entry_points: self.entry_point.clone(),
+            per_test,
+        }
+    }
+}
+
+#[derive(Debug)]
+pub struct Study<'i> {
+    pub analysis: Analysis<'i>,
+    pub notices: Vec<Notice>,
+    /// For each of the analysis's files, where it is.
+    pub sources: Vec<Option<PathBuf>>,
+    /// If `mutate` has stored verdicts that still hold.
+    pub mutants: Option<firsthand_mutants::Results>,
+}
+
+impl<'i> Study<'i> {
+    pub fn new(
+        inputs: &'i Inputs,
+        options: &Options,
+        per_test: bool,
+        changed_since: Option<&str>,
+        stages: Stages<'_>,
+    ) -> Result<Self> {
+        let changes = changed_since.map(|reference| Changes::since(reference, &inputs.root)).transpose()?;
+        let settings = options.settings(per_test);
+        let tick = stages("Analysing classes", Some(inputs.classes.len()));
+        let mut analysis = analyse_watched(&inputs.for_analysis(), &settings, &*tick);
+        drop(tick);
+        let sources = sources::locate(&analysis.files, inputs);
+        let mut notes = Vec::new();
+        if !options.excuse_annotation.is_empty()
+            && !analysis.methods().any(|id| analysis[id].excuse == Some(Excuse::Annotation))
+        {
+            let names = options.excuse_annotation.join(", ");
+            let message = format!("nothing is silenced by {names}; an annotation needs CLASS or RUNTIME retention");
+            notes.push(("annotation_unused", message));
+        }
+        if let Some(changes) = changes {
+            let of_file = |(file, path): (&SourceFile, &Option<PathBuf>)| changes.of(&file.name, path.as_deref());
+            let of_files: Vec<_> = analysis.files.iter().zip(&sources).map(of_file).collect();
+            analysis.narrow(&of_files);
+            let methods = count(analysis.totals.methods.total(), "method");
+            notes.push(("changed_since", format!("limited to the {methods} changed since {}", changes.base)));
+        }
+        if !inputs.xml.is_empty() {
+            let message = "branches are a lower bound, because JaCoCo's XML does not say which ones ran";
+            notes.push(("branches_lower_bound", message.to_owned()));
+        }
+        let mut notices = [&inputs.notices[..], &notices_of(&analysis)].concat();
+        if analysis.files.is_empty() {
+            return Ok(Self { analysis, notices, sources, mutants: None });
+        }
+        notices.extend(sources::missing_roots(&analysis.files, &sources, inputs));
+        notices.extend(notes.into_iter().map(|(kind, message)| Notice::new(Severity::Note, kind, message)));
+        Ok(Self { analysis, notices, sources, mutants: None })
+    }
+
+    /// For each of the analysis's classes, whether `--class` takes it. Without a glob it takes all.
+    pub fn classes_named(&self, globs: &[String]) -> Result<Vec<bool>> {
+        let taken = |globs: &[String]| {
+            let globs = Globs::new(globs);
+            Vec::from_iter(
+                self.analysis.classes.iter().map(|it| globs.is_empty() || globs.find_class(&it.name).is_some()),
+            )
+        };
+        match globs.chunks(1).find(|one| !taken(one).contains(&true)) {
+            Some(one) => Err(Error::Input(format!(
+                "--class {} matches no class; give a name with its package, or a glob such as '*.Cart'",
+                one[0]
+            ))),
+            None => Ok(taken(globs)),
+        }
+    }
+
+    /// For each of the analysis's files, its path relative to `base`.
+    pub fn paths_from(&self, base: &Path) -> Vec<String> {
+        let path = |(found, file): (&Option<PathBuf>, &SourceFile)| {
+            found.as_ref().map_or_else(|| file.name.clone(), |path| paths::relative(path, base))
+        };
+        self.sources.iter().zip(&self.analysis.files).map(path).collect()
+    }
+
+    pub fn paths_from_here(&self) -> Vec<String> {
+        self.paths_from(&env::current_dir().unwrap_or_default())
+    }
+
+    /// For the rules and the HTML report.
+    pub fn take_in(&mut self, results: Results) {
+        let methods = self.analysis.classes.iter_mut().flat_map(|class| &mut class.methods);
+        methods.for_each(|method| method.detected_mutants = Some(Score::default().ratio()));
+        // Errors alone are no data to pass a rule with.
+        let has_score = Score::of(&results.mutants).ratio().whole > 0;
+        for (id, mutants) in results.by_method() {
+            let score = Some(Score::of(mutants)).filter(|score| has_score && score.is_complete());
+            self.analysis.classes[id.class].methods[id.method].detected_mutants = score.map(Score::ratio);
+        }
+        self.mutants = Some(results).filter(|results| results.mutants.iter().any(|it| it.verdict.is_some()));
+    }
+}
