@@ -1,6 +1,5 @@
 //! Standard output and standard error, with or without colour, or captured for a build plugin.
 
-use std::collections::BTreeMap;
 use std::env;
 use std::io::{self, IsTerminal, Write};
 use std::sync::Mutex;
@@ -8,8 +7,7 @@ use std::sync::Mutex;
 use anstream::AutoStream;
 use anstream::adapter::strip_str;
 use firsthand_project::lock;
-use firsthand_project::paths;
-use firsthand_report::{Notice, write_warnings};
+use firsthand_report::{Notice, OptionSpelling, write_warnings};
 
 use crate::output;
 use firsthand_worker::{Error, Result};
@@ -25,16 +23,12 @@ pub struct Captured {
     pub warnings: String,
     /// Whether no rule has failed.
     pub has_passed: bool,
-    /// By option, the Maven parameter that stands for it.
-    parameters: BTreeMap<&'static str, &'static str>,
+    spelling: OptionSpelling,
 }
 
 /// Runs a command without printing. A rule that fails is no error here.
-pub fn capture(
-    parameters: BTreeMap<&'static str, &'static str>,
-    command: impl FnOnce() -> Result<()>,
-) -> Result<Captured> {
-    *lock(&CAPTURE) = Some(Captured { parameters, ..Captured::default() });
+pub fn capture(spelling: OptionSpelling, command: impl FnOnce() -> Result<()>) -> Result<Captured> {
+    *lock(&CAPTURE) = Some(Captured { spelling, ..Captured::default() });
     let result = command();
     let captured = lock(&CAPTURE).take().unwrap_or_default();
     match result {
@@ -43,17 +37,9 @@ pub fn capture(
     }
 }
 
-/// An option, given without its dashes, as the user of this command types it.
-pub fn option(name: &str) -> String {
-    let parameter = lock(&CAPTURE).as_ref().and_then(|captured| captured.parameters.get(name).copied());
-    parameter.map_or_else(|| format!("--{name}"), |parameter| format!("-Dfirsthand.{parameter}"))
-}
-
-/// Likewise, with a value.
-pub fn option_with(name: &str, value: &str) -> String {
-    let option = option(name);
-    let separator = if option.starts_with("--") { ' ' } else { '=' };
-    format!("{option}{separator}{value}")
+/// How the user of this command types an option.
+pub fn spelling() -> OptionSpelling {
+    lock(&CAPTURE).as_ref().map(|captured| captured.spelling.clone()).unwrap_or_default()
 }
 
 #[derive(Debug, Clone, Copy, clap::Args)]
@@ -104,47 +90,4 @@ pub fn takes_unicode() -> bool {
         ["LC_ALL", "LC_CTYPE", "LANG"].into_iter().find_map(|name| env::var(name).ok().filter(|it| !it.is_empty()));
     let utf8 = cfg!(windows) || locale.is_some_and(|it| it.to_ascii_lowercase().replace('-', "").contains("utf8"));
     utf8 && io::stdout().is_terminal() && env::var_os("TERM").is_none_or(|term| term != "dumb")
-}
-
-/// A summary of lists, each under its heading and cut to a length.
-#[derive(Debug)]
-pub struct Sections {
-    lines: Vec<String>,
-    top: usize,
-    /// Where the rest of a list is.
-    rest: String,
-}
-
-impl Sections {
-    pub fn new(heading: String, top: usize, json: Option<&std::path::Path>) -> Self {
-        let rest =
-            json.map_or("see them with --top or --json".to_owned(), |it| format!("all are in {}", paths::shown(it)));
-        Self { lines: vec![heading], top, rest }
-    }
-
-    /// Each entry has one or more lines.
-    pub fn add(&mut self, heading: &str, entries: Vec<Vec<String>>) {
-        if !entries.is_empty() {
-            let count = entries.len();
-            self.lines.extend([String::new(), heading.to_owned()]);
-            self.lines.extend(entries.into_iter().take(self.top).flatten().map(|line| format!("  {line}")));
-            self.add_more(count);
-        }
-    }
-
-    /// It is never cut.
-    pub fn add_table(&mut self, heading: &str, table: &firsthand_report::Table) {
-        self.lines.extend([String::new(), heading.to_owned()]);
-        self.lines.extend(table.lines().into_iter().map(|line| format!("  {line}")));
-    }
-
-    /// Says how many of so many entries were left out.
-    pub fn add_more(&mut self, count: usize) {
-        self.lines.extend((count > self.top).then(|| format!("  and {} more; {}", count - self.top, self.rest)));
-    }
-
-    pub fn end(mut self, last_lines: Vec<String>, out: &mut impl Write) -> io::Result<()> {
-        self.lines.extend((!last_lines.is_empty()).then(String::new).into_iter().chain(last_lines));
-        self.lines.iter().try_for_each(|line| writeln!(out, "{}", firsthand_report::printable(line)))
-    }
 }

@@ -14,7 +14,6 @@ mod output;
 mod plugin;
 mod progress;
 mod study;
-mod timeout;
 
 use std::process::ExitCode;
 

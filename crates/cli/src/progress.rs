@@ -69,13 +69,3 @@ pub fn stage(label: &'static str, steps: Option<usize>) -> Box<dyn Fn() + Sync> 
     let progress = steps.map_or_else(|| Progress::waiting(label), |steps| Progress::counted(label, steps));
     Box::new(move || progress.tick())
 }
-
-/// As many as were asked for, else one for each core.
-pub fn threads(wanted: Option<std::num::NonZero<usize>>) -> usize {
-    wanted.or(thread::available_parallelism().ok()).map_or(1, usize::from)
-}
-
-/// For work within a stage of its own.
-pub fn none(_: &'static str, _: Option<usize>) -> Box<dyn Fn() + Sync> {
-    Box::new(|| ())
-}

@@ -17,7 +17,6 @@ use crate::commands::report::Formats;
 use crate::console::Console;
 use crate::history;
 use crate::output;
-use crate::progress;
 use crate::study;
 use firsthand_analyze::Study;
 use firsthand_analyze::inputs::{self, Inputs};
@@ -173,7 +172,7 @@ impl Options {
         let settings = Settings {
             journal,
             code: firsthand_worker::Code::ProjectTests,
-            threads: progress::threads(self.threads),
+            threads: firsthand_worker::thread_count(self.threads),
             patience: Duration::from_secs(self.timeout),
             shard: self.shard.unwrap_or((0, 1)),
         };

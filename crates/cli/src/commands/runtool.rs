@@ -12,7 +12,6 @@ use firsthand_worker::Context;
 use crate::agent::Agent;
 use crate::commands::generate::MAX_TESTS;
 use crate::output;
-use crate::progress;
 use firsthand_analyze::context::ContextParts;
 use firsthand_analyze::inputs::{self, Inputs};
 use firsthand_worker::{Error, Result};
@@ -71,7 +70,8 @@ pub fn run(options: Options) -> Result<()> {
     let (analysis, agent) =
         (&firsthand_analysis::analyse(&inputs.for_analysis(), &Default::default()), options.agent.find()?);
     let parts = ContextParts::new(&inputs, &agent.path)?;
-    let context = Context { stages: &progress::none, ..parts.context(analysis, &crate::progress::stage) };
+    let context =
+        Context { stages: &firsthand_worker::no_progress, ..parts.context(analysis, &crate::progress::stage) };
     let generator = Generator::new(context, None, &[])?;
     let compiler = generator.compiler()?;
     if !own.is_empty() {

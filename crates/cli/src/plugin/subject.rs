@@ -239,7 +239,10 @@ impl<'r> Subject<'r> {
             Command::try_parse_from(line).map_err(|error| Error::Input(first_paragraph(&error.to_string())))?;
         let in_maven = |parameter: &Parameter| (parameter.option, parameter.name);
         let parameters = parameters::of(command).filter(|_| self.request.tool == Tool::Maven);
-        console::capture(parameters.map(in_maven).collect(), || parsed.run())
+        console::capture(
+            firsthand_report::OptionSpelling { maven_parameters: parameters.map(in_maven).collect() },
+            || parsed.run(),
+        )
     }
 
     /// The options that name the data. In a whole build, the folder of the reports is made to stand for all modules.

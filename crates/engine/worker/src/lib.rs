@@ -28,6 +28,7 @@ mod selector;
 mod supervisor;
 mod syntax;
 mod threads;
+mod timeout;
 mod worker;
 
 pub use firsthand_guard::{Access, AccessKind, Footprint, Refusal};
@@ -45,7 +46,8 @@ pub use secrets::{secrets_of, string_literals};
 pub use selector::{Group, Selector, Suites, containers};
 pub use supervisor::Supervisor;
 pub use syntax::{ClassInfo, FlatNode, Parsed, Role, Symbol, SymbolKind, Unit};
-pub use threads::{Stages, each};
+pub use threads::{Stages, each, no_progress, thread_count};
+pub use timeout::Timeout;
 pub use worker::{Code, Ending, Permit, Reply, Worker, WorkerSpec};
 
 use crate::folders::write_files;

@@ -27,3 +27,13 @@ pub fn each<I: Sync, T: Send, E: Send>(
     done.sort_by_key(|it| it.0);
     Ok(done.into_iter().map(|it| it.1).collect())
 }
+
+/// As many as were asked for, else one for each core.
+pub fn thread_count(wanted: Option<std::num::NonZero<usize>>) -> usize {
+    wanted.or(thread::available_parallelism().ok()).map_or(1, usize::from)
+}
+
+/// For work within a stage of its own.
+pub fn no_progress(_: &'static str, _: Option<usize>) -> Box<dyn Fn() + Sync> {
+    Box::new(|| ())
+}

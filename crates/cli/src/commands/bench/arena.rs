@@ -17,7 +17,6 @@ use firsthand_worker::{Compiler, Context, Supervisor};
 use super::Options;
 use crate::commands::generate::MAX_TESTS;
 use crate::output;
-use crate::progress;
 use firsthand_analyze::Study;
 use firsthand_analyze::inputs::Inputs;
 use firsthand_worker::{Error, Result};
@@ -90,7 +89,7 @@ impl Arena<'_> {
             is_guided: true,
             max_tests: MAX_TESTS,
             timeout: Duration::from_secs(self.options.timeout),
-            threads: progress::threads(None),
+            threads: firsthand_worker::thread_count(None),
             shows_defects: false,
         };
         for number in 0..self.inputs.projects.len() {
@@ -207,7 +206,7 @@ impl Arena<'_> {
             let wider = (!played.class_path.is_empty()).then(|| Supervisor::open(&wider)).transpose()?;
             let own_compiler = wider.as_ref().map(Supervisor::compiler).transpose()?;
             let gauge = Gauge {
-                context: Context { stages: &progress::none, ..context },
+                context: Context { stages: &firsthand_worker::no_progress, ..context },
                 supervisor: wider.as_ref().unwrap_or(supervisor),
                 compiler: own_compiler.as_ref().unwrap_or(compiler),
                 options: &firsthand_analysis::Options {
@@ -218,7 +217,7 @@ impl Arena<'_> {
                 shuffles: false,
                 timeout: Duration::from_secs(self.options.timeout),
                 samples_mutants: config.samples_mutants,
-                threads: (progress::threads(None) / self.options.threads).max(1),
+                threads: (firsthand_worker::thread_count(None) / self.options.threads).max(1),
             };
             gauge.measure(Suite::read(&played.tests, None).unwrap_or_else(|why| Suite::refused(&played.tests, &why)))
         };

@@ -7,7 +7,7 @@ use firsthand_report::{Block, Cell, Plot, Table, count};
 use serde_json::{Value, json};
 
 use super::Results;
-use crate::console::Sections;
+use firsthand_report::Sections;
 
 const MEASURES: [&str; 3] = ["lines", "branches", "mutants"];
 

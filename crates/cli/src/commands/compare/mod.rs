@@ -20,12 +20,11 @@ use crate::console::Console;
 use crate::new_tests::on_disk;
 use crate::out_folder::OutFolder;
 use crate::output;
-use crate::progress;
 use crate::study;
-use crate::timeout::Timeout;
 use firsthand_analyze::Study;
 use firsthand_analyze::context::ContextParts;
 use firsthand_analyze::inputs::{self, Inputs};
+use firsthand_worker::Timeout;
 use firsthand_worker::{Error, Result};
 
 #[derive(Debug, clap::Args)]
@@ -135,7 +134,7 @@ pub fn run(options: Options) -> Result<()> {
         shuffles: true,
         timeout: options.timeout.get(),
         samples_mutants: false,
-        threads: progress::threads(options.threads),
+        threads: firsthand_worker::thread_count(options.threads),
     };
     let measured = suites.into_iter().map(|suite| gauge.measure(suite)).collect::<Result<Vec<_>>>();
     let mut measured = measured?;

@@ -7,8 +7,9 @@ use firsthand_compare::{Alone, Figures, Health, Share};
 use firsthand_report::{Block, Cell, Plot, Table, count};
 
 use super::{Column, Comparison, LIST, Options};
-use crate::console::{self, Sections};
+use crate::console;
 use firsthand_project::paths::shown;
+use firsthand_report::Sections;
 
 type Measure = (&'static str, fn(&Figures) -> Share);
 
@@ -243,7 +244,10 @@ pub fn summary(comparison: &Comparison, options: &Options, out: &mut impl Write)
     let refusal = |[suite, subject, what]: &[String; 3]| vec![format!("{suite}: {subject} tried to {what}")];
     text.add("Refused by the guard", refusals(comparison).iter().map(refusal).collect());
     let advice = (comparison.suites.len() > 1).then(|| {
-        format!("{} writes the few tests of one suite that add to the others.", console::option_with("keep", "NAME"))
+        format!(
+            "{} writes the few tests of one suite that add to the others.",
+            console::spelling().option_with("keep", "NAME")
+        )
     });
     text.end(Vec::from_iter(kept_in_words(comparison).or(advice)), out)
 }

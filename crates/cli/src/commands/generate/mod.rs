@@ -18,12 +18,11 @@ use crate::history;
 use crate::new_tests;
 use crate::out_folder::OutFolder;
 use crate::output;
-use crate::progress;
 use crate::study;
-use crate::timeout::Timeout;
 use firsthand_analyze::Study;
 use firsthand_analyze::context::ContextParts;
 use firsthand_analyze::inputs::{self, Inputs};
+use firsthand_worker::Timeout;
 use firsthand_worker::{Error, Result};
 
 pub const MAX_TESTS: usize = 25;
@@ -167,7 +166,7 @@ fn for_all_projects(
         is_guided: !options.random,
         max_tests: options.max_tests,
         timeout: options.timeout.get(),
-        threads: progress::threads(options.threads),
+        threads: firsthand_worker::thread_count(options.threads),
         shows_defects: true,
     };
     firsthand_generate::check_invariants(&options.invariants, &inputs.classes, &inputs.projects)?;

@@ -8,10 +8,11 @@ use firsthand_report::count;
 use firsthand_testwriter::syntax::simple_name;
 
 use super::{Filed, Options, file_of};
-use crate::console::{self, Sections};
+use crate::console;
 use crate::new_tests;
 use firsthand_analyze::Study;
 use firsthand_project::paths::shown;
+use firsthand_report::Sections;
 
 pub fn write(
     study: &Study<'_>,
@@ -22,7 +23,10 @@ pub fn write(
 ) -> io::Result<()> {
     if all.is_empty() {
         let what = if options.class.is_empty() {
-            format!("no findings and no surviving mutants are left; {} aims at whole classes", console::option("class"))
+            format!(
+                "no findings and no surviving mutants are left; {} aims at whole classes",
+                console::spelling().option("class")
+            )
         } else {
             "those classes have no code to test".to_owned()
         };
@@ -71,7 +75,7 @@ pub fn write(
         last.push(format!("Added {} to the test sources.", count(filed.applied.len(), "class")));
         last.extend(new_tests::how_to_run(&Vec::from_iter(filed.applied.iter().map(|it| &it.0))));
     } else if tests > 0 {
-        last.push(format!("Read the tests, then add them to yours with {}.", console::option("apply")));
+        last.push(format!("Read the tests, then add them to yours with {}.", console::spelling().option("apply")));
     }
     text.end(last, out)
 }

@@ -8,8 +8,8 @@ use firsthand_states::Wishes;
 
 use crate::console::Console;
 use crate::history;
-use crate::timeout::Timeout;
 use firsthand_analyze::inputs;
+use firsthand_worker::Timeout;
 
 #[derive(Debug, clap::Args)]
 pub struct Options {

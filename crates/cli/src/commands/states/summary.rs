@@ -45,10 +45,9 @@ pub fn class(found: &ClassMachines, filed: &Filed, top: usize, out: &mut impl Wr
                 ));
             }
             lines.extend((machines.len() > top).then(|| format!("    and {} more", machines.len() - top)));
-            lines.extend(
-                (found.machines_left_out > 0)
-                    .then(|| format!("    {} left out {}", console::option("max-machines"), found.machines_left_out)),
-            );
+            lines.extend((found.machines_left_out > 0).then(|| {
+                format!("    {} left out {}", console::spelling().option("max-machines"), found.machines_left_out)
+            }));
             lines.extend(gaps(best, top));
         }
     }
@@ -64,7 +63,8 @@ pub fn class(found: &ClassMachines, filed: &Filed, top: usize, out: &mut impl Wr
     }
     lines.extend((found.refused.len() > top).then(|| format!("    and {} more", found.refused.len() - top)));
     for note in &found.notes {
-        let respell = |note: String, name| note.replace(&format!(" --{name}"), &format!(" {}", console::option(name)));
+        let respell =
+            |note: String, name| note.replace(&format!(" --{name}"), &format!(" {}", console::spelling().option(name)));
         lines.push(["budget", "time-limit", "ignore-field"].into_iter().fold(format!("  {note}"), respell));
     }
     lines.extend(lines.last().is_some_and(|last| !last.is_empty()).then(String::new));
@@ -105,13 +105,12 @@ pub fn ending(
     if all.is_empty() {
         lines.push(format!(
             "Firsthand: no test calls a class whose objects can change; name one with {}",
-            console::option("class")
+            console::spelling().option("class")
         ));
     }
-    lines.extend(
-        (not_drawn > 0)
-            .then(|| format!("Choose among {} with {}.", count(not_drawn, "more class"), console::option("class"))),
-    );
+    lines.extend((not_drawn > 0).then(|| {
+        format!("Choose among {} with {}.", count(not_drawn, "more class"), console::spelling().option("class"))
+    }));
     lines.extend(
         options
             .html
@@ -126,7 +125,7 @@ pub fn ending(
     } else if all.iter().any(|(found, _)| found.file.is_some()) {
         lines.push(format!(
             "The new tests pin today's behaviour. Read them, then add them to your tests with {}.",
-            console::option("apply")
+            console::spelling().option("apply")
         ));
     }
     lines.iter().try_for_each(|line| writeln!(out, "{}", printable(line)))

@@ -15,11 +15,11 @@ use crate::new_tests::Written;
 use crate::out_folder::OutFolder;
 use crate::output;
 use crate::study;
-use crate::timeout::Timeout;
 use firsthand_analyze::Study;
 use firsthand_analyze::context::ContextParts;
 use firsthand_analyze::inputs::{self, Inputs};
 use firsthand_worker::Result;
+use firsthand_worker::Timeout;
 
 #[derive(Debug, clap::Args)]
 pub struct Options {

@@ -9,10 +9,11 @@ use firsthand_suggest::{OfferKind, Suggestions};
 
 use super::Options;
 use super::words::{self, simple};
-use crate::console::{self, Sections};
+use crate::console;
 use crate::new_tests::{self, Written};
 use firsthand_analyze::Study;
 use firsthand_project::paths::shown;
+use firsthand_report::Sections;
 
 const MAX_VALUE: usize = 100;
 
@@ -120,13 +121,16 @@ fn reasons(study: &Study<'_>, all: &Suggestions, top: usize) -> Vec<Vec<String>>
 fn next_steps(all: &Suggestions, written: &Written<'_>, options: &Options) -> Vec<String> {
     let left_out = all.files.iter().zip(&written.applied).any(|(file, applied)| file.is_pinned && applied.is_none());
     if !options.apply {
-        let pinned = format!(", and {} for those that pin", console::option("include-pinned"));
+        let pinned = format!(", and {} for those that pin", console::spelling().option("include-pinned"));
         let pinned = if left_out { pinned.as_str() } else { "" };
-        return vec![format!("Read them, then add them to your tests with {}{pinned}.", console::option("apply"))];
+        return vec![format!(
+            "Read them, then add them to your tests with {}{pinned}.",
+            console::spelling().option("apply")
+        )];
     }
     let applied: Vec<_> =
         all.files.iter().zip(&written.applied).filter(|(_, path)| path.is_some()).map(|(file, _)| file).collect();
-    let pinned = format!("; those that pin are left out without {}", console::option("include-pinned"));
+    let pinned = format!("; those that pin are left out without {}", console::spelling().option("include-pinned"));
     let pinned = if left_out { pinned.as_str() } else { "" };
     let mut lines = vec![format!("Added {} to the test sources{pinned}.", count(applied.len(), "class"))];
     lines.extend(new_tests::how_to_run(&applied));
