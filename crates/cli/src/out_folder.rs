@@ -8,10 +8,10 @@ use std::path::{Component, Path, PathBuf};
 
 use firsthand_project::paths;
 use firsthand_report::{Notice, Severity};
-use firsthand_testwriter::TestFile;
+use firsthand_testwriter::{TestFile, source_path};
 
 use crate::console::Console;
-use crate::new_tests::{create, on_disk, relative};
+use crate::new_tests::create;
 use crate::output;
 use firsthand_analyze::inputs::Inputs;
 use firsthand_worker::{Error, Result};
@@ -58,13 +58,13 @@ impl OutFolder {
     }
 
     pub fn is_taken(&self, class: &str) -> bool {
-        let name = relative(class, "java");
+        let name = source_path(class, "java");
         self.path.join(&name).symlink_metadata().is_ok() && !self.is_ours(&name)
     }
 
     /// Replaces the last run's files with these.
     pub fn fill(&self, files: &[TestFile], inputs: &Inputs) -> Result<Vec<PathBuf>> {
-        self.fill_with(files.iter().map(|file| Ok(on_disk(file, inputs))))
+        self.fill_with(files.iter().map(|file| Ok((file.path(), file.bytes(&inputs.projects)))))
     }
 
     /// The same for any files, each with its path below the folder and its content.
@@ -84,7 +84,8 @@ impl OutFolder {
 
     fn put(&self, path: PathBuf, bytes: &[u8]) -> Result<PathBuf> {
         if path.symlink_metadata().is_err() {
-            return create(path, bytes);
+            create(&path, bytes)?;
+            return Ok(path);
         }
         if fs::read(&path).is_ok_and(|it| it == bytes) {
             return Ok(path);

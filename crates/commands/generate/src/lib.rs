@@ -24,9 +24,9 @@ use firsthand_analysis::ClassBytes;
 use firsthand_classfile::ClassFile;
 use firsthand_mutants::Results;
 use firsthand_project::{ClassRoots, Project};
-use firsthand_testwriter::elsewhere::Elsewhere;
+use firsthand_testwriter::environments::OtherEnvironments;
 use firsthand_testwriter::read::{Bytecode, TestClasses, Types};
-use firsthand_testwriter::write::Manner;
+use firsthand_testwriter::write::Conventions;
 use firsthand_worker::{Compiler, Context, Supervisor};
 use firsthand_worker::{Error, Result};
 use rayon::prelude::*;
@@ -116,27 +116,27 @@ impl<'a> Generator<'a> {
     /// It is warm, and has seen that there is a framework to write tests for.
     pub fn compiler(&self) -> Result<Compiler<'_>> {
         let compiler = self.supervisor.compiler()?;
-        Manner::of(None, &compiler, &self.test_classes, &Types::new(&compiler, &self.bytecode))?;
+        Conventions::of(None, &compiler, &self.test_classes, &Types::new(&compiler, &self.bytecode))?;
         Ok(compiler)
     }
 
     /// The classes for which a search finds any test. Those are not proven.
     pub fn testable(&self, targets: &[Target], wishes: &Wishes) -> Result<Vec<String>> {
         let compiler = self.compiler()?;
-        let drafts = self.search(&compiler, &self.elsewhere(&compiler, targets, wishes)?, targets, wishes)?;
+        let drafts = self.search(&compiler, &self.environments(&compiler, targets, wishes)?, targets, wishes)?;
         Ok(targets.iter().zip(drafts).filter(|it| !it.1.tests.is_empty()).map(|it| it.0.class.clone()).collect())
     }
 
-    fn elsewhere(&self, compiler: &Compiler<'_>, targets: &[Target], wishes: &Wishes) -> Result<Elsewhere> {
+    fn environments(&self, compiler: &Compiler<'_>, targets: &[Target], wishes: &Wishes) -> Result<OtherEnvironments> {
         let _preparing = (self.context.stages)("Setting up other machines", None);
         let subjects: Vec<&str> = targets.iter().map(|target| target.class.as_str()).collect();
-        Elsewhere::new(&self.supervisor, compiler, &self.bytecode, &subjects, wishes.timeout)
+        OtherEnvironments::new(&self.supervisor, compiler, &self.bytecode, &subjects, wishes.timeout)
     }
 
     fn search(
         &self,
         compiler: &Compiler<'_>,
-        elsewhere: &Elsewhere,
+        environments: &OtherEnvironments,
         targets: &[Target],
         wishes: &Wishes,
     ) -> Result<Vec<subject::Drafts>> {
@@ -144,7 +144,7 @@ impl<'a> Generator<'a> {
         firsthand_worker::each(targets, wishes.threads, |target| {
             let obstacle = |why: Obstacle| Ok(subject::Drafts { obstacle: Some(why), ..Default::default() });
             // The compiler's JVM has started, so the class is to blame.
-            let drafts = match self.drafts(compiler, elsewhere, target, wishes) {
+            let drafts = match self.drafts(compiler, environments, target, wishes) {
                 Err(Error::NotStarted(_)) => {
                     obstacle(Obstacle::DoesNotLoad("its static initializer hangs, or ends the JVM".to_owned()))
                 }
@@ -163,9 +163,9 @@ impl<'a> Generator<'a> {
         wishes: &Wishes,
         is_taken: &dyn Fn(&str) -> bool,
     ) -> Result<Vec<Generated>> {
-        let elsewhere = &self.elsewhere(compiler, targets, wishes)?;
-        let drafts = self.search(compiler, elsewhere, targets, wishes)?;
-        self.offer(compiler, elsewhere, targets, drafts, wishes.timeout, is_taken)
+        let environments = &self.environments(compiler, targets, wishes)?;
+        let drafts = self.search(compiler, environments, targets, wishes)?;
+        self.offer(compiler, environments, targets, drafts, wishes.timeout, is_taken)
     }
 }
 

@@ -6,14 +6,14 @@ use std::time::Duration;
 
 use firsthand_analysis::{Analysis, MethodId};
 use firsthand_sequences::{Pen, Script, ScriptClass, ScriptClasses, ScriptTest};
-use firsthand_testwriter::elsewhere::Elsewhere;
-use firsthand_testwriter::prove::{self, Claim, Expects, Flaw, Flaws, Lab, Sight};
+use firsthand_testwriter::environments::OtherEnvironments;
+use firsthand_testwriter::prove::{self, DropReason, DropReasons, Harness, Oracle, ProposedTest, TestTrace};
 use firsthand_testwriter::read::Types;
-use firsthand_testwriter::write::{Manner, class_names, numbered};
+use firsthand_testwriter::write::{Conventions, class_names, numbered};
 use firsthand_worker::{Compiler, Test};
 
 use crate::subject::Drafts;
-use crate::{Defect, DefectKind, Error, Generated, Generator, Offer, Result, Target};
+use crate::{Defect, DefectKind, Generated, Generator, Offer, Result, Target};
 
 const PINS: [&str; 2] = [
     "Generated tests. They pin today's behaviour: they expect what the code was seen to do,",
@@ -45,7 +45,7 @@ impl Generator<'_> {
     pub(crate) fn offer(
         &self,
         compiler: &Compiler<'_>,
-        elsewhere: &Elsewhere,
+        environments: &OtherEnvironments,
         targets: &[Target],
         all: Vec<Drafts>,
         timeout: Duration,
@@ -57,12 +57,12 @@ impl Generator<'_> {
         let subjects: Vec<&str> = targets.iter().map(|target| target.class.as_str()).collect();
         let model = self.test_classes.model(analysis, &|recording| context.is_own(recording), &subjects);
         let model_scope = model.map(|model| analysis.traces.scope(model));
-        let mut manner = Manner::of(model_scope, compiler, &self.test_classes, &types)?;
+        let mut conventions = Conventions::of(model_scope, compiler, &self.test_classes, &types)?;
         if supervisor.release() >= 8 {
-            manner.style.prefer_assert_throws(&types);
+            conventions.style.prefer_assert_throws(&types);
         }
-        let pen = Pen { manner: &manner, types: &types, release: supervisor.release() };
-        let lab = Lab { context, supervisor, compiler, bytecode, elsewhere, timeout };
+        let pen = Pen { conventions: &conventions, types: &types, release: supervisor.release() };
+        let harness = Harness { context, supervisor, compiler, bytecode, environments, timeout };
 
         let is_free =
             |name: &String| !self.test_classes.contains(name) && bytecode.get(name).is_none() && !is_taken(name);
@@ -72,19 +72,21 @@ impl Generator<'_> {
             failing.extend(failing_classes(subject, drafts, &is_free));
         }
         let mut passing = ScriptClasses::new(&pen, passing);
-        let proven = prove::prove(&lab, &mut passing, &|claims, classes| pass_alone(&lab, claims, classes))?;
+        let proven = prove::prove(&harness, &mut passing, &|proposed_tests, classes| {
+            pass_alone(&harness, proposed_tests, classes)
+        })?;
         let mut failing = ScriptClasses::new(&pen, failing);
-        prove::prove::<Error>(&lab, &mut failing, &|_, _| Ok(Flaws::new()))?;
+        prove::prove(&harness, &mut failing, &|_, _| Ok(DropReasons::new()))?;
 
-        let claims = proven.classes.iter().flat_map(|class| &class.claims);
-        let tests: Vec<Test> = claims.map(|claim| claim.test.clone()).collect();
+        let proposed_tests = proven.classes.iter().flat_map(|class| &class.proposed_tests);
+        let tests: Vec<Test> = proposed_tests.map(|proposed| proposed.test.clone()).collect();
         let has_findings = model.is_some() && targets.iter().any(|target| !target.findings.is_empty());
-        let sight =
-            if has_findings && !tests.is_empty() { Some(prove::watch(&lab, tests, &proven.folder)?) } else { None };
+        let trace =
+            if has_findings && !tests.is_empty() { Some(prove::trace(&harness, tests, &proven.folder)?) } else { None };
 
         let file = |class: &ScriptClass| {
             let text = class.text(&pen)?;
-            Some(manner.file(class.name.clone(), text, model, analysis, &self.test_classes, context.project()))
+            Some(conventions.file(class.name.clone(), text, model, analysis, &self.test_classes, context.project()))
         };
         let mut generated = Vec::new();
         for (position, (target, drafts)) in targets.iter().zip(all).enumerate() {
@@ -97,7 +99,7 @@ impl Generator<'_> {
             generated.push(Generated {
                 class: target.class.clone(),
                 file: file(classes.passing),
-                closed: closed_findings(analysis, target, &tests, sight.as_ref()),
+                closed: closed_findings(analysis, target, &tests, trace.as_ref()),
                 findings: target.findings.len(),
                 tests,
                 defects: classes.shown_defects(&pen, &drafts),
@@ -117,7 +119,7 @@ impl Generator<'_> {
 
 fn passing_class(subject: &str, drafts: &Drafts, is_free: &dyn Fn(&String) -> bool) -> ScriptClass {
     let name = class_names(subject, "Generated", "Generated").find(is_free).unwrap_or_default();
-    let mut class = ScriptClass::new(name, &PINS, Expects::Observed);
+    let mut class = ScriptClass::new(name, &PINS, Oracle::Regression);
     let tests = drafts.tests.iter().map(|draft| ScriptTest { script: draft.script.clone(), method: None });
     class.tests.extend(tests.enumerate());
     class
@@ -128,7 +130,7 @@ fn failing_classes(subject: &str, drafts: &Drafts, is_free: &dyn Fn(&String) -> 
     let class = |word: &'static str, comment: &'static [&'static str], of_rejections: bool| {
         // No build runs a class whose name does not end in `Test`.
         let mut names = class_names(subject, word, word).map(|name| name.trim_end_matches("Test").to_owned());
-        let mut class = ScriptClass::new(names.find(is_free).unwrap_or_default(), comment, Expects::Failure);
+        let mut class = ScriptClass::new(names.find(is_free).unwrap_or_default(), comment, Oracle::ErrorRevealing);
         let mut taken = BTreeSet::new();
         for (number, (defect, script)) in drafts.defects.iter().enumerate() {
             if (defect.kind == DefectKind::RejectedPrecondition) == of_rejections {
@@ -142,21 +144,26 @@ fn failing_classes(subject: &str, drafts: &Drafts, is_free: &dyn Fn(&String) -> 
 }
 
 /// Each test must pass with the project's classes loaded anew.
-fn pass_alone(lab: &Lab<'_>, claims: &[&Claim], classes: &Path) -> Result<Flaws> {
-    let _proving = (lab.context.stages)("Proving each test alone", None);
-    let tests: Vec<Test> = claims.iter().map(|claim| claim.test.clone()).collect();
-    let passed = firsthand_mutate::pass_alone(lab.supervisor, classes, &tests, lab.timeout)?;
-    let failed = claims.iter().zip(passed).filter(|(_, has_passed)| !has_passed);
-    Ok(failed.map(|(claim, _)| (claim.id, Flaw::Unsteady)).collect())
+fn pass_alone(harness: &Harness<'_>, proposed_tests: &[&ProposedTest], classes: &Path) -> Result<DropReasons> {
+    let _proving = (harness.context.stages)("Proving each test alone", None);
+    let tests: Vec<Test> = proposed_tests.iter().map(|proposed| proposed.test.clone()).collect();
+    let passed = firsthand_mutate::pass_alone(harness.supervisor, classes, &tests, harness.timeout)?;
+    let failed = proposed_tests.iter().zip(passed).filter(|(_, has_passed)| !has_passed);
+    Ok(failed.map(|(proposed, _)| (proposed.id, DropReason::Flaky)).collect())
 }
 
-/// The findings whose methods a new test calls directly. Our agent's `sight` of the tests knows that best.
-fn closed_findings(analysis: &Analysis<'_>, target: &Target, tests: &[Offer], sight: Option<&Sight>) -> Vec<MethodId> {
+/// The findings whose methods a new test calls directly. Our agent's `trace` of the tests knows that best.
+fn closed_findings(
+    analysis: &Analysis<'_>,
+    target: &Target,
+    tests: &[Offer],
+    trace: Option<&TestTrace>,
+) -> Vec<MethodId> {
     let is_closed = |id: &MethodId| {
         let class = analysis.classes[id.class].name.as_str();
         let method = [class, analysis[*id].name(), analysis[*id].descriptor()].map(str::to_owned);
-        match sight {
-            Some(sight) => sight.shows_call_of(&method),
+        match trace {
+            Some(trace) => trace.shows_call_of(&method),
             None => tests.iter().any(|test| test.calls.contains(&method)),
         }
     };

@@ -9,7 +9,7 @@ use firsthand_analysis::MethodId;
 use firsthand_classfile::ClassFile;
 use firsthand_mutants::Mutant;
 use firsthand_sequences::{Script, lineage, stub_option};
-use firsthand_testwriter::elsewhere::{Elsewhere, Overrides};
+use firsthand_testwriter::environments::{OtherEnvironments, Overrides};
 use firsthand_testwriter::read::Types;
 use firsthand_testwriter::syntax::package_of;
 use firsthand_worker::{Compiler, WorkerSpec};
@@ -55,7 +55,7 @@ impl Generator<'_> {
     pub(crate) fn drafts(
         &self,
         compiler: &Compiler<'_>,
-        elsewhere: &Elsewhere,
+        environments: &OtherEnvironments,
         target: &Target,
         wishes: &Wishes,
     ) -> Result<Drafts> {
@@ -86,8 +86,8 @@ impl Generator<'_> {
             Trials::new(&self.supervisor, WorkerSpec { env, unset_env, properties, jdk, ..spec })
         };
         let home = jvm(&probed, Overrides::default());
-        let west = jvm(&mutated, elsewhere.west.overrides());
-        let east = jvm(&mutated, elsewhere.east.overrides());
+        let minimal = jvm(&mutated, environments.minimal.overrides());
+        let altered = jvm(&mutated, environments.altered.overrides());
         let types = Types::new(compiler, &self.bytecode);
         let members_of: &dyn Fn(&str) -> _ = &|class| types.members(class);
         let older = (self.supervisor.release() < self.supervisor.jdk()).then_some(members_of);
@@ -151,8 +151,8 @@ impl Generator<'_> {
         }
         let examiner = Examiner {
             home: &home,
-            mutated: &west,
-            abroad: &east,
+            mutated: &minimal,
+            abroad: &altered,
             goals: &goals,
             bytecode: &self.bytecode,
             secrets: self.supervisor.secrets(),

@@ -15,8 +15,8 @@ use std::time::Duration;
 
 use firsthand_analysis::{Analysis, MethodId};
 use firsthand_mutate::{Kills, NewTest};
-use firsthand_testwriter::elsewhere::Elsewhere;
-use firsthand_testwriter::prove::{Claim, Lab, NewClass};
+use firsthand_testwriter::environments::OtherEnvironments;
+use firsthand_testwriter::prove::{Harness, NewClass, ProposedTest};
 use firsthand_testwriter::{TestFile, parts, syntax};
 use firsthand_worker::{Context, Supervisor};
 use firsthand_worker::{Error, Result};
@@ -68,21 +68,22 @@ pub fn suggest(
     let values = Values::new(&sources, &types);
     let mut subjects: Vec<&str> = candidates.iter().map(|candidate| candidate.class.as_str()).collect();
     subjects.dedup();
-    let elsewhere = &Elsewhere::new(&supervisor, &compiler, &bytecode, &subjects, timeout)?;
+    let environments = &OtherEnvironments::new(&supervisor, &compiler, &bytecode, &subjects, timeout)?;
     drop(reading);
 
-    let lab = Lab { elsewhere, context, supervisor: &supervisor, compiler: &compiler, bytecode: &bytecode, timeout };
-    let mut prospects =
-        Search { lab: &lab, sources: &sources, types: &types, values: &values, uses: &uses }.run(&candidates)?;
+    let harness =
+        Harness { environments, context, supervisor: &supervisor, compiler: &compiler, bytecode: &bytecode, timeout };
+    let mut prospects = Search { harness: &harness, sources: &sources, types: &types, values: &values, uses: &uses }
+        .run(&candidates)?;
     let is_taken = |class: &str| test_classes.contains(class) || bytecode.get(class).is_some() || is_taken(class);
-    let proven = prove::prove(&lab, &mut prospects, &is_taken)?;
+    let proven = prove::prove(&harness, &mut prospects, &is_taken)?;
 
     let _counting = stages("Counting the mutants that each test kills", None);
-    let new_test = |claim: &Claim| {
-        let candidate = prospects[claim.id].candidate;
-        NewTest { test: claim.test.clone(), target: [&candidate.class, &candidate.name, &candidate.descriptor] }
+    let new_test = |proposed: &ProposedTest| {
+        let candidate = prospects[proposed.id].candidate;
+        NewTest { test: proposed.test.clone(), target: [&candidate.class, &candidate.name, &candidate.descriptor] }
     };
-    let new_tests: Vec<_> = proven.classes.iter().flat_map(|class| &class.claims).map(new_test).collect();
+    let new_tests: Vec<_> = proven.classes.iter().flat_map(|class| &class.proposed_tests).map(new_test).collect();
     let kills = firsthand_mutate::kills(&supervisor, &proven.folder, &new_tests, timeout)?;
     Ok(gather(proven.classes, kills, &prospects, analysis, &test_classes))
 }
@@ -103,10 +104,10 @@ fn gather(
     };
     let mut all = Suggestions { files: Vec::new(), outcomes: prospects.iter().map(outcome).collect() };
     let mut kills = kills.into_iter();
-    for (file, NewClass { name: class, text, claims }) in classes.into_iter().enumerate() {
-        let first = &prospects[claims[0].id].drafts[0].draft;
-        for claim in claims {
-            let (prospect, method) = (claim.id, claim.test.method);
+    for (file, NewClass { name: class, text, proposed_tests }) in classes.into_iter().enumerate() {
+        let first = &prospects[proposed_tests[0].id].drafts[0].draft;
+        for proposed in proposed_tests {
+            let (prospect, method) = (proposed.id, proposed.test.method);
             let draft = &prospects[prospect].drafts[0].draft;
             let kind = match draft.form {
                 Form::Adapted { .. } => OfferKind::Adapted,

@@ -2,7 +2,7 @@
 
 use firsthand_analysis::MethodId;
 use firsthand_testwriter::TestFile;
-use firsthand_testwriter::prove::Flaw;
+use firsthand_testwriter::prove::DropReason;
 
 #[derive(Debug, Default)]
 pub struct Suggestions {
@@ -77,16 +77,16 @@ pub enum Reason {
     ChecksNothing,
 }
 
-impl From<Flaw> for Reason {
-    fn from(flaw: Flaw) -> Self {
+impl From<DropReason> for Reason {
+    fn from(flaw: DropReason) -> Self {
         match flaw {
-            Flaw::DoesNotCompile(error) => Self::DoesNotCompile(error.unwrap_or_default()),
-            Flaw::HoldsSecret => Self::HoldsSecret,
-            Flaw::Fails | Flaw::DoesNotFail => Self::Fails(None),
-            Flaw::ChecksNothing => Self::ChecksNothing,
-            Flaw::NotReached => Self::NotReached,
-            Flaw::Refused(what) => Self::Refused(what),
-            Flaw::Unsteady => Self::Unsteady,
+            DropReason::DoesNotCompile(error) => Self::DoesNotCompile(error.unwrap_or_default()),
+            DropReason::HoldsSecret => Self::HoldsSecret,
+            DropReason::Fails | DropReason::DoesNotFail => Self::Fails(None),
+            DropReason::ChecksNothing => Self::ChecksNothing,
+            DropReason::NotReached => Self::NotReached,
+            DropReason::Refused(what) => Self::Refused(what),
+            DropReason::Flaky => Self::Unsteady,
         }
     }
 }

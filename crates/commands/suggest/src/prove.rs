@@ -1,6 +1,6 @@
 //! Proves each candidate's best draft in the file that it is offered in, and falls back on its next.
 
-use firsthand_testwriter::prove::{self, Claim, Drafts, Expects, Flaw, Lab, NewClass, Proven};
+use firsthand_testwriter::prove::{self, Drafts, DropReason, Harness, NewClass, Oracle, ProposedTest, Proven};
 use firsthand_worker::Test;
 
 use crate::Result;
@@ -9,9 +9,14 @@ use crate::search::Prospect;
 use crate::write::{Entry, Laid, file, lay_out};
 
 /// Leaves each prospect with its proven draft first, or with none. The id of a claim is the position of its prospect.
-pub fn prove(lab: &Lab<'_>, prospects: &mut [Prospect<'_, '_>], is_taken: &dyn Fn(&str) -> bool) -> Result<Proven> {
-    let check_alone = |claims: &[&Claim], classes: &_| prove::check_methods(lab, claims, classes);
-    prove::prove(lab, &mut BestDrafts { prospects, is_taken }, &check_alone)
+pub fn prove(
+    harness: &Harness<'_>,
+    prospects: &mut [Prospect<'_, '_>],
+    is_taken: &dyn Fn(&str) -> bool,
+) -> Result<Proven> {
+    let check_alone =
+        |proposed_tests: &[&ProposedTest], classes: &_| prove::check_methods(harness, proposed_tests, classes);
+    prove::prove(harness, &mut BestDrafts { prospects, is_taken }, &check_alone)
 }
 
 /// The first draft of each prospect.
@@ -21,15 +26,15 @@ struct BestDrafts<'a, 'c, 'u> {
 }
 
 impl BestDrafts<'_, '_, '_> {
-    fn claim(&self, id: usize, class: &str, method: Option<String>) -> Claim {
+    fn proposed(&self, id: usize, class: &str, method: Option<String>) -> ProposedTest {
         let prospect = &self.prospects[id];
         let best = &prospect.drafts[0];
-        Claim {
+        ProposedTest {
             id,
             test: Test { starter: best.draft.origin.starter, class: class.to_owned(), method },
             method: Some(prospect.candidate.method()),
-            expects: if best.draft.form == Form::Pinned { Expects::Observed } else { Expects::Written },
-            is_unsteady: best.is_unsteady,
+            oracle: if best.draft.form == Form::Pinned { Oracle::Regression } else { Oracle::Handwritten },
+            is_nondeterministic: best.is_nondeterministic,
         }
     }
 }
@@ -44,8 +49,9 @@ impl Drafts for BestDrafts<'_, '_, '_> {
             }
         }
         let with_claims = |Laid { class, text, tests }| {
-            let claims = tests.into_iter().map(|(draft, method)| self.claim(ids[draft], &class, method)).collect();
-            NewClass { name: class, text, claims }
+            let proposed_tests =
+                tests.into_iter().map(|(draft, method)| self.proposed(ids[draft], &class, method)).collect();
+            NewClass { name: class, text, proposed_tests }
         };
         lay_out(&drafts, self.is_taken).into_iter().map(with_claims).collect()
     }
@@ -54,7 +60,7 @@ impl Drafts for BestDrafts<'_, '_, '_> {
         file(class, &[Entry { draft: &self.prospects[id].drafts[0].draft, name: "testAlone" }])
     }
 
-    fn reject(&mut self, id: usize, flaw: Flaw, may_retry: bool) {
+    fn reject(&mut self, id: usize, flaw: DropReason, may_retry: bool) {
         self.prospects[id].reject(flaw.into(), may_retry);
     }
 }

@@ -17,7 +17,6 @@ use firsthand_worker::Supervisor;
 
 use crate::agent::Agent;
 use crate::console::Console;
-use crate::new_tests::on_disk;
 use crate::out_folder::OutFolder;
 use crate::output;
 use crate::study;
@@ -228,7 +227,8 @@ fn subset(
         .iter()
         .map(|(test, _)| format!("{}#{}\n", test.class, test.method.as_deref().unwrap_or_default()));
     let list = (!has_sources).then(|| (LIST.into(), names.collect::<String>().into_bytes()));
-    out.fill_with(files.into_iter().map(|it| on_disk(&file(it), inputs)).chain(list).map(Ok).chain(resources))?;
+    let sources = files.into_iter().map(file).map(|file| (file.path(), file.bytes(&inputs.projects)));
+    out.fill_with(sources.chain(list).map(Ok).chain(resources))?;
     let alone = against_others(gauge, all, of, Some(&mut measured));
     Ok(Subset {
         of,

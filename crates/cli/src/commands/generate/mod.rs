@@ -177,7 +177,7 @@ fn for_all_projects(
             continue;
         }
         let context = parts.context(&study.analysis, &crate::progress::stage).for_project(number);
-        let is_taken = |class: &str| out.is_taken(class) || new_tests::has_source(class, inputs);
+        let is_taken = |class: &str| out.is_taken(class) || firsthand_testwriter::has_source(class, &inputs.projects);
         let generator = Generator::new(context, study.mutants.as_ref(), &options.invariants)?;
         let generated =
             generator.compiler().and_then(|compiler| generator.generate(&compiler, &own, &wishes, &is_taken));

@@ -9,7 +9,6 @@ use firsthand_testwriter::syntax::simple_name;
 
 use super::{Filed, Options, file_of};
 use crate::console;
-use crate::new_tests;
 use firsthand_analyze::Study;
 use firsthand_project::paths::shown;
 use firsthand_report::Sections;
@@ -73,7 +72,7 @@ pub fn write(
     }
     if options.apply {
         last.push(format!("Added {} to the test sources.", count(filed.applied.len(), "class")));
-        last.extend(new_tests::how_to_run(&Vec::from_iter(filed.applied.iter().map(|it| &it.0))));
+        last.extend(firsthand_testwriter::how_to_run(&Vec::from_iter(filed.applied.iter().map(|it| &it.0))));
     } else if tests > 0 {
         last.push(format!("Read the tests, then add them to yours with {}.", console::spelling().option("apply")));
     }

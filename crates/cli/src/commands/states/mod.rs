@@ -11,7 +11,6 @@ use firsthand_worker::Supervisor;
 use self::files::ClassFolder;
 pub use self::options::Options;
 use crate::commands::report::Formats;
-use crate::new_tests;
 use crate::output;
 use crate::study;
 use firsthand_analyze::Study;
@@ -116,7 +115,9 @@ fn for_each_class(
         let supervisor = Supervisor::open(context.project())?;
         let extractor = Extractor::new(context, &wishes, &supervisor)?;
         for at in own {
-            let is_taken = |class: &str| folders[at].tests.is_taken(class) || new_tests::has_source(class, inputs);
+            let is_taken = |class: &str| {
+                folders[at].tests.is_taken(class) || firsthand_testwriter::has_source(class, &inputs.projects)
+            };
             take(at, extractor.machines(classes[at], &is_taken)?)?;
         }
     }

@@ -10,7 +10,6 @@ use firsthand_states::{ClassMachines, Machine, StateKind, TestName};
 use super::Options;
 use super::files::Filed;
 use crate::console;
-use crate::new_tests;
 use firsthand_project::paths::shown;
 
 pub fn class(found: &ClassMachines, filed: &Filed, top: usize, out: &mut impl Write) -> io::Result<()> {
@@ -121,7 +120,7 @@ pub fn ending(
         all.iter().filter(|(_, filed)| filed.applied.is_some()).flat_map(|(found, _)| &found.file).collect();
     if !applied.is_empty() {
         lines.push(format!("Added {} to the test sources.", count(applied.len(), "class")));
-        lines.extend(new_tests::how_to_run(&applied));
+        lines.extend(firsthand_testwriter::how_to_run(&applied));
     } else if all.iter().any(|(found, _)| found.file.is_some()) {
         lines.push(format!(
             "The new tests pin today's behaviour. Read them, then add them to your tests with {}.",

@@ -6,10 +6,10 @@ use std::path::Path;
 use firsthand_analysis::MethodId;
 use firsthand_report::Change;
 use firsthand_suggest::{Outcome, Suggestions};
+use firsthand_testwriter::Written;
 use serde_json::{Value, json};
 
 use super::words;
-use crate::new_tests::{Written, suite_line};
 use firsthand_analyze::Study;
 use firsthand_analyze::inputs::Inputs;
 
@@ -55,7 +55,7 @@ pub fn write(
     };
     let files = all.files.iter().enumerate().map(|(at, file)| {
         let suite = file.suite.as_ref().map(|suite| {
-            json!({ "class": suite.class, "path": suite.file.as_deref().map(path), "line": suite_line(suite, &file.class) })
+            json!({ "class": suite.class, "path": suite.file.as_deref().map(path), "line": suite.line_for(&file.class) })
         });
         let (own, applied) = (path(&written.paths[at]), written.applied[at].as_deref().map(path));
         json!({ "class": file.class, "path": own, "pinned": file.is_pinned, "applied_to": applied, "suite": suite })

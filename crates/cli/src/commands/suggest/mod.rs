@@ -8,10 +8,10 @@ use std::path::PathBuf;
 
 use firsthand_analysis::MethodId;
 use firsthand_suggest::{Reason, Suggestions};
+use firsthand_testwriter::Written;
 
 use crate::console::Console;
 use crate::new_tests;
-use crate::new_tests::Written;
 use crate::out_folder::OutFolder;
 use crate::output;
 use crate::study;
@@ -99,7 +99,9 @@ fn for_all_projects(
     let mut all = Suggestions::default();
     for number in (0..inputs.projects.len()).filter(|number| context.project_of.contains(&Some(*number))) {
         let is_taken = |class: &str| {
-            all.files.iter().any(|it| it.class == class) || out.is_taken(class) || new_tests::has_source(class, inputs)
+            all.files.iter().any(|it| it.class == class)
+                || out.is_taken(class)
+                || firsthand_testwriter::has_source(class, &inputs.projects)
         };
         let found = firsthand_suggest::suggest(context.for_project(number), &open, options.timeout.get(), &is_taken);
         let Suggestions { files, outcomes } = found?;

@@ -6,11 +6,11 @@ use std::io::{self, Write};
 
 use firsthand_report::{Change, count};
 use firsthand_suggest::{OfferKind, Suggestions};
+use firsthand_testwriter::{Written, how_to_run};
 
 use super::Options;
 use super::words::{self, simple};
 use crate::console;
-use crate::new_tests::{self, Written};
 use firsthand_analyze::Study;
 use firsthand_project::paths::shown;
 use firsthand_report::Sections;
@@ -133,7 +133,7 @@ fn next_steps(all: &Suggestions, written: &Written<'_>, options: &Options) -> Ve
     let pinned = format!("; those that pin are left out without {}", console::spelling().option("include-pinned"));
     let pinned = if left_out { pinned.as_str() } else { "" };
     let mut lines = vec![format!("Added {} to the test sources{pinned}.", count(applied.len(), "class"))];
-    lines.extend(new_tests::how_to_run(&applied));
+    lines.extend(how_to_run(&applied));
     lines
 }
 

@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex};
 
 use firsthand_classfile::access;
 use firsthand_sequences::Type;
-use firsthand_testwriter::prove::is_unsteady;
+use firsthand_testwriter::prove::is_nondeterministic;
 use firsthand_testwriter::read::Bytecode;
 use firsthand_testwriter::syntax::{OBJECT, is_primitive, package_of};
 use firsthand_worker::Symbol;
@@ -179,7 +179,7 @@ impl<'c> Catalog<'c> {
             let can_be_made = class.as_ref().is_some_and(|it| it.is_concrete() && !it.is_inner && !it.is(access::ENUM));
             (it.needs_receiver() || (is_own && (can_be_made || !member.is_constructor())))
                 && !NEVER_CALLED.contains(&&*member.name)
-                && !is_unsteady(&member.owner, &member.name, it.parameters.len())
+                && !is_nondeterministic(&member.owner, &member.name, it.parameters.len())
                 && self.can_reach(it, false)
                 && !changes_statics(self.bytecode, member)
         };

@@ -3,7 +3,7 @@
 use firsthand_analysis::binary_name;
 use firsthand_classfile::{ClassFile, CodeEditor, Insn, MethodDescriptor, Result, op};
 use firsthand_mutants::Mutation;
-use firsthand_testwriter::prove::is_unsteady;
+use firsthand_testwriter::prove::is_nondeterministic;
 
 use super::feedback;
 
@@ -21,12 +21,12 @@ pub fn with_mutants(class: &ClassFile<'_>, mutants: &[(u32, &Mutation)]) -> Resu
         let mut editor = CodeEditor::new(&code, 1);
         for (at, insn) in code.insns.iter().enumerate() {
             let member = insn.constant().and_then(|it| class.pool.member(it).ok());
-            let is_unsteady = member.is_some_and(|it| match MethodDescriptor::parse(it.descriptor) {
-                Ok(signature) => is_unsteady(&binary_name(it.owner), it.name, signature.parameters.len()),
+            let is_nondeterministic = member.is_some_and(|it| match MethodDescriptor::parse(it.descriptor) {
+                Ok(signature) => is_nondeterministic(&binary_name(it.owner), it.name, signature.parameters.len()),
                 // Shared dice are never in the same state twice, whatever their seed.
                 Err(_) => insn.op == op::GETSTATIC && it.descriptor.ends_with("Random;"),
             });
-            if is_unsteady {
+            if is_nondeterministic {
                 editor.before(at, firsthand_guard::notice(&mut class.pool, firsthand_guard::CLOCK)?);
             } else if matches!(insn.op, op::NEWARRAY | op::ANEWARRAY) {
                 editor.before(at, [Insn::simple(op::DUP), feedback(&mut class.pool, "allocate", "(I)V")?]);

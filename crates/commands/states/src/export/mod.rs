@@ -10,10 +10,10 @@ use firsthand_analysis::ScopeRef;
 use firsthand_report::count;
 use firsthand_sequences::{Pen, ScriptClass, ScriptClasses};
 use firsthand_testwriter::TestFile;
-use firsthand_testwriter::elsewhere::Elsewhere;
-use firsthand_testwriter::prove::{self, Claim, Expects, Lab};
+use firsthand_testwriter::environments::OtherEnvironments;
+use firsthand_testwriter::prove::{self, Harness, Oracle, ProposedTest};
 use firsthand_testwriter::read::Types;
-use firsthand_testwriter::write::{Manner, class_names};
+use firsthand_testwriter::write::{Conventions, class_names};
 use firsthand_worker::Compiler;
 
 use crate::space::Space;
@@ -42,26 +42,32 @@ impl Extractor<'_> {
         let reading = (context.stages)("Reading the tests' style", None);
         let compiler = self.compiler()?;
         let types = Types::new(compiler, &self.bytecode);
-        let manner = Manner::of(Some(context.analysis.traces.scope(model)), compiler, &self.test_classes, &types)?;
-        let pen = Pen { manner: &manner, types: &types, release: self.supervisor.release() };
-        let elsewhere =
-            &Elsewhere::new(self.supervisor, compiler, &self.bytecode, &[&space.subject.name], self.wishes.timeout)?;
+        let conventions =
+            Conventions::of(Some(context.analysis.traces.scope(model)), compiler, &self.test_classes, &types)?;
+        let pen = Pen { conventions: &conventions, types: &types, release: self.supervisor.release() };
+        let environments = &OtherEnvironments::new(
+            self.supervisor,
+            compiler,
+            &self.bytecode,
+            &[&space.subject.name],
+            self.wishes.timeout,
+        )?;
         drop(reading);
 
         let is_free =
             |name: &String| !self.test_classes.contains(name) && self.bytecode.get(name).is_none() && !is_taken(name);
         let name = class_names(&space.subject.name, "States", "States").find(is_free).unwrap_or_default();
-        let mut class = ScriptClass::new(name, &COMMENT, Expects::Observed);
+        let mut class = ScriptClass::new(name, &COMMENT, Oracle::Regression);
         class.tests.extend(drafts.iter().map(|draft| draft.test.clone()).enumerate());
-        let lab = Lab {
+        let harness = Harness {
             context,
             supervisor: self.supervisor,
             compiler,
             bytecode: &self.bytecode,
-            elsewhere,
+            environments,
             timeout: self.wishes.timeout,
         };
-        let class = proven(&lab, &pen, class)?;
+        let class = proven(&harness, &pen, class)?;
 
         notes.extend(notes_on_dropped(&class));
         refused.extend(class.refused.iter().map(|(number, what)| Refused {
@@ -73,7 +79,14 @@ impl Extractor<'_> {
             gap.new_test = closing.map(|(_, test)| pen.name_of(&test.script));
         }
         let Some(text) = class.text(&pen) else { return Ok(None) };
-        Ok(Some(manner.file(class.name, text, Some(model), context.analysis, &self.test_classes, context.project())))
+        Ok(Some(conventions.file(
+            class.name,
+            text,
+            Some(model),
+            context.analysis,
+            &self.test_classes,
+            context.project(),
+        )))
     }
 
     /// It is started for the first class that has gaps.
@@ -87,12 +100,13 @@ impl Extractor<'_> {
 }
 
 /// The class with only the tests that stand their proof.
-fn proven(lab: &Lab<'_>, pen: &Pen<'_>, mut class: ScriptClass) -> Result<ScriptClass> {
+fn proven(harness: &Harness<'_>, pen: &Pen<'_>, mut class: ScriptClass) -> Result<ScriptClass> {
     class.drop_unwritable(pen);
-    screen::screen(lab, pen, &mut class)?;
+    screen::screen(harness, pen, &mut class)?;
     let mut drafts = ScriptClasses::new(pen, vec![class]);
-    let check_alone = |claims: &[&Claim], classes: &_| prove::check_methods(lab, claims, classes);
-    prove::prove(lab, &mut drafts, &check_alone)?;
+    let check_alone =
+        |proposed_tests: &[&ProposedTest], classes: &_| prove::check_methods(harness, proposed_tests, classes);
+    prove::prove(harness, &mut drafts, &check_alone)?;
     Ok(drafts.classes.remove(0))
 }
 

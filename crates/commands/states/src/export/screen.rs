@@ -1,7 +1,7 @@
 //! Tries the tests for the gaps in bulk, which costs far less than their proof.
 
 use firsthand_sequences::{Expected, Line, Pen, Script, ScriptClass};
-use firsthand_testwriter::prove::{Flaw, Lab, Portability, Source, Tried};
+use firsthand_testwriter::prove::{DropReason, Harness, Portability, TrialResult, TrialSource};
 use firsthand_testwriter::syntax::package_of;
 use firsthand_worker::Status;
 
@@ -10,47 +10,52 @@ use crate::Result;
 const LABEL: &str = "Trying tests for the gaps";
 
 /// Drops the tests that fail, and the assertions that hold only on this machine.
-pub fn screen(lab: &Lab<'_>, pen: &Pen<'_>, class: &mut ScriptClass) -> Result<()> {
+pub fn screen(harness: &Harness<'_>, pen: &Pen<'_>, class: &mut ScriptClass) -> Result<()> {
     let numbers: Vec<usize> = class.tests.keys().copied().collect();
     let sources: Vec<_> = class.tests.values().map(|test| source(pen, &class.name, &test.script)).collect();
     let mut doubtful = Vec::new();
-    for (number, tried) in numbers.into_iter().zip(lab.try_out(LABEL, &sources)?) {
+    for (number, tried) in numbers.into_iter().zip(harness.run_trials(LABEL, &sources)?) {
         match &*tried {
             // The proof tries it with raw types.
-            Tried::DoesNotCompile(_) => {}
-            Tried::Ran { sight, .. } if sight.is_unsteady => class.drop_test(number, Flaw::Unsteady),
-            Tried::Ran { here, .. } if here.status != Status::Passed => {
-                class.drop_test(number, Flaw::Fails.unless_refused(&here.status));
+            TrialResult::DoesNotCompile(_) => {}
+            TrialResult::Ran { trace, .. } if trace.is_nondeterministic => class.drop_test(number, DropReason::Flaky),
+            TrialResult::Ran { here, .. } if here.status != Status::Passed => {
+                class.drop_test(number, DropReason::Fails.unless_refused(&here.status));
             }
             tried if holds_everywhere(tried) => {}
-            Tried::Ran { .. } => doubtful.push(number),
+            TrialResult::Ran { .. } => doubtful.push(number),
         }
     }
-    drop_local_assertions(lab, pen, class, &doubtful)
+    drop_local_assertions(harness, pen, class, &doubtful)
 }
 
 /// Tries each assertion of these tests by itself.
-fn drop_local_assertions(lab: &Lab<'_>, pen: &Pen<'_>, class: &mut ScriptClass, numbers: &[usize]) -> Result<()> {
+fn drop_local_assertions(
+    harness: &Harness<'_>,
+    pen: &Pen<'_>,
+    class: &mut ScriptClass,
+    numbers: &[usize],
+) -> Result<()> {
     let mut sources = Vec::new();
     for script in numbers.iter().map(|number| &class.tests[number].script) {
         let alone = |kept: usize| source(pen, &class.name, &with_assertions(script, &[kept]));
         sources.extend(assertions(script).map(alone));
     }
-    let mut results = lab.try_out(LABEL, &sources)?.into_iter();
+    let mut results = harness.run_trials(LABEL, &sources)?.into_iter();
     for number in numbers {
         let Some(test) = class.tests.get_mut(number) else { continue };
         let tried = assertions(&test.script).zip(&mut results);
         let kept: Vec<usize> = tried.filter(|(_, tried)| holds_everywhere(tried)).map(|(line, _)| line).collect();
         test.script = with_assertions(&test.script, &kept);
         if test.script.lines.iter().all(|line| line.expected.is_none()) {
-            class.drop_test(*number, Flaw::Unsteady);
+            class.drop_test(*number, DropReason::Flaky);
         }
     }
     Ok(())
 }
 
-fn holds_everywhere(tried: &Tried) -> bool {
-    matches!(tried, Tried::Ran { here, portability: Portability::SameValues, .. } if here.status == Status::Passed)
+fn holds_everywhere(tried: &TrialResult) -> bool {
+    matches!(tried, TrialResult::Ran { here, portability: Portability::SameValues, .. } if here.status == Status::Passed)
 }
 
 /// The positions of the lines that assert a result. A test cannot do without an exception that it expects.
@@ -75,6 +80,8 @@ fn with_assertions(script: &Script, kept: &[usize]) -> Script {
     Script { lines, ..script.clone() }
 }
 
-fn source(pen: &Pen<'_>, class: &str, script: &Script) -> Source {
-    Source::new(package_of(class), pen.manner.starter, |name| pen.file(name, &[], &[script]).unwrap_or_default())
+fn source(pen: &Pen<'_>, class: &str, script: &Script) -> TrialSource {
+    TrialSource::new(package_of(class), pen.conventions.starter, |name| {
+        pen.file(name, &[], &[script]).unwrap_or_default()
+    })
 }

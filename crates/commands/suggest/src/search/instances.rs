@@ -11,7 +11,7 @@ use crate::adapt::Origin;
 use crate::read::Candidate;
 use crate::syntax::{Kind, Node, Role, package_of, text_of};
 use crate::write::probe_file;
-use firsthand_testwriter::prove::{Source, Tried};
+use firsthand_testwriter::prove::{TrialResult, TrialSource};
 
 const MAX_INSTANCES: usize = 6;
 const MAX_OWNERS: usize = 2;
@@ -82,15 +82,15 @@ fn probe(
 ) -> Result<Vec<Vec<Node>>> {
     let sources = questions.iter().flat_map(|(at, _, expressions)| {
         expressions.iter().map(|it| {
-            Source::new(package_of(&needs[*at].candidate.class), Starter::Call, |class| probe_file(class, it))
+            TrialSource::new(package_of(&needs[*at].candidate.class), Starter::Call, |class| probe_file(class, it))
         })
     });
     let mut results =
-        search.lab.try_out("Finding ways to build the objects", &sources.collect::<Vec<_>>())?.into_iter();
+        search.harness.run_trials("Finding ways to build the objects", &sources.collect::<Vec<_>>())?.into_iter();
     let answer = |(_, class, expressions): (usize, String, Vec<Node>)| {
         let mut good: Vec<(bool, Node)> = Vec::new();
         for (expression, tried) in expressions.into_iter().zip(results.by_ref()) {
-            let Tried::Ran { here, .. } = &*tried else { continue };
+            let TrialResult::Ran { here, .. } = &*tried else { continue };
             if let Status::Refused(what) = &here.status {
                 refused.entry(class.clone()).or_insert(what.clone());
             }

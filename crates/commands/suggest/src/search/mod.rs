@@ -19,13 +19,13 @@ use crate::read::{Candidate, Sources, Types, Uses};
 use crate::syntax::{Kind, Node, package_of};
 use crate::write::{Entry, file};
 use crate::{Reason, Result};
-use firsthand_testwriter::prove::{Lab, Portability, Source, Tried, is_unsteady};
+use firsthand_testwriter::prove::{Harness, Portability, TrialResult, TrialSource, is_nondeterministic};
 
 /// How many variants of a candidate are tried in each round.
 const ROUNDS: [usize; 2] = [16, 50];
 
 pub struct Search<'u> {
-    pub lab: &'u Lab<'u>,
+    pub harness: &'u Harness<'u>,
     pub sources: &'u Sources<'u>,
     pub types: &'u Types<'u>,
     pub values: &'u Values<'u>,
@@ -56,8 +56,8 @@ impl<'u> Search<'u> {
             let open = waiting.iter_mut().enumerate().filter(|(at, _)| prospects[*at].wants_more());
             let round: Vec<_> = open.flat_map(|(at, variants)| variants.take(count).map(move |it| (at, it))).collect();
             let sources: Vec<_> = round.iter().map(|(at, variant)| source(&candidates[*at], variant)).collect();
-            for ((at, variant), tried) in round.into_iter().zip(self.lab.try_out("Trying tests", &sources)?) {
-                judge(&mut prospects[at], variant, &tried, &templates, self.lab.supervisor.secrets());
+            for ((at, variant), tried) in round.into_iter().zip(self.harness.run_trials("Trying tests", &sources)?) {
+                judge(&mut prospects[at], variant, &tried, &templates, self.harness.supervisor.secrets());
             }
         }
         prospects.iter_mut().for_each(Prospect::rank);
@@ -65,15 +65,23 @@ impl<'u> Search<'u> {
     }
 
     fn builder<'s>(&'s self, candidate: &'s Candidate, near: usize) -> Builder<'s> {
-        let Self { sources, types, values, uses, lab } = *self;
-        Builder { types, values, bytecode: lab.bytecode, sources, uses, package: package_of(&candidate.class), near }
+        let Self { sources, types, values, uses, harness } = *self;
+        Builder {
+            types,
+            values,
+            bytecode: harness.bytecode,
+            sources,
+            uses,
+            package: package_of(&candidate.class),
+            near,
+        }
     }
 }
 
-fn source(candidate: &Candidate, variant: &Variant<'_>) -> Source {
+fn source(candidate: &Candidate, variant: &Variant<'_>) -> TrialSource {
     let draft =
         &if variant.draft.form == Form::Refusal { variant.draft.clone() } else { observe::trial(&variant.draft) };
-    Source::new(package_of(&candidate.class), draft.origin.starter, |class| {
+    TrialSource::new(package_of(&candidate.class), draft.origin.starter, |class| {
         file(class, &[Entry { draft, name: "testTrial" }])
     })
 }
@@ -81,16 +89,16 @@ fn source(candidate: &Candidate, variant: &Variant<'_>) -> Source {
 fn judge<'u>(
     prospect: &mut Prospect<'_, 'u>,
     variant: Variant<'u>,
-    tried: &Tried,
+    tried: &TrialResult,
     templates: &Templates<'_>,
     secrets: &Secrets,
 ) {
-    let (here, portability, sight) = match tried {
-        Tried::DoesNotCompile(error) => return prospect.note(Reason::DoesNotCompile(error.clone())),
-        Tried::Ran { here, portability, sight } => (here, *portability, sight),
+    let (here, portability, trace) = match tried {
+        TrialResult::DoesNotCompile(error) => return prospect.note(Reason::DoesNotCompile(error.clone())),
+        TrialResult::Ran { here, portability, trace } => (here, *portability, trace),
     };
     match &here.status {
-        Status::Passed if sight.shows_call_of(&prospect.candidate.method()) => {}
+        Status::Passed if trace.shows_call_of(&prospect.candidate.method()) => {}
         Status::Passed => return prospect.note(Reason::NotReached),
         Status::Failed(thrown) => return prospect.note(Reason::Fails(thrown.class.clone())),
         Status::Refused(what) => return prospect.note(Reason::Refused(what.clone())),
@@ -100,9 +108,9 @@ fn judge<'u>(
     let support = variant.draft.support();
     let asks = |node: &Node| {
         matches!(node.kind, Kind::Call | Kind::New | Kind::Lambda)
-            && node.target().is_some_and(|it| is_unsteady(&it.owner, &it.name, it.parameters.len()))
+            && node.target().is_some_and(|it| is_nondeterministic(&it.owner, &it.name, it.parameters.len()))
     };
-    let is_unsteady = sight.is_unsteady
+    let is_nondeterministic = trace.is_nondeterministic
         || variant
             .draft
             .body
@@ -117,10 +125,10 @@ fn judge<'u>(
             !fails_assertion || templates.needs_values(&variant.draft.origin.lead)
         }
         // Its proof will tell.
-        Portability::Differs => is_unsteady,
+        Portability::Differs => is_nondeterministic,
     };
     match observe::settle(&variant.draft, &here.seen, secrets) {
-        Verdict::Agrees(draft) if holds_elsewhere => prospect.add(draft, false, is_unsteady),
+        Verdict::Agrees(draft) if holds_elsewhere => prospect.add(draft, false, is_nondeterministic),
         Verdict::Differs { .. } if variant.is_unrelated && here.seen.iter().any(|it| it.part == Part::Exception) => {
             prospect.note(Reason::Fails(None));
         }
@@ -128,7 +136,7 @@ fn judge<'u>(
             prospect.differs(first, &variant);
             prospect.note(Reason::HoldsSecret);
         }
-        Verdict::Differs { first, pinned } if portability == Portability::SameValues && !is_unsteady => {
+        Verdict::Differs { first, pinned } if portability == Portability::SameValues && !is_nondeterministic => {
             prospect.differs(first, &variant);
             pinned
                 .into_iter()

@@ -33,7 +33,7 @@ pub struct Hopeful<'u> {
     /// Whether it expects an exception that its twin's test does not, which more often shows a badly built receiver.
     pins_throwing: bool,
     /// Whether it runs code that asks for the time or for a random number.
-    pub is_unsteady: bool,
+    pub is_nondeterministic: bool,
 }
 
 impl<'c, 'u> Prospect<'c, 'u> {
@@ -67,8 +67,8 @@ impl<'c, 'u> Prospect<'c, 'u> {
         }
     }
 
-    pub fn add(&mut self, draft: Draft<'u>, pins_throwing: bool, is_unsteady: bool) {
-        self.drafts.push(Hopeful { draft, pins_throwing, is_unsteady });
+    pub fn add(&mut self, draft: Draft<'u>, pins_throwing: bool, is_nondeterministic: bool) {
+        self.drafts.push(Hopeful { draft, pins_throwing, is_nondeterministic });
     }
 
     pub fn differs(&mut self, difference: Difference, variant: &Variant<'_>) {
@@ -81,9 +81,9 @@ impl<'c, 'u> Prospect<'c, 'u> {
 
     /// Otherwise they stay in the order in which they were thought of.
     pub fn rank(&mut self) {
-        self.drafts.sort_by_cached_key(|Hopeful { draft, pins_throwing, is_unsteady }| {
+        self.drafts.sort_by_cached_key(|Hopeful { draft, pins_throwing, is_nondeterministic }| {
             let bulk = (draft.lines_of_body() + draft.lines_of_support()) / BULKY_LINES;
-            (draft.form == Form::Pinned, draft.form != Form::Subclass, *is_unsteady, *pins_throwing, bulk)
+            (draft.form == Form::Pinned, draft.form != Form::Subclass, *is_nondeterministic, *pins_throwing, bulk)
         });
     }
 

@@ -11,7 +11,7 @@ use crate::read::{Candidate, Lead, Scope};
 use crate::syntax::package_of;
 use crate::write::{Entry, file};
 use crate::{Error, Reason, Result};
-use firsthand_testwriter::prove::{Portability, Source, Tried};
+use firsthand_testwriter::prove::{Portability, TrialResult, TrialSource};
 
 pub struct Templates<'u> {
     /// For each lead; `None` if its source was not found.
@@ -44,15 +44,15 @@ impl<'u> Templates<'u> {
             return Err(Error::Input(message.to_owned()));
         }
         let control = |draft: &Draft<'_>| {
-            Source::new(package_of(&draft.origin.lead.class), draft.origin.starter, |class| {
+            TrialSource::new(package_of(&draft.origin.lead.class), draft.origin.starter, |class| {
                 file(class, &[Entry { draft, name: "testTrial" }])
             })
         };
         let tried =
-            search.lab.try_out("Cutting out the twins' tests", &cuts.iter().map(control).collect::<Vec<_>>())?;
+            search.harness.run_trials("Cutting out the twins' tests", &cuts.iter().map(control).collect::<Vec<_>>())?;
         let (mut needing_values, mut refused) = (FxHashSet::default(), FxHashMap::default());
         for (cut, tried) in cuts.into_iter().zip(tried) {
-            let Tried::Ran { here, portability, .. } = &*tried else { continue };
+            let TrialResult::Ran { here, portability, .. } = &*tried else { continue };
             let lead = cut.origin.lead.clone();
             let Some(Some((_, template @ None))) = found.get_mut(&lead) else { continue };
             match &here.status {

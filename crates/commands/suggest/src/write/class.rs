@@ -38,7 +38,7 @@ pub fn file(class: &str, entries: &[Entry<'_, '_>]) -> String {
     }
     let base = if first.form == Form::Subclass { scope.classes[0].child(Role::Extends) } else { scope.base };
     let tree = declaration(first, base, members);
-    let inherited = base.map(|base| scope.types.lineage(&base.ty)).unwrap_or_default();
+    let inherited = base.map(|base| scope.types.with_supertypes(&base.ty)).unwrap_or_default();
     let roots = all_support.iter().map(|it| &**it).chain(entries.iter().flat_map(|it| &it.draft.fixture));
     source_file(class, &tree, roots, &inherited, Some(style))
 }

@@ -53,7 +53,7 @@ impl<'a> Body<'a> {
     }
 
     fn check(&mut self, expected: &Expected, actual: Node, results: &Results) -> Option<Node> {
-        let (style, ty) = (&self.pen.manner.style, actual.ty.clone());
+        let (style, ty) = (&self.pen.conventions.style, actual.ty.clone());
         let mut other = |value| self.value(value, Wanted::plain(&ty), results);
         match expected {
             Expected::Throws(class) => Some(style.expecting(class, actual)),
@@ -76,7 +76,7 @@ impl<'a> Body<'a> {
         let value = if narrower.is_some() || is_erased { cast(ty.clone(), value) } else { value };
         let modifiers = self
             .pen
-            .manner
+            .conventions
             .style
             .local_modifiers()
             .or_else(|| is_final.then(|| make::node(Kind::Modifiers, "", parts!["final"])));

@@ -12,7 +12,7 @@ use std::sync::Arc;
 use firsthand_testwriter::parts;
 use firsthand_testwriter::read::Types;
 use firsthand_testwriter::syntax::{Kind, Node, capitalised, make};
-use firsthand_testwriter::write::{Manner, Style, source_file, test_annotation, wrapped};
+use firsthand_testwriter::write::{Conventions, Style, source_file, test_annotation, wrapped};
 use firsthand_worker::{Starter, Test};
 
 use self::body::Body;
@@ -54,7 +54,7 @@ pub enum Expected {
 
 #[derive(Debug)]
 pub struct Pen<'a> {
-    pub manner: &'a Manner,
+    pub conventions: &'a Conventions,
     pub types: &'a Types<'a>,
     /// The language level.
     pub release: u32,
@@ -110,7 +110,7 @@ impl Script {
 
 impl Pen<'_> {
     pub fn name_of(&self, script: &Script) -> String {
-        match self.manner.prefixes_names || self.manner.starter == Starter::JUnit3 {
+        match self.conventions.has_test_prefix || self.conventions.starter == Starter::JUnit3 {
             true => format!("test{}", capitalised(&script.name)),
             false => script.name.clone(),
         }
@@ -118,7 +118,7 @@ impl Pen<'_> {
 
     /// How a worker runs the script in the class of this binary name.
     pub fn test_of(&self, class: &str, script: &Script) -> Test {
-        Test { starter: self.manner.starter, class: class.to_owned(), method: Some(self.name_of(script)) }
+        Test { starter: self.conventions.starter, class: class.to_owned(), method: Some(self.name_of(script)) }
     }
 
     /// The source of the class of this binary name. `None` if a value of a script cannot be written.
@@ -128,17 +128,17 @@ impl Pen<'_> {
         let own = make::node(Kind::OwnName, "", Vec::new());
         let mut parts = parts![format!("/**\n{comment} */\n{}class ", self.visibility()), own];
         let mut inherited = Vec::new();
-        if self.manner.starter == Starter::JUnit3 {
+        if self.conventions.starter == Starter::JUnit3 {
             parts.extend(parts![" extends ", make::class(TEST_CASE)]);
-            inherited = self.types.lineage(TEST_CASE);
+            inherited = self.types.with_supertypes(TEST_CASE);
         }
-        parts.extend(self.manner.style.class_body(tests));
+        parts.extend(self.conventions.style.class_body(tests));
         Some(source_file(
             class,
             &make::node(Kind::Class, "", parts),
             [].into_iter(),
             &inherited,
-            Some(&self.manner.style),
+            Some(&self.conventions.style),
         ))
     }
 
@@ -147,7 +147,7 @@ impl Pen<'_> {
         body.sequence(&script.lines, false)?;
         let mut parts = parts![format!("// {}\n", in_comment(&script.comment))];
         parts.extend(
-            test_annotation(self.manner.starter).map(|it| parts!["@", make::class(it), "\n"]).unwrap_or_default(),
+            test_annotation(self.conventions.starter).map(|it| parts!["@", make::class(it), "\n"]).unwrap_or_default(),
         );
         let is_deprecated = script.lines.iter().flat_map(|line| &line.typing).any(|it| it.is_deprecated);
         let warnings = match (body.has_raw_types, is_deprecated) {
@@ -157,7 +157,7 @@ impl Pen<'_> {
             (false, false) => "",
         };
         parts.extend((!warnings.is_empty()).then(|| format!("@SuppressWarnings({warnings})\n").into()));
-        let Style { indent, brace, width, .. } = &self.manner.style;
+        let Style { indent, brace, width, .. } = &self.conventions.style;
         let (name, throws) = (self.name_of(script), body.throws.map(|it| format!(" throws {it}")).unwrap_or_default());
         let statements = body.statements.iter().map(|statement| wrapped(statement, indent, *width)).collect();
         parts.extend(parts![
@@ -168,7 +168,7 @@ impl Pen<'_> {
     }
 
     fn visibility(&self) -> &'static str {
-        if self.manner.starter == Starter::JUnitPlatform { "" } else { "public " }
+        if self.conventions.starter == Starter::JUnitPlatform { "" } else { "public " }
     }
 }
 

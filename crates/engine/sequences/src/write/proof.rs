@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use firsthand_testwriter::prove::{Claim, Drafts, Expects, Flaw, NewClass};
+use firsthand_testwriter::prove::{Drafts, DropReason, NewClass, Oracle, ProposedTest};
 
 use super::{Pen, Script};
 
@@ -22,11 +22,11 @@ pub struct ScriptClass {
     pub name: String,
     /// The lines of its Javadoc.
     pub comment: &'static [&'static str],
-    pub expects: Expects,
+    pub oracle: Oracle,
     /// By numbers of the caller's choice.
     pub tests: BTreeMap<usize, ScriptTest>,
     /// How many tests were given up, by the reason.
-    pub dropped: BTreeMap<Flaw, usize>,
+    pub dropped: BTreeMap<DropReason, usize>,
     /// By their numbers, the tests that the guard has stopped, with what they tried to do. They are counted apart.
     pub refused: BTreeMap<usize, String>,
 }
@@ -34,7 +34,7 @@ pub struct ScriptClass {
 #[derive(Debug, Clone)]
 pub struct ScriptTest {
     pub script: Script,
-    /// As in [`Claim::method`].
+    /// As in [`ProposedTest::method`].
     pub method: Option<[String; 3]>,
 }
 
@@ -47,8 +47,8 @@ struct Place {
 
 impl ScriptClass {
     /// One without tests.
-    pub fn new(name: String, comment: &'static [&'static str], expects: Expects) -> Self {
-        Self { name, comment, expects, tests: BTreeMap::new(), dropped: BTreeMap::new(), refused: BTreeMap::new() }
+    pub fn new(name: String, comment: &'static [&'static str], oracle: Oracle) -> Self {
+        Self { name, comment, oracle, tests: BTreeMap::new(), dropped: BTreeMap::new(), refused: BTreeMap::new() }
     }
 
     /// `None` if no test is left.
@@ -58,10 +58,10 @@ impl ScriptClass {
     }
 
     /// Gives up the test of this number.
-    pub fn drop_test(&mut self, number: usize, flaw: Flaw) {
+    pub fn drop_test(&mut self, number: usize, flaw: DropReason) {
         self.tests.remove(&number);
         match flaw {
-            Flaw::Refused(what) => drop(self.refused.insert(number, what)),
+            DropReason::Refused(what) => drop(self.refused.insert(number, what)),
             _ => *self.dropped.entry(flaw).or_default() += 1,
         }
     }
@@ -70,7 +70,7 @@ impl ScriptClass {
     pub fn drop_unwritable(&mut self, pen: &Pen<'_>) {
         for number in Vec::from_iter(self.tests.keys().copied()) {
             if pen.file(&self.name, &[], &[&self.tests[&number].script]).is_none() {
-                self.drop_test(number, Flaw::DoesNotCompile(None));
+                self.drop_test(number, DropReason::DoesNotCompile(None));
             }
         }
     }
@@ -86,23 +86,33 @@ impl<'p> ScriptClasses<'p> {
         Self { pen, classes, places }
     }
 
-    fn claims_of(&self, position: usize) -> Vec<Claim> {
+    fn proposed_tests_of(&self, position: usize) -> Vec<ProposedTest> {
         let class = &self.classes[position];
-        let mut claims = Vec::new();
+        let mut proposed_tests = Vec::new();
         for (id, place) in self.places.iter().enumerate().filter(|(_, place)| place.class == position) {
             if let Some(ScriptTest { script, method }) = class.tests.get(&place.test) {
                 let test = self.pen.test_of(&class.name, script);
-                claims.push(Claim { id, test, method: method.clone(), expects: class.expects, is_unsteady: false });
+                proposed_tests.push(ProposedTest {
+                    id,
+                    test,
+                    method: method.clone(),
+                    oracle: class.oracle,
+                    is_nondeterministic: false,
+                });
             }
         }
-        claims
+        proposed_tests
     }
 }
 
 impl Drafts for ScriptClasses<'_> {
     fn classes(&self) -> Vec<NewClass> {
         let written = |(position, class): (usize, &ScriptClass)| {
-            Some(NewClass { name: class.name.clone(), text: class.text(self.pen)?, claims: self.claims_of(position) })
+            Some(NewClass {
+                name: class.name.clone(),
+                text: class.text(self.pen)?,
+                proposed_tests: self.proposed_tests_of(position),
+            })
         };
         self.classes.iter().enumerate().filter_map(written).collect()
     }
@@ -114,11 +124,11 @@ impl Drafts for ScriptClasses<'_> {
     }
 
     /// A script that does not compile gets a second try, with raw types.
-    fn reject(&mut self, id: usize, flaw: Flaw, may_retry: bool) {
+    fn reject(&mut self, id: usize, flaw: DropReason, may_retry: bool) {
         let place = self.places[id];
         let class = &mut self.classes[place.class];
         match class.tests.get_mut(&place.test) {
-            Some(test) if may_retry && !test.script.is_raw && matches!(flaw, Flaw::DoesNotCompile(_)) => {
+            Some(test) if may_retry && !test.script.is_raw && matches!(flaw, DropReason::DoesNotCompile(_)) => {
                 test.script.is_raw = true;
             }
             _ => class.drop_test(place.test, flaw),

@@ -11,7 +11,7 @@ use crate::{Signature, Value};
 impl Body<'_> {
     /// `arguments` are those of the constructor.
     pub fn stub(&mut self, line: &Line, arguments: Vec<Node>, results: &Results) -> Option<Node> {
-        let (typing, style) = (line.typing.as_ref()?, &self.pen.manner.style);
+        let (typing, style) = (line.typing.as_ref()?, &self.pen.conventions.style);
         let answers = &line.call.arguments[arguments.len()..];
         let mut methods = Vec::new();
         for ((name, Signature { parameters, result }), answer) in typing.stubbed.iter().zip(answers) {

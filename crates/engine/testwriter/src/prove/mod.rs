@@ -1,21 +1,21 @@
 //! Running drafts: in bulk to see which are worth anything, and then in rounds to prove them.
 
 mod alone;
-mod claim;
+mod harness;
 mod hash_code;
-mod lab;
 mod mutant;
+mod nondeterminism;
 mod portability;
+mod proposed;
 mod rounds;
 mod together;
-mod unsteady;
-mod witness;
+mod trace;
 
 pub use alone::check_methods;
-pub use claim::{Claim, Expects, Flaw, Flaws, NewClass};
+pub use harness::{Harness, TrialResult, TrialSource};
 pub use hash_code::gives_hash_code;
-pub use lab::{Lab, Source, Tried};
+pub use nondeterminism::is_nondeterministic;
 pub use portability::Portability;
+pub use proposed::{DropReason, DropReasons, NewClass, Oracle, ProposedTest};
 pub use rounds::{CheckAlone, Drafts, Proven, prove};
-pub use unsteady::is_unsteady;
-pub use witness::{Sight, watch};
+pub use trace::{TestTrace, trace};

@@ -35,11 +35,11 @@ impl<'a> Types<'a> {
     }
 
     /// The class itself, and then all its supertypes.
-    pub fn lineage(&self, class: &str) -> Vec<String> {
+    pub fn with_supertypes(&self, class: &str) -> Vec<String> {
         let above = match self.get(class) {
             Some(info) => info.supertypes.clone(),
             // An anonymous class.
-            None => self.bytecode.parents(class).iter().flat_map(|parent| self.lineage(parent)).collect(),
+            None => self.bytecode.parents(class).iter().flat_map(|parent| self.with_supertypes(parent)).collect(),
         };
         [vec![class.to_owned()], above].concat()
     }
@@ -50,19 +50,23 @@ impl<'a> Types<'a> {
         }
         let inherits = || match self.get(class) {
             Some(info) => info.supertypes.iter().any(|above| above == of),
-            None => self.lineage(class).iter().any(|above| above == of),
+            None => self.with_supertypes(class).iter().any(|above| above == of),
         };
         !class.is_empty() && (class == of || (!is_primitive(class) && (of == OBJECT || inherits())))
     }
 
     /// The members that a class declares or inherits, its own first.
     pub fn members(&self, class: &str) -> Vec<Symbol> {
-        self.lineage(class).iter().filter_map(|each| self.get(each)).flat_map(|info| info.members.clone()).collect()
+        self.with_supertypes(class)
+            .iter()
+            .filter_map(|each| self.get(each))
+            .flat_map(|info| info.members.clone())
+            .collect()
     }
 
     pub fn has_method(&self, class: &str, name: &str, arity: usize) -> bool {
         let fits = |it: &Symbol| it.kind == SymbolKind::Method && it.name == name && it.parameters.len() == arity;
-        self.lineage(class).iter().filter_map(|each| self.get(each)).any(|info| info.members.iter().any(fits))
+        self.with_supertypes(class).iter().filter_map(|each| self.get(each)).any(|info| info.members.iter().any(fits))
     }
 
     pub fn is_generic(&self, class: &str) -> bool {

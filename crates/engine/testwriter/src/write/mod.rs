@@ -2,12 +2,12 @@
 
 mod assertions;
 mod class;
-mod manner;
+mod conventions;
 mod style;
 mod wrap;
 
 pub use assertions::{is_readable, literal};
 pub use class::{class_names, numbered, source_file, test_annotation};
-pub use manner::Manner;
+pub use conventions::Conventions;
 pub use style::Style;
 pub use wrap::wrapped;

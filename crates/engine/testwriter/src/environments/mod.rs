@@ -27,11 +27,11 @@ use crate::{Error, Result};
 const MAJOR_VERSION_OFFSET: u32 = 44;
 
 #[derive(Debug)]
-pub struct Elsewhere {
+pub struct OtherEnvironments {
     /// With other values.
-    pub east: Environment,
+    pub altered: Environment,
     /// With fewer variables, and another JDK if one is installed that can run the classes.
-    pub west: Environment,
+    pub minimal: Environment,
 }
 
 /// Who uses a machine, and where.
@@ -43,14 +43,14 @@ struct Place {
     hash_order: HashOrder,
 }
 
-const EAST: Place = Place {
+const ALTERED: Place = Place {
     user: "eastern-user",
     time_zone: "Pacific/Chatham",
     language: "de",
     country: "CH",
     hash_order: HashOrder::Reversed,
 };
-const WEST: Place = Place {
+const MINIMAL: Place = Place {
     user: "west",
     time_zone: "Pacific/Pago_Pago",
     language: "tr",
@@ -58,7 +58,7 @@ const WEST: Place = Place {
     hash_order: HashOrder::Scattered,
 };
 
-impl Elsewhere {
+impl OtherEnvironments {
     /// For tests of the `subjects`, which are binary names. What one of them needs to be loaded at all, such as a
     /// property of the build or the project's JDK, stays as it is here.
     pub fn new(
@@ -71,22 +71,22 @@ impl Elsewhere {
         let launch = &supervisor.project().launch;
         let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
         let check = LoadCheck::new(supervisor, compiler, subjects, timeout)?;
-        let east = || {
-            let mut east = EAST.environment(supervisor, 2 * cores + 1)?;
-            east.values = values::changed(launch, bytecode);
+        let altered = || {
+            let mut altered = ALTERED.environment(supervisor, 2 * cores + 1)?;
+            altered.values = values::changed(launch, bytecode);
             // Identity hashes are a sequence that starts alike in every JVM; this is another one.
-            east.options.extend(["-XX:+UnlockExperimentalVMOptions", "-XX:hashCode=0"].map(str::to_owned));
-            east.machine.extend(other_build_of(supervisor.jdk()));
-            check.fitted(east)
+            altered.options.extend(["-XX:+UnlockExperimentalVMOptions", "-XX:hashCode=0"].map(str::to_owned));
+            altered.machine.extend(other_build_of(supervisor.jdk()));
+            check.fitted(altered)
         };
-        let west = || {
-            let mut west = WEST.environment(supervisor, if cores == 1 { 2 } else { 1 })?;
-            west.values = values::removed(launch);
-            west.other_jdk = other_jdk(supervisor, bytecode)?;
-            check.fitted(west)
+        let minimal = || {
+            let mut minimal = MINIMAL.environment(supervisor, if cores == 1 { 2 } else { 1 })?;
+            minimal.values = values::removed(launch);
+            minimal.other_jdk = other_jdk(supervisor, bytecode)?;
+            check.fitted(minimal)
         };
-        let (east, west) = rayon::join(east, west);
-        Ok(Self { east: east?, west: west? })
+        let (altered, minimal) = rayon::join(altered, minimal);
+        Ok(Self { altered: altered?, minimal: minimal? })
     }
 }
 
@@ -135,7 +135,7 @@ fn other_jdk(supervisor: &Supervisor, bytecode: &Bytecode<'_>) -> Result<Option<
     let needed = bytecode.all().map(|(_, class)| u32::from(class.major_version).saturating_sub(MAJOR_VERSION_OFFSET));
     let oldest = needed.chain([supervisor.release(), 8]).max().unwrap_or_default();
     for jdk in jdks::installed().iter().filter(|jdk| jdk.feature != supervisor.jdk() && jdk.feature >= oldest) {
-        match reordered(supervisor, Some(&jdk.java), jdk.feature, WEST.hash_order) {
+        match reordered(supervisor, Some(&jdk.java), jdk.feature, MINIMAL.hash_order) {
             Err(error) if error.is_ours() => return Err(error),
             // A broken installation is none of the project's business.
             Err(_) => {}

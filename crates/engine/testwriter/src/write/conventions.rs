@@ -11,14 +11,14 @@ use crate::syntax::lift;
 use crate::{Error, Result, TestFile};
 
 #[derive(Debug)]
-pub struct Manner {
+pub struct Conventions {
     pub style: Style,
     pub starter: Starter,
     /// Whether the project's tests have names that start with `test`.
-    pub prefixes_names: bool,
+    pub has_test_prefix: bool,
 }
 
-impl Manner {
+impl Conventions {
     /// That of a recorded test. Without one, the framework is the newest on the class path.
     pub fn of(
         model: Option<&Recorded>,
@@ -43,7 +43,7 @@ impl Manner {
         let written = scope.iter().flat_map(|it| it.methods().filter_map(|method| it.starter(method))).next();
         let starter = written.unwrap_or(starter);
         let style = scope.map_or_else(|| Style::plain(starter), |scope| Style::of(&scope, starter));
-        Ok(Self { style, starter, prefixes_names: model.is_some_and(|it| it.method.starts_with("test")) })
+        Ok(Self { style, starter, has_test_prefix: model.is_some_and(|it| it.method.starts_with("test")) })
     }
 
     /// A class that pins, and goes where the model is, or else into the first root of test sources.

@@ -11,36 +11,36 @@ pub struct NewClass {
     /// The binary name.
     pub name: String,
     pub text: String,
-    pub claims: Vec<Claim>,
+    pub proposed_tests: Vec<ProposedTest>,
 }
 
 /// That a test is worth offering. Several claims can be about one test.
 #[derive(Debug, Clone)]
-pub struct Claim {
+pub struct ProposedTest {
     /// The caller's number for the draft. It stays the same from round to round.
     pub id: usize,
     pub test: Test,
     /// If the test is written for one method: the binary name of its class, its name and its descriptor.
     pub method: Option<[String; 3]>,
-    pub expects: Expects,
+    pub oracle: Oracle,
     /// Whether it runs code that asks for the time or for a random number.
-    pub is_unsteady: bool,
+    pub is_nondeterministic: bool,
 }
 
 /// Where a test's expectations come from.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Expects {
+pub enum Oracle {
     /// From a test that a person wrote.
-    Written,
+    Handwritten,
     /// From what the code was seen to do. The test pins that.
-    Observed,
+    Regression,
     /// The test shows a defect, and so must fail.
-    Failure,
+    ErrorRevealing,
 }
 
 /// Why a claim does not hold.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Flaw {
+pub enum DropReason {
     /// With javac's message, if it got as far as that.
     DoesNotCompile(Option<String>),
     /// Its source holds the value of a variable, a property or a JVM option.
@@ -53,12 +53,12 @@ pub enum Flaw {
     /// It does not call its method directly.
     NotReached,
     /// It passes only at some times, in some orders or on some machines.
-    Unsteady,
+    Flaky,
     /// The guard stopped it. The text completes "it tried to".
     Refused(String),
 }
 
-impl Flaw {
+impl DropReason {
     /// For a run that has not ended as it should: the refusal if there was one, and else this flaw.
     pub fn unless_refused(self, status: &Status) -> Self {
         match status {
@@ -69,10 +69,10 @@ impl Flaw {
 }
 
 /// By the ids of the claims.
-pub type Flaws = BTreeMap<usize, Flaw>;
+pub type DropReasons = BTreeMap<usize, DropReason>;
 
 /// The words that follow "a test that".
-impl fmt::Display for Flaw {
+impl fmt::Display for DropReason {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::DoesNotCompile(None) => write!(out, "would not compile"),
@@ -83,7 +83,7 @@ impl fmt::Display for Flaw {
             Self::Fails => write!(out, "failed"),
             Self::DoesNotFail => write!(out, "would not fail again"),
             Self::ChecksNothing | Self::NotReached => write!(out, "would not check the method"),
-            Self::Unsteady => write!(out, "would depend on time, chance, order or the machine"),
+            Self::Flaky => write!(out, "would depend on time, chance, order or the machine"),
             Self::Refused(what) => write!(out, "tried to {what}"),
         }
     }

@@ -4,7 +4,7 @@ use firsthand_analysis::binary_name;
 use firsthand_classfile::{ClassFile, MethodDescriptor};
 
 /// Whether a method of this class, name and number of parameters gives another answer at another time.
-pub fn is_unsteady(class: &str, name: &str, arity: usize) -> bool {
+pub fn is_nondeterministic(class: &str, name: &str, arity: usize) -> bool {
     match class {
         "java.lang.System" => matches!(name, "currentTimeMillis" | "nanoTime"),
         "java.lang.Math" | "java.lang.StrictMath" => name == "random",
@@ -23,13 +23,13 @@ pub fn is_unsteady(class: &str, name: &str, arity: usize) -> bool {
 }
 
 /// Whether an application's method calls one of those itself.
-pub fn calls_unsteady(class: &ClassFile<'_>, name: &str, descriptor: &str) -> bool {
+pub fn calls_nondeterministic(class: &ClassFile<'_>, name: &str, descriptor: &str) -> bool {
     let method = class.methods.iter().find(|method| (method.name(), method.descriptor()) == (name, descriptor));
     let insns = method.and_then(|method| class.code(method).ok().flatten()).map(|code| code.insns).unwrap_or_default();
     let mut callees =
         insns.iter().filter(|insn| insn.is_invoke()).filter_map(|insn| class.pool.member(insn.constant()?).ok());
     callees.any(|callee| {
         let arity = MethodDescriptor::parse(callee.descriptor).map_or(0, |it| it.parameters.len());
-        callee.owner.starts_with("java/") && is_unsteady(&binary_name(callee.owner), callee.name, arity)
+        callee.owner.starts_with("java/") && is_nondeterministic(&binary_name(callee.owner), callee.name, arity)
     })
 }
