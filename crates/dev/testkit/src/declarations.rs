@@ -11,13 +11,16 @@ const BLOCK_SCOPES: [&str; 5] = ["build", "select", "extent", "output", "rule"];
 const MAP: &str = "java.util.Map<String, Object>";
 
 /// A goal or a parameter.
-struct Row {
-    name: &'static str,
-    kind: &'static str,
-    scopes: Vec<&'static str>,
-    /// That of a Gradle task.
-    option: &'static str,
-    description: &'static str,
+#[derive(Debug)]
+pub struct Row {
+    pub name: &'static str,
+    pub kind: &'static str,
+    pub scopes: Vec<&'static str>,
+    /// The option of the command line, without its dashes.
+    pub command_option: &'static str,
+    /// The option of a Gradle task, likewise.
+    pub task_option: &'static str,
+    pub description: &'static str,
 }
 
 /// Writes a class for each goal into a source root.
@@ -30,7 +33,7 @@ pub fn write_for_maven(root: &Path) {
             &format!("@Mojo(name = \"{}\", defaultPhase = LifecyclePhase.{phase}, threadSafe = true)\n", goal.name);
         let class = format!("{}Mojo", capitalized(goal.name));
         source += &open_class("final", &class, "FirsthandMojo");
-        let has = |row: &Row| row.is_in_block() && row.name != "sourceSets" || row.scopes.contains(&goal.name);
+        let has = |row: &Row| row.is_in_every_maven_goal() || row.scopes.contains(&goal.name);
         for row in parameters().filter(has) {
             let property = if row.kind == "rules" { String::new() } else { format!("firsthand.{}", row.name) };
             let (javadoc, kind, name) = (row.javadoc(), row.maven_type(), row.name);
@@ -55,7 +58,7 @@ pub fn write_for_gradle(root: &Path) {
     write(root, "gradle", "BlockParameters", &close_class(&block, &format!("{MAP} parameters()"), MAP, &statements));
 
     let mut statements = String::new();
-    for goal in goals().filter(|goal| goal.name != "record") {
+    for goal in tasks() {
         let class = format!("{}Task", capitalized(goal.name));
         write(root, "gradle", &class, &task(&goal, &class));
         let _ = writeln!(statements, "values.put(\"{}\", {class}.class);", goal.name);
@@ -75,7 +78,7 @@ fn task(goal: &Row, class: &str) -> String {
         // Every task has a name and a timeout of its own.
         let suffix = if ["name", "timeout"].contains(&row.name) { "Option" } else { "" };
         let property = capitalized(row.name) + suffix;
-        let option = format!("option = \"{}\", description = \"{}\"", row.option, row.description);
+        let option = format!("option = \"{}\", description = \"{}\"", row.task_option, row.description);
         let _ = writeln!(source, "{}@Internal\n@org.gradle.api.tasks.options.Option({option})", row.javadoc());
         let _ = writeln!(source, "public abstract {} get{property}();", row.option_type());
         let _ = writeln!(statements, "values.put(\"{}\", get{property}());", row.name);
@@ -99,21 +102,31 @@ fn rows() -> impl Iterator<Item = Row> {
     TABLE.lines().filter(|line| !line.is_empty() && !line.starts_with('#')).map(|line| {
         let cells: Vec<_> = line.split('|').map(str::trim).collect();
         let [name, kind, scopes, options, description] = cells[..] else { panic!("`{line}` needs five cells") };
-        let option = options.rsplit(' ').next().unwrap_or_default();
-        Row { name, kind, scopes: scopes.split_whitespace().collect(), option, description }
+        let (command_option, task_option) = options.split_once(' ').unwrap_or((options, options));
+        Row { name, kind, scopes: scopes.split_whitespace().collect(), command_option, task_option, description }
     })
 }
 
-fn goals() -> impl Iterator<Item = Row> {
+pub fn goals() -> impl Iterator<Item = Row> {
     rows().filter(|row| row.kind == "goal")
 }
 
-fn parameters() -> impl Iterator<Item = Row> {
+/// The goals that are also tasks in Gradle.
+pub fn tasks() -> impl Iterator<Item = Row> {
+    goals().filter(|goal| goal.name != "record")
+}
+
+pub fn parameters() -> impl Iterator<Item = Row> {
     rows().filter(|row| row.kind != "goal")
 }
 
 impl Row {
-    fn is_in_block(&self) -> bool {
+    pub fn is_in_every_maven_goal(&self) -> bool {
+        self.is_in_block() && self.name != "sourceSets"
+    }
+
+    /// Whether Gradle's `firsthand` block has it.
+    pub fn is_in_block(&self) -> bool {
         self.scopes.iter().any(|scope| BLOCK_SCOPES.contains(scope))
     }
 
@@ -165,7 +178,7 @@ fn close_class(start: &str, method: &str, map: &str, statements: &str) -> String
     format!("{start}{method} {{\n{map} values = new java.util.LinkedHashMap<>();\n{statements}return values;\n}}\n}}")
 }
 
-fn capitalized(name: &str) -> String {
+pub fn capitalized(name: &str) -> String {
     name[..1].to_uppercase() + &name[1..]
 }
 
