@@ -6,6 +6,7 @@ use std::sync::Mutex;
 
 use anstream::AutoStream;
 use anstream::adapter::strip_str;
+use firsthand_plugin::Captured;
 use firsthand_project::lock;
 use firsthand_report::{Notice, OptionSpelling, write_warnings};
 
@@ -13,33 +14,28 @@ use crate::output;
 use firsthand_worker::{Error, Result};
 
 /// Takes the place of the process's streams while [`capture`] runs.
-static CAPTURE: Mutex<Option<Captured>> = Mutex::new(None);
+static CAPTURE: Mutex<Option<Capture>> = Mutex::new(None);
 
-/// What a command has printed.
 #[derive(Debug, Default)]
-pub struct Captured {
-    /// One for each [`Console::print`]. If there is a verdict, it is the last.
-    pub parts: Vec<String>,
-    pub warnings: String,
-    /// Whether no rule has failed.
-    pub has_passed: bool,
+struct Capture {
+    printed: Captured,
     spelling: OptionSpelling,
 }
 
 /// Runs a command without printing. A rule that fails is no error here.
 pub fn capture(spelling: OptionSpelling, command: impl FnOnce() -> Result<()>) -> Result<Captured> {
-    *lock(&CAPTURE) = Some(Captured { spelling, ..Captured::default() });
+    *lock(&CAPTURE) = Some(Capture { spelling, printed: Captured::default() });
     let result = command();
-    let captured = lock(&CAPTURE).take().unwrap_or_default();
+    let capture = lock(&CAPTURE).take().unwrap_or_default();
     match result {
-        Ok(()) | Err(Error::RuleFailed) => Ok(Captured { has_passed: result.is_ok(), ..captured }),
+        Ok(()) | Err(Error::RuleFailed) => Ok(Captured { has_passed: result.is_ok(), ..capture.printed }),
         Err(error) => Err(error),
     }
 }
 
 /// How the user of this command types an option.
 pub fn spelling() -> OptionSpelling {
-    lock(&CAPTURE).as_ref().map(|captured| captured.spelling.clone()).unwrap_or_default()
+    lock(&CAPTURE).as_ref().map(|capture| capture.spelling.clone()).unwrap_or_default()
 }
 
 #[derive(Debug, Clone, Copy, clap::Args)]
@@ -53,8 +49,8 @@ impl Console {
     pub fn print(self, write: impl FnOnce(&mut Vec<u8>) -> io::Result<()>) -> Result<()> {
         let mut text = Vec::new();
         output::check_stdout(write(&mut text))?;
-        if let Some(captured) = lock(&CAPTURE).as_mut() {
-            captured.parts.push(plain(&text));
+        if let Some(capture) = lock(&CAPTURE).as_mut() {
+            capture.printed.parts.push(plain(&text));
             return Ok(());
         }
         let mut out = AutoStream::new(io::stdout().lock(), self.choice());
@@ -66,7 +62,7 @@ impl Console {
         // There is nowhere to report a standard error that cannot be written.
         let _ = write_warnings(notices, &mut text);
         match lock(&CAPTURE).as_mut() {
-            Some(captured) => captured.warnings.push_str(&plain(&text)),
+            Some(capture) => capture.printed.warnings.push_str(&plain(&text)),
             None => drop(AutoStream::new(io::stderr().lock(), self.choice()).write_all(&text)),
         }
     }
@@ -86,8 +82,10 @@ fn plain(text: &[u8]) -> String {
 
 /// A pipe may lead to a log in any encoding, so only a terminal gets more than ASCII from us.
 pub fn takes_unicode() -> bool {
-    let locale =
-        ["LC_ALL", "LC_CTYPE", "LANG"].into_iter().find_map(|name| env::var(name).ok().filter(|it| !it.is_empty()));
-    let utf8 = cfg!(windows) || locale.is_some_and(|it| it.to_ascii_lowercase().replace('-', "").contains("utf8"));
+    let locale = ["LC_ALL", "LC_CTYPE", "LANG"]
+        .into_iter()
+        .find_map(|name| env::var(name).ok().filter(|value| !value.is_empty()));
+    let utf8 =
+        cfg!(windows) || locale.is_some_and(|locale| locale.to_ascii_lowercase().replace('-', "").contains("utf8"));
     utf8 && io::stdout().is_terminal() && env::var_os("TERM").is_none_or(|term| term != "dumb")
 }

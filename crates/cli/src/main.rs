@@ -1,17 +1,13 @@
 //! The `firsthand` command. Files, processes and the terminal are handled here, and nowhere below.
 
-mod agent;
 mod arguments;
 mod commands;
 mod console;
-mod hand_over;
 mod help;
 mod history;
-mod launch;
 mod new_tests;
 mod out_folder;
 mod output;
-mod plugin;
 mod progress;
 mod study;
 
@@ -19,10 +15,11 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser};
 
+use firsthand_prepare::agent;
 use firsthand_worker::Error;
 
 use crate::commands::{
-    baseline, bench, check, compare, generate, mutate, prepare, report, runtool, schema, states, suggest, why,
+    baseline, bench, check, compare, generate, mutate, plugin, prepare, report, runtool, schema, states, suggest, why,
 };
 
 /// A report makes millions of small allocations. With glibc's allocator it takes a fifth longer, or more.

@@ -6,6 +6,7 @@ pub mod check;
 pub mod compare;
 pub mod generate;
 pub mod mutate;
+pub mod plugin;
 pub mod prepare;
 pub mod report;
 pub mod runtool;

@@ -105,7 +105,8 @@ fn git(folder: &Path, arguments: &[&str]) -> Result<std::result::Result<String, 
 fn parse(patch: &str) -> HashMap<PathBuf, Change> {
     let mut files = HashMap::<_, Vec<_>>::new();
     // An added line can look like a file's header, but only after the first hunk.
-    let (mut file, mut in_header) = (PathBuf::new(), false);
+    let mut file = PathBuf::new();
+    let mut in_header = false;
     for line in patch.split('\n') {
         if line.starts_with("diff --git ") {
             in_header = true;
@@ -123,7 +124,8 @@ fn parse(patch: &str) -> HashMap<PathBuf, Change> {
 fn new_lines(header: &str) -> Option<Range<u32>> {
     let range = header.strip_prefix("@@ -")?.split(' ').nth(1)?.strip_prefix('+')?;
     let (start, length) = range.split_once(',').unwrap_or((range, "1"));
-    let (start, length) = (start.parse::<u32>().ok()?, length.parse::<u32>().ok()?);
+    let start = start.parse::<u32>().ok()?;
+    let length = length.parse::<u32>().ok()?;
     // Git names the line before a removal.
     let start = start.checked_add((length == 0).into())?;
     Some(start..start.checked_add(length)?)
@@ -132,7 +134,8 @@ fn new_lines(header: &str) -> Option<Range<u32>> {
 /// Git writes a name with a quote, a backslash or a control character as a C string.
 fn unquote(name: &str) -> String {
     let Some(quoted) = name.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) else { return name.to_owned() };
-    let (mut plain, mut rest) = (String::new(), quoted.chars());
+    let mut plain = String::new();
+    let mut rest = quoted.chars();
     while let Some(c) = rest.next() {
         plain.extend(match (c == '\\').then(|| rest.next()).flatten() {
             None => Some(c),

@@ -31,7 +31,8 @@ pub struct Browser {
 
 impl Browser {
     pub fn start() -> Browser {
-        let (chromium, mut driver) = (Tool::Chromium.path(), Tool::Chromedriver.command());
+        let chromium = Tool::Chromium.path();
+        let mut driver = Tool::Chromedriver.command();
         let mut driver = driver.arg("--port=0").stdout(Stdio::piped()).spawn().expect("chromedriver can be started");
         let mut output = BufReader::new(driver.stdout.take().expect("its output is piped"));
         let port = (&mut output).lines().map_while(Result::ok).find_map(|line| {

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use crate::files;
 
-const TABLE: &str = include_str!("../../../cli/src/plugin/parameters.txt");
+const TABLE: &str = include_str!("../../../commands/plugin/parameters.txt");
 /// The scopes of the parameters that Gradle's block and every Maven goal have.
 const BLOCK_SCOPES: [&str; 5] = ["build", "select", "extent", "output", "rule"];
 const MAP: &str = "java.util.Map<String, Object>";
@@ -36,7 +36,9 @@ pub fn write_for_maven(root: &Path) {
         let has = |row: &Row| row.is_in_every_maven_goal() || row.scopes.contains(&goal.name);
         for row in parameters().filter(has) {
             let property = if row.kind == "rules" { String::new() } else { format!("firsthand.{}", row.name) };
-            let (javadoc, kind, name) = (row.javadoc(), row.maven_type(), row.name);
+            let javadoc = row.javadoc();
+            let kind = row.maven_type();
+            let name = row.name;
             let _ = writeln!(source, "{javadoc}@Parameter(property = \"{property}\")\n{kind} {name};");
         }
         write(root, "maven", &class, &(source + "}"));

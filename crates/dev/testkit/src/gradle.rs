@@ -130,7 +130,8 @@ impl Release {
         };
         let site = env::var("FIRSTHAND_GRADLE_DISTRIBUTIONS");
         let site = site.as_deref().unwrap_or("https://services.gradle.org/distributions");
-        let (url, zip) = (format!("{site}/gradle-{version}-bin.zip"), folder.join("gradle.zip"));
+        let url = format!("{site}/gradle-{version}-bin.zip");
+        let zip = folder.join("gradle.zip");
         let mut curl = Command::new("curl");
         curl.args(["--fail", "--silent", "--show-error", "--location", "--connect-timeout", "30", "--output"]);
         if let Err(from_site) = attempt(curl.arg(&zip).arg(&url)) {

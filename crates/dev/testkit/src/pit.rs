@@ -46,7 +46,9 @@ pub fn read(file: &Path) -> Verdicts {
     let document = roxmltree::Document::parse(&text).unwrap_or_else(|cause| panic!("{}: {cause}", file.display()));
     let verdict = |mutation: roxmltree::Node<'_, '_>| {
         let text = |name| Some(mutation.descendants().find(|it| it.has_tag_name(name))?.text()?.to_owned());
-        let (class, method, descriptor) = (text("mutatedClass")?, text("mutatedMethod")?, text("methodDescription")?);
+        let class = text("mutatedClass")?;
+        let method = text("mutatedMethod")?;
+        let descriptor = text("methodDescription")?;
         // A mutant in a `finally` block has an index for each copy.
         let indexes = mutation.descendants().filter(|it| it.has_tag_name("index"));
         let index = indexes.filter_map(|it| it.text()?.parse().ok()).min()?;

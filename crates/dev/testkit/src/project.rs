@@ -101,7 +101,8 @@ impl ProjectBuilder {
     /// Copies the source roots `main` and `test` of a fixture. Cargo runs tests in their package's folder, so a
     /// relative path starts there.
     pub fn fixture(self, folder: impl AsRef<Path>) -> Self {
-        let (main, test) = (folder.as_ref().join("main"), folder.as_ref().join("test"));
+        let main = folder.as_ref().join("main");
+        let test = folder.as_ref().join("test");
         assert!(main.is_dir() || test.is_dir(), "{} has neither main/ nor test/", folder.as_ref().display());
         files::copy_tree(&main, &self.project.sources(), |_| true);
         files::copy_tree(&test, &self.project.test_sources(), |_| true);

@@ -12,7 +12,8 @@ fn a_junit5_project_runs_under_jacoco() {
         .test("CartTest.java", test)
         .libraries(maven::junit5())
         .compile();
-    let (exec, xml) = (project.root().join("jacoco.exec"), project.root().join("jacoco.xml"));
+    let exec = project.root().join("jacoco.exec");
+    let xml = project.root().join("jacoco.xml");
     project.jvm().before([jacoco::agent_option(&exec)]).junit5(&["CartTest"]).run().success();
     run(&mut jacoco::xml_report(&exec, &project.classes(), &xml)).success();
     assert!(files::read(&xml).contains(r#"<counter type="METHOD" missed="0" covered="2"/>"#));

@@ -46,7 +46,8 @@ pub fn read(files: &[PathBuf], inputs: &mut Inputs) -> Result<()> {
 }
 
 fn read_limited(path: &Path) -> std::io::Result<Option<Vec<u8>>> {
-    let (file, mut bytes) = (File::open(path)?, Vec::new());
+    let file = File::open(path)?;
+    let mut bytes = Vec::new();
     if file.metadata()?.len() > MAX_XML_BYTES {
         return Ok(None);
     }

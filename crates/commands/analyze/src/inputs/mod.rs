@@ -114,7 +114,8 @@ impl Inputs {
         }
         versions::pair_with_sources(&mut roots, &mut classes);
         notices.extend(unreadable);
-        let (exec, xml) = (Exec::default(), Vec::new());
+        let exec = Exec::default();
+        let xml = Vec::new();
         let mut inputs =
             Self { root: common_root(&projects), projects, roots, classes, recordings, exec, xml, notices, moved_to };
         if inputs.classes.is_empty() && inputs.notices.iter().all(|notice| notice.kind != UNREADABLE_CLASS) {
@@ -190,7 +191,8 @@ fn common_root(projects: &[Project]) -> PathBuf {
 /// The first `listed` projects are modules with one root each. A run also names the roots of the modules that it uses,
 /// but its sources are not theirs.
 fn class_roots(projects: &[Project], listed: usize) -> Vec<ClassRoot> {
-    let (mut roots, mut numbers) = (Vec::<ClassRoot>::new(), HashMap::new());
+    let mut roots = Vec::<ClassRoot>::new();
+    let mut numbers = HashMap::new();
     let mut settled = 0;
     for (position, project) in projects.iter().enumerate() {
         if position <= listed {
@@ -229,7 +231,8 @@ fn known_roots(paths: &[PathBuf], roots: &[ClassRoot]) -> Result<Vec<usize>> {
 
 /// `only` holds the numbers of the roots to report, or none for all.
 fn read_classes(roots: &[ClassRoot], only: &[usize], keep_generated: bool) -> Result<(Vec<ClassBytes>, Vec<Notice>)> {
-    let (mut classes, mut notices) = (Vec::new(), Vec::new());
+    let mut classes = Vec::new();
+    let mut notices = Vec::new();
     for (root, ClassRoot { path, generated, .. }) in roots.iter().enumerate() {
         if !path.exists() {
             let message = format!("{} does not exist; compile its classes, or correct --classes", shown(path));
@@ -241,7 +244,8 @@ fn read_classes(roots: &[ClassRoot], only: &[usize], keep_generated: bool) -> Re
         let read = opened.list()?.into_par_iter().map(|entry| {
             let in_version = entry.file.strip_prefix("META-INF/versions/").and_then(|rest| rest.split_once('/'));
             let name = binary_name(in_version.map_or(&*entry.file, |(_, file)| file).trim_end_matches(".class"));
-            let (location, versioned) = (shown(&entry.location()), in_version.is_some());
+            let location = shown(&entry.location());
+            let versioned = in_version.is_some();
             let left_out = unwanted.clone().or(generated.contains(&name).then_some(ExclusionReason::Generated));
             entry.read().map(|bytes| ClassBytes { location, name, root, versioned, left_out, bytes })
         });

@@ -16,7 +16,9 @@ use firsthand_worker::{Error, Result};
 /// The runs, and the code of the modules that any folder lists. A folder that is given twice counts once. If there are
 /// any runs, at least one describes its project.
 pub fn folders(data: &[PathBuf], root: Option<&Path>) -> Result<(Vec<RunFolder>, Vec<Project>)> {
-    let (mut folders, mut code, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
+    let mut folders = Vec::new();
+    let mut code = Vec::new();
+    let mut seen = HashSet::new();
     let mut add = |data: &Path, runs: Vec<RunFolder>| -> Result<()> {
         if seen.insert(fs::canonicalize(data).map_err(Error::io("locate", data))?) {
             folders.extend(runs);
@@ -25,7 +27,8 @@ pub fn folders(data: &[PathBuf], root: Option<&Path>) -> Result<(Vec<RunFolder>,
     };
     let runs_in = |data: &Path| if data.is_dir() { RunFolder::all_in(data) } else { Ok(Vec::new()) };
     for data in data {
-        let (runs, modules) = (runs_in(data)?, Modules::in_folder(data, root)?);
+        let runs = runs_in(data)?;
+        let modules = Modules::in_folder(data, root)?;
         if runs.is_empty() && modules.is_none() {
             let state = if data.exists() { "is not a Firsthand data folder" } else { "does not exist" };
             return Err(Error::Input(format!(
@@ -56,7 +59,8 @@ pub fn folders(data: &[PathBuf], root: Option<&Path>) -> Result<(Vec<RunFolder>,
 
 /// Having no recording at all is an error, unless there is other data.
 pub fn read(folders: &[RunFolder], other_data: bool) -> Result<(Vec<Recording>, Vec<Notice>)> {
-    let (mut files, mut notices) = (Vec::new(), Vec::new());
+    let mut files = Vec::new();
+    let mut notices = Vec::new();
     for folder in folders {
         let name = folder.path().file_name().unwrap_or_default().to_string_lossy();
         let own = folder.run_files()?;

@@ -11,7 +11,8 @@ use crate::build::{Build, assert_failed, assert_says, reach};
 const BUILD_TOOLS: [&str; 6] = ["aapt", "aapt2", "aidl", "dexdump", "split-select", "zipalign"];
 
 fn write_sdk(build: &Build) {
-    let (platform, tools) = ("sdk/platforms/android-16", "sdk/build-tools/35.0.0");
+    let platform = "sdk/platforms/android-16";
+    let tools = "sdk/build-tools/35.0.0";
     build.write(
         &format!("{platform}/source.properties"),
         "Pkg.Revision=1\nAndroidVersion.ApiLevel=16\nPlatform.Version=4.1",
@@ -26,7 +27,8 @@ fn write_sdk(build: &Build) {
         build.write(&format!("{tools}/{tool}"), "");
     }
     // That jar lacks Java's own classes.
-    let (jdk, classes) = (build.gradle.jdk(), files::scratch());
+    let jdk = build.gradle.jdk();
+    let classes = files::scratch();
     let mut extract = Command::new(jdk.tool("jimage"));
     extract.args(["extract", "--include", "regex:/java.base/java/(lang|io)/.*", "--dir"]).arg(classes.path());
     run(extract.arg(jdk.home().join("lib/modules"))).success();

@@ -39,7 +39,8 @@ pub static HOME: LazyLock<PathBuf> = LazyLock::new(|| {
 
 /// The plugin with this profile's native files. The oldest Gradle builds it, as it does a release.
 pub static PLUGIN: LazyLock<PathBuf> = LazyLock::new(|| {
-    let (natives, repository) = (files::scratch(), files::target().join("tmp/gradle-repository"));
+    let natives = files::scratch();
+    let repository = files::target().join("tmp/gradle-repository");
     plugin::stage_natives(&Profile::current(), natives.path());
     files::remove_folder(&repository);
     let mut build = RELEASES[0].get().plugin_build(natives.path());
@@ -100,7 +101,8 @@ impl Build {
     pub fn with_plugin(id: &str, artifact: &str) -> Build {
         let build = Build { is_offline: false, ..Build::shop() };
         files::remove_folder(&build.path("src"));
-        let (ours, version) = (repository(&PLUGIN), plugin::VERSION);
+        let ours = repository(&PLUGIN);
+        let version = plugin::VERSION;
         let settings = format!(
             "pluginManagement {{
                 repositories {{ {ours}; mavenCentral(); google() }}

@@ -13,7 +13,8 @@ fn figures(report: &Value) -> [&Value; 7] {
 
 #[test]
 fn the_same_sources_give_the_same_figures_under_maven_and_gradle() {
-    let (shop, library) = (Build::shop(), Build::of("library", "library"));
+    let shop = Build::shop();
+    let library = Build::of("library", "library");
     let outcome = shop.gradle("test").success();
     assert_says(&outcome, &["11 tests ran", " src/main/java/shop/GiftCard.java:", "GiftCard.refund"]);
     assert_says(&outcome, &[" build/reports/firsthand/index.html"]);

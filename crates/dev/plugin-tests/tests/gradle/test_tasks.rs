@@ -137,7 +137,8 @@ fn a_multi_release_jar_is_reported_as_it_was_loaded() {
 #[test]
 #[ignore = "needs JDK 8"]
 fn tests_run_on_a_toolchain() {
-    let (build, jdk) = (Build::library(&["fines", "loans"]), Jdk::version(8));
+    let build = Build::library(&["fines", "loans"]);
+    let jdk = Jdk::version(8);
     build.configure("subprojects { apply plugin: 'java'; java.toolchain.languageVersion = JavaLanguageVersion.of(8) }");
     build.write("gradle.properties", &format!("org.gradle.java.installations.paths={}", jdk.home().display()));
     assert_says(&build.gradle("test").success(), &["2 tests ran"]);

@@ -157,7 +157,8 @@ fn two_classes_of_one_name_are_told_apart_and_an_init_script_can_apply_the_plugi
     build.write("rates/src/main/java/fines/Tariff.java", tariff);
     let test = "class FlatTest { @org.junit.jupiter.api.Test void flat() { assert new fines.Tariff().flat() == 1; } }";
     build.write("rates/src/test/java/FlatTest.java", test).remove("build.gradle");
-    let (repository, version) = (repository(&PLUGIN), plugin::VERSION);
+    let repository = repository(&PLUGIN);
+    let version = plugin::VERSION;
     let script = format!(
         "initscript {{ repositories {{ {repository} }}; dependencies.classpath 'dev.firsthand:firsthand-gradle-plugin:{version}' }}
          rootProject {{ apply plugin: dev.firsthand.gradle.FirsthandPlugin }}"

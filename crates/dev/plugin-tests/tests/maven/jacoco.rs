@@ -46,7 +46,8 @@ fn both_record_when_jacoco_is_prepared_after_us_and_our_xml_has_its_counters() {
     assert_eq!(build.report()["tests"]["count"], TESTS);
 
     let [theirs, from_our_exec] = ["jacoco", "ours"].map(|name| {
-        let (exec, xml) = (build.path(&format!("target/{name}.exec")), build.path(&format!("{name}.xml")));
+        let exec = build.path(&format!("target/{name}.exec"));
+        let xml = build.path(&format!("{name}.xml"));
         run(&mut jacoco::xml_report(&exec, &build.path("target/classes"), &xml)).success();
         files::read(&xml)
     });
@@ -114,7 +115,8 @@ fn jacocos_data_alone_gives_the_sibling_candidates() {
     assert!(entry(&build.report(), "siblings", REFUND).is_some());
 
     // So does its XML, with groups as in an aggregate report, and as an editor on Windows leaves it.
-    let (exec, xml) = (build.path("target/jacoco.exec"), build.path("jacoco.xml"));
+    let exec = build.path("target/jacoco.exec");
+    let xml = build.path("jacoco.xml");
     run(&mut jacoco::xml_report(&exec, &build.path("target/classes"), &xml)).success();
     assert!(files::read(&xml).contains("<!DOCTYPE"));
     build.edit("jacoco.xml", "<package ", "<group name=\"shop\">\r\n<package ");

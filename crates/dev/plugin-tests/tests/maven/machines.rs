@@ -12,7 +12,8 @@ use crate::publishing::{ALL, deploy_to_folder, take_deployed};
 /// `cargo xtask matrix` runs this with JDKs other than Maven's own.
 #[test]
 fn tests_are_recorded_in_a_toolchain_on_this_jdk() {
-    let (build, jdk) = (Build::shop(), Jdk::current());
+    let build = Build::shop();
+    let jdk = Jdk::current();
     build
         .write("toolchains.xml", &toolchains(jdk.home()))
         .configure_surefire("<jdkToolchain><vendor>other</vendor></jdkToolchain>");
@@ -30,8 +31,10 @@ fn tests_are_recorded_in_a_toolchain_on_this_jdk() {
 #[ignore = "long"]
 fn parallel_builds_never_see_half_a_native_file_and_a_damaged_one_is_replaced() {
     let scratch = files::scratch();
-    let (classes, jdk) = (scratch.path().join("classes"), Jdk::system());
-    let (source, generated) = (files::workspace().join("maven-plugin/src"), scratch.path().join("generated"));
+    let classes = scratch.path().join("classes");
+    let jdk = Jdk::system();
+    let source = files::workspace().join("maven-plugin/src");
+    let generated = scratch.path().join("generated");
     declarations::write_for_maven(&generated);
     let mut sources = files::with_extension(&source.join("launcher"), "java");
     sources.push(generated.join("dev/firsthand/launcher/Parameters.java"));
@@ -70,7 +73,8 @@ fn a_build_on_file_systems_that_run_no_programs_is_recorded() {
 /// The matrix runs all tests on it. Here it gets the calls into Maven that have changed most.
 #[test]
 fn maven_4_records_in_the_builds_toolchain_and_deploys_after_the_gate() {
-    let (build, jdk) = (Build::library().on_maven(MAVEN_4), Jdk::system());
+    let build = Build::library().on_maven(MAVEN_4);
+    let jdk = Jdk::system();
     let java = build.path("jdk/bin").join(jdk.tool("java").file_name().unwrap());
     #[cfg(unix)]
     std::os::unix::fs::symlink(jdk.home(), build.path("jdk")).unwrap();

@@ -74,7 +74,8 @@ fn the_test_jvm_decides_the_platform_and_one_that_we_lack_is_named() {
 
 #[test]
 fn a_module_leaves_the_output_directory_of_another_alone() {
-    let (first, second) = (Build::shop(), Build::shop());
+    let first = Build::shop();
+    let second = Build::shop();
     first.mvn(&["test"]).success();
     let data = first.path("target/firsthand");
     let before = files::walk(&data);

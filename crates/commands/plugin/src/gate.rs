@@ -3,48 +3,51 @@
 use std::fs;
 use std::path::PathBuf;
 
-use super::protocol::{Module, Reply, Tool};
-use super::report::{self, CHECK_FILE};
-use super::settings::{Settings, is_undefined};
-use super::subject::{Subject, holds_code, option, with_option};
-use super::suite::Suite;
-use super::test_jvm::existing;
+use crate::build::Build;
+use crate::commands;
+use crate::folders::existing;
+use crate::folders::holds_code;
+use crate::protocol::{Module, Reply, Tool};
+use crate::report::{self, CHECK_FILE};
+use crate::settings::{Settings, is_undefined};
+use crate::settings::{option, with_option};
+use crate::suite::Suite;
 use firsthand_worker::{Error, Result};
 
 const BASELINE: &str = "firsthand-baseline.txt";
 
-pub fn has_rules(subject: &Subject<'_>) -> bool {
-    subject.with_settings().any(|module| module.settings.has_coverage_rules())
+pub fn has_rules(build: &Build<'_>) -> bool {
+    build.with_settings().any(|module| module.settings.has_coverage_rules())
 }
 
 /// Prints the report if it is due, and checks the rules unless this build has done so. A module whose rules are not
 /// those of the whole build is held to them on its own classes.
-pub fn judge(subject: &Subject<'_>, suite: &Suite, reply: &mut Reply) {
-    let is_shared = subject.settings().has_coverage_rules() && subject.is_shared(Settings::coverage_rules);
+pub fn judge(build: &Build<'_>, suite: &Suite, reply: &mut Reply) {
+    let is_shared = build.settings().has_coverage_rules() && build.is_shared(Settings::coverage_rules);
     if is_shared {
-        Check { subject, suite, alone: None }.enforce(reply);
+        Check { build, suite, alone: None }.enforce(reply);
     }
-    report::print_if_due(subject, suite, reply);
+    report::print_if_due(build, suite, reply);
     let mut has_judged = is_shared;
-    for &module in subject.members.iter().filter(|module| module.settings.has_coverage_rules()) {
+    for &module in build.members.iter().filter(|module| module.settings.has_coverage_rules()) {
         let is_like_leader = is_shared
-            && module.settings.coverage_rules() == subject.settings().coverage_rules()
-            && module.settings.list("includes") == subject.settings().list("includes");
+            && module.settings.coverage_rules() == build.settings().coverage_rules()
+            && module.settings.list("includes") == build.settings().list("includes");
         if !is_like_leader && module.has_code() {
-            Check { subject, suite, alone: Some(module) }.enforce(reply);
+            Check { build, suite, alone: Some(module) }.enforce(reply);
             has_judged = true;
         }
     }
-    if !has_judged && has_rules(subject) {
+    if !has_judged && has_rules(build) {
         let why = "the modules that have rules have no code; set the rules for the whole build";
-        fail(subject.settings(), format!("Firsthand: the rules cannot be checked: {why}"), reply);
+        fail(build.settings(), format!("Firsthand: the rules cannot be checked: {why}"), reply);
     }
 }
 
 /// The named one, or else the usual one.
-pub fn baseline_file(subject: &Subject<'_>, module: &Module) -> PathBuf {
-    let named = module.settings.text("baseline").map(|path| subject.placed(module, path));
-    named.or_else(|| subject.path("baseline")).unwrap_or_else(|| subject.home.directory.join(BASELINE))
+pub fn baseline_file(build: &Build<'_>, module: &Module) -> PathBuf {
+    let named = module.settings.text("baseline").map(|path| build.placed(module, path));
+    named.or_else(|| build.path("baseline")).unwrap_or_else(|| build.home.directory.join(BASELINE))
 }
 
 pub fn fail(settings: &Settings, message: String, reply: &mut Reply) {
@@ -53,7 +56,7 @@ pub fn fail(settings: &Settings, message: String, reply: &mut Reply) {
 
 /// One set of rules.
 struct Check<'c> {
-    subject: &'c Subject<'c>,
+    build: &'c Build<'c>,
     suite: &'c Suite,
     /// The module that is held to its own rules, if these are not the build's.
     alone: Option<&'c Module>,
@@ -61,58 +64,58 @@ struct Check<'c> {
 
 impl Check<'_> {
     fn owner(&self) -> &Module {
-        self.alone.unwrap_or(self.subject.leader)
+        self.alone.unwrap_or(self.build.leader)
     }
 
     fn enforce(&self, reply: &mut Reply) {
         let settings = &self.owner().settings;
         let rules = self.options();
-        let identity = [rules.clone(), self.subject.selection(self.alone)].concat().join(" ");
+        let identity = [rules.clone(), self.build.selection(self.alone)].concat().join(" ");
         if !reply.memory.checked.insert(format!("{identity} {:?}", settings.flag("haltOnFailure"))) {
             return;
         }
-        if self.subject.request.is_one_of_several && !self.subject.has_code() && self.subject.uncounted_code().is_none()
-        {
+        if self.build.request.is_one_of_several && !self.build.has_code() && self.build.uncounted_code().is_none() {
             return reply.note("no rules to check, as this module has no code");
         }
         if let Err(error) = self.check(rules, reply) {
-            report::print_if_due(self.subject, self.suite, reply);
+            report::print_if_due(self.build, self.suite, reply);
             fail(settings, format!("Firsthand: the rules cannot be checked: {error}"), reply);
         }
     }
 
     fn options(&self) -> Vec<String> {
-        let (subject, owner) = (self.subject, self.owner());
+        let build = self.build;
+        let owner = self.owner();
         let mut words = owner.settings.coverage_rules();
-        let baseline = baseline_file(subject, owner);
-        if owner.settings.has("baseline") || subject.settings().has("baseline") || baseline.exists() {
+        let baseline = baseline_file(build, owner);
+        if owner.settings.has("baseline") || build.settings().has("baseline") || baseline.exists() {
             words.extend(option("baseline", baseline));
         }
-        words.push(format!("--bundle={}", self.alone.unwrap_or(subject.home).name));
+        words.push(format!("--bundle={}", self.alone.unwrap_or(build.home).name));
         words.extend(self.alone.iter().flat_map(|module| with_option("only-classes", existing(&module.classes))));
-        if self.alone.is_some() || subject.request.is_one_of_several {
+        if self.alone.is_some() || build.request.is_one_of_several {
             // Rules that modules inherit need not concern each of them.
             words.push("--allow-unmatched".to_owned());
         }
-        words.extend(subject.options_of("extent"));
+        words.extend(build.options_of("extent"));
         words
     }
 
     /// One analysis gives the verdict, the report's files with that verdict in them, and the report if it is due.
     fn check(&self, mut words: Vec<String>, reply: &mut Reply) -> Result<()> {
-        let subject = self.subject;
-        let json = self.alone.map_or_else(|| subject.folder(), Module::data).path().join(CHECK_FILE);
+        let build = self.build;
+        let json = self.alone.map_or_else(|| build.folder(), Module::data).path().join(CHECK_FILE);
         let _ = fs::remove_file(&json);
         self.require_usable_rules()?;
-        self.suite.require_whole(subject)?;
+        self.suite.require_whole(build)?;
         words.extend(option("json", json));
         let prints_report = self.alone.is_none() && self.suite.is_report_due(reply);
         if self.alone.is_none() {
-            words.extend(report::outputs(subject, "report-json", reply)?);
+            words.extend(report::outputs(build, "report-json", reply)?);
             words.extend(prints_report.then(|| "--report".to_owned()));
         }
 
-        let mut captured = subject.analyse("check", &words, self.alone, reply)?;
+        let mut captured = commands::run_on_data(build, "check", &words, self.alone, reply)?;
         captured.warnings.lines().for_each(|line| reply.relay_warning(line));
         let mut verdict = captured.parts.pop().unwrap_or_default();
         match self.alone {
@@ -130,16 +133,16 @@ impl Check<'_> {
 
     fn require_usable_rules(&self) -> Result<()> {
         let refuse = |why: String| Err(Error::Input(why));
-        for (name, value) in &self.owner().settings.0 {
+        for (name, value) in &self.owner().settings.by_name {
             let is_bound = name.starts_with("min") || name.starts_with("max");
             if let Some(text) = value.text().filter(|text| is_bound && is_undefined(text)) {
                 return refuse(format!("{name} is {text}, which is not defined"));
             }
         }
-        if self.subject.request.tool == Tool::Gradle {
-            for module in &self.subject.members {
+        if self.build.request.tool == Tool::Gradle {
+            for module in &self.build.members {
                 let label = &module.label;
-                if baseline_file(self.subject, module) != baseline_file(self.subject, self.subject.leader) {
+                if baseline_file(self.build, module) != baseline_file(self.build, self.build.leader) {
                     return refuse(format!(
                         "a whole build has one baseline; take out that of {label}, or set wholeBuild to false in it"
                     ));

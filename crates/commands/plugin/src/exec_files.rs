@@ -14,8 +14,8 @@ use firsthand_jacoco::{Exec, Session};
 use firsthand_project::FORK_NUMBER;
 use walkdir::WalkDir;
 
-use super::protocol::{Module, TestRun};
-use super::subject::Subject;
+use crate::build::Build;
+use crate::protocol::{Module, TestRun};
 use firsthand_project::paths::absolute;
 use firsthand_worker::{Error, Result};
 
@@ -29,7 +29,7 @@ const SINCE: &str = "(since)";
 /// The files of all modules that share a report.
 #[derive(Debug)]
 pub struct ExecFiles<'s> {
-    subject: &'s Subject<'s>,
+    build: &'s Build<'s>,
 }
 
 #[derive(Debug, Default)]
@@ -40,17 +40,17 @@ pub struct Search {
 }
 
 impl<'s> ExecFiles<'s> {
-    pub fn of(subject: &'s Subject<'s>) -> Self {
-        Self { subject }
+    pub fn of(build: &'s Build<'s>) -> Self {
+        Self { build }
     }
 
     pub fn search(&self) -> Result<Search> {
-        let subject = self.subject;
-        let own_runs = subject.counts_own_runs();
+        let build = self.build;
+        let own_runs = build.counts_own_runs();
         let is_recorded = |module: &&Module| own_runs && module.data().has_runs();
-        let has_recording = subject.has_shards() || subject.members.iter().any(is_recorded);
+        let has_recording = build.has_shards() || build.members.iter().any(is_recorded);
         let mut search = Search::default();
-        for module in subject.members.iter().filter(|module| !module.settings.is_off("findJacocoFiles")) {
+        for module in build.members.iter().filter(|module| !module.settings.is_off("findJacocoFiles")) {
             // Only a module's own recording tells which of its files are older.
             if is_recorded(module) || !has_recording {
                 search_in(module, &mut search)?;
@@ -64,7 +64,7 @@ impl<'s> ExecFiles<'s> {
         if self.is_written_by_agent(file)? {
             return Ok(false);
         }
-        for module in self.subject.members.iter().chain([&self.subject.home]) {
+        for module in self.build.members.iter().chain([&self.build.home]) {
             update(module, |known| drop(known.insert(key(module, file), NO_AGENT.to_owned())))?;
         }
         Ok(true)
@@ -72,12 +72,12 @@ impl<'s> ExecFiles<'s> {
 
     /// Whether an earlier build claimed a file, and JaCoCo's agent has not taken it since.
     pub fn is_claimed(&self, file: &Path) -> Result<bool> {
-        let home = self.subject.home;
+        let home = self.build.home;
         Ok(load(home)?.contains_key(&key(home, file)) && !self.is_written_by_agent(file)?)
     }
 
     fn is_written_by_agent(&self, file: &Path) -> Result<bool> {
-        for module in self.subject.members.iter().chain([&self.subject.home]) {
+        for module in self.build.members.iter().chain([&self.build.home]) {
             if load(module)?.get(&key(module, file)).is_some_and(|writer| writer != NO_AGENT) {
                 return Ok(true);
             }

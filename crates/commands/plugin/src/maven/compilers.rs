@@ -3,17 +3,9 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use serde::Deserialize;
-
-use crate::plugin::protocol::Module;
-use crate::plugin::settings::Settings;
-
-/// An execution of Maven's compiler plugin, or of Kotlin's.
-#[derive(Debug, Deserialize)]
-pub struct Compilation {
-    goals: Vec<String>,
-    parameters: Settings,
-}
+use crate::protocol::Module;
+use crate::protocol::maven::Compilation;
+use crate::settings::Settings;
 
 impl Module {
     /// Compilers do not tell Maven of all their folders, such as those of a multi-release jar.

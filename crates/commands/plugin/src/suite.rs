@@ -1,7 +1,8 @@
 //! How much of the test suite a build has run, in the same terms for Maven and Gradle.
 
-use super::protocol::Reply;
-use super::subject::Subject;
+use crate::build::Build;
+use crate::data;
+use crate::protocol::Reply;
 use firsthand_worker::{Error, Result};
 
 #[derive(Debug, Default)]
@@ -55,15 +56,15 @@ impl Suite {
     }
 
     /// Refuses data that lacks code or tests which the build has.
-    pub fn require_whole(&self, subject: &Subject<'_>) -> Result<()> {
+    pub fn require_whole(&self, build: &Build<'_>) -> Result<()> {
         let refuse = |why: String| Err(Error::Input(why));
-        if let Some(why) = subject.uncounted_code() {
+        if let Some(why) = build.uncounted_code() {
             return refuse(why);
         }
-        self.require_all_tests(subject)
+        self.require_all_tests(build)
     }
 
-    pub fn require_all_tests(&self, subject: &Subject<'_>) -> Result<()> {
+    pub fn require_all_tests(&self, build: &Build<'_>) -> Result<()> {
         let refuse = |why: String| Err(Error::Input(why));
         if self.has_failed {
             return refuse("the build failed before all tests had passed".to_owned());
@@ -71,26 +72,25 @@ impl Suite {
             return refuse(why.clone());
         } else if let Some(why) = &self.partial {
             return refuse(format!("{why}; run all tests"));
-        } else if !subject.has_code() {
+        } else if !build.has_code() {
             return refuse("there is no code to judge; name its source sets, or take out the rules".to_owned());
         }
-        if subject.counts_own_runs() {
-            for module in subject.members.iter().chain([&subject.home]) {
+        if build.counts_own_runs() {
+            for module in build.members.iter().chain([&build.home]) {
                 if let Some(why) = module.data().why_partial()? {
-                    let is_own = subject.request.is_whole_build && module.data() != subject.folder();
+                    let is_own = build.request.is_whole_build && module.data() != build.folder();
                     let place = if is_own { format!("in {}, ", module.label) } else { String::new() };
                     return refuse(format!("{place}the latest tests were not recorded ({why}); run all tests"));
                 }
             }
         }
-        if self.is_expected && self.recorded == 0 && !subject.has_shards() {
-            let others =
-                if subject.request.is_one_of_several { ", or wholeBuild if other modules test it" } else { "" };
+        if self.is_expected && self.recorded == 0 && !build.has_shards() {
+            let others = if build.request.is_one_of_several { ", or wholeBuild if other modules test it" } else { "" };
             return refuse(match self.skipping {
                 Skipping::None => format!("this build ran no tests; add some, or set skip{others}"),
                 _ => format!("the build file skips all tests; run them, or set skip{others}"),
             });
         }
-        subject.require_data()
+        data::require_data(build)
     }
 }

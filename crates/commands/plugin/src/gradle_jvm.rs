@@ -5,20 +5,11 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use firsthand_project::FORK_NUMBER;
-use serde::Deserialize;
 
-use super::test_jvm::TestJvm;
+use crate::protocol::TestJvm;
 
 const DESCRIPTOR: &str = "module-info.class";
 const PLATFORM_JARS: [&str; 3] = ["junit-platform-launcher", "junit-platform-engine", "junit-platform-commons"];
-
-#[derive(Debug, Deserialize)]
-pub struct GradleJvm {
-    /// The folder of Gradle's own jars, if the task uses the JUnit Platform.
-    libraries: Option<PathBuf>,
-    /// Whether Gradle infers the module path, and the tests are a module.
-    runs_as_module: bool,
-}
 
 pub fn complete(jvm: &mut TestJvm) {
     let Some(gradle) = jvm.gradle.take() else { return };

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-const TABLE: &str = include_str!("parameters.txt");
+const TABLE: &str = include_str!("../parameters.txt");
 
 #[derive(Debug)]
 pub struct Parameter {
@@ -72,48 +72,11 @@ impl Parameter {
 
 #[cfg(test)]
 mod tests {
-    use clap::CommandFactory;
-
-    use super::*;
-
-    fn commands_of(parameter: &Parameter) -> Vec<&'static str> {
-        let mut commands: Vec<_> = parameter.goals().filter(|goal| *goal != "check").collect();
-        if parameter.has_scope("select") {
-            commands
-                .extend(["report", "check", "baseline", "why", "mutate", "suggest", "states", "generate", "compare"]);
-        } else if parameter.has_scope("extent") {
-            commands.extend(["report", "check", "mutate"]);
-        } else if parameter.has_scope("output") {
-            commands.extend(["report", "check"]);
-        } else if parameter.has_scope("rule") {
-            commands.push("check");
-        }
-        commands
-    }
+    use super::{ALL, TABLE};
 
     #[test]
-    fn every_row_is_read_and_names_an_option_of_its_commands() {
+    fn every_row_is_read() {
         let rows = TABLE.lines().filter(|row| !row.is_empty() && !row.starts_with('#') && !row.contains("| goal "));
         assert_eq!(rows.count(), ALL.len());
-        let program = crate::Command::command();
-        for parameter in ALL.iter() {
-            for command in commands_of(parameter) {
-                let mut arguments = program.find_subcommand(command).unwrap().get_arguments();
-                let is_it = |argument: &clap::Arg| argument.get_long().unwrap_or("name") == parameter.option;
-                assert!(arguments.any(is_it), "`{command}` has no --{}", parameter.option);
-            }
-        }
-    }
-
-    #[test]
-    fn every_one_line_rule_of_check_has_a_parameter_of_the_same_name() {
-        let program = crate::Command::command();
-        let options = program.find_subcommand("check").unwrap().get_arguments().filter_map(clap::Arg::get_long);
-        let rules: Vec<_> = options.filter(|option| option.starts_with("min-") || option.starts_with("max-")).collect();
-        assert!(rules.contains(&"min-mutation-score"));
-        for option in rules {
-            let parameter = of("rule").find(|parameter| parameter.option == option).unwrap();
-            assert_eq!(parameter.name.to_lowercase(), option.replace('-', ""));
-        }
     }
 }

@@ -1,4 +1,4 @@
-//! How a run's tests start, as a plugin describes it, and what becomes of that description.
+//! What becomes of a plugin's description of a test JVM, and what its results tell.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -7,36 +7,12 @@ use std::time::{Duration, UNIX_EPOCH};
 use firsthand_project::{Launch, Project};
 use quick_xml::Reader;
 use quick_xml::events::Event;
-use serde::Deserialize;
 
-use super::exec_files::is_jacoco_agent;
-use super::gradle_jvm::GradleJvm;
-use super::protocol::TestRun;
-use crate::commands::prepare;
-use crate::launch;
+use crate::exec_files::is_jacoco_agent;
+use crate::folders::existing;
+use crate::protocol::{Reply, TestJvm, TestRun};
+use firsthand_prepare::launch;
 use firsthand_worker::Result;
-
-#[derive(Debug, Default, Deserialize)]
-#[serde(default)]
-pub struct TestJvm {
-    pub java: Option<PathBuf>,
-    /// The library for that JVM's platform.
-    pub agent: Option<PathBuf>,
-    pub gradle: Option<GradleJvm>,
-    pub working_dir: PathBuf,
-    #[serde(flatten)]
-    pub launch: Launch,
-    pub classpath: Vec<PathBuf>,
-    pub module_path: Vec<PathBuf>,
-    /// Any of these folders may not exist. Under Maven, the run's own tests come first.
-    pub classes: Vec<PathBuf>,
-    pub test_classes: Vec<PathBuf>,
-    pub sources: Vec<PathBuf>,
-    pub test_sources: Vec<PathBuf>,
-    /// As the compiler takes it, so `1.8` too.
-    pub release: Option<String>,
-    pub encoding: Option<String>,
-}
 
 impl TestJvm {
     pub fn has_tests(&self) -> bool {
@@ -68,9 +44,12 @@ impl TestJvm {
     }
 
     /// Describes the run in its data folder, and returns the JVM option that records.
-    pub fn prepare(&self, data: &Path, run: &str, root: &Path) -> Result<String> {
-        let option = prepare::describe(data, run, &self.project(root), self.agent.as_deref())?;
-        Ok(option.to_string_lossy().into_owned())
+    pub fn prepare(&self, data: &Path, run: &str, root: &Path, reply: &mut Reply) -> Result<String> {
+        let prepared = firsthand_prepare::describe(data, run, &self.project(root), self.agent.as_deref())?;
+        if let Some(warning) = prepared.warning {
+            reply.warn(&warning);
+        }
+        Ok(prepared.jvm_option.to_string_lossy().into_owned())
     }
 
     /// Further JVMs must not write into the user's JaCoCo data, or wait for a debugger.
@@ -123,14 +102,4 @@ fn has_failed_tests(file: &Path) -> bool {
             Ok(_) => {}
         }
     }
-}
-
-pub fn existing(folders: &[PathBuf]) -> Vec<PathBuf> {
-    let mut found: Vec<PathBuf> = Vec::new();
-    for folder in folders {
-        if folder.exists() && !found.contains(folder) {
-            found.push(folder.clone());
-        }
-    }
-    found
 }

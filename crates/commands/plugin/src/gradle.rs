@@ -10,10 +10,12 @@ use std::path::Path;
 use firsthand_project::RunFolder;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::protocol::{Goal, Module, Outcome, Reply, TestRun};
-use super::subject::{Subject, holds_code};
-use super::suite::{Skipping, Suite};
-use super::{exec_files, gate, report};
+use crate::build::Build;
+use crate::data;
+use crate::folders::holds_code;
+use crate::protocol::{Goal, Module, Outcome, Reply, TestRun};
+use crate::suite::{Skipping, Suite};
+use crate::{exec_files, gate, report};
 use firsthand_worker::{Error, Result};
 
 /// In a task's output, so that a later build does not take it for that of a task without tests. The plugin writes it.
@@ -39,14 +41,14 @@ pub fn run_name(task_path: &str) -> String {
     }
 }
 
-pub fn start(subject: &Subject<'_>, run: &TestRun, reply: &mut Reply) -> Result<()> {
-    reply.jvm_option = prepare(subject, subject.current(), run)?;
+pub fn start(build: &Build<'_>, run: &TestRun, reply: &mut Reply) -> Result<()> {
+    reply.jvm_option = prepare(build, build.current(), run, reply)?;
     Ok(())
 }
 
 /// The tests have passed, or their failures are ignored.
-pub fn finish(subject: &Subject<'_>, run: &TestRun) -> Result<()> {
-    let data = subject.current().data();
+pub fn finish(build: &Build<'_>, run: &TestRun) -> Result<()> {
+    let data = build.current().data();
     if !data.has_recorded(&run.name) && run.has_written_results() {
         let task = &run.label;
         return Err(Error::Input(format!("the tests of {task} left no recording; their standard error may say why")));
@@ -59,64 +61,64 @@ pub fn finish(subject: &Subject<'_>, run: &TestRun) -> Result<()> {
 
 /// Brings the data folders up to date with this build's test tasks. Doing so twice is harmless. With `for_rules`, all
 /// tests of `check` are needed, and all from this build.
-pub fn suite(subject: &Subject<'_>, for_rules: bool) -> Result<Suite> {
-    let runs = || subject.members.iter().flat_map(|module| &module.runs).filter(|run| run.is_scheduled());
+pub fn suite(build: &Build<'_>, for_rules: bool, reply: &mut Reply) -> Result<Suite> {
+    let runs = || build.members.iter().flat_map(|module| &module.runs).filter(|run| run.is_scheduled());
     let has_tests = runs().any(|run| run.outcome != Outcome::Skipped || run.output.is_some());
     let mut suite = Suite { is_expected: has_tests || for_rules, ..Suite::default() };
-    for module in &subject.members {
+    for module in &build.members {
         for run in module.runs.iter().filter(|run| run.is_scheduled()) {
-            collect(subject, module, run, &mut suite)?;
+            collect(build, module, run, &mut suite, reply)?;
         }
     }
     // Unit tests start over, as runs of earlier builds may be out of date. Other tests add to them.
     let starts_over = for_rules || runs().any(|run| run.is_unit && run.output.is_some());
-    let takes_part = subject.has_shards() || has_tests && subject.settings().is_on("recordPartial");
+    let takes_part = build.has_shards() || has_tests && build.settings().is_on("recordPartial");
     if suite.partial.is_none() && !takes_part {
-        suite.partial = what_is_missing(subject, starts_over, for_rules);
+        suite.partial = what_is_missing(build, starts_over, for_rules);
     }
-    if if has_tests { starts_over && suite.partial.is_none() } else { !subject.counts_own_runs() } {
-        forget_earlier_runs(subject)?;
+    if if has_tests { starts_over && suite.partial.is_none() } else { !build.counts_own_runs() } {
+        forget_earlier_runs(build)?;
     }
     suite.is_incomplete = suite.partial.is_some() || suite.fault.is_some() || suite.has_failed;
     Ok(suite)
 }
 
 /// It follows every test task, and by itself reports on what was last recorded.
-pub fn report(subject: &Subject<'_>, goal: &Goal, suite: &Suite, reply: &mut Reply) -> Result<()> {
+pub fn report(build: &Build<'_>, goal: &Goal, suite: &Suite, reply: &mut Reply) -> Result<()> {
     let follows_tests = suite.is_expected || suite.skipping != Skipping::None && !goal.is_asked;
-    if follows_tests && !is_report_possible(subject, goal, suite, reply)? {
+    if follows_tests && !is_report_possible(build, goal, suite, reply)? {
         return Ok(());
     }
-    let has_gate = goal.gate_follows && gate::has_rules(subject);
-    if let Some(why) = subject.uncounted_code().filter(|_| !has_gate) {
+    let has_gate = goal.gate_follows && gate::has_rules(build);
+    if let Some(why) = build.uncounted_code().filter(|_| !has_gate) {
         reply.warn(&why);
     }
-    if !subject.has_code() {
+    if !build.has_code() {
         reply.note("nothing to report, as there is no code");
         return Ok(());
     }
-    subject.require_data()?;
-    for module in subject.members.iter().filter(|module| module.has_code() && !holds_code(&module.classes)) {
+    data::require_data(build)?;
+    for module in build.members.iter().filter(|module| module.has_code() && !holds_code(&module.classes)) {
         reply.warn(&format!("{} is left out, as it is not compiled; run `gradle classes`", module.label));
     }
     if has_gate && suite.is_report_due(reply) {
         // The gate fits it on one screen with its verdict.
-        reply.held_report = report::write(subject, reply);
+        reply.held_report = report::write(build, reply);
         reply.memory.is_report_held = true;
     } else {
-        report::print(subject, suite, reply);
+        report::print(build, suite, reply);
     }
     Ok(())
 }
 
 /// Says why not.
-fn is_report_possible(subject: &Subject<'_>, goal: &Goal, suite: &Suite, reply: &mut Reply) -> Result<bool> {
-    let unwritten = report::unwritten(subject);
+fn is_report_possible(build: &Build<'_>, goal: &Goal, suite: &Suite, reply: &mut Reply) -> Result<bool> {
+    let unwritten = report::unwritten(build);
     if let Some(why) = &suite.partial {
         reply.note(&format!("{why}, so there is no report; the last full one is kept{unwritten}"));
         return Ok(false);
     }
-    report::delete_files(subject)?;
+    report::delete_files(build)?;
     if suite.has_failed && !goal.is_asked {
         let advice = if suite.recorded > 0 { "; `gradle firsthandReport` shows what was recorded" } else { "" };
         reply.note(&format!("no report, as the build failed{advice}{unwritten}"));
@@ -124,7 +126,7 @@ fn is_report_possible(subject: &Subject<'_>, goal: &Goal, suite: &Suite, reply: 
         reply.warn(&format!("not recording: {why}{unwritten}"));
     } else if suite.recorded == 0 {
         let why = match suite.skipping {
-            Skipping::None if subject.has_code() => "no tests ran",
+            Skipping::None if build.has_code() => "no tests ran",
             Skipping::None => "there is no code",
             _ => "tests are skipped",
         };
@@ -135,26 +137,26 @@ fn is_report_possible(subject: &Subject<'_>, goal: &Goal, suite: &Suite, reply: 
     Ok(false)
 }
 
-fn prepare(subject: &Subject<'_>, module: &Module, run: &TestRun) -> Result<Option<String>> {
+fn prepare(build: &Build<'_>, module: &Module, run: &TestRun, reply: &mut Reply) -> Result<Option<String>> {
     let Some(jvm) = &run.jvm else { return Ok(None) };
     let data = module.data();
     data.claim(&module.directory)?;
     if run.is_unit || !data.has_runs() {
-        exec_files::note_start(module, subject.request.started_unix_millis)?;
+        exec_files::note_start(module, build.request.started_unix_millis)?;
     }
     exec_files::note_run(module, run)?;
     data.expect(&run.name)?;
-    jvm.prepare(data.path(), &run.name, &subject.request.root).map(Some)
+    jvm.prepare(data.path(), &run.name, &build.request.root, reply).map(Some)
 }
 
-fn collect(subject: &Subject<'_>, module: &Module, run: &TestRun, suite: &mut Suite) -> Result<()> {
+fn collect(build: &Build<'_>, module: &Module, run: &TestRun, suite: &mut Suite, reply: &mut Reply) -> Result<()> {
     let data = module.data();
     if data.check_owner(&module.directory).is_err() {
         suite.fault = suite.fault.take().or(run.fault.clone());
         return Ok(());
     }
     exec_files::note_run(module, run)?;
-    let any_failure = subject.request.modules.iter().any(|module| module.has_failed);
+    let any_failure = build.request.modules.iter().any(|module| module.has_failed);
     suite.has_failed |= run.outcome == Outcome::Failed || run.outcome == Outcome::Unknown && any_failure;
     if run.selection.is_some() {
         suite.partial.clone_from(&run.selection);
@@ -162,7 +164,7 @@ fn collect(subject: &Subject<'_>, module: &Module, run: &TestRun, suite: &mut Su
     }
     let fault = match run.outcome {
         _ if run.fault.is_some() => run.fault.clone(),
-        Outcome::Reused => restore(subject, module, run).err().map(|error| error.to_string()),
+        Outcome::Reused => restore(build, module, run, reply).err().map(|error| error.to_string()),
         Outcome::Unknown if !any_failure => Some(format!("Gradle has not said how {} ended", run.label)),
         _ => None,
     };
@@ -179,37 +181,38 @@ fn collect(subject: &Subject<'_>, module: &Module, run: &TestRun, suite: &mut Su
         data.forget(&run.name)?;
     }
     if run.outcome == Outcome::Skipped {
-        suite.skipping = if has_switch(subject) { Skipping::ThisTime } else { Skipping::Always };
+        suite.skipping = if has_switch(build) { Skipping::ThisTime } else { Skipping::Always };
     }
     Ok(())
 }
 
 /// Gradle does not say why a script skips a task. Without such a property, it would do so in every build.
-fn has_switch(subject: &Subject<'_>) -> bool {
-    let names = subject.request.given.keys().map(|name| name.to_lowercase());
+fn has_switch(build: &Build<'_>) -> bool {
+    let names = build.request.given.keys().map(|name| name.to_lowercase());
     names
         .filter(|name| !name.starts_with("firsthand."))
         .any(|name| ["skip", "test", "quick", "fast"].iter().any(|word| name.contains(word)))
 }
 
-fn restore(subject: &Subject<'_>, module: &Module, run: &TestRun) -> Result<()> {
+fn restore(build: &Build<'_>, module: &Module, run: &TestRun, reply: &mut Reply) -> Result<()> {
     let output = run.output.as_deref().unwrap_or(Path::new(""));
     if let Ok(why) = fs::read_to_string(output.join(FAULT_FILE)) {
         return Err(Error::Input(format!("{why}; run {} again", run.label)));
     }
-    let (kept, recorded) = (RunFolder::at(output), module.data().run(&run.name));
+    let kept = RunFolder::at(output);
+    let recorded = module.data().run(&run.name);
     if !recorded.has_run_files_of(&kept)? {
-        prepare(subject, module, run)?;
+        prepare(build, module, run, reply)?;
         kept.copy_run_files_to(&recorded)?;
     }
     Ok(())
 }
 
-fn what_is_missing(subject: &Subject<'_>, starts_over: bool, for_rules: bool) -> Option<String> {
-    if subject.request.leaves_modules_out {
+fn what_is_missing(build: &Build<'_>, starts_over: bool, for_rules: bool) -> Option<String> {
+    if build.request.leaves_modules_out {
         return Some("only part of the build is configured".to_owned());
     }
-    for module in &subject.members {
+    for module in &build.members {
         for run in &module.runs {
             let is_needed = run.is_unit || for_rules && run.is_checked;
             let is_known = run.is_scheduled() || !starts_over && module.data().has_recorded(&run.name);
@@ -222,11 +225,11 @@ fn what_is_missing(subject: &Subject<'_>, starts_over: bool, for_rules: bool) ->
         let is_known = module.is_compiled_now || !starts_over && holds_code(&module.classes);
         !is_known && holds_code(&module.sources)
     };
-    subject.members.iter().find(is_uncompiled).map(|module| format!("this build does not compile {}", module.label))
+    build.members.iter().find(is_uncompiled).map(|module| format!("this build does not compile {}", module.label))
 }
 
-fn forget_earlier_runs(subject: &Subject<'_>) -> Result<()> {
-    for module in &subject.members {
+fn forget_earlier_runs(build: &Build<'_>) -> Result<()> {
+    for module in &build.members {
         let data = module.data();
         for name in data.run_names() {
             if !module.runs.iter().any(|run| run.name == name && run.is_scheduled()) {

@@ -5,30 +5,30 @@
 
 use firsthand_project::Modules;
 
-use super::{
-    PART_OF_THE_BUILD, Progress, STOPPED_EARLY, TESTS_ARE_SKIPPED, arg_line, build_cache, leaves_modules_out, selection,
-};
-use crate::plugin::protocol::{Module, Outcome, Reply, TestRun};
-use crate::plugin::subject::Subject;
-use crate::plugin::{exec_files, report};
+use super::selection::{self, PART_OF_THE_BUILD, STOPPED_EARLY, TESTS_ARE_SKIPPED, leaves_modules_out};
+use super::{arg_line, build_cache};
+use crate::build::Build;
+use crate::protocol::maven::Progress;
+use crate::protocol::{Module, Outcome, Reply, TestRun};
+use crate::{exec_files, report};
 use firsthand_worker::{Error, Result};
 
-pub fn start(subject: &Subject<'_>, run: &TestRun, reply: &mut Reply) {
-    let module = subject.current();
-    let mut execution = Execution { subject, module, run, progress: module.progress.clone() };
+pub fn start(build: &Build<'_>, run: &TestRun, reply: &mut Reply) {
+    let module = build.current();
+    let mut execution = Execution { build, module, run, progress: module.progress.clone() };
     execution.progress.has_seen_tests = true;
     execution.progress.has_seen_integration_tests |= run.is_integration;
-    match execution.start() {
+    match execution.start(reply) {
         Ok(option) => reply.jvm_option = option,
         Err(error) => execution.progress.give_up(&error, reply),
     }
     reply.progress = Some(execution.progress);
 }
 
-pub fn finish(subject: &Subject<'_>, run: &TestRun, reply: &mut Reply) {
-    let module = subject.current();
-    let mut execution = Execution { subject, module, run, progress: module.progress.clone() };
-    let kept = execution.finish().and_then(|()| build_cache::keep(subject, &execution.progress));
+pub fn finish(build: &Build<'_>, run: &TestRun, reply: &mut Reply) {
+    let module = build.current();
+    let mut execution = Execution { build, module, run, progress: module.progress.clone() };
+    let kept = execution.finish().and_then(|()| build_cache::keep(build, &execution.progress));
     if let Err(error) = kept {
         execution.progress.give_up(&error, reply);
     }
@@ -44,7 +44,7 @@ impl Progress {
 }
 
 struct Execution<'e> {
-    subject: &'e Subject<'e>,
+    build: &'e Build<'e>,
     module: &'e Module,
     run: &'e TestRun,
     progress: Progress,
@@ -52,17 +52,19 @@ struct Execution<'e> {
 
 impl Execution<'_> {
     /// Returns the JVM option if the tests are recorded.
-    fn start(&mut self) -> Result<Option<String>> {
-        let (subject, module, run) = (self.subject, self.module, self.run);
+    fn start(&mut self, reply: &mut Reply) -> Result<Option<String>> {
+        let build = self.build;
+        let module = self.module;
+        let run = self.run;
         let is_skipped = run.outcome == Outcome::Skipped;
-        if is_skipped && selection::skip_property(subject, !run.is_unit).is_some() {
+        if is_skipped && selection::skip_property(build, !run.is_unit).is_some() {
             self.progress.partial = Some(TESTS_ARE_SKIPPED.to_owned());
             return Ok(None);
         }
         let has_tests = run.jvm.as_ref().is_none_or(|jvm| jvm.has_tests()) && !is_skipped;
         let can_record = has_tests && run.jvm.as_ref().is_none_or(|jvm| jvm.has_application());
         // A module that runs no tests is whole by itself.
-        if let Some(why) = self.why_partial().filter(|_| subject.request.is_whole_build || can_record) {
+        if let Some(why) = self.why_partial().filter(|_| build.request.is_whole_build || can_record) {
             self.progress.is_incomplete = true;
             self.progress.partial = Some(why.clone());
             if has_tests {
@@ -72,14 +74,14 @@ impl Execution<'_> {
             }
             return Ok(None);
         }
-        if subject.request.is_whole_build {
+        if build.request.is_whole_build {
             module.data().claim(&module.directory)?;
             module.data().note_source_roots(&module.sources, &module.directory)?;
         }
         if is_skipped {
             self.skip()?;
         } else if can_record {
-            return self.record();
+            return self.record(reply);
         } else {
             self.progress.emptiness =
                 Some(format!("the module has no {}", if has_tests { "classes" } else { "tests" }));
@@ -95,15 +97,16 @@ impl Execution<'_> {
         if self.module.settings.is_on("recordPartial") {
             return None;
         }
-        let by_property = selection::of_build(self.subject).map(|name| format!("-D{name} runs part of the suite"));
-        by_property.or_else(|| leaves_modules_out(self.subject).then(|| PART_OF_THE_BUILD.to_owned()))
+        let by_property = selection::of_build(self.build).map(|name| format!("-D{name} runs part of the suite"));
+        by_property.or_else(|| leaves_modules_out(self.build).then(|| PART_OF_THE_BUILD.to_owned()))
     }
 
     /// The hits of tests that no build runs any more must not count.
     fn skip(&mut self) -> Result<()> {
-        let (data, name) = (self.module.data(), &self.run.name);
+        let data = self.module.data();
+        let name = &self.run.name;
         self.progress.emptiness = Some(TESTS_ARE_SKIPPED.to_owned());
-        if selection::is_switched_off(self.subject, self.module, &self.run.label) {
+        if selection::is_switched_off(self.build, self.module, &self.run.label) {
             self.progress.is_skipped_by_switch = true;
             return Ok(());
         }
@@ -117,13 +120,15 @@ impl Execution<'_> {
     }
 
     /// First removes what these tests make out of date, whether or not they can be recorded.
-    fn record(&mut self) -> Result<Option<String>> {
-        let (module, run, data) = (self.module, self.run, self.module.data());
+    fn record(&mut self, reply: &mut Reply) -> Result<Option<String>> {
+        let module = self.module;
+        let run = self.run;
+        let data = self.module.data();
         data.claim(&module.directory)?;
         if !self.progress.has_cleared && (run.is_unit || !data.has_runs()) {
             self.progress.has_started_over |= run.is_unit;
             data.forget_all()?;
-            exec_files::note_start(module, self.subject.request.started_unix_millis)?;
+            exec_files::note_start(module, self.build.request.started_unix_millis)?;
         }
         self.progress.has_cleared = true;
         data.expect(&run.name)?;
@@ -135,18 +140,19 @@ impl Execution<'_> {
         let Some(jvm) = run.jvm.as_ref().filter(|_| run.fault.is_none()) else {
             return Err(Error::Input(run.fault.clone().unwrap_or_default()));
         };
-        let option = arg_line::quote(&jvm.prepare(data.path(), &run.name, &self.subject.request.root)?)?;
+        let option = arg_line::quote(&jvm.prepare(data.path(), &run.name, &self.build.request.root, reply)?)?;
         self.progress.running = Some(run.name.clone());
         Ok(Some(option))
     }
 
     fn forget_reports(&self) -> Result<()> {
-        Modules::forget(self.subject.folder().path());
-        report::delete_files(self.subject)
+        Modules::forget(self.build.folder().path());
+        report::delete_files(self.build)
     }
 
     fn finish(&mut self) -> Result<()> {
-        let (run, data) = (self.run, self.module.data());
+        let run = self.run;
+        let data = self.module.data();
         if self.progress.running.take().is_none() {
             return Ok(());
         }

@@ -1,14 +1,17 @@
 //! The values that a POM, a `firsthand` block or the command line gives the parameters.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use serde::Deserialize;
 
-use super::parameters::{self, Kind, Parameter};
+use crate::parameters::{self, Kind, Parameter};
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(transparent)]
-pub struct Settings(pub BTreeMap<String, Value>);
+pub struct Settings {
+    pub by_name: BTreeMap<String, Value>,
+}
 
 #[derive(Debug, PartialEq, Deserialize)]
 #[serde(untagged)]
@@ -26,13 +29,13 @@ impl Settings {
     /// `None` also if it is empty, as a CI variable for the base of a pull request is in other builds, or if Maven has
     /// left a `${property}` in it that nothing defines.
     pub fn text(&self, name: &str) -> Option<&str> {
-        let text = self.0.get(name)?.text()?;
+        let text = self.by_name.get(name)?.text()?;
         (!text.is_empty() && !is_undefined(text)).then_some(text)
     }
 
     /// A bare `-Pfirsthand.skip` has the empty value.
     pub fn flag(&self, name: &str) -> Option<bool> {
-        let text = self.0.get(name)?.text()?;
+        let text = self.by_name.get(name)?.text()?;
         as_flag(text)
     }
 
@@ -47,7 +50,7 @@ impl Settings {
     /// What the parameter's option is given, once or several times. A flag that is on has one empty value.
     pub fn values(&self, parameter: &Parameter) -> Vec<String> {
         let name = parameter.name;
-        match (parameter.kind, self.0.get(name)) {
+        match (parameter.kind, self.by_name.get(name)) {
             (_, None) => Vec::new(),
             (Kind::Flag, _) => Vec::from_iter(self.is_on(name).then(String::new)),
             // An empty bound is refused by the command, and never taken for no rule.
@@ -61,7 +64,7 @@ impl Settings {
 
     /// A list is written as its items, or as one text with separators.
     pub fn items(&self, name: &str, separator: char) -> Vec<String> {
-        match self.0.get(name) {
+        match self.by_name.get(name) {
             Some(Value::List(items)) => filled(items.iter().filter_map(Value::text)),
             _ => filled(self.text(name).unwrap_or_default().split(separator)),
         }
@@ -70,7 +73,7 @@ impl Settings {
     /// Reads both `<key>value</key>` and `<property><name/><value/></property>`.
     pub fn map(&self, name: &str) -> BTreeMap<String, String> {
         let mut entries = BTreeMap::new();
-        for entry in self.0.get(name).map_or(&[][..], Value::children) {
+        for entry in self.by_name.get(name).map_or(&[][..], Value::children) {
             let Value::Element { name, content } = entry else { continue };
             let spelled_out = entry.child("name").filter(|_| name == "property");
             let (key, value) = spelled_out.map_or((name.as_str(), content.text()), |key| (key, entry.child("value")));
@@ -129,6 +132,14 @@ pub fn options(parameter: &Parameter, values: impl IntoIterator<Item = String>) 
         _ => format!("--{}={value}", parameter.option),
     };
     values.into_iter().map(word).collect()
+}
+
+pub fn with_option(option: &str, paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Vec<String> {
+    paths.into_iter().map(|path| format!("--{option}={}", path.as_ref().display())).collect()
+}
+
+pub fn option(option: &str, path: impl AsRef<Path>) -> Vec<String> {
+    with_option(option, [path])
 }
 
 pub fn as_flag(text: &str) -> Option<bool> {

@@ -1,36 +1,33 @@
 //! The modules that share one report and one gate, and the options that make a command work on them.
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
-use std::{fs, iter};
+use std::fs;
+use std::path::PathBuf;
 
-use clap::Parser;
-use firsthand_project::{DataFolder, Modules, Project};
-use walkdir::WalkDir;
-
-use super::exec_files::ExecFiles;
-use super::parameters::{self, Kind, Parameter};
-use super::protocol::{Module, Reply, Request, Role, Tool};
-use super::settings::{Settings, options};
-use super::test_jvm::existing;
-use crate::Command;
-use crate::console::{self, Captured};
+use firsthand_project::DataFolder;
 use firsthand_project::paths::absolute;
 use firsthand_worker::{Error, Result};
 
+use crate::command_line::CommandLine;
+use crate::folders::holds_code;
+use crate::parameters::{self, Kind, Parameter};
+use crate::protocol::{Module, Request, Role, Tool};
+use crate::settings::{Settings, options};
+
 #[derive(Debug)]
-pub struct Subject<'r> {
+pub struct Build<'r> {
     pub request: &'r Request,
     /// The module whose folders get the files.
     pub home: &'r Module,
-    /// The module whose settings are the build's, as far as [`Subject::is_shared`] says so.
+    /// The module whose settings are the build's, as far as [`Build::is_shared`] says so.
     pub leader: &'r Module,
     /// Those whose code and tests count.
     pub members: Vec<&'r Module>,
+    pub command_line: CommandLine,
 }
 
-impl<'r> Subject<'r> {
-    pub fn new(request: &'r Request) -> Result<Self> {
+impl<'r> Build<'r> {
+    pub fn new(request: &'r Request, command_line: CommandLine) -> Result<Self> {
         let (Some(home), Some(leader)) = (request.modules.first(), request.modules.get(request.leader)) else {
             return Err(Error::Input("the plugin's request has no modules".to_owned()));
         };
@@ -40,7 +37,7 @@ impl<'r> Subject<'r> {
             // The part of the build that runs is then all of it.
             members.retain(|module| module.is_compiled_now || runs_tests(module));
         }
-        Ok(Self { request, home, leader, members })
+        Ok(Self { request, home, leader, members, command_line })
     }
 
     /// The module that a step for one module is about.
@@ -134,25 +131,6 @@ impl<'r> Subject<'r> {
         !self.has_shards() || self.members.iter().any(ran_now) || self.with_settings().any(is_shard)
     }
 
-    /// Whether there is a recording, or at least JaCoCo data.
-    pub fn has_data(&self) -> Result<bool> {
-        for module in &self.members {
-            module.data().check_owner(&module.directory)?;
-        }
-        Ok(self.members.iter().any(|module| module.data().has_runs())
-            || self.has_shards()
-            || self.settings().has("jacocoFiles")
-            || !ExecFiles::of(self).search()?.fresh.is_empty())
-    }
-
-    pub fn require_data(&self) -> Result<()> {
-        if self.has_data()? {
-            Ok(())
-        } else {
-            Err(Error::Input(format!("nothing is recorded; {}", self.how_to_record())))
-        }
-    }
-
     pub fn how_to_record(&self) -> String {
         match self.request.tool {
             Tool::Maven => format!("run `mvn {}record test`", self.request.goal_prefix),
@@ -202,86 +180,6 @@ impl<'r> Subject<'r> {
             Some(format!("{} cannot be measured, as {why}; to leave it out, set skip in it", module.label))
         })
     }
-
-    /// Runs a command that takes the inputs of `report`. A broken `.exec` file that the user never named must not cost
-    /// the result.
-    pub fn analyse(
-        &self,
-        command: &str,
-        more: &[String],
-        alone: Option<&Module>,
-        reply: &mut Reply,
-    ) -> Result<Captured> {
-        let named = self.paths("jacocoFiles");
-        let search = ExecFiles::of(self).search()?;
-        for file in search.outdated.iter().filter(|file| !named.contains(file)) {
-            let file = file.display();
-            reply.note(&format!("{file} has hits from before this recording; name it in jacocoFiles to merge it"));
-        }
-        let found: Vec<_> = search.fresh.into_iter().filter(|file| !named.contains(file)).collect();
-        let inputs = [self.data_options()?, self.selection(alone), with_option("jacoco", &named)].concat();
-        let attempt =
-            |found: &[PathBuf]| self.run(command, &[&inputs[..], &with_option("jacoco", found), more].concat());
-        match attempt(&found) {
-            Err(error @ Error::Jacoco(_)) if !found.is_empty() => {
-                let captured = attempt(&[])?;
-                reply.warn(&format!("merging none of the .exec files that were found: {error}"));
-                Ok(captured)
-            }
-            result => result,
-        }
-    }
-
-    /// Runs a command with only these options.
-    pub fn run(&self, command: &str, words: &[String]) -> Result<Captured> {
-        let line = ["firsthand", command].into_iter().chain(words.iter().map(String::as_str));
-        let parsed =
-            Command::try_parse_from(line).map_err(|error| Error::Input(first_paragraph(&error.to_string())))?;
-        let in_maven = |parameter: &Parameter| (parameter.option, parameter.name);
-        let parameters = parameters::of(command).filter(|_| self.request.tool == Tool::Maven);
-        console::capture(
-            firsthand_report::OptionSpelling { maven_parameters: parameters.map(in_maven).collect() },
-            || parsed.run(),
-        )
-    }
-
-    /// The options that name the data. In a whole build, the folder of the reports is made to stand for all modules.
-    fn data_options(&self) -> Result<Vec<String>> {
-        let own_runs = self.counts_own_runs();
-        let mut words = with_option("root", [&self.request.root]);
-        if self.request.is_whole_build || self.request.tool == Tool::Gradle {
-            self.write_list(own_runs)?;
-            words.extend(with_option("data", [self.folder().path()]));
-        } else if own_runs && self.folder().has_runs() {
-            words.extend(with_option("data", [self.folder().path()]));
-        } else {
-            words.extend(with_option("classes", &self.home.classes));
-            words.extend(with_option("sources", existing(&self.home.sources)));
-        }
-        words.extend(with_option("data", self.paths("shards")));
-        Ok(words)
-    }
-
-    fn write_list(&self, with_runs: bool) -> Result<()> {
-        let mut list = Modules::default();
-        for module in &self.members {
-            let data = module.data();
-            let sources = existing(&[module.sources.clone(), data.source_roots(&module.directory)?].concat());
-            let classes = match self.request.tool {
-                // A module that is not compiled is then named in the report.
-                Tool::Maven => module.classes.clone(),
-                Tool::Gradle => existing(&module.classes),
-            };
-            for classes in classes.into_iter().filter(|_| module.has_code()) {
-                list.code.push(Project { classes: vec![classes], sources: sources.clone(), ..Project::default() });
-            }
-            if data != self.folder() {
-                Modules::forget(data.path());
-                list.data.extend((with_runs && data.has_runs()).then(|| data.path().to_owned()));
-            }
-        }
-        Ok(list.write(self.folder().path(), &self.request.root)?)
-    }
 }
 
 impl Module {
@@ -300,32 +198,4 @@ impl Module {
     pub fn has_code(&self) -> bool {
         !self.settings.is_on("testFixtures") && (holds_code(&self.classes) || holds_code(&self.sources))
     }
-}
-
-/// Whether any folder holds a class file or a source file. One that cannot be read may.
-pub fn holds_code(folders: &[PathBuf]) -> bool {
-    let is_code = |file: &Path| {
-        // `package-info` and `module-info` are none.
-        let is_descriptor = file.file_name().is_some_and(|name| name.to_string_lossy().contains('-'));
-        let extension = file.extension().unwrap_or_default();
-        !is_descriptor && ["class", "java", "kt", "groovy", "scala"].iter().any(|known| extension == *known)
-    };
-    let folders = folders.iter().filter(|folder| folder.is_dir());
-    let mut entries = folders.flat_map(|folder| WalkDir::new(folder).follow_links(true));
-    entries.any(|entry| entry.map_or(true, |entry| is_code(entry.path())))
-}
-
-pub fn with_option(option: &str, paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Vec<String> {
-    paths.into_iter().map(|path| format!("--{option}={}", path.as_ref().display())).collect()
-}
-
-pub fn option(option: &str, path: impl AsRef<Path>) -> Vec<String> {
-    with_option(option, iter::once(path))
-}
-
-/// Of a usage error, without the usage of a command that the user did not type.
-fn first_paragraph(error: &str) -> String {
-    let lines: Vec<_> =
-        error.trim_start_matches("error: ").lines().map(str::trim).take_while(|line| !line.is_empty()).collect();
-    lines.join(" ")
 }

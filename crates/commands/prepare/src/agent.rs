@@ -66,7 +66,8 @@ pub fn without_equals_sign(library: PathBuf, run_folder: &Path) -> Result<PathBu
         )));
     };
     // A JVM may still have the earlier copy mapped, so it is replaced, not overwritten.
-    let (partial, copy) = (folder.join("agent.partial"), folder.join(library_name()));
+    let partial = folder.join("agent.partial");
+    let copy = folder.join(library_name());
     fs::copy(&library, &partial).and_then(|_| fs::rename(&partial, &copy)).map_err(Error::io("write", &copy))?;
     Ok(copy)
 }

@@ -11,10 +11,12 @@ use std::path::{Path, PathBuf};
 use firsthand_project::Modules;
 use walkdir::WalkDir;
 
-use super::{PART_OF_THE_BUILD, Progress, TESTS_ARE_SKIPPED, leaves_modules_out, selection};
-use crate::plugin::protocol::{Module, Reply};
-use crate::plugin::report;
-use crate::plugin::subject::{Subject, holds_code};
+use super::selection::{self, PART_OF_THE_BUILD, TESTS_ARE_SKIPPED, leaves_modules_out};
+use crate::build::Build;
+use crate::folders::holds_code;
+use crate::protocol::maven::Progress;
+use crate::protocol::{Module, Reply};
+use crate::report;
 use firsthand_worker::{Error, Result};
 
 const PROGRESS_FILE: &str = "progress.json";
@@ -25,11 +27,11 @@ fn folder(module: &Module) -> PathBuf {
     module.build_directory.join("generated-test-sources/firsthand")
 }
 
-pub fn keep(subject: &Subject<'_>, progress: &Progress) -> Result<()> {
-    if !subject.request.has_build_cache {
+pub fn keep(build: &Build<'_>, progress: &Progress) -> Result<()> {
+    if !build.request.has_build_cache {
         return Ok(());
     }
-    let module = subject.current();
+    let module = build.current();
     let copy = folder(module);
     let write = || {
         if copy.exists() {
@@ -45,12 +47,12 @@ pub fn keep(subject: &Subject<'_>, progress: &Progress) -> Result<()> {
     write().map_err(Error::io("keep the recording for the build cache in", &copy))
 }
 
-pub fn restore(subject: &Subject<'_>, reply: &mut Reply) {
+pub fn restore(build: &Build<'_>, reply: &mut Reply) {
     let mut progress = Progress { has_seen_tests: true, ..Progress::default() };
-    if let Some(why) = why_partial(subject) {
+    if let Some(why) = why_partial(build) {
         progress.partial = Some(why);
     } else {
-        match unpack(subject) {
+        match unpack(build) {
             Ok(restored) => progress = restored,
             Err(error) => progress.give_up(&error, reply),
         }
@@ -58,29 +60,30 @@ pub fn restore(subject: &Subject<'_>, reply: &mut Reply) {
     reply.progress = Some(progress);
 }
 
-fn why_partial(subject: &Subject<'_>) -> Option<String> {
-    if selection::skip_property(subject, false).is_some() {
+fn why_partial(build: &Build<'_>) -> Option<String> {
+    if selection::skip_property(build, false).is_some() {
         return Some(TESTS_ARE_SKIPPED.to_owned());
     }
-    let by_property = selection::of_build(subject).map(|name| format!("-D{name} runs part of the suite"));
-    let why = by_property.or_else(|| leaves_modules_out(subject).then(|| PART_OF_THE_BUILD.to_owned()));
-    why.filter(|_| !subject.current().settings.is_on("recordPartial"))
+    let by_property = selection::of_build(build).map(|name| format!("-D{name} runs part of the suite"));
+    let why = by_property.or_else(|| leaves_modules_out(build).then(|| PART_OF_THE_BUILD.to_owned()));
+    why.filter(|_| !build.current().settings.is_on("recordPartial"))
 }
 
-fn unpack(subject: &Subject<'_>) -> Result<Progress> {
-    let module = subject.current();
-    let (copy, data) = (folder(module), module.data());
+fn unpack(build: &Build<'_>) -> Result<Progress> {
+    let module = build.current();
+    let copy = folder(module);
+    let data = module.data();
     data.claim(&module.directory)?;
     data.forget_all()?;
-    Modules::forget(subject.folder().path());
-    report::delete_files(subject)?;
+    Modules::forget(build.folder().path());
+    report::delete_files(build)?;
     if !holds_code(&module.sources) && !holds_code(&module.test_sources) && !copy.exists() {
         return Ok(Progress { has_seen_tests: true, has_seen_integration_tests: true, ..Progress::default() });
     }
     let stored =
         fs::read(copy.join(PROGRESS_FILE)).ok().and_then(|json| serde_json::from_slice::<Progress>(&json).ok());
     // An entry that lacks tests will do only for a build that skips some too.
-    let skips_now = ["surefire", "failsafe"].iter().any(|plugin| selection::is_switched_off(subject, module, plugin));
+    let skips_now = ["surefire", "failsafe"].iter().any(|plugin| selection::is_switched_off(build, module, plugin));
     let is_whole = |progress: &Progress| {
         let lacks_tests = progress.partial.is_some() || progress.is_skipped_by_switch;
         !progress.is_incomplete && (skips_now || !lacks_tests)
@@ -114,7 +117,8 @@ fn replace_classes(kept: &Path, classes: &Path) -> io::Result<()> {
 fn copy_files(from: &Path, to: &Path, is_wanted: impl Fn(&Path) -> bool) -> io::Result<()> {
     let below = |base: &Path, inside: &Path| if inside == "" { base.to_owned() } else { base.join(inside) };
     for inside in files_in(from)?.iter().filter(|inside| is_wanted(inside)) {
-        let (bytes, target) = (fs::read(below(from, inside))?, below(to, inside));
+        let bytes = fs::read(below(from, inside))?;
+        let target = below(to, inside);
         if fs::read(&target).ok().as_ref() != Some(&bytes) {
             target.parent().map_or(Ok(()), fs::create_dir_all)?;
             fs::write(target, bytes)?;

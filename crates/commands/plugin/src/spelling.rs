@@ -1,13 +1,13 @@
 //! Build tools ignore a parameter that nothing reads. For a rule, that would be a gate left open.
 
-use super::parameters::{self, Kind, Parameter};
-use super::protocol::Module;
-use super::settings::{Value, as_flag, is_undefined};
+use crate::parameters::{self, Kind, Parameter};
+use crate::protocol::Module;
+use crate::settings::{Value, as_flag, is_undefined};
 
 /// The first mistake, as a sentence with its remedy.
 pub fn check(modules: &[Module]) -> Result<(), String> {
     for module in modules.iter().filter(|module| !module.settings.is_on("skip")) {
-        for (name, value) in &module.settings.0 {
+        for (name, value) in &module.settings.by_name {
             match parameters::named(name) {
                 Some(parameter) => check_value(parameter, value)?,
                 None => check_unknown(name, module.pom_properties.contains(&format!("firsthand.{name}")))?,

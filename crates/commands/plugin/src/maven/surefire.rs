@@ -6,54 +6,18 @@ use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use std::{env, thread};
 
 use firsthand_project::{FORK_NUMBER, Launch};
-use serde::Deserialize;
 use walkdir::WalkDir;
 
 use super::arg_line;
-use super::provider::{Artifact, Provider, Resolved};
+use super::provider::Provider;
 use super::version::Version;
-use crate::plugin::protocol::{Module, Outcome, TestRun};
-use crate::plugin::settings::Settings;
-use crate::plugin::test_jvm::TestJvm;
+use crate::protocol::TestJvm;
+use crate::protocol::maven::{Execution, JavaModule, Resolved};
+use crate::protocol::{Module, Outcome, TestRun};
 
 /// The older name of [`FORK_NUMBER`].
 const THREAD_NUMBER: &str = "${surefire.threadNumber}";
 const COMMONS: &str = "org.junit.platform.commons";
-
-/// What only Maven knows of an execution.
-#[derive(Debug, Default, Deserialize)]
-#[serde(default)]
-pub struct Execution {
-    /// `test` for Surefire.
-    goal: String,
-    id: String,
-    is_after_test_phase: bool,
-    pub(super) version: String,
-    /// If not, it is read from the POM.
-    has_started: bool,
-    has_failed: bool,
-    pub(super) parameters: Settings,
-    project_properties: BTreeMap<String, String>,
-    user_properties: BTreeMap<String, String>,
-    local_repository: String,
-    /// If the POM chooses another JVM than Maven's.
-    java_home: Option<String>,
-    /// The Java module that the tests run as, or inside.
-    java_module: Option<JavaModule>,
-    /// The module's dependencies that are not excluded.
-    pub(super) artifacts: Vec<Artifact>,
-    /// What the POM gives Surefire itself, and all that Maven has then loaded it with.
-    pub(super) plugin_dependencies: Vec<Artifact>,
-    pub(super) plugin_artifacts: Vec<Artifact>,
-    /// The one that this Surefire was built for.
-    pub(super) junit_version: Option<String>,
-}
-
-#[derive(Debug, Deserialize)]
-struct JavaModule {
-    name: String,
-    is_of_tests: bool,
-}
 
 /// Fills in a run from its execution. Notes in `missing` what the plugin has to resolve for that.
 pub fn complete(run: &mut TestRun, module: &Module, resolved: &Resolved, missing: &mut BTreeSet<String>) {

@@ -3,13 +3,11 @@
 //! This follows `AbstractSurefireMojo.JUnitPlatformProviderInfo`, so it asks for the same artifacts, and an offline build
 //! has them.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use serde::Deserialize;
-
-use super::surefire::Execution;
 use super::version::Version;
+use crate::protocol::maven::{Artifact, Execution, Resolved};
 
 const PROVIDER: &str = "org.apache.maven.surefire:surefire-junit-platform";
 const OTHER_PROVIDERS: [&str; 4] = ["junit3", "junit4", "junit47", "testng"];
@@ -28,17 +26,6 @@ const TESTNG: &str = "org.testng:testng";
 const JUNIT_VERSION: &str = "5.14.1";
 /// From this version on, JUnit 4 and TestNG run on the platform too.
 const PLATFORM_ONLY: &str = "3.6.0-M1";
-
-#[derive(Debug, Clone, Deserialize)]
-pub struct Artifact {
-    /// `group:artifact`.
-    name: String,
-    version: String,
-    file: Option<PathBuf>,
-}
-
-/// By `group:artifact:version`, each with all that it needs at run time.
-pub type Resolved = BTreeMap<String, Vec<Artifact>>;
 
 pub struct Provider<'p> {
     execution: &'p Execution,
