@@ -5,7 +5,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use firsthand_analysis::{Analysis, MethodId};
-use firsthand_sequences::{Pen, Script, ScriptClass, ScriptClasses, ScriptTest};
+use firsthand_sequences::{GeneratedClass, GeneratedClasses, GeneratedTest, TestCase, TestCaseWriter};
 use firsthand_testwriter::environments::OtherEnvironments;
 use firsthand_testwriter::prove::{self, DropReason, DropReasons, Harness, Oracle, ProposedTest, TestTrace};
 use firsthand_testwriter::read::Types;
@@ -35,9 +35,9 @@ pub fn is_meant_to_fail(source: &str) -> bool {
 
 /// The new classes for one target. The number of a test is its position among the target's tests, or its defects.
 struct NewClasses<'c> {
-    passing: &'c ScriptClass,
-    defects: &'c ScriptClass,
-    rejections: &'c ScriptClass,
+    passing: &'c GeneratedClass,
+    defects: &'c GeneratedClass,
+    rejections: &'c GeneratedClass,
 }
 
 impl Generator<'_> {
@@ -61,7 +61,7 @@ impl Generator<'_> {
         if supervisor.release() >= 8 {
             conventions.style.prefer_assert_throws(&types);
         }
-        let pen = Pen { conventions: &conventions, types: &types, release: supervisor.release() };
+        let writer = TestCaseWriter { conventions: &conventions, types: &types, release: supervisor.release() };
         let harness = Harness { context, supervisor, compiler, bytecode, environments, timeout };
 
         let is_free =
@@ -71,11 +71,11 @@ impl Generator<'_> {
             passing.push(passing_class(subject, drafts, &is_free));
             failing.extend(failing_classes(subject, drafts, &is_free));
         }
-        let mut passing = ScriptClasses::new(&pen, passing);
+        let mut passing = GeneratedClasses::new(&writer, passing);
         let proven = prove::prove(&harness, &mut passing, &|proposed_tests, classes| {
             pass_alone(&harness, proposed_tests, classes)
         })?;
-        let mut failing = ScriptClasses::new(&pen, failing);
+        let mut failing = GeneratedClasses::new(&writer, failing);
         prove::prove(&harness, &mut failing, &|_, _| Ok(DropReasons::new()))?;
 
         let proposed_tests = proven.classes.iter().flat_map(|class| &class.proposed_tests);
@@ -84,8 +84,8 @@ impl Generator<'_> {
         let trace =
             if has_findings && !tests.is_empty() { Some(prove::trace(&harness, tests, &proven.folder)?) } else { None };
 
-        let file = |class: &ScriptClass| {
-            let text = class.text(&pen)?;
+        let file = |class: &GeneratedClass| {
+            let text = class.text(&writer)?;
             Some(conventions.file(class.name.clone(), text, model, analysis, &self.test_classes, context.project()))
         };
         let mut generated = Vec::new();
@@ -95,14 +95,14 @@ impl Generator<'_> {
                 defects: &failing.classes[2 * position],
                 rejections: &failing.classes[2 * position + 1],
             };
-            let tests = classes.offers(&pen, &drafts);
+            let tests = classes.offers(&writer, &drafts);
             generated.push(Generated {
                 class: target.class.clone(),
                 file: file(classes.passing),
                 closed: closed_findings(analysis, target, &tests, trace.as_ref()),
                 findings: target.findings.len(),
                 tests,
-                defects: classes.shown_defects(&pen, &drafts),
+                defects: classes.shown_defects(&writer, &drafts),
                 failing_files: [classes.defects, classes.rejections].into_iter().filter_map(file).collect(),
                 dropped: classes.dropped(),
                 refused: classes.refused(&drafts),
@@ -117,25 +117,27 @@ impl Generator<'_> {
     }
 }
 
-fn passing_class(subject: &str, drafts: &Drafts, is_free: &dyn Fn(&String) -> bool) -> ScriptClass {
+fn passing_class(subject: &str, drafts: &Drafts, is_free: &dyn Fn(&String) -> bool) -> GeneratedClass {
     let name = class_names(subject, "Generated", "Generated").find(is_free).unwrap_or_default();
-    let mut class = ScriptClass::new(name, &PINS, Oracle::Regression);
-    let tests = drafts.tests.iter().map(|draft| ScriptTest { script: draft.script.clone(), method: None });
+    let mut class = GeneratedClass::new(name, &PINS, Oracle::Regression);
+    let tests = drafts.tests.iter().map(|draft| GeneratedTest { test_case: draft.test_case.clone(), method: None });
     class.tests.extend(tests.enumerate());
     class
 }
 
 /// That of the defects, and that of the rejected preconditions.
-fn failing_classes(subject: &str, drafts: &Drafts, is_free: &dyn Fn(&String) -> bool) -> [ScriptClass; 2] {
+fn failing_classes(subject: &str, drafts: &Drafts, is_free: &dyn Fn(&String) -> bool) -> [GeneratedClass; 2] {
     let class = |word: &'static str, comment: &'static [&'static str], of_rejections: bool| {
         // No build runs a class whose name does not end in `Test`.
         let mut names = class_names(subject, word, word).map(|name| name.trim_end_matches("Test").to_owned());
-        let mut class = ScriptClass::new(names.find(is_free).unwrap_or_default(), comment, Oracle::ErrorRevealing);
+        let mut class = GeneratedClass::new(names.find(is_free).unwrap_or_default(), comment, Oracle::ErrorRevealing);
         let mut taken = BTreeSet::new();
-        for (number, (defect, script)) in drafts.defects.iter().enumerate() {
+        for (number, (defect, test_case)) in drafts.defects.iter().enumerate() {
             if (defect.kind == DefectKind::RejectedPrecondition) == of_rejections {
-                let name = numbered(&script.name, |name| taken.insert(name.to_owned()));
-                class.tests.insert(number, ScriptTest { script: Script { name, ..script.clone() }, method: None });
+                let name = numbered(&test_case.name, |name| taken.insert(name.to_owned()));
+                class
+                    .tests
+                    .insert(number, GeneratedTest { test_case: TestCase { name, ..test_case.clone() }, method: None });
             }
         }
         class
@@ -171,12 +173,12 @@ fn closed_findings(
 }
 
 impl NewClasses<'_> {
-    fn offers(&self, pen: &Pen<'_>, drafts: &Drafts) -> Vec<Offer> {
-        let offer = |(number, test): (&usize, &ScriptTest)| {
+    fn offers(&self, writer: &TestCaseWriter<'_>, drafts: &Drafts) -> Vec<Offer> {
+        let offer = |(number, test): (&usize, &GeneratedTest)| {
             let draft = &drafts.tests[*number];
             Offer {
-                method: pen.name_of(&test.script),
-                statements: Script::statements(&test.script.lines),
+                method: writer.name_of(&test.test_case),
+                statements: TestCase::count_statements(&test.test_case.statements),
                 lines: draft.lines.iter().copied().collect(),
                 probes: draft.probes,
                 calls: draft.calls.clone(),
@@ -187,12 +189,12 @@ impl NewClasses<'_> {
     }
 
     /// Those that have a failing test, the worst first.
-    fn shown_defects(&self, pen: &Pen<'_>, drafts: &Drafts) -> Vec<Defect> {
+    fn shown_defects(&self, writer: &TestCaseWriter<'_>, drafts: &Drafts) -> Vec<Defect> {
         let mut shown = Vec::new();
         for class in [self.defects, self.rejections] {
             for (number, test) in &class.tests {
                 let (defect, _) = &drafts.defects[*number];
-                shown.push(Defect { test: (class.name.clone(), pen.name_of(&test.script)), ..defect.clone() });
+                shown.push(Defect { test: (class.name.clone(), writer.name_of(&test.test_case)), ..defect.clone() });
             }
         }
         shown.sort_by_key(Defect::rank);
@@ -203,7 +205,7 @@ impl NewClasses<'_> {
     fn refused(&self, drafts: &Drafts) -> BTreeMap<String, String> {
         let mut refused = drafts.refused.clone();
         for (number, what) in &self.passing.refused {
-            refused.entry(drafts.tests[*number].script.name.clone()).or_insert(what.clone());
+            refused.entry(drafts.tests[*number].test_case.name.clone()).or_insert(what.clone());
         }
         for (number, what) in self.defects.refused.iter().chain(&self.rejections.refused) {
             let (defect, _) = &drafts.defects[*number];

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use firsthand_sequences::{Call, Line, Member, Type, Typing, Value};
+use firsthand_sequences::{Call, CallTypes, Member, TestStatement, Type, Value};
 
 use crate::catalog::Operation;
 
@@ -10,7 +10,7 @@ use crate::catalog::Operation;
 pub struct Step {
     pub call: Call,
     pub operation: Arc<Operation>,
-    pub typing: Arc<Typing>,
+    pub typing: Arc<CallTypes>,
     /// What it gave when it last ran.
     pub gave: Gave,
 }
@@ -63,8 +63,8 @@ impl Step {
         arguments.any(|(value, ty)| !ty.is_void() && value.all().any(|it| *it == Value::Null))
     }
 
-    pub fn line(&self) -> Line {
-        Line { typing: Some(self.typing.clone()), ..Line::plain(self.call.clone()) }
+    pub fn line(&self) -> TestStatement {
+        TestStatement { typing: Some(self.typing.clone()), ..TestStatement::plain(self.call.clone()) }
     }
 }
 

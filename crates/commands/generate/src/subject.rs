@@ -8,7 +8,7 @@ use fastrand::Rng;
 use firsthand_analysis::MethodId;
 use firsthand_classfile::ClassFile;
 use firsthand_mutants::Mutant;
-use firsthand_sequences::{Script, lineage, stub_option};
+use firsthand_sequences::{TestCase, class_chain, stub_option};
 use firsthand_testwriter::environments::{OtherEnvironments, Overrides};
 use firsthand_testwriter::read::Types;
 use firsthand_testwriter::syntax::package_of;
@@ -31,7 +31,7 @@ const MAX_SEEDS: usize = 1500;
 #[derive(Debug, Default)]
 pub struct Drafts {
     pub tests: Vec<Draft>,
-    pub defects: Vec<(Defect, Script)>,
+    pub defects: Vec<(Defect, TestCase)>,
     /// By their numbers, from 1.
     pub mutants: Vec<Mutant>,
     /// What there was to gain.
@@ -114,7 +114,7 @@ impl Generator<'_> {
         }
 
         let mut constants = Constants::default();
-        nest.iter().flat_map(|it| lineage(&self.bytecode, it).take(2)).for_each(|class| constants.add(class));
+        nest.iter().flat_map(|it| class_chain(&self.bytecode, it).take(2)).for_each(|class| constants.add(class));
         let none = Seeds::default();
         let known_seeds = if wishes.is_guided { &self.seeds } else { &none };
         let seeds = known_seeds.0.iter().filter(|(member, _)| target.holds(&member.owner)).flat_map(|it| it.1);

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use firsthand_analysis::{Analysis, ClassBytes, ScopeRef};
 use firsthand_classfile::{ClassFile, access, op};
 use firsthand_rundata::{ScopeId, ScopeKind};
-use firsthand_sequences::lineage;
+use firsthand_sequences::class_chain;
 use firsthand_testwriter::read::Bytecode;
 use firsthand_worker::containers;
 
@@ -25,7 +25,7 @@ pub fn is_used(analysis: &Analysis<'_>, class: usize, recorded_here: &dyn Fn(usi
 pub fn most_tested(analysis: &Analysis<'_>, classes: &[ClassBytes]) -> Vec<usize> {
     let bytecode = Bytecode::new(classes);
     let called = |class: usize| analysis.classes[class].methods.iter().filter(|it| it.called_directly()).count();
-    let can_change = |class: usize| lineage(&bytecode, &analysis.classes[class].name).any(can_change);
+    let can_change = |class: usize| class_chain(&bytecode, &analysis.classes[class].name).any(can_change);
     let mut chosen: Vec<_> = (0..analysis.classes.len())
         .filter(|at| analysis.classes[*at].is_reported() && called(*at) > 1)
         .filter(|at| has_instances(analysis, classes, *at) && can_change(*at))

@@ -21,7 +21,7 @@ use std::time::Duration;
 
 use firsthand_analysis::DirectCalls;
 use firsthand_report::Roster;
-use firsthand_sequences::{Branches, Executor, Setup};
+use firsthand_sequences::{Branches, Executor, ExecutorOptions};
 use firsthand_testwriter::read::{Bytecode, TestClasses};
 use firsthand_worker::{Compiler, Context, Suites, Supervisor};
 use firsthand_worker::{Error, Result};
@@ -105,7 +105,7 @@ impl<'a> Extractor<'a> {
         let (ahead, ignored_fields) = (vec![branches.classes.clone()], wishes.ignored_fields.clone());
         let mut executor = Executor::new(
             self.supervisor,
-            Setup { ahead, subject: name.clone(), ignored_fields, timeout: CALL_TIMEOUT },
+            ExecutorOptions { ahead, subject: name.clone(), ignored_fields, timeout: CALL_TIMEOUT },
         )?;
         let subject = Subject::new(self, class, &mut executor)?;
         let recorded = self.record(&subject)?;

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use firsthand_analysis::ScopeRef;
 use firsthand_rundata::Outcome;
-use firsthand_sequences::{Journal, Watch, Watched};
+use firsthand_sequences::{CallLog, CallRecorder, RecorderOptions};
 use firsthand_testwriter::syntax::simple_name;
 use firsthand_worker::{Context, Selector};
 use rustc_hash::FxHashMap;
@@ -20,7 +20,7 @@ const SLOWDOWN: u32 = 20;
 
 #[derive(Debug)]
 pub struct Recorded {
-    pub journal: Journal,
+    pub journal: CallLog,
     /// By the numbers that the journal has.
     pub names: Vec<TestName>,
     pub rerun: Rerun,
@@ -57,14 +57,14 @@ impl Extractor<'_> {
         let green: Vec<_> =
             rest.into_iter().filter(|at| has(*at, &[Outcome::Passed])).map(|at| (at, &tests[at].selector)).collect();
 
-        let watched = Watched {
+        let watched = RecorderOptions {
             class: &subject.name,
             methods: &subject.methods,
             observers: &subject.pure,
             suppliers: &self.suppliers(subject),
             ignored_fields: &wishes.ignored_fields,
         };
-        let watch = Watch::new(self.supervisor, &self.bytecode, &watched)?;
+        let watch = CallRecorder::new(self.supervisor, &self.bytecode, &watched)?;
         let longest = tests.iter().flat_map(|test| &test.scopes).map(|it| scope(it).micros).max().unwrap_or(0);
         let patience = GRACE.max(wishes.timeout) + SLOWDOWN * Duration::from_micros(longest);
         let tick = stages("Running the tests under a watch", Some(green.len()));
@@ -94,7 +94,7 @@ impl Extractor<'_> {
             )
         });
         let model = model.map(|at| tests[*at].scopes[0]);
-        Ok(Recorded { journal: watch.journal(&|test| passed.contains(&test)), names, rerun, model })
+        Ok(Recorded { journal: watch.call_log(&|test| passed.contains(&test)), names, rerun, model })
     }
 
     /// Each runs inside its outermost suite, as it did when it was recorded.

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use firsthand_classfile::access;
-use firsthand_sequences::{Call, Executor, Member, Offered, Value, is_pure, lineage};
+use firsthand_sequences::{Call, Executor, Member, MemberInfo, Value, class_chain, is_pure};
 use firsthand_testwriter::prove::gives_hash_code;
 use firsthand_testwriter::syntax::{OBJECT, simple_name};
 
@@ -18,7 +18,7 @@ pub struct Subject {
     pub position: usize,
     pub name: String,
     /// The public instance methods that can be watched, and the others that a test calls directly.
-    pub methods: Vec<Offered>,
+    pub methods: Vec<MemberInfo>,
     /// The methods that the application declares, by their position in `methods`.
     pub own: BTreeSet<usize>,
     /// The names of the public ones without parameters that are proved to change nothing.
@@ -37,7 +37,7 @@ impl Subject {
             let mut methods = analysis.classes.iter().filter(|class| class.name == *owner).flat_map(|it| &it.methods);
             methods.any(|it| (it.name(), it.descriptor()) == (name, descriptor) && it.called_directly())
         };
-        let is_own = |it: &Offered| bytecode.get(&it.member.owner).is_some();
+        let is_own = |it: &MemberInfo| bytecode.get(&it.member.owner).is_some();
         let mut methods = executor.describe(&name)?;
         methods.retain(|it| {
             let can_be_watched =
@@ -60,7 +60,7 @@ impl Subject {
     }
 
     /// The method as the tests' calls name it.
-    pub fn member(&self, method: &Offered) -> Member {
+    pub fn member(&self, method: &MemberInfo) -> Member {
         Member { owner: self.name.clone(), ..method.member.clone() }
     }
 
@@ -85,7 +85,7 @@ impl Subject {
                 continue;
             };
             let offered = executor.describe(class)?;
-            let fits = |it: &&Offered| {
+            let fits = |it: &&MemberInfo| {
                 it.is(access::STATIC) && it.member.parameters().len() == 1 && it.member.result() != "void"
             };
             let found = find(
@@ -111,8 +111,8 @@ impl Subject {
                 )));
             }
         }
-        let top = lineage(&extractor.bytecode, &self.name).last();
-        let classes = lineage(&extractor.bytecode, &self.name);
+        let top = class_chain(&extractor.bytecode, &self.name).last();
+        let classes = class_chain(&extractor.bytecode, &self.name);
         let fields: BTreeSet<_> =
             classes.flat_map(|it| &it.fields).filter(|it| !it.is(access::STATIC)).map(|it| it.name()).collect();
         match wishes.fields.iter().flatten().chain(&wishes.branch_fields).find(|it| !fields.contains(it.as_str())) {

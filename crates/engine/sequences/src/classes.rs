@@ -25,7 +25,7 @@ pub fn reading(subject: &str, ignored_fields: &[String]) -> [String; 2] {
 }
 
 /// A class and its superclasses, as far as they are the application's.
-pub fn lineage<'b>(bytecode: &'b Bytecode<'_>, class: &str) -> impl Iterator<Item = &'b ClassFile<'b>> + use<'b> {
+pub fn class_chain<'b>(bytecode: &'b Bytecode<'_>, class: &str) -> impl Iterator<Item = &'b ClassFile<'b>> + use<'b> {
     let bytecode: &'b Bytecode<'b> = bytecode;
     let above = move |class: &&ClassFile<'_>| bytecode.get(&binary_name(class.super_name()?));
     std::iter::successors(bytecode.get(class), above).take(MAX_LINEAGE)

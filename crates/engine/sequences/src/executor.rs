@@ -28,12 +28,12 @@ enum Request<'r> {
 }
 
 #[derive(Debug, Clone, Default)]
-pub struct Setup {
+pub struct ExecutorOptions {
     /// Class folders that come before the project's, such as [`crate::Branches::classes`].
     pub ahead: Vec<PathBuf>,
     /// The class whose states are wanted. It is read even if it is a thread or the like.
     pub subject: String,
-    /// As in [`crate::Watched`].
+    /// As in [`crate::RecorderOptions`].
     pub ignored_fields: Vec<String>,
     /// For each call.
     pub timeout: Duration,
@@ -51,7 +51,7 @@ pub struct Executor<'w> {
 
 /// A constructor of a class, or a method that it declares or inherits and that is not private.
 #[derive(Debug, Clone, Deserialize)]
-pub struct Offered {
+pub struct MemberInfo {
     /// Under the class that declares it.
     pub member: Member,
     access: u16,
@@ -61,7 +61,7 @@ pub struct Offered {
 
 /// What came of a sequence, and of each of several calls after it.
 #[derive(Debug, Default, Deserialize)]
-pub struct Fan {
+pub struct Execution {
     /// Of the sequence's calls, up to the first that did not return. They have no states.
     pub steps: Vec<Effect>,
     /// Of what its first call gave, after its last.
@@ -80,7 +80,7 @@ pub struct Effect {
     pub branches: Vec<u32>,
 }
 
-impl Offered {
+impl MemberInfo {
     /// Whether it has any of these [`access`] flags.
     pub fn is(&self, flags: u16) -> bool {
         self.access & flags != 0
@@ -92,7 +92,7 @@ impl Offered {
 }
 
 impl<'w> Executor<'w> {
-    pub fn new(supervisor: &'w Supervisor, mut setup: Setup) -> Result<Self> {
+    pub fn new(supervisor: &'w Supervisor, mut setup: ExecutorOptions) -> Result<Self> {
         setup.ahead.push(classes::runtime(supervisor)?);
         let worker = supervisor.worker(WorkerSpec {
             service: "dev.firsthand.sequences.Executor",
@@ -105,8 +105,8 @@ impl<'w> Executor<'w> {
     }
 
     /// Sorted. The class is loaded, but not initialised.
-    pub fn describe(&mut self, class: &str) -> Result<Vec<Offered>> {
-        let answer: std::result::Result<Vec<Offered>, String> =
+    pub fn describe(&mut self, class: &str) -> Result<Vec<MemberInfo>> {
+        let answer: std::result::Result<Vec<MemberInfo>, String> =
             match self.worker.ask(&Request::Describe { class }, self.timeout)? {
                 Ending::Done(answer) => answer,
                 _ => Err(format!("its JVM ended: {}", self.worker.last_words())),
@@ -120,8 +120,8 @@ impl<'w> Executor<'w> {
     }
 
     /// Runs `sequence`, and then each of `endings` as its last call. Each gets a copy that no other has changed.
-    pub fn fan(&mut self, sequence: &[&Call], expected: Option<StateId>, endings: &[&Call]) -> Result<Fan> {
-        let (mut all, mut batch) = (Fan::default(), endings.len());
+    pub fn execute(&mut self, sequence: &[&Call], expected: Option<StateId>, endings: &[&Call]) -> Result<Execution> {
+        let (mut all, mut batch) = (Execution::default(), endings.len());
         loop {
             let rest = &endings[all.effects.len()..];
             let accidents = endings
@@ -132,7 +132,7 @@ impl<'w> Executor<'w> {
                 .first()
                 .is_some_and(|next| accidents.filter(|it| it.0.member.name == next.member.name).count() > 1);
             let answer = if is_given_up {
-                Some(Fan::default())
+                Some(Execution::default())
             } else {
                 self.ask(sequence, expected, &rest[..batch.min(rest.len())])?
             };
@@ -148,9 +148,9 @@ impl<'w> Executor<'w> {
                 None if rest.is_empty() => return Ok(all),
                 None if all.snapshot.is_none() => match self.ask(sequence, expected, &[])? {
                     Some(fan) => {
-                        all = Fan { effects: [all.effects, vec![Effect::only(Outcome::Exited)]].concat(), ..fan }
+                        all = Execution { effects: [all.effects, vec![Effect::only(Outcome::Exited)]].concat(), ..fan }
                     }
-                    None => return Ok(Fan::default()),
+                    None => return Ok(Execution::default()),
                 },
                 None => all.effects.push(Effect::only(Outcome::Exited)),
             }
@@ -160,14 +160,14 @@ impl<'w> Executor<'w> {
         }
     }
 
-    fn ask(&mut self, sequence: &[&Call], expected: Option<StateId>, endings: &[&Call]) -> Result<Option<Fan>> {
+    fn ask(&mut self, sequence: &[&Call], expected: Option<StateId>, endings: &[&Call]) -> Result<Option<Execution>> {
         let time = 2 * self.timeout * (sequence.len() + endings.len() + 1) as u32;
         let is_sent = self.worker.is_running() && !self.sent.is_empty() && self.sent.iter().eq(endings.iter().copied());
         if !is_sent {
             self.sent = endings.iter().copied().cloned().collect();
         }
         let request = Request::Fan { sequence, expected, endings: (!is_sent).then_some(endings) };
-        let mut fan = match self.worker.ask::<Fan>(&request, time)? {
+        let mut fan = match self.worker.ask::<Execution>(&request, time)? {
             Ending::Done(fan) => Some(fan),
             Ending::TimedOut(fan) => fan.map(|fan| fan.ended_by(Outcome::Hung, sequence.len())),
             Ending::Died(fan) => fan.map(|fan| fan.ended_by(Outcome::Exited, sequence.len())),
@@ -186,7 +186,7 @@ impl<'w> Executor<'w> {
     }
 }
 
-impl Fan {
+impl Execution {
     /// Adds the call that has cost the JVM.
     fn ended_by(mut self, outcome: Outcome, length_of_sequence: usize) -> Self {
         let list = if self.steps.len() < length_of_sequence { &mut self.steps } else { &mut self.effects };

@@ -23,7 +23,7 @@ pub struct Signature {
 
 /// What the source of one call needs beyond its descriptor.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Typing {
+pub struct CallTypes {
     /// For a stub, the types of its answers follow those of the constructor's parameters.
     pub signature: Signature,
     /// Whether javac finds the result's type from where it goes.
@@ -35,7 +35,7 @@ pub struct Typing {
     pub is_functional: bool,
 }
 
-impl Typing {
+impl CallTypes {
     pub fn plain(signature: Signature) -> Self {
         Self { signature, is_inferred: false, is_deprecated: false, stubbed: Vec::new(), is_functional: false }
     }

@@ -13,7 +13,7 @@ mod vary;
 use std::sync::Arc;
 
 use fastrand::Rng;
-use firsthand_sequences::{Call, Member, Signature, Type, Typing, Value};
+use firsthand_sequences::{Call, CallTypes, Member, Signature, Type, Value};
 use firsthand_testwriter::syntax::OBJECT;
 
 pub use self::entries::Entries;
@@ -127,10 +127,10 @@ impl<'b> Builder<'b> {
         // A subclass may have overridden it with another descriptor.
         let is_offered = catalog.get(owner).is_some_and(|it| it.find(&declared.name, &declared.descriptor).is_some());
         let member = Member { owner: if is_offered { owner } else { &declared.owner }.to_owned(), ..declared.clone() };
-        let typing = Typing {
+        let typing = CallTypes {
             is_inferred: !operation.variables.is_empty(),
             is_deprecated: operation.is_deprecated || catalog.get(&member.owner).is_some_and(|it| it.is_deprecated),
-            ..Typing::plain(signature)
+            ..CallTypes::plain(signature)
         };
         let call = Call { member, receiver: receiver.map(Value::Result), arguments };
         self.steps.push(Step { call, operation: operation.clone(), typing: Arc::new(typing), gave: Gave::Unknown });

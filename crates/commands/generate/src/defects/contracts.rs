@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use firsthand_sequences::{Call, Expected, Line, Member, Signature, Type, Typing, Value};
+use firsthand_sequences::{Assertion, Call, CallTypes, Member, Signature, TestStatement, Type, Value};
 use firsthand_testwriter::syntax::OBJECT;
 
 use crate::Invariant;
@@ -30,19 +30,19 @@ pub fn words(contract: Contract) -> (&'static str, &'static str) {
 }
 
 struct Checks<'c> {
-    lines: &'c mut Vec<Line>,
+    lines: &'c mut Vec<TestStatement>,
     class: &'c str,
 }
 
 /// Adds them after the lines that make the objects.
-pub fn add_checks(lines: &mut Vec<Line>, breach: &Breach, invariants: &[Invariant]) {
+pub fn add_checks(lines: &mut Vec<TestStatement>, breach: &Breach, invariants: &[Invariant]) {
     let object = |at: usize| Value::Result(breach.steps[at]);
     let (first, a, mut checks) = (lines.len(), object(0), Checks { lines, class: &breach.class });
     match breach.contract {
         Contract::Invariant(at) => {
             let call = invariants[at].call(a);
-            let expected = call.member.descriptor.ends_with('Z').then(|| literal("java.lang.Boolean", "true"));
-            checks.lines.push(Line { expected, ..Line::plain(call) });
+            let assertion = call.member.descriptor.ends_with('Z').then(|| literal("java.lang.Boolean", "true"));
+            checks.lines.push(TestStatement { assertion, ..TestStatement::plain(call) });
         }
         Contract::EqualsItself => checks.equals(&a, &a, true),
         Contract::EqualsNull => checks.equals(&a, &Value::Null, false),
@@ -63,7 +63,7 @@ pub fn add_checks(lines: &mut Vec<Line>, breach: &Breach, invariants: &[Invarian
         }
         Contract::HasText => {
             checks.call(OBJECT, "toString", "()Ljava/lang/String;", Some(&a), &[]);
-            checks.expect(Expected::NotNull);
+            checks.expect(Assertion::NotNull);
         }
         Contract::ComparesToItself => {
             checks.sign(&a, &a);
@@ -83,7 +83,7 @@ pub fn add_checks(lines: &mut Vec<Line>, breach: &Breach, invariants: &[Invarian
         Contract::CloneIsNew | Contract::CloneHasClass | Contract::CloneEquals => {
             let copy = checks.call(&breach.class, "clone", "()Ljava/lang/Object;", Some(&a), &[]);
             match breach.contract {
-                Contract::CloneIsNew => checks.expect(Expected::NotSame(a)),
+                Contract::CloneIsNew => checks.expect(Assertion::NotSame(a)),
                 Contract::CloneHasClass => checks.agree("getClass", "()Ljava/lang/Object;", &a, &copy),
                 _ => checks.equals(&a, &copy, true),
             }
@@ -92,25 +92,25 @@ pub fn add_checks(lines: &mut Vec<Line>, breach: &Breach, invariants: &[Invarian
     lines[first].stands_apart = first > 1;
 }
 
-fn literal(class: &str, text: &str) -> Expected {
+fn literal(class: &str, text: &str) -> Assertion {
     let (class, text) = (Some(class.to_owned()), Some(text.to_owned()));
-    Expected::Seen(firsthand_sequences::Digest { class, text, size: None, objects: 0, id: 0, shape: 0 })
+    Assertion::Observed(firsthand_sequences::Digest { class, text, size: None, objects: 0, id: 0, shape: 0 })
 }
 
 impl Checks<'_> {
     fn call(&mut self, owner: &str, name: &str, descriptor: &str, on: Option<&Value>, arguments: &[Value]) -> Value {
         let member = Member { owner: owner.to_owned(), name: name.to_owned(), descriptor: descriptor.to_owned() };
         let parameters = member.parameters().iter().map(|it| Type::raw(it)).collect();
-        let typing = Some(Arc::new(Typing::plain(Signature { parameters, result: Type::raw(&member.result()) })));
-        self.lines.push(Line {
+        let typing = Some(Arc::new(CallTypes::plain(Signature { parameters, result: Type::raw(&member.result()) })));
+        self.lines.push(TestStatement {
             typing,
-            ..Line::plain(Call { member, receiver: on.cloned(), arguments: arguments.to_vec() })
+            ..TestStatement::plain(Call { member, receiver: on.cloned(), arguments: arguments.to_vec() })
         });
         Value::Result(self.lines.len() - 1)
     }
 
-    fn expect(&mut self, expected: Expected) {
-        self.lines.last_mut().into_iter().for_each(|line| line.expected = Some(expected.clone()));
+    fn expect(&mut self, assertion: Assertion) {
+        self.lines.last_mut().into_iter().for_each(|line| line.assertion = Some(assertion.clone()));
     }
 
     fn equals(&mut self, one: &Value, other: &Value, is_equal: bool) {
@@ -121,7 +121,7 @@ impl Checks<'_> {
     fn agree(&mut self, name: &str, descriptor: &str, one: &Value, other: &Value) {
         let first = self.call(OBJECT, name, descriptor, Some(one), &[]);
         self.call(OBJECT, name, descriptor, Some(other), &[]);
-        self.expect(Expected::Equal(first));
+        self.expect(Assertion::Equal(first));
     }
 
     fn sign(&mut self, one: &Value, other: &Value) -> Value {

@@ -6,7 +6,7 @@ mod triage;
 
 use std::collections::BTreeMap;
 
-use firsthand_sequences::Script;
+use firsthand_sequences::TestCase;
 use firsthand_testwriter::syntax::{capitalised, simple_name};
 
 pub use self::invariants::Invariant;
@@ -70,7 +70,7 @@ impl Exhibit {
     }
 
     /// With its failing test.
-    pub fn defect(&self, invariants: &[Invariant]) -> (Defect, Script) {
+    pub fn defect(&self, invariants: &[Invariant]) -> (Defect, TestCase) {
         let mut lines = Vec::from_iter(self.steps.iter().map(Step::line));
         let follows_null = matches!(self.shows, Shows::Breach(_)) && self.steps.iter().any(Step::passes_null);
         let throws = |crash: &Crash| format!("throws {}", simple_name(&crash.class));
@@ -103,7 +103,7 @@ impl Exhibit {
         let name = format!("{}{fault}", if is_made { "constructor" } else { &method });
         let place = crash.and_then(|it| it.own.clone());
         let at = place.iter().filter(|it| it.line > 0).map(|it| format!(", at line {}", it.line)).collect::<String>();
-        let script = Script { name, comment: format!("{message}{at}."), lines, is_raw: false };
+        let test_case = TestCase { name, comment: format!("{message}{at}."), statements: lines, is_raw: false };
         let defect = Defect {
             kind: self.kind(),
             message,
@@ -114,7 +114,7 @@ impl Exhibit {
             method: place.map_or(method, |it| it.method),
             test: Default::default(),
         };
-        (defect, script)
+        (defect, test_case)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use firsthand_sequences::{Expected, Line};
+use firsthand_sequences::{Assertion, TestStatement};
 
 use super::{Case, Examiner, simpler};
 use crate::Result;
@@ -23,7 +23,7 @@ pub enum Gain {
 #[derive(Debug, Clone)]
 pub struct Check {
     pub steps: Vec<Step>,
-    pub expected: Vec<Option<Expected>>,
+    pub assertion: Vec<Option<Assertion>>,
     /// The step that it is about. Those after it observe.
     pub focus: usize,
     /// What no check before it has.
@@ -31,8 +31,12 @@ pub struct Check {
 }
 
 impl Check {
-    pub fn lines(&self) -> Vec<Line> {
-        self.steps.iter().zip(&self.expected).map(|(step, it)| Line { expected: it.clone(), ..step.line() }).collect()
+    pub fn lines(&self) -> Vec<TestStatement> {
+        self.steps
+            .iter()
+            .zip(&self.assertion)
+            .map(|(step, it)| TestStatement { assertion: it.clone(), ..step.line() })
+            .collect()
     }
 }
 
@@ -94,9 +98,9 @@ fn cover(cases: Vec<Case>, gains: &dyn Fn(&Case) -> BTreeSet<Gain>) -> Vec<(Case
 }
 
 fn with_assertions(case: Case, gains: BTreeSet<Gain>, killed: &mut BTreeSet<usize>) -> Check {
-    let Case { steps, length, expected, kills, .. } = case;
+    let Case { steps, length, assertion, kills, .. } = case;
     let (focus, mut asserted) = (length - 1, BTreeSet::new());
-    let is_telling = |at: &usize| expected[*at].as_ref().is_some_and(|it| *it != Expected::NotNull);
+    let is_telling = |at: &usize| assertion[*at].as_ref().is_some_and(|it| *it != Assertion::NotNull);
     // A call that only looks would else seem to be there for nothing.
     let is_idle =
         |at: &usize| steps[*at].operation.is_query() && !steps[..length].iter().any(|it| it.uses().any(|it| it == *at));
@@ -111,10 +115,10 @@ fn with_assertions(case: Case, gains: BTreeSet<Gain>, killed: &mut BTreeSet<usiz
         asserted.insert(best);
     }
     if asserted.range(focus..).next().is_none() {
-        asserted.extend((length..steps.len()).find(is_telling).or(Some(focus).filter(|it| expected[*it].is_some())));
+        asserted.extend((length..steps.len()).find(is_telling).or(Some(focus).filter(|it| assertion[*it].is_some())));
     }
     let kept = (0..steps.len()).filter(|at| *at < length || asserted.contains(at));
-    let (steps, expected) =
-        kept.map(|at| (steps[at].clone(), expected[at].clone().filter(|_| asserted.contains(&at)))).unzip();
-    Check { steps, expected, focus, gains }
+    let (steps, assertion) =
+        kept.map(|at| (steps[at].clone(), assertion[at].clone().filter(|_| asserted.contains(&at)))).unzip();
+    Check { steps, assertion, focus, gains }
 }

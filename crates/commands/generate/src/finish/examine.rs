@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use firsthand_classfile::access;
 use firsthand_project::Secrets;
-use firsthand_sequences::{Digest, Expected, Member, Outcome, Type, Value};
+use firsthand_sequences::{Assertion, Digest, Member, Outcome, Type, Value};
 use firsthand_testwriter::prove::gives_hash_code;
 use firsthand_testwriter::read::Bytecode;
 use firsthand_testwriter::write::is_readable;
@@ -36,7 +36,7 @@ pub struct Case {
     /// How many of them are no observers.
     pub length: usize,
     /// For each step, what could be asserted.
-    pub expected: Vec<Option<Expected>>,
+    pub assertion: Vec<Option<Assertion>>,
     /// Those that are a gain.
     pub goals: BTreeSet<usize>,
     /// For each mutant, the steps of which any one assertion kills it; none if it needs no assertion.
@@ -79,7 +79,7 @@ impl Examiner<'_> {
             let mut case = self.case(kit.catalog, steps, length, &sights)?;
             for infection in infections.unwrap_or_default() {
                 let shows = |(step, is_gross): &&(usize, bool)| {
-                    case.expected[*step].as_ref().is_some_and(|it| *is_gross || *it != Expected::NotNull)
+                    case.assertion[*step].as_ref().is_some_and(|it| *is_gross || *it != Assertion::NotNull)
                 };
                 let steps =
                     Vec::from_iter(infection.steps.iter().filter(shows).map(|it| it.0).filter(|_| !infection.fails));
@@ -116,7 +116,7 @@ impl Examiner<'_> {
     }
 
     fn case(&self, catalog: &Catalog<'_>, steps: Vec<Step>, length: usize, sights: &[&[Seen]]) -> Option<Case> {
-        let mut expected = Vec::new();
+        let mut assertion = Vec::new();
         for (at, step) in steps.iter().enumerate() {
             let all = Vec::from_iter(sights.iter().map(|seen| self.expectation(catalog, step, &seen[at])));
             let ends_alike = sights
@@ -129,11 +129,11 @@ impl Examiner<'_> {
                 } else {
                     sights[0][at].ending == Ending::Returned
                 };
-            expected.push(match () {
+            assertion.push(match () {
                 _ if !is_sound && at < length => return None,
                 _ if !is_sound => None,
                 _ if all.iter().all(|it| *it == all[0]) => all[0].clone(),
-                _ => (sights.iter().all(is_object) && !step.ty().is_primitive()).then_some(Expected::NotNull),
+                _ => (sights.iter().all(is_object) && !step.ty().is_primitive()).then_some(Assertion::NotNull),
             });
         }
         let goals =
@@ -141,7 +141,7 @@ impl Examiner<'_> {
         Some(Case {
             steps,
             length,
-            expected,
+            assertion,
             goals: goals.copied().collect(),
             kills: BTreeMap::new(),
             infected: Vec::new(),
@@ -149,13 +149,15 @@ impl Examiner<'_> {
     }
 
     /// The most that can be asserted.
-    pub fn expectation(&self, catalog: &Catalog<'_>, step: &Step, seen: &Seen) -> Option<Expected> {
+    pub fn expectation(&self, catalog: &Catalog<'_>, step: &Step, seen: &Seen) -> Option<Assertion> {
         let value = match &seen.outcome {
-            Outcome::Threw(class) => return Some(Expected::Throws(catalog.nameable(Type::raw(class)).erased())),
+            Outcome::Threw(class) => return Some(Assertion::Throws(catalog.nameable(Type::raw(class)).erased())),
             Outcome::Returned(value) if !step.call.member.name.starts_with('<') => value,
             _ => return None,
         };
-        let (Some(class), text) = (&value.class, value.plain()) else { return Some(Expected::Seen(value.clone())) };
+        let (Some(class), text) = (&value.class, value.plain()) else {
+            return Some(Assertion::Observed(value.clone()));
+        };
         let Member { owner, name, descriptor } = &step.call.member;
         if gives_hash_code(self.bytecode, owner, name, descriptor) {
             return None;
@@ -164,14 +166,14 @@ impl Examiner<'_> {
             |text: &&str| is_readable(text) && seen.ending == Ending::Returned && !self.secrets.occur_in(text);
         let told = match text.filter(can_pin) {
             Some(name) if catalog.get(class).is_some_and(|it| it.is(access::ENUM)) => {
-                catalog.can_name(class).then(|| Expected::Equal(Value::Constant(class.clone(), name.to_owned())))
+                catalog.can_name(class).then(|| Assertion::Equal(Value::Constant(class.clone(), name.to_owned())))
             }
             Some(name) if class == "java.lang.Class" => {
-                catalog.can_name(name).then(|| Expected::Equal(Value::Class(name.to_owned())))
+                catalog.can_name(name).then(|| Assertion::Equal(Value::Class(name.to_owned())))
             }
-            Some(_) => Expected::of(&seen.outcome),
+            Some(_) => Assertion::of(&seen.outcome),
             None => None,
         };
-        told.or((!step.ty().is_primitive()).then_some(Expected::NotNull))
+        told.or((!step.ty().is_primitive()).then_some(Assertion::NotNull))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use firsthand_sequences::Expected;
+use firsthand_sequences::Assertion;
 use firsthand_testwriter::syntax::{capitalised, simple_name, words};
 
 use super::choose::Check;
@@ -30,18 +30,18 @@ fn claim(check: &Check) -> (&'static str, String) {
         "toString" | "deepToString" => "Contents".to_owned(),
         name => last_word(name),
     });
-    match (&check.expected[check.focus], property) {
-        (Some(Expected::Throws(class)), _)
+    match (&check.assertion[check.focus], property) {
+        (Some(Assertion::Throws(class)), _)
             if step.passes_null() && (class.contains("Null") || class.contains("Argument")) =>
         {
             ("Rejects", "Null".to_owned())
         }
-        (Some(Expected::Throws(class)), _) => ("Throws", simple_name(class).trim_end_matches("Exception").to_owned()),
-        (Some(Expected::Seen(value)), _) if value.class.is_none() => ("Returns", "Null".to_owned()),
-        (Some(Expected::Seen(value)), _) if value.truth().is_some() => {
+        (Some(Assertion::Throws(class)), _) => ("Throws", simple_name(class).trim_end_matches("Exception").to_owned()),
+        (Some(Assertion::Observed(value)), _) if value.class.is_none() => ("Returns", "Null".to_owned()),
+        (Some(Assertion::Observed(value)), _) if value.truth().is_some() => {
             ("Returns", capitalised(value.plain().unwrap_or_default()))
         }
-        (Some(Expected::Seen(value)), _) if value.number().is_some() => ("Returns", "Number".to_owned()),
+        (Some(Assertion::Observed(value)), _) if value.number().is_some() => ("Returns", "Number".to_owned()),
         (_, Some(property)) if step.ty().is_void() || step.call.member.name.starts_with('<') => ("Sets", property),
         _ if step.ty().is_void() || step.call.member.name.starts_with('<') => ("Accepts", "Input".to_owned()),
         _ => ("Returns", last_word(simple_name(&step.ty().erased())).replace("[]", "s").replace("String", "Text")),

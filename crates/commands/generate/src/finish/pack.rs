@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use firsthand_sequences::{Expected, Line, Script};
+use firsthand_sequences::{Assertion, TestCase, TestStatement};
 use firsthand_testwriter::syntax::words;
 
 use super::choose::{Check, Gain};
@@ -22,7 +22,7 @@ const REPEATS: usize = 64;
 /// A test that is not proven yet.
 #[derive(Debug, Clone)]
 pub struct Draft {
-    pub script: Script,
+    pub test_case: TestCase,
     /// What it adds: the lines of which it covers more, probes, methods that it calls, and kills by their numbers.
     pub lines: BTreeSet<u32>,
     pub probes: usize,
@@ -34,7 +34,7 @@ pub struct Draft {
 struct Bundle {
     checks: Vec<Check>,
     steps: Vec<Step>,
-    lines: Vec<Line>,
+    lines: Vec<TestStatement>,
 }
 
 struct Packer<'p> {
@@ -44,7 +44,7 @@ struct Packer<'p> {
 
 pub fn pack(examiner: &Examiner<'_>, catalog: &Catalog<'_>, mut checks: Vec<Check>, most: usize) -> Result<Vec<Draft>> {
     let packer = Packer { examiner, catalog };
-    let throws = |check: &Check| matches!(check.expected[check.focus], Some(Expected::Throws(_)));
+    let throws = |check: &Check| matches!(check.assertion[check.focus], Some(Assertion::Throws(_)));
     checks.sort_by_cached_key(|it| (names::topic(it) != "constructor", names::topic(it), throws(it), it.steps.len()));
     let mut bundles: Vec<Bundle> = Vec::new();
     for check in checks {
@@ -83,15 +83,15 @@ pub fn pack(examiner: &Examiner<'_>, catalog: &Catalog<'_>, mut checks: Vec<Chec
     }
     let (mut drafts, mut taken) =
         (Vec::from_iter(bundles.into_iter().filter_map(|it| packer.draft(it))), BTreeSet::new());
-    for Draft { script, .. } in &mut drafts {
-        script.name = firsthand_testwriter::write::numbered(&script.name, |name| taken.insert(name.to_owned()));
+    for Draft { test_case, .. } in &mut drafts {
+        test_case.name = firsthand_testwriter::write::numbered(&test_case.name, |name| taken.insert(name.to_owned()));
     }
     Ok(drafts)
 }
 
 impl Bundle {
     fn size(&self) -> usize {
-        Script::statements(&self.lines)
+        TestCase::count_statements(&self.lines)
     }
 
     /// With `shares`, the check uses the objects that are there already, where it would make them in the same way.
@@ -101,21 +101,21 @@ impl Bundle {
         for (at, (step, line)) in check.steps.iter().zip(check.lines()).enumerate() {
             let mut step = step.clone();
             step.renumber(|old| places[old]);
-            let is_made = step.is_object() && at < check.focus && line.expected.is_none() && is_set_up[at];
+            let is_made = step.is_object() && at < check.focus && line.assertion.is_none() && is_set_up[at];
             let is_alike = |it: &usize| {
                 !places.contains(it)
                     && self.steps[*it].call == step.call
                     && self.steps[*it].typing == step.typing
-                    && !matches!(self.lines[*it].expected, Some(Expected::Throws(_)))
+                    && !matches!(self.lines[*it].assertion, Some(Assertion::Throws(_)))
             };
             let known = (0..first).find(is_alike).filter(|_| shares && is_made);
             places.push(known.unwrap_or(self.steps.len()));
             if known.is_none() {
-                self.lines.push(Line { call: step.call.clone(), ..line });
+                self.lines.push(TestStatement { call: step.call.clone(), ..line });
                 self.steps.push(step);
             }
         }
-        let is_long = Script::statements(&check.lines()) > 1 && !shares;
+        let is_long = TestCase::count_statements(&check.lines()) > 1 && !shares;
         self.lines.iter_mut().skip(first).take(1).for_each(|line| line.stands_apart = first > 0 && is_long);
         self.checks.push(check.clone());
         self
@@ -131,7 +131,7 @@ impl Packer<'_> {
             .lines
             .iter()
             .zip(&apart.steps[start..])
-            .map(|(line, step)| Line { call: step.call.clone(), ..line.clone() });
+            .map(|(line, step)| TestStatement { call: step.call.clone(), ..line.clone() });
         apart.lines.extend(moved);
         apart.lines[start].stands_apart = one.size() > one.checks.len() || other.size() > other.checks.len();
         apart.checks.extend(other.checks.iter().cloned());
@@ -160,12 +160,12 @@ impl Packer<'_> {
 
     fn agrees(&self, bundle: &Bundle, seen: &[Seen]) -> bool {
         bundle.steps.iter().zip(&bundle.lines).zip(seen).all(|((step, line), seen)| {
-            match (&line.expected, self.examiner.expectation(self.catalog, step, seen)) {
-                (None | Some(Expected::NotNull), Some(Expected::Throws(_))) => false,
+            match (&line.assertion, self.examiner.expectation(self.catalog, step, seen)) {
+                (None | Some(Assertion::NotNull), Some(Assertion::Throws(_))) => false,
                 (None, _) => true,
-                (Some(Expected::NotNull), Some(Expected::Seen(value))) => value.class.is_some(),
-                (Some(Expected::NotNull), actual) => actual.is_some(),
-                (expected, actual) => *expected == actual,
+                (Some(Assertion::NotNull), Some(Assertion::Observed(value))) => value.class.is_some(),
+                (Some(Assertion::NotNull), actual) => actual.is_some(),
+                (assertion, actual) => *assertion == actual,
             }
         })
     }
@@ -174,7 +174,7 @@ impl Packer<'_> {
     fn draft(&self, Bundle { checks, lines, .. }: Bundle) -> Option<Draft> {
         let goals = self.examiner.goals;
         let mut draft = Draft {
-            script: Script::default(),
+            test_case: TestCase::default(),
             lines: BTreeSet::new(),
             probes: 0,
             calls: Vec::new(),
@@ -193,8 +193,8 @@ impl Packer<'_> {
             }
         }
         let comment = names::comment(&draft.lines, draft.calls.len(), draft.kills.len());
-        let checks_something = !draft.kills.is_empty() || lines.iter().any(|it| it.expected.is_some());
-        draft.script = Script { name: names::name(&checks), comment, lines, is_raw: false };
+        let checks_something = !draft.kills.is_empty() || lines.iter().any(|it| it.assertion.is_some());
+        draft.test_case = TestCase { name: names::name(&checks), comment, statements: lines, is_raw: false };
         checks_something.then_some(draft)
     }
 }

@@ -1,6 +1,6 @@
 //! The script of a test for a gap: the calls that lead there, the call that takes it, and checks before and after.
 
-use firsthand_sequences::{Line, Member, Outcome, Script, ScriptTest};
+use firsthand_sequences::{GeneratedTest, Member, Outcome, TestCase, TestStatement};
 use firsthand_testwriter::write::numbered;
 
 use super::names;
@@ -18,7 +18,7 @@ const MACHINES_EXPORTED: usize = 4;
 pub struct Draft {
     /// The position of the move that it makes.
     pub taken: usize,
-    pub test: ScriptTest,
+    pub test: GeneratedTest,
 }
 
 /// The gaps in which something happens come first. One test can close a gap in several machines.
@@ -38,8 +38,8 @@ pub fn for_gaps(space: &Space<'_>, machines: &[Machine], limit: usize) -> Vec<Dr
         }
         let writer = GapWriter { space, machine, gap, queries: &queries };
         if let Some(mut draft) = gap.moves.iter().find_map(|taken| writer.draft(*taken)) {
-            let is_free = |name: &str| drafts.iter().all(|other| other.test.script.name != name);
-            draft.test.script.name = numbered(&draft.test.script.name, is_free);
+            let is_free = |name: &str| drafts.iter().all(|other| other.test.test_case.name != name);
+            draft.test.test_case.name = numbered(&draft.test.test_case.name, is_free);
             drafts.push(draft);
         }
     }
@@ -73,26 +73,26 @@ impl GapWriter<'_> {
             return None;
         }
 
-        let mut lines: Vec<Line> =
-            path[..path.len() - 1].iter().map(|call| Line::plain(space.calls[*call].clone())).collect();
+        let mut lines: Vec<TestStatement> =
+            path[..path.len() - 1].iter().map(|call| TestStatement::plain(space.calls[*call].clone())).collect();
         lines.extend(self.observer_checks(from, call));
-        let mut own_line = Line::expecting(space.calls[call].clone(), outcome);
+        let mut own_line = TestStatement::expecting(space.calls[call].clone(), outcome);
         own_line.stands_apart = true;
         if !expects_result {
-            own_line.expected = None;
+            own_line.assertion = None;
         }
         lines.push(own_line);
         if let Some(to) = to.filter(|to| *to != from) {
             lines.extend(self.observer_checks(to, call));
             lines.extend(self.further_checks(changes, to, call));
         }
-        let script = Script {
+        let test_case = TestCase {
             name: names::test_name(&name, self.machine, self.gap),
             comment: names::comment(self.machine, self.gap),
-            lines,
+            statements: lines,
             is_raw: false,
         };
-        Some(Draft { taken, test: ScriptTest { script, method: Some([owner, name, descriptor]) } })
+        Some(Draft { taken, test: GeneratedTest { test_case, method: Some([owner, name, descriptor]) } })
     }
 
     /// The method of a call, under the class of the application that declares it.
@@ -108,13 +108,13 @@ impl GapWriter<'_> {
         self.queries.iter().copied().filter(|slot| differs(*slot) && self.check(to, *slot, call).is_some()).collect()
     }
 
-    fn observer_checks(&self, state: usize, call: usize) -> Vec<Line> {
+    fn observer_checks(&self, state: usize, call: usize) -> Vec<TestStatement> {
         let slots = self.machine.observers.iter().filter(|slot| self.queries.contains(slot));
         slots.filter_map(|slot| self.check(state, *slot, call)).collect()
     }
 
     /// Of the changes that the machine's own observers do not show.
-    fn further_checks(&self, mut changes: Vec<usize>, state: usize, call: usize) -> Vec<Line> {
+    fn further_checks(&self, mut changes: Vec<usize>, state: usize, call: usize) -> Vec<TestStatement> {
         changes.retain(|slot| !self.machine.observers.contains(slot));
         // It is the likeliest to change with the language, or for no reason.
         let is_text = |slot: &usize| self.space.calls[self.space.menu[*slot]].member.name == "toString";
@@ -125,19 +125,19 @@ impl GapWriter<'_> {
     }
 
     /// The assertion of what a query gives in a state, unless the query is the call that is tested.
-    fn check(&self, state: usize, slot: usize, tested_call: usize) -> Option<Line> {
+    fn check(&self, state: usize, slot: usize, tested_call: usize) -> Option<TestStatement> {
         let query = self.space.menu[slot];
         let reading = self.space.reading(state, slot)?;
         let outcome = &self.space.outcomes.items[reading];
         let Outcome::Returned(value) = outcome else { return None };
         let is_plain = value.class.is_none() || value.plain().is_some_and(|text| !text.contains('@'));
         let is_usable = is_plain && query != tested_call && self.can_pin(query, reading);
-        is_usable.then(|| Line::expecting(self.space.calls[query].clone(), outcome))
+        is_usable.then(|| TestStatement::expecting(self.space.calls[query].clone(), outcome))
     }
 
     /// Both are positions in the space.
     fn can_pin(&self, call: usize, outcome: usize) -> bool {
-        Line::can_expect(&self.space.outcomes.items[outcome])
+        TestStatement::can_expect(&self.space.outcomes.items[outcome])
             && !self.space.masked_outcomes.contains(&outcome)
             && !self.space.subject.gives_hash_code(&self.space.calls[call].member)
     }

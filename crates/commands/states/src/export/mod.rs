@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 
 use firsthand_analysis::ScopeRef;
 use firsthand_report::count;
-use firsthand_sequences::{Pen, ScriptClass, ScriptClasses};
+use firsthand_sequences::{GeneratedClass, GeneratedClasses, TestCaseWriter};
 use firsthand_testwriter::TestFile;
 use firsthand_testwriter::environments::OtherEnvironments;
 use firsthand_testwriter::prove::{self, Harness, Oracle, ProposedTest};
@@ -44,7 +44,7 @@ impl Extractor<'_> {
         let types = Types::new(compiler, &self.bytecode);
         let conventions =
             Conventions::of(Some(context.analysis.traces.scope(model)), compiler, &self.test_classes, &types)?;
-        let pen = Pen { conventions: &conventions, types: &types, release: self.supervisor.release() };
+        let writer = TestCaseWriter { conventions: &conventions, types: &types, release: self.supervisor.release() };
         let environments = &OtherEnvironments::new(
             self.supervisor,
             compiler,
@@ -57,7 +57,7 @@ impl Extractor<'_> {
         let is_free =
             |name: &String| !self.test_classes.contains(name) && self.bytecode.get(name).is_none() && !is_taken(name);
         let name = class_names(&space.subject.name, "States", "States").find(is_free).unwrap_or_default();
-        let mut class = ScriptClass::new(name, &COMMENT, Oracle::Regression);
+        let mut class = GeneratedClass::new(name, &COMMENT, Oracle::Regression);
         class.tests.extend(drafts.iter().map(|draft| draft.test.clone()).enumerate());
         let harness = Harness {
             context,
@@ -67,7 +67,7 @@ impl Extractor<'_> {
             environments,
             timeout: self.wishes.timeout,
         };
-        let class = proven(&harness, &pen, class)?;
+        let class = proven(&harness, &writer, class)?;
 
         notes.extend(notes_on_dropped(&class));
         refused.extend(class.refused.iter().map(|(number, what)| Refused {
@@ -76,9 +76,9 @@ impl Extractor<'_> {
         }));
         for gap in machines.iter_mut().flat_map(|machine| &mut machine.transitions) {
             let closing = class.tests.iter().find(|(number, _)| gap.moves.contains(&drafts[**number].taken));
-            gap.new_test = closing.map(|(_, test)| pen.name_of(&test.script));
+            gap.new_test = closing.map(|(_, test)| writer.name_of(&test.test_case));
         }
-        let Some(text) = class.text(&pen) else { return Ok(None) };
+        let Some(text) = class.text(&writer) else { return Ok(None) };
         Ok(Some(conventions.file(
             class.name,
             text,
@@ -100,17 +100,17 @@ impl Extractor<'_> {
 }
 
 /// The class with only the tests that stand their proof.
-fn proven(harness: &Harness<'_>, pen: &Pen<'_>, mut class: ScriptClass) -> Result<ScriptClass> {
-    class.drop_unwritable(pen);
-    screen::screen(harness, pen, &mut class)?;
-    let mut drafts = ScriptClasses::new(pen, vec![class]);
+fn proven(harness: &Harness<'_>, writer: &TestCaseWriter<'_>, mut class: GeneratedClass) -> Result<GeneratedClass> {
+    class.drop_unwritable(writer);
+    screen::screen(harness, writer, &mut class)?;
+    let mut drafts = GeneratedClasses::new(writer, vec![class]);
     let check_alone =
         |proposed_tests: &[&ProposedTest], classes: &_| prove::check_methods(harness, proposed_tests, classes);
     prove::prove(harness, &mut drafts, &check_alone)?;
     Ok(drafts.classes.remove(0))
 }
 
-fn notes_on_dropped(class: &ScriptClass) -> Vec<String> {
+fn notes_on_dropped(class: &GeneratedClass) -> Vec<String> {
     let mut by_reason = BTreeMap::<String, usize>::new();
     for (flaw, tests) in &class.dropped {
         *by_reason.entry(flaw.to_string()).or_default() += tests;

@@ -1,6 +1,6 @@
 //! Tries the tests for the gaps in bulk, which costs far less than their proof.
 
-use firsthand_sequences::{Expected, Line, Pen, Script, ScriptClass};
+use firsthand_sequences::{Assertion, GeneratedClass, TestCase, TestCaseWriter, TestStatement};
 use firsthand_testwriter::prove::{DropReason, Harness, Portability, TrialResult, TrialSource};
 use firsthand_testwriter::syntax::package_of;
 use firsthand_worker::Status;
@@ -10,9 +10,9 @@ use crate::Result;
 const LABEL: &str = "Trying tests for the gaps";
 
 /// Drops the tests that fail, and the assertions that hold only on this machine.
-pub fn screen(harness: &Harness<'_>, pen: &Pen<'_>, class: &mut ScriptClass) -> Result<()> {
+pub fn screen(harness: &Harness<'_>, writer: &TestCaseWriter<'_>, class: &mut GeneratedClass) -> Result<()> {
     let numbers: Vec<usize> = class.tests.keys().copied().collect();
-    let sources: Vec<_> = class.tests.values().map(|test| source(pen, &class.name, &test.script)).collect();
+    let sources: Vec<_> = class.tests.values().map(|test| source(writer, &class.name, &test.test_case)).collect();
     let mut doubtful = Vec::new();
     for (number, tried) in numbers.into_iter().zip(harness.run_trials(LABEL, &sources)?) {
         match &*tried {
@@ -26,28 +26,28 @@ pub fn screen(harness: &Harness<'_>, pen: &Pen<'_>, class: &mut ScriptClass) -> 
             TrialResult::Ran { .. } => doubtful.push(number),
         }
     }
-    drop_local_assertions(harness, pen, class, &doubtful)
+    drop_local_assertions(harness, writer, class, &doubtful)
 }
 
 /// Tries each assertion of these tests by itself.
 fn drop_local_assertions(
     harness: &Harness<'_>,
-    pen: &Pen<'_>,
-    class: &mut ScriptClass,
+    writer: &TestCaseWriter<'_>,
+    class: &mut GeneratedClass,
     numbers: &[usize],
 ) -> Result<()> {
     let mut sources = Vec::new();
-    for script in numbers.iter().map(|number| &class.tests[number].script) {
-        let alone = |kept: usize| source(pen, &class.name, &with_assertions(script, &[kept]));
-        sources.extend(assertions(script).map(alone));
+    for test_case in numbers.iter().map(|number| &class.tests[number].test_case) {
+        let alone = |kept: usize| source(writer, &class.name, &with_assertions(test_case, &[kept]));
+        sources.extend(assertions(test_case).map(alone));
     }
     let mut results = harness.run_trials(LABEL, &sources)?.into_iter();
     for number in numbers {
         let Some(test) = class.tests.get_mut(number) else { continue };
-        let tried = assertions(&test.script).zip(&mut results);
+        let tried = assertions(&test.test_case).zip(&mut results);
         let kept: Vec<usize> = tried.filter(|(_, tried)| holds_everywhere(tried)).map(|(line, _)| line).collect();
-        test.script = with_assertions(&test.script, &kept);
-        if test.script.lines.iter().all(|line| line.expected.is_none()) {
+        test.test_case = with_assertions(&test.test_case, &kept);
+        if test.test_case.statements.iter().all(|line| line.assertion.is_none()) {
             class.drop_test(*number, DropReason::Flaky);
         }
     }
@@ -59,29 +59,29 @@ fn holds_everywhere(tried: &TrialResult) -> bool {
 }
 
 /// The positions of the lines that assert a result. A test cannot do without an exception that it expects.
-fn assertions(script: &Script) -> impl Iterator<Item = usize> {
-    (0..script.lines.len()).filter(|at| asserts_result(&script.lines[*at]))
+fn assertions(test_case: &TestCase) -> impl Iterator<Item = usize> {
+    (0..test_case.statements.len()).filter(|at| asserts_result(&test_case.statements[*at]))
 }
 
-fn asserts_result(line: &Line) -> bool {
-    !matches!(line.expected, None | Some(Expected::Throws(_)))
+fn asserts_result(line: &TestStatement) -> bool {
+    !matches!(line.assertion, None | Some(Assertion::Throws(_)))
 }
 
 /// A query goes with its assertion. The call that is tested, which stands apart, stays.
-fn with_assertions(script: &Script, kept: &[usize]) -> Script {
+fn with_assertions(test_case: &TestCase, kept: &[usize]) -> TestCase {
     let mut lines = Vec::new();
-    for (at, line) in script.lines.iter().enumerate() {
+    for (at, line) in test_case.statements.iter().enumerate() {
         if kept.contains(&at) || !asserts_result(line) {
             lines.push(line.clone());
         } else if line.stands_apart {
-            lines.push(Line { expected: None, ..line.clone() });
+            lines.push(TestStatement { assertion: None, ..line.clone() });
         }
     }
-    Script { lines, ..script.clone() }
+    TestCase { statements: lines, ..test_case.clone() }
 }
 
-fn source(pen: &Pen<'_>, class: &str, script: &Script) -> TrialSource {
-    TrialSource::new(package_of(class), pen.conventions.starter, |name| {
-        pen.file(name, &[], &[script]).unwrap_or_default()
+fn source(writer: &TestCaseWriter<'_>, class: &str, test_case: &TestCase) -> TrialSource {
+    TrialSource::new(package_of(class), writer.conventions.starter, |name| {
+        writer.file(name, &[], &[test_case]).unwrap_or_default()
     })
 }

@@ -95,12 +95,12 @@ impl Explorer<'_, '_, '_> {
         let slots: Vec<_> = (0..space.menu.len()).filter(|slot| is_harmless(space.menu[*slot])).collect();
         let sequence = Vec::from_iter(path.iter().map(|call| &space.calls[*call]));
         let endings = Vec::from_iter(slots.iter().map(|slot| &space.calls[space.menu[*slot]]));
-        let mut fan = self.executor.fan(&sequence, Some(state), &endings)?;
+        let mut fan = self.executor.execute(&sequence, Some(state), &endings)?;
         let own = space.numbers.get(&state).map(|at| &space.states[*at].snapshot);
         if let Some((own, replayed)) = own.zip(fan.snapshot.as_ref()).filter(|(_, replayed)| replayed.id != state) {
             let unsteady = Vec::from_iter(differences(own, replayed));
             if unsteady.is_empty() {
-                fan = self.executor.fan(&sequence, Some(replayed.id), &endings)?;
+                fan = self.executor.execute(&sequence, Some(replayed.id), &endings)?;
             }
             self.unsteady.extend(unsteady);
         }

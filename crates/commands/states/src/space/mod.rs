@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use std::hash::Hash;
 
 use firsthand_report::count;
-use firsthand_sequences::{Call, Executor, Journal, Outcome, Snapshot, StateId, Step, Value};
+use firsthand_sequences::{Call, CallLog, Executor, Outcome, RecordedStep, Snapshot, StateId, Value};
 use firsthand_testwriter::syntax::simple_name;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -26,7 +26,7 @@ pub struct Space<'s> {
     /// The calls that are tried on each state.
     pub menu: Vec<usize>,
     pub states: Vec<Concrete>,
-    pub steps: Vec<Step>,
+    pub steps: Vec<RecordedStep>,
     /// The steps, and then what only copies did.
     pub moves: Vec<Move>,
     pub outcomes: Numbered<Outcome>,
@@ -98,7 +98,7 @@ impl<T: Clone + Eq + Hash> Numbered<T> {
 impl<'s> Space<'s> {
     pub fn explore(
         subject: &'s Subject,
-        journal: Journal,
+        journal: CallLog,
         executor: &mut Executor<'_>,
         wishes: &Wishes,
     ) -> Result<Self> {
@@ -117,7 +117,7 @@ impl<'s> Space<'s> {
         Ok(space)
     }
 
-    fn of(subject: &'s Subject, journal: Journal) -> Self {
+    fn of(subject: &'s Subject, journal: CallLog) -> Self {
         let (mut outcomes, numbers) = (Numbered::default(), journal.states.keys().copied().zip(0..).collect());
         let states = journal.states.into_values().map(|it| Concrete {
             observed: it.observed.into_iter().map(|outcome| outcomes.number(outcome)).collect(),

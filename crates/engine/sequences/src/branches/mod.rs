@@ -13,14 +13,14 @@ use firsthand_worker::Supervisor;
 
 use crate::classes::{self, call_ours};
 use crate::watch::purity::targets;
-use crate::{Result, lineage};
+use crate::{Result, class_chain};
 
 /// The class's own lineage comes first, and then the classes that those name, and so on.
 const MAX_CLASSES: usize = 200;
 
 #[derive(Debug, Default)]
 pub struct Branches {
-    /// A class folder for [`crate::Setup::ahead`].
+    /// A class folder for [`crate::ExecutorOptions::ahead`].
     pub classes: PathBuf,
     /// In the order of their branches.
     pub conditionals: Vec<Conditional>,
@@ -39,7 +39,7 @@ pub struct Conditional {
 
 impl Branches {
     pub fn of(supervisor: &Supervisor, bytecode: &Bytecode<'_>, class: &str) -> Result<Self> {
-        let mut chosen: Vec<_> = lineage(bytecode, class).map(|it| binary_name(it.name())).collect();
+        let mut chosen: Vec<_> = class_chain(bytecode, class).map(|it| binary_name(it.name())).collect();
         let (mut branches, mut files, mut at) = (Self::default(), Vec::new(), 0);
         while let Some(class) = chosen.get(at).filter(|_| at < MAX_CLASSES).and_then(|name| bytecode.get(name)) {
             for named in named_classes(class) {

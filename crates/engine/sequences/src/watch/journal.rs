@@ -11,28 +11,28 @@ use serde::Deserialize;
 use crate::{Call, Outcome, Snapshot, StateId};
 
 #[derive(Debug, Default)]
-pub struct Journal {
-    pub states: BTreeMap<StateId, Sighting>,
+pub struct CallLog {
+    pub states: BTreeMap<StateId, RecordedState>,
     /// Each differs from all others. A receiver is [`crate::Value::Result`] 0.
     pub calls: Vec<Call>,
-    pub steps: Vec<Step>,
+    pub steps: Vec<RecordedStep>,
     /// How many calls were not recorded: past a limit, or while another thread changed the object.
     pub lost: u64,
 }
 
 #[derive(Debug, Deserialize)]
-pub struct Sighting {
+pub struct RecordedState {
     pub snapshot: Snapshot,
-    /// For each of [`crate::Watched::observers`].
+    /// For each of [`crate::RecorderOptions::observers`].
     pub observed: Vec<Outcome>,
 }
 
 /// All the times that one call had one effect in one state.
 #[derive(Debug)]
-pub struct Step {
+pub struct RecordedStep {
     /// `None` where the call makes the object.
     pub before: Option<StateId>,
-    /// The position in [`Journal::calls`].
+    /// The position in [`CallLog::calls`].
     pub call: usize,
     pub outcome: Outcome,
     /// `None` where it fails to.
@@ -51,7 +51,7 @@ struct StepKey {
 
 #[derive(Deserialize)]
 enum Record {
-    State(Sighting),
+    State(RecordedState),
     Call(Call),
     Step(StepKey),
     /// Its number, how often it took each step, and how many calls were lost.
@@ -62,7 +62,7 @@ enum Record {
     },
 }
 
-impl Journal {
+impl CallLog {
     /// A file that was cut short counts as far as it goes.
     pub(super) fn read(folder: &Path, keep: &dyn Fn(usize) -> bool) -> Self {
         let (mut journal, mut call_numbers, mut step_numbers) =
@@ -90,7 +90,7 @@ impl Journal {
                             let at = *step_numbers
                                 .entry(StepKey { before, call, outcome: outcome.clone(), after })
                                 .or_insert_with(|| {
-                                    journal.steps.push(Step {
+                                    journal.steps.push(RecordedStep {
                                         before,
                                         call,
                                         outcome,

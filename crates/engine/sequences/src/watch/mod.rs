@@ -15,17 +15,17 @@ use firsthand_classfile::{ClassFile, access};
 use firsthand_testwriter::read::Bytecode;
 use firsthand_worker::Supervisor;
 
-pub use self::journal::{Journal, Sighting, Step};
+pub use self::journal::{CallLog, RecordedState, RecordedStep};
 pub use self::purity::is_pure;
 use crate::classes::{self};
-use crate::{Error, Member, Offered, Result, lineage};
+use crate::{Error, Member, MemberInfo, Result, class_chain};
 
 #[derive(Debug, Clone, Copy)]
-pub struct Watched<'a> {
+pub struct RecorderOptions<'a> {
     /// Only instances of exactly this class are watched.
     pub class: &'a str,
     /// The methods that count as calls.
-    pub methods: &'a [Offered],
+    pub methods: &'a [MemberInfo],
     /// The names of public methods without parameters that are called in each new state. They must be [pure](is_pure).
     pub observers: &'a [String],
     /// Classes whose constructors and static methods are noted, so that what they make can be made again.
@@ -35,7 +35,7 @@ pub struct Watched<'a> {
 }
 
 #[derive(Debug)]
-pub struct Watch<'w> {
+pub struct CallRecorder<'w> {
     supervisor: &'w Supervisor,
     /// The changed classes, and our own.
     ahead: [PathBuf; 2],
@@ -43,10 +43,10 @@ pub struct Watch<'w> {
     journals: PathBuf,
 }
 
-impl<'w> Watch<'w> {
-    pub fn new(supervisor: &'w Supervisor, bytecode: &Bytecode<'_>, watched: &Watched<'_>) -> Result<Self> {
+impl<'w> CallRecorder<'w> {
+    pub fn new(supervisor: &'w Supervisor, bytecode: &Bytecode<'_>, watched: &RecorderOptions<'_>) -> Result<Self> {
         let (mut files, journals) = (Vec::new(), supervisor.folder()?);
-        let own = lineage(bytecode, watched.class).map(|class| binary_name(class.name()));
+        let own = class_chain(bytecode, watched.class).map(|class| binary_name(class.name()));
         let needed: BTreeSet<_> = own.chain(watched.methods.iter().map(|it| it.member.owner.clone())).collect();
         for (name, class) in needed.union(watched.suppliers).filter_map(|name| Some((name, bytecode.get(name)?))) {
             match classes::rewrite(class, |class| change(class, name, watched, bytecode)) {
@@ -69,15 +69,15 @@ impl<'w> Watch<'w> {
     }
 
     /// What has been recorded in the tests whose numbers are kept, and outside any test.
-    pub fn journal(&self, keep: &dyn Fn(usize) -> bool) -> Journal {
-        Journal::read(&self.journals, keep)
+    pub fn call_log(&self, keep: &dyn Fn(usize) -> bool) -> CallLog {
+        CallLog::read(&self.journals, keep)
     }
 }
 
 fn change(
     class: &mut ClassFile<'_>,
     name: &str,
-    watched: &Watched<'_>,
+    watched: &RecorderOptions<'_>,
     bytecode: &Bytecode<'_>,
 ) -> firsthand_classfile::Result<()> {
     let supplies = name == watched.class || watched.suppliers.contains(name);

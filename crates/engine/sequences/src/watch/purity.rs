@@ -7,7 +7,7 @@ use firsthand_analysis::binary_name;
 use firsthand_classfile::{ClassFile, Code, Insn, MemberRef, access, op};
 use firsthand_testwriter::read::Bytecode;
 
-use crate::lineage;
+use crate::class_chain;
 
 const MAX_DEPTH: usize = 6;
 const PLAIN_COLLECTIONS: [&str; 9] = [
@@ -24,7 +24,7 @@ const PLAIN_COLLECTIONS: [&str; 9] = [
 
 /// For a receiver of exactly this class.
 pub fn is_pure(bytecode: &Bytecode<'_>, class: &str, name: &str, descriptor: &str) -> bool {
-    Proof { lineage: lineage(bytecode, class).collect() }.method(0, name, descriptor, 0)
+    Proof { lineage: class_chain(bytecode, class).collect() }.method(0, name, descriptor, 0)
 }
 
 struct Proof<'a> {

@@ -7,7 +7,7 @@ use std::time::Duration;
 use firsthand_worker::{Code, Ending, Error, Permit, Selector, WorkerSpec};
 use serde::{Deserialize, Serialize};
 
-use super::Watch;
+use super::CallRecorder;
 use crate::Result;
 
 /// What `Watched.java` is asked.
@@ -43,7 +43,7 @@ struct Progress {
     failed: BTreeSet<usize>,
 }
 
-impl Watch<'_> {
+impl CallRecorder<'_> {
     /// The numbers of the tests that pass. One that is silent for longer than `patience`, or exits, does not.
     pub fn run(&self, tests: &[(usize, &Selector)], patience: Duration, tick: &dyn Fn()) -> Result<BTreeSet<usize>> {
         self.run_with(&self.ahead, tests, patience, tick)

@@ -7,11 +7,11 @@ use firsthand_worker::Symbol;
 use super::inline::{Form, forms};
 use super::names::Names;
 use super::values::{Wanted, cast, seen};
-use super::{Expected, Line, Pen};
+use super::{Assertion, TestCaseWriter, TestStatement};
 use crate::{Call, Member, Type, Value};
 
 pub struct Body<'a> {
-    pub pen: &'a Pen<'a>,
+    pub writer: &'a TestCaseWriter<'a>,
     pub is_raw: bool,
     pub statements: Vec<Node>,
     /// What the test has to declare: nothing, `Exception` or `Throwable`, which sort in that order.
@@ -24,11 +24,11 @@ pub struct Body<'a> {
 pub type Results = Vec<Option<Node>>;
 
 impl<'a> Body<'a> {
-    pub fn new(pen: &'a Pen<'a>, is_raw: bool) -> Self {
-        Self { pen, is_raw, statements: Vec::new(), throws: None, has_raw_types: is_raw, names: Names::default() }
+    pub fn new(writer: &'a TestCaseWriter<'a>, is_raw: bool) -> Self {
+        Self { writer, is_raw, statements: Vec::new(), throws: None, has_raw_types: is_raw, names: Names::default() }
     }
 
-    pub fn sequence(&mut self, lines: &[Line], keeps_first: bool) -> Option<Results> {
+    pub fn sequence(&mut self, lines: &[TestStatement], keeps_first: bool) -> Option<Results> {
         let mut results = Results::new();
         for (at, (line, form)) in lines.iter().zip(forms(lines)).enumerate() {
             if line.stands_apart {
@@ -40,31 +40,31 @@ impl<'a> Body<'a> {
                 // A factory may promise less than is called.
                 let (own, later) = (Some(Value::Result(at)), lines[at + 1..].iter().map(|line| &line.call));
                 let mut wanted = later.filter(|it| it.receiver == own).map(|it| &it.member.owner);
-                let narrower = wanted.find(|owner| !self.pen.types.is_subtype(&value.ty, owner));
+                let narrower = wanted.find(|owner| !self.writer.types.is_subtype(&value.ty, owner));
                 let mut stubs = lines.iter().map(|line| &line.call).filter(|it| it.member.name == Member::STUB);
                 let is_captured = stubs.any(|it| it.operands().flat_map(Value::results).any(|it| it == at));
-                value = self.declare(line, value, narrower, is_captured && self.pen.release < 8);
+                value = self.declare(line, value, narrower, is_captured && self.writer.release < 8);
             }
-            let check = line.expected.as_ref().and_then(|expected| self.check(expected, value.clone(), &results));
+            let check = line.assertion.as_ref().and_then(|assertion| self.check(assertion, value.clone(), &results));
             self.statements.extend(check.or_else(|| (form == Form::Statement).then(|| make::statement(value.clone()))));
             results.push((form != Form::Statement).then_some(value));
         }
         Some(results)
     }
 
-    fn check(&mut self, expected: &Expected, actual: Node, results: &Results) -> Option<Node> {
-        let (style, ty) = (&self.pen.conventions.style, actual.ty.clone());
+    fn check(&mut self, assertion: &Assertion, actual: Node, results: &Results) -> Option<Node> {
+        let (style, ty) = (&self.writer.conventions.style, actual.ty.clone());
         let mut other = |value| self.value(value, Wanted::plain(&ty), results);
-        match expected {
-            Expected::Throws(class) => Some(style.expecting(class, actual)),
-            Expected::Seen(value) => style.equality(&seen(&value.class, &value.text), actual),
-            Expected::NotNull => Some(style.not_null(actual)),
-            Expected::Equal(value) => Some(style.equal(other(value)?, actual)),
-            Expected::NotSame(value) => Some(style.not_same(other(value)?, actual)),
+        match assertion {
+            Assertion::Throws(class) => Some(style.expecting(class, actual)),
+            Assertion::Observed(value) => style.equality(&seen(&value.class, &value.text), actual),
+            Assertion::NotNull => Some(style.not_null(actual)),
+            Assertion::Equal(value) => Some(style.equal(other(value)?, actual)),
+            Assertion::NotSame(value) => Some(style.not_same(other(value)?, actual)),
         }
     }
 
-    fn declare(&mut self, line: &Line, value: Node, narrower: Option<&String>, is_final: bool) -> Node {
+    fn declare(&mut self, line: &TestStatement, value: Node, narrower: Option<&String>, is_final: bool) -> Node {
         let ty = match (&line.typing, narrower) {
             (Some(typing), None) => self.written(&typing.signature.result),
             _ => self.assumed(narrower.map_or(&value.ty, |it| it)),
@@ -72,10 +72,10 @@ impl<'a> Body<'a> {
         let name = self.names.fresh(&ty.ty, &line.call.member.name);
         let variable = make::local(self.names.len(), &name, &ty.ty);
         // Of a raw type, a method gives only the bound of a type variable.
-        let is_erased = self.is_raw && !self.pen.types.is_subtype(&value.ty, &ty.ty) && !is_primitive(&ty.ty);
+        let is_erased = self.is_raw && !self.writer.types.is_subtype(&value.ty, &ty.ty) && !is_primitive(&ty.ty);
         let value = if narrower.is_some() || is_erased { cast(ty.clone(), value) } else { value };
         let modifiers = self
-            .pen
+            .writer
             .conventions
             .style
             .local_modifiers()
@@ -84,7 +84,7 @@ impl<'a> Body<'a> {
         make::name(&variable)
     }
 
-    pub fn call(&mut self, line: &Line, form: Form, results: &Results) -> Option<Node> {
+    pub fn call(&mut self, line: &TestStatement, form: Form, results: &Results) -> Option<Node> {
         let Call { member, receiver, arguments } = &line.call;
         if member.name == Member::VALUE {
             return self.value(arguments.first()?, Wanted::plain(&member.owner), results);
@@ -105,14 +105,14 @@ impl<'a> Body<'a> {
         let typed = line.typing.as_ref().map(|it| &it.signature.result);
         let result = typed.filter(|_| !self.is_raw).map_or_else(|| member.result(), Type::erased);
         let symbol = make::symbol(kind, &member.name, &member.owner, &result, &[]);
-        let is_generic = !self.is_raw && self.pen.types.is_generic(&member.owner);
+        let is_generic = !self.is_raw && self.writer.types.is_generic(&member.owner);
         let node = match (kind, typed) {
             (SymbolKind::Field, _) if !arguments.is_empty() => {
                 let field = make::using(&symbol, receiver, Vec::new(), false);
                 make::node(Kind::Assignment, "", parts![field, " = ", arguments.pop()?.in_role(Role::Value)])
             }
             (SymbolKind::Constructor, Some(ty))
-                if form != Form::Variable || self.pen.release < 7 || ty.arguments().is_empty() =>
+                if form != Form::Variable || self.writer.release < 7 || ty.arguments().is_empty() =>
             {
                 make::creation(self.written(ty), arguments)
             }
@@ -122,7 +122,7 @@ impl<'a> Body<'a> {
         Some(narrow.map_or(node.clone(), |ty| cast(self.written(ty), node)))
     }
 
-    fn arguments(&mut self, line: &Line, results: &Results) -> Option<Vec<Node>> {
+    fn arguments(&mut self, line: &TestStatement, results: &Results) -> Option<Vec<Node>> {
         let Call { member, arguments, .. } = &line.call;
         let parameters = if member.is_field() { vec![member.result()] } else { member.parameters() };
         let namesakes = self.namesakes(member, parameters.len());
@@ -144,7 +144,7 @@ impl<'a> Body<'a> {
 
     /// The members that a call of this one with so many arguments could mean.
     fn namesakes(&self, member: &Member, arity: usize) -> Vec<Symbol> {
-        let mut all = self.pen.types.members(&member.owner);
+        let mut all = self.writer.types.members(&member.owner);
         all.retain(|it| {
             let is_named = match member.name.starts_with('<') {
                 true => it.kind == SymbolKind::Constructor && it.owner == member.owner,
@@ -157,7 +157,7 @@ impl<'a> Body<'a> {
 
     /// With the arguments that fit most uses.
     pub fn assumed(&self, class: &str) -> Node {
-        if self.is_raw { make::class(class) } else { self.pen.types.declared(class, None) }
+        if self.is_raw { make::class(class) } else { self.writer.types.declared(class, None) }
     }
 
     pub fn written(&mut self, ty: &Type) -> Node {
@@ -171,7 +171,7 @@ impl<'a> Body<'a> {
             Type::Extends(bound) => wildcard(parts!["? extends ", self.written(bound)]),
             Type::Super(bound) => wildcard(parts!["? super ", self.written(bound)]),
             _ => {
-                self.has_raw_types |= self.pen.types.is_generic(ty.class());
+                self.has_raw_types |= self.writer.types.is_generic(ty.class());
                 make::class(ty.class())
             }
         }

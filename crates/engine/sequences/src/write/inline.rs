@@ -1,6 +1,6 @@
 //! Which results get a variable, and which are written where they are used.
 
-use super::{Expected, Line};
+use super::{Assertion, TestStatement};
 use crate::{Member, Value};
 
 /// A longer expression reads better under a name.
@@ -14,11 +14,11 @@ pub enum Form {
     Inline,
 }
 
-pub fn forms(lines: &[Line]) -> Vec<Form> {
+pub fn forms(lines: &[TestStatement]) -> Vec<Form> {
     let mut users = vec![Vec::new(); lines.len()];
     for (at, line) in lines.iter().enumerate() {
-        let compared = line.expected.iter().filter_map(|expected| match expected {
-            Expected::Equal(value) | Expected::NotSame(value) => Some(value),
+        let compared = line.assertion.iter().filter_map(|assertion| match assertion {
+            Assertion::Equal(value) | Assertion::NotSame(value) => Some(value),
             _ => None,
         });
         line.call.operands().chain(compared).flat_map(Value::results).for_each(|used| users[used].push(at));
@@ -32,7 +32,7 @@ pub fn forms(lines: &[Line]) -> Vec<Form> {
         lengths.push(line.call.to_string().len() + inside.sum::<usize>());
         let is_constant = line.call.member.is_field() && line.call.receiver.is_none();
         let fits = match users[at][..] {
-            _ if line.typing.is_none() || line.expected.is_some() => false,
+            _ if line.typing.is_none() || line.assertion.is_some() => false,
             [] => false,
             _ if is_constant => true,
             [user] => lengths[at] <= MAX_LENGTH && can_stand_in(line, at, &lines[user]),
@@ -42,7 +42,7 @@ pub fn forms(lines: &[Line]) -> Vec<Form> {
         forms.push(match fits {
             true => Form::Inline,
             // Neither a lambda nor a field is a statement.
-            false if users[at].is_empty() && (line.expected.is_some() || is_statement(line)) => Form::Statement,
+            false if users[at].is_empty() && (line.assertion.is_some() || is_statement(line)) => Form::Statement,
             false => Form::Variable,
         });
     }
@@ -54,18 +54,18 @@ pub fn forms(lines: &[Line]) -> Vec<Form> {
     forms
 }
 
-fn is_statement(Line { call, .. }: &Line) -> bool {
+fn is_statement(TestStatement { call, .. }: &TestStatement) -> bool {
     ![Member::STUB, Member::VALUE].contains(&&*call.member.name)
         && (!call.member.is_field() || !call.arguments.is_empty())
 }
 
-fn can_stand_in(line: &Line, at: usize, user: &Line) -> bool {
+fn can_stand_in(line: &TestStatement, at: usize, user: &TestStatement) -> bool {
     let is_receiver = user.call.receiver == Some(Value::Result(at));
     let is_inferred = line.typing.as_ref().is_some_and(|it| it.is_inferred);
     let is_compared = !user.call.operands().flat_map(Value::results).any(|it| it == at);
     // The exception that is expected has to come from the call itself.
-    let may_throw_instead = matches!(user.expected, Some(Expected::Throws(_)));
-    let is_changed = is_receiver && user.expected.is_none() && user.call.member.is_field();
+    let may_throw_instead = matches!(user.assertion, Some(Assertion::Throws(_)));
+    let is_changed = is_receiver && user.assertion.is_none() && user.call.member.is_field();
     let is_stub = [line, user].iter().any(|it| it.call.member.name == Member::STUB);
     !(is_stub || is_compared || may_throw_instead || is_changed || (is_receiver && is_inferred))
 }

@@ -16,36 +16,36 @@ use firsthand_testwriter::write::{Conventions, Style, source_file, test_annotati
 use firsthand_worker::{Starter, Test};
 
 use self::body::Body;
-pub use self::proof::{ScriptClass, ScriptClasses, ScriptTest};
-use crate::{Call, Digest, Outcome, Typing, Value};
+pub use self::proof::{GeneratedClass, GeneratedClasses, GeneratedTest};
+use crate::{Call, CallTypes, Digest, Outcome, Value};
 
 /// One test.
 #[derive(Debug, Clone, Default)]
-pub struct Script {
+pub struct TestCase {
     /// Without any `test` before it, and starting in lower case.
     pub name: String,
     pub comment: String,
     /// A sequence.
-    pub lines: Vec<Line>,
+    pub statements: Vec<TestStatement>,
     /// Whether its types are written without arguments, which compiles where we cannot tell them.
     pub is_raw: bool,
 }
 
 #[derive(Debug, Clone)]
-pub struct Line {
+pub struct TestStatement {
     pub call: Call,
     /// With it, a result that is used once is written where it is used.
-    pub typing: Option<Arc<Typing>>,
-    pub expected: Option<Expected>,
+    pub typing: Option<Arc<CallTypes>>,
+    pub assertion: Option<Assertion>,
     /// Whether a blank line comes before it.
     pub stands_apart: bool,
 }
 
 /// What is asserted of a call.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Expected {
+pub enum Assertion {
     /// `null`, a literal, or an object with this text.
-    Seen(Digest),
+    Observed(Digest),
     Equal(Value),
     NotNull,
     NotSame(Value),
@@ -53,7 +53,7 @@ pub enum Expected {
 }
 
 #[derive(Debug)]
-pub struct Pen<'a> {
+pub struct TestCaseWriter<'a> {
     pub conventions: &'a Conventions,
     pub types: &'a Types<'a>,
     /// The language level.
@@ -62,23 +62,23 @@ pub struct Pen<'a> {
 
 const TEST_CASE: &str = "junit.framework.TestCase";
 
-impl Line {
+impl TestStatement {
     pub fn plain(call: Call) -> Self {
-        Self { call, typing: None, expected: None, stands_apart: false }
+        Self { call, typing: None, assertion: None, stands_apart: false }
     }
 
     /// It asserts the outcome, if an assertion can.
     pub fn expecting(call: Call, outcome: &Outcome) -> Self {
-        Self { expected: Expected::of(outcome), ..Self::plain(call) }
+        Self { assertion: Assertion::of(outcome), ..Self::plain(call) }
     }
 
     /// Whether an assertion can say that a call had this outcome.
     pub fn can_expect(outcome: &Outcome) -> bool {
-        Expected::of(outcome).is_some()
+        Assertion::of(outcome).is_some()
     }
 }
 
-impl Expected {
+impl Assertion {
     pub fn of(outcome: &Outcome) -> Option<Self> {
         // The text of these is not what their `toString` gives.
         let has_own_text =
@@ -88,42 +88,42 @@ impl Expected {
             Outcome::Returned(it)
                 if it.class.as_deref().is_none_or(|class| it.text.is_some() && has_own_text(class)) =>
             {
-                Some(Self::Seen(it.clone()))
+                Some(Self::Observed(it.clone()))
             }
             _ => None,
         }
     }
 }
 
-impl Script {
+impl TestCase {
     /// How many statements lines take, with an expected exception as one.
-    pub fn statements(lines: &[Line]) -> usize {
+    pub fn count_statements(lines: &[TestStatement]) -> usize {
         let forms = inline::forms(lines);
-        let of_line = |(line, form): (&Line, &inline::Form)| match form {
+        let of_line = |(line, form): (&TestStatement, &inline::Form)| match form {
             inline::Form::Inline => 0,
             inline::Form::Statement => 1,
-            inline::Form::Variable => 1 + usize::from(line.expected.is_some()),
+            inline::Form::Variable => 1 + usize::from(line.assertion.is_some()),
         };
         lines.iter().zip(&forms).map(of_line).sum()
     }
 }
 
-impl Pen<'_> {
-    pub fn name_of(&self, script: &Script) -> String {
+impl TestCaseWriter<'_> {
+    pub fn name_of(&self, test_case: &TestCase) -> String {
         match self.conventions.has_test_prefix || self.conventions.starter == Starter::JUnit3 {
-            true => format!("test{}", capitalised(&script.name)),
-            false => script.name.clone(),
+            true => format!("test{}", capitalised(&test_case.name)),
+            false => test_case.name.clone(),
         }
     }
 
     /// How a worker runs the script in the class of this binary name.
-    pub fn test_of(&self, class: &str, script: &Script) -> Test {
-        Test { starter: self.conventions.starter, class: class.to_owned(), method: Some(self.name_of(script)) }
+    pub fn test_of(&self, class: &str, test_case: &TestCase) -> Test {
+        Test { starter: self.conventions.starter, class: class.to_owned(), method: Some(self.name_of(test_case)) }
     }
 
     /// The source of the class of this binary name. `None` if a value of a script cannot be written.
-    pub fn file(&self, class: &str, comment: &[&str], scripts: &[&Script]) -> Option<String> {
-        let tests = scripts.iter().map(|script| self.test(script)).collect::<Option<_>>()?;
+    pub fn file(&self, class: &str, comment: &[&str], test_cases: &[&TestCase]) -> Option<String> {
+        let tests = test_cases.iter().map(|test_case| self.test(test_case)).collect::<Option<_>>()?;
         let comment: String = comment.iter().map(|line| format!(" * {}\n", in_comment(line))).collect();
         let own = make::node(Kind::OwnName, "", Vec::new());
         let mut parts = parts![format!("/**\n{comment} */\n{}class ", self.visibility()), own];
@@ -142,14 +142,14 @@ impl Pen<'_> {
         ))
     }
 
-    fn test(&self, script: &Script) -> Option<Node> {
-        let mut body = Body::new(self, script.is_raw);
-        body.sequence(&script.lines, false)?;
-        let mut parts = parts![format!("// {}\n", in_comment(&script.comment))];
+    fn test(&self, test_case: &TestCase) -> Option<Node> {
+        let mut body = Body::new(self, test_case.is_raw);
+        body.sequence(&test_case.statements, false)?;
+        let mut parts = parts![format!("// {}\n", in_comment(&test_case.comment))];
         parts.extend(
             test_annotation(self.conventions.starter).map(|it| parts!["@", make::class(it), "\n"]).unwrap_or_default(),
         );
-        let is_deprecated = script.lines.iter().flat_map(|line| &line.typing).any(|it| it.is_deprecated);
+        let is_deprecated = test_case.statements.iter().flat_map(|line| &line.typing).any(|it| it.is_deprecated);
         let warnings = match (body.has_raw_types, is_deprecated) {
             (true, true) => r#"{"deprecation", "rawtypes", "unchecked"}"#,
             (true, false) => r#"{"rawtypes", "unchecked"}"#,
@@ -158,7 +158,8 @@ impl Pen<'_> {
         };
         parts.extend((!warnings.is_empty()).then(|| format!("@SuppressWarnings({warnings})\n").into()));
         let Style { indent, brace, width, .. } = &self.conventions.style;
-        let (name, throws) = (self.name_of(script), body.throws.map(|it| format!(" throws {it}")).unwrap_or_default());
+        let (name, throws) =
+            (self.name_of(test_case), body.throws.map(|it| format!(" throws {it}")).unwrap_or_default());
         let statements = body.statements.iter().map(|statement| wrapped(statement, indent, *width)).collect();
         parts.extend(parts![
             format!("{}void {name}(){throws}{brace}", self.visibility()),

@@ -4,27 +4,27 @@ use std::collections::BTreeMap;
 
 use firsthand_testwriter::prove::{Drafts, DropReason, NewClass, Oracle, ProposedTest};
 
-use super::{Pen, Script};
+use super::{TestCase, TestCaseWriter};
 
 /// New test classes that are made of scripts. The proof takes out those that fail it.
 #[derive(Debug)]
-pub struct ScriptClasses<'p> {
-    pen: &'p Pen<'p>,
+pub struct GeneratedClasses<'p> {
+    writer: &'p TestCaseWriter<'p>,
     /// In the order in which they were added.
-    pub classes: Vec<ScriptClass>,
+    pub classes: Vec<GeneratedClass>,
     /// By the id of each claim.
     places: Vec<Place>,
 }
 
 #[derive(Debug)]
-pub struct ScriptClass {
+pub struct GeneratedClass {
     /// The binary name.
     pub name: String,
     /// The lines of its Javadoc.
     pub comment: &'static [&'static str],
     pub oracle: Oracle,
     /// By numbers of the caller's choice.
-    pub tests: BTreeMap<usize, ScriptTest>,
+    pub tests: BTreeMap<usize, GeneratedTest>,
     /// How many tests were given up, by the reason.
     pub dropped: BTreeMap<DropReason, usize>,
     /// By their numbers, the tests that the guard has stopped, with what they tried to do. They are counted apart.
@@ -32,8 +32,8 @@ pub struct ScriptClass {
 }
 
 #[derive(Debug, Clone)]
-pub struct ScriptTest {
-    pub script: Script,
+pub struct GeneratedTest {
+    pub test_case: TestCase,
     /// As in [`ProposedTest::method`].
     pub method: Option<[String; 3]>,
 }
@@ -45,16 +45,16 @@ struct Place {
     test: usize,
 }
 
-impl ScriptClass {
+impl GeneratedClass {
     /// One without tests.
     pub fn new(name: String, comment: &'static [&'static str], oracle: Oracle) -> Self {
         Self { name, comment, oracle, tests: BTreeMap::new(), dropped: BTreeMap::new(), refused: BTreeMap::new() }
     }
 
     /// `None` if no test is left.
-    pub fn text(&self, pen: &Pen<'_>) -> Option<String> {
-        let scripts: Vec<&Script> = self.tests.values().map(|test| &test.script).collect();
-        if scripts.is_empty() { None } else { pen.file(&self.name, self.comment, &scripts) }
+    pub fn text(&self, writer: &TestCaseWriter<'_>) -> Option<String> {
+        let test_cases: Vec<&TestCase> = self.tests.values().map(|test| &test.test_case).collect();
+        if test_cases.is_empty() { None } else { writer.file(&self.name, self.comment, &test_cases) }
     }
 
     /// Gives up the test of this number.
@@ -67,31 +67,31 @@ impl ScriptClass {
     }
 
     /// Gives up the tests with a value that Java has no expression for.
-    pub fn drop_unwritable(&mut self, pen: &Pen<'_>) {
+    pub fn drop_unwritable(&mut self, writer: &TestCaseWriter<'_>) {
         for number in Vec::from_iter(self.tests.keys().copied()) {
-            if pen.file(&self.name, &[], &[&self.tests[&number].script]).is_none() {
+            if writer.file(&self.name, &[], &[&self.tests[&number].test_case]).is_none() {
                 self.drop_test(number, DropReason::DoesNotCompile(None));
             }
         }
     }
 }
 
-impl<'p> ScriptClasses<'p> {
-    pub fn new(pen: &'p Pen<'p>, mut classes: Vec<ScriptClass>) -> Self {
+impl<'p> GeneratedClasses<'p> {
+    pub fn new(writer: &'p TestCaseWriter<'p>, mut classes: Vec<GeneratedClass>) -> Self {
         let mut places = Vec::new();
         for (position, class) in classes.iter_mut().enumerate() {
-            class.drop_unwritable(pen);
+            class.drop_unwritable(writer);
             places.extend(class.tests.keys().map(|number| Place { class: position, test: *number }));
         }
-        Self { pen, classes, places }
+        Self { writer, classes, places }
     }
 
     fn proposed_tests_of(&self, position: usize) -> Vec<ProposedTest> {
         let class = &self.classes[position];
         let mut proposed_tests = Vec::new();
         for (id, place) in self.places.iter().enumerate().filter(|(_, place)| place.class == position) {
-            if let Some(ScriptTest { script, method }) = class.tests.get(&place.test) {
-                let test = self.pen.test_of(&class.name, script);
+            if let Some(GeneratedTest { test_case, method }) = class.tests.get(&place.test) {
+                let test = self.writer.test_of(&class.name, test_case);
                 proposed_tests.push(ProposedTest {
                     id,
                     test,
@@ -105,12 +105,12 @@ impl<'p> ScriptClasses<'p> {
     }
 }
 
-impl Drafts for ScriptClasses<'_> {
+impl Drafts for GeneratedClasses<'_> {
     fn classes(&self) -> Vec<NewClass> {
-        let written = |(position, class): (usize, &ScriptClass)| {
+        let written = |(position, class): (usize, &GeneratedClass)| {
             Some(NewClass {
                 name: class.name.clone(),
-                text: class.text(self.pen)?,
+                text: class.text(self.writer)?,
                 proposed_tests: self.proposed_tests_of(position),
             })
         };
@@ -119,8 +119,8 @@ impl Drafts for ScriptClasses<'_> {
 
     fn alone(&self, id: usize, class: &str) -> String {
         let place = self.places[id];
-        let script = &self.classes[place.class].tests[&place.test].script;
-        self.pen.file(class, &[], &[script]).unwrap_or_default()
+        let test_case = &self.classes[place.class].tests[&place.test].test_case;
+        self.writer.file(class, &[], &[test_case]).unwrap_or_default()
     }
 
     /// A script that does not compile gets a second try, with raw types.
@@ -128,8 +128,8 @@ impl Drafts for ScriptClasses<'_> {
         let place = self.places[id];
         let class = &mut self.classes[place.class];
         match class.tests.get_mut(&place.test) {
-            Some(test) if may_retry && !test.script.is_raw && matches!(flaw, DropReason::DoesNotCompile(_)) => {
-                test.script.is_raw = true;
+            Some(test) if may_retry && !test.test_case.is_raw && matches!(flaw, DropReason::DoesNotCompile(_)) => {
+                test.test_case.is_raw = true;
             }
             _ => class.drop_test(place.test, flaw),
         }

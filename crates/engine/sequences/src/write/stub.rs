@@ -3,15 +3,15 @@
 use firsthand_testwriter::parts;
 use firsthand_testwriter::syntax::{Kind, Node, Part, Role, make};
 
-use super::Line;
+use super::TestStatement;
 use super::body::{Body, Results};
 use super::values::Wanted;
 use crate::{Signature, Value};
 
 impl Body<'_> {
     /// `arguments` are those of the constructor.
-    pub fn stub(&mut self, line: &Line, arguments: Vec<Node>, results: &Results) -> Option<Node> {
-        let (typing, style) = (line.typing.as_ref()?, &self.pen.conventions.style);
+    pub fn stub(&mut self, line: &TestStatement, arguments: Vec<Node>, results: &Results) -> Option<Node> {
+        let (typing, style) = (line.typing.as_ref()?, &self.writer.conventions.style);
         let answers = &line.call.arguments[arguments.len()..];
         let mut methods = Vec::new();
         for ((name, Signature { parameters, result }), answer) in typing.stubbed.iter().zip(answers) {
@@ -21,7 +21,7 @@ impl Body<'_> {
                 Value::Argument(at) => Some(make::literal("", names.get(*at)?)),
                 _ => Some(self.value(answer, Wanted::plain(&result.erased()), results)?),
             };
-            if typing.is_functional && self.pen.release >= 8 {
+            if typing.is_functional && self.writer.release >= 8 {
                 let head = if names.len() == 1 { names[0].clone() } else { format!("({})", names.join(", ")) };
                 let body = answer.map_or_else(|| "{}".into(), Part::from);
                 return Some(make::node(Kind::Lambda, &line.call.member.owner, vec![(head + " -> ").into(), body]));

@@ -4,7 +4,7 @@ use firsthand_testwriter::parts;
 use firsthand_testwriter::syntax::{Kind, Node, Role, STRING, SymbolKind, is_primitive, make};
 use firsthand_testwriter::write::literal;
 
-use super::Line;
+use super::TestStatement;
 use super::body::{Body, Results};
 use super::inline::Form;
 use crate::{Type, Value};
@@ -48,18 +48,18 @@ impl Body<'_> {
             Value::Array(element, values) => {
                 let values = values.iter().map(|it| self.value(it, Wanted::plain(element), results));
                 let (values, ty) = (values.collect::<Option<_>>()?, format!("{element}[]"));
-                self.has_raw_types |= self.pen.types.is_generic(element);
+                self.has_raw_types |= self.writer.types.is_generic(element);
                 let parts = [parts!["new ", make::class(&ty), " {"], make::separated(values, Role::Other), parts!["}"]];
                 make::node(Kind::NewArray, &ty, parts.concat())
             }
             Value::Result(step) => results.get(*step)?.clone()?,
-            Value::Built(calls) => match &Vec::from_iter(calls.iter().cloned().map(Line::plain))[..] {
+            Value::Built(calls) => match &Vec::from_iter(calls.iter().cloned().map(TestStatement::plain))[..] {
                 [only] => self.call(only, Form::Inline, &Vec::new())?,
                 lines => self.sequence(lines, true)?.swap_remove(0)?,
             },
             Value::Instance(_) | Value::Opaque(_) | Value::Argument(_) => return None,
         };
-        let types = self.pen.types;
+        let types = self.writer.types;
         // A rival that is wider than the parameter loses to it anyway.
         let wins = |rival: &&str| types.is_subtype(&node.ty, rival) && !types.is_subtype(erased, rival);
         Some(if rivals.iter().any(wins) { cast(self.parameter(wanted), node) } else { node })
