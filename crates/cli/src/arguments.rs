@@ -14,7 +14,7 @@ const MAX_BYTES: u64 = 64 << 20;
 pub fn expanded() -> Result<Vec<OsString>> {
     let mut arguments: Vec<_> = env::args_os().collect();
     let [_, _, only] = &arguments[..] else { return Ok(arguments) };
-    let Some(file) = only.to_str().and_then(|it| it.strip_prefix('@')).map(Path::new) else { return Ok(arguments) };
+    let Some(file) = only.to_str().and_then(|word| word.strip_prefix('@')).map(Path::new) else { return Ok(arguments) };
     let text = read(file).map_err(Error::io("read options from", file))?;
     arguments.pop();
     arguments.extend(split(&text).into_iter().map(OsString::from));

@@ -5,6 +5,8 @@
 pub mod context;
 mod git;
 pub mod inputs;
+mod source_search;
+mod source_text;
 pub mod sources;
 mod study;
 

@@ -3,13 +3,13 @@
 use std::env;
 use std::path::{Path, PathBuf};
 
-use firsthand_analysis::{Analysis, Excuse, Globs, SourceFile, analyse_watched};
+use firsthand_analysis::{Analysis, Excuse, Globs, MethodId, SourceFile, analyse_watched};
 use firsthand_project::paths;
 use firsthand_report::{Notice, Severity, count, notices_of};
 
 use crate::git::Changes;
 use crate::inputs::Inputs;
-use crate::sources;
+use crate::source_search;
 use firsthand_mutants::{Results, Score};
 use firsthand_worker::{Error, Result, Stages};
 
@@ -65,54 +65,37 @@ impl<'i> Study<'i> {
         stages: Stages<'_>,
     ) -> Result<Self> {
         let changes = changed_since.map(|reference| Changes::since(reference, &inputs.root)).transpose()?;
-        let settings = options.settings(per_test);
         let tick = stages("Analysing classes", Some(inputs.classes.len()));
-        let mut analysis = analyse_watched(&inputs.for_analysis(), &settings, &*tick);
+        let mut analysis = analyse_watched(&inputs.for_analysis(), &options.settings(per_test), &*tick);
         drop(tick);
-        let sources = sources::locate(&analysis.files, inputs);
-        let mut notes = Vec::new();
-        if !options.excuse_annotation.is_empty()
-            && !analysis.methods().any(|id| analysis[id].excuse == Some(Excuse::Annotation))
-        {
-            let names = options.excuse_annotation.join(", ");
-            let message = format!("nothing is silenced by {names}; an annotation needs CLASS or RUNTIME retention");
-            notes.push(("annotation_unused", message));
-        }
-        if let Some(changes) = changes {
+
+        let sources = source_search::locate(&analysis.files, inputs);
+        if let Some(changes) = &changes {
             let of_file = |(file, path): (&SourceFile, &Option<PathBuf>)| changes.of(&file.name, path.as_deref());
             let of_files: Vec<_> = analysis.files.iter().zip(&sources).map(of_file).collect();
             analysis.narrow(&of_files);
-            let methods = count(analysis.totals.methods.total(), "method");
-            notes.push(("changed_since", format!("limited to the {methods} changed since {}", changes.base)));
-        }
-        if !inputs.xml.is_empty() {
-            let message = "branches are a lower bound, because JaCoCo's XML does not say which ones ran";
-            notes.push(("branches_lower_bound", message.to_owned()));
         }
         let mut notices = [&inputs.notices[..], &notices_of(&analysis)].concat();
-        if analysis.files.is_empty() {
-            return Ok(Self { analysis, notices, sources, mutants: None });
+        if !analysis.files.is_empty() {
+            notices.extend(source_search::missing_roots(&analysis.files, &sources, inputs));
+            notices.extend(notes(&analysis, inputs, options, changes.as_ref()));
         }
-        notices.extend(sources::missing_roots(&analysis.files, &sources, inputs));
-        notices.extend(notes.into_iter().map(|(kind, message)| Notice::new(Severity::Note, kind, message)));
         Ok(Self { analysis, notices, sources, mutants: None })
     }
 
     /// For each of the analysis's classes, whether `--class` takes it. Without a glob it takes all.
     pub fn classes_named(&self, globs: &[String]) -> Result<Vec<bool>> {
-        let taken = |globs: &[String]| {
-            let globs = Globs::new(globs);
-            Vec::from_iter(
-                self.analysis.classes.iter().map(|it| globs.is_empty() || globs.find_class(&it.name).is_some()),
-            )
-        };
-        match globs.chunks(1).find(|one| !taken(one).contains(&true)) {
-            Some(one) => Err(Error::Input(format!(
-                "--class {} matches no class; give a name with its package, or a glob such as '*.Cart'",
-                one[0]
-            ))),
-            None => Ok(taken(globs)),
+        let classes = &self.analysis.classes;
+        for glob in globs {
+            let alone = Globs::new(std::slice::from_ref(glob));
+            if !classes.iter().any(|class| alone.find_class(&class.name).is_some()) {
+                return Err(Error::Input(format!(
+                    "--class {glob} matches no class; give a name with its package, or a glob such as '*.Cart'"
+                )));
+            }
         }
+        let globs = Globs::new(globs);
+        Ok(classes.iter().map(|class| globs.is_empty() || globs.find_class(&class.name).is_some()).collect())
     }
 
     /// For each of the analysis's files, its path relative to `base`.
@@ -127,16 +110,39 @@ impl<'i> Study<'i> {
         self.paths_from(&env::current_dir().unwrap_or_default())
     }
 
-    /// For the rules and the HTML report.
+    /// Gives each method the score of its mutants, for the rules and the HTML report.
     pub fn take_in(&mut self, results: Results) {
-        let methods = self.analysis.classes.iter_mut().flat_map(|class| &mut class.methods);
-        methods.for_each(|method| method.detected_mutants = Some(Score::default().ratio()));
+        for method in self.analysis.classes.iter_mut().flat_map(|class| &mut class.methods) {
+            method.detected_mutants = Some(Score::default().ratio());
+        }
         // Errors alone are no data to pass a rule with.
         let has_score = Score::of(&results.mutants).ratio().whole > 0;
         for (id, mutants) in results.by_method() {
             let score = Some(Score::of(mutants)).filter(|score| has_score && score.is_complete());
             self.analysis.classes[id.class].methods[id.method].detected_mutants = score.map(Score::ratio);
         }
-        self.mutants = Some(results).filter(|results| results.mutants.iter().any(|it| it.verdict.is_some()));
+        let has_verdicts = results.mutants.iter().any(|mutant| mutant.verdict.is_some());
+        self.mutants = has_verdicts.then_some(results);
     }
+}
+
+/// What a reader must know of the options and inputs to read the numbers.
+fn notes(analysis: &Analysis<'_>, inputs: &Inputs, options: &Options, changes: Option<&Changes>) -> Vec<Notice> {
+    let mut notes = Vec::new();
+    let is_silenced = |method: MethodId| analysis[method].excuse == Some(Excuse::Annotation);
+    if !options.excuse_annotation.is_empty() && !analysis.methods().any(is_silenced) {
+        let names = options.excuse_annotation.join(", ");
+        let message = format!("nothing is silenced by {names}; an annotation needs CLASS or RUNTIME retention");
+        notes.push(Notice::new(Severity::Note, "annotation_unused", message));
+    }
+    if let Some(changes) = changes {
+        let methods = count(analysis.totals.methods.total(), "method");
+        let message = format!("limited to the {methods} changed since {}", changes.base);
+        notes.push(Notice::new(Severity::Note, "changed_since", message));
+    }
+    if !inputs.xml.is_empty() {
+        let message = "branches are a lower bound, because JaCoCo's XML does not say which ones ran";
+        notes.push(Notice::new(Severity::Note, "branches_lower_bound", message.to_owned()));
+    }
+    notes
 }

@@ -23,8 +23,7 @@ pub struct Options {
 
 pub fn run(options: &Options, data: &Path, run_name: &str, here: &Project) -> Result<()> {
     let mut folders = RunFolder::all_in(&firsthand_project::paths::absolute(data)?)?;
-    let (of_shards, _) = inputs::runs::folders(&options.shard, Some(&here.root))?;
-    folders.extend(of_shards);
+    folders.extend(inputs::runs::folders(&options.shard, Some(&here.root))?.runs);
     folders.retain(|folder| folder.is_described() && folder.path().ends_with(run_name));
 
     let mut has_found_run = false;

@@ -16,7 +16,9 @@ pub fn is_generated_root(sources: &Path, root: &Path) -> bool {
 
 /// The binary names that the files in some source roots imply.
 #[derive(Debug)]
-pub struct GeneratedClasses(HashSet<String>);
+pub struct GeneratedClasses {
+    names: HashSet<String>,
+}
 
 impl GeneratedClasses {
     pub fn in_roots(roots: &[impl AsRef<Path>]) -> Self {
@@ -24,20 +26,20 @@ impl GeneratedClasses {
         for root in roots {
             for entry in walkdir::WalkDir::new(root).follow_links(true).into_iter().flatten() {
                 let file = entry.path().strip_prefix(root).unwrap_or(entry.path());
-                if file.extension().is_some_and(|it| ["java", "kt", "groovy", "scala"].iter().any(|known| it == *known))
-                {
+                let extension = file.extension().unwrap_or_default();
+                if ["java", "kt", "groovy", "scala"].iter().any(|known| extension == *known) {
                     let name = file.with_extension("").to_string_lossy().replace(std::path::MAIN_SEPARATOR, ".");
                     // Kotlin puts a file's functions into a class of this name.
                     names.extend([format!("{name}Kt"), name]);
                 }
             }
         }
-        Self(names)
+        Self { names }
     }
 
     /// Nested classes go with their outer class.
     pub fn contains(&self, class: &str) -> bool {
-        self.0.contains(class) || class.match_indices('$').any(|(end, _)| self.0.contains(&class[..end]))
+        self.names.contains(class) || class.match_indices('$').any(|(end, _)| self.names.contains(&class[..end]))
     }
 }
 

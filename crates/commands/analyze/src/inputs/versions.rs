@@ -5,7 +5,7 @@ use std::path::Path;
 
 use firsthand_analysis::ClassBytes;
 
-use super::ClassRoot;
+use super::classes::ClassRoot;
 
 /// Gives the classes of a version a root of their own if a source root is named for it, as `src/main/java17` is.
 pub fn pair_with_sources(roots: &mut Vec<ClassRoot>, classes: &mut [ClassBytes]) {

@@ -8,8 +8,9 @@ use firsthand_html::{Source, Sources, TestSource};
 use firsthand_project::ClassRoots;
 use rayon::prelude::*;
 
-use super::{search, text};
 use crate::inputs::Inputs;
+use crate::source_search::{self, Query};
+use crate::source_text;
 use crate::study::Study;
 use firsthand_project::paths::relative;
 
@@ -26,7 +27,7 @@ impl Sources for OnDisk<'_> {
         }
         let file = &self.study.analysis.files[at];
         let roots: Vec<_> =
-            self.inputs.roots[file.root].sources.iter().map(|it| relative(it, &self.inputs.root)).collect();
+            self.inputs.roots[file.root].sources.iter().map(|root| relative(root, &self.inputs.root)).collect();
         Source::absent(match roots.is_empty() {
             true => "No source folder is known for these classes. Name it with --sources.".to_owned(),
             false => format!(
@@ -43,11 +44,14 @@ impl Sources for OnDisk<'_> {
         let compiled: Vec<_> = projects.iter().flat_map(|project| project.test_classes.clone()).collect();
         let compiled = ClassRoots::open(&compiled).ok();
         let names: Vec<_> = classes.par_iter().map(|class| file_name(class, compiled.as_ref())).collect();
-        let found = search::find(&Vec::from_iter(names.iter().map(|name| (&**name, &roots[..]))));
+        let queries: Vec<Query<'_>> = names.iter().map(|name| Query { name, roots: &roots }).collect();
+        let found = source_search::find(&queries);
 
         let mut by_file = BTreeMap::<PathBuf, Vec<_>>::new();
         for (class, file) in classes.iter().zip(found) {
-            file.into_iter().for_each(|file| by_file.entry(file).or_default().push(class.to_string()));
+            if let Some(file) = file {
+                by_file.entry(file).or_default().push(class.to_string());
+            }
         }
         let read = |(file, classes): (PathBuf, _)| TestSource {
             path: relative(&file, &self.inputs.root),
@@ -61,8 +65,9 @@ impl Sources for OnDisk<'_> {
 impl OnDisk<'_> {
     fn read(&self, file: &Path) -> Source {
         let mut projects = self.inputs.projects.iter();
-        let project = projects.find(|it| it.sources.iter().chain(&it.test_sources).any(|root| file.starts_with(root)));
-        text::read(file, project.and_then(|project| project.encoding.as_deref()))
+        let project = projects
+            .find(|project| project.sources.iter().chain(&project.test_sources).any(|root| file.starts_with(root)));
+        source_text::read(file, project.and_then(|project| project.encoding.as_deref()))
     }
 }
 
