@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use firsthand_classfile::access;
-use firsthand_rundata::MethodName;
+use firsthand_rundata::MethodRef;
 
 use super::index::{ClassIndex, Declared, Kind, Shape};
 
@@ -15,7 +15,7 @@ pub enum Reached {
     /// A library's method, or test code, which has call sites of its own.
     Nothing,
     /// Any forwarders, and last the implementation.
-    Application(Vec<MethodName>),
+    Application(Vec<MethodRef>),
     /// It depends on the class of the receiver, which was not given.
     ByReceiver,
     /// Class files cannot tell; the stack can.
@@ -39,7 +39,7 @@ enum Found {
 
 impl ClassIndex {
     /// What a call of `method` reaches.
-    pub fn follow(&self, method: &MethodName, is_virtual: bool, receiver: Receiver<'_>) -> Reached {
+    pub fn follow(&self, method: &MethodRef, is_virtual: bool, receiver: Receiver<'_>) -> Reached {
         let mut callees = Vec::new();
         let mut found = self.select(method, is_virtual, receiver);
         for _ in 0..MAX_STEPS {
@@ -62,7 +62,7 @@ impl ClassIndex {
     }
 
     /// The method that one invocation runs; `None` if that takes the receiver.
-    fn select(&self, method: &MethodName, is_virtual: bool, receiver: Receiver<'_>) -> Option<Found> {
+    fn select(&self, method: &MethodRef, is_virtual: bool, receiver: Receiver<'_>) -> Option<Found> {
         let named = self.look_up(&method.class, method, 0);
         let is_final_class = self.shape(&method.class).is_some_and(|class| class.access & access::FINAL != 0);
         let is_settled = matches!(&named, Found::Method(declared) if declared.is(access::PRIVATE | access::FINAL)
@@ -91,7 +91,7 @@ impl ClassIndex {
     }
 
     /// Looks in a class, its superclasses and then their interfaces, passing over methods with an `ignored` flag.
-    fn look_up(&self, class: &str, method: &MethodName, ignored: u16) -> Found {
+    fn look_up(&self, class: &str, method: &MethodRef, ignored: u16) -> Found {
         let mut interfaces = Vec::new();
         let mut extends_library = false;
         let parent = |class: &Arc<Shape>| self.shape(class.superclass.as_ref()?);
@@ -111,7 +111,7 @@ impl ClassIndex {
     }
 
     /// The most specific of the project's interface methods, if it has a body.
-    fn default_method(&self, interfaces: Vec<String>, method: &MethodName) -> Found {
+    fn default_method(&self, interfaces: Vec<String>, method: &MethodRef) -> Found {
         let declared = self.with_superinterfaces(interfaces);
         let declared = declared.iter().filter_map(|interface| interface.declared(&method.name, &method.descriptor));
         let candidates: Vec<_> = declared.filter(|found| !found.is(access::PRIVATE | access::STATIC)).collect();

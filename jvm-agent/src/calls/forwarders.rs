@@ -1,7 +1,7 @@
 //! Recognises the methods that a compiler made only to pass a call on.
 
 use firsthand_classfile::{ClassFile, Member, MemberRef, access, op};
-use firsthand_rundata::MethodName;
+use firsthand_rundata::MethodRef;
 
 /// Compilers call into these to box, cast and check on the way.
 const SUPPORT: [&str; 4] = ["java/", "kotlin/", "groovy/", "org/codehaus/groovy/"];
@@ -11,7 +11,7 @@ const LONGEST_STUB: usize = 400;
 
 #[derive(Debug)]
 pub struct Forward {
-    pub to: MethodName,
+    pub to: MethodRef,
     pub is_virtual: bool,
     /// It stands in for an inherited or overriding method, so any code may be its caller.
     pub is_stub: bool,

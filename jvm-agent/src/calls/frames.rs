@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex};
 
 use firsthand_classfile::access;
-use firsthand_rundata::MethodName;
+use firsthand_rundata::MethodRef;
 use rustc_hash::FxHashMap;
 
 use super::index::{ClassIndex, Kind};
@@ -42,7 +42,7 @@ const GENERATED: [&str; 5] = ["$$", "$MockitoMock$", "$ByteBuddy$", "$SpockMock$
 
 #[derive(Debug)]
 pub struct Frame {
-    pub method: MethodName,
+    pub method: MethodRef,
     pub role: Role,
     /// For a forwarder, the name of the method that it passes calls on to.
     pub forwards_to: Option<String>,
@@ -98,7 +98,7 @@ pub fn is_stand_in(env: &Env, index: &ClassIndex, class: Class<'_>, name: &str) 
 
 fn describe(env: &Env, index: &ClassIndex, id: MethodId) -> Option<Arc<Frame>> {
     let (class, name, descriptor, flags) = env.method_info(id)?;
-    let method = MethodName { class: env.class_name(class)?, name, descriptor };
+    let method = MethodRef { class: env.class_name(class)?.into(), name, descriptor };
     let forwards_to = index.declared(&method).and_then(|declared| Some(declared.forward()?.to.name.clone()));
     let role = match index.shape(&method.class).map(|shape| shape.kind) {
         Some(Kind::Application) if forwards_to.is_some() => Role::Forwarder,
@@ -115,11 +115,11 @@ fn describe(env: &Env, index: &ClassIndex, id: MethodId) -> Option<Arc<Frame>> {
     Some(Arc::new(Frame { method, role, forwards_to }))
 }
 
-fn is_housekeeping(method: &MethodName, flags: u16) -> bool {
+fn is_housekeeping(method: &MethodRef, flags: u16) -> bool {
     (flags & access::SYNTHETIC != 0 && method.name.starts_with('$')) || method.descriptor == "()Lgroovy/lang/MetaClass;"
 }
 
-fn is_dispatcher(env: &Env, class: Class<'_>, method: &MethodName) -> bool {
+fn is_dispatcher(env: &Env, class: Class<'_>, method: &MethodRef) -> bool {
     match method.class.as_str() {
         "java/lang/Class" => method.name == "newInstance",
         "java/security/AccessController" => true,

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 use firsthand_classfile::ClassFile;
 use firsthand_probes::{InlineFunctions, class_id};
 use firsthand_project::{ClassRoots, Project};
-use firsthand_rundata::MethodName;
+use firsthand_rundata::MethodRef;
 use rustc_hash::FxHashMap;
 
 use super::forwarders::{self, Forward};
@@ -90,7 +90,7 @@ impl ClassIndex {
         functions
     }
 
-    pub fn declared(&self, method: &MethodName) -> Option<Declared> {
+    pub fn declared(&self, method: &MethodRef) -> Option<Declared> {
         self.shape(&method.class)?.declared(&method.name, &method.descriptor)
     }
 }
@@ -137,9 +137,9 @@ impl Declared {
         self.method().access & flags != 0
     }
 
-    pub fn name(&self) -> MethodName {
+    pub fn name(&self) -> MethodRef {
         let (name, descriptor) = self.method().key();
-        MethodName { class: self.class.name.clone(), name: name.to_owned(), descriptor: descriptor.to_owned() }
+        MethodRef { class: self.class.name.as_str().into(), name: name.to_owned(), descriptor: descriptor.to_owned() }
     }
 
     /// Where the method passes its caller's call on to. In test code only a stub does: the rest have call sites of

@@ -14,7 +14,7 @@ mod watch;
 use std::sync::{Arc, Mutex};
 
 use firsthand_classfile::MemberRef;
-use firsthand_rundata::{Call, MethodName, Record, Via};
+use firsthand_rundata::{Call, MethodRef, Record, Via};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use dispatch::{Reached, Receiver};
@@ -35,7 +35,7 @@ const MAX_FRAMES: usize = 256;
 
 #[derive(Debug, Clone)]
 pub struct Site {
-    pub caller: Arc<MethodName>,
+    pub caller: Arc<MethodRef>,
     pub line: Option<u16>,
     pub via: Via,
     pub target: Target,
@@ -44,7 +44,7 @@ pub struct Site {
 #[derive(Debug, Clone)]
 pub enum Target {
     Method {
-        method: Arc<MethodName>,
+        method: Arc<MethodRef>,
         is_virtual: bool,
     },
     /// Named only at run time.
@@ -80,18 +80,14 @@ pub struct Calls {
     /// The slot of each call recorded so far, by a hash of its site, receiver and callees.
     recorded: Mutex<FxHashMap<u128, Slot>>,
     /// The implementation behind each slot that waits to be confirmed.
-    expected: Mutex<FxHashMap<Slot, MethodName>>,
+    expected: Mutex<FxHashMap<Slot, MethodRef>>,
     /// The classes that a mocking library has changed.
     intercepted: Mutex<FxHashSet<String>>,
     frames: Frames,
 }
 
-pub fn method_name(member: MemberRef<'_>) -> MethodName {
-    MethodName {
-        class: member.owner.to_owned(),
-        name: member.name.to_owned(),
-        descriptor: member.descriptor.to_owned(),
-    }
+pub fn method_name(member: MemberRef<'_>) -> MethodRef {
+    MethodRef { class: member.owner.into(), name: member.name.to_owned(), descriptor: member.descriptor.to_owned() }
 }
 
 impl Calls {
@@ -184,7 +180,7 @@ impl Calls {
         number: u32,
         site: &Site,
         receiver: Option<String>,
-        callees: Vec<MethodName>,
+        callees: Vec<MethodRef>,
         via: Via,
     ) -> Option<Slot> {
         let mut hasher = xxhash_rust::xxh3::Xxh3Default::new();
@@ -195,7 +191,8 @@ impl Calls {
         }
         let declared_type =
             if let Target::Method { method, .. } = &site.target { Some(method.class.clone()) } else { None };
-        let (caller, line) = (MethodName::clone(&site.caller), site.line);
+        let receiver = receiver.map(Into::into);
+        let (caller, line) = (MethodRef::clone(&site.caller), site.line);
         let slot = self
             .log
             .single_probe(|probe| Record::Call(Call { probe, caller, line, declared_type, receiver, callees, via }))?;

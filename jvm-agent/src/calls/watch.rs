@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use firsthand_rundata::MethodName;
+use firsthand_rundata::MethodRef;
 
 use super::frames::{Frame, REFERENCES_MARK, Role};
 use super::{Site, Target};
@@ -10,7 +10,7 @@ use super::{Site, Target};
 #[derive(Debug, PartialEq, Eq)]
 pub enum Verdict {
     /// With any forwarders, and last the method itself.
-    Direct(Vec<MethodName>),
+    Direct(Vec<MethodRef>),
     /// This entry is something else; the callee may yet come.
     NotYet,
     /// The watched call has ended.

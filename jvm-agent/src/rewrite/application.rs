@@ -98,7 +98,7 @@ pub fn refusal(name: &str, cause: String) -> Record {
 
 fn blank(name: &str) -> RecordedClass {
     let (marks, coarse) = Default::default();
-    RecordedClass { name: name.to_owned(), id: None, first_probe: 0, planned_probes: 0, marks, coarse, refused: None }
+    RecordedClass { name: name.into(), id: None, first_probe: 0, planned_probes: 0, marks, coarse, refused: None }
 }
 
 /// `None` if another tool has changed the class after JaCoCo.

@@ -34,7 +34,7 @@ impl ForeignLines {
         let placed = copies.stand_ins.iter().map(|stand_in| {
             let probes = InlinedProbes {
                 probe: 0,
-                class: stand_in.functions.class.to_string(),
+                class: stand_in.functions.class.as_ref().into(),
                 class_id: stand_in.functions.id,
                 planned: stand_in.probes.iter().map(|probe| *probe as u32).collect(),
                 direct: stand_in.call.is_some_and(|call| !self.contains(lines[call])),
@@ -52,7 +52,7 @@ impl ForeignLines {
             let direct = call_of(entry.at, code, pool).is_none_or(|call| !self.contains(lines[call]));
             Some((
                 entry.at,
-                InlinedLine { probe: 0, class: range.class.to_string(), line: line.try_into().ok()?, direct },
+                InlinedLine { probe: 0, class: range.class[..].into(), line: line.try_into().ok()?, direct },
             ))
         });
         starts.collect()

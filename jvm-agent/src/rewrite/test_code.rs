@@ -6,7 +6,7 @@ use firsthand_classfile::{
     BootstrapMethod, ClassFile, Code, CodeEditor, Constant, Error, Insn, Member, Operand, PoolIndex, Result, op,
 };
 use firsthand_probes::{Copies, Position};
-use firsthand_rundata::{InlinedLine, InlinedProbes, MethodName, Record, Via};
+use firsthand_rundata::{InlinedLine, InlinedProbes, MethodRef, Record, Via};
 use rustc_hash::FxHashMap;
 
 use super::Rewritten;
@@ -48,7 +48,7 @@ pub fn rewrite(class: ClassFile<'_>, calls: &Calls, log: &Log, with_companion: b
         }
         let Some(code) = class.code(method)? else { continue };
         let (name, descriptor) = (method.name().to_owned(), method.descriptor().to_owned());
-        let caller = Arc::new(MethodName { class: class.name().to_owned(), name, descriptor });
+        let caller = Arc::new(MethodRef { class: class.name().into(), name, descriptor });
         changed |= test.rewrite_method(position, &code, &caller, copies.get(position))?;
     }
     let TestClass { mut class, bootstraps, companion, .. } = test;
@@ -67,10 +67,10 @@ impl TestClass<'_, '_> {
         &mut self,
         position: usize,
         code: &Code,
-        caller: &Arc<MethodName>,
+        caller: &Arc<MethodRef>,
         copies: Option<&Copies>,
     ) -> Result<bool> {
-        let shown = || format!("{}.{}", caller.class.replace('/', "."), caller.name);
+        let shown = || format!("{}.{}", caller.class.to_binary(), caller.name);
         for first_calls_only in [false, true] {
             let mut editor = CodeEditor::new(code, sites::EXTRA_STACK);
             self.mark_copies(code, copies, &mut editor)?;
@@ -120,7 +120,7 @@ impl TestClass<'_, '_> {
     fn note_calls(
         &mut self,
         code: &Code,
-        caller: &Arc<MethodName>,
+        caller: &Arc<MethodRef>,
         first_calls_only: bool,
         editor: &mut CodeEditor<'_>,
     ) -> Result<()> {

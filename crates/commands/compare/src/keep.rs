@@ -73,13 +73,13 @@ impl Gauge<'_> {
                 of_trace[visit.trace()].extend(lines.iter().map(|it| Unit::Direct(id.class, id.method, it.1)));
             }
         }
-        let measured = BTreeSet::from_iter(analysis.classes.iter().filter(|it| it.is_reported()).map(|it| &it.name));
+        let measured = BTreeSet::from_iter(analysis.classes.iter().filter(|it| it.is_reported()).map(|it| &*it.name));
         let (mut all, mut scopes) = (BTreeMap::<_, BTreeSet<_>>::new(), analysis.traces.scopes());
         for run in suite.recordings.iter().map(|it| &it.run) {
             let (meanings, traces) =
                 (run.meanings(), Vec::from_iter(scopes.by_ref().take(run.scopes.len()).map(|it| it.2)));
             let names = Vec::from_iter(
-                run.classes.iter().map(|it| Some(binary_name(&it.name)).filter(|it| measured.contains(it))),
+                run.classes.iter().map(|it| Some(binary_name(&it.name)).filter(|it| measured.contains(it.as_str()))),
             );
             let probe = |number: &u32| match meanings.of(*number)? {
                 Meaning::Planned { class, probe } => Some(Unit::Probe(names[class].clone()?, probe)),

@@ -99,7 +99,7 @@ impl Gauge<'_> {
             let outermost = crate::figures::class_of(analysis, analysis.file_of(*method));
             (
                 outermost,
-                analysis.classes[method.class].name.clone(),
+                analysis.classes[method.class].name.to_string(),
                 mutation.member,
                 mutation.places[0],
                 mutation.operator,

@@ -13,7 +13,7 @@ pub fn candidates(analysis: &Analysis<'_>, is_named: &[bool], seed: u64) -> Vec<
     };
     let named = analysis.classes.iter().zip(is_named).filter(|it| *it.1).map(|it| it.0);
     let mut names = Vec::from_iter(
-        named.filter(|it| it.is_reported() && !it.name.contains('$') && has_logic(it)).map(|it| it.name.clone()),
+        named.filter(|it| it.is_reported() && !it.name.contains('$') && has_logic(it)).map(|it| it.name.to_string()),
     );
     names.dedup();
     fastrand::Rng::with_seed(seed).shuffle(&mut names);

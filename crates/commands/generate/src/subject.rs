@@ -186,7 +186,7 @@ impl Generator<'_> {
                 goals.probe(&mut file, class, |at| is_in(&target.methods, at), |at| is_in(&target.calls, at))?;
                 tamed(&file).map(|it| probed.push(it))
             };
-            rewrite().map_err(|cause| Error::Rewrite { class: class.name.clone(), cause })?;
+            rewrite().map_err(|cause| Error::Rewrite { class: class.name.to_string(), cause })?;
         }
         Ok(Rewritten {
             goals,

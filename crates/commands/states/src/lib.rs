@@ -100,12 +100,12 @@ impl<'a> Extractor<'a> {
     pub fn machines(&self, class: usize, is_taken: &dyn Fn(&str) -> bool) -> Result<ClassMachines> {
         let Context { analysis, stages, .. } = self.context;
         let wishes = self.wishes;
-        let name = &analysis.classes[class].name;
+        let name = analysis.classes[class].name.as_str();
         let branches = Branches::of(self.supervisor, &self.bytecode, name)?;
         let (ahead, ignored_fields) = (vec![branches.classes.clone()], wishes.ignored_fields.clone());
         let mut executor = Executor::new(
             self.supervisor,
-            ExecutorOptions { ahead, subject: name.clone(), ignored_fields, timeout: CALL_TIMEOUT },
+            ExecutorOptions { ahead, subject: name.to_owned(), ignored_fields, timeout: CALL_TIMEOUT },
         )?;
         let subject = Subject::new(self, class, &mut executor)?;
         let recorded = self.record(&subject)?;
@@ -124,7 +124,7 @@ impl<'a> Extractor<'a> {
         refused.sort_by(|one, other| one.method.cmp(&other.method));
         refused.dedup_by(|one, other| one.method == other.method);
         Ok(ClassMachines {
-            class: name.clone(),
+            class: name.to_owned(),
             tests: recorded.rerun,
             calls: space.steps.iter().map(|step| step.count).sum(),
             seen_states: space.states.iter().filter(|state| state.is_seen).count(),

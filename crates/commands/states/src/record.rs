@@ -125,6 +125,6 @@ impl Extractor<'_> {
         let called = choose::traces(analysis, subject.position).into_iter().flat_map(|it| self.calls.methods_of(it));
         let called: BTreeSet<_> = called.map(|method| method.class).collect();
         let taken = subject.methods.iter().flat_map(|it| it.member.parameters());
-        called.into_iter().map(|class| analysis.classes[class].name.clone()).chain(taken).collect()
+        called.into_iter().map(|class| analysis.classes[class].name.to_string()).chain(taken).collect()
     }
 }

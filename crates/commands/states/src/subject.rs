@@ -32,7 +32,7 @@ pub struct Subject {
 impl Subject {
     pub fn new(extractor: &Extractor<'_>, position: usize, executor: &mut Executor<'_>) -> Result<Self> {
         let (analysis, bytecode) = (extractor.context.analysis, &extractor.bytecode);
-        let name = analysis.classes[position].name.clone();
+        let name = analysis.classes[position].name.to_string();
         let is_called = |Member { owner, name, descriptor }: &Member| {
             let mut methods = analysis.classes.iter().filter(|class| class.name == *owner).flat_map(|it| &it.methods);
             methods.any(|it| (it.name(), it.descriptor()) == (name, descriptor) && it.called_directly())

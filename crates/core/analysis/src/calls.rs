@@ -33,7 +33,8 @@ impl<'a> DirectCalls<'a> {
             by_name.entry(class).or_default().insert((method.name(), method.descriptor()), id);
         }
         let site = |call: &'a Call| {
-            let known = call.callees.iter().filter_map(|it| by_name.get(&it.class)?.get(&(&*it.name, &*it.descriptor)));
+            let known =
+                call.callees.iter().filter_map(|it| by_name.get(&*it.class)?.get(&(&*it.name, &*it.descriptor)));
             (call.probe, (call, known.copied().collect()))
         };
         let sites = analysis.traces.recordings.iter().map(|it| it.run.calls.iter().map(site).collect()).collect();

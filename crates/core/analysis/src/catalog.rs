@@ -1,6 +1,6 @@
 //! Decides which class files are reported, and which recorded classes belong to each.
 
-use firsthand_classfile::{ClassFile, access};
+use firsthand_classfile::{ClassFile, ClassName, access};
 use firsthand_probes::class_id;
 use firsthand_rundata::RecordedClass;
 use rayon::prelude::*;
@@ -42,7 +42,7 @@ pub(crate) struct Record<'r> {
 #[derive(Clone)]
 pub(crate) struct Header {
     pub input: usize,
-    pub name: String,
+    pub name: ClassName,
     pub id: u64,
     pub nesting: Option<Nesting>,
     pub is_kotlin: bool,
@@ -137,7 +137,7 @@ impl Header {
             |annotation: &&str| annotation.rsplit(['/', '$']).next().is_some_and(|it| it.contains("Generated"));
         Ok(Self {
             input,
-            name: binary_name(class.name()),
+            name: ClassName::from_internal(class.name()),
             id: class_id(bytes),
             nesting,
             // No source can name a local or anonymous class, whatever flags its compiler gave it.
@@ -151,11 +151,11 @@ impl Header {
     }
 }
 
-fn records_by_name<'r>(input: &Input<'r>) -> FxHashMap<String, Vec<Record<'r>>> {
+fn records_by_name<'r>(input: &Input<'r>) -> FxHashMap<ClassName, Vec<Record<'r>>> {
     let mut records = FxHashMap::<_, Vec<_>>::default();
     for (recording, recorded) in input.recordings.iter().enumerate() {
         for (position, class) in recorded.run.classes.iter().enumerate() {
-            records.entry(binary_name(&class.name)).or_default().push(Record { recording, position, class });
+            records.entry(class.name.to_binary()).or_default().push(Record { recording, position, class });
         }
     }
     records

@@ -122,7 +122,7 @@ fn silence_inner_code(classes: &mut [Class]) {
     // A class sorts after the one around it, whose name starts its own.
     for at in 0..classes.len() {
         let around = classes[at].outline.nesting.as_ref().and_then(|nesting| {
-            let outer = &classes[classes.binary_search_by(|class| class.name.cmp(&nesting.outer)).ok()?];
+            let outer = &classes[classes.binary_search_by(|class| class.name.as_str().cmp(&nesting.outer)).ok()?];
             Some((outer, nesting.in_method.as_deref()))
         });
         let annotated = around.is_some_and(|(outer, _)| outer.outline.annotated);

@@ -38,7 +38,7 @@ pub(crate) fn credit(classes: &mut [Class], copies: Vec<CopiedLine>) -> Vec<Warn
     }
     let mut warnings = Vec::new();
     for class in classes {
-        let Some(lines) = by_class.get(&class.name) else { continue };
+        let Some(lines) = by_class.get(&*class.name) else { continue };
         let mut has_unknown_branches = false;
         for (&number, copied) in lines {
             let own_lines =

@@ -4,6 +4,7 @@
 //! parallel, and only their summaries are kept. `docs/definitions.md` defines every number.
 
 mod calls;
+mod camel_case;
 mod catalog;
 mod causes;
 mod changes;
@@ -30,11 +31,13 @@ mod traces;
 use rayon::prelude::*;
 
 pub use calls::{DirectCall, DirectCalls};
+pub use camel_case::camel_case_words;
 pub use causes::{Cause, CauseKind};
 pub use changes::Change;
 pub use counts::{Counts, Ratio, Reach};
 pub use excuses::Excuse;
 pub use findings::{Finding, FindingKind, Fold};
+pub use firsthand_classfile::{ClassName, InternalName, MethodRef, MethodSignature};
 pub use firsthand_jacoco::Exec;
 pub use input::{ClassBytes, Globs, Input, Options, Recording};
 pub use model::{Analysis, Class, FineCounts, JacocoProbes, Line, Method, MethodId, Visit};

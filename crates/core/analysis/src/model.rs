@@ -2,7 +2,7 @@
 
 use std::ops::Index;
 
-use firsthand_classfile::access;
+use firsthand_classfile::{ClassName, MethodSignature, access};
 use firsthand_coverage::Counter;
 use firsthand_rundata::Detail;
 
@@ -34,8 +34,7 @@ pub struct Analysis<'r> {
 
 #[derive(Debug)]
 pub struct Class {
-    /// The binary name, `a.b.C$D`.
-    pub name: String,
+    pub name: ClassName,
     /// The name as the source has it, without the package: `C.D`, or `State.IN_TABLE` for a constant's body.
     pub source_name: String,
     pub id: u64,
@@ -214,7 +213,7 @@ impl MethodId {
 
 impl Class {
     pub fn package(&self) -> &str {
-        names::split(&self.name).0
+        self.name.package()
     }
 
     /// Whether it has code, and is not excluded.
@@ -269,6 +268,10 @@ impl Method {
 
     pub fn descriptor(&self) -> &str {
         &self.declaration.descriptor
+    }
+
+    pub fn signature(&self) -> MethodSignature<'_> {
+        MethodSignature { name: self.name(), descriptor: self.descriptor() }
     }
 
     pub fn shape(&self) -> Shape {

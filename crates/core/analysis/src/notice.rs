@@ -1,6 +1,8 @@
 //! What was left out or could not be matched. One bad class never costs the whole report.
 
-/// Classes are given by binary name, files by their location.
+use firsthand_classfile::ClassName;
+
+/// Files are given by their location.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Warning {
     /// The file is left out.
@@ -10,47 +12,47 @@ pub enum Warning {
     },
     /// The class that ran is not the one in `file`.
     Recompiled {
-        class: String,
+        class: ClassName,
         file: String,
     },
     /// A class ran that is in no class file now.
     Vanished {
-        class: String,
+        class: ClassName,
     },
     /// The file is one that JaCoCo's offline mode rewrote.
     Instrumented {
-        class: String,
+        class: ClassName,
         file: String,
     },
     /// The agent left the class without probes.
     Refused {
-        class: String,
+        class: ClassName,
         cause: String,
     },
     /// Another tool changed the flow of some of its methods before it was loaded.
     Changed {
-        class: String,
+        class: ClassName,
     },
     /// Copies of its inline functions ran that are recorded only by line.
     InlinedByLine {
-        class: String,
+        class: ClassName,
     },
     /// The method had no room for all its probes.
     Coarse {
-        class: String,
+        class: ClassName,
         method: String,
     },
     /// JaCoCo's data for the class does not fit its class file, and is not merged.
     NotMerged {
-        class: String,
+        class: ClassName,
         cause: String,
     },
     /// XML reports are all the data, and they lack the class or some of its methods.
     NotInXml {
-        class: String,
+        class: ClassName,
     },
     NoLineNumbers {
-        class: String,
+        class: ClassName,
         file: String,
     },
 }
@@ -58,7 +60,7 @@ pub enum Warning {
 /// A class file that the report leaves out on purpose.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Exclusion {
-    pub class: String,
+    pub class: ClassName,
     pub file: String,
     pub reason: ExclusionReason,
 }

@@ -51,7 +51,7 @@ pub(crate) fn selected(analysis: &Analysis<'_>, rule: &Rule, bundle: &str) -> Ve
                 let name = &analysis.files[class.file].name;
                 add(name, None, vec![name.replace('/', ".")], &all);
             }
-            Element::Class => add(&dotted, Some(all[0]), vec![class.name.clone()], &all),
+            Element::Class => add(&dotted, Some(all[0]), vec![class.name.to_string()], &all),
             Element::Method => {
                 for id in all {
                     let (name, descriptor) = (analysis[id].name(), analysis[id].descriptor());

@@ -1,15 +1,16 @@
 //! The run file: what one test JVM recorded.
 //!
-//! The agent appends [`Record`]s through a [`Writer`], and [`Run::read`] puts them together again. This crate knows
-//! nothing of class files or JVMs. `docs/formats.md` describes the bytes.
+//! The agent appends [`Record`]s through a [`Writer`], and [`Run::read`] puts them together again. This crate reads
+//! no class file and knows no JVM. `docs/formats.md` describes the bytes.
 
 mod container;
 mod read;
 mod record;
 
 pub use container::{FORMAT_VERSION, Writer};
+pub use firsthand_classfile::{InternalName, MethodRef};
 pub use read::{Meaning, Meanings, ReadError, Run};
 pub use record::{
-    Call, CoarseMethod, Detail, Ending, Framework, HitSet, InlinedLine, InlinedProbes, MAX_PROBES, Mark, MethodName,
-    Outcome, Record, RecordedClass, Scope, ScopeId, ScopeKind, Via,
+    Call, CoarseMethod, Detail, Ending, Framework, HitSet, InlinedLine, InlinedProbes, MAX_PROBES, Mark, Outcome,
+    Record, RecordedClass, Scope, ScopeId, ScopeKind, Via,
 };

@@ -3,6 +3,7 @@
 //! Class names are internal names (`a/b/C$D`), except in scopes, which keep the framework's words. Probes are numbered
 //! through the whole JVM; classes, calls and inlined lines say what each number means.
 
+use firsthand_classfile::{InternalName, MethodRef};
 use serde::{Deserialize, Serialize};
 
 /// Probe numbers are below this.
@@ -40,7 +41,7 @@ pub enum Record {
 /// An application class as the JVM loaded it. One that several loaders define from the same bytes is recorded once.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct RecordedClass {
-    pub name: String,
+    pub name: InternalName,
     /// The id of the class file that was loaded; `None` if another tool changed it beyond recognition, which leaves
     /// only `marks`.
     pub id: Option<u64>,
@@ -79,26 +80,19 @@ pub enum Detail {
     Nothing,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct MethodName {
-    pub class: String,
-    pub name: String,
-    pub descriptor: String,
-}
-
 /// A call from test code to application code. In a scope that hit `probe`, each callee that the same scope entered was
 /// called directly. (One that it did not enter was stubbed, or the call failed before it.)
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Call {
     pub probe: u32,
-    pub caller: MethodName,
+    pub caller: MethodRef,
     pub line: Option<u16>,
     /// The type that the call site names; unknown for reflection and the like.
-    pub declared_type: Option<String>,
+    pub declared_type: Option<InternalName>,
     /// The class of the receiver, where the call depended on it.
-    pub receiver: Option<String>,
+    pub receiver: Option<InternalName>,
     /// Any methods that only forward the call (bridges, `$default`), and last the implementation.
-    pub callees: Vec<MethodName>,
+    pub callees: Vec<MethodRef>,
     pub via: Via,
 }
 
@@ -117,7 +111,7 @@ pub enum Via {
 pub struct InlinedProbes {
     pub probe: u32,
     /// The application class that has the function, and the id of its class file.
-    pub class: String,
+    pub class: InternalName,
     pub class_id: u64,
     /// Numbers in the plan of that class.
     pub planned: Vec<u32>,
@@ -129,7 +123,7 @@ pub struct InlinedProbes {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct InlinedLine {
     pub probe: u32,
-    pub class: String,
+    pub class: InternalName,
     pub line: u16,
     /// Whether the test's source calls that function itself, not through another inline function.
     pub direct: bool,

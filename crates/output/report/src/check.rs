@@ -91,7 +91,7 @@ impl<'a> Check<'a> {
             return "JaCoCo's data does not say who called a method; run the tests with Firsthand's agent".to_owned();
         }
         if let Some(first) = outcome.unknown.first() {
-            let classes = outcome.unknown.iter().map(|class| self.report.analysis.classes[*class].name.clone());
+            let classes = outcome.unknown.iter().map(|class| self.report.analysis.classes[*class].name.to_string());
             let (classes, subject) = (some_of(classes, NAMES_SHOWN), subject(rule));
             if rule.counter == Counter::MutationScore {
                 return format!(

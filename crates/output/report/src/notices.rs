@@ -180,5 +180,5 @@ fn of_warning(warning: &Warning) -> Notice {
         | Warning::Instrumented { .. } => Severity::Incomplete,
         _ => Severity::Warning,
     };
-    Notice { severity, kind, class: class.cloned(), message }
+    Notice { severity, kind, class: class.map(ToString::to_string), message }
 }

@@ -121,7 +121,7 @@ pub fn run(options: Options) -> Result<()> {
 
     let named = study.analysis.classes.iter().zip(is_named).filter(|it| it.1 && it.0.is_reported());
     let own = named.filter(|it| project.classes.contains(&inputs.roots[inputs.classes[it.0.input].root].path));
-    let include = Globs::new(&Vec::from_iter(own.map(|it| it.0.name.clone())));
+    let include = Globs::new(&Vec::from_iter(own.map(|it| it.0.name.to_string())));
     let (supervisor, agent) = (Supervisor::asserting(project)?, options.agent.find()?);
     let parts = ContextParts::new(&inputs, &agent.path)?;
     let gauge = Gauge {

@@ -56,7 +56,7 @@ fn lacking_in_exec(analysis: &Analysis<'_>, inputs: &Inputs) -> Vec<Notice> {
         if class.jacoco_probes == JacocoProbes::Unavailable {
             let message = format!("{} ran without JaCoCo's probes, so the .exec file shows it as missed", class.name);
             let notice = Notice::new(Severity::Warning, "not_exported", message);
-            notices.push(Notice { class: Some(class.name.clone()), ..notice });
+            notices.push(Notice { class: Some(class.name.to_string()), ..notice });
         }
     }
     if !inputs.xml.is_empty() {

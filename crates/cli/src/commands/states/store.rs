@@ -38,7 +38,7 @@ pub fn load(inputs: &Inputs, analysis: &Analysis<'_>) -> Vec<Machines> {
     let files = folders.iter().flat_map(fs::read_dir).flatten().flatten();
     let read = |file: fs::DirEntry| {
         let mut stored: Value = serde_json::from_slice(&fs::read(file.path()).ok()?).ok()?;
-        let is_it = |class: &Class| stored["found"]["class"] == class.name && stored["id"] == id(class);
+        let is_it = |class: &Class| stored["found"]["class"] == *class.name && stored["id"] == id(class);
         let class = analysis
             .classes
             .iter()

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use firsthand_analysis::camel_case_words;
+
 use super::Draft;
 use super::checks::is_check;
 use crate::syntax::{Kind, Node, SymbolKind, make, simple_name, text_of};
@@ -77,8 +79,9 @@ fn free_name(draft: &Draft<'_>, expression: &Node) -> String {
 /// `giftCard` for `shop.GiftCard`.
 pub fn variable_name(class: &str) -> String {
     let name = simple_name(class).trim_start_matches(|c: char| c.is_ascii_digit());
-    let capitals = name.chars().take_while(|c| c.is_uppercase()).count();
-    let lowered = if capitals > 1 && capitals < name.chars().count() { capitals - 1 } else { capitals };
+    let is_lone_capital = |word: &&str| word.chars().all(char::is_uppercase);
+    let acronym = camel_case_words(name).into_iter().take_while(is_lone_capital).count();
+    let lowered = acronym.max(usize::from(name.starts_with(char::is_uppercase)));
     let name: String =
         name.chars().take(lowered).flat_map(char::to_lowercase).chain(name.chars().skip(lowered)).collect();
     if lowered == 0 || KEYWORDS.split(' ').any(|word| word == name) { "subject".to_owned() } else { name }
@@ -87,7 +90,8 @@ pub fn variable_name(class: &str) -> String {
 /// `card` for `shop.GiftCard`.
 pub fn noun(class: &str) -> String {
     let name = variable_name(class);
-    let last = name.rfind(char::is_uppercase).map_or(name.clone(), |at| variable_name(&name[at..]));
+    let last_word = camel_case_words(&name).pop().filter(|word| word.starts_with(char::is_uppercase));
+    let last = last_word.map_or(name.clone(), variable_name);
     if last.is_ascii() { last } else { "subject".to_owned() }
 }
 

@@ -70,7 +70,7 @@ pub fn candidates(
         let parameters = MethodDescriptor::parse(method.descriptor()).ok()?.parameters;
         Some(Candidate {
             id: *id,
-            class: class.name.clone(),
+            class: class.name.to_string(),
             name: method.name().to_owned(),
             descriptor: method.descriptor().to_owned(),
             parameters: parameters.into_iter().map(type_of).collect(),
@@ -125,7 +125,7 @@ fn leads_of(
             method: test.method.clone(),
             twin,
             twin_refuses: analysis[twin].shape() == Shape::Refusal,
-            twin_classes: receivers.chain([analysis.classes[twin.class].name.clone()]).collect(),
+            twin_classes: receivers.chain([analysis.classes[twin.class].name.to_string()]).collect(),
             sites: sites.iter().filter_map(|it| Some((binary_name(&it.caller.class), it.line?.into()))).collect(),
         };
         let is_remote = !sites.iter().any(|site| binary_name(&site.caller.class) == test.class);

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use firsthand_rundata::{Call, Outcome, ScopeKind};
 
-use crate::{Class, MethodId, ScopeRef, Shape, Traces, Visit, binary_name, names};
+use crate::{Class, MethodId, ScopeRef, Shape, Traces, Visit, binary_name, camel_case_words, names};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct TestToAdapt {
@@ -115,13 +115,16 @@ fn keep_best<T: Ord, K: Eq>(best: &mut Vec<T>, item: T, key: impl Fn(&T) -> K) {
     best.truncate(MAX_TESTS);
 }
 
-/// `FixedSizeMap.Entry` has `Fixed`, `Size`, `Map` and `Entry`.
+/// `FixedSizeMap.Entry2` has `Fixed`, `Size`, `Map` and `Entry`.
 fn words(name: &str) -> Vec<&str> {
-    let starts = name.match_indices(char::is_uppercase).map(|(at, letter)| (at, at + letter.len()));
-    let word = |(start, rest): (usize, usize)| {
-        &name[start..name[rest..].find(|c: char| !c.is_lowercase()).map_or(name.len(), |length| rest + length)]
-    };
-    starts.map(word).collect()
+    let capitalised = camel_case_words(name).into_iter().filter(|word| word.starts_with(char::is_uppercase));
+    capitalised.map(leading_letters).collect()
+}
+
+/// The capital that a word starts with, and the small letters after it.
+fn leading_letters(word: &str) -> &str {
+    let end = word.char_indices().skip(1).find(|(_, character)| !character.is_lowercase());
+    end.map_or(word, |(end, _)| &word[..end])
 }
 
 fn mentions(test: &str, method: &str) -> bool {

@@ -7,7 +7,7 @@ mod grid;
 
 use std::collections::BTreeMap;
 
-use firsthand_classfile::access;
+use firsthand_classfile::{ClassName, access};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -28,8 +28,7 @@ pub struct Sibling {
 /// The declarations of one method in the concrete classes directly below one type.
 #[derive(Debug)]
 pub struct Family {
-    /// A binary name.
-    pub supertype: String,
+    pub supertype: ClassName,
     pub via: Via,
     /// Whether every one of those classes declares the method.
     pub complete: bool,
@@ -57,7 +56,7 @@ pub(crate) fn find(classes: &[Class], hierarchy: &Hierarchy, traces: &Traces<'_>
             if !twins.is_empty() && !candidates.is_empty() {
                 claimed.extend(candidates.iter().copied());
                 candidates_of.push(candidates);
-                let (supertype, complete) = (group.supertype.to_owned(), declarers.len() == group.members.len());
+                let (supertype, complete) = (group.supertype.into(), declarers.len() == group.members.len());
                 families.push(Family { supertype, via: group.via, complete, twins, promise: None });
             }
         }

@@ -116,7 +116,7 @@ fn classes() -> Vec<RecordedClass> {
 }
 
 fn calls() -> Vec<Call> {
-    let method = |class: &str| MethodName { class: class.into(), name: "add".into(), descriptor: "()V".into() };
+    let method = |class: &str| MethodRef { class: class.into(), name: "add".into(), descriptor: "()V".into() };
     let call = |(probe, via)| Call {
         probe,
         caller: method("shop/CartTest"),

@@ -249,8 +249,7 @@ pub fn simple_name(class: &str) -> &str {
 
 /// `Map`, `Entry` and `Set` for `Map.EntrySet`.
 pub fn words(name: &str) -> Vec<String> {
-    let dotted: String = name.chars().flat_map(|c| c.is_uppercase().then_some('.').into_iter().chain([c])).collect();
-    dotted.split('.').filter(|word| !word.is_empty()).map(str::to_owned).collect()
+    firsthand_analysis::camel_case_words(name).into_iter().map(str::to_owned).collect()
 }
 
 pub fn package_of(class: &str) -> &str {
