@@ -1,6 +1,7 @@
 //! The `firsthand` command. Files, processes and the terminal are handled here, and nowhere below.
 
 mod arguments;
+mod baseline_file;
 mod commands;
 mod console;
 mod help;
@@ -9,6 +10,7 @@ mod new_tests;
 mod out_folder;
 mod output;
 mod progress;
+mod report_files;
 mod study;
 
 use std::process::ExitCode;

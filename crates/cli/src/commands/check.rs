@@ -1,22 +1,17 @@
 //! `firsthand check`.
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::PathBuf;
 
-use firsthand_gates::{Counter, Element, Gate, Rule};
-use firsthand_project::paths;
-use firsthand_report::{Check, Report, SCREEN_LINES, Terminal, lines_in, write_check_json, write_json};
-
-use crate::commands::baseline;
-use crate::commands::report::{Exports, Formats};
-use crate::console::{self, Console};
-use crate::history;
-use crate::output;
-use crate::study;
 use firsthand_analyze::inputs;
+use firsthand_gates::{Counter, Gate, Rule};
+use firsthand_project::paths::shown;
+use firsthand_report::{Check, Report, Terminal, why_unmatched, write_check_json, write_json};
 use firsthand_worker::{Error, Result};
 
-const DEFAULT_TOP: usize = 5;
+use crate::console::{self, Console};
+use crate::report_files::{Exports, Formats};
+use crate::{baseline_file, history, output, study};
 
 #[derive(Debug, clap::Args)]
 pub struct Options {
@@ -90,11 +85,13 @@ struct Rules {
 
 pub fn run(options: Options) -> Result<()> {
     let rules = options.rules.all()?;
-    let read = [&options.inputs.jacoco[..], options.rules.baseline.as_slice()].concat();
-    let json_files = options.json.iter().chain(&options.report_json).cloned().collect();
-    let outputs = [json_files, options.exports.files(), options.formats.files()].concat();
-    output::check_distinct(outputs.iter(), &read)?;
-    let baseline = options.rules.baseline.as_deref().map(baseline::read).transpose()?;
+    let input_files = [&options.inputs.jacoco[..], options.rules.baseline.as_slice()].concat();
+    let output_files = options.output_files();
+    output::check_distinct(output_files.iter(), &input_files)?;
+    let baseline = match &options.rules.baseline {
+        Some(file) => Some(baseline_file::read(file)?),
+        None => None,
+    };
     let inputs = study::load(&options.inputs)?;
     let per_test = options.formats.needs_per_test();
     let mut study =
@@ -110,62 +107,45 @@ pub fn run(options: Options) -> Result<()> {
     let bundle = options.rules.bundle.as_deref().unwrap_or(&folder);
     let gate = Gate::new(&study.analysis, bundle, baseline.as_ref());
     let outcomes: Vec<_> = rules.iter().map(|rule| gate.judge(rule)).collect();
-    if let Some(outcome) = outcomes.iter().find(|outcome| !outcome.matches && !options.rules.allow_unmatched) {
-        let hint = match outcome.rule.element {
-            Element::Bundle => format!("they must match the project's name, {bundle}; for classes, add element=CLASS"),
-            _ => "correct them, or remove the rule".to_owned(),
-        };
-        return Err(Error::Input(format!("the globs of the rule {} select nothing; {hint}", outcome.rule)));
+    if !options.rules.allow_unmatched
+        && let Some(unmatched) = outcomes.iter().find(|outcome| !outcome.matches)
+    {
+        return Err(Error::Input(why_unmatched(unmatched.rule, bundle)));
     }
 
-    let report = |paths| Report { analysis: &study.analysis, paths, notices: &study.notices };
-    let check = |paths| Check::new(report(paths), &outcomes, baseline.is_some());
-    let (from_root, from_here) = (study.paths_from(&inputs.root), study.paths_from_here());
+    let from_root =
+        Report { analysis: &study.analysis, paths: &study.paths_from(&inputs.root), notices: &study.notices };
     if let Some(file) = &options.json {
-        output::write(file, |mut out| write_check_json(&check(&from_root), &mut out))?;
+        let check = Check::new(from_root, &outcomes, baseline.is_some());
+        output::write(file, |mut out| write_check_json(&check, &mut out))?;
     }
     if let Some(file) = &options.report_json {
-        output::write(file, |mut out| write_json(&report(&from_root), false, &mut out))?;
+        output::write(file, |mut out| write_json(&from_root, false, &mut out))?;
     }
-    let check = check(&from_here);
+    let from_here = Report { paths: &study.paths_from_here(), ..from_root };
+    let check = Check::new(from_here, &outcomes, baseline.is_some());
     options.formats.write(&inputs, &study, Some(&check))?;
-    if !outputs.iter().any(|file| output::is_stdout(file)) {
-        let screen = options.screen(&report(&from_here), &check).map_err(Error::io("write", "the verdict".as_ref()))?;
-        options.console.print(|out| out.write_all(&screen.report))?;
-        options.console.print(|out| out.write_all(&screen.verdict))?;
+    if !output_files.iter().any(|file| output::is_stdout(file)) {
+        options.print(&check)?;
     }
     if check.passed() { Ok(()) } else { Err(Error::RuleFailed) }
 }
 
-/// What is printed.
-#[derive(Debug, Default)]
-struct Screen {
-    report: Vec<u8>,
-    verdict: Vec<u8>,
-}
-
 impl Options {
-    /// The report and the verdict share one screen. The report gives up its findings before the verdict its fixes.
-    fn screen(&self, report: &Report<'_>, check: &Check<'_>) -> io::Result<Screen> {
-        let (json, html) = (self.report_json.as_deref().map(paths::shown), self.formats.front_page());
-        let mut screen = Screen::default();
-        if !self.report {
-            check.write(self.top.unwrap_or(DEFAULT_TOP), &mut screen.verdict)?;
-            html.iter().try_for_each(|page| writeln!(screen.verdict, "  The report is in {page}"))?;
-            return Ok(screen);
-        }
-        let shorter = (1..=DEFAULT_TOP).rev().flat_map(|fixes| [(fixes, None), (fixes, Some(0))]);
-        for (fixes, top) in self.top.map_or_else(|| shorter.collect(), |top| vec![(top, Some(top))]) {
-            screen = Screen::default();
-            check.write_without_notes(fixes, &mut screen.verdict)?;
-            let (reserved, unicode) = (lines_in(&screen.verdict), console::takes_unicode());
-            Terminal { top, reserved, unicode, json: json.as_deref(), html: html.as_deref(), check: Some(check) }
-                .write(report, &mut screen.report)?;
-            if lines_in(&screen.report) + reserved <= SCREEN_LINES {
-                break;
-            }
-        }
-        Ok(screen)
+    fn output_files(&self) -> Vec<PathBuf> {
+        let json_files = self.json.iter().chain(&self.report_json).cloned().collect();
+        [json_files, self.exports.files(), self.formats.files()].concat()
+    }
+
+    fn print(&self, check: &Check<'_>) -> Result<()> {
+        let json = self.report_json.as_deref().map(shown);
+        let html = self.formats.front_page();
+        let terminal =
+            Terminal { top: self.top, unicode: console::takes_unicode(), json: json.as_deref(), html: html.as_deref() };
+        let text = if self.report { terminal.report_and_verdict(check) } else { terminal.verdict(check) };
+        let text = text.map_err(Error::io("write", "the verdict".as_ref()))?;
+        self.console.print(|out| out.write_all(&text.report))?;
+        self.console.print(|out| out.write_all(&text.verdict))
     }
 }
 
@@ -180,12 +160,14 @@ impl Rules {
             &self.max_sibling_candidates,
             &self.min_mutation_score,
         ];
-        match (Vec::from_iter(short.into_iter().flatten().chain(&self.rule).cloned()), &self.baseline) {
-            (rules, _) if !rules.is_empty() => Ok(rules),
-            (_, Some(_)) => Ok(Rule::against_any_gap()),
-            (_, None) => Err(Error::Input(
-                "there is no rule to check; add one, such as --min-direct-api-coverage 70%, or a --baseline".to_owned(),
-            )),
+        let rules: Vec<_> = short.into_iter().flatten().chain(&self.rule).cloned().collect();
+        if !rules.is_empty() {
+            Ok(rules)
+        } else if self.baseline.is_some() {
+            Ok(Rule::against_any_gap())
+        } else {
+            let message = "there is no rule to check; add one, such as --min-direct-api-coverage 70%, or a --baseline";
+            Err(Error::Input(message.to_owned()))
         }
     }
 }

@@ -13,10 +13,10 @@ use firsthand_project::paths;
 use firsthand_report::{Check, Mutations, Report, count};
 use rayon::prelude::*;
 
-use crate::commands::report::Formats;
 use crate::console::Console;
 use crate::history;
 use crate::output;
+use crate::report_files::Formats;
 use crate::study;
 use firsthand_analyze::Study;
 use firsthand_analyze::inputs::{self, Inputs};

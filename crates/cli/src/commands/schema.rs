@@ -13,17 +13,9 @@ struct JsonOutput {
 }
 
 const JSON_OUTPUTS: &[JsonOutput] = &[
-    JsonOutput {
-        command: "report",
-        schema: || by_hand(include_str!("../../../output/report/schema/report.schema.json")),
-    },
-    // report ends here
-    JsonOutput {
-        command: "check",
-        schema: || by_hand(include_str!("../../../output/report/schema/check.schema.json")),
-    },
-    // check ends here
-    JsonOutput { command: "why", schema: || by_hand(include_str!("../../../output/report/schema/why.schema.json")) },
+    JsonOutput { command: "report", schema: firsthand_report::report_json_schema },
+    JsonOutput { command: "check", schema: firsthand_report::check_json_schema },
+    JsonOutput { command: "why", schema: firsthand_report::why_json_schema },
     // why ends here
     JsonOutput {
         command: "suggest",

@@ -2,14 +2,13 @@
 
 use std::path::PathBuf;
 
+use firsthand_analyze::inputs;
 use firsthand_report::{Report, Why, write_why_json};
+use firsthand_worker::{Error, Result};
 
 use crate::console::Console;
-use crate::output;
 use crate::progress::Progress;
-use crate::study;
-use firsthand_analyze::inputs;
-use firsthand_worker::{Error, Result};
+use crate::{output, study};
 
 #[derive(Debug, clap::Args)]
 pub struct Options {

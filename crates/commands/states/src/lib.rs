@@ -20,7 +20,7 @@ use std::cell::OnceCell;
 use std::time::Duration;
 
 use firsthand_analysis::DirectCalls;
-use firsthand_report::Roster;
+use firsthand_report::TestIndex;
 use firsthand_sequences::{Branches, Executor, ExecutorOptions};
 use firsthand_testwriter::read::{Bytecode, TestClasses};
 use firsthand_worker::{Compiler, Context, Suites, Supervisor};
@@ -72,7 +72,7 @@ pub struct Extractor<'a> {
     supervisor: &'a Supervisor,
     bytecode: Bytecode<'a>,
     calls: DirectCalls<'a>,
-    roster: Roster<'a>,
+    roster: TestIndex<'a>,
     test_classes: TestClasses,
     suites: Suites,
     compiler: OnceCell<Compiler<'a>>,
@@ -86,7 +86,7 @@ impl<'a> Extractor<'a> {
         Ok(Self {
             bytecode: Bytecode::new(context.classes),
             calls: DirectCalls::new(context.analysis),
-            roster: Roster::new(&context.analysis.traces),
+            roster: TestIndex::new(&context.analysis.traces),
             test_classes: TestClasses::read(context.project())?,
             suites: Suites::read(context.project())?,
             compiler: OnceCell::new(),

@@ -23,7 +23,7 @@ pub(crate) struct Part {
 }
 
 impl Element {
-    pub(crate) const ALL: [Self; 5] = [Self::Bundle, Self::Package, Self::SourceFile, Self::Class, Self::Method];
+    pub const ALL: [Self; 5] = [Self::Bundle, Self::Package, Self::SourceFile, Self::Class, Self::Method];
 
     pub fn name(self) -> &'static str {
         ["BUNDLE", "PACKAGE", "SOURCEFILE", "CLASS", "METHOD"][self as usize]

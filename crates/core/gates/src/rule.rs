@@ -172,7 +172,7 @@ fn choose<T: Copy, const N: usize>(
 }
 
 impl Value {
-    const ALL: [Self; 5] =
+    pub const ALL: [Self; 5] =
         [Self::CoveredRatio, Self::MissedRatio, Self::CoveredCount, Self::MissedCount, Self::TotalCount];
 
     pub fn name(self) -> &'static str {

@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use firsthand_analysis::{Analysis, Finding, Grid, MethodId, ScopeRef, binary_name};
-use firsthand_report::{Named, Phrase, Roster, test_name};
+use firsthand_report::{Named, Phrase, TestIndex, test_name};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use crate::{Site, TestSource};
+use crate::site::{Site, TestSource};
 
 /// A parameterized class can have tens of thousands of tests, so a class's data comes in parts of this many.
 pub(crate) const TESTS_PER_PART: usize = 500;
@@ -17,17 +17,28 @@ pub(crate) const TESTS_PER_PART: usize = 500;
 pub(crate) struct Context<'a> {
     pub site: Site<'a>,
     pub analysis: &'a Analysis<'a>,
-    pub roster: Roster<'a>,
+    pub index: TestIndex<'a>,
     pub grids: Vec<Grid<'a>>,
-    /// For each of the analysis's files: its reported methods, its findings, and the name of its page if it has one.
+    /// For each of the analysis's files, its reported methods.
     pub methods: Vec<Vec<MethodId>>,
+    /// For each of the analysis's files.
     pub findings: Vec<Vec<&'a Finding>>,
+    /// For each of the analysis's files, the name of its page if it has one.
     pub paths: Vec<Option<String>>,
     /// For a test's number, the sibling candidates that it is the best template for.
     pub templates: FxHashMap<usize, Vec<MethodId>>,
     pub test_sources: Vec<TestSource>,
     /// By a test class's binary name.
     test_source_of: FxHashMap<String, usize>,
+}
+
+/// [`TESTS_PER_PART`] tests of a class, or the rest.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct ClassPart {
+    /// The position in the index's classes.
+    pub class: usize,
+    /// From 0.
+    pub number: usize,
 }
 
 /// Some text, which leads to a source line if it has a `file`, and to a test class or a test if it has a `suite`.
@@ -50,36 +61,22 @@ pub(crate) struct Link<'a> {
 impl<'a> Context<'a> {
     pub fn new(site: Site<'a>) -> Self {
         let analysis = site.report.analysis;
-        let (roster, methods) = (Roster::new(&analysis.traces), analysis.methods_by_file());
-        let mut findings = vec![Vec::new(); analysis.files.len()];
-        analysis.each_finding().for_each(|finding| findings[analysis.file_of(finding.methods[0])].push(finding));
-        // Modules can each have a file that is known only by its package, and a jar several versions of one.
-        let mut taken = FxHashMap::<_, u32>::default();
-        let paths = site.report.paths.iter().zip(&methods).map(|(path, methods)| {
-            (!methods.is_empty()).then(|| match taken.entry(path).and_modify(|count| *count += 1).or_insert(1) {
-                1 => path.clone(),
-                count => format!("{path} ({count})"),
-            })
-        });
-        let paths = paths.collect();
-        let mut templates = FxHashMap::<_, Vec<_>>::default();
-        for sibling in &analysis.siblings {
-            let best = sibling.tests.first().and_then(|test| roster.number_of(test.scope));
-            best.into_iter().for_each(|test| templates.entry(test).or_default().push(sibling.method));
+        let index = TestIndex::new(&analysis.traces);
+        let methods = analysis.methods_by_file();
+        let test_classes = test_classes(analysis, &index);
+        let test_sources = site.sources.of_tests(&Vec::from_iter(test_classes.iter().map(String::as_str)));
+        Self {
+            site,
+            analysis,
+            grids: analysis.grids(),
+            findings: findings_by_file(analysis),
+            paths: page_names(site.report.paths, &methods),
+            methods,
+            templates: templates(analysis, &index),
+            index,
+            test_source_of: positions_by_class(&test_sources),
+            test_sources,
         }
-
-        let calls = analysis.traces.recordings.iter().flat_map(|recording| &recording.run.calls);
-        let callers: BTreeSet<_> = calls.map(|call| &call.caller.class).collect();
-        let mut classes: BTreeSet<_> = callers.into_iter().map(|class| binary_name(class)).collect();
-        classes
-            .extend(roster.classes.iter().filter(|(class, _)| !class.is_empty()).map(|(class, _)| class.to_string()));
-        let test_sources = site.sources.of_tests(&Vec::from_iter(classes.iter().map(String::as_str)));
-        let test_source_of = test_sources
-            .iter()
-            .enumerate()
-            .flat_map(|(at, it)| it.classes.iter().map(move |class| (class.clone(), at)));
-        let (test_source_of, grids) = (test_source_of.collect(), analysis.grids());
-        Self { site, analysis, roster, grids, methods, findings, paths, templates, test_sources, test_source_of }
     }
 
     /// The files that have a page, with its name.
@@ -93,23 +90,23 @@ impl<'a> Context<'a> {
     }
 
     pub fn parts_of(&self, class: usize) -> usize {
-        self.roster.classes[class].1.len().div_ceil(TESTS_PER_PART)
+        self.index.classes[class].tests.len().div_ceil(TESTS_PER_PART)
     }
 
-    /// The numbers of the tests in one part of a class.
-    pub fn tests_in(&self, class: usize, part: usize) -> Range<usize> {
-        let all = &self.roster.classes[class].1;
-        let start = all.start + part * TESTS_PER_PART;
+    /// The numbers of its tests.
+    pub fn tests_in(&self, part: ClassPart) -> Range<usize> {
+        let all = &self.index.classes[part.class].tests;
+        let start = all.start + part.number * TESTS_PER_PART;
         start..all.end.min(start + TESTS_PER_PART)
     }
 
     pub fn part_of(&self, test: usize) -> usize {
-        let class = self.roster.classes.partition_point(|(_, tests)| tests.end <= test);
-        (test - self.roster.classes[class].1.start) / TESTS_PER_PART
+        let class = self.index.classes.partition_point(|class| class.tests.end <= test);
+        (test - self.index.classes[class].tests.start) / TESTS_PER_PART
     }
 
     pub fn test_source(&self, class: &str) -> Option<&str> {
-        self.test_source_of.get(class).map(|at| &*self.test_sources[*at].path)
+        self.test_source_of.get(class).map(|position| &*self.test_sources[*position].path)
     }
 
     pub fn method(&self, id: MethodId) -> Link<'_> {
@@ -121,28 +118,84 @@ impl<'a> Context<'a> {
     }
 
     pub fn phrase(&self, phrase: &Phrase) -> Vec<Link<'_>> {
-        phrase.parts().map(|(text, named)| self.link(text.to_owned(), named)).collect()
+        phrase.parts().iter().map(|part| self.link(part.text.clone(), part.named)).collect()
     }
 
     /// What has no page stays text.
     fn link(&self, text: String, named: Option<Named>) -> Link<'_> {
-        let test = |scope| self.roster.number_of(scope).map(|number| &self.roster.tests[number]);
-        let plain = Link { text, ..Link::default() };
+        let mut link = Link { text, ..Link::default() };
         match named {
             Some(Named::Method(id)) if self.analysis.classes[id.class].is_reported() => {
-                Link { file: self.paths[self.analysis.file_of(id)].as_deref(), line: self.analysis[id].line(), ..plain }
+                link.file = self.paths[self.analysis.file_of(id)].as_deref();
+                link.line = self.analysis[id].line();
             }
             Some(Named::Test(scope)) => {
-                let part = self.roster.number_of(scope).map(|number| self.part_of(number)).filter(|part| *part > 0);
-                Link {
-                    suite: test(scope).map(|it| &*it.scope.class),
-                    test: test(scope).map(|it| &*it.label),
-                    part,
-                    ..plain
+                if let Some(number) = self.index.number_of(scope) {
+                    let test = &self.index.tests[number];
+                    link.suite = Some(&test.scope.class);
+                    link.test = Some(&test.label);
+                    link.part = Some(self.part_of(number)).filter(|part| *part > 0);
                 }
             }
-            Some(Named::TestClass(scope)) => Link { suite: test(scope).map(|it| &*it.scope.class), ..plain },
-            Some(Named::Method(_)) | None => plain,
+            Some(Named::TestClass(scope)) => {
+                link.suite = self.index.number_of(scope).map(|number| &*self.index.tests[number].scope.class);
+            }
+            Some(Named::Method(_)) | None => {}
+        }
+        link
+    }
+}
+
+fn findings_by_file<'a>(analysis: &'a Analysis<'_>) -> Vec<Vec<&'a Finding>> {
+    let mut findings = vec![Vec::new(); analysis.files.len()];
+    for finding in analysis.each_finding() {
+        findings[analysis.file_of(finding.methods[0])].push(finding);
+    }
+    findings
+}
+
+/// Equal paths are numbered: modules can each have a file that is known only by its package, and a jar several versions
+/// of one.
+fn page_names(paths: &[String], methods_by_file: &[Vec<MethodId>]) -> Vec<Option<String>> {
+    let mut counts = FxHashMap::<_, u32>::default();
+    let mut names = Vec::new();
+    for (path, methods) in paths.iter().zip(methods_by_file) {
+        if methods.is_empty() {
+            names.push(None);
+            continue;
+        }
+        let count = counts.entry(path).or_default();
+        *count += 1;
+        names.push(Some(if *count == 1 { path.clone() } else { format!("{path} ({count})") }));
+    }
+    names
+}
+
+fn templates(analysis: &Analysis<'_>, index: &TestIndex<'_>) -> FxHashMap<usize, Vec<MethodId>> {
+    let mut templates = FxHashMap::<_, Vec<_>>::default();
+    for sibling in &analysis.siblings {
+        if let Some(best) = sibling.tests.first()
+            && let Some(number) = index.number_of(best.scope)
+        {
+            templates.entry(number).or_default().push(sibling.method);
         }
     }
+    templates
+}
+
+/// The binary names of the classes that have tests, or that call the application for a test.
+fn test_classes(analysis: &Analysis<'_>, index: &TestIndex<'_>) -> BTreeSet<String> {
+    let calls = analysis.traces.recordings.iter().flat_map(|recording| &recording.run.calls);
+    let callers: BTreeSet<_> = calls.map(|call| &call.caller.class).collect();
+    let mut classes: BTreeSet<_> = callers.into_iter().map(|class| binary_name(class)).collect();
+    classes.extend(index.classes.iter().filter(|class| !class.name.is_empty()).map(|class| class.name.to_owned()));
+    classes
+}
+
+fn positions_by_class(sources: &[TestSource]) -> FxHashMap<String, usize> {
+    let mut positions = FxHashMap::default();
+    for (position, source) in sources.iter().enumerate() {
+        positions.extend(source.classes.iter().map(|class| (class.clone(), position)));
+    }
+    positions
 }

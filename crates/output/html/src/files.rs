@@ -27,23 +27,30 @@ pub fn is_ours(name: &str, start: &[u8]) -> bool {
 /// out without a list of all names. It is FNV-1a, which takes three lines in `assets/js/data.js`.
 /// With a number of [`bundles`], it is taken modulo that.
 pub(crate) fn data_path(name: &str, bundles: u64) -> String {
-    let step = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
-    let (kind, hash) = (name.split(':').next().unwrap_or(name), name.bytes().fold(0xcbf2_9ce4_8422_2325, step));
-    format!("{FILES}/{kind}-{:016x}.js", hash.checked_rem(bundles).unwrap_or(hash))
+    let mut hash: u64 = 0xcbf2_9ce4_8422_2325;
+    for byte in name.bytes() {
+        hash = (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+    }
+    if bundles > 0 {
+        hash %= bundles;
+    }
+    let kind = name.split(':').next().unwrap_or(name);
+    format!("{FILES}/{kind}-{hash:016x}.js")
 }
 
 /// Creating a file costs more than filling it, so in a large report the views of one kind share this many. With 0, each
 /// has its own.
 pub(crate) fn bundles(source_files: usize) -> u64 {
-    const MOST_APART: usize = 300;
-    const IN_ONE: usize = 24;
-    if source_files > MOST_APART { (source_files / IN_ONE) as u64 | 1 } else { 0 }
+    const MAX_UNBUNDLED: usize = 300;
+    const VIEWS_PER_BUNDLE: usize = 24;
+    if source_files > MAX_UNBUNDLED { (source_files / VIEWS_PER_BUNDLE) as u64 | 1 } else { 0 }
 }
 
 /// Adds a statement that hands the page the JSON that `content` writes.
 pub(crate) fn add_data(
     script: &mut Vec<u8>,
-    (name, stamp): (&str, &str),
+    name: &str,
+    stamp: &str,
     content: impl FnOnce(&mut Vec<u8>) -> serde_json::Result<()>,
 ) {
     script.extend(format!("receive({},\"{stamp}\",", serde_json::Value::from(name)).bytes());

@@ -5,7 +5,7 @@ use firsthand_report::{Summary, Wording, escaped};
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::context::Context;
-use crate::files::{FILES, FRONT_PAGE, MARK, PAGE_MARK};
+use crate::files::{FILES, FRONT_PAGE, MARK, PAGE_MARK, bundles};
 
 macro_rules! assets {
     ($($file:literal),* $(,)?) => { concat!($(include_str!(concat!("../assets/", $file)), "\n"),*) };
@@ -50,46 +50,72 @@ const PAGE: &str = include_str!("../assets/index.html");
 pub(crate) const FILE_COUNT: usize = 3;
 const FINDINGS_WITHOUT_SCRIPTS: usize = 50;
 
-pub(crate) fn files(context: &Context<'_>, stamp: &str) -> [(String, String); FILE_COUNT] {
-    let fill = |(at, part): (usize, &str)| match part {
-        _ if at.is_multiple_of(2) => part.to_owned(),
-        "files" => FILES.to_owned(),
-        "bundles" => crate::files::bundles(context.paths.len()).to_string(),
-        "stamp" => stamp.to_owned(),
-        "name" => escaped(context.site.name),
-        "summary" => summary(context),
-        other => unreachable!("index.html has no slot {other}"),
-    };
+#[derive(Debug)]
+pub(crate) struct File {
+    /// Below the report's folder.
+    pub path: String,
+    pub text: String,
+}
+
+pub(crate) fn files(context: &Context<'_>, stamp: &str) -> [File; FILE_COUNT] {
     [
-        (format!("{FILES}/report.css"), format!("{MARK}{STYLE}")),
-        (format!("{FILES}/report.js"), format!("{MARK}\"use strict\";\n{SCRIPT}")),
-        (FRONT_PAGE.to_owned(), PAGE_MARK.to_owned() + &String::from_iter(PAGE.split("@@").enumerate().map(fill))),
+        File { path: format!("{FILES}/report.css"), text: format!("{MARK}{STYLE}") },
+        File { path: format!("{FILES}/report.js"), text: format!("{MARK}\"use strict\";\n{SCRIPT}") },
+        File { path: FRONT_PAGE.to_owned(), text: front_page(context, stamp) },
     ]
+}
+
+/// The template has its slots as `@@name@@`.
+fn front_page(context: &Context<'_>, stamp: &str) -> String {
+    let mut page = PAGE_MARK.to_owned();
+    for (position, part) in PAGE.split("@@").enumerate() {
+        if position.is_multiple_of(2) {
+            page += part;
+            continue;
+        }
+        page += &match part {
+            "files" => FILES.to_owned(),
+            "bundles" => bundles(context.paths.len()).to_string(),
+            "stamp" => stamp.to_owned(),
+            "name" => escaped(context.site.name),
+            "summary" => summary(context),
+            other => unreachable!("index.html has no slot {other}"),
+        };
+    }
+    page
 }
 
 /// Differs between reports whose files do not fit together, so that neither a cache nor an open tab mixes them.
 pub(crate) fn stamp(context: &Context<'_>) -> String {
-    let (analysis, mut hash) = (context.analysis, Xxh3::new());
+    let analysis = context.analysis;
+    let mut hash = Xxh3::new();
     hash.update(SCRIPT.as_bytes());
     hash.update(STYLE.as_bytes());
-    analysis.classes.iter().for_each(|class| hash.update(&class.id.to_le_bytes()));
-    analysis.traces.recordings.iter().for_each(|it| hash.update(&it.run.started_unix_millis.to_le_bytes()));
-    context.site.machines.iter().for_each(|it| hash.update(it.pictures.to_string().as_bytes()));
-    hash.update(
-        format!("{:?} {:?}", analysis.totals, context.site.mutants.map(|it| Score::of(&it.mutants))).as_bytes(),
-    );
+    for class in &analysis.classes {
+        hash.update(&class.id.to_le_bytes());
+    }
+    for recording in analysis.traces.recordings {
+        hash.update(&recording.run.started_unix_millis.to_le_bytes());
+    }
+    for machines in context.site.machines {
+        hash.update(machines.pictures.to_string().as_bytes());
+    }
+    let mutation_score = context.site.mutants.map(|results| Score::of(&results.mutants));
+    hash.update(format!("{:?} {mutation_score:?}", analysis.totals).as_bytes());
     format!("{:016x}", hash.digest())
 }
 
 /// For servers that forbid scripts, as Jenkins does by default.
 fn summary(context: &Context<'_>) -> String {
     let summary = Summary::of(&context.site.report);
-    let counts = summary.reaches.iter().map(|reach| format!("{} {}", summary.counts[*reach], reach.name()));
-    let findings = context.analysis.findings.iter().take(FINDINGS_WITHOUT_SCRIPTS).map(|finding| {
+    let counts: Vec<_> =
+        summary.reaches.iter().map(|reach| format!("{} {}", summary.counts[*reach], reach.name())).collect();
+    let mut findings = String::new();
+    for finding in context.analysis.findings.iter().take(FINDINGS_WITHOUT_SCRIPTS) {
         let Wording { subject, problem, advice, .. } = Wording::of(context.analysis, finding);
         let advice = advice.map(|advice| format!("; {advice}")).unwrap_or_default();
-        format!("<li><code>{}</code> {}</li>\n", escaped(&subject), escaped(&format!("{problem}{advice}")))
-    });
-    let (counts, findings) = (Vec::from_iter(counts).join(", "), String::from_iter(findings));
-    format!("<h1>{}</h1>\n<p>{counts}</p>\n<ol>\n{findings}</ol>", escaped(&summary.headline))
+        findings +=
+            &format!("<li><code>{}</code> {}</li>\n", escaped(&subject), escaped(&format!("{problem}{advice}")));
+    }
+    format!("<h1>{}</h1>\n<p>{}</p>\n<ol>\n{findings}</ol>", escaped(&summary.headline), counts.join(", "))
 }

@@ -1,82 +1,106 @@
 //! The stable words by which every format names the analysis's enums, and what they mean.
 
-use firsthand_analysis::{CauseKind, Excuse, FindingKind, Reach, Via};
+use firsthand_analysis::{CauseKind, Excuse, FindingKind, Fold, Promise, Reach, Via};
+use firsthand_gates::{Element, Side, Value};
 use firsthand_rundata::{Outcome, ScopeKind};
 
 pub trait Keyword: Copy {
     fn keyword(self) -> &'static str;
+
+    /// Those of all variants, for a JSON Schema.
+    fn keywords() -> Vec<&'static str>;
 }
 
-impl Keyword for FindingKind {
-    fn keyword(self) -> &'static str {
-        match self {
-            Self::UntestedSibling => "untested_sibling",
-            Self::NeverRan => "never_ran",
-            Self::IndirectGap => "indirect_gap",
-            Self::OnlyInPassing => "only_in_passing",
-            Self::SmallNeverRan => "small_never_ran",
+/// Implements [`Keyword`] from one table, so that no word can be missing from a schema.
+macro_rules! keywords {
+    ($($enum:ty { $($variant:ident => $word:literal,)+ })+) => {$(
+        impl Keyword for $enum {
+            fn keyword(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $word,)+
+                }
+            }
+
+            fn keywords() -> Vec<&'static str> {
+                vec![$($word),+]
+            }
         }
+    )+};
+}
+
+keywords! {
+    FindingKind {
+        UntestedSibling => "untested_sibling",
+        NeverRan => "never_ran",
+        IndirectGap => "indirect_gap",
+        OnlyInPassing => "only_in_passing",
+        SmallNeverRan => "small_never_ran",
+    }
+    Fold {
+        Method => "method",
+        Class => "class",
+        UntouchedClass => "untouched_class",
+    }
+    CauseKind {
+        Overloading => "overloading",
+        Inheritance => "inheritance",
+        Other => "other",
+    }
+    Excuse {
+        Accessor => "accessor",
+        FieldConstructor => "field_constructor",
+        BuilderSetter => "builder_setter",
+        Delegate => "delegate",
+        EntryPoint => "entry_point",
+        KotlinInternal => "kotlin_internal",
+        Unexported => "unexported",
+        InternalPackage => "internal_package",
+        Synthetic => "synthetic",
+        Glob => "glob",
+        Annotation => "annotation",
+    }
+    Via {
+        Superclass => "superclass",
+        Interface => "interface",
+    }
+    Promise {
+        OwnTestClass => "own_test_class",
+        ThroughSupertype => "through_supertype",
+    }
+    Outcome {
+        Passed => "passed",
+        Failed => "failed",
+        Aborted => "aborted",
+        Skipped => "skipped",
+        Unfinished => "unfinished",
+    }
+    ScopeKind {
+        Test => "test",
+        Fixture => "fixture",
+        Shared => "shared",
+    }
+    Side {
+        Minimum => "minimum",
+        Maximum => "maximum",
     }
 }
 
-impl Keyword for CauseKind {
-    fn keyword(self) -> &'static str {
-        match self {
-            Self::Overloading => "overloading",
-            Self::Inheritance => "inheritance",
-            Self::Other => "other",
+/// Implements [`Keyword`] for the enums that have their words already.
+macro_rules! keywords_by_name {
+    ($($enum:ty),+) => {$(
+        impl Keyword for $enum {
+            fn keyword(self) -> &'static str {
+                self.name()
+            }
+
+            fn keywords() -> Vec<&'static str> {
+                Self::ALL.map(Self::name).into()
+            }
         }
-    }
+    )+};
 }
 
-impl Keyword for Excuse {
-    fn keyword(self) -> &'static str {
-        match self {
-            Self::Accessor => "accessor",
-            Self::FieldConstructor => "field_constructor",
-            Self::BuilderSetter => "builder_setter",
-            Self::Delegate => "delegate",
-            Self::EntryPoint => "entry_point",
-            Self::KotlinInternal => "kotlin_internal",
-            Self::Unexported => "unexported",
-            Self::InternalPackage => "internal_package",
-            Self::Synthetic => "synthetic",
-            Self::Glob => "glob",
-            Self::Annotation => "annotation",
-        }
-    }
-}
-
-impl Keyword for Via {
-    fn keyword(self) -> &'static str {
-        match self {
-            Self::Superclass => "superclass",
-            Self::Interface => "interface",
-        }
-    }
-}
-
-impl Keyword for Outcome {
-    fn keyword(self) -> &'static str {
-        match self {
-            Self::Passed => "passed",
-            Self::Failed => "failed",
-            Self::Aborted => "aborted",
-            Self::Skipped => "skipped",
-            Self::Unfinished => "unfinished",
-        }
-    }
-}
-
-impl Keyword for ScopeKind {
-    fn keyword(self) -> &'static str {
-        match self {
-            Self::Test => "test",
-            Self::Fixture => "fixture",
-            Self::Shared => "shared",
-        }
-    }
-}
+keywords_by_name!(Reach, Element, Value);
 
 /// What a legend says of a class of lines.
 pub fn meaning(reach: Reach) -> &'static str {

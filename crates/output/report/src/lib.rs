@@ -1,67 +1,46 @@
 //! An analysis in words and in the formats that programs read. Formats write to the stream that they are given, and
 //! open no file.
 
+mod baseline;
 mod check;
-mod csv;
+mod csv_writer;
+mod formats;
+mod jacoco;
 mod json;
 mod keywords;
-mod lcov;
-mod markdown;
 mod mutation;
 mod notices;
 mod option_spelling;
 mod phrase;
-mod roster;
-mod sarif;
+mod report;
 mod schema;
 mod sections;
-mod sheet;
+mod style;
 mod summary;
+mod tables;
 mod terminal;
+mod test_index;
 mod text;
 mod why;
 mod wording;
 
-use firsthand_analysis::Analysis;
-
-pub use crate::schema::schema_of;
-pub use check::Check;
-pub use csv::write_csv;
-pub use json::{write_check_json, write_json, write_why_json};
+pub use baseline::BaselineUpdate;
+pub use check::{Check, why_unmatched};
+pub use formats::{FORMATS, Flag, Format, FormatInput};
+pub use jacoco::{jacoco_sessions, lacking_in_exec};
+pub use json::{check_json_schema, report_json_schema, why_json_schema, write_check_json, write_json, write_why_json};
 pub use keywords::{Keyword, meaning};
-pub use lcov::write_lcov;
-pub use markdown::Markdown;
 pub use mutation::{COMPARED, Change, Mutations, fate};
-pub use notices::{Notice, Severity, notices_of, why_unknown};
+pub use notices::{Notice, Severity, notices_of};
 pub use option_spelling::OptionSpelling;
-pub use phrase::{Named, Phrase};
-pub use roster::{Roster, Test};
-pub use sarif::write_sarif;
+pub use phrase::{Named, Phrase, PhrasePart};
+pub use report::Report;
+pub use schema::schema_of;
 pub use sections::Sections;
-pub use sheet::{Block, Cell, Plot, Table, write_page};
-pub use summary::Summary;
-pub use terminal::{SCREEN_LINES, Terminal, lines_in, write_warnings};
+pub use summary::{Scores, Summary};
+pub use tables::{Block, Cell, Plot, Series, Table, write_page};
+pub use terminal::{CheckOutput, Terminal, write_warnings};
+pub use test_index::{Test, TestClass, TestIndex};
 pub use text::{count, escaped, printable};
 pub use why::Why;
 pub use wording::{Wording, advice_on, member, test_name};
-
-/// What every format is made from.
-#[derive(Debug, Clone, Copy)]
-pub struct Report<'a> {
-    pub analysis: &'a Analysis<'a>,
-    /// For each of the analysis's files, the path to show.
-    pub paths: &'a [String],
-    pub notices: &'a [Notice],
-}
-
-impl Report<'_> {
-    /// Whether all of the data was there and could be read.
-    pub fn is_complete(&self) -> bool {
-        self.notices.iter().all(|notice| notice.severity != Severity::Incomplete)
-    }
-
-    /// JaCoCo's data alone knows no callers.
-    pub fn knows_callers(&self) -> bool {
-        !self.analysis.traces.recordings.is_empty()
-    }
-}

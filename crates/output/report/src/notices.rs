@@ -1,5 +1,7 @@
 //! What the reader should know about the data behind a report.
 
+use std::collections::BTreeSet;
+
 use firsthand_analysis::{Analysis, Method, Reach, Recording, Warning};
 use firsthand_rundata::Ending;
 
@@ -40,47 +42,65 @@ impl Notice {
 pub fn notices_of(analysis: &Analysis<'_>) -> Vec<Notice> {
     let recordings = analysis.traces.recordings;
     let mut notices: Vec<_> = recordings.iter().filter_map(of_ending).collect();
-    let mut of_agent: Vec<_> = recordings.iter().flat_map(|recording| &recording.run.warnings).collect();
-    of_agent.sort_unstable();
-    of_agent.dedup();
-    notices.extend(of_agent.into_iter().map(|text| Notice::new(Severity::Warning, "agent", text.clone())));
+    notices.extend(of_agent(recordings));
     notices.extend(analysis.warnings.iter().map(of_warning));
+    notices.extend(why_nothing_is_direct(analysis));
+    notices.extend(notes_on_totals(analysis));
+    notices
+}
 
-    let mut add = |severity, kind, message: &str| notices.push(Notice::new(severity, kind, message.to_owned()));
+/// Each of the agent's warnings once, however many JVMs gave it.
+fn of_agent(recordings: &[Recording]) -> Vec<Notice> {
+    let warnings: BTreeSet<_> = recordings.iter().flat_map(|recording| &recording.run.warnings).collect();
+    warnings.into_iter().map(|text| Notice::new(Severity::Warning, "agent", text.clone())).collect()
+}
+
+fn why_nothing_is_direct(analysis: &Analysis<'_>) -> Option<Notice> {
+    let recordings = analysis.traces.recordings;
+    let notice = |severity, kind, message: &str| Some(Notice::new(severity, kind, message.to_owned()));
     if recordings.is_empty() {
         let message = "there is no direct coverage, because JaCoCo's data does not say who called a method; \
                        run the tests with Firsthand's agent for that";
-        add(Severity::Note, "jacoco_only", message);
+        notice(Severity::Note, "jacoco_only", message)
     } else if analysis.traces.test_counts.count == 0 {
         let message = "no test was recorded; Firsthand sees the tests of JUnit 3 to 6, the JUnit Platform and TestNG";
-        add(Severity::Warning, "no_tests", message);
+        notice(Severity::Warning, "no_tests", message)
     } else if recordings.iter().all(|recording| recording.run.classes.is_empty() && !has_copies(recording)) {
         let message = "the tests loaded no application class; check that --classes names what is on their class path";
-        add(Severity::Warning, "no_classes_loaded", message);
+        notice(Severity::Warning, "no_classes_loaded", message)
     } else if recordings.iter().all(|recording| recording.run.calls.is_empty() && !has_copies(recording)) {
         let message = "no test code called the application, so nothing is direct; \
                        check that --test-classes names the folder or jar that the tests were loaded from";
-        add(Severity::Warning, "no_calls", message);
+        notice(Severity::Warning, "no_calls", message)
+    } else {
+        None
     }
-    if let lines @ 1.. = analysis.totals.shared_only_lines {
-        let lines = count(lines, "line");
-        add(Severity::Note, "shared_work", &format!("{lines} ran only in work that no one test could claim"));
+}
+
+fn notes_on_totals(analysis: &Analysis<'_>) -> Vec<Notice> {
+    let totals = &analysis.totals;
+    let mut notes = Vec::new();
+    let mut note = |kind, message| notes.push(Notice::new(Severity::Note, kind, message));
+    if totals.shared_only_lines > 0 {
+        let lines = count(totals.shared_only_lines, "line");
+        note("shared_work", format!("{lines} ran only in work that no one test could claim"));
     }
-    if let silenced @ 1.. = analysis.totals.silenced_methods {
-        let has_gap = |method: &Method| {
-            let direct = !method.accessible || method.called_directly() && !method.is_partly_indirect();
-            let missed = method.line_counts()[Reach::Missed] + method.branch_counts()[Reach::Missed];
-            !direct || !method.reach().ran() || missed > 0
-        };
+    if totals.silenced_methods > 0 {
+        let methods = count(totals.silenced_methods, "method");
         let gaps = analysis.methods().filter(|id| analysis[*id].is_silenced() && has_gap(&analysis[*id])).count();
-        let (methods, gaps) = (count(silenced, "method"), number(gaps));
-        add(Severity::Note, "silenced", &format!("{methods} silenced by glob or annotation, {gaps} with a gap"));
+        note("silenced", format!("{methods} silenced by glob or annotation, {} with a gap", number(gaps)));
     }
     if !analysis.excluded.is_empty() {
         let classes = count(analysis.excluded.len(), "class");
-        add(Severity::Note, "excluded", &format!("{classes} left out; `excluded` in the JSON report says why"));
+        note("excluded", format!("{classes} left out; `excluded` in the JSON report says why"));
     }
-    notices
+    notes
+}
+
+fn has_gap(method: &Method) -> bool {
+    let is_indirect = method.accessible && (!method.called_directly() || method.is_partly_indirect());
+    let missed = method.line_counts()[Reach::Missed] + method.branch_counts()[Reach::Missed];
+    is_indirect || !method.reach().ran() || missed > 0
 }
 
 /// Tests of inline functions alone call nothing, and need load no class.
@@ -90,7 +110,7 @@ fn has_copies(recording: &Recording) -> bool {
 
 /// The cause and the next step for a class that no rule can judge. Only a few warnings are printed, and a build tool
 /// may show them far from the verdict, so a verdict gives the cause itself.
-pub fn why_unknown(notices: &[Notice], class: &str) -> String {
+pub(crate) fn why_unknown(notices: &[Notice], class: &str) -> String {
     let is_cause = |notice: &&Notice| notice.class.as_deref() == Some(class) && notice.kind != "not_exported";
     match notices.iter().find(is_cause) {
         Some(notice) => format!("{} (or exclude the class)", notice.message),
@@ -113,72 +133,66 @@ fn of_ending(recording: &Recording) -> Option<Notice> {
 }
 
 fn of_warning(warning: &Warning) -> Notice {
-    let (kind, class, message) = match warning {
+    use Severity::Incomplete;
+
+    let about =
+        |class: &str, severity, kind, message| Notice { severity, kind, class: Some(class.to_owned()), message };
+    match warning {
         Warning::UnreadableClass { file, cause } => {
-            ("unreadable_class", None, format!("{file} is left out ({cause}); compile it again"))
+            Notice::new(Incomplete, "unreadable_class", format!("{file} is left out ({cause}); compile it again"))
         }
-        Warning::Recompiled { class, file } => (
-            "recompiled",
-            Some(class),
-            format!("{file} has changed since the tests ran, so {class} is unknown; run the tests again"),
-        ),
+        Warning::Recompiled { class, file } => {
+            let message = format!("{file} has changed since the tests ran, so {class} is unknown; run the tests again");
+            about(class, Incomplete, "recompiled", message)
+        }
         Warning::Vanished { class } => {
-            ("vanished", Some(class), format!("{class} ran, but has no class file now; run the tests again"))
+            let message = format!("{class} ran, but has no class file now; run the tests again");
+            about(class, Incomplete, "vanished", message)
         }
-        Warning::Instrumented { class, file } => (
-            "instrumented",
-            Some(class),
-            format!(
+        Warning::Instrumented { class, file } => {
+            let message = format!(
                 "{file} was instrumented by JaCoCo; restore the original first, \
                  as jacoco:restore-instrumented-classes does, and report again"
-            ),
-        ),
-        Warning::Refused { class, cause } => {
-            ("not_recorded", Some(class), format!("{class} is unknown, because it was not recorded: {cause}"))
+            );
+            about(class, Incomplete, "instrumented", message)
         }
-        Warning::Changed { class } => (
-            "changed",
-            Some(class),
-            format!(
+        Warning::Refused { class, cause } => {
+            let message = format!("{class} is unknown, because it was not recorded: {cause}");
+            about(class, Severity::Warning, "not_recorded", message)
+        }
+        Warning::Changed { class } => {
+            let message = format!(
                 "another tool changed {class} as it was loaded, so some methods are recorded by line, without branches"
-            ),
-        ),
-        Warning::InlinedByLine { class } => (
-            "inlined_by_line",
-            Some(class),
-            format!(
+            );
+            about(class, Severity::Warning, "changed", message)
+        }
+        Warning::InlinedByLine { class } => {
+            let message = format!(
                 "some copies of the inline functions of {class} are recorded by line, without branches; \
                  compile the application and its tests anew, and run them again"
-            ),
-        ),
-        Warning::Coarse { class, method } => (
-            "coarse",
-            Some(class),
-            format!("{class}.{method} has no room for all probes and is recorded in part; split it to see the rest"),
-        ),
-        Warning::NotMerged { class, cause } => {
-            ("not_merged", Some(class), format!("JaCoCo's data for {class} is not merged: {cause}"))
+            );
+            about(class, Severity::Warning, "inlined_by_line", message)
         }
-        Warning::NotInXml { class } => (
-            "not_in_xml",
-            Some(class),
-            format!(
+        Warning::Coarse { class, method } => {
+            let message = format!(
+                "{class}.{method} has no room for all probes and is recorded in part; split it to see the rest"
+            );
+            about(class, Severity::Warning, "coarse", message)
+        }
+        Warning::NotMerged { class, cause } => {
+            let message = format!("JaCoCo's data for {class} is not merged: {cause}");
+            about(class, Severity::Warning, "not_merged", message)
+        }
+        Warning::NotInXml { class } => {
+            let message = format!(
                 "JaCoCo's XML lacks {class} or some of its methods, so they are unknown; \
                  give a report that has them, or exclude the class"
-            ),
-        ),
-        Warning::NoLineNumbers { class, file } => (
-            "no_line_numbers",
-            Some(class),
-            format!("no line numbers in {file}, so it is counted by method; compile with -g"),
-        ),
-    };
-    let severity = match warning {
-        Warning::UnreadableClass { .. }
-        | Warning::Recompiled { .. }
-        | Warning::Vanished { .. }
-        | Warning::Instrumented { .. } => Severity::Incomplete,
-        _ => Severity::Warning,
-    };
-    Notice { severity, kind, class: class.map(ToString::to_string), message }
+            );
+            about(class, Severity::Warning, "not_in_xml", message)
+        }
+        Warning::NoLineNumbers { class, file } => {
+            let message = format!("no line numbers in {file}, so it is counted by method; compile with -g");
+            about(class, Severity::Warning, "no_line_numbers", message)
+        }
+    }
 }

@@ -8,7 +8,16 @@ use firsthand_analysis::{MethodId, ScopeRef};
 use crate::text::number;
 
 #[derive(Debug, Clone, Default)]
-pub struct Phrase(Vec<(String, Option<Named>)>);
+pub struct Phrase {
+    parts: Vec<PhrasePart>,
+}
+
+#[derive(Debug, Clone)]
+pub struct PhrasePart {
+    pub text: String,
+    /// `None` if the text is in our own words.
+    pub named: Option<Named>,
+}
 
 /// What a name in a [`Phrase`] stands for.
 #[derive(Debug, Clone, Copy)]
@@ -21,36 +30,42 @@ pub enum Named {
 
 impl Phrase {
     pub(crate) fn name(text: impl Into<String>, named: Named) -> Self {
-        Self(vec![(text.into(), Some(named))])
+        Self { parts: vec![PhrasePart { text: text.into(), named: Some(named) }] }
     }
 
     /// `a, b and 3 more`.
     pub(crate) fn some_of(items: impl ExactSizeIterator<Item = Self>, at_most: usize) -> Self {
         let more = items.len().saturating_sub(at_most);
         let mut shown: Vec<_> = items.take(at_most).collect();
-        shown.extend((more > 0).then(|| format!("{} more", number(more)).into()));
+        if more > 0 {
+            shown.push(format!("{} more", number(more)).into());
+        }
         let last = shown.pop().unwrap_or_default();
-        match shown.into_iter().reduce(|list, item| list + ", " + item) {
-            Some(rest) => rest + " and " + last,
+        match shown.into_iter().reduce(|list, next| list + ", " + next) {
+            Some(list) => list + " and " + last,
             None => last,
         }
     }
 
-    /// A part without a [`Named`] is in our own words.
-    pub fn parts(&self) -> impl Iterator<Item = (&str, Option<Named>)> {
-        self.0.iter().map(|(text, named)| (&**text, *named))
+    pub fn parts(&self) -> &[PhrasePart] {
+        &self.parts
     }
 }
 
+/// [`Phrase::some_of`] for plain text.
+pub(crate) fn some_of(items: impl ExactSizeIterator<Item = String>, at_most: usize) -> String {
+    Phrase::some_of(items.map(Phrase::from), at_most).to_string()
+}
+
 impl From<String> for Phrase {
-    fn from(words: String) -> Self {
-        Self(vec![(words, None)])
+    fn from(text: String) -> Self {
+        Self { parts: vec![PhrasePart { text, named: None }] }
     }
 }
 
 impl From<&str> for Phrase {
-    fn from(words: &str) -> Self {
-        words.to_owned().into()
+    fn from(text: &str) -> Self {
+        text.to_owned().into()
     }
 }
 
@@ -58,13 +73,13 @@ impl<T: Into<Phrase>> Add<T> for Phrase {
     type Output = Self;
 
     fn add(mut self, more: T) -> Self {
-        self.0.extend(more.into().0);
+        self.parts.extend(more.into().parts);
         self
     }
 }
 
 impl fmt::Display for Phrase {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.iter().try_for_each(|(text, _)| f.write_str(text))
+        self.parts.iter().try_for_each(|part| f.write_str(&part.text))
     }
 }

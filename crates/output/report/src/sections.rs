@@ -5,7 +5,7 @@ use std::path::Path;
 
 use firsthand_project::paths::shown;
 
-use crate::sheet::Table;
+use crate::tables::Table;
 use crate::text::printable;
 
 /// A summary of lists, each under its heading and cut to a length.
@@ -42,11 +42,16 @@ impl Sections {
 
     /// Says how many of so many entries were left out.
     pub fn add_more(&mut self, count: usize) {
-        self.lines.extend((count > self.top).then(|| format!("  and {} more; {}", count - self.top, self.rest)));
+        if count > self.top {
+            self.lines.push(format!("  and {} more; {}", count - self.top, self.rest));
+        }
     }
 
     pub fn end(mut self, last_lines: Vec<String>, out: &mut dyn Write) -> io::Result<()> {
-        self.lines.extend((!last_lines.is_empty()).then(String::new).into_iter().chain(last_lines));
+        if !last_lines.is_empty() {
+            self.lines.push(String::new());
+            self.lines.extend(last_lines);
+        }
         self.lines.iter().try_for_each(|line| writeln!(out, "{}", printable(line)))
     }
 }

@@ -2,8 +2,9 @@
 
 use firsthand_analysis::{Counts, Ratio, Reach, TestCounts};
 
+use crate::check::Check;
+use crate::report::Report;
 use crate::text::{count, number, percent};
-use crate::{Check, Report};
 
 #[derive(Debug)]
 pub struct Summary {
@@ -14,24 +15,38 @@ pub struct Summary {
     pub counts: Counts,
     /// The classes that are worth a row.
     pub reaches: Vec<Reach>,
-    /// Direct API coverage and the direct ratio, if both are known.
-    pub scores: Option<(String, String)>,
+    /// `None` unless both are known.
+    pub scores: Option<Scores>,
+}
+
+/// As percentages.
+#[derive(Debug)]
+pub struct Scores {
+    pub direct_api_coverage: String,
+    pub direct_ratio: String,
 }
 
 impl Summary {
     pub fn of(report: &Report<'_>) -> Self {
         let totals = &report.analysis.totals;
-        let (counts, unit) = if totals.lines.total() > 0 { (totals.lines, "line") } else { (totals.methods, "method") };
-        let always = |reach| reach == Reach::Missed || (report.knows_callers() && reach <= Reach::Internal);
-        let scores = percent(totals.api_lines.direct_share()).zip(percent(totals.lines.direct_ratio()));
-        Self {
-            headline: headline(report, counts, unit),
-            unit,
-            counts,
-            reaches: Reach::ALL.into_iter().filter(|reach| always(*reach) || counts[*reach] > 0).collect(),
-            scores: scores.filter(|_| report.knows_callers()),
-        }
+        let has_lines = totals.lines.total() > 0;
+        let counts = if has_lines { totals.lines } else { totals.methods };
+        let unit = if has_lines { "line" } else { "method" };
+        let is_always_shown = |reach| reach == Reach::Missed || (report.knows_callers() && reach <= Reach::Internal);
+        let reaches = Reach::ALL.into_iter().filter(|reach| is_always_shown(*reach) || counts[*reach] > 0).collect();
+        Self { headline: headline(report, counts, unit), unit, counts, reaches, scores: scores(report) }
     }
+}
+
+fn scores(report: &Report<'_>) -> Option<Scores> {
+    if !report.knows_callers() {
+        return None;
+    }
+    let totals = &report.analysis.totals;
+    Some(Scores {
+        direct_api_coverage: percent(totals.api_lines.direct_share())?,
+        direct_ratio: percent(totals.lines.direct_ratio())?,
+    })
 }
 
 impl Report<'_> {
@@ -40,13 +55,13 @@ impl Report<'_> {
     pub fn without_findings(&self, check: Option<&Check<'_>>) -> String {
         let totals = &self.analysis.totals;
         let gaps = [
-            Gap { items: totals.lines[Reach::Missed], unit: "line", fate: "never ran" },
-            Gap { items: totals.branches[Reach::Missed], unit: "branch", fate: "never ran" },
-            Gap { items: totals.methods[Reach::Missed], unit: "method", fate: "never ran" },
-            Gap { items: totals.lines[Reach::Indirect], unit: "public line", fate: "ran only through other code" },
+            Gap { items: totals.lines[Reach::Missed], unit: "line", problem: "never ran" },
+            Gap { items: totals.branches[Reach::Missed], unit: "branch", problem: "never ran" },
+            Gap { items: totals.methods[Reach::Missed], unit: "method", problem: "never ran" },
+            Gap { items: totals.lines[Reach::Indirect], unit: "public line", problem: "ran only through other code" },
         ];
         if let Some(gap) = gaps.iter().find(|gap| gap.items > 0) {
-            return format!("No method stands out, but {} {}.", count(gap.items, gap.unit), gap.fate);
+            return format!("No method stands out, but {} {}.", count(gap.items, gap.unit), gap.problem);
         }
         let unknown = totals.methods[Reach::Unknown] + totals.lines[Reach::Unknown] + totals.branches[Reach::Unknown];
         if !self.is_complete() || unknown > 0 {
@@ -62,11 +77,11 @@ impl Report<'_> {
 struct Gap {
     items: u32,
     unit: &'static str,
-    fate: &'static str,
+    problem: &'static str,
 }
 
 /// ` (1 failed, 2 flaky)`, or nothing.
-fn troubles(tests: TestCounts) -> String {
+fn failed_and_flaky(tests: TestCounts) -> String {
     let mut parts = Vec::new();
     if tests.failed > 0 {
         parts.push(format!("{} failed", number(tests.failed)));
@@ -81,13 +96,18 @@ fn headline(report: &Report<'_>, counts: Counts, unit: &str) -> String {
     let Some(share) = percent(Ratio { part: counts.ran(), whole: counts.total() }) else {
         return "no method has changed".to_owned();
     };
-    let (tests, all) = (report.analysis.traces.test_counts, count(counts.total(), unit));
-    let all = if report.analysis.narrowed { format!("{all} in changed code") } else { all };
-    let troubles = troubles(tests);
-    let line = match (report.knows_callers(), counts[Reach::Unattributed]) {
-        (false, _) => format!("JaCoCo saw {share} of {all} run"),
-        (true, 0) => format!("{}{troubles} ran {share} of {all}", count(tests.count, "test")),
-        (true, _) => format!("{}{troubles} and JaCoCo's data cover {share} of {all}", count(tests.count, "test")),
+    let mut code = count(counts.total(), unit);
+    if report.analysis.narrowed {
+        code += " in changed code";
+    }
+    let test_counts = report.analysis.traces.test_counts;
+    let tests = count(test_counts.count, "test") + &failed_and_flaky(test_counts);
+    let line = if !report.knows_callers() {
+        format!("JaCoCo saw {share} of {code} run")
+    } else if counts[Reach::Unattributed] == 0 {
+        format!("{tests} ran {share} of {code}")
+    } else {
+        format!("{tests} and JaCoCo's data cover {share} of {code}")
     };
     if report.is_complete() { line } else { format!("{line}, but the data is incomplete") }
 }

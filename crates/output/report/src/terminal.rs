@@ -4,70 +4,132 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
-use firsthand_analysis::{Finding, MethodId, Reach};
+use firsthand_analysis::{Finding, Reach};
 
+use crate::check::Check;
+use crate::keywords::meaning;
+use crate::notices::{Notice, Severity};
+use crate::report::Report;
+use crate::style::{BOLD, DIM, PLACE, place, write_notes};
+use crate::summary::{Scores, Summary};
 use crate::text::{number, printable};
-use crate::{Check, Notice, Report, Severity, Summary, Wording, meaning};
+use crate::wording::Wording;
+
+/// What a summary must fit.
+const SCREEN_LINES: usize = 20;
+const DEFAULT_TOP: usize = 5;
+/// An empty line, and the heading itself.
+const FINDINGS_HEADING_LINES: usize = 2;
+const BAR_WIDTH: u64 = 12;
+const WARNINGS_PER_KIND: usize = 3;
+const WARNING: Style = AnsiColor::Yellow.on_default().bold();
 
 /// Always writes colours; give it a stream that strips them where they are not wanted.
 #[derive(Debug, Clone, Copy)]
 pub struct Terminal<'a> {
-    /// How many findings to show; by default, as many of the first five as fit the screen.
+    /// How many findings and fixes to show; by default, as many of the first five as fit the screen.
     pub top: Option<usize>,
-    /// How many lines of the screen something else needs.
-    pub reserved: usize,
     pub unicode: bool,
     /// The JSON report, if one is written.
     pub json: Option<&'a str>,
     /// The first page of the HTML report, if one is written.
     pub html: Option<&'a str>,
-    /// What came of the rules, if they were judged in the same step.
-    pub check: Option<&'a Check<'a>>,
 }
 
-pub(crate) const BOLD: Style = Style::new().bold();
-pub(crate) const DIM: Style = Style::new().dimmed();
-pub(crate) const PLACE: Style = AnsiColor::Cyan.on_default();
-const WARNING: Style = AnsiColor::Yellow.on_default().bold();
-const BAR_WIDTH: u64 = 12;
-const WARNINGS_PER_KIND: usize = 3;
-const DEFAULT_TOP: usize = 5;
-/// What a summary must fit.
-pub const SCREEN_LINES: usize = 20;
+/// What `check` prints. A build plugin logs the two parts apart.
+#[derive(Debug, Default)]
+pub struct CheckOutput {
+    pub report: Vec<u8>,
+    pub verdict: Vec<u8>,
+}
 
 impl Terminal<'_> {
     pub fn write(&self, report: &Report<'_>, out: &mut impl Write) -> io::Result<()> {
-        let (summary, mut head) = (Summary::of(report), Vec::new());
-        writeln!(head, "{BOLD}Firsthand: {}{BOLD:#}", summary.headline)?;
-        if summary.counts.total() == 0 {
-            return out.write_all(&head).and_then(|()| write_notes(report, out));
+        self.write_in(SCREEN_LINES, report, None, out)
+    }
+
+    /// What came of the rules, with no report above it.
+    pub fn verdict(&self, check: &Check<'_>) -> io::Result<CheckOutput> {
+        let mut output = CheckOutput::default();
+        check.write(self.top.unwrap_or(DEFAULT_TOP), &mut output.verdict)?;
+        if let Some(page) = self.html {
+            writeln!(output.verdict, "  The report is in {page}")?;
         }
-        self.write_bars(&summary, &mut head)?;
-        if let Some((api, ratio)) = &summary.scores {
-            writeln!(head, "  direct API coverage {BOLD}{api}{BOLD:#}, direct ratio {BOLD}{ratio}{BOLD:#}")?;
+        Ok(output)
+    }
+
+    /// The report and the verdict share one screen. The report gives up its findings before the verdict its fixes.
+    pub fn report_and_verdict(&self, check: &Check<'_>) -> io::Result<CheckOutput> {
+        if let Some(top) = self.top {
+            return self.report_above(check, top);
         }
+        let without_findings = Self { top: Some(0), ..*self };
+        for fixes in (1..=DEFAULT_TOP).rev() {
+            for terminal in [self, &without_findings] {
+                let output = terminal.report_above(check, fixes)?;
+                if lines_in(&output.report) + lines_in(&output.verdict) <= SCREEN_LINES {
+                    return Ok(output);
+                }
+            }
+        }
+        without_findings.report_above(check, 1)
+    }
+
+    fn report_above(&self, check: &Check<'_>, fixes: usize) -> io::Result<CheckOutput> {
+        let mut output = CheckOutput::default();
+        check.write_without_notes(fixes, &mut output.verdict)?;
+        let room = SCREEN_LINES.saturating_sub(lines_in(&output.verdict));
+        self.write_in(room, &check.report, Some(check), &mut output.report)?;
+        Ok(output)
+    }
+
+    /// `room` is in lines.
+    fn write_in(
+        &self,
+        room: usize,
+        report: &Report<'_>,
+        check: Option<&Check<'_>>,
+        out: &mut impl Write,
+    ) -> io::Result<()> {
+        let summary = Summary::of(report);
+        let mut head = Vec::new();
+        self.write_summary(&summary, &mut head)?;
         write_notes(report, &mut head)?;
         out.write_all(&head)?;
-        self.write_findings(report, SCREEN_LINES.saturating_sub(self.reserved + lines_in(&head)), out)
+        if summary.counts.total() == 0 {
+            return Ok(());
+        }
+        if report.analysis.findings.is_empty() {
+            let link = self.html.map(|page| format!(" The report is in {}", printable(page))).unwrap_or_default();
+            return writeln!(out, "\n{}{link}", report.without_findings(check));
+        }
+        self.write_findings(report, room.saturating_sub(lines_in(&head)), out)
+    }
+
+    fn write_summary(&self, summary: &Summary, out: &mut impl Write) -> io::Result<()> {
+        writeln!(out, "{BOLD}Firsthand: {}{BOLD:#}", summary.headline)?;
+        if summary.counts.total() == 0 {
+            return Ok(());
+        }
+        self.write_bars(summary, out)?;
+        if let Some(Scores { direct_api_coverage, direct_ratio }) = &summary.scores {
+            write!(out, "  direct API coverage {BOLD}{direct_api_coverage}{BOLD:#}")?;
+            writeln!(out, ", direct ratio {BOLD}{direct_ratio}{BOLD:#}")?;
+        }
+        Ok(())
     }
 
     fn write_bars(&self, Summary { counts, reaches, .. }: &Summary, out: &mut impl Write) -> io::Result<()> {
-        let most = reaches.iter().map(|reach| counts[*reach]).max().unwrap_or(0);
+        let largest = reaches.iter().map(|reach| counts[*reach]).max().unwrap_or(0);
         let name_width = reaches.iter().map(|reach| reach.name().len()).max().unwrap_or(0);
-        let count_width = number(most).len();
+        let count_width = number(largest).len();
+        let block = if self.unicode { "█" } else { "#" };
         for &reach in reaches {
-            let colour = match reach {
-                Reach::Direct => AnsiColor::Green,
-                Reach::Indirect => AnsiColor::Yellow,
-                Reach::Internal => AnsiColor::Blue,
-                Reach::Unattributed => AnsiColor::Cyan,
-                Reach::Unknown => AnsiColor::Magenta,
-                Reach::Missed => AnsiColor::Red,
-            };
-            let length = (u64::from(counts[reach]) * BAR_WIDTH).div_ceil(most.max(1).into()) as usize;
-            let (bar, colour) = (if self.unicode { "█" } else { "#" }.repeat(length), colour.on_default());
-            let (name, value, gap) = (reach.name(), number(counts[reach]), " ".repeat(BAR_WIDTH as usize - length));
-            write!(out, "  {name:name_width$}  {value:>count_width$}  {colour}{bar}{colour:#}{gap}")?;
+            let length = (u64::from(counts[reach]) * BAR_WIDTH).div_ceil(largest.max(1).into()) as usize;
+            let colour = colour_of(reach).on_default();
+            let padding = " ".repeat(BAR_WIDTH as usize - length);
+            write!(out, "  {:name_width$}  {:>count_width$}", reach.name(), number(counts[reach]))?;
+            write!(out, "  {colour}{}{colour:#}{padding}", block.repeat(length))?;
             writeln!(out, "  {DIM}{}{DIM:#}", meaning(reach))?;
         }
         Ok(())
@@ -75,54 +137,64 @@ impl Terminal<'_> {
 
     fn write_findings(&self, report: &Report<'_>, room: usize, out: &mut impl Write) -> io::Result<()> {
         let findings = &report.analysis.findings;
-        if findings.is_empty() {
-            let more = self.html.map(|page| format!(" The report is in {}", printable(page))).unwrap_or_default();
-            return writeln!(out, "\n{}{more}", report.without_findings(self.check));
-        }
-        let (mut list, mut shown) = (Vec::new(), 0);
+        let mut list = Vec::new();
+        let mut shown = 0;
         for finding in findings.iter().take(self.top.unwrap_or(DEFAULT_TOP)) {
-            let before = list.len();
-            write_finding(report, finding, &mut list)?;
-            // The list's heading takes two lines.
-            if self.top.is_none() && shown > 0 && lines_in(&list) + 2 > room {
-                list.truncate(before);
+            let mut entry = Vec::new();
+            write_finding(report, finding, &mut entry)?;
+            let fits = FINDINGS_HEADING_LINES + lines_in(&list) + lines_in(&entry) <= room;
+            if self.top.is_none() && shown > 0 && !fits {
                 break;
             }
+            list.extend(entry);
             shown += 1;
         }
-        let all = number(findings.len());
-        let extent = match (shown == findings.len(), self.html, self.html.or(self.json)) {
-            (true, Some(page), _) => format!("{all}; the report is in {}", printable(page)),
-            (true, None, _) => all,
-            (false, _, Some(file)) => format!("{shown} of {all}; all in {}", printable(file)),
-            (false, _, None) => format!("{shown} of {all}; --top N shows more"),
-        };
-        writeln!(out, "\n{BOLD}Worth a test{BOLD:#} ({extent})")?;
+        writeln!(out, "\n{BOLD}Worth a test{BOLD:#} ({})", self.extent(shown, findings.len()))?;
         out.write_all(&list)
+    }
+
+    /// `5 of 61; all in target/firsthand/index.html`.
+    fn extent(&self, shown: usize, findings: usize) -> String {
+        let all = number(findings);
+        if shown == findings {
+            return match self.html {
+                Some(page) => format!("{all}; the report is in {}", printable(page)),
+                None => all,
+            };
+        }
+        match self.html.or(self.json) {
+            Some(file) => format!("{shown} of {all}; all in {}", printable(file)),
+            None => format!("{shown} of {all}; --top N shows more"),
+        }
     }
 }
 
-pub fn lines_in(text: &[u8]) -> usize {
+fn colour_of(reach: Reach) -> AnsiColor {
+    match reach {
+        Reach::Direct => AnsiColor::Green,
+        Reach::Indirect => AnsiColor::Yellow,
+        Reach::Internal => AnsiColor::Blue,
+        Reach::Unattributed => AnsiColor::Cyan,
+        Reach::Unknown => AnsiColor::Magenta,
+        Reach::Missed => AnsiColor::Red,
+    }
+}
+
+fn lines_in(text: &[u8]) -> usize {
     text.split_inclusive(|byte| *byte == b'\n').count()
-}
-
-pub(crate) fn write_notes(report: &Report<'_>, out: &mut impl Write) -> io::Result<()> {
-    let mut notes = report.notices.iter().filter(|notice| notice.severity == Severity::Note);
-    notes.try_for_each(|note| writeln!(out, "  {DIM}note: {}{DIM:#}", printable(&note.message)))
-}
-
-/// `src/main/java/shop/Cart.java:18`.
-pub(crate) fn place(report: &Report<'_>, id: MethodId) -> String {
-    let line = report.analysis[id].line().map(|line| format!(":{line}")).unwrap_or_default();
-    format!("{}{line}", printable(&report.paths[report.analysis.file_of(id)]))
 }
 
 fn write_finding(report: &Report<'_>, finding: &Finding, out: &mut impl Write) -> io::Result<()> {
     let Wording { subject, problem, advice, others } = Wording::of(report.analysis, finding);
-    let (place, problem) = (place(report, finding.methods[0]), problem.to_string());
-    writeln!(out, "  {PLACE}{place}{PLACE:#}  {BOLD}{}{BOLD:#}  {}", printable(&subject), printable(&problem))?;
-    advice.iter().try_for_each(|advice| writeln!(out, "    {}", printable(&advice.to_string())))?;
-    others.iter().try_for_each(|others| writeln!(out, "    {DIM}{}{DIM:#}", printable(&others.to_string())))
+    write!(out, "  {PLACE}{}{PLACE:#}", place(report, finding.methods[0]))?;
+    writeln!(out, "  {BOLD}{}{BOLD:#}  {}", printable(&subject), printable(&problem.to_string()))?;
+    if let Some(advice) = advice {
+        writeln!(out, "    {}", printable(&advice.to_string()))?;
+    }
+    if let Some(others) = others {
+        writeln!(out, "    {DIM}{}{DIM:#}", printable(&others.to_string()))?;
+    }
+    Ok(())
 }
 
 /// The worst first, and only a few of each kind.
@@ -137,7 +209,9 @@ pub fn write_warnings(notices: &[Notice], out: &mut impl Write) -> io::Result<()
             messages.truncate(WARNINGS_PER_KIND);
             messages.push(format!("and {more} more like these, under `notices` in the JSON report").into());
         }
-        messages.iter().try_for_each(|message| writeln!(out, "firsthand: {WARNING}warning:{WARNING:#} {message}"))?;
+        for message in messages {
+            writeln!(out, "firsthand: {WARNING}warning:{WARNING:#} {message}")?;
+        }
     }
     Ok(())
 }

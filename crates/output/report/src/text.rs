@@ -1,27 +1,26 @@
-//! Numbers, lists and users' names in running text.
+//! Numbers and users' names in running text.
 
 use std::borrow::Cow;
 
 use firsthand_analysis::Ratio;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
-
-use crate::Phrase;
+use quick_xml::escape::partial_escape;
 
 /// `3,100`.
 pub(crate) fn number(value: impl TryInto<u64>) -> String {
     let mut text = value.try_into().unwrap_or(u64::MAX).to_string();
-    for at in (1..text.len()).rev().skip(2).step_by(3) {
-        text.insert(at, ',');
+    let mut ungrouped = text.len();
+    while ungrouped > 3 {
+        ungrouped -= 3;
+        text.insert(ungrouped, ',');
     }
     text
 }
 
 /// `1 line`, `2 branches`.
 pub fn count(value: impl TryInto<u64>, noun: &str) -> String {
-    match number(value) {
-        one if one == "1" => format!("1 {noun}"),
-        many => format!("{many} {}", plural(noun)),
-    }
+    let number = number(value);
+    if number == "1" { format!("1 {noun}") } else { format!("{number} {}", plural(noun)) }
 }
 
 pub(crate) fn plural(noun: &str) -> String {
@@ -33,14 +32,12 @@ pub(crate) fn percent(ratio: Ratio) -> Option<String> {
     (u64::from(ratio.part) * 100).checked_div(ratio.whole.into()).map(|share| format!("{share}%"))
 }
 
-/// `a, b and 3 more`.
-pub(crate) fn some_of(items: impl ExactSizeIterator<Item = String>, at_most: usize) -> String {
-    Phrase::some_of(items.map(Phrase::from), at_most).to_string()
-}
-
 pub(crate) fn capitalized(sentence: &str) -> String {
     let mut letters = sentence.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+    match letters.next() {
+        Some(first) => first.to_uppercase().chain(letters).collect(),
+        None => String::new(),
+    }
 }
 
 /// A path with `/`, as part of a URI.
@@ -51,17 +48,33 @@ pub(crate) fn uri_path(path: &str) -> String {
 
 /// Names come from class files and test frameworks. They must neither break a line nor steer the terminal.
 pub fn printable(text: &str) -> Cow<'_, str> {
-    let steers = |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    if !text.contains(steers) {
+    if !text.contains(is_control) {
         return text.into();
     }
-    text.chars().map(|c| if steers(c) { c.escape_default().to_string() } else { c.to_string() }).collect()
+    let mut printable = String::new();
+    for character in text.chars() {
+        if is_control(character) {
+            printable.extend(character.escape_default());
+        } else {
+            printable.push(character);
+        }
+    }
+    printable.into()
+}
+
+/// Unicode's line separators and its overrides of the writing direction count too.
+fn is_control(character: char) -> bool {
+    character.is_control() || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
 /// As text or an attribute of HTML or SVG.
 pub fn escaped(text: &str) -> String {
-    let marked = printable(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;");
-    marked.replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
+    partial_escape(xml_characters(text)).replace('"', "&quot;")
+}
+
+/// [`printable`], and without the two further characters that XML forbids.
+pub(crate) fn xml_characters(text: &str) -> String {
+    printable(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
 }
 
 #[cfg(test)]

@@ -1,9 +1,9 @@
 //! What a finding says, in every format.
 
-use firsthand_analysis::{Analysis, CauseKind, Finding, FindingKind, Fold, MethodId, Reach, ScopeRef};
+use firsthand_analysis::{Analysis, CauseKind, Finding, FindingKind, Fold, Method, MethodId, Reach, ScopeRef};
 
-use crate::phrase::{Named, Phrase};
-use crate::text::{count, some_of};
+use crate::phrase::{Named, Phrase, some_of};
+use crate::text::count;
 
 #[derive(Debug)]
 pub struct Wording {
@@ -42,15 +42,16 @@ fn never_ran(finding: &Finding) -> String {
 
 fn indirect(analysis: &Analysis<'_>, finding: &Finding) -> Phrase {
     let id = finding.methods[0];
-    let instead = analysis[id].cause.as_ref().and_then(|cause| Some((cause.kind, *cause.instead.first()?)));
-    let how = match instead {
-        Some((kind, other)) => {
-            let name =
-                if kind == CauseKind::Overloading { member(analysis, other) } else { analysis.source_name(other) };
-            Phrase::from("tests call ") + Phrase::name(name, Named::Method(other)) + " instead"
-        }
-        None if finding.kind == FindingKind::OnlyInPassing => "reached only by the tests of other classes".into(),
-        None => "reached only through other code".into(),
+    let how = if let Some(cause) = &analysis[id].cause
+        && let Some(&called) = cause.instead.first()
+    {
+        let is_overload = cause.kind == CauseKind::Overloading;
+        let name = if is_overload { member(analysis, called) } else { analysis.source_name(called) };
+        Phrase::from("tests call ") + Phrase::name(name, Named::Method(called)) + " instead"
+    } else if finding.kind == FindingKind::OnlyInPassing {
+        "reached only by the tests of other classes".into()
+    } else {
+        "reached only through other code".into()
     };
     let branches = analysis[id].branch_counts();
     match branches[Reach::Missed] {
@@ -59,62 +60,75 @@ fn indirect(analysis: &Analysis<'_>, finding: &Finding) -> Phrase {
     }
 }
 
-fn sibling_advice(analysis: &Analysis<'_>, id: MethodId) -> Option<Phrase> {
-    let sibling = analysis.sibling(id)?;
-    let start = |twin| Phrase::from("its sibling in ") + class_of(analysis, twin);
-    Some(match sibling.tests.first() {
-        Some(test) => {
-            let name = Phrase::name(test_name(analysis, test.scope), Named::Test(test.scope));
-            start(test.twin) + if test.direct { " is tested: adapt " } else { " runs in " } + name
-        }
-        None => start(*analysis.families[sibling.family].twins.first()?) + " ran",
-    })
-}
-
 /// Where to start on any method, be it a finding or not. `beside` is a test of its class.
 pub fn advice_on(analysis: &Analysis<'_>, id: MethodId, beside: Option<ScopeRef>) -> Option<Phrase> {
-    sibling_advice(analysis, id).or_else(|| advice(analysis, id, beside, analysis[id].reach().ran()))
+    if let Some(advice) = sibling_advice(analysis, id) {
+        return Some(advice);
+    }
+    let method = &analysis[id];
+    let add_a_test = match beside {
+        Some(test) => Phrase::from("add a test to ") + outermost_test_class(analysis, test),
+        None => Phrase::from("add a test"),
+    };
+    if method.reach().ran() {
+        Some(add_a_test + what_a_test_must_do(method))
+    } else if method.is_package_local() {
+        Some(Phrase::from("it is not public: ") + add_a_test + ", or delete it if nothing uses it")
+    } else if beside.is_some() {
+        Some(add_a_test)
+    } else {
+        None
+    }
 }
 
-fn advice(analysis: &Analysis<'_>, id: MethodId, beside: Option<ScopeRef>, ran: bool) -> Option<Phrase> {
-    let method = &analysis[id];
-    let home = beside.and_then(|test| {
-        let class = analysis.traces.scope(test).class.rsplit('.').next()?.split('$').next()?;
-        Some(Phrase::from("add a test to ") + Phrase::name(class, Named::TestClass(test)))
-    });
-    let start = home.clone().unwrap_or_else(|| "add a test".into());
-    if !ran {
-        return match method.is_package_local() {
-            true => Some(Phrase::from("it is not public: ") + start + ", or delete it if nothing uses it"),
-            false => home,
-        };
-    }
-    // Where no line is missed, the lines with a branch that is.
-    let mut lines: Vec<_> = method.lines.iter().filter(|line| method.reach_of(line) == Reach::Missed).collect();
-    let (one, several) = if lines.is_empty() {
-        ("takes the other way at line", "takes the other ways at lines")
-    } else {
-        ("reaches line", "reaches lines")
+fn sibling_advice(analysis: &Analysis<'_>, id: MethodId) -> Option<Phrase> {
+    let sibling = analysis.sibling(id)?;
+    let its_sibling = |twin| Phrase::from("its sibling in ") + class_of(analysis, twin);
+    let Some(test) = sibling.tests.first() else {
+        let twin = *analysis.families[sibling.family].twins.first()?;
+        return Some(its_sibling(twin) + " ran");
     };
-    if lines.is_empty() {
-        lines.extend(method.lines.iter().filter(|line| line.branches[Reach::Missed] > 0));
-    }
+    let verb = if test.direct { " is tested: adapt " } else { " runs in " };
+    Some(its_sibling(test.twin) + verb + Phrase::name(test_name(analysis, test.scope), Named::Test(test.scope)))
+}
+
+/// `CartTest` for a test of `shop.CartTest$Empty`.
+fn outermost_test_class(analysis: &Analysis<'_>, test: ScopeRef) -> Phrase {
+    let without_package = analysis.traces.scope(test).class.rsplit('.').next().unwrap_or_default();
+    let outermost = without_package.split('$').next().unwrap_or_default();
+    Phrase::name(outermost, Named::TestClass(test))
+}
+
+/// ` that calls it and reaches line 18`, for a method that ran.
+fn what_a_test_must_do(method: &Method) -> String {
+    let missed: Vec<_> = method.lines.iter().filter(|line| method.reach_of(line) == Reach::Missed).collect();
+    let partly_run: Vec<_> = method.lines.iter().filter(|line| line.branches[Reach::Missed] > 0).collect();
+    let goal = match (missed.len(), partly_run.len()) {
+        (0, 0) => return " that calls it".to_owned(),
+        (0, 1) => "takes the other way at line",
+        (0, _) => "takes the other ways at lines",
+        (1, _) => "reaches line",
+        _ => "reaches lines",
+    };
+    let lines = if missed.is_empty() { partly_run } else { missed };
     let numbers = some_of(lines.iter().map(|line| line.number.to_string()), NAMES_SHOWN);
     let call = if method.accessible { "calls it and " } else { "" };
-    Some(match lines.len() {
-        0 => start + " that calls it",
-        1 => start + format!(" that {call}{one} {numbers}"),
-        _ => start + format!(" that {call}{several} {numbers}"),
-    })
+    format!(" that {call}{goal} {numbers}")
 }
 
 fn others(analysis: &Analysis<'_>, finding: &Finding) -> Option<Phrase> {
-    let rest = Some(&finding.methods[1..]).filter(|rest| !rest.is_empty())?.iter();
+    let rest = &finding.methods[1..];
+    if rest.is_empty() {
+        return None;
+    }
     Some(match finding.fold? {
         Fold::UntouchedClass => "nothing else in its class ran either".into(),
-        Fold::Method => Phrase::from("also in ") + Phrase::some_of(rest.map(|id| class_of(analysis, *id)), NAMES_SHOWN),
+        Fold::Method => {
+            let classes = rest.iter().map(|id| class_of(analysis, *id));
+            Phrase::from("also in ") + Phrase::some_of(classes, NAMES_SHOWN)
+        }
         Fold::Class => {
-            let members = rest.map(|id| Phrase::name(member(analysis, *id), Named::Method(*id)));
+            let members = rest.iter().map(|id| Phrase::name(member(analysis, *id), Named::Method(*id)));
             Phrase::from("also ") + Phrase::some_of(members, NAMES_SHOWN)
         }
     })

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use firsthand_contest::{Record, Standing, median};
-use firsthand_report::{Block, Cell, Plot, Table, count};
+use firsthand_report::{Block, Cell, Plot, Series, Table, count};
 use serde_json::{Value, json};
 
 use super::Results;
@@ -153,8 +153,10 @@ pub fn summary(results: &Results<'_>, folder: &str, out: &mut impl Write) -> io:
 pub fn page(results: &Results<'_>) -> Vec<Block> {
     let groups = groups(results);
     let plot = |(at, title): (usize, &&str)| {
-        let boxed = |it: &Group<'_>| {
-            (format!("{} {}s", it.generator, it.seconds), it.number, it.by_class(|it| it.ratios()[at]))
+        let boxed = |it: &Group<'_>| Series {
+            label: format!("{} {}s", it.generator, it.seconds),
+            colour: it.number,
+            values: it.by_class(|it| it.ratios()[at]),
         };
         Plot { title: (*title).to_owned(), boxes: groups.iter().map(boxed).collect() }
     };

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::io::{self, Write};
 
 use firsthand_compare::{Alone, Figures, Health, Share};
-use firsthand_report::{Block, Cell, Plot, Table, count};
+use firsthand_report::{Block, Cell, Plot, Series, Table, count};
 
 use super::{Column, Comparison, LIST, Options};
 use crate::console;
@@ -181,7 +181,12 @@ pub fn page(comparison: &Comparison) -> Vec<Block> {
         let values = |it: &Column| it.measured.classes.values().filter_map(|it| share(it).ratio()).collect();
         Plot {
             title: format!("{title}, by class"),
-            boxes: comparison.suites.iter().enumerate().map(|(at, it)| (it.name.clone(), at, values(it))).collect(),
+            boxes: comparison
+                .suites
+                .iter()
+                .enumerate()
+                .map(|(at, it)| Series { label: it.name.clone(), colour: at, values: values(it) })
+                .collect(),
         }
     };
     let legend = "Only sound tests count. Direct is the share of public methods' lines that a test covers by calling the method itself. \

@@ -10,8 +10,8 @@ use firsthand_worker::Supervisor;
 
 use self::files::ClassFolder;
 pub use self::options::Options;
-use crate::commands::report::Formats;
 use crate::output;
+use crate::report_files::Formats;
 use crate::study;
 use firsthand_analyze::Study;
 use firsthand_analyze::context::ContextParts;

@@ -1,6 +1,6 @@
 //! The numbers of packages and files.
 
-use firsthand_analysis::{self as model, Counts, Package, Reach};
+use firsthand_analysis::{self as model, Counts, Reach};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -26,12 +26,16 @@ pub(super) struct Row<'a> {
 
 impl Totals {
     pub fn of(totals: &model::Totals) -> Self {
-        let [lines, branches, methods, api] =
-            [totals.lines, totals.branches, totals.methods, totals.api_lines].map(counts);
-        Self { lines, branches, methods, api }
+        Self {
+            lines: counts(totals.lines),
+            branches: counts(totals.branches),
+            methods: counts(totals.methods),
+            api: counts(totals.api_lines),
+        }
     }
 }
 
+/// In the order of [`Reach::ALL`].
 pub(super) fn counts(counts: Counts) -> [u32; 6] {
     Reach::ALL.map(|reach| counts[reach])
 }
@@ -40,28 +44,28 @@ pub(super) fn all(context: &Context<'_>) -> Value {
     json!({ "packages": package_rows(context), "files": file_rows(context, None) })
 }
 
-pub(super) fn package(context: &Context<'_>, at: usize) -> Value {
-    let package = &context.analysis.packages[at];
+pub(super) fn package(context: &Context<'_>, position: usize) -> Value {
+    let package = &context.analysis.packages[position];
     json!({ "totals": Totals::of(&package.totals), "files": file_rows(context, Some(&package.name)) })
 }
 
-/// Those with a reported method.
-pub(super) fn packages<'a>(context: &Context<'a>) -> impl Iterator<Item = (usize, &'a Package)> {
-    context.analysis.packages.iter().enumerate().filter(|(_, package)| package.totals.methods.total() > 0)
+/// The positions of those with a reported method.
+pub(super) fn reported_packages(context: &Context<'_>) -> Vec<usize> {
+    let packages = &context.analysis.packages;
+    (0..packages.len()).filter(|position| packages[*position].totals.methods.total() > 0).collect()
 }
 
 pub(super) fn package_rows<'a>(context: &Context<'a>) -> Vec<Row<'a>> {
     let mut findings = FxHashMap::<_, usize>::default();
-    context
-        .files()
-        .for_each(|(file, _)| *findings.entry(context.package_of(file)).or_default() += context.findings[file].len());
-    let row = |(_, it): (_, &'a Package)| Row {
-        package: &it.name,
-        path: None,
-        totals: Totals::of(&it.totals),
-        findings: findings[&*it.name],
-    };
-    packages(context).map(row).collect()
+    for (file, _) in context.files() {
+        *findings.entry(context.package_of(file)).or_default() += context.findings[file].len();
+    }
+    let rows = reported_packages(context).into_iter().map(|position| {
+        let package = &context.analysis.packages[position];
+        let totals = Totals::of(&package.totals);
+        Row { package: &package.name, path: None, totals, findings: findings[&*package.name] }
+    });
+    rows.collect()
 }
 
 pub(super) fn file_rows<'a>(context: &'a Context<'_>, package: Option<&str>) -> Vec<Row<'a>> {

@@ -5,10 +5,12 @@ use firsthand_report::{Keyword, member};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
+use super::arrays::serialize_as_array;
 use super::code::{Totals, counts};
 use super::findings::Finding;
-use crate::Source;
+use super::{mutants, states};
 use crate::context::{Context, Link};
+use crate::site::Source;
 
 /// An indirect method's routes are worked out from about this many of its traces.
 const TRACES_SAMPLED: usize = 48;
@@ -19,13 +21,23 @@ pub(super) struct File<'a> {
     package: &'a str,
     totals: Totals,
     source: Source,
-    /// The number, the class, the position of its method, and of its branches how many ran, are missed, and there are.
-    lines: Vec<[u32; 6]>,
+    lines: Vec<Line>,
     methods: Vec<Method<'a>>,
     mutants: Vec<serde_json::Value>,
     /// Whether any of its classes has state machines.
     states: bool,
 }
+
+struct Line {
+    number: u32,
+    reach: usize,
+    /// The position in the file's methods.
+    method: usize,
+    branches_ran: u32,
+    branches_missed: u32,
+    branches: u32,
+}
+serialize_as_array!(Line: number, reach, method, branches_ran, branches_missed, branches);
 
 #[derive(Serialize)]
 struct Method<'a> {
@@ -42,23 +54,65 @@ struct Method<'a> {
     through: Vec<Link<'a>>,
 }
 
-pub(super) fn page<'a>(context: &'a Context<'_>, routes: &Routes<'_>, at: usize) -> File<'a> {
-    let (analysis, file, ids) = (context.analysis, &context.analysis.files[at], &context.methods[at]);
-    // Of the methods that share a line, it belongs to the one that gave it its class, and to a lambda last.
+pub(super) fn page<'a>(context: &'a Context<'_>, routes: &Routes<'_>, file: usize) -> File<'a> {
+    let source = source(context, file);
+    File {
+        package: context.package_of(file),
+        totals: Totals::of(&context.analysis.files[file].totals),
+        lines: lines(context, file),
+        methods: methods(context, routes, file),
+        mutants: mutants::of_file(context, &context.methods[file], source.text.as_deref()),
+        states: states::has_any(context, file),
+        source,
+    }
+}
+
+fn source(context: &Context<'_>, file: usize) -> Source {
+    let mut source = context.site.sources.of_file(file);
+    if let Some(text) = &source.text
+        && let Some(last) = context.analysis.files[file].lines.last()
+        && text.lines().count() < last.number as usize
+    {
+        let note = "The classes have more lines than this file, so it is not what was compiled. Run the tests again.";
+        source.note = Some(note.to_owned());
+    }
+    source
+}
+
+/// Of the methods that share a line, the least one owns it: the one that gave it its class, and a lambda last.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct LineOwner {
+    reach: Reach,
+    is_lambda: bool,
+    position: usize,
+}
+
+fn lines(context: &Context<'_>, file: usize) -> Vec<Line> {
     let mut owners = FxHashMap::default();
-    for (position, method) in (0..).zip(ids.iter().map(|id| &analysis[*id])) {
+    for (position, id) in context.methods[file].iter().enumerate() {
+        let method = &context.analysis[*id];
         for line in &method.lines {
-            let claim = (method.reach_of(line), method.is_lambda(), position);
-            owners.entry(line.number).and_modify(|best| *best = claim.min(*best)).or_insert(claim);
+            let candidate = LineOwner { reach: method.reach_of(line), is_lambda: method.is_lambda(), position };
+            let owner = owners.entry(line.number).or_insert(candidate);
+            *owner = candidate.min(*owner);
         }
     }
-    let lines = file.lines.iter().map(|line| {
-        let (branches, owner) = (line.branches, owners[&line.number].2);
-        [line.number, line.reach as u32, owner, branches.ran(), branches[Reach::Missed], branches.total()]
+    let lines = context.analysis.files[file].lines.iter().map(|line| Line {
+        number: line.number,
+        reach: line.reach as usize,
+        method: owners[&line.number].position,
+        branches_ran: line.branches.ran(),
+        branches_missed: line.branches[Reach::Missed],
+        branches: line.branches.total(),
     });
+    lines.collect()
+}
 
-    let findings: FxHashMap<_, _> = context.findings[at].iter().map(|it| (it.methods[0], *it)).collect();
-    let methods = ids.iter().map(|&id| Method {
+fn methods<'a>(context: &'a Context<'_>, routes: &Routes<'_>, file: usize) -> Vec<Method<'a>> {
+    let analysis = context.analysis;
+    let findings: FxHashMap<_, _> =
+        context.findings[file].iter().map(|finding| (finding.methods[0], *finding)).collect();
+    let methods = context.methods[file].iter().map(|&id| Method {
         owner: &analysis.classes[id.class].source_name,
         name: member(analysis, id),
         line: analysis[id].line(),
@@ -70,21 +124,10 @@ pub(super) fn page<'a>(context: &'a Context<'_>, routes: &Routes<'_>, at: usize)
         family: analysis.sibling(id).map(|sibling| &*analysis.families[sibling.family].supertype),
         through: through(context, routes, id),
     });
-
-    let mut source = context.site.sources.of_file(at);
-    if let (Some(text), Some(last)) = (&source.text, file.lines.last())
-        && text.lines().count() < last.number as usize
-    {
-        let note = "The classes have more lines than this file, so it is not what was compiled. Run the tests again.";
-        source.note = Some(note.to_owned());
-    }
-    let (package, totals) = (context.package_of(at), Totals::of(&file.totals));
-    let mutants = super::mutants::of_file(context, ids, source.text.as_deref());
-    let states = super::states::in_file(context, at).next().is_some();
-    File { mutants, states, package, totals, source, lines: lines.collect(), methods: methods.collect() }
+    methods.collect()
 }
 
-/// Only what a chain of calls bears out.
+/// The methods through which tests reach an indirect one, where a chain of calls bears that out.
 fn through<'a>(context: &'a Context<'_>, routes: &Routes<'_>, id: MethodId) -> Vec<Link<'a>> {
     let method = &context.analysis[id];
     if method.reach() != Reach::Indirect {

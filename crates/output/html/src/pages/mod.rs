@@ -1,5 +1,7 @@
 //! The data of each view. A view that a later feature adds gets a variant here, and a script in `assets/js/views`.
 
+mod arrays;
+mod calls;
 mod code;
 mod file;
 mod findings;
@@ -9,15 +11,14 @@ mod overview;
 mod search;
 mod siblings;
 mod states;
-mod tests;
+mod suites;
 
 use firsthand_analysis::{DirectCalls, Routes};
 use serde_json::to_writer;
 
-pub use self::states::Machines;
-use crate::context::Context;
+use crate::context::{ClassPart, Context};
 
-/// Positions are those in the analysis's packages and files, and in the context's grids, roster and test sources.
+/// Positions are those in the analysis's packages and files, and in the context's grids and test sources.
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum Page {
     Site,
@@ -34,9 +35,9 @@ pub(crate) enum Page {
     Family(usize),
     Suites,
     /// The tests in one part of a class.
-    Suite(usize, usize),
+    Suite(ClassPart),
     /// What they call.
-    Calls(usize, usize),
+    Calls(ClassPart),
     TestSource(usize),
     Search,
 }
@@ -45,15 +46,19 @@ impl Page {
     pub fn all(context: &Context<'_>) -> Vec<Self> {
         let mut pages =
             vec![Self::Site, Self::Overview, Self::Findings, Self::Code, Self::Families, Self::Suites, Self::Search];
-        pages.extend(code::packages(context).map(|(at, _)| Self::Package(at)));
-        pages.extend(context.files().flat_map(|(file, _)| [Self::File(file), Self::Hits(file)]));
-        let files = context.files().map(|(file, _)| file);
-        pages.extend(files.filter(|file| states::in_file(context, *file).next().is_some()).map(Self::States));
+        pages.extend(code::reported_packages(context).into_iter().map(Self::Package));
+        for (file, _) in context.files() {
+            pages.extend([Self::File(file), Self::Hits(file)]);
+            if states::has_any(context, file) {
+                pages.push(Self::States(file));
+            }
+        }
         pages.extend((0..context.grids.len()).map(Self::Family));
-        for class in 0..context.roster.classes.len() {
-            pages.extend(
-                (0..context.parts_of(class)).flat_map(|part| [Self::Suite(class, part), Self::Calls(class, part)]),
-            );
+        for class in 0..context.index.classes.len() {
+            for number in 0..context.parts_of(class) {
+                let part = ClassPart { class, number };
+                pages.extend([Self::Suite(part), Self::Calls(part)]);
+            }
         }
         pages.extend((0..context.test_sources.len()).map(Self::TestSource));
         pages
@@ -62,24 +67,24 @@ impl Page {
     /// What the script asks for.
     pub fn name(self, context: &Context<'_>) -> String {
         let path = |file: usize| context.paths[file].as_deref().unwrap_or_default();
-        let (kind, key) = match self {
-            Self::Site => ("site", ""),
-            Self::Overview => ("overview", ""),
-            Self::Findings => ("findings", ""),
-            Self::Code => ("code", ""),
-            Self::Package(at) => ("package", &*context.analysis.packages[at].name),
-            Self::File(file) => ("file", path(file)),
-            Self::Hits(file) => ("hits", path(file)),
-            Self::States(file) => ("states", path(file)),
-            Self::Families => ("families", ""),
-            Self::Family(at) => ("family", context.grids[at].supertype),
-            Self::Suites => ("suites", ""),
-            Self::Suite(at, part) => return format!("suite:{part}:{}", context.roster.classes[at].0),
-            Self::Calls(at, part) => return format!("calls:{part}:{}", context.roster.classes[at].0),
-            Self::TestSource(at) => ("testSource", &*context.test_sources[at].path),
-            Self::Search => ("search", ""),
-        };
-        format!("{kind}:{key}")
+        let key_of = |part: ClassPart| format!("{}:{}", part.number, context.index.classes[part.class].name);
+        match self {
+            Self::Site => "site:".to_owned(),
+            Self::Overview => "overview:".to_owned(),
+            Self::Findings => "findings:".to_owned(),
+            Self::Code => "code:".to_owned(),
+            Self::Package(package) => format!("package:{}", context.analysis.packages[package].name),
+            Self::File(file) => format!("file:{}", path(file)),
+            Self::Hits(file) => format!("hits:{}", path(file)),
+            Self::States(file) => format!("states:{}", path(file)),
+            Self::Families => "families:".to_owned(),
+            Self::Family(grid) => format!("family:{}", context.grids[grid].supertype),
+            Self::Suites => "suites:".to_owned(),
+            Self::Suite(part) => format!("suite:{}", key_of(part)),
+            Self::Calls(part) => format!("calls:{}", key_of(part)),
+            Self::TestSource(source) => format!("testSource:{}", context.test_sources[source].path),
+            Self::Search => "search:".to_owned(),
+        }
     }
 
     pub fn write(
@@ -94,16 +99,16 @@ impl Page {
             Self::Overview => to_writer(out, &overview::overview(context)),
             Self::Findings => to_writer(out, &findings::best(context, usize::MAX)),
             Self::Code => to_writer(out, &code::all(context)),
-            Self::Package(at) => to_writer(out, &code::package(context, at)),
-            Self::File(at) => to_writer(out, &file::page(context, routes, at)),
-            Self::Hits(at) => to_writer(out, &hits::of_file(context, at)),
-            Self::States(at) => to_writer(out, &states::page(context, at)),
+            Self::Package(package) => to_writer(out, &code::package(context, package)),
+            Self::File(file) => to_writer(out, &file::page(context, routes, file)),
+            Self::Hits(file) => to_writer(out, &hits::of_file(context, file)),
+            Self::States(file) => to_writer(out, &states::page(context, file)),
             Self::Families => to_writer(out, &siblings::families(context)),
-            Self::Family(at) => to_writer(out, &siblings::family(context, &context.grids[at])),
-            Self::Suites => to_writer(out, &tests::suites(context, calls)),
-            Self::Suite(at, part) => to_writer(out, &tests::suite(context, calls, at, part)),
-            Self::Calls(at, part) => to_writer(out, &tests::calls(context, calls, at, part)),
-            Self::TestSource(at) => to_writer(out, &context.test_sources[at].source),
+            Self::Family(grid) => to_writer(out, &siblings::family(context, &context.grids[grid])),
+            Self::Suites => to_writer(out, &suites::all(context, calls)),
+            Self::Suite(part) => to_writer(out, &suites::suite(context, calls, part)),
+            Self::Calls(part) => to_writer(out, &calls::page(context, calls, part)),
+            Self::TestSource(source) => to_writer(out, &context.test_sources[source].source),
             Self::Search => to_writer(out, &search::index(context)),
         }
     }

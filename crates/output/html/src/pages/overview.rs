@@ -5,7 +5,7 @@ use firsthand_report::{Check, Severity, Summary, meaning};
 use serde_json::{Value, json};
 
 use super::code::{self, Totals};
-use super::findings;
+use super::{findings, mutants};
 use crate::context::{Context, TESTS_PER_PART};
 
 const FINDINGS_SHOWN: usize = 6;
@@ -14,8 +14,10 @@ const NOTICES_SHOWN: usize = 200;
 const MAX_MAPPED_FILES: usize = 600;
 
 pub(super) fn site(context: &Context<'_>) -> Value {
-    let (analysis, summary) = (context.analysis, Summary::of(&context.site.report));
-    let reach = |reach: Reach| json!({ "name": reach.name(), "meaning": meaning(reach), "shown": summary.reaches.contains(&reach) });
+    let analysis = context.analysis;
+    let shown = Summary::of(&context.site.report).reaches;
+    let reach =
+        |reach: Reach| json!({ "name": reach.name(), "meaning": meaning(reach), "shown": shown.contains(&reach) });
     json!({
         "name": context.site.name,
         "version": env!("CARGO_PKG_VERSION"),
@@ -37,7 +39,7 @@ pub(super) fn overview(context: &Context<'_>) -> Value {
     let shown = notices
         .iter()
         .take(NOTICES_SHOWN)
-        .map(|it| json!({ "warns": it.severity != Severity::Note, "message": it.message }));
+        .map(|notice| json!({ "warns": notice.severity != Severity::Note, "message": notice.message }));
     let mapped = context.files().count() <= MAX_MAPPED_FILES;
     json!({
         "headline": summary.headline,
@@ -47,7 +49,7 @@ pub(super) fn overview(context: &Context<'_>) -> Value {
         "notices": Vec::from_iter(shown),
         "moreNotices": notices.len().saturating_sub(NOTICES_SHOWN),
         "check": context.site.check.map(rules),
-        "mutation": super::mutants::summary(context),
+        "mutation": mutants::summary(context),
         "findings": findings::best(context, FINDINGS_SHOWN),
         "packages": code::package_rows(context),
         "files": if mapped { code::file_rows(context, None) } else { Vec::new() },
@@ -55,8 +57,10 @@ pub(super) fn overview(context: &Context<'_>) -> Value {
 }
 
 fn rules(check: &Check<'_>) -> Value {
-    let rules = check.in_order().into_iter().rev();
-    let rules =
-        rules.map(|it| json!({ "rule": it.rule.to_string(), "passed": it.passed(), "message": check.summary(it) }));
-    json!({ "passed": check.passed(), "headline": check.headline(), "rules": Vec::from_iter(rules) })
+    let mut rules = Vec::new();
+    for outcome in check.in_order().into_iter().rev() {
+        let rule = outcome.rule.to_string();
+        rules.push(json!({ "rule": rule, "passed": outcome.passed(), "message": check.summary(outcome) }));
+    }
+    json!({ "passed": check.passed(), "headline": check.headline(), "rules": rules })
 }

@@ -2,38 +2,69 @@
 
 use std::collections::BTreeMap;
 
+use firsthand_report::TestClass;
 use firsthand_rundata::ScopeKind;
 use serde::Serialize;
 
+use super::arrays::serialize_as_array;
 use crate::context::Context;
 
 #[derive(Serialize)]
 pub(super) struct Index<'a> {
-    /// A path, and its methods.
-    files: Vec<(&'a str, Vec<Method>)>,
-    /// A test class, and the label and part of one test for each of its methods.
-    suites: Vec<(&'a str, Vec<(&'a str, usize)>)>,
+    files: Vec<File<'a>>,
+    suites: Vec<Suite<'a>>,
 }
 
-/// The name and the line.
-type Method = (String, Option<u32>);
+struct File<'a> {
+    path: &'a str,
+    methods: Vec<Method>,
+}
+serialize_as_array!(File<'_>: path, methods);
+
+struct Method {
+    name: String,
+    line: Option<u32>,
+}
+serialize_as_array!(Method: name, line);
+
+struct Suite<'a> {
+    name: &'a str,
+    /// One test for each of its methods.
+    tests: Vec<Test<'a>>,
+}
+serialize_as_array!(Suite<'_>: name, tests);
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Test<'a> {
+    label: &'a str,
+    part: usize,
+}
+serialize_as_array!(Test<'_>: label, part);
 
 pub(super) fn index<'a>(context: &'a Context<'_>) -> Index<'a> {
-    let (analysis, roster) = (context.analysis, &context.roster);
-    let files = context.files().map(|(file, path)| {
-        let named = context.methods[file].iter().filter(|id| !analysis[**id].is_lambda());
-        (path, named.map(|id| (analysis.source_name(*id), analysis[*id].line())).collect())
-    });
-    let suites = roster.classes.iter().map(|(class, numbers)| {
-        let mut labels = BTreeMap::new();
-        for (number, test) in numbers.clone().map(|number| (number, &roster.tests[number])) {
-            let (method, entry) = (&*test.scope.method, (&*test.label, context.part_of(number)));
-            if test.scope.kind == ScopeKind::Test {
-                let known = labels.entry(if method.is_empty() { entry.0 } else { method }).or_insert(entry);
-                *known = entry.min(*known);
-            }
+    Index {
+        files: context.files().map(|(file, path)| File { path, methods: methods(context, file) }).collect(),
+        suites: context.index.classes.iter().map(|class| suite(context, class)).collect(),
+    }
+}
+
+fn methods(context: &Context<'_>, file: usize) -> Vec<Method> {
+    let analysis = context.analysis;
+    let named = context.methods[file].iter().filter(|id| !analysis[**id].is_lambda());
+    named.map(|id| Method { name: analysis.source_name(*id), line: analysis[*id].line() }).collect()
+}
+
+fn suite<'a>(context: &'a Context<'_>, class: &TestClass<'a>) -> Suite<'a> {
+    let mut first_by_method = BTreeMap::new();
+    for number in class.tests.clone() {
+        let test = &context.index.tests[number];
+        if test.scope.kind != ScopeKind::Test {
+            continue;
         }
-        (*class, labels.into_values().collect())
-    });
-    Index { files: files.collect(), suites: suites.collect() }
+        let entry = Test { label: &test.label, part: context.part_of(number) };
+        let method = if test.scope.method.is_empty() { &*test.label } else { &*test.scope.method };
+        let first = first_by_method.entry(method).or_insert(entry);
+        *first = entry.min(*first);
+    }
+    Suite { name: class.name, tests: first_by_method.into_values().collect() }
 }

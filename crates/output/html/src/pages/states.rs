@@ -3,28 +3,21 @@
 use serde_json::{Value, json};
 
 use crate::context::Context;
+use crate::site::Machines;
 
-#[derive(Debug)]
-pub struct Machines {
-    /// The position in the analysis's classes.
-    pub class: usize,
-    /// Whether the tests have run again since.
-    pub is_older: bool,
-    /// A class of `firsthand states --json`.
-    pub found: Value,
-    /// For each of its machines, the text of its SVG.
-    pub pictures: Value,
-}
-
-pub(super) fn in_file<'a>(context: &Context<'a>, file: usize) -> impl Iterator<Item = &'a Machines> {
-    let classes = &context.analysis.classes;
-    context.site.machines.iter().filter(move |it| classes[it.class].file == file)
-}
-
-pub(super) fn page(context: &Context<'_>, file: usize) -> Value {
-    let class = |it: &Machines| {
-        let name = &context.analysis.classes[it.class].source_name;
-        json!({ "name": name, "older": it.is_older, "found": it.found, "pictures": it.pictures })
+pub(super) fn page(context: &Context<'_>, file: usize) -> Vec<Value> {
+    let of_class = |machines: &Machines| {
+        let name = &context.analysis.classes[machines.class].source_name;
+        json!({ "name": name, "older": machines.is_older, "found": machines.found, "pictures": machines.pictures })
     };
-    in_file(context, file).map(class).collect()
+    in_file(context, file).map(of_class).collect()
+}
+
+pub(super) fn has_any(context: &Context<'_>, file: usize) -> bool {
+    in_file(context, file).next().is_some()
+}
+
+fn in_file<'a>(context: &Context<'a>, file: usize) -> impl Iterator<Item = &'a Machines> {
+    let classes = &context.analysis.classes;
+    context.site.machines.iter().filter(move |machines| classes[machines.class].file == file)
 }

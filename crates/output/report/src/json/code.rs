@@ -1,30 +1,24 @@
 //! The numbers of packages, classes, methods and files.
 
-use firsthand_analysis::{self as model, Analysis, ExclusionReason, MethodId, Reach};
-use serde::ser::SerializeStruct;
-use serde::{Serialize, Serializer};
+use firsthand_analysis::{self as model, CauseKind, ExclusionReason, Excuse, MethodId, Reach};
+use schemars::JsonSchema;
+use serde::Serialize;
 
-use crate::{Keyword, Report};
+use super::shared::{Counts, MethodName, Word};
+use crate::report::Report;
 
-pub(super) struct Counts(pub model::Counts);
-
-impl Serialize for Counts {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut object = serializer.serialize_struct("Counts", 1 + Reach::ALL.len())?;
-        object.serialize_field("total", &self.0.total())?;
-        Reach::ALL.iter().try_for_each(|reach| object.serialize_field(reach.name(), &self.0[*reach]))?;
-        object.end()
-    }
-}
-
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub(super) struct Totals {
     lines: Counts,
     branches: Counts,
     methods: Counts,
     api_lines: Counts,
     api_branches: Counts,
+    /// Direct lines among the direct and indirect ones.
+    #[schemars(range(min = 0, max = 1))]
     direct_ratio: Option<f64>,
+    /// Direct lines among those of accessible methods that are not excused.
+    #[schemars(range(min = 0, max = 1))]
     direct_api_coverage: Option<f64>,
     distribution: Distribution,
     excused_methods: u32,
@@ -32,7 +26,7 @@ pub(super) struct Totals {
     shared_only_lines: u32,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 struct Distribution {
     direct: u32,
     partly_indirect: u32,
@@ -43,13 +37,13 @@ impl Totals {
     pub fn new(report: &Report<'_>, totals: &model::Totals) -> Self {
         let model::Distribution { direct, partly_indirect, indirect } = totals.distribution;
         Self {
-            lines: Counts(totals.lines),
-            branches: Counts(totals.branches),
-            methods: Counts(totals.methods),
-            api_lines: Counts(totals.api_lines),
-            api_branches: Counts(totals.api_branches),
+            lines: totals.lines.into(),
+            branches: totals.branches.into(),
+            methods: totals.methods.into(),
+            api_lines: totals.api_lines.into(),
+            api_branches: totals.api_branches.into(),
             direct_ratio: totals.lines.direct_ratio().value(),
-            direct_api_coverage: totals.api_lines.direct_share().value().filter(|_| report.knows_callers()),
+            direct_api_coverage: if report.knows_callers() { totals.api_lines.direct_share().value() } else { None },
             distribution: Distribution { direct, partly_indirect, indirect },
             excused_methods: totals.excused_methods,
             silenced_methods: totals.silenced_methods,
@@ -58,7 +52,7 @@ impl Totals {
     }
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub(super) struct Package<'a> {
     name: &'a str,
     totals: Totals,
@@ -70,91 +64,94 @@ impl<'a> Package<'a> {
     }
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub(super) struct Class<'a> {
     name: &'a str,
     source_name: &'a str,
+    /// From the project's root; by its package if the source was not found.
     path: &'a str,
     totals: Totals,
 }
 
 impl<'a> Class<'a> {
     pub fn new(report: &Report<'a>, class: &'a model::Class) -> Self {
-        let (path, totals) = (&report.paths[class.file], Totals::new(report, &class.totals));
-        Self { name: &class.name, source_name: &class.source_name, path, totals }
-    }
-}
-
-#[derive(Serialize)]
-pub(super) struct MethodName<'a> {
-    class: &'a str,
-    name: &'a str,
-    descriptor: &'a str,
-}
-
-impl<'a> MethodName<'a> {
-    pub fn new(analysis: &'a Analysis<'_>, id: MethodId) -> Self {
         Self {
-            class: &analysis.classes[id.class].name,
-            name: analysis[id].name(),
-            descriptor: analysis[id].descriptor(),
+            name: &class.name,
+            source_name: &class.source_name,
+            path: &report.paths[class.file],
+            totals: Totals::new(report, &class.totals),
         }
     }
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub(super) struct Method<'a> {
-    class: &'a str,
-    name: &'a str,
-    descriptor: &'a str,
+    #[serde(flatten)]
+    name: MethodName<'a>,
     line: Option<u32>,
     accessible: bool,
-    reach: &'static str,
+    /// The class of its entry.
+    reach: Word<Reach>,
     called_directly: bool,
-    cause: Option<&'static str>,
-    partly_indirect_cause: Option<&'static str>,
+    cause: Option<Word<CauseKind>>,
+    partly_indirect_cause: Option<Word<CauseKind>>,
     called_instead: Vec<MethodName<'a>>,
-    excuse: Option<&'static str>,
+    excuse: Option<Word<Excuse>>,
     lines: Counts,
     branches: Counts,
+    #[schemars(range(min = 0, max = 1))]
     direct_ratio: Option<f64>,
+    #[schemars(range(min = 0, max = 1))]
     direct_api_coverage: Option<f64>,
 }
 
 impl<'a> Method<'a> {
     pub fn new(report: &Report<'a>, id: MethodId) -> Self {
         let analysis = report.analysis;
-        let (method, lines) = (&analysis[id], analysis[id].line_counts());
-        let instead = method.cause.iter().flat_map(|cause| &cause.instead);
-        let cause = method.cause.as_ref().map(|cause| cause.kind.keyword());
+        let method = &analysis[id];
+        let lines = method.line_counts();
+        let called_directly = method.called_directly();
+        let cause = method.cause.as_ref();
+        let cause_kind = cause.map(|cause| Word(cause.kind));
+        let has_api_coverage = method.is_api() && report.knows_callers();
         Self {
-            class: &analysis.classes[id.class].name,
-            name: method.name(),
-            descriptor: method.descriptor(),
+            name: MethodName::new(analysis, id),
             line: method.line(),
             accessible: method.accessible,
-            reach: method.reach().name(),
-            called_directly: method.called_directly(),
-            cause: cause.filter(|_| !method.called_directly()),
-            partly_indirect_cause: cause.filter(|_| method.called_directly()),
-            called_instead: instead.map(|other| MethodName::new(analysis, *other)).collect(),
-            excuse: method.excuse.map(Keyword::keyword),
-            lines: Counts(lines),
-            branches: Counts(method.branch_counts()),
+            reach: Word(method.reach()),
+            called_directly,
+            cause: if called_directly { None } else { cause_kind },
+            partly_indirect_cause: if called_directly { cause_kind } else { None },
+            called_instead: cause.map(|cause| MethodName::list(analysis, &cause.instead)).unwrap_or_default(),
+            excuse: method.excuse.map(Word),
+            lines: lines.into(),
+            branches: method.branch_counts().into(),
             direct_ratio: lines.direct_ratio().value(),
-            direct_api_coverage: lines.direct_share().value().filter(|_| method.is_api() && report.knows_callers()),
+            direct_api_coverage: if has_api_coverage { lines.direct_share().value() } else { None },
         }
     }
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub(super) struct File<'a> {
+    /// From the project's root; by its package if the source was not found.
     path: &'a str,
-    lines: LineNumbers<'a>,
+    lines: LineNumbers,
     branches: Vec<LineBranches>,
 }
 
-#[derive(Serialize)]
+/// The numbers of the lines in each class.
+#[derive(Serialize, JsonSchema)]
+struct LineNumbers {
+    direct: Vec<u32>,
+    indirect: Vec<u32>,
+    internal: Vec<u32>,
+    unattributed: Vec<u32>,
+    unknown: Vec<u32>,
+    missed: Vec<u32>,
+}
+
+#[derive(Serialize, JsonSchema)]
 struct LineBranches {
     line: u32,
     #[serde(flatten)]
@@ -162,39 +159,47 @@ struct LineBranches {
 }
 
 impl<'a> File<'a> {
-    pub fn new(file: &'a model::SourceFile, path: &'a str) -> Self {
+    pub fn new(file: &model::SourceFile, path: &'a str) -> Self {
+        let numbers = |reach| file.lines.iter().filter(|line| line.reach == reach).map(|line| line.number).collect();
+        let lines = LineNumbers {
+            direct: numbers(Reach::Direct),
+            indirect: numbers(Reach::Indirect),
+            internal: numbers(Reach::Internal),
+            unattributed: numbers(Reach::Unattributed),
+            unknown: numbers(Reach::Unknown),
+            missed: numbers(Reach::Missed),
+        };
         let branching = file.lines.iter().filter(|line| line.branches.total() > 0);
-        let branches = branching.map(|line| LineBranches { line: line.number, counts: Counts(line.branches) });
-        Self { path, lines: LineNumbers(&file.lines), branches: branches.collect() }
+        let branches = branching.map(|line| LineBranches { line: line.number, counts: line.branches.into() });
+        Self { path, lines, branches: branches.collect() }
     }
 }
 
-/// The numbers of a file's lines, by their class.
-struct LineNumbers<'a>(&'a [model::FileLine]);
-
-impl Serialize for LineNumbers<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let of = |reach| Vec::from_iter(self.0.iter().filter(|line| line.reach == reach).map(|line| line.number));
-        serializer.collect_map(Reach::ALL.map(|reach| (reach.name(), of(reach))))
-    }
-}
-
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub(super) struct Excluded<'a> {
     class: &'a str,
     file: &'a str,
-    reason: &'static str,
+    reason: Reason,
     glob: Option<&'a str>,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum Reason {
+    Excluded,
+    NotIncluded,
+    Generated,
+    OtherCopy,
 }
 
 impl<'a> Excluded<'a> {
     pub fn new(exclusion: &'a model::Exclusion) -> Self {
-        let (reason, glob) = match &exclusion.reason {
-            ExclusionReason::Excluded(glob) => ("excluded", Some(&**glob)),
-            ExclusionReason::NotIncluded => ("not_included", None),
-            ExclusionReason::Generated => ("generated", None),
-            ExclusionReason::OtherCopy => ("other_copy", None),
-        };
-        Self { class: &exclusion.class, file: &exclusion.file, reason, glob }
+        let excluded = |reason, glob| Self { class: &exclusion.class, file: &exclusion.file, reason, glob };
+        match &exclusion.reason {
+            ExclusionReason::Excluded(glob) => excluded(Reason::Excluded, Some(glob.as_str())),
+            ExclusionReason::NotIncluded => excluded(Reason::NotIncluded, None),
+            ExclusionReason::Generated => excluded(Reason::Generated, None),
+            ExclusionReason::OtherCopy => excluded(Reason::OtherCopy, None),
+        }
     }
 }

@@ -1,14 +1,17 @@
 //! Findings and sibling candidates.
 
-use firsthand_analysis::{self as model, Fold, Promise};
+use firsthand_analysis::{self as model, Excuse, FindingKind, Fold, Promise, Via};
+use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::code::MethodName;
-use crate::{Keyword, Report, Wording};
+use super::shared::{CallSite, MethodName, Word};
+use crate::report::Report;
+use crate::wording::Wording;
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub(super) struct Finding<'a> {
-    kind: &'static str,
+    kind: Word<FindingKind>,
+    /// From the project's root; by its package if the source was not found.
     path: &'a str,
     line: Option<u32>,
     subject: String,
@@ -16,67 +19,68 @@ pub(super) struct Finding<'a> {
     advice: Option<String>,
     missed_lines: u32,
     missed_branches: u32,
-    fold: Option<&'static str>,
+    fold: Option<Word<Fold>>,
     methods: Vec<MethodName<'a>>,
 }
 
 impl<'a> Finding<'a> {
     pub fn new(report: &Report<'a>, finding: &model::Finding) -> Self {
-        let (analysis, first) = (report.analysis, finding.methods[0]);
+        let analysis = report.analysis;
+        let first = finding.methods[0];
         let Wording { subject, problem, advice, .. } = Wording::of(analysis, finding);
         Self {
-            kind: finding.kind.keyword(),
-            path: &report.paths[analysis.file_of(first)],
+            kind: Word(finding.kind),
+            path: report.path_of(first),
             line: analysis[first].line(),
             subject,
             problem: problem.to_string(),
             advice: advice.map(|advice| advice.to_string()),
             missed_lines: finding.missed_lines,
             missed_branches: finding.missed_branches,
-            fold: finding.fold.map(|fold| match fold {
-                Fold::Method => "method",
-                Fold::Class => "class",
-                Fold::UntouchedClass => "untouched_class",
-            }),
-            methods: finding.methods.iter().map(|id| MethodName::new(analysis, *id)).collect(),
+            fold: finding.fold.map(Word),
+            methods: MethodName::list(analysis, &finding.methods),
         }
     }
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub(super) struct Sibling<'a> {
     #[serde(flatten)]
     method: MethodName<'a>,
+    /// From the project's root; by its package if the source was not found.
     path: &'a str,
     line: Option<u32>,
-    kind: &'static str,
-    via: &'static str,
+    kind: SiblingKind,
+    via: Word<Via>,
     supertype: &'a str,
+    /// The classes of its twins.
     tested_in: Vec<&'a str>,
-    promising: Option<&'static str>,
+    promising: Option<Word<Promise>>,
     tests_to_adapt: Vec<TestToAdapt<'a>>,
-    excuse: Option<&'static str>,
+    excuse: Option<Word<Excuse>>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum SiblingKind {
+    Complete,
+    Partial,
+}
+
+#[derive(Serialize, JsonSchema)]
 struct TestToAdapt<'a> {
     class: &'a str,
     method: &'a str,
     name: &'a str,
     twin: &'a str,
     direct: bool,
-    call_site: Option<CallSite<'a>>,
-}
-
-#[derive(Serialize)]
-struct CallSite<'a> {
-    class: &'a str,
-    line: Option<u16>,
+    call_site: Option<CallSite>,
 }
 
 impl<'a> Sibling<'a> {
     pub fn new(report: &Report<'a>, sibling: &'a model::Sibling) -> Self {
-        let (analysis, id) = (report.analysis, sibling.method);
+        let analysis = report.analysis;
+        let id = sibling.method;
         let family = &analysis.families[sibling.family];
         let tests = sibling.tests.iter().map(|test| {
             let scope = analysis.traces.scope(test.scope);
@@ -86,23 +90,20 @@ impl<'a> Sibling<'a> {
                 name: &scope.name,
                 twin: &analysis.classes[test.twin.class].name,
                 direct: test.direct,
-                call_site: test.call_site.as_ref().map(|(class, line)| CallSite { class, line: *line }),
+                call_site: test.call_site.clone().map(|(class, line)| CallSite { class, line }),
             }
         });
         Self {
             method: MethodName::new(analysis, id),
-            path: &report.paths[analysis.file_of(id)],
+            path: report.path_of(id),
             line: analysis[id].line(),
-            kind: if family.complete { "complete" } else { "partial" },
-            via: family.via.keyword(),
+            kind: if family.complete { SiblingKind::Complete } else { SiblingKind::Partial },
+            via: Word(family.via),
             supertype: &family.supertype,
             tested_in: family.twins.iter().map(|twin| &*analysis.classes[twin.class].name).collect(),
-            promising: family.promise.map(|promise| match promise {
-                Promise::OwnTestClass => "own_test_class",
-                Promise::ThroughSupertype => "through_supertype",
-            }),
+            promising: family.promise.map(Word),
             tests_to_adapt: tests.collect(),
-            excuse: analysis[id].excuse.map(Keyword::keyword),
+            excuse: analysis[id].excuse.map(Word),
         }
     }
 }

@@ -1,49 +1,135 @@
 //! The `tests` object: what the frameworks ran.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::io::{self, Write};
 
-use firsthand_analysis::{Attempt, Recording};
-use firsthand_rundata::{Framework, Outcome, Scope, ScopeKind};
+use firsthand_analysis::{Attempt, Recording, Traces};
+use firsthand_rundata::{self as rundata, Outcome, Scope, ScopeKind};
+use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::Object;
-use crate::{Keyword, Report};
+use super::shared::Word;
+use super::stream::List;
+use crate::report::Report;
 
-pub(super) fn write(report: &Report<'_>, per_test: bool, mut object: Object<'_, impl Write>) -> io::Result<()> {
-    let traces = &report.analysis.traces;
-    let counts = traces.test_counts;
-    object.field("count", &counts.count)?;
-    object.field("failed", &counts.failed)?;
-    object.field("flaky", &counts.flaky)?;
-    object.field("aborted", &counts.aborted)?;
-    object.field("unfinished", &counts.unfinished)?;
-    object.field("skipped", &counts.skipped)?;
-
-    let (details, nothing) = (per_test.then(|| details(report)), Detail::default());
-    for key in ["list", "earlier_attempts", "fixtures", "shared"] {
-        let attempts = traces.places().map(|place| traces.attempt(place));
-        let listed = traces
-            .scopes()
-            .zip(attempts)
-            .filter(|((_, scope, trace), attempt)| list_of(scope, *attempt, trace.is_some()) == Some(key));
-        object.list(key, &listed.collect::<Vec<_>>(), |&((recording, scope, trace), attempt)| {
-            let detail = details.as_ref().map(|details| trace.map_or(&nothing, |at| &details[at]));
-            Test::new(recording, scope, attempt, detail)
-        })?;
-    }
-    object.close()
+#[derive(Serialize, JsonSchema)]
+pub(super) struct Tests<'a> {
+    /// The tests that started. One that was run again after a failure counts once.
+    count: u32,
+    failed: u32,
+    /// Those that failed, and passed when run again.
+    flaky: u32,
+    aborted: u32,
+    unfinished: u32,
+    skipped: u32,
+    list: List<'a, Test<'a>>,
+    /// Of the tests that were run again. They count for coverage, but not as tests.
+    earlier_attempts: List<'a, Test<'a>>,
+    /// Containers' own work.
+    fixtures: List<'a, Test<'a>>,
+    /// Work that no test could claim.
+    shared: List<'a, Test<'a>>,
 }
 
-fn list_of(scope: &Scope, attempt: Attempt, ran_application: bool) -> Option<&'static str> {
-    match scope.kind {
-        ScopeKind::Test if attempt == Attempt::Superseded => Some("earlier_attempts"),
-        ScopeKind::Test => Some("list"),
-        // Containers that ran no application code are of no interest.
-        _ if !ran_application && scope.outcome != Outcome::Failed => None,
-        ScopeKind::Fixture => Some("fixtures"),
-        ScopeKind::Shared => Some("shared"),
+impl<'a> Tests<'a> {
+    pub fn new(traces: &Traces<'a>, details: Option<&'a TestDetails<'a>>) -> Self {
+        let mut tests = Vec::new();
+        let mut earlier_attempts = Vec::new();
+        let mut fixtures = Vec::new();
+        let mut shared = Vec::new();
+        for ((recording, scope, trace), place) in traces.scopes().zip(traces.places()) {
+            let recorded = RecordedScope { recording, scope, trace, attempt: traces.attempt(place) };
+            match scope.kind {
+                ScopeKind::Test if recorded.attempt == Attempt::Superseded => earlier_attempts.push(recorded),
+                ScopeKind::Test => tests.push(recorded),
+                // Containers that ran no application code are of no interest.
+                _ if trace.is_none() && scope.outcome != Outcome::Failed => {}
+                ScopeKind::Fixture => fixtures.push(recorded),
+                ScopeKind::Shared => shared.push(recorded),
+            }
+        }
+        let list = |scopes: Vec<RecordedScope<'a>>| List::new(scopes, move |recorded| Test::new(recorded, details));
+        let counts = traces.test_counts;
+        Self {
+            count: counts.count,
+            failed: counts.failed,
+            flaky: counts.flaky,
+            aborted: counts.aborted,
+            unfinished: counts.unfinished,
+            skipped: counts.skipped,
+            list: list(tests),
+            earlier_attempts: list(earlier_attempts),
+            fixtures: list(fixtures),
+            shared: list(shared),
+        }
     }
+}
+
+#[derive(Clone, Copy)]
+struct RecordedScope<'a> {
+    recording: &'a Recording,
+    scope: &'a Scope,
+    trace: Option<usize>,
+    attempt: Attempt,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Test<'a> {
+    class: &'a str,
+    method: &'a str,
+    /// As its framework shows it.
+    name: &'a str,
+    outcome: Word<Outcome>,
+    /// Present if an earlier attempt failed and this one passed.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[schemars(extend("const" = true))]
+    flaky: bool,
+    framework: Option<Framework>,
+    run: &'a str,
+    /// With --per-test: line numbers by path.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    lines: Option<&'a BTreeMap<&'a str, BTreeSet<u32>>>,
+    /// With --per-test: the methods that it calls.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    direct: Option<&'a [String]>,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum Framework {
+    Junit3,
+    Junit4,
+    JunitPlatform,
+    Testng,
+}
+
+impl<'a> Test<'a> {
+    fn new(recorded: RecordedScope<'a>, details: Option<&'a TestDetails<'a>>) -> Self {
+        let scope = recorded.scope;
+        let detail = details.map(|details| details.of(recorded.trace));
+        Self {
+            class: &scope.class,
+            method: &scope.method,
+            name: &scope.name,
+            outcome: Word(scope.outcome),
+            flaky: recorded.attempt == Attempt::Flaky,
+            framework: match scope.framework {
+                rundata::Framework::None => None,
+                rundata::Framework::JUnit3 => Some(Framework::Junit3),
+                rundata::Framework::JUnit4 => Some(Framework::Junit4),
+                rundata::Framework::JUnitPlatform => Some(Framework::JunitPlatform),
+                rundata::Framework::TestNg => Some(Framework::Testng),
+            },
+            run: &recorded.recording.name,
+            lines: detail.map(|detail| &detail.lines),
+            direct: detail.map(|detail| &*detail.direct),
+        }
+    }
+}
+
+/// What `--per-test` adds.
+pub(super) struct TestDetails<'a> {
+    by_trace: Vec<Detail<'a>>,
+    without_trace: Detail<'a>,
 }
 
 #[derive(Default, Clone)]
@@ -52,57 +138,27 @@ struct Detail<'a> {
     direct: Vec<String>,
 }
 
-/// For each trace.
-fn details<'a>(report: &Report<'a>) -> Vec<Detail<'a>> {
-    let analysis = report.analysis;
-    let mut details = vec![Detail::default(); analysis.traces.all.len()];
-    for id in analysis.methods() {
-        let (class, method) = (&analysis.classes[id.class], &analysis[id]);
-        for &(trace, line) in &method.lines_by_trace {
-            details[trace as usize].lines.entry(&report.paths[class.file]).or_default().insert(line);
+impl<'a> TestDetails<'a> {
+    pub fn new(report: &Report<'a>) -> Self {
+        let analysis = report.analysis;
+        let mut by_trace = vec![Detail::default(); analysis.traces.all.len()];
+        for id in analysis.methods() {
+            let class = &analysis.classes[id.class];
+            let method = &analysis[id];
+            for &(trace, line) in &method.lines_by_trace {
+                by_trace[trace as usize].lines.entry(&report.paths[class.file]).or_default().insert(line);
+            }
+            for visit in method.visits.iter().filter(|visit| visit.is_direct()) {
+                by_trace[visit.trace()].direct.push(format!("{}.{}{}", class.name, method.name(), method.descriptor()));
+            }
         }
-        for visit in method.visits.iter().filter(|visit| visit.is_direct()) {
-            details[visit.trace()].direct.push(format!("{}.{}{}", class.name, method.name(), method.descriptor()));
+        for detail in &mut by_trace {
+            detail.direct.sort_unstable();
         }
+        Self { by_trace, without_trace: Detail::default() }
     }
-    details.iter_mut().for_each(|detail| detail.direct.sort_unstable());
-    details
-}
 
-#[derive(Serialize)]
-struct Test<'a> {
-    class: &'a str,
-    method: &'a str,
-    name: &'a str,
-    outcome: &'static str,
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    flaky: bool,
-    framework: Option<&'static str>,
-    run: &'a str,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    lines: Option<&'a BTreeMap<&'a str, BTreeSet<u32>>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    direct: Option<&'a [String]>,
-}
-
-impl<'a> Test<'a> {
-    fn new(recording: &'a Recording, scope: &'a Scope, attempt: Attempt, detail: Option<&'a Detail<'a>>) -> Self {
-        Self {
-            class: &scope.class,
-            method: &scope.method,
-            name: &scope.name,
-            outcome: scope.outcome.keyword(),
-            flaky: attempt == Attempt::Flaky,
-            framework: match scope.framework {
-                Framework::None => None,
-                Framework::JUnit3 => Some("junit3"),
-                Framework::JUnit4 => Some("junit4"),
-                Framework::JUnitPlatform => Some("junit_platform"),
-                Framework::TestNg => Some("testng"),
-            },
-            run: &recording.name,
-            lines: detail.map(|detail| &detail.lines),
-            direct: detail.map(|detail| &*detail.direct),
-        }
+    fn of(&self, trace: Option<usize>) -> &Detail<'a> {
+        trace.map_or(&self.without_trace, |trace| &self.by_trace[trace])
     }
 }

@@ -6,7 +6,7 @@ use anstyle::{AnsiColor, Style};
 use firsthand_mutants::{Judged, LeftOut, Mutant, Operator, Unfit, Verdict};
 
 use super::{COMPARED, Mutations, fate, short_name};
-use crate::terminal::{BOLD, DIM, PLACE, place, write_notes};
+use crate::style::{BOLD, DIM, PLACE, place, write_notes};
 use crate::text::{count, number, percent, printable};
 
 const REMOVED: Style = AnsiColor::Red.on_default();

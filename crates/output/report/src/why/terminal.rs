@@ -2,13 +2,15 @@
 
 use std::io::{self, Write};
 
-use firsthand_analysis::{Counts, Reach};
+use firsthand_analysis::{Counts, MethodId, Reach};
 use firsthand_rundata::{Outcome, ScopeKind};
 
-use super::{CodeAnswer, TestAnswer, Why};
-use crate::terminal::{BOLD, DIM, PLACE, place};
-use crate::text::{count, number, printable, some_of};
-use crate::{Keyword, advice_on, meaning, member};
+use super::answer::{CallSite, CalledMethod, CodeAnswer, CodeKind, TestAnswer, Why};
+use crate::keywords::{Keyword, meaning};
+use crate::phrase::some_of;
+use crate::style::{BOLD, DIM, PLACE, place};
+use crate::text::{count, number, printable};
+use crate::wording::{advice_on, member};
 
 const ROUTES_SHOWN: usize = 5;
 const SITES_SHOWN: usize = 3;
@@ -16,115 +18,177 @@ const SITES_SHOWN: usize = 3;
 impl Why<'_> {
     /// Always writes colours. `top` limits each list.
     pub fn write(&self, top: usize, out: &mut impl Write) -> io::Result<()> {
-        for (at, answer) in self.code.iter().enumerate() {
-            out.write_all(if at == 0 { b"" } else { b"\n" })?;
+        for (position, answer) in self.code.iter().enumerate() {
+            if position > 0 {
+                writeln!(out)?;
+            }
             self.write_code(answer, top, out)?;
         }
-        self.tests.iter().try_for_each(|answer| self.write_tests(answer, top, out))
+        for answer in &self.tests {
+            self.write_tests(answer, top, out)?;
+        }
+        Ok(())
     }
 
     fn write_code(&self, answer: &CodeAnswer, top: usize, out: &mut impl Write) -> io::Result<()> {
-        let (analysis, path) = (self.report.analysis, printable(&self.report.paths[answer.file]));
+        let path = printable(&self.report.paths[answer.file]);
         let line = answer.line.map(|line| format!(":{line}")).unwrap_or_default();
         writeln!(out, "{PLACE}{path}{line}{PLACE:#}  {BOLD}{}{BOLD:#}", printable(&answer.name))?;
         if let Some(reach) = answer.reach {
-            let others_call = reach == Reach::Indirect && analysis[answer.methods[0]].called_directly();
-            let meaning =
-                if others_call { "the tests that call its method do not get this far" } else { meaning(reach) };
-            writeln!(out, "  {BOLD}{}{BOLD:#}: {meaning}", reach.name())?;
+            self.write_reach(reach, answer.methods[0], out)?;
         }
-        let lines = Some((answer.lines, "line")).filter(|_| answer.kind != "line");
-        for (counts, unit) in lines.into_iter().chain([(answer.branches, "branch")]).filter(|it| it.0.total() > 0) {
-            writeln!(out, "  {}: {}", count(counts.total(), unit), split(counts))?;
+        if answer.kind != CodeKind::Line {
+            write_counts(answer.lines, "line", out)?;
         }
-        let id = answer.methods[0];
-        if answer.reach == Some(Reach::Missed) && analysis[id].reach() == Reach::Missed {
-            let beside = analysis.each_finding().find(|it| it.methods[0].class == id.class).and_then(|it| it.beside);
-            advice_on(analysis, id, beside)
-                .iter()
-                .try_for_each(|it| writeln!(out, "  {}", printable(&it.to_string())))?;
-        }
-        if answer.reach.is_none() {
-            let open: Vec<_> = answer
-                .methods
-                .iter()
-                .filter(|id| matches!(analysis[**id].reach(), Reach::Indirect | Reach::Missed))
-                .collect();
-            let row = |id: &&_| format!("{:8}  {}", analysis[**id].reach().name(), printable(&member(analysis, **id)));
-            list("Methods that are indirect or missed", open.iter().map(row), top, out)?;
+        write_counts(answer.branches, "branch", out)?;
+        match answer.reach {
+            Some(Reach::Missed) => self.write_advice(answer.methods[0], out)?,
+            Some(_) => {}
+            None => self.write_gaps(&answer.methods, top, out)?,
         }
         self.write_routes(answer, top.min(ROUTES_SHOWN), out)?;
-        list("Tests that call it directly", answer.direct.iter().map(|test| self.test(*test)), top, out)?;
-        list("Tests that reach it through other code", answer.others.iter().map(|test| self.test(*test)), top, out)
+        let direct_tests = answer.direct_tests.iter().map(|test| self.test_row(*test));
+        write_list("Tests that call it directly", direct_tests, top, out)?;
+        let other_tests = answer.other_tests.iter().map(|test| self.test_row(*test));
+        write_list("Tests that reach it through other code", other_tests, top, out)
+    }
+
+    fn write_reach(&self, reach: Reach, method: MethodId, out: &mut impl Write) -> io::Result<()> {
+        let meaning = if reach == Reach::Indirect && self.report.analysis[method].called_directly() {
+            "the tests that call its method do not get this far"
+        } else {
+            meaning(reach)
+        };
+        writeln!(out, "  {BOLD}{}{BOLD:#}: {meaning}", reach.name())
+    }
+
+    /// Only for a method that never ran.
+    fn write_advice(&self, method: MethodId, out: &mut impl Write) -> io::Result<()> {
+        let analysis = self.report.analysis;
+        if analysis[method].reach() != Reach::Missed {
+            return Ok(());
+        }
+        let finding_in_class = analysis.each_finding().find(|finding| finding.methods[0].class == method.class);
+        let test_of_class = finding_in_class.and_then(|finding| finding.beside);
+        if let Some(advice) = advice_on(analysis, method, test_of_class) {
+            writeln!(out, "  {}", printable(&advice.to_string()))?;
+        }
+        Ok(())
+    }
+
+    fn write_gaps(&self, methods: &[MethodId], top: usize, out: &mut impl Write) -> io::Result<()> {
+        let analysis = self.report.analysis;
+        let mut rows = Vec::new();
+        for &id in methods {
+            let reach = analysis[id].reach();
+            if matches!(reach, Reach::Indirect | Reach::Missed) {
+                rows.push(format!("{:8}  {}", reach.name(), printable(&member(analysis, id))));
+            }
+        }
+        write_list("Methods that are indirect or missed", rows.into_iter(), top, out)
     }
 
     fn write_routes(&self, answer: &CodeAnswer, top: usize, out: &mut impl Write) -> io::Result<()> {
-        let name = |id| printable(&self.report.analysis.source_name(id)).into_owned();
-        let routes = answer.routes.iter().map(|(route, tests)| {
-            let via: String = match &route.via {
-                Some(via) => via.iter().map(|id| format!("\n    {DIM}-> {}{DIM:#}", name(*id))).collect(),
-                None => format!("\n    {DIM}a guess: they run together, but no chain of calls links them{DIM:#}"),
-            };
-            format!("{BOLD}{}{BOLD:#}  in {}{via}", name(route.from), count(*tests, "test"))
-        });
-        let shown = routes.len().min(top);
-        if shown > 0 {
-            let extent = if shown < routes.len() { format!(" ({shown} of {})", routes.len()) } else { String::new() };
-            writeln!(out, "\n{BOLD}Most likely reached through{BOLD:#}{extent}")?;
+        let all = answer.routes.len();
+        if all == 0 || top == 0 {
+            return Ok(());
         }
-        routes.take(top).try_for_each(|route| writeln!(out, "  {route}"))
+        let extent = if top < all { format!(" ({top} of {all})") } else { String::new() };
+        writeln!(out, "\n{BOLD}Most likely reached through{BOLD:#}{extent}")?;
+        for route in answer.routes.iter().take(top) {
+            let tests = count(self.tests_on(route), "test");
+            writeln!(out, "  {BOLD}{}{BOLD:#}  in {tests}", self.method_name(route.from))?;
+            let Some(via) = &route.via else {
+                writeln!(out, "    {DIM}a guess: they run together, but no chain of calls links them{DIM:#}")?;
+                continue;
+            };
+            for &method in via {
+                writeln!(out, "    {DIM}-> {}{DIM:#}", self.method_name(method))?;
+            }
+        }
+        Ok(())
     }
 
-    fn test(&self, number: usize) -> String {
-        let test = &self.roster.tests[number];
+    fn method_name(&self, method: MethodId) -> String {
+        printable(&self.report.analysis.source_name(method)).into_owned()
+    }
+
+    fn test_row(&self, number: usize) -> String {
+        let test = &self.index.tests[number];
         let name = printable(&test.full_name()).into_owned();
-        match (test.scope.kind, test.scope.outcome) {
-            (ScopeKind::Test, outcome) if outcome != Outcome::Passed => format!("{name} ({})", outcome.keyword()),
-            _ => name,
+        if test.scope.kind == ScopeKind::Test && test.scope.outcome != Outcome::Passed {
+            return format!("{name} ({})", test.scope.outcome.keyword());
         }
+        name
     }
 
     fn write_tests(&self, answer: &TestAnswer<'_>, top: usize, out: &mut impl Write) -> io::Result<()> {
-        let tests = answer.tests.iter().map(|test| &self.roster.tests[*test]);
-        // An earlier attempt that is asked for alone still shows its outcome.
-        let is_shown = |test: &&crate::Test<'_>| {
-            test.counts_as_test() || (answer.tests.len() == 1 && test.scope.kind == ScopeKind::Test)
-        };
-        let outcomes: Vec<_> = tests.filter(is_shown).map(|test| test.scope.outcome).collect();
-        let failed = outcomes.iter().filter(|outcome| **outcome == Outcome::Failed).count();
-        let extent = match (&outcomes[..], failed) {
-            ([only], _) => only.keyword().to_owned(),
-            (_, 0) => count(outcomes.len(), "test"),
-            _ => format!("{}, {} failed", count(outcomes.len(), "test"), number(failed)),
-        };
-        writeln!(out, "{BOLD}{}{BOLD:#}  {extent}", printable(&answer.name))?;
-        let (called, reached) = (count(answer.calls.len(), "method"), number(answer.reached.len()));
+        writeln!(out, "{BOLD}{}{BOLD:#}  {}", printable(&answer.name), self.outcome_of(&answer.tests))?;
+        let called = count(answer.calls.len(), "method");
+        let reached = number(answer.reached.len());
         writeln!(out, "  calls {called} directly, and reaches {reached} more through other code")?;
-        let calls = answer.calls.iter().map(|(id, sites)| {
-            let sites = sites.iter().map(|(class, line)| {
-                let class = class.rsplit('/').next().unwrap_or(class);
-                line.map_or(class.to_owned(), |line| format!("{class}:{line}"))
-            });
-            let from = Some(some_of(sites, SITES_SHOWN)).filter(|it| !it.is_empty()).map(|it| format!("  from {it}"));
-            let (name, from) = (self.report.analysis.source_name(*id), from.unwrap_or_default());
-            let place = place(&self.report, *id);
-            format!("{PLACE}{place}{PLACE:#}  {BOLD}{}{BOLD:#}{DIM}{}{DIM:#}", printable(&name), printable(&from))
-        });
-        list("Called directly", calls, top, out)
+        write_list("Called directly", answer.calls.iter().map(|called| self.call_row(called)), top, out)
+    }
+
+    /// `passed`, or `12 tests, 1 failed`.
+    fn outcome_of(&self, tests: &[usize]) -> String {
+        let mut outcomes = Vec::new();
+        for test in tests.iter().map(|number| &self.index.tests[*number]) {
+            // An earlier attempt that is asked for alone still shows its outcome.
+            if test.counts_as_test() || (tests.len() == 1 && test.scope.kind == ScopeKind::Test) {
+                outcomes.push(test.scope.outcome);
+            }
+        }
+        if let [only] = outcomes[..] {
+            return only.keyword().to_owned();
+        }
+        let all = count(outcomes.len(), "test");
+        match outcomes.iter().filter(|outcome| **outcome == Outcome::Failed).count() {
+            0 => all,
+            failed => format!("{all}, {} failed", number(failed)),
+        }
+    }
+
+    fn call_row(&self, called: &CalledMethod<'_>) -> String {
+        let sites = some_of(called.sites.iter().map(site_name), SITES_SHOWN);
+        let from = if sites.is_empty() { String::new() } else { format!("  from {}", printable(&sites)) };
+        let place = place(&self.report, called.method);
+        format!("{PLACE}{place}{PLACE:#}  {BOLD}{}{BOLD:#}{DIM}{from}{DIM:#}", self.method_name(called.method))
     }
 }
 
-/// `4 direct, 1 missed`.
-fn split(counts: Counts) -> String {
-    let present = Reach::ALL.into_iter().filter(|reach| counts[*reach] > 0);
-    present.map(|reach| format!("{} {}", number(counts[reach]), reach.name())).collect::<Vec<_>>().join(", ")
+/// `CartTest:18`.
+fn site_name(site: &CallSite<'_>) -> String {
+    let class = site.class.rsplit('/').next().unwrap_or(site.class);
+    match site.line {
+        Some(line) => format!("{class}:{line}"),
+        None => class.to_owned(),
+    }
 }
 
-fn list(title: &str, rows: impl ExactSizeIterator<Item = String>, top: usize, out: &mut impl Write) -> io::Result<()> {
+/// `5 lines: 4 direct, 1 missed`.
+fn write_counts(counts: Counts, unit: &str, out: &mut impl Write) -> io::Result<()> {
+    if counts.total() == 0 {
+        return Ok(());
+    }
+    let present = Reach::ALL.into_iter().filter(|reach| counts[*reach] > 0);
+    let parts: Vec<_> = present.map(|reach| format!("{} {}", number(counts[reach]), reach.name())).collect();
+    writeln!(out, "  {}: {}", count(counts.total(), unit), parts.join(", "))
+}
+
+fn write_list(
+    title: &str,
+    rows: impl ExactSizeIterator<Item = String>,
+    top: usize,
+    out: &mut impl Write,
+) -> io::Result<()> {
     match rows.len() {
         0 => return Ok(()),
         all if all > top => writeln!(out, "\n{BOLD}{title}{BOLD:#} ({top} of {}; --top N shows more)", number(all))?,
         all => writeln!(out, "\n{BOLD}{title}{BOLD:#} ({})", number(all))?,
     }
-    rows.take(top).try_for_each(|row| writeln!(out, "  {row}"))
+    for row in rows.take(top) {
+        writeln!(out, "  {row}")?;
+    }
+    Ok(())
 }

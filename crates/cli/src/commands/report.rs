@@ -1,23 +1,16 @@
 //! `firsthand report`.
 
-mod export;
-mod folder;
-mod formats;
-
 use std::mem;
 use std::path::PathBuf;
 
-use firsthand_report::{Report, Terminal, write_json};
-
-pub use self::export::Exports;
-pub use self::formats::Formats;
-use crate::console::{self, Console};
-use crate::history;
-use crate::output;
-use crate::study;
 use firsthand_analyze::inputs;
 use firsthand_project::paths::shown;
+use firsthand_report::{Report, Terminal, write_json};
 use firsthand_worker::Result;
+
+use crate::console::{self, Console};
+use crate::report_files::{Exports, Formats};
+use crate::{history, output, study};
 
 #[derive(Debug, clap::Args)]
 pub struct Options {
@@ -60,24 +53,24 @@ pub fn run(options: Options) -> Result<()> {
     }
     options.console.warn(&study.notices);
 
-    let (analysis, notices) = (&study.analysis, &study.notices);
+    let analysis = &study.analysis;
+    let notices = &study.notices;
     if let Some(file) = &options.json {
         let report = Report { analysis, paths: &study.paths_from(&inputs.root), notices };
         output::write(file, |mut out| write_json(&report, options.per_test, &mut out))?;
     }
     options.formats.write(&inputs, &study, None)?;
     if !outputs.iter().any(|file| output::is_stdout(file)) {
-        let (json, html) = (options.json.as_deref().map(shown), options.formats.front_page());
-        let (paths, unicode) = (study.paths_from_here(), console::takes_unicode());
+        let json = options.json.as_deref().map(shown);
+        let html = options.formats.front_page();
         let terminal = Terminal {
             top: options.top,
-            reserved: 0,
-            unicode,
+            unicode: console::takes_unicode(),
             json: json.as_deref(),
             html: html.as_deref(),
-            check: None,
         };
-        options.console.print(|out| terminal.write(&Report { analysis, paths: &paths, notices }, out))?;
+        let report = Report { analysis, paths: &study.paths_from_here(), notices };
+        options.console.print(|out| terminal.write(&report, out))?;
     }
     // The process ends next, and freeing millions of small allocations would take a tenth of its time.
     mem::forget(study);

@@ -7,15 +7,25 @@ use firsthand_rundata::{Scope, ScopeKind};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+/// A test's number is its position in [`TestIndex::tests`].
+///
 /// Tests are in the order of their classes, and within a class those with one trace are neighbours. So the tests of any
 /// line are a few ranges of numbers, even if there are thousands.
 #[derive(Debug)]
-pub struct Roster<'r> {
+pub struct TestIndex<'r> {
     pub tests: Vec<Test<'r>>,
-    /// The binary name of each test class, which is empty for work outside any, and the numbers of its tests.
-    pub classes: Vec<(&'r str, Range<usize>)>,
+    pub classes: Vec<TestClass<'r>>,
+    /// For each trace, the numbers of the tests that have it.
     of_trace: Vec<Vec<Range<usize>>>,
-    numbers: FxHashMap<(usize, usize), usize>,
+    numbers: FxHashMap<ScopeRef, usize>,
+}
+
+#[derive(Debug)]
+pub struct TestClass<'r> {
+    /// The binary name, which is empty for work outside any test class.
+    pub name: &'r str,
+    /// The numbers of its tests.
+    pub tests: Range<usize>,
 }
 
 #[derive(Debug)]
@@ -26,43 +36,27 @@ pub struct Test<'r> {
     pub attempt: Attempt,
     /// Its name without the class. No other test of the class has it.
     pub label: String,
-    at: ScopeRef,
+    place: ScopeRef,
 }
 
-impl<'r> Roster<'r> {
+impl<'r> TestIndex<'r> {
     pub fn new(traces: &Traces<'r>) -> Self {
-        let listed = traces
-            .scopes()
-            .zip(traces.places())
-            .filter(|((_, it, trace), _)| it.kind == ScopeKind::Test || trace.is_some());
-        let mut by_class = FxHashMap::<&str, Vec<_>>::default();
-        for ((_, scope, trace), at) in listed {
-            by_class.entry(&scope.class).or_default().push(Test {
-                scope,
-                trace,
-                attempt: traces.attempt(at),
-                label: String::new(),
-                at,
-            });
-        }
-        let mut by_class: Vec<_> = by_class.into_iter().collect();
+        let mut by_class = Vec::from_iter(tests_by_class(traces));
         by_class.sort_unstable_by_key(|(class, _)| (class.is_empty(), *class));
         by_class.par_iter_mut().for_each(|(_, tests)| {
-            name(tests);
+            give_labels(tests);
             tests.sort_by_key(|test| test.trace);
         });
 
-        let (mut tests, mut classes) = (Vec::new(), Vec::new());
-        for (class, own) in by_class {
-            classes.push((class, tests.len()..tests.len() + own.len()));
-            tests.extend(own);
+        let mut tests = Vec::new();
+        let mut classes = Vec::new();
+        for (name, tests_of_class) in by_class {
+            let first = tests.len();
+            tests.extend(tests_of_class);
+            classes.push(TestClass { name, tests: first..tests.len() });
         }
-        let (mut of_trace, mut next) = (vec![Vec::new(); traces.all.len()], 0);
-        for alike in tests.chunk_by(|a, b| a.trace == b.trace) {
-            alike[0].trace.into_iter().for_each(|trace| of_trace[trace].push(next..next + alike.len()));
-            next += alike.len();
-        }
-        let numbers = tests.iter().map(|test| (test.at.recording, test.at.position)).zip(0..).collect();
+        let of_trace = numbers_by_trace(&tests, traces.all.len());
+        let numbers = tests.iter().enumerate().map(|(number, test)| (test.place, number)).collect();
         Self { tests, classes, of_trace, numbers }
     }
 
@@ -72,7 +66,9 @@ impl<'r> Roster<'r> {
         ranges.sort_unstable_by_key(|range| range.start);
         ranges.dedup_by(|later, earlier| {
             let touches = later.start <= earlier.end;
-            earlier.end = if touches { earlier.end.max(later.end) } else { earlier.end };
+            if touches {
+                earlier.end = earlier.end.max(later.end);
+            }
             touches
         });
         ranges
@@ -80,7 +76,7 @@ impl<'r> Roster<'r> {
 
     /// `None` for a container that ran no application code.
     pub fn number_of(&self, scope: ScopeRef) -> Option<usize> {
-        self.numbers.get(&(scope.recording, scope.position)).copied()
+        self.numbers.get(&scope).copied()
     }
 }
 
@@ -92,15 +88,41 @@ impl Test<'_> {
 
     /// `shop.CartTest.addsAnItem`.
     pub fn full_name(&self) -> String {
-        match &*self.scope.class {
-            "" => self.label.clone(),
-            class => format!("{class}{}{}", if self.label.starts_with(['(', '[']) { " " } else { "." }, self.label),
+        if self.scope.class.is_empty() {
+            return self.label.clone();
         }
+        let separator = if self.label.starts_with(['(', '[']) { " " } else { "." };
+        format!("{}{separator}{}", self.scope.class, self.label)
     }
 }
 
-/// Namesakes, such as a test that was retried, are numbered in the order in which they ran.
-fn name(tests: &mut [Test<'_>]) {
+/// In the order in which they ran, and still without labels.
+fn tests_by_class<'r>(traces: &Traces<'r>) -> FxHashMap<&'r str, Vec<Test<'r>>> {
+    let mut by_class = FxHashMap::<&str, Vec<_>>::default();
+    for ((_, scope, trace), place) in traces.scopes().zip(traces.places()) {
+        if scope.kind == ScopeKind::Test || trace.is_some() {
+            let test = Test { scope, trace, attempt: traces.attempt(place), label: String::new(), place };
+            by_class.entry(&scope.class).or_default().push(test);
+        }
+    }
+    by_class
+}
+
+fn numbers_by_trace(tests: &[Test<'_>], trace_count: usize) -> Vec<Vec<Range<usize>>> {
+    let mut numbers = vec![Vec::new(); trace_count];
+    let mut first = 0;
+    for neighbours in tests.chunk_by(|test, next| test.trace == next.trace) {
+        let end = first + neighbours.len();
+        if let Some(trace) = neighbours[0].trace {
+            numbers[trace].push(first..end);
+        }
+        first = end;
+    }
+    numbers
+}
+
+/// Tests of the same name, such as one that was retried, are numbered in the order in which they ran.
+fn give_labels(tests: &mut [Test<'_>]) {
     let mut taken = FxHashMap::<String, u32>::default();
     for test in tests {
         test.label = label(test.scope);
@@ -113,9 +135,9 @@ fn name(tests: &mut [Test<'_>]) {
 }
 
 fn label(scope: &Scope) -> String {
-    let (method, name) = (&*scope.method, &*scope.name);
+    let name = &*scope.name;
     // Spock mangles its methods' names.
-    let method = if method.starts_with('$') { "" } else { method };
+    let method = if scope.method.starts_with('$') { "" } else { &*scope.method };
     match scope.kind {
         ScopeKind::Shared => "(work that no one test could claim)".to_owned(),
         ScopeKind::Fixture if scope.class.is_empty() => "(work outside any test class)".to_owned(),
@@ -124,6 +146,7 @@ fn label(scope: &Scope) -> String {
         ScopeKind::Test if name.is_empty() && method.is_empty() => "(unnamed)".to_owned(),
         ScopeKind::Test if name.is_empty() || name.strip_suffix("()") == Some(method) => method.to_owned(),
         ScopeKind::Test if name.starts_with(method) => name.to_owned(),
-        ScopeKind::Test => format!("{method}{} {name}", if name.starts_with('[') { "" } else { ":" }),
+        ScopeKind::Test if name.starts_with('[') => format!("{method} {name}"),
+        ScopeKind::Test => format!("{method}: {name}"),
     }
 }

@@ -7,30 +7,32 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use firsthand_html::{FILES, FRONT_PAGE, MARK_LENGTH, is_ours};
+use firsthand_project::lock;
+use firsthand_project::paths::shown;
+use firsthand_worker::{Error, Result};
 use rayon::prelude::*;
 
 use crate::output;
-use firsthand_project::paths::shown;
-use firsthand_worker::{Error, Result};
 
 #[derive(Debug)]
-pub struct Folder<'p> {
+pub struct HtmlFolder<'p> {
     path: &'p Path,
     /// The files of an earlier report that have not been written again.
     stale: Mutex<HashSet<PathBuf>>,
 }
 
-impl<'p> Folder<'p> {
+impl<'p> HtmlFolder<'p> {
     pub fn open(path: &'p Path) -> Result<Self> {
         if output::is_stdout(path) || path.is_file() {
             return Err(Error::Input(format!("--html {} is no folder; name one, or a new one", path.display())));
         }
-        let (page, files) = (path.join(FRONT_PAGE), path.join(FILES));
+        let page = path.join(FRONT_PAGE);
         if page.symlink_metadata().is_ok() && !has_mark(&page) {
             return Err(foreign(&page));
         }
-        let listed =
-            fs::create_dir_all(&files).and_then(|()| fs::read_dir(&files)).map_err(Error::io("create", &files))?;
+        let files = path.join(FILES);
+        fs::create_dir_all(&files).map_err(Error::io("create", &files))?;
+        let listed = fs::read_dir(&files).map_err(Error::io("create", &files))?;
         let earlier: Vec<_> = listed.flatten().map(|entry| entry.path()).chain([page]).collect();
         Ok(Self { path, stale: Mutex::new(earlier.into_par_iter().filter(|file| has_mark(file)).collect()) })
     }
@@ -39,28 +41,30 @@ impl<'p> Folder<'p> {
     pub fn write(&self, name: &str, bytes: &[u8]) -> Result<()> {
         let file = self.path.join(name);
         // Truncating makes some file systems flush at once, which takes far longer than a new file does.
-        if self.stale.lock().expect("nothing panics under the lock").remove(&file) {
+        if lock(&self.stale).remove(&file) {
             remove(&file)?;
         }
-        match File::create_new(&file) {
-            Err(error) if error.kind() == ErrorKind::AlreadyExists => Err(foreign(&file)),
+        let mut new = match File::create_new(&file) {
+            Err(error) if error.kind() == ErrorKind::AlreadyExists => return Err(foreign(&file)),
+            created => created.map_err(Error::io("write", &file))?,
+        };
+        let written = new.write_all(bytes);
+        if written.is_err() {
             // A file that the disk had no room for would lack the mark, and stand in the next report's way.
-            Ok(mut new) => {
-                new.write_all(bytes).inspect_err(|_| drop(fs::remove_file(&file))).map_err(Error::io("write", &file))
-            }
-            Err(error) => Err(Error::io("write", &file)(error)),
+            let _ = fs::remove_file(&file);
         }
+        written.map_err(Error::io("write", &file))
     }
 
-    pub fn remove_stale(self) -> Result<()> {
-        self.stale.into_inner().expect("nothing panics under the lock").iter().try_for_each(|file| remove(file))
+    pub fn remove_stale(&self) -> Result<()> {
+        lock(&self.stale).iter().try_for_each(|file| remove(file))
     }
 }
 
 /// A link is never ours.
 fn has_mark(file: &Path) -> bool {
     let mut start = Vec::new();
-    file.symlink_metadata().is_ok_and(|it| it.is_file())
+    file.symlink_metadata().is_ok_and(|metadata| metadata.is_file())
         && File::open(file).and_then(|opened| opened.take(MARK_LENGTH).read_to_end(&mut start)).is_ok()
         && is_ours(&file.file_name().unwrap_or_default().to_string_lossy(), &start)
 }
