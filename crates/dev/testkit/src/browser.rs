@@ -89,7 +89,8 @@ impl Browser {
 
     /// Into whatever has the focus.
     pub fn press(&self, keys: &str) {
-        let strokes = keys.chars().flat_map(|key| ["keyDown", "keyUp"].map(|it| json!({ "type": it, "value": key })));
+        let strokes =
+            keys.chars().flat_map(|key| ["keyDown", "keyUp"].map(|kind| json!({ "type": kind, "value": key })));
         self.post(
             "/actions",
             json!({ "actions": [{ "type": "key", "id": "keys", "actions": Vec::from_iter(strokes) }] }),
@@ -141,7 +142,11 @@ impl Browser {
     #[track_caller]
     fn find(&self, selector: &str) -> String {
         let found = self.post("/element", json!({ "using": "css selector", "value": selector }));
-        found.as_object().and_then(|it| it.values().next()?.as_str()).expect("an element has an id").to_owned()
+        found
+            .as_object()
+            .and_then(|element| element.values().next()?.as_str())
+            .expect("an element has an id")
+            .to_owned()
     }
 
     #[track_caller]

@@ -12,7 +12,13 @@ pub const RELEASES: [Release; 2] =
     [Release { major: 8, version: "8.11.1", last_jdk: 23 }, Release { major: 9, version: "9.3.1", last_jdk: 25 }];
 
 /// The oldest Gradle that the plugin works on.
-const OLDEST: (u32, u32) = (8, 3);
+const OLDEST: Version = Version { major: 8, minor: 3 };
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Version {
+    major: u32,
+    minor: u32,
+}
 
 #[derive(Debug, Clone, Copy)]
 pub struct Release {
@@ -27,7 +33,7 @@ pub struct Release {
 pub struct Gradle {
     home: PathBuf,
     jdk: Jdk,
-    version: (u32, u32),
+    version: Version,
 }
 
 /// Publishes the plugin, its sources, its Javadoc and its marker into a Maven repository folder. `natives` has one
@@ -83,7 +89,8 @@ impl Release {
             assert!(gradle.is_some(), "{variable} is {}, which holds no Gradle {}", home.display(), self.major);
             return gradle;
         }
-        let cached = Some(files::cache().join("gradle").join(self.version)).filter(|it| it.join(".complete").exists());
+        let cached =
+            Some(files::cache().join("gradle").join(self.version)).filter(|folder| folder.join(".complete").exists());
         let on_path = env::split_paths(&env::var_os("PATH").unwrap_or_default())
             .filter_map(|folder| Some(folder.join("gradle").canonicalize().ok()?.ancestors().nth(2)?.to_owned()))
             .collect::<Vec<_>>();
@@ -97,7 +104,7 @@ impl Release {
     fn at(self, folder: &Path) -> Option<Gradle> {
         let below = [children(folder), children(&folder.join("share"))].concat();
         [folder.to_owned()].into_iter().chain(below).find_map(|home| {
-            let version = version_of(&home).filter(|version| version.0 == self.major && *version >= OLDEST)?;
+            let version = version_of(&home).filter(|version| version.major == self.major && *version >= OLDEST)?;
             Some(Gradle { home, jdk: self.jdk()?, version })
         })
     }
@@ -161,7 +168,7 @@ impl Gradle {
     }
 
     pub fn major(&self) -> u32 {
-        self.version.0
+        self.version.major
     }
 
     /// `gradle` with plain output.
@@ -184,12 +191,11 @@ impl Gradle {
     }
 }
 
-/// The major and minor version.
-fn version_of(home: &Path) -> Option<(u32, u32)> {
+fn version_of(home: &Path) -> Option<Version> {
     children(&home.join("lib")).iter().find_map(|jar| {
         let version = jar.file_name()?.to_str()?.strip_prefix("gradle-core-api-")?;
         let mut numbers = version.split(['.', '-']).map(str::parse);
-        Some((numbers.next()?.ok()?, numbers.next()?.ok()?))
+        Some(Version { major: numbers.next()?.ok()?, minor: numbers.next()?.ok()? })
     })
 }
 

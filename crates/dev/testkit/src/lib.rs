@@ -24,6 +24,7 @@ pub mod gradle;
 pub mod hostile;
 pub mod jacoco;
 mod jdk;
+mod jvm;
 pub mod maven;
 pub mod pit;
 pub mod plugin;
@@ -35,8 +36,9 @@ pub mod schema;
 mod tool;
 
 pub use jdk::Jdk;
+pub use jvm::Jvm;
 pub use process::{Outcome, class_path, run};
 pub use product::{Profile, agent, cli};
 pub use project::{Project, ProjectBuilder};
-pub use recording::{Jvm, Recording};
+pub use recording::Recording;
 pub use tool::Tool;

@@ -45,13 +45,13 @@ pub fn read(file: &Path) -> Verdicts {
     let text = files::read(file);
     let document = roxmltree::Document::parse(&text).unwrap_or_else(|cause| panic!("{}: {cause}", file.display()));
     let verdict = |mutation: roxmltree::Node<'_, '_>| {
-        let text = |name| Some(mutation.descendants().find(|it| it.has_tag_name(name))?.text()?.to_owned());
+        let text = |name| Some(mutation.descendants().find(|node| node.has_tag_name(name))?.text()?.to_owned());
         let class = text("mutatedClass")?;
         let method = text("mutatedMethod")?;
         let descriptor = text("methodDescription")?;
         // A mutant in a `finally` block has an index for each copy.
-        let indexes = mutation.descendants().filter(|it| it.has_tag_name("index"));
-        let index = indexes.filter_map(|it| it.text()?.parse().ok()).min()?;
+        let indexes = mutation.descendants().filter(|node| node.has_tag_name("index"));
+        let index = indexes.filter_map(|node| node.text()?.parse().ok()).min()?;
         let id = Id { class, method, descriptor, index, mutator: text("mutator")? };
         Some((id, mutation.attribute("status")?.to_owned()))
     };

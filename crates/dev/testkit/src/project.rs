@@ -1,15 +1,14 @@
 //! A scratch project: sources in, class files out.
 
-use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::thread;
 
 use tempfile::TempDir;
 
-use crate::{Jdk, Jvm, Recording, compile, files};
+use crate::{Jdk, Jvm, compile, files};
 
 /// A compiled project in a scratch folder, which is kept when its test fails. Compile it once (it may live in a
-/// `LazyLock`) and make as many [`Recording`]s as needed.
+/// `LazyLock`) and make as many [`crate::Recording`]s as needed.
 #[derive(Debug)]
 pub struct Project {
     folder: TempDir,
@@ -62,17 +61,7 @@ impl Project {
 
     /// A JVM for this project without Firsthand.
     pub fn jvm(&self) -> Jvm {
-        Jvm::new(self, None)
-    }
-
-    /// Runs `firsthand prepare` with a new data folder.
-    pub fn prepare(&self) -> Recording<'_> {
-        self.prepare_with::<&str>([])
-    }
-
-    /// Like [`Project::prepare`], with more arguments for `firsthand prepare`.
-    pub fn prepare_with<S: AsRef<OsStr>>(&self, arguments: impl IntoIterator<Item = S>) -> Recording<'_> {
-        Recording::prepare(self, arguments)
+        Jvm::new(self.jdk.clone(), self.root().to_owned(), self.class_path())
     }
 }
 

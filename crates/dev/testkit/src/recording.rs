@@ -1,12 +1,12 @@
 //! Running a scratch project's tests, and reading what Firsthand recorded.
 
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use serde_json::Value;
 
-use crate::{Jdk, Outcome, Project, agent, class_path, cli, files, run};
+use crate::{Jvm, Project, agent, class_path, cli, files, run};
 
 /// One data folder of a project, after `firsthand prepare`.
 #[derive(Debug)]
@@ -16,8 +16,20 @@ pub struct Recording<'a> {
     option: String,
 }
 
+impl Project {
+    /// Runs `firsthand prepare` with a new data folder.
+    pub fn prepare(&self) -> Recording<'_> {
+        self.prepare_with::<&str>([])
+    }
+
+    /// Like [`Project::prepare`], with more arguments for `firsthand prepare`.
+    pub fn prepare_with<S: AsRef<OsStr>>(&self, arguments: impl IntoIterator<Item = S>) -> Recording<'_> {
+        Recording::prepare(self, arguments)
+    }
+}
+
 impl<'a> Recording<'a> {
-    pub(crate) fn prepare<S: AsRef<OsStr>>(project: &'a Project, arguments: impl IntoIterator<Item = S>) -> Self {
+    fn prepare<S: AsRef<OsStr>>(project: &'a Project, arguments: impl IntoIterator<Item = S>) -> Self {
         // `prepare` looks for the agent beside itself.
         agent();
         let parent = project.root().join("target");
@@ -46,7 +58,7 @@ impl<'a> Recording<'a> {
 
     /// A JVM that records into this folder.
     pub fn jvm(&self) -> Jvm {
-        Jvm::new(self.project, Some(&self.option))
+        self.project.jvm().after([&self.option])
     }
 
     /// `firsthand SUBCOMMAND --data …` in the project's root, to add arguments to and [`run`].
@@ -67,80 +79,5 @@ impl<'a> Recording<'a> {
         let json = scratch.path().join("report.json");
         run(self.firsthand("report").arg("--json").arg(&json).args(arguments)).success();
         files::read_json(&json)
-    }
-}
-
-/// The command line of a test JVM. Choose what it runs with [`Jvm::main`], [`Jvm::junit4`] or [`Jvm::junit5`].
-#[derive(Debug, Clone)]
-#[must_use]
-pub struct Jvm {
-    jdk: Jdk,
-    folder: PathBuf,
-    options: Vec<OsString>,
-    class_path: Vec<PathBuf>,
-    program: Vec<String>,
-}
-
-impl Jvm {
-    pub(crate) fn new(project: &Project, recording: Option<&str>) -> Jvm {
-        Jvm {
-            jdk: project.jdk().clone(),
-            folder: project.root().to_owned(),
-            options: recording.into_iter().map(OsString::from).collect(),
-            class_path: project.class_path(),
-            program: Vec::new(),
-        }
-    }
-
-    /// Runs on another JDK than the project was compiled with.
-    pub fn jdk(self, jdk: Jdk) -> Jvm {
-        Jvm { jdk, ..self }
-    }
-
-    /// Puts JVM options before ours.
-    pub fn before(mut self, options: impl IntoIterator<Item = impl Into<OsString>>) -> Jvm {
-        self.options.splice(0..0, options.into_iter().map(Into::into));
-        self
-    }
-
-    /// Puts JVM options after ours.
-    pub fn after(mut self, options: impl IntoIterator<Item = impl Into<OsString>>) -> Jvm {
-        self.options.extend(options.into_iter().map(Into::into));
-        self
-    }
-
-    /// Replaces the class path, for modules and class loaders of the test's own.
-    pub fn class_path(self, class_path: Vec<PathBuf>) -> Jvm {
-        Jvm { class_path, ..self }
-    }
-
-    /// Runs a main class.
-    pub fn main(self, class: &str, arguments: &[&str]) -> Jvm {
-        Jvm { program: [&[class], arguments].concat().into_iter().map(String::from).collect(), ..self }
-    }
-
-    /// Runs JUnit 3 or 4 test classes; needs [`crate::maven::junit4`].
-    pub fn junit4(self, classes: &[&str]) -> Jvm {
-        self.main("org.junit.runner.JUnitCore", classes)
-    }
-
-    /// Runs test classes on the JUnit Platform; needs [`crate::maven::junit5`] or another console launcher.
-    pub fn junit5(self, classes: &[&str]) -> Jvm {
-        let mut arguments = vec!["execute", "--disable-banner", "--disable-ansi-colors", "--fail-if-no-tests"];
-        arguments.extend(classes.iter().flat_map(|class| ["--select-class", class]));
-        self.main("org.junit.platform.console.ConsoleLauncher", &arguments)
-    }
-
-    /// The command, for a test that must set its environment or kill it.
-    pub fn command(&self) -> Command {
-        let mut java = self.jdk.java();
-        java.current_dir(&self.folder).args(&self.options);
-        java.arg("-cp").arg(class_path(&self.class_path)).args(&self.program);
-        java
-    }
-
-    /// Runs to the end, whatever the exit code; see [`Outcome::success`].
-    pub fn run(&self) -> Outcome {
-        run(&mut self.command())
     }
 }

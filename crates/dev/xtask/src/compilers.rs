@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 
-use crate::{matrix, shell};
+use crate::{jdks, shell};
 
 #[derive(Debug, Clone, Copy, clap::ValueEnum)]
 pub enum Compiler {
@@ -60,11 +60,11 @@ fn test(compiler: Compiler, version: &str) -> Result<()> {
     test.env(format!("FIRSTHAND_TEST_{}", compiler.name().to_uppercase()), version);
     match compiler {
         Compiler::Javac => {
-            matrix::find_or_install(version.parse()?)?;
+            jdks::find_or_install(version.parse()?)?;
             test.env("FIRSTHAND_TEST_JDK", version);
         }
         Compiler::Ecj => {
-            matrix::find_or_install(25)?;
+            jdks::find_or_install(25)?;
             test.env("FIRSTHAND_TEST_JDK", "25").env("FIRSTHAND_TEST_ECJ_RELEASE", newest_release_of_ecj(version));
         }
         Compiler::Kotlin | Compiler::Groovy | Compiler::Lombok => {}

@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 use firsthand_testkit::gradle::{self, RELEASES};
 use firsthand_testkit::plugin;
 
-use crate::{matrix, shell};
+use crate::{jdks, shell};
 
 pub fn install() {
     if gradle::install() {
@@ -14,15 +14,14 @@ pub fn install() {
     }
 }
 
-/// Runs every test of the Gradle plugin, the long ones too, on each release.
+/// Runs every test of the Gradle plugin on each release.
 pub fn run() -> Result<()> {
-    // The toolchain of one test.
-    matrix::find_or_install(8)?;
+    jdks::find_or_install(jdks::TOOLCHAIN)?;
     let mut failed = Vec::new();
     for release in RELEASES {
         eprintln!("=== Gradle {} in {}", release.major, release.get().home().display());
         let mut test = shell::cargo_test()?;
-        test.args(["--test", "gradle", "--", "--include-ignored"]);
+        test.args(["--test", "gradle"]);
         if let Err(error) = shell::run(test.env("FIRSTHAND_TEST_GRADLE", release.major.to_string())) {
             eprintln!("{error:#}");
             failed.push(release.major.to_string());

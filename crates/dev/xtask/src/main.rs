@@ -7,6 +7,7 @@ mod dist;
 mod fuzz;
 mod generate;
 mod gradle;
+mod jdks;
 mod lint;
 mod matrix;
 mod shell;
@@ -29,7 +30,7 @@ use firsthand_testkit::{Jdk, declarations, files, maven, plugin};
 #[derive(Debug, Parser)]
 #[command(bin_name = "cargo xtask", about = "Builds, tests and measures Firsthand")]
 enum Task {
-    /// Run all tests; needs Rust, JDK 17 or newer and Maven, and installs Gradle, Chromium, chromedriver and lcov
+    /// Run all tests; needs Rust, JDK 17 or newer and Maven, and installs Gradle, JDK 8, Chromium, chromedriver and lcov
     Test,
     /// Check rustfmt, Clippy and google-java-format
     Lint {
@@ -172,6 +173,7 @@ fn test() -> Result<()> {
     );
     firsthand_testkit::run(maven::command().arg("--version")).success();
     tools::install_missing()?;
+    jdks::find_or_install(jdks::TOOLCHAIN)?;
     shell::run(&mut shell::cargo_test()?)
 }
 

@@ -1,7 +1,6 @@
 //! Published jars, with probes that fire at random.
 
 use std::env;
-use std::path::PathBuf;
 
 use firsthand_testkit::{compile, maven};
 
@@ -18,15 +17,8 @@ fn published_jars_count_as_in_jacoco() {
         // Its composable functions decide to skip in the older of two ways.
         "org.jetbrains.compose.runtime:runtime-desktop:1.7.3",
     ];
-    let jars = [&jars.map(maven::artifact)[..], &compile::kotlin_runtime()].concat();
+    let mut jars = [&jars.map(maven::artifact)[..], &compile::kotlin_runtime()].concat();
+    // More jars and folders to try, as a class path.
+    jars.extend(env::var_os("FIRSTHAND_COMPARE").iter().flat_map(env::split_paths));
     assert!(Classes::read(&jars).assert_same_report_at_random(30).counters.methods.covered > 10_000);
-}
-
-#[test]
-#[ignore = "compares the jars and folders in FIRSTHAND_COMPARE, a class path"]
-fn any_classes_count_as_in_jacoco() {
-    let roots: Vec<PathBuf> = env::split_paths(&env::var_os("FIRSTHAND_COMPARE").expect("a class path")).collect();
-    let counters = Classes::read(&roots).assert_same_report_at_random(30).counters;
-    assert!(counters.methods.covered > 0, "no code in {roots:?}");
-    println!("equal: {counters:?}");
 }

@@ -85,7 +85,8 @@ impl Build {
     pub fn of(example: &str, folder: &str) -> Build {
         let scratch = files::scratch();
         let root = scratch.path().join(folder);
-        let made = |file: &Path| file.iter().any(|part| ["target", "build", ".gradle"].iter().any(|it| part == *it));
+        let made =
+            |file: &Path| file.iter().any(|part| ["target", "build", ".gradle"].iter().any(|name| part == *name));
         files::copy_tree(&files::workspace().join("examples").join(example), &root, |file| !made(file));
         for script in
             files::walk(&root).iter().filter(|file| file.file_name().unwrap().to_string_lossy().contains(".gradle"))

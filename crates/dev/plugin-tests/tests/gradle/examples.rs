@@ -26,7 +26,7 @@ fn the_same_sources_give_the_same_figures_under_maven_and_gradle() {
     assert_says(&outcome, &["2 rules passed"]);
     assert_eq!(outcome.stdout.matches("tests ran").count(), 1, "{outcome}");
     let methods = ["Loan.renew", "Tariff.daysUntilCapped", "Tariff.fineFor"];
-    assert_eq!(methods.map(|it| reach(&library.report(), it).to_owned()), ["direct", "direct", "indirect"]);
+    assert_eq!(methods.map(|method| reach(&library.report(), method).to_owned()), ["direct", "direct", "indirect"]);
 
     plugin::install_for_tests();
     for (example, build) in [("shop", shop), ("library", library)] {
@@ -40,7 +40,6 @@ fn the_same_sources_give_the_same_figures_under_maven_and_gradle() {
 }
 
 #[test]
-#[ignore = "long"]
 fn the_other_formats_are_written_where_the_build_says() {
     let build = Build::shop();
     build.configure(

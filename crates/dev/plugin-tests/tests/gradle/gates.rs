@@ -38,7 +38,6 @@ fn a_rule_fails_check_until_the_test_that_it_names_is_added() {
 }
 
 #[test]
-#[ignore = "long"]
 fn part_of_the_suite_is_neither_scored_nor_judged_and_the_last_full_run_is_kept() {
     let build = Build::shop();
     build.write("gradle.properties", "firsthand.minLineCoverage=100%\nfirsthand.version=unrelated");
@@ -69,7 +68,6 @@ fn a_misspelt_rule_is_an_error_and_so_is_a_check_without_tests() {
 }
 
 #[test]
-#[ignore = "long"]
 fn a_baseline_or_a_git_reference_lets_only_new_code_fail() {
     let build = Build::shop();
     build.write("gradle.properties", "firsthand.minLineCoverage=100%");

@@ -5,7 +5,6 @@ use firsthand_testkit::{files, run};
 use crate::build::{Build, assert_says, in_our_home, turn};
 
 #[test]
-#[ignore = "long"]
 fn an_ide_imports_the_build_and_debugs_tests_after_clean() {
     let build = Build::shop();
     let mut ide = build.gradle.jdk().java();

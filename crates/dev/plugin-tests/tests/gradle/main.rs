@@ -1,5 +1,4 @@
-//! The Gradle plugin, in real builds. Those that are `#[ignore]`d take long or need more tools, and are run, with all
-//! the others and on every release of Gradle, by `cargo xtask gradle`.
+//! The Gradle plugin, in real builds. `cargo xtask gradle` runs them on each major version of Gradle.
 
 mod android;
 mod build;

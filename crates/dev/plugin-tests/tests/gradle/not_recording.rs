@@ -18,7 +18,6 @@ fn skipping_loads_no_native_code_and_leaves_no_result_that_passes_for_a_recordin
 }
 
 #[test]
-#[ignore = "long"]
 fn tests_that_the_script_skips_get_one_line() {
     let build = Build::shop();
     build.configure("firsthand.minLineCoverage = 1\ntasks.named('test') { onlyIf { false } }");
@@ -44,7 +43,6 @@ fn a_library_that_the_jvm_refuses_is_a_warning_and_with_a_rule_a_failure() {
 
 #[cfg(unix)]
 #[test]
-#[ignore = "long"]
 fn the_library_is_chosen_by_the_test_jvm_and_an_unknown_platform_is_named() {
     use std::os::unix::fs::PermissionsExt;
 
@@ -74,7 +72,6 @@ fn failed_tests_get_one_line_and_a_report_when_asked_and_leave_no_stale_hits() {
 }
 
 #[test]
-#[ignore = "long"]
 fn a_script_that_takes_the_agent_off_the_command_line_is_told_so() {
     let build = Build::shop();
     build.configure("tasks.named('test') { jvmArgumentProviders.clear() }");

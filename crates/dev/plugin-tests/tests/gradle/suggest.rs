@@ -8,5 +8,5 @@ fn the_test_that_suggest_applies_is_run_by_the_next_build_and_closes_its_gap() {
     build.gradle("test").success();
     let report = build.report();
     assert_eq!(report["tests"]["count"], TESTS + 1);
-    assert!(report["siblings"].as_array().unwrap().iter().all(|it| it["class"] != "shop.GiftCard"));
+    assert!(report["siblings"].as_array().unwrap().iter().all(|sibling| sibling["class"] != "shop.GiftCard"));
 }

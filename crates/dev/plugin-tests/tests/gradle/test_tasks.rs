@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use crate::build::{Build, REFUNDS, TESTS, assert_failed, assert_says, reach};
 
 fn texts(list: &Value) -> Vec<&str> {
-    list.as_array().unwrap().iter().map(|it| it.as_str().unwrap()).collect()
+    list.as_array().unwrap().iter().map(|text| text.as_str().unwrap()).collect()
 }
 
 #[test]
@@ -72,7 +72,7 @@ fn every_suite_counts_and_fixtures_are_test_code() {
     );
     assert_says(&build.gradle("firsthandCheck").success(), &["12 tests ran", "1 rule passed"]);
     assert_eq!(
-        ["GiftCard.refund", "Cards.refund"].map(|it| reach(&build.report(), it).to_owned()),
+        ["GiftCard.refund", "Cards.refund"].map(|method| reach(&build.report(), method).to_owned()),
         ["direct", "absent"]
     );
 
@@ -84,7 +84,6 @@ fn every_suite_counts_and_fixtures_are_test_code() {
 }
 
 #[test]
-#[ignore = "long"]
 fn tests_on_the_module_path_are_recorded_and_generated_code_is_left_out() {
     let build = Build::shop();
     files::remove_folder(&build.path("src/test"));
@@ -103,14 +102,13 @@ fn tests_on_the_module_path_are_recorded_and_generated_code_is_left_out() {
     );
     build.gradle("test").success();
     let report = build.report();
-    assert_eq!(["GiftCard.refund", "Mapper.map"].map(|it| reach(&report, it)), ["direct", "absent"]);
+    assert_eq!(["GiftCard.refund", "Mapper.map"].map(|method| reach(&report, method)), ["direct", "absent"]);
     assert_eq!(report["excluded"][0]["class"], "shop.Mapper");
     let module_path = build.description("test")["module_path"].clone();
     assert!(texts(&module_path).contains(&"build/classes/java/test"), "{module_path}");
 }
 
 #[test]
-#[ignore = "long"]
 fn a_multi_release_jar_is_reported_as_it_was_loaded() {
     let build = Build::shop();
     let class = |body: &str| format!("package shop; public class Clock {{ public static int now() {{\n{body} }} }}");
@@ -135,7 +133,6 @@ fn a_multi_release_jar_is_reported_as_it_was_loaded() {
 }
 
 #[test]
-#[ignore = "needs JDK 8"]
 fn tests_run_on_a_toolchain() {
     let build = Build::library(&["fines", "loans"]);
     let jdk = Jdk::version(8);
@@ -147,7 +144,6 @@ fn tests_run_on_a_toolchain() {
 }
 
 #[test]
-#[ignore = "downloads Spock"]
 fn groovy_sources_and_spock_tests_count() {
     maven::resolve(&["org.spockframework:spock-core:2.3-groovy-4.0", "org.apache.groovy:groovy:4.0.24"]);
     let build = Build::shop();

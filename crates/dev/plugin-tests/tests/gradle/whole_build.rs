@@ -37,7 +37,10 @@ fn all_projects_get_one_summary_and_one_gate_and_part_of_them_gets_neither() {
     let verdict = &outcome.stderr[outcome.stderr.find("Firsthand:").unwrap()..];
     assert!(report_lines + verdict.lines().take_while(|line| !line.is_empty()).count() <= 20, "{outcome}");
     let report = build.report();
-    assert_eq!(["Tariff.fineFor", "Fee.of", "Fines.of"].map(|it| reach(&report, it)), ["direct", "missed", "absent"]);
+    assert_eq!(
+        ["Tariff.fineFor", "Fee.of", "Fines.of"].map(|method| reach(&report, method)),
+        ["direct", "missed", "absent"]
+    );
     // The root's folder stands for the whole build on the command line too.
     let by_hand = run(std::process::Command::new(cli())
         .arg("report")
@@ -65,7 +68,6 @@ fn all_projects_get_one_summary_and_one_gate_and_part_of_them_gets_neither() {
 }
 
 #[test]
-#[ignore = "long"]
 fn a_project_can_have_rules_of_its_own_or_stand_alone() {
     let build = Build::library(&["fines", "loans"]);
     build.append("loans/build.gradle", "firsthand { minLineCoverage = '100%'; excuses = ['loans.Loan#fineOn'] }");
@@ -79,11 +81,10 @@ fn a_project_can_have_rules_of_its_own_or_stand_alone() {
     assert_failed(&outcome, &[":fines:firsthandCheck", "this build ran no tests", "wholeBuild"]);
     assert_says(&outcome, &["passed  min-line-coverage 100%"]);
     let report = files::read_json(&build.path("loans/build/firsthand/report.json"));
-    assert_eq!(["Loan.renew", "Tariff.fineFor"].map(|it| reach(&report, it)), ["direct", "absent"]);
+    assert_eq!(["Loan.renew", "Tariff.fineFor"].map(|method| reach(&report, method)), ["direct", "absent"]);
 }
 
 #[test]
-#[ignore = "long"]
 fn shards_from_other_checkouts_combine_and_a_project_can_be_a_fixture() {
     let [one, two, last] = [(); 3].map(|()| Build::library(&["fines", "loans"]));
     for (shard, test) in [(&one, "*renewing*"), (&two, "*StopsGrowing")] {
@@ -106,7 +107,10 @@ fn shards_from_other_checkouts_combine_and_a_project_can_be_a_fixture() {
     assert_failed(&gate(&first), &["1 of 1 rule failed", "Tariff.daysUntilCapped"]);
 
     last.append("fines/build.gradle", "firsthand.testFixtures = true").gradle("test").success();
-    assert_eq!(["Loan.renew", "Tariff.fineFor"].map(|it| reach(&last.report(), it).to_owned()), ["direct", "absent"]);
+    assert_eq!(
+        ["Loan.renew", "Tariff.fineFor"].map(|method| reach(&last.report(), method).to_owned()),
+        ["direct", "absent"]
+    );
 }
 
 #[test]
@@ -140,7 +144,6 @@ fn projects_that_each_apply_the_plugin_share_a_report_and_one_that_lacks_it_is_n
 }
 
 #[test]
-#[ignore = "long"]
 fn a_project_that_does_not_compile_leaves_no_report_with_its_old_hits() {
     let build = Build::library(&["fines", "loans"]);
     build.gradle("test").success();
@@ -150,7 +153,6 @@ fn a_project_that_does_not_compile_leaves_no_report_with_its_old_hits() {
 }
 
 #[test]
-#[ignore = "long"]
 fn two_classes_of_one_name_are_told_apart_and_an_init_script_can_apply_the_plugin() {
     let build = Build::library(&["fines", "loans", "rates"]);
     let tariff = "package fines; public class Tariff { public int flat() { return 1; } }";
@@ -165,9 +167,9 @@ fn two_classes_of_one_name_are_told_apart_and_an_init_script_can_apply_the_plugi
     );
     build.write("firsthand.gradle", &script).gradle("test --init-script firsthand.gradle").success();
     let report = build.report();
-    assert_eq!(["Tariff.flat", "Tariff.daysUntilCapped"].map(|it| reach(&report, it)), ["direct", "direct"]);
+    assert_eq!(["Tariff.flat", "Tariff.daysUntilCapped"].map(|method| reach(&report, method)), ["direct", "direct"]);
     let mut paths: Vec<_> =
-        report["classes"].as_array().unwrap().iter().map(|it| it["path"].as_str().unwrap()).collect();
+        report["classes"].as_array().unwrap().iter().map(|class| class["path"].as_str().unwrap()).collect();
     paths.sort_unstable();
     let expected = [
         "fines/src/main/java/fines/Tariff.java",

@@ -45,7 +45,6 @@ fn the_parents_block_gives_one_report_and_gate_in_the_top_folder_with_failsafe_c
 }
 
 #[test]
-#[ignore = "long"]
 fn no_block_is_needed_on_the_command_line_and_one_in_the_top_pom_needs_extensions() {
     let build = library();
     let block = build.cut_block("parent/pom.xml");

@@ -173,7 +173,7 @@ pub fn goal(name: &str) -> String {
 /// How far tests reach the one method of this name.
 #[track_caller]
 pub fn reach<'r>(report: &'r Value, name: &str) -> &'r str {
-    let found: Vec<_> = report["methods"].as_array().unwrap().iter().filter(|it| it["name"] == name).collect();
+    let found: Vec<_> = report["methods"].as_array().unwrap().iter().filter(|method| method["name"] == name).collect();
     assert_eq!(found.len(), 1, "{name} in {}", report["methods"]);
     found[0]["reach"].as_str().unwrap()
 }

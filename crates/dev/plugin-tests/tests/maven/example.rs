@@ -6,7 +6,8 @@ use crate::build::{Build, TESTS, entry};
 #[test]
 fn plain_mvn_test_prints_the_gaps_planted_in_the_shop() {
     let build = Build::shop();
-    let formats = ["sarif", "markdown", "lcov", "csv"].map(|it| format!("-Dfirsthand.{it}=target/out/{it}"));
+    let formats =
+        ["sarif", "markdown", "lcov", "csv"].map(|format| format!("-Dfirsthand.{format}=target/out/{format}"));
     let outcome = build.mvn(&[&["test"], &formats.each_ref().map(String::as_str)[..]].concat()).success();
     assert!(outcome.stdout.contains(" target/firsthand/index.html"), "{outcome}");
     for file in ["firsthand/index.html", "out/sarif", "out/markdown", "out/lcov", "out/csv"] {

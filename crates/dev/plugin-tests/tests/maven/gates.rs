@@ -65,7 +65,6 @@ fn a_misspelt_rule_is_an_error_and_so_is_a_check_without_data() {
 }
 
 #[test]
-#[ignore = "long"]
 fn a_baseline_or_a_git_reference_lets_only_new_code_fail() {
     let build = Build::shop();
     build.configure("<minLineCoverage>100%</minLineCoverage>");

@@ -8,7 +8,6 @@ use firsthand_testkit::{Jdk, files};
 use crate::build::{Build, TESTS, entry};
 
 #[test]
-#[ignore = "long"]
 fn a_breakpoint_stops_in_a_named_module_and_after_clean_the_poms_options_start_a_jvm() {
     let build = Build::shop();
     build.write("src/main/java/module-info.java", "module shop { exports shop; }");

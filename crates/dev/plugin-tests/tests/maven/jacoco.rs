@@ -57,7 +57,6 @@ fn both_record_when_jacoco_is_prepared_after_us_and_our_xml_has_its_counters() {
 }
 
 #[test]
-#[ignore = "long"]
 fn jacocos_stale_hits_are_not_merged_but_another_exec_file_is() {
     let build = with_jacoco(Build::shop(), "initialize");
     build.add_test("RefundTest", "GiftCard card = new GiftCard(9); card.charge(9); card.refund(9);");
@@ -90,7 +89,6 @@ fn jacocos_stale_hits_are_not_merged_but_another_exec_file_is() {
 }
 
 #[test]
-#[ignore = "long"]
 fn a_broken_exec_file_costs_the_report_only_if_the_user_named_it() {
     let build = Build::shop();
     files::write(&build.path("target/coverage/other.exec"), "#!/bin/sh");
@@ -104,7 +102,6 @@ fn a_broken_exec_file_costs_the_report_only_if_the_user_named_it() {
 }
 
 #[test]
-#[ignore = "long"]
 fn jacocos_data_alone_gives_the_sibling_candidates() {
     let build = with_jacoco(Build::shop(), "initialize");
     assert_one_line(&build.mvn(&["firsthand:report"]).success(), "INFO", "run `mvn firsthand:record test`");

@@ -28,7 +28,6 @@ fn tests_are_recorded_in_a_toolchain_on_this_jdk() {
 }
 
 #[test]
-#[ignore = "long"]
 fn parallel_builds_never_see_half_a_native_file_and_a_damaged_one_is_replaced() {
     let scratch = files::scratch();
     let classes = scratch.path().join("classes");
@@ -49,21 +48,21 @@ fn parallel_builds_never_see_half_a_native_file_and_a_damaged_one_is_replaced() 
     };
     thread::scope(|scope| (0..3).for_each(|_| drop(scope.spawn(unpack))));
     let unpacked = files::walk(&places[0]);
-    assert_eq!(Vec::from_iter(unpacked.iter().map(|it| it.file_name())), [cli().file_name(), agent().file_name()]);
+    assert_eq!(Vec::from_iter(unpacked.iter().map(|file| file.file_name())), [cli().file_name(), agent().file_name()]);
     fs::write(&unpacked[0], "cut").unwrap();
     unpack();
 }
 
-/// The build's folder and `/tmp` refuse to run programs, in a mount namespace that only this Maven is in.
+/// The build's folder and the temporary folder refuse to run programs, in a mount namespace that only this Maven is in.
 #[cfg(target_os = "linux")]
 #[test]
-#[ignore = "needs the right to make a mount namespace; `cargo xtask mavens` runs it"]
 fn a_build_on_file_systems_that_run_no_programs_is_recorded() {
     let build = Build::shop();
     build.mvn(&["test"]).success();
     files::remove_folder(&build.path("target"));
-    let script = r#"mount -t tmpfs -o noexec none /tmp && mount --bind "$PWD" "$PWD" &&
-                    mount -o remount,bind,noexec "$PWD" && cd "$PWD" && exec mvn --batch-mode --offline test"#;
+    let script = r#"mount --bind "$PWD" "$PWD" && mount -o remount,bind,noexec "$PWD" && cd "$PWD" && mkdir tmp &&
+                    export TMPDIR="$PWD/tmp" MAVEN_OPTS="$MAVEN_OPTS -Djava.io.tmpdir=$PWD/tmp" &&
+                    exec mvn --batch-mode --offline test"#;
     let mut unshare = std::process::Command::new("unshare");
     unshare.current_dir(build.path("")).args(["--map-root-user", "--mount", "sh", "-c", script]);
     let outcome = run(build.with_maven(&mut unshare)).success();

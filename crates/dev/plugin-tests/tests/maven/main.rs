@@ -1,5 +1,5 @@
-//! The Maven plugin in real builds of the examples, each on a copy with its POM adapted. Those that are `#[ignore]`d
-//! take long or need more rights, and are run with all the others by `cargo xtask mavens`.
+//! The Maven plugin in real builds of the examples, each on a copy with its POM adapted. `cargo xtask mavens` runs them
+//! on several releases of Maven.
 
 mod aggregator;
 mod build;

@@ -5,7 +5,12 @@ use serde_json::{Value, json};
 use crate::build::{Build, reach};
 
 fn excluded(report: &Value) -> Value {
-    report["excluded"].as_array().unwrap().iter().map(|it| json!([it["class"], it["reason"]])).collect()
+    report["excluded"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|excluded| json!([excluded["class"], excluded["reason"]]))
+        .collect()
 }
 
 #[test]
@@ -45,7 +50,6 @@ fn what_lombok_and_mapstruct_write_is_left_out_and_listed_also_by_a_later_build(
 }
 
 #[test]
-#[ignore = "long"]
 fn of_a_multi_release_jar_and_of_two_classes_with_one_name_the_one_that_was_loaded_is_reported() {
     let build = Build::library();
     let multi_release = "<build><plugins><plugin><artifactId>maven-compiler-plugin</artifactId><executions><execution>\
@@ -68,10 +72,10 @@ fn of_a_multi_release_jar_and_of_two_classes_with_one_name_the_one_that_was_load
     build.mvn(&["package"]).success();
 
     let report = build.report();
-    assert_eq!(["newer", "nearer"].map(|it| reach(&report, it)), ["internal"; 2]);
+    assert_eq!(["newer", "nearer"].map(|method| reach(&report, method)), ["internal"; 2]);
     assert_eq!(excluded(&report), json!([["any.Clock", "other_copy"], ["any.Name", "other_copy"]]));
     let path =
-        |name: &str| &report["classes"].as_array().unwrap().iter().find(|it| it["name"] == name).unwrap()["path"];
+        |name: &str| &report["classes"].as_array().unwrap().iter().find(|class| class["name"] == name).unwrap()["path"];
     assert_eq!(path("any.Name"), "loans/src/main/java/any/Name.java");
     assert_eq!(path("any.Clock"), "fines/src/main/java17/any/Clock.java");
 }

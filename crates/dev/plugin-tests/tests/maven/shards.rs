@@ -7,7 +7,6 @@ use firsthand_testkit::{cli, files, run};
 use crate::build::{Build, assert_failed, reach};
 
 #[test]
-#[ignore = "long"]
 fn shards_from_other_paths_combine_into_one_report_and_gate() {
     let build = Build::library();
     for (shard, test) in [("one", "renewingPutsOffTheFine"), ("two", "theFineStopsGrowing")] {
@@ -21,7 +20,7 @@ fn shards_from_other_paths_combine_into_one_report_and_gate() {
     let shards = "-Dfirsthand.shards=one/target/firsthand,two/target/firsthand";
     let outcome = build.mvn(&["compile", "firsthand:report", "firsthand:check", shards]).success();
     assert!(outcome.stdout.contains("2 tests ran 100%") && outcome.stdout.contains("2 rules passed"), "{outcome}");
-    assert_eq!(["renew", "daysUntilCapped"].map(|it| reach(&build.report(), it).to_owned()), ["direct"; 2]);
+    assert_eq!(["renew", "daysUntilCapped"].map(|method| reach(&build.report(), method).to_owned()), ["direct"; 2]);
 
     // What this checkout recorded earlier counts only as a shard, and a part that it ran since is no obstacle.
     build.mvn(&["test"]).success();

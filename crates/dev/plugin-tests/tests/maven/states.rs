@@ -16,7 +16,7 @@ fn the_chosen_machines_are_drawn_and_get_into_the_report() {
         ])
         .success();
     assert!(
-        ["02-branches-of-add-subtotal.svg", "03-field-quantities.svg"].iter().all(|it| outcome.stdout.contains(it)),
+        ["02-branches-of-add-subtotal.svg", "03-field-quantities.svg"].iter().all(|file| outcome.stdout.contains(file)),
         "{outcome}"
     );
     let pages = files::with_extension(&build.path("target/firsthand"), "js");

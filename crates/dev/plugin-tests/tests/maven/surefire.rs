@@ -54,7 +54,6 @@ fn a_pom_that_does_not_name_us_is_recorded_from_the_command_line_even_in_an_odd_
 }
 
 #[test]
-#[ignore = "long"]
 fn failsafe_adds_to_the_report_and_the_next_build_starts_over() {
     let build = Build::shop();
     build.bind_failsafe();
@@ -131,7 +130,6 @@ fn a_failed_run_can_be_reported_and_a_partial_one_does_not_replace_it() {
 }
 
 #[test]
-#[ignore = "long"]
 fn a_jvm_for_each_class_and_threads_in_one_jvm_give_the_same_report_as_a_plain_run() {
     let build = Build::shop();
     let results = |arguments: &[&str]| {
@@ -149,7 +147,6 @@ fn a_jvm_for_each_class_and_threads_in_one_jvm_give_the_same_report_as_a_plain_r
 
 /// Maven 3.8 and older run this Surefire unless the POM names another.
 #[test]
-#[ignore = "long"]
 fn surefire_2_12_records_junit_4() {
     let build = Build::shop();
     let junit4 =

@@ -38,7 +38,10 @@ fn all_modules_get_one_report_and_one_gate_and_part_of_them_gets_neither() {
     assert!(lines.starts_with("[INFO] Firsthand: 2 tests ran") && lines.contains("2 rules passed"), "{outcome}");
     assert!(lines.contains(" target/firsthand/index.html"), "{outcome}");
     let report = build.report();
-    assert_eq!(["renew", "daysUntilCapped", "fineFor"].map(|it| reach(&report, it)), ["direct", "direct", "indirect"]);
+    assert_eq!(
+        ["renew", "daysUntilCapped", "fineFor"].map(|method| reach(&report, method)),
+        ["direct", "direct", "indirect"]
+    );
 
     // In parallel, with one module loaded from its jar, and one for which Maven loads the plugin a second time.
     let extension = "<groupId>org.opentest4j</groupId><artifactId>opentest4j</artifactId><version>1.3.0</version>";
@@ -65,7 +68,6 @@ fn all_modules_get_one_report_and_one_gate_and_part_of_them_gets_neither() {
 }
 
 #[test]
-#[ignore = "long"]
 fn a_modules_own_rules_judge_its_classes_with_the_tests_of_all_and_its_globs_count_for_all() {
     let build = Build::library();
     let plugin = |settings: &str| {
@@ -102,7 +104,6 @@ fn a_modules_own_rules_judge_its_classes_with_the_tests_of_all_and_its_globs_cou
 }
 
 #[test]
-#[ignore = "long"]
 fn a_module_of_test_helpers_is_test_code_and_a_failed_build_passes_no_gate() {
     let build = Build::library();
     let loans = files::read(&build.path("loans/pom.xml"));

@@ -6,7 +6,7 @@ use anyhow::Result;
 use firsthand_testkit::{Profile, files, maven};
 
 use super::library::Library;
-use crate::{matrix, shell};
+use crate::{jdks, shell};
 
 /// It runs only on JDK 8.
 const EVOSUITE: &str = "org.evosuite:evosuite-master:1.0.6";
@@ -22,7 +22,7 @@ const EVOSUITE_OPTIONS: &str = "-class {class} -projectCP {classpath} -seed {see
 
 pub fn run() -> Result<()> {
     let (libraries, folder) = (Library::all_in("contest"), files::target().join("contest"));
-    let (java, jar) = (matrix::find_or_install(8)?.tool("java"), maven::artifact(EVOSUITE));
+    let (java, jar) = (jdks::find_or_install(8)?.tool("java"), maven::artifact(EVOSUITE));
     let config = format!(
         "classes = 10\nbudgets = 30s\nrepetitions = 3\nseed = 1\n\
          [generator guided]\nbuiltin = guided\n[generator random]\nbuiltin = random\n\
