@@ -13,9 +13,9 @@ pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 /// The version that tests install, so that they leave alone the plugin that the user has installed.
 pub const TEST_VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), "-test");
 
-/// Installs the plugin with release builds of the native files into the local Maven repository.
-pub fn install() {
-    build(&files::workspace().join("maven-plugin"), &Profile::release());
+/// Installs the plugin with this profile's native files into the local Maven repository.
+pub fn install(profile: &Profile) {
+    build(&files::workspace().join("maven-plugin"), profile);
 }
 
 /// Installs [`TEST_VERSION`] with the running test's profile, from a copy of the sources that is gone afterwards.

@@ -25,7 +25,7 @@ use std::process::ExitCode;
 use anyhow::{Result, ensure};
 use clap::Parser;
 use clap::builder::PossibleValuesParser;
-use firsthand_testkit::{Jdk, declarations, files, maven, plugin};
+use firsthand_testkit::{Jdk, Profile, declarations, files, maven, plugin};
 
 #[derive(Debug, Parser)]
 #[command(bin_name = "cargo xtask", about = "Builds, tests and measures Firsthand")]
@@ -62,7 +62,7 @@ enum Task {
     Declarations,
     /// Build the release and install the Maven plugin, and with Gradle at hand the Gradle plugin, into the local repository
     Install,
-    /// Install the plugin, and run `mvn test` in examples/shop
+    /// Install a development build of the Maven plugin, and run `mvn test` in examples/shop
     Demo,
     /// Build the native files of every platform, and publish the plugins into target/dist/repository
     Dist {
@@ -140,7 +140,7 @@ fn main() -> ExitCode {
             Ok(())
         }
         Task::Install => {
-            install();
+            install(&Profile::release());
             gradle::install();
             Ok(())
         }
@@ -177,14 +177,16 @@ fn test() -> Result<()> {
     shell::run(&mut shell::cargo_test()?)
 }
 
-fn install() {
-    eprintln!("Building the release and the Maven plugin; the first time takes a few minutes");
-    plugin::install();
+fn install(profile: &Profile) {
+    eprintln!("Building Firsthand and its Maven plugin; the first time takes a few minutes");
+    plugin::install(profile);
     eprintln!("Installed dev.firsthand:firsthand-maven-plugin:{}", plugin::VERSION);
 }
 
+/// It stays in the profile that this program was built in, so that no library is compiled twice.
 fn demo() -> Result<()> {
-    install();
+    install(&Profile::current());
+    eprintln!("This is a development build. `cargo xtask install` replaces it with a faster one");
     let shop = files::workspace().join("examples/shop");
     shell::run(maven::command().current_dir(shop).args(["--no-transfer-progress", "test"]))
 }

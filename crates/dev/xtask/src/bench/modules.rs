@@ -14,7 +14,7 @@ const MODULES: usize = 60;
 const CLASSES_PER_MODULE: usize = 20;
 
 pub fn measure(rounds: usize, targets: &mut Targets) -> Result<()> {
-    plugin::install();
+    plugin::install(&firsthand_testkit::Profile::release());
     let scratch = files::scratch();
     generate(scratch.path());
     let mvn = |goals: &[&str]| {
