@@ -3,7 +3,7 @@
 /** Known before the first view is drawn. @type {Site} */
 let site;
 
-/** @type {Map<string, Promise<any>>} */
+/** @type {Map<string, Promise<unknown>>} */
 const loaded = new Map();
 /** @type {Map<string, (stamp: string, data: unknown) => void>} */
 const awaited = new Map();
@@ -16,28 +16,28 @@ const awaited = new Map();
  */
 function load(kind, key = "") {
   const name = `${kind}:${key}`;
-  const { files, stamp } = document.body.dataset;
-  /** @type {Promise<any>} */
-  const data =
-    loaded.get(name) ??
-    new Promise((resolve, reject) => {
-      const outdated = new Error("The report was written again since this page was opened. Reload the page.");
-      awaited.set(name, (theirs, data) => (theirs === stamp ? resolve(data) : reject(outdated)));
-      const missing = () => {
-        loaded.delete(name);
-        reject(
-          new Error(
-            `${key.replace(/^\d+:/, "") || "This view"} is not in the report, or a file is missing from the folder ${files}.`,
-          ),
-        );
-      };
-      const script = element("script", { src: `${files}/${kind}-${hash(name)}.js?${stamp}`, error: missing });
-      // A file that was cut short loads, but delivers nothing.
-      script.addEventListener("load", () => awaited.has(name) && missing());
-      document.head.append(script);
-    });
+  const data = loaded.get(name) ?? loadScript(kind, key);
   loaded.set(name, data);
-  return data;
+  return /** @type {Promise<Data[Kind]>} */ (data);
+}
+
+/** @param {keyof Data} kind @param {string} key @returns {Promise<unknown>} */
+function loadScript(kind, key) {
+  const name = `${kind}:${key}`;
+  const { files, stamp } = document.body.dataset;
+  return new Promise((resolve, reject) => {
+    const outdated = new Error("The report was written again since this page was opened. Reload the page.");
+    awaited.set(name, (stampOfFile, data) => (stampOfFile === stamp ? resolve(data) : reject(outdated)));
+    const missing = () => {
+      loaded.delete(name);
+      const subject = key.replace(/^\d+:/, "") || "This view";
+      reject(new Error(`${subject} is not in the report, or a file is missing from the folder ${files}.`));
+    };
+    const script = element("script", { src: `${files}/${kind}-${hash(name)}.js?${stamp}`, error: missing });
+    // A file that was cut short loads, but delivers nothing.
+    script.addEventListener("load", () => awaited.has(name) && missing());
+    document.head.append(script);
+  });
 }
 
 /** @param {string} name @param {string} stamp @param {unknown} data */

@@ -2,7 +2,7 @@
 
 /** @typedef {Node | string | null | undefined | false | Children} Child */
 /** @typedef {Child[]} Children */
-/** @typedef {Record<string, string | number | boolean | null | undefined | ((event: any) => unknown)>} Attributes */
+/** @typedef {Record<string, string | number | boolean | null | undefined | ((event: never) => unknown)>} Attributes */
 
 /**
  * @param {string} name A tag, and after it any classes: `div.card.wide`.
@@ -15,7 +15,7 @@ function element(name, attributes = {}, ...children) {
   const made = document.createElement(tag);
   made.classList.add(...classes.filter(Boolean));
   for (const [key, value] of Object.entries(attributes)) {
-    if (typeof value === "function") made.addEventListener(key, value);
+    if (typeof value === "function") made.addEventListener(key, /** @type {EventListener} */ (value));
     else if (key === "style") made.style.cssText = String(value);
     else if (value !== null && value !== undefined && value !== false) made.setAttribute(key, String(value));
   }

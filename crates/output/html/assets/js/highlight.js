@@ -1,6 +1,6 @@
 // Colours Java, Kotlin, Groovy and Scala by their tokens, which are alike enough.
 
-/** @typedef {[kind: string, text: string]} Token The kind is empty for plain text. */
+/** @typedef {{ kind: string, text: string }} Token The kind is empty for plain text. */
 
 const JAVA_WORDS = `abstract assert boolean break byte case catch char class continue default do double else enum extends
   false final finally float for if implements import instanceof int interface long native new null package permits private
@@ -33,8 +33,9 @@ function tokenize(text, path) {
     token.split("\n").forEach((part, at) => {
       if (at > 0) lines.push([]);
       const line = lines[lines.length - 1];
-      if (line.at(-1)?.[0] === kind) line[line.length - 1][1] += part;
-      else if (part) line.push([kind, part]);
+      const last = line.at(-1);
+      if (last?.kind === kind) last.text += part;
+      else if (part) line.push({ kind, text: part });
     });
   let end = 0;
   for (const match of text.matchAll(TOKEN)) {
@@ -52,30 +53,30 @@ function tokenize(text, path) {
 
 /** A line that wraps goes on a little to the right of where it started. @param {Token[]} tokens */
 function highlighted(tokens) {
-  const indent = (/^\s*/.exec(tokens[0]?.[1] ?? "")?.[0] ?? "").replaceAll("\t", "    ").length;
+  const indent = (/^\s*/.exec(tokens[0]?.text ?? "")?.[0] ?? "").replaceAll("\t", "    ").length;
   return element(
     "code",
     { style: `--hang:${Math.min(indent + 4, 24)}ch` },
-    tokens.map(([kind, text]) => (kind ? tag(`span.${kind}`, text) : text)),
+    tokens.map(({ kind, text }) => (kind ? tag(`span.${kind}`, text) : text)),
   );
 }
 
 /** A line without its comments and strings. @param {Token[] | undefined} tokens */
 function codeOf(tokens = []) {
-  return tokens.map(([kind, text]) => (kind === "comment" || kind === "string" ? "" : text)).join("");
+  return tokens.map(({ kind, text }) => (kind === "comment" || kind === "string" ? "" : text)).join("");
 }
 
 /**
  * Class files know only the lines of a method's statements. Its declaration is the nearest line above with its name.
  * @param {Token[][]} lines @param {string} name @param {number} inside A line of its body.
- * @param {number} reach How far up to look.
+ * @param {number} maxLines How far up to look.
  * @returns {number | null} The number of that line, or of the annotations before it.
  */
-function declarationOf(lines, name, inside, reach) {
+function declarationOf(lines, name, inside, maxLines) {
   const escaped = name.replace(/[^\w]/g, (letter) => `\\${letter}`);
   const declares = new RegExp(`(^|\\s)[\`"']?${escaped}[\`"']?\\s*\\(`);
-  for (let at = Math.min(inside, lines.length); at > 0 && at >= inside - reach; at--) {
-    const text = lines[at - 1].map(([kind, text]) => (kind === "comment" ? "" : text)).join("");
+  for (let at = Math.min(inside, lines.length); at > 0 && at >= inside - maxLines; at--) {
+    const text = lines[at - 1].map(({ kind, text }) => (kind === "comment" ? "" : text)).join("");
     if (!declares.test(text) || /\);\s*$/.test(text)) continue;
     while (/^\s*@[^{};]*$/.test(codeOf(lines[at - 2]))) at--;
     return at;

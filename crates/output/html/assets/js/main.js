@@ -19,7 +19,8 @@ const THEME_KEY = "firsthand-theme";
 
 /** Follows the system until the user chooses. */
 function themeButton() {
-  const [root, system] = [document.documentElement, matchMedia("(prefers-color-scheme: dark)")];
+  const root = document.documentElement;
+  const system = matchMedia("(prefers-color-scheme: dark)");
   /** Some browsers refuse storage to a page from disk. @type {Storage | undefined} */
   let storage;
   try {
@@ -77,7 +78,8 @@ function frame(main, theme) {
 
 async function start() {
   const main = /** @type {HTMLElement} */ (document.querySelector("main"));
-  const [summary, theme] = [main.firstElementChild, themeButton()];
+  const summary = main.firstElementChild;
+  const theme = themeButton();
   fill(main).tabIndex = -1;
   try {
     site = await load("site");

@@ -118,7 +118,13 @@ function switcher(label, choices, chosen, choose) {
   /** @param {number} choice */
   const press = (choice) => buttons.forEach((button, at) => button.setAttribute("aria-pressed", String(at === choice)));
   /** @type {HTMLElement[]} */
-  const buttons = choices.map((choice, at) => element("button", { click: () => (press(at), choose(at)) }, choice));
+  const buttons = choices.map((choice, at) => {
+    const click = () => {
+      press(at);
+      choose(at);
+    };
+    return element("button", { click }, choice);
+  });
   press(chosen);
   return element("div.switcher", { role: "group", "aria-label": label }, buttons);
 }

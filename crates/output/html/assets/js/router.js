@@ -36,7 +36,9 @@ async function navigate(routes, main) {
   const options = new URLSearchParams(query);
   if (current.place === `${name}/${key}` && current.view?.follow) return current.view.follow(options);
 
-  const mine = (current = { place: `${name}/${key}`, view: /** @type {View | undefined} */ (undefined) });
+  /** @type {typeof current} */
+  const mine = { place: `${name}/${key}` };
+  current = mine;
   const route = Object.hasOwn(routes, name) ? routes[name] : undefined;
   const scroll = history.state?.seen ? scrolled.get(location.hash) : undefined;
   main.setAttribute("aria-busy", "true");

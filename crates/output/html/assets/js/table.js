@@ -37,7 +37,9 @@ function table(noun, rows, allColumns, sortedBy, tools) {
   const state = tableStates.get(id) ?? { column: first, descending: startsDescending(first), query: "" };
   tableStates.set(id, state);
 
-  const [body, foot, status] = [tag("tbody"), tag("div"), element("span.quiet", { role: "status" })];
+  const body = tag("tbody");
+  const foot = tag("div");
+  const status = element("span.quiet", { role: "status" });
   const texts = columns.filter((column) => !isNumeric(column));
   /** @param {Row} row */
   const drawRow = (row) =>
@@ -68,7 +70,10 @@ function table(noun, rows, allColumns, sortedBy, tools) {
     return element("th", { scope: "col", class: column.style }, element("button", { click: sort }, column.title));
   });
   draw();
-  const field = filterField(`Filter ${plural(noun)}`, state.query, (query) => ((state.query = query), draw()));
+  const field = filterField(`Filter ${plural(noun)}`, state.query, (query) => {
+    state.query = query;
+    draw();
+  });
   const grid = tag("div.scroller", tag("table", tag("thead", tag("tr", headers)), body));
   return tag("section.card.table", tag("div.tools", tools, field, status), grid, foot);
 }
@@ -97,6 +102,15 @@ function compare(a, b) {
  * @returns {Column<Row>}
  */
 function shareColumn(title, style, share) {
-  const value = (/** @type {Row} */ row) => (share(row)[1] ? share(row)[0] / share(row)[1] : 2);
-  return { title, style, value, cell: (row) => (share(row)[1] ? percent(...share(row)) : tag("span.zero", "–")) };
+  /** @param {Row} row */
+  const value = (row) => {
+    const [part, whole] = share(row);
+    return whole ? part / whole : 2;
+  };
+  /** @param {Row} row */
+  const cell = (row) => {
+    const [part, whole] = share(row);
+    return whole ? percent(part, whole) : tag("span.zero", "–");
+  };
+  return { title, style, value, cell };
 }

@@ -73,7 +73,8 @@ function describe(row) {
 
 /** @param {Box} box */
 function placed({ x, y, width, height }) {
-  const [left, top] = [Math.round(x), Math.round(y)];
+  const left = Math.round(x);
+  const top = Math.round(y);
   return `left:${left}px;top:${top}px;width:${Math.round(x + width) - left}px;height:${Math.round(y + height) - top}px`;
 }
 
@@ -104,10 +105,13 @@ function squarify(rows, box) {
   const tiles = [];
   let { x, y, width, height } = box;
   while (tiles.length < items.length) {
-    const [first, upright, side] = [tiles.length, width >= height, Math.min(width, height)];
+    const first = tiles.length;
+    const upright = width >= height;
+    const side = Math.min(width, height);
     /** @param {number} last @param {number} area */
     const worst = (last, area) => Math.max((side / area) ** 2 * areas[first], (area / side) ** 2 / areas[last]);
-    let [end, area] = [first + 1, areas[first]];
+    let end = first + 1;
+    let area = areas[first];
     while (end < items.length && worst(end, area + areas[end]) <= worst(end - 1, area)) area += areas[end++];
     const depth = area / side;
     for (let at = first, offset = 0; at < end; offset += areas[at++] / depth) {
@@ -117,8 +121,13 @@ function squarify(rows, box) {
         : { x: x + offset, y, width: length, height: depth };
       tiles.push([items[at].row, place]);
     }
-    if (upright) [x, width] = [x + depth, width - depth];
-    else [y, height] = [y + depth, height - depth];
+    if (upright) {
+      x += depth;
+      width -= depth;
+    } else {
+      y += depth;
+      height -= depth;
+    }
   }
   return tiles;
 }

@@ -1,4 +1,4 @@
-// The data that `src/pages` writes. This file is for readers and type checkers, and is not shipped.
+// The data that `src/pages` writes. This file is for readers and for `cargo xtask lint`, and is not shipped.
 
 /** @typedef {number[]} Counts One number for each of `Site.reaches`. */
 /** @typedef {{ lines: Counts, branches: Counts, methods: Counts, api: Counts }} Totals */
@@ -63,10 +63,10 @@
 /** @typedef {[before: string, removed: string, added: string, after: string]} Edit */
 /** @typedef {{ line: number | null, verdict: string, fate: string, words: string, edit: Edit | null }} Mutant */
 
-/** @typedef {[number: number, reach: number, method: number, ran: number, missed: number, branches: number]} Line */
-/** @typedef {{ package: string, totals: Totals, source: Source, lines: Line[], methods: Method[], mutants: Mutant[], states: boolean }} SourceFile */
-/** @typedef {{ direct: boolean, lines: number[], tests: number[] }} Way */
-/** @typedef {{ suites: [name: string, first: number, end: number][], methods: Way[][] }} Hits */
+/** @typedef {[number: number, reach: number, method: number, ran: number, missed: number, branches: number]} LineRow */
+/** @typedef {{ package: string, totals: Totals, source: Source, lines: LineRow[], methods: Method[], mutants: Mutant[], states: boolean }} SourceFile */
+/** @typedef {{ direct: boolean, lines: number[], tests: number[] }} PathTests How many tests to skip and to take, in turn. */
+/** @typedef {{ suites: [name: string, first: number, end: number][], methods: PathTests[][] }} Hits */
 
 /** @typedef {{ supertype: string, via: string, classes: number, methods: number, holes: number, adaptable: number }} FamilyRow */
 /** @typedef {{ class: number, method: Link, reach: number, hole: { test: Link, twin: Link, direct: boolean }[] | null }} Cell */
@@ -87,6 +87,12 @@
  */
 
 /**
+ * @typedef {object} SearchIndex
+ * @property {[path: string, methods: [name: string, line: number | null][]][]} files
+ * @property {[name: string, tests: [label: string, part: number][]][]} suites
+ */
+
+/**
  * @typedef {object} Data Each kind of data file.
  * @property {Site} site
  * @property {Overview} overview
@@ -102,5 +108,5 @@
  * @property {{ parts: number, tests: TestRow[] }} suite
  * @property {Calls} calls
  * @property {Source} testSource
- * @property {{ files: [string, [string, number | null][]][], suites: [string, [string, number][]][] }} search
+ * @property {SearchIndex} search
  */

@@ -27,10 +27,11 @@ function outline(path, { methods }) {
 }
 
 /** @param {string} path @param {SourceFile} file @param {Line} line @param {() => void} close */
-function inspectLine(path, file, [number, reach, owner, taken, , branches], close) {
-  const method = file.methods[owner];
-  const shy = reach === INDIRECT && method.reach === DIRECT;
-  const meaning = shy ? "the tests that call this method do not get this far" : site.reaches[reach].meaning;
+function inspectLine(path, file, line, close) {
+  const { number, reach, taken, branches } = line;
+  const method = file.methods[line.method];
+  const callsStopShort = reach === INDIRECT && method.reach === DIRECT;
+  const meaning = callsStopShort ? "the tests that call this method do not get this far" : site.reaches[reach].meaning;
   const tests = element("div.tests", { "aria-live": "polite" });
   if (reach < UNKNOWN && site.knowsCallers) {
     load("hits", path).then(
@@ -57,7 +58,7 @@ function inspectLine(path, file, [number, reach, owner, taken, , branches], clos
         tag("h3", "Most likely reached through"),
         tag(
           "ul",
-          method.through.map((it) => tag("li", link(it))),
+          method.through.map((caller) => tag("li", link(caller))),
         ),
       ],
     ),
@@ -67,13 +68,16 @@ function inspectLine(path, file, [number, reach, owner, taken, , branches], clos
 
 /** @param {Hits} hits @param {number} line */
 function testsOfLine({ suites, methods }, line) {
-  const ways = methods.flat().filter((way) => way.lines.includes(line));
+  const paths = methods.flat().filter((path) => path.lines.includes(line));
+  const [, , testCount = 0] = suites.at(-1) ?? [];
+  const reachByTest = new Int8Array(testCount).fill(MISSED);
   // Where methods share a line, a test that calls any of them is direct.
-  const state = new Uint8Array(suites.at(-1)?.[2] ?? 0);
-  for (const { direct, tests } of [...ways.filter((way) => !way.direct), ...ways.filter((way) => way.direct)]) {
-    for (let at = 0, end = 0; at < tests.length; at += 2) {
-      end += tests[at] + tests[at + 1];
-      state.fill(direct ? 2 : 1, end - tests[at + 1], end);
+  for (const { direct, tests } of [...paths.filter((path) => !path.direct), ...paths.filter((path) => path.direct)]) {
+    let end = 0;
+    for (let at = 0; at < tests.length; at += 2) {
+      const start = end + tests[at];
+      end = start + tests[at + 1];
+      reachByTest.fill(direct ? DIRECT : INDIRECT, start, end);
     }
   }
   /** @param {number} wanted @returns {TestGroup[]} */
@@ -81,11 +85,12 @@ function testsOfLine({ suites, methods }, line) {
     suites
       .map(([suite, first, end]) => ({
         suite,
-        tests: [...Array(end - first).keys()].filter((at) => state[first + at] === wanted),
+        tests: [...Array(end - first).keys()].filter((at) => reachByTest[first + at] === wanted),
       }))
       .filter((group) => group.tests.length > 0)
       .sort((a, b) => b.tests.length - a.tests.length);
-  const [direct, others] = [groups(2), groups(1)];
+  const direct = groups(DIRECT);
+  const others = groups(INDIRECT);
   return [
     testSection("direct", "Called directly by", direct, GROUPS_UNFOLDED),
     testSection("others", "Reached through other code by", others, GROUPS_UNFOLDED - direct.length),
@@ -103,17 +108,18 @@ function testSection(id, title, groups, unfolded) {
 
 /** @param {TestGroup} group @param {boolean} open */
 function testGroup({ suite, tests }, open) {
-  const [list, foot] = [tag("ul"), tag("div")];
+  const list = tag("ul");
+  const foot = tag("div");
   /** @param {number} test */
   const find = async (test) => {
-    const part = Math.floor(test / site.testsPerPart);
-    return { part, row: (await load("suite", `${part}:${suite}`)).tests[test % site.testsPerPart] };
+    const part = await testsOfPart(suite, Math.floor(test / site.testsPerPart));
+    return part[test % site.testsPerPart];
   };
   /** @param {number} test */
   const item = (test) => {
     const made = tag("li");
     find(test).then(
-      ({ row, part }) => fill(made, testLink(suite, row, part)),
+      (found) => fill(made, testLink(suite, found)),
       (error) => fill(made, failure(error)),
     );
     return made;

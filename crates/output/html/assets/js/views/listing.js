@@ -1,11 +1,22 @@
 // The source tab: the code with each line in its class, and beside it the inspector.
 
+/**
+ * @typedef {object} Line
+ * @property {number} number
+ * @property {number} reach
+ * @property {number} method The position among the file's methods.
+ * @property {number} taken How many of its branches ran.
+ * @property {number} missed How many did not.
+ * @property {number} branches
+ */
+
 /** How many lines a declaration may start above its first statement. */
-const SIGNATURE_REACH = 12;
+const MAX_SIGNATURE_LINES = 12;
 
 /** @param {string} path @param {SourceFile} file @returns {Tab} */
 function sourceTab(path, file) {
-  const lines = new Map(file.lines.map((line) => [line[0], line]));
+  const allLines = file.lines.map(lineOf);
+  const lines = new Map(allLines.map((line) => [line.number, line]));
   /** @type {Map<number, HTMLElement>} */
   const rows = new Map();
   const panel = element("aside.inspector", { "aria-label": "Details" });
@@ -21,10 +32,11 @@ function sourceTab(path, file) {
     const before = lines.get(selected ?? 0);
     rows.get(selected ?? 0)?.classList.remove("selected");
     selected = Number(options.get("line")) || undefined;
-    const [row, line] = [rows.get(selected ?? 0), lines.get(selected ?? 0)];
+    const row = rows.get(selected ?? 0);
+    const line = lines.get(selected ?? 0);
     row?.classList.add("selected");
     stop?.setAttribute("tabindex", "-1");
-    stop = rows.get((line ?? before ?? file.lines[0])?.[0])?.querySelector("a");
+    stop = rows.get((line ?? before ?? allLines[0])?.number)?.querySelector("a");
     stop?.setAttribute("tabindex", "0");
     panel.classList.toggle("open", Boolean(line));
     fill(panel, line ? inspectLine(path, file, line, () => choose(undefined)) : outline(path, file)).scrollTop = 0;
@@ -32,19 +44,19 @@ function sourceTab(path, file) {
     if (row) reveal(row, panel);
   };
 
-  const gaps = file.lines.filter((line, at) => isGap(line) && !(at > 0 && continues(file.lines[at - 1], line)));
+  const gaps = allLines.filter((line, at) => isGap(line) && !(at > 0 && continues(allLines[at - 1], line)));
   /** @param {Line[]} among @param {number} direction */
   const step = (among, direction) => {
-    const ahead = among.filter(([line]) => selected === undefined || (line - selected) * direction > 0);
+    const ahead = among.filter((line) => selected === undefined || (line.number - selected) * direction > 0);
     const next = ahead.at(direction > 0 ? 0 : -1);
-    if (next) choose(next[0]);
+    if (next) choose(next.number);
   };
   /** @param {KeyboardEvent} event */
   const onKey = (event) => {
     /** @type {Record<string, string | undefined>} */
     const arrows = event.target === stop ? { ArrowDown: "j", ArrowUp: "k" } : {};
     const key = arrows[event.key] ?? event.key;
-    if (key === "j" || key === "k") step(file.lines, key === "j" ? 1 : -1);
+    if (key === "j" || key === "k") step(allLines, key === "j" ? 1 : -1);
     else if (key === "n" || key === "p") step(gaps, key === "n" ? 1 : -1);
     else if (key === "Enter" && selected && event.target === stop) panel.querySelector("button")?.focus();
     else if (key === "Escape" && selected) choose(undefined);
@@ -66,14 +78,20 @@ function sourceTab(path, file) {
   return { content: [why, tag("div.with-inspector", tag("section.card.code", listing), panel)], follow, onKey };
 }
 
+/** @param {LineRow} row @returns {Line} */
+function lineOf([number, reach, method, taken, missed, branches]) {
+  return { number, reach, method, taken, missed, branches };
+}
+
 /** @param {Line} line */
-function isGap([, reach, , , missed]) {
+function isGap({ reach, missed }) {
   return reach === INDIRECT || reach === MISSED || missed > 0;
 }
 
 /** Whether a line belongs to the same gap as the one before it. @param {Line} before @param {Line} line */
 function continues(before, line) {
-  return before[1] === line[1] && before[2] === line[2] && (line[1] === MISSED || line[4] === 0) && isGap(before);
+  const isAlike = before.reach === line.reach && before.method === line.method;
+  return isAlike && (line.reach === MISSED || line.missed === 0) && isGap(before);
 }
 
 /** Scrolls only if the row is hidden. In a narrow window the panel covers the lower part. @param {HTMLElement} row @param {HTMLElement} panel */
@@ -94,7 +112,7 @@ function listingRows(path, file, lines, rows) {
   for (const { name, line, owner, finding } of file.methods) {
     if (!line) continue;
     const word = name.startsWith("new ") ? lastPart(owner, ".") : name.replace(/\(.*/, "");
-    const at = declarationOf(tokens, word, line, SIGNATURE_REACH) ?? line;
+    const at = declarationOf(tokens, word, line, MAX_SIGNATURE_LINES) ?? line;
     const added = [
       ...(line > tokens.length ? [tag("div.signature", `${owner} · ${name}`)] : []),
       ...(finding ? [tag("p.remark", tag("b", "Worth a test"), findingText(finding))] : []),
@@ -115,7 +133,7 @@ function listingRows(path, file, lines, rows) {
 /** @param {string} path @param {number} number @param {Token[] | undefined} tokens @param {Line | undefined} line */
 function lineRow(path, number, tokens, line) {
   if (!line) return tag("div.line", tag("span.number", String(number)), highlighted(tokens ?? []));
-  const [, reach, , taken, missed, branches] = line;
+  const { reach, taken, missed, branches } = line;
   const { name } = site.reaches[reach];
   const title = `${taken} of ${count(branches, "branch")} ran`;
   const label = [`Line ${number}`, name, branches && title].filter(Boolean).join(", ");

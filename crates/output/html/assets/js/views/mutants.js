@@ -13,9 +13,11 @@ function mutationCard({ headline, verdicts, scores, comparison, pseudoTested, su
         tag("dd", tag("b", percent(part, whole)), `${number(part)} of ${count(whole, "reached mutant")}`),
       ),
   );
-  const files = survivors
-    .toSorted((one, other) => other[1] - one[1])
-    .map(([path, many]) => [element("a", { href: address("file", path, { tab: "mutants" }) }, lastPart(path, "/")), many]);
+  const files = survivors.map(([path, survived]) => {
+    const href = address("file", path, { tab: "mutants" });
+    return { name: element("a", { href }, lastPart(path, "/")), survived };
+  });
+  files.sort((a, b) => b.survived - a.survived);
   return card(
     capitalized(headline),
     tag("span.quiet", verdicts),
@@ -23,18 +25,18 @@ function mutationCard({ headline, verdicts, scores, comparison, pseudoTested, su
     comparison && tag("p.comparison", `${capitalized(comparison)}.`),
     tag(
       "div.survivals",
-      survivalList("Most survivors", /** @type {[HTMLElement, number][]} */ (files)),
+      survivalList("Most survivors", files),
       survivalList(
         "Pseudo-tested: tests run these, yet no mutant dies",
-        pseudoTested.map(([method, many]) => [link(method), many]),
+        pseudoTested.map(([method, survived]) => ({ name: link(method), survived })),
       ),
     ),
   );
 }
 
-/** @param {string} title @param {[Child, number][]} entries */
+/** @param {string} title @param {{ name: Child, survived: number }[]} entries */
 function survivalList(title, entries) {
-  const rows = entries.map(([name, many]) => tag("li", name, tag("span.quiet", count(many, "survivor"))));
+  const rows = entries.map(({ name, survived }) => tag("li", name, tag("span.quiet", count(survived, "survivor"))));
   const rest = rows.slice(MUTANT_ROWS_UNFOLDED);
   return (
     rows.length > 0 &&
@@ -54,8 +56,9 @@ function mutantChange({ edit, words }) {
   return element("code.change", { title: words }, before, tag("del", removed), added && tag("ins", added), after);
 }
 
-/** @param {Mutant[]} mutants @returns {Map<number | null, HTMLElement[]>} What goes below each line. */
+/** What goes below each line. @param {Mutant[]} mutants */
 function survivorRemarks(mutants) {
+  /** @type {Map<number | null, HTMLElement[]>} */
   const below = new Map();
   for (const mutant of mutants.filter(({ verdict }) => verdict === "survived")) {
     const remark = tag("p.remark.survivor", mutantChange(mutant), tag("span.fate", mutant.fate));

@@ -17,7 +17,7 @@ async function overviewView() {
     content: [
       heading(site.name, [capitalized(data.headline), time ? tag("time", time) : null]),
       notices(
-        data.notices.filter((it) => it.warns),
+        data.notices.filter(({ warns }) => warns),
         data.moreNotices,
       ),
       data.check && rules(data.check),
@@ -38,7 +38,7 @@ async function overviewView() {
           : data.files.length > 0 && codeTable("file", data.files),
       ],
       notices(
-        data.notices.filter((it) => !it.warns),
+        data.notices.filter(({ warns }) => !warns),
         0,
       ),
       tag("footer", `Firsthand ${site.version}`),

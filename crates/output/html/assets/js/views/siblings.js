@@ -35,7 +35,8 @@ async function familyView(supertype) {
   /** @param {Family["methods"][number]} method */
   const holesOf = (method) => method.cells.filter((cell) => cell.hole);
   const methods = [...family.methods].sort((a, b) => holesOf(b).length - holesOf(a).length || byName(a.name, b.name));
-  const [holes, holed] = [methods.flatMap(holesOf), methods.filter((method) => holesOf(method).length > 0)];
+  const holes = methods.flatMap(holesOf);
+  const holed = methods.filter((method) => holesOf(method).length > 0);
 
   const holder = element("div.scroller", { tabindex: 0, role: "group", "aria-label": "Classes by methods" });
   const draw = (/** @type {number} */ choice) => fill(holder, grid(family.classes, choice ? methods : holed));
@@ -81,9 +82,11 @@ function grid(classes, methods) {
     (a, b) => a - b,
   );
   const byMethod = methods.map(({ cells }) => new Map(cells.map((cell) => [cell.class, cell])));
-  const [classNames, methodNames] = [present.map((at) => classes[at]), methods.map((method) => method.name)];
+  const classNames = present.map((at) => classes[at]);
+  const methodNames = methods.map((method) => method.name);
   const turned = present.length > methods.length;
-  const [across, down] = turned ? [methodNames, classNames] : [classNames, methodNames];
+  const across = turned ? methodNames : classNames;
+  const down = turned ? classNames : methodNames;
   /** @param {number} row @param {number} column */
   const cellAt = (row, column) => (turned ? byMethod[column].get(present[row]) : byMethod[row].get(present[column]));
   const slanted = sum(across.map((name) => Math.max(name.length, 6) + 4)) > (innerWidth < 720 ? 24 : 96);

@@ -40,29 +40,32 @@ function statesTab(path) {
 
 /** @param {string} path @param {ClassStates[]} all @param {URLSearchParams} options @returns {Child} */
 function statesOf(path, all, options) {
-  const owner = all.find((it) => it.name === options.get("class")) ?? all[0];
+  const owner = all.find(({ name }) => name === options.get("class")) ?? all[0];
   const { machines, notes, never_called: neverCalled } = owner.found;
   const at = Math.max(
     0,
-    machines.findIndex((it) => it.title === options.get("by")),
+    machines.findIndex(({ title }) => title === options.get("by")),
   );
-  /** @param {ClassStates} it @param {Machine | undefined} machine @param {Children} label */
-  const choice = (it, machine, ...label) =>
+  /** @param {ClassStates} target @param {Machine | undefined} machine @param {Children} label */
+  const choice = (target, machine, ...label) =>
     element(
       "a",
       {
-        href: address("file", path, { tab: "states", class: it.name, by: machine?.title }),
-        "aria-current": String(it === owner && (!machine || machine === machines[at])),
+        href: address("file", path, { tab: "states", class: target.name, by: machine?.title }),
+        "aria-current": String(target === owner && (!machine || machine === machines[at])),
       },
       label,
     );
   /** @param {Machine} machine */
   const size = ({ states, transitions }) =>
-    tag("small", `${count(states.length, "state")}, ${number(transitions.filter((it) => !it.count).length)} untried`);
+    tag(
+      "small",
+      `${count(states.length, "state")}, ${number(transitions.filter((transition) => !transition.count).length)} untried`,
+    );
   const list = element(
     "nav.card.machines",
     { "aria-label": "Machines" },
-    all.length > 1 && [tag("h2", "Class"), all.map((it) => choice(it, undefined, it.name))],
+    all.length > 1 && [tag("h2", "Class"), all.map((target) => choice(target, undefined, target.name))],
     tag("h2", "States by"),
     machines.map((machine) => choice(owner, machine, tag("span", machine.title), size(machine))),
   );
@@ -95,11 +98,11 @@ function machineView({ found, pictures }, at, remarks) {
   const choose = (choice) => {
     const chosen = numbers(choice);
     for (const other of choices) {
-      other.setAttribute("aria-pressed", String(numbers(other).every((it) => chosen.includes(it))));
+      other.setAttribute("aria-pressed", String(numbers(other).every((position) => chosen.includes(position))));
     }
     fill(
       details,
-      chosen.map((it) => transitionDetails(machine, machine.transitions[it], found)),
+      chosen.map((position) => transitionDetails(machine, machine.transitions[position], found)),
     );
     details.scrollIntoView({ block: "nearest" });
   };
@@ -117,20 +120,22 @@ function machineView({ found, pictures }, at, remarks) {
 /** The methods with gaps come first. @param {Machine} machine */
 function stateGrid({ states, transitions }) {
   const columns = states.flatMap((state, at) => (state.kind === "normal" ? [at] : []));
-  const own = transitions.map((it, at) => ({ ...it, at })).filter((it) => it.from > 0);
+  const own = transitions.map((transition, at) => ({ ...transition, at })).filter((transition) => transition.from > 0);
   /** @param {string} method @param {number} state */
   const cell = (method, state) => {
-    const taken = own.filter((it) => it.method === method && it.from === state);
-    const calls = sum(taken.map((it) => it.count));
-    const gaps = taken.filter((it) => !it.count).length;
+    const taken = own.filter((transition) => transition.method === method && transition.from === state);
+    const calls = sum(taken.map((transition) => transition.count));
+    const gaps = taken.filter((transition) => !transition.count).length;
     const partly = gaps > 0 && tag("span.gap", `, and ${count(gaps, "gap")}`);
     const label = calls ? [number(calls), partly] : tag("span.gap", "○ never");
-    const button = element("button", { "data-transitions": taken.map((it) => it.at).join(" ") }, label);
+    const button = element("button", { "data-transitions": taken.map((transition) => transition.at).join(" ") }, label);
     return tag("td", taken.length ? button : tag("span.absent"));
   };
   /** @param {string} method */
-  const gaps = (method) => own.filter((it) => it.method === method && !it.count).length;
-  const methods = [...new Set(own.map((it) => it.method))].sort((a, b) => gaps(b) - gaps(a) || byName(a, b));
+  const gaps = (method) => own.filter((transition) => transition.method === method && !transition.count).length;
+  const methods = [...new Set(own.map((transition) => transition.method))].sort(
+    (a, b) => gaps(b) - gaps(a) || byName(a, b),
+  );
   const heads = columns.map((at) =>
     element(
       "th",
@@ -148,33 +153,44 @@ function stateGrid({ states, transitions }) {
   return tag("table.calls-by-state", tag("thead", tag("tr", tag("th", "Calls by tests"), heads)), tag("tbody", rows));
 }
 
-/** @param {Machine} machine @param {Transition} it @param {FoundStates} found */
-function transitionDetails({ states }, it, found) {
+/** @param {Machine} machine @param {Transition} transition @param {FoundStates} found */
+function transitionDetails({ states }, transition, found) {
   /** @param {number} state */
   const name = (state) => tag("code", states[state].name);
   /** @param {number} all @param {unknown[]} shown */
   const more = (all, shown) => all > shown.length && tag("li.quiet", `and ${number(all - shown.length)} more`);
-  const calls = it.calls.map(({ call, result, count: times }) =>
+  const calls = transition.calls.map(({ call, result, count: times }) =>
     tag("li", tag("code", call, result && ` → ${result}`), times > 0 && tag("span.quiet", `${number(times)}×`)),
   );
-  const tests = it.tests.map(({ class: suite, name }) =>
+  const tests = transition.tests.map(({ class: suite, name }) =>
     tag("li", link({ text: `${lastPart(suite, ".")}.${name}`, suite, test: name.endsWith("[*]") ? undefined : name })),
   );
   const callers = [
-    tag("h4", count(it.distinct_tests, "test")),
-    tag("ul.callers", tests, more(it.distinct_tests, tests)),
+    tag("h4", count(transition.distinct_tests, "test")),
+    tag("ul.callers", tests, more(transition.distinct_tests, tests)),
   ];
   const gap = [
     tag("h4", "To get there"),
-    tag("pre", it.path.join("\n")),
-    it.new_test && tag("p", "A proven test is ready: ", tag("code", it.new_test), ` in ${found.test_file?.path}`),
+    tag("pre", transition.path.join("\n")),
+    transition.new_test &&
+      tag("p", "A proven test is ready: ", tag("code", transition.new_test), ` in ${found.test_file?.path}`),
   ];
   return tag(
     "section",
-    tag("h3", it.method, " ", it.count ? tag("span.chip", count(it.count, "call")) : tag("span.chip.gap", "untried")),
-    tag("p", it.from === it.to ? ["Stays in ", name(it.from)] : ["From ", name(it.from), " to ", name(it.to)]),
-    it.nondeterministic && tag("p.quiet", "With the same arguments it can also lead elsewhere."),
-    tag("ul.examples", calls, more(it.distinct_calls, calls)),
-    it.count ? callers : gap,
+    tag(
+      "h3",
+      transition.method,
+      " ",
+      transition.count ? tag("span.chip", count(transition.count, "call")) : tag("span.chip.gap", "untried"),
+    ),
+    tag(
+      "p",
+      transition.from === transition.to
+        ? ["Stays in ", name(transition.from)]
+        : ["From ", name(transition.from), " to ", name(transition.to)],
+    ),
+    transition.nondeterministic && tag("p.quiet", "With the same arguments it can also lead elsewhere."),
+    tag("ul.examples", calls, more(transition.distinct_calls, calls)),
+    transition.count ? callers : gap,
   );
 }

@@ -7,9 +7,10 @@ const MAX_EXCERPT = 400;
 /** @param {string} suite @param {URLSearchParams} options @returns {Promise<View>} */
 async function testView(suite, options) {
   const part = await partOf(suite, options.get("name"), Number(options.get("part")));
-  const [{ tests }, calls] = await Promise.all([load("suite", `${part}:${suite}`), load("calls", `${part}:${suite}`)]);
-  const at = tests.findIndex(([label]) => label === options.get("name"));
-  const [[label, state, micros, called], [name, trace]] = [tests[at], calls.tests[at]];
+  const [tests, calls] = await Promise.all([testsOfPart(suite, part), load("calls", `${part}:${suite}`)]);
+  const at = tests.findIndex((test) => test.label === options.get("name"));
+  const { label, state, micros, calls: called } = tests[at];
+  const [name, trace] = calls.tests[at];
   /** @type {CallSite[]} */
   const sites = (trace === null ? [] : calls.traces[trace]).map((site) => {
     const [method, from, line] = calls.sites[site];
@@ -17,7 +18,7 @@ async function testView(suite, options) {
     return { method: calls.methods[method], owner, caller, path, line };
   });
   const own = sites.filter((site) => site.caller === name || site.caller?.startsWith(`lambda$${name}$`));
-  const wanted = calls.templates.find(([test]) => test === at)?.[1] ?? [];
+  const [, wanted = []] = calls.templates.find(([test]) => test === at) ?? [];
   const path = own[0]?.path ?? calls.source;
   const lists = [
     callList(own.length < sites.length && "In the test", own, path),
@@ -43,7 +44,7 @@ async function testView(suite, options) {
         tag(
           "p.notice.offer",
           tag("b", "Adapt this test for "),
-          wanted.map((it, at) => [at > 0 && ", ", link(it)]),
+          wanted.map((method, at) => [at > 0 && ", ", link(method)]),
         ),
       tag(
         "div.test",
@@ -63,9 +64,9 @@ async function testView(suite, options) {
  * @param {string} suite @param {string | null} label @param {number} hint
  */
 async function partOf(suite, label, hint) {
-  const hinted = await load("suite", `${hint}:${suite}`).catch(() => null);
-  if (hinted?.tests.some((row) => row[0] === label)) return hint;
-  const found = (await allTests(suite)).find(({ row }) => row[0] === label);
+  const hinted = await testsOfPart(suite, hint).catch(() => []);
+  if (hinted.some((test) => test.label === label)) return hint;
+  const found = (await allTests(suite)).find((test) => test.label === label);
   if (!found) throw new Error(`${suiteName(suite)} has no test named ${label}.`);
   return found.part;
 }

@@ -1,5 +1,7 @@
 // Tables of test classes, and of the tests of one.
 
+/** @typedef {{ label: string, state: string, micros: number, calls: number, part: number }} Test */
+
 /** The states of the rows that stand for work outside any test. */
 const NO_TEST = ["fixture", "shared"];
 
@@ -28,22 +30,28 @@ async function suitesView() {
 /** @param {string} suite @returns {Promise<View>} */
 async function suiteView(suite) {
   const tests = await allTests(suite);
-  /** @type {Column<{ row: TestRow, part: number }>[]} */
+  /** @type {Column<Test>[]} */
   const columns = [
-    { title: "Test", value: ({ row }) => row[0], cell: ({ row, part }) => testLink(suite, row, part) },
-    { title: "Methods called", style: "number", value: ({ row }) => row[3] },
-    { title: "Time", style: "number minor", value: ({ row }) => row[2], cell: ({ row }) => duration(row[2]) },
+    { title: "Test", value: (test) => test.label, cell: (test) => testLink(suite, test) },
+    { title: "Methods called", style: "number", value: (test) => test.calls },
+    { title: "Time", style: "number minor", value: (test) => test.micros, cell: (test) => duration(test.micros) },
   ];
   const top = heading(breakable(suiteName(suite)), breakable(packageOf(suite)), [["Tests", address("tests")]]);
-  const noun = tests.some(({ row }) => NO_TEST.includes(row[1])) ? "row" : "test";
+  const noun = tests.some((test) => NO_TEST.includes(test.state)) ? "row" : "test";
   return { title: suiteName(suite), content: [top, table(noun, tests, columns, "Test")] };
 }
 
 /** @param {string} suite */
 async function allTests(suite) {
   const { parts } = await load("suite", `0:${suite}`);
-  const all = await Promise.all([...Array(parts).keys()].map((part) => load("suite", `${part}:${suite}`)));
-  return all.flatMap(({ tests }, part) => tests.map((row) => ({ row, part })));
+  const all = await Promise.all([...Array(parts).keys()].map((part) => testsOfPart(suite, part)));
+  return all.flat();
+}
+
+/** @param {string} suite @param {number} part @returns {Promise<Test[]>} */
+async function testsOfPart(suite, part) {
+  const { tests } = await load("suite", `${part}:${suite}`);
+  return tests.map(([label, state, micros, calls]) => ({ label, state, micros, calls, part }));
 }
 
 /** @param {string} suite */
@@ -51,8 +59,8 @@ function suiteName(suite) {
   return typeName(suite) || "(no class)";
 }
 
-/** @param {string} suite @param {TestRow} row @param {number} part */
-function testLink(suite, [label, state], part) {
+/** @param {string} suite @param {Test} test */
+function testLink(suite, { label, state, part }) {
   return [
     link({ text: label, suite, test: label, part }),
     !["passed", ...NO_TEST].includes(state) && [" ", stateChip(state)],
