@@ -10,10 +10,12 @@ pub enum Tool {
     Chromium,
     Chromedriver,
     Genhtml,
+    /// With Node.js, for the type check of the report's scripts.
+    Npm,
 }
 
 impl Tool {
-    pub const ALL: [Tool; 3] = [Tool::Chromium, Tool::Chromedriver, Tool::Genhtml];
+    pub const ALL: [Tool; 4] = [Tool::Chromium, Tool::Chromedriver, Tool::Genhtml, Tool::Npm];
 
     pub fn name(self) -> &'static str {
         self.names()[0]
@@ -56,6 +58,7 @@ impl Tool {
             Tool::Chromium => &["chromium", "chromium-browser", "google-chrome", "chrome"],
             Tool::Chromedriver => &["chromedriver"],
             Tool::Genhtml => &["genhtml"],
+            Tool::Npm => &["npm"],
         }
     }
 
@@ -68,6 +71,7 @@ impl Tool {
             ],
             Tool::Chromedriver => &[],
             Tool::Genhtml => &[r"C:\ProgramData\chocolatey\lib\lcov\tools\bin\genhtml"],
+            Tool::Npm => &[r"C:\Program Files\nodejs\npm.cmd"],
         }
     }
 }

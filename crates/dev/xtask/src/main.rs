@@ -172,7 +172,7 @@ fn test() -> Result<()> {
         jdk.home().display()
     );
     firsthand_testkit::run(maven::command().arg("--version")).success();
-    tools::install_missing()?;
+    tools::install_missing(&firsthand_testkit::Tool::ALL)?;
     jdks::find_or_install(jdks::TOOLCHAIN)?;
     shell::run(&mut shell::cargo_test()?)
 }

@@ -1,4 +1,4 @@
-//! Installs the programs that the tests need, with the system's package manager.
+//! Installs the programs that a task needs, with the system's package manager.
 
 use std::io::{self, IsTerminal};
 use std::process::Command;
@@ -14,7 +14,7 @@ struct Manager {
     refresh: Option<&'static str>,
     install: &'static str,
     /// For each of [`Tool::ALL`].
-    packages: [&'static str; 3],
+    packages: [&'static str; 4],
     needs_root: bool,
 }
 
@@ -23,66 +23,66 @@ const MANAGERS: [Manager; 6] = [
         program: "apt-get",
         refresh: Some("update -qq"),
         install: "install -qq --no-install-recommends",
-        packages: ["chromium", "chromium-driver", "lcov"],
+        packages: ["chromium", "chromium-driver", "lcov", "npm"],
         needs_root: true,
     },
     Manager {
         program: "dnf",
         refresh: None,
         install: "install -y",
-        packages: ["chromium", "chromedriver", "lcov"],
+        packages: ["chromium", "chromedriver", "lcov", "npm"],
         needs_root: true,
     },
     Manager {
         program: "pacman",
         refresh: None,
         install: "-S --needed --noconfirm",
-        packages: ["chromium", "chromium", "lcov"],
+        packages: ["chromium", "chromium", "lcov", "npm"],
         needs_root: true,
     },
     Manager {
         program: "apk",
         refresh: None,
         install: "add",
-        packages: ["chromium", "chromium-chromedriver", "lcov"],
+        packages: ["chromium", "chromium-chromedriver", "lcov", "npm"],
         needs_root: true,
     },
     Manager {
         program: "brew",
         refresh: None,
         install: "install",
-        packages: ["google-chrome", "chromedriver", "lcov"],
+        packages: ["google-chrome", "chromedriver", "lcov", "node"],
         needs_root: false,
     },
     Manager {
         program: "choco",
         refresh: None,
         install: "install --yes --no-progress",
-        packages: ["googlechrome", "chromedriver", "lcov"],
+        packages: ["googlechrome", "chromedriver", "lcov", "nodejs-lts"],
         needs_root: false,
     },
 ];
 
 /// Does nothing if all are there. Otherwise it says what it runs, and if it cannot, what the user must.
-pub fn install_missing() -> Result<()> {
-    let missing = missing();
+pub fn install_missing(tools: &[Tool]) -> Result<()> {
+    let missing = missing_among(tools);
     if missing.is_empty() {
         return Ok(());
     }
     let (names, variables) = (listed(&missing, |tool| tool.name().to_owned()), listed(&missing, Tool::variable));
     let Some(manager) = MANAGERS.iter().find(|manager| shell::is_installed(manager.program)) else {
-        bail!("the tests need {names}; put that on PATH, or set {variables}");
+        bail!("this task needs {names}; put that on PATH, or set {variables}");
     };
     let sudo = manager.needs_root && !is_root();
     let lines = manager.lines(&missing, sudo);
-    let advice = format!("the tests need {names}; run `{}`, or set {variables}", lines.join(" && "));
+    let advice = format!("this task needs {names}; run `{}`, or set {variables}", lines.join(" && "));
     // Without a terminal, sudo cannot ask for a password.
     ensure!(!sudo || io::stdin().is_terminal() || succeeds("sudo -n true"), "{advice}");
     for line in &lines {
-        eprintln!("The tests need {names}. Running: {line}");
+        eprintln!("This task needs {names}. Running: {line}");
         shell::run(&mut command(line)).context(advice.clone())?;
     }
-    ensure!(self::missing().is_empty(), "{names} cannot be found after the installation; set {variables}");
+    ensure!(missing_among(tools).is_empty(), "{names} cannot be found after the installation; set {variables}");
     Ok(())
 }
 
@@ -97,8 +97,8 @@ impl Manager {
     }
 }
 
-fn missing() -> Vec<Tool> {
-    Tool::ALL.into_iter().filter(|tool| tool.find().is_none()).collect()
+fn missing_among(tools: &[Tool]) -> Vec<Tool> {
+    tools.iter().copied().filter(|tool| tool.find().is_none()).collect()
 }
 
 fn listed(tools: &[Tool], word: impl Fn(Tool) -> String) -> String {
@@ -129,6 +129,6 @@ mod tests {
         let [apt, _, pacman, ..] = &MANAGERS;
         let lcov = ["sudo apt-get update -qq", "sudo apt-get install -qq --no-install-recommends lcov"];
         assert_eq!(apt.lines(&[Tool::Genhtml], true), lcov);
-        assert_eq!(pacman.lines(&Tool::ALL, false), ["pacman -S --needed --noconfirm chromium lcov"]);
+        assert_eq!(pacman.lines(&Tool::ALL, false), ["pacman -S --needed --noconfirm chromium lcov npm"]);
     }
 }
