@@ -1,9 +1,11 @@
+//! Data that is missing, damaged or stale, and outputs that would overwrite a file.
+
 use std::fs;
 
 use firsthand_testkit::{Jdk, compile, files};
 use serde_json::json;
 
-use crate::support::{Checkout, DEPOT, REPORT, assert_refused, entry, items, notice_kinds};
+use crate::support::{Checkout, DEPOT, REPORT, Reported, assert_refused, entry, items, notice_kinds};
 
 #[test]
 fn missing_data_is_an_error_that_says_what_to_do() {
@@ -21,18 +23,19 @@ fn missing_classes_are_an_error_and_root_finds_them_again() {
     files::create_folder(&checkout.path("moved/target"));
     fs::rename(checkout.path("target/classes"), checkout.path("moved/target/classes")).unwrap();
     assert_refused(checkout.report(&[]), &["no class files in target/classes", "--root"]);
-    assert_eq!(checkout.json(&["--root", "moved"]).0["totals"], REPORT["totals"]);
+    assert_eq!(checkout.json(&["--root", "moved"])["totals"], REPORT["totals"]);
 }
 
 #[test]
 fn a_cut_or_damaged_run_file_gives_an_incomplete_report() {
     let checkout = Checkout::new();
-    let (file, whole) = (checkout.run_file(), fs::read(checkout.run_file()).unwrap());
+    let file = checkout.run_file();
+    let whole = fs::read(checkout.run_file()).unwrap();
     let mut flipped = whole.clone();
     *flipped.last_mut().unwrap() ^= 1;
     for bytes in [&whole[..0], &whole[..5], &whole[..whole.len() / 2], &whole[..whole.len() - 1], &flipped] {
         files::write(&file, bytes);
-        let (report, warnings) = checkout.json(&[]);
+        let Reported { report, warnings } = checkout.json_and_warnings(&[]);
         assert_eq!(report["complete"], false);
         assert!(warnings.contains("is incomplete") && warnings.contains(file.file_name().unwrap().to_str().unwrap()));
     }
@@ -44,7 +47,7 @@ fn a_foreign_run_file_is_named_and_the_others_are_still_read() {
     let checkout = Checkout::new();
     let own = checkout.run_file();
     files::write(&own.with_file_name("notes.fhrun"), "some notes of mine");
-    let (report, warnings) = checkout.json(&[]);
+    let Reported { report, warnings } = checkout.json_and_warnings(&[]);
     assert_eq!((&report["totals"], &report["complete"]), (&REPORT["totals"], &json!(false)));
     assert!(warnings.contains("notes.fhrun: it is not a Firsthand run file"), "{warnings}");
     fs::remove_file(own).unwrap();
@@ -56,15 +59,15 @@ fn a_corrupt_class_costs_only_itself() {
     let checkout = Checkout::new();
     let class = checkout.path("target/classes/depot/Tax.class");
     files::write(&class, &fs::read(&class).unwrap()[..100]);
-    let (report, warnings) = checkout.json(&[]);
+    let Reported { report, warnings } = checkout.json_and_warnings(&[]);
     assert!(warnings.contains("target/classes/depot/Tax.class is left out"), "{warnings}");
     assert_eq!((notice_kinds(&report), &report["complete"]), (vec!["unreadable_class"], &json!(false)));
     let others: Vec<_> = items(&REPORT["methods"]).filter(|method| method["class"] != "depot.Tax").collect();
     assert_eq!(items(&report["methods"]).collect::<Vec<_>>(), others);
-    assert_eq!(checkout.json(&["--exclude", "depot.Tax"]).0["complete"], true);
+    assert_eq!(checkout.json(&["--exclude", "depot.Tax"])["complete"], true);
 
     fs::remove_file(class).unwrap();
-    let report = checkout.json(&[]).0;
+    let report = checkout.json(&[]);
     assert_eq!((notice_kinds(&report), &report["complete"]), (vec!["vanished"], &json!(false)));
 }
 
@@ -74,10 +77,10 @@ fn a_class_recompiled_since_the_run_is_unknown_and_never_a_finding() {
     let source = checkout.path("src/main/depot/Tax.java");
     files::write(&source, files::read(&source).replace("19", "21"));
     compile::java(&Jdk::current(), &[source], &[], &checkout.path("target/classes"), &[]);
-    let (report, warnings) = checkout.json(&[]);
+    let Reported { report, warnings } = checkout.json_and_warnings(&[]);
     assert!(warnings.contains("target/classes/depot/Tax.class has changed since the tests ran"), "{warnings}");
     assert_eq!((notice_kinds(&report), &report["complete"]), (vec!["recompiled"], &json!(false)));
-    assert_eq!(notice_kinds(&checkout.json(&["--exclude", "depot.Tax"]).0), ["excluded"]);
+    assert_eq!(notice_kinds(&checkout.json(&["--exclude", "depot.Tax"])), ["excluded"]);
     assert_eq!(entry(&report["methods"], "Tax.on")["lines"]["unknown"], 1);
     assert!(!report["findings"].to_string().contains("Tax"));
 }
@@ -113,7 +116,7 @@ fn a_folder_that_does_not_exist_is_named_if_it_may_have_cost_something() {
         let mut project = files::read_json(&description);
         project[key] = json!(paths);
         files::write(&description, project.to_string());
-        checkout.json(&[]).1
+        checkout.json_and_warnings(&[]).warnings
     };
     assert_eq!(warnings_with("sources", &["src/main", "src/kotlin"]), "");
     assert!(warnings_with("sources", &["src/mian"]).contains("src/mian does not exist"));
@@ -124,11 +127,11 @@ fn a_folder_that_does_not_exist_is_named_if_it_may_have_cost_something() {
 fn a_stray_folder_is_no_run_but_one_that_was_not_recorded_is() {
     let checkout = Checkout::new();
     files::write(&checkout.path("target/data/runs/notes/todo.txt"), "");
-    assert_eq!(checkout.json(&[]).0, *REPORT);
+    assert_eq!(checkout.json(&[]), *REPORT);
 
     files::write(&checkout.path("target/data/runs/it/not-recorded"), "");
     files::write(&checkout.path("target/data/runs/old/1-1.fhrun"), fs::read(checkout.run_file()).unwrap());
-    let report = checkout.json(&[]).0;
+    let report = checkout.json(&[]);
     assert_eq!((notice_kinds(&report), &report["complete"]), (vec!["empty_run", "unreadable_run"], &json!(false)));
     assert_eq!(report["tests"]["count"], REPORT["tests"]["count"]);
 

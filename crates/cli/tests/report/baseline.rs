@@ -1,3 +1,5 @@
+//! `firsthand baseline`, and `check` against its file.
+
 use std::path::Path;
 
 use firsthand_testkit::{Outcome, Recording, files, run};

@@ -18,7 +18,9 @@ fn write(recording: &Recording, folder: &str) -> PathBuf {
 
 /// The kinds of data that the page has loaded.
 fn loaded(browser: &Browser) -> serde_json::Value {
-    browser.eval(r"[...document.head.querySelectorAll('script')].map(it => it.src.match(/(\w+)-\w+\.js/)[1]).join(' ')")
+    browser.eval(
+        r"[...document.head.querySelectorAll('script')].map(script => script.src.match(/(\w+)-\w+\.js/)[1]).join(' ')",
+    )
 }
 
 #[test]
@@ -66,7 +68,8 @@ fn a_reader_gets_from_the_overview_to_lines_tests_and_siblings() {
 
 #[test]
 fn the_keyboard_is_enough_and_every_view_fits_a_phone() {
-    let (browser, page) = (Browser::start(), write(&RECORDED, "keys"));
+    let browser = Browser::start();
+    let page = write(&RECORDED, "keys");
     browser.open(&page, "");
     browser.press("/orders#place");
     browser.expect(".results b", "Orders.place(String)");
@@ -103,7 +106,9 @@ fn the_keyboard_is_enough_and_every_view_fits_a_phone() {
 
 #[test]
 fn each_line_lists_the_tests_that_the_json_has_for_it() {
-    let (browser, page, report) = (Browser::start(), write(&RECORDED, "lines"), RECORDED.report_with(["--per-test"]));
+    let browser = Browser::start();
+    let page = write(&RECORDED, "lines");
+    let report = RECORDED.report_with(["--per-test"]);
     let path = "src/main/depot/Classes.java";
     let file = items(&report["files"]).find(|file| file["path"] == path).unwrap();
     browser.open(&page, &format!("#/file/{path}"));
@@ -126,7 +131,8 @@ fn each_line_lists_the_tests_that_the_json_has_for_it() {
 
 #[test]
 fn odd_names_stay_text_and_odd_sources_show() {
-    let (browser, page) = (Browser::start(), write(&odd::RECORDED, "100% #1"));
+    let browser = Browser::start();
+    let page = write(&odd::RECORDED, "100% #1");
     for (line, name) in (8..).zip(odd::NAMES) {
         browser.open(&page, &format!("#/file/src/main/odd/Gates.java?line={line}"));
         browser.expect(".tests li a", name);
@@ -159,7 +165,8 @@ fn odd_names_stay_text_and_odd_sources_show() {
 
 #[test]
 fn the_report_of_a_check_shows_the_rules_and_stale_sources_are_named() {
-    let (browser, checkout) = (Browser::start(), Checkout::new());
+    let browser = Browser::start();
+    let checkout = Checkout::new();
     firsthand_testkit::files::write(&checkout.path("src/main/depot/Tax.java"), "package depot;\n");
     checkout.firsthand(&["check", "--data", "target/data", "--min-line-coverage", "99%", "--html", "site"]);
     browser.open(&checkout.path("site/index.html"), "");
@@ -185,7 +192,8 @@ fn of_a_class_with_thousands_of_tests_only_the_part_that_shows_is_loaded() {
         }";
     let project =
         Project::builder().main("App.java", main).test("ManyTest.java", test).libraries(maven::junit4()).compile();
-    let (browser, page) = (Browser::start(), write(&record(&project, &["ManyTest"]), "html"));
+    let browser = Browser::start();
+    let page = write(&record(&project, &["ManyTest"]), "html");
     browser.open(&page, "#/file/src/main/App.java?line=4");
     browser.expect(".tests .chip", "1,999");
     browser.expect(".tests li a", "f[0]");
@@ -209,11 +217,15 @@ fn of_a_class_with_thousands_of_tests_only_the_part_that_shows_is_loaded() {
 fn in_a_large_report_views_share_files_and_each_still_opens() {
     let class = |number| format!("class C{number} {{ int value() {{ return {number}; }} }}");
     let test = "public class T { @org.junit.Test public void t() { new C7().value(); } }";
-    let builder = Project::builder().test("T.java", test).libraries(maven::junit4());
-    let project = (0..320).fold(builder, |it, number| it.main(&format!("C{number}.java"), &class(number))).compile();
+    let mut builder = Project::builder().test("T.java", test).libraries(maven::junit4());
+    for number in 0..320 {
+        builder = builder.main(&format!("C{number}.java"), &class(number));
+    }
+    let project = builder.compile();
     let recording = project.prepare();
     recording.jvm().junit4(&["T"]).run().success();
-    let (page, browser) = (write(&recording, "large"), Browser::start());
+    let page = write(&recording, "large");
+    let browser = Browser::start();
     assert!(page.with_file_name("firsthand-files").read_dir().unwrap().count() < 60);
     browser.open(&page, "");
     let sources = "Promise.all([...Array(320).keys()].map(async (at) => (await load('file', `src/main/C${at}.java`)).source.text))";

@@ -28,7 +28,8 @@ fn with_variant(
     let test = "public class LampTest { @org.junit.Test public void t() { new Lamp().dim(1); new Lamp().sign(1); } }";
     let project =
         Project::builder().main("Lamp.java", ORIGINAL).test("LampTest.java", test).libraries(maven::junit4()).compile();
-    let (folder, source) = (project.root().join("variant"), project.root().join("variant/Lamp.java"));
+    let folder = project.root().join("variant");
+    let source = project.root().join("variant/Lamp.java");
     files::write(&source, replacements.iter().fold(ORIGINAL.to_owned(), |text, [old, new]| text.replace(old, new)));
     compile::java(project.jdk(), &[source], &[], &folder, &[]);
 

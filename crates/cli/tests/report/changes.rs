@@ -1,3 +1,5 @@
+//! `--changed-since`, in a real Git repository.
+
 use std::fs;
 use std::process::Command;
 
@@ -41,7 +43,7 @@ impl Repository {
 
     /// The methods of the report.
     fn changed(&self) -> Vec<String> {
-        items(&self.checkout.json(&["--changed-since", "main"]).0["methods"]).map(name).collect()
+        items(&self.checkout.json(&["--changed-since", "main"])["methods"]).map(name).collect()
     }
 
     fn check(&self, reference: &str) -> Outcome {

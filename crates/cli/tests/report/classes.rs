@@ -39,7 +39,8 @@ fn direct_api_coverage_leaves_out_what_is_excused_or_not_accessible() {
 
 #[test]
 fn shards_add_up_to_the_report_of_one_run() {
-    let (first, second) = (record(&DEPOT, &DEPOT_TESTS[..2]), record(&DEPOT, &DEPOT_TESTS[2..]));
+    let first = record(&DEPOT, &DEPOT_TESTS[..2]);
+    let second = record(&DEPOT, &DEPOT_TESTS[2..]);
     let twice = ["--data".as_ref(), second.data(), "--data".as_ref(), second.data()];
     let merged = first.report_with(twice);
     for key in ["totals", "methods", "files", "siblings", "findings"] {
@@ -50,14 +51,14 @@ fn shards_add_up_to_the_report_of_one_run() {
 
 #[test]
 fn a_checkout_can_move_with_its_data() {
-    assert_eq!(Checkout::new().json(&[]).0, *REPORT);
+    assert_eq!(Checkout::new().json(&[]), *REPORT);
 }
 
 #[test]
 fn globs_choose_classes_with_their_nested_ones() {
     let report = RECORDED.report_with(["--include", "depot.T*", "--exclude", "depot/Trucks.class"]);
     assert_eq!(items(&report["classes"]).map(|class| text(&class["name"])).collect::<Vec<_>>(), ["depot.Tax"]);
-    let reason = |class| &items(&report["excluded"]).find(|it| it["class"] == class).unwrap()["reason"];
+    let reason = |class| &items(&report["excluded"]).find(|exclusion| exclusion["class"] == class).unwrap()["reason"];
     assert_eq!([reason("depot.Trucks$Van"), reason("depot.Orders")], ["excluded", "not_included"]);
 }
 
@@ -70,7 +71,7 @@ fn excluding_a_class_changes_nothing_about_the_others() {
     let arguments = excluded.iter().flat_map(|class| ["--exclude", class]);
     let report = RECORDED.report_with(arguments.chain(["--entry-point", "Beat"]));
     for (list, key) in [("classes", "name"), ("methods", "class"), ("siblings", "class")] {
-        let others: Vec<_> = items(&all[list]).filter(|it| !excluded.contains(&text(&it[key]))).collect();
+        let others: Vec<_> = items(&all[list]).filter(|row| !excluded.contains(&text(&row[key]))).collect();
         assert_eq!(items(&report[list]).collect::<Vec<_>>(), others, "{list}");
     }
     assert_eq!(report["totals"]["methods"]["total"], items(&report["methods"]).count());
@@ -97,19 +98,13 @@ fn what_kotlin_or_a_module_keeps_to_itself_is_excused() {
         internal class Closed {\n fun inside(x: Int) = x + 3\n}\n\
         internal fun helper(x: Int) = x + 4\n";
     let test = "public class ATest { @org.junit.Test public void t() { new api.Open(); } }";
-    let excuses = |project: Project, methods: &[&str]| {
-        let report = record(&project, &["ATest"]).report();
-        let excuse = |wanted: &&str| {
-            let method = items(&report["methods"]).find(|method| text(&method["name"]).starts_with(wanted)).unwrap();
-            method["excuse"].clone()
-        };
-        (Value::from_iter(methods.iter().map(excuse)), report["files"][0]["path"].clone())
-    };
     let project = Project::builder().main("elsewhere/Api.kt", kotlin).test("ATest.java", test);
+    let report = record(&project.libraries(maven::junit4()).compile(), &["ATest"]).report();
     assert_eq!(
-        excuses(project.libraries(maven::junit4()).compile(), &["shown", "kept", "inside", "helper"]),
-        (json!([null, "kotlin_internal", "kotlin_internal", "kotlin_internal"]), json!("src/main/elsewhere/Api.kt"))
+        excuses(&report, &["shown", "kept", "inside", "helper"]),
+        json!([null, "kotlin_internal", "kotlin_internal", "kotlin_internal"])
     );
+    assert_eq!(report["files"][0]["path"], "src/main/elsewhere/Api.kt");
 
     let project = Project::builder()
         .jdk(firsthand_testkit::Jdk::system())
@@ -117,8 +112,15 @@ fn what_kotlin_or_a_module_keeps_to_itself_is_excused() {
         .main("api/Open.java", "package api; public class Open { public int shown(int x) { return x + 1; } }")
         .main("impl/Impl.java", "package impl; public class Impl { public int kept(int x) { return x + 2; } }")
         .test("ATest.java", test);
-    assert_eq!(
-        excuses(project.libraries(maven::junit4()).compile(), &["shown", "kept"]).0,
-        json!([null, "unexported"])
-    );
+    let report = record(&project.libraries(maven::junit4()).compile(), &["ATest"]).report();
+    assert_eq!(excuses(&report, &["shown", "kept"]), json!([null, "unexported"]));
+}
+
+/// Those of the methods whose names start so.
+fn excuses(report: &Value, methods: &[&str]) -> Value {
+    let excuse = |wanted: &&str| {
+        let method = items(&report["methods"]).find(|method| text(&method["name"]).starts_with(wanted)).unwrap();
+        method["excuse"].clone()
+    };
+    methods.iter().map(excuse).collect()
 }

@@ -1,3 +1,5 @@
+//! Which methods are findings, and which are excused.
+
 use firsthand_testkit::{Project, maven};
 use serde_json::Value;
 
@@ -5,7 +7,7 @@ use crate::support::{RECORDED, REPORT, entry, items, name, record, text};
 
 /// The kind of the row that lists a method.
 fn listed<'r>(report: &'r Value, method: &str) -> Option<&'r str> {
-    let row = items(&report["findings"]).find(|row| items(&row["methods"]).any(|it| name(it) == method));
+    let row = items(&report["findings"]).find(|row| items(&row["methods"]).any(|listed| name(listed) == method));
     row.map(|row| text(&row["kind"]))
 }
 
@@ -36,7 +38,8 @@ fn a_delegate_passes_values_on_and_does_no_work_on_them() {
         ("return m0(s.trim());", false),
         ("return names.iterator().hasNext();", false),
     ];
-    let (mut methods, mut calls) = (String::new(), String::new());
+    let mut methods = String::new();
+    let mut calls = String::new();
     for (at, (body, _)) in bodies.iter().enumerate() {
         methods += &format!("public boolean m{at}(String s) {{ {body} }}\n");
         calls += &format!("new A().m{at}(\"a\");");

@@ -21,14 +21,21 @@ fn sarif_results(log: &str) -> Vec<Value> {
     items(&serde_json::from_str::<Value>(log).unwrap()["runs"][0]["results"]).cloned().collect()
 }
 
-fn place(result: &Value) -> (&str, u64) {
-    let place = &result["locations"][0]["physicalLocation"];
-    (text(&place["artifactLocation"]["uri"]), place["region"]["startLine"].as_u64().unwrap())
+#[derive(Debug, PartialEq)]
+struct Place<'r> {
+    uri: &'r str,
+    line: u64,
+}
+
+fn place(result: &Value) -> Place<'_> {
+    let location = &result["locations"][0]["physicalLocation"];
+    Place { uri: text(&location["artifactLocation"]["uri"]), line: location["region"]["startLine"].as_u64().unwrap() }
 }
 
 #[test]
 fn sarif_has_each_method_of_a_finding_at_its_path_in_the_repository() {
-    let (checkout, repository) = (Checkout::new(), files::scratch());
+    let checkout = Checkout::new();
+    let repository = files::scratch();
     files::copy_tree(&checkout.path(""), &repository.path().join("modules/depot"), |_| true);
     files::write(&repository.path().join(".git"), "gitdir: elsewhere");
     let mut report = Command::new(cli());
@@ -41,9 +48,9 @@ fn sarif_has_each_method_of_a_finding_at_its_path_in_the_repository() {
     ]);
     let results = sarif_results(&run(&mut report).success().stdout);
 
-    assert_eq!(results.len(), items(&REPORT["findings"]).flat_map(|it| items(&it["methods"])).count());
-    assert_eq!(place(&results[1]), ("modules/depot/src/main/depot/Trucks.java", 18));
-    assert_eq!(place(&results[2]), ("modules/depot/src/main/depot/Trucks.java", 25));
+    assert_eq!(results.len(), items(&REPORT["findings"]).flat_map(|finding| items(&finding["methods"])).count());
+    assert_eq!(place(&results[1]), Place { uri: "modules/depot/src/main/depot/Trucks.java", line: 18 });
+    assert_eq!(place(&results[2]), Place { uri: "modules/depot/src/main/depot/Trucks.java", line: 25 });
     assert_eq!(results[2]["ruleId"], "untested_sibling");
     assert_eq!(
         results[2]["message"]["text"],
@@ -53,26 +60,34 @@ fn sarif_has_each_method_of_a_finding_at_its_path_in_the_repository() {
 
 #[test]
 fn a_fingerprint_outlives_moved_lines_and_is_unique() {
-    let prints = |recording: &Recording| -> BTreeMap<_, _> {
-        let results = sarif_results(&printed(recording, &["--sarif", "-"]));
-        let name = |it: &Value| it["locations"][0]["logicalLocations"][0]["name"].to_string();
-        let prints = BTreeMap::from_iter(
-            results.iter().map(|it| (it["partialFingerprints"].to_string(), (name(it), place(it).1))),
-        );
-        assert_eq!(prints.len(), results.len());
-        prints
-    };
-    let (before, after) = (prints(&till::BEFORE), prints(&till::AFTER));
-    assert!(before.iter().all(|(print, (name, _))| after[print].0 == *name), "{before:#?} {after:#?}");
-    assert!(before.iter().any(|(print, (_, line))| after[print].1 != *line), "no line moved");
+    let before = results_by_fingerprint(&till::BEFORE);
+    let after = results_by_fingerprint(&till::AFTER);
+    let method = |result: &Value| result["locations"][0]["logicalLocations"][0]["name"].clone();
+    for (fingerprint, result) in &before {
+        assert_eq!(method(&after[fingerprint]), method(result));
+    }
+    let has_moved = |fingerprint: &String| place(&after[fingerprint]).line != place(&before[fingerprint]).line;
+    assert!(before.keys().any(has_moved), "no line moved");
+}
+
+fn results_by_fingerprint(recording: &Recording) -> BTreeMap<String, Value> {
+    let mut results = BTreeMap::new();
+    for result in sarif_results(&printed(recording, &["--sarif", "-"])) {
+        let earlier = results.insert(result["partialFingerprints"].to_string(), result);
+        assert_eq!(earlier, None, "two results have one fingerprint");
+    }
+    results
 }
 
 #[test]
 fn sarif_keeps_names_from_being_placeholders_and_escapes_paths() {
     let results = sarif_results(&printed(&odd::RECORDED, &["--sarif", "-"]));
-    let has = |part: &str| results.iter().any(|it| text(&it["message"]["text"]).contains(part));
+    let has = |part: &str| results.iter().any(|result| text(&result["message"]["text"]).contains(part));
     assert!(odd::NAMES[..3].iter().all(|name| has(name)) && has("#1 {{0}}"), "{results:#?}");
-    assert!(results.iter().any(|it| place(it) == ("src/main/a%20b%23%25%C3%BC/Util.java", 4)), "{results:#?}");
+    assert!(
+        results.iter().any(|result| place(result) == Place { uri: "src/main/a%20b%23%25%C3%BC/Util.java", line: 4 }),
+        "{results:#?}"
+    );
 }
 
 #[test]
@@ -94,7 +109,8 @@ fn markdown_reads_as_expected_and_links_on_a_ci_service() {
 #[test]
 fn markdown_has_names_only_as_code() {
     let markdown = printed(&odd::RECORDED, &["--markdown", "-"]);
-    let (mut code, mut rest) = (String::new(), String::new());
+    let mut code = String::new();
+    let mut rest = String::new();
     for event in Parser::new_ext(&markdown, Options::ENABLE_TABLES) {
         match event {
             Event::Code(text) => code += &text,
@@ -111,7 +127,8 @@ fn markdown_has_names_only_as_code() {
 fn markdown_of_a_large_project_fits_a_comment() {
     let mut project = Project::builder().libraries(maven::junit4());
     for class in 0..300 {
-        let (package, name) = (format!("{}{class}", "p".repeat(60)), format!("{}{class}", "m".repeat(400)));
+        let package = format!("{}{class}", "p".repeat(60));
+        let name = format!("{}{class}", "m".repeat(400));
         let source =
             format!("package {package}; public class C {{ public int {name}(int x) {{ return x > 0 ? 1 : 2; }} }}");
         project = project.main(&format!("{package}/C.java"), &source);
@@ -125,11 +142,15 @@ fn markdown_of_a_large_project_fits_a_comment() {
     assert_eq!(markdown.matches("<details>").count(), markdown.matches("</details>").count());
 }
 
-/// Returns what it prints, and the folder of its report.
-fn genhtml(project: &Project, tracefile: &str) -> (String, tempfile::TempDir) {
+struct GenhtmlReport {
+    summary: String,
+    folder: tempfile::TempDir,
+}
+
+fn genhtml(project: &Project, tracefile: &str) -> GenhtmlReport {
     let folder = files::scratch();
     files::write(&folder.path().join("lcov.info"), tracefile);
-    let repository = project.root().ancestors().find(|it| it.join(".git").exists()).unwrap_or(project.root());
+    let repository = project.root().ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(project.root());
     let mut genhtml = firsthand_testkit::Tool::Genhtml.command();
     genhtml
         .current_dir(repository)
@@ -137,7 +158,7 @@ fn genhtml(project: &Project, tracefile: &str) -> (String, tempfile::TempDir) {
         .arg(folder.path());
     let outcome = run(genhtml.arg(folder.path().join("lcov.info"))).success();
     assert_eq!(outcome.stderr, "");
-    (outcome.stdout, folder)
+    GenhtmlReport { summary: outcome.stdout, folder }
 }
 
 #[test]
@@ -145,7 +166,7 @@ fn genhtml_finds_the_totals_of_the_report_with_and_without_test_names() {
     for arguments in [&["--lcov", "-"][..], &["--lcov", "-", "--lcov-test-names"]] {
         let tracefile = printed(&RECORDED, arguments);
         assert_eq!(tracefile.contains("TN:depot_TrucksTest_lowGear\n"), arguments.len() == 3);
-        let (summary, _) = genhtml(&DEPOT, &tracefile);
+        let summary = genhtml(&DEPOT, &tracefile).summary;
         for (key, unit) in [("lines", "lines"), ("methods", "functions"), ("branches", "branches")] {
             let [total, missed] = ["total", "missed"].map(|count| REPORT["totals"][key][count].as_u64().unwrap());
             assert!(summary.contains(&format!("({} of {total} {unit})", total - missed)), "{summary}");
@@ -165,7 +186,7 @@ fn lcov_gives_each_test_a_plain_name_of_its_own_and_its_lines() {
             "{tracefile}"
         );
     }
-    let (_, folder) = genhtml(&odd::PROJECT, &tracefile);
+    let folder = genhtml(&odd::PROJECT, &tracefile).folder;
     let pages: String = files::with_extension(folder.path(), "html").iter().map(|page| files::read(page)).collect();
     assert!(pages.contains("odd_GatesTest__script_window_hit_1__script_") && !pages.contains(odd::NAMES[0]));
 }

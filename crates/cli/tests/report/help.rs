@@ -65,7 +65,8 @@ fn a_wait_shows_progress_on_a_terminal_and_nowhere_else() {
     };
 
     let mut on_terminal = start("timeout", &["60", "script", "--quiet", "--return", "--command", line, "/dev/null"]);
-    let (mut screen, mut shown) = (on_terminal.stdout.take().unwrap(), Vec::new());
+    let mut screen = on_terminal.stdout.take().unwrap();
+    let mut shown = Vec::new();
     while !shown.ends_with(b"Writing") {
         assert_eq!((&mut screen).take(1).read_to_end(&mut shown).unwrap(), 1, "{}", String::from_utf8_lossy(&shown));
     }

@@ -42,13 +42,15 @@ fn a_second_report_removes_its_stale_pages_and_nothing_else() {
 #[test]
 fn the_folder_may_be_the_data_folder_or_lie_inside_it() {
     let checkout = Checkout::new();
-    let (before, _) = checkout.json(&[]);
+    let before = checkout.json(&[]);
     for folder in ["target/data", "target/data/html", "target/data/runs", "target/data/runs/test", "target/data"] {
         let outcome = checkout.report(&["--html", folder]).success();
         assert!(outcome.stdout.contains(&format!("all in {folder}/index.html)")), "{outcome}");
         assert!(outcome.stdout.lines().count() <= 20, "{outcome}");
     }
-    assert_eq!(checkout.json(&[]), (before, String::new()));
+    let after = checkout.json_and_warnings(&[]);
+    assert_eq!(after.report, before);
+    assert_eq!(after.warnings, "");
 }
 
 #[test]

@@ -7,7 +7,7 @@ use firsthand_testkit::{Jdk, Jvm, compile, files, jacoco, run};
 use serde_json::{Value, json};
 
 use crate::support::{
-    Checkout, DEPOT, DEPOT_TESTS, RECORDED, REPORT, assert_refused, entry, items, name, notice_kinds,
+    Checkout, DEPOT, DEPOT_TESTS, RECORDED, REPORT, Reported, assert_refused, entry, items, name, notice_kinds,
 };
 
 /// JaCoCo's `.exec` and XML of the unit tests, and of a run that only JaCoCo saw.
@@ -56,8 +56,9 @@ fn jacoco_data_of_the_same_tests_changes_nothing() {
 #[test]
 fn jacoco_data_alone_gives_the_candidates_and_says_why_nothing_is_direct() {
     let checkout = Checkout::new();
-    let candidates =
-        |report: &Value| Value::from_iter(items(&report["siblings"]).map(|it| json!([name(it), it["tested_in"]])));
+    let candidates = |report: &Value| {
+        Value::from_iter(items(&report["siblings"]).map(|sibling| json!([name(sibling), sibling["tested_in"]])))
+    };
     let [by_exec, by_xml] = UNIT.each_ref().map(|file| alone(&checkout, file));
     for report in [&by_exec, &by_xml] {
         assert_eq!(candidates(report), candidates(&REPORT));
@@ -71,7 +72,7 @@ fn jacoco_data_alone_gives_the_candidates_and_says_why_nothing_is_direct() {
 fn old_jacoco_data_does_not_make_up_for_a_run_that_recorded_nothing() {
     let checkout = Checkout::new();
     std::fs::remove_file(checkout.run_file()).unwrap();
-    let report = checkout.json(&["--jacoco", UNIT[0].to_str().unwrap()]).0;
+    let report = checkout.json(&["--jacoco", UNIT[0].to_str().unwrap()]);
     assert!(report["complete"] == false && notice_kinds(&report).contains(&"empty_run"));
 }
 
@@ -85,17 +86,19 @@ fn what_the_xml_lacks_is_unknown_if_there_is_no_other_data() {
         assert!(method["reach"] == "unknown" && method["branches"]["missed"] == 0, "{method}");
     }
     assert_eq!(entry(&report["methods"], "Orders.setPriority")["reach"], "missed");
-    let about = items(&report["notices"]).filter(|notice| notice["kind"] == "not_in_xml").map(|it| &it["class"]);
+    let about =
+        items(&report["notices"]).filter(|notice| notice["kind"] == "not_in_xml").map(|notice| &notice["class"]);
     assert_eq!(about.collect::<Vec<_>>(), ["depot.Orders", "depot.Tax"]);
-    assert_eq!(checkout.json(&["--jacoco", "part.xml"]).0["methods"], REPORT["methods"]);
+    assert_eq!(checkout.json(&["--jacoco", "part.xml"])["methods"], REPORT["methods"]);
 }
 
 #[test]
 fn a_class_that_jacoco_left_instrumented_must_be_restored() {
     let checkout = Checkout::new();
-    let (original, folder) = (DEPOT.classes().join("depot/Tax.class"), checkout.path("target/classes/depot"));
+    let original = DEPOT.classes().join("depot/Tax.class");
+    let folder = checkout.path("target/classes/depot");
     run(jacoco::cli().arg("instrument").arg(original).arg("--dest").arg(folder)).success();
-    let (report, warnings) = checkout.json(&[]);
+    let Reported { report, warnings } = checkout.json_and_warnings(&[]);
     assert_eq!((notice_kinds(&report), &report["complete"]), (vec!["instrumented"], &json!(false)));
     assert!(warnings.contains("Tax.class") && warnings.contains("restore-instrumented-classes"), "{warnings}");
 }
@@ -178,9 +181,15 @@ fn unusable_jacoco_data_is_named_with_its_cause() {
     assert_refused(checkout.bare(&["--jacoco", "empty.exec"]), &["add --classes"]);
 }
 
+struct Counter {
+    missed: u64,
+    covered: u64,
+}
+
 #[test]
 fn rules_count_what_jacoco_counts_and_its_data_alone_passes_no_rule_on_callers() {
-    let (checkout, [exec, xml]) = (Checkout::new(), &*UNIT);
+    let checkout = Checkout::new();
+    let [exec, xml] = &*UNIT;
     let alone = ["check", "--jacoco", exec.to_str().unwrap(), "--classes", "target/classes"];
     let xml = files::read(xml);
     let of_bundle = &xml[xml.rfind("</package>").unwrap()..];
@@ -189,12 +198,14 @@ fn rules_count_what_jacoco_counts_and_its_data_alone_passes_no_rule_on_callers()
         let [imported, recorded] = [&alone[..], &["check", "--data", "target/data"]].map(|data| {
             let outcome = checkout.firsthand(&[data, &["--rule", &rule, "--json", "-"]].concat()).success();
             let measured = &serde_json::from_str::<Value>(&outcome.stdout).unwrap()["rules"][0]["measured"];
-            ["missed", "covered"].map(|key| measured[key].as_u64().unwrap())
+            let count = |key: &str| measured[key].as_u64().unwrap();
+            Counter { missed: count("missed"), covered: count("covered") }
         });
-        let ours = format!(r#"type="{counter}" missed="{}" covered="{}""#, imported[0], imported[1]);
+        let ours = format!(r#"type="{counter}" missed="{}" covered="{}""#, imported.missed, imported.covered);
         assert!(of_bundle.contains(&ours), "{ours} is not in {of_bundle}");
         // A recording also has the code that ended in an exception.
-        assert!(recorded[1] >= imported[1] && recorded[0] + recorded[1] == imported[0] + imported[1], "{counter}");
+        assert!(recorded.covered >= imported.covered, "{counter}");
+        assert_eq!(recorded.missed + recorded.covered, imported.missed + imported.covered, "{counter}");
     }
     let outcome = checkout.firsthand(&[&alone[..], &["--max-indirect-methods", "0"]].concat());
     crate::till::assert_failed(&outcome, &["does not say who called"]);

@@ -95,7 +95,8 @@ fn without_a_home_the_temporary_folder_serves_if_it_is_private_and_else_tests_ar
 
 #[test]
 fn another_machine_is_handed_its_own_values_and_keeps_the_recording_and_the_digest() {
-    let (first, second) = (Machine::new(), Machine::new());
+    let first = Machine::new();
+    let second = Machine::new();
     first.prepare(&VALUES).success();
     files::write(&first.path("project/data/runs/test/1-1.fhrun"), "recorded");
     files::copy_tree(&first.path("project/data"), &second.path("project/shard"), |_| true);

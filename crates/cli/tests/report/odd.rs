@@ -17,13 +17,16 @@ pub static PROJECT: LazyLock<Project> = LazyLock::new(|| {
     let project = compile("odd");
     let class = project.classes().join("odd/Gates.class");
     let mut bytes = fs::read(&class).unwrap();
-    let at = bytes.windows(METHOD.len()).position(|it| it == [b'z'; METHOD.len()]).unwrap();
-    bytes[at..at + METHOD.len()].copy_from_slice(METHOD.as_bytes());
+    let start = bytes.windows(METHOD.len()).position(|window| window == [b'z'; METHOD.len()]).unwrap();
+    bytes[start..start + METHOD.len()].copy_from_slice(METHOD.as_bytes());
     files::write(&class, bytes);
 
     let source = |name: &str| project.sources().join(name);
     let crlf = |name| files::read(&source(name)).replace('\r', "").replace('\n', "\r\n");
-    files::write(&source("odd/Latin.java"), Vec::from_iter(crlf("odd/Latin.java").chars().map(|c| c as u8)));
+    files::write(
+        &source("odd/Latin.java"),
+        Vec::from_iter(crlf("odd/Latin.java").chars().map(|character| character as u8)),
+    );
     files::write(&source("odd/Marked.java"), format!("\u{feff}{}", crlf("odd/Marked.java")));
     fs::remove_file(source("odd/Lost.java")).unwrap();
     fs::rename(source("one"), source(FOLDER)).unwrap();

@@ -7,8 +7,8 @@ use crate::support::{check_expectations, compile, entry, items, name, record};
 #[test]
 fn the_figures_have_the_papers_classes_scores_and_causes() {
     let project = compile("paper");
-    let tests =
-        ["1.ExampleTest", "3.LogsTest", "4.PortsTest", "5.RouteTest", "6.OptionTest"].map(|it| format!("figure{it}"));
+    let tests = ["1.ExampleTest", "3.LogsTest", "4.PortsTest", "5.RouteTest", "6.OptionTest"]
+        .map(|test| format!("figure{test}"));
     let report = record(&project, &tests.each_ref().map(String::as_str)).report_with(["--per-test"]);
     check_expectations(&project, &report);
 

@@ -1,3 +1,5 @@
+//! `firsthand check`: what rules measure, and when they fail.
+
 use std::fs;
 
 use firsthand_testkit::{Jdk, Project, compile, files, maven};
@@ -43,7 +45,7 @@ fn one_analysis_gives_report_and_verdict_and_both_fit_one_screen() {
         let outcome = checkout.firsthand(&both);
         assert!(outcome.stdout.lines().next().unwrap().contains("tests ran 60% of 90 lines"), "{outcome}");
         assert!(outcome.stdout.contains(verdict) && outcome.stdout.lines().count() <= 20, "{outcome}");
-        assert_eq!(files::read_json(&checkout.path("all.json")), checkout.json(&[]).0);
+        assert_eq!(files::read_json(&checkout.path("all.json")), checkout.json(&[]));
     }
 }
 
@@ -55,8 +57,9 @@ fn rules_measure_what_the_report_shows_and_the_bound_itself_passes() {
         outcome_of("counter=DIRECT_API_COVERAGE,minimum=1")["measured"]["actual"],
         totals["direct_api_coverage"]
     );
-    let indirect = items(&REPORT["methods"]).filter(|it| it["reach"] == "indirect" && it["excuse"].is_null()).count();
-    let siblings = items(&REPORT["siblings"]).filter(|it| it["excuse"].is_null()).count();
+    let indirect =
+        items(&REPORT["methods"]).filter(|method| method["reach"] == "indirect" && method["excuse"].is_null()).count();
+    let siblings = items(&REPORT["siblings"]).filter(|sibling| sibling["excuse"].is_null()).count();
     for (flag, count) in [("--max-indirect-methods", indirect), ("--max-sibling-candidates", siblings)] {
         check(&RECORDED, &[flag, &count.to_string()]).success();
         assert_failed(&check(&RECORDED, &[flag, &(count - 1).to_string()]), &["1 more method needs"]);

@@ -23,23 +23,38 @@ fn every_document_validates_and_a_damaged_one_does_not() {
         (ours("generate"), "generate --json - --class *.Tax --steps 300 --out target/generated"),
         (sarif, "report --sarif - --exclude *.Tax"),
     ];
-    let (mut pairs, mut valid) = (Vec::new(), Vec::new());
-    for (schema, line) in cases {
-        let (command, rest) = line.split_once(' ').unwrap();
-        let printed = [&RECORDED, &odd::RECORDED].map(|it| run(it.firsthand(command).args(rest.split(' '))).stdout);
-        let documents: Vec<_> = printed.into_iter().filter(|document| !document.is_empty()).collect();
-        assert!(!documents.is_empty(), "{line} printed nothing");
-        let damaged =
-            documents.first().map(|it| it.replacen("\"schema\"", "\"scheme\"", 1).replacen("\"version\"", "\"v\"", 1));
-        for (document, is_valid) in documents.into_iter().map(|it| (it, true)).chain(damaged.map(|it| (it, false))) {
-            let file = folder.path().join(format!("{}.json", valid.len()));
-            files::write(&file, document);
-            pairs.push([schema.clone(), uri(&file)]);
-            valid.push((line, is_valid));
-        }
+    let mut documents = Vec::new();
+    for (schema, command_line) in &cases {
+        let printed = printed_by(command_line);
+        assert!(!printed.is_empty(), "{command_line} printed nothing");
+        let damaged = printed[0].replacen("\"schema\"", "\"scheme\"", 1).replacen("\"version\"", "\"v\"", 1);
+        documents.push(Document { command_line, schema, text: damaged, is_valid: false });
+        documents.extend(printed.into_iter().map(|text| Document { command_line, schema, text, is_valid: true }));
     }
 
-    for (faults, (line, is_valid)) in schema::faults(&pairs).iter().zip(valid) {
-        assert_eq!(faults.is_empty(), is_valid, "{line}: {faults:?}");
+    let mut schemas_and_files = Vec::new();
+    for (number, document) in documents.iter().enumerate() {
+        let file = folder.path().join(format!("{number}.json"));
+        files::write(&file, &document.text);
+        schemas_and_files.push([document.schema.to_owned(), uri(&file)]);
     }
+    for (document, faults) in documents.iter().zip(schema::faults(&schemas_and_files)) {
+        assert_eq!(faults.is_empty(), document.is_valid, "{}: {faults:?}", document.command_line);
+    }
+}
+
+struct Document<'d> {
+    command_line: &'d str,
+    /// A URI.
+    schema: &'d str,
+    text: String,
+    is_valid: bool,
+}
+
+/// For the depot and the odd project, as far as they have what the command names.
+fn printed_by(command_line: &str) -> Vec<String> {
+    let (command, arguments) = command_line.split_once(' ').unwrap();
+    let recordings = [&RECORDED, &odd::RECORDED];
+    let printed = recordings.map(|recording| run(recording.firsthand(command).args(arguments.split(' '))).stdout);
+    printed.into_iter().filter(|document| !document.is_empty()).collect()
 }

@@ -1,3 +1,5 @@
+//! Sibling candidates, and the tests to adapt for them.
+
 use firsthand_testkit::{Project, maven};
 use serde_json::{Value, json};
 
@@ -5,9 +7,9 @@ use crate::support::{REPORT, entry, items, name, record, text};
 
 #[test]
 fn exactly_the_untested_twins_are_candidates() {
-    let row = |it: &Value| {
-        let keys = ["kind", "via", "supertype"].map(|key| text(&it[key]));
-        format!("{} {} {}", name(it), keys.join(" "), it["tested_in"])
+    let row = |sibling: &Value| {
+        let keys = ["kind", "via", "supertype"].map(|key| text(&sibling[key]));
+        format!("{} {} {}", name(sibling), keys.join(" "), sibling["tested_in"])
     };
     assert_eq!(
         items(&REPORT["siblings"]).map(row).collect::<Vec<_>>(),

@@ -6,8 +6,8 @@ use crate::support::{entry, items, name, text};
 
 #[test]
 fn a_spring_service_lists_only_its_planted_gaps() {
-    let starters =
-        ["web", "data-jpa", "test"].map(|it| format!("org.springframework.boot:spring-boot-starter-{it}:3.5.16"));
+    let starters = ["web", "data-jpa", "test"]
+        .map(|starter| format!("org.springframework.boot:spring-boot-starter-{starter}:3.5.16"));
     let libraries = maven::resolve(&[&starters[0], &starters[1], &starters[2], "com.h2database:h2:2.3.232"]);
     let project = Project::builder().jdk(Jdk::system()).fixture("tests/fixtures/spring");
     let project = project.libraries(maven::junit5()).libraries(libraries).compile();

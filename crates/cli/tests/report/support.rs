@@ -1,3 +1,5 @@
+//! The recorded depot project, copies of it to damage, and helpers that read a JSON report.
+
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -40,7 +42,8 @@ pub fn name(method: &Value) -> String {
 /// The one entry with this [`name`], which may be followed by its descriptor.
 #[track_caller]
 pub fn entry<'r>(list: &'r Value, wanted: &str) -> &'r Value {
-    let matches = |it: &&Value| name(it) == wanted || name(it) + it["descriptor"].as_str().unwrap_or("") == wanted;
+    let with_descriptor = |method: &Value| name(method) + method["descriptor"].as_str().unwrap_or("");
+    let matches = |method: &&Value| name(method) == wanted || with_descriptor(method) == wanted;
     let found: Vec<_> = items(list).filter(matches).collect();
     assert_eq!(found.len(), 1, "{wanted} in {:?}", items(list).map(name).collect::<Vec<_>>());
     found[0]
@@ -53,7 +56,8 @@ pub fn notice_kinds(report: &Value) -> Vec<&str> {
 /// Holds each `// expect: direct; branches 1 direct, 1 missed` in the sources against the report.
 #[track_caller]
 pub fn check_expectations(project: &Project, report: &Value) {
-    let (mut expected, mut found) = (BTreeMap::new(), BTreeMap::new());
+    let mut expected = BTreeMap::new();
+    let mut found = BTreeMap::new();
     for source in files::with_extension(&project.sources(), "java") {
         let file = items(&report["files"]).find(|file| project.root().join(text(&file["path"])) == source);
         for (number, line) in (1..).zip(files::read(&source).lines()) {
@@ -70,9 +74,12 @@ pub fn check_expectations(project: &Project, report: &Value) {
 
 fn describe(file: &Value, number: u64) -> String {
     let reaches: Vec<_> =
-        REACHES.into_iter().filter(|it| items(&file["lines"][it]).any(|line| line == number)).collect();
-    let Some(branches) = items(&file["branches"]).find(|it| it["line"] == number) else { return reaches.join("+") };
-    let counts = REACHES.iter().filter(|it| branches[it] != 0).map(|reach| format!("{} {reach}", branches[reach]));
+        REACHES.into_iter().filter(|reach| items(&file["lines"][reach]).any(|line| line == number)).collect();
+    let Some(branches) = items(&file["branches"]).find(|entry| entry["line"] == number) else {
+        return reaches.join("+");
+    };
+    let counts =
+        REACHES.iter().filter(|reach| branches[reach] != 0).map(|reach| format!("{} {reach}", branches[reach]));
     format!("{}; branches {}", reaches.join("+"), counts.collect::<Vec<_>>().join(", "))
 }
 
@@ -115,11 +122,19 @@ impl Checkout {
         self.bare(&[&["--data", "target/data"], arguments].concat())
     }
 
-    /// The JSON report, and the warnings.
-    pub fn json(&self, arguments: &[&str]) -> (Value, String) {
-        let outcome = self.report(&[&["--json", "-"], arguments].concat()).success();
-        (serde_json::from_str(&outcome.stdout).unwrap(), outcome.stderr)
+    pub fn json(&self, arguments: &[&str]) -> Value {
+        self.json_and_warnings(arguments).report
     }
+
+    pub fn json_and_warnings(&self, arguments: &[&str]) -> Reported {
+        let outcome = self.report(&[&["--json", "-"], arguments].concat()).success();
+        Reported { report: serde_json::from_str(&outcome.stdout).unwrap(), warnings: outcome.stderr }
+    }
+}
+
+pub struct Reported {
+    pub report: Value,
+    pub warnings: String,
 }
 
 #[track_caller]

@@ -1,3 +1,5 @@
+//! The summary that `report` prints.
+
 use firsthand_testkit::{files, run};
 
 use crate::support::RECORDED;

@@ -119,12 +119,9 @@ fn routes_follow_lambdas_bridges_and_overrides_and_admit_a_guess() {
         Project::builder().main("App.java", main).test("AppTest.java", test).libraries(maven::junit4()).compile();
     let recording = record(&project, &["AppTest"]);
     let routes = |query| {
-        let route = |it: &Value| {
-            json!([
-                name(&it["method"]),
-                it["via"].as_array().map(|via| Vec::from_iter(via.iter().map(name))),
-                it["tests"]
-            ])
+        let route = |route: &Value| {
+            let via = route["via"].as_array().map(|via| Vec::from_iter(via.iter().map(name)));
+            json!([name(&route["method"]), via, route["tests"]])
         };
         Value::from_iter(items(&answer(&recording, query)["code"][0]["reached_through"]).map(route))
     };
