@@ -12,6 +12,7 @@
   <name>Firsthand Maven Plugin</name>
   <description>Tells the code that tests aim at from the code they only pass through.</description>
 
+  <!-- `cargo xtask dist` adds the url, developers and scm that Maven Central asks for. -->
   <licenses>
     <license>
       <name>Apache-2.0</name>

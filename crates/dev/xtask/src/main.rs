@@ -72,6 +72,8 @@ enum Task {
         #[arg(long)]
         natives_only: bool,
     },
+    /// Sign the Maven plugin of `dist` with gpg's default key, check it against Maven Central's rules, and pack it
+    Bundle,
     /// Record and report with the native files of `dist` for other platforms, under Wine and QEMU
     Emulate {
         #[arg(value_name = "PLATFORM", value_parser = PossibleValuesParser::new(dist::emulate::NAMES), default_values = dist::emulate::NAMES)]
@@ -148,6 +150,7 @@ fn main() -> ExitCode {
         Task::Tour => tour::run(),
         Task::Demo => demo(),
         Task::Dist { platforms, natives_only } => dist::run(&platforms, natives_only),
+        Task::Bundle => dist::central::run(),
         Task::Emulate { platforms } => dist::emulate::run_all(&platforms),
         Task::Generate { parts, budget } => generate::run(&parts, budget),
         Task::Compare => generate::compare::run(),

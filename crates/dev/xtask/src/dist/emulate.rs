@@ -7,7 +7,8 @@ use anyhow::{Result, ensure};
 use firsthand_testkit::{Project, files, maven, run};
 use serde_json::Value;
 
-use super::guests::{Guest, MUSL_LOADER};
+use super::emulator::{Emulator, MUSL_LOADER};
+use super::folders;
 use super::platform::Platform;
 
 pub const NAMES: [&str; 3] = ["windows-x86_64", "linux-aarch64", "linux-x86_64-musl"];
@@ -23,7 +24,7 @@ pub fn run_all(names: &[String]) -> Result<()> {
     recording.jvm().junit5(&TESTS).run().success();
     let expected = recording.report();
     for name in names {
-        let natives = super::natives().join(name);
+        let natives = folders::natives().join(name);
         ensure!(natives.is_dir(), "there are no native files for {name}; run `cargo xtask dist` first");
         // Windows gives this name to the agent in the system's code page, not as UTF-8.
         let scratch = files::scratch();
@@ -53,22 +54,22 @@ fn shop() -> Project {
 }
 
 fn record_and_report(platform: &Platform, root: &Path) -> Result<Value> {
-    let guest = Guest::set_up(platform)?;
+    let emulator = Emulator::set_up(platform)?;
     let [cli, agent] = platform.files().map(|name| root.join("natives").join(name));
     let in_root = |mut command: Command| {
         command.current_dir(root).env("LC_ALL", "C.UTF-8");
         command
     };
     let firsthand = |arguments: &str| {
-        let mut command = in_root(guest.command(&cli));
+        let mut command = in_root(emulator.command(&cli));
         command.args(arguments.split(' ')).args(["--data", "target/data"]);
         command
     };
 
     let mut prepare =
         firsthand("prepare --classes target/classes --test-classes target/test-classes --sources src/main");
-    let mut java = match &guest.java {
-        Some(java) => in_root(guest.command(java)),
+    let mut java = match &emulator.java {
+        Some(java) => in_root(emulator.command(java)),
         // Without a JVM of that platform, all that can be shown of the agent is that its symbols resolve.
         None => {
             run(Command::new(MUSL_LOADER).arg("--list").arg(agent)).success();
@@ -79,7 +80,7 @@ fn record_and_report(platform: &Platform, root: &Path) -> Result<Value> {
     let option = run(&mut prepare).success().stdout;
     let class_path = [PathBuf::from("target/classes"), "target/test-classes".into()].into_iter().chain(maven::junit5());
     let class_path: Vec<_> = class_path.map(|entry| entry.display().to_string()).collect();
-    java.args([option.trim_end(), "-Xverify:all", "-cp", &class_path.join(guest.path_separator)]);
+    java.args([option.trim_end(), "-Xverify:all", "-cp", &class_path.join(emulator.path_separator)]);
     java.args(["org.junit.platform.console.ConsoleLauncher", "execute"]);
     run(java.args(TESTS.map(|class| format!("--select-class={class}")))).success();
 

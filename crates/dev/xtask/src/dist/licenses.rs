@@ -39,7 +39,8 @@ pub fn write(file: &Path) -> Result<()> {
         let id = format!("{} v{}", package.name, package.version);
         if package.source.is_some() && linked.contains(&*id) {
             writeln!(text, "{id}: {}", package.license.as_deref().unwrap_or("see below"))?;
-            for license in files::walk(&package.manifest_path.with_file_name("")).iter().filter(|it| is_license(it)) {
+            let sources = files::walk(&package.manifest_path.with_file_name(""));
+for license in sources.iter().filter(|file| is_license(file)) {
                 users.entry(files::read(license)).or_default().push(package.name.clone());
             }
         }

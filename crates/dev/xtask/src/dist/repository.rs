@@ -7,15 +7,16 @@ use anyhow::{Result, ensure};
 use firsthand_testkit::plugin::VERSION;
 use firsthand_testkit::{Jdk, files, gradle, run};
 
+use super::hosting::Hosting;
 use super::platform::Platform;
 use crate::shell;
 
 const PLUGINS: [&str; 2] = ["firsthand-maven-plugin", "firsthand-gradle-plugin"];
 const GRADLE_MARKER: &str = "dev.firsthand.gradle.plugin";
 
-pub fn publish(natives: &Path, platforms: &[&Platform], repository: &Path) -> Result<()> {
+pub fn publish(natives: &Path, platforms: &[&Platform], hosting: Option<&Hosting>, repository: &Path) -> Result<()> {
     files::remove_folder(repository);
-    publish_maven_plugin(natives, repository)?;
+    publish_maven_plugin(natives, hosting, repository)?;
     gradle::publish(natives, repository);
     let marker = repository.join(format!("dev/firsthand/{GRADLE_MARKER}/{VERSION}/{GRADLE_MARKER}-{VERSION}.pom"));
     ensure!(marker.is_file(), "{} was not published", marker.display());
@@ -23,10 +24,14 @@ pub fn publish(natives: &Path, platforms: &[&Platform], repository: &Path) -> Re
 }
 
 /// From a copy of the sources, so that the everyday build never picks up these native files.
-fn publish_maven_plugin(natives: &Path, repository: &Path) -> Result<()> {
+fn publish_maven_plugin(natives: &Path, hosting: Option<&Hosting>, repository: &Path) -> Result<()> {
     let copy = files::scratch();
     files::copy_tree(&files::workspace().join("maven-plugin"), copy.path(), |file| !file.starts_with("target"));
     files::copy_tree(natives, &copy.path().join("target/natives"), |_| true);
+    if let Some(hosting) = hosting {
+        let pom = copy.path().join("pom.xml");
+        files::write(&pom, hosting.add_to_pom(&files::read(&pom))?);
+    }
     let _lock = files::lock("maven");
     let mut mvn = firsthand_testkit::plugin::command_for(copy.path());
     mvn.args(["deploy", "--activate-profiles", "dist", "-Dmaven.install.skip"]);
@@ -44,8 +49,8 @@ fn verify(plugin: &str, platforms: &[&Platform], repository: &Path) -> Result<()
             ensure!(file.is_file(), "{} was not published", file.display());
         }
     }
-    let entries =
-        run(Command::new(Jdk::system().tool("jar")).arg("tf").arg(folder.join(&artifacts[1]))).success().stdout;
+    let jar = folder.join(format!("{stem}.jar"));
+    let entries = run(Command::new(Jdk::system().tool("jar")).arg("tf").arg(jar)).success().stdout;
     for platform in platforms {
         for entry in platform.files().map(|file| format!("dev/firsthand/natives/{}/{file}", platform.name)) {
             ensure!(entries.lines().any(|line| line == entry), "the jar of {plugin} lacks {entry}");

@@ -23,15 +23,15 @@ int _DllMainCRTStartup(void) { return 1; }
 ";
 
 #[derive(Debug)]
-pub struct Guest {
+pub struct Emulator {
     /// What a program of that platform is started with.
     launcher: Vec<OsString>,
     pub java: Option<PathBuf>,
     pub path_separator: &'static str,
 }
 
-impl Guest {
-    pub fn set_up(platform: &Platform) -> Result<Guest> {
+impl Emulator {
+    pub fn set_up(platform: &Platform) -> Result<Emulator> {
         let require = |program: &str, package: &str| {
             ensure!(shell::is_installed(program), "{} needs {program}; install Debian's {package}", platform.name);
             Ok(OsString::from(program))
@@ -39,13 +39,14 @@ impl Guest {
         if platform.is_musl() {
             require(MUSL_LOADER, "musl")?;
             // The command line is linked statically, which the loader cannot start.
-            return Ok(Guest { launcher: vec!["env".into()], java: None, path_separator: ":" });
+            return Ok(Emulator { launcher: vec!["env".into()], java: None, path_separator: ":" });
         }
         if platform.name.starts_with("linux") {
-            let (qemu, root) = (require("qemu-aarch64", "qemu-user")?, arm_root());
+            let qemu = require("qemu-aarch64", "qemu-user")?;
+let root = arm_root();
             let java = root.join("usr/lib/jvm/java-17-openjdk-arm64/bin/java");
             let launcher = vec![qemu, "-L".into(), root.into()];
-            return Ok(Guest { launcher, java: Some(java), path_separator: ":" });
+            return Ok(Emulator { launcher, java: Some(java), path_separator: ":" });
         }
         let wine = require("wine", "wine and wine64")?;
         let jdk = conda(&format!("windows-jdk-{WINDOWS_JDK}"), &[format!("openjdk={WINDOWS_JDK}")], |install| {
@@ -53,7 +54,7 @@ impl Guest {
         });
         let prefix = format!("WINEPREFIX={}", wine_prefix(&Toolchain::install()?).display());
         let launcher = vec!["env".into(), prefix.into(), "WINEDEBUG=-all".into(), wine];
-        Ok(Guest { launcher, java: Some(jdk.join("Library/lib/jvm/bin/java.exe")), path_separator: ";" })
+        Ok(Emulator { launcher, java: Some(jdk.join("Library/lib/jvm/bin/java.exe")), path_separator: ";" })
     }
 
     pub fn command(&self, program: &Path) -> Command {
