@@ -1,7 +1,6 @@
 //! The agent's life, from its options to the end of the JVM.
 
 use std::borrow::Cow;
-use std::io::Write;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 
@@ -10,45 +9,27 @@ use firsthand_project::{RunFolder, Secrets};
 use firsthand_rundata::Ending;
 
 use crate::calls::{Calls, ClassIndex};
-use crate::recording::{Caller, Log, Recorder};
+use crate::frameworks;
+use crate::locks::lock;
+use crate::recording::{Caller, Recorder};
 use crate::rewrite::Rewriter;
+use crate::run_file::RunFile;
 use crate::runtime::{self, NotInstalled, Runtime};
-use crate::vm::{Env, Lane, Object, path_from};
-use crate::{frameworks, lock};
+use crate::stderr::print_error;
+use crate::vm::{Env, JObject, LoadingClass, ProbeBuffer, path_from};
+
+// The bits in the answer to an event. `FirsthandAgent` has the same numbers.
+const PER_THREAD: i32 = 1;
+const IN_TASK: i32 = 2;
 
 #[derive(Debug)]
 pub struct Agent {
     pub calls: Arc<Calls>,
-    log: Arc<Log>,
+    run_file: Arc<RunFile>,
     rewriter: Rewriter,
     recorder: Mutex<Recorder>,
     runtime: OnceLock<Runtime>,
     failed: AtomicBool,
-}
-
-/// A class that the JVM is about to define.
-#[derive(Debug)]
-pub struct Loading<'a> {
-    pub name: Option<&'a [u8]>,
-    /// `None` is the boot loader.
-    pub loader: Option<Object<'a>>,
-    /// Whether it is loaded already, and an agent is changing it.
-    pub again: bool,
-    pub bytes: &'a [u8],
-}
-
-impl Loading<'_> {
-    /// A class loader need not say which class it is defining.
-    fn name(&self) -> Option<Cow<'_, str>> {
-        self.name
-            .map(decode_modified_utf8)
-            .or_else(|| Some(ClassFile::parse(self.bytes).ok()?.name().to_owned().into()))
-    }
-}
-
-/// One line on standard error; standard output belongs to the build tool.
-pub fn complain(message: &str) {
-    let _ = writeln!(std::io::stderr(), "firsthand: {}", message.replace(['\r', '\n'], " "));
 }
 
 impl Agent {
@@ -61,52 +42,57 @@ impl Agent {
         let folder = RunFolder::at(&path_from(options));
         let project = folder.project(None).map_err(|error| format!("{error}; {ADVICE}"))?;
         let index = ClassIndex::open(&project).map_err(|error| error.to_string())?;
-        let log = Log::create(&folder, Secrets::of(&project.launch))?;
-        let calls = Arc::new(Calls::new(index, log.clone()));
+        let run_file = RunFile::create(&folder, Secrets::of(&project.launch))?;
+        let calls = Arc::new(Calls::new(index, run_file.clone()));
         Ok(Self {
-            rewriter: Rewriter::new(calls.clone(), log.clone()),
-            recorder: Mutex::new(Recorder::new(calls.clone(), log.clone())),
+            rewriter: Rewriter::new(calls.clone(), run_file.clone()),
+            recorder: Mutex::new(Recorder::new(calls.clone(), run_file.clone())),
             runtime: OnceLock::new(),
             failed: AtomicBool::new(false),
             calls,
-            log,
+            run_file,
         })
     }
 
-    pub fn start(&self, env: &Env) {
+    /// Installs the runtime, and only then asks for class files, since rewritten code needs it.
+    pub fn start(&self, env: &mut Env, enable_class_file_hooks: fn() -> Option<()>) {
         let java_version = env.vm_property(c"java.vm.specification.version").unwrap_or_default();
-        self.log.start(&java_version);
+        self.run_file.start(&java_version);
         match Runtime::install(env, &java_version) {
-            Ok((runtime, main_lane)) => {
-                self.recorder().start(main_lane);
+            Ok(runtime) => {
+                self.recorder().start(runtime.main_buffer);
                 self.runtime.get_or_init(|| runtime);
-                if env.watch_class_files().is_none() {
+                if enable_class_file_hooks().is_none() {
                     self.note_failure();
                 }
                 // Agents that started before us may have loaded some already.
                 env.retransform(|name| {
-                    frameworks::is_hooked(name) || (may_get_probes(name) && self.calls.index.shape(name).is_some())
+                    frameworks::is_hooked(name) || (may_get_probes(name) && self.calls.index.contains(name))
                 });
             }
-            Err(NotInstalled::Duplicate) => self.log.end(Ending::Complete),
+            Err(NotInstalled::Duplicate) => self.run_file.end(Ending::Complete),
             Err(NotInstalled::Failed) => {
-                complain(&format!("nothing is recorded: the agent does not work on this JVM (Java {java_version})"));
-                self.log.end(Ending::AgentFailed);
+                print_error(&format!("nothing is recorded: the agent does not work on this JVM (Java {java_version})"));
+                self.run_file.end(Ending::AgentFailed);
             }
         }
     }
 
-    pub fn stop(&self, env: &Env) {
-        let signalled =
-            env.current_thread_name().is_some_and(|name| name.starts_with("SIG") && name.ends_with(" handler"));
+    pub fn stop(&self, env: &mut Env) {
+        let thread = env.current_thread_name().unwrap_or_default();
+        let is_signal_handler = thread.starts_with("SIG") && thread.ends_with(" handler");
         // A parameter source may exit between two classes, when no scope is open.
         let finished = self.recorder().finish(env) && !self.calls.is_called_by_framework(env);
-        self.log.end(match () {
-            () if self.failed.load(Ordering::Relaxed) => Ending::AgentFailed,
-            () if signalled => Ending::Interrupted,
-            () if !finished => Ending::ExitedEarly,
-            () => Ending::Complete,
-        });
+        let ending = if self.failed.load(Ordering::Relaxed) {
+            Ending::AgentFailed
+        } else if is_signal_handler {
+            Ending::Interrupted
+        } else if finished {
+            Ending::Complete
+        } else {
+            Ending::ExitedEarly
+        };
+        self.run_file.end(ending);
     }
 
     pub fn note_failure(&self) {
@@ -118,48 +104,65 @@ impl Agent {
     }
 
     /// Rewrites a class of the project. The JVM keeps the result, and starts from it if the class is retransformed.
-    pub fn first_pass(&self, env: &Env, loading: &Loading<'_>) -> Option<Vec<u8>> {
-        let name = loading.name().filter(|name| may_get_probes(name))?;
-        self.rewriter.rewrite(env, self.runtime.get()?, &name, loading)
+    pub fn first_pass(&self, env: &mut Env, class: &LoadingClass<'_>) -> Option<Vec<u8>> {
+        let name = name_of(class).filter(|name| may_get_probes(name))?;
+        self.rewriter.rewrite(env, self.runtime.get()?, &name, class)
     }
 
     /// Hooks a class of a framework or the JDK. This pass is repeated whenever the class is retransformed.
-    pub fn second_pass(&self, env: &Env, loading: &Loading<'_>) -> Option<Vec<u8>> {
-        let name = decode_modified_utf8(loading.name?);
-        let mut own = None;
-        if loading.again && self.calls.index.shape(&name).is_some() {
+    pub fn second_pass(&self, env: &mut Env, class: &LoadingClass<'_>) -> Option<Vec<u8>> {
+        let name = decode_modified_utf8(class.name?);
+        let mut rewritten = None;
+        if class.is_redefinition && self.calls.index.contains(&name) {
             // It may have been loaded before the first pass began. Else a mocking library is changing it, most likely.
-            own = self.first_pass(env, loading);
+            rewritten = self.first_pass(env, class);
             if self.calls.note_intercepted(&name) {
                 runtime::forget_calls(env);
             }
         }
-        let hooked =
-            frameworks::hook(&name, own.as_deref().unwrap_or(loading.bytes)).transpose().inspect_err(|cause| {
-                self.log.warn(format!(
-                    "{} could not be hooked ({cause}), so tests may not be told apart",
-                    name.replace('/', ".")
-                ));
-            });
-        hooked.ok().flatten().or(own)
+        if !frameworks::is_hooked(&name) {
+            return rewritten;
+        }
+        match frameworks::hook(&name, rewritten.as_deref().unwrap_or(class.bytes)) {
+            Ok(hooked) => Some(hooked),
+            Err(cause) => {
+                let shown = name.replace('/', ".");
+                self.run_file.warn(format!("{shown} could not be hooked ({cause}), so tests may not be told apart"));
+                rewritten
+            }
+        }
     }
 
-    /// Handles what a framework or executor says, and answers in the bits that `FirsthandAgent` names.
-    pub fn event(&self, env: &Env, caller: Caller, event: i32, objects: [Option<Object<'_>>; 3]) -> i32 {
-        env.scoped(32, |env| frameworks::handle(env, &self.recorder, caller, event, objects));
+    /// Handles what a framework or executor says.
+    pub fn event(&self, env: &mut Env, caller: Caller, event: i32, arguments: [Option<&JObject>; 3]) -> i32 {
+        env.with_local_frame(32, |env| frameworks::handle(env, &self.recorder, caller, event, arguments));
         let recorder = self.recorder();
-        i32::from(recorder.is_per_thread()) | i32::from(recorder.scopes().is_in_task(caller)) << 1
+        let mut answer = 0;
+        if recorder.is_per_thread() {
+            answer |= PER_THREAD;
+        }
+        if recorder.scopes().is_in_task(caller) {
+            answer |= IN_TASK;
+        }
+        answer
     }
 
-    pub fn lane(&self, env: &Env, caller: Caller) -> Option<Lane> {
+    pub fn buffer(&self, env: &mut Env, caller: Caller) -> Option<ProbeBuffer> {
         // Java code must not run while the recorder is locked: it could load a class, and come back here.
         loop {
-            if let Some(lane) = self.recorder().lane(env, caller) {
-                return Some(lane);
+            if let Some(buffer) = self.recorder().buffer(env, caller) {
+                return Some(buffer);
             }
-            let lane = runtime::new_lane(env)?;
-            self.recorder().add_lane(lane);
+            let buffer = runtime::new_buffer(env)?;
+            self.recorder().add_buffer(buffer);
         }
+    }
+}
+
+fn name_of<'a>(class: &LoadingClass<'a>) -> Option<Cow<'a, str>> {
+    match class.name {
+        Some(name) => Some(decode_modified_utf8(name)),
+        None => Some(ClassFile::parse(class.bytes).ok()?.name().to_owned().into()),
     }
 }
 

@@ -1,23 +1,28 @@
 //! The JVMTI agent. It rewrites classes as they load, and records per test the probes hit and the calls made.
 //!
-//! - [`rewrite`] puts probes into application classes and notes call sites in test classes.
+//! Each module uses only those below it:
+//!
+//! - [`entry`] has the functions that the JVM calls, and [`agent`] passes each call on to its part.
 //! - [`frameworks`] hooks the test frameworks and executors, and turns what they say into scopes.
+//! - [`recording`] gives each hit to a scope.
+//! - [`rewrite`] puts probes into application classes and at the call sites of test classes.
 //! - [`calls`] works out which application method a test's call reaches.
-//! - [`recording`] gives each hit to a scope and writes the run file.
-//! - [`vm`] is the only place with `unsafe` code. `docs/architecture.md` has the reasons.
+//! - [`run_file`] writes the records, [`slots`] places the probes in memory, and [`runtime`] defines the Java side.
+//! - [`vm`] makes the calls into the JVM.
+//!
+//! Only `entry` and `vm` have `unsafe` code. `docs/architecture.md` has the reasons.
 
 mod agent;
 mod calls;
+#[allow(unsafe_code)]
+mod entry;
 mod frameworks;
+mod locks;
 mod recording;
 mod rewrite;
+mod run_file;
 mod runtime;
+mod slots;
+mod stderr;
 #[allow(unsafe_code)]
 mod vm;
-
-use std::sync::{Mutex, MutexGuard, PoisonError};
-
-/// A panic ends the recording as failed, so what it left behind a lock is never mistaken for a complete run.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}

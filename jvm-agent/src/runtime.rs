@@ -3,42 +3,50 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use firsthand_classfile::{Constant, Insn, MemberRef, Operand, Pool, Result, op, rename_constants};
+use jni::objects::JClassLoader;
+use jni::strings::JNIStr;
+use jni::{jni_sig, jni_str};
 
-use crate::vm::{Env, Lane};
+use crate::vm::{Env, ProbeBuffer};
 
 /// The start of the names of all the runtime's classes.
 pub const PREFIX: &str = "java/lang/Firsthand";
 pub const CALLS: &str = "java/lang/FirsthandCalls";
 pub const EVENTS: &str = "java/lang/FirsthandEvents";
 const AGENT: &str = "java/lang/FirsthandAgent";
-const LANES: &str = "java/lang/FirsthandLanes";
-const HITS: &str = "java/lang/FirsthandHits";
+const BUFFERS: &str = "java/lang/FirsthandBuffers";
+
+struct CompiledClass {
+    name: &'static str,
+    bytes: &'static [u8],
+}
 
 macro_rules! compiled {
     ($name:literal) => {
-        (
-            concat!("java/lang/Firsthand", $name),
-            include_bytes!(concat!(env!("OUT_DIR"), "/java/lang/Firsthand", $name, ".class")),
-        )
+        CompiledClass {
+            name: concat!("java/lang/Firsthand", $name),
+            bytes: include_bytes!(concat!(env!("OUT_DIR"), "/java/lang/Firsthand", $name, ".class")),
+        }
     };
 }
 
 /// In the order in which they can be initialised.
-const CLASSES: [(&str, &[u8]); 8] = [
+const CLASSES: [CompiledClass; 8] = [
     compiled!("Agent"),
-    compiled!("Lanes"),
-    compiled!("Strand$Inherited"),
-    compiled!("Strand"),
+    compiled!("Buffers"),
+    compiled!("ThreadState$Inherited"),
+    compiled!("ThreadState"),
     compiled!("Calls$Target"),
     compiled!("Repeats"),
     compiled!("Calls"),
     compiled!("Events"),
 ];
-const HITS_TEMPLATE: (&str, &[u8]) = compiled!("Hits");
+const HITS_TEMPLATE: CompiledClass = compiled!("Hits");
 
 #[derive(Debug)]
 pub struct Runtime {
-    java_8: bool,
+    pub main_buffer: ProbeBuffer,
+    is_java_8: bool,
     /// The last chunk whose class exists.
     defined_chunks: AtomicUsize,
 }
@@ -52,67 +60,77 @@ pub enum NotInstalled {
 
 impl Runtime {
     /// Defines and initialises every class now: doing so later could meet a full stack or heap, and fail for good.
-    pub fn install(env: &Env, java_version: &str) -> std::result::Result<(Self, Lane), NotInstalled> {
-        let runtime = Self { java_8: java_version.starts_with("1."), defined_chunks: AtomicUsize::new(0) };
-        for (name, bytes) in CLASSES {
-            if runtime.define(env, bytes, &[]).is_none() {
-                return Err(if name == AGENT && env.find_class(AGENT).is_some() {
-                    NotInstalled::Duplicate
-                } else {
-                    NotInstalled::Failed
-                });
+    pub fn install(env: &mut Env, java_version: &str) -> std::result::Result<Self, NotInstalled> {
+        env.preload_jni_classes().ok_or(NotInstalled::Failed)?;
+        let is_java_8 = java_version.starts_with("1.");
+        for class in &CLASSES {
+            if !define(env, class.bytes, is_java_8, &[]) {
+                let is_duplicate = class.name == AGENT && env.find_class(AGENT).is_some();
+                return Err(if is_duplicate { NotInstalled::Duplicate } else { NotInstalled::Failed });
             }
         }
-        let main = (|| {
-            CLASSES.iter().try_for_each(|(name, _)| env.find_class(name).map(drop))?;
-            env.lane_from(env.find_class(LANES)?, c"mainLane")
-        })();
-        main.map(|main| (runtime, main)).ok_or(NotInstalled::Failed)
+        for class in &CLASSES {
+            env.find_class(class.name).ok_or(NotInstalled::Failed)?;
+        }
+        let main_buffer = buffer_from(env, jni_str!("mainBuffer")).ok_or(NotInstalled::Failed)?;
+        Ok(Self { main_buffer, is_java_8, defined_chunks: AtomicUsize::new(0) })
     }
 
     /// Makes sure that code may refer to the class of any chunk up to `last`.
-    pub fn define_chunks(&self, env: &Env, last: usize) -> Option<()> {
+    pub fn define_chunks(&self, env: &mut Env, last: usize) -> Option<()> {
         // No lock: defining a class runs other agents' code, which may load one of the project's and come back here.
         for chunk in self.defined_chunks.load(Ordering::Acquire) + 1..=last {
-            let (name, number) = (chunk_class(chunk), chunk.to_string());
+            let name = chunk_class(chunk);
+            let number = chunk.to_string();
+            let renames = [(HITS_TEMPLATE.name, name.as_str()), ("the chunk's number", number.as_str())];
             // This fails if another thread was faster.
-            self.define(env, HITS_TEMPLATE.1, &[(HITS, &name), ("the chunk's number", &number)]);
-            env.scoped(4, |env| env.find_class(&name).map(drop))?;
+            define(env, HITS_TEMPLATE.bytes, self.is_java_8, &renames);
+            env.with_local_frame(4, |env| env.find_class(&name).map(drop)).flatten()?;
             self.defined_chunks.fetch_max(chunk, Ordering::Release);
         }
         Some(())
     }
-
-    fn define(&self, env: &Env, bytes: &[u8], renames: &[(&str, &str)]) -> Option<()> {
-        let (internals, hints) = if self.java_8 {
-            ("sun/misc", "java/lang/invoke")
-        } else {
-            ("jdk/internal/misc", "jdk/internal/vm/annotation")
-        };
-        let placeholders = [
-            ("java/lang/FirsthandUnsafe", format!("{internals}/Unsafe")),
-            ("Ljava/lang/FirsthandUnsafe;", format!("L{internals}/Unsafe;")),
-            ("()Ljava/lang/FirsthandUnsafe;", format!("()L{internals}/Unsafe;")),
-            ("Ljava/lang/FirsthandInline;", format!("L{hints}/ForceInline;")),
-            ("Ljava/lang/FirsthandOutline;", format!("L{hints}/DontInline;")),
-        ];
-        let renames: Vec<_> =
-            placeholders.iter().map(|(from, to)| (*from, to.as_str())).chain(renames.iter().copied()).collect();
-        env.scoped(4, |env| env.define_class(None, &rename_constants(bytes, &renames).ok()?).then_some(()))
-    }
 }
 
-pub fn new_lane(env: &Env) -> Option<Lane> {
-    env.scoped(4, |env| env.lane_from(env.find_class(LANES)?, c"newLane"))
+/// Defines a class in the boot loader, with the JDK's internal classes in place of those that stand for them.
+fn define(env: &mut Env, bytes: &[u8], is_java_8: bool, renames: &[(&str, &str)]) -> bool {
+    let internals = if is_java_8 { "sun/misc" } else { "jdk/internal/misc" };
+    let hints = if is_java_8 { "java/lang/invoke" } else { "jdk/internal/vm/annotation" };
+    let placeholders = [
+        ("java/lang/FirsthandUnsafe", format!("{internals}/Unsafe")),
+        ("Ljava/lang/FirsthandUnsafe;", format!("L{internals}/Unsafe;")),
+        ("()Ljava/lang/FirsthandUnsafe;", format!("()L{internals}/Unsafe;")),
+        ("Ljava/lang/FirsthandForceInline;", format!("L{hints}/ForceInline;")),
+        ("Ljava/lang/FirsthandDontInline;", format!("L{hints}/DontInline;")),
+    ];
+    let mut all_renames: Vec<_> = placeholders.iter().map(|(from, to)| (*from, to.as_str())).collect();
+    all_renames.extend_from_slice(renames);
+    let boot_loader = JClassLoader::default();
+    rename_constants(bytes, &all_renames).is_ok_and(|renamed| env.define_class(&boot_loader, &renamed))
+}
+
+pub fn new_buffer(env: &mut Env) -> Option<ProbeBuffer> {
+    buffer_from(env, jni_str!("newBuffer"))
+}
+
+fn buffer_from(env: &mut Env, method: &JNIStr) -> Option<ProbeBuffer> {
+    env.with_local_frame(4, |env| {
+        let class = env.find_class(BUFFERS)?;
+        env.buffer_from(&class, method)
+    })?
 }
 
 /// Makes every call site ask again what it reaches.
-pub fn forget_calls(env: &Env) {
-    env.scoped(4, |env| env.find_class(CALLS).and_then(|class| env.run_static(class, c"forget")));
+pub fn forget_calls(env: &mut Env) {
+    env.with_local_frame(4, |env| {
+        if let Some(class) = env.find_class(CALLS) {
+            env.call_static(&class, jni_str!("forget"), jni_sig!("()V"));
+        }
+    });
 }
 
 pub fn chunk_class(chunk: usize) -> String {
-    format!("{HITS}{chunk}")
+    format!("{}{chunk}", HITS_TEMPLATE.name)
 }
 
 /// The instruction that calls a method of the runtime.

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use firsthand_classfile::access;
 use firsthand_rundata::MethodRef;
 
-use super::index::{ClassIndex, Declared, Kind, Shape};
+use super::index::{ClassIndex, ClassInfo, DeclaredMethod, Kind};
+use super::site::Invocation;
 
 /// Class files may be corrupt or stale, and form a cycle.
 const MAX_STEPS: usize = 256;
@@ -32,16 +33,16 @@ pub enum Receiver<'a> {
 }
 
 enum Found {
-    Method(Declared),
+    Method(DeclaredMethod),
     Library,
     Unclear,
 }
 
 impl ClassIndex {
-    /// What a call of `method` reaches.
-    pub fn follow(&self, method: &MethodRef, is_virtual: bool, receiver: Receiver<'_>) -> Reached {
+    /// What an invocation reaches.
+    pub fn follow(&self, invocation: &Invocation, receiver: Receiver<'_>) -> Reached {
         let mut callees = Vec::new();
-        let mut found = self.select(method, is_virtual, receiver);
+        let mut found = self.select(&invocation.method, invocation.is_virtual, receiver);
         for _ in 0..MAX_STEPS {
             let declared = match found {
                 Some(Found::Method(declared)) => declared,
@@ -64,12 +65,8 @@ impl ClassIndex {
     /// The method that one invocation runs; `None` if that takes the receiver.
     fn select(&self, method: &MethodRef, is_virtual: bool, receiver: Receiver<'_>) -> Option<Found> {
         let named = self.look_up(&method.class, method, 0);
-        let is_final_class = self.shape(&method.class).is_some_and(|class| class.access & access::FINAL != 0);
-        let is_settled = matches!(&named, Found::Method(declared) if declared.is(access::PRIVATE | access::FINAL)
-            // Only test code can override what a test's class declares.
-            || (declared.class.kind == Kind::Test
-                && declared.class.access & access::INTERFACE == 0
-                && declared.forward().is_none()));
+        let is_final_class = self.class(&method.class).is_some_and(|class| class.access & access::FINAL != 0);
+        let is_settled = matches!(&named, Found::Method(declared) if !may_be_overridden_by_application(declared));
         if !is_virtual || is_final_class || is_settled {
             return Some(named);
         }
@@ -78,7 +75,8 @@ impl ClassIndex {
             Receiver::Class(class) => self.look_up(class, method, access::PRIVATE | access::STATIC),
             Receiver::Implementing(interfaces) => self.default_method(interfaces.to_vec(), method),
         };
-        let package = |declared: &Declared| declared.class.name.rsplit_once('/').map(|(package, _)| package.to_owned());
+        let package =
+            |declared: &DeclaredMethod| declared.class.name.rsplit_once('/').map(|(package, _)| package.to_owned());
         Some(match (&named, &selected) {
             // Across packages, whether a package-private method is overridden depends on each class in between.
             (Found::Method(named), Found::Method(selected))
@@ -94,8 +92,8 @@ impl ClassIndex {
     fn look_up(&self, class: &str, method: &MethodRef, ignored: u16) -> Found {
         let mut interfaces = Vec::new();
         let mut extends_library = false;
-        let parent = |class: &Arc<Shape>| self.shape(class.superclass.as_ref()?);
-        for class in std::iter::successors(self.shape(class), parent).take(MAX_STEPS) {
+        let parent = |class: &Arc<ClassInfo>| self.class(class.superclass.as_ref()?);
+        for class in std::iter::successors(self.class(class), parent).take(MAX_STEPS) {
             if let Some(declared) = class.declared(&method.name, &method.descriptor).filter(|found| !found.is(ignored))
             {
                 return Found::Method(declared);
@@ -115,21 +113,29 @@ impl ClassIndex {
         let declared = self.with_superinterfaces(interfaces);
         let declared = declared.iter().filter_map(|interface| interface.declared(&method.name, &method.descriptor));
         let candidates: Vec<_> = declared.filter(|found| !found.is(access::PRIVATE | access::STATIC)).collect();
-        let overridden =
-            self.with_superinterfaces(candidates.iter().flat_map(|c| c.class.interfaces.clone()).collect());
-        let is_overridden = |found: &Declared| overridden.iter().any(|other| Arc::ptr_eq(other, &found.class));
+        let overridden = self
+            .with_superinterfaces(candidates.iter().flat_map(|candidate| candidate.class.interfaces.clone()).collect());
+        let is_overridden = |found: &DeclaredMethod| overridden.iter().any(|other| Arc::ptr_eq(other, &found.class));
         let chosen = candidates.into_iter().find(|found| !found.is(access::ABSTRACT) && !is_overridden(found));
         chosen.map_or(Found::Library, Found::Method)
     }
 
-    fn with_superinterfaces(&self, mut waiting: Vec<String>) -> Vec<Arc<Shape>> {
-        let mut all: Vec<Arc<Shape>> = Vec::new();
+    fn with_superinterfaces(&self, mut waiting: Vec<String>) -> Vec<Arc<ClassInfo>> {
+        let mut all: Vec<Arc<ClassInfo>> = Vec::new();
         while let Some(name) = waiting.pop() {
-            if let Some(interface) = self.shape(&name).filter(|_| all.iter().all(|seen| seen.name != name)) {
+            let is_new = all.iter().all(|seen| seen.name != name);
+            if is_new && let Some(interface) = self.class(&name) {
                 waiting.extend_from_slice(&interface.interfaces);
                 all.push(interface);
             }
         }
         all
     }
+}
+
+fn may_be_overridden_by_application(method: &DeclaredMethod) -> bool {
+    // Only test code can override what a test's class declares.
+    let is_plain_test_code =
+        method.class.kind == Kind::Test && method.class.access & access::INTERFACE == 0 && method.forward().is_none();
+    !method.is(access::PRIVATE | access::FINAL) && !is_plain_test_code
 }

@@ -1,5 +1,6 @@
 //! What each frame on a stack is to us.
 
+use std::collections::hash_map::Entry;
 use std::sync::{Arc, Mutex};
 
 use firsthand_classfile::access;
@@ -7,8 +8,9 @@ use firsthand_rundata::MethodRef;
 use rustc_hash::FxHashMap;
 
 use super::index::{ClassIndex, Kind};
-use crate::vm::{Class, Env, MethodId};
-use crate::{lock, runtime};
+use crate::locks::lock;
+use crate::runtime;
+use crate::vm::{Env, JClass, MethodId};
 
 /// Part of the name of the class that holds a test class's method references.
 pub const REFERENCES_MARK: &str = "$$FirsthandReferences";
@@ -55,30 +57,40 @@ pub enum Role {
     Application,
     /// An application method that only passes a call on.
     Forwarder,
-    /// Compiler-made housekeeping in an application class, which dispatchers call on their way.
-    Housekeeping,
+    /// A compiler-made method of an application class, which dispatchers call on their way.
+    Synthetic,
     Test,
     /// Reflection, a method handle, a dynamic call site, or a stub in test code.
     Dispatcher,
     /// A method of a proxy or mock.
-    StandIn,
+    Proxy,
     Library,
 }
 
+/// Describes each method only once.
 #[derive(Debug, Default)]
-pub struct Frames(Mutex<FxHashMap<MethodId, Arc<Frame>>>);
+pub struct FrameCache {
+    by_method: Mutex<FxHashMap<MethodId, Arc<Frame>>>,
+}
 
-impl Frames {
+impl FrameCache {
     /// The frames of a stack, innermost first, without the runtime's.
-    pub fn of(&self, env: &Env, index: &ClassIndex, stack: Vec<MethodId>) -> Vec<Arc<Frame>> {
-        let mut known = lock(&self.0);
-        let frames = stack.into_iter().filter_map(|id| match known.get(&id) {
-            Some(frame) => Some(Arc::clone(frame)),
-            None => {
-                env.scoped(32, |env| describe(env, index, id)).inspect(|frame| drop(known.insert(id, frame.clone())))
+    pub fn describe(&self, env: &mut Env, index: &ClassIndex, stack: Vec<MethodId>) -> Vec<Arc<Frame>> {
+        let mut by_method = lock(&self.by_method);
+        let mut frames = Vec::new();
+        for id in stack {
+            let frame = match by_method.entry(id) {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(unknown) => match env.with_local_frame(32, |env| describe(env, index, id)).flatten() {
+                    Some(frame) => unknown.insert(frame),
+                    None => continue,
+                },
+            };
+            if frame.role != Role::Runtime {
+                frames.push(Arc::clone(frame));
             }
-        });
-        frames.filter(|frame| frame.role != Role::Runtime).collect()
+        }
+        frames
     }
 }
 
@@ -87,39 +99,45 @@ pub fn is_lambda(class: &str) -> bool {
 }
 
 /// Whether a class from outside the project is a proxy or mock, which may pass calls on to application code.
-pub fn is_stand_in(env: &Env, index: &ClassIndex, class: Class<'_>, name: &str) -> bool {
-    let is_telling = |supertype: Class<'_>| {
-        env.class_name(supertype).is_some_and(|name| name == "java/lang/reflect/Proxy" || index.shape(&name).is_some())
-    };
-    !is_lambda(name)
-        && (GENERATED.iter().any(|mark| name.contains(mark))
-            || env.superclass(class).into_iter().chain(env.interfaces(class)).any(is_telling))
+pub fn is_proxy(env: &mut Env, index: &ClassIndex, class: &JClass, name: &str) -> bool {
+    if is_lambda(name) {
+        return false;
+    }
+    if GENERATED.iter().any(|mark| name.contains(mark)) {
+        return true;
+    }
+    let mut supertypes = env.interfaces(class);
+    if let Some(superclass) = env.superclass(class) {
+        supertypes.push(superclass);
+    }
+    let mut names = supertypes.iter().filter_map(|supertype| env.class_name(supertype));
+    names.any(|name| name == "java/lang/reflect/Proxy" || index.contains(&name))
 }
 
-fn describe(env: &Env, index: &ClassIndex, id: MethodId) -> Option<Arc<Frame>> {
-    let (class, name, descriptor, flags) = env.method_info(id)?;
-    let method = MethodRef { class: env.class_name(class)?.into(), name, descriptor };
+fn describe(env: &mut Env, index: &ClassIndex, id: MethodId) -> Option<Arc<Frame>> {
+    let info = env.method_info(id)?;
+    let method = MethodRef { class: env.class_name(&info.class)?.into(), name: info.name, descriptor: info.descriptor };
     let forwards_to = index.declared(&method).and_then(|declared| Some(declared.forward()?.to.name.clone()));
-    let role = match index.shape(&method.class).map(|shape| shape.kind) {
+    let role = match index.class(&method.class).map(|class| class.kind) {
         Some(Kind::Application) if forwards_to.is_some() => Role::Forwarder,
-        Some(Kind::Application) if is_housekeeping(&method, flags) => Role::Housekeeping,
+        Some(Kind::Application) if is_synthetic_support(&method, info.access) => Role::Synthetic,
         Some(Kind::Application) => Role::Application,
         Some(Kind::Test) if forwards_to.is_some() => Role::Dispatcher,
         Some(Kind::Test) => Role::Test,
         None if method.class.starts_with(runtime::PREFIX) => Role::Runtime,
         None if method.class.contains(REFERENCES_MARK) => Role::Test,
-        None if is_dispatcher(env, class, &method) => Role::Dispatcher,
-        None if is_stand_in(env, index, class, &method.class) => Role::StandIn,
+        None if is_dispatcher(env, &info.class, &method) => Role::Dispatcher,
+        None if is_proxy(env, index, &info.class, &method.class) => Role::Proxy,
         None => Role::Library,
     };
     Some(Arc::new(Frame { method, role, forwards_to }))
 }
 
-fn is_housekeeping(method: &MethodRef, flags: u16) -> bool {
+fn is_synthetic_support(method: &MethodRef, flags: u16) -> bool {
     (flags & access::SYNTHETIC != 0 && method.name.starts_with('$')) || method.descriptor == "()Lgroovy/lang/MetaClass;"
 }
 
-fn is_dispatcher(env: &Env, class: Class<'_>, method: &MethodRef) -> bool {
+fn is_dispatcher(env: &mut Env, class: &JClass, method: &MethodRef) -> bool {
     match method.class.as_str() {
         "java/lang/Class" => method.name == "newInstance",
         "java/security/AccessController" => true,
@@ -127,11 +145,15 @@ fn is_dispatcher(env: &Env, class: Class<'_>, method: &MethodRef) -> bool {
             method.name.starts_with("invoke") || method.name.ends_with("Property")
         }
         name => {
-            let superclass = || env.superclass(class).and_then(|superclass| env.class_name(superclass));
             DISPATCHERS.iter().any(|prefix| name.starts_with(prefix))
                 || name.contains("$$InjectedInvoker")
-                // Groovy generates a call site class for each method that it calls often.
-                || superclass().is_some_and(|name| name.starts_with(GROOVY_CALL_SITES))
+                || is_generated_call_site(env, class)
         }
     }
+}
+
+/// Groovy generates a call site class for each method that it calls often.
+fn is_generated_call_site(env: &mut Env, class: &JClass) -> bool {
+    let Some(superclass) = env.superclass(class) else { return false };
+    env.class_name(&superclass).is_some_and(|name| name.starts_with(GROOVY_CALL_SITES))
 }

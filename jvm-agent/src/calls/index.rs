@@ -9,7 +9,7 @@ use firsthand_rundata::MethodRef;
 use rustc_hash::FxHashMap;
 
 use super::forwarders::{self, Forward};
-use crate::lock;
+use crate::locks::lock;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
@@ -21,24 +21,24 @@ pub enum Kind {
 pub struct ClassIndex {
     application: ClassRoots,
     tests: ClassRoots,
-    shapes: Mutex<FxHashMap<String, Option<Arc<Shape>>>>,
+    classes: Mutex<FxHashMap<String, Option<Arc<ClassInfo>>>>,
     inline_functions: Mutex<FxHashMap<String, Option<Arc<InlineFunctions>>>>,
 }
 
 /// What it takes to follow a call through a class.
 #[derive(Debug)]
-pub struct Shape {
+pub struct ClassInfo {
     pub name: String,
     pub kind: Kind,
     pub access: u16,
     pub superclass: Option<String>,
     pub interfaces: Vec<String>,
     /// Sorted by name and descriptor.
-    methods: Vec<MethodShape>,
+    methods: Vec<MethodInfo>,
 }
 
 #[derive(Debug)]
-pub struct MethodShape {
+pub struct MethodInfo {
     name: Box<str>,
     descriptor: Box<str>,
     pub access: u16,
@@ -47,15 +47,16 @@ pub struct MethodShape {
 
 /// A method in the class that declares it.
 #[derive(Debug, Clone)]
-pub struct Declared {
-    pub class: Arc<Shape>,
+pub struct DeclaredMethod {
+    pub class: Arc<ClassInfo>,
     position: usize,
 }
 
 impl ClassIndex {
     pub fn open(project: &Project) -> firsthand_project::Result<Self> {
-        let (application, tests) = (ClassRoots::open(&project.classes)?, ClassRoots::open(&project.test_classes)?);
-        Ok(Self { application, tests, shapes: Mutex::default(), inline_functions: Mutex::default() })
+        let application = ClassRoots::open(&project.classes)?;
+        let tests = ClassRoots::open(&project.test_classes)?;
+        Ok(Self { application, tests, classes: Mutex::default(), inline_functions: Mutex::default() })
     }
 
     /// The bytes of each class file of this kind and name.
@@ -66,17 +67,22 @@ impl ClassIndex {
         }
     }
 
+    /// Whether the class is the project's, and not a library's.
+    pub fn contains(&self, name: &str) -> bool {
+        self.class(name).is_some()
+    }
+
     /// `None` for a library's class. Of two classes with one name, class paths list the test's first.
-    pub fn shape(&self, name: &str) -> Option<Arc<Shape>> {
-        if let Some(known) = lock(&self.shapes).get(name) {
+    pub fn class(&self, name: &str) -> Option<Arc<ClassInfo>> {
+        if let Some(known) = lock(&self.classes).get(name) {
             return known.clone();
         }
-        let shape = [Kind::Test, Kind::Application].into_iter().find_map(|kind| {
+        let class = [Kind::Test, Kind::Application].into_iter().find_map(|kind| {
             let files = self.files(kind, name);
-            ClassFile::parse(files.first()?).ok().map(|class| Arc::new(Shape::of(&class, kind)))
+            ClassFile::parse(files.first()?).ok().map(|class| Arc::new(ClassInfo::of(&class, kind)))
         });
-        lock(&self.shapes).insert(name.to_owned(), shape.clone());
-        shape
+        lock(&self.classes).insert(name.to_owned(), class.clone());
+        class
     }
 
     /// What Kotlin may have copied from an application class.
@@ -90,22 +96,22 @@ impl ClassIndex {
         functions
     }
 
-    pub fn declared(&self, method: &MethodRef) -> Option<Declared> {
-        self.shape(&method.class)?.declared(&method.name, &method.descriptor)
+    pub fn declared(&self, method: &MethodRef) -> Option<DeclaredMethod> {
+        self.class(&method.class)?.declared(&method.name, &method.descriptor)
     }
 }
 
-impl Shape {
+impl ClassInfo {
     fn of(class: &ClassFile<'_>, kind: Kind) -> Self {
         let is_kotlin = forwarders::is_kotlin(class);
-        let methods = class.methods.iter().map(|method| MethodShape {
+        let methods = class.methods.iter().map(|method| MethodInfo {
             name: method.name().into(),
             descriptor: method.descriptor().into(),
             access: method.access,
             forward: forwarders::forward_of(class, method, is_kotlin).map(Box::new),
         });
         let mut methods: Vec<_> = methods.collect();
-        methods.sort_unstable_by(|one, other| one.key().cmp(&other.key()));
+        methods.sort_unstable_by(|left, right| left.key().cmp(&right.key()));
         Self {
             name: class.name().to_owned(),
             kind,
@@ -116,20 +122,20 @@ impl Shape {
         }
     }
 
-    pub fn declared(self: &Arc<Self>, name: &str, descriptor: &str) -> Option<Declared> {
-        let position = self.methods.binary_search_by_key(&(name, descriptor), MethodShape::key).ok()?;
-        Some(Declared { class: Arc::clone(self), position })
+    pub fn declared(self: &Arc<Self>, name: &str, descriptor: &str) -> Option<DeclaredMethod> {
+        let position = self.methods.binary_search_by_key(&(name, descriptor), MethodInfo::key).ok()?;
+        Some(DeclaredMethod { class: Arc::clone(self), position })
     }
 }
 
-impl MethodShape {
+impl MethodInfo {
     fn key(&self) -> (&str, &str) {
         (&self.name, &self.descriptor)
     }
 }
 
-impl Declared {
-    pub fn method(&self) -> &MethodShape {
+impl DeclaredMethod {
+    pub fn method(&self) -> &MethodInfo {
         &self.class.methods[self.position]
     }
 
@@ -138,8 +144,8 @@ impl Declared {
     }
 
     pub fn name(&self) -> MethodRef {
-        let (name, descriptor) = self.method().key();
-        MethodRef { class: self.class.name.as_str().into(), name: name.to_owned(), descriptor: descriptor.to_owned() }
+        let MethodInfo { name, descriptor, .. } = self.method();
+        MethodRef { class: self.class.name.as_str().into(), name: name.to_string(), descriptor: descriptor.to_string() }
     }
 
     /// Where the method passes its caller's call on to. In test code only a stub does: the rest have call sites of

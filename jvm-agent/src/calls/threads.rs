@@ -1,10 +1,8 @@
 //! What a thread's stack says about whom it works for.
 
-use std::sync::Arc;
-
 use super::frames::{self, Frame, Role};
-use super::{Calls, MAX_FRAMES};
-use crate::vm::{Env, Thread};
+use super::resolver::{Calls, MAX_FRAMES};
+use crate::vm::{Env, JObject};
 
 const FRAMEWORKS: [&str; 3] = ["junit/framework/", "org/junit/", "org/testng/"];
 
@@ -22,8 +20,8 @@ const STARTERS: [&str; 8] = [
 
 impl Calls {
     /// Whether the current thread was started for the project's code, and not for a library's pool.
-    pub fn is_dedicated_thread(&self, env: &Env) -> bool {
-        let frames = self.stack(env, None);
+    pub fn is_dedicated_thread(&self, env: &mut Env) -> bool {
+        let frames = self.stack(env, None, MAX_FRAMES);
         let is_on_the_way = |frame: &Frame| is_starter(frame) || is_framework(frame) || frame.role == Role::Dispatcher;
         // A stack that was cut hides its start; pools rarely run so deep.
         frames.len() + 8 > MAX_FRAMES
@@ -31,20 +29,16 @@ impl Calls {
     }
 
     /// Whether a thread is in the project's code, or so new that it may be about to be.
-    pub fn may_run_project_code(&self, env: &Env, thread: Thread<'_>) -> bool {
-        let frames = self.stack(env, Some(thread));
+    pub fn may_run_project_code(&self, env: &mut Env, thread: &JObject) -> bool {
+        let frames = self.stack(env, Some(thread), MAX_FRAMES);
         // The JVM's own threads have no frames either.
         frames.iter().any(|frame| is_project(frame))
             || (frames.iter().all(|frame| is_starter(frame)) && env.has_context_loader(thread))
     }
 
     /// Whether the current thread is in code of the project that a test framework called.
-    pub fn is_called_by_framework(&self, env: &Env) -> bool {
-        self.stack(env, None).iter().skip_while(|frame| !is_project(frame)).any(|frame| is_framework(frame))
-    }
-
-    fn stack(&self, env: &Env, thread: Option<Thread<'_>>) -> Vec<Arc<Frame>> {
-        self.frames.of(env, &self.index, env.stack(thread, MAX_FRAMES))
+    pub fn is_called_by_framework(&self, env: &mut Env) -> bool {
+        self.stack(env, None, MAX_FRAMES).iter().skip_while(|frame| !is_project(frame)).any(|frame| is_framework(frame))
     }
 }
 

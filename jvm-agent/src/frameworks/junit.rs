@@ -1,74 +1,86 @@
 //! JUnit 3 and 4.
 
-use firsthand_rundata::{Framework, Outcome, Scope, ScopeKind};
+use firsthand_rundata::{Framework, Outcome, Scope, ScopeId, ScopeKind};
+use jni::jni_str;
 
-use super::{Context, Listener, blank};
-use crate::lock;
-use crate::vm::{Env, Object};
+use super::listener::{Context, Listener, unnamed};
+use crate::recording::Recorder;
+use crate::vm::{Env, JObject};
 
-pub fn constructing(listener: &Listener<'_>, instance: Option<Object<'_>>) {
-    if !matches!(listener.context(), Context::Test(_)) {
-        lock(listener.recorder).constructing(listener.env, listener.caller, instance);
+pub fn constructing(env: &mut Env, listener: Listener<'_>, instance: Option<&JObject>) {
+    if !listener.is_in_test() {
+        listener.recorder().constructing(env, listener.caller, instance);
     }
 }
 
-pub fn started_3(listener: &Listener<'_>, result: Object<'_>, test: Object<'_>) {
-    let env = listener.env;
-    listener.test_starts(env.identity_hash(result), || {
-        let class = env.class_of(test).and_then(|class| env.class_name(class)).unwrap_or_default().replace('/', ".");
-        match env.get_text(test, c"getName") {
-            Some(name) => test_named(Framework::JUnit3, &class, &name),
-            // A JUnit 4 test that an adapter runs in a JUnit 3 suite.
-            None => from_display_name(Framework::JUnit3, &env.get_text(test, c"toString").unwrap_or(class)),
-        }
-    });
-    lock(listener.recorder).claim_construction(env, listener.caller, test);
+pub fn junit3_started(env: &mut Env, listener: Listener<'_>, result: &JObject, test: &JObject) {
+    let notifier = env.identity_hash(result);
+    listener.test_starts(env, notifier, |env| describe_junit3(env, test));
+    listener.recorder().claim_construction(env, listener.caller, test);
 }
 
-pub fn started_4(listener: &Listener<'_>, notifier: Object<'_>, description: Object<'_>) {
-    listener.test_starts(listener.env.identity_hash(notifier), || describe(listener.env, description));
+pub fn junit4_started(env: &mut Env, listener: Listener<'_>, notifier: &JObject, description: &JObject) {
+    let notifier = env.identity_hash(notifier);
+    listener.test_starts(env, notifier, |env| describe_junit4(env, description));
 }
 
-pub fn ignored_4(listener: &Listener<'_>, description: Object<'_>) {
-    if listener.context() == Context::Free {
-        let test = describe(listener.env, description);
-        lock(listener.recorder).unstarted(listener.caller, Scope { outcome: Outcome::Skipped, ..test });
+pub fn junit4_ignored(env: &mut Env, listener: Listener<'_>, description: &JObject) {
+    if listener.context() == Context::Outermost {
+        let test = describe_junit4(env, description);
+        listener.recorder().record_unstarted(listener.caller, Scope { outcome: Outcome::Skipped, ..test });
     }
 }
 
 /// A failure outside a test is one of its container's set-up or tear-down.
-pub fn outcome(listener: &Listener<'_>, notifier: Object<'_>, outcome: Outcome) {
-    let (test, context) = (listener.running(listener.env.identity_hash(notifier)), listener.context());
-    let mut recorder = lock(listener.recorder);
-    if let Some(id) = test.or_else(|| recorder.scopes().employer(listener.caller).filter(|_| context == Context::Free))
-    {
-        recorder.describe(id, |scope| {
-            scope.outcome = if scope.outcome == Outcome::Failed { scope.outcome } else { outcome }
-        });
+pub fn set_outcome(env: &Env, listener: Listener<'_>, notifier: &JObject, outcome: Outcome) {
+    let mut id = listener.running_test(env.identity_hash(notifier));
+    if id.is_none() && listener.context() == Context::Outermost {
+        id = listener.recorder().scopes().known_owner(listener.caller);
+    }
+    let Some(id) = id else { return };
+    listener.recorder().update(id, |scope| {
+        if scope.outcome != Outcome::Failed {
+            scope.outcome = outcome;
+        }
+    });
+}
+
+pub fn finished(env: &mut Env, listener: Listener<'_>, notifier: &JObject) {
+    let notifier = env.identity_hash(notifier);
+    let on_this_thread = listener.running_test(notifier);
+    let mut recorder = listener.recorder();
+    // Some runners report the end from another thread.
+    if let Some(test) = on_this_thread.or_else(|| only_open_test(&recorder, notifier)) {
+        recorder.close(env, test);
     }
 }
 
-pub fn finished(listener: &Listener<'_>, notifier: Object<'_>) {
-    let notifier = listener.env.identity_hash(notifier);
-    let on_this_thread = listener.running(notifier);
-    let mut recorder = lock(listener.recorder);
-    // Some runners report the end from another thread.
-    let test = on_this_thread.or_else(|| {
-        let mut tests =
-            recorder.scopes().all().filter(|open| open.scope.kind == ScopeKind::Test && open.notifier == notifier);
-        tests.next().filter(|_| tests.next().is_none()).map(|open| open.scope.id)
-    });
-    test.into_iter().for_each(|id| recorder.close(listener.env, id));
+fn only_open_test(recorder: &Recorder, notifier: i32) -> Option<ScopeId> {
+    let mut tests =
+        recorder.scopes().all().filter(|open| open.scope.kind == ScopeKind::Test && open.notifier == notifier);
+    let first = tests.next()?;
+    tests.next().is_none().then_some(first.scope.id)
 }
 
-fn describe(env: &Env, description: Object<'_>) -> Scope {
-    from_display_name(Framework::JUnit4, &env.get_text(description, c"getDisplayName").unwrap_or_default())
+fn describe_junit3(env: &mut Env, test: &JObject) -> Scope {
+    let class = env.class_name_of(test).unwrap_or_default().replace('/', ".");
+    match env.call_string(test, jni_str!("getName")) {
+        Some(name) => test_named(Framework::JUnit3, &class, &name),
+        // A JUnit 4 test that an adapter runs in a JUnit 3 suite.
+        None => from_display_name(Framework::JUnit3, &env.call_string(test, jni_str!("toString")).unwrap_or(class)),
+    }
+}
+
+fn describe_junit4(env: &mut Env, description: &JObject) -> Scope {
+    from_display_name(Framework::JUnit4, &env.call_string(description, jni_str!("getDisplayName")).unwrap_or_default())
 }
 
 /// JUnit shows a test as `name(class)`.
 fn from_display_name(framework: Framework, shown: &str) -> Scope {
-    let (name, class) = shown.strip_suffix(')').and_then(|rest| rest.rsplit_once('(')).unwrap_or((shown, ""));
-    test_named(framework, class, name)
+    match shown.strip_suffix(')').and_then(|rest| rest.rsplit_once('(')) {
+        Some((name, class)) => test_named(framework, class, name),
+        None => test_named(framework, "", shown),
+    }
 }
 
 fn test_named(framework: Framework, class: &str, name: &str) -> Scope {
@@ -78,6 +90,6 @@ fn test_named(framework: Framework, class: &str, name: &str) -> Scope {
         class: class.to_owned(),
         method: method.to_owned(),
         name: name.to_owned(),
-        ..blank(framework, ScopeKind::Test)
+        ..unnamed(framework, ScopeKind::Test)
     }
 }

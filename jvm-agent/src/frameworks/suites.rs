@@ -7,12 +7,13 @@ use std::sync::{LazyLock, Mutex};
 
 use firsthand_classfile::access;
 use firsthand_rundata::{Framework, Scope};
+use jni::jni_str;
 use rustc_hash::FxHashMap;
 
-use super::{Context, Listener, container};
-use crate::lock;
+use super::listener::{Context, Listener, container};
+use crate::locks::lock;
 use crate::recording::NO_NOTIFIER;
-use crate::vm::{Env, MethodId, Object};
+use crate::vm::{Env, JObject, MethodId};
 
 /// A suite's tag is this plus a position in [`Origins::all`]. The agent's other tags are far from it.
 const FIRST_TAG: i64 = i64::MIN + 1;
@@ -29,12 +30,14 @@ struct Origins {
 }
 
 /// `suite` is a `TestSuite` or a `TestDecorator`.
-pub fn made(env: &Env, suite: Object<'_>) {
+pub fn made(env: &mut Env, suite: &JObject) {
     let mut origins = lock(&ORIGINS);
     let mut classes = Vec::new();
     for method in env.stack(None, MAX_FRAMES) {
         let class = origins.suite_methods.entry(method).or_insert_with(|| class_if_suite_method(env, method));
-        classes.extend(class.clone());
+        if let Some(class) = class {
+            classes.push(class.clone());
+        }
     }
     let origin = classes.join(" ");
     if origins.all.last() != Some(&origin) {
@@ -43,22 +46,23 @@ pub fn made(env: &Env, suite: Object<'_>) {
     env.set_tag(suite, FIRST_TAG + (origins.all.len() - 1) as i64);
 }
 
-pub fn starts(listener: &Listener<'_>, suite: Object<'_>) {
-    if listener.context() != Context::Free {
+pub fn starts(env: &mut Env, listener: Listener<'_>, suite: &JObject) {
+    if listener.context() != Context::Outermost {
         return;
     }
-    let env = listener.env;
     let position = env.tag(suite).checked_sub(FIRST_TAG).and_then(|position| usize::try_from(position).ok());
     let origin = position.and_then(|position| lock(&ORIGINS).all.get(position).cloned());
-    let name = env.get_text(suite, c"getName").unwrap_or_default();
+    let name = env.call_string(suite, jni_str!("getName")).unwrap_or_default();
     let scope = Scope { selector: origin.unwrap_or_default(), ..container(Framework::JUnit3, name) };
-    lock(listener.recorder).open(env, listener.caller, Some(scope), NO_NOTIFIER, false);
+    listener.recorder().open(env, listener.caller, scope, NO_NOTIFIER);
 }
 
-fn class_if_suite_method(env: &Env, method: MethodId) -> Option<String> {
-    env.scoped(8, |env| {
-        let (class, name, descriptor, flags) = env.method_info(method)?;
-        let is_suite_method = name == "suite" && descriptor.starts_with("()") && flags & access::STATIC != 0;
-        is_suite_method.then(|| env.class_name(class))?.map(|name| name.replace('/', "."))
-    })
+fn class_if_suite_method(env: &mut Env, method: MethodId) -> Option<String> {
+    env.with_local_frame(8, |env| {
+        let method = env.method_info(method)?;
+        if method.name != "suite" || !method.descriptor.starts_with("()") || method.access & access::STATIC == 0 {
+            return None;
+        }
+        Some(env.class_name(&method.class)?.replace('/', "."))
+    })?
 }

@@ -1,12 +1,9 @@
-//! Gives each hit to a scope, and writes it down.
+//! Gives each hit to a scope: a test, a container or the whole JVM.
 
-mod lanes;
-mod log;
+mod buffers;
 mod recorder;
 mod scopes;
-mod slots;
+mod tasks;
 
-pub use log::Log;
 pub use recorder::Recorder;
-pub use scopes::{Caller, NO_NOTIFIER};
-pub use slots::Slot;
+pub use scopes::{Caller, NO_NOTIFIER, Role};

@@ -17,18 +17,38 @@ pub struct Caller {
 pub const NO_NOTIFIER: i32 = 0;
 
 #[derive(Debug)]
-pub struct Open {
+pub struct OpenScope {
     pub scope: Scope,
     /// The identity hash of the framework's notifier. A test that runs a suite of its own does so with another one.
     pub notifier: i32,
-    /// Work before a start is announced, such as constructing the test's instance. That start takes the scope over.
-    pub is_prelude: bool,
-    /// Fixture work that happens to be done during one test, for the sake of many.
-    pub(super) is_interlude: bool,
+    pub role: Role,
     pub(super) started: Instant,
     pub(super) thread: i64,
     /// Whether any thread but its own may have worked for it.
-    pub(super) lent: bool,
+    pub(super) has_other_threads: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    /// A test or container that a framework has said is starting.
+    Announced,
+    /// Work before a start is announced, such as constructing the test's instance. That start takes the scope over.
+    Preparation,
+    /// Fixture work that happens to be done during one test, for the sake of many.
+    SharedFixture,
+}
+
+impl OpenScope {
+    pub(super) fn new(scope: Scope, role: Role, caller: Caller) -> Self {
+        Self {
+            scope,
+            notifier: NO_NOTIFIER,
+            role,
+            started: Instant::now(),
+            thread: caller.thread,
+            has_other_threads: false,
+        }
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -40,9 +60,9 @@ enum Frame {
 
 #[derive(Debug)]
 pub struct Scopes {
-    open: FxHashMap<ScopeId, Open>,
+    open: FxHashMap<ScopeId, OpenScope>,
     stacks: FxHashMap<i64, Vec<Frame>>,
-    /// By id, for every scope so far. A prelude counts as a test until it is known to be none.
+    /// By id, for every scope so far. A preparation counts as a test until it is known to be none.
     is_test: Vec<bool>,
 }
 
@@ -51,26 +71,26 @@ impl Default for Scopes {
         Self {
             open: FxHashMap::default(),
             stacks: FxHashMap::default(),
-            is_test: vec![false; ScopeId::SHARED.0 as usize + 1],
+            is_test: vec![false; index_of(ScopeId::SHARED) + 1],
         }
     }
 }
 
 impl Scopes {
-    pub fn get(&self, id: ScopeId) -> Option<&Open> {
+    pub fn get(&self, id: ScopeId) -> Option<&OpenScope> {
         self.open.get(&id)
     }
 
-    pub fn all(&self) -> impl Iterator<Item = &Open> {
+    pub fn all(&self) -> impl Iterator<Item = &OpenScope> {
         self.open.values()
     }
 
     pub fn is_test(&self, id: ScopeId) -> bool {
-        self.is_test.get(id.0 as usize) == Some(&true)
+        self.is_test.get(index_of(id)) == Some(&true)
     }
 
     /// The scope that this thread itself opened last, unless it has taken up a task since.
-    pub fn top(&self, caller: Caller) -> Option<&Open> {
+    pub fn top(&self, caller: Caller) -> Option<&OpenScope> {
         match self.frame(caller.thread)? {
             Frame::Scope(id) => self.get(id),
             Frame::Task(_) => None,
@@ -82,7 +102,7 @@ impl Scopes {
     }
 
     /// The scope that a thread is known to work for: the one it opened, else the submitter of its task, else its creator.
-    pub fn employer(&self, caller: Caller) -> Option<ScopeId> {
+    pub fn known_owner(&self, caller: Caller) -> Option<ScopeId> {
         match self.frame(caller.thread) {
             Some(Frame::Scope(id)) => Some(id),
             Some(Frame::Task(submitter)) => submitter.filter(|id| self.is_test(*id) || self.is_alive(*id)),
@@ -92,18 +112,19 @@ impl Scopes {
 
     /// Whose hits a thread makes. `is_dedicated` says whether it runs the project's code rather than a library's pool.
     pub(super) fn owner(&self, caller: Caller, is_dedicated: impl FnOnce() -> bool) -> ScopeId {
-        let framed = self.frame(caller.thread).is_some();
-        let employer = self.employer(caller);
-        if let Some(id) = employer.filter(|_| framed) {
+        let has_frame = self.frame(caller.thread).is_some();
+        let known_owner = self.known_owner(caller);
+        if has_frame && let Some(id) = known_owner {
             return id;
         }
-        let mut tests = self.all().filter(|open| self.is_test(open.scope.id) && !self.has_open_child(open.scope.id));
-        let (first, second) = (tests.next().map(|open| open.scope.id), tests.next());
-        let only = first.filter(|_| second.is_none());
-        if !framed && self.is_test(caller.origin) && (only == Some(caller.origin) || is_dedicated()) {
+        let mut running_tests = self.open.keys().copied().filter(|id| self.is_test(*id) && !self.has_open_child(*id));
+        let first_test = running_tests.next();
+        let only_test = if running_tests.next().is_none() { first_test } else { None };
+        if !has_frame && self.is_test(caller.origin) && (only_test == Some(caller.origin) || is_dedicated()) {
             return caller.origin;
         }
-        only.or(employer.filter(|_| first.is_none())).unwrap_or(ScopeId::SHARED)
+        let owner = if first_test.is_some() { only_test } else { known_owner };
+        owner.unwrap_or(ScopeId::SHARED)
     }
 
     /// The scope that submitted the task which a thread is running.
@@ -111,8 +132,14 @@ impl Scopes {
         if let Frame::Task(submitter) = self.frame(thread)? { submitter } else { None }
     }
 
-    pub(super) fn get_mut(&mut self, id: ScopeId) -> Option<&mut Open> {
+    pub(super) fn get_mut(&mut self, id: ScopeId) -> Option<&mut OpenScope> {
         self.open.get_mut(&id)
+    }
+
+    pub(super) fn note_other_threads(&mut self, id: ScopeId) {
+        if let Some(open) = self.get_mut(id) {
+            open.has_other_threads = true;
+        }
     }
 
     pub(super) fn next_id(&mut self) -> ScopeId {
@@ -120,16 +147,17 @@ impl Scopes {
         ScopeId(self.is_test.len() as u32 - 1)
     }
 
-    /// Opens the scope on its thread, or replaces the prelude that has its id.
-    pub(super) fn insert(&mut self, open: Open) {
-        let (id, thread) = (open.scope.id, open.thread);
-        self.is_test[id.0 as usize] = open.is_prelude || open.scope.kind == ScopeKind::Test;
+    /// Opens the scope on its thread, or replaces the preparation that has its id.
+    pub(super) fn insert(&mut self, open: OpenScope) {
+        let id = open.scope.id;
+        let thread = open.thread;
+        self.is_test[index_of(id)] = open.role == Role::Preparation || open.scope.kind == ScopeKind::Test;
         if self.open.insert(id, open).is_none() {
             self.stacks.entry(thread).or_default().push(Frame::Scope(id));
         }
     }
 
-    pub(super) fn remove(&mut self, id: ScopeId) -> Option<Open> {
+    pub(super) fn remove(&mut self, id: ScopeId) -> Option<OpenScope> {
         let open = self.open.remove(&id)?;
         self.pop(open.thread, |frame| frame == Frame::Scope(id));
         Some(open)
@@ -164,4 +192,8 @@ impl Scopes {
             self.stacks.remove(&thread);
         }
     }
+}
+
+fn index_of(ScopeId(number): ScopeId) -> usize {
+    number as usize
 }

@@ -1,36 +1,53 @@
 //! Gives an application class its probes, and records what they mean.
 
-use firsthand_classfile::{ClassFile, Code, Constant};
+use firsthand_classfile::{ClassFile, Constant};
 use firsthand_probes::{ClassPlan, Position, class_id};
 use firsthand_rundata::{CoarseMethod, Detail, Mark, Record, RecordedClass};
 
-use super::changed;
+use super::planned::{self, JACOCO_INIT, PlannedMethod};
 use super::probing::{self, Place, Refusal};
-use super::twins::{self, JACOCO_INIT};
-use crate::recording::{Log, Slot};
+use super::{after_jacoco, after_other_tools};
+use crate::run_file::RunFile;
+use crate::slots::Slot;
+
+/// `files` are the application's class files of this name.
+pub fn rewrite(
+    class: ClassFile<'_>,
+    origin: Option<Origin<'_>>,
+    files: &[Vec<u8>],
+    run_file: &RunFile,
+) -> Result<Vec<u8>, Refusal> {
+    let aligned = align(&class, origin, files)?;
+    let mut record = empty_record(class.name());
+    record.id = aligned.id;
+    record.planned_probes = aligned.planned_probes as u32;
+    let mut instrumenter = Instrumenter { class, run_file, record, numbers: Vec::new() };
+    for method in &aligned.methods {
+        instrumenter.instrument(method, aligned.is_changed)?;
+    }
+    instrumenter.finish()
+}
+
+/// The record of a class that gets no probes.
+pub fn refusal(name: &str, cause: String) -> Record {
+    Record::Class(RecordedClass { refused: Some(cause), ..empty_record(name) })
+}
 
 /// The class file that a loaded class came from.
 #[derive(Debug, Clone, Copy)]
-pub struct Origin<'f> {
+pub struct Origin<'file> {
     id: u64,
     /// The file, if JaCoCo has rewritten it on the way.
-    before_jacoco: Option<&'f [u8]>,
+    before_jacoco: Option<&'file [u8]>,
 }
 
-/// A method of the loaded class, and where its planned probes go.
-#[derive(Debug)]
-pub struct Planned {
-    pub method: usize,
-    pub code: Code,
-    /// Each with its number in the class's plan. Empty if the plan does not fit this code.
-    pub probes: Vec<(usize, Position)>,
-}
-
-pub fn origin<'f>(class: &ClassFile<'_>, bytes: &[u8], files: &'f [Vec<u8>]) -> Option<Origin<'f>> {
+pub fn origin<'file>(class: &ClassFile<'_>, bytes: &[u8], files: &'file [Vec<u8>]) -> Option<Origin<'file>> {
     if files.iter().any(|file| file == bytes) {
         // JaCoCo's offline mode rewrites the file itself, and puts the original back before any report.
-        let is_offline = class.methods.iter().any(|method| method.name() == JACOCO_INIT);
-        return (!is_offline).then(|| Origin { id: class_id(bytes), before_jacoco: None });
+        if planned::is_instrumented_by_jacoco(class) {
+            return None;
+        }
+        return Some(Origin { id: class_id(bytes), before_jacoco: None });
     }
     // JaCoCo leaves the id of what it was given in the class.
     let mut origins = files.iter().map(|file| Origin { id: class_id(file), before_jacoco: Some(file) });
@@ -39,150 +56,163 @@ pub fn origin<'f>(class: &ClassFile<'_>, bytes: &[u8], files: &'f [Vec<u8>]) -> 
 
 /// The methods of a loaded class, in terms of the plan of its class file.
 struct Aligned {
-    id: u64,
+    /// `None` if no file's plan fits.
+    id: Option<u64>,
     planned_probes: usize,
-    methods: Vec<Planned>,
+    methods: Vec<PlannedMethod>,
     /// Whether a tool other than JaCoCo has changed it.
     is_changed: bool,
 }
 
-/// `files` are the application's class files of this name.
-pub fn rewrite(
-    mut class: ClassFile<'_>,
-    origin: Option<Origin<'_>>,
-    files: &[Vec<u8>],
-    log: &Log,
-) -> Result<Vec<u8>, Refusal> {
-    let mut record = blank(class.name());
-    let unchanged = origin.map(|origin| plan(&class, origin)).transpose()?.flatten();
-    let aligned = unchanged.or_else(|| plan_changed(&class, files));
-    let is_changed = aligned.as_ref().is_none_or(|aligned| aligned.is_changed);
-    let methods = match aligned {
-        Some(aligned) => {
-            (record.id, record.planned_probes) = (Some(aligned.id), aligned.planned_probes as u32);
-            aligned.methods
-        }
-        None => unplanned(&class)?,
-    };
-    // Each slot, with its probe's number in the class.
-    let mut slots: Vec<(Slot, usize)> = Vec::new();
-    for Planned { method, code, probes } in &methods {
-        let places: Vec<Place> = probes.iter().map(|(_, position)| Some(*position)).collect();
-        match if places.is_empty() { None } else { insert_if_fits(&mut class, *method, code, &places, log)? } {
-            Some(first) => {
-                slots.extend(probes.iter().enumerate().map(|(offset, (probe, _))| (first.plus(offset), *probe)))
-            }
-            None => {
-                let detail = insert_marks(&mut class, *method, code, &mut record, &mut slots, log)?;
-                let has_all_that_it_can = is_changed && places.is_empty() && detail == Detail::Lines;
-                if !has_all_that_it_can {
-                    let member = &class.methods[*method];
-                    let (name, descriptor) = (member.name().to_owned(), member.descriptor().to_owned());
-                    record.coarse.push(CoarseMethod { name, descriptor, detail });
-                }
-            }
-        }
+fn align(class: &ClassFile<'_>, origin: Option<Origin<'_>>, files: &[Vec<u8>]) -> Result<Aligned, Refusal> {
+    if let Some(origin) = origin
+        && let Some(aligned) = align_with_origin(class, origin)?
+    {
+        return Ok(aligned);
     }
-    let bytes = class.to_bytes()?;
-    let mut table = log.slots();
-    record.first_probe = table.number(record.planned_probes as usize + record.marks.len()).ok_or(Refusal::NoSlots)?;
-    slots.into_iter().for_each(|(slot, probe)| table.name(slot, record.first_probe + probe as u32));
-    drop(table);
-    log.write(&Record::Class(record));
-    Ok(bytes)
-}
-
-pub fn refusal(name: &str, cause: String) -> Record {
-    Record::Class(RecordedClass { refused: Some(cause), ..blank(name) })
-}
-
-fn blank(name: &str) -> RecordedClass {
-    let (marks, coarse) = Default::default();
-    RecordedClass { name: name.into(), id: None, first_probe: 0, planned_probes: 0, marks, coarse, refused: None }
+    // Takes the file whose plan fits the most methods, and of equal ones the first.
+    let fitting = |aligned: &Aligned| aligned.methods.iter().filter(|method| !method.probes.is_empty()).count();
+    match files.iter().rev().filter_map(|file| align_changed(class, file)).max_by_key(fitting) {
+        Some(aligned) => Ok(aligned),
+        None => without_plan(class),
+    }
 }
 
 /// `None` if another tool has changed the class after JaCoCo.
-fn plan(class: &ClassFile<'_>, origin: Origin<'_>) -> Result<Option<Aligned>, Refusal> {
+fn align_with_origin(class: &ClassFile<'_>, origin: Origin<'_>) -> Result<Option<Aligned>, Refusal> {
+    let aligned = |planned_probes, methods| Aligned { id: Some(origin.id), planned_probes, methods, is_changed: false };
     if let Some(file) = origin.before_jacoco {
         let original = ClassFile::parse(file)?;
         let plan = ClassPlan::new(&original)?;
-        return Ok(twins::align(&original, &plan, class).map(|methods| Aligned {
-            id: origin.id,
-            planned_probes: plan.total_probes,
-            methods,
-            is_changed: false,
-        }));
+        return Ok(after_jacoco::align(&original, &plan, class).map(|methods| aligned(plan.total_probes, methods)));
     }
     let plan = ClassPlan::new(class)?;
-    let methods = plan.methods.into_iter().map(|plan| {
-        let probes = plan.probes().collect();
-        Planned { method: plan.method, code: plan.code, probes }
-    });
-    Ok(Some(Aligned {
-        id: origin.id,
-        planned_probes: plan.total_probes,
-        methods: methods.collect(),
-        is_changed: false,
-    }))
-}
-
-/// Takes the file whose plan fits the most methods.
-fn plan_changed(class: &ClassFile<'_>, files: &[Vec<u8>]) -> Option<Aligned> {
-    let align = |file: &Vec<u8>| {
-        let original = ClassFile::parse(file).ok()?;
-        // JaCoCo's offline mode will put another file in its place.
-        if original.methods.iter().any(|method| method.name() == JACOCO_INIT) {
-            return None;
-        }
-        let plan = ClassPlan::new(&original).ok()?;
-        let methods = changed::align(&original, &plan, class)?;
-        Some(Aligned { id: class_id(file), planned_probes: plan.total_probes, methods, is_changed: true })
-    };
-    let fitting = |aligned: &Aligned| aligned.methods.iter().filter(|method| !method.probes.is_empty()).count();
-    files.iter().rev().filter_map(align).max_by_key(fitting)
-}
-
-fn unplanned(class: &ClassFile<'_>) -> Result<Vec<Planned>, Refusal> {
     let mut methods = Vec::new();
-    for (method, member) in class.methods.iter().enumerate().filter(|(_, member)| member.name() != JACOCO_INIT) {
-        methods.extend(class.code(member)?.map(|code| Planned { method, code, probes: Vec::new() }));
+    for method_plan in plan.methods {
+        let probes = planned::probes_of(&method_plan).collect();
+        methods.push(PlannedMethod { method: method_plan.method, code: method_plan.code, probes });
     }
-    Ok(methods)
+    Ok(Some(aligned(plan.total_probes, methods)))
 }
 
-/// Records a method by its lines, else by its entry, else not at all.
-fn insert_marks(
-    class: &mut ClassFile<'_>,
-    method: usize,
-    code: &Code,
-    record: &mut RecordedClass,
-    slots: &mut Vec<(Slot, usize)>,
-    log: &Log,
-) -> Result<Detail, Refusal> {
-    let (name, descriptor) = (class.methods[method].name().to_owned(), class.methods[method].descriptor().to_owned());
-    let lines = code.line_entries().map(|entry| (Some(Position::Before(entry.at)), Some(entry.line)));
-    let (places, lines): (Vec<Place>, Vec<_>) = [(None, None)].into_iter().chain(lines).unzip();
-    for (detail, count) in [(Detail::Lines, places.len()), (Detail::Entry, 1)] {
-        if let Some(first) = insert_if_fits(class, method, code, &places[..count], log)? {
-            for (offset, line) in lines[..count].iter().enumerate() {
-                slots.push((first.plus(offset), record.planned_probes as usize + record.marks.len()));
-                record.marks.push(Mark { name: name.clone(), descriptor: descriptor.clone(), line: *line });
+fn align_changed(class: &ClassFile<'_>, file: &[u8]) -> Option<Aligned> {
+    let original = ClassFile::parse(file).ok()?;
+    // JaCoCo's offline mode will put another file in its place.
+    if planned::is_instrumented_by_jacoco(&original) {
+        return None;
+    }
+    let plan = ClassPlan::new(&original).ok()?;
+    let methods = after_other_tools::align(&original, &plan, class)?;
+    Some(Aligned { id: Some(class_id(file)), planned_probes: plan.total_probes, methods, is_changed: true })
+}
+
+fn without_plan(class: &ClassFile<'_>) -> Result<Aligned, Refusal> {
+    let mut methods = Vec::new();
+    for (method, member) in class.methods.iter().enumerate() {
+        if member.name() != JACOCO_INIT
+            && let Some(code) = class.code(member)?
+        {
+            methods.push(PlannedMethod { method, code, probes: Vec::new() });
+        }
+    }
+    Ok(Aligned { id: None, planned_probes: 0, methods, is_changed: true })
+}
+
+/// A class while its methods get their probes.
+struct Instrumenter<'a> {
+    class: ClassFile<'a>,
+    run_file: &'a RunFile,
+    record: RecordedClass,
+    /// Each slot, with its probe's number in the class.
+    numbers: Vec<(Slot, usize)>,
+}
+
+impl Instrumenter<'_> {
+    fn instrument(&mut self, method: &PlannedMethod, is_class_changed: bool) -> Result<(), Refusal> {
+        if self.insert_planned(method)? {
+            return Ok(());
+        }
+        let detail = self.insert_marks(method)?;
+        let has_all_that_it_can = is_class_changed && method.probes.is_empty() && detail == Detail::Lines;
+        if !has_all_that_it_can {
+            let member = &self.class.methods[method.method];
+            let name = member.name().to_owned();
+            let descriptor = member.descriptor().to_owned();
+            self.record.coarse.push(CoarseMethod { name, descriptor, detail });
+        }
+        Ok(())
+    }
+
+    /// Says whether the method has planned probes, and room for them.
+    fn insert_planned(&mut self, method: &PlannedMethod) -> Result<bool, Refusal> {
+        if method.probes.is_empty() {
+            return Ok(false);
+        }
+        let places: Vec<Place> = method.probes.iter().map(|probe| Place::At(probe.position)).collect();
+        let Some(first) = self.insert_if_fits(method, &places)? else { return Ok(false) };
+        for (offset, probe) in method.probes.iter().enumerate() {
+            self.numbers.push((first.plus(offset), probe.number));
+        }
+        Ok(true)
+    }
+
+    /// Records a method by its lines, else by its entry, else not at all.
+    fn insert_marks(&mut self, method: &PlannedMethod) -> Result<Detail, Refusal> {
+        let member = &self.class.methods[method.method];
+        let entry_mark =
+            Mark { name: member.name().to_owned(), descriptor: member.descriptor().to_owned(), line: None };
+        let mut places = vec![Place::Entry];
+        let mut marks = vec![entry_mark.clone()];
+        for entry in method.code.line_entries() {
+            places.push(Place::At(Position::Before(entry.at)));
+            marks.push(Mark { line: Some(entry.line), ..entry_mark.clone() });
+        }
+        for (detail, count) in [(Detail::Lines, places.len()), (Detail::Entry, 1)] {
+            let Some(first) = self.insert_if_fits(method, &places[..count])? else { continue };
+            for (offset, mark) in marks.into_iter().take(count).enumerate() {
+                self.numbers.push((first.plus(offset), self.probe_count()));
+                self.record.marks.push(mark);
             }
             return Ok(detail);
         }
+        Ok(Detail::Nothing)
     }
-    Ok(Detail::Nothing)
+
+    fn insert_if_fits(&mut self, method: &PlannedMethod, places: &[Place]) -> Result<Option<Slot>, Refusal> {
+        match probing::insert(&mut self.class, method.method, &method.code, places, self.run_file) {
+            Ok(first) => Ok(Some(first)),
+            Err(refusal) if refusal.is_for_size() => Ok(None),
+            Err(refusal) => Err(refusal),
+        }
+    }
+
+    /// Marks are numbered after the planned probes.
+    fn probe_count(&self) -> usize {
+        self.record.planned_probes as usize + self.record.marks.len()
+    }
+
+    /// Gives the probes their numbers in the run file, and writes the class's record.
+    fn finish(mut self) -> Result<Vec<u8>, Refusal> {
+        let bytes = self.class.to_bytes()?;
+        let mut slots = self.run_file.slots();
+        self.record.first_probe = slots.reserve_probes(self.probe_count()).ok_or(Refusal::NoSlots)?;
+        for (slot, number) in self.numbers {
+            slots.assign(slot, self.record.first_probe + number as u32);
+        }
+        drop(slots);
+        self.run_file.write(&Record::Class(self.record));
+        Ok(bytes)
+    }
 }
 
-fn insert_if_fits(
-    class: &mut ClassFile<'_>,
-    method: usize,
-    code: &Code,
-    places: &[Place],
-    log: &Log,
-) -> Result<Option<Slot>, Refusal> {
-    match probing::insert(class, method, code, places, log) {
-        Err(refusal) if refusal.is_for_size() => Ok(None),
-        inserted => inserted.map(Some),
+fn empty_record(name: &str) -> RecordedClass {
+    RecordedClass {
+        name: name.into(),
+        id: None,
+        first_probe: 0,
+        planned_probes: 0,
+        marks: Vec::new(),
+        coarse: Vec::new(),
+        refused: None,
     }
 }

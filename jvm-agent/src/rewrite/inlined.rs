@@ -10,23 +10,35 @@ use crate::calls::{ClassIndex, Kind};
 const FUNCTION_MARKER: &str = "$i$f$";
 const LAMBDA_MARKER: &str = "$i$a$";
 
-/// The line ranges of a test class that are not test code, and for each whether it is the application's.
+/// The line ranges of a test class that are not test code.
 #[derive(Debug)]
-pub struct ForeignLines(Vec<(LineMapping, bool)>);
+pub struct InlinedRanges {
+    ranges: Vec<InlinedRange>,
+}
 
-impl ForeignLines {
+#[derive(Debug)]
+struct InlinedRange {
+    mapping: LineMapping,
+    /// Else it is a library's.
+    is_application: bool,
+}
+
+impl InlinedRanges {
     pub fn of(class: &ClassFile<'_>, index: &ClassIndex) -> Self {
-        let map = class.source_map();
-        let ranges = map.iter().flat_map(|map| map.inlined(class.name())).filter_map(|range| {
-            let kind = index.shape(&range.class).map(|shape| shape.kind);
+        let mut ranges = Vec::new();
+        let Some(source_map) = class.source_map() else { return Self { ranges } };
+        for mapping in source_map.inlined(class.name()) {
+            let kind = index.class(&mapping.class).map(|class| class.kind);
             // Kotlin parks a line of its own here and there, under a made-up class.
-            (kind != Some(Kind::Test) && !range.class.ends_with("/FakeKt")).then(|| (range.clone(), kind.is_some()))
-        });
-        Self(ranges.collect())
+            if kind != Some(Kind::Test) && !mapping.class.ends_with("/FakeKt") {
+                ranges.push(InlinedRange { mapping: mapping.clone(), is_application: kind.is_some() });
+            }
+        }
+        Self { ranges }
     }
 
     pub fn contains(&self, line: Option<u16>) -> bool {
-        line.is_some_and(|line| self.0.iter().any(|(range, _)| range.input_of(line.into()).is_some()))
+        line.is_some_and(|line| self.ranges.iter().any(|range| range.mapping.input_of(line.into()).is_some()))
     }
 
     /// The probes that record a method's copies exactly. The probe numbers are left to be filled in.
@@ -46,16 +58,25 @@ impl ForeignLines {
 
     /// Where each of the application's lines starts in a method. The probe numbers are left to be filled in.
     pub fn of_application(&self, code: &Code, lines: &[Option<u16>], pool: &Pool<'_>) -> Vec<(usize, InlinedLine)> {
-        let starts = code.line_entries().filter_map(|entry| {
-            let mut ranges = self.0.iter().filter(|(_, is_application)| *is_application);
-            let (range, line) = ranges.find_map(|(range, _)| Some((range, range.input_of(entry.line.into())?)))?;
-            let direct = call_of(entry.at, code, pool).is_none_or(|call| !self.contains(lines[call]));
-            Some((
-                entry.at,
-                InlinedLine { probe: 0, class: range.class[..].into(), line: line.try_into().ok()?, direct },
-            ))
-        });
-        starts.collect()
+        let mut starts = Vec::new();
+        for entry in code.line_entries() {
+            if let Some(mut line) = self.application_line(entry.line) {
+                line.direct = call_of(entry.at, code, pool).is_none_or(|call| !self.contains(lines[call]));
+                starts.push((entry.at, line));
+            }
+        }
+        starts
+    }
+
+    /// The line of the application that a line of the test class was copied from.
+    fn application_line(&self, copy: u16) -> Option<InlinedLine> {
+        for range in self.ranges.iter().filter(|range| range.is_application) {
+            if let Some(line) = range.mapping.input_of(copy.into()) {
+                let class = range.mapping.class[..].into();
+                return Some(InlinedLine { probe: 0, class, line: line.try_into().ok()?, direct: false });
+            }
+        }
+        None
     }
 }
 

@@ -1,73 +1,77 @@
-//! Rewrites the project's classes as they load: probes for application code, notes of calls for test code.
+//! Rewrites the project's classes as they load: probes for the code of the application, and for the calls of tests.
 
+mod after_jacoco;
+mod after_other_tools;
 mod application;
-mod changed;
 mod inlined;
+mod planned;
 mod probing;
 mod references;
+mod rewritten;
 mod sites;
 mod test_code;
-mod twins;
 
 use std::sync::{Arc, Mutex};
 
 use firsthand_classfile::{ClassFile, Constant};
 use rustc_hash::FxHashMap;
 
-use crate::agent::Loading;
+use self::probing::Refusal;
+use self::rewritten::Rewritten;
 use crate::calls::{Calls, Kind};
-use crate::lock;
-use crate::recording::Log;
+use crate::locks::lock;
+use crate::run_file::RunFile;
 use crate::runtime::{self, Runtime};
-use crate::vm::Env;
+use crate::vm::{Env, LoadingClass};
 
 #[derive(Debug)]
 pub struct Rewriter {
     calls: Arc<Calls>,
-    log: Arc<Log>,
+    run_file: Arc<RunFile>,
     /// By a hash of the bytes received. A result is kept only once it is asked for again, by another class loader.
     seen: Mutex<FxHashMap<u128, Option<Arc<Rewritten>>>>,
 }
 
-#[derive(Debug, Clone)]
-struct Rewritten {
-    bytes: Vec<u8>,
-    /// A class that `bytes` needs beside it.
-    companion: Option<Vec<u8>>,
-}
-
 impl Rewriter {
-    pub fn new(calls: Arc<Calls>, log: Arc<Log>) -> Self {
-        Self { calls, log, seen: Mutex::default() }
+    pub fn new(calls: Arc<Calls>, run_file: Arc<RunFile>) -> Self {
+        Self { calls, run_file, seen: Mutex::default() }
     }
 
     /// `None` leaves the class as it is.
-    pub fn rewrite(&self, env: &Env, runtime: &Runtime, name: &str, loading: &Loading<'_>) -> Option<Vec<u8>> {
-        let [application, tests] = [Kind::Application, Kind::Test].map(|kind| self.calls.index.files(kind, name));
-        if application.is_empty() && tests.is_empty() {
+    pub fn rewrite(&self, env: &mut Env, runtime: &Runtime, name: &str, class: &LoadingClass<'_>) -> Option<Vec<u8>> {
+        let files = self.calls.index.files(Kind::Application, name);
+        let is_test = !self.calls.index.files(Kind::Test, name).is_empty();
+        if files.is_empty() && !is_test {
             return None;
         }
-        let key = xxhash_rust::xxh3::xxh3_128(loading.bytes);
-        let seen = lock(&self.seen).get(&key).cloned();
-        let rewrite =
-            |with_companion| self.rewrite_anew(name, loading.bytes, &application, !tests.is_empty(), with_companion);
-        let mut rewritten = seen.clone().flatten().or_else(|| rewrite(true).map(Arc::new))?;
-        lock(&self.seen).insert(key, seen.map(|_| Arc::clone(&rewritten)));
-        if rewritten
-            .companion
-            .as_ref()
-            .is_some_and(|bytes| !env.scoped(4, |env| env.define_class(loading.loader, bytes)))
+        let rewrite = |with_companion| self.rewrite_anew(name, class.bytes, &files, is_test, with_companion);
+        let mut rewritten = self.cached(class.bytes, || rewrite(true))?;
+        if let Some(companion) = &rewritten.companion
+            && !env.define_class(class.loader, companion)
         {
             rewritten = Arc::new(rewrite(false)?);
         }
-        let last_chunk = self.log.slots().last_chunk();
+        let last_chunk = self.run_file.slots().last_chunk();
         if runtime.define_chunks(env, last_chunk).is_none() {
-            self.log.write(&application::refusal(name, "the JVM had no memory left for its probes".to_owned()));
+            self.run_file.write(&application::refusal(name, "the JVM had no memory left for its probes".to_owned()));
             return None;
         }
         Some(Arc::unwrap_or_clone(rewritten).bytes)
     }
 
+    fn cached(&self, bytes: &[u8], rewrite: impl FnOnce() -> Option<Rewritten>) -> Option<Arc<Rewritten>> {
+        let key = xxhash_rust::xxh3::xxh3_128(bytes);
+        let seen = lock(&self.seen).get(&key).cloned();
+        if let Some(Some(kept)) = seen {
+            return Some(kept);
+        }
+        let rewritten = Arc::new(rewrite()?);
+        let kept = if seen.is_some() { Some(Arc::clone(&rewritten)) } else { None };
+        lock(&self.seen).insert(key, kept);
+        Some(rewritten)
+    }
+
+    /// `files` are the application's class files of this name.
     fn rewrite_anew(
         &self,
         name: &str,
@@ -82,23 +86,28 @@ impl Rewriter {
         }
         let origin = class.as_ref().ok().and_then(|class| application::origin(class, bytes, files));
         if is_test && origin.is_none() {
-            let rewritten = class.and_then(|class| test_code::rewrite(class, &self.calls, &self.log, with_companion));
-            let shown = name.replace('/', ".");
-            return rewritten
-                .inspect_err(|cause| self.log.warn(format!("the calls of {shown} are not recorded: {cause}")))
-                .ok()?;
+            let rewritten =
+                class.and_then(|class| test_code::rewrite(class, &self.calls, &self.run_file, with_companion));
+            return rewritten.unwrap_or_else(|cause| {
+                self.run_file.warn(format!("the calls of {} are not recorded: {cause}", name.replace('/', ".")));
+                None
+            });
         }
-        let bytes = class
-            .map_err(probing::Refusal::from)
-            .and_then(|class| application::rewrite(class, origin, files, &self.log));
-        let bytes = bytes.inspect_err(|cause| self.log.write(&application::refusal(name, cause.to_string()))).ok()?;
-        Some(Rewritten { bytes, companion: None })
+        let class = class.map_err(Refusal::from);
+        match class.and_then(|class| application::rewrite(class, origin, files, &self.run_file)) {
+            Ok(bytes) => Some(Rewritten { bytes, companion: None }),
+            Err(cause) => {
+                self.run_file.write(&application::refusal(name, cause.to_string()));
+                None
+            }
+        }
     }
 }
 
 /// Tools that redefine a class start from what the JVM has, which is our version.
 fn is_rewritten(class: &ClassFile<'_>) -> bool {
-    class.pool.constants().iter().any(|constant| {
-        matches!(constant, Constant::Class(name) if class.pool.utf8(*name).is_ok_and(|name| name.starts_with(runtime::PREFIX)))
+    class.pool.constants().iter().any(|constant| match constant {
+        Constant::Class(name) => class.pool.utf8(*name).is_ok_and(|name| name.starts_with(runtime::PREFIX)),
+        _ => false,
     })
 }

@@ -5,8 +5,9 @@ use std::fmt;
 use firsthand_classfile::{ClassFile, Code, CodeEditor, Error, Insn, Operand, op};
 use firsthand_probes::Position;
 
-use crate::recording::{Log, Slot};
+use crate::run_file::RunFile;
 use crate::runtime;
+use crate::slots::Slot;
 
 /// Why a method or class gets no probes.
 #[derive(Debug)]
@@ -37,8 +38,12 @@ impl fmt::Display for Refusal {
     }
 }
 
-/// Where a probe goes; `None` is the method's entry.
-pub type Place = Option<Position>;
+/// Where a probe goes.
+#[derive(Debug, Clone, Copy)]
+pub enum Place {
+    Entry,
+    At(Position),
+}
 
 /// Inserts a probe at each place, and returns the first of their consecutive slots.
 pub fn insert(
@@ -46,29 +51,38 @@ pub fn insert(
     method: usize,
     code: &Code,
     places: &[Place],
-    log: &Log,
+    run_file: &RunFile,
 ) -> Result<Slot, Refusal> {
-    let first = log.slots().allocate_for_method(places.len()).ok_or(Refusal::NoSlots)?;
+    let first = run_file.slots().allocate_for_method(places.len()).ok_or(Refusal::NoSlots)?;
     let descriptor = if first.card().is_some() { "(I)[Z" } else { "()[Z" };
     let enter = runtime::invoke(&mut class.pool, &runtime::chunk_class(first.chunk()), "enter", descriptor)?;
-    let mut hits: Vec<Insn> = first.card().map(Insn::push).into_iter().chain([enter]).collect();
+    let mut load_array = match first.card() {
+        Some(card) => vec![Insn::push(card), enter],
+        None => vec![enter],
+    };
     let mut editor = CodeEditor::new(code, 3);
     // The JIT compilers inline by size, so an accessor's one probe does without a variable.
     if places.len() > 1 {
         let local = Operand::Local(editor.add_local(class.pool.add_class("[Z")?));
-        editor.on_entry(hits.drain(..).chain([Insn::new(op::ASTORE, local.clone())]));
-        hits.push(Insn::new(op::ALOAD, local));
+        editor.on_entry(load_array.drain(..).chain([Insn::new(op::ASTORE, local.clone())]));
+        load_array.push(Insn::new(op::ALOAD, local));
     }
     for (offset, place) in places.iter().enumerate() {
         let store = [Insn::push(first.plus(offset).index()), Insn::push(1), Insn::simple(op::BASTORE)];
-        let probe = hits.iter().cloned().chain(store);
+        let probe = load_array.iter().cloned().chain(store);
         match *place {
-            None => editor.on_entry(probe),
-            Some(Position::Before(at)) => editor.before(at, probe),
-            Some(Position::FallThrough { to }) => editor.on_fall_through(to, probe),
-            Some(Position::Jump { from, to, .. }) => editor.on_jump(from, to, probe),
+            Place::Entry => editor.on_entry(probe),
+            Place::At(position) => insert_at(position, probe, &mut editor),
         }
     }
     editor.apply(class, method)?;
     Ok(first)
+}
+
+pub fn insert_at(position: Position, probe: impl IntoIterator<Item = Insn>, editor: &mut CodeEditor<'_>) {
+    match position {
+        Position::Before(at) => editor.before(at, probe),
+        Position::FallThrough { to } => editor.on_fall_through(to, probe),
+        Position::Jump { from, to, .. } => editor.on_jump(from, to, probe),
+    }
 }

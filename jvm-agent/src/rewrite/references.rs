@@ -1,12 +1,12 @@
 //! Method references in test code. The JVM calls their target from a class that no agent sees, so each is pointed at a
-//! method that notes the call and then makes it. Those methods live in a companion class: the test's own gets none.
+//! method that reports the call and then makes it. Those methods live in a companion class: the test's own gets none.
 
 use firsthand_classfile::{
     BootstrapMethod, ClassFile, Code, Constant, Error, Insn, MemberRef, MethodDescriptor, Operand, Pool, PoolIndex,
     Result, access, op,
 };
 
-use super::sites::{Note, Notes};
+use super::sites::{CallProbe, CallProbes};
 use crate::calls::REFERENCES_MARK;
 
 // The kinds of method handle (JVMS table 5.4.3.5-A).
@@ -28,7 +28,9 @@ pub struct Reference {
 
 impl Reference {
     pub fn of(bootstrap: &BootstrapMethod, pool: &Pool<'_>) -> Option<Self> {
-        (pool.member(bootstrap.handle).ok()?.owner == "java/lang/invoke/LambdaMetafactory").then_some(())?;
+        if pool.member(bootstrap.handle).ok()?.owner != "java/lang/invoke/LambdaMetafactory" {
+            return None;
+        }
         let handle = *bootstrap.arguments.get(1)?;
         let &Constant::MethodHandle(kind, _) = pool.get(handle) else { return None };
         let opcode = match kind {
@@ -47,7 +49,7 @@ impl Reference {
 #[derive(Debug)]
 pub struct Companion {
     class: ClassFile<'static>,
-    notes: Notes,
+    call_probes: CallProbes,
 }
 
 impl Companion {
@@ -56,8 +58,10 @@ impl Companion {
         let name = format!("{}{REFERENCES_MARK}{site}", test_class.name());
         let mut class = ClassFile::new(52, access::FINAL | access::SUPER | access::SYNTHETIC, &name)?;
         // Mockito's strict stubs go by the source file of a call's frame.
-        test_class.source_file().map(|file| class.set_source_file(file)).transpose()?;
-        Ok(Self { class, notes: Notes::default() })
+        if let Some(file) = test_class.source_file() {
+            class.set_source_file(file)?;
+        }
+        Ok(Self { class, call_probes: CallProbes::default() })
     }
 
     /// Adds the method that stands in for a reference's target, and returns a handle for it in the test class's pool.
@@ -66,7 +70,7 @@ impl Companion {
         &mut self,
         reference: &Reference,
         captured: &str,
-        note: Note,
+        probe: CallProbe,
         site: u32,
         pool: &mut Pool<'_>,
     ) -> Result<PoolIndex> {
@@ -90,12 +94,13 @@ impl Companion {
             ]);
         } else if reference.opcode != op::INVOKESTATIC {
             // The type of a bound receiver must be matched exactly.
-            signature
-                .parameters
-                .insert(0, MethodDescriptor::parse(captured)?.parameters.first().copied().unwrap_or(&owner));
+            let bound_receiver = MethodDescriptor::parse(captured)?.parameters.first().copied();
+            signature.parameters.insert(0, bound_receiver.unwrap_or(&owner));
         }
-        insns.extend((note == Note::Receiver).then_some(Insn::new(op::ALOAD, Operand::Local(0))));
-        insns.extend(self.notes.call(note, site, &mut self.class.pool)?);
+        if probe == CallProbe::Receiver {
+            insns.push(Insn::new(op::ALOAD, Operand::Local(0)));
+        }
+        insns.extend(self.call_probes.call(probe, site, &mut self.class.pool)?);
         let mut slots = 0;
         for parameter in &signature.parameters {
             insns.push(Insn::new(MethodDescriptor::typed(op::ILOAD, parameter), Operand::Local(slots)));
@@ -108,8 +113,8 @@ impl Companion {
             Insn::new(reference.opcode, operand),
             Insn::simple(MethodDescriptor::typed(op::IRETURN, signature.returns)),
         ]);
-        let (name, descriptor) =
-            (format!("reference{site}"), format!("({}){}", signature.parameters.concat(), signature.returns));
+        let name = format!("reference{site}");
+        let descriptor = format!("({}){}", signature.parameters.concat(), signature.returns);
         self.class.add_method(
             access::STATIC | access::SYNTHETIC,
             &name,

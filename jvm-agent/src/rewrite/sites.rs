@@ -1,13 +1,15 @@
-//! Which calls in test code are noted, and the code that notes them.
+//! Which calls in test code get a probe, and the code of those probes.
 
 use std::sync::Arc;
 
-use firsthand_classfile::{CodeEditor, Constant, Insn, MemberRef, MethodDescriptor, Operand, Pool, Result, op};
+use firsthand_classfile::{
+    CodeEditor, Constant, Insn, MemberRef, MethodDescriptor, Operand, Pool, PoolIndex, Result, op,
+};
 
-use crate::calls::{ClassIndex, Reached, Receiver, Target, method_name};
+use crate::calls::{ClassIndex, Invocation, Reached, Receiver, Target, method_ref};
 use crate::runtime::{self, CALLS};
 
-/// Common classes that have no subclass, so that calls on them need no note.
+/// Common classes that have no subclass, so that calls on them need no probe.
 const FINAL_CLASSES: [&str; 16] = [
     "java/lang/Boolean",
     "java/lang/Byte",
@@ -27,12 +29,12 @@ const FINAL_CLASSES: [&str; 16] = [
     "java/util/regex/Pattern",
 ];
 
-/// The most that a note puts on the stack.
+/// The most that a probe puts on the stack.
 pub const EXTRA_STACK: u16 = 4;
 
-/// What a note tells the runtime besides the site.
+/// What the probe of a call tells the runtime besides the site.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Note {
+pub enum CallProbe {
     Plain,
     /// The call's first operand.
     Receiver,
@@ -42,45 +44,57 @@ pub enum Note {
     Dispatch,
 }
 
-/// How to note an invocation, if it may reach application code.
-pub fn classify(index: &ClassIndex, opcode: u8, member: MemberRef<'_>) -> Option<(Note, Target)> {
-    let MemberRef { owner, name, .. } = member;
-    let is_virtual = matches!(opcode, op::INVOKEVIRTUAL | op::INVOKEINTERFACE);
-    let dynamic = match owner {
-        "java/lang/reflect/Method" => (name == "invoke").then_some(Note::Reflection),
-        "java/lang/reflect/Constructor" | "java/lang/Class" => (name == "newInstance").then_some(Note::Reflection),
-        "java/lang/invoke/MethodHandle" => name.starts_with("invoke").then_some(Note::Dispatch),
-        "org/codehaus/groovy/runtime/callsite/CallSite" => name.starts_with("call").then_some(Note::Dispatch),
-        "org/codehaus/groovy/runtime/ScriptBytecodeAdapter" => {
-            (name.starts_with("invoke") || name.contains("Property")).then_some(Note::Dispatch)
-        }
-        "org/spockframework/runtime/SpockRuntime" => (name == "verifyMethodCondition").then_some(Note::Dispatch),
-        _ => None,
-    };
-    if let Some(note) = dynamic {
-        return Some((note, Target::Dynamic));
+/// An invocation that may reach application code.
+#[derive(Debug, Clone)]
+pub struct ProbedCall {
+    pub probe: CallProbe,
+    pub target: Target,
+}
+
+/// The probe for an invocation, if it may reach application code.
+pub fn classify(index: &ClassIndex, opcode: u8, member: MemberRef<'_>) -> Option<ProbedCall> {
+    if let Some(probe) = dynamic_call_probe(member) {
+        return Some(ProbedCall { probe, target: Target::Dynamic });
     }
-    let is_closed = owner.starts_with('[')
+    let is_virtual = matches!(opcode, op::INVOKEVIRTUAL | op::INVOKEINTERFACE);
+    if is_final_in_jdk(member) || (!is_virtual && !index.contains(member.owner)) {
+        return None;
+    }
+    // Kotlin passes the receiver of a call with default arguments as the first argument.
+    let has_receiver = member.name != "<init>" && (opcode != op::INVOKESTATIC || member.descriptor.starts_with("(L"));
+    let invocation = Invocation { method: Arc::new(method_ref(member)), is_virtual };
+    let probe = match index.follow(&invocation, Receiver::Unknown) {
+        Reached::Application(_) | Reached::Unclear => CallProbe::Plain,
+        Reached::ByReceiver if has_receiver => CallProbe::Receiver,
+        Reached::ByReceiver | Reached::Nothing => return None,
+    };
+    Some(ProbedCall { probe, target: Target::Method(invocation) })
+}
+
+/// The probe for a method that calls whatever it is told to.
+fn dynamic_call_probe(MemberRef { owner, name, .. }: MemberRef<'_>) -> Option<CallProbe> {
+    match owner {
+        "java/lang/reflect/Method" if name == "invoke" => Some(CallProbe::Reflection),
+        "java/lang/reflect/Constructor" | "java/lang/Class" if name == "newInstance" => Some(CallProbe::Reflection),
+        "java/lang/invoke/MethodHandle" if name.starts_with("invoke") => Some(CallProbe::Dispatch),
+        "org/codehaus/groovy/runtime/callsite/CallSite" if name.starts_with("call") => Some(CallProbe::Dispatch),
+        "org/codehaus/groovy/runtime/ScriptBytecodeAdapter"
+            if name.starts_with("invoke") || name.contains("Property") =>
+        {
+            Some(CallProbe::Dispatch)
+        }
+        "org/spockframework/runtime/SpockRuntime" if name == "verifyMethodCondition" => Some(CallProbe::Dispatch),
+        _ => None,
+    }
+}
+
+/// Whether it is a method of the JDK that the application cannot override.
+fn is_final_in_jdk(MemberRef { owner, name, descriptor }: MemberRef<'_>) -> bool {
+    owner.starts_with('[')
         || FINAL_CLASSES.contains(&owner)
         || ["java/lang/reflect/Field", "java/lang/reflect/Method", "java/lang/reflect/Constructor"].contains(&owner)
         || owner.starts_with("java/lang/invoke/")
-        || (name, member.descriptor) == ("getClass", "()Ljava/lang/Class;");
-    if is_closed || (!is_virtual && index.shape(owner).is_none()) {
-        return None;
-    }
-    let method = method_name(member);
-    let note = match index.follow(&method, is_virtual, Receiver::Unknown) {
-        Reached::Nothing => return None,
-        Reached::Application(_) | Reached::Unclear => Note::Plain,
-        // Kotlin passes the receiver of a call with default arguments as the first argument.
-        Reached::ByReceiver
-            if name != "<init>" && (opcode != op::INVOKESTATIC || member.descriptor.starts_with("(L")) =>
-        {
-            Note::Receiver
-        }
-        Reached::ByReceiver => return None,
-    };
-    Some((note, Target::Method { method: Arc::new(method), is_virtual }))
+        || (name == "getClass" && descriptor == "()Ljava/lang/Class;")
 }
 
 /// Whether a bootstrap method and the name of its call site stand for a call in Groovy source.
@@ -90,13 +104,17 @@ pub fn is_groovy_call(bootstrap: MemberRef<'_>, name: &str) -> bool {
 
 /// The runtime's methods, added to a class's constants as they are first needed.
 #[derive(Debug, Default)]
-pub struct Notes([Option<Insn>; 5]);
+pub struct CallProbes {
+    /// By the kind of probe.
+    before_call: [Option<Insn>; 4],
+    returned: Option<Insn>,
+}
 
-impl Notes {
-    /// Notes the invocation at `at`, whose operands are on the stack.
+impl CallProbes {
+    /// Puts a probe before the invocation at `at`, whose operands are on the stack.
     pub fn insert(
         &mut self,
-        note: Note,
+        probe: CallProbe,
         site: u32,
         at: usize,
         insn: &Insn,
@@ -105,42 +123,49 @@ impl Notes {
     ) -> Result<()> {
         let mut before = Vec::new();
         let mut restore = Vec::new();
-        if matches!(note, Note::Receiver | Note::Reflection) {
-            let member = pool.member(insn.constant().unwrap_or(firsthand_classfile::PoolIndex(0)))?;
+        if matches!(probe, CallProbe::Receiver | CallProbe::Reflection) {
+            let member = pool.member(insn.constant().unwrap_or(PoolIndex(0)))?;
             let parameters = MethodDescriptor::parse(member.descriptor)?.parameters;
             let above = &parameters[usize::from(insn.op == op::INVOKESTATIC)..];
-            match (note, above.len()) {
+            match (probe, above.len()) {
                 // The method and its receiver lie under the array of arguments.
-                (Note::Reflection, 2) => before.extend([op::DUP_X2, op::POP, op::DUP2_X1].map(Insn::simple)),
+                (CallProbe::Reflection, 2) => before.extend([op::DUP_X2, op::POP, op::DUP2_X1].map(Insn::simple)),
                 _ => copy_operand(above, editor, &mut before, &mut restore),
             }
-            before.extend((note == Note::Reflection && above.len() < 2).then_some(Insn::simple(op::ACONST_NULL)));
+            if probe == CallProbe::Reflection && above.len() < 2 {
+                // A constructor has no receiver.
+                before.push(Insn::simple(op::ACONST_NULL));
+            }
         }
-        before.extend(self.call(note, site, pool)?);
+        before.extend(self.call(probe, site, pool)?);
         editor.before(at, before.into_iter().chain(restore));
-        if note == Note::Dispatch {
-            editor.after(at, [push(site, pool)?, self.method(4, "returned", "(I)V", pool)?]);
+        if probe == CallProbe::Dispatch {
+            editor.after(at, [push(site, pool)?, invoke_cached(&mut self.returned, "returned", "(I)V", pool)?]);
         }
         Ok(())
     }
 
-    /// The call of the runtime, which takes what the note tells from the stack.
-    pub fn call(&mut self, note: Note, site: u32, pool: &mut Pool<'_>) -> Result<[Insn; 2]> {
-        let (name, descriptor) = match note {
-            Note::Plain => ("call", "(I)V"),
-            Note::Receiver => ("call", "(Ljava/lang/Object;I)V"),
-            Note::Reflection => ("reflect", "(Ljava/lang/Object;Ljava/lang/Object;I)V"),
-            Note::Dispatch => ("dispatch", "(I)V"),
+    /// The call of the runtime, which takes what the probe tells from the stack.
+    pub fn call(&mut self, probe: CallProbe, site: u32, pool: &mut Pool<'_>) -> Result<[Insn; 2]> {
+        let site = push(site, pool)?;
+        let cache = &mut self.before_call[probe as usize];
+        let invoke = match probe {
+            CallProbe::Plain => invoke_cached(cache, "call", "(I)V", pool),
+            CallProbe::Receiver => invoke_cached(cache, "call", "(Ljava/lang/Object;I)V", pool),
+            CallProbe::Reflection => invoke_cached(cache, "reflect", "(Ljava/lang/Object;Ljava/lang/Object;I)V", pool),
+            CallProbe::Dispatch => invoke_cached(cache, "dispatch", "(I)V", pool),
         };
-        Ok([push(site, pool)?, self.method(note as usize, name, descriptor, pool)?])
+        Ok([site, invoke?])
     }
+}
 
-    fn method(&mut self, number: usize, name: &str, descriptor: &str, pool: &mut Pool<'_>) -> Result<Insn> {
-        match &self.0[number] {
-            Some(insn) => Ok(insn.clone()),
-            None => Ok(self.0[number].insert(runtime::invoke(pool, CALLS, name, descriptor)?).clone()),
-        }
+fn invoke_cached(cache: &mut Option<Insn>, name: &str, descriptor: &str, pool: &mut Pool<'_>) -> Result<Insn> {
+    if let Some(insn) = cache {
+        return Ok(insn.clone());
     }
+    let insn = runtime::invoke(pool, CALLS, name, descriptor)?;
+    *cache = Some(insn.clone());
+    Ok(insn)
 }
 
 fn push(site: u32, pool: &mut Pool<'_>) -> Result<Insn> {
@@ -153,17 +178,24 @@ fn push(site: u32, pool: &mut Pool<'_>) -> Result<Insn> {
 /// Copies the reference that lies under the `above` types to the top. The original stays on the stack, so that a null
 /// pointer exception still names where it came from.
 fn copy_operand(mut above: &[&str], editor: &mut CodeEditor<'_>, before: &mut Vec<Insn>, restore: &mut Vec<Insn>) {
-    let slots = |types: &[&str]| types.iter().map(|each| MethodDescriptor::slots(each)).sum::<usize>();
+    let slots = |types: &[&str]| types.iter().map(|descriptor| MethodDescriptor::slots(descriptor)).sum::<usize>();
     let mut spilled = 0;
-    while let Some((last, rest)) = above.split_last().filter(|_| slots(above) > 2) {
+    while slots(above) > 2
+        && let Some((last, rest)) = above.split_last()
+    {
         let size = MethodDescriptor::slots(last);
         let local = Operand::Local(editor.scratch(spilled + size).saturating_add(spilled as u16));
         let typed = |int_opcode| Insn::new(MethodDescriptor::typed(int_opcode, last), local.clone());
         before.push(typed(op::ISTORE));
-        // A test may wait for the argument to be collected.
-        let clear = [Insn::simple(op::ACONST_NULL), typed(op::ISTORE)].into_iter().filter(|_| last.len() > 1);
-        restore.splice(0..0, [typed(op::ILOAD)].into_iter().chain(clear));
-        (above, spilled) = (rest, spilled + size);
+        let mut reload = vec![typed(op::ILOAD)];
+        let is_reference = last.len() > 1;
+        if is_reference {
+            // A test may wait for the argument to be collected.
+            reload.extend([Insn::simple(op::ACONST_NULL), typed(op::ISTORE)]);
+        }
+        restore.splice(0..0, reload);
+        above = rest;
+        spilled += size;
     }
     let copy: &[u8] = match slots(above) {
         0 => &[op::DUP],

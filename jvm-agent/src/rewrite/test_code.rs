@@ -1,65 +1,87 @@
-//! Makes a test class note each call that may reach application code.
+//! Gives a test class a probe at each call that may reach application code.
 
 use std::sync::Arc;
 
 use firsthand_classfile::{
     BootstrapMethod, ClassFile, Code, CodeEditor, Constant, Error, Insn, Member, Operand, PoolIndex, Result, op,
 };
-use firsthand_probes::{Copies, Position};
+use firsthand_probes::Copies;
 use firsthand_rundata::{InlinedLine, InlinedProbes, MethodRef, Record, Via};
 use rustc_hash::FxHashMap;
 
-use super::Rewritten;
-use super::inlined::{self, ForeignLines};
+use super::inlined::{self, InlinedRanges};
+use super::planned::JACOCO_INIT;
+use super::probing;
 use super::references::{Companion, Reference};
-use super::sites::{self, Note, Notes};
-use super::twins::JACOCO_INIT;
-use crate::calls::{self, Calls, Site, Target};
-use crate::recording::Log;
+use super::rewritten::Rewritten;
+use super::sites::{self, CallProbe, CallProbes, ProbedCall};
+use crate::calls::{self, Calls, Invocation, Site, Target};
+use crate::run_file::RunFile;
 use crate::runtime;
 
 struct TestClass<'a, 'b> {
     class: ClassFile<'b>,
     calls: &'a Calls,
-    log: &'a Log,
-    foreign: ForeignLines,
-    notes: Notes,
+    run_file: &'a RunFile,
+    inlined_ranges: InlinedRanges,
+    call_probes: CallProbes,
     /// By opcode and the constant that names the method.
-    classified: FxHashMap<(u8, PoolIndex), Option<(Note, Target)>>,
+    classified: FxHashMap<(u8, PoolIndex), Option<ProbedCall>>,
     bootstraps: Vec<BootstrapMethod>,
     with_companion: bool,
     companion: Option<Companion>,
 }
 
+/// A call site that has its number.
+struct ProbedSite {
+    probe: CallProbe,
+    site: u32,
+}
+
 /// `None` if the class has no such call.
-pub fn rewrite(class: ClassFile<'_>, calls: &Calls, log: &Log, with_companion: bool) -> Result<Option<Rewritten>> {
-    let (foreign, bootstraps) = (ForeignLines::of(&class, &calls.index), class.bootstrap_methods()?);
+pub fn rewrite(
+    class: ClassFile<'_>,
+    calls: &Calls,
+    run_file: &RunFile,
+    with_companion: bool,
+) -> Result<Option<Rewritten>> {
     let copies = inlined::copies_by_method(&class, &calls.index);
-    let (notes, classified, companion) = Default::default();
-    let mut test = TestClass { class, calls, log, foreign, notes, classified, bootstraps, with_companion, companion };
+    let mut test = TestClass {
+        calls,
+        run_file,
+        inlined_ranges: InlinedRanges::of(&class, &calls.index),
+        call_probes: CallProbes::default(),
+        classified: FxHashMap::default(),
+        bootstraps: class.bootstrap_methods()?,
+        with_companion,
+        companion: None,
+        class,
+    };
     let is_kotlin = calls::is_kotlin(&test.class);
     let mut changed = false;
     for position in 0..test.class.methods.len() {
-        let (class, method) = (&test.class, &test.class.methods[position]);
+        let class = &test.class;
+        let method = &class.methods[position];
         if method.name() == JACOCO_INIT
             || calls::forward_of(class, method, is_kotlin).is_some_and(|forward| forward.is_stub)
         {
             continue;
         }
         let Some(code) = class.code(method)? else { continue };
-        let (name, descriptor) = (method.name().to_owned(), method.descriptor().to_owned());
+        let name = method.name().to_owned();
+        let descriptor = method.descriptor().to_owned();
         let caller = Arc::new(MethodRef { class: class.name().into(), name, descriptor });
         changed |= test.rewrite_method(position, &code, &caller, copies.get(position))?;
     }
-    let TestClass { mut class, bootstraps, companion, .. } = test;
-    if companion.is_some() {
-        class.set_bootstrap_methods(&bootstraps)?;
+    if !changed {
+        return Ok(None);
     }
-    changed
-        .then(|| {
-            Ok(Rewritten { bytes: class.to_bytes()?, companion: companion.map(|class| class.to_bytes()).transpose()? })
-        })
-        .transpose()
+    let mut companion = None;
+    if let Some(class) = &test.companion {
+        test.class.set_bootstrap_methods(&test.bootstraps)?;
+        companion = Some(class.to_bytes()?);
+    }
+    Ok(Some(Rewritten { bytes: test.class.to_bytes()?, companion }))
 }
 
 impl TestClass<'_, '_> {
@@ -74,7 +96,7 @@ impl TestClass<'_, '_> {
         for first_calls_only in [false, true] {
             let mut editor = CodeEditor::new(code, sites::EXTRA_STACK);
             self.mark_copies(code, copies, &mut editor)?;
-            self.note_calls(code, caller, first_calls_only, &mut editor)?;
+            self.probe_calls(code, caller, first_calls_only, &mut editor)?;
             if editor.is_empty() {
                 return Ok(false);
             }
@@ -83,26 +105,23 @@ impl TestClass<'_, '_> {
                 applied => applied?,
             }
             if first_calls_only {
-                self.log.warn(format!("{} is so long that only its first call of each method is recorded", shown()));
+                self.run_file
+                    .warn(format!("{} is so long that only its first call of each method is recorded", shown()));
             }
             return Ok(true);
         }
-        self.log.warn(format!("{} is too long for its calls to be recorded; split it", shown()));
+        self.run_file.warn(format!("{} is too long for its calls to be recorded; split it", shown()));
         Ok(false)
     }
 
     /// Gives probes to the copies of inline functions, and to any copied lines that those do not speak for.
     fn mark_copies(&mut self, code: &Code, copies: Option<&Copies>, editor: &mut CodeEditor<'_>) -> Result<()> {
         let lines = code.lines();
-        for (place, probes) in copies.map(|copies| self.foreign.stand_ins(copies, &lines)).unwrap_or_default() {
+        for (place, probes) in copies.map(|copies| self.inlined_ranges.stand_ins(copies, &lines)).unwrap_or_default() {
             let mark = self.mark(|probe| Record::InlinedProbes(InlinedProbes { probe, ..probes }))?;
-            match place {
-                Position::Before(at) => editor.before(at, mark),
-                Position::FallThrough { to } => editor.on_fall_through(to, mark),
-                Position::Jump { from, to, .. } => editor.on_jump(from, to, mark),
-            }
+            probing::insert_at(place, mark, editor);
         }
-        for (at, line) in self.foreign.of_application(code, &lines, &self.class.pool) {
+        for (at, line) in self.inlined_ranges.of_application(code, &lines, &self.class.pool) {
             if copies.is_none_or(|copies| copies.unmatched_lines.binary_search(&at).is_ok()) {
                 editor.before(at, self.mark(|probe| Record::Inlined(InlinedLine { probe, ..line }))?);
             }
@@ -112,12 +131,12 @@ impl TestClass<'_, '_> {
 
     /// The code of a new probe; none if the JVM has no slot left.
     fn mark(&mut self, meaning: impl FnOnce(u32) -> Record) -> Result<Vec<Insn>> {
-        let Some(slot) = self.log.single_probe(meaning) else { return Ok(Vec::new()) };
+        let Some(slot) = self.run_file.single_probe(meaning) else { return Ok(Vec::new()) };
         let mark = runtime::invoke(&mut self.class.pool, &runtime::chunk_class(slot.chunk()), "mark", "(I)V")?;
         Ok(vec![Insn::push(slot.index()), mark])
     }
 
-    fn note_calls(
+    fn probe_calls(
         &mut self,
         code: &Code,
         caller: &Arc<MethodRef>,
@@ -127,71 +146,74 @@ impl TestClass<'_, '_> {
         let lines = code.lines();
         let mut seen = rustc_hash::FxHashSet::default();
         for (at, insn) in code.insns.iter().enumerate() {
-            let Some(constant) = insn.constant().filter(|_| insn.is_invoke() && !self.foreign.contains(lines[at]))
-            else {
+            if !insn.is_invoke() || self.inlined_ranges.contains(lines[at]) {
                 continue;
-            };
+            }
+            let Some(constant) = insn.constant() else { continue };
             if first_calls_only && !seen.insert(constant) {
                 continue;
             }
             let calls = self.calls;
             let add_site =
                 |target, via| calls.add_site(Site { caller: Arc::clone(caller), line: lines[at], via, target });
-            let noted = if insn.op == op::INVOKEDYNAMIC {
+            let call = if insn.op == op::INVOKEDYNAMIC {
                 self.dynamic_call(at, constant, editor, add_site)?
             } else {
-                self.classify(insn.op, constant).map(|(note, target)| (note, add_site(target, via(note))))
+                self.classify(insn.op, constant)
+                    .map(|ProbedCall { probe, target }| ProbedSite { probe, site: add_site(target, via(probe)) })
             };
-            if let Some((note, site)) = noted {
-                self.notes.insert(note, site, at, insn, editor, &mut self.class.pool)?;
+            if let Some(ProbedSite { probe, site }) = call {
+                self.call_probes.insert(probe, site, at, insn, editor, &mut self.class.pool)?;
             }
         }
         Ok(())
     }
 
-    fn classify(&mut self, opcode: u8, constant: PoolIndex) -> Option<(Note, Target)> {
+    fn classify(&mut self, opcode: u8, constant: PoolIndex) -> Option<ProbedCall> {
         let classify = || sites::classify(&self.calls.index, opcode, self.class.pool.member(constant).ok()?);
         self.classified.entry((opcode, constant)).or_insert_with(classify).clone()
     }
 
-    /// Redirects a method reference, or returns the note that the instruction needs.
+    /// Redirects a method reference, or returns the probe that the instruction needs.
     fn dynamic_call(
         &mut self,
         at: usize,
         constant: PoolIndex,
         editor: &mut CodeEditor<'_>,
         add_site: impl Fn(Target, Via) -> u32,
-    ) -> Result<Option<(Note, u32)>> {
+    ) -> Result<Option<ProbedSite>> {
         let (number, name, captured) = self.class.pool.call_site(constant)?;
         let mut bootstrap = self.bootstraps.get(number).ok_or(Error::Malformed("bootstrap method"))?.clone();
         if sites::is_groovy_call(self.class.pool.member(bootstrap.handle)?, name) {
-            return Ok(Some((Note::Dispatch, add_site(Target::Dynamic, Via::Dispatcher))));
+            return Ok(Some(ProbedSite {
+                probe: CallProbe::Dispatch,
+                site: add_site(Target::Dynamic, Via::Dispatcher),
+            }));
         }
         let captured = captured.to_owned();
         let Some(reference) = Reference::of(&bootstrap, &self.class.pool) else { return Ok(None) };
         // Its own methods are test code, and may be private, whatever the class file on disk says.
         let target = self.class.pool.member(reference.handle)?;
-        let is_target = |own: &Member<'_>| (own.name(), own.descriptor()) == (target.name, target.descriptor);
+        let is_target = |own: &Member<'_>| own.name() == target.name && own.descriptor() == target.descriptor;
         if target.owner == self.class.name() && self.class.methods.iter().any(is_target) {
             return Ok(None);
         }
-        let Some((note, Target::Method { method, is_virtual })) = self.classify(reference.opcode, reference.handle)
+        let Some(ProbedCall { probe, target: Target::Method(invocation) }) =
+            self.classify(reference.opcode, reference.handle)
         else {
             return Ok(None);
         };
         if !(reference.can_redirect && self.with_companion) {
-            // Noted as it is made: the method that it names counts as called if the test enters it at all.
-            return Ok(Some((
-                Note::Plain,
-                add_site(Target::Method { method, is_virtual: false }, Via::MethodReference),
-            )));
+            // Reported as it is made: the method that it names counts as called if the test enters it at all.
+            let site = add_site(Target::Method(Invocation { is_virtual: false, ..invocation }), Via::MethodReference);
+            return Ok(Some(ProbedSite { probe: CallProbe::Plain, site }));
         }
-        let site = add_site(Target::Method { method, is_virtual }, Via::MethodReference);
+        let site = add_site(Target::Method(invocation), Via::MethodReference);
         let companion = match &mut self.companion {
             Some(companion) => companion,
             None => self.companion.insert(Companion::new(&self.class, site)?),
         };
-        bootstrap.arguments[1] = companion.add(&reference, &captured, note, site, &mut self.class.pool)?;
+        bootstrap.arguments[1] = companion.add(&reference, &captured, probe, site, &mut self.class.pool)?;
         let &Constant::InvokeDynamic(_, name_and_type) = self.class.pool.get(constant) else { return Ok(None) };
         let number = u16::try_from(self.bootstraps.len()).map_err(|_| Error::PoolFull)?;
         self.bootstraps.push(bootstrap);
@@ -201,10 +223,10 @@ impl TestClass<'_, '_> {
     }
 }
 
-fn via(note: Note) -> Via {
-    match note {
-        Note::Plain | Note::Receiver => Via::Invoke,
-        Note::Reflection => Via::Reflection,
-        Note::Dispatch => Via::Dispatcher,
+fn via(probe: CallProbe) -> Via {
+    match probe {
+        CallProbe::Plain | CallProbe::Receiver => Via::Invoke,
+        CallProbe::Reflection => Via::Reflection,
+        CallProbe::Dispatch => Via::Dispatcher,
     }
 }

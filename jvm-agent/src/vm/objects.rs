@@ -1,160 +1,149 @@
 //! JNI: objects, classes and calls into Java.
 
-use std::ffi::{CStr, CString};
-use std::ptr::{null, null_mut};
+use firsthand_classfile::decode_modified_utf8;
+use jni::objects::{JClass, JClassLoader, JObject, JObjectArray, JString, JThread};
+use jni::refs::{Cast, LoaderContext, Reference};
+use jni::signature::{FieldSignature, MethodSignature};
+use jni::strings::{JNIStr, JNIString};
+use jni::{JValueOwned, NativeMethod, jni_sig, jni_str};
 
-use firsthand_classfile::{decode_modified_utf8, encode_modified_utf8};
-use jvmti_bindings::sys::jni;
+use super::env::Env;
 
-use super::{Class, Env, Lane, Object, Thread, call_jni, raw_or_null};
-
-// SAFETY, for every block in this file: `self.jni` belongs to the current thread, `Object` and `Class` are live
-// references by construction, and no exception is pending, since each call that can throw is followed by `checked`.
-#[allow(clippy::undocumented_unsafe_blocks)]
-impl Env {
-    /// Runs `work` with room for `count` references, and frees them afterwards.
-    pub fn scoped<T>(&self, count: usize, work: impl FnOnce(&Env) -> T) -> T {
-        let pushed = self.checked(unsafe { call_jni!(self, PushLocalFrame, count.min(60_000) as i32) }) == Some(0);
-        // Like `self`, but borrowed for a shorter time, so that no reference can leave.
-        let result = work(&Env { jni: self.jni, tool: self.tool });
-        if pushed {
-            unsafe { call_jni!(self, PopLocalFrame, null_mut()) };
-        }
-        result
-    }
-
-    /// Defines a class, and says whether that worked.
-    pub fn define_class(&self, loader: Option<Object<'_>>, bytes: &[u8]) -> bool {
-        let (data, length) = (bytes.as_ptr().cast(), bytes.len() as i32);
-        self.object(unsafe { call_jni!(self, DefineClass, null(), raw_or_null(loader), data, length) }).is_some()
+impl<'local> Env<'_, 'local> {
+    /// Defines a class, and says whether that worked. A null loader is the boot loader.
+    pub fn define_class(&mut self, loader: &JClassLoader, bytes: &[u8]) -> bool {
+        let class = self.jni.define_class(None::<&JNIStr>, loader, bytes);
+        let Some(class) = self.checked(class) else { return false };
+        self.jni.delete_local_ref(class);
+        true
     }
 
     /// Finds a class of the boot loader, and initialises it.
-    pub fn find_class(&self, name: &str) -> Option<Class<'_>> {
-        let name = CString::new(encode_modified_utf8(name)).ok()?;
-        self.object(unsafe { call_jni!(self, FindClass, name.as_ptr()) }).map(Class)
+    pub fn find_class(&mut self, name: &str) -> Option<JClass<'local>> {
+        let class = self.jni.find_class(JNIString::new(name));
+        self.checked(class)
     }
 
-    pub fn class_of(&self, object: Object<'_>) -> Option<Class<'_>> {
-        self.object(unsafe { call_jni!(self, GetObjectClass, object.raw()) }).map(Class)
+    pub fn class_of(&mut self, object: &JObject) -> Option<JClass<'local>> {
+        let class = self.jni.get_object_class(object);
+        self.checked(class)
     }
 
-    pub fn superclass(&self, class: Class<'_>) -> Option<Class<'_>> {
-        self.object(unsafe { call_jni!(self, GetSuperclass, class.0.raw()) }).map(Class)
+    pub fn superclass(&mut self, class: &JClass) -> Option<JClass<'local>> {
+        let superclass = self.jni.get_superclass(class);
+        self.checked(superclass)?
     }
 
     /// The object as a class, if it is one.
-    pub fn as_class<'a>(&self, object: Object<'a>) -> Option<Class<'a>> {
-        self.is(object, "java/lang/Class").then_some(Class(object))
+    pub fn as_class<'a>(&self, object: &'a JObject<'a>) -> Option<Cast<'a, 'a, JClass<'a>>> {
+        self.checked(self.jni.as_cast::<JClass>(object))
     }
 
-    /// Calls a method that takes nothing and returns an object.
-    pub fn get(&self, object: Object<'_>, name: &CStr, descriptor: &CStr) -> Option<Object<'_>> {
-        let returns_object = matches!(descriptor.to_bytes(), [b'(', b')', b'L' | b'[', ..]);
-        let method = self.method(object, name, descriptor).filter(|_| returns_object)?;
-        self.object(unsafe { call_jni!(self, CallObjectMethodA, object.raw(), method, null()) })
+    /// Calls a method that takes nothing and returns an object. `None` also stands for null, or no such method.
+    pub fn call_object(
+        &mut self,
+        object: &JObject,
+        name: &JNIStr,
+        descriptor: MethodSignature,
+    ) -> Option<JObject<'local>> {
+        non_null(self.call(object, name, descriptor)?.into_object().ok()?)
     }
 
-    pub fn get_text(&self, object: Object<'_>, name: &CStr) -> Option<String> {
-        let string = self.get(object, name, c"()Ljava/lang/String;")?.raw();
-        let chars = self.checked(unsafe { call_jni!(self, GetStringUTFChars, string, null_mut()) })?;
-        let text = (!chars.is_null())
-            .then(|| decode_modified_utf8(unsafe { CStr::from_ptr(chars) }.to_bytes()).into_owned())?;
-        unsafe { call_jni!(self, ReleaseStringUTFChars, string, chars) };
-        Some(text)
+    pub fn call_string(&mut self, object: &JObject, name: &JNIStr) -> Option<String> {
+        let returned = self.call_object(object, name, jni_sig!("()Ljava/lang/String;"))?;
+        let string = self.checked(self.jni.cast_local::<JString>(returned))?;
+        let chars = self.checked(string.mutf8_chars(self.jni))?;
+        Some(decode_modified_utf8(chars.to_bytes()).into_owned())
     }
 
-    pub fn get_int(&self, object: Object<'_>, name: &CStr) -> Option<i32> {
-        let method = self.method(object, name, c"()I")?;
-        self.checked(unsafe { call_jni!(self, CallIntMethodA, object.raw(), method, null()) })
+    pub fn call_int(&mut self, object: &JObject, name: &JNIStr) -> Option<i32> {
+        self.call(object, name, jni_sig!("()I"))?.into_int().ok()
     }
 
-    pub fn get_bool(&self, object: Object<'_>, name: &CStr) -> Option<bool> {
-        let method = self.method(object, name, c"()Z")?;
-        self.checked(unsafe { call_jni!(self, CallBooleanMethodA, object.raw(), method, null()) } != 0)
+    pub fn call_boolean(&mut self, object: &JObject, name: &JNIStr) -> Option<bool> {
+        self.call(object, name, jni_sig!("()Z"))?.into_bool().ok()
     }
 
-    /// Calls a method that returns an array of objects, and then `visit` on each of them.
-    pub fn for_each(
-        &self,
-        object: Object<'_>,
-        name: &CStr,
-        descriptor: &CStr,
-        mut visit: impl FnMut(&Env, Object<'_>),
-    ) {
-        let Some(array) =
-            descriptor.to_bytes().starts_with(b"()[L").then(|| self.get(object, name, descriptor)).flatten()
-        else {
-            return;
-        };
-        for index in 0..unsafe { call_jni!(self, GetArrayLength, array.raw()) } {
-            self.scoped(32, |env| {
-                let element = env.object(unsafe { call_jni!(env, GetObjectArrayElement, array.raw(), index) });
-                element.into_iter().for_each(|element| visit(env, element));
+    /// Calls a method that returns an `Optional`, and gives what that holds.
+    pub fn call_optional(&mut self, object: &JObject, name: &JNIStr) -> Option<JObject<'local>> {
+        let optional = self.call_object(object, name, jni_sig!("()Ljava/util/Optional;"))?;
+        if !self.call_boolean(&optional, jni_str!("isPresent"))? {
+            return None;
+        }
+        self.call_object(&optional, jni_str!("get"), jni_sig!("()Ljava/lang/Object;"))
+    }
+
+    /// Calls a static method that takes nothing.
+    pub fn call_static(
+        &mut self,
+        class: &JClass,
+        name: &JNIStr,
+        descriptor: MethodSignature,
+    ) -> Option<JValueOwned<'local>> {
+        let returned = self.jni.call_static_method(class, name, descriptor, &[]);
+        self.checked(returned)
+    }
+
+    /// Calls `visit` on each element of a `java.util.Collection` that is not null.
+    pub fn for_each_in_collection(&mut self, collection: &JObject, visit: impl FnMut(&mut Env, &JObject)) {
+        if let Some(array) = self.call_object(collection, jni_str!("toArray"), jni_sig!("()[Ljava/lang/Object;")) {
+            self.for_each_in_array(&array, visit);
+        }
+    }
+
+    /// Calls `visit` on each element of an array of objects that is not null.
+    pub fn for_each_in_array(&mut self, array: &JObject, mut visit: impl FnMut(&mut Env, &JObject)) {
+        let Some(array) = self.checked(self.jni.as_cast::<JObjectArray>(array)) else { return };
+        let length = self.checked(array.len(self.jni)).unwrap_or(0);
+        for index in 0..length {
+            self.with_local_frame(32, |env| {
+                let element = array.get_element(env.jni, index);
+                if let Some(element) = env.checked(element).and_then(non_null) {
+                    visit(env, &element);
+                }
             });
         }
     }
 
-    /// What an `Optional` that a method returns holds.
-    pub fn get_optional(&self, object: Object<'_>, name: &CStr) -> Option<Object<'_>> {
-        let optional = self.get(object, name, c"()Ljava/util/Optional;")?;
-        self.get_bool(optional, c"isPresent")?.then(|| self.get(optional, c"get", c"()Ljava/lang/Object;"))?
+    pub fn has_context_loader(&mut self, thread: &JObject) -> bool {
+        let loader = self.thread_field(thread, jni_str!("contextClassLoader"), jni_sig!("Ljava/lang/ClassLoader;"));
+        loader.is_some_and(|loader| !loader.is_null())
     }
 
-    /// Calls a static method that takes and returns nothing.
-    pub fn run_static(&self, class: Class<'_>, name: &CStr) -> Option<()> {
-        let method =
-            self.checked(unsafe { call_jni!(self, GetStaticMethodID, class.0.raw(), name.as_ptr(), c"()V".as_ptr()) })?;
-        unsafe { call_jni!(self, CallStaticVoidMethodA, class.0.raw(), method, null()) };
-        self.checked(())
+    /// # Safety
+    /// Each function has the signature of its method.
+    pub unsafe fn register_natives(&mut self, class: &JClass, methods: &[NativeMethod]) -> Option<()> {
+        // SAFETY: as the caller promises.
+        let registered = unsafe { self.jni.register_native_methods(class, methods) };
+        self.checked(registered)
     }
 
-    /// Keeps the lane that a static method returns.
-    pub fn lane_from(&self, class: Class<'_>, name: &CStr) -> Option<Lane> {
-        let method = self
-            .checked(unsafe { call_jni!(self, GetStaticMethodID, class.0.raw(), name.as_ptr(), c"()[[Z".as_ptr()) })?;
-        let lane = self.object(unsafe { call_jni!(self, CallStaticObjectMethodA, class.0.raw(), method, null()) })?;
-        unsafe { Object::new(call_jni!(self, NewGlobalRef, lane.raw())) }.map(Lane)
+    pub(super) fn thread_id(&mut self, thread: &JObject) -> Option<i64> {
+        self.thread_field(thread, jni_str!("tid"), jni_sig!("J"))?.into_long().ok()
     }
 
-    pub(super) fn thread_id(&self, thread: Object<'_>) -> Option<i64> {
-        let field = self.thread_field(c"tid", c"J")?;
-        Some(unsafe { call_jni!(self, GetLongField, thread.raw(), field) })
+    /// Reads a field of `java.lang.Thread` itself: a subclass may override its getter, or hide it by one of its own.
+    fn thread_field(
+        &mut self,
+        thread: &JObject,
+        name: &JNIStr,
+        descriptor: FieldSignature,
+    ) -> Option<JValueOwned<'local>> {
+        let thread = self.checked(self.jni.as_cast::<JThread>(thread))?;
+        let class = self.checked(JThread::lookup_class(self.jni, &LoaderContext::None))?;
+        let field = self.jni.get_field_id(&*class, name, &descriptor);
+        let field = self.checked(field)?;
+        // SAFETY: the object is an instance of the field's class, and the field has this type.
+        let value = unsafe { self.jni.get_field_unchecked(&*thread, field, descriptor.ty()) };
+        self.checked(value)
     }
 
-    pub fn has_context_loader(&self, thread: Thread<'_>) -> bool {
-        let field = self.thread_field(c"contextClassLoader", c"Ljava/lang/ClassLoader;");
-        field.and_then(|field| self.object(unsafe { call_jni!(self, GetObjectField, thread.0.raw(), field) })).is_some()
+    fn call(&mut self, object: &JObject, name: &JNIStr, descriptor: MethodSignature) -> Option<JValueOwned<'local>> {
+        let returned = self.jni.call_method(object, name, descriptor, &[]);
+        self.checked(returned)
     }
+}
 
-    fn thread_field(&self, name: &CStr, descriptor: &CStr) -> Option<jni::jfieldID> {
-        let class = self.find_class("java/lang/Thread")?.0.raw();
-        self.checked(unsafe { call_jni!(self, GetFieldID, class, name.as_ptr(), descriptor.as_ptr()) })
-    }
-
-    fn is(&self, object: Object<'_>, class: &str) -> bool {
-        self.find_class(class)
-            .is_some_and(|class| unsafe { call_jni!(self, IsInstanceOf, object.raw(), class.0.raw()) } != 0)
-    }
-
-    fn method(&self, object: Object<'_>, name: &CStr, descriptor: &CStr) -> Option<jni::jmethodID> {
-        let class = self.class_of(object)?.0.raw();
-        let method = self.checked(unsafe { call_jni!(self, GetMethodID, class, name.as_ptr(), descriptor.as_ptr()) });
-        unsafe { call_jni!(self, DeleteLocalRef, class) };
-        method
-    }
-
-    /// Wraps the local reference that a JNI function has just returned.
-    pub(super) fn object(&self, raw: jni::jobject) -> Option<Object<'_>> {
-        self.checked(raw).and_then(|raw| unsafe { Object::new(raw) })
-    }
-
-    /// The result of a JNI function, unless it threw.
-    pub(super) fn checked<T>(&self, result: T) -> Option<T> {
-        if unsafe { call_jni!(self, ExceptionCheck) } == 0 {
-            return Some(result);
-        }
-        unsafe { call_jni!(self, ExceptionClear) };
-        None
-    }
+pub fn non_null<T: Reference>(reference: T) -> Option<T> {
+    (!reference.is_null()).then_some(reference)
 }

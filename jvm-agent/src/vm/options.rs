@@ -19,7 +19,8 @@ pub fn path_from(options: &[u8]) -> PathBuf {
     if let Some(path) = str::from_utf8(options).ok().map(PathBuf::from).filter(|path| path.exists()) {
         return path;
     }
-    let (mut wide, length) = (vec![0; options.len()], i32::try_from(options.len()).unwrap_or(0));
+    let mut wide = vec![0; options.len()];
+    let length = i32::try_from(options.len()).unwrap_or(0);
     // SAFETY: both buffers hold at least `length` elements.
     let units =
         unsafe { MultiByteToWideChar(SYSTEM_CODE_PAGE, 0, options.as_ptr(), length, wide.as_mut_ptr(), length) };

@@ -20,7 +20,8 @@ public class Main {
 #[test]
 fn all_of_javac_verifies_with_probes_and_compiles_the_same_bytes() {
     let project = Project::builder().test("Main.java", MAIN).javac_options(&["-g:source,lines"]).compile();
-    let (jdk, classes) = (project.jdk(), project.classes());
+    let jdk = project.jdk();
+    let classes = project.classes();
     if java_at_least(9) {
         let mut extract = Command::new(jdk.tool("jimage"));
         extract.args(["extract", "--include", "regex:/jdk.compiler/.*class", "--dir"]).arg(project.root());

@@ -9,7 +9,7 @@ use std::time::Duration;
 use firsthand_testkit::{Jvm, Project, Recording, agent, files, maven, run};
 use serde_json::Value;
 
-use crate::support::{QUICK, fixture, method, record, record_any, results, tests};
+use crate::support::{QUICK, Recorded, fixture, method, record, record_any, results, tests};
 
 static ENDINGS: LazyLock<Project> =
     LazyLock::new(|| fixture("steps").fixture("tests/fixtures/endings").libraries(maven::junit4()).compile());
@@ -31,7 +31,7 @@ fn assert_first_test_is_kept(report: &Value) {
 #[test]
 fn an_exit_or_halt_inside_a_test_keeps_the_finished_ones() {
     for how in ["exit", "halt"] {
-        let (outcome, report) = record_any(&ENDINGS, |jvm| ending(jvm, how));
+        let Recorded { outcome, report } = record_any(&ENDINGS, |jvm| ending(jvm, how));
         assert_eq!(outcome.code, Some(7), "{outcome}");
         assert_first_test_is_kept(&report);
     }
@@ -39,7 +39,8 @@ fn an_exit_or_halt_inside_a_test_keeps_the_finished_ones() {
 
 #[test]
 fn an_exit_between_two_classes_is_no_complete_run() {
-    let (_, report) = record_any(&ENDINGS, |jvm| jvm.after(["-Dending=none"]).main("tests.ExitingRows", &[]));
+    let Recorded { report, .. } =
+        record_any(&ENDINGS, |jvm| jvm.after(["-Dending=none"]).main("tests.ExitingRows", &[]));
     assert_first_test_is_kept(&report);
 }
 

@@ -3,13 +3,13 @@
 use firsthand_testkit::{Project, maven};
 use serde_json::Value;
 
-use crate::support::{QUICK, assert_as_commented, fixture, java_at_least, list, record_any, tests, text};
+use crate::support::{QUICK, Recorded, assert_as_commented, fixture, java_at_least, list, record_any, tests, text};
 
 /// The fixture's `Main` prints a line for each test, as `TEST class name outcome`.
 fn check(name: &str, libraries: &[&str], count: usize) -> Value {
     let project: Project =
         fixture("steps").fixture(format!("tests/fixtures/{name}")).libraries(maven::resolve(libraries)).compile();
-    let (outcome, report) = record_any(&project, |jvm| jvm.after(QUICK).main("tests.Main", &[]));
+    let Recorded { outcome, report } = record_any(&project, |jvm| jvm.after(QUICK).main("tests.Main", &[]));
     let mut heard: Vec<_> = outcome.stdout.lines().filter_map(|line| line.strip_prefix("TEST ")).collect();
     let shown = |test: &Value| ["class", "name", "outcome"].map(|key| text(&test[key])).join(" ");
     let attempts = tests(&report).iter().chain(list(&report["tests"]["earlier_attempts"]));
@@ -78,7 +78,7 @@ fn a_spring_context_is_fixture_work_even_if_it_fails_to_start() {
     let libraries = ["test", "context"].map(|part| format!("org.springframework:spring-{part}:{spring}"));
     let libraries = [maven::junit5(), maven::resolve(&libraries.each_ref().map(String::as_str))].concat();
     let project = fixture("steps").fixture("tests/fixtures/context").libraries(libraries).compile();
-    let (_, report) =
+    let Recorded { report, .. } =
         record_any(&project, |jvm| jvm.after(QUICK).junit5(&["tests.Contexts$Broken", "tests.Contexts$Sound"]));
     assert_eq!((&report["complete"], &report["tests"]["count"]), (&true.into(), &2.into()));
     assert_as_commented(&project, &report);

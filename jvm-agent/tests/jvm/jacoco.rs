@@ -18,7 +18,8 @@ pub fn assert_neither_is_disturbed(project: &Project, program: impl Fn(Jvm) -> J
     let exec = scratch.path().join("jacoco.exec");
     let option = [jacoco::agent_option(&exec) + ",includes=app.*:tests.*,excludes=*Mock*"];
     program(project.jvm().after(&option)).run().success();
-    let (theirs, ours) = (recorded_by_jacoco(&exec), results(&record(project, &program)));
+    let theirs = recorded_by_jacoco(&exec);
+    let ours = results(&record(project, &program));
     assert!(theirs.windows(4).any(|bytes| bytes == b"app/"));
     for jacoco_first in [true, false] {
         let report =

@@ -51,7 +51,8 @@ fn a_test_method_without_room_still_has_its_calls_recorded() {
 #[test]
 fn probes_past_the_first_chunks_go_to_their_own_tests() {
     let body = "if (x > 0) x++;\n".repeat(900);
-    let (mut project, mut tests) = (Project::builder().libraries(maven::junit4()), String::new());
+    let mut project = Project::builder().libraries(maven::junit4());
+    let mut tests = String::new();
     for number in 0..60 {
         let class = format!(
             "package app; public class A{number} {{ public static int f(int x) {{\n{body}return x; // ran by: a{number} b{number}\n}} }}"

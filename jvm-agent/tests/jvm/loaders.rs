@@ -18,7 +18,8 @@ fn a_test_class_that_differs_from_the_first_file_of_its_name_still_runs() {
         )
     };
     let build = |body| fixture("bank").test("T.java", &source(body)).compile();
-    let (stale, loaded) = (build(""), build("Runnable r = () -> new app.Bank().fee(o.hashCode()); r.run();"));
+    let stale = build("");
+    let loaded = build("Runnable r = () -> new app.Bank().fee(o.hashCode()); r.run();");
     let report = record(&stale, |jvm| jvm.class_path(loaded.class_path()).main("T", &[]));
     assert_eq!(method(&report, "app.Bank", "fee")["called_directly"], true);
 }

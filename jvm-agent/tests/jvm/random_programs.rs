@@ -9,18 +9,30 @@ use firsthand_testkit::{Project, ProjectBuilder};
 pub const TESTS: &str = "tests.RandomTest";
 const METHODS: usize = 5;
 const CLASSES: usize = 6;
-const TYPES: [(&str, &str); 5] =
-    [("int", "1"), ("long", "2L"), ("double", "3.0"), ("String", "\"s\""), ("int[]", "new int[0]")];
+const TYPES: [Type; 5] = [
+    Type { name: "int", value: "1" },
+    Type { name: "long", value: "2L" },
+    Type { name: "double", value: "3.0" },
+    Type { name: "String", value: "\"s\"" },
+    Type { name: "int[]", value: "new int[0]" },
+];
+
+#[derive(Clone, Copy)]
+struct Type {
+    name: &'static str,
+    value: &'static str,
+}
 
 /// Each program is an interface `I` with nested classes `C0…`. Every method takes a depth first, which ends recursion.
 struct Program {
     random: Rng,
     name: String,
-    parameters: Vec<Vec<(&'static str, &'static str)>>,
+    parameters: Vec<Vec<Type>>,
 }
 
 pub fn generate(seeds: Range<u64>) -> ProjectBuilder {
-    let (mut project, mut tests) = (Project::builder(), String::new());
+    let mut project = Project::builder();
+    let mut tests = String::new();
     for seed in seeds {
         let mut random = Rng::with_seed(seed);
         let parameters =
@@ -43,14 +55,16 @@ impl Program {
         let mut out = format!("package app;\npublic interface {name}<T> {{\n");
         let defaults: Vec<_> = (0..METHODS).map(|_| self.random.bool()).collect();
         for (method, is_default) in defaults.iter().enumerate() {
-            let (head, body) = (self.head(method), self.body(method, false));
+            let head = self.head(method);
+            let body = self.body(method, false);
             writeln!(out, "{}", if *is_default { format!("default T {head} {body}") } else { format!("T {head};") })
                 .unwrap();
         }
         for class in 0..CLASSES {
             let parent = (class > 0 && self.random.u8(..4) > 0).then(|| self.random.usize(..class));
             let extends = parent.map_or(format!("implements {name}<String>"), |parent| format!("extends C{parent}"));
-            let (first, second) = (self.random.usize(..METHODS), self.random.usize(..METHODS));
+            let first = self.random.usize(..METHODS);
+            let second = self.random.usize(..METHODS);
             writeln!(out, "class C{class} {extends} {{ public C{class}() {{}} public C{class}(long x) {{ this(); }}")
                 .unwrap();
             writeln!(out, "public static String s(int d) {{ return new C{class}().{}; }}", self.call(first, "d"))
@@ -71,12 +85,12 @@ impl Program {
 
     fn head(&self, method: usize) -> String {
         let parameters =
-            self.parameters[method].iter().enumerate().map(|(number, (kind, _))| format!(", {kind} p{number}"));
+            self.parameters[method].iter().enumerate().map(|(number, Type { name, .. })| format!(", {name} p{number}"));
         format!("m{method}(int d{})", parameters.collect::<String>())
     }
 
     fn arguments(&self, method: usize, depth: &str) -> String {
-        self.parameters[method].iter().fold(depth.to_owned(), |all, (_, value)| all + ", " + value)
+        self.parameters[method].iter().fold(depth.to_owned(), |all, Type { value, .. }| all + ", " + value)
     }
 
     fn call(&self, method: usize, depth: &str) -> String {
@@ -86,7 +100,8 @@ impl Program {
     fn body(&mut self, method: usize, has_parent: bool) -> String {
         let mut out = String::from("{ if (d > 0) {\n");
         for _ in 0..self.random.usize(..3) {
-            let (class, other) = (self.random.usize(..CLASSES), self.random.usize(..METHODS));
+            let class = self.random.usize(..CLASSES);
+            let other = self.random.usize(..METHODS);
             out += &match self.random.u8(..7) {
                 0 if has_parent => format!("super.{};", self.call(method, "d - 1")),
                 // A decorator: the same method on another object.
@@ -101,15 +116,17 @@ impl Program {
     }
 
     fn tests(&mut self) -> String {
-        let (name, mut out) = (self.name.clone(), String::new());
+        let name = self.name.clone();
+        let mut out = String::new();
         for method in 0..METHODS {
             let head = self.head(method);
             writeln!(out, "interface {name}F{method} {{ Object {head}; }}").unwrap();
         }
         for test in 0..8 {
             writeln!(out, "@org.junit.Test public void test{name}x{test}() {{").unwrap();
-            (0..self.random.usize(1..5))
-                .for_each(|_| writeln!(out, "try {{ {} }} catch (Throwable e) {{}}", self.statement()).unwrap());
+            for _ in 0..self.random.usize(1..5) {
+                writeln!(out, "try {{ {} }} catch (Throwable e) {{}}", self.statement()).unwrap();
+            }
             out += "}\n";
         }
         out
@@ -118,11 +135,13 @@ impl Program {
     fn statement(&mut self) -> String {
         let name = self.name.clone();
         let [class, other] = [0; 2].map(|_| format!("{name}.C{}", self.random.usize(..CLASSES)));
-        let (method, depth) = (self.random.usize(..METHODS), self.random.u8(..3).to_string());
-        let (call, arguments) = (self.call(method, &depth), self.arguments(method, &depth));
+        let method = self.random.usize(..METHODS);
+        let depth = self.random.u8(..3).to_string();
+        let call = self.call(method, &depth);
+        let arguments = self.arguments(method, &depth);
         let types = self.parameters[method]
             .iter()
-            .fold("int.class".to_owned(), |all, (kind, _)| format!("{all}, {kind}.class"));
+            .fold("int.class".to_owned(), |all, Type { name, .. }| format!("{all}, {name}.class"));
         let reflected = format!("{name}.class.getMethod(\"m{method}\", {types})");
         match self.random.u8(..12) {
             0 => format!("new {class}(1L).{call};"),

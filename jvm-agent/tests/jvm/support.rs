@@ -20,17 +20,22 @@ pub fn java_at_least(feature: u32) -> bool {
     Jdk::current().feature() >= feature
 }
 
+pub struct Recorded {
+    pub outcome: Outcome,
+    pub report: Value,
+}
+
 /// Runs a JVM with the agent to its end, whatever its exit code.
-pub fn record_any(project: &Project, program: impl Fn(Jvm) -> Jvm) -> (Outcome, Value) {
+pub fn record_any(project: &Project, program: impl Fn(Jvm) -> Jvm) -> Recorded {
     let recording = project.prepare();
     let outcome = program(recording.jvm().after(["-Xverify:all"])).run();
     assert!(!outcome.stderr.contains("firsthand:"), "{outcome}");
-    (outcome, recording.report_with(["--per-test"]))
+    Recorded { outcome, report: recording.report_with(["--per-test"]) }
 }
 
 /// Records a run in which all tests pass.
 pub fn record(project: &Project, program: impl Fn(Jvm) -> Jvm) -> Value {
-    let (outcome, report) = record_any(project, |jvm| program(jvm.after(QUICK)));
+    let Recorded { outcome, report } = record_any(project, |jvm| program(jvm.after(QUICK)));
     outcome.success();
     assert_eq!(report["complete"], true, "{}", report["notices"]);
     report
@@ -70,7 +75,8 @@ pub fn direct_calls(report: &Value) -> BTreeMap<String, BTreeSet<String>> {
 /// Checks the comments of both kinds, for the tests that the comments name and the run has.
 #[track_caller]
 pub fn assert_as_commented(project: &Project, report: &Value) {
-    let (mut wrong, mut checked) = (Vec::new(), 0);
+    let mut wrong = Vec::new();
+    let mut checked = 0;
     let mut check = |subject: String, expected: &str, mut actual: Vec<String>| {
         let mut expected: Vec<_> = expected.split_whitespace().collect();
         expected.sort_unstable();

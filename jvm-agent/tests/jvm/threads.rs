@@ -38,7 +38,8 @@ fn work_that_outlives_its_test_or_has_no_known_owner() {
 /// Tests with random arguments, whose set-up waits until `overlap` of them run at once.
 fn overlapping(test: &str, before: &str, libraries: &[&str]) -> Project {
     let mut random = fastrand::Rng::with_seed(7);
-    let (mut application, mut classes) = (String::new(), String::new());
+    let mut application = String::new();
+    let mut classes = String::new();
     for number in 0..20 {
         let next = if number == 19 { "x".to_owned() } else { format!("f{}(x / 3)", random.usize(number + 1..20)) };
         writeln!(application, "public int f{number}(int x) {{\nif (x % 2 == 0)\nreturn {next};\nThread.yield();\nreturn x % 3 > 0 ? 1\n: {next}; }}").unwrap();
@@ -46,7 +47,8 @@ fn overlapping(test: &str, before: &str, libraries: &[&str]) -> Project {
     for class in 0..4 {
         writeln!(classes, "public static class C{class} extends T {{").unwrap();
         for number in 0..25 {
-            let (method, argument) = (random.usize(..20), random.u16(..));
+            let method = random.usize(..20);
+            let argument = random.u16(..);
             writeln!(
                 classes,
                 "@{test} public void t{number}() {{ for (int i = 0; i < 2000; i++) a.f{method}({argument}); }}"

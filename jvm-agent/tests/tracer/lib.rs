@@ -48,7 +48,8 @@ unsafe extern "system" fn method_entry(tool: *mut jvmtiEnv, _: *mut JNIEnv, _: j
         if !class_of(tool, method).is_some_and(|class| class.starts_with("Lapp/") || class.starts_with("Ltests/")) {
             return;
         }
-        let (mut frames, mut count) = (Vec::<jvmti::jvmtiFrameInfo>::with_capacity(48), 0);
+        let mut frames = Vec::<jvmti::jvmtiFrameInfo>::with_capacity(48);
+        let mut count = 0;
         assert!(jvmti!(tool, GetStackTrace, null_mut(), 0, 48, frames.as_mut_ptr(), &mut count));
         frames.set_len(count as usize);
         let frames: Vec<_> = frames.iter().map(|frame| describe(tool, frame.method)).collect();
@@ -58,7 +59,9 @@ unsafe extern "system" fn method_entry(tool: *mut jvmtiEnv, _: *mut JNIEnv, _: j
 
 /// The class, name, descriptor and access flags, with spaces between.
 unsafe fn describe(tool: *mut jvmtiEnv, method: jmethodID) -> String {
-    let (mut name, mut descriptor, mut access) = (null_mut(), null_mut(), 0);
+    let mut name = null_mut();
+    let mut descriptor = null_mut();
+    let mut access = 0;
     unsafe {
         assert!(jvmti!(tool, GetMethodName, method, &mut name, &mut descriptor, null_mut()));
         assert!(jvmti!(tool, GetMethodModifiers, method, &mut access));
@@ -68,7 +71,8 @@ unsafe fn describe(tool: *mut jvmtiEnv, method: jmethodID) -> String {
 }
 
 unsafe fn class_of(tool: *mut jvmtiEnv, method: jmethodID) -> Option<String> {
-    let (mut class, mut signature) = (null_mut(), null_mut());
+    let mut class = null_mut();
+    let mut signature = null_mut();
     unsafe {
         let found = jvmti!(tool, GetMethodDeclaringClass, method, &mut class);
         (found && jvmti!(tool, GetClassSignature, class, &mut signature, null_mut())).then(|| take(tool, signature))

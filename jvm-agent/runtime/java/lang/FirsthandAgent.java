@@ -32,8 +32,8 @@ final class FirsthandAgent {
   static native int event(
       int event, Object first, Object second, Object third, long thread, int origin);
 
-  /** The lane that this thread's hits go to now. */
-  static native boolean[][] lane(long thread, int origin);
+  /** The buffer that this thread's hits go to now. */
+  static native boolean[][] buffer(long thread, int origin);
 
   /** The origin of a thread that this one is creating. */
   static native int spawning(long thread, int origin);

@@ -18,19 +18,20 @@ public final class FirsthandCalls {
   /** Short enough for both JIT compilers to copy into a test's loop, where it is one comparison. */
   public static void call(Object receiver, int site) {
     if (receiver != null
-        && (site >= FirsthandRepeats.SITES || FirsthandRepeats.TOLD[site] != receiver.getClass())) {
-      tell(receiver, site);
+        && (site >= FirsthandRepeats.SITES
+            || FirsthandRepeats.REPORTED[site] != receiver.getClass())) {
+      report(receiver, site);
     }
   }
 
   /** A call whose callee does not depend on a receiver. */
   public static void call(int site) {
-    if (site >= FirsthandRepeats.SITES || FirsthandRepeats.TOLD[site] == null) {
-      tell(NO_RECEIVER, site);
+    if (site >= FirsthandRepeats.SITES || FirsthandRepeats.REPORTED[site] == null) {
+      report(NO_RECEIVER, site);
     }
   }
 
-  @FirsthandOutline
+  @FirsthandDontInline
   public static void reflect(Object member, Object receiver, int site) {
     try {
       if (member != null) {
@@ -42,7 +43,7 @@ public final class FirsthandCalls {
   }
 
   /** A call whose callee only the stack can tell. */
-  @FirsthandOutline
+  @FirsthandDontInline
   public static void dispatch(int site) {
     try {
       act(site, FirsthandAgent.WATCH);
@@ -52,8 +53,8 @@ public final class FirsthandCalls {
   }
 
   public static void returned(int site) {
-    if (FirsthandLanes.attention != 0 && FirsthandStrand.readyLane() == null) {
-      returnedSlowly(site);
+    if (FirsthandBuffers.slowPathRequests != 0 && FirsthandThreadState.readyBuffer() == null) {
+      returnedSlowPath(site);
     }
   }
 
@@ -64,20 +65,20 @@ public final class FirsthandCalls {
     FirsthandRepeats.forget();
   }
 
-  @FirsthandOutline
-  private static void returnedSlowly(int site) {
+  @FirsthandDontInline
+  private static void returnedSlowPath(int site) {
     try {
-      FirsthandStrand strand = FirsthandStrand.current();
-      if (strand.watched == site + 1) {
-        FirsthandLanes.stopWatching(strand);
+      FirsthandThreadState state = FirsthandThreadState.current();
+      if (state.watched == site + 1) {
+        FirsthandBuffers.stopWatching(state);
       }
     } catch (VirtualMachineError e) {
       // The watch ends at the next entry into application code instead.
     }
   }
 
-  @FirsthandOutline
-  private static void tell(Object receiver, int site) {
+  @FirsthandDontInline
+  private static void report(Object receiver, int site) {
     try {
       Target[] recent = latest;
       if (site >= recent.length) {
@@ -113,13 +114,13 @@ public final class FirsthandCalls {
 
   private static void act(int site, int answer) {
     if (answer == FirsthandAgent.WATCH) {
-      FirsthandLanes.watch(site, FirsthandAgent.NOTHING);
+      FirsthandBuffers.watch(site, FirsthandAgent.NOTHING);
     } else if (answer >= FirsthandAgent.CONFIRM) {
-      if (!FirsthandLanes.isMarked(answer - FirsthandAgent.CONFIRM)) {
-        FirsthandLanes.watch(site, answer - FirsthandAgent.CONFIRM);
+      if (!FirsthandBuffers.isMarked(answer - FirsthandAgent.CONFIRM)) {
+        FirsthandBuffers.watch(site, answer - FirsthandAgent.CONFIRM);
       }
     } else if (answer >= 0) {
-      FirsthandLanes.mark(answer);
+      FirsthandBuffers.mark(answer);
     }
   }
 
@@ -154,14 +155,14 @@ public final class FirsthandCalls {
         index = answer == FirsthandAgent.NOTHING ? 0 : 1;
       } else {
         int slot = answer & ~FirsthandAgent.CONFIRM;
-        done = FirsthandLanes.row(FirsthandLanes.MAIN, slot >>> FirsthandLanes.CHUNK_BITS);
-        index = slot & FirsthandLanes.INDEX_MASK;
+        done = FirsthandBuffers.row(FirsthandBuffers.MAIN, slot >>> FirsthandBuffers.CHUNK_BITS);
+        index = slot & FirsthandBuffers.INDEX_MASK;
       }
     }
 
-    /** Whether the running scope is known to have nothing more to tell of this call. */
+    /** Whether the running scope is known to have nothing more to report of this call. */
     boolean isDone() {
-      return done[index] && !FirsthandLanes.perThread;
+      return done[index] && !FirsthandBuffers.perThread;
     }
 
     boolean is(Class<?> other) {

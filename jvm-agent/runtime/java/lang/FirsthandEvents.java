@@ -10,15 +10,15 @@ public final class FirsthandEvents {
 
   private FirsthandEvents() {}
 
-  @FirsthandOutline
+  @FirsthandDontInline
   public static void framework(Object first, Object second, Object third, int event) {
     try {
-      FirsthandStrand strand = FirsthandStrand.current();
-      boolean perThread = send(strand, event, first, second, third);
-      if (perThread || FirsthandLanes.attention != 0) {
-        FirsthandLanes.stopWatching(strand);
-        FirsthandLanes.boundary(perThread);
-        FirsthandLanes.use(strand, null);
+      FirsthandThreadState state = FirsthandThreadState.current();
+      boolean perThread = send(state, event, first, second, third);
+      if (perThread || FirsthandBuffers.slowPathRequests != 0) {
+        FirsthandBuffers.stopWatching(state);
+        FirsthandBuffers.boundary(perThread);
+        FirsthandBuffers.use(state, null);
       }
       FirsthandRepeats.forget();
     } catch (VirtualMachineError e) {
@@ -27,10 +27,10 @@ public final class FirsthandEvents {
   }
 
   /** Fork/join tasks have many ways into a pool, so they count as submitted once they are made. */
-  @FirsthandOutline
+  @FirsthandDontInline
   public static void taskCreated(Object task) {
     try {
-      if (!isSubtask(FirsthandStrand.current())) {
+      if (!isSubtask(FirsthandThreadState.current())) {
         taskSubmitted(task);
       }
     } catch (VirtualMachineError e) {
@@ -38,46 +38,46 @@ public final class FirsthandEvents {
     }
   }
 
-  @FirsthandOutline
+  @FirsthandDontInline
   public static void taskSubmitted(Object task) {
     try {
-      send(FirsthandStrand.current(), TASK_SUBMITTED, task, null, null);
+      send(FirsthandThreadState.current(), TASK_SUBMITTED, task, null, null);
     } catch (VirtualMachineError e) {
       // The task will count as one whose submitter is unknown.
     }
   }
 
   /** Returns what to pass to {@link #taskEnds}. */
-  @FirsthandOutline
+  @FirsthandDontInline
   public static Object taskStarts(Object task) {
     try {
-      // What a carrier runs belongs to the virtual thread, which has a strand of its own.
+      // What a carrier runs belongs to the virtual thread, which has a state of its own.
       if (Thread.currentThread().getClass().getName().equals("jdk.internal.misc.CarrierThread")) {
         return null;
       }
-      FirsthandStrand strand = FirsthandStrand.current();
-      if (isSubtask(strand)) {
+      FirsthandThreadState state = FirsthandThreadState.current();
+      if (isSubtask(state)) {
         return null;
       }
-      if (send(strand, TASK_STARTS, task, null, null) && !FirsthandLanes.perThread) {
-        FirsthandLanes.boundary(true);
+      if (send(state, TASK_STARTS, task, null, null) && !FirsthandBuffers.perThread) {
+        FirsthandBuffers.boundary(true);
         FirsthandRepeats.forget();
       }
-      FirsthandLanes.use(strand, null);
-      return strand;
+      FirsthandBuffers.use(state, null);
+      return state;
     } catch (VirtualMachineError e) {
       return null;
     }
   }
 
-  @FirsthandOutline
+  @FirsthandDontInline
   public static void taskEnds(Object started) {
     try {
       if (started != null) {
-        FirsthandStrand strand = (FirsthandStrand) started;
-        send(strand, TASK_ENDS, null, null, null);
-        FirsthandLanes.stopWatching(strand);
-        FirsthandLanes.use(strand, null);
+        FirsthandThreadState state = (FirsthandThreadState) started;
+        send(state, TASK_ENDS, null, null, null);
+        FirsthandBuffers.stopWatching(state);
+        FirsthandBuffers.use(state, null);
       }
     } catch (VirtualMachineError e) {
       // The thread's further hits stay with the task's owner.
@@ -85,16 +85,16 @@ public final class FirsthandEvents {
   }
 
   /**
-   * Fork/join work splits into millions of tasks; with one lane, whose they are changes nothing.
+   * Fork/join work splits into millions of tasks; with one buffer, whose they are changes nothing.
    */
-  private static boolean isSubtask(FirsthandStrand strand) {
-    return strand.inTask && !FirsthandLanes.perThread;
+  private static boolean isSubtask(FirsthandThreadState state) {
+    return state.inTask && !FirsthandBuffers.perThread;
   }
 
   private static boolean send(
-      FirsthandStrand strand, int event, Object first, Object second, Object third) {
-    int answer = FirsthandAgent.event(event, first, second, third, strand.thread, strand.origin);
-    strand.inTask = (answer & FirsthandAgent.IN_TASK) != 0;
+      FirsthandThreadState state, int event, Object first, Object second, Object third) {
+    int answer = FirsthandAgent.event(event, first, second, third, state.thread, state.origin);
+    state.inTask = (answer & FirsthandAgent.IN_TASK) != 0;
     return (answer & FirsthandAgent.PER_THREAD) != 0;
   }
 }

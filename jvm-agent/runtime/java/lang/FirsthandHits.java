@@ -6,22 +6,22 @@ package java.lang;
  */
 public final class FirsthandHits {
   private static final int CHUNK = Integer.parseInt("the chunk's number");
-  private static final boolean[] HITS = FirsthandLanes.row(FirsthandLanes.MAIN, CHUNK);
-  private static final boolean[] TOUCHED = FirsthandLanes.MAIN[0];
+  private static final boolean[] HITS = FirsthandBuffers.row(FirsthandBuffers.MAIN, CHUNK);
+  private static final boolean[] TOUCHED = FirsthandBuffers.MAIN[0];
 
   private FirsthandHits() {}
 
   /** Starts an application method in a chunk that is always scanned. */
-  @FirsthandInline
+  @FirsthandForceInline
   public static boolean[] enter() {
-    return FirsthandLanes.attention == 0 ? HITS : FirsthandLanes.enter(CHUNK, 0);
+    return FirsthandBuffers.slowPathRequests == 0 ? HITS : FirsthandBuffers.enter(CHUNK, 0);
   }
 
   /** Starts an application method in a chunk that is scanned only where its cards are marked. */
-  @FirsthandInline
+  @FirsthandForceInline
   public static boolean[] enter(int card) {
-    if (FirsthandLanes.attention != 0) {
-      return FirsthandLanes.enter(CHUNK, card);
+    if (FirsthandBuffers.slowPathRequests != 0) {
+      return FirsthandBuffers.enter(CHUNK, card);
     }
     TOUCHED[CHUNK] = true;
     HITS[card] = true;
@@ -29,13 +29,13 @@ public final class FirsthandHits {
   }
 
   /** A probe in test code. */
-  @FirsthandInline
+  @FirsthandForceInline
   public static void mark(int index) {
-    if (FirsthandLanes.attention != 0) {
-      FirsthandLanes.mark(CHUNK << FirsthandLanes.CHUNK_BITS | index);
+    if (FirsthandBuffers.slowPathRequests != 0) {
+      FirsthandBuffers.mark(CHUNK << FirsthandBuffers.CHUNK_BITS | index);
     } else {
       TOUCHED[CHUNK] = true;
-      HITS[index >>> FirsthandLanes.CARD_BITS] = true;
+      HITS[index >>> FirsthandBuffers.CARD_BITS] = true;
       HITS[index] = true;
     }
   }

@@ -43,7 +43,7 @@ impl Emulator {
         }
         if platform.name.starts_with("linux") {
             let qemu = require("qemu-aarch64", "qemu-user")?;
-let root = arm_root();
+            let root = arm_root();
             let java = root.join("usr/lib/jvm/java-17-openjdk-arm64/bin/java");
             let launcher = vec![qemu, "-L".into(), root.into()];
             return Ok(Emulator { launcher, java: Some(java), path_separator: ":" });

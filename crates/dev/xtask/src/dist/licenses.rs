@@ -40,7 +40,7 @@ pub fn write(file: &Path) -> Result<()> {
         if package.source.is_some() && linked.contains(&*id) {
             writeln!(text, "{id}: {}", package.license.as_deref().unwrap_or("see below"))?;
             let sources = files::walk(&package.manifest_path.with_file_name(""));
-for license in sources.iter().filter(|file| is_license(file)) {
+            for license in sources.iter().filter(|file| is_license(file)) {
                 users.entry(files::read(license)).or_default().push(package.name.clone());
             }
         }

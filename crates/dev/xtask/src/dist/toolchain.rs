@@ -47,7 +47,9 @@ impl Toolchain {
         cargo.current_dir(files::workspace()).args(["zigbuild", "--release", "--locked", "--target"]);
         cargo.arg(platform.zig_target()).arg("--target-dir").arg(&target);
         cargo.args(["--package", "firsthand-cli", "--package", "firsthand-agent"]);
-        if !platform.has_prebuilt_std() { cargo.arg("-Zbuild-std=std,panic_unwind"); }
+        if !platform.has_prebuilt_std() {
+            cargo.arg("-Zbuild-std=std,panic_unwind");
+        }
 
         // The Cargo that started us has left its own toolchain in the environment.
         for (name, _) in env::vars().filter(|(name, _)| name.starts_with("CARGO_PKG_") || name.starts_with("RUST")) {

@@ -8,45 +8,50 @@ use firsthand_project::{RunFolder, Secrets};
 use firsthand_rundata::{Ending, HitSet, Record, Scope, ScopeId, Writer};
 use rustc_hash::FxHashMap;
 
-use super::slots::{Slot, Slots};
-use crate::agent::complain;
-use crate::lock;
+use crate::locks::lock;
+use crate::slots::{Slot, Slots};
+use crate::stderr::print_error;
 
 /// A killed JVM loses at most this much, and the time of one write.
 const FLUSH_PERIOD: Duration = Duration::from_millis(500);
 
 #[derive(Debug)]
-pub struct Log {
+pub struct RunFile {
     slots: Mutex<Slots>,
     /// `None` once the file has ended, or cannot be written.
     file: Mutex<Option<Writer<File>>>,
-    sets: Mutex<Sets>,
+    hit_sets: Mutex<HitSets>,
     secrets: Secrets,
 }
 
 #[derive(Debug, Default)]
-struct Sets {
+struct HitSets {
     /// By a hash that is long enough to stand for the set.
     numbers: FxHashMap<[u64; 2], u32>,
     scratch: Vec<u8>,
 }
 
-impl Log {
+impl RunFile {
     pub fn create(folder: &RunFolder, secrets: Secrets) -> Result<Arc<Self>, String> {
         let file = folder.create_run_file(unix_millis()).map_err(|error| error.to_string())?;
         let writer =
             Writer::new(file).map_err(|error| format!("cannot write in {}: {error}", folder.path().display()))?;
-        Ok(Arc::new(Self { slots: Mutex::default(), file: Mutex::new(Some(writer)), sets: Mutex::default(), secrets }))
+        Ok(Arc::new(Self {
+            slots: Mutex::default(),
+            file: Mutex::new(Some(writer)),
+            hit_sets: Mutex::default(),
+            secrets,
+        }))
     }
 
     pub fn start(self: &Arc<Self>, java_version: &str) {
         self.write(&Record::Start { unix_millis: unix_millis(), java_version: java_version.to_owned() });
-        let log = Arc::clone(self);
+        let run_file = Arc::clone(self);
         // A thread that the JVM does not know, so no test can see it. Without it the file is still written at the end.
         let _ = std::thread::Builder::new().name("firsthand".into()).stack_size(256 << 10).spawn(move || {
             loop {
                 std::thread::sleep(FLUSH_PERIOD);
-                log.with_file(Writer::flush);
+                run_file.with_file(Writer::flush);
             }
         });
     }
@@ -82,21 +87,23 @@ impl Log {
     /// Takes a slot for one probe, and writes the record that says what it means.
     pub fn single_probe(&self, meaning: impl FnOnce(u32) -> Record) -> Option<Slot> {
         let mut slots = self.slots();
-        let (slot, probe) = (slots.allocate_for_test_code()?, slots.number(1)?);
-        slots.name(slot, probe);
+        let slot = slots.allocate_for_test_code()?;
+        let probe = slots.reserve_probes(1)?;
+        slots.assign(slot, probe);
         drop(slots);
         self.write(&meaning(probe));
         Some(slot)
     }
 
-    pub fn hits(&self, scope: ScopeId, hits: &[Slot]) {
+    pub fn write_hits(&self, scope: ScopeId, hits: &[Slot]) {
         if hits.is_empty() {
             return;
         }
-        let Sets { numbers, scratch } = &mut *lock(&self.sets);
+        let HitSets { numbers, scratch } = &mut *lock(&self.hit_sets);
         scratch.clear();
-        scratch.extend(hits.iter().flat_map(|slot| slot.0.to_le_bytes()));
-        let (hash, next) = (xxhash_rust::xxh3::xxh3_128(scratch), numbers.len() as u32);
+        scratch.extend(hits.iter().flat_map(|slot| slot.number().to_le_bytes()));
+        let hash = xxhash_rust::xxh3::xxh3_128(scratch);
+        let next = numbers.len() as u32;
         let set = *numbers.entry([hash as u64, (hash >> 64) as u64]).or_insert(next);
         if set == next {
             let slots = self.slots();
@@ -114,7 +121,7 @@ impl Log {
         let mut file = lock(&self.file);
         if let Some(Err(error)) = file.as_mut().map(action) {
             *file = None;
-            complain(&format!("recording stopped, the tests go on: cannot write the run file: {error}"));
+            print_error(&format!("recording stopped, the tests go on: cannot write the run file: {error}"));
         }
     }
 }

@@ -1,14 +1,14 @@
 //! Where probes live in the JVM's memory, and how the set ones are collected.
 //!
-//! Slots come in chunks, each a `boolean[]` in a lane. The first chunks are scanned whole at each test boundary, so
+//! Slots come in chunks, each a `boolean[]` in a buffer. The first chunks are scanned whole at each test boundary, so
 //! their methods pay nothing to say that they ran. In later ones a method marks a card as it starts, and only marked
 //! cards are scanned, so a boundary costs what the test touched however large the project is.
 
 use firsthand_rundata::MAX_PROBES;
 
-use crate::vm::{Env, Lane};
+use crate::vm::{Env, ProbeBuffer};
 
-// `FirsthandLanes` has the same three numbers.
+// `FirsthandBuffers` has the same three numbers.
 const CHUNK_BITS: u32 = 15;
 const CARD_BITS: u32 = 8;
 const CHUNKS: usize = 1024;
@@ -17,14 +17,36 @@ const CHUNK_SLOTS: usize = 1 << CHUNK_BITS;
 /// A chunk starts with one card for each block of slots; the rest of that first block is unused.
 const CARDS: usize = CHUNK_SLOTS >> CARD_BITS;
 const FIRST_SLOT: usize = 1 << CARD_BITS;
-/// Row 0 of a lane holds a flag for each chunk, so chunks count from 1.
+/// Row 0 of a buffer holds a flag for each chunk, so chunks count from 1.
 const LAST_CHUNK_WITHOUT_CARDS: usize = 2;
-const UNNAMED: u32 = u32::MAX;
+const UNASSIGNED: u32 = u32::MAX;
 
+/// The place of one probe: its chunk in the high bits, and its index there in the low ones.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Slot(pub u32);
+pub struct Slot(u32);
+
+/// Which slots of the chunks with cards are looked at.
+#[derive(Debug, Clone, Copy)]
+pub enum Scan {
+    MarkedCards,
+    /// A method that was already running at the last boundary sets slots without marking its card again.
+    Everything,
+}
 
 impl Slot {
+    pub fn from_number(number: u32) -> Self {
+        Self(number)
+    }
+
+    /// As the Java side knows it.
+    pub fn number(self) -> u32 {
+        self.0
+    }
+
+    fn at(chunk: usize, index: usize) -> Self {
+        Self((chunk * CHUNK_SLOTS + index) as u32)
+    }
+
     pub fn chunk(self) -> usize {
         (self.0 >> CHUNK_BITS) as usize
     }
@@ -57,16 +79,19 @@ struct Chunk {
     /// The run file's number for each slot in use.
     probes: Vec<u32>,
     /// For each card, the end of the last allocation that starts in its block.
-    reach: [u16; CARDS],
+    card_ends: [u16; CARDS],
 }
 
 impl Slots {
     /// Consecutive slots in one chunk; `None` if there are too many, or all chunks are full.
     pub fn allocate_for_method(&mut self, count: usize) -> Option<Slot> {
         if !self.has_room(self.for_methods, count) {
-            (FIRST_SLOT + count <= CHUNK_SLOTS).then_some(())?;
-            let is_reserved = self.for_methods < LAST_CHUNK_WITHOUT_CARDS;
-            self.for_methods = self.grow_to(if is_reserved { self.for_methods } else { self.chunks.len() } + 1)?;
+            if FIRST_SLOT + count > CHUNK_SLOTS {
+                return None;
+            }
+            let next_has_no_cards = self.for_methods < LAST_CHUNK_WITHOUT_CARDS;
+            let next = if next_has_no_cards { self.for_methods + 1 } else { self.chunks.len() + 1 };
+            self.for_methods = self.grow_to(next)?;
         }
         Some(self.take(self.for_methods, count))
     }
@@ -88,53 +113,63 @@ impl Slots {
     }
 
     fn grow_to(&mut self, number: usize) -> Option<usize> {
-        (number < CHUNKS).then(|| {
-            let empty = || Chunk { probes: vec![UNNAMED; FIRST_SLOT], reach: [0; CARDS] };
-            self.chunks.resize_with(self.chunks.len().max(number), empty);
-            number
-        })
+        if number >= CHUNKS {
+            return None;
+        }
+        while self.chunks.len() < number {
+            self.chunks.push(Chunk { probes: vec![UNASSIGNED; FIRST_SLOT], card_ends: [0; CARDS] });
+        }
+        Some(number)
     }
 
     fn take(&mut self, number: usize, count: usize) -> Slot {
         let chunk = &mut self.chunks[number - 1];
         let first = chunk.probes.len();
-        chunk.probes.resize(first + count, UNNAMED);
-        chunk.reach[first >> CARD_BITS] = (first + count) as u16;
-        Slot((number * CHUNK_SLOTS + first) as u32)
+        chunk.probes.resize(first + count, UNASSIGNED);
+        chunk.card_ends[first >> CARD_BITS] = (first + count) as u16;
+        Slot::at(number, first)
     }
 
     /// The first of `count` new probe numbers.
-    pub fn number(&mut self, count: usize) -> Option<u32> {
+    pub fn reserve_probes(&mut self, count: usize) -> Option<u32> {
         let end = u32::try_from(count).ok()?.checked_add(self.next_probe).filter(|end| *end <= MAX_PROBES)?;
         Some(std::mem::replace(&mut self.next_probe, end))
     }
 
-    pub fn name(&mut self, slot: Slot, probe: u32) {
+    pub fn assign(&mut self, slot: Slot, probe: u32) {
         self.chunks[slot.chunk() - 1].probes[slot.index() as usize] = probe;
     }
 
     pub fn probe(&self, slot: Slot) -> Option<u32> {
-        self.chunks.get(slot.chunk() - 1)?.probes.get(slot.index() as usize).copied().filter(|probe| *probe != UNNAMED)
+        let chunk = self.chunks.get(slot.chunk() - 1)?;
+        let probe = *chunk.probes.get(slot.index() as usize)?;
+        (probe != UNASSIGNED).then_some(probe)
     }
 
-    /// Moves the lane's set slots to `found`. With `thorough`, cards are not trusted: a method that was already
-    /// running at the last boundary sets slots without marking its card again.
-    pub fn collect(&self, env: &Env, lane: Lane, thorough: bool, found: &mut Vec<Slot>) {
-        let whole = if thorough { self.chunks.len() } else { self.chunks.len().min(LAST_CHUNK_WITHOUT_CARDS) };
+    /// Moves the buffer's set slots to `found`.
+    pub fn collect(&self, env: &mut Env, buffer: ProbeBuffer, scan: Scan, found: &mut Vec<Slot>) {
+        let last = self.last_chunk();
+        let last_whole = match scan {
+            Scan::MarkedCards => last.min(LAST_CHUNK_WITHOUT_CARDS),
+            Scan::Everything => last,
+        };
         let mut touched = Vec::new();
-        if whole < self.chunks.len() {
-            env.with_row(lane, 0, |flags| flags.take(whole + 1..self.chunks.len() + 1, |chunk| touched.push(chunk)));
+        if last_whole < last {
+            env.with_row(buffer, 0, |row| row.take(last_whole + 1..last + 1, |number| touched.push(number)));
         }
-        let in_use = (1..=whole).filter(|number| self.chunks[number - 1].probes.len() > FIRST_SLOT);
-        for number in in_use.chain(touched) {
+        for number in 1..=last_whole {
+            let in_use = FIRST_SLOT..self.chunks[number - 1].probes.len();
+            if !in_use.is_empty() {
+                env.with_row(buffer, number, |row| row.take(in_use, |index| found.push(Slot::at(number, index))));
+            }
+        }
+        for number in touched {
             let chunk = &self.chunks[number - 1];
-            let mut push = |index: usize| found.push(Slot((number * CHUNK_SLOTS + index) as u32));
-            env.with_row(lane, number, |row| {
-                if number <= whole {
-                    row.take(FIRST_SLOT..chunk.probes.len(), push);
-                } else {
-                    row.take(1..CARDS, |card| row.take(card << CARD_BITS..chunk.reach[card].into(), &mut push));
-                }
+            env.with_row(buffer, number, |row| {
+                row.take(1..CARDS, |card| {
+                    let of_card = card << CARD_BITS..chunk.card_ends[card].into();
+                    row.take(of_card, |index| found.push(Slot::at(number, index)));
+                });
             });
         }
     }

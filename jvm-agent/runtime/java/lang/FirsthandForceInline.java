@@ -3,6 +3,6 @@ package java.lang;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 
-/** Stands for HotSpot's {@code DontInline}, whose name the agent puts in its place. */
+/** Stands for HotSpot's {@code ForceInline}, whose name the agent puts in its place. */
 @Retention(RetentionPolicy.RUNTIME)
-@interface FirsthandOutline {}
+@interface FirsthandForceInline {}

@@ -1,38 +1,37 @@
 //! Finds the places of a class's probes in what another tool made of it.
 //!
 //! Most tools leave the decisions of the source alone. Quarkus adds a constructor to a bean, and Hibernate turns the
-//! accesses of fields into calls. A method keeps its probes if it still has the same stretches of straight code, on the
-//! same lines and with the same jumps between them, and each stretch still has all its instructions.
+//! accesses of fields into calls. A method keeps its probes if it still has the same basic blocks, on the
+//! same lines and with the same jumps between them, and each block still has all its instructions.
 
 use std::ops::Range;
 
-use firsthand_classfile::{ClassFile, Code, Insn, Switch, op};
+use firsthand_classfile::{ClassFile, Code, Insn, op};
 use firsthand_probes::{ClassPlan, MethodPlan, Position};
 
-use super::application::Planned;
-use super::twins::{self, JACOCO_INIT};
+use super::after_jacoco;
+use super::planned::{self, JACOCO_INIT, PlannedMethod, PlannedProbe};
 
 /// The loaded methods that need recording: with the probes of `plan` where those fit, else without any.
 /// `None` if they fit nowhere.
-pub fn align(original: &ClassFile<'_>, plan: &ClassPlan, loaded: &ClassFile<'_>) -> Option<Vec<Planned>> {
-    let has_passed_jacoco = loaded.methods.iter().any(|method| method.name() == JACOCO_INIT);
-    let (mut own, mut added) = (Vec::new(), Vec::new());
+pub fn align(original: &ClassFile<'_>, plan: &ClassPlan, loaded: &ClassFile<'_>) -> Option<Vec<PlannedMethod>> {
+    let has_passed_jacoco = planned::is_instrumented_by_jacoco(loaded);
+    let mut own = Vec::new();
+    let mut added = Vec::new();
     for (method, member) in loaded.methods.iter().enumerate().filter(|(_, member)| member.name() != JACOCO_INIT) {
         let Some(code) = loaded.code(member).ok()? else { continue };
-        let counterpart = plan.methods.iter().find(|planned| {
-            let before = &original.methods[planned.method];
-            (before.name(), before.descriptor()) == (member.name(), member.descriptor())
-        });
+        let counterpart =
+            plan.methods.iter().find(|candidate| planned::is_same_method(&original.methods[candidate.method], member));
         let Some(counterpart) = counterpart else {
-            added.push(Planned { method, code, probes: Vec::new() });
+            added.push(PlannedMethod { method, code, probes: Vec::new() });
             continue;
         };
         let probes = if has_passed_jacoco && !plan.has_subroutines {
-            twins::places(counterpart, &code, &loaded.pool)
+            after_jacoco::place_probes(counterpart, &code, &loaded.pool)
         } else {
-            places(counterpart, &code)
+            place_probes(counterpart, &code)
         };
-        own.push(Planned { method, code, probes: probes.unwrap_or_default() });
+        own.push(PlannedMethod { method, code, probes: probes.unwrap_or_default() });
     }
     let fitting = own.iter().filter(|method| !method.probes.is_empty()).count();
     // A method that the tool removed may live on under another name, and only lines can tell.
@@ -46,9 +45,9 @@ pub fn align(original: &ClassFile<'_>, plan: &ClassPlan, loaded: &ClassFile<'_>)
     Some(own)
 }
 
-fn places(plan: &MethodPlan, loaded: &Code) -> Option<Vec<(usize, Position)>> {
+fn place_probes(plan: &MethodPlan, loaded: &Code) -> Option<Vec<PlannedProbe>> {
     let moved = moved_instructions(&plan.code, loaded)?;
-    let stretches = stretches(loaded);
+    let blocks = blocks(loaded);
     let place = |position| match position {
         Position::Jump { from, branch, .. } => {
             let from = moved[from];
@@ -57,28 +56,31 @@ fn places(plan: &MethodPlan, loaded: &Code) -> Option<Vec<(usize, Position)>> {
             Some(Position::Jump { from, branch, to })
         }
         Position::FallThrough { to } => {
-            let stretch = &stretches[stretch_of(&stretches, moved[to])];
-            Some(Position::FallThrough { to: stretch.start })
+            let block = &blocks[block_of(&blocks, moved[to])];
+            Some(Position::FallThrough { to: block.start })
         }
         // What the tool has put before the instruction may throw as well, but a method has not returned before that.
         Position::Before(at) if plan.code.insns[at].falls_through() => {
-            Some(Position::Before(stretches[stretch_of(&stretches, moved[at])].start))
+            Some(Position::Before(blocks[block_of(&blocks, moved[at])].start))
         }
         Position::Before(at) => Some(Position::Before(moved[at])),
     };
-    plan.probes().map(|(probe, position)| Some((probe, place(position)?))).collect()
+    planned::probes_of(plan).map(|probe| Some(PlannedProbe { position: place(probe.position)?, ..probe })).collect()
 }
 
 /// Where each instruction of `original` is in `loaded`, if the two have the same flow of control.
 fn moved_instructions(original: &Code, loaded: &Code) -> Option<Vec<usize>> {
-    let (before, after) = (stretches(original), stretches(loaded));
+    let before = blocks(original);
+    let after = blocks(loaded);
     if before.len() != after.len() || handlers(original, &before) != handlers(loaded, &after) {
         return None;
     }
-    let (lines_before, lines_after) = (original.lines(), loaded.lines());
+    let lines_before = original.lines();
+    let lines_after = loaded.lines();
     let mut moved = Vec::with_capacity(original.insns.len());
     for (old, new) in before.iter().zip(&after) {
-        let (old_last, new_last) = (old.end - 1, new.end - 1);
+        let old_last = old.end - 1;
+        let new_last = new.end - 1;
         let leads_to_same =
             successors(&original.insns[old_last], &before) == successors(&loaded.insns[new_last], &after);
         if !leads_to_same || lines_before[old_last] != lines_after[new_last] {
@@ -98,8 +100,8 @@ fn stands_for(loaded: &Insn, original: &Insn) -> bool {
     loaded.op == original.op || (loaded.is_invoke() && (accesses_field || original.is_invoke()))
 }
 
-/// Straight code on one line, which is entered only at its start.
-fn stretches(code: &Code) -> Vec<Range<usize>> {
+/// The basic blocks, split further where a line starts.
+fn blocks(code: &Code) -> Vec<Range<usize>> {
     let mut starts = vec![0, code.insns.len()];
     starts.extend(code.line_entries().map(|entry| entry.at));
     starts.extend(code.handlers.iter().flat_map(|row| [row.start, row.end, row.handler]));
@@ -112,23 +114,27 @@ fn stretches(code: &Code) -> Vec<Range<usize>> {
     }
     starts.sort_unstable();
     starts.dedup();
-    starts.windows(2).map(|pair| pair[0]..pair[1]).collect()
+    starts.windows(2).map(|bounds| bounds[0]..bounds[1]).collect()
 }
 
-fn stretch_of(stretches: &[Range<usize>], at: usize) -> usize {
-    stretches.partition_point(|stretch| stretch.end <= at)
+fn block_of(blocks: &[Range<usize>], at: usize) -> usize {
+    blocks.partition_point(|block| block.end <= at)
 }
 
 fn targets(insn: &Insn) -> Vec<usize> {
-    insn.switch().map_or_else(|| Vec::from_iter(insn.jump_target()), Switch::destinations)
+    match (insn.switch(), insn.jump_target()) {
+        (Some(switch), _) => switch.destinations(),
+        (None, Some(target)) => vec![target],
+        (None, None) => Vec::new(),
+    }
 }
 
-/// The stretches that an instruction jumps to.
-fn successors(insn: &Insn, stretches: &[Range<usize>]) -> Vec<usize> {
-    targets(insn).into_iter().map(|target| stretch_of(stretches, target)).collect()
+/// The blocks that an instruction jumps to.
+fn successors(insn: &Insn, blocks: &[Range<usize>]) -> Vec<usize> {
+    targets(insn).into_iter().map(|target| block_of(blocks, target)).collect()
 }
 
-/// The exception table in terms of stretches.
-fn handlers(code: &Code, stretches: &[Range<usize>]) -> Vec<[usize; 3]> {
-    code.handlers.iter().map(|row| [row.start, row.end, row.handler].map(|at| stretch_of(stretches, at))).collect()
+/// The exception table in terms of blocks.
+fn handlers(code: &Code, blocks: &[Range<usize>]) -> Vec<[usize; 3]> {
+    code.handlers.iter().map(|row| [row.start, row.end, row.handler].map(|at| block_of(blocks, at))).collect()
 }
