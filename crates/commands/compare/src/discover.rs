@@ -6,115 +6,160 @@ use std::path::PathBuf;
 use firsthand_analysis::binary_name;
 use firsthand_classfile::{ClassFile, Member, access};
 use firsthand_project::{ClassRoots, Project};
-use firsthand_worker::{Starter, Test};
-
-use crate::Result;
+use firsthand_worker::{Result, Starter, Test};
 
 /// Class files may be stale, and form a cycle.
 const MAX_SUPERTYPES: usize = 64;
-const TEST_CASE: &str = "junit/framework/TestCase";
+const MAX_META_ANNOTATION_DEPTH: usize = 6;
+
+const JUNIT3_TEST_CASE: &str = "junit/framework/TestCase";
+const TESTNG_TEST: &str = "Lorg/testng/annotations/Test;";
 /// All test annotations of the JUnit Platform's engines have it, if only through other annotations.
 const TESTABLE: &str = "Lorg/junit/platform/commons/annotation/Testable;";
-const MAX_META: usize = 6;
-const BY_NAME: &str = "Lorg/junit/FixMethodOrder;";
-const AS_WRITTEN: &str = "Lorg/junit/jupiter/api/TestMethodOrder;";
+const FIX_METHOD_ORDER: &str = "Lorg/junit/FixMethodOrder;";
+const TEST_METHOD_ORDER: &str = "Lorg/junit/jupiter/api/TestMethodOrder;";
 
-type Classes<'c> = HashMap<&'c str, &'c ClassFile<'c>>;
+/// `roots` are the folders and jars of the suite's classes.
+pub fn discover(roots: &[PathBuf], project: &Project) -> Result<Discovered> {
+    let roots = ClassRoots::open(roots)?;
+    let entries = roots.list()?;
+    let own_files = entries.iter().map(|entry| entry.read().unwrap_or_default()).collect();
+    let files = with_dependencies(own_files, project);
+    let classes: Vec<_> = files.iter().map(|bytes| ClassFile::parse(bytes).ok()).collect();
+    // Backwards, so that the first class of a name wins, as on a class path.
+    let by_name: ClassesByName<'_> = classes.iter().flatten().rev().map(|class| (class.name(), class)).collect();
+
+    let mut discovered = Discovered::default();
+    for (entry, class) in entries.iter().zip(&classes) {
+        match class {
+            None => discovered.unreadable_files.push(entry.file.clone()),
+            Some(class) if class.is(access::ABSTRACT) || class.enclosing_method().is_some() => {}
+            Some(class) => discovered.add_tests_of(class, &by_name),
+        }
+    }
+    Ok(discovered)
+}
 
 #[derive(Debug, Default)]
-pub struct Found {
+pub struct Discovered {
     pub tests: Vec<Test>,
     /// The classes that ask for an order of their tests.
-    pub ordered: BTreeSet<String>,
-    /// The class files that cannot be read.
-    pub unreadable: Vec<String>,
+    pub ordered_classes: BTreeSet<String>,
+    pub unreadable_files: Vec<String>,
 }
 
-pub fn tests(suite: &[PathBuf], project: &Project) -> Result<Found> {
-    let roots = ClassRoots::open(suite)?;
-    let own = roots.list()?;
-    let files = with_needs(own.iter().map(|it| it.read().unwrap_or_default()).collect(), project);
-    let classes = Vec::from_iter(files.iter().map(|bytes| ClassFile::parse(bytes).ok()));
-    let by_name = HashMap::from_iter(classes.iter().flatten().rev().map(|it| (it.name(), it)));
-    let unreadable = own.iter().zip(&classes).filter(|it| it.1.is_none()).map(|it| it.0.file.clone()).collect();
-    let mut found = Found { unreadable, ..Found::default() };
-    let is_concrete = |it: &&ClassFile<'_>| !it.is(access::ABSTRACT) && it.enclosing_method().is_none();
-    classes[..own.len()].iter().flatten().filter(is_concrete).for_each(|class| found.add(class, &by_name));
-    Ok(found)
-}
+type ClassesByName<'c> = HashMap<&'c str, &'c ClassFile<'c>>;
 
 /// These class files, and then those of the supertypes and annotations that they need from the project's class path.
-fn with_needs(mut files: Vec<Vec<u8>>, project: &Project) -> Vec<Vec<u8>> {
+fn with_dependencies(mut files: Vec<Vec<u8>>, project: &Project) -> Vec<Vec<u8>> {
     let entries = [&project.test_classes[..], &project.classpath, &project.module_path, &project.classes].concat();
-    let around = Vec::from_iter(entries.chunks(1).flat_map(ClassRoots::open));
-    let mut seen = BTreeSet::from_iter(files.iter().flat_map(|it| ClassFile::parse(it)).map(|it| it.name().to_owned()));
-    let mut at = 0;
-    while let Some(bytes) = files.get(at) {
-        let mut new = Vec::new();
-        if let Ok(class) = ClassFile::parse(bytes) {
-            let marks = class.methods.iter().map(|it| class.annotations_of(it)).chain([class.annotations()]);
-            let needs = class.super_name().into_iter().chain(class.interfaces());
-            for name in needs.chain(marks.flatten().flatten().map(name_in)).filter(|it| seen.insert((*it).to_owned())) {
-                new.extend(around.iter().flat_map(|roots| roots.read_all(name)).next());
+    // One by one, so that an entry that cannot be opened costs only itself.
+    let class_path: Vec<ClassRoots> = entries.chunks(1).flat_map(ClassRoots::open).collect();
+    let own_classes = files.iter().flat_map(|bytes| ClassFile::parse(bytes));
+    let mut seen: BTreeSet<String> = own_classes.map(|class| class.name().to_owned()).collect();
+    let mut next = 0;
+    while let Some(bytes) = files.get(next) {
+        for name in supertypes_and_annotations(bytes) {
+            if seen.insert(name.clone())
+                && let Some(file) = class_path.iter().flat_map(|roots| roots.read_all(&name)).next()
+            {
+                files.push(file);
             }
         }
-        files.extend(new);
-        at += 1;
+        next += 1;
     }
     files
 }
 
-fn name_in(descriptor: &str) -> &str {
+fn supertypes_and_annotations(bytes: &[u8]) -> Vec<String> {
+    let Ok(class) = ClassFile::parse(bytes) else { return Vec::new() };
+    let mut names: Vec<&str> = class.super_name().into_iter().chain(class.interfaces()).collect();
+    for method in &class.methods {
+        names.extend(class.annotations_of(method).unwrap_or_default().into_iter().map(class_in_descriptor));
+    }
+    names.extend(class.annotations().unwrap_or_default().into_iter().map(class_in_descriptor));
+    names.into_iter().map(str::to_owned).collect()
+}
+
+fn class_in_descriptor(descriptor: &str) -> &str {
     descriptor.strip_prefix('L').unwrap_or(descriptor).trim_end_matches(';')
 }
 
-fn is_testable(annotation: &str, by_name: &Classes<'_>, depth: usize) -> bool {
-    let own = by_name.get(name_in(annotation)).filter(|_| depth < MAX_META).and_then(|it| it.annotations().ok());
-    annotation == TESTABLE || own.iter().flatten().any(|it| is_testable(it, by_name, depth + 1))
-}
+impl Discovered {
+    fn add_tests_of<'c>(&mut self, class: &'c ClassFile<'c>, by_name: &ClassesByName<'c>) {
+        let class_name = binary_name(class.name());
+        let hierarchy = with_supertypes(class, by_name);
+        let extends_test_case = hierarchy.iter().any(|owner| owner.super_name() == Some(JUNIT3_TEST_CASE));
+        let mut seen = BTreeSet::new();
+        let mut tests = Vec::new();
+        for owner in &hierarchy {
+            for method in &owner.methods {
+                if let Some(starter) = starter_of(owner, method, extends_test_case, by_name)
+                    && seen.insert(method.name())
+                {
+                    tests.push(Test { starter, class: class_name.clone(), method: Some(method.name().to_owned()) });
+                }
+            }
+        }
 
-impl Found {
-    fn add<'c>(&mut self, class: &'c ClassFile<'c>, by_name: &Classes<'c>) {
-        let (mut lineage, mut at) = (vec![class], 0);
-        while let Some(own) = lineage.get(at).copied().filter(|_| at < MAX_SUPERTYPES) {
-            lineage.extend(own.super_name().into_iter().chain(own.interfaces()).filter_map(|it| by_name.get(it)));
-            at += 1;
+        let inherits = |annotation: &str| hierarchy.iter().any(|owner| is_annotated(owner, annotation));
+        if inherits(FIX_METHOD_ORDER) {
+            tests.sort_by(|first, second| first.method.cmp(&second.method));
         }
-        let is_case = lineage.iter().any(|it| it.super_name() == Some(TEST_CASE));
-        let (mut seen, mut tests) = (BTreeSet::new(), Vec::new());
-        for (owner, method) in lineage.iter().flat_map(|owner| owner.methods.iter().map(move |it| (owner, it))) {
-            let starter = starter(owner, method, is_case, by_name).filter(|_| seen.insert(method.name()));
-            tests.extend(starter.map(|starter| Test {
-                starter,
-                class: binary_name(class.name()),
-                method: Some(method.name().to_owned()),
-            }));
+        if inherits(FIX_METHOD_ORDER) || inherits(TEST_METHOD_ORDER) {
+            self.ordered_classes.insert(class_name);
         }
-        let asks_for = |order: &str| lineage.iter().any(|it| it.annotations().is_ok_and(|it| it.contains(&order)));
-        if asks_for(BY_NAME) {
-            tests.sort_by(|one, other| one.method.cmp(&other.method));
-        }
-        self.ordered.extend((asks_for(BY_NAME) || asks_for(AS_WRITTEN)).then(|| binary_name(class.name())));
         self.tests.extend(tests);
     }
 }
 
-fn starter(owner: &ClassFile<'_>, method: &Member<'_>, is_case: bool, by_name: &Classes<'_>) -> Option<Starter> {
-    const TEST_NG: &str = "Lorg/testng/annotations/Test;";
+/// The nearest come first.
+fn with_supertypes<'c>(class: &'c ClassFile<'c>, by_name: &ClassesByName<'c>) -> Vec<&'c ClassFile<'c>> {
+    let mut hierarchy = vec![class];
+    for position in 0..MAX_SUPERTYPES {
+        let Some(&subtype) = hierarchy.get(position) else { break };
+        let names = subtype.super_name().into_iter().chain(subtype.interfaces());
+        hierarchy.extend(names.filter_map(|name| by_name.get(name)));
+    }
+    hierarchy
+}
+
+/// `None` if the method is no test.
+fn starter_of(
+    owner: &ClassFile<'_>,
+    method: &Member<'_>,
+    extends_test_case: bool,
+    by_name: &ClassesByName<'_>,
+) -> Option<Starter> {
     if method.is(access::STATIC | access::PRIVATE | access::SYNTHETIC) || method.name().starts_with('<') {
         return None;
     }
     let annotations = owner.annotations_of(method).unwrap_or_default();
-    let marked = annotations.iter().find_map(|it| match *it {
-        "Lorg/junit/Test;" | "Lorg/junit/experimental/theories/Theory;" => Some(Starter::JUnit4),
-        TEST_NG => Some(Starter::TestNg),
-        _ => is_testable(it, by_name, 0).then_some(Starter::JUnitPlatform),
-    });
-    let is_plain = method.is(access::PUBLIC) && method.descriptor() == "()V";
-    let is_in_test_class = annotations.is_empty() && owner.annotations().is_ok_and(|it| it.contains(&TEST_NG));
-    match () {
-        _ if is_plain && is_case && method.name().starts_with("test") => Some(Starter::JUnit3),
-        _ if is_plain && is_in_test_class => Some(Starter::TestNg),
-        _ => marked,
+    if method.is(access::PUBLIC) && method.descriptor() == "()V" {
+        if extends_test_case && method.name().starts_with("test") {
+            return Some(Starter::JUnit3);
+        }
+        if annotations.is_empty() && is_annotated(owner, TESTNG_TEST) {
+            return Some(Starter::TestNg);
+        }
     }
+    annotations.iter().find_map(|annotation| match *annotation {
+        "Lorg/junit/Test;" | "Lorg/junit/experimental/theories/Theory;" => Some(Starter::JUnit4),
+        TESTNG_TEST => Some(Starter::TestNg),
+        _ if is_testable(annotation, by_name, 0) => Some(Starter::JUnitPlatform),
+        _ => None,
+    })
+}
+
+fn is_annotated(class: &ClassFile<'_>, annotation: &str) -> bool {
+    class.annotations().is_ok_and(|annotations| annotations.contains(&annotation))
+}
+
+fn is_testable(annotation: &str, by_name: &ClassesByName<'_>, depth: usize) -> bool {
+    if annotation == TESTABLE {
+        return true;
+    }
+    let Some(class) = by_name.get(class_in_descriptor(annotation)) else { return false };
+    let meta_annotations = class.annotations().unwrap_or_default();
+    depth < MAX_META_ANNOTATION_DEPTH && meta_annotations.iter().any(|meta| is_testable(meta, by_name, depth + 1))
 }

@@ -1,11 +1,64 @@
-//! Which tests are sound.
+//! Runs each test several times, to tell the sound ones from those that fail, flake or hang.
 
-use std::path::PathBuf;
+use std::mem::discriminant;
 
-use firsthand_worker::{Code, Job, Status};
+use firsthand_worker::{Code, Job, Result, Status, Test};
 
-use crate::discover::Found;
-use crate::{Gauge, Result};
+use crate::discover::Discovered;
+use crate::evaluator::Evaluator;
+use crate::suite::SuiteClassPath;
+
+/// The first run is in the order of the suite, the second backwards, and the others are shuffled. A class that asks for an
+/// order keeps it. A test that hangs is not run again.
+pub fn check(
+    evaluator: &Evaluator<'_>,
+    discovered: &Discovered,
+    class_path: &SuiteClassPath,
+    code: Code,
+) -> Result<Vec<CheckedTest>> {
+    let tick = (evaluator.context.stages)("Running the suite", Some(evaluator.runs.into()));
+    let execute = |run: &SuiteRun| -> Result<Vec<Health>> {
+        let job = Job {
+            tests: run.order.iter().map(|position| discovered.tests[*position].clone()).collect(),
+            ahead: class_path.entries(),
+            code,
+            seed: run.number,
+            timeout: evaluator.timeout,
+            ..Job::default()
+        };
+        let results = evaluator.supervisor.run(&job)?;
+        tick();
+        Ok(results.into_iter().map(|result| Health::after_one_run(result.status)).collect())
+    };
+    let mut healths = execute(&SuiteRun { number: 0, order: (0..discovered.tests.len()).collect() })?;
+
+    let finishing: Vec<usize> = (0..healths.len()).filter(|position| healths[*position] != Health::Hangs).collect();
+    let mut reruns = Vec::new();
+    for number in 1..evaluator.runs {
+        let order = if evaluator.shuffles { reordered(&finishing, discovered, number) } else { finishing.clone() };
+        reruns.push(SuiteRun { number, order });
+    }
+    for (rerun, results) in reruns.iter().zip(firsthand_worker::each(&reruns, evaluator.threads, execute)?) {
+        for (position, again) in rerun.order.iter().zip(results) {
+            healths[*position].merge(again);
+        }
+    }
+
+    let mut checked = Vec::new();
+    for (test, mut health) in discovered.tests.iter().cloned().zip(healths) {
+        if let Health::Fails(failure) = &mut health {
+            *failure = evaluator.supervisor.presentable(failure);
+        }
+        checked.push(CheckedTest { test, health });
+    }
+    Ok(checked)
+}
+
+#[derive(Debug)]
+pub struct CheckedTest {
+    pub test: Test,
+    pub health: Health,
+}
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Health {
@@ -23,70 +76,68 @@ pub enum Health {
     Refused(String),
 }
 
+struct SuiteRun {
+    /// From 0. It is also the run's seed.
+    number: u8,
+    /// Positions among the discovered tests.
+    order: Vec<usize>,
+}
+
+fn reordered(positions: &[usize], discovered: &Discovered, run_number: u8) -> Vec<usize> {
+    let stay_together = |first: &usize, second: &usize| {
+        let class = &discovered.tests[*first].class;
+        *class == discovered.tests[*second].class && discovered.ordered_classes.contains(class)
+    };
+    let mut groups: Vec<&[usize]> = positions.chunk_by(stay_together).collect();
+    if run_number == 1 {
+        groups.reverse();
+    } else {
+        fastrand::Rng::with_seed(run_number.into()).shuffle(&mut groups);
+    }
+    groups.concat()
+}
+
+impl CheckedTest {
+    /// Discovery finds single methods, so there always is one.
+    pub fn method(&self) -> &str {
+        self.test.method.as_deref().unwrap_or_default()
+    }
+
+    pub fn is_sound(&self) -> bool {
+        self.health == Health::Sound
+    }
+}
+
 impl Health {
     pub fn is_broken(&self) -> bool {
         !matches!(self, Self::Sound | Self::Skipped)
     }
 
-    fn of(status: Status) -> Self {
+    fn after_one_run(status: Status) -> Self {
         match status {
             Status::Passed => Self::Sound,
             Status::Skipped => Self::Skipped,
             Status::TimedOut | Status::Crashed => Self::Hangs,
             Status::Refused(what) => Self::Refused(what),
             Status::Failed(thrown) => {
-                let message =
-                    thrown.text.as_deref().and_then(|it| it.trim().lines().next()).map(|it| format!(": {it}"));
-                Self::Fails(thrown.class.unwrap_or_default() + &message.unwrap_or_default())
+                let class = thrown.class.unwrap_or_default();
+                match thrown.text.unwrap_or_default().trim().lines().next() {
+                    Some(message) => Self::Fails(format!("{class}: {message}")),
+                    None => Self::Fails(class),
+                }
             }
         }
     }
-}
 
-impl Gauge<'_> {
-    /// The first run is in the order of the suite, the second backwards, and the others are shuffled. A class that asks
-    /// for an order keeps it. A test that hangs is not run again.
-    pub(crate) fn health(
-        &self,
-        Found { tests, ordered, .. }: &Found,
-        ahead: &[PathBuf],
-        code: Code,
-    ) -> Result<Vec<Health>> {
-        let tick = (self.context.stages)("Running the suite", Some(self.runs.into()));
-        let run = |order: &[usize], seed: u8| {
-            let tests = order.iter().map(|at| tests[*at].clone()).collect();
-            let job = Job { tests, ahead: ahead.to_vec(), code, seed, timeout: self.timeout, ..Job::default() };
-            self.supervisor
-                .run(&job)
-                .inspect(|_| tick())
-                .map(|all| Vec::from_iter(all.into_iter().map(|it| Health::of(it.status))))
-        };
-        let mut all = run(&Vec::from_iter(0..tests.len()), 0)?;
-        let order = |seed: u8| {
-            let all = Vec::from_iter((0..tests.len()).filter(|at| all[*at] != Health::Hangs));
-            let stay_together = |one: &usize, other: &usize| {
-                tests[*one].class == tests[*other].class && ordered.contains(&tests[*one].class)
-            };
-            let mut groups = Vec::from_iter(all.chunk_by(stay_together));
-            match seed {
-                _ if !self.shuffles => {}
-                1 => groups.reverse(),
-                _ => fastrand::Rng::with_seed(seed.into()).shuffle(&mut groups),
-            }
-            (groups.concat(), seed)
-        };
-        let later = Vec::from_iter((1..self.runs).map(order));
-        let results = firsthand_worker::each(&later, self.threads, |(order, seed)| run(order, *seed))?;
-        for (at, again) in later.iter().zip(results).flat_map(|(it, results)| it.0.iter().zip(results)) {
-            if matches!(all[*at], Health::Refused(_)) {
-                continue;
-            }
-            if matches!(again, Health::Refused(_)) {
-                all[*at] = again;
-            } else if std::mem::discriminant(&again) != std::mem::discriminant(&all[*at]) {
-                all[*at] = Health::Flaky;
-            }
+    /// Takes in one more run. The first refusal outweighs all else.
+    fn merge(&mut self, again: Self) {
+        if matches!(self, Self::Refused(_)) {
+            return;
         }
-        Ok(all)
+        if matches!(again, Self::Refused(_)) {
+            *self = again;
+        } else if discriminant(self) != discriminant(&again) {
+            *self = Self::Flaky;
+        }
     }
 }

@@ -1,126 +1,158 @@
 //! A suite's sources with only some of its tests. All that stays reads as its author wrote it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use firsthand_worker::{FlatNode, Parsed, Symbol, SymbolKind, Test, Unit};
+use firsthand_worker::{FlatNode, Parsed, Result, Symbol, SymbolKind, Test, Unit};
 
-use crate::{Gauge, Result, Suite};
+use crate::evaluator::Evaluator;
+use crate::suite::Suite;
 
-/// By their paths. A file stays if it has a test that is kept, or if one that stays uses it.
-pub fn sources(gauge: &Gauge<'_>, suite: &Suite, kept: &[Test], all: &[&Test]) -> Result<Vec<(String, String)>> {
-    let paths = Vec::from_iter(suite.sources.keys().map(|it| format!("{it}.java")));
+const TYPE_DECLARATIONS: [&str; 5] = ["CLASS", "INTERFACE", "ENUM", "RECORD", "ANNOTATION_TYPE"];
+const TYPE_NAMES: [&str; 3] = ["IDENTIFIER", "MEMBER_SELECT", "PARAMETERIZED_TYPE"];
+
+/// By their paths, as the suite has them. A file stays if it has a test that is kept, or if one that stays uses it.
+pub fn sources(
+    evaluator: &Evaluator<'_>,
+    suite: &Suite,
+    kept: &[Test],
+    all: &[Test],
+) -> Result<BTreeMap<String, String>> {
+    let mut sources = BTreeMap::new();
     if kept.is_empty() {
-        return Ok(Vec::new());
+        return Ok(sources);
     }
-    // In ASCII, which javac reads alike in any encoding. Each other unit has one that stands in for it.
-    let plain = |text: &String| {
-        String::from_iter(
-            text.encode_utf16().map(|it| u8::try_from(it).ok().filter(u8::is_ascii).map_or('x', char::from)),
-        )
-    };
-    let folder = gauge.supervisor.folder_with(paths.iter().zip(suite.sources.values().map(plain)))?;
-    let parsed = gauge.compiler.parse(&Vec::from_iter(paths.iter().map(|it| folder.join(it))))?;
-    let (tree, texts) = (Tree { parsed: &parsed }, Vec::from_iter(suite.sources.values()));
-
-    let is_among = |tests: &mut dyn Iterator<Item = &Test>, method: &Symbol| {
-        tests
-            .filter(|it| it.method.as_deref().is_some_and(|it| plain(&it.to_owned()) == method.name))
-            .any(|it| tree.inherits(&it.class, &method.owner))
-    };
-    let is_dropped = |it: &Symbol| is_among(&mut all.iter().copied(), it) && !is_among(&mut kept.iter(), it);
-    // Starting from the classes of the kept tests, whatever is used stays.
-    let mut used =
-        BTreeSet::from_iter((0..parsed.symbols.len()).filter(|at| kept.iter().any(|it| tree.is_class(*at, &it.class))));
-    let cuts = loop {
-        let cuts = Vec::from_iter(parsed.units.iter().map(|unit| tree.cuts(unit, &used, &is_dropped)));
-        let staying = parsed.units.iter().zip(&cuts).filter_map(|(unit, cuts)| Some((unit, cuts.as_ref()?)));
-        let nodes = staying
-            .flat_map(|(unit, cuts)| unit.nodes.iter().filter(|it| !cuts.iter().any(|cut| cut.contains(&it.start))));
-        let before = used.len();
-        used.extend(nodes.filter(|it| it.kind != "METHOD").filter_map(|it| it.symbol));
-        if used.len() == before {
-            break cuts;
+    let trimmer = Trimmer { parsed: &parse(evaluator, suite)?, kept, all };
+    let used = trimmer.used_symbols();
+    for ((path, text), unit) in suite.sources.iter().zip(&trimmer.parsed.units) {
+        if let Some(cuts) = trimmer.cuts(unit, &used) {
+            sources.insert(path.clone(), without_unused_imports(&without(text, &cuts)));
         }
-    };
-    let files = paths.into_iter().zip(texts).zip(cuts);
-    Ok(files.filter_map(|((path, text), cuts)| Some((path, without_unused_imports(&without(text, &cuts?))))).collect())
-}
-
-struct Tree<'t> {
-    parsed: &'t Parsed,
-}
-
-impl Tree<'_> {
-    fn is_class(&self, symbol: usize, name: &str) -> bool {
-        self.parsed.symbols[symbol].kind == SymbolKind::Class && self.parsed.symbols[symbol].ty == name
     }
+    Ok(sources)
+}
 
-    /// As far as the heads of the suite's own classes tell.
-    fn inherits(&self, class: &str, from: &str) -> bool {
-        let (mut lineage, mut at) = (vec![class], 0);
-        while let Some(own) = lineage.get(at).copied().filter(|it| *it != from) {
-            for nodes in self.parsed.units.iter().map(|it| &it.nodes) {
-                let is_it = |it: &FlatNode| {
-                    it.kind != "IDENTIFIER"
-                        && it.kind != "MEMBER_SELECT"
-                        && it.symbol.is_some_and(|it| self.is_class(it, own))
-                };
-                let Some(head) = nodes.iter().position(is_it) else { continue };
-                let members = nodes[head + 1..].iter().take_while(|it| it.depth > nodes[head].depth);
-                let parents = members.filter(|it| {
-                    it.depth == nodes[head].depth + 1
-                        && ["IDENTIFIER", "MEMBER_SELECT", "PARAMETERIZED_TYPE"].contains(&&*it.kind)
-                });
-                let new = Vec::from_iter(
-                    parents.filter_map(|it| it.ty).map(|it| &*self.parsed.types[it]).filter(|it| !lineage.contains(it)),
-                );
-                lineage.extend(new);
+fn parse(evaluator: &Evaluator<'_>, suite: &Suite) -> Result<Parsed> {
+    let names: Vec<String> = suite.sources.keys().map(|path| format!("{path}.java")).collect();
+    let texts = suite.sources.values().map(|text| in_ascii(text));
+    let folder = evaluator.supervisor.folder_with(names.iter().zip(texts))?;
+    let files: Vec<_> = names.iter().map(|name| folder.join(name)).collect();
+    evaluator.compiler.parse(&files)
+}
+
+/// javac reads ASCII alike in any encoding. An `x` stands in for each other UTF-16 unit, so that offsets stay.
+fn in_ascii(text: &str) -> String {
+    let ascii = |unit: u16| match u8::try_from(unit) {
+        Ok(byte) if byte.is_ascii() => char::from(byte),
+        _ => 'x',
+    };
+    text.encode_utf16().map(ascii).collect()
+}
+
+/// Symbols are positions in `parsed.symbols`.
+struct Trimmer<'a> {
+    parsed: &'a Parsed,
+    kept: &'a [Test],
+    all: &'a [Test],
+}
+
+impl<'a> Trimmer<'a> {
+    /// The classes of the kept tests, and whatever the code that stays refers to.
+    fn used_symbols(&self) -> BTreeSet<usize> {
+        let has_kept_test = |symbol: &usize| self.kept.iter().any(|test| self.is_class(*symbol, &test.class));
+        let mut used: BTreeSet<usize> = (0..self.parsed.symbols.len()).filter(has_kept_test).collect();
+        loop {
+            let mut more = used.clone();
+            for unit in &self.parsed.units {
+                let Some(cuts) = self.cuts(unit, &used) else { continue };
+                let staying = unit.nodes.iter().filter(|node| !cuts.iter().any(|cut| cut.contains(&node.start)));
+                // To declare a method is not to use it.
+                more.extend(staying.filter(|node| node.kind != "METHOD").filter_map(|node| node.symbol));
             }
-            at += 1;
+            if more.len() == used.len() {
+                return used;
+            }
+            used = more;
         }
-        at < lineage.len()
     }
 
-    /// The imports and the methods to leave out of what is used; `None` if nothing of the file is.
-    fn cuts(
-        &self,
-        unit: &Unit,
-        used: &BTreeSet<usize>,
-        is_dropped: &dyn Fn(&Symbol) -> bool,
-    ) -> Option<Vec<Range<usize>>> {
-        let declared = |kinds: &'static [&str]| {
-            unit.nodes.iter().filter(move |it| kinds.contains(&&*it.kind)).filter_map(|it| Some((it, it.symbol?)))
+    /// The test methods to leave out of a file; `None` if no type of it is used.
+    fn cuts(&self, unit: &Unit, used: &BTreeSet<usize>) -> Option<Vec<Range<usize>>> {
+        let is_used = |node: &FlatNode| node.symbol.is_some_and(|symbol| used.contains(&symbol));
+        if !unit.nodes.iter().any(|node| TYPE_DECLARATIONS.contains(&node.kind.as_str()) && is_used(node)) {
+            return None;
+        }
+        let mut cuts = Vec::new();
+        for node in unit.nodes.iter().filter(|node| node.kind == "METHOD" && !is_used(node)) {
+            let Some(symbol) = node.symbol else { continue };
+            let method = &self.parsed.symbols[symbol];
+            if self.is_among(method, self.all) && !self.is_among(method, self.kept) {
+                cuts.push(node.start..node.end);
+            }
+        }
+        Some(cuts)
+    }
+
+    fn is_among(&self, method: &Symbol, tests: &[Test]) -> bool {
+        let has_name = |test: &Test| test.method.as_deref().is_some_and(|name| in_ascii(name) == method.name);
+        tests.iter().any(|test| has_name(test) && self.is_subtype(&test.class, &method.owner))
+    }
+
+    fn is_class(&self, symbol: usize, name: &str) -> bool {
+        let symbol = &self.parsed.symbols[symbol];
+        symbol.kind == SymbolKind::Class && symbol.ty == name
+    }
+
+    /// As far as the declarations of the suite's own classes tell. A class is a subtype of itself.
+    fn is_subtype(&self, class: &str, supertype: &str) -> bool {
+        let mut seen = BTreeSet::new();
+        let mut waiting = vec![class];
+        while let Some(next) = waiting.pop() {
+            if next == supertype {
+                return true;
+            }
+            if seen.insert(next) {
+                waiting.extend(self.direct_supertypes(next));
+            }
+        }
+        false
+    }
+
+    fn direct_supertypes(&self, class: &str) -> Vec<&'a str> {
+        let declares_class = |node: &FlatNode| {
+            let is_reference = node.kind == "IDENTIFIER" || node.kind == "MEMBER_SELECT";
+            !is_reference && node.symbol.is_some_and(|symbol| self.is_class(symbol, class))
         };
-        declared(&["CLASS", "INTERFACE", "ENUM", "RECORD", "ANNOTATION_TYPE"]).find(|it| used.contains(&it.1))?;
-        let dropped =
-            declared(&["METHOD"]).filter(|it| !used.contains(&it.1) && is_dropped(&self.parsed.symbols[it.1]));
-        Some(dropped.map(|it| it.0.start..it.0.end).collect())
+        let mut supertypes = Vec::new();
+        for unit in &self.parsed.units {
+            let Some(position) = unit.nodes.iter().position(declares_class) else { continue };
+            let depth = unit.nodes[position].depth;
+            for node in unit.nodes[position + 1..].iter().take_while(|node| node.depth > depth) {
+                if node.depth == depth + 1
+                    && TYPE_NAMES.contains(&node.kind.as_str())
+                    && let Some(ty) = node.ty
+                {
+                    supertypes.push(self.parsed.types[ty].as_str());
+                }
+            }
+        }
+        supertypes
     }
 }
 
 /// Each cut, in UTF-16 units, takes the comments and blank lines before it along.
 fn without(text: &str, cuts: &[Range<usize>]) -> String {
-    let (units, mut rest, mut from) = (Vec::from_iter(text.encode_utf16()), String::new(), 0);
-    for cut in cuts.iter().filter(|it| it.end <= units.len()) {
+    let units: Vec<u16> = text.encode_utf16().collect();
+    let line_ends = [u16::from(b'\n'), u16::from(b'\r')];
+    let mut rest = String::new();
+    let mut from = 0;
+    for cut in cuts.iter().filter(|cut| cut.end <= units.len()) {
         let before = String::from_utf16_lossy(&units[from..cut.start.max(from)]);
-        let mut kept = before.trim_end();
-        loop {
-            let (earlier, line) = kept.rsplit_once('\n').unwrap_or(("", kept));
-            let comment = kept
-                .rfind("/*")
-                .filter(|at| kept.ends_with("*/") && kept[..*at].trim_end_matches([' ', '\t']).ends_with('\n'));
-            kept = match comment {
-                _ if line.trim_start().starts_with("//") => earlier.trim_end(),
-                Some(at) => kept[..at].trim_end(),
-                None => break,
-            };
-        }
+        let kept = without_trailing_comments(&before);
         rest.push_str(kept);
         // A comment at the end of the line before must still end.
-        if kept.lines().next_back().is_some_and(|it| it.contains("//"))
-            && units.get(cut.end).is_some_and(|it| ![10, 13].contains(it))
-        {
+        let ends_in_comment = kept.lines().next_back().is_some_and(|line| line.contains("//"));
+        if ends_in_comment && units.get(cut.end).is_some_and(|next| !line_ends.contains(next)) {
             rest.push('\n');
         }
         from = cut.end;
@@ -128,17 +160,39 @@ fn without(text: &str, cuts: &[Range<usize>]) -> String {
     rest + &String::from_utf16_lossy(&units[from..])
 }
 
+/// Only comments that have their lines to themselves go.
+fn without_trailing_comments(text: &str) -> &str {
+    let mut kept = text.trim_end();
+    loop {
+        let (earlier_lines, last_line) = kept.rsplit_once('\n').unwrap_or(("", kept));
+        if last_line.trim_start().starts_with("//") {
+            kept = earlier_lines.trim_end();
+        } else if kept.ends_with("*/")
+            && let Some((before_comment, _)) = kept.rsplit_once("/*")
+            && before_comment.trim_end_matches([' ', '\t']).ends_with('\n')
+        {
+            kept = before_comment.trim_end();
+        } else {
+            return kept;
+        }
+    }
+}
+
 fn without_unused_imports(text: &str) -> String {
-    let imported = |line: &str| {
-        let name = line.trim().strip_prefix("import ")?.strip_suffix(';').filter(|it| !it.contains(';'))?;
-        Some(name.rsplit('.').next()?.trim().to_owned())
-    };
-    let code = text.lines().filter(|it| imported(it).is_none());
-    let words =
-        BTreeSet::from_iter(code.flat_map(|it| it.split(|it: char| !it.is_alphanumeric() && it != '_' && it != '$')));
-    text.split_inclusive('\n')
-        .filter(|line| imported(line).is_none_or(|it| it == "*" || words.contains(&*it)))
-        .collect()
+    let is_separator = |letter: char| !letter.is_alphanumeric() && letter != '_' && letter != '$';
+    let code = text.lines().filter(|line| imported_name(line).is_none());
+    let words: BTreeSet<&str> = code.flat_map(|line| line.split(is_separator)).collect();
+    let is_needed = |line: &&str| imported_name(line).is_none_or(|name| name == "*" || words.contains(name));
+    text.split_inclusive('\n').filter(is_needed).collect()
+}
+
+/// The simple name, if the line is one import and nothing else.
+fn imported_name(line: &str) -> Option<&str> {
+    let name = line.trim().strip_prefix("import ")?.strip_suffix(';')?;
+    if name.contains(';') {
+        return None;
+    }
+    Some(name.rsplit('.').next()?.trim())
 }
 
 #[cfg(test)]

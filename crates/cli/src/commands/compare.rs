@@ -1,0 +1,61 @@
+//! `firsthand compare`.
+
+use firsthand_analyze::context::ContextParts;
+use firsthand_analyze::inputs;
+use firsthand_compare as compare;
+use firsthand_worker::Result;
+
+use crate::agent::Agent;
+use crate::console::{self, Console};
+use crate::out_folder::OutFolder;
+use crate::{output, progress, study};
+
+#[derive(Debug, clap::Args)]
+pub struct Options {
+    #[command(flatten)]
+    inputs: inputs::Options,
+    #[command(flatten)]
+    compare: compare::Options,
+    #[command(flatten)]
+    agent: Agent,
+    #[command(flatten)]
+    study: firsthand_analyze::Options,
+    /// How many entries of each list to print
+    #[arg(long, value_name = "N", default_value_t = 10)]
+    top: usize,
+    #[command(flatten)]
+    console: Console,
+    #[command(flatten, next_help_heading = "Reports")]
+    files: output::Sheets,
+}
+
+pub fn run(options: Options) -> Result<()> {
+    options.files.check(&options.inputs.jacoco)?;
+    options.compare.check()?;
+    let inputs = study::load_described(&options.inputs)?;
+    let study = study::analyze(&inputs, &options.study, false, None, options.console)?;
+    let out = options.inputs.out_or(options.compare.out.as_deref(), "kept-tests");
+    let out_folder = if options.compare.keep.is_some() {
+        options.compare.check_out(&out)?;
+        Some(OutFolder::open(out.clone(), "compare", &inputs, options.console)?)
+    } else {
+        None
+    };
+
+    let agent = options.agent.find()?;
+    let parts = ContextParts::new(&inputs, &agent.path)?;
+    let context = parts.context(&study.analysis, &progress::stage);
+    let comparison = compare::run(&options.compare, context, &study, &options.study, &out)?;
+
+    if let (Some(folder), Some(subset)) = (&out_folder, &comparison.kept) {
+        folder.fill_with(subset.files(&inputs.projects))?;
+    }
+    let page = compare::page(&comparison);
+    options.files.write(&compare::json(&comparison), &compare::csv_table(&comparison), ("Test suites compared", &page))?;
+    if options.files.prints() {
+        let spelling = console::spelling();
+        let full_report = options.files.fullest();
+        options.console.print(|text| compare::write_summary(&comparison, options.top, full_report, &spelling, text))?;
+    }
+    Ok(())
+}
