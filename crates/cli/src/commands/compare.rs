@@ -51,7 +51,11 @@ pub fn run(options: Options) -> Result<()> {
         folder.fill_with(subset.files(&inputs.projects))?;
     }
     let page = compare::page(&comparison);
-    options.files.write(&compare::json(&comparison), &compare::csv_table(&comparison), ("Test suites compared", &page))?;
+    options.files.write(
+        &compare::json(&comparison),
+        &compare::csv_table(&comparison),
+        ("Test suites compared", &page),
+    )?;
     if options.files.prints() {
         let spelling = console::spelling();
         let full_report = options.files.fullest();

@@ -37,15 +37,9 @@ const JSON_OUTPUTS: &[JsonOutput] = &[
         schema: || by_hand(include_str!("../../../output/report/schema/generate.schema.json")),
     },
     // generate ends here
-    JsonOutput {
-        command: "compare",
-        schema: || by_hand(include_str!("../../../output/report/schema/compare.schema.json")),
-    },
+    JsonOutput { command: "compare", schema: firsthand_compare::json_schema },
     // compare ends here
-    JsonOutput {
-        command: "bench",
-        schema: || by_hand(include_str!("../../../output/report/schema/bench.schema.json")),
-    },
+    JsonOutput { command: "bench", schema: firsthand_contest::json_schema },
     // bench ends here
 ];
 

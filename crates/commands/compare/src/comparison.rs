@@ -32,7 +32,7 @@ pub fn run(
     let context = context.for_project(project_with(&classes, context)?);
     let suites = read_suites(options, context.project())?;
 
-    let class_names: Vec<String> = classes.iter().map(|class| class.name.clone()).collect();
+    let class_names: Vec<String> = classes.iter().map(|class| class.name.to_string()).collect();
     // Minimizing needs the lines of each test.
     let per_test = true;
     let supervisor = Supervisor::asserting(context.project())?;

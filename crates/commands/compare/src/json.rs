@@ -129,8 +129,13 @@ impl<'a> Row<'a> {
 
 impl<'a> Test<'a> {
     fn of(checked: &'a CheckedTest) -> Self {
-        let with =
-            |health| Self { class: &checked.test.class, method: checked.method(), health, failure: None, refused: None };
+        let with = |health| Self {
+            class: &checked.test.class,
+            method: checked.method(),
+            health,
+            failure: None,
+            refused: None,
+        };
         match &checked.health {
             Health::Sound => with(HealthKind::Sound),
             Health::Fails(failure) => Self { failure: Some(failure), ..with(HealthKind::Fails) },

@@ -52,8 +52,14 @@ pub struct Minimized {
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 enum Goal {
     /// Probes prove lines and branches.
-    Probe { class: String, probe: usize },
-    DirectLine { method: MethodId, line: u32 },
+    Probe {
+        class: String,
+        probe: usize,
+    },
+    DirectLine {
+        method: MethodId,
+        line: u32,
+    },
     Kill(MutantId),
 }
 
@@ -124,7 +130,7 @@ fn direct_lines_by_trace(analysis: &Analysis<'_>) -> Vec<BTreeSet<Goal>> {
 /// For each scope of the run, the probes that it has hit in the measured classes.
 fn probes_by_scope(run: &Run, analysis: &Analysis<'_>) -> Vec<BTreeSet<Goal>> {
     let reported = analysis.classes.iter().filter(|class| class.is_reported());
-    let measured: BTreeSet<&String> = reported.map(|class| &class.name).collect();
+    let measured: BTreeSet<&str> = reported.map(|class| &*class.name).collect();
     let class_names: Vec<String> = run.classes.iter().map(|class| binary_name(&class.name)).collect();
     let meanings = run.meanings();
 
@@ -133,7 +139,7 @@ fn probes_by_scope(run: &Run, analysis: &Analysis<'_>) -> Vec<BTreeSet<Goal>> {
         let mut probes = BTreeSet::new();
         for hit in hit_sets.iter().flat_map(|set| &run.hit_sets[*set]) {
             if let Some(Meaning::Planned { class, probe }) = meanings.of(*hit)
-                && measured.contains(&class_names[class])
+                && measured.contains(class_names[class].as_str())
             {
                 probes.insert(Goal::Probe { class: class_names[class].clone(), probe });
             }

@@ -64,7 +64,7 @@ impl MutantId {
     fn of(Mutant { method, mutation }: &Mutant, analysis: &Analysis<'_>) -> Self {
         Self {
             top_level_class: top_level_class(analysis, analysis.file_of(*method)),
-            class: analysis.classes[method.class].name.clone(),
+            class: analysis.classes[method.class].name.to_string(),
             method: mutation.member,
             instruction: mutation.places[0],
             operator: mutation.operator,

@@ -52,7 +52,9 @@ impl Options {
     pub fn check(&self) -> Result<()> {
         for (position, NamedSuite { name, path }) in self.suite.iter().enumerate() {
             if self.position_of(name) != Some(position) {
-                return Err(Error::Input(format!("the suite {name} is named twice; give each suite a name of its own")));
+                return Err(Error::Input(format!(
+                    "the suite {name} is named twice; give each suite a name of its own"
+                )));
             }
             if !path.exists() {
                 return Err(Error::Input(format!(

@@ -35,7 +35,7 @@ pub struct Options {
     #[arg(long, value_name = "GLOB")]
     class: Vec<String>,
     /// The longest search for each class; it ends sooner once nothing new turns up
-    #[arg(long, value_name = "TIME", default_value = "30s", value_parser = firsthand_contest::time)]
+    #[arg(long, value_name = "TIME", default_value = "30s", value_parser = firsthand_contest::parse_time)]
     budget: Duration,
     /// Instead, the most sequences to try for each class, so that a seed always gives the same tests
     #[arg(long, value_name = "N", conflicts_with = "budget", value_parser = value_parser!(u64).range(1..))]

@@ -1,6 +1,6 @@
 //! The page that `compare --html` writes.
 
-use firsthand_report::{Block, Cell, Plot, Table};
+use firsthand_report::{Block, Cell, Plot, Series, Table};
 
 use super::problems::{self, Problem};
 use super::tables;
@@ -34,7 +34,7 @@ fn plot(comparison: &Comparison, title: &str, counter: fn(&Metrics) -> Counter) 
     let mut boxes = Vec::new();
     for (colour, suite) in comparison.suites.iter().enumerate() {
         let values = suite.result.classes.values().filter_map(|metrics| counter(metrics).ratio()).collect();
-        boxes.push((suite.name.clone(), colour, values));
+        boxes.push(Series { label: suite.name.clone(), colour, values });
     }
     Plot { title: format!("{title}, by class"), boxes }
 }

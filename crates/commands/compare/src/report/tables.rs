@@ -62,7 +62,11 @@ const FIGURES: [Figure; 11] = [
     Figure { heading: "lines alone", short_heading: Some("lines alone"), cell: |_, unique| Cell::count(unique.lines) },
     Figure { heading: "branches alone", short_heading: None, cell: |_, unique| Cell::count(unique.branches) },
     Figure { heading: "direct alone", short_heading: None, cell: |_, unique| Cell::count(unique.direct) },
-    Figure { heading: "kills alone", short_heading: Some("kills alone"), cell: |_, unique| Cell::count(unique.mutants) },
+    Figure {
+        heading: "kills alone",
+        short_heading: Some("kills alone"),
+        cell: |_, unique| Cell::count(unique.mutants),
+    },
 ];
 
 impl Figure {
@@ -83,7 +87,10 @@ const PROBLEMS: [ProblemKind; 6] = [
     ProblemKind { heading: "hang", count: |result| result.count_tests(|health| *health == Health::Hangs) },
     ProblemKind { heading: "skipped", count: |result| result.count_tests(|health| *health == Health::Skipped) },
     ProblemKind { heading: "files that do not compile", count: |result| result.suite.broken.len() },
-    ProblemKind { heading: "refused", count: |result| result.count_tests(|health| matches!(health, Health::Refused(_))) },
+    ProblemKind {
+        heading: "refused",
+        count: |result| result.count_tests(|health| matches!(health, Health::Refused(_))),
+    },
 ];
 
 /// With a column for each suite. A problem that no suite has gets no row.

@@ -1,45 +1,53 @@
-//! The configuration file: lines of `key = value`, and a `[generator NAME]` before those of each generator.
+//! The configuration of a contest: an INI file with the contest's keys, and a `[generator NAME]` section for each tool.
 
+mod ini;
 mod rankings;
 mod text;
 mod time;
+mod values;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use self::ini::{Entry, Property};
 pub use self::rankings::read_rankings;
-use self::text::{folded, words};
-pub use self::time::time;
-use crate::tool::PLACEHOLDERS;
-use crate::{Error, Result};
+use self::text::{Fault, normalized};
+pub use self::time::parse_time;
+#[cfg(test)]
+pub use self::values::PLACEHOLDERS;
 
-const MAX_GENERATORS: usize = 50;
+const MAX_TOOLS: usize = 50;
+const MAX_NAME_LENGTH: usize = 60;
+/// A tool has exactly one of these keys.
+const KIND_KEYS: [&str; 3] = ["builtin", "command", "runtool"];
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Config {
     /// The folder of the file, which its paths start from.
-    pub folder: PathBuf,
-    pub classes: usize,
-    pub budgets: Vec<Duration>,
-    pub repetitions: u32,
-    pub seed: u64,
+    pub(crate) folder: PathBuf,
+    pub(crate) subject_count: usize,
+    pub(crate) budgets: Vec<Duration>,
+    pub(crate) repetitions: u32,
+    pub(crate) seed: u64,
     /// The sequences that our generator gets to show that a class is testable; with 0, every class is.
-    pub trial: u64,
-    pub samples_mutants: bool,
+    pub(crate) trial: u64,
+    pub(crate) samples_mutants: bool,
+    /// The file of people's rankings.
     pub understandability: Option<PathBuf>,
-    pub entrants: Vec<Entrant>,
+    pub(crate) tools: Vec<Tool>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
-pub struct Entrant {
+pub struct Tool {
     pub name: String,
-    pub way: Way,
+    pub kind: ToolKind,
     /// What its tests need beyond the project's class path.
     pub class_path: Vec<PathBuf>,
 }
 
+/// The names of the variants are part of each stored run's fingerprint.
 #[derive(Debug, Clone, PartialEq)]
-pub enum Way {
+pub enum ToolKind {
     Guided,
     Random,
     /// The words of a command, with placeholders.
@@ -47,133 +55,88 @@ pub enum Way {
     Runtool(Vec<String>),
 }
 
-type Fault = String;
-
 impl Config {
-    pub fn read(path: &Path) -> Result<Self> {
-        let folder = std::path::absolute(path).ok().and_then(|it| it.parent().map(Path::to_owned)).unwrap_or_default();
-        Self::parse(&text::read(path)?, folder).map_err(|(line, fault)| Error::in_file(path, line, &fault))
+    pub fn read(path: &Path) -> firsthand_worker::Result<Self> {
+        let mut folder = std::path::absolute(path).unwrap_or_default();
+        folder.pop();
+        Self::parse(&text::read(path)?, folder).map_err(|fault| fault.in_file(path))
     }
 
-    fn parse(text: &str, folder: PathBuf) -> std::result::Result<Self, (Option<usize>, Fault)> {
-        let mut config = Self {
+    fn parse(text: &str, folder: PathBuf) -> Result<Self, Fault> {
+        let mut config = Self::with_defaults(folder);
+        let mut keys_of_section = Vec::new();
+        // The lines of the headings of the tools that have none of the `KIND_KEYS` so far.
+        let mut incomplete_tools = Vec::new();
+        for (line, entry) in ini::entries(text) {
+            let applied = match entry {
+                Entry::Section(heading) => {
+                    keys_of_section.clear();
+                    incomplete_tools.push(line);
+                    config.add_tool(&heading)
+                }
+                Entry::Property(property) => {
+                    note_key(&property, &mut keys_of_section).map_err(|message| Fault::at(line, message))?;
+                    if is_kind(&property) {
+                        incomplete_tools.pop();
+                    }
+                    config.set(&property)
+                }
+                Entry::Malformed => Err("write `key = value`, or `[generator NAME]`".to_owned()),
+            };
+            applied.map_err(|message| Fault::at(line, message))?;
+        }
+        if let Some(line) = incomplete_tools.first() {
+            return Err(Fault::at(*line, "this generator needs `builtin`, `command` or `runtool`"));
+        }
+        if config.tools.is_empty() {
+            return Err(Fault::of_file("it names no generator; add `[generator guided]` and `builtin = guided`"));
+        }
+        Ok(config)
+    }
+
+    fn with_defaults(folder: PathBuf) -> Self {
+        Self {
             folder,
-            classes: 10,
+            subject_count: 10,
             budgets: vec![Duration::from_secs(30)],
             repetitions: 3,
             seed: 1,
             trial: 2000,
             samples_mutants: false,
             understandability: None,
-            entrants: Vec::new(),
-        };
-        // The keys of the present section, and for each generator its line until it has a way.
-        let (mut keys, mut wayless) = (Vec::new(), Vec::new());
-        for (number, line) in
-            (1..).zip(text.lines().map(str::trim)).filter(|it| !it.1.is_empty() && !it.1.starts_with(['#', ';']))
-        {
-            let at = |fault: Fault| (Some(number), fault);
-            if let Some(heading) = line.strip_prefix('[') {
-                config.add_entrant(heading).map_err(at)?;
-                keys.clear();
-                wayless.push(Some(number));
-                continue;
-            }
-            let (key, value) =
-                line.split_once('=').ok_or_else(|| at("write `key = value`, or `[generator NAME]`".to_owned()))?;
-            let is_way = ["builtin", "command", "runtool"].contains(&&*folded(key));
-            let same = if is_way { "way".to_owned() } else { folded(key).trim_end_matches('s').to_owned() };
-            if keys.contains(&same) {
-                return Err(at(format!("`{}` says again what an earlier line has said; keep one", key.trim())));
-            }
-            keys.push(same);
-            wayless.last_mut().filter(|_| is_way).map(Option::take);
-            config.set(key.trim(), value.trim()).map_err(at)?;
-        }
-        match wayless.iter().flatten().next() {
-            Some(line) => Err((Some(*line), "this generator needs `builtin`, `command` or `runtool`".to_owned())),
-            None if wayless.is_empty() => {
-                Err((None, "it names no generator; add `[generator guided]` and `builtin = guided`".to_owned()))
-            }
-            None => Ok(config),
+            tools: Vec::new(),
         }
     }
 
-    fn add_entrant(&mut self, heading: &str) -> std::result::Result<(), Fault> {
-        let parts = heading.split_once(']').and_then(|it| it.0.trim().split_once(char::is_whitespace));
-        let name = parts.filter(|it| folded(it.0) == "generator").map(|it| it.1.trim().trim_matches('"'));
-        // It names a folder.
-        let is_plain = |name: &&str| {
-            name.len() <= 60
-                && name.starts_with(char::is_alphanumeric)
-                && name.chars().all(|it| it.is_alphanumeric() || " -_.+".contains(it))
-        };
-        let name = name
-            .filter(is_plain)
+    fn add_tool(&mut self, heading: &str) -> Result<(), String> {
+        let name = tool_name(heading)
             .ok_or("write `[generator NAME]`, with letters, digits, spaces and - _ . + in the name")?;
-        if self.entrants.iter().any(|it| folded(&it.name) == folded(name)) || self.entrants.len() == MAX_GENERATORS {
-            return Err(format!("give {name} a name of its own, and name at most {MAX_GENERATORS} generators"));
+        let is_taken = self.tools.iter().any(|tool| normalized(&tool.name) == normalized(name));
+        if is_taken || self.tools.len() == MAX_TOOLS {
+            return Err(format!("give {name} a name of its own, and name at most {MAX_TOOLS} generators"));
         }
-        self.entrants.push(Entrant { name: name.to_owned(), way: Way::Guided, class_path: Vec::new() });
+        self.tools.push(Tool { name: name.to_owned(), kind: ToolKind::Guided, class_path: Vec::new() });
         Ok(())
     }
 
-    fn set(&mut self, key: &str, whole: &str) -> std::result::Result<(), Fault> {
-        // Only a command or a path can have a `#` of its own.
-        let value = whole.split(" #").next().unwrap_or_default().trim().trim_matches('"');
-        let count = |least: u64, most: u64| {
-            let number = value.parse().ok().or_else(|| {
-                text::number(value).filter(|it| it.fract() == 0.0 && *it >= 0.0 && value.len() < 5).map(|it| it as u64)
-            });
-            number
-                .filter(|it| (least..=most).contains(it))
-                .ok_or(format!("`{key}` is `{value}`; give a whole number from {least} to {most}"))
-        };
-        let command = || {
-            let words = words(whole).ok_or(format!("`{key}` needs a command, with its quotes closed"))?;
-            let names = words.iter().flat_map(|it| it.split('{').skip(1)).filter_map(|it| Some(it.split_once('}')?.0));
-            let unknown = names
-                .filter(|it| it.chars().all(char::is_alphabetic))
-                .find(|it| !it.is_empty() && !PLACEHOLDERS.contains(&&*it.to_lowercase()));
-            unknown.map_or(Ok(words.clone()), |it| {
-                Err(format!("there is no {{{it}}}; use {{{}}}", PLACEHOLDERS.join("}, {")))
-            })
-        };
-        match (&*folded(key), self.entrants.last_mut()) {
-            ("classes", None) => self.classes = count(1, 10_000)? as usize,
-            ("repetitions", None) => self.repetitions = count(1, 1000)? as u32,
-            ("seed", None) => self.seed = count(0, u32::MAX.into())?,
-            ("trial", None) => self.trial = count(0, 10_000_000)?,
-            ("budget" | "budgets", None) => {
-                self.budgets = budgets(value).map_err(|fault| format!("`{key}` is `{value}`; {fault}"))?
-            }
-            ("understandability", None) => self.understandability = Some(self.folder.join(whole.trim_matches('"'))),
-            ("samplemutants", None) => {
-                let truth = [["no", "false", "off", "0"], ["yes", "true", "on", "1"]]
-                    .iter()
-                    .position(|it| it.contains(&&*folded(value)));
-                self.samples_mutants = truth.ok_or(format!("`{key}` is `{value}`; give yes or no"))? == 1;
-            }
-            ("builtin", Some(entrant)) if folded(value) == "guided" => entrant.way = Way::Guided,
-            ("builtin", Some(entrant)) if folded(value) == "random" => entrant.way = Way::Random,
-            ("builtin", Some(_)) => return Err(format!("`{key}` is `{value}`; give guided or random")),
-            ("command", Some(entrant)) => entrant.way = Way::Command(command()?),
-            ("runtool", Some(entrant)) => entrant.way = Way::Runtool(command()?),
-            ("classpath", Some(entrant)) => {
-                let entries = whole
-                    .split(';')
-                    .flat_map(|it| std::env::split_paths(it.trim().trim_matches('"')).collect::<Vec<_>>());
-                entrant.class_path =
-                    entries.filter(|it| !it.as_os_str().is_empty()).map(|it| self.folder.join(it)).collect();
-            }
-            (_, None) => {
+    /// After the first section, a property is the last tool's.
+    fn set(&mut self, property: &Property) -> Result<(), String> {
+        if let Some(tool) = self.tools.last_mut() {
+            return tool.set(property, &self.folder);
+        }
+        match normalized(&property.key).as_str() {
+            "classes" => self.subject_count = values::whole_number(property, 1..=10_000)? as usize,
+            "repetitions" => self.repetitions = values::whole_number(property, 1..=1000)? as u32,
+            "seed" => self.seed = values::whole_number(property, 0..=u32::MAX.into())?,
+            "trial" => self.trial = values::whole_number(property, 0..=10_000_000)?,
+            "budget" | "budgets" => self.budgets = values::budgets(property)?,
+            "understandability" => self.understandability = Some(self.folder.join(property.value.trim_matches('"'))),
+            "samplemutants" => self.samples_mutants = values::yes_or_no(property)?,
+            _ => {
                 return Err(format!(
-                    "there is no `{key}`; there are classes, budgets, repetitions, seed, trial, sample mutants and understandability"
-                ));
-            }
-            (_, Some(_)) => {
-                return Err(format!(
-                    "a generator has no `{key}`, only builtin, command, runtool and classpath; the contest's own keys come before the first generator"
+                    "there is no `{}`; there are classes, budgets, repetitions, seed, trial, sample mutants and \
+                     understandability",
+                    property.key
                 ));
             }
         }
@@ -181,25 +144,52 @@ impl Config {
     }
 }
 
-/// A comma between two digits is a decimal one, unless it could as well part two budgets.
-fn budgets(list: &str) -> std::result::Result<Vec<Duration>, &'static str> {
-    let mut items = vec![String::new()];
-    for (at, letter) in list.char_indices() {
-        let digits = list[at + letter.len_utf8()..].chars().take_while(char::is_ascii_digit).count();
-        let is_decimal = letter == ',' && list[..at].ends_with(|it: char| it.is_ascii_digit()) && digits > 0;
-        if is_decimal && digits > 1 && !list.contains(';') {
-            return Err("part budgets with `; `, and write a fraction with a point");
+impl Tool {
+    fn set(&mut self, property: &Property, folder: &Path) -> Result<(), String> {
+        match normalized(&property.key).as_str() {
+            "builtin" => match normalized(property.plain_value()).as_str() {
+                "guided" => self.kind = ToolKind::Guided,
+                "random" => self.kind = ToolKind::Random,
+                _ => return Err(property.refusal("give guided or random")),
+            },
+            "command" => self.kind = ToolKind::Command(values::command(property)?),
+            "runtool" => self.kind = ToolKind::Runtool(values::command(property)?),
+            "classpath" => self.class_path = values::class_path(property, folder),
+            _ => {
+                return Err(format!(
+                    "a generator has no `{}`, only builtin, command, runtool and classpath; the contest's own keys \
+                     come before the first generator",
+                    property.key
+                ));
+            }
         }
-        match items.last_mut() {
-            Some(item) if is_decimal || ![',', ';'].contains(&letter) => item.push(letter),
-            _ => items.push(String::new()),
-        }
+        Ok(())
     }
-    let mut all: Vec<_> =
-        items.iter().filter(|it| !it.trim().is_empty()).map(|it| time(it)).collect::<std::result::Result<_, _>>()?;
-    all.sort();
-    all.dedup();
-    if all.is_empty() { Err("give at least one") } else { Ok(all) }
+}
+
+fn is_kind(property: &Property) -> bool {
+    KIND_KEYS.contains(&normalized(&property.key).as_str())
+}
+
+/// Refuses a key that means the same as an earlier one, as `budgets` does after `budget`.
+fn note_key(property: &Property, earlier: &mut Vec<String>) -> Result<(), String> {
+    let key = normalized(&property.key);
+    let meaning = if is_kind(property) { KIND_KEYS[0] } else { key.trim_end_matches('s') };
+    if earlier.iter().any(|other| other == meaning) {
+        return Err(format!("`{}` says again what an earlier line has said; keep one", property.key));
+    }
+    earlier.push(meaning.to_owned());
+    Ok(())
+}
+
+/// `None` unless the heading is `generator NAME`, with a name that a folder can have.
+fn tool_name(heading: &str) -> Option<&str> {
+    let (word, name) = heading.trim().split_once(char::is_whitespace)?;
+    let name = name.trim().trim_matches('"');
+    let is_plain = name.len() <= MAX_NAME_LENGTH
+        && name.starts_with(char::is_alphanumeric)
+        && name.chars().all(|letter| letter.is_alphanumeric() || " -_.+".contains(letter));
+    (normalized(word) == "generator" && is_plain).then_some(name)
 }
 
 #[cfg(test)]
@@ -209,23 +199,23 @@ mod tests {
     const PLAIN: &str = "classes = 4\nbudgets = 1.5s, 2m\nsample mutants = yes\n\n[generator mine]\n\
         command = \"my tool\" C:\\a --class={class} '#'\n[generator base]\nbuiltin = random\n";
 
-    fn read(bytes: &[u8]) -> std::result::Result<Config, String> {
+    fn read(bytes: &[u8]) -> Result<Config, String> {
         let folder = tempfile::tempdir().unwrap();
         std::fs::write(folder.path().join("contest.ini"), bytes).unwrap();
         let config = Config::read(&folder.path().join("contest.ini"));
-        config.map(|it| Config { folder: PathBuf::new(), ..it }).map_err(|it| it.to_string())
+        config.map(|config| Config { folder: PathBuf::new(), ..config }).map_err(|error| error.to_string())
     }
 
     #[test]
     fn the_file_reads_alike_however_it_was_saved() {
         let plain = read(PLAIN.as_bytes()).unwrap();
-        assert_eq!((plain.classes, plain.samples_mutants), (4, true));
+        assert_eq!((plain.subject_count, plain.samples_mutants), (4, true));
         assert_eq!(plain.budgets, [Duration::from_millis(1500), Duration::from_secs(120)]);
         assert_eq!(
-            plain.entrants[0].way,
-            Way::Command(["my tool", r"C:\a", "--class={class}", "#"].map(String::from).into())
+            plain.tools[0].kind,
+            ToolKind::Command(["my tool", r"C:\a", "--class={class}", "#"].map(String::from).into())
         );
-        assert_eq!(plain.entrants[1].way, Way::Random);
+        assert_eq!(plain.tools[1].kind, ToolKind::Random);
 
         let german = PLAIN.replace("1.5s, 2m", "1,5 S; 120;").replace("classes = 4", "; Größe\n  CLASSES=4,0 # few");
         let german =
@@ -240,6 +230,19 @@ mod tests {
     }
 
     #[test]
+    fn windows_paths_indentation_and_comments_are_taken_as_they_are() {
+        let text = "  # The contest.\n\t[generator mine] ; the new one [2]\n  command = C:\\new\\tool.exe C:\\temp\\\n\n\
+            \t; Its jars.\nclasspath = a.jar; \"b c.jar\"\n";
+        let config = Config::parse(text, "here".into()).unwrap();
+        let tool = Tool {
+            name: "mine".to_owned(),
+            kind: ToolKind::Command(vec![r"C:\new\tool.exe".to_owned(), r"C:\temp\".to_owned()]),
+            class_path: vec![Path::new("here").join("a.jar"), Path::new("here").join("b c.jar")],
+        };
+        assert_eq!(config.tools, [tool]);
+    }
+
+    #[test]
     fn a_fault_is_named_with_its_line_and_the_next_step() {
         for (from, to, message) in [
             ("classes = 4", "clases = 4", ":1: there is no `clases`; there are classes,"),
@@ -250,6 +253,8 @@ mod tests {
             ("builtin = random", "builtin = random\ncommand = x", ":9: `command` says again"),
             ("builtin = random", "builtin = random\nseed = 2", ":9: a generator has no `seed`"),
             ("generator base", "generator MINE", ":7: give MINE a name of its own"),
+            ("[generator base]", "[generator base", ":7: write `[generator NAME]`"),
+            ("builtin = random", "builtin: random", ":8: write `key = value`"),
             ("generator base", "generator ../x", ":7: write `[generator NAME]`"),
         ] {
             let fault = read(PLAIN.replace(from, to).as_bytes()).unwrap_err();

@@ -1,89 +1,151 @@
-//! People's rankings of how understandable each generator's tests are, from a spreadsheet. 1 is the best.
+//! People's rankings of how understandable each tool's tests are, from a spreadsheet. 1 is the best.
 
 use std::path::Path;
 
-use super::text::{self, folded, number};
-use crate::{Error, Result};
+use super::text::{self, Fault, normalized, parse_number};
 
-/// Columns and rows with these headings hold no ranks of their own.
-const NO_RANKS: [&str; 8] = ["average", "mean", "total", "participant", "person", "id", "class", "comment"];
+/// Columns and rows with these headings sum up others.
+const SUMMARY_HEADINGS: [&str; 3] = ["average", "mean", "total"];
+/// Columns with these headings say who ranked what.
+const LABEL_HEADINGS: [&str; 5] = ["participant", "person", "id", "class", "comment"];
 
-type Row = (usize, Vec<String>);
-type Fault = (Option<usize>, String);
-
-/// The mean rank of each generator. They head either the columns, or the rows.
-pub fn read_rankings(path: &Path, generators: &[&str]) -> Result<Vec<f64>> {
-    parse(&text::read(path)?, generators).map_err(|(line, fault)| Error::in_file(path, line, &fault))
+/// The mean rank of each tool. The tools head either the columns, or the rows.
+pub fn read_rankings(path: &Path, tools: &[&str]) -> firsthand_worker::Result<Vec<f64>> {
+    mean_ranks(&text::read(path)?, tools).map_err(|fault| fault.in_file(path))
 }
 
-fn parse(text: &str, generators: &[&str]) -> std::result::Result<Vec<f64>, Fault> {
-    let is = |cell: &String, name: &str| folded(cell) == folded(name);
-    let named =
-        |rows: &[Row]| generators.iter().filter(|name| rows.iter().flat_map(|it| &it.1).any(|it| is(it, name))).count();
-    // A decimal comma can pass for a delimiter, so the comma is the last resort.
-    let rows = [b',', b'\t', b';'].map(|it| rows(text, it)).into_iter().max_by_key(|it| named(it)).unwrap_or_default();
-    // A title can come before the headings, which are the first row with a generator, or the one above if that has ranks.
-    let first = rows.iter().position(|row| named(std::slice::from_ref(row)) > 0).unwrap_or(0);
-    let has_ranks = rows.get(first).is_some_and(|it| it.1.iter().any(|it| number(it).is_some()));
-    let Some(((_, head), body)) = rows[first.saturating_sub(has_ranks.into())..].split_first() else {
-        return Err((None, "it is empty; give a column to each generator".to_owned()));
-    };
-    let is_summary = |cell: &String| NO_RANKS[..3].iter().any(|it| is(cell, it));
-    let has_ranks = |heading: &String| match head.iter().any(|it| is(it, "rank")) {
-        true => is(heading, "rank"),
-        false => !NO_RANKS.iter().any(|it| is(heading, it)) || (is_summary(heading) && head.len() == 2),
-    };
-    if let Some((line, _)) = body.iter().find(|it| it.1.iter().skip(head.len()).any(|it| !it.is_empty())) {
-        return Err((
-            Some(*line),
-            "this row has more cells than the first; put a decimal comma in quotes, or part the cells with `;`"
-                .to_owned(),
-        ));
-    }
-    let mean = |name: &&str| {
-        let mut cells = Vec::new();
-        for (line, row) in body {
-            let (column, own) = (head.iter().position(|it| is(it, name)), row.iter().position(|it| is(it, name)));
-            let is_rank = |at: &usize| match column {
-                Some(column) => *at == column && !row.first().is_some_and(is_summary),
-                // What stands before the name says who ranked it.
-                None => own.is_some_and(|own| own < *at || is(&head[*at], "rank")) && has_ranks(&head[*at]),
-            };
-            cells.extend(
-                (0..row.len().min(head.len()))
-                    .filter(is_rank)
-                    .map(|at| (*line, &row[at]))
-                    .filter(|it| !it.1.is_empty()),
-            );
+fn mean_ranks(text: &str, tools: &[&str]) -> Result<Vec<f64>, Fault> {
+    let sheet = Sheet::parse(text, tools)?;
+    let mut means = Vec::new();
+    for tool in tools {
+        let mut ranks = Vec::new();
+        for row in &sheet.rows {
+            for cell in sheet.rank_cells(row, tool).into_iter().filter(|cell| !cell.is_empty()) {
+                ranks.push(parse_rank(cell, tool, tools.len()).map_err(|message| Fault::at(row.line, message))?);
+            }
         }
-        let rank = |(line, cell): (usize, &String)| {
-            let rank = number(cell).filter(|it| (1.0..=generators.len() as f64).contains(it));
-            rank.ok_or((
-                Some(line),
-                format!(
-                    "{name} has `{cell}`; give a rank from 1 to {}, among the generators of this contest",
-                    generators.len()
-                ),
-            ))
-        };
-        let ranks: Vec<_> = cells.into_iter().map(rank).collect::<std::result::Result<_, _>>()?;
-        let mean = (!ranks.is_empty()).then(|| ranks.iter().sum::<f64>() / ranks.len() as f64);
-        mean.ok_or((None, format!("it has no rank for {name}; head a column or a row with that name")))
-    };
-    generators.iter().map(mean).collect()
+        if ranks.is_empty() {
+            return Err(Fault::of_file(format!("it has no rank for {tool}; head a column or a row with that name")));
+        }
+        // Not a running mean: tools with equal sums must tie.
+        means.push(ranks.iter().sum::<f64>() / ranks.len() as f64);
+    }
+    Ok(means)
 }
 
-/// Those that are not blank, with their lines.
-fn rows(text: &str, delimiter: u8) -> Vec<Row> {
-    let mut reader = csv::ReaderBuilder::new();
-    let reader =
-        reader.delimiter(delimiter).has_headers(false).flexible(true).trim(csv::Trim::All).from_reader(text.as_bytes());
-    let row = |it: csv::StringRecord| {
-        (it.position().map_or(0, |it| it.line() as usize), Vec::from_iter(it.iter().map(str::to_owned)))
-    };
-    let is_filled =
-        |(_, cells): &Row| cells.iter().any(|it| !it.is_empty()) && !cells[0].to_lowercase().starts_with("sep=");
-    reader.into_records().flatten().map(row).filter(is_filled).collect()
+fn parse_rank(cell: &str, tool: &str, tool_count: usize) -> Result<f64, String> {
+    match parse_number(cell) {
+        Some(rank) if (1.0..=tool_count as f64).contains(&rank) => Ok(rank),
+        _ => Err(format!(
+            "{tool} has `{cell}`; give a rank from 1 to {tool_count}, among the generators of this contest"
+        )),
+    }
+}
+
+struct Sheet {
+    headings: Row,
+    rows: Vec<Row>,
+}
+
+struct Row {
+    line: usize,
+    cells: Vec<String>,
+}
+
+impl Sheet {
+    fn parse(text: &str, tools: &[&str]) -> Result<Self, Fault> {
+        let mut rows = read_rows_with_best_delimiter(text, tools);
+        if rows.is_empty() {
+            return Err(Fault::of_file("it is empty; give a column to each generator"));
+        }
+        // A title can come before the headings, which are the first row with a tool, or the one above if that has ranks.
+        let first_with_tool = rows.iter().position(|row| tools.iter().any(|tool| row.has(tool))).unwrap_or(0);
+        let has_ranks = rows[first_with_tool].cells.iter().any(|cell| parse_number(cell).is_some());
+        let title_rows = if has_ranks { first_with_tool.saturating_sub(1) } else { first_with_tool };
+        rows.drain(..title_rows);
+        let headings = rows.remove(0);
+
+        for row in &rows {
+            if row.cells.iter().skip(headings.cells.len()).any(|cell| !cell.is_empty()) {
+                let message =
+                    "this row has more cells than the first; put a decimal comma in quotes, or part the cells with `;`";
+                return Err(Fault::at(row.line, message));
+            }
+        }
+        Ok(Self { headings, rows })
+    }
+
+    /// The cells of this row that rank this tool.
+    fn rank_cells<'r>(&self, row: &'r Row, tool: &str) -> Vec<&'r String> {
+        let mut cells = Vec::new();
+        if let Some(column) = self.headings.column_of(tool) {
+            if !is_one_of(&row.cells[0], &SUMMARY_HEADINGS) {
+                cells.extend(row.cells.get(column));
+            }
+        } else if let Some(name_column) = row.column_of(tool) {
+            for (column, (heading, cell)) in self.headings.cells.iter().zip(&row.cells).enumerate() {
+                // What stands before the name says who ranked it.
+                if is_same(heading, "rank") || (column > name_column && self.may_hold_ranks(heading)) {
+                    cells.push(cell);
+                }
+            }
+        }
+        cells
+    }
+
+    /// Of a column that is not headed "rank", in a sheet whose rows are the tools.
+    fn may_hold_ranks(&self, heading: &str) -> bool {
+        if self.headings.has("rank") || is_one_of(heading, &LABEL_HEADINGS) {
+            return false;
+        }
+        let is_only_column = self.headings.cells.len() == 2;
+        is_only_column || !is_one_of(heading, &SUMMARY_HEADINGS)
+    }
+}
+
+impl Row {
+    fn column_of(&self, name: &str) -> Option<usize> {
+        self.cells.iter().position(|cell| is_same(cell, name))
+    }
+
+    fn has(&self, name: &str) -> bool {
+        self.column_of(name).is_some()
+    }
+}
+
+fn is_same(cell: &str, name: &str) -> bool {
+    normalized(cell) == normalized(name)
+}
+
+fn is_one_of(cell: &str, names: &[&str]) -> bool {
+    names.iter().any(|name| is_same(cell, name))
+}
+
+/// The best delimiter gives most tools a cell of their own. The last of equal ones wins, since a decimal comma can pass
+/// for a delimiter.
+fn read_rows_with_best_delimiter(text: &str, tools: &[&str]) -> Vec<Row> {
+    let tools_found = |rows: &Vec<Row>| tools.iter().filter(|tool| rows.iter().any(|row| row.has(tool))).count();
+    let readings = [b',', b'\t', b';'].map(|delimiter| read_rows(text, delimiter));
+    readings.into_iter().max_by_key(tools_found).unwrap_or_default()
+}
+
+/// Without blank rows, and without the `sep=` line that Excel knows.
+fn read_rows(text: &str, delimiter: u8) -> Vec<Row> {
+    let reader = csv::ReaderBuilder::new()
+        .delimiter(delimiter)
+        .has_headers(false)
+        .flexible(true)
+        .trim(csv::Trim::All)
+        .from_reader(text.as_bytes());
+    let mut rows = Vec::new();
+    for record in reader.into_records().flatten() {
+        if record.iter().all(str::is_empty) || record[0].to_lowercase().starts_with("sep=") {
+            continue;
+        }
+        let line = record.position().map_or(0, |position| position.line() as usize);
+        rows.push(Row { line, cells: record.iter().map(str::to_owned).collect() });
+    }
+    rows
 }
 
 #[cfg(test)]
@@ -92,7 +154,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         std::fs::write(folder.path().join("ranks.csv"), text).unwrap();
         super::read_rankings(&folder.path().join("ranks.csv"), &["EvoSuite", "Kex-concolic"])
-            .map_err(|it| it.to_string())
+            .map_err(|error| error.to_string())
     }
 
     #[test]

@@ -4,50 +4,55 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use encoding_rs::{UTF_8, WINDOWS_1252};
-
-use crate::{Error, Result};
 use firsthand_project::io_error;
+use firsthand_worker::{Error, Result};
 
 const MAX_BYTES: u64 = 4 << 20;
 
-/// In UTF-8, in UTF-16 with a byte order mark, or else in Windows' Western encoding; and with `\n` between its lines.
+/// Reads UTF-8, or UTF-16 with a byte order mark. The result has `\n` between its lines.
 pub fn read(path: &Path) -> Result<String> {
+    let file = File::open(path).map_err(io_error("read", path))?;
     let mut bytes = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes))
-        .map_err(io_error("read", path))?;
-    let (text, _, is_malformed) = UTF_8.decode(&bytes);
-    let text = if is_malformed { WINDOWS_1252.decode(&bytes).0 } else { text };
-    let fault = match () {
-        _ if bytes.len() as u64 > MAX_BYTES => "it is larger than 4 MB, the limit",
-        _ if text.contains('\0') => "it is not plain text; save it as text or CSV in UTF-8",
-        _ => return Ok(text.replace("\r\n", "\n").replace('\r', "\n").replace('\u{a0}', " ")),
-    };
-    Err(Error::in_file(path, None, fault))
+    file.take(MAX_BYTES + 1).read_to_end(&mut bytes).map_err(io_error("read", path))?;
+    if bytes.len() as u64 > MAX_BYTES {
+        return Err(Error::in_file(path, None, "it is larger than 4 MB, the limit"));
+    }
+    let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
+    if text.contains('\0') {
+        return Err(Error::in_file(path, None, "it is not plain text; save it as text or CSV in UTF-8"));
+    }
+    let no_break_space = '\u{a0}';
+    Ok(text.replace("\r\n", "\n").replace('\r', "\n").replace(no_break_space, " "))
+}
+
+/// What is wrong with a text.
+#[derive(Debug)]
+pub struct Fault {
+    line: Option<usize>,
+    message: String,
+}
+
+impl Fault {
+    pub fn at(line: usize, message: impl Into<String>) -> Self {
+        Self { line: Some(line), message: message.into() }
+    }
+
+    pub fn of_file(message: impl Into<String>) -> Self {
+        Self { line: None, message: message.into() }
+    }
+
+    pub fn in_file(self, path: &Path) -> Error {
+        Error::in_file(path, self.line, &self.message)
+    }
 }
 
 /// With a decimal point or a decimal comma.
-pub fn number(text: &str) -> Option<f64> {
-    text.trim().replace(',', ".").parse().ok().filter(|it: &f64| it.is_finite())
+pub fn parse_number(text: &str) -> Option<f64> {
+    let number: f64 = text.trim().replace(',', ".").parse().ok()?;
+    number.is_finite().then_some(number)
 }
 
 /// For comparing names: in lower case, and with only its letters and digits.
-pub fn folded(name: &str) -> String {
-    name.chars().filter(|it| it.is_alphanumeric()).flat_map(char::to_lowercase).collect()
-}
-
-/// The words of a command. Quotes keep spaces in one, and a backslash is a character like any other.
-pub fn words(command: &str) -> Option<Vec<String>> {
-    let (mut words, mut word, mut quote) = (Vec::new(), None::<String>, None);
-    for letter in command.chars() {
-        match (letter, quote) {
-            ('"' | '\'', None) => (quote, word) = (Some(letter), word.or(Some(String::new()))),
-            _ if Some(letter) == quote => quote = None,
-            (_, None) if letter.is_whitespace() => words.extend(word.take()),
-            _ => word.get_or_insert_default().push(letter),
-        }
-    }
-    words.extend(word);
-    Some(words).filter(|it| quote.is_none() && !it.is_empty())
+pub fn normalized(name: &str) -> String {
+    name.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }

@@ -20,7 +20,7 @@ def case(scores: list[list[int]]) -> dict[str, object]:
     return {
         "scores": scores,
         "mean_ranks": stats.rankdata(-table, axis=1).mean(axis=0).tolist(),
-        "friedman": [float(it) for it in stats.friedmanchisquare(*table.T)] if table.shape[1] > 2 else None,
+        "friedman": [float(value) for value in stats.friedmanchisquare(*table.T)] if table.shape[1] > 2 else None,
         "conover": scikit_posthocs.posthoc_conover_friedman(table).to_numpy()[upper].tolist(),
         "holm": scikit_posthocs.posthoc_conover_friedman(table, p_adjust="holm").to_numpy()[upper].tolist(),
     }
@@ -28,7 +28,7 @@ def case(scores: list[list[int]]) -> dict[str, object]:
 
 dice = random.Random(2023)
 tables = [
-    [[dice.randrange(levels) + at * (levels // 4) for at in range(generators)] for _ in range(blocks)]
+    [[dice.randrange(levels) + tool * (levels // 4) for tool in range(generators)] for _ in range(blocks)]
     for blocks, generators, levels in SHAPES
 ]
 tables.append([[3, 2, 1]] * 4)

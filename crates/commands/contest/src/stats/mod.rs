@@ -1,10 +1,25 @@
 //! Friedman's test on ranks, and Conover's test of each pair after it.
+//!
+//! `statrs` gives the ranks and the distributions. It has neither of the two statistics nor Holm's correction, so those
+//! formulas are here, and the tests hold them against SciPy's and scikit-posthocs' results.
 
+use schemars::JsonSchema;
 use serde::Serialize;
-use statrs::function::beta::beta_reg;
-use statrs::function::gamma::gamma_ur;
+use statrs::distribution::{ChiSquared, ContinuousCDF, StudentsT};
+use statrs::statistics::{Data, OrderStatistics, RankTieBreaker};
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+/// Means of the same scores can differ by so much, when they are added in another order.
+const ROUNDING_ERROR: f64 = 1e-12;
+
+/// The ranks of the tools within each block.
+#[derive(Debug)]
+pub struct Ranks {
+    blocks: Vec<Vec<f64>>,
+    /// For each tool, over all blocks.
+    sums: Vec<f64>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, JsonSchema)]
 pub struct Friedman {
     /// Corrected for ties.
     pub statistic: f64,
@@ -12,89 +27,107 @@ pub struct Friedman {
     pub p: f64,
 }
 
-/// Two generators, by their positions.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Pair {
-    pub one: usize,
-    pub other: usize,
+pub struct PairwiseTest {
+    /// The positions of two tools.
+    pub first: usize,
+    pub second: usize,
     pub p: f64,
     /// Adjusted by Holm's method for the number of pairs.
     pub p_holm: f64,
 }
 
-/// The ranks of the generators within each block.
-#[derive(Debug)]
-pub struct Ranks(Vec<Vec<f64>>);
-
-/// Means of the same scores can differ by so much, when they are added in another order.
-const TIE: f64 = 1e-12;
-
-pub fn median(values: impl IntoIterator<Item = f64>) -> Option<f64> {
-    let mut values = Vec::from_iter(values);
-    values.sort_by(f64::total_cmp);
-    Some((values.get(values.len() / 2)? + values[(values.len() - 1) / 2]) / 2.0)
-}
-
 impl Ranks {
-    /// The highest score of a block has rank 1, and equal ones share the mean of their ranks.
-    pub fn of(blocks: &[Vec<f64>]) -> Self {
-        let rank = |block: &[f64], own: f64| {
-            let above = |margin: f64| block.iter().filter(|it| **it > own + margin).count() as f64;
-            (above(TIE) + 1.0 + above(-TIE)) / 2.0
-        };
-        Self(blocks.iter().map(|block| block.iter().map(|own| rank(block, *own)).collect()).collect())
+    /// Takes the scores of the tools in each block.
+    pub fn of(scores: &[Vec<f64>]) -> Self {
+        let blocks: Vec<Vec<f64>> = scores.iter().map(|block| highest_first(block)).collect();
+        let tool_count = blocks.first().map_or(0, Vec::len);
+        let sums = (0..tool_count).map(|tool| blocks.iter().map(|ranks| ranks[tool]).sum()).collect();
+        Self { blocks, sums }
     }
 
-    /// The numbers of blocks and of generators.
-    fn size(&self) -> (f64, f64) {
-        (self.0.len() as f64, self.0.first().map_or(0, Vec::len) as f64)
-    }
-
-    fn sums(&self) -> Vec<f64> {
-        (0..self.size().1 as usize).map(|at| self.0.iter().map(|block| block[at]).sum()).collect()
-    }
-
+    /// From the exact sums, so that tools with equal sums tie, which a running mean does not promise.
     pub fn means(&self) -> Vec<f64> {
-        self.sums().iter().map(|sum| sum / self.size().0).collect()
+        self.sums.iter().map(|sum| sum / self.block_count()).collect()
     }
 
-    /// Of all ranks, around the middle one.
-    fn variance(&self) -> f64 {
-        let (_, k) = self.size();
-        self.0.iter().flatten().map(|rank| (rank - (k + 1.0) / 2.0).powi(2)).sum::<f64>() / (k - 1.0)
-    }
-
-    /// `None` without two blocks and two generators, or if all are tied everywhere.
+    /// `None` without two blocks and two tools, or if all are tied everywhere.
     pub fn friedman(&self) -> Option<Friedman> {
-        let (n, k) = self.size();
-        let variance = Some(self.variance()).filter(|it| n >= 2.0 && k >= 2.0 && *it > 0.0)?;
-        let statistic = self.sums().iter().map(|sum| (sum - n * (k + 1.0) / 2.0).powi(2)).sum::<f64>() / variance;
-        let p = if statistic > 0.0 { gamma_ur((k - 1.0) / 2.0, statistic / 2.0) } else { 1.0 };
-        Some(Friedman { statistic, degrees_of_freedom: k as usize - 1, p })
+        if self.blocks.len() < 2 || self.sums.len() < 2 || self.variance() == 0.0 {
+            return None;
+        }
+        let expected_sum = self.block_count() * self.middle_rank();
+        let statistic = self.sums.iter().map(|sum| (sum - expected_sum).powi(2)).sum::<f64>() / self.variance();
+        let degrees_of_freedom = self.sums.len() - 1;
+        let p = ChiSquared::new(degrees_of_freedom as f64).ok()?.sf(statistic);
+        Some(Friedman { statistic, degrees_of_freedom, p })
     }
 
-    pub fn conover(&self) -> Vec<Pair> {
-        let Some(Friedman { statistic, .. }) = self.friedman() else { return Vec::new() };
-        let ((n, k), sums) = (self.size(), self.sums());
-        let freedom = (n - 1.0) * (k - 1.0);
+    /// For each pair of tools; none where there is no Friedman's test.
+    pub fn conover(&self) -> Vec<PairwiseTest> {
+        let Some(friedman) = self.friedman() else { return Vec::new() };
+        let degrees_of_freedom = (self.block_count() - 1.0) * (self.tool_count() - 1.0);
+        let distribution = StudentsT::new(0.0, 1.0, degrees_of_freedom).expect("there are two blocks and two tools");
         // It is 0 where all blocks agree, and any difference is then beyond doubt.
-        let error = 2.0 * self.variance() * (n * (k - 1.0) - statistic).max(0.0) / freedom;
-        let pair = |(one, other): (usize, usize)| {
-            let square = (sums[one] - sums[other]).powi(2);
-            let p = if square > 0.0 { beta_reg(freedom / 2.0, 0.5, freedom / (freedom + square / error)) } else { 1.0 };
-            Pair { one, other, p, p_holm: p }
-        };
-        let mut pairs = Vec::from_iter(
-            (0..sums.len()).flat_map(|one| (one + 1..sums.len()).map(move |other| (one, other))).map(pair),
-        );
-        let (mut order, mut highest) = (Vec::from_iter(0..pairs.len()), 0f64);
-        order.sort_by(|one, other| pairs[*one].p.total_cmp(&pairs[*other].p));
-        for (passed, at) in order.into_iter().enumerate() {
-            highest = highest.max(pairs[at].p * (pairs.len() - passed) as f64);
-            pairs[at].p_holm = highest.min(1.0);
+        let disagreement = (self.block_count() * (self.tool_count() - 1.0) - friedman.statistic).max(0.0);
+        let standard_error = (2.0 * self.variance() * disagreement / degrees_of_freedom).sqrt();
+
+        let mut pairs = Vec::new();
+        for first in 0..self.sums.len() {
+            for second in first + 1..self.sums.len() {
+                let difference = (self.sums[first] - self.sums[second]).abs();
+                let p = if difference > 0.0 { 2.0 * distribution.sf(difference / standard_error) } else { 1.0 };
+                pairs.push(PairwiseTest { first, second, p, p_holm: p });
+            }
         }
+        adjust_by_holm(&mut pairs);
         pairs
     }
+
+    fn block_count(&self) -> f64 {
+        self.blocks.len() as f64
+    }
+
+    fn tool_count(&self) -> f64 {
+        self.sums.len() as f64
+    }
+
+    fn middle_rank(&self) -> f64 {
+        (self.tool_count() + 1.0) / 2.0
+    }
+
+    /// The sample variance of each block's ranks, added up. Ties make it smaller.
+    fn variance(&self) -> f64 {
+        let squares: f64 = self.blocks.iter().flatten().map(|rank| (rank - self.middle_rank()).powi(2)).sum();
+        squares / (self.tool_count() - 1.0)
+    }
+}
+
+/// The highest score has rank 1, and equal ones share the mean of their ranks.
+fn highest_first(scores: &[f64]) -> Vec<f64> {
+    let mut negated = Vec::new();
+    for score in scores {
+        let first_equal = scores.iter().find(|other| (*other - score).abs() <= ROUNDING_ERROR);
+        negated.push(-first_equal.unwrap_or(score));
+    }
+    Data::new(negated).ranks(RankTieBreaker::Average)
+}
+
+fn adjust_by_holm(pairs: &mut [PairwiseTest]) {
+    let pair_count = pairs.len();
+    let mut smallest_first: Vec<&mut PairwiseTest> = pairs.iter_mut().collect();
+    smallest_first.sort_by(|first, second| first.p.total_cmp(&second.p));
+    let mut highest: f64 = 0.0;
+    for (passed, pair) in smallest_first.into_iter().enumerate() {
+        highest = highest.max(pair.p * (pair_count - passed) as f64);
+        pair.p_holm = highest.min(1.0);
+    }
+}
+
+/// `None` of no values.
+pub fn median(values: impl IntoIterator<Item = f64>) -> Option<f64> {
+    let values: Vec<f64> = values.into_iter().collect();
+    if values.is_empty() { None } else { Some(Data::new(values).median()) }
 }
 
 #[cfg(test)]
@@ -108,7 +141,7 @@ mod tests {
     struct Case {
         scores: Vec<Vec<f64>>,
         mean_ranks: Vec<f64>,
-        /// SciPy wants three generators.
+        /// SciPy wants three tools.
         friedman: Option<[f64; 2]>,
         conover: Vec<f64>,
         holm: Vec<f64>,
@@ -126,11 +159,14 @@ mod tests {
         assert_eq!(cases.len(), 12);
         for case in cases {
             let ranks = Ranks::of(&case.scores);
-            let (friedman, pairs) = (ranks.friedman().unwrap(), ranks.conover());
+            let friedman = ranks.friedman().unwrap();
+            let pairs = ranks.conover();
             assert_near(&ranks.means(), &case.mean_ranks);
-            case.friedman.iter().for_each(|theirs| assert_near(&[friedman.statistic, friedman.p], theirs));
-            assert_near(&Vec::from_iter(pairs.iter().map(|it| it.p)), &case.conover);
-            assert_near(&Vec::from_iter(pairs.iter().map(|it| it.p_holm)), &case.holm);
+            if let Some(theirs) = case.friedman {
+                assert_near(&[friedman.statistic, friedman.p], &theirs);
+            }
+            assert_near(&Vec::from_iter(pairs.iter().map(|pair| pair.p)), &case.conover);
+            assert_near(&Vec::from_iter(pairs.iter().map(|pair| pair.p_holm)), &case.holm);
         }
     }
 

@@ -1,0 +1,65 @@
+//! `firsthand bench`.
+
+use std::io::Write;
+
+use firsthand_analyze::context::ContextParts;
+use firsthand_analyze::inputs;
+use firsthand_contest::{self as contest, Config, Contest, Outcome};
+use firsthand_project::paths;
+use firsthand_worker::Result;
+
+use crate::agent::Agent;
+use crate::console::Console;
+use crate::{output, progress, study};
+
+#[derive(Debug, clap::Args)]
+pub struct Options {
+    #[command(flatten)]
+    inputs: inputs::Options,
+    #[command(flatten)]
+    bench: contest::Options,
+    #[command(flatten)]
+    agent: Agent,
+    #[command(flatten)]
+    study: firsthand_analyze::Options,
+    #[command(flatten)]
+    console: Console,
+    #[command(flatten, next_help_heading = "Reports")]
+    files: output::Sheets,
+}
+
+pub fn run(options: Options) -> Result<()> {
+    let config = Config::read(&options.bench.config)?;
+    let mut input_files = options.inputs.jacoco.clone();
+    input_files.push(options.bench.config.clone());
+    input_files.extend(config.understandability.clone());
+    options.files.check(&input_files)?;
+
+    let console = options.console;
+    let inputs = study::load_described(&options.inputs)?;
+    let study = study::analyze(&inputs, &options.study, false, None, console)?;
+    let agent = options.agent.find()?;
+    let parts = ContextParts::new(&inputs, &agent.path)?;
+    let out = paths::absolute(&options.inputs.out_or(options.bench.out.as_deref(), "bench"))?;
+    let warn = |notice| console.warn(&[notice]);
+    let outcome = contest::run(&Contest {
+        options: &options.bench,
+        config: &config,
+        context: parts.context(&study.analysis, &progress::stage),
+        inputs: &inputs,
+        study: &study,
+        out: &out,
+        warn: &warn,
+    })?;
+    let results = match outcome {
+        Outcome::Finished(results) => results,
+        Outcome::ShardDone { summary } => return console.print(|text| writeln!(text, "{summary}")),
+    };
+
+    let page = contest::page(&results);
+    options.files.write(&contest::json(&results), &contest::csv_table(&results), ("Test generators ranked", &page))?;
+    if options.files.prints() {
+        console.print(|text| contest::write_summary(&results, text))?;
+    }
+    Ok(())
+}
