@@ -17,10 +17,7 @@ const JSON_OUTPUTS: &[JsonOutput] = &[
     JsonOutput { command: "check", schema: firsthand_report::check_json_schema },
     JsonOutput { command: "why", schema: firsthand_report::why_json_schema },
     // why ends here
-    JsonOutput {
-        command: "suggest",
-        schema: || by_hand(include_str!("../../../output/report/schema/suggest.schema.json")),
-    },
+    JsonOutput { command: "suggest", schema: firsthand_suggest::json_schema },
     // suggest ends here
     JsonOutput {
         command: "mutate",

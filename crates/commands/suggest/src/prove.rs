@@ -1,38 +1,36 @@
 //! Proves each candidate's best draft in the file that it is offered in, and falls back on its next.
 
 use firsthand_testwriter::prove::{self, Drafts, DropReason, Harness, NewClass, Oracle, ProposedTest, Proven};
-use firsthand_worker::Test;
+use firsthand_worker::{Result, Test};
 
-use crate::Result;
 use crate::adapt::Form;
-use crate::search::Prospect;
-use crate::write::{Entry, Laid, file, lay_out};
+use crate::search::Attempts;
+use crate::write::{Chosen, lay_out, single_test_source};
 
-/// Leaves each prospect with its proven draft first, or with none. The id of a claim is the position of its prospect.
+/// Leaves each candidate with its proven draft first, or with none. The id of a test is the position of its candidate.
 pub fn prove(
     harness: &Harness<'_>,
-    prospects: &mut [Prospect<'_, '_>],
+    attempts: &mut [Attempts<'_, '_>],
     is_taken: &dyn Fn(&str) -> bool,
 ) -> Result<Proven> {
-    let check_alone =
-        |proposed_tests: &[&ProposedTest], classes: &_| prove::check_methods(harness, proposed_tests, classes);
-    prove::prove(harness, &mut BestDrafts { prospects, is_taken }, &check_alone)
+    let check_alone = |tests: &[&ProposedTest], classes: &_| prove::check_methods(harness, tests, classes);
+    prove::prove(harness, &mut BestDrafts { attempts, is_taken }, &check_alone)
 }
 
-/// The first draft of each prospect.
+/// The first draft of each candidate.
 struct BestDrafts<'a, 'c, 'u> {
-    prospects: &'a mut [Prospect<'c, 'u>],
+    attempts: &'a mut [Attempts<'c, 'u>],
     is_taken: &'a dyn Fn(&str) -> bool,
 }
 
 impl BestDrafts<'_, '_, '_> {
     fn proposed(&self, id: usize, class: &str, method: Option<String>) -> ProposedTest {
-        let prospect = &self.prospects[id];
-        let best = &prospect.drafts[0];
+        let attempts = &self.attempts[id];
+        let best = &attempts.drafts[0];
         ProposedTest {
             id,
             test: Test { starter: best.draft.origin.starter, class: class.to_owned(), method },
-            method: Some(prospect.candidate.method()),
+            method: Some(attempts.candidate.method()),
             oracle: if best.draft.form == Form::Pinned { Oracle::Regression } else { Oracle::Handwritten },
             is_nondeterministic: best.is_nondeterministic,
         }
@@ -41,26 +39,25 @@ impl BestDrafts<'_, '_, '_> {
 
 impl Drafts for BestDrafts<'_, '_, '_> {
     fn classes(&self) -> Vec<NewClass> {
-        let (mut ids, mut drafts) = (Vec::new(), Vec::new());
-        for (id, prospect) in self.prospects.iter().enumerate() {
-            if let Some(best) = prospect.drafts.first() {
-                ids.push(id);
-                drafts.push((prospect.candidate, &best.draft));
+        let mut chosen = Vec::new();
+        for (id, attempts) in self.attempts.iter().enumerate() {
+            if let Some(best) = attempts.drafts.first() {
+                chosen.push(Chosen { id, candidate: attempts.candidate, draft: &best.draft });
             }
         }
-        let with_claims = |Laid { class, text, tests }| {
-            let proposed_tests =
-                tests.into_iter().map(|(draft, method)| self.proposed(ids[draft], &class, method)).collect();
-            NewClass { name: class, text, proposed_tests }
-        };
-        lay_out(&drafts, self.is_taken).into_iter().map(with_claims).collect()
+        let mut classes = Vec::new();
+        for class in lay_out(&chosen, self.is_taken) {
+            let tests = class.tests.into_iter().map(|test| self.proposed(test.id, &class.name, test.method));
+            classes.push(NewClass { proposed_tests: tests.collect(), name: class.name, text: class.text });
+        }
+        classes
     }
 
     fn alone(&self, id: usize, class: &str) -> String {
-        file(class, &[Entry { draft: &self.prospects[id].drafts[0].draft, name: "testAlone" }])
+        single_test_source(class, &self.attempts[id].drafts[0].draft, "testAlone")
     }
 
-    fn reject(&mut self, id: usize, flaw: DropReason, may_retry: bool) {
-        self.prospects[id].reject(flaw.into(), may_retry);
+    fn reject(&mut self, id: usize, reason: DropReason, may_retry: bool) {
+        self.attempts[id].reject(reason.into(), may_retry);
     }
 }

@@ -11,6 +11,5 @@ pub mod syntax;
 mod test_file;
 pub mod write;
 
-use firsthand_worker::{Error, Result};
 pub use suite::Suite;
 pub use test_file::{TestFile, Written, has_source, how_to_run, source_path};

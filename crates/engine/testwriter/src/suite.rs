@@ -2,12 +2,11 @@
 
 use std::path::PathBuf;
 
-use crate::syntax::{package_of, simple_name};
+use firsthand_classfile::ClassName;
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Suite {
-    /// The binary name.
-    pub class: String,
+    pub class: ClassName,
     pub file: Option<PathBuf>,
     /// Else it has a `suite()` method.
     pub is_annotated: bool,
@@ -16,7 +15,8 @@ pub struct Suite {
 impl Suite {
     /// What to add to its source so that it runs `class`.
     pub fn line_for(&self, class: &str) -> String {
-        let name = if package_of(class) == package_of(&self.class) { simple_name(class) } else { class };
+        let class = ClassName::from(class);
+        let name = if class.package() == self.class.package() { class.simple_name() } else { &class };
         if self.is_annotated { format!("{name}.class,") } else { format!("suite.addTestSuite({name}.class);") }
     }
 }

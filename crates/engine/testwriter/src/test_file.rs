@@ -96,7 +96,7 @@ pub fn how_to_run(applied: &[&TestFile]) -> Vec<String> {
         }
     }
     for (suite, additions) in additions_by_suite {
-        let name = suite.file.as_deref().map_or(suite.class.clone(), paths::shown);
+        let name = suite.file.as_deref().map_or(suite.class.to_string(), paths::shown);
         lines.push(format!("The build runs its tests through suites, so add to {name}:"));
         lines.extend(additions);
     }
@@ -134,7 +134,7 @@ fn suite_for(class: &str, model: ScopeRef, analysis: &Analysis<'_>, tests: &Test
         return None;
     }
     suites.into_iter().max_by_key(|suite| {
-        let is_in_same_package = package_of(&suite.class) == package_of(class);
+        let is_in_same_package = suite.class.package() == package_of(class);
         let size = tests.listed_by(suite).iter().filter(|listed| tests.contains(listed)).count();
         (is_in_same_package, size)
     })
@@ -166,7 +166,7 @@ mod tests {
 
     #[test]
     fn each_suite_is_named_once_with_its_additions() {
-        let suite = Suite { class: "shop.AllTests".to_owned(), file: None, is_annotated: true };
+        let suite = Suite { class: "shop.AllTests".into(), file: None, is_annotated: true };
         let file = |class: &str| TestFile {
             class: class.to_owned(),
             text: String::new(),

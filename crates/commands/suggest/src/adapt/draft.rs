@@ -1,13 +1,10 @@
 //! A test in the making.
 
-use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use firsthand_worker::Starter;
+use firsthand_testwriter::syntax::{Node, text_of};
 
-use crate::read::{Lead, Scope};
-use crate::syntax::{Kind, Node, Role, text_of};
-use crate::write::Style;
+use super::origin::Origin;
 
 #[derive(Debug, Clone)]
 pub struct Draft<'u> {
@@ -23,62 +20,16 @@ pub struct Draft<'u> {
     pub annotations: Vec<Node>,
 }
 
-/// The test that drafts are made from.
-#[derive(Debug)]
-pub struct Origin<'u> {
-    pub lead: Lead,
-    pub scope: Rc<Scope<'u>>,
-    pub style: Style,
-    pub method: &'u Node,
-    pub starter: Starter,
-    pub focus: Focus,
-}
-
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Form {
-    /// With the twin's expectations: all of that test's if it is `whole`, so that its name still fits.
-    Adapted { whole: bool },
+    /// With the twin's expectations: all of that test's if it `is_whole`, so that its name still fits.
+    Adapted { is_whole: bool },
     /// Expects `UnsupportedOperationException`.
-    Refusal,
+    Unsupported,
     /// Expects what the candidate was seen to do.
     Pinned,
     /// Inherits the tests of an abstract class.
     Subclass,
-}
-
-/// The calls that reached the twin.
-#[derive(Debug)]
-pub struct Focus {
-    pub name: String,
-    pub arity: usize,
-    /// The number of a file, and a line in it.
-    pub lines: Vec<(usize, u32)>,
-    /// Of the twin and its receivers.
-    pub classes: BTreeSet<String>,
-}
-
-impl Focus {
-    pub fn is(&self, node: &Node) -> bool {
-        let place = node.place;
-        let is_here =
-            |(unit, line): &(usize, u32)| *unit == place.unit && (place.first_line..=place.last_line).contains(line);
-        node.kind == Kind::Call
-            && node.name() == self.name
-            && node.receiver().is_some()
-            && node.with_role(Role::Argument).count() == self.arity
-            && self.lines.iter().any(is_here)
-    }
-
-    /// Whether a node is a call of a constructor or a factory of the twin's class.
-    pub fn makes_twin(&self, node: &Node) -> bool {
-        let is_maker = node.kind == Kind::New || (node.kind == Kind::Call && node.has_modifier("static"));
-        is_maker
-            && (self.classes.contains(&*node.ty) || node.target().is_some_and(|it| self.classes.contains(&it.owner)))
-    }
-
-    pub fn is_in(&self, node: &Node) -> bool {
-        node.contains(|inner| self.is(inner))
-    }
 }
 
 impl<'u> Draft<'u> {
@@ -87,20 +38,25 @@ impl<'u> Draft<'u> {
     }
 
     pub fn with_body(&self, body: Vec<Node>) -> Self {
-        let (fixture, annotations) = (self.fixture.clone(), self.annotations.clone());
-        Self { origin: self.origin.clone(), form: self.form, body, clean_up: self.clean_up, fixture, annotations }
+        Self { body, ..self.clone() }
     }
 
-    pub fn calls(&self) -> impl Iterator<Item = &Node> {
-        self.body.iter().flat_map(Node::all).filter(|node| self.origin.focus.is(node))
+    /// Whether any node of its body is such.
+    pub fn contains(&self, is_such: impl Fn(&Node) -> bool) -> bool {
+        self.body.iter().any(|statement| statement.contains(&is_such))
+    }
+
+    /// The calls that reached the twin in the recorded test, whatever their receiver is by now.
+    pub fn twin_calls(&self) -> impl Iterator<Item = &Node> {
+        self.body.iter().flat_map(Node::all).filter(|node| self.origin.twin.is_called_by(node))
     }
 
     pub fn lines_of_body(&self) -> usize {
-        self.body.iter().map(lines).sum()
+        self.body.iter().map(count_lines).sum()
     }
 
     pub fn lines_of_support(&self) -> usize {
-        self.support().iter().map(|member| &**member).chain(&self.fixture).map(lines).sum()
+        self.support().iter().map(Rc::as_ref).chain(&self.fixture).map(count_lines).sum()
     }
 
     /// The constants, fields, helpers and nested classes that it needs, in the order of the source.
@@ -108,13 +64,13 @@ impl<'u> Draft<'u> {
         if self.form == Form::Subclass {
             return Vec::new();
         }
-        let mut members = self.origin.scope.reached(self.body.iter().chain(&self.fixture), |_| true);
+        let mut members = self.origin.class.reached(self.body.iter().chain(&self.fixture), |_| true);
         members.retain(|member| !self.fixture.iter().any(|own| own.id() == member.id()));
-        members.sort_by_key(|member| (member.place.unit, member.place.first_line));
+        members.sort_by_key(|member| (member.location.unit, member.location.first_line));
         members
     }
 }
 
-fn lines(node: &Node) -> usize {
+fn count_lines(node: &Node) -> usize {
     text_of(node).lines().count()
 }

@@ -1,93 +1,126 @@
-//! Which statements of a test are about the twin.
+//! Program slicing: which statements of a test are about the twin.
 
 use std::collections::BTreeSet;
 
-use super::Focus;
+use firsthand_testwriter::syntax::{Kind, Node, STRING, is_primitive};
+
 use super::checks::is_check;
-use crate::read::Scope;
-use crate::syntax::{Kind, Node, STRING, is_primitive};
+use super::execution::Execution;
+use super::origin::Origin;
 
 const MAX_CALLS: usize = 10;
 /// After a call, so many checks of its effect are kept.
 const MAX_EFFECTS: usize = 6;
 
-/// The positions of the calls, of the checks of what they gave or did, and of what these depend on. With `wide_from`,
-/// also all from that position up to the last of them. `None` if nothing is checked.
-pub fn slice(row: &[Node], scope: &Scope<'_>, focus: &Focus, wide_from: Option<usize>) -> Option<BTreeSet<usize>> {
-    let slicer = Slicer { row, scope };
-    let calls: Vec<_> = (0..row.len()).filter(|at| focus.is_in(&row[*at])).take(MAX_CALLS).collect();
-    let mut kept = BTreeSet::from_iter(calls.iter().copied());
-    for &at in &calls {
-        kept.extend(slicer.consequences(at, focus, wide_from.is_some()));
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Width {
+    Narrow,
+    /// Also what checks a result only through a helper, and all of the test up to the last statement that is kept.
+    Wide,
+}
+
+/// The positions of the twin's calls, of the checks of what they gave or did, and of what these depend on. `None` if
+/// nothing is checked.
+pub fn slice(execution: &Execution<'_>, origin: &Origin<'_>, width: Width) -> Option<BTreeSet<usize>> {
+    let statements = &execution.statements;
+    let slicer = Slicer { statements, origin, width };
+    let mut kept = BTreeSet::new();
+    for call in (0..statements.len()).filter(|at| origin.twin.is_called_in(&statements[*at])).take(MAX_CALLS) {
+        kept.insert(call);
+        kept.extend(slicer.checks_of(call));
     }
-    kept.iter().find(|at| is_check(&row[**at]))?;
-    kept.extend(wide_from.unwrap_or(usize::MAX)..*kept.last()?);
-    slicer.add_causes(&mut kept);
+    if !kept.iter().any(|at| is_check(&statements[*at])) {
+        return None;
+    }
+    if width == Width::Wide {
+        kept.extend(execution.test_start..*kept.last()?);
+    }
+    slicer.add_dependencies(&mut kept);
     Some(kept)
 }
 
 struct Slicer<'a> {
-    row: &'a [Node],
-    scope: &'a Scope<'a>,
+    statements: &'a [Node],
+    origin: &'a Origin<'a>,
+    width: Width,
 }
 
 impl Slicer<'_> {
-    fn consequences(&self, call: usize, focus: &Focus, through_helpers: bool) -> Vec<usize> {
-        let statement = &self.row[call];
-        let mut subjects = match statement.definition() {
-            Some((result, _)) => BTreeSet::from([result]),
-            None if is_check(statement) => return Vec::new(),
-            None => {
-                let mut causes = BTreeSet::from([call]);
-                self.add_causes(&mut causes);
-                causes.iter().flat_map(|at| self.changeable(&self.row[*at])).collect()
-            }
-        };
+    /// The forward slice: the checks of what the call at this position gave or did, up to the next call.
+    fn checks_of(&self, call: usize) -> Vec<usize> {
+        let mut affected = self.affected_by(call);
         let mut checks = Vec::new();
-        for (at, later) in self.row.iter().enumerate().skip(call + 1).take_while(|(_, later)| !focus.is_in(later)) {
-            let named = if through_helpers {
-                self.scope.variables(later)
-            } else {
-                later.all().filter_map(Node::variable).collect()
-            };
-            match later.definition() {
-                _ if named.is_disjoint(&subjects) => {}
-                Some((variable, _)) if !subjects.contains(&variable) => drop(subjects.insert(variable)),
-                None if is_check(later) && checks.len() < MAX_EFFECTS => checks.push(at),
-                None if checks.is_empty() => {}
-                _ => break,
+        for (at, later) in self.statements.iter().enumerate().skip(call + 1) {
+            if self.origin.twin.is_called_in(later) {
+                break;
+            }
+            if self.variables_in(later).is_disjoint(&affected) {
+                continue;
+            }
+            if let Some(variable) = later.defined_variable() {
+                let is_new = affected.insert(variable);
+                if !is_new {
+                    break;
+                }
+            } else if is_check(later) && checks.len() < MAX_EFFECTS {
+                checks.push(at);
+            } else if !checks.is_empty() {
+                break;
             }
         }
         checks
     }
 
-    /// Adds the statements that give the kept ones their variables, or may change those.
-    fn add_causes(&self, kept: &mut BTreeSet<usize>) {
+    /// The variable that gets the call's result, or else those that it may change. None if it is checked on the spot.
+    fn affected_by(&self, call: usize) -> BTreeSet<usize> {
+        let statement = &self.statements[call];
+        if let Some(result) = statement.defined_variable() {
+            return BTreeSet::from([result]);
+        }
+        if is_check(statement) {
+            return BTreeSet::new();
+        }
+        let mut positions = BTreeSet::from([call]);
+        self.add_dependencies(&mut positions);
+        positions.iter().flat_map(|at| self.changeable(&self.statements[*at])).collect()
+    }
+
+    fn variables_in(&self, statement: &Node) -> BTreeSet<usize> {
+        match self.width {
+            Width::Narrow => statement.all().filter_map(Node::variable).collect(),
+            Width::Wide => self.origin.class.variables(statement),
+        }
+    }
+
+    /// The backward slice: adds the statements that give the kept ones their variables, or may change those.
+    fn add_dependencies(&self, kept: &mut BTreeSet<usize>) {
         let mut needed = BTreeSet::new();
         for at in (0..=kept.last().copied().unwrap_or(0)).rev() {
-            let statement = &self.row[at];
-            let is_cause = match statement.definition() {
-                Some((variable, _)) => needed.remove(&variable),
+            let statement = &self.statements[at];
+            let is_dependency = match statement.defined_variable() {
+                Some(variable) => needed.remove(&variable),
                 None => !is_check(statement) && !self.changeable(statement).is_disjoint(&needed),
             };
-            if is_cause || kept.contains(&at) {
+            if is_dependency || kept.contains(&at) {
                 kept.insert(at);
-                let read = statement.definition().map_or(Some(statement), |(_, value)| value);
-                needed.extend(read.into_iter().flat_map(|node| self.scope.variables(node)));
+                if let Some(read) = statement.read_part() {
+                    needed.extend(self.origin.class.variables(read));
+                }
             }
         }
     }
 
     /// The variables that a statement may change: those that it assigns, and the objects among all others.
     fn changeable(&self, statement: &Node) -> BTreeSet<usize> {
-        let assigns =
-            statement.kind != Kind::Statement || statement.expression().is_some_and(|it| it.kind != Kind::Call);
-        let mut variables = self.scope.variables(statement);
-        variables.retain(|id| {
-            self.scope.sources.declaration(*id).and_then(Node::target).is_some_and(|symbol| {
-                let is_value = is_primitive(&symbol.ty) || symbol.ty == STRING;
-                !(symbol.is("static") && symbol.is("final")) && (!is_value || (assigns && !symbol.is("final")))
-            })
+        let class = &self.origin.class;
+        let may_assign = statement.kind != Kind::Statement
+            || statement.expression().is_some_and(|expression| expression.kind != Kind::Call);
+        let mut variables = class.variables(statement);
+        variables.retain(|variable| {
+            let Some(symbol) = class.sources.declaration(*variable).and_then(Node::target) else { return false };
+            let is_constant = symbol.is("static") && symbol.is("final");
+            let is_immutable = is_primitive(&symbol.ty) || symbol.ty == STRING;
+            !is_constant && (!is_immutable || (may_assign && !symbol.is("final")))
         });
         variables
     }

@@ -5,34 +5,41 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use firsthand_testwriter::parts;
+use firsthand_testwriter::read::{Sources, Types};
+use firsthand_testwriter::syntax::{Kind, Node, OBJECT, Part, Role, STRING, SymbolKind, is_primitive, make, text_of};
 use rustc_hash::FxHashMap;
-
-use crate::parts;
-use crate::read::{Sources, Types};
-use crate::syntax::{Kind, Node, OBJECT, Part, Role, STRING, SymbolKind, is_primitive, make, text_of};
 
 const MAX_LENGTH: usize = 110;
 /// Variables are followed to their values this far.
 const MAX_DEPTH: usize = 4;
 
 #[derive(Debug)]
-pub struct Values<'u> {
+pub struct ValuePool<'u> {
     sources: &'u Sources<'u>,
     types: &'u Types<'u>,
-    /// By their types.
+    /// As they are written, by their types.
     expressions: BTreeMap<&'u str, Vec<&'u Node>>,
-    distinct: RefCell<FxHashMap<String, Rc<Vec<Found>>>>,
+    /// For the types that have been asked for.
+    distinct: RefCell<FxHashMap<String, Rc<Vec<Value>>>>,
 }
 
 #[derive(Debug)]
-struct Found {
+struct Value {
     node: Node,
     length: usize,
     /// The file of each use.
     units: Vec<usize>,
 }
 
-impl<'u> Values<'u> {
+/// Which names give way to their values.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Inline {
+    Constants,
+    AllVariables,
+}
+
+impl<'u> ValuePool<'u> {
     pub fn new(sources: &'u Sources<'u>, types: &'u Types<'u>) -> Self {
         let mut expressions = BTreeMap::<_, Vec<_>>::new();
         for node in sources.units.iter().flat_map(|unit| unit.tree.all()) {
@@ -45,8 +52,8 @@ impl<'u> Values<'u> {
         Self { sources, types, expressions, distinct: RefCell::default() }
     }
 
-    /// Those of the file `near` first, then the commonest.
-    pub fn of(&self, ty: &str, near: usize, count: usize) -> Vec<Node> {
+    /// Those of the file `unit` first, then the commonest.
+    pub fn of(&self, ty: &str, unit: usize, count: usize) -> Vec<Node> {
         let literals: &[&str] = match ty {
             "int" => &["0", "2", "10"],
             "long" => &["1000L", "0L"],
@@ -57,87 +64,100 @@ impl<'u> Values<'u> {
             "short" => &["(short) 1"],
             "byte" => &["(byte) 1"],
             STRING | OBJECT | "java.lang.CharSequence" | "java.lang.Comparable" => return vec![make::string("a")],
-            _ => return self.matching(ty, near, count, |_| true),
+            _ => return self.matching(ty, unit, count, |_| true),
         };
         literals.iter().take(count).map(|text| make::literal(ty, text)).collect()
     }
 
-    pub fn matching(&self, ty: &str, near: usize, count: usize, test: impl Fn(&Node) -> bool) -> Vec<Node> {
-        let fitting = self.expressions.keys().filter(|each| self.types.is_subtype(each, ty));
-        let lists: Vec<_> = fitting.map(|each| self.distinct(each)).collect();
-        let mut found: Vec<&Found> = lists.iter().flat_map(|list| list.iter()).filter(|it| test(&it.node)).collect();
-        let uses_near = |it: &Found| it.units.iter().filter(|unit| **unit == near).count();
-        found.sort_by_key(|it| (Reverse(uses_near(it)), Reverse(it.units.len()), it.length));
-        found.into_iter().take(count).map(|it| it.node.clone()).collect()
+    pub fn matching(&self, ty: &str, unit: usize, count: usize, is_wanted: impl Fn(&Node) -> bool) -> Vec<Node> {
+        let subtypes = self.expressions.keys().filter(|other| self.types.is_subtype(other, ty));
+        let lists: Vec<_> = subtypes.map(|subtype| self.distinct(subtype)).collect();
+        let mut values: Vec<&Value> = lists.iter().flat_map(|list| list.iter()).collect();
+        values.retain(|value| is_wanted(&value.node));
+        values.sort_by_key(|value| {
+            let uses_nearby = value.units.iter().filter(|other| **other == unit).count();
+            (Reverse(uses_nearby), Reverse(value.units.len()), value.length)
+        });
+        values.into_iter().take(count).map(|value| value.node.clone()).collect()
     }
 
-    fn distinct(&self, ty: &str) -> Rc<Vec<Found>> {
-        let list = || {
-            let mut found = BTreeMap::<String, Found>::new();
-            for original in &self.expressions[ty] {
-                // A test that passes `null` is mostly about that.
-                let Some(node) = self.closed(original, false).filter(|it| !it.contains(|it| it.kind == Kind::Null))
-                else {
-                    continue;
-                };
-                let text = text_of(&node);
-                let first = Found { node, length: text.len(), units: Vec::new() };
-                found.entry(text).or_insert(first).units.push(original.place.unit);
+    /// The expression on one line, with the values of its variables. `None` if it needs anything else of its test class.
+    pub fn with_variables_inlined(&self, expression: &Node) -> Option<Node> {
+        self.standalone(expression, Inline::AllVariables, 0).filter(is_short)
+    }
+
+    fn distinct(&self, ty: &str) -> Rc<Vec<Value>> {
+        self.distinct.borrow_mut().entry(ty.to_owned()).or_insert_with(|| Rc::new(self.find_distinct(ty))).clone()
+    }
+
+    fn find_distinct(&self, ty: &str) -> Vec<Value> {
+        let mut by_text = BTreeMap::<String, Value>::new();
+        for original in &self.expressions[ty] {
+            let Some(node) = self.standalone(original, Inline::Constants, 0).filter(is_short) else { continue };
+            // A test that passes `null` is mostly about that.
+            if node.contains(|inner| inner.kind == Kind::Null) {
+                continue;
             }
-            Rc::new(found.into_values().collect())
-        };
-        self.distinct.borrow_mut().entry(ty.to_owned()).or_insert_with(list).clone()
+            let text = text_of(&node);
+            let unused = Value { node, length: text.len(), units: Vec::new() };
+            by_text.entry(text).or_insert(unused).units.push(original.location.unit);
+        }
+        by_text.into_values().collect()
     }
 
-    /// The expression on one line, with the values of its constants and, if asked, of its other variables.
-    /// `None` if it needs anything else of its test class.
-    pub fn closed(&self, expression: &Node, through_variables: bool) -> Option<Node> {
-        self.close(expression, through_variables, 0).filter(|closed| text_of(closed).len() <= MAX_LENGTH)
+    /// A copy that needs nothing of its test class, and is on one line.
+    fn standalone(&self, node: &Node, inline: Inline, depth: usize) -> Option<Node> {
+        match node.kind {
+            Kind::Lambda | Kind::Class | Kind::Assignment => None,
+            Kind::Name => self.standalone_name(node, inline, depth),
+            _ => self.with_standalone_parts(node, inline, depth),
+        }
     }
 
-    fn close(&self, node: &Node, through_variables: bool, depth: usize) -> Option<Node> {
+    fn standalone_name(&self, name: &Node, inline: Inline, depth: usize) -> Option<Node> {
+        let symbol = name.target()?;
         let is_test_code = |class: &str| self.sources.test_classes.contains(class);
-        match (node.kind, node.target()) {
-            (Kind::Lambda | Kind::Class | Kind::Assignment, _) => return None,
-            (Kind::Name, None) => return None,
-            (Kind::Name, Some(symbol)) if symbol.kind == SymbolKind::TypeParameter => {
-                return Some(self.types.stand_in(&symbol.ty).in_role(node.role));
-            }
-            (Kind::Name, Some(symbol)) if symbol.kind == SymbolKind::LocalVariable || is_test_code(&symbol.owner) => {
-                let is_constant = symbol.is("static") && symbol.is("final");
-                let declaration = self
-                    .sources
-                    .declaration(symbol.id)
-                    .filter(|_| depth < MAX_DEPTH && (is_constant || through_variables))?;
-                let value = declaration.child(Role::Value).filter(|it| it.kind != Kind::Null)?;
-                return Some(make::primary(self.close(value, through_variables, depth + 1)?).in_role(node.role));
-            }
-            (Kind::Name, Some(symbol)) if symbol.kind == SymbolKind::Class && is_test_code(&symbol.ty) => return None,
-            (Kind::Name, Some(symbol))
-                if matches!(symbol.kind, SymbolKind::Method | SymbolKind::Field) && !symbol.is("static") =>
-            {
+        if symbol.kind == SymbolKind::TypeParameter {
+            return Some(self.types.type_for_bound(&symbol.ty).in_role(name.role));
+        }
+        if symbol.kind == SymbolKind::LocalVariable || is_test_code(&symbol.owner) {
+            let is_constant = symbol.is("static") && symbol.is("final");
+            if depth >= MAX_DEPTH || (inline == Inline::Constants && !is_constant) {
                 return None;
             }
-            _ => {}
+            let value =
+                self.sources.declaration(symbol.id)?.child(Role::Value).filter(|value| value.kind != Kind::Null)?;
+            return Some(make::primary(self.standalone(value, inline, depth + 1)?).in_role(name.role));
         }
-        let mut closed = make::node(node.kind, &node.ty, Vec::new()).in_role(node.role);
-        closed.symbol.clone_from(&node.symbol);
+        match symbol.kind {
+            SymbolKind::Class if is_test_code(&symbol.ty) => None,
+            SymbolKind::Method | SymbolKind::Field if !symbol.is("static") => None,
+            _ => self.with_standalone_parts(name, inline, depth),
+        }
+    }
+
+    fn with_standalone_parts(&self, node: &Node, inline: Inline, depth: usize) -> Option<Node> {
+        let mut copy = make::node(node.kind, &node.ty, Vec::new()).in_role(node.role);
+        copy.symbol.clone_from(&node.symbol);
         for part in &node.parts {
-            closed.parts.push(match part {
+            copy.parts.push(match part {
                 Part::Node(ty) if node.kind == Kind::New && ty.kind == Kind::Generic => {
-                    let raw = self.close(ty.children().next()?, false, depth)?;
+                    let raw = self.standalone(ty.children().next()?, Inline::Constants, depth)?;
                     make::node(Kind::Generic, &ty.ty, parts![raw, "<>"]).in_role(Role::Type).into()
                 }
-                Part::Node(child) => self.close(child, through_variables, depth)?.into(),
-                Part::Text(text) if node.kind != Kind::Literal && (text.contains("//") || text.contains("/*")) => {
-                    return None;
-                }
-                Part::Text(text) if node.kind != Kind::Literal && text.contains('\n') => on_one_line(text).into(),
-                Part::Text(text) => Part::Text(text.clone()),
+                Part::Node(child) => self.standalone(child, inline, depth)?.into(),
+                Part::Text(_) if node.kind == Kind::Literal => part.clone(),
+                Part::Text(text) if text.contains("//") || text.contains("/*") => return None,
+                Part::Text(text) if text.contains('\n') => on_one_line(text).into(),
+                Part::Text(_) => part.clone(),
             });
         }
-        Some(closed)
+        Some(copy)
     }
+}
+
+fn is_short(expression: &Node) -> bool {
+    text_of(expression).len() <= MAX_LENGTH
 }
 
 /// The text between two nodes, which holds a line break.

@@ -1,112 +1,153 @@
 //! The expressions that were seen to give an instance of a candidate's class.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
 
-use firsthand_worker::{Starter, Status};
-
-use super::Search;
-use super::templates::Templates;
-use crate::Result;
-use crate::adapt::Origin;
-use crate::read::Candidate;
-use crate::syntax::{Kind, Node, Role, package_of, text_of};
-use crate::write::probe_file;
+use firsthand_classfile::ClassName;
 use firsthand_testwriter::prove::{TrialResult, TrialSource};
+use firsthand_testwriter::read::Types;
+use firsthand_testwriter::syntax::{Kind, Node, text_of};
+use firsthand_worker::{Result, Starter, Status};
+
+use super::inputs::SearchInputs;
+use super::templates::Templates;
+use crate::adapt::Origin;
+use crate::candidates::Candidate;
+use crate::write::expression_source;
 
 const MAX_INSTANCES: usize = 6;
 const MAX_OWNERS: usize = 2;
 
+#[derive(Default)]
 pub struct Instances {
-    /// By the class, and the file whose values they prefer.
-    found: BTreeMap<(String, usize), Vec<Node>>,
+    found: BTreeMap<Need, Vec<Node>>,
     /// By the class, what the guard has refused to some expression.
-    pub refused: BTreeMap<String, String>,
+    pub refused: BTreeMap<ClassName, String>,
 }
 
-/// A class to get an instance of, for one file's tests.
-struct Need<'a> {
-    candidate: &'a Candidate,
-    origin: &'a Origin<'a>,
+/// A class to get an instance of, for the tests of one file.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+struct Need {
+    class: ClassName,
+    unit: usize,
+}
+
+impl Need {
+    fn new(candidate: &Candidate, origin: &Origin<'_>) -> Self {
+        Self { class: candidate.class.clone(), unit: origin.class.unit() }
+    }
+}
+
+/// Expressions that are meant to give a `class`: the needed one, or one that may hand that out.
+struct Expressions<'n> {
+    need: &'n Need,
+    class: ClassName,
+    nodes: Vec<Node>,
 }
 
 impl Instances {
-    pub fn find(search: &Search<'_>, candidates: &[Candidate], templates: &Templates<'_>) -> Result<Self> {
-        let mut needs = BTreeMap::new();
+    pub fn find(inputs: &SearchInputs<'_>, candidates: &[Candidate], templates: &Templates<'_>) -> Result<Self> {
+        let mut needs = BTreeSet::new();
         for candidate in candidates {
-            for (origin, _) in templates.of(candidate).filter(|(_, template)| template.is_some() || candidate.refuses) {
-                needs.entry((candidate.class.clone(), near(origin))).or_insert(Need { candidate, origin });
+            for template in templates.of(candidate) {
+                if template.draft.is_some() || candidate.only_throws {
+                    needs.insert(Need::new(candidate, &template.origin));
+                }
             }
         }
-        let (keys, needs): (Vec<_>, Vec<_>) = needs.into_iter().unzip();
-        let builder = |at: usize| search.builder(needs[at].candidate, near(needs[at].origin));
-        let class = |at: usize| &needs[at].candidate.class;
+        let mut instances = Self::default();
+        let direct = needs.iter().map(|need| constructions(inputs, need, &need.class)).collect();
+        instances.add_working(inputs, direct)?;
 
-        let own = (0..needs.len()).map(|at| (at, class(at).clone(), builder(at).instances(class(at))));
-        let mut refused = BTreeMap::new();
-        let mut found = probe(search, &needs, own.collect(), &mut refused)?;
-        // What has no constructor for tests to call may be handed out by another object, which may be handed out too.
-        let lacking: Vec<_> = (0..needs.len()).filter(|at| found[*at].is_empty()).collect();
-        let of_owners =
-            lacking.iter().flat_map(|&at| builder(at).owners(class(at)).into_iter().map(move |owner| (at, owner)));
-        let of_owners: Vec<_> =
-            of_owners.map(|(at, owner)| (at, owner.clone(), builder(at).instances(&owner))).collect();
-        let whose: Vec<usize> = of_owners.iter().map(|(at, ..)| *at).collect();
-        let mut handed_out = BTreeMap::<usize, Vec<Node>>::new();
-        for (at, owners) in whose.into_iter().zip(probe(search, &needs, of_owners, &mut refused)?) {
-            let calls = owners.iter().take(MAX_OWNERS).flat_map(|owner| builder(at).handed_out(class(at), owner));
-            handed_out.entry(at).or_default().extend(calls);
+        // What has no constructor for tests to call may be handed out by another object.
+        let mut owners = Vec::new();
+        for need in needs.iter().filter(|need| instances.found[need].is_empty()) {
+            let classes = inputs.factory(&need.class, need.unit).owners(&need.class);
+            owners.extend(classes.iter().map(|owner| constructions(inputs, need, owner)));
         }
-        let whose: Vec<usize> = handed_out.keys().copied().collect();
-        let questions = handed_out.into_iter().map(|(at, calls)| (at, class(at).clone(), calls));
-        for (at, instances) in whose.into_iter().zip(probe(search, &needs, questions.collect(), &mut refused)?) {
-            found[at] = instances;
-        }
-        Ok(Self { found: keys.into_iter().zip(found).collect(), refused })
+        let owners = instances.working(inputs, owners)?;
+        instances.add_working(inputs, handed_out_by(inputs, &owners))?;
+        Ok(instances)
     }
 
     pub fn of(&self, candidate: &Candidate, origin: &Origin<'_>) -> &[Node] {
-        self.found.get(&(candidate.class.clone(), near(origin))).map_or(&[], Vec::as_slice)
+        self.found.get(&Need::new(candidate, origin)).map_or(&[], Vec::as_slice)
+    }
+
+    fn add_working(&mut self, inputs: &SearchInputs<'_>, lists: Vec<Expressions<'_>>) -> Result<()> {
+        for list in self.working(inputs, lists)? {
+            self.found.insert(list.need.clone(), list.nodes);
+        }
+        Ok(())
+    }
+
+    /// Runs all expressions, and leaves in each list the first few that give its class.
+    fn working<'n>(&mut self, inputs: &SearchInputs<'_>, lists: Vec<Expressions<'n>>) -> Result<Vec<Expressions<'n>>> {
+        let mut sources = Vec::new();
+        for list in &lists {
+            let package = list.need.class.package();
+            for node in &list.nodes {
+                sources.push(TrialSource::new(package, Starter::Call, |class| expression_source(class, node)));
+            }
+        }
+        let mut results = inputs.harness.run_trials("Finding ways to build the objects", &sources)?.into_iter();
+        let mut working = Vec::new();
+        for list in lists {
+            let own_results: Vec<Rc<TrialResult>> = results.by_ref().take(list.nodes.len()).collect();
+            if let Some(what) = own_results.iter().find_map(|result| refusal(result)) {
+                self.refused.entry(list.class.clone()).or_insert(what.to_owned());
+            }
+            working.push(Expressions { nodes: simplest_working(&list, &own_results, inputs.types), ..list });
+        }
+        Ok(working)
     }
 }
 
-pub fn near(origin: &Origin<'_>) -> usize {
-    origin.scope.classes[0].place.unit
+fn constructions<'n>(inputs: &SearchInputs<'_>, need: &'n Need, class: &str) -> Expressions<'n> {
+    Expressions { need, class: class.into(), nodes: inputs.factory(&need.class, need.unit).instances(class) }
 }
 
-/// For each need, class and expressions: the first few of those that give that class.
-fn probe(
-    search: &Search<'_>,
-    needs: &[Need<'_>],
-    questions: Vec<(usize, String, Vec<Node>)>,
-    refused: &mut BTreeMap<String, String>,
-) -> Result<Vec<Vec<Node>>> {
-    let sources = questions.iter().flat_map(|(at, _, expressions)| {
-        expressions.iter().map(|it| {
-            TrialSource::new(package_of(&needs[*at].candidate.class), Starter::Call, |class| probe_file(class, it))
-        })
-    });
-    let mut results =
-        search.harness.run_trials("Finding ways to build the objects", &sources.collect::<Vec<_>>())?.into_iter();
-    let answer = |(_, class, expressions): (usize, String, Vec<Node>)| {
-        let mut good: Vec<(bool, Node)> = Vec::new();
-        for (expression, tried) in expressions.into_iter().zip(results.by_ref()) {
-            let TrialResult::Ran { here, .. } = &*tried else { continue };
-            if let Status::Refused(what) = &here.status {
-                refused.entry(class.clone()).or_insert(what.clone());
-            }
-            let seen =
-                here.seen.first().filter(|_| here.status == Status::Passed).and_then(|it| it.value.class.as_deref());
-            if let Some(seen) = seen.filter(|seen| search.types.is_subtype(seen, &class))
-                && good.iter().all(|(_, other)| text_of(other) != text_of(&expression))
-            {
-                good.push((seen != class, expression));
-            }
+/// One list for each need. Its `owners` stand together.
+fn handed_out_by<'n>(inputs: &SearchInputs<'_>, owners: &[Expressions<'n>]) -> Vec<Expressions<'n>> {
+    let mut lists = Vec::new();
+    for of_need in owners.chunk_by(|left, right| left.need == right.need) {
+        let need = of_need[0].need;
+        let factory = inputs.factory(&need.class, need.unit);
+        let instances = of_need.iter().flat_map(|list| list.nodes.iter().take(MAX_OWNERS));
+        let nodes = instances.flat_map(|owner| factory.handed_out(&need.class, owner)).collect();
+        lists.push(Expressions { need, class: need.class.clone(), nodes });
+    }
+    lists
+}
+
+/// Among those that are about as simple, the order in the list decides.
+fn simplest_working(list: &Expressions<'_>, results: &[Rc<TrialResult>], types: &Types<'_>) -> Vec<Node> {
+    let mut working = Vec::new();
+    let mut texts = BTreeSet::new();
+    for (node, result) in list.nodes.iter().zip(results) {
+        if let Some(class) = class_given(result)
+            && types.is_subtype(class, &list.class)
+            && texts.insert(text_of(node))
+        {
+            let is_subclass = class != list.class;
+            working.push((node, is_subclass));
         }
-        // Among those that are about as simple, the order in which they were thought of decides.
-        good.sort_by_cached_key(|(is_subclass, it)| {
-            (*is_subclass, it.contains(|it| it.kind == Kind::Null), it.with_role(Role::Argument).count())
-        });
-        good.into_iter().take(MAX_INSTANCES).map(|(_, expression)| expression).collect()
-    };
-    Ok(questions.into_iter().map(answer).collect())
+    }
+    working.sort_by_cached_key(|(node, is_subclass)| {
+        (*is_subclass, node.contains(|inner| inner.kind == Kind::Null), node.argument_count())
+    });
+    working.into_iter().take(MAX_INSTANCES).map(|(node, _)| node.clone()).collect()
+}
+
+fn class_given(result: &TrialResult) -> Option<&str> {
+    match result {
+        TrialResult::Ran { here, .. } if here.status == Status::Passed => here.seen.first()?.value.class.as_deref(),
+        _ => None,
+    }
+}
+
+fn refusal(result: &TrialResult) -> Option<&str> {
+    let TrialResult::Ran { here, .. } = result else { return None };
+    let Status::Refused(what) = &here.status else { return None };
+    Some(what)
 }

@@ -1,97 +1,121 @@
-//! The cuts of recorded tests that pass as they are, with the twin.
+//! Finds the templates: the slices of recorded tests that pass as they are, with the twin.
 
 use std::rc::Rc;
 
-use firsthand_worker::{Starter, Status};
+use firsthand_testwriter::prove::{Portability, TrialResult, TrialSource};
+use firsthand_testwriter::read::FlatClass;
+use firsthand_worker::{Error, Result, Starter, Status};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Search;
+use super::inputs::SearchInputs;
 use crate::adapt::{Draft, Origin, template};
-use crate::read::{Candidate, Lead, Scope};
-use crate::syntax::package_of;
-use crate::write::{Entry, file};
-use crate::{Error, Reason, Result};
-use firsthand_testwriter::prove::{Portability, TrialResult, TrialSource};
+use crate::candidates::{Candidate, TwinTest};
+use crate::outcome::Reason;
+use crate::write::single_test_source;
+
+const NO_LAUNCHER: &str =
+    "the tests need a launcher to be run; add org.junit.platform:junit-platform-launcher to their runtime dependencies";
 
 pub struct Templates<'u> {
-    /// For each lead; `None` if its source was not found.
-    found: FxHashMap<Lead, Option<Found<'u>>>,
-    /// The leads whose own templates pass only with the variables and properties that the build has here.
-    needing_values: FxHashSet<Lead>,
-    /// What the guard has refused to a cut.
-    refused: FxHashMap<Lead, String>,
+    /// Only the tests whose source was found.
+    by_test: FxHashMap<TwinTest, Template<'u>>,
 }
 
-/// A test, and its template if it has one.
-type Found<'u> = (Rc<Origin<'u>>, Option<Draft<'u>>);
+/// What has come of slicing one test.
+pub struct Template<'u> {
+    pub origin: Rc<Origin<'u>>,
+    /// The first slice that passed.
+    pub draft: Option<Draft<'u>>,
+    /// Whether that passes only with the variables and properties that the build has here.
+    needs_values: bool,
+    /// What the guard has refused to a slice.
+    pub refused: Option<String>,
+}
 
 impl<'u> Templates<'u> {
-    pub fn find(search: &Search<'u>, candidates: &[Candidate]) -> Result<Self> {
-        let (mut scopes, mut found, mut cuts) = (FxHashMap::default(), FxHashMap::default(), Vec::new());
-        for (candidate, lead) in candidates.iter().flat_map(|it| it.leads.iter().map(move |lead| (it, lead))) {
-            found.entry(lead.clone()).or_insert_with(|| {
-                let scope = scopes
-                    .entry(&lead.class)
-                    .or_insert_with(|| Scope::new(&lead.class, search.sources, search.types).map(Rc::new));
-                let origin = Rc::new(template::origin(lead, candidate, scope.as_ref()?)?);
-                cuts.extend(template::cuts(&origin));
-                Some((origin, None))
-            });
+    pub fn find(inputs: &SearchInputs<'u>, candidates: &[Candidate]) -> Result<Self> {
+        let origins = read_origins(inputs, candidates);
+        let is_on_platform = origins.iter().any(|origin| origin.starter == Starter::JUnitPlatform);
+        if is_on_platform && inputs.types.get("org.junit.platform.launcher.Launcher").is_none() {
+            return Err(Error::Input(NO_LAUNCHER.to_owned()));
         }
-        let on_platform = found.values().flatten().any(|(origin, _)| origin.starter == Starter::JUnitPlatform);
-        if on_platform && search.types.get("org.junit.platform.launcher.Launcher").is_none() {
-            let message = "the tests need a launcher to be run; add org.junit.platform:junit-platform-launcher to their runtime dependencies";
-            return Err(Error::Input(message.to_owned()));
+        let slices: Vec<Draft<'u>> = origins.iter().flat_map(template::slices).collect();
+        let sources: Vec<TrialSource> = slices.iter().map(source_in_own_package).collect();
+        let results = inputs.harness.run_trials("Cutting out the twins' tests", &sources)?;
+
+        let mut by_test = FxHashMap::default();
+        for origin in origins {
+            by_test.insert(origin.test.clone(), Template { origin, draft: None, needs_values: false, refused: None });
         }
-        let control = |draft: &Draft<'_>| {
-            TrialSource::new(package_of(&draft.origin.lead.class), draft.origin.starter, |class| {
-                file(class, &[Entry { draft, name: "testTrial" }])
-            })
-        };
-        let tried =
-            search.harness.run_trials("Cutting out the twins' tests", &cuts.iter().map(control).collect::<Vec<_>>())?;
-        let (mut needing_values, mut refused) = (FxHashSet::default(), FxHashMap::default());
-        for (cut, tried) in cuts.into_iter().zip(tried) {
-            let TrialResult::Ran { here, portability, .. } = &*tried else { continue };
-            let lead = cut.origin.lead.clone();
-            let Some(Some((_, template @ None))) = found.get_mut(&lead) else { continue };
-            match &here.status {
-                Status::Refused(what) => drop(refused.insert(lead, what.clone())),
-                Status::Passed if *portability != Portability::Differs => {
-                    *template = Some(cut);
-                    if matches!(portability, Portability::NeedsValues { .. }) {
-                        needing_values.insert(lead);
-                    }
-                }
-                _ => {}
+        for (slice, result) in slices.into_iter().zip(results) {
+            if let Some(template) = by_test.get_mut(&slice.origin.test) {
+                template.take_if_first_to_pass(slice, &result);
             }
         }
-        Ok(Self { found, needing_values, refused })
-    }
-
-    pub fn needs_values(&self, lead: &Lead) -> bool {
-        self.needing_values.contains(lead)
-    }
-
-    /// What the guard has refused to the cuts of the twins' own tests.
-    pub fn refusals<'s>(&'s self, candidate: &'s Candidate) -> impl Iterator<Item = &'s String> {
-        candidate.leads.iter().filter_map(|lead| self.refused.get(lead))
+        Ok(Self { by_test })
     }
 
     /// Best first.
-    pub fn of<'s>(&'s self, candidate: &'s Candidate) -> impl Iterator<Item = &'s Found<'u>> {
-        candidate.leads.iter().filter_map(|lead| self.found.get(lead)?.as_ref())
+    pub fn of<'s>(&'s self, candidate: &'s Candidate) -> impl Iterator<Item = &'s Template<'u>> {
+        candidate.twin_tests.iter().filter_map(|test| self.by_test.get(test))
     }
 
-    /// Why a candidate has none.
-    pub fn reason(&self, candidate: &Candidate) -> Option<Reason> {
-        match () {
-            () if candidate.leads.is_empty() => Some(Reason::NoDirectTest),
-            () if self.of(candidate).next().is_none() => Some(Reason::NoSource),
-            () if !candidate.refuses && self.of(candidate).all(|(_, template)| template.is_none()) => {
-                Some(Reason::NoTemplate)
-            }
-            () => None,
+    pub fn needs_values(&self, test: &TwinTest) -> bool {
+        self.by_test.get(test).is_some_and(|template| template.needs_values)
+    }
+
+    /// `None` if the candidate has what it needs.
+    pub fn why_none(&self, candidate: &Candidate) -> Option<Reason> {
+        if candidate.twin_tests.is_empty() {
+            Some(Reason::NoDirectTest)
+        } else if self.of(candidate).next().is_none() {
+            Some(Reason::NoSource)
+        } else if !candidate.only_throws && self.of(candidate).all(|template| template.draft.is_none()) {
+            Some(Reason::NoTemplate)
+        } else {
+            None
         }
     }
+}
+
+impl<'u> Template<'u> {
+    fn take_if_first_to_pass(&mut self, slice: Draft<'u>, result: &TrialResult) {
+        let TrialResult::Ran { here, portability, .. } = result else { return };
+        if self.draft.is_some() {
+            return;
+        }
+        match &here.status {
+            Status::Refused(what) => self.refused = Some(what.clone()),
+            Status::Passed if *portability != Portability::Differs => {
+                self.draft = Some(slice);
+                self.needs_values = matches!(portability, Portability::NeedsValues { .. });
+            }
+            _ => {}
+        }
+    }
+}
+
+/// One for each test of a twin whose source is there.
+fn read_origins<'u>(inputs: &SearchInputs<'u>, candidates: &[Candidate]) -> Vec<Rc<Origin<'u>>> {
+    let mut classes = FxHashMap::default();
+    let mut seen = FxHashSet::default();
+    let mut origins = Vec::new();
+    for candidate in candidates {
+        for test in candidate.twin_tests.iter().filter(|test| seen.insert(*test)) {
+            let name = &test.name.class;
+            let class =
+                classes.entry(name).or_insert_with(|| FlatClass::new(name, inputs.sources, inputs.types).map(Rc::new));
+            if let Some(class) = class
+                && let Some(origin) = Origin::new(test, candidate, class)
+            {
+                origins.push(Rc::new(origin));
+            }
+        }
+    }
+    origins
+}
+
+fn source_in_own_package(slice: &Draft<'_>) -> TrialSource {
+    let package = slice.origin.test.name.class.package();
+    TrialSource::new(package, slice.origin.starter, |class| single_test_source(class, slice, "testTrial"))
 }

@@ -1,116 +1,190 @@
 //! Each template of a candidate with each way to get its receiver, the most promising first.
 
-use super::Search;
-use super::instances::{Instances, near};
+use firsthand_testwriter::prove::TrialSource;
+use firsthand_testwriter::syntax::{Kind, Node, OBJECT, make, outer_of};
+
+use super::inputs::SearchInputs;
+use super::instances::Instances;
 use super::templates::Templates;
-use crate::adapt::swap::{Reach, filled, original, swapped, wrapped_late};
-use crate::adapt::{Builder, Draft, checks, contract, refusal};
-use crate::read::Candidate;
-use crate::syntax::{Kind, Node, Role, outer_of};
+use crate::adapt::swap::{Replace, filled, receiver_source, swapped, wrapped_late};
+use crate::adapt::{Draft, Form, InstanceFactory, checks, contract, trial, unsupported};
+use crate::candidates::Candidate;
+use crate::write::single_test_source;
+
+/// So many subclasses are tried for each variant of a template.
+const SUBCLASSES_PER_TURN: usize = 4;
+
+/// The templates take turns, and each starts one turn after the one before it.
+pub fn of<'u>(
+    inputs: &SearchInputs<'u>,
+    candidate: &Candidate,
+    templates: &Templates<'u>,
+    instances: &Instances,
+) -> Vec<Variant<'u>> {
+    let mut with_turns = Vec::new();
+    let mut subclassed = Vec::new();
+    for (first_turn, template) in templates.of(candidate).enumerate() {
+        let origin = &template.origin;
+        let factory = inputs.factory(&candidate.class, origin.class.unit());
+        let instances = instances.of(candidate, origin);
+        let mut variants = Vec::new();
+        if candidate.only_throws {
+            for instance in instances.iter().take(2) {
+                let draft = unsupported::draft(origin, candidate, instance, &factory);
+                variants.push(Variant { draft, instance: instance.clone(), likeness: Likeness::Other });
+            }
+        } else if !subclassed.contains(&&origin.class.name) {
+            subclassed.push(&origin.class.name);
+            let subclasses = contract::drafts(origin, &candidate.class, instances, &factory);
+            for (position, draft) in subclasses.into_iter().enumerate() {
+                let variant = Variant { draft, instance: make::literal("", "null"), likeness: Likeness::Other };
+                with_turns.push((position / SUBCLASSES_PER_TURN, variant));
+            }
+        }
+        if let Some(draft) = &template.draft {
+            variants.extend(adapted(draft, &candidate.class, instances, &factory));
+        }
+        with_turns.extend((first_turn..).zip(variants));
+    }
+    with_turns.sort_by_key(|(turn, _)| *turn);
+    with_turns.into_iter().map(|(_, variant)| variant).collect()
+}
 
 #[derive(Debug)]
 pub struct Variant<'u> {
     pub draft: Draft<'u>,
     /// What makes its receiver.
     pub instance: Node,
-    /// Whether that is made of just what the twin was made of, so that a difference is the classes' own.
-    pub is_like_twin: bool,
-    /// Whether it has nothing of the twin in it, so that it may lack what the test puts there.
-    pub is_unrelated: bool,
+    pub likeness: Likeness,
 }
 
-pub fn of<'u>(
-    search: &Search<'u>,
-    candidate: &Candidate,
-    templates: &Templates<'u>,
-    instances: &Instances,
-) -> Vec<Variant<'u>> {
-    let (mut placed, mut modelled) = (Vec::new(), Vec::new());
-    for (place, (origin, template)) in templates.of(candidate).enumerate() {
-        let (builder, instances) = (search.builder(candidate, near(origin)), instances.of(candidate, origin));
-        let mut variants = Vec::new();
-        if candidate.refuses {
-            let refusal = |it: &Node| Variant {
-                draft: refusal::draft(origin, candidate, it, &builder),
-                instance: it.clone(),
-                is_like_twin: false,
-                is_unrelated: false,
-            };
-            variants.extend(instances.iter().take(2).map(refusal));
-        } else if !modelled.contains(&&origin.scope.name) {
-            modelled.push(&origin.scope.name);
-            let subclasses = contract::drafts(origin, &candidate.class, instances, &builder).into_iter().enumerate();
-            let unknown = crate::syntax::make::literal("", "null");
-            placed.extend(subclasses.map(|(at, draft)| {
-                (at / 4, Variant { draft, instance: unknown.clone(), is_like_twin: false, is_unrelated: false })
-            }));
-        }
-        variants.extend(template.iter().flat_map(|template| adapted(template, candidate, instances, &builder)));
-        placed.extend(variants.into_iter().enumerate().map(|(at, variant)| (place + at, variant)));
+/// How a new receiver compares with the twin's.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Likeness {
+    /// It is made of just what the twin was made of, so that a difference is the classes' own.
+    Same,
+    /// It has nothing of the twin in it, so that it may lack what the test puts there.
+    Unrelated,
+    Other,
+}
+
+impl<'u> Variant<'u> {
+    fn new(draft: Option<Draft<'u>>, likeness: Likeness) -> Option<Self> {
+        let draft = draft?;
+        Some(Self { instance: receiver_source(&draft)?.clone(), draft, likeness })
     }
-    placed.sort_by_key(|(place, _)| *place);
-    placed.into_iter().map(|(_, variant)| variant).collect()
+
+    pub fn source(&self, candidate: &Candidate) -> TrialSource {
+        let draft = if self.draft.form == Form::Unsupported { &self.draft } else { &trial::instrumented(&self.draft) };
+        let package = candidate.class.package();
+        TrialSource::new(package, draft.origin.starter, |class| single_test_source(class, draft, "testTrial"))
+    }
+}
+
+/// An expression for the new receiver, which may have holes.
+struct Construction {
+    node: Node,
+    likeness: Likeness,
 }
 
 fn adapted<'u>(
     template: &Draft<'u>,
-    candidate: &Candidate,
+    class: &str,
     instances: &[Node],
-    builder: &Builder<'_>,
+    factory: &InstanceFactory<'_>,
 ) -> Vec<Variant<'u>> {
-    let Some(original) = original(template) else { return Vec::new() };
-    let (class, mut variants) = (&*candidate.class, Vec::new());
-    let mut add = |draft: Option<Draft<'u>>, is_like_twin: bool, is_unrelated: bool| {
-        let instance = draft.as_ref().and_then(|draft| crate::adapt::swap::original(draft)).cloned();
-        variants.extend(draft.zip(instance).map(|(draft, instance)| Variant {
-            draft,
-            instance,
-            is_like_twin,
-            is_unrelated,
-        }));
-    };
-    let gives_its_kind = template
-        .calls()
-        .any(|call| builder.types.is_subtype(&original.ty, &call.ty) && &*call.ty != crate::syntax::OBJECT);
-    let reaches: &[Reach] = if gives_its_kind { &[Reach::Expectations, Reach::Receiver] } else { &[Reach::Receiver] };
-    let with = |construction: &Node| {
-        reaches.iter().map(|reach| swapped(template, &|old| filled(construction, old), *reach)).collect::<Vec<_>>()
-    };
-
-    let arguments = |it: &Node| it.with_role(Role::Argument).count();
-    let holes = |it: &Node| it.with_role(Role::Argument).filter(|it| matches!(it.kind, Kind::Hole(_))).count();
-    let (alike, loosely): (Vec<_>, Vec<_>) =
-        builder.derived(class, original, false).into_iter().partition(|it| holes(it) == arguments(it));
+    let Some(original) = receiver_source(template) else { return Vec::new() };
+    let mut instances = instances.to_vec();
+    let mut wrappers = Vec::new();
     // A wrapper around a twin that only throws would throw too, whatever it does itself.
-    let expects_refusal = |it: &Node| checks::expected_exception(it) == Some(refusal::EXCEPTION);
-    let is_refusal = template.origin.lead.twin_refuses || template.body.iter().any(expects_refusal);
-    let wrappers = if is_refusal { Vec::new() } else { builder.derived(class, original, true) };
-    let (simple, others): (Vec<_>, Vec<_>) = wrappers.iter().partition(|it| arguments(it) <= 2);
-    let instances =
-        instances.iter().filter(|it| !is_refusal || !it.contains(|node| template.origin.focus.makes_twin(node)));
-    for construction in alike.iter().chain(simple).chain(instances).chain(others).chain(&loosely) {
-        let is_plain = |it: &Node| arguments(it) == 0 && it.kind == Kind::New;
-        let is_like_twin = match alike.iter().any(|it| std::ptr::eq(it, construction)) {
-            true => arguments(construction) == arguments(original),
-            false => is_plain(construction) && is_plain(original),
-        };
-        with(construction)
-            .into_iter()
-            .for_each(|draft| add(draft, is_like_twin, !is_like_twin && holes(construction) == 0));
+    if expects_unsupported(template) {
+        instances.retain(|instance| !instance.contains(|node| template.origin.twin.is_made_by(node)));
+    } else {
+        wrappers = factory.wrappers_of(class, original);
     }
-    wrappers.iter().for_each(|construction| add(wrapped_late(template, construction, class), false, false));
+    let returns_own_kind =
+        template.twin_calls().any(|call| factory.types.is_subtype(&original.ty, &call.ty) && &*call.ty != OBJECT);
+    let replacements: &[Replace] =
+        if returns_own_kind { &[Replace::ReceiverAndExpected, Replace::Receiver] } else { &[Replace::Receiver] };
 
-    // The receiver comes from another object, as an iterator does: put the candidate's outer class in that one's place.
-    if let Some((outer, source)) = outer_of(class).zip(original.receiver().filter(|_| !original.has_modifier("static")))
+    let mut variants = Vec::new();
+    for construction in in_order(original, factory.with_arguments_of(class, original), &wrappers, instances) {
+        for replace in replacements {
+            let draft = swapped(template, &|old| filled(&construction.node, old), *replace);
+            variants.extend(Variant::new(draft, construction.likeness));
+        }
+    }
+    for wrapper in &wrappers {
+        variants.extend(Variant::new(wrapped_late(template, wrapper, class), Likeness::Other));
+    }
+    variants.extend(from_wrapped_owner(template, original, class, factory));
+    variants
+}
+
+fn expects_unsupported(template: &Draft<'_>) -> bool {
+    let expects = |statement: &Node| checks::expected_exception(statement) == Some(unsupported::EXCEPTION);
+    template.origin.test.twin_only_throws || template.body.iter().any(expects)
+}
+
+/// Those that need the fewest made-up values come first.
+fn in_order(
+    original: &Node,
+    with_same_arguments: Vec<Node>,
+    wrappers: &[Node],
+    instances: Vec<Node>,
+) -> Vec<Construction> {
+    let (only_holes, with_made_up_values): (Vec<_>, Vec<_>) =
+        with_same_arguments.into_iter().partition(|node| count_holes(node) == node.argument_count());
+    let (simple_wrappers, other_wrappers): (Vec<_>, Vec<_>) =
+        wrappers.iter().cloned().partition(|node| node.argument_count() <= 2);
+    let is_bare_new = |node: &Node| node.kind == Kind::New && node.argument_count() == 0;
+
+    let mut constructions = Vec::new();
+    for node in only_holes {
+        let likeness = likeness(&node, node.argument_count() == original.argument_count());
+        constructions.push(Construction { node, likeness });
+    }
+    for node in [simple_wrappers, instances, other_wrappers, with_made_up_values].concat() {
+        let likeness = likeness(&node, is_bare_new(&node) && is_bare_new(original));
+        constructions.push(Construction { node, likeness });
+    }
+    constructions
+}
+
+fn likeness(construction: &Node, has_same_arguments: bool) -> Likeness {
+    if has_same_arguments {
+        Likeness::Same
+    } else if count_holes(construction) == 0 {
+        Likeness::Unrelated
+    } else {
+        Likeness::Other
+    }
+}
+
+fn count_holes(construction: &Node) -> usize {
+    construction.arguments().filter(|argument| matches!(argument.kind, Kind::Hole(_))).count()
+}
+
+/// Where the receiver comes from another object, as an iterator does, the candidate's outer class is put around that.
+fn from_wrapped_owner<'u>(
+    template: &Draft<'u>,
+    original: &Node,
+    class: &str,
+    factory: &InstanceFactory<'_>,
+) -> Vec<Variant<'u>> {
+    let mut variants = Vec::new();
+    if !original.has_modifier("static")
+        && let Some(owner) = original.receiver()
+        && let Some(outer) = outer_of(class)
     {
-        for construction in builder.derived(outer, source.bare(), true) {
-            let rebased = |old: &Node| {
+        for wrapper in factory.wrappers_of(outer, owner.bare()) {
+            let with_wrapped_owner = |old: &Node| {
                 let mut new = old.bare().clone();
-                let source = new.receiver_mut()?;
-                source.replace(filled(&construction, source)?);
+                let owner = new.receiver_mut()?;
+                owner.replace(filled(&wrapper, owner)?);
                 Some(new)
             };
-            add(swapped(template, &rebased, Reach::Receiver), false, false);
+            variants.extend(Variant::new(swapped(template, &with_wrapped_owner, Replace::Receiver), Likeness::Other));
         }
     }
     variants

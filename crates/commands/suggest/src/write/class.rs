@@ -1,136 +1,138 @@
-//! One source file.
+//! The source file of a test class.
 
-use firsthand_testwriter::write::{Style, source_file, test_annotation, wrapped};
+use std::rc::Rc;
+
+use firsthand_testwriter::parts;
+use firsthand_testwriter::syntax::{Kind, Node, Part, Role, make, simple_name, text_of};
+use firsthand_testwriter::write::source_file;
 use firsthand_worker::Starter;
 
-use crate::adapt::{Draft, Form, observe};
-use crate::parts;
-use crate::syntax::{Kind, Node, Part, Role, make, simple_name, text_of};
+use super::method::test_method;
+use crate::adapt::{Draft, Form, trial};
+
+const PINNED_COMMENT: &str = "/**\n * These tests pin today's behaviour: they expect what the code was seen to do,\n \
+    * which is not what its sibling does. Check each value before you keep them.\n */\n";
 
 /// A draft, and the name of its test.
-#[derive(Debug, Clone, Copy)]
-pub struct Entry<'a, 'u> {
+#[derive(Debug, Clone)]
+pub struct NamedDraft<'a, 'u> {
     pub draft: &'a Draft<'u>,
-    pub name: &'a str,
+    pub name: String,
 }
 
 /// The class of this binary name. All its drafts have one framework, base class and fixture.
-pub fn file(class: &str, entries: &[Entry<'_, '_>]) -> String {
-    let first = entries[0].draft;
-    let (scope, style) = (&first.origin.scope, &first.origin.style);
-    let all_support: Vec<_> = entries.iter().flat_map(|entry| entry.draft.support()).collect();
-    let mut members: Vec<Node> = Vec::new();
-    for member in all_support.iter().map(|member| private(member)).chain(first.fixture.iter().cloned()) {
-        if !members.iter().any(|other| other.name() == member.name() && text_of(other) == text_of(&member)) {
-            members.push(member);
-        }
-    }
+pub fn class_source(class: &str, tests: &[NamedDraft<'_, '_>]) -> String {
+    let first = tests[0].draft;
+    let model = &first.origin.class;
+    let support: Vec<Rc<Node>> = tests.iter().flat_map(|test| test.draft.support()).collect();
+    let mut members = distinct(support.iter().map(|member| made_private(member)).chain(first.fixture.iter().cloned()));
     if first.form != Form::Subclass {
-        members.extend(entries.iter().map(test));
-        let is_hook = |member: &Node| first.fixture.iter().any(|it| it.id() == member.id());
-        members.sort_by_key(|it| match it.kind {
-            Kind::Variable => u8::from(!it.has_modifier("static")),
-            Kind::Method if is_hook(it) => 2,
-            Kind::Method if it.id().is_none() => 3,
-            Kind::Method => 4,
-            _ => 5,
-        });
+        members.extend(tests.iter().map(|test| test_method(test.draft, &test.name)));
+        members.sort_by_key(|member| Section::of(member, &first.fixture));
     }
-    let base = if first.form == Form::Subclass { scope.classes[0].child(Role::Extends) } else { scope.base };
-    let tree = declaration(first, base, members);
-    let inherited = base.map(|base| scope.types.with_supertypes(&base.ty)).unwrap_or_default();
-    let roots = all_support.iter().map(|it| &**it).chain(entries.iter().flat_map(|it| &it.draft.fixture));
-    source_file(class, &tree, roots, &inherited, Some(style))
+    let base = if first.form == Form::Subclass { model.declaration().child(Role::Extends) } else { model.base };
+    let mut parts = class_header(first, base);
+    parts.extend(first.origin.style.class_body(members));
+    let inherited = base.map(|base| model.types.with_supertypes(&base.ty)).unwrap_or_default();
+    let declared = support.iter().map(Rc::as_ref).chain(tests.iter().flat_map(|test| &test.draft.fixture));
+    source_file(class, &make::node(Kind::Class, "", parts), declared, &inherited, Some(&first.origin.style))
 }
 
-/// A class whose static `run` tells what an expression gives.
-pub fn probe_file(class: &str, expression: &Node) -> String {
-    let told = observe::tell(0, "Actual", make::node(Kind::Cast, "", parts!["(Object) ", expression.clone()]));
-    let own = make::node(Kind::OwnName, "", Vec::new());
-    let parts = parts!["public class ", own, " { public static void run() throws Throwable { ", told, "; } }"];
+pub fn single_test_source(class: &str, draft: &Draft<'_>, test_name: &str) -> String {
+    class_source(class, &[NamedDraft { draft, name: test_name.to_owned() }])
+}
+
+/// A class whose static `run` reports what an expression gives.
+pub fn expression_source(class: &str, expression: &Node) -> String {
+    let reported = trial::reported(0, "Actual", make::node(Kind::Cast, "", parts!["(Object) ", expression.clone()]));
+    let name = make::node(Kind::OwnName, "", Vec::new());
+    let parts = parts!["public class ", name, " { public static void run() throws Throwable { ", reported, "; } }"];
     source_file(class, &make::node(Kind::Class, "", parts), [].into_iter(), &[], None)
 }
 
-fn declaration(first: &Draft<'_>, base: Option<&Node>, members: Vec<Node>) -> Node {
-    let (origin, style) = (&first.origin, &first.origin.style);
-    let model = origin.scope.classes[0];
-    let mut parts = match first.form {
-        Form::Pinned => parts![
-            "/**\n * These tests pin today's behaviour: they expect what the code was seen to do,\n \
-             * which is not what its sibling does. Check each value before you keep them.\n */\n"
-        ],
-        Form::Subclass => parts![format!("/** Adapted from {}. */\n", simple_name(&origin.scope.name))],
-        _ => Vec::new(),
-    };
-    let annotations =
-        if first.form == Form::Subclass { model.annotations().cloned().collect() } else { first.annotations.clone() };
-    parts.extend(annotations.into_iter().flat_map(|annotation| parts![annotation, "\n"]));
-    let is_public = model.has_modifier("public") || origin.starter != Starter::JUnitPlatform;
-    parts.extend(parts![if is_public { "public class " } else { "class " }, make::node(Kind::OwnName, "", Vec::new())]);
-    let variables: Vec<_> =
-        model.children().filter(|it| it.kind == Kind::TypeParameter && first.form == Form::Subclass).cloned().collect();
-    if !variables.is_empty() {
-        parts.extend([parts!["<"], make::separated(variables, Role::Other), parts![">"]].concat());
-    }
-    let base = base.map(|base| if first.form == Form::Subclass { base.clone() } else { origin.scope.flatten(base) });
-    parts.extend(base.map(|base| parts![" extends ", base]).unwrap_or_default());
-    parts.extend(style.class_body(members));
-    make::node(Kind::Class, "", parts)
-}
-
-fn test(entry: &Entry<'_, '_>) -> Node {
-    let (draft, origin) = (entry.draft, &entry.draft.origin);
-    let model = origin.scope.flatten(origin.method);
-    let owner = model.target().map_or("", |it| &it.owner);
-    let source = format!("{}.{}", owner.rsplit('.').next().unwrap_or(owner).replace('$', "."), origin.lead.method);
-    let mut parts = parts![match draft.form {
-        Form::Pinned => format!("// Pins today's behaviour; adapted from {source}.\n"),
-        Form::Refusal => format!("// The counterpart of {source}.\n"),
-        _ => format!("// Adapted from {source}.\n"),
-    }];
-    let uses = |test: &dyn Fn(&Node) -> bool| draft.body.iter().any(|statement| statement.contains(test));
-    let parameters: Vec<_> =
-        model.with_role(Role::Parameter).filter(|_| draft.form != Form::Refusal).cloned().collect();
-    let is_fed = !parameters.is_empty() && !model.is_annotated(&["Test"]);
-    let marker = test_annotation(origin.starter).filter(|_| !is_fed || origin.starter != Starter::JUnitPlatform);
-    parts.extend(marker.map(|marker| parts!["@", make::class(marker), "\n"]).unwrap_or_default());
-    for annotation in model.annotations() {
-        let name = simple_name(annotation.annotation_type());
-        let feeds = is_fed && ["Test", "Source"].iter().any(|end| name.ends_with(end));
-        if feeds
-            || (name == "SuppressWarnings" && uses(&|it| it.kind == Kind::Cast && !crate::syntax::is_primitive(&it.ty)))
-        {
-            parts.extend(parts![annotation.clone(), "\n"]);
+fn distinct(members: impl Iterator<Item = Node>) -> Vec<Node> {
+    let mut distinct: Vec<Node> = Vec::new();
+    for member in members {
+        if !distinct.iter().any(|other| other.name() == member.name() && text_of(other) == text_of(&member)) {
+            distinct.push(member);
         }
     }
-    parts.push(format!("{}void {}(", if model.has_modifier("public") { "public " } else { "" }, entry.name).into());
-    parts.extend(make::separated(parameters, Role::Parameter));
-    let throws_anything = model.with_role(Role::Throws).any(|it| &*it.ty == "java.lang.Throwable");
-    let throws = match uses(&|it| matches!(it.kind, Kind::Call | Kind::New) && it.has_modifier("throws")) {
-        true if throws_anything => " throws Throwable",
-        true => " throws Exception",
-        false => "",
+    distinct
+}
+
+/// The parts of a class, in their order.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Section {
+    StaticFields,
+    Fields,
+    Fixture,
+    Tests,
+    Helpers,
+    NestedClasses,
+}
+
+impl Section {
+    fn of(member: &Node, fixture: &[Node]) -> Self {
+        match member.kind {
+            Kind::Variable if member.has_modifier("static") => Self::StaticFields,
+            Kind::Variable => Self::Fields,
+            Kind::Method if fixture.iter().any(|own| own.id() == member.id()) => Self::Fixture,
+            // Only our own methods have no symbol.
+            Kind::Method if member.id().is_none() => Self::Tests,
+            Kind::Method => Self::Helpers,
+            _ => Self::NestedClasses,
+        }
+    }
+}
+
+/// All that comes before the opening brace.
+fn class_header(draft: &Draft<'_>, base: Option<&Node>) -> Vec<Part> {
+    let origin = &draft.origin;
+    let model = origin.class.declaration();
+    let is_subclass = draft.form == Form::Subclass;
+    let mut parts = match draft.form {
+        Form::Pinned => parts![PINNED_COMMENT],
+        Form::Subclass => parts![format!("/** Adapted from {}. */\n", simple_name(&origin.class.name))],
+        _ => Vec::new(),
     };
-    let Style { indent, brace, width, .. } = &origin.style;
-    let body = draft.body.iter().map(|statement| wrapped(statement, indent, *width)).collect();
-    parts.extend(parts![format!("){throws}{brace}"), make::block(body, indent)]);
-    make::node(Kind::Method, "", parts)
+    let annotations = if is_subclass { model.annotations().cloned().collect() } else { draft.annotations.clone() };
+    for annotation in annotations {
+        parts.extend(parts![annotation, "\n"]);
+    }
+    let is_public = model.has_modifier("public") || origin.starter != Starter::JUnitPlatform;
+    parts.extend(parts![if is_public { "public class " } else { "class " }, make::node(Kind::OwnName, "", Vec::new())]);
+    let type_parameters: Vec<_> = model.children().filter(|child| child.kind == Kind::TypeParameter).cloned().collect();
+    if is_subclass && !type_parameters.is_empty() {
+        parts.extend([parts!["<"], make::separated(type_parameters, Role::Other), parts![">"]].concat());
+    }
+    if let Some(base) = base {
+        parts.extend(parts![" extends ", if is_subclass { base.clone() } else { origin.class.flatten(base) }]);
+    }
+    parts
 }
 
 /// A helper that is copied overrides nothing, and serves one class.
-fn private(member: &Node) -> Node {
+fn made_private(member: &Node) -> Node {
     let mut member = member.clone();
-    let keywords: Vec<_> = ["static", "final", "abstract"].into_iter().filter(|it| member.has_modifier(it)).collect();
-    let is_managed = member.kind == Kind::Variable && member.annotations().next().is_some();
-    if member.kind != Kind::Class && !is_managed {
-        let annotations = member.annotations().filter(|it| it.annotation_type() != "java.lang.Override");
-        let mut parts: Vec<Part> = annotations.flat_map(|it| parts![it.clone(), "\n"]).collect();
-        parts.push([&["private"], &keywords[..]].concat().join(" ").into());
-        let modifiers = make::node(Kind::Modifiers, "", parts);
-        match member.parts.first_mut() {
-            Some(Part::Node(own)) if own.kind == Kind::Modifiers => own.replace(modifiers),
-            _ => drop(member.parts.splice(0..0, parts![modifiers, " "])),
-        }
+    let is_managed_by_framework = member.kind == Kind::Variable && member.annotations().next().is_some();
+    if member.kind == Kind::Class || is_managed_by_framework {
+        return member;
+    }
+    let modifiers = private_modifiers(&member);
+    match member.parts.first_mut() {
+        Some(Part::Node(own)) if own.kind == Kind::Modifiers => own.replace(modifiers),
+        _ => member.parts = [parts![modifiers, " "], member.parts].concat(),
     }
     member
+}
+
+fn private_modifiers(member: &Node) -> Node {
+    let mut parts = Vec::new();
+    for annotation in member.annotations().filter(|annotation| annotation.annotation_type() != "java.lang.Override") {
+        parts.extend(parts![annotation.clone(), "\n"]);
+    }
+    let mut keywords = vec!["private"];
+    keywords.extend(["static", "final", "abstract"].into_iter().filter(|keyword| member.has_modifier(keyword)));
+    parts.push(keywords.join(" ").into());
+    make::node(Kind::Modifiers, "", parts)
 }

@@ -2,8 +2,8 @@
 
 mod class;
 mod layout;
+mod method;
 mod names;
 
-pub use class::{Entry, file, probe_file};
-pub use firsthand_testwriter::write::Style;
-pub use layout::{Laid, lay_out};
+pub use class::{expression_source, single_test_source};
+pub use layout::{Chosen, lay_out};

@@ -1,58 +1,65 @@
 //! What new tests and their classes are called.
 
+use firsthand_analysis::camel_case_words;
+use firsthand_classfile::ClassName;
+use firsthand_testwriter::syntax::{capitalised, simple_name};
+use firsthand_testwriter::write;
 use firsthand_worker::Starter;
 
 use crate::adapt::{Draft, Form};
-use crate::read::Candidate;
-use crate::syntax::{capitalised, simple_name, words};
+use crate::candidates::{Candidate, TwinTest};
 
 /// Binary names for a class of tests of `class`, the best first and without end.
 pub fn class_names(class: &str, form: Form) -> impl Iterator<Item = String> {
-    let (first, later) = match form {
-        Form::Pinned => ("Pinned", "Pinned"),
-        Form::Subclass => ("", "Contract"),
-        _ => ("", "Sibling"),
-    };
-    firsthand_testwriter::write::class_names(class, first, later)
+    match form {
+        Form::Pinned => write::class_names(class, "Pinned", "Pinned"),
+        Form::Subclass => write::class_names(class, "", "Contract"),
+        _ => write::class_names(class, "", "Sibling"),
+    }
 }
 
 /// The template's own name where that is still true, else one of its pattern.
 pub fn test_name(draft: &Draft<'_>, candidates: &[&Candidate]) -> String {
     let candidate = candidates[0];
-    let (origin, model) = (&draft.origin, draft.origin.lead.method.as_str());
-    let lower = model.to_lowercase();
-    let lowered = |class: &String| words(simple_name(class)).into_iter().map(|word| word.to_lowercase());
-    let own: Vec<_> = lowered(&candidate.class).collect();
-    let names_twin = origin
-        .lead
-        .twin_classes
-        .iter()
-        .flat_map(lowered)
-        .any(|word| word.len() > 2 && !own.contains(&word) && lower.contains(&word));
-    if draft.form == (Form::Adapted { whole: true }) && lower.contains(&candidate.name.to_lowercase()) && !names_twin {
-        return model.to_owned();
+    let model = &draft.origin.test;
+    if draft.form == (Form::Adapted { is_whole: true }) && name_fits(model, candidate) {
+        return model.name.method.clone();
     }
-    let is_snake = model.starts_with("test_");
-    let mut name = match model.starts_with("test") || origin.starter == Starter::JUnit3 {
-        true if is_snake => format!("test_{}", candidate.name),
-        true => format!("test{}", capitalised(&candidate.name)),
-        false => candidate.name.clone(),
-    };
-    for parameter in candidate.parameters.iter().filter(|_| candidate.is_overloaded) {
-        let ty = simple_name(parameter).replace("[]", "Array");
-        name += &if is_snake { format!("_{ty}") } else { capitalised(&ty) };
+    let has_prefix = model.name.method.starts_with("test") || draft.origin.starter == Starter::JUnit3;
+    let is_snake_case = model.name.method.starts_with("test_");
+    let next_word = |word: &str| if is_snake_case { format!("_{word}") } else { capitalised(word) };
+
+    let mut name = if has_prefix { format!("test{}", next_word(&candidate.name)) } else { candidate.name.clone() };
+    if candidate.is_overloaded {
+        for parameter in &candidate.parameters {
+            name += &next_word(&simple_name(parameter).replace("[]", "Array"));
+        }
     }
     for other in candidates.iter().skip(1).take(2).filter(|other| other.name != candidate.name) {
-        name += &if is_snake { format!("_{}", other.name) } else { format!("And{}", capitalised(&other.name)) };
-    }
-    let ending = match draft.form {
-        Form::Refusal => "IsUnsupported".to_owned(),
-        // A test cannot be called `toString`.
-        Form::Pinned if name == candidate.name => "IsUnchanged".to_owned(),
-        _ if name == candidate.name => {
-            format!("BehavesAsIn{}", origin.lead.twin_classes.first().map_or("", |twin| simple_name(twin)))
+        if !is_snake_case {
+            name += "And";
         }
-        _ => String::new(),
-    };
-    if is_snake && !ending.is_empty() { format!("{name}_unsupported") } else { name + &ending }
+        name += &next_word(&other.name);
+    }
+    match draft.form {
+        Form::Unsupported if is_snake_case => name + "_unsupported",
+        Form::Unsupported => name + "IsUnsupported",
+        _ if name != candidate.name => name,
+        // A test cannot be called `toString`.
+        Form::Pinned => name + "IsUnchanged",
+        _ => name + "BehavesAsIn" + model.twin_classes.first().map_or("", ClassName::simple_name),
+    }
+}
+
+/// Whether a test's name has the candidate's in it, and no word that only the twin's class has.
+fn name_fits(test: &TwinTest, candidate: &Candidate) -> bool {
+    let name = test.name.method.to_lowercase();
+    let own_words = lower_case_words(&candidate.class);
+    let mut twin_words = test.twin_classes.iter().flat_map(lower_case_words);
+    let names_twin = twin_words.any(|word| word.len() > 2 && !own_words.contains(&word) && name.contains(&word));
+    name.contains(&candidate.name.to_lowercase()) && !names_twin
+}
+
+fn lower_case_words(class: &ClassName) -> Vec<String> {
+    camel_case_words(class.simple_name()).into_iter().map(str::to_lowercase).collect()
 }

@@ -57,7 +57,9 @@ impl Environment {
                 Change::Variable { name, value } => overrides.env.push((name, value)),
                 Change::Unset { name } => overrides.unset_env.push(name),
                 Change::Option { name, value } => overrides.options.push(format!("-D{name}={value}")),
-                Change::Property { name, value } => drop(overrides.properties.insert(name, value)),
+                Change::Property { name, value } => {
+                    overrides.properties.insert(name, value);
+                }
             }
         }
         overrides

@@ -2,11 +2,10 @@
 
 use std::time::Duration;
 
-use firsthand_worker::{Compiler, Job, Starter, Status, Supervisor, Test};
+use firsthand_worker::{Compiler, Job, Result, Starter, Status, Supervisor, Test};
 
-use super::Environment;
+use super::environment::Environment;
 use super::values::Change;
-use crate::Result;
 use crate::syntax::make::quoted;
 
 /// Loads and initialises some classes.
@@ -24,7 +23,8 @@ impl<'s> LoadCheck<'s> {
         classes: &[&str],
         timeout: Duration,
     ) -> Result<Self> {
-        let (mut sources, mut tests) = (Vec::new(), Vec::new());
+        let mut sources = Vec::new();
+        let mut tests = Vec::new();
         // The first one shows whether the JVM starts at all.
         for (number, class) in ["java.lang.Object"].iter().chain(classes).enumerate() {
             let name = format!("FirsthandLoad{number}");
@@ -42,8 +42,8 @@ impl<'s> LoadCheck<'s> {
         if self.loads_in(&environment)? {
             return Ok(environment);
         }
-        let at_home = self.supervisor.run(&self.job)?;
-        let loading = self.job.tests.iter().zip(at_home).filter(|(_, ran)| ran.status == Status::Passed);
+        let runs_here = self.supervisor.run(&self.job)?;
+        let loading = self.job.tests.iter().zip(runs_here).filter(|(_, ran)| ran.status == Status::Passed);
         let tests = loading.map(|(test, _)| test.clone()).collect();
         let check = Self { supervisor: self.supervisor, job: Job { tests, ..self.job.clone() } };
 

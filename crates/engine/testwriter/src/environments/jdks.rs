@@ -30,10 +30,13 @@ pub fn installed() -> Vec<InstalledJdk> {
     // CI services name theirs as `JAVA_HOME_17_X64`.
     let variables = env::vars_os().filter(|(name, _)| name.to_string_lossy().starts_with("JAVA_HOME"));
     let mut homes: Vec<PathBuf> = variables.map(|(_, home)| home.into()).collect();
-    let user = env::home_dir().unwrap_or_default();
-    for folder in SYSTEM_FOLDERS.map(PathBuf::from).into_iter().chain(USER_FOLDERS.map(|folder| user.join(folder))) {
-        if folder.is_absolute() {
-            homes.extend(fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()));
+    let user_home = env::home_dir().unwrap_or_default();
+    let user_folders = USER_FOLDERS.map(|folder| user_home.join(folder));
+    for folder in SYSTEM_FOLDERS.map(PathBuf::from).into_iter().chain(user_folders) {
+        if folder.is_absolute()
+            && let Ok(entries) = fs::read_dir(folder)
+        {
+            homes.extend(entries.flatten().map(|entry| entry.path()));
         }
     }
     homes.sort();

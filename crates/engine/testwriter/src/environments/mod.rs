@@ -1,7 +1,8 @@
 //! Two machines that differ from this one in all that a test must not depend on.
 //!
-//! Both have another user, home, number of cores, time zone, language and order of hash tables. One has other values in
-//! all variables and properties. The other lacks the variables that the build does not set, and has another JDK.
+//! Both have another user, home, number of cores, time zone, language and order of hash tables. The altered one has
+//! other values in all variables and properties. The minimal one lacks the variables that the build does not set, and has
+//! another JDK.
 
 mod environment;
 mod fit;
@@ -13,7 +14,7 @@ use std::num::NonZero;
 use std::path::Path;
 use std::time::Duration;
 
-use firsthand_worker::{Compiler, Supervisor};
+use firsthand_worker::{Compiler, Error, Result, Supervisor};
 
 use self::environment::Jdk;
 pub use self::environment::{Environment, Overrides};
@@ -21,21 +22,20 @@ use self::fit::LoadCheck;
 use self::hash_order::HashOrder;
 use self::values::Change;
 use crate::read::Bytecode;
-use crate::{Error, Result};
 
 /// The major version of a class file, less this, is the feature version of the oldest JDK that loads it.
 const MAJOR_VERSION_OFFSET: u32 = 44;
 
 #[derive(Debug)]
 pub struct OtherEnvironments {
-    /// With other values.
+    /// With other values in all variables and properties.
     pub altered: Environment,
     /// With fewer variables, and another JDK if one is installed that can run the classes.
     pub minimal: Environment,
 }
 
 /// Who uses a machine, and where.
-struct Place {
+struct Profile {
     user: &'static str,
     time_zone: &'static str,
     language: &'static str,
@@ -43,14 +43,14 @@ struct Place {
     hash_order: HashOrder,
 }
 
-const ALTERED: Place = Place {
+const ALTERED: Profile = Profile {
     user: "eastern-user",
     time_zone: "Pacific/Chatham",
     language: "de",
     country: "CH",
     hash_order: HashOrder::Reversed,
 };
-const MINIMAL: Place = Place {
+const MINIMAL: Profile = Profile {
     user: "west",
     time_zone: "Pacific/Pago_Pago",
     language: "tr",
@@ -71,7 +71,7 @@ impl OtherEnvironments {
         let launch = &supervisor.project().launch;
         let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
         let check = LoadCheck::new(supervisor, compiler, subjects, timeout)?;
-        let altered = || {
+        let make_altered = || {
             let mut altered = ALTERED.environment(supervisor, 2 * cores + 1)?;
             altered.values = values::changed(launch, bytecode);
             // Identity hashes are a sequence that starts alike in every JVM; this is another one.
@@ -79,18 +79,18 @@ impl OtherEnvironments {
             altered.machine.extend(other_build_of(supervisor.jdk()));
             check.fitted(altered)
         };
-        let minimal = || {
+        let make_minimal = || {
             let mut minimal = MINIMAL.environment(supervisor, if cores == 1 { 2 } else { 1 })?;
             minimal.values = values::removed(launch);
             minimal.other_jdk = other_jdk(supervisor, bytecode)?;
             check.fitted(minimal)
         };
-        let (altered, minimal) = rayon::join(altered, minimal);
+        let (altered, minimal) = rayon::join(make_altered, make_minimal);
         Ok(Self { altered: altered?, minimal: minimal? })
     }
 }
 
-impl Place {
+impl Profile {
     fn environment(&self, supervisor: &Supervisor, cores: usize) -> Result<Environment> {
         let home = supervisor.folder()?.to_string_lossy().into_owned();
         let mut machine = Vec::new();
@@ -105,10 +105,11 @@ impl Place {
             // The build may set it again once the JVM has started.
             machine.push(Change::Property { name: name.to_owned(), value: value.to_owned() });
         }
-        for (names, value) in [(&["USER", "USERNAME", "LOGNAME"][..], self.user), (&["HOME", "USERPROFILE"], &home)] {
-            machine.extend(
-                names.iter().map(|name| Change::Variable { name: (*name).to_owned(), value: value.to_owned() }),
-            );
+        let user = self.user;
+        let variables =
+            [("USER", user), ("USERNAME", user), ("LOGNAME", user), ("HOME", &home), ("USERPROFILE", &home)];
+        for (name, value) in variables {
+            machine.push(Change::Variable { name: name.to_owned(), value: value.to_owned() });
         }
         Ok(Environment {
             machine,
@@ -148,8 +149,11 @@ fn other_jdk(supervisor: &Supervisor, bytecode: &Bytecode<'_>) -> Result<Option<
 fn reordered(supervisor: &Supervisor, java: Option<&Path>, feature: u32, order: HashOrder) -> Result<Jdk> {
     let mut files = Vec::new();
     for (name, original) in supervisor.jdk_classes(java, &hash_order::CLASSES)? {
-        let changed =
-            order.apply(&original).map_err(|cause| Error::Input(format!("cannot change the order of {} on this JDK ({cause}); give `firsthand prepare` an OpenJDK build with --java", name.replace('/', "."))))?;
+        let changed = order.apply(&original).map_err(|cause| {
+            let class = name.replace('/', ".");
+            let advice = "give `firsthand prepare` an OpenJDK build with --java";
+            Error::Input(format!("cannot change the order of {class} on this JDK ({cause}); {advice}"))
+        })?;
         files.push((format!("{name}.class"), changed));
     }
     let option = if feature < 9 { "-Xbootclasspath/p:" } else { "--patch-module=java.base=" };

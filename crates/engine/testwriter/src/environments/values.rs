@@ -71,45 +71,74 @@ pub enum Change {
     },
 }
 
-/// Each variable and property gets another value. A variable that the application asks for in vain gets one too.
+/// Each variable and property gets another value.
 pub fn changed(launch: &Launch, bytecode: &Bytecode<'_>) -> Vec<Change> {
-    let mut changes = Vec::new();
+    [changed_variables(launch, bytecode), changed_properties(launch), other_system_defaults(launch)].concat()
+}
+
+/// A variable that the application asks for in vain gets a value too.
+fn changed_variables(launch: &Launch, bytecode: &Bytecode<'_>) -> Vec<Change> {
     let mut variables = inherited(launch);
     variables.extend(launch.env.clone());
-    for name in variables_read_by(bytecode).into_iter().filter(|name| !is_system_variable(name)) {
+    for name in variables_read_by(bytecode) {
         variables.entry(name).or_default();
     }
-    for (name, value) in variables.into_iter().filter(|(name, _)| !is_system_variable(name)) {
-        changes.extend(other_value(&value).map(|value| Change::Variable { name, value }));
-    }
+    variables.retain(|name, _| !is_system_variable(name));
+    let change = |(name, value): (String, String)| Some(Change::Variable { name, value: other_value(&value)? });
+    variables.into_iter().filter_map(change).collect()
+}
 
+fn changed_properties(launch: &Launch) -> Vec<Change> {
     let is_own = |name: &str| !TOOL_PROPERTIES.iter().any(|start| name.starts_with(start));
-    let options = launch.jvm_options.iter().filter_map(|option| option.strip_prefix("-D")?.split_once('='));
-    for (name, value) in options.clone().filter(|(name, _)| is_own(name)) {
-        changes.extend(other_value(value).map(|value| Change::Option { name: name.to_owned(), value }));
+    let mut changes = Vec::new();
+    for (name, value) in properties_in_options(launch) {
+        if is_own(name)
+            && let Some(value) = other_value(value)
+        {
+            changes.push(Change::Option { name: name.to_owned(), value });
+        }
     }
-    for (name, value) in launch.properties.iter().filter(|(name, _)| is_own(name)) {
-        changes.extend(other_value(value).map(|value| Change::Property { name: name.clone(), value }));
+    for (name, value) in &launch.properties {
+        if is_own(name)
+            && let Some(value) = other_value(value)
+        {
+            changes.push(Change::Property { name: name.clone(), value });
+        }
     }
+    changes
+}
 
-    // The defaults of another system, unless the build chooses its own.
-    let is_given = |name: &str| options.clone().any(|(given, _)| given == name) || launch.properties.contains_key(name);
+/// The defaults of another system, unless the build chooses its own.
+fn other_system_defaults(launch: &Launch) -> Vec<Change> {
+    let is_given = |name: &str| {
+        properties_in_options(launch).any(|(given, _)| given == name) || launch.properties.contains_key(name)
+    };
+    let mut changes = Vec::new();
     let line_separator = if cfg!(windows) { "\n" } else { "\r\n" };
     for (name, value) in [("line.separator", line_separator), ("file.encoding", "ISO-8859-1")] {
-        changes.extend((!is_given(name)).then(|| Change::Option { name: name.to_owned(), value: value.to_owned() }));
+        if !is_given(name) {
+            changes.push(Change::Option { name: name.to_owned(), value: value.to_owned() });
+        }
     }
     // On every JDK this locale has digits and a calendar of its own.
-    for (name, value) in [("user.language.format", "th"), ("user.country.format", "TH"), ("user.variant.format", "TH")]
-    {
+    let thai = [("user.language.format", "th"), ("user.country.format", "TH"), ("user.variant.format", "TH")];
+    for (name, value) in thai {
         changes.push(Change::Option { name: name.to_owned(), value: value.to_owned() });
     }
     // The JVM itself must know its real system when it starts.
     let system = if cfg!(target_os = "linux") { "Mac OS X" } else { "Linux" };
     let processor = if cfg!(target_arch = "aarch64") { "amd64" } else { "aarch64" };
     for (name, value) in [("os.name", system), ("os.arch", processor), ("os.version", "99.9")] {
-        changes.extend((!is_given(name)).then(|| Change::Property { name: name.to_owned(), value: value.to_owned() }));
+        if !is_given(name) {
+            changes.push(Change::Property { name: name.to_owned(), value: value.to_owned() });
+        }
     }
     changes
+}
+
+/// The name and the value of each `-D`.
+fn properties_in_options(launch: &Launch) -> impl Iterator<Item = (&str, &str)> {
+    launch.jvm_options.iter().filter_map(|option| option.strip_prefix("-D")?.split_once('='))
 }
 
 /// Only the variables that the build itself sets are left.
@@ -126,8 +155,8 @@ fn inherited(launch: &Launch) -> BTreeMap<String, String> {
 
 fn is_system_variable(name: &str) -> bool {
     let name = name.to_ascii_uppercase();
-    let is_it = |known: &&str| if known.ends_with(['_', '=']) { name.starts_with(known) } else { name == *known };
-    SYSTEM_VARIABLES.iter().any(is_it)
+    let is_match = |known: &&str| if known.ends_with(['_', '=']) { name.starts_with(known) } else { name == *known };
+    SYSTEM_VARIABLES.iter().any(is_match)
 }
 
 /// The literals that the application passes to `System.getenv`.
@@ -170,7 +199,11 @@ fn other_value(value: &str) -> Option<String> {
     let (scheme, rest) = value.split_at(value.find("://").unwrap_or(0));
     let mut other: String = rest.chars().map(next_letter).collect();
     // Its length must not be pinned either.
-    other.extend(other.chars().next_back().filter(|last| last.is_alphanumeric()));
+    if let Some(last) = other.chars().next_back()
+        && last.is_alphanumeric()
+    {
+        other.push(last);
+    }
     Some(format!("{scheme}{other}"))
 }
 

@@ -2,39 +2,34 @@
 
 use std::path::Path;
 
-use firsthand_worker::{Job, Status};
+use firsthand_worker::{Job, Result, Status};
 use rayon::prelude::*;
 
+use super::harness::Harness;
 use super::mutant::with_default_return;
-use super::trace::Tracer;
-use super::{DropReason, DropReasons, Harness, Oracle, ProposedTest};
-use crate::Result;
+use super::proposed::{DropReason, DropReasons, Oracle, ProposedTest};
+use super::trace::{TestTrace, Tracer};
 
 /// Errors of the JVM say nothing about a test.
-const NO_KILL: [&str; 5] =
+const JVM_ERRORS: [&str; 5] =
     ["OutOfMemoryError", "NoClassDefFoundError", "VerifyError", "LinkageError", "ClassFormatError"];
 
 /// Each test must fail in a JVM in which its method does nothing. In a JVM of its own it must pass, and call that
 /// method directly. `classes` holds the compiled tests.
-pub fn check_methods(harness: &Harness<'_>, proposed_tests: &[&ProposedTest], classes: &Path) -> Result<DropReasons> {
+pub fn check_methods(harness: &Harness<'_>, tests: &[&ProposedTest], classes: &Path) -> Result<DropReasons> {
     let tracer = Tracer::new(harness, classes)?;
-    let tick = (harness.context.stages)("Proving each test alone", Some(proposed_tests.len()));
+    let tick = (harness.context.stages)("Proving each test alone", Some(tests.len()));
     let check = |proposed: &&ProposedTest| run_alone(harness, proposed, classes, &tracer).inspect(|_| tick());
-    let results = proposed_tests.par_iter().with_max_len(1).map(check).collect::<Result<Vec<_>>>()?;
+    let failures = tests.par_iter().with_max_len(1).map(check).collect::<Result<Vec<_>>>()?;
 
     let traces = tracer.traces(harness)?;
-    let mut flaws = DropReasons::new();
-    for (proposed, result) in proposed_tests.iter().zip(results) {
-        let trace = traces.of(&proposed.test);
-        if let Some(flaw) = result {
-            flaws.insert(proposed.id, flaw);
-        } else if proposed.method.as_ref().is_some_and(|method| !trace.shows_call_of(method)) {
-            flaws.insert(proposed.id, DropReason::NotReached);
-        } else if trace.is_nondeterministic && proposed.oracle == Oracle::Regression {
-            flaws.insert(proposed.id, DropReason::Flaky);
+    let mut reasons = DropReasons::new();
+    for (proposed, failure) in tests.iter().zip(failures) {
+        if let Some(reason) = failure.or_else(|| check_trace(proposed, &traces.of(&proposed.test))) {
+            reasons.insert(proposed.id, reason);
         }
     }
-    Ok(flaws)
+    Ok(reasons)
 }
 
 fn run_alone(
@@ -44,25 +39,41 @@ fn run_alone(
     tracer: &Tracer,
 ) -> Result<Option<DropReason>> {
     let job = harness.job(vec![proposed.test.clone()], classes);
-    if let Some([class, name, descriptor]) = &proposed.method {
-        let Some(mutant) = harness.bytecode.get(class).and_then(|file| with_default_return(file, name, descriptor))
-        else {
-            return Ok(Some(DropReason::ChecksNothing));
-        };
-        let folder = harness.supervisor.folder_with([(format!("{}.class", class.replace('.', "/")), mutant)])?;
-        let mutated = Job { ahead: vec![folder, classes.to_owned()], ..job.clone() };
-        match harness.supervisor.run(&mutated)?.remove(0).status {
-            Status::Failed(thrown) if !is_error_of_the_jvm(thrown.class.as_deref().unwrap_or_default()) => {}
-            status => return Ok(Some(DropReason::ChecksNothing.unless_refused(&status))),
-        }
+    if let Some(method) = &proposed.method
+        && let Some(reason) = run_against_mutant(harness, method, job.clone())?
+    {
+        return Ok(Some(reason));
     }
-    let watched = Job { options: vec![tracer.option.clone()], ..job };
-    Ok(match harness.supervisor.run(&watched)?.remove(0).status {
+    Ok(match harness.supervisor.run(&tracer.job(job))?.remove(0).status {
         Status::Passed => None,
         status => Some(DropReason::Flaky.unless_refused(&status)),
     })
 }
 
-fn is_error_of_the_jvm(class: &str) -> bool {
-    NO_KILL.iter().any(|name| class.ends_with(name))
+/// `None` if the job's test kills the mutant in which the method does nothing.
+fn run_against_mutant(harness: &Harness<'_>, method: &[String; 3], mut job: Job) -> Result<Option<DropReason>> {
+    let [class, name, descriptor] = method;
+    let Some(mutant) = harness.bytecode.get(class).and_then(|file| with_default_return(file, name, descriptor)) else {
+        return Ok(Some(DropReason::ChecksNothing));
+    };
+    let folder = harness.supervisor.folder_with([(format!("{}.class", class.replace('.', "/")), mutant)])?;
+    job.ahead.insert(0, folder);
+    Ok(match harness.supervisor.run(&job)?.remove(0).status {
+        Status::Failed(thrown) if !is_jvm_error(thrown.class.as_deref().unwrap_or_default()) => None,
+        status => Some(DropReason::ChecksNothing.unless_refused(&status)),
+    })
+}
+
+fn check_trace(proposed: &ProposedTest, trace: &TestTrace) -> Option<DropReason> {
+    if proposed.method.as_ref().is_some_and(|method| !trace.shows_call_of(method)) {
+        Some(DropReason::NotReached)
+    } else if trace.is_nondeterministic && proposed.oracle == Oracle::Regression {
+        Some(DropReason::Flaky)
+    } else {
+        None
+    }
+}
+
+fn is_jvm_error(class: &str) -> bool {
+    JVM_ERRORS.iter().any(|name| class.ends_with(name))
 }

@@ -1,4 +1,4 @@
-//! The JDK's clocks and dice. Five runs within a minute do not show that a test depends on today's date.
+//! The JDK's clocks and sources of random numbers. Five runs within a minute do not show that a test depends on today's date.
 
 use firsthand_analysis::binary_name;
 use firsthand_classfile::{ClassFile, MethodDescriptor};
@@ -24,12 +24,12 @@ pub fn is_nondeterministic(class: &str, name: &str, arity: usize) -> bool {
 
 /// Whether an application's method calls one of those itself.
 pub fn calls_nondeterministic(class: &ClassFile<'_>, name: &str, descriptor: &str) -> bool {
-    let method = class.methods.iter().find(|method| (method.name(), method.descriptor()) == (name, descriptor));
-    let insns = method.and_then(|method| class.code(method).ok().flatten()).map(|code| code.insns).unwrap_or_default();
-    let mut callees =
-        insns.iter().filter(|insn| insn.is_invoke()).filter_map(|insn| class.pool.member(insn.constant()?).ok());
+    let method = class.methods.iter().find(|method| method.name() == name && method.descriptor() == descriptor);
+    let Some(code) = method.and_then(|method| class.code(method).ok().flatten()) else { return false };
+    let calls = code.insns.iter().filter(|insn| insn.is_invoke());
+    let mut callees = calls.filter_map(|call| class.pool.member(call.constant()?).ok());
     callees.any(|callee| {
-        let arity = MethodDescriptor::parse(callee.descriptor).map_or(0, |it| it.parameters.len());
+        let arity = MethodDescriptor::parse(callee.descriptor).map_or(0, |parsed| parsed.parameters.len());
         callee.owner.starts_with("java/") && is_nondeterministic(&binary_name(callee.owner), callee.name, arity)
     })
 }

@@ -1,4 +1,4 @@
-//! What is claimed of a new test, and the ways in which that can be wrong.
+//! A new test that is to be proved, and the reasons for which it may be dropped.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -14,7 +14,7 @@ pub struct NewClass {
     pub proposed_tests: Vec<ProposedTest>,
 }
 
-/// That a test is worth offering. Several claims can be about one test.
+/// A test that a command would like to offer. Several drafts can share one [`Test`].
 #[derive(Debug, Clone)]
 pub struct ProposedTest {
     /// The caller's number for the draft. It stays the same from round to round.
@@ -38,7 +38,7 @@ pub enum Oracle {
     ErrorRevealing,
 }
 
-/// Why a claim does not hold.
+/// Why a proposed test is not offered.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub enum DropReason {
     /// With javac's message, if it got as far as that.
@@ -59,7 +59,7 @@ pub enum DropReason {
 }
 
 impl DropReason {
-    /// For a run that has not ended as it should: the refusal if there was one, and else this flaw.
+    /// For a run that has not ended as it should: the refusal if there was one, and else this reason.
     pub fn unless_refused(self, status: &Status) -> Self {
         match status {
             Status::Refused(what) => Self::Refused(what.clone()),
@@ -68,7 +68,7 @@ impl DropReason {
     }
 }
 
-/// By the ids of the claims.
+/// By [`ProposedTest::id`].
 pub type DropReasons = BTreeMap<usize, DropReason>;
 
 /// The words that follow "a test that".

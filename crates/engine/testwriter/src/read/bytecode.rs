@@ -1,7 +1,7 @@
 //! What the application's class files tell: who creates what, and who extends whom.
 
 use firsthand_analysis::{ClassBytes, binary_name};
-use firsthand_classfile::{ClassFile, Constant, access, op};
+use firsthand_classfile::{ClassFile, Constant, Insn, access, op};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -10,6 +10,14 @@ pub struct Bytecode<'a> {
     classes: FxHashMap<String, ClassFile<'a>>,
     /// For each class, the classes that name it or extend it, sorted.
     users: FxHashMap<String, Vec<String>>,
+}
+
+/// A method that creates an instance of some class.
+#[derive(Debug)]
+pub struct Creator {
+    /// The binary name of its own class.
+    pub class: String,
+    pub method: String,
 }
 
 impl<'a> Bytecode<'a> {
@@ -22,7 +30,9 @@ impl<'a> Bytecode<'a> {
                 users.entry(used).or_default().push(name.clone());
             }
         }
-        users.values_mut().for_each(|users| users.sort_unstable());
+        for names in users.values_mut() {
+            names.sort_unstable();
+        }
         Self { classes, users }
     }
 
@@ -32,34 +42,35 @@ impl<'a> Bytecode<'a> {
 
     /// The direct supertypes.
     pub fn parents(&self, class: &str) -> Vec<String> {
-        self.get(class)
-            .into_iter()
-            .flat_map(|it| it.super_name().into_iter().chain(it.interfaces()))
-            .map(binary_name)
-            .collect()
+        let Some(file) = self.get(class) else { return Vec::new() };
+        file.super_name().into_iter().chain(file.interfaces()).map(binary_name).collect()
     }
 
     /// The concrete classes that are this one, or lie below it; nearest first.
     pub fn implementations(&self, class: &str) -> Vec<String> {
-        let (mut all, mut at) = (vec![class.to_owned()], 0);
-        while let Some(above) = all.get(at).cloned() {
-            let below = self.users_of(&above).filter(|user| self.parents(user).contains(&above) && !all.contains(user));
-            all.extend(below.cloned().collect::<Vec<_>>());
-            at += 1;
+        let mut subtypes = vec![class.to_owned()];
+        let mut next = 0;
+        while let Some(parent) = subtypes.get(next).cloned() {
+            let is_new_child = |user: &&String| self.parents(user).contains(&parent) && !subtypes.contains(user);
+            let children: Vec<String> = self.users_of(&parent).filter(is_new_child).cloned().collect();
+            subtypes.extend(children);
+            next += 1;
         }
-        all.retain(|each| self.get(each).is_some_and(|it| !it.is(access::ABSTRACT | access::INTERFACE)));
-        all
+        subtypes.retain(|subtype| self.get(subtype).is_some_and(|file| !file.is(access::ABSTRACT | access::INTERFACE)));
+        subtypes
     }
 
-    /// The class and the name of each method that says `new` to this class.
-    pub fn creators(&self, class: &str) -> Vec<(String, String)> {
-        let (internal, mut creators) = (class.replace('.', "/"), Vec::new());
-        for (user, file) in self.users_of(class).map(|user| (user, &self.classes[user])) {
+    /// The methods that say `new` to this class.
+    pub fn creators(&self, class: &str) -> Vec<Creator> {
+        let internal_name = class.replace('.', "/");
+        let mut creators = Vec::new();
+        for user in self.users_of(class) {
+            let file = &self.classes[user];
             for method in &file.methods {
-                let insns = file.code(method).ok().flatten().map(|code| code.insns).unwrap_or_default();
-                let mut created = insns.iter().filter(|insn| insn.op == op::NEW).filter_map(|insn| insn.constant());
-                if created.any(|constant| file.pool.class_name(constant).is_ok_and(|name| name == internal)) {
-                    creators.push((user.clone(), method.name().to_owned()));
+                let Ok(Some(code)) = file.code(method) else { continue };
+                let mut created = code.insns.iter().filter(|insn| insn.op == op::NEW).filter_map(Insn::constant);
+                if created.any(|constant| file.pool.class_name(constant).is_ok_and(|name| name == internal_name)) {
+                    creators.push(Creator { class: user.clone(), method: method.name().to_owned() });
                 }
             }
         }

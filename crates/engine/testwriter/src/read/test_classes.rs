@@ -5,22 +5,21 @@ use std::iter::successors;
 use std::path::{Path, PathBuf};
 
 use firsthand_analysis::{Analysis, ScopeRef, binary_name};
-use firsthand_classfile::{ClassFile, PoolIndex};
+use firsthand_classfile::{ClassFile, ClassName, PoolIndex};
 use firsthand_project::{ClassRoots, Project};
 use firsthand_rundata::ScopeKind;
 use rayon::prelude::*;
 
 use super::bytecode::named_classes;
 use crate::suite::Suite;
-use crate::syntax::{outer_of, package_of, simple_name};
+use crate::syntax::{outer_of, simple_name};
 
 /// Class files may be stale, and form a cycle.
 const MAX_RELATIVES: usize = 64;
 
 #[derive(Debug)]
 pub struct TestClasses {
-    /// By their binary names.
-    classes: BTreeMap<String, TestClass>,
+    classes: BTreeMap<ClassName, TestClass>,
 }
 
 #[derive(Debug)]
@@ -46,7 +45,7 @@ impl TestClasses {
         let classes = roots.list()?.into_par_iter().filter_map(|entry| {
             let bytes = entry.read().ok()?;
             let class = ClassFile::parse(&bytes).ok()?;
-            Some((binary_name(class.name()), TestClass::of(&class, project)))
+            Some((ClassName::from_internal(class.name()), TestClass::of(&class, project)))
         });
         Ok(Self { classes: classes.collect() })
     }
@@ -150,15 +149,15 @@ fn classes_in_descriptors(class: &ClassFile<'_>) -> Vec<String> {
 }
 
 fn find_java_source(class: &ClassFile<'_>, project: &Project) -> Option<SourceFile> {
-    let name = binary_name(class.name());
+    let name = ClassName::from_internal(class.name());
     let file_name = match class.source_file() {
         Some(file_name) => file_name.to_owned(),
-        None => format!("{}.java", name.rsplit('.').next()?.split('$').next()?),
+        None => format!("{}.java", name.without_package().split('$').next()?),
     };
     if !file_name.ends_with(".java") {
         return None;
     }
-    let below_root = Path::new(&package_of(&name).replace('.', "/")).join(&file_name);
+    let below_root = Path::new(&name.package().replace('.', "/")).join(&file_name);
     let root = project.test_sources.iter().find(|root| root.join(&below_root).is_file())?;
     Some(SourceFile { root: root.clone(), path: root.join(below_root) })
 }

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use firsthand_worker::{ClassInfo, Compiler, Symbol, SymbolKind};
 use rustc_hash::FxHashMap;
 
-use super::Bytecode;
+use super::bytecode::Bytecode;
 use crate::syntax::{Kind, Node, OBJECT, STRING, is_primitive, make, package_of};
 
 #[derive(Debug)]
@@ -26,12 +26,12 @@ impl<'a> Types<'a> {
         if class.is_empty() || is_primitive(class) || class.ends_with("[]") {
             return None;
         }
-        let known = self.known.borrow().get(class).cloned();
-        known.unwrap_or_else(|| {
-            let info = self.compiler.describe(class).ok().flatten().map(Rc::new);
-            self.known.borrow_mut().insert(class.to_owned(), info.clone());
-            info
-        })
+        if let Some(known) = self.known.borrow().get(class) {
+            return known.clone();
+        }
+        let info = self.compiler.describe(class).ok().flatten().map(Rc::new);
+        self.known.borrow_mut().insert(class.to_owned(), info.clone());
+        info
     }
 
     /// The class itself, and then all its supertypes.
@@ -44,29 +44,39 @@ impl<'a> Types<'a> {
         [vec![class.to_owned()], above].concat()
     }
 
-    pub fn is_subtype(&self, class: &str, of: &str) -> bool {
-        if let Some((element, of)) = class.strip_suffix("[]").zip(of.strip_suffix("[]")) {
-            return self.is_subtype(element, of);
+    pub fn is_subtype(&self, class: &str, supertype: &str) -> bool {
+        if let Some(element) = class.strip_suffix("[]")
+            && let Some(super_element) = supertype.strip_suffix("[]")
+        {
+            return self.is_subtype(element, super_element);
         }
-        let inherits = || match self.get(class) {
-            Some(info) => info.supertypes.iter().any(|above| above == of),
-            None => self.with_supertypes(class).iter().any(|above| above == of),
-        };
-        !class.is_empty() && (class == of || (!is_primitive(class) && (of == OBJECT || inherits())))
+        if class.is_empty() {
+            return false;
+        }
+        class == supertype || (!is_primitive(class) && (supertype == OBJECT || self.inherits(class, supertype)))
+    }
+
+    fn inherits(&self, class: &str, supertype: &str) -> bool {
+        match self.get(class) {
+            Some(info) => info.supertypes.iter().any(|above| above == supertype),
+            None => self.with_supertypes(class).iter().any(|above| above == supertype),
+        }
     }
 
     /// The members that a class declares or inherits, its own first.
     pub fn members(&self, class: &str) -> Vec<Symbol> {
-        self.with_supertypes(class)
-            .iter()
-            .filter_map(|each| self.get(each))
-            .flat_map(|info| info.members.clone())
-            .collect()
+        self.hierarchy(class).flat_map(|info| info.members.clone()).collect()
     }
 
     pub fn has_method(&self, class: &str, name: &str, arity: usize) -> bool {
-        let fits = |it: &Symbol| it.kind == SymbolKind::Method && it.name == name && it.parameters.len() == arity;
-        self.with_supertypes(class).iter().filter_map(|each| self.get(each)).any(|info| info.members.iter().any(fits))
+        let fits = |member: &Symbol| {
+            member.kind == SymbolKind::Method && member.name == name && member.parameters.len() == arity
+        };
+        self.hierarchy(class).any(|info| info.members.iter().any(fits))
+    }
+
+    fn hierarchy(&self, class: &str) -> impl Iterator<Item = Rc<ClassInfo>> {
+        self.with_supertypes(class).into_iter().filter_map(|ty| self.get(&ty))
     }
 
     pub fn is_generic(&self, class: &str) -> bool {
@@ -75,30 +85,32 @@ impl<'a> Types<'a> {
 
     /// Whether code in `package` can use the member, and name its class.
     pub fn is_accessible(&self, member: &Symbol, package: &str) -> bool {
-        let here = |symbol: &Symbol, class: &str| {
+        let is_visible = |symbol: &Symbol, class: &str| {
             symbol.is("public") || (!symbol.is("private") && package_of(class) == package)
         };
-        let nest = std::iter::successors(self.get(&member.owner), |info| self.get(&info.symbol.owner));
-        let mut nest = nest.peekable();
-        here(member, &member.owner) && nest.peek().is_some() && nest.all(|info| here(&info.symbol, &info.symbol.ty))
+        let Some(owner) = self.get(&member.owner) else { return false };
+        let mut with_outers = std::iter::successors(Some(owner), |info| self.get(&info.symbol.owner));
+        is_visible(member, &member.owner) && with_outers.all(|info| is_visible(&info.symbol, &info.symbol.ty))
     }
 
     /// The type of a variable that holds a `class`, with the type arguments of `like` if it has as many.
     pub fn declared(&self, class: &str, like: Option<&Node>) -> Node {
         let bounds = self.get(class).map(|info| info.bounds.clone()).unwrap_or_default();
-        let given = like.filter(|like| like.kind == Kind::Generic).map(|like| like.children().skip(1).cloned());
-        let given = given.map(Vec::from_iter).filter(|given| given.len() == bounds.len());
-        match bounds.is_empty() {
-            true => make::class(class),
-            false => {
-                let arguments = given.unwrap_or_else(|| bounds.iter().map(|bound| self.stand_in(bound)).collect());
-                make::generic(make::class(class), arguments)
-            }
+        if bounds.is_empty() {
+            return make::class(class);
         }
+        let mut arguments: Vec<Node> = match like {
+            Some(like) if like.kind == Kind::Generic => like.children().skip(1).cloned().collect(),
+            _ => Vec::new(),
+        };
+        if arguments.len() != bounds.len() {
+            arguments = bounds.iter().map(|bound| self.type_for_bound(bound)).collect();
+        }
+        make::generic(make::class(class), arguments)
     }
 
     /// The type to use for a type variable with this bound.
-    pub fn stand_in(&self, bound: &str) -> Node {
+    pub fn type_for_bound(&self, bound: &str) -> Node {
         make::class(if bound != OBJECT && self.is_subtype(STRING, bound) { STRING } else { bound })
     }
 }

@@ -2,9 +2,10 @@
 
 use std::rc::Rc;
 
-use firsthand_worker::Symbol;
+use firsthand_worker::{Role, Symbol, SymbolKind};
 
-use super::{Kind, Named, Node, Part, Role, STRING, SymbolKind, is_primitive, outer_of, simple_name};
+use super::names::{STRING, is_primitive, outer_of, simple_name};
+use super::node::{Kind, Node, NumberedSymbol, Part};
 
 /// A list of [`Part`]s from texts and nodes.
 #[macro_export]
@@ -31,7 +32,7 @@ impl From<String> for Part {
 }
 
 pub fn node(kind: Kind, ty: &str, parts: Vec<Part>) -> Node {
-    Node { kind, role: Role::Other, ty: ty.into(), symbol: None, place: Default::default(), parts }
+    Node { kind, role: Role::Other, ty: ty.into(), symbol: None, location: Default::default(), parts }
 }
 
 pub fn symbol(kind: SymbolKind, name: &str, owner: &str, ty: &str, modifiers: &[&str]) -> Symbol {
@@ -46,17 +47,17 @@ pub fn symbol(kind: SymbolKind, name: &str, owner: &str, ty: &str, modifiers: &[
     }
 }
 
-pub fn name(symbol: &Rc<Named>) -> Node {
+pub fn name(symbol: &Rc<NumberedSymbol>) -> Node {
     Node { symbol: Some(symbol.clone()), ..node(Kind::Name, &symbol.ty, parts![&*symbol.name]) }
 }
 
-fn made_up(symbol: Symbol) -> Rc<Named> {
-    Rc::new(Named { id: 0, symbol })
+fn made_up(symbol: Symbol) -> Rc<NumberedSymbol> {
+    Rc::new(NumberedSymbol { id: 0, symbol })
 }
 
 /// A local variable, whose number no symbol of the sources has. `number` tells those of one test apart.
-pub fn local(number: usize, name: &str, ty: &str) -> Rc<Named> {
-    Rc::new(Named { id: usize::MAX - number, symbol: symbol(SymbolKind::LocalVariable, name, "", ty, &[]) })
+pub fn local(number: usize, name: &str, ty: &str) -> Rc<NumberedSymbol> {
+    Rc::new(NumberedSymbol { id: usize::MAX - number, symbol: symbol(SymbolKind::LocalVariable, name, "", ty, &[]) })
 }
 
 /// A type without arguments. A nested class is named through its outer one.
@@ -68,7 +69,10 @@ pub fn class(ty: &str) -> Node {
         return node(Kind::Other, ty, parts![ty]);
     }
     let own = made_up(symbol(SymbolKind::Class, simple_name(ty), "", ty, &[]));
-    outer_of(ty).map_or_else(|| name(&own), |outer| select(class(outer), &own))
+    match outer_of(ty) {
+        Some(outer) => select(class(outer), &own),
+        None => name(&own),
+    }
 }
 
 pub fn generic(raw: Node, arguments: Vec<Node>) -> Node {
@@ -76,7 +80,7 @@ pub fn generic(raw: Node, arguments: Vec<Node>) -> Node {
     node(Kind::Generic, &ty, [parts![raw, "<"], separated(arguments, Role::Other), parts![">"]].concat())
 }
 
-fn select(qualifier: Node, member: &Rc<Named>) -> Node {
+fn select(qualifier: Node, member: &Rc<NumberedSymbol>) -> Node {
     let parts = parts![primary(qualifier).in_role(Role::Qualifier), ".", &*member.name];
     Node { symbol: Some(member.clone()), ..node(Kind::Select, &member.ty, parts) }
 }
@@ -89,7 +93,8 @@ pub fn primary(expression: Node) -> Node {
 
 /// Uses a constructor, a method or a field, on `receiver` or else on its class.
 pub fn using(member: &Symbol, receiver: Option<Node>, arguments: Vec<Node>, is_generic: bool) -> Node {
-    let (own, owner) = (made_up(member.clone()), class(&member.owner));
+    let own = made_up(member.clone());
+    let owner = class(&member.owner);
     match member.kind {
         SymbolKind::Constructor => {
             let ty = if is_generic { generic(owner, Vec::new()) } else { owner };
@@ -155,22 +160,32 @@ pub fn statement(expression: Node) -> Node {
     node(Kind::Statement, "", parts![expression.in_role(Role::Other), ";"])
 }
 
-pub fn assignment(variable: &Rc<Named>, value: Node) -> Node {
+pub fn assignment(variable: &Rc<NumberedSymbol>, value: Node) -> Node {
     let parts = parts![name(variable).in_role(Role::Target), " = ", value.in_role(Role::Value)];
     statement(node(Kind::Assignment, &variable.ty, parts))
 }
 
-pub fn declaration(modifiers: Option<Node>, ty: Node, variable: &Rc<Named>, value: Option<Node>) -> Node {
-    let (erased, mut parts) = (ty.ty.clone(), modifiers.map(|modifiers| parts![modifiers, " "]).unwrap_or_default());
+pub fn declaration(modifiers: Option<Node>, ty: Node, variable: &Rc<NumberedSymbol>, value: Option<Node>) -> Node {
+    let erased = ty.ty.clone();
+    let mut parts = Vec::new();
+    if let Some(modifiers) = modifiers {
+        parts.extend(parts![modifiers, " "]);
+    }
     parts.extend(parts![ty.in_role(Role::Type), " ", name(variable)]);
-    parts.extend(value.map(|value| parts![" = ", value.in_role(Role::Value)]).unwrap_or_default());
+    if let Some(value) = value {
+        parts.extend(parts![" = ", value.in_role(Role::Value)]);
+    }
     parts.push(";".into());
     Node { symbol: Some(variable.clone()), ..node(Kind::Variable, &erased, parts) }
 }
 
 pub fn block(statements: Vec<Node>, indent: &str) -> Node {
-    let lines = statements.into_iter().flat_map(|statement| parts![format!("\n{indent}"), statement]);
-    node(Kind::Block, "", parts!["{"].into_iter().chain(lines).chain(parts!["\n}"]).collect())
+    let mut parts = parts!["{"];
+    for statement in statements {
+        parts.extend(parts![format!("\n{indent}"), statement]);
+    }
+    parts.push("\n}".into());
+    node(Kind::Block, "", parts)
 }
 
 #[cfg(test)]

@@ -2,13 +2,15 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use firsthand_worker::SymbolKind;
 use rustc_hash::FxHashSet;
 
-use super::{Kind, Named, Node, Part, SymbolKind, outer_of, package_of};
+use super::names::{outer_of, package_of};
+use super::node::{Kind, Node, NumberedSymbol, Part};
 
-/// The names that one file uses.
+/// Prints the trees of one file, and notes the names that they use.
 #[derive(Debug, Default)]
-pub struct Imports<'a> {
+pub struct Printer<'a> {
     package: &'a str,
     own_name: &'a str,
     /// The symbols that the file itself declares.
@@ -22,15 +24,17 @@ pub struct Imports<'a> {
 
 /// For comparing and measuring.
 pub fn text_of(node: &Node) -> String {
-    Imports::default().print(node)
+    Printer::default().print(node)
 }
 
-/// Whether the node's later lines are indented relative to the line that it starts on.
-pub(super) fn sets_indent(node: &Node) -> bool {
-    node.is_statement() || matches!(node.kind, Kind::Class | Kind::Method)
+/// What a file must import, by canonical names.
+#[derive(Debug)]
+pub struct Imports {
+    pub classes: Vec<String>,
+    pub static_members: Vec<String>,
 }
 
-impl<'a> Imports<'a> {
+impl<'a> Printer<'a> {
     pub fn new(package: &'a str, own_name: &'a str, declared: FxHashSet<usize>, inherited: &'a [String]) -> Self {
         Self { package, own_name, declared, inherited, ..Self::default() }
     }
@@ -41,12 +45,11 @@ impl<'a> Imports<'a> {
         out
     }
 
-    /// The canonical names of what must be imported: the classes, and the static members.
-    pub fn finish(self) -> (Vec<String>, Vec<String>) {
+    pub fn imports(self) -> Imports {
         let is_at_hand =
             |class: &String| outer_of(class).is_none() && [self.package, "java.lang"].contains(&package_of(class));
         let classes = self.classes.values().filter(|class| !is_at_hand(class)).map(|class| class.replace('$', "."));
-        (classes.collect(), self.members.into_iter().collect())
+        Imports { classes: classes.collect(), static_members: self.members.into_iter().collect() }
     }
 
     fn write(&mut self, node: &Node, outer_indent: &str, out: &mut String) {
@@ -60,7 +63,7 @@ impl<'a> Imports<'a> {
             _ => {}
         }
         let line = &out[out.rfind('\n').map_or(0, |at| at + 1)..];
-        let own_indent = sets_indent(node).then(|| line[..line.len() - line.trim_start().len()].to_owned());
+        let own_indent = node.sets_indent().then(|| line[..line.len() - line.trim_start().len()].to_owned());
         let indent = own_indent.as_deref().unwrap_or(outer_indent);
         for part in &node.parts {
             match part {
@@ -72,7 +75,7 @@ impl<'a> Imports<'a> {
     }
 
     /// Notes the import. Returns the name to use instead, if another class has taken the simple one.
-    fn import(&mut self, symbol: &Named) -> Option<String> {
+    fn import(&mut self, symbol: &NumberedSymbol) -> Option<String> {
         match symbol.kind {
             SymbolKind::Class if !symbol.ty.is_empty() && !self.inherited.contains(&symbol.owner) => {
                 let holder = self.classes.entry(symbol.name.clone()).or_insert_with(|| symbol.ty.clone());

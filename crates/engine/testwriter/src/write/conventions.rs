@@ -1,14 +1,19 @@
 //! The framework and the style for tests that are written from nothing.
 
+use std::path::PathBuf;
+
 use firsthand_analysis::{Analysis, ScopeRef};
 use firsthand_project::Project;
-use firsthand_rundata::{Framework, Scope as Recorded};
-use firsthand_worker::{Compiler, Starter};
+use firsthand_rundata::{Framework, Scope};
+use firsthand_worker::{Compiler, Error, Result, Starter};
 
-use super::{Style, test_annotation};
-use crate::read::{Scope, Sources, TestClasses, Types};
-use crate::syntax::lift;
-use crate::{Error, Result, TestFile};
+use super::class::test_annotation;
+use super::style::Style;
+use crate::read::{FlatClass, Sources, TestClasses, Types};
+use crate::syntax::parse;
+use crate::test_file::TestFile;
+
+const NEWEST_FIRST: [Starter; 4] = [Starter::JUnitPlatform, Starter::JUnit4, Starter::TestNg, Starter::JUnit3];
 
 #[derive(Debug)]
 pub struct Conventions {
@@ -19,31 +24,24 @@ pub struct Conventions {
 }
 
 impl Conventions {
-    /// That of a recorded test. Without one, the framework is the newest on the class path.
-    pub fn of(
-        model: Option<&Recorded>,
-        compiler: &Compiler<'_>,
-        tests: &TestClasses,
-        types: &Types<'_>,
-    ) -> Result<Self> {
-        let is_there = |it: &Starter| types.get(test_annotation(*it).unwrap_or("junit.framework.TestCase")).is_some();
-        let ran = model.and_then(|test| match test.framework {
-            Framework::JUnit3 => Some(Starter::JUnit3),
-            Framework::JUnit4 => Some(Starter::JUnit4),
-            Framework::JUnitPlatform if test.selector.starts_with("[engine:junit-vintage]") => Some(Starter::JUnit4),
-            Framework::TestNg => Some(Starter::TestNg),
-            Framework::JUnitPlatform | Framework::None => None,
-        });
-        let known = [Starter::JUnitPlatform, Starter::JUnit4, Starter::TestNg, Starter::JUnit3];
-        let starter = ran.into_iter().chain(known).find(is_there).ok_or(Error::NoFramework)?;
-        let files = tests.files(model.iter().map(|it| &*it.class));
-        let units = if files.is_empty() { Vec::new() } else { lift(compiler.parse(&files)?) };
+    /// Those of a recorded test. Without one, the framework is the newest on the class path.
+    pub fn of(model: Option<&Scope>, compiler: &Compiler<'_>, tests: &TestClasses, types: &Types<'_>) -> Result<Self> {
+        let mut starters = model.and_then(starter_that_ran).into_iter().chain(NEWEST_FIRST);
+        let starter = starters.find(|starter| is_on_class_path(*starter, types)).ok_or(Error::NoFramework)?;
+        let Some(model) = model else {
+            return Ok(Self { style: Style::plain(starter), starter, has_test_prefix: false });
+        };
+        let has_test_prefix = model.method.starts_with("test");
+
+        let files = tests.files([model.class.as_str()].into_iter());
+        let units = if files.is_empty() { Vec::new() } else { parse(compiler, &files)? };
         let sources = Sources::new(&units, tests);
-        let scope = model.and_then(|it| Scope::new(&it.class, &sources, types));
-        let written = scope.iter().flat_map(|it| it.methods().filter_map(|method| it.starter(method))).next();
-        let starter = written.unwrap_or(starter);
-        let style = scope.map_or_else(|| Style::plain(starter), |scope| Style::of(&scope, starter));
-        Ok(Self { style, starter, has_test_prefix: model.is_some_and(|it| it.method.starts_with("test")) })
+        let Some(class) = FlatClass::new(&model.class, &sources, types) else {
+            return Ok(Self { style: Style::plain(starter), starter, has_test_prefix });
+        };
+        // A test may be written for another framework than the one that ran it.
+        let starter = class.methods().find_map(|method| class.starter(method)).unwrap_or(starter);
+        Ok(Self { style: Style::of(&class, starter), starter, has_test_prefix })
     }
 
     /// A class that pins, and goes where the model is, or else into the first root of test sources.
@@ -58,13 +56,25 @@ impl Conventions {
     ) -> TestFile {
         let mut file = match model {
             Some(model) => TestFile::beside(model, self.starter, analysis, tests, class, text),
-            None => {
-                TestFile { class, text, is_pinned: true, root: Default::default(), suite: None, may_be_missed: false }
-            }
+            None => TestFile { class, text, is_pinned: true, root: PathBuf::new(), suite: None, may_be_missed: false },
         };
         if file.root.as_os_str().is_empty() {
             file.root = project.test_sources.first().cloned().unwrap_or_default();
         }
         TestFile { is_pinned: true, ..file }
     }
+}
+
+fn starter_that_ran(test: &Scope) -> Option<Starter> {
+    match test.framework {
+        Framework::JUnit3 => Some(Starter::JUnit3),
+        Framework::JUnit4 => Some(Starter::JUnit4),
+        Framework::JUnitPlatform if test.selector.starts_with("[engine:junit-vintage]") => Some(Starter::JUnit4),
+        Framework::TestNg => Some(Starter::TestNg),
+        Framework::JUnitPlatform | Framework::None => None,
+    }
+}
+
+fn is_on_class_path(starter: Starter, types: &Types<'_>) -> bool {
+    types.get(test_annotation(starter).unwrap_or("junit.framework.TestCase")).is_some()
 }

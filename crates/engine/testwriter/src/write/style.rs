@@ -2,10 +2,12 @@
 
 use firsthand_worker::Starter;
 
-use super::assertions::Assertions;
+use super::assertion_library::AssertionLibrary;
 use crate::parts;
-use crate::read::Scope;
+use crate::read::FlatClass;
 use crate::syntax::{Kind, Node, Part, make};
+
+const DEFAULT_INDENT: &str = "    ";
 
 #[derive(Debug, Clone)]
 pub struct Style {
@@ -20,46 +22,37 @@ pub struct Style {
     /// The first names of the imports in their order, with `static` for the static ones and nothing for a blank line.
     pub import_order: Vec<String>,
     has_final_locals: bool,
-    pub(super) assertions: Assertions,
+    pub(super) library: AssertionLibrary,
 }
 
 impl Style {
+    pub fn of(class: &FlatClass<'_>, starter: Starter) -> Self {
+        let unit = &class.sources.units[class.unit()];
+        let lines: Vec<&str> = unit.text.lines().collect();
+        let first_method = unit.tree.first(Kind::Class).and_then(|class| class.first(Kind::Method));
+        Self {
+            indent: first_method.and_then(|method| indent_of(method, &lines)).unwrap_or(DEFAULT_INDENT).to_owned(),
+            brace: if first_method.is_some_and(breaks_before_brace) { "\n" } else { " " },
+            header: header(&lines),
+            has_crlf: unit.has_crlf,
+            width: lines.iter().map(|line| line.chars().count()).max().unwrap_or(0).clamp(100, 120),
+            import_order: import_order(&lines, &unit.tree),
+            has_final_locals: has_mostly_final_locals(class),
+            library: AssertionLibrary::of(class, starter),
+        }
+    }
+
     /// Where there is no test in Java to follow.
     pub fn plain(starter: Starter) -> Self {
         Self {
-            indent: "    ".to_owned(),
+            indent: DEFAULT_INDENT.to_owned(),
             brace: " ",
             header: String::new(),
             has_crlf: false,
             width: 120,
             import_order: Vec::new(),
             has_final_locals: false,
-            assertions: Assertions::plain(starter),
-        }
-    }
-
-    pub fn of(scope: &Scope<'_>, starter: Starter) -> Self {
-        let unit = &scope.sources.units[scope.classes[0].place.unit];
-        let lines: Vec<&str> = unit.text.lines().collect();
-        let member = unit.tree.first(Kind::Class).and_then(|class| class.children().find(|it| it.kind == Kind::Method));
-        let line = member.and_then(|it| lines.get(it.place.first_line as usize - 1)).copied().unwrap_or_default();
-        let indent = &line[..line.len() - line.trim_start().len()];
-        let breaks_before_brace = member.is_some_and(|method| {
-            matches!(&method.parts[..], [.., Part::Text(text), Part::Node(_)] if text.trim_end_matches([' ', '\t']).ends_with('\n'))
-        });
-        let statements = scope.declarations(Kind::Method).flat_map(Node::body).filter(|it| it.kind == Kind::Variable);
-        let (finals, others): (Vec<_>, Vec<_>) =
-            statements.partition(|it| it.first(Kind::Modifiers).is_some_and(|_| it.has_modifier("final")));
-        let header = lines.iter().position(|line| line.starts_with("package ")).map_or(&[][..], |at| &lines[..at]);
-        Self {
-            indent: if indent.is_empty() { "    " } else { indent }.to_owned(),
-            brace: if breaks_before_brace { "\n" } else { " " },
-            header: header.iter().map(|line| format!("{}\n", line.trim_start_matches('\u{feff}'))).collect(),
-            has_crlf: unit.has_crlf,
-            width: lines.iter().map(|line| line.chars().count()).max().unwrap_or(0).clamp(100, 120),
-            import_order: import_order(&lines, &unit.tree),
-            has_final_locals: finals.len() > others.len(),
-            assertions: Assertions::of(scope, starter),
+            library: AssertionLibrary::of_framework(starter),
         }
     }
 
@@ -68,20 +61,44 @@ impl Style {
     }
 }
 
+/// `None` if it has none.
+fn indent_of<'l>(method: &Node, lines: &[&'l str]) -> Option<&'l str> {
+    let line = *lines.get(method.location.first_line as usize - 1)?;
+    let indent = &line[..line.len() - line.trim_start().len()];
+    if indent.is_empty() { None } else { Some(indent) }
+}
+
+fn breaks_before_brace(method: &Node) -> bool {
+    let [.., Part::Text(before_body), Part::Node(_)] = &method.parts[..] else { return false };
+    before_body.trim_end_matches([' ', '\t']).ends_with('\n')
+}
+
+fn header(lines: &[&str]) -> String {
+    let length = lines.iter().position(|line| line.starts_with("package ")).unwrap_or(0);
+    lines[..length].iter().map(|line| format!("{}\n", line.trim_start_matches('\u{feff}'))).collect()
+}
+
+fn has_mostly_final_locals(class: &FlatClass<'_>) -> bool {
+    let statements = class.declarations(Kind::Method).flat_map(Node::body);
+    let locals: Vec<&Node> = statements.filter(|statement| statement.kind == Kind::Variable).collect();
+    let says_final = |local: &Node| local.first(Kind::Modifiers).is_some() && local.has_modifier("final");
+    2 * locals.iter().filter(|local| says_final(local)).count() > locals.len()
+}
+
 fn import_order(lines: &[&str], tree: &Node) -> Vec<String> {
-    let (mut order, mut last_line) = (Vec::new(), None);
-    for import in tree.children().filter(|it| it.kind == Kind::Import) {
-        let number = import.place.first_line as usize;
-        let group = lines[number - 1]
-            .split(|c: char| !c.is_alphanumeric())
-            .filter(|it| !it.is_empty())
-            .nth(1)
-            .unwrap_or_default();
-        if !order.iter().any(|known| known == group) {
-            order.extend(last_line.filter(|last| last + 1 < number).map(|_| String::new()));
-            order.push(group.to_owned());
+    let mut order = Vec::new();
+    let mut previous_line = None;
+    for import in tree.children().filter(|child| child.kind == Kind::Import) {
+        let line = import.location.first_line as usize;
+        let mut words = lines[line - 1].split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty());
+        let first_name = words.nth(1).unwrap_or_default();
+        if !order.iter().any(|known| known == first_name) {
+            if previous_line.is_some_and(|previous| previous + 1 < line) {
+                order.push(String::new());
+            }
+            order.push(first_name.to_owned());
         }
-        last_line = Some(number);
+        previous_line = Some(line);
     }
     order
 }

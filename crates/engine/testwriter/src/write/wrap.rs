@@ -4,21 +4,27 @@ use crate::syntax::{Kind, Node, Part, Role, text_of};
 
 /// A statement is broken once: after its `=`, or else before the last argument of its call.
 pub fn wrapped(statement: &Node, indent: &str, width: usize) -> Node {
-    let (mut statement, room) = (statement.clone(), width.saturating_sub(2 * indent.replace('\t', "    ").len()));
+    let mut statement = statement.clone();
+    let room = width.saturating_sub(2 * indent.replace('\t', "    ").len());
     let text = text_of(&statement);
     if text.chars().count() <= room || text.contains('\n') {
         return statement;
     }
-    let (holder, role) = match statement.kind {
-        Kind::Variable => (Some(&mut statement), Role::Value),
-        Kind::Statement => (statement.children_mut().next(), Role::Argument),
-        _ => (None, Role::Other),
-    };
-    if let Some(holder) = holder
-        && let Some(last) = holder.parts.iter().rposition(|part| matches!(part, Part::Node(it) if it.role == role))
-        && let Some(Part::Text(before)) = holder.parts[..last].last_mut()
+    if statement.kind == Kind::Variable {
+        break_before_last(&mut statement, Role::Value, indent);
+    } else if statement.kind == Kind::Statement
+        && let Some(call) = statement.children_mut().next()
+    {
+        break_before_last(call, Role::Argument, indent);
+    }
+    statement
+}
+
+fn break_before_last(node: &mut Node, role: Role, indent: &str) {
+    let has_role = |part: &Part| matches!(part, Part::Node(child) if child.role == role);
+    if let Some(last) = node.parts.iter().rposition(has_role)
+        && let Some(Part::Text(before)) = node.parts[..last].last_mut()
     {
         *before = format!("{}\n{indent}{indent}", before.trim_end()).into();
     }
-    statement
 }

@@ -1,0 +1,66 @@
+//! `firsthand suggest`.
+
+use std::path::PathBuf;
+
+use firsthand_analyze::context::ContextParts;
+use firsthand_analyze::inputs;
+use firsthand_suggest::Summary;
+use firsthand_testwriter::Written;
+use firsthand_worker::Result;
+
+use crate::agent::Agent;
+use crate::console::{self, Console};
+use crate::out_folder::OutFolder;
+use crate::{new_tests, output, progress, study};
+
+#[derive(Debug, clap::Args)]
+pub struct Options {
+    #[command(flatten)]
+    inputs: inputs::Options,
+    #[command(flatten)]
+    suggest: firsthand_suggest::Options,
+    /// Also write what came of each candidate as JSON; with `-`, print that instead of the summary
+    #[arg(long, value_name = "FILE")]
+    json: Option<PathBuf>,
+    #[command(flatten)]
+    agent: Agent,
+    #[command(flatten)]
+    study: firsthand_analyze::Options,
+    #[command(flatten)]
+    console: Console,
+}
+
+pub fn run(options: Options) -> Result<()> {
+    let console = options.console;
+    output::check_distinct(options.json.iter(), &options.inputs.jacoco)?;
+    let inputs = study::load_recorded(&options.inputs)?;
+    let study = study::analyze(&inputs, &options.study, false, None, console)?;
+    console.warn(&study.notices);
+    let candidates = options.suggest.candidates(&study)?;
+    let folder = options.inputs.out_or(options.suggest.out.as_deref(), "suggested-tests");
+    let folder = OutFolder::open(folder, "suggest", &inputs, console)?;
+
+    let agent = options.agent.find()?;
+    let parts = ContextParts::new(&inputs, &agent.path)?;
+    let context = parts.context(&study.analysis, &progress::stage);
+    let suggestions = firsthand_suggest::run(&options.suggest, context, candidates, &|class| folder.is_taken(class))?;
+
+    let paths = folder.fill(&suggestions.files, &inputs)?;
+    let applied = if options.suggest.apply {
+        new_tests::apply(&suggestions.files, options.suggest.include_pinned, &inputs)?
+    } else {
+        vec![None; paths.len()]
+    };
+    let written = &Written { folder: folder.path(), paths, applied };
+    let json = options.json.as_deref();
+    if let Some(file) = json {
+        output::write(file, |out| firsthand_suggest::write_json(&suggestions, written, &study.analysis, &inputs, out))?;
+    }
+    if !json.is_some_and(output::is_stdout) {
+        let spelling = &console::spelling();
+        let summary =
+            Summary { suggestions: &suggestions, written, study: &study, options: &options.suggest, json, spelling };
+        console.print(|out| summary.write(out))?;
+    }
+    Ok(())
+}
