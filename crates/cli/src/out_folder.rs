@@ -6,15 +6,15 @@ use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Component, Path, PathBuf};
 
+use firsthand_analyze::inputs::Inputs;
 use firsthand_project::paths;
 use firsthand_report::{Notice, Severity};
 use firsthand_testwriter::{TestFile, source_path};
+use firsthand_worker::{Error, Result};
 
 use crate::console::Console;
 use crate::new_tests::create;
 use crate::output;
-use firsthand_analyze::inputs::Inputs;
-use firsthand_worker::{Error, Result};
 
 /// Of the list of a command's files, before the version.
 const HEADING: &str = "firsthand written files ";
@@ -32,9 +32,9 @@ pub struct OutFolder {
 impl OutFolder {
     /// Creates the folder, so that a wrong one is refused before the work.
     pub fn open(path: PathBuf, command: &str, inputs: &Inputs, console: Console) -> Result<Self> {
-        let whole = paths::absolute(&path)?;
+        let absolute = paths::absolute(&path)?;
         let mut roots = inputs.projects.iter().flat_map(|project| project.sources.iter().chain(&project.test_sources));
-        if roots.any(|root| whole.starts_with(root)) {
+        if roots.any(|root| absolute.starts_with(root)) {
             return Err(Error::Input(format!(
                 "--out {} is in the sources, and the next run replaces what is in it; use --apply to add tests there",
                 path.display()
@@ -42,15 +42,17 @@ impl OutFolder {
         }
         fs::create_dir_all(&path).map_err(Error::io("create the folder", &path))?;
         let list = path.join(format!(".firsthand-{command}"));
-        let later =
-            || Error::Input(format!("a newer Firsthand wrote {}; upgrade, or give another --out", list.display()));
-        let listed = parse(&fs::read_to_string(&list).unwrap_or_default()).ok_or_else(later)?;
+        let Some(listed) = parse(&fs::read_to_string(&list).unwrap_or_default()) else {
+            let message = format!("a newer Firsthand wrote {}; upgrade, or give another --out", list.display());
+            return Err(Error::Input(message));
+        };
         Ok(Self { path, list, listed, console })
     }
 
     /// Whether we wrote it, and nobody has changed it since.
     fn is_ours(&self, name: &Path) -> bool {
-        self.listed.get(name).is_some_and(|sum| fs::read(self.path.join(name)).is_ok_and(|it| checksum(&it) == *sum))
+        let Some(listed_checksum) = self.listed.get(name) else { return false };
+        fs::read(self.path.join(name)).is_ok_and(|bytes| checksum(&bytes) == *listed_checksum)
     }
 
     pub fn path(&self) -> &Path {
@@ -69,25 +71,34 @@ impl OutFolder {
 
     /// The same for any files, each with its path below the folder and its content.
     pub fn fill_with(&self, files: impl Iterator<Item = Result<(PathBuf, Vec<u8>)>>) -> Result<Vec<PathBuf>> {
-        let mut ours = self.listed.keys().filter(|name| self.is_ours(name)).map(|name| self.path.join(name));
-        ours.try_for_each(|file| fs::remove_file(&file).map_err(Error::io("remove", &file)))?;
+        self.remove_our_files()?;
         let mut list = File::create(&self.list).map_err(Error::io("write", &self.list))?;
-        let mut note = |line: String| writeln!(list, "{line}").map_err(Error::io("write", &self.list));
-        note(format!("{HEADING}{VERSION}"))?;
-        let put = |file: Result<(PathBuf, Vec<u8>)>| {
+        let mut add_to_list = |line: String| writeln!(list, "{line}").map_err(Error::io("write", &self.list));
+        add_to_list(format!("{HEADING}{VERSION}"))?;
+        let mut written = Vec::new();
+        for file in files {
             let (name, bytes) = file?;
-            note(format!("{} {}", checksum(&bytes), paths::relative(&name, Path::new(""))))?;
-            self.put(self.path.join(name), &bytes)
-        };
-        files.map(put).collect()
+            add_to_list(format!("{} {}", checksum(&bytes), paths::relative(&name, Path::new(""))))?;
+            written.push(self.put(self.path.join(name), &bytes)?);
+        }
+        Ok(written)
     }
 
+    fn remove_our_files(&self) -> Result<()> {
+        for name in self.listed.keys().filter(|name| self.is_ours(name)) {
+            let file = self.path.join(name);
+            fs::remove_file(&file).map_err(Error::io("remove", &file))?;
+        }
+        Ok(())
+    }
+
+    /// Returns where the bytes are, which is beside `path` if the user has other ones there.
     fn put(&self, path: PathBuf, bytes: &[u8]) -> Result<PathBuf> {
         if path.symlink_metadata().is_err() {
             create(&path, bytes)?;
             return Ok(path);
         }
-        if fs::read(&path).is_ok_and(|it| it == bytes) {
+        if fs::read(&path).is_ok_and(|existing| existing == bytes) {
             return Ok(path);
         }
         let beside = path.with_added_extension("new");
@@ -102,10 +113,18 @@ impl OutFolder {
 /// None for a later version. A path that leads out of the folder is ignored.
 fn parse(list: &str) -> Option<BTreeMap<PathBuf, String>> {
     let mut lines = list.trim_start_matches('\u{feff}').lines();
-    let version = lines.next().and_then(|it| it.strip_prefix(HEADING)?.trim().parse::<u32>().ok());
-    let listed = lines.filter_map(|line| line.split_once(' ')).map(|(sum, name)| (PathBuf::from(name), sum.to_owned()));
-    let inside = listed.filter(|it| it.0.components().all(|part| matches!(part, Component::Normal(_))));
-    version.is_none_or(|it| it <= VERSION).then(|| inside.collect())
+    let version = lines.next().and_then(|heading| heading.strip_prefix(HEADING)?.trim().parse::<u32>().ok());
+    if version.is_some_and(|version| version > VERSION) {
+        return None;
+    }
+    let mut listed = BTreeMap::new();
+    for (checksum, name) in lines.filter_map(|line| line.split_once(' ')) {
+        let name = PathBuf::from(name);
+        if name.components().all(|part| matches!(part, Component::Normal(_))) {
+            listed.insert(name, checksum.to_owned());
+        }
+    }
+    Some(listed)
 }
 
 fn checksum(bytes: &[u8]) -> String {

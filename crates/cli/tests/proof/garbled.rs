@@ -13,7 +13,8 @@ fn a_garbled_answer_is_our_own_failure_under_every_command() {
     let project = project.libraries(maven::junit4()).compile();
     files::write(&project.root().join("precious.txt"), "mine");
     // Only the JVMs that run the project's code have the guard's agent.
-    let (java, real_java) = (project.root().join("java"), project.jdk().tool("java"));
+    let java = project.root().join("java");
+    let real_java = project.jdk().tool("java");
     let script = format!(
         "#!/bin/sh\ncase \"$*\" in\n\
          *-javaagent*) {real_java:?} \"$@\" | while read -r line; do printf '%s\\n' \"${{line%?}}\"; done ;;\n\

@@ -1,6 +1,6 @@
 //! What holds for all commands that write or run new tests: they harm and leak nothing, and pin nothing of this machine.
 
-mod elsewhere;
+mod environments;
 mod garbled;
 mod refusals;
 mod secrets;

@@ -1,3 +1,5 @@
+//! A project with each kind of test and of reason, from the first run to a second one after `--apply`.
+
 use firsthand_testkit::{Jdk, Project, compile, files, maven, run};
 
 use crate::suggest;
@@ -35,10 +37,10 @@ fn tests_are_adapted_proven_and_applied() {
         assert_eq!(found.text(&format!("cards.{class}")), expected);
     }
     let fee = &found.json["candidates"][1]["test"]["mutants"];
-    assert!(fee["killed"].as_array().unwrap().iter().any(|it| it["operator"] == "primitive_returns"), "{fee}");
+    assert!(fee["killed"].as_array().unwrap().iter().any(|mutant| mutant["operator"] == "primitive_returns"), "{fee}");
     assert!(found.outcome.stdout.contains(" in GiftCard.fee(long)\n    line "), "{}", found.outcome);
-    let disagree = found.json["candidates"].as_array().unwrap().iter().filter(|it| it["disagreement"].is_object());
-    assert_eq!(disagree.map(|it| &it["name"]).collect::<Vec<_>>(), ["charge"]);
+    let disagree = found.candidates().iter().filter(|candidate| candidate["disagreement"].is_object());
+    assert_eq!(disagree.map(|candidate| &candidate["name"]).collect::<Vec<_>>(), ["charge"]);
     let bug =
         "GiftCard.charge(long)\n    card.charge(LIMIT + 1): expected IllegalArgumentException, got no exception\n";
     assert!(found.outcome.stdout.contains(bug), "{}", found.outcome);
