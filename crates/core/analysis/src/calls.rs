@@ -1,5 +1,6 @@
 //! What each trace calls directly, and where its test code does so.
 
+use firsthand_classfile::InternalName;
 use firsthand_rundata::Call;
 use rustc_hash::FxHashMap;
 
@@ -11,8 +12,15 @@ pub struct DirectCalls<'a> {
     analysis: &'a Analysis<'a>,
     /// For each trace, ascending.
     methods: Vec<Vec<MethodId>>,
-    /// For each recording and the probe of each of its calls: the call, and the methods that it leads to.
-    sites: Vec<FxHashMap<u32, (&'a Call, Vec<MethodId>)>>,
+    /// For each recording, by the probe of the call.
+    sites: Vec<FxHashMap<u32, Site<'a>>>,
+}
+
+#[derive(Debug)]
+struct Site<'a> {
+    call: &'a Call,
+    /// The directly called methods that it leads to.
+    callees: Vec<MethodId>,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -25,19 +33,24 @@ pub struct DirectCall<'a> {
 impl<'a> DirectCalls<'a> {
     pub fn new(analysis: &'a Analysis<'a>) -> Self {
         let mut methods = vec![Vec::new(); analysis.traces.all.len()];
-        let mut by_name = FxHashMap::<String, FxHashMap<_, _>>::default();
+        let mut by_name = FxHashMap::<InternalName, FxHashMap<_, _>>::default();
         for id in MethodId::all(&analysis.classes).filter(|id| analysis[*id].called_directly()) {
             let method = &analysis[id];
-            method.visits.iter().filter(|visit| visit.is_direct()).for_each(|visit| methods[visit.trace()].push(id));
-            let class = analysis.classes[id.class].name.replace('.', "/");
-            by_name.entry(class).or_default().insert((method.name(), method.descriptor()), id);
+            for visit in method.visits.iter().filter(|visit| visit.is_direct()) {
+                methods[visit.trace()].push(id);
+            }
+            let class = analysis.classes[id.class].name.to_internal();
+            by_name.entry(class).or_default().insert(method.signature(), id);
         }
-        let site = |call: &'a Call| {
-            let known =
-                call.callees.iter().filter_map(|it| by_name.get(&*it.class)?.get(&(&*it.name, &*it.descriptor)));
-            (call.probe, (call, known.copied().collect()))
-        };
-        let sites = analysis.traces.recordings.iter().map(|it| it.run.calls.iter().map(site).collect()).collect();
+        let mut sites = Vec::new();
+        for recording in analysis.traces.recordings {
+            let mut by_probe = FxHashMap::default();
+            for call in &recording.run.calls {
+                let known = call.callees.iter().filter_map(|callee| by_name.get(&callee.class)?.get(&callee.signature()));
+                by_probe.insert(call.probe, Site { call, callees: known.copied().collect() });
+            }
+            sites.push(by_probe);
+        }
         Self { analysis, methods, sites }
     }
 
@@ -50,7 +63,7 @@ impl<'a> DirectCalls<'a> {
     pub fn of(&self, trace: usize) -> Vec<DirectCall<'a>> {
         let (methods, trace) = (&self.methods[trace], &self.analysis.traces.all[trace]);
         let (mut calls, mut placed) = (Vec::new(), vec![false; methods.len()]);
-        for (call, callees) in trace.probes.iter().filter_map(|probe| self.sites[trace.recording].get(probe)) {
+        for Site { call, callees } in trace.probes.iter().filter_map(|probe| self.sites[trace.recording].get(probe)) {
             for at in callees.iter().filter_map(|callee| methods.binary_search(callee).ok()) {
                 placed[at] = true;
                 calls.push(DirectCall { method: methods[at], site: Some(*call) });

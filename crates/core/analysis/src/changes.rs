@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::hierarchy::Hierarchy;
-use crate::{Analysis, Method, findings, totals};
+use crate::{Analysis, Line, Method, findings, totals};
 
 /// What changed in one source file.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -19,15 +19,15 @@ impl Analysis<'_> {
     /// Keeps the methods with a change between their first line and their last. There is one change for each of
     /// [`Analysis::files`]. The other methods still serve as twins and causes, but are in no total and no list.
     pub fn narrow(&mut self, changes: &[Change]) {
-        let mut taken = vec![Vec::new(); self.files.len()];
+        let mut method_starts = vec![Vec::new(); self.files.len()];
         for id in self.methods().filter(|id| !is_initializer(&self[*id])) {
-            taken[self.file_of(id)].extend(self[id].first_line());
+            method_starts[self.file_of(id)].extend(self[id].first_line());
         }
         for class in self.classes.iter_mut().filter(|class| class.is_reported()) {
             for method in &mut class.methods {
                 method.reported = match &changes[class.file] {
                     Change::None => false,
-                    Change::Lines(ranges) => is_touched(method, ranges, &taken[class.file]),
+                    Change::Lines(ranges) => is_touched(method, ranges, &method_starts[class.file]),
                     Change::Whole => true,
                 };
             }
@@ -35,7 +35,10 @@ impl Analysis<'_> {
         // Findings speak of whole classes, so they come before the totals shrink.
         self.findings = findings::find(self, &Hierarchy::new(&self.classes));
         self.siblings.retain(|sibling| sibling.method.of(&self.classes).reported);
-        (self.files, self.packages, self.totals) = totals::add_up(&mut self.classes);
+        let sums = totals::add_up(&mut self.classes);
+        self.files = sums.files;
+        self.packages = sums.packages;
+        self.totals = sums.totals;
         self.narrowed = true;
     }
 }
@@ -52,8 +55,9 @@ fn is_touched(method: &Method, ranges: &[Range<u32>], others: &[u32]) -> bool {
     if !is_initializer(method) {
         return within(first.number, last.number);
     }
-    let owned = |from, to| !others.iter().any(|other| (from..to).contains(other));
-    method.lines.iter().any(|line| within(line.number, line.number))
-        || (method.lines.windows(2).map(|pair| (pair[0].number, pair[1].number)))
-            .any(|(from, to)| within(from, to) && owned(from, to))
+    let is_touched_between = |neighbours: &[Line]| {
+        let between = neighbours[0].number..neighbours[1].number;
+        within(between.start, between.end) && !others.iter().any(|other| between.contains(other))
+    };
+    method.lines.iter().any(|line| within(line.number, line.number)) || method.lines.windows(2).any(is_touched_between)
 }

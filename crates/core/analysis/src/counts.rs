@@ -73,6 +73,11 @@ impl Counts {
         self.total() - self[Reach::Unknown] - self[Reach::Missed]
     }
 
+    /// For branches that may have run without a trace.
+    pub(crate) fn make_missed_unknown(&mut self) {
+        self[Reach::Unknown] += std::mem::take(&mut self[Reach::Missed]);
+    }
+
     /// The paper's score: direct ÷ (direct + indirect).
     pub fn direct_ratio(&self) -> Ratio {
         Ratio { part: self[Reach::Direct], whole: self[Reach::Direct] + self[Reach::Indirect] }
@@ -100,7 +105,7 @@ impl IndexMut<Reach> for Counts {
 
 impl AddAssign for Counts {
     fn add_assign(&mut self, other: Self) {
-        self.0.iter_mut().zip(other.0).for_each(|(mine, theirs)| *mine += theirs);
+for reach in Reach::ALL { self[reach] += other[reach]; }
     }
 }
 

@@ -13,9 +13,9 @@ impl Analysis<'_> {
         for class in self.classes.iter().filter(|class| !class.excluded) {
             let JacocoProbes::Hit(hits) = &class.jacoco_probes else { continue };
             let Ok(file) = ClassFile::parse(&classes[class.input].bytes) else { continue };
-            // It has hits only for classes that `record` takes.
-            let _ = ClassPlan::new(&file)
-                .map(|plan| exec.record(class.id, file.name(), &plan, |probe| hits.get(probe) == Some(&true)));
+            let Ok(plan) = ClassPlan::new(&file) else { continue };
+            // There are hits only for classes that `record` takes.
+            let _ = exec.record(class.id, file.name(), &plan, |probe| hits.get(probe) == Some(&true));
         }
         exec
     }

@@ -14,7 +14,7 @@ impl Hierarchy {
         let by_name: FxHashMap<&str, usize> = classes.iter().map(|class| &*class.name).zip(0..).collect();
         let parents = classes.iter().map(|class| {
             let named = class.outline.superclass.iter().chain(&class.outline.interfaces);
-            named.filter_map(|name| by_name.get(&**name).copied()).collect()
+            named.filter_map(|name| by_name.get(name.as_str()).copied()).collect()
         });
         Self { parents: parents.collect() }
     }

@@ -6,11 +6,12 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use firsthand_classfile::ClassName;
 use firsthand_coverage::Counter;
 use rustc_hash::FxHashMap;
 
 use crate::counts::Seen;
-use crate::{Class, Counts, Line, Method, Reach, Warning, binary_name};
+use crate::{Class, Counts, Line, Method, Reach, TraceLine, Warning};
 
 /// A copy of a line of an inline function, whether it ran or not.
 pub(crate) struct CopiedLine {
@@ -30,15 +31,15 @@ struct Copied {
 }
 
 pub(crate) fn credit(classes: &mut [Class], copies: Vec<CopiedLine>) -> Vec<Warning> {
-    let mut by_class = FxHashMap::<String, BTreeMap<u32, Copied>>::default();
+    let mut by_class = FxHashMap::<ClassName, BTreeMap<u32, Copied>>::default();
     for copy in copies {
-        let copied = by_class.entry(binary_name(&copy.class)).or_default().entry(copy.line).or_default();
+        let copied = by_class.entry(ClassName::from_internal(&copy.class)).or_default().entry(copy.line).or_default();
         copied.seen |= copy.seen;
         copied.traces.extend(copy.trace);
     }
     let mut warnings = Vec::new();
     for class in classes {
-        let Some(lines) = by_class.get(&*class.name) else { continue };
+        let Some(lines) = by_class.get(&class.name) else { continue };
         let mut has_unknown_branches = false;
         for (&number, copied) in lines {
             let own_lines =
@@ -69,7 +70,7 @@ fn add_line(method: &mut Method, number: u32, copied: &Copied) {
     }
     let instructions = Counter::one(!copied.seen.is_empty());
     method.lines.insert(slot, Line { number, branches: Counts::default(), instructions, seen: copied.seen });
-    method.lines_by_trace.extend(copied.traces.iter().map(|trace| (*trace, number)));
+    method.lines_by_trace.extend(copied.traces.iter().map(|&trace| TraceLine { trace, line: number }));
     if let Some(fine) = &mut method.fine_counts {
         fine.instructions += instructions;
     }
@@ -79,12 +80,12 @@ fn add_line(method: &mut Method, number: u32, copied: &Copied) {
 fn credit_line(method: &mut Method, number: u32, copied: &Copied) -> bool {
     let Some(line) = method.lines.iter_mut().find(|line| line.number == number) else { return false };
     line.seen |= copied.seen;
-    line.branches[Reach::Unknown] += std::mem::take(&mut line.branches[Reach::Missed]);
+    line.branches.make_missed_unknown();
     if let Some(fine) = &mut method.fine_counts {
         fine.instructions.covered += line.instructions.missed();
     }
     line.instructions.covered = line.instructions.total;
     method.seen |= copied.seen;
-    method.lines_by_trace.extend(copied.traces.iter().map(|trace| (*trace, number)));
+    method.lines_by_trace.extend(copied.traces.iter().map(|&trace| TraceLine { trace, line: number }));
     line.branches[Reach::Unknown] > 0
 }

@@ -16,7 +16,7 @@ impl Analysis<'_> {
                 coverage: coverage(method),
             });
             let source_file = class.outline.source_file.clone();
-            MeasuredClass::of_methods(class.name.replace('.', "/"), source_file, methods.collect())
+            MeasuredClass::of_methods(class.name.to_internal(), source_file, methods.collect())
         });
         measured.collect()
     }

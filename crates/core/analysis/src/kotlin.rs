@@ -25,6 +25,26 @@ const FILE: i32 = 2;
 const FILE_PART: i32 = 5;
 /// The field of a function, property or constructor that holds its JVM signature.
 const JVM_SIGNATURE: u64 = 100;
+// The other field numbers of Kotlin's `metadata.proto` and `jvm_metadata.proto`.
+const CLASS_FLAGS: u64 = 1;
+const CLASS_CONSTRUCTOR: u64 = 8;
+const CLASS_FUNCTION: u64 = 9;
+const CLASS_PROPERTY: u64 = 10;
+const FILE_FUNCTION: u64 = 3;
+const FILE_PROPERTY: u64 = 4;
+const CONSTRUCTOR_FLAGS: u64 = 1;
+const CONSTRUCTOR_PARAMETER: u64 = 2;
+const FUNCTION_NAME: u64 = 2;
+const FUNCTION_RECEIVER_TYPE: u64 = 5;
+const FUNCTION_PARAMETER: u64 = 6;
+const FUNCTION_RECEIVER_TYPE_ID: u64 = 8;
+const FUNCTION_FLAGS: u64 = 9;
+const PROPERTY_SETTER_FLAGS: u64 = 8;
+const PROPERTY_FLAGS: u64 = 11;
+const SIGNATURE_NAME: u64 = 1;
+const SIGNATURE_DESCRIPTOR: u64 = 2;
+const SIGNATURE_GETTER: u64 = 3;
+const SIGNATURE_SETTER: u64 = 4;
 
 impl Internals {
     /// Empty for other languages, and for metadata that cannot be read.
@@ -37,7 +57,7 @@ impl Internals {
             match &internal.descriptor {
                 Some(descriptor) => descriptor == member.descriptor(),
                 None => MethodDescriptor::parse(member.descriptor())
-                    .is_ok_and(|it| it.parameters.len() == internal.parameters),
+                    .is_ok_and(|parsed| parsed.parameters.len() == internal.parameters),
             }
         })
     }
@@ -76,35 +96,58 @@ impl<'c> Metadata<'c> {
         let string_table = usize::try_from(varint(&mut rest)?).ok()?;
         let message = Message(rest.get(string_table..)?);
 
-        let (is_class, functions, properties) = match self.kind.unwrap_or(CLASS) {
-            CLASS => (true, 9, 10),
-            FILE | FILE_PART => (false, 3, 4),
-            _ => return None,
-        };
-        let mut members = Vec::new();
-        for constructor in message.messages(8).filter(|it| is_class && it.is_internal(1)) {
-            members.extend(self.signature(
-                constructor.message(JVM_SIGNATURE),
-                Some("<init>"),
-                constructor.messages(2).count(),
-            ));
+        match self.kind.unwrap_or(CLASS) {
+            CLASS => {
+                let mut members = self.internal_constructors(message);
+                members.extend(self.internal_functions(message, CLASS_FUNCTION));
+                members.extend(self.internal_accessors(message, CLASS_PROPERTY));
+                Some(Internals { class: message.is_internal(CLASS_FLAGS), members })
+            }
+            FILE | FILE_PART => {
+                let mut members = self.internal_functions(message, FILE_FUNCTION);
+                members.extend(self.internal_accessors(message, FILE_PROPERTY));
+                Some(Internals { class: false, members })
+            }
+            _ => None,
         }
-        for function in message.messages(functions).filter(|it| it.is_internal(9)) {
-            let receiver = usize::from(function.message(5).is_some() || function.number(8).is_some());
-            let name = self.name(function.number(2));
-            members.extend(self.signature(
-                function.message(JVM_SIGNATURE),
-                name,
-                function.messages(6).count() + receiver,
-            ));
+    }
+
+    fn internal_constructors(&self, class: Message<'_>) -> Vec<Signature> {
+        let mut signatures = Vec::new();
+        for constructor in class.messages(CLASS_CONSTRUCTOR) {
+            if constructor.is_internal(CONSTRUCTOR_FLAGS) {
+                let parameters = constructor.messages(CONSTRUCTOR_PARAMETER).count();
+                signatures.extend(self.signature(constructor.message(JVM_SIGNATURE), Some("<init>"), parameters));
+            }
         }
-        for property in message.messages(properties) {
-            let accessor = |field| property.message(JVM_SIGNATURE)?.message(field);
-            let (getter, setter) = (property.is_internal(11), property.is_internal(11) || property.is_internal(8));
-            members.extend(self.signature(accessor(3).filter(|_| getter), None, 0));
-            members.extend(self.signature(accessor(4).filter(|_| setter), None, 1));
+        signatures
+    }
+
+    fn internal_functions(&self, owner: Message<'_>, field: u64) -> Vec<Signature> {
+        let mut signatures = Vec::new();
+        for function in owner.messages(field).filter(|function| function.is_internal(FUNCTION_FLAGS)) {
+            let has_receiver = function.message(FUNCTION_RECEIVER_TYPE).is_some()
+                || function.number(FUNCTION_RECEIVER_TYPE_ID).is_some();
+            let parameters = function.messages(FUNCTION_PARAMETER).count() + usize::from(has_receiver);
+            let name = self.name(function.number(FUNCTION_NAME));
+            signatures.extend(self.signature(function.message(JVM_SIGNATURE), name, parameters));
         }
-        Some(Internals { class: is_class && message.is_internal(1), members })
+        signatures
+    }
+
+    fn internal_accessors(&self, owner: Message<'_>, field: u64) -> Vec<Signature> {
+        let mut signatures = Vec::new();
+        for property in owner.messages(field) {
+            let Some(accessors) = property.message(JVM_SIGNATURE) else { continue };
+            let is_internal = property.is_internal(PROPERTY_FLAGS);
+            if is_internal {
+                signatures.extend(self.signature(accessors.message(SIGNATURE_GETTER), None, 0));
+            }
+            if is_internal || property.is_internal(PROPERTY_SETTER_FLAGS) {
+                signatures.extend(self.signature(accessors.message(SIGNATURE_SETTER), None, 1));
+            }
+        }
+        signatures
     }
 
     fn name(&self, index: Option<u64>) -> Option<&'c str> {
@@ -113,7 +156,7 @@ impl<'c> Metadata<'c> {
 
     fn signature(&self, jvm: Option<Message<'_>>, name: Option<&str>, parameters: usize) -> Option<Signature> {
         let part = |field| self.name(jvm?.number(field));
-        Some(Signature { name: part(1).or(name)?.to_owned(), descriptor: part(2).map(str::to_owned), parameters })
+        Some(Signature { name: part(SIGNATURE_NAME).or(name)?.to_owned(), descriptor: part(SIGNATURE_DESCRIPTOR).map(str::to_owned), parameters })
     }
 }
 
@@ -139,7 +182,8 @@ impl<'b> Message<'b> {
     }
 
     fn number(self, field: u64) -> Option<u64> {
-        self.fields().find(|(number, _)| *number == field)?.1.ok()
+        let (_, value) = self.fields().find(|(number, _)| *number == field)?;
+        value.ok()
     }
 
     fn messages(self, field: u64) -> impl Iterator<Item = Self> {

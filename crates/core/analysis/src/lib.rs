@@ -9,9 +9,12 @@ mod catalog;
 mod causes;
 mod changes;
 mod counts;
+mod entry_points;
 mod excuses;
 mod exec;
 mod findings;
+mod globs;
+mod header;
 mod hierarchy;
 mod inlined;
 mod input;
@@ -25,30 +28,29 @@ mod reruns;
 mod routes;
 mod shape;
 mod siblings;
+mod source_names;
 mod totals;
 mod traces;
 
-use rayon::prelude::*;
-
 pub use calls::{DirectCall, DirectCalls};
 pub use camel_case::camel_case_words;
-pub use causes::{Cause, CauseKind};
 pub use changes::Change;
 pub use counts::{Counts, Ratio, Reach};
-pub use excuses::Excuse;
-pub use findings::{Finding, FindingKind, Fold};
 pub use firsthand_classfile::{ClassName, InternalName, MethodRef, MethodSignature};
 pub use firsthand_jacoco::Exec;
-pub use input::{ClassBytes, Globs, Input, Options, Recording};
-pub use model::{Analysis, Class, FineCounts, JacocoProbes, Line, Method, MethodId, Visit};
+pub use globs::Globs;
+pub use input::{ClassBytes, Input, Options, Recording, ScopeRef};
+pub use model::{
+    Analysis, CallSite, Cause, CauseKind, Class, Distribution, Excuse, Family, FileLine, Finding, FindingKind, FineCounts,
+    Fold, JacocoProbes, Line, Method, MethodId, Package, Promise, Sibling, SourceFile, TestToAdapt, Totals, TraceLine, Via, Visit,
+};
 pub use names::{binary_name, parameters};
 pub use notice::{Exclusion, ExclusionReason, Warning};
 pub use reruns::Attempt;
 pub use routes::{Route, Routes};
 pub use shape::Shape;
-pub use siblings::{Family, Grid, Promise, Sibling, TestToAdapt, Via};
-pub use totals::{Distribution, FileLine, Package, SourceFile, Totals};
-pub use traces::{ScopeRef, TestCounts, Trace, Traces};
+pub use siblings::Grid;
+pub use traces::{TestCounts, Trace, Traces};
 
 use crate::catalog::Catalog;
 use crate::hierarchy::Hierarchy;
@@ -62,55 +64,27 @@ pub fn analyse<'r>(input: &Input<'r>, options: &Options) -> Analysis<'r> {
 pub fn analyse_watched<'r>(input: &Input<'r>, options: &Options, measured: &(dyn Fn() + Sync)) -> Analysis<'r> {
     let (catalog, (traces, hits)) = rayon::join(|| Catalog::new(input, options), || Traces::new(input.recordings));
     let Catalog { entries, excluded, mut warnings } = catalog;
-    let xml = measure::XmlIndex::new(input.xml);
-    let enums = entries.iter().map(|entry| &entry.header).filter(|header| header.constants > 0);
-    let enum_sizes = enums.map(|header| (header.name.replace('.', "/"), header.constants)).collect();
-    let context = measure::Context {
-        enum_sizes: &enum_sizes,
-        traces: &traces,
-        hits: &hits,
-        exec: input.exec,
-        xml: &xml,
-        options,
-    };
-    let copy_hits = measure::copies_in_application(&entries, &context);
-    let measured: Vec<_> =
-        entries.par_iter().map(|entry| measure::class(entry, &context, &copy_hits)).inspect(|_| measured()).collect();
-    drop(hits);
+    let mut classes = measure::classes(&entries, input, options, &traces, hits, measured, &mut warnings);
 
-    let (mut classes, mut copies) = (Vec::with_capacity(measured.len()), Vec::new());
-    for (result, entry) in measured.into_iter().zip(&entries) {
-        match result {
-            Ok(measured) => {
-                classes.push(measured.class);
-                copies.extend(measured.copies);
-                warnings.extend(measured.warnings);
-            }
-            Err(_) if entry.excluded => {}
-            Err(warning) => warnings.push(warning),
-        }
-    }
-    warnings.extend(inlined::credit(&mut classes, copies));
-    names::name_classes(&mut classes);
+    source_names::assign(&mut classes);
     let hierarchy = Hierarchy::new(&classes);
     excuses::assign(&mut classes, &hierarchy, options);
     causes::assign(&mut classes, &hierarchy);
-    let (files, packages, totals) = totals::add_up(&mut classes);
+    let sums = totals::add_up(&mut classes);
     let (families, siblings) = siblings::find(&classes, &hierarchy, &traces);
 
-    let (findings, narrowed) = (Vec::new(), false);
     let mut analysis = Analysis {
         classes,
-        files,
-        packages,
-        totals,
+        files: sums.files,
+        packages: sums.packages,
+        totals: sums.totals,
         families,
         siblings,
-        findings,
+        findings: Vec::new(),
         traces,
         excluded,
         warnings,
-        narrowed,
+        narrowed: false,
     };
     analysis.findings = findings::find(&analysis, &hierarchy);
     analysis

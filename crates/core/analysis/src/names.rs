@@ -1,24 +1,20 @@
-//! Names: as the JVM has them, as the source has them, and as test classes echo them.
+//! What the text of a name says: its parts, whether it is a lambda's, and which class a test class is named for.
 
 use firsthand_classfile::MethodDescriptor;
-use rustc_hash::FxHashMap;
-
-use crate::catalog::MAX_NESTING;
-use crate::{Class, Method};
 
 /// Turns an internal name (`a/b/C$D`) into a binary one (`a.b.C$D`).
 pub fn binary_name(internal: &str) -> String {
     internal.replace('/', ".")
 }
 
-/// The package of a binary name, and the rest.
-pub(crate) fn split(class: &str) -> (&str, &str) {
-    class.rsplit_once('.').unwrap_or(("", class))
+/// The package of a binary name that is only text, as a test framework gives it.
+pub(crate) fn package_of(class: &str) -> &str {
+    class.rsplit_once('.').map_or("", |(package, _)| package)
 }
 
 /// The simple name of the outermost class.
 pub(crate) fn outermost(class: &str) -> &str {
-    let simple = split(class).1;
+    let simple = class.rsplit('.').next().unwrap_or(class);
     simple.split('$').find(|part| !part.is_empty()).unwrap_or(simple)
 }
 
@@ -44,62 +40,27 @@ pub(crate) fn is_named_for(test_class: &str, class: &str) -> bool {
     rest.is_some_and(|rest| !rest.starts_with(char::is_lowercase))
 }
 
-/// Sets the source name of every class.
-pub(crate) fn name_classes(classes: &mut [Class]) {
-    let by_name: FxHashMap<&str, &Class> = classes.iter().map(|class| (&*class.name, class)).collect();
-    let names: Vec<_> = classes.iter().map(|class| class_in_source(class, &by_name, 0)).collect();
-    classes.iter_mut().zip(names).for_each(|(class, name)| class.source_name = name);
+/// The internal name in a descriptor such as `La/B;`.
+pub(crate) fn class_of_descriptor(descriptor: &str) -> &str {
+    descriptor.strip_prefix('L').unwrap_or(descriptor).trim_end_matches(';')
 }
 
-fn class_in_source(class: &Class, by_name: &FxHashMap<&str, &Class>, depth: usize) -> String {
-    let Some(nesting) = class.outline.nesting.as_ref().filter(|_| depth < MAX_NESTING) else {
-        return split(&class.name).1.to_owned();
-    };
-    let outer = by_name.get(&*nesting.outer);
-    let outer_name = outer.map_or_else(|| type_in_source(&nesting.outer), |it| class_in_source(it, by_name, depth + 1));
-    let constant = outer.and_then(|outer| outer.outline.constants.iter().find(|(created, _)| *created == class.name));
-    if class.is_lambda() {
-        let method = nesting.in_method.as_deref().filter(|_| outer.is_none_or(|outer| !outer.is_lambda()));
-        return method.map_or(outer_name.clone(), |method| format!("{outer_name}.{method}"));
-    }
-    if let Some(name) = nesting.simple_name.as_ref().or(constant.map(|(_, field)| field)) {
-        return format!("{outer_name}.{name}");
-    }
-    let supertype = class.outline.interfaces.first().or(class.outline.superclass.as_ref());
-    let supertype = supertype.map_or("Object", |name| name.rsplit(['.', '$']).next().unwrap_or(name));
-    match nesting.in_method.as_deref().filter(|method| !method.starts_with('<') && !is_lambda(method)) {
-        Some(method) => format!("{outer_name}.{method}().new {supertype}"),
-        None => format!("{outer_name}.new {supertype}"),
-    }
-}
-
-fn type_in_source(class: &str) -> String {
-    split(class).1.replace('$', ".")
-}
-
-pub(crate) fn method_in_source(class: &Class, method: &Method) -> String {
-    let class_name = &class.source_name;
-    let parameters = parameters(method.descriptor(), false);
-    match method.name() {
-        _ if class.is_lambda() => format!("lambda in {class_name}"),
-        "<init>" => format!("new {class_name}({parameters})"),
-        "<clinit>" => format!("static initializer of {class_name}"),
-        name if is_lambda(name) => {
-            let around = name.split('$').find(|part| !["", "lambda", "anonfun"].contains(part));
-            format!("lambda in {class_name}.{}", around.unwrap_or(name))
-        }
-        // Kotlin appends `$module` to internal members, and `-hash` to those that take value classes.
-        name => {
-            let plain = name.split(['$', '-']).next().filter(|plain| !plain.is_empty());
-            format!("{class_name}.{}({parameters})", plain.unwrap_or(name))
-        }
-    }
+/// Whether one of the annotations, given by their descriptors, has one of the user's simple or qualified names.
+pub(crate) fn has_annotation_named(annotations: &[&str], names: &[String]) -> bool {
+    names.iter().any(|name| {
+        let name = name.trim().trim_start_matches('@').replace('$', ".");
+        annotations.iter().any(|descriptor| {
+            let qualified = class_of_descriptor(descriptor).replace(['/', '$'], ".");
+            qualified == name || qualified.rsplit('.').next() == Some(&name)
+        })
+    })
 }
 
 /// A method's parameters, as `Item, int`, or if `qualified` as `shop.Item, int`.
 pub fn parameters(descriptor: &str, qualified: bool) -> String {
-    let parameters = MethodDescriptor::parse(descriptor).map(|it| it.parameters).unwrap_or_default();
-    parameters.into_iter().map(|it| parameter_in_source(it, qualified)).collect::<Vec<_>>().join(", ")
+    let parameters = MethodDescriptor::parse(descriptor).map(|parsed| parsed.parameters).unwrap_or_default();
+    let names: Vec<_> = parameters.into_iter().map(|parameter| parameter_in_source(parameter, qualified)).collect();
+    names.join(", ")
 }
 
 fn parameter_in_source(descriptor: &str, qualified: bool) -> String {

@@ -49,12 +49,7 @@ impl Body {
         let branches = !code.handlers.is_empty() || any(|insn| insn.jump_target().is_some() || insn.switch().is_some());
         let throws = any(|insn| insn.op == op::ATHROW);
         let is_command = member.descriptor().ends_with(")V") && !member.descriptor().starts_with("()");
-        let shape = match () {
-            () if branches => Shape::Branching,
-            () if throws => Shape::Refusal,
-            () if computes => Shape::Straight,
-            () => straight_shape(class, member, code),
-        };
+        let shape = if branches { Shape::Branching } else if throws { Shape::Refusal } else if computes { Shape::Straight } else { straight_shape(class, member, code) };
         Self {
             shape,
             computes,
@@ -99,12 +94,13 @@ pub(crate) fn callee<'c>(
     insn: &Insn,
     bootstraps: &[BootstrapMethod],
 ) -> Option<MemberRef<'c>> {
-    let constant = insn.is_invoke().then(|| insn.constant())??;
+    let constant = insn.constant().filter(|_| insn.is_invoke())?;
     if insn.op != op::INVOKEDYNAMIC {
         return class.pool.member(constant).ok();
     }
     // The second argument of `LambdaMetafactory` is the implementation.
-    class.pool.member(*bootstraps.get(class.pool.call_site(constant).ok()?.0)?.arguments.get(1)?).ok()
+    let bootstrap = bootstraps.get(class.pool.call_site(constant).ok()?.bootstrap_method)?;
+    class.pool.member(*bootstrap.arguments.get(1)?).ok()
 }
 
 fn straight_shape(class: &ClassFile<'_>, member: &Member<'_>, code: &Code) -> Shape {
@@ -117,14 +113,14 @@ fn straight_shape(class: &ClassFile<'_>, member: &Member<'_>, code: &Code) -> Sh
         match insn.op {
             op::PUTFIELD | op::PUTSTATIC => stores += 1,
             op::INVOKEVIRTUAL..=op::INVOKEINTERFACE => {
-                let Some(call) = member_of(insn).filter(|call| !is_ceremony(call)) else { continue };
+                let Some(call) = member_of(insn).filter(|call| !is_null_check_or_boxing(call)) else { continue };
                 let own = insn.op == op::INVOKESTATIC || code.insns[..at].last().is_some_and(is_this);
                 let fetches = own && takes_nothing(&call) && !call.descriptor.ends_with('V');
                 calls.push((call, fetches));
             }
             op::LDC if insn.constant().is_some_and(|constant| class.pool.string(constant).is_ok()) => {
                 // The message of a null check does not count.
-                has_text |= !code.insns.get(at + 1).and_then(member_of).is_some_and(|next| is_ceremony(&next));
+                has_text |= !code.insns.get(at + 1).and_then(member_of).is_some_and(|next| is_null_check_or_boxing(&next));
             }
             op::INVOKEDYNAMIC | op::IALOAD..=op::SALOAD | op::IASTORE..=op::SASTORE | op::INSTANCEOF => {
                 return Shape::Straight;
@@ -151,8 +147,8 @@ fn straight_shape(class: &ClassFile<'_>, member: &Member<'_>, code: &Code) -> Sh
     }
 }
 
-/// Null checks and boxing, which compilers and habit put around a value without changing it.
-fn is_ceremony(call: &MemberRef<'_>) -> bool {
+/// Compilers and habit put these around a value without changing it.
+fn is_null_check_or_boxing(call: &MemberRef<'_>) -> bool {
     let boxes = ["Boolean", "Byte", "Character", "Short", "Integer", "Long", "Float", "Double", "Number"];
     match call.owner {
         "java/util/Objects" => call.name == "requireNonNull",

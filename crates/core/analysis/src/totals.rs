@@ -1,85 +1,61 @@
 //! Sums by class, source file, package and project. Each counts a source line once.
 
 use std::collections::BTreeMap;
-use std::ops::AddAssign;
 
 use rayon::prelude::*;
 
 use crate::counts::Seen;
-use crate::{Class, Counts, Method, Reach, names};
+use crate::{Class, Counts, FileLine, Line, Method, Package, Reach, SourceFile, Totals, names};
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub struct Totals {
-    pub lines: Counts,
-    pub branches: Counts,
-    /// By how each one's entry was reached.
-    pub methods: Counts,
-    /// Over the accessible methods that are not excused.
-    pub api_lines: Counts,
-    pub api_branches: Counts,
-    /// The lines that ran only in work that no test could claim.
-    pub shared_only_lines: u32,
-    pub excused_methods: u32,
-    /// Those of the excused methods that the user named.
-    pub silenced_methods: u32,
-    pub distribution: Distribution,
-}
-
-/// The methods with direct or indirect lines, by their share of indirect ones: 0%, some, or 100%.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub struct Distribution {
-    pub direct: u32,
-    pub partly_indirect: u32,
-    pub indirect: u32,
-}
-
-#[derive(Debug)]
-pub struct SourceFile {
-    /// The package's folders and the file's name: `shop/Cart.java`.
-    pub name: String,
-    /// The root of its classes, as in [`crate::ClassBytes::root`].
-    pub root: usize,
-    pub lines: Vec<FileLine>,
+pub(crate) struct Sums {
+    /// By name, as are the packages.
+    pub files: Vec<SourceFile>,
+    pub packages: Vec<Package>,
     pub totals: Totals,
 }
 
-#[derive(Debug, Clone, Copy)]
-pub struct FileLine {
-    pub number: u32,
-    pub reach: Reach,
-    pub branches: Counts,
+/// What tells source files apart.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct FileKey {
+    name: String,
+    root: usize,
+    versioned: bool,
 }
 
-#[derive(Debug)]
-pub struct Package {
-    pub name: String,
-    pub totals: Totals,
+/// A line as one of the methods that share it has it.
+struct MethodLine<'m> {
+    line: &'m Line,
+    reach: Reach,
+    is_api: bool,
 }
 
-/// Sets each class's totals and file, and returns the files and packages by name, and the project's totals.
-pub(crate) fn add_up(classes: &mut [Class]) -> (Vec<SourceFile>, Vec<Package>, Totals) {
-    let mut by_file = BTreeMap::<_, Vec<&mut Class>>::new();
+/// Also sets each class's totals and file.
+pub(crate) fn add_up(classes: &mut [Class]) -> Sums {
+    let mut by_file = BTreeMap::<FileKey, Vec<&mut Class>>::new();
     for class in classes.iter_mut().filter(|class| class.is_reported()) {
-        by_file.entry((file_name(class), class.outline.origin)).or_default().push(class);
+        let key = FileKey { name: file_name(class), root: class.outline.root, versioned: class.outline.versioned };
+        by_file.entry(key).or_default().push(class);
     }
-    let by_file: Vec<_> = by_file.into_iter().collect();
-    let files = by_file.into_par_iter().enumerate().map(|(number, ((name, (root, _)), mut classes))| {
-        let (totals, lines) = sum(classes.iter().flat_map(|class| &class.methods));
-        let alone = classes.len() == 1;
-        for class in &mut classes {
-            class.file = number;
-            class.totals = if alone { totals } else { sum(&class.methods).0 };
-        }
-        (classes[0].package().to_owned(), SourceFile { name, root, lines, totals })
-    });
-    let (packages, files): (Vec<_>, Vec<_>) = files.unzip();
+    let package_of_file: Vec<_> = by_file.values().map(|classes| classes[0].package().to_owned()).collect();
+    let by_file = Vec::from_iter(by_file).into_par_iter().enumerate();
+    let files: Vec<_> = by_file.map(|(position, (key, classes))| add_up_file(position, key, classes)).collect();
 
-    let (mut by_package, mut totals) = (BTreeMap::<_, Totals>::new(), Totals::default());
-    for (package, file) in packages.into_iter().zip(&files) {
+    let mut by_package = BTreeMap::<String, Totals>::new();
+    let mut totals = Totals::default();
+    for (package, file) in package_of_file.into_iter().zip(&files) {
         *by_package.entry(package).or_default() += file.totals;
         totals += file.totals;
     }
-    (files, by_package.into_iter().map(|(name, totals)| Package { name, totals }).collect(), totals)
+    let packages = by_package.into_iter().map(|(name, totals)| Package { name, totals }).collect();
+    Sums { files, packages, totals }
+}
+
+impl Totals {
+    /// Of any methods that share one source file.
+    pub fn of<'m>(methods: impl IntoIterator<Item = &'m Method>) -> Self {
+        let (totals, _) = sum(methods);
+        totals
+    }
 }
 
 fn file_name(class: &Class) -> String {
@@ -90,64 +66,63 @@ fn file_name(class: &Class) -> String {
     }
 }
 
+fn add_up_file(position: usize, key: FileKey, classes: Vec<&mut Class>) -> SourceFile {
+    let (totals, lines) = sum(classes.iter().flat_map(|class| &class.methods));
+    let has_one_class = classes.len() == 1;
+    for class in classes {
+        class.file = position;
+        class.totals = if has_one_class { totals } else { Totals::of(&class.methods) };
+    }
+    SourceFile { name: key.name, root: key.root, lines, totals }
+}
+
 fn sum<'m>(methods: impl IntoIterator<Item = &'m Method>) -> (Totals, Vec<FileLine>) {
     let mut totals = Totals::default();
-    let mut all = Vec::new();
+    let mut method_lines = Vec::new();
     for method in methods.into_iter().filter(|method| method.reported) {
-        let branches = method.branch_counts();
-        totals.branches += branches;
-        if method.is_api() {
-            totals.api_branches += branches;
-        }
-        totals.methods[method.reach()] += 1;
-        totals.excused_methods += u32::from(method.excuse.is_some());
-        totals.silenced_methods += u32::from(method.is_silenced());
-        match method.reach() {
-            Reach::Direct if method.is_partly_indirect() => totals.distribution.partly_indirect += 1,
-            Reach::Direct => totals.distribution.direct += 1,
-            Reach::Indirect => totals.distribution.indirect += 1,
-            _ => {}
-        }
-        all.extend(method.lines.iter().map(|line| (line, method.reach_of(line), method.is_api())));
+        count_method(method, &mut totals);
+        let is_api = method.is_api();
+        method_lines.extend(method.lines.iter().map(|line| MethodLine { line, reach: method.reach_of(line), is_api }));
     }
-    all.sort_by_key(|(line, reach, _)| (line.number, *reach));
-    let lines = all.chunk_by(|a, b| a.0.number == b.0.number).map(|sharers| {
-        let (first, reach, _) = sharers[0];
-        let (mut seen, mut branches) = (Seen::empty(), Counts::default());
-        for (line, ..) in sharers {
-            seen |= line.seen;
-            branches += line.branches;
-        }
-        totals.lines[reach] += 1;
-        totals.shared_only_lines += u32::from(seen.contains(Seen::RECORDED) && !seen.contains(Seen::ATTRIBUTED));
-        if let Some((_, reach, _)) = sharers.iter().find(|(_, _, api)| *api) {
-            totals.api_lines[*reach] += 1;
-        }
-        FileLine { number: first.number, reach, branches }
-    });
-    let lines = lines.collect();
+    method_lines.sort_by_key(|method_line| (method_line.line.number, method_line.reach));
+    let mut lines = Vec::new();
+    for sharers in method_lines.chunk_by(|a, b| a.line.number == b.line.number) {
+        lines.push(count_line(sharers, &mut totals));
+    }
     (totals, lines)
 }
 
-impl Totals {
-    /// Of any methods that share one source file.
-    pub fn of<'m>(methods: impl IntoIterator<Item = &'m Method>) -> Self {
-        sum(methods).0
+/// Counts all but the method's lines, which it may share.
+fn count_method(method: &Method, totals: &mut Totals) {
+    let branches = method.branch_counts();
+    totals.branches += branches;
+    if method.is_api() {
+        totals.api_branches += branches;
+    }
+    totals.methods[method.reach()] += 1;
+    totals.excused_methods += u32::from(method.excuse.is_some());
+    totals.silenced_methods += u32::from(method.is_silenced());
+    match method.reach() {
+        Reach::Direct if method.is_partly_indirect() => totals.distribution.partly_indirect += 1,
+        Reach::Direct => totals.distribution.direct += 1,
+        Reach::Indirect => totals.distribution.indirect += 1,
+        _ => {}
     }
 }
 
-impl AddAssign for Totals {
-    fn add_assign(&mut self, other: Self) {
-        self.lines += other.lines;
-        self.branches += other.branches;
-        self.methods += other.methods;
-        self.api_lines += other.api_lines;
-        self.api_branches += other.api_branches;
-        self.shared_only_lines += other.shared_only_lines;
-        self.excused_methods += other.excused_methods;
-        self.silenced_methods += other.silenced_methods;
-        self.distribution.direct += other.distribution.direct;
-        self.distribution.partly_indirect += other.distribution.partly_indirect;
-        self.distribution.indirect += other.distribution.indirect;
+/// Counts one source line once, by the best reach among its `sharers`, which comes first.
+fn count_line(sharers: &[MethodLine<'_>], totals: &mut Totals) -> FileLine {
+    let mut seen = Seen::empty();
+    let mut branches = Counts::default();
+    for sharer in sharers {
+        seen |= sharer.line.seen;
+        branches += sharer.line.branches;
     }
+    let best = &sharers[0];
+    totals.lines[best.reach] += 1;
+    totals.shared_only_lines += u32::from(seen.contains(Seen::RECORDED) && !seen.contains(Seen::ATTRIBUTED));
+    if let Some(best_of_api) = sharers.iter().find(|sharer| sharer.is_api) {
+        totals.api_lines[best_of_api.reach] += 1;
+    }
+    FileLine { number: best.line.number, reach: best.reach, branches }
 }

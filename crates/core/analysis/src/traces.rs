@@ -1,11 +1,12 @@
 //! Groups the scopes of all recordings by what they hit, so that each distinct hit set is analysed once.
 
-use firsthand_rundata::{Call, InlinedProbes, Meaning, Outcome, Run, Scope, ScopeKind};
+use firsthand_classfile::MethodSignature;
+use firsthand_rundata::{Call, InlinedProbes, Meaning, Outcome, RecordedClass, Run, Scope, ScopeKind};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use crate::counts::Seen;
-use crate::{Attempt, Recording, reruns};
+use crate::{Attempt, Recording, ScopeRef, reruns};
 
 #[derive(Debug)]
 pub struct Traces<'r> {
@@ -15,13 +16,19 @@ pub struct Traces<'r> {
     attempts: FxHashMap<ScopeRef, Attempt>,
     /// For each recording and each of its hit sets, the trace.
     of_set: Vec<Vec<u32>>,
-    /// For each class (by internal name), and each name and descriptor in it that test code calls: its number.
+    /// For each class (by internal name), and each method in it that test code calls: its number.
     callees: FxHashMap<&'r str, Callees<'r>>,
-    /// For each callee, the calls that some scope made, with their recording.
-    calls: Vec<Vec<(usize, &'r Call)>>,
+    /// For each callee, the calls that some scope made.
+    calls: Vec<Vec<RecordedCall<'r>>>,
 }
 
-pub(crate) type Callees<'r> = FxHashMap<(&'r str, &'r str), u32>;
+pub(crate) type Callees<'r> = FxHashMap<MethodSignature<'r>, u32>;
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct RecordedCall<'r> {
+    pub recording: usize,
+    pub call: &'r Call,
+}
 
 /// A hit set, and the scopes that have exactly it.
 #[derive(Debug)]
@@ -34,13 +41,6 @@ pub struct Trace<'r> {
     /// The numbers of the methods that its test code called, ascending.
     callees: Box<[u32]>,
     pub(crate) seen: Seen,
-}
-
-/// A scope's recording, and its position there.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct ScopeRef {
-    pub recording: usize,
-    pub position: usize,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -58,12 +58,26 @@ pub struct TestCounts {
 /// The hit sets turned inside out, so that a class finds its hits without looking at those of others.
 #[derive(Debug, Default)]
 pub(crate) struct Hits<'r> {
-    /// For each recording and recorded class: the traces that hit it, and where in their probes it starts.
-    pub of_class: Vec<Vec<Vec<(u32, u32)>>>,
-    /// For each class by internal name: the traces that ran a copy of one of its lines, the line, and how.
-    pub inlined: FxHashMap<&'r str, Vec<(u32, u16, Seen)>>,
+    /// For each recording and recorded class: the traces that hit it.
+    pub of_class: Vec<Vec<Vec<ClassHit>>>,
+    /// For each class by internal name: the copies of its lines that ran in test code.
+    pub inlined: FxHashMap<&'r str, Vec<InlinedLineHit>>,
     /// For each class by internal name: what ran of its inline functions as copies in test code.
     pub inlined_probes: FxHashMap<&'r str, Vec<InlinedHit<'r>>>,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct ClassHit {
+    pub trace: u32,
+    /// Where the class's probes start among those of the trace.
+    pub start: u32,
+}
+
+#[derive(Debug)]
+pub(crate) struct InlinedLineHit {
+    pub trace: u32,
+    pub seen: Seen,
+    pub line: u16,
 }
 
 #[derive(Debug)]
@@ -102,8 +116,7 @@ impl<'r> Traces<'r> {
             let Some(set) = *set else { continue };
             if of_set[set] == u32::MAX {
                 of_set[set] = self.all.len() as u32;
-                let (probes, seen) = (&run.hit_sets[set], Seen::RECORDED);
-                self.all.push(Trace { recording, probes, scopes: Vec::new(), callees: Box::default(), seen });
+                self.all.push(Trace { recording, probes: &run.hit_sets[set], scopes: Vec::new(), callees: Box::default(), seen: Seen::RECORDED });
             }
             let trace = &mut self.all[of_set[set] as usize];
             trace.scopes.push(position as u32);
@@ -134,7 +147,7 @@ impl<'r> Traces<'r> {
                 let mut length = 1;
                 match meanings.of(*probe) {
                     Some(Meaning::Planned { class, .. } | Meaning::Mark { class, .. }) => {
-                        of_class[class].push((number, at as u32));
+                        of_class[class].push(ClassHit { trace: number, start: at as u32 });
                         length = probes_in(&run.classes[class], &trace.probes[at..]).count().max(1);
                     }
                     Some(Meaning::Call(call)) if attributed => {
@@ -143,12 +156,13 @@ impl<'r> Traces<'r> {
                     }
                     Some(Meaning::Inlined(line)) => {
                         let line = &run.inlined[line];
-                        let seen = if line.direct && attributed { trace.seen | Seen::DIRECT } else { trace.seen };
-                        hits.inlined.entry(&line.class).or_default().push((number, line.line, seen));
+                        let seen = trace.seen_when(line.direct && attributed);
+                        let hit = InlinedLineHit { trace: number, seen, line: line.line };
+                        hits.inlined.entry(&line.class).or_default().push(hit);
                     }
                     Some(Meaning::InlinedProbes(position)) => {
                         let probes = &run.inlined_probes[position];
-                        let seen = if probes.direct && attributed { trace.seen | Seen::DIRECT } else { trace.seen };
+                        let seen = trace.seen_when(probes.direct && attributed);
                         let hit = InlinedHit { trace: number, seen, probes };
                         hits.inlined_probes.entry(&probes.class).or_default().push(hit);
                     }
@@ -161,20 +175,20 @@ impl<'r> Traces<'r> {
         }
         self.all[first..].par_iter_mut().for_each(|trace| trace.callees.sort_unstable());
         for (at, call) in run.calls.iter().enumerate().filter(|(at, _)| made[*at]) {
-            callees_of(at).iter().for_each(|callee| self.calls[*callee as usize].push((recording, call)));
+            for &callee in callees_of(at) { self.calls[callee as usize].push(RecordedCall { recording, call }); }
         }
         hits.of_class.push(of_class);
     }
 
     fn number_callees(&mut self, call: &'r Call, numbers: &mut Vec<u32>) {
-        numbers.extend(call.callees.iter().map(|callee| {
-            *self.callees.entry(&callee.class).or_default().entry((&callee.name, &callee.descriptor)).or_insert_with(
-                || {
-                    self.calls.push(Vec::new());
-                    self.calls.len() as u32 - 1
-                },
-            )
-        }));
+        for callee in &call.callees {
+            let of_class = self.callees.entry(&callee.class).or_default();
+            let number = of_class.entry(callee.signature()).or_insert_with(|| {
+                self.calls.push(Vec::new());
+                self.calls.len() as u32 - 1
+            });
+            numbers.push(*number);
+        }
     }
 
     /// The methods that test code calls in a class, which is given by its internal name.
@@ -182,12 +196,13 @@ impl<'r> Traces<'r> {
         self.callees.get(class)
     }
 
-    pub(crate) fn calls_to(&self, callee: u32) -> &[(usize, &'r Call)] {
+    pub(crate) fn calls_to(&self, callee: u32) -> &[RecordedCall<'r>] {
         &self.calls[callee as usize]
     }
 
     pub fn scope(&self, scope: ScopeRef) -> &'r Scope {
-        &self.recordings[scope.recording].run.scopes[scope.position].0
+        let (scope, _) = &self.recordings[scope.recording].run.scopes[scope.position];
+        scope
     }
 
     pub fn attempt(&self, scope: ScopeRef) -> Attempt {
@@ -231,13 +246,18 @@ impl Trace<'_> {
         self.scopes.iter().map(|position| ScopeRef { recording: self.recording, position: *position as usize })
     }
 
+    /// What this trace shows of the code that it ran, which its test may have called `directly`.
+    pub(crate) fn seen_when(&self, directly: bool) -> Seen {
+        if directly { self.seen | Seen::DIRECT } else { self.seen }
+    }
+
     pub(crate) fn calls(&self, callee: u32) -> bool {
         self.callees.binary_search(&callee).is_ok()
     }
 }
 
 /// The leading probes that belong to the class, numbered from its first.
-pub(crate) fn probes_in(class: &firsthand_rundata::RecordedClass, probes: &[u32]) -> impl Iterator<Item = usize> {
+pub(crate) fn probes_in(class: &RecordedClass, probes: &[u32]) -> impl Iterator<Item = usize> {
     let count = class.planned_probes as usize + class.marks.len();
     probes.iter().map(|probe| probe.wrapping_sub(class.first_probe) as usize).take_while(move |probe| *probe < count)
 }

@@ -5,43 +5,38 @@ use std::hash::Hash;
 
 use rustc_hash::FxHashMap;
 
-use crate::{Analysis, Finding, FindingKind};
-
-/// What the methods of a finding have in common.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Fold {
-    /// They have the same name and descriptor, in different classes.
-    Method,
-    /// They are in one class.
-    Class,
-    /// They are in one class, of which nothing ran.
-    UntouchedClass,
-}
+use crate::{Analysis, Finding, FindingKind, Fold};
 
 pub(super) fn rank(analysis: &Analysis<'_>, mut findings: Vec<Finding>) -> Vec<Finding> {
     findings.sort_by(order);
     let class = |finding: &Finding| finding.methods[0].class;
     let signature = |finding: &Finding| {
         let method = &analysis[finding.methods[0]];
-        (method.name() != "<init>").then(|| (method.name(), method.descriptor()))
+        (method.name() != "<init>").then(|| method.signature())
     };
     let ran = |finding: &Finding| analysis[finding.methods[0]].reach().ran();
 
-    let untouched = |it: &Finding| Some(class(it)).filter(|class| analysis.classes[*class].totals.methods.ran() == 0);
-    let findings = fold(findings, Fold::UntouchedClass, 2, untouched);
+    let untouched_class =
+        |finding: &Finding| Some(class(finding)).filter(|class| analysis.classes[*class].totals.methods.ran() == 0);
     // One test to adapt serves the whole family. Other namesakes with logic each need a test of their own.
-    let family = |it: &Finding| Some(analysis.sibling(it.methods[0]).filter(|_| band(it) == 0)?.family);
-    let findings = fold(findings, Fold::Method, 2, family);
-    let routine = |it: &Finding| signature(it).filter(|(name, _)| ["toString", "hashCode", "equals"].contains(name));
-    let findings = fold(findings, Fold::Method, 3, |it| Some((ran(it), routine(it)?)));
-    let findings = fold(findings, Fold::Class, 2, |it| Some((ran(it), class(it))));
-    let mut findings = fold(findings, Fold::Method, 3, |it| Some((it.kind, signature(it).filter(|_| band(it) > 0)?)));
+    let family = |finding: &Finding| Some(analysis.sibling(finding.methods[0]).filter(|_| tier(finding) == 0)?.family);
+    let method_of_object = |finding: &Finding| {
+        let signature = signature(finding)?;
+        ["toString", "hashCode", "equals"].contains(&signature.name).then(|| (ran(finding), signature))
+    };
+    let minor_namesake = |finding: &Finding| Some((finding.kind, signature(finding).filter(|_| tier(finding) > 0)?));
+
+    findings = fold(findings, Fold::UntouchedClass, 2, untouched_class);
+    findings = fold(findings, Fold::Method, 2, family);
+    findings = fold(findings, Fold::Method, 3, method_of_object);
+    findings = fold(findings, Fold::Class, 2, |finding| Some((ran(finding), class(finding))));
+    findings = fold(findings, Fold::Method, 3, minor_namesake);
     findings.sort_by(order);
     findings
 }
 
 /// Logic that never ran comes first, wherever it is, unless it is on its way out.
-fn band(finding: &Finding) -> u8 {
+fn tier(finding: &Finding) -> u8 {
     match finding.kind {
         _ if finding.deprecated => 3,
         FindingKind::UntestedSibling | FindingKind::NeverRan | FindingKind::IndirectGap => 0,
@@ -51,7 +46,7 @@ fn band(finding: &Finding) -> u8 {
 }
 
 fn order(a: &Finding, b: &Finding) -> Ordering {
-    band(a).cmp(&band(b)).then(b.score.total_cmp(&a.score)).then(a.methods[0].cmp(&b.methods[0]))
+    tier(a).cmp(&tier(b)).then(b.score.total_cmp(&a.score)).then(a.methods[0].cmp(&b.methods[0]))
 }
 
 /// Merges the unfolded findings with the same key into the first of them, if there are at least `least`.
@@ -62,21 +57,31 @@ fn fold<K: Hash + Eq>(
     key: impl Fn(&Finding) -> Option<K>,
 ) -> Vec<Finding> {
     let key = |finding: &Finding| key(finding).filter(|_| finding.fold.is_none());
-    let mut groups = FxHashMap::<K, (usize, Option<usize>)>::default();
-    findings.iter().filter_map(key).for_each(|key| groups.entry(key).or_default().0 += 1);
+    let mut groups = FxHashMap::<K, Group>::default();
+    for key in findings.iter().filter_map(key) {
+        groups.entry(key).or_default().size += 1;
+    }
     let mut rows: Vec<Finding> = Vec::new();
     for finding in findings {
-        match key(&finding).and_then(|key| groups.get_mut(&key)).filter(|(count, _)| *count >= least) {
-            Some((_, Some(row))) => {
-                rows[*row].methods.extend(&finding.methods);
-                rows[*row].rest.push(finding);
-            }
-            Some((_, row)) => {
-                *row = Some(rows.len());
-                rows.push(Finding { fold: Some(fold), ..finding });
-            }
-            None => rows.push(finding),
+        let Some(group) = key(&finding).and_then(|key| groups.get_mut(&key)).filter(|group| group.size >= least) else {
+            rows.push(finding);
+            continue;
+        };
+        if let Some(row) = group.row {
+            rows[row].methods.extend(&finding.methods);
+            rows[row].rest.push(finding);
+        } else {
+            group.row = Some(rows.len());
+            rows.push(Finding { fold: Some(fold), ..finding });
         }
     }
     rows
+}
+
+/// The findings with one key.
+#[derive(Default)]
+struct Group {
+    size: usize,
+    /// Where the first of them went.
+    row: Option<usize>,
 }

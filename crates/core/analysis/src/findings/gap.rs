@@ -31,7 +31,11 @@ impl<'c> Gaps<'c> {
 
     /// `None` for a helper that counts towards another method.
     pub fn of(&self, method: usize) -> Option<Gap> {
-        self.helpers(method)?.into_iter().chain([method]).map(|at| Gap::of(&self.class.methods[at])).reduce(Gap::add)
+        let mut gap = Gap::of(&self.class.methods[method]);
+        for helper in self.helpers(method)? {
+            gap = gap + Gap::of(&self.class.methods[helper]);
+        }
+        Some(gap)
     }
 
     /// The helpers that count towards a method, or `None` if it is one of them.

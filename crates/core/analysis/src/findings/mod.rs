@@ -9,44 +9,10 @@ use firsthand_classfile::access;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-pub use self::fold::Fold;
 use self::gap::{Gap, Gaps};
 use self::related::Relations;
 use crate::hierarchy::Hierarchy;
-use crate::{Analysis, Class, Method, MethodId, Reach, ScopeRef, Shape};
-
-#[derive(Debug, Clone, PartialEq)]
-pub struct Finding {
-    /// The kind of the first method.
-    pub kind: FindingKind,
-    /// Best first. Several if the finding is folded.
-    pub methods: Vec<MethodId>,
-    pub fold: Option<Fold>,
-    /// The findings that were folded into this one, one for each method but the first.
-    pub rest: Vec<Finding>,
-    /// The lines and branches that never ran in the first method, and in the private helpers that only wait for it.
-    pub missed_lines: u32,
-    pub missed_branches: u32,
-    /// A test of the test class that is named for the first method's class, where a new test belongs.
-    pub beside: Option<ScopeRef>,
-    /// Whether the first method or its class is.
-    pub deprecated: bool,
-    score: f64,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum FindingKind {
-    /// A method with logic that never ran, while its twin in a sibling class did.
-    UntestedSibling,
-    /// Any other method with logic that never ran.
-    NeverRan,
-    /// An indirect method with branches that never ran.
-    IndirectGap,
-    /// An indirect method that only tests of unrelated classes reach.
-    OnlyInPassing,
-    /// A small method that never ran.
-    SmallNeverRan,
-}
+use crate::{Analysis, Class, Finding, FindingKind, Method, MethodId, Reach, Shape};
 
 /// A method without a decision has logic from this many lines on.
 const MIN_STRAIGHT_LINES: u32 = 4;
@@ -54,41 +20,41 @@ const MIN_STRAIGHT_LINES: u32 = 4;
 pub(crate) fn find(analysis: &Analysis<'_>, hierarchy: &Hierarchy) -> Vec<Finding> {
     let (relations, inherited) =
         rayon::join(|| Relations::new(analysis, hierarchy), || inherited(&analysis.classes, hierarchy));
-    let of_class = |(at, class): (usize, &Class)| {
+    let of_class = |(position, class): (usize, &Class)| {
         let gaps = Gaps::new(class);
-        let finding = |id: MethodId| {
-            let method = &analysis[id];
-            let open =
-                method.reported && method.excuse.is_none() && matches!(method.reach(), Reach::Missed | Reach::Indirect);
-            let gap = open.then(|| gaps.of(id.method))??;
-            let (kind, missed_lines, missed_branches) = (kind(analysis, &relations, id, gap)?, gap.lines, gap.branches);
-            let (beside, deprecated) = (relations.test_class_of(class), method.deprecated || class.outline.deprecated);
-            let (methods, rest) = (vec![id], Vec::new());
-            let finding = Finding {
-                kind,
-                methods,
-                fold: None,
-                rest,
-                missed_lines,
-                missed_branches,
-                beside,
-                deprecated,
-                score: 0.0,
-            };
-            let shadowed = awaits_subclass(class, method) && !inherited.contains(&id);
-            Some(Finding { score: score::of(analysis, &finding, gap, shadowed), ..finding })
-        };
-        MethodId::in_class(&analysis.classes, at).filter_map(finding).collect::<Vec<_>>()
+        let methods = MethodId::in_class(&analysis.classes, position);
+        methods.filter_map(|id| of_method(analysis, id, &gaps, &relations, &inherited)).collect::<Vec<_>>()
     };
     let reported = analysis.classes.par_iter().enumerate().filter(|(_, class)| class.is_reported());
     fold::rank(analysis, reported.flat_map_iter(of_class).collect())
 }
 
-impl Analysis<'_> {
-    /// The findings as they were before folding: each is about its first method alone.
-    pub fn each_finding(&self) -> impl Iterator<Item = &Finding> {
-        self.findings.iter().flat_map(|finding| [finding].into_iter().chain(&finding.rest))
+fn of_method(
+    analysis: &Analysis<'_>,
+    id: MethodId,
+    gaps: &Gaps<'_>,
+    relations: &Relations<'_>,
+    inherited: &FxHashSet<MethodId>,
+) -> Option<Finding> {
+    let class = &analysis.classes[id.class];
+    let method = &analysis[id];
+    if !method.reported || method.excuse.is_some() || !matches!(method.reach(), Reach::Missed | Reach::Indirect) {
+        return None;
     }
+    let gap = gaps.of(id.method)?;
+    let kind = kind(analysis, relations, id, gap)?;
+    let needs_new_subclass = awaits_subclass(class, method) && !inherited.contains(&id);
+    Some(Finding {
+        kind,
+        methods: vec![id],
+        fold: None,
+        rest: Vec::new(),
+        missed_lines: gap.lines,
+        missed_branches: gap.branches,
+        beside: relations.test_class_of(class),
+        deprecated: method.deprecated || class.outline.deprecated,
+        score: score::of(analysis, id, kind, gap, needs_new_subclass),
+    })
 }
 
 impl Class {
@@ -151,10 +117,10 @@ fn inherited(classes: &[Class], hierarchy: &Hierarchy) -> FxHashSet<MethodId> {
     let mut pending: Vec<Vec<_>> = (0..classes.len()).map(|class| awaiting(class).collect()).collect();
     let mut inherited = FxHashSet::default();
     for concrete in (0..classes.len()).filter(|class| classes[*class].is_concrete()) {
-        let line = [vec![concrete], hierarchy.ancestors(concrete)].concat();
-        for (depth, &above) in line.iter().enumerate() {
+        let lineage = [vec![concrete], hierarchy.ancestors(concrete)].concat();
+        for (depth, &above) in lineage.iter().enumerate() {
             let overridden = |id: &MethodId| {
-                let mut below = line[..depth].iter().flat_map(|class| classes[*class].virtual_methods());
+                let mut below = lineage[..depth].iter().flat_map(|class| classes[*class].virtual_methods());
                 below.any(|(_, method)| method.matches(&id.of(classes).declaration))
             };
             inherited.extend(pending[above].extract_if(.., |id| !overridden(id)));

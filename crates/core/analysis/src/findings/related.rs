@@ -8,9 +8,9 @@ use crate::{Analysis, Class, MethodId, ScopeRef, names};
 
 pub(super) struct Relations<'a> {
     analysis: &'a Analysis<'a>,
-    /// For each trace, the source files that it aims at: those with a class that it calls, or with a supertype of one.
-    aims: Vec<Vec<u32>>,
-    /// For each trace, whether it came in through a framework's entry point, and so aims at all that lies behind it.
+    /// For each trace, the source files that it is about: those with a class that it calls, or with a supertype of one.
+    tested_files: Vec<Vec<u32>>,
+    /// For each trace, whether it came in through a framework's entry point, and so is about all that lies behind it.
     end_to_end: Vec<bool>,
     /// The first test of each test class, by the package and simple name of the class that it is named for. Under the
     /// empty package, that of any package.
@@ -20,26 +20,26 @@ pub(super) struct Relations<'a> {
 impl<'a> Relations<'a> {
     pub fn new(analysis: &'a Analysis<'a>, hierarchy: &Hierarchy) -> Self {
         let count = analysis.traces.all.len();
-        let (mut aims, mut end_to_end) = (vec![Vec::new(); count], vec![false; count]);
-        let mut latest = vec![usize::MAX; count];
+        let (mut tested_files, mut end_to_end) = (vec![Vec::new(); count], vec![false; count]);
+        let mut latest_class = vec![usize::MAX; count];
         // Only files with an indirect method are ever asked about.
-        let asked = |class: &usize| {
+        let has_indirect_methods = |class: &usize| {
             let class = &analysis.classes[*class];
             class.is_reported() && analysis.files[class.file].totals.distribution.indirect > 0
         };
         for (at, class) in analysis.classes.iter().enumerate() {
-            let types = hierarchy.ancestors(at).into_iter().chain([at]).filter(asked);
+            let types = hierarchy.ancestors(at).into_iter().chain([at]).filter(has_indirect_methods);
             let files: Vec<_> = types.map(|class| analysis.classes[class].file as u32).collect();
-            for method in class.methods.iter().filter(|it| it.declaration.entry_point || !files.is_empty()) {
+            for method in class.methods.iter().filter(|method| method.declaration.entry_point || !files.is_empty()) {
                 for visit in &method.visits {
                     end_to_end[visit.trace()] |= method.declaration.entry_point && !visit.is_direct();
-                    if visit.is_direct() && std::mem::replace(&mut latest[visit.trace()], at) != at {
-                        aims[visit.trace()].extend(&files);
+                    if visit.is_direct() && std::mem::replace(&mut latest_class[visit.trace()], at) != at {
+                        tested_files[visit.trace()].extend(&files);
                     }
                 }
             }
         }
-        Self { analysis, aims, end_to_end, by_subject: by_subject(analysis) }
+        Self { analysis, tested_files, end_to_end, by_subject: by_subject(analysis) }
     }
 
     pub fn test_class_of(&self, class: &Class) -> Option<ScopeRef> {
@@ -55,11 +55,11 @@ impl<'a> Relations<'a> {
         let mut named_for = FxHashMap::default();
         let mut tested = false;
         for trace in self.analysis[id].visits.iter().map(|visit| visit.trace()) {
-            if self.end_to_end[trace] || self.aims[trace].contains(&(class.file as u32)) {
+            if self.end_to_end[trace] || self.tested_files[trace].contains(&(class.file as u32)) {
                 return false;
             }
-            for test in traces.all[trace].scopes().map(|scope| &*traces.scope(scope).class).filter(|it| !it.is_empty())
-            {
+            let test_classes = traces.all[trace].scopes().map(|scope| traces.scope(scope).class.as_str());
+            for test in test_classes.filter(|name| !name.is_empty()) {
                 if *named_for.entry(test).or_insert_with(|| names::is_named_for(test, &class.name)) {
                     return false;
                 }
@@ -75,7 +75,7 @@ fn by_subject<'a>(analysis: &Analysis<'a>) -> FxHashMap<(&'a str, &'a str), Scop
     for (recording, recorded) in analysis.traces.recordings.iter().enumerate() {
         for (position, (test, _)) in recorded.run.scopes.iter().enumerate() {
             if test.kind == ScopeKind::Test && std::mem::replace(&mut latest, &test.class) != test.class {
-                for package in [names::split(&test.class).0, ""] {
+                for package in [names::package_of(&test.class), ""] {
                     found.entry((package, names::subject_of(&test.class))).or_insert(ScopeRef { recording, position });
                 }
             }

@@ -3,20 +3,19 @@
 
 use firsthand_classfile::access;
 
-use super::{Finding, FindingKind, Gap};
-use crate::{Analysis, MethodId, Via};
+use super::gap::Gap;
+use crate::{Analysis, FindingKind, MethodId, Via};
 
 /// What a line, and a branch of little interest, count next to any other branch.
 const LINE: f64 = 0.3;
 const MINOR_BRANCH: f64 = 0.1;
 
-pub(super) fn of(analysis: &Analysis<'_>, finding: &Finding, gap: Gap, shadowed: bool) -> f64 {
-    let id = finding.methods[0];
+pub(super) fn of(analysis: &Analysis<'_>, id: MethodId, kind: FindingKind, gap: Gap, needs_new_subclass: bool) -> f64 {
     let (class, method) = (&analysis.classes[id.class], &analysis[id]);
     let ran = method.reach().ran();
     // A branch that leads to no untested line is mostly the `else` of a defensive check.
     let major = if ran { gap.decisions().min(gap.lines) } else { gap.decisions() };
-    let size = match finding.kind {
+    let size = match kind {
         FindingKind::OnlyInPassing => f64::from(method.branch_counts().total()) + LINE * method.lines.len() as f64,
         _ => f64::from(major) + MINOR_BRANCH * f64::from(gap.branches - major) + LINE * f64::from(gap.lines),
     };
@@ -29,7 +28,7 @@ pub(super) fn of(analysis: &Analysis<'_>, finding: &Finding, gap: Gap, shadowed:
         (!ran && method.body.loops, 1.15),
         // The tests cannot build such an object yet.
         (class.totals.methods.ran() == 0, 0.7),
-        (shadowed, 0.4),
+        (needs_new_subclass, 0.4),
     ];
     let score = (1.0 + size).log2() * reach(analysis, id) * template(analysis, id);
     factors.into_iter().filter(|(holds, _)| *holds).fold(score, |score, (_, factor)| score * factor)

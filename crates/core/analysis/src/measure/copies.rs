@@ -8,26 +8,19 @@ use firsthand_probes::{
     ClassPlan, Copies, InlineFunctions, MethodPlan, Reading, StandIn, has_inline_code, inlined_classes,
 };
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::evidence::Evidence;
-use super::{Context, Subject, imported};
+use super::context::{Context, ParsedClass};
+use super::evidence::{CopyHit, Evidence};
+use super::jacoco_data;
 use crate::catalog::Entry;
 use crate::counts::Seen;
 
 /// By the id of the class that has the function.
-pub(crate) type CopyHits = FxHashMap<u64, Vec<CopyHit>>;
-
-#[derive(Debug)]
-pub(crate) struct CopyHit {
-    pub probe: usize,
-    pub seen: Seen,
-    /// For per-test lines: a trace that hit it.
-    pub trace: Option<u32>,
-}
+pub(super) type CopyHits = FxHashMap<u64, Vec<CopyHit>>;
 
 /// The hits in the application's own classes. The agent has worked out those in test code.
-pub(crate) fn in_application(entries: &[Entry<'_>], context: &Context<'_>) -> CopyHits {
+pub(super) fn in_application(entries: &[Entry<'_>], context: &Context<'_>) -> CopyHits {
     let holders: Vec<_> = entries
         .par_iter()
         .filter(|entry| entry.header.is_kotlin)
@@ -36,11 +29,11 @@ pub(crate) fn in_application(entries: &[Entry<'_>], context: &Context<'_>) -> Co
             has_inline_code(&class).then(|| Holder { entry, sources: inlined_classes(&class).into_iter().collect() })
         })
         .collect();
-    let sources: rustc_hash::FxHashSet<_> =
+    let sources: FxHashSet<_> =
         holders.iter().flat_map(|holder| &holder.sources).map(|name| &**name).collect();
     let functions: FxHashMap<Arc<str>, Arc<InlineFunctions>> = entries
         .par_iter()
-        .filter(|entry| entry.header.is_kotlin && sources.contains(&*entry.header.name.replace('.', "/")))
+        .filter(|entry| entry.header.is_kotlin && sources.contains(entry.header.name.to_internal().as_str()))
         .filter_map(|entry| InlineFunctions::of(&ClassFile::parse(&entry.file.bytes).ok()?, entry.header.id))
         .map(|functions| (Arc::clone(&functions.class), Arc::new(functions)))
         .collect();
@@ -68,9 +61,9 @@ fn in_class(entry: &Entry<'_>, functions: &[Arc<InlineFunctions>], context: &Con
     let class = ClassFile::parse(&entry.file.bytes).ok()?;
     let plan = ClassPlan::new(&class).ok()?;
     let model = ClassModel { methods: Vec::new() };
-    let subject = Subject { entry, class: &class, plan: &plan, model: &model };
-    let mut evidence = Evidence::gather(&subject, context);
-    imported::merge_exec(&subject, context, &mut evidence);
+    let parsed = ParsedClass { entry, class: &class, plan: &plan, model: &model };
+    let mut evidence = Evidence::gather(&parsed, context);
+    jacoco_data::merge_exec(&parsed, context, &mut evidence);
 
     let find_copies = Copies::finder(&class, functions);
     let mut hits = CopyHits::default();
@@ -86,9 +79,9 @@ fn in_class(entry: &Entry<'_>, functions: &[Arc<InlineFunctions>], context: &Con
             let fired = |probe: usize| evidence.probes[probe].contains(seen);
             add(&mut hits, method, &stand_ins, fired, seen, None);
         }
-        for of_trace in found.hits.chunk_by(|one, other| one.0 == other.0) {
-            let fired = |probe: usize| of_trace.iter().any(|(_, hit)| *hit == probe);
-            add(&mut hits, method, &stand_ins, fired, Seen::RECORDED, Some(of_trace[0].0));
+        for of_trace in found.hits.chunk_by(|a, b| a.trace == b.trace) {
+            let fired = |probe: usize| of_trace.iter().any(|hit| hit.probe == probe);
+            add(&mut hits, method, &stand_ins, fired, Seen::RECORDED, Some(of_trace[0].trace));
         }
     }
     Some(hits)

@@ -6,95 +6,139 @@ use firsthand_coverage::{Counter, Coverage, Inlined, MethodModel};
 use firsthand_probes::{Executed, MethodPlan, Reading};
 use rustc_hash::FxHashMap;
 
-use super::Subject;
-use super::evidence::Evidence;
+use super::context::ParsedClass;
+use super::evidence::{Evidence, ProbeHit};
 use crate::counts::Seen;
 use crate::inlined::CopiedLine;
-use crate::{Counts, FineCounts, Line, Method, Reach};
+use crate::{Counts, FineCounts, Line, Method, TraceLine};
 
 /// Fills in the method at position `at` of the plan. A filtered one can still hold copies of inline functions.
 pub(super) fn classify(
-    subject: &Subject<'_>,
+    parsed: &ParsedClass<'_>,
     at: usize,
     evidence: &mut Evidence,
     method: Option<&mut Method>,
     copies: &mut Vec<CopiedLine>,
 ) {
-    let (plan, model) = (&subject.plan.methods[at], &subject.model.methods[at]);
-    let holds_copies = subject.class.attribute("SourceDebugExtension").is_some();
+    let plan = &parsed.plan.methods[at];
+    let model = &parsed.model.methods[at];
+    let holds_copies = parsed.class.attribute("SourceDebugExtension").is_some();
     if method.is_none() && !holds_copies {
         return;
     }
-    let found = std::mem::take(&mut evidence.methods[at]);
-    let Evidence { probes, doubt, .. } = &*evidence;
-    let states = || plan.jacoco_probes.clone().chain(plan.added_probes.clone()).map(|probe| probes[probe]);
-    let entry = states().fold(Seen::empty(), Seen::union);
-    let executed = |flag, reading| plan.executed(reading, |probe| probes[probe].contains(flag));
-
-    let recorded = executed(Seen::RECORDED, Reading::Started);
-    // Most methods are always reached in the same way, so that the narrower layers are empty or equal the widest.
-    let narrower = |flag| {
-        let differs = states().any(|seen| seen.contains(Seen::RECORDED) != seen.contains(flag));
-        (entry.contains(flag) && differs).then(|| executed(flag, Reading::Started))
-    };
-    let (attributed, direct) = (narrower(Seen::ATTRIBUTED), narrower(Seen::DIRECT));
-    let imported = entry.contains(Seen::IMPORTED).then(|| {
-        let mut both = executed(Seen::IMPORTED, Reading::Jacoco);
-        both.merge(&recorded);
-        both
-    });
-
+    let of_method = std::mem::take(&mut evidence.methods[at]);
+    let executed = Layers::executed(plan, &evidence.probes);
     if holds_copies {
-        let widest = (Seen::RECORDED, Some(&recorded));
-        let attributed = entry.contains(Seen::ATTRIBUTED).then(|| attributed.as_ref().unwrap_or(&recorded));
-        for (flag, executed) in [widest, (Seen::ATTRIBUTED, attributed), (Seen::IMPORTED, imported.as_ref())] {
-            copies.extend(executed.into_iter().flat_map(|executed| copied_lines(model, executed, flag, None)));
+        for flag in [Seen::RECORDED, Seen::ATTRIBUTED, Seen::IMPORTED] {
+            if let Some(layer) = executed.get(flag) {
+                copies.extend(copied_lines(model, layer, flag, None));
+            }
         }
     }
-    let by_trace = lines_by_trace(plan, model, &found.hits, holds_copies.then_some(copies));
+    let lines_by_trace = lines_by_trace(plan, model, &of_method.hits, holds_copies.then_some(copies));
     let Some(method) = method else { return };
+    executed.coverage(model).fill_in(method, evidence.doubt);
+    method.visits = of_method.visits;
+    method.lines_by_trace = lines_by_trace;
+}
 
-    let widest = model.coverage(&recorded);
-    let own = [attributed, direct, imported].map(|executed| executed.map(|executed| model.coverage(&executed)));
-    let layer = |flag, at: usize| entry.contains(flag).then(|| own[at].as_ref().unwrap_or(&widest));
-    let layers = [
-        (Seen::DIRECT, layer(Seen::DIRECT, 1), Some(Reach::Direct)),
-        (Seen::ATTRIBUTED, layer(Seen::ATTRIBUTED, 0), None),
-        (Seen::RECORDED, Some(&widest), Some(Reach::in_passing(method.accessible))),
-        (Seen::IMPORTED, layer(Seen::IMPORTED, 2), Some(Reach::Unattributed)),
-    ];
-    // Each layer contains those before it, so its own branches are the difference.
-    let branches = |of: &dyn Fn(&Coverage) -> Counter| {
+/// What ran of one method, by each flag of [`Seen`]. Each layer contains the one before it.
+///
+/// Most methods are always reached in the same way. So `direct` and `attributed` are `None` where they equal `recorded`.
+struct Layers<T> {
+    /// The flags of all the method's probes. The layer of any other flag is empty.
+    seen: Seen,
+    direct: Option<T>,
+    attributed: Option<T>,
+    recorded: T,
+    imported: Option<T>,
+}
+
+impl<T> Layers<T> {
+    /// `None` for a layer in which nothing ran, except that there always is a recorded one.
+    fn get(&self, flag: Seen) -> Option<&T> {
+        let own = match flag {
+            Seen::DIRECT => &self.direct,
+            Seen::ATTRIBUTED => &self.attributed,
+            Seen::IMPORTED => &self.imported,
+            _ => return Some(&self.recorded),
+        };
+        self.seen.contains(flag).then(|| own.as_ref().unwrap_or(&self.recorded))
+    }
+}
+
+impl Layers<Executed> {
+    /// `probes` are those of the whole class.
+    fn executed(plan: &MethodPlan, probes: &[Seen]) -> Self {
+        let own_probes = || plan.jacoco_probes.clone().chain(plan.added_probes.clone()).map(|probe| probes[probe]);
+        let seen = own_probes().fold(Seen::empty(), Seen::union);
+        let executed = |flag, reading| plan.executed(reading, |probe| probes[probe].contains(flag));
+        let narrower = |flag| {
+            let differs = own_probes().any(|probe| probe.contains(Seen::RECORDED) != probe.contains(flag));
+            (seen.contains(flag) && differs).then(|| executed(flag, Reading::Started))
+        };
+        let recorded = executed(Seen::RECORDED, Reading::Started);
+        let imported = seen.contains(Seen::IMPORTED).then(|| {
+            let mut both = executed(Seen::IMPORTED, Reading::Jacoco);
+            both.merge(&recorded);
+            both
+        });
+        Self { seen, direct: narrower(Seen::DIRECT), attributed: narrower(Seen::ATTRIBUTED), recorded, imported }
+    }
+
+    fn coverage(&self, model: &MethodModel) -> Layers<Coverage> {
+        let coverage = |executed: &Executed| model.coverage(executed);
+        Layers {
+            seen: self.seen,
+            direct: self.direct.as_ref().map(coverage),
+            attributed: self.attributed.as_ref().map(coverage),
+            recorded: coverage(&self.recorded),
+            imported: self.imported.as_ref().map(coverage),
+        }
+    }
+}
+
+impl Layers<Coverage> {
+    fn fill_in(&self, method: &mut Method, doubt: Seen) {
+        let accessible = method.accessible;
+        method.lines = (0..self.recorded.lines.len()).map(|slot| self.line(slot, accessible, doubt)).collect();
+        method.unlined_branches = self.branches(accessible, doubt, |coverage| coverage.unlined_branches);
+        let counters = self.widest().counters();
+        method.probed = FineCounts { instructions: counters.instructions, complexity: counters.complexity };
+        method.fine_counts = doubt.is_empty().then_some(method.probed);
+        method.seen = self.seen | doubt;
+    }
+
+    fn widest(&self) -> &Coverage {
+        self.imported.as_ref().unwrap_or(&self.recorded)
+    }
+
+    fn line(&self, slot: usize, accessible: bool, doubt: Seen) -> Line {
+        let mut seen = doubt;
+        for flag in [Seen::DIRECT, Seen::ATTRIBUTED, Seen::RECORDED, Seen::IMPORTED] {
+            if self.get(flag).is_some_and(|layer| layer.lines[slot].is_covered()) {
+                seen |= flag;
+            }
+        }
+        let line = self.widest().lines[slot];
+        let branches = match line.branches.total {
+            0 => Counts::default(),
+            _ => self.branches(accessible, doubt, |coverage| coverage.lines[slot].branches),
+        };
+        Line { number: line.number, instructions: line.instructions, seen, branches }
+    }
+
+    /// A layer's own branches are those that the layers before it lack.
+    fn branches(&self, accessible: bool, doubt: Seen, counter_of: impl Fn(&Coverage) -> Counter) -> Counts {
         let mut counts = Counts::default();
-        for (coverage, reach) in layers.iter().filter_map(|(_, coverage, reach)| coverage.zip(*reach)) {
-            counts[reach] = of(coverage).covered.saturating_sub(counts.total());
+        for flag in [Seen::DIRECT, Seen::RECORDED, Seen::IMPORTED] {
+            if let Some(layer) = self.get(flag) {
+                counts[flag.reach(accessible)] = counter_of(layer).covered.saturating_sub(counts.total());
+            }
         }
-        counts[doubt.reach(false)] = of(&widest).total - counts.total();
+        counts[doubt.reach(accessible)] = counter_of(&self.recorded).total - counts.total();
         counts
-    };
-    let all_data = layer(Seen::IMPORTED, 2).unwrap_or(&widest);
-    let lines = widest.lines.iter().enumerate().map(|(slot, line)| {
-        let covered = layers.iter().filter(|(_, layer, _)| layer.is_some_and(|layer| layer.lines[slot].is_covered()));
-        Line {
-            number: line.number,
-            instructions: all_data.lines[slot].instructions,
-            seen: covered.fold(*doubt, |seen, (flag, ..)| seen | *flag),
-            branches: if line.branches.total == 0 {
-                Counts::default()
-            } else {
-                branches(&|it| it.lines[slot].branches)
-            },
-        }
-    });
-    method.lines = lines.collect();
-    method.unlined_branches = branches(&|coverage| coverage.unlined_branches);
-    let counters = all_data.counters();
-    let fine = FineCounts { instructions: counters.instructions, complexity: counters.complexity };
-    method.probed = fine;
-    method.fine_counts = doubt.is_empty().then_some(fine);
-    method.seen = entry | *doubt;
-    method.visits = found.visits;
-    method.lines_by_trace = by_trace;
+    }
 }
 
 fn copied_lines(model: &MethodModel, executed: &Executed, flag: Seen, trace: Option<u32>) -> Vec<CopiedLine> {
@@ -102,9 +146,9 @@ fn copied_lines(model: &MethodModel, executed: &Executed, flag: Seen, trace: Opt
     model.record_inlined(executed, &mut inlined);
     let mut copies = Vec::new();
     for (class, lines) in inlined.classes() {
-        for (&line, &ran) in &lines.0 {
-            let (seen, trace) = if ran { (flag, trace) } else { (Seen::empty(), None) };
-            copies.push(CopiedLine { class: class.clone(), line, seen, trace });
+        for (&line, &ran) in lines {
+            let seen = if ran { flag } else { Seen::empty() };
+            copies.push(CopiedLine { class: class.clone(), line, seen, trace: trace.filter(|_| ran) });
         }
     }
     copies
@@ -113,23 +157,24 @@ fn copied_lines(model: &MethodModel, executed: &Executed, flag: Seen, trace: Opt
 fn lines_by_trace(
     plan: &MethodPlan,
     model: &MethodModel,
-    hits: &[(u32, usize)],
+    hits: &[ProbeHit],
     mut copies: Option<&mut Vec<CopiedLine>>,
-) -> Vec<(u32, u32)> {
-    let mut known = FxHashMap::default();
-    let mut pairs = Vec::new();
-    for hits in hits.chunk_by(|a, b| a.0 == b.0) {
-        let trace = hits[0].0;
-        let probes: Vec<_> = hits.iter().map(|(_, probe)| *probe).collect();
-        let (executed, coverage) = known.entry(probes).or_insert_with_key(|probes| {
+) -> Vec<TraceLine> {
+    let mut by_probes = FxHashMap::default();
+    let mut lines = Vec::new();
+    for of_trace in hits.chunk_by(|a, b| a.trace == b.trace) {
+        let trace = of_trace[0].trace;
+        let probes: Vec<_> = of_trace.iter().map(|hit| hit.probe).collect();
+        let (executed, coverage) = by_probes.entry(probes).or_insert_with_key(|probes| {
             let executed = plan.executed(Reading::Started, |probe| probes.binary_search(&probe).is_ok());
             let coverage = model.coverage(&executed);
             (executed, coverage)
         });
-        pairs.extend(coverage.lines.iter().filter(|line| line.is_covered()).map(|line| (trace, line.number)));
+        let covered = coverage.lines.iter().filter(|line| line.is_covered());
+        lines.extend(covered.map(|line| TraceLine { trace, line: line.number }));
         if let Some(copies) = &mut copies {
             copies.extend(copied_lines(model, executed, Seen::RECORDED, Some(trace)));
         }
     }
-    pairs
+    lines
 }

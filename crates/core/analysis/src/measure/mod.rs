@@ -1,118 +1,136 @@
-//! Measures one class: Algorithm 1 of Huo and Clause, for lines and branches.
+//! Measures each class: Algorithm 1 of Huo and Clause, for lines and branches.
 //!
 //! The algorithm goes test by test, but what a set of probes proves is the union of what each of them proves. So it is
 //! enough to know of each probe whether anyone hit it, and whether someone did who also called its method directly.
 
+mod context;
 mod copies;
 mod declare;
 mod evidence;
-mod imported;
+mod jacoco_data;
 mod layers;
 mod marks;
+mod xml_index;
 
 use firsthand_classfile::ClassFile;
 use firsthand_coverage::{ClassModel, EnumSizes};
-use firsthand_jacoco::Exec;
 use firsthand_probes::ClassPlan;
+use rayon::prelude::*;
 
+use self::context::{Context, ParsedClass};
 use self::copies::CopyHits;
-pub(crate) use self::copies::in_application as copies_in_application;
 use self::evidence::Evidence;
-pub(crate) use self::imported::XmlIndex;
+use self::xml_index::XmlIndex;
 use crate::catalog::{self, Entry};
-use crate::inlined::CopiedLine;
+use crate::inlined::{self, CopiedLine};
 use crate::traces::Hits;
-use crate::{Class, Options, Totals, Traces, Warning};
+use crate::{Class, Input, Method, Options, Totals, Traces, Warning};
 
 /// The method that JaCoCo adds to a class when it rewrites it.
 const JACOCO_INIT: &str = "$jacocoInit";
 
-pub(crate) struct Context<'a> {
-    pub enum_sizes: &'a EnumSizes,
-    pub traces: &'a Traces<'a>,
-    pub hits: &'a Hits<'a>,
-    pub exec: &'a Exec,
-    pub xml: &'a XmlIndex<'a>,
-    pub options: &'a Options,
+/// Measures the classes in parallel, and calls `on_measured` after each.
+pub(crate) fn classes(
+    entries: &[Entry<'_>],
+    input: &Input<'_>,
+    options: &Options,
+    traces: &Traces<'_>,
+    hits: Hits<'_>,
+    on_measured: &(dyn Fn() + Sync),
+    warnings: &mut Vec<Warning>,
+) -> Vec<Class> {
+    let xml = XmlIndex::new(input.xml);
+    let context = Context { enum_sizes: enum_sizes(entries), traces, hits, exec: input.exec, xml, options };
+    let copy_hits = copies::in_application(entries, &context);
+    let results: Vec<_> =
+        entries.par_iter().map(|entry| class(entry, &context, &copy_hits)).inspect(|_| on_measured()).collect();
+    drop(context);
+
+    let mut classes = Vec::with_capacity(results.len());
+    let mut copied_lines = Vec::new();
+    for (result, entry) in results.into_iter().zip(entries) {
+        match result {
+            Ok(measured) => {
+                classes.push(measured.class);
+                copied_lines.extend(measured.copied_lines);
+                warnings.extend(measured.warnings);
+            }
+            Err(_) if entry.excluded => {}
+            Err(cause) => warnings.push(catalog::unreadable(entry.file, &cause)),
+        }
+    }
+    warnings.extend(inlined::credit(&mut classes, copied_lines));
+    classes
 }
 
-pub(crate) struct Measured {
-    pub class: Class,
-    pub copies: Vec<CopiedLine>,
-    pub warnings: Vec<Warning>,
+fn enum_sizes(entries: &[Entry<'_>]) -> EnumSizes {
+    let enums = entries.iter().map(|entry| &entry.header).filter(|header| header.constants > 0);
+    enums.map(|header| (header.name.to_internal(), header.constants)).collect()
 }
 
-/// A class file, with what has been derived from it alone.
-struct Subject<'a> {
-    entry: &'a Entry<'a>,
-    class: &'a ClassFile<'a>,
-    plan: &'a ClassPlan,
-    model: &'a ClassModel,
+struct Measured {
+    class: Class,
+    copied_lines: Vec<CopiedLine>,
+    warnings: Vec<Warning>,
 }
 
-pub(crate) fn class(entry: &Entry<'_>, context: &Context<'_>, copy_hits: &CopyHits) -> Result<Measured, Warning> {
-    let unreadable = |cause| catalog::unreadable(entry.file, &cause);
-    let class = ClassFile::parse(&entry.file.bytes).map_err(unreadable)?;
-    let plan = ClassPlan::new(&class).map_err(unreadable)?;
-    let model = ClassModel::knowing(&class, &plan, context.enum_sizes);
-    let subject = Subject { entry, class: &class, plan: &plan, model: &model };
+fn class(entry: &Entry<'_>, context: &Context<'_>, copy_hits: &CopyHits) -> firsthand_classfile::Result<Measured> {
+    let file = ClassFile::parse(&entry.file.bytes)?;
+    let plan = ClassPlan::new(&file)?;
+    let model = ClassModel::knowing(&file, &plan, &context.enum_sizes);
+    let parsed = ParsedClass { entry, class: &file, plan: &plan, model: &model };
 
-    let (outline, mut methods) = declare::class(&subject, context.options).map_err(unreadable)?;
-    let mut evidence = Evidence::gather(&subject, context);
-    imported::merge_exec(&subject, context, &mut evidence);
+    let (outline, mut methods) = declare::class(&parsed, context.options)?;
+    let mut evidence = Evidence::gather(&parsed, context);
+    jacoco_data::merge_exec(&parsed, context, &mut evidence);
     // JaCoCo credits no probe from a copy, so its data is taken first.
     let jacoco_probes = evidence.jacoco_probes(&plan);
-    evidence.add_copies(&subject, context, copy_hits.get(&entry.header.id).map_or(&[], Vec::as_slice));
-    let mut copies = Vec::new();
+    evidence.add_copies(&parsed, context, copy_hits.get(&entry.header.id).map_or(&[], Vec::as_slice));
+    let mut copied_lines = Vec::new();
     for (at, method) in methods.iter_mut().enumerate() {
-        layers::classify(&subject, at, &mut evidence, method.as_mut(), &mut copies);
+        layers::classify(&parsed, at, &mut evidence, method.as_mut(), &mut copied_lines);
     }
-    evidence.warnings.extend(marks::apply(&subject, context, &mut methods));
-    let mut methods: Vec<_> = methods.into_iter().flatten().collect();
-    evidence.warnings.extend(imported::doubt_unlisted(&subject, context, &mut methods));
-    evidence.warnings.extend(imported::merge_xml(&subject, context, &mut methods));
-    for method in &mut methods {
-        // A trace that entered both ways is listed once, as direct.
-        method.visits.sort_unstable_by_key(|visit| (visit.trace(), !visit.is_direct()));
-        method.visits.dedup_by_key(|visit| visit.trace());
-        method.visits.shrink_to_fit();
-        method.order_lines_by_trace();
-    }
-
-    let name = entry.header.name.clone();
     let mut warnings = evidence.warnings;
-    if methods.is_empty() || entry.excluded {
-        warnings.clear();
-    } else if class.methods.iter().any(|method| method.name() == JACOCO_INIT) {
-        // The other warnings follow from this one, and their advice would not help.
-        warnings = vec![Warning::Instrumented { class: name.clone(), file: entry.file.location.clone() }];
-    } else if methods.iter().all(|method| method.lines.is_empty()) {
-        warnings.push(Warning::NoLineNumbers { class: name.clone(), file: entry.file.location.clone() });
-    }
-    let (id, input, excluded) = (entry.header.id, entry.header.input, entry.excluded);
-    let (source_name, totals) = (String::new(), Totals::default());
-    let class = Class { name, source_name, id, input, excluded, file: 0, methods, totals, jacoco_probes, outline };
-    Ok(Measured { class, copies, warnings })
+    warnings.extend(marks::apply(&parsed, context, &mut methods));
+    let mut methods: Vec<_> = methods.into_iter().flatten().collect();
+    warnings.extend(jacoco_data::doubt_unlisted(&parsed, context, &mut methods));
+    warnings.extend(jacoco_data::merge_xml(&parsed, context, &mut methods));
+    methods.iter_mut().for_each(order_traces);
+
+    let warnings = warnings_to_show(&parsed, &methods, warnings);
+    let class = Class {
+        name: parsed.name(),
+        source_name: String::new(),
+        id: entry.header.id,
+        input: entry.header.input,
+        excluded: entry.excluded,
+        file: 0,
+        methods,
+        totals: Totals::default(),
+        jacoco_probes,
+        outline,
+    };
+    Ok(Measured { class, copied_lines, warnings })
 }
 
-impl Subject<'_> {
-    /// The name and descriptor of the method at a position in the plan.
-    fn signature(&self, at: usize) -> (&str, &str) {
-        let member = &self.class.methods[self.plan.methods[at].method];
-        (member.name(), member.descriptor())
-    }
+fn order_traces(method: &mut Method) {
+    // A trace that entered both ways is listed once, as direct.
+    method.visits.sort_unstable_by_key(|visit| (visit.trace(), !visit.is_direct()));
+    method.visits.dedup_by_key(|visit| visit.trace());
+    method.visits.shrink_to_fit();
+    method.order_lines_by_trace();
+}
 
-    /// Whether the method's code has this line, counted or not.
-    fn has_line(&self, method: &crate::Method, line: u32) -> bool {
-        let position =
-            (0..self.plan.methods.len()).find(|at| self.signature(*at) == (method.name(), method.descriptor()));
-        position.is_some_and(|at| self.plan.methods[at].code.line_entries().any(|entry| u32::from(entry.line) == line))
+fn warnings_to_show(parsed: &ParsedClass<'_>, methods: &[Method], mut warnings: Vec<Warning>) -> Vec<Warning> {
+    if methods.is_empty() || parsed.entry.excluded {
+        return Vec::new();
     }
-
-    /// For each method of the plan, its number as a callee of test code.
-    fn callees(&self, traces: &Traces<'_>) -> Vec<Option<u32>> {
-        let signatures = (0..self.plan.methods.len()).map(|at| self.signature(at));
-        let called = traces.callees_in(self.class.name());
-        signatures.map(|signature| called?.get(&signature).copied().filter(|_| signature.0 != "<clinit>")).collect()
+    if parsed.class.methods.iter().any(|method| method.name() == JACOCO_INIT) {
+        // The other warnings follow from this one, and their advice would not help.
+        return vec![Warning::Instrumented { class: parsed.name(), file: parsed.location() }];
     }
+    if methods.iter().all(|method| method.lines.is_empty()) {
+        warnings.push(Warning::NoLineNumbers { class: parsed.name(), file: parsed.location() });
+    }
+    warnings
 }

@@ -2,12 +2,12 @@
 
 use std::sync::OnceLock;
 
-use firsthand_classfile::{ClassFile, access, op};
+use firsthand_classfile::{ClassFile, ClassName, access, op};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use crate::hierarchy::Hierarchy;
-use crate::{Analysis, Class, ClassBytes, MethodId, binary_name};
+use crate::{Analysis, Class, ClassBytes, MethodId};
 
 /// Every method with code in a class that ran. Nodes are positions in `nodes`.
 #[derive(Debug)]
@@ -39,8 +39,13 @@ struct Site {
     dispatches: bool,
 }
 
-/// What a method calls: a signature, its owner's binary name, and whether an override may answer.
-type Callees = Vec<(String, String, bool)>;
+/// What an instruction calls.
+struct Callee {
+    signature: String,
+    owner: ClassName,
+    /// Whether an override may answer.
+    dispatches: bool,
+}
 
 impl Graph {
     pub fn new(analysis: &Analysis<'_>, files: &[ClassBytes]) -> Self {
@@ -48,17 +53,18 @@ impl Graph {
         let hierarchy = Hierarchy::new(classes);
         let lineage = (0..classes.len()).map(|class| [vec![class], hierarchy.ancestors(class)].concat()).collect();
         let by_name: FxHashMap<&str, usize> = classes.iter().map(|class| &*class.name).zip(0..).collect();
-        let ran = classes.par_iter().enumerate().filter(|(_, it)| it.methods.iter().any(|it| !it.visits.is_empty()));
+        let has_run = |class: &Class| class.methods.iter().any(|method| !method.visits.is_empty());
+        let ran = classes.par_iter().enumerate().filter(|(_, class)| has_run(class));
         let read = ran.flat_map_iter(|(at, class)| read(at, class, &files[class.input].bytes).unwrap_or_default());
 
         let mut graph =
             Self { nodes: Vec::new(), of_method: FxHashMap::default(), sites: FxHashMap::default(), lineage };
         for (caller, (node, callees)) in read.collect::<Vec<_>>().into_iter().enumerate() {
-            for (signature, owner, dispatches) in callees {
+            for Callee { signature, owner, dispatches } in callees {
                 let site = Site { caller, owner: by_name.get(&*owner).copied(), dispatches };
                 graph.sites.entry(signature).or_default().push(site);
             }
-            graph.of_method.extend(node.method.map(|id| (id, caller)));
+if let Some(id) = node.method { graph.of_method.insert(id, caller); }
             graph.nodes.push(node);
         }
         graph
@@ -78,7 +84,7 @@ impl Graph {
             Some(owner) if self.lineage[owner].contains(&node.class) => {
                 owner == node.class || !node.signature.starts_with('<')
             }
-            owner => site.dispatches && node.overrides && owner.is_none_or(|it| self.lineage[node.class].contains(&it)),
+            owner => site.dispatches && node.overrides && owner.is_none_or(|owner| self.lineage[node.class].contains(&owner)),
         };
         node.callers.get_or_init(|| {
             self.sites.get(&node.signature).into_iter().flatten().filter(may_reach).map(|site| site.caller).collect()
@@ -86,12 +92,12 @@ impl Graph {
     }
 }
 
-fn read(at: usize, class: &Class, bytes: &[u8]) -> Option<Vec<(Node, Callees)>> {
+fn read(at: usize, class: &Class, bytes: &[u8]) -> Option<Vec<(Node, Vec<Callee>)>> {
     let file = ClassFile::parse(bytes).ok()?;
     let bootstraps = file.bootstrap_methods().ok()?;
-    let counted: FxHashMap<_, _> = class.methods.iter().map(|it| (it.name(), it.descriptor())).zip(0..).collect();
+    let counted: FxHashMap<_, _> = class.methods.iter().map(|method| method.signature()).zip(0..).collect();
     let nodes = file.methods.iter().filter_map(|member| {
-        let method = counted.get(&(member.name(), member.descriptor())).copied();
+        let method = counted.get(&member.signature()).copied();
         if method.is_some_and(|method: usize| class.methods[method].visits.is_empty()) {
             return None;
         }
@@ -99,7 +105,8 @@ fn read(at: usize, class: &Class, bytes: &[u8]) -> Option<Vec<(Node, Callees)>> 
         let calls = code.insns.iter().filter_map(|insn| {
             let callee = crate::shape::callee(&file, insn, &bootstraps)?;
             let dispatches = !matches!(insn.op, op::INVOKESTATIC | op::INVOKESPECIAL);
-            Some(([callee.name, callee.descriptor].concat(), binary_name(callee.owner), dispatches))
+            let signature = [callee.name, callee.descriptor].concat();
+Some(Callee { signature, owner: ClassName::from_internal(callee.owner), dispatches })
         });
         let node = Node {
             class: at,

@@ -8,12 +8,13 @@ mod graph;
 
 use std::cmp::Reverse;
 use std::collections::VecDeque;
+use std::iter::successors;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use self::graph::Graph;
-use crate::{Analysis, ClassBytes, DirectCalls, MethodId};
+use crate::{Analysis, ClassBytes, DirectCalls, MethodId, Visit};
 
 #[derive(Debug)]
 pub struct Routes<'a> {
@@ -33,6 +34,17 @@ pub struct Route {
     pub traces: Vec<usize>,
 }
 
+impl Route {
+    fn new(from: MethodId, via: Option<Vec<MethodId>>) -> Self {
+        Self { from, via, traces: Vec::new() }
+    }
+}
+
+struct RatedRoute {
+    route: Route,
+    likelihood: f64,
+}
+
 /// What is left of a route's likelihood for each method in between.
 const PER_STEP: f64 = 0.8;
 
@@ -45,43 +57,55 @@ impl<'a> Routes<'a> {
     /// The routes of some traces that entered `goal` without calling it. Chains come first, and the commonest of them.
     pub fn to(&self, goal: MethodId, traces: &[usize]) -> Vec<Route> {
         let chains: Vec<_> = traces.par_iter().map(|trace| self.chains(goal, *trace)).collect();
-        let (mut shares, mut routes) = (FxHashMap::default(), FxHashMap::<_, Route>::default());
-        for (&trace, chains) in traces.iter().zip(chains) {
-            let mut starts: Vec<_> = chains.into_iter().map(|(from, via)| (from, Some(via))).collect();
-            if starts.is_empty() {
-                starts.extend(self.calls.methods_of(trace).iter().map(|from| (*from, None)));
+        let mut shares = FxHashMap::default();
+        let mut routes = FxHashMap::<_, Route>::default();
+        for (&trace, mut candidates) in traces.iter().zip(chains) {
+            if candidates.is_empty() {
+                candidates.extend(self.calls.methods_of(trace).iter().map(|from| Route::new(*from, None)));
             }
-            let rated = starts.into_iter().map(|(from, via)| {
-                let share = *shares.entry(from).or_insert_with(|| self.share_that_reaches(from, goal));
-                (share * PER_STEP.powi(via.as_ref().map_or(0, Vec::len) as i32), from, via)
-            });
-            if let Some((_, from, via)) = rated.max_by(|a, b| a.0.total_cmp(&b.0).then(b.1.cmp(&a.1))) {
-                let route = Route { from, via, traces: Vec::new() };
-                routes.entry((from, route.via.is_some())).or_insert(route).traces.push(trace);
+            if let Some(route) = self.likeliest(candidates, goal, &mut shares) {
+                routes.entry((route.from, route.via.is_some())).or_insert(route).traces.push(trace);
             }
         }
-        let scopes = |route: &Route| route.traces.iter().flat_map(|it| self.analysis.traces.all[*it].scopes()).count();
+        let all_traces = &self.analysis.traces.all;
+        let scopes = |route: &Route| route.traces.iter().flat_map(|trace| all_traces[*trace].scopes()).count();
         let mut routes: Vec<_> = routes.into_values().collect();
         routes.sort_by_cached_key(|route| (route.via.is_none(), Reverse(scopes(route)), route.from));
         routes
     }
 
+    /// `shares` keeps the results of [`Self::share_that_reaches`] for this goal.
+    fn likeliest(&self, routes: Vec<Route>, goal: MethodId, shares: &mut FxHashMap<MethodId, f64>) -> Option<Route> {
+        let rated = routes.into_iter().map(|route| {
+            let share = *shares.entry(route.from).or_insert_with(|| self.share_that_reaches(route.from, goal));
+            let steps = route.via.as_ref().map_or(0, Vec::len);
+            RatedRoute { likelihood: share * PER_STEP.powi(steps as i32), route }
+        });
+        let best = rated.max_by(|a, b| a.likelihood.total_cmp(&b.likelihood).then(b.route.from.cmp(&a.route.from)))?;
+        Some(best.route)
+    }
+
     /// For each method that the trace calls, the shortest chain to the goal, if there is one.
-    fn chains(&self, goal: MethodId, trace: usize) -> Vec<(MethodId, Vec<MethodId>)> {
+    fn chains(&self, goal: MethodId, trace: usize) -> Vec<Route> {
         let Some(end) = self.graph.node_of(goal) else { return Vec::new() };
-        let (mut next, mut pending, mut chains) =
-            (FxHashMap::from_iter([(end, end)]), VecDeque::from([end]), Vec::new());
+        // For each node that was found, the next one on the way to the goal.
+        let mut next = FxHashMap::from_iter([(end, end)]);
+        let mut pending = VecDeque::from([end]);
+        let mut chains = Vec::new();
         while let Some(callee) = pending.pop_front() {
             for &caller in self.graph.callers(callee) {
-                let visit = self.graph.method_of(caller).map(|id| (id, self.analysis[id].visit_by(trace)));
-                if matches!(visit, Some((_, None))) || next.contains_key(&caller) {
+                let method = self.graph.method_of(caller);
+                let visit = method.and_then(|id| self.analysis[id].visit_by(trace));
+                if (method.is_some() && visit.is_none()) || next.contains_key(&caller) {
                     continue;
                 }
                 next.insert(caller, callee);
                 pending.push_back(caller);
-                if let Some((from, _)) = visit.filter(|(_, visit)| visit.is_some_and(|it| it.is_direct())) {
-                    let between = std::iter::successors(Some(callee), |it| Some(next[it])).take_while(|it| *it != end);
-                    chains.push((from, between.filter_map(|node| self.graph.method_of(node)).collect()));
+                if let Some(from) = method
+                    && visit.is_some_and(Visit::is_direct)
+                {
+                    let between = successors(Some(callee), |node| Some(next[node])).take_while(|node| *node != end);
+                    chains.push(Route::new(from, Some(between.filter_map(|node| self.graph.method_of(node)).collect())));
                 }
             }
         }

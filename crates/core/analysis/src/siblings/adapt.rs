@@ -4,28 +4,8 @@ use std::cmp::Reverse;
 
 use firsthand_rundata::{Call, Outcome, ScopeKind};
 
-use crate::{Class, MethodId, ScopeRef, Shape, Traces, Visit, binary_name, camel_case_words, names};
-
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct TestToAdapt {
-    pub scope: ScopeRef,
-    pub twin: MethodId,
-    /// Whether the test calls the twin itself.
-    pub direct: bool,
-    /// Whether it is named for the twin's class and method.
-    pub dedicated: bool,
-    /// The binary name of the class, and the line, where it does.
-    pub call_site: Option<(String, Option<u16>)>,
-}
-
-/// The paper's two promising kinds of candidate. If both hold, it is the first.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Promise {
-    /// A test class that is named for the twin's class calls the twin.
-    OwnTestClass,
-    /// A test calls the twin through a variable of a supertype.
-    ThroughSupertype,
-}
+use crate::traces::RecordedCall;
+use crate::{CallSite, Class, MethodId, Promise, ScopeRef, Shape, TestToAdapt, Traces, Visit, camel_case_words, names};
 
 const MAX_TESTS: usize = 3;
 /// Candidates choose among this many tests of their family, so that a large family does not cost its square.
@@ -33,83 +13,151 @@ const MAX_TEMPLATES: usize = 32;
 
 /// The best tests of a family's twins.
 pub(super) struct Templates<'a> {
-    /// Each with the words of its twin's class.
-    best: Vec<(Rank<'a>, TestToAdapt, Vec<&'a str>)>,
+    best: Vec<Template<'a>>,
     pub promise: Option<Promise>,
 }
 
-/// Less is better.
+struct Template<'a> {
+    rank: Rank<'a>,
+    test: TestToAdapt,
+    /// The words in the name of the twin's class.
+    words: Vec<&'a str>,
+}
+
+/// A test that ran a twin. Less is better, here and in the next three types.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct TwinTest<'a> {
+    rank: Rank<'a>,
+    scope: ScopeRef,
+    twin: MethodId,
+    visit: Visit,
+}
+
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Rank<'a> {
-    /// It is no passing test; the twin only throws; the test's class is not named for the twin's; its own name does not
-    /// mention the method.
-    flaws: [bool; 4],
+    flaws: Flaws,
     /// The less a test runs, the more it is about this method.
     size: usize,
-    name: (&'a str, &'a str),
+    class: &'a str,
+    method: &'a str,
+}
+
+/// The worst comes first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Flaws {
+    is_no_passing_test: bool,
+    twin_only_throws: bool,
+    is_named_for_other_class: bool,
+    is_named_for_other_method: bool,
+}
+
+/// How well a template suits one candidate.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Fit<'a> {
+    flaws: Flaws,
+    shared_words: Reverse<usize>,
+    rank: Rank<'a>,
+    template: usize,
+}
+
+/// What the tests of one twin offer.
+struct TestsOfTwin<'a> {
+    /// Best first.
+    best: Vec<TwinTest<'a>>,
+    /// Whether any of its tests is in a class that is named for the twin's.
+    has_own_test_class: bool,
 }
 
 impl<'a> Templates<'a> {
     pub fn new(twins: &[MethodId], classes: &'a [Class], traces: &Traces<'a>) -> Self {
         let direct = twins.iter().any(|twin| twin.of(classes).called_directly());
-        let (mut all, mut own_test_class) = (Vec::new(), false);
+        let mut placed_tests = Vec::new();
+        let mut has_own_test_class = false;
         for &twin in twins {
-            let (class, method) = (&classes[twin.class], twin.of(classes));
-            let (mut best, mut latest) = (Vec::new(), ("", false));
-            for &visit in method.visits.iter().filter(|visit| visit.is_direct() == direct) {
-                let trace = &traces.all[visit.trace()];
-                for (scope, test) in trace.scopes().map(|it| (it, traces.scope(it))).filter(|it| !it.1.class.is_empty())
-                {
-                    if latest.0 != test.class {
-                        latest = (&test.class, names::is_named_for(&test.class, &class.name));
-                    }
-                    own_test_class |= latest.1;
-                    let usable = test.kind == ScopeKind::Test && test.outcome == Outcome::Passed;
-                    let flaws =
-                        [!usable, method.shape() == Shape::Refusal, !latest.1, !mentions(&test.method, method.name())];
-                    let rank = Rank { flaws, size: trace.probes.len(), name: (&test.class, &test.method) };
-                    keep_best(&mut best, (rank, scope, twin, visit), |(rank, ..)| rank.name);
-                }
-            }
-            all.extend(best.into_iter().enumerate());
+            let tests = TestsOfTwin::new(twin, direct, classes, traces);
+            has_own_test_class |= tests.has_own_test_class;
+            placed_tests.extend(tests.best.into_iter().enumerate());
         }
         // Each twin's best test comes before any twin's second best.
-        all.sort_unstable_by_key(|(place, test)| (*place, *test));
-        let best = all.into_iter().take(MAX_TEMPLATES).map(|(_, (rank, scope, twin, visit))| {
-            let call_site = call_site(classes, traces, twin, visit);
-            let dedicated = matches!(rank.flaws, [.., false, false]);
-            (rank, TestToAdapt { scope, twin, direct, dedicated, call_site }, words(&classes[twin.class].source_name))
-        });
-        let promise = match own_test_class && direct {
-            true => Some(Promise::OwnTestClass),
-            false => {
-                twins.iter().any(|it| through_supertype(classes, traces, *it)).then_some(Promise::ThroughSupertype)
-            }
+        placed_tests.sort_unstable();
+        placed_tests.truncate(MAX_TEMPLATES);
+        let best = placed_tests.into_iter().map(|(_, test)| Template::new(test, classes, traces)).collect();
+        let promise = if has_own_test_class && direct {
+            Some(Promise::OwnTestClass)
+        } else if twins.iter().any(|twin| is_called_through_supertype(classes, traces, *twin)) {
+            Some(Promise::ThroughSupertype)
+        } else {
+            None
         };
-        Self { best: best.collect(), promise }
+        Self { best, promise }
     }
 
     /// Among equally fit tests, those of the class that is most like the candidate's, going by their names.
     pub fn for_class(&self, candidate: &Class) -> Vec<TestToAdapt> {
-        let own = words(&candidate.source_name);
+        let own_words = words(&candidate.source_name);
         let mut best = Vec::new();
-        for (at, (rank, _, theirs)) in self.best.iter().enumerate() {
-            let shared = own.iter().filter(|word| theirs.contains(word)).count();
-            keep_best(&mut best, (rank.flaws, Reverse(shared), *rank, at), |(_, _, rank, _)| rank.name);
+        for (template, Template { rank, words, .. }) in self.best.iter().enumerate() {
+            let shared_words = Reverse(own_words.iter().filter(|word| words.contains(word)).count());
+            keep_best(&mut best, Fit { flaws: rank.flaws, shared_words, rank: *rank, template }, |fit| fit.rank);
         }
-        best.into_iter().map(|(.., at)| self.best[at].1.clone()).collect()
+        best.into_iter().map(|fit| self.best[fit.template].test.clone()).collect()
     }
 }
 
-/// Keeps the least few items, and only one for each key.
-fn keep_best<T: Ord, K: Eq>(best: &mut Vec<T>, item: T, key: impl Fn(&T) -> K) {
-    if best.len() == MAX_TESTS && best.last().is_some_and(|worst| *worst <= item) {
+impl<'a> TestsOfTwin<'a> {
+    /// Looks only at the tests that call the twin if `direct`, and else only at the others.
+    fn new(twin: MethodId, direct: bool, classes: &[Class], traces: &Traces<'a>) -> Self {
+        let method = twin.of(classes);
+        let mut tests = Self { best: Vec::new(), has_own_test_class: false };
+        // The tests of one class follow each other, so its name is judged once.
+        let mut test_class = "";
+        let mut is_own_test_class = false;
+        for &visit in method.visits.iter().filter(|visit| visit.is_direct() == direct) {
+            let trace = &traces.all[visit.trace()];
+            for scope in trace.scopes() {
+                let test = traces.scope(scope);
+                if test.class.is_empty() {
+                    continue;
+                }
+                if test_class != test.class {
+                    test_class = &test.class;
+                    is_own_test_class = names::is_named_for(test_class, &classes[twin.class].name);
+                }
+                tests.has_own_test_class |= is_own_test_class;
+                let flaws = Flaws {
+                    is_no_passing_test: test.kind != ScopeKind::Test || test.outcome != Outcome::Passed,
+                    twin_only_throws: method.shape() == Shape::Refusal,
+                    is_named_for_other_class: !is_own_test_class,
+                    is_named_for_other_method: !mentions(&test.method, method.name()),
+                };
+                let rank = Rank { flaws, size: trace.probes.len(), class: &test.class, method: &test.method };
+                keep_best(&mut tests.best, TwinTest { rank, scope, twin, visit }, |test| test.rank);
+            }
+        }
+        tests
+    }
+}
+
+impl<'a> Template<'a> {
+    fn new(TwinTest { rank, scope, twin, visit }: TwinTest<'a>, classes: &'a [Class], traces: &Traces<'_>) -> Self {
+        let dedicated = !rank.flaws.is_named_for_other_class && !rank.flaws.is_named_for_other_method;
+        let call_site = call_site(classes, traces, twin, visit);
+        let test = TestToAdapt { scope, twin, direct: visit.is_direct(), dedicated, call_site };
+        Self { rank, test, words: words(&classes[twin.class].source_name) }
+    }
+}
+
+/// Keeps the least few tests, and only one for each test method.
+fn keep_best<'a, T: Ord>(best: &mut Vec<T>, test: T, rank_of: impl Fn(&T) -> Rank<'a>) {
+    if best.len() == MAX_TESTS && best.last().is_some_and(|worst| *worst <= test) {
         return;
     }
-    match best.iter_mut().find(|kept| key(kept) == key(&item)) {
-        Some(kept) if item < *kept => *kept = item,
+    let rank = rank_of(&test);
+    let is_same_method = |kept: Rank<'_>| kept.class == rank.class && kept.method == rank.method;
+    match best.iter_mut().find(|kept| is_same_method(rank_of(kept))) {
+        Some(kept) if test < *kept => *kept = test,
         Some(_) => {}
-        None => best.push(item),
+        None => best.push(test),
     }
     best.sort_unstable();
     best.truncate(MAX_TESTS);
@@ -132,26 +180,27 @@ fn mentions(test: &str, method: &str) -> bool {
 }
 
 /// A call on a variable of a subclass names another type too, but then the receiver is of that very type.
-fn through_supertype(classes: &[Class], traces: &Traces<'_>, twin: MethodId) -> bool {
-    let above = |call: &Call| {
-        let declared = call.declared_type.as_ref().filter(|name| binary_name(name) != classes[twin.class].name);
-        declared.is_some() && call.receiver.is_some() && declared != call.receiver.as_ref()
+fn is_called_through_supertype(classes: &[Class], traces: &Traces<'_>, twin: MethodId) -> bool {
+    let names_supertype = |call: &Call| match (&call.declared_type, &call.receiver) {
+        (Some(declared), Some(receiver)) => declared != receiver && declared.to_binary() != classes[twin.class].name,
+        _ => false,
     };
-    twin.of(classes).called_directly() && calls(classes, traces, twin).iter().any(|(_, call)| above(call))
+    twin.of(classes).called_directly()
+        && calls_to(classes, traces, twin).iter().any(|recorded| names_supertype(recorded.call))
 }
 
-fn calls<'t>(classes: &[Class], traces: &'t Traces<'_>, twin: MethodId) -> &'t [(usize, &'t Call)] {
-    let (class, method) = (classes[twin.class].name.replace('.', "/"), twin.of(classes));
-    let callee =
-        traces.callees_in(&class).and_then(|called| called.get(&(method.name(), method.descriptor())).copied());
+fn calls_to<'t>(classes: &[Class], traces: &'t Traces<'_>, twin: MethodId) -> &'t [RecordedCall<'t>] {
+    let called = traces.callees_in(&classes[twin.class].name.to_internal());
+    let callee = called.and_then(|called| called.get(&twin.of(classes).signature()).copied());
     callee.map_or(&[], |callee| traces.calls_to(callee))
 }
 
-fn call_site(classes: &[Class], traces: &Traces<'_>, twin: MethodId, visit: Visit) -> Option<(String, Option<u16>)> {
+/// The first line on which the trace calls the twin.
+fn call_site(classes: &[Class], traces: &Traces<'_>, twin: MethodId, visit: Visit) -> Option<CallSite> {
     let trace = &traces.all[visit.trace()];
-    let made = |(recording, call): &&(usize, &Call)| {
-        *recording == trace.recording && trace.probes.binary_search(&call.probe).is_ok()
+    let is_made = |recorded: &&RecordedCall<'_>| {
+        recorded.recording == trace.recording && trace.probes.binary_search(&recorded.call.probe).is_ok()
     };
-    let (_, call) = calls(classes, traces, twin).iter().filter(made).min_by_key(|(_, call)| call.line)?;
-    Some((binary_name(&call.caller.class), call.line))
+    let first = calls_to(classes, traces, twin).iter().filter(is_made).min_by_key(|recorded| recorded.call.line)?;
+    Some(CallSite { class: first.call.caller.class.to_binary(), line: first.call.line })
 }

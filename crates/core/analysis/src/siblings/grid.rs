@@ -2,9 +2,9 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Via, groups};
+use super::groups::{Declarer, Group, groups};
 use crate::hierarchy::Hierarchy;
-use crate::{Analysis, MethodId};
+use crate::{Analysis, Class, MethodId, Via};
 
 #[derive(Debug)]
 pub struct Grid<'a> {
@@ -24,19 +24,23 @@ impl Analysis<'_> {
         let wanted: FxHashSet<_> = families.map(|family| (family.via, &*family.supertype)).collect();
         let hierarchy = Hierarchy::new(&self.classes);
         let groups = groups(&self.classes, &hierarchy).filter(|group| wanted.contains(&(group.via, group.supertype)));
-        let grids = groups.map(|group| {
-            let (mut methods, mut rows) = (Vec::<Vec<_>>::new(), FxHashMap::default());
-            for declarers in group.shared_methods(&self.classes, &hierarchy) {
-                // A bridge gives a method a second signature, but no second row.
-                let row = declarers.iter().filter_map(|&(class, method)| Some(MethodId { class, method: method? }));
-                let row: Vec<_> = row.filter(|id| *rows.entry(*id).or_insert(methods.len()) == methods.len()).collect();
-                methods.extend(Some(row).filter(|row| !row.is_empty()));
-            }
-            let mut classes: Vec<_> = rows.keys().map(|id| id.class).collect();
-            classes.sort_unstable();
-            classes.dedup();
-            Grid { supertype: group.supertype, via: group.via, classes, methods }
-        });
-        grids.collect()
+        groups.map(|group| grid(&group, &self.classes, &hierarchy)).collect()
     }
+}
+
+fn grid<'a>(group: &Group<'a>, classes: &[Class], hierarchy: &Hierarchy) -> Grid<'a> {
+    let mut rows = Vec::new();
+    let mut row_of = FxHashMap::default();
+    for declarers in group.shared_methods(classes, hierarchy) {
+        let mut row: Vec<_> = declarers.iter().filter_map(Declarer::method_id).collect();
+        // A bridge gives a method a second signature, but no second row.
+        row.retain(|id| *row_of.entry(*id).or_insert(rows.len()) == rows.len());
+        if !row.is_empty() {
+            rows.push(row);
+        }
+    }
+    let mut columns: Vec<_> = row_of.keys().map(|id| id.class).collect();
+    columns.sort_unstable();
+    columns.dedup();
+    Grid { supertype: group.supertype, via: group.via, classes: columns, methods: rows }
 }

@@ -1,0 +1,68 @@
+//! The whole result, and ways to look things up in it.
+
+use std::ops::Index;
+
+use crate::{Class, Exclusion, Family, Finding, Method, MethodId, Package, Sibling, SourceFile, Totals, Traces, Warning};
+
+#[derive(Debug)]
+pub struct Analysis<'r> {
+    /// By name, the excluded ones too. Those without code, such as most interfaces, have no methods.
+    pub classes: Vec<Class>,
+    pub files: Vec<SourceFile>,
+    pub packages: Vec<Package>,
+    pub totals: Totals,
+    pub families: Vec<Family>,
+    /// By method.
+    pub siblings: Vec<Sibling>,
+    /// Best first.
+    pub findings: Vec<Finding>,
+    pub traces: Traces<'r>,
+    pub excluded: Vec<Exclusion>,
+    pub warnings: Vec<Warning>,
+    /// Whether [`Analysis::narrow`] has limited it to what changed.
+    pub narrowed: bool,
+}
+
+
+impl Analysis<'_> {
+    /// The methods that are reported.
+    pub fn methods(&self) -> impl Iterator<Item = MethodId> {
+        MethodId::all(&self.classes).filter(|id| self[*id].reported)
+    }
+
+    /// The entry of a method among the sibling candidates.
+    pub fn sibling(&self, id: MethodId) -> Option<&Sibling> {
+        self.siblings.binary_search_by_key(&id, |sibling| sibling.method).ok().map(|at| &self.siblings[at])
+    }
+
+    /// The position in [`Analysis::files`] of a method's source file.
+    pub fn file_of(&self, id: MethodId) -> usize {
+        self.classes[id.class].file
+    }
+
+    /// For each of [`Analysis::files`], its methods that are reported, by line.
+    pub fn methods_by_file(&self) -> Vec<Vec<MethodId>> {
+        let mut files = vec![Vec::new(); self.files.len()];
+        for id in self.methods() {
+            files[self.file_of(id)].push(id);
+        }
+        for methods in &mut files {
+            methods.sort_by_key(|id| self[*id].line());
+        }
+        files
+    }
+
+    /// The findings as they were before folding: each is about its first method alone.
+    pub fn each_finding(&self) -> impl Iterator<Item = &Finding> {
+        self.findings.iter().flat_map(|finding| std::iter::once(finding).chain(&finding.rest))
+    }
+}
+
+impl Index<MethodId> for Analysis<'_> {
+    type Output = Method;
+
+    fn index(&self, id: MethodId) -> &Method {
+        id.of(&self.classes)
+    }
+}
+

@@ -1,0 +1,18 @@
+//! What an analysis returns. The steps that fill it in are the other modules of this crate.
+
+mod analysis;
+mod class;
+mod declaration;
+mod finding;
+mod method;
+mod sibling;
+mod totals;
+
+pub use analysis::Analysis;
+pub use class::{Class, JacocoProbes};
+pub(crate) use class::{ConstantBody, MAX_NESTING, Nesting, Outline};
+pub(crate) use declaration::Declaration;
+pub use finding::{Finding, FindingKind, Fold};
+pub use method::{Cause, CauseKind, Excuse, FineCounts, Line, Method, MethodId, TraceLine, Visit};
+pub use sibling::{CallSite, Family, Promise, Sibling, TestToAdapt, Via};
+pub use totals::{Distribution, FileLine, Package, SourceFile, Totals};
