@@ -5,7 +5,8 @@ use firsthand_fuzz as _;
 use firsthand_jacoco::Exec;
 
 libfuzzer_sys::fuzz_target!(|file: &[u8]| {
-    let (mut exec, mut again) = (Exec::default(), Exec::default());
+    let mut exec = Exec::default();
+let mut again = Exec::default();
     let _ = exec.read(file).map_err(|error| error.to_string());
     again.read(&exec.to_bytes()).expect("our own file is valid");
     assert_eq!(again.sessions.len(), exec.sessions.len());

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use firsthand_classfile::{
-    BootstrapMethod, ClassFile, Code, CodeEditor, Constant, Error, Insn, Member, Operand, PoolIndex, Result, op,
+    BootstrapMethod, ClassFile, Code, CodeEditor, Constant, DynamicCallSite, Error, Insn, Member, Operand, PoolIndex,
+    Result, op,
 };
 use firsthand_probes::Copies;
 use firsthand_rundata::{InlinedLine, InlinedProbes, MethodRef, Record, Via};
@@ -182,7 +183,8 @@ impl TestClass<'_, '_> {
         editor: &mut CodeEditor<'_>,
         add_site: impl Fn(Target, Via) -> u32,
     ) -> Result<Option<ProbedSite>> {
-        let (number, name, captured) = self.class.pool.call_site(constant)?;
+        let DynamicCallSite { bootstrap_method: number, name, descriptor: captured } =
+            self.class.pool.call_site(constant)?;
         let mut bootstrap = self.bootstraps.get(number).ok_or(Error::Malformed("bootstrap method"))?.clone();
         if sites::is_groovy_call(self.class.pool.member(bootstrap.handle)?, name) {
             return Ok(Some(ProbedSite {

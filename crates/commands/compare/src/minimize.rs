@@ -121,7 +121,7 @@ fn direct_lines_by_trace(analysis: &Analysis<'_>) -> Vec<BTreeSet<Goal>> {
             continue;
         }
         for (visit, lines) in analysis[method].passes().filter(|(visit, _)| visit.is_direct()) {
-            by_trace[visit.trace()].extend(lines.iter().map(|(_, line)| Goal::DirectLine { method, line: *line }));
+            by_trace[visit.trace()].extend(lines.iter().map(|ran| Goal::DirectLine { method, line: ran.line }));
         }
     }
     by_trace

@@ -124,7 +124,7 @@ impl<'c> Code<'c> {
             let mut uses = Uses::default();
             for insn in class.code(method).ok().flatten().iter().flat_map(|code| &code.insns) {
                 let Some(mut constant) = insn.constant() else { continue };
-                if let Ok((bootstrap, ..)) = class.pool.call_site(constant) {
+                if let Ok(bootstrap) = class.pool.call_site(constant).map(|site| site.bootstrap_method) {
                     let body = bootstraps.get(bootstrap).and_then(|it| it.arguments.get(1));
                     let Some(Constant::MethodHandle(_, body)) = body.map(|it| class.pool.get(*it)) else { continue };
                     constant = *body;

@@ -46,7 +46,8 @@ impl<'a> DirectCalls<'a> {
         for recording in analysis.traces.recordings {
             let mut by_probe = FxHashMap::default();
             for call in &recording.run.calls {
-                let known = call.callees.iter().filter_map(|callee| by_name.get(&callee.class)?.get(&callee.signature()));
+                let known =
+                    call.callees.iter().filter_map(|callee| by_name.get(&callee.class)?.get(&callee.signature()));
                 by_probe.insert(call.probe, Site { call, callees: known.copied().collect() });
             }
             sites.push(by_probe);
@@ -61,8 +62,10 @@ impl<'a> DirectCalls<'a> {
 
     /// One for each call site and method, in the order of the test's source.
     pub fn of(&self, trace: usize) -> Vec<DirectCall<'a>> {
-        let (methods, trace) = (&self.methods[trace], &self.analysis.traces.all[trace]);
-        let (mut calls, mut placed) = (Vec::new(), vec![false; methods.len()]);
+        let methods = &self.methods[trace];
+        let trace = &self.analysis.traces.all[trace];
+        let mut calls = Vec::new();
+        let mut placed = vec![false; methods.len()];
         for Site { call, callees } in trace.probes.iter().filter_map(|probe| self.sites[trace.recording].get(probe)) {
             for at in callees.iter().filter_map(|callee| methods.binary_search(callee).ok()) {
                 placed[at] = true;

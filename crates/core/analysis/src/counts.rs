@@ -105,7 +105,9 @@ impl IndexMut<Reach> for Counts {
 
 impl AddAssign for Counts {
     fn add_assign(&mut self, other: Self) {
-for reach in Reach::ALL { self[reach] += other[reach]; }
+        for reach in Reach::ALL {
+            self[reach] += other[reach];
+        }
     }
 }
 

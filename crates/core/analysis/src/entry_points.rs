@@ -72,4 +72,3 @@ const CALLBACKS: &[(&str, &[&str])] = &[
     ("jakarta/validation/ConstraintValidator", &["initialize", "isValid"]),
     ("jakarta/ws/rs/ext/ExceptionMapper", &["toResponse"]),
 ];
-

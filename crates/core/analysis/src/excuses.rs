@@ -67,7 +67,8 @@ fn silence_lambdas(methods: &mut [Method]) {
 }
 
 fn excuse(classes: &[Class], id: MethodId, by_glob: bool, options: &Options) -> Option<Excuse> {
-    let (class, method) = (&classes[id.class], id.of(classes));
+    let class = &classes[id.class];
+    let method = id.of(classes);
     let named = || options.excuse.find(&format!("{}#{}", class.name, method.name())).is_some();
     if by_glob || (!options.excuse.is_empty() && named()) {
         return Some(Excuse::Glob);

@@ -68,4 +68,3 @@ pub struct Options {
     /// Whether to keep the lines that each trace ran.
     pub per_test: bool,
 }
-

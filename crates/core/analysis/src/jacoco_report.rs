@@ -24,7 +24,8 @@ impl Analysis<'_> {
 
 fn coverage(method: &Method) -> Coverage {
     let fine = method.fine_counts.unwrap_or(method.probed);
-    let (mut lines, mut on_lines) = (Vec::new(), Counter::default());
+    let mut lines = Vec::new();
+    let mut on_lines = Counter::default();
     for line in &method.lines {
         let mut instructions = line.instructions;
         // Readers take a line for covered if one of its instructions is. Marks and imported XML name only the line.

@@ -156,7 +156,11 @@ impl<'c> Metadata<'c> {
 
     fn signature(&self, jvm: Option<Message<'_>>, name: Option<&str>, parameters: usize) -> Option<Signature> {
         let part = |field| self.name(jvm?.number(field));
-        Some(Signature { name: part(SIGNATURE_NAME).or(name)?.to_owned(), descriptor: part(SIGNATURE_DESCRIPTOR).map(str::to_owned), parameters })
+        Some(Signature {
+            name: part(SIGNATURE_NAME).or(name)?.to_owned(),
+            descriptor: part(SIGNATURE_DESCRIPTOR).map(str::to_owned),
+            parameters,
+        })
     }
 }
 

@@ -41,8 +41,9 @@ pub use firsthand_jacoco::Exec;
 pub use globs::Globs;
 pub use input::{ClassBytes, Input, Options, Recording, ScopeRef};
 pub use model::{
-    Analysis, CallSite, Cause, CauseKind, Class, Distribution, Excuse, Family, FileLine, Finding, FindingKind, FineCounts,
-    Fold, JacocoProbes, Line, Method, MethodId, Package, Promise, Sibling, SourceFile, TestToAdapt, Totals, TraceLine, Via, Visit,
+    Analysis, CallSite, Cause, CauseKind, Class, Distribution, Excuse, Family, FileLine, Finding, FindingKind,
+    FineCounts, Fold, JacocoProbes, Line, Method, MethodId, Package, Promise, Sibling, SourceFile, TestToAdapt, Totals,
+    TraceLine, Via, Visit,
 };
 pub use names::{binary_name, parameters};
 pub use notice::{Exclusion, ExclusionReason, Warning};

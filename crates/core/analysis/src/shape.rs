@@ -49,7 +49,15 @@ impl Body {
         let branches = !code.handlers.is_empty() || any(|insn| insn.jump_target().is_some() || insn.switch().is_some());
         let throws = any(|insn| insn.op == op::ATHROW);
         let is_command = member.descriptor().ends_with(")V") && !member.descriptor().starts_with("()");
-        let shape = if branches { Shape::Branching } else if throws { Shape::Refusal } else if computes { Shape::Straight } else { straight_shape(class, member, code) };
+        let shape = if branches {
+            Shape::Branching
+        } else if throws {
+            Shape::Refusal
+        } else if computes {
+            Shape::Straight
+        } else {
+            straight_shape(class, member, code)
+        };
         Self {
             shape,
             computes,
@@ -108,7 +116,9 @@ fn straight_shape(class: &ClassFile<'_>, member: &Member<'_>, code: &Code) -> Sh
     let takes_nothing = |call: &MemberRef<'_>| call.descriptor.starts_with("()");
     let member_of = |insn: &Insn| class.pool.member(insn.constant()?).ok();
     // Each call, and whether it only fetches a value.
-    let (mut calls, mut stores, mut has_text) = (Vec::new(), 0, false);
+    let mut calls = Vec::new();
+    let mut stores = 0;
+    let mut has_text = false;
     for (at, insn) in code.insns.iter().enumerate() {
         match insn.op {
             op::PUTFIELD | op::PUTSTATIC => stores += 1,
@@ -120,7 +130,8 @@ fn straight_shape(class: &ClassFile<'_>, member: &Member<'_>, code: &Code) -> Sh
             }
             op::LDC if insn.constant().is_some_and(|constant| class.pool.string(constant).is_ok()) => {
                 // The message of a null check does not count.
-                has_text |= !code.insns.get(at + 1).and_then(member_of).is_some_and(|next| is_null_check_or_boxing(&next));
+                has_text |=
+                    !code.insns.get(at + 1).and_then(member_of).is_some_and(|next| is_null_check_or_boxing(&next));
             }
             op::INVOKEDYNAMIC | op::IALOAD..=op::SALOAD | op::IASTORE..=op::SASTORE | op::INSTANCEOF => {
                 return Shape::Straight;

@@ -116,7 +116,13 @@ impl<'r> Traces<'r> {
             let Some(set) = *set else { continue };
             if of_set[set] == u32::MAX {
                 of_set[set] = self.all.len() as u32;
-                self.all.push(Trace { recording, probes: &run.hit_sets[set], scopes: Vec::new(), callees: Box::default(), seen: Seen::RECORDED });
+                self.all.push(Trace {
+                    recording,
+                    probes: &run.hit_sets[set],
+                    scopes: Vec::new(),
+                    callees: Box::default(),
+                    seen: Seen::RECORDED,
+                });
             }
             let trace = &mut self.all[of_set[set] as usize];
             trace.scopes.push(position as u32);
@@ -130,7 +136,8 @@ impl<'r> Traces<'r> {
     /// Reads each trace from `first` on once, jumping over the probes of each class.
     fn index(&mut self, recording: usize, run: &'r Run, first: usize, hits: &mut Hits<'r>) {
         // The callees of all calls, one after the other, and where those of each call start.
-        let (mut all_callees, mut starts) = (Vec::with_capacity(run.calls.len()), vec![0]);
+        let mut all_callees = Vec::with_capacity(run.calls.len());
+        let mut starts = vec![0];
         for call in &run.calls {
             self.number_callees(call, &mut all_callees);
             starts.push(all_callees.len());
@@ -175,7 +182,9 @@ impl<'r> Traces<'r> {
         }
         self.all[first..].par_iter_mut().for_each(|trace| trace.callees.sort_unstable());
         for (at, call) in run.calls.iter().enumerate().filter(|(at, _)| made[*at]) {
-            for &callee in callees_of(at) { self.calls[callee as usize].push(RecordedCall { recording, call }); }
+            for &callee in callees_of(at) {
+                self.calls[callee as usize].push(RecordedCall { recording, call });
+            }
         }
         hits.of_class.push(of_class);
     }

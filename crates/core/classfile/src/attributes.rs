@@ -4,7 +4,10 @@ use std::borrow::Cow;
 
 use crate::bytes::{Put, Reader};
 use crate::class::find;
-use crate::{Attribute, ClassFile, Constant, Error, Member, Pool, PoolIndex, Result, SourceMap, decode_modified_utf8};
+use crate::{
+    Attribute, ClassFile, Constant, Error, Member, MethodSignature, Pool, PoolIndex, Result, SourceMap,
+    decode_modified_utf8,
+};
 
 /// Annotation values may nest this deep.
 const MAX_ANNOTATION_DEPTH: usize = 64;
@@ -21,6 +24,14 @@ pub struct InnerClass<'c> {
     /// `None` for anonymous classes.
     pub simple_name: Option<&'c str>,
     pub access: u16,
+}
+
+/// Where a local or anonymous class is written.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct EnclosingMethod<'c> {
+    pub class: &'c str,
+    /// `None` in an initializer.
+    pub method: Option<MethodSignature<'c>>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -43,7 +54,7 @@ impl ClassFile<'_> {
 
     pub fn set_source_file(&mut self, name: &str) -> Result<()> {
         let index = self.pool.add_utf8(name)?;
-        self.set_attribute("SourceFile", index.0.to_be_bytes().to_vec())
+        self.set_attribute("SourceFile", u16::from(index).to_be_bytes().to_vec())
     }
 
     /// Kotlin's map of inlined lines, if the class has one.
@@ -64,11 +75,11 @@ impl ClassFile<'_> {
         })
     }
 
-    /// For a local or anonymous class: the class around it, and the name and descriptor of the method, if any.
-    pub fn enclosing_method(&self) -> Option<(&str, Option<(&str, &str)>)> {
+    pub fn enclosing_method(&self) -> Option<EnclosingMethod<'_>> {
         let mut reader = Reader::new(self.attribute("EnclosingMethod")?);
         let class = self.pool.class_name(reader.index().ok()?).ok()?;
-        Some((class, self.pool.name_and_type(reader.index().ok()?).ok()))
+        let method = self.pool.name_and_type(reader.index().ok()?).ok();
+        Some(EnclosingMethod { class, method: method.map(|(name, descriptor)| MethodSignature { name, descriptor }) })
     }
 
     /// The descriptors (`La/b/C;`) of the class's annotations, visible at run time or not.
@@ -90,7 +101,8 @@ impl ClassFile<'_> {
             let start = reader.position();
             if self.pool.utf8(read_annotation(&mut reader, 0)?)? == descriptor {
                 let elements = Reader::new(&data[start + 2..]).list(|reader| {
-                    let (name, is_array) = (self.pool.utf8(reader.index()?)?, reader.u8()? == b'[');
+                    let name = self.pool.utf8(reader.index()?)?;
+                    let is_array = reader.u8()? == b'[';
                     Ok((name, if is_array { reader.list(constant)? } else { vec![reader.index()?] }))
                 });
                 return elements.map(Some);
@@ -109,9 +121,11 @@ impl ClassFile<'_> {
         let mut data = Vec::new();
         data.put_count(methods.len())?;
         for method in methods {
-            data.put16(method.handle.0);
+            data.put_index(method.handle);
             data.put_count(method.arguments.len())?;
-            method.arguments.iter().for_each(|argument| data.put16(argument.0));
+            for &argument in &method.arguments {
+                data.put_index(argument);
+            }
         }
         self.set_attribute("BootstrapMethods", data)
     }
@@ -128,7 +142,8 @@ impl ClassFile<'_> {
         reader.take(4)?; // flags and version
         reader.list(|reader| reader.take(6))?; // requires
         let exports = reader.list(|reader| {
-            let (package, _flags) = (name_at(reader.index()?)?, reader.u16()?);
+            let package = name_at(reader.index()?)?;
+            reader.take(2)?; // flags
             Ok(reader.list(Reader::index)?.is_empty().then_some(package))
         })?;
         Ok(Some(ModuleInfo { name, exports: exports.into_iter().flatten().collect() }))

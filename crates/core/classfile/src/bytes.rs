@@ -84,6 +84,7 @@ impl<'a> Reader<'a> {
 pub(crate) trait Put {
     fn put16(&mut self, value: u16);
     fn put32(&mut self, value: u32);
+    fn put_index(&mut self, index: PoolIndex);
     /// Writes the length of a table.
     fn put_count(&mut self, count: usize) -> Result<()>;
 }
@@ -95,6 +96,10 @@ impl Put for Vec<u8> {
 
     fn put32(&mut self, value: u32) {
         self.extend_from_slice(&value.to_be_bytes());
+    }
+
+    fn put_index(&mut self, index: PoolIndex) {
+        self.put16(index.into());
     }
 
     fn put_count(&mut self, count: usize) -> Result<()> {

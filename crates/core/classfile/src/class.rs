@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use crate::bytes::{Put, Reader};
-use crate::{Code, Error, Pool, PoolIndex, Result, access};
+use crate::{Code, Error, MethodSignature, Pool, PoolIndex, Result, access};
 
 const MAGIC: u32 = 0xCAFE_BABE;
 
@@ -68,7 +68,8 @@ impl<'a> ClassFile<'a> {
         if reader.u32() != Ok(MAGIC) {
             return Err(Error::NotAClass);
         }
-        let (minor_version, major_version) = (reader.u16()?, reader.u16()?);
+        let minor_version = reader.u16()?;
+        let major_version = reader.u16()?;
         let pool = Pool::read(&mut reader)?;
         let access = reader.u16()?;
         let this_class = Named::class(&pool, reader.index()?)?;
@@ -115,9 +116,10 @@ impl<'a> ClassFile<'a> {
     /// Makes it a subclass of a class, or an implementation of an interface.
     pub fn inherit(&mut self, name: &str, is_interface: bool) -> Result<()> {
         let above = Named::add_class(&mut self.pool, name)?;
-        match is_interface {
-            true => self.interfaces.push(above),
-            false => self.super_class = Some(above),
+        if is_interface {
+            self.interfaces.push(above);
+        } else {
+            self.super_class = Some(above);
         }
         Ok(())
     }
@@ -129,16 +131,18 @@ impl<'a> ClassFile<'a> {
         out.put16(self.major_version);
         self.pool.write(&mut out);
         out.put16(self.access);
-        out.put16(self.this_class.index.0);
-        out.put16(self.super_class.as_ref().map_or(0, |class| class.index.0));
+        out.put_index(self.this_class.index);
+        out.put16(self.super_class.as_ref().map_or(0, |class| class.index.into()));
         out.put_count(self.interfaces.len())?;
-        self.interfaces.iter().for_each(|interface| out.put16(interface.index.0));
+        for interface in &self.interfaces {
+            out.put_index(interface.index);
+        }
         for members in [&self.fields, &self.methods] {
             out.put_count(members.len())?;
             for member in members {
                 out.put16(member.access);
-                out.put16(member.name.index.0);
-                out.put16(member.descriptor.index.0);
+                out.put_index(member.name.index);
+                out.put_index(member.descriptor.index);
                 write_attributes(&member.attributes, &mut out)?;
             }
         }
@@ -180,7 +184,8 @@ impl<'a> ClassFile<'a> {
 
     /// Appends a method, and returns its position.
     pub fn add_method(&mut self, access: u16, name: &str, descriptor: &str, code: &Code) -> Result<usize> {
-        let (name, descriptor) = (Named::add_text(&mut self.pool, name)?, Named::add_text(&mut self.pool, descriptor)?);
+        let name = Named::add_text(&mut self.pool, name)?;
+        let descriptor = Named::add_text(&mut self.pool, descriptor)?;
         self.methods.push(Member { access, attributes: Vec::new(), name, descriptor });
         let position = self.methods.len() - 1;
         self.set_code(position, code).map(|()| position)
@@ -207,6 +212,10 @@ impl<'a> Member<'a> {
 
     pub fn descriptor(&self) -> &str {
         &self.descriptor.text
+    }
+
+    pub fn signature(&self) -> MethodSignature<'_> {
+        MethodSignature { name: self.name(), descriptor: self.descriptor() }
     }
 
     /// Whether any of the [`access`] flags is set. The `Synthetic` attribute of old compilers counts as its flag.
@@ -255,7 +264,7 @@ fn replace_attribute<'a>(
 fn write_attributes(attributes: &[Attribute<'_>], out: &mut Vec<u8>) -> Result<()> {
     out.put_count(attributes.len())?;
     for attribute in attributes {
-        out.put16(attribute.name.index.0);
+        out.put_index(attribute.name.index);
         out.put32(attribute.data.len() as u32);
         out.extend_from_slice(&attribute.data);
     }

@@ -2,6 +2,7 @@
 
 use crate::bytes::{Put, Reader};
 use crate::frames::{self, Frame, Type};
+use crate::positions::Positions;
 use crate::{Error, Insn, Pool, PoolIndex, Result};
 
 const MAX_CODE_BYTES: usize = 65_535;
@@ -51,20 +52,6 @@ pub(crate) enum Table {
     Other(Vec<u8>),
 }
 
-/// Maps byte offsets to positions in the instruction list.
-pub(crate) struct Positions(Vec<Option<u16>>);
-
-impl Positions {
-    /// An instruction, or the end of the code.
-    fn boundary(&self, offset: usize) -> Result<usize> {
-        self.0.get(offset).copied().flatten().map(usize::from).ok_or(Error::Malformed("code offset"))
-    }
-
-    pub fn instruction(&self, offset: usize) -> Result<usize> {
-        self.boundary(if offset + 1 < self.0.len() { offset } else { usize::MAX })
-    }
-}
-
 impl Code {
     /// A body without branches or handlers, which therefore needs no frames.
     pub fn straight(max_stack: u16, max_locals: u16, insns: Vec<Insn>) -> Self {
@@ -79,7 +66,9 @@ impl Code {
     /// The line of each instruction. Of several rows for one instruction, the last counts.
     pub fn lines(&self) -> Vec<Option<u16>> {
         let mut lines = vec![None; self.insns.len()];
-        self.line_entries().for_each(|entry| lines[entry.at] = Some(entry.line));
+        for entry in self.line_entries() {
+            lines[entry.at] = Some(entry.line);
+        }
         for at in 1..lines.len() {
             lines[at] = lines[at].or(lines[at - 1]);
         }
@@ -103,24 +92,26 @@ impl Code {
 
     pub(crate) fn frames(&self) -> &[Frame] {
         let frames =
-            self.tables.iter().find_map(|(_, it)| if let Table::Frames(rows) = it { Some(rows) } else { None });
+            self.tables.iter().find_map(|(_, table)| if let Table::Frames(rows) = table { Some(rows) } else { None });
         frames.map_or(&[], Vec::as_slice)
     }
 
     pub(crate) fn decode(data: &[u8], pool: &Pool<'_>) -> Result<Self> {
         let mut reader = Reader::new(data);
-        let (max_stack, max_locals, length) = (reader.u16()?, reader.u16()?, reader.u32()? as usize);
+        let max_stack = reader.u16()?;
+        let max_locals = reader.u16()?;
+        let length = reader.u32()? as usize;
         if !(1..=MAX_CODE_BYTES).contains(&length) {
             return Err(Error::Malformed("code length"));
         }
         let mut code = Reader::new(reader.take(length)?);
         let mut insns = Vec::with_capacity(length / 2 + 1);
-        let mut positions = Positions(vec![None; length + 1]);
+        let mut positions = Positions::new(length);
         while code.remaining() > 0 {
-            positions.0[code.position()] = Some(insns.len() as u16);
+            positions.set(code.position(), insns.len());
             insns.push(Insn::read(&mut code)?);
         }
-        positions.0[length] = Some(insns.len() as u16);
+        positions.set(length, insns.len());
         for insn in &mut insns {
             insn.targets_mut(|target| positions.instruction(*target).map(|at| *target = at))?;
         }
@@ -129,11 +120,12 @@ impl Code {
                 start: positions.instruction(reader.u16()?.into())?,
                 end: positions.boundary(reader.u16()?.into())?,
                 handler: positions.instruction(reader.u16()?.into())?,
-                catch_type: Some(reader.index()?).filter(|index| index.0 != 0),
+                catch_type: Some(reader.index()?).filter(|index| *index != PoolIndex(0)),
             })
         })?;
         let tables = reader.list(|reader| {
-            let (name, length) = (reader.index()?, reader.u32()?);
+            let name = reader.index()?;
+            let length = reader.u32()?;
             Ok((name, Table::decode(pool.utf8(name)?, reader.take(length as usize)?, &positions)?))
         })?;
         reader.finish()?;
@@ -161,12 +153,14 @@ impl Code {
         out.extend_from_slice(&code);
         out.put_count(self.handlers.len())?;
         for handler in &self.handlers {
-            [handler.start, handler.end, handler.handler].iter().for_each(|at| out.put16(offsets[*at] as u16));
-            out.put16(handler.catch_type.map_or(0, |class| class.0));
+            for at in [handler.start, handler.end, handler.handler] {
+                out.put16(offsets[at] as u16);
+            }
+            out.put16(handler.catch_type.map_or(0, u16::from));
         }
         out.put_count(self.tables.len())?;
         for (name, table) in &self.tables {
-            out.put16(name.0);
+            out.put_index(*name);
             out.put32(0);
             let start = out.len();
             table.encode(&offsets, &mut out)?;
@@ -183,8 +177,11 @@ impl Table {
         // The JVM accepts debug rows that point into the middle of an instruction. They mean nothing, and are dropped.
         let variables = |reader: &mut Reader<'_>| -> Result<Vec<LocalVariable>> {
             let rows = reader.list(|reader| {
-                let (start, length) = (usize::from(reader.u16()?), usize::from(reader.u16()?));
-                let (name, descriptor, slot) = (reader.index()?, reader.index()?, reader.u16()?);
+                let start = usize::from(reader.u16()?);
+                let length = usize::from(reader.u16()?);
+                let name = reader.index()?;
+                let descriptor = reader.index()?;
+                let slot = reader.u16()?;
                 let range = positions.boundary(start).ok().zip(positions.boundary(start + length).ok());
                 Ok(range.map(|(start, end)| LocalVariable { start, end, name, descriptor, slot }))
             })?;
@@ -193,7 +190,8 @@ impl Table {
         Ok(match name {
             "LineNumberTable" => {
                 let rows = reader.list(|reader| {
-                    let (offset, line) = (reader.u16()?, reader.u16()?);
+                    let offset = reader.u16()?;
+                    let line = reader.u16()?;
                     Ok(positions.instruction(offset.into()).ok().map(|at| LineEntry { at, line }))
                 })?;
                 Self::Lines(rows.into_iter().flatten().collect())
@@ -217,10 +215,13 @@ impl Table {
             Self::Variables(rows) | Self::VariableTypes(rows) => {
                 out.put_count(rows.len())?;
                 for row in rows {
-                    let (start, end) = (offsets[row.start] as u16, offsets[row.end] as u16);
-                    [start, end - start, row.name.0, row.descriptor.0, row.slot]
-                        .into_iter()
-                        .for_each(|value| out.put16(value));
+                    let start = offsets[row.start] as u16;
+                    let end = offsets[row.end] as u16;
+                    out.put16(start);
+                    out.put16(end - start);
+                    out.put_index(row.name);
+                    out.put_index(row.descriptor);
+                    out.put16(row.slot);
                 }
             }
             Self::Frames(rows) => frames::write(rows, offsets, out)?,

@@ -26,16 +26,12 @@ const MAX_FRAME_TYPES: usize = 4 << 20;
 /// In this version of class files frames are optional: where they are wrong, the JVM does without.
 const FIRST_WITH_FRAMES: u16 = 50;
 
-/// A position, and the locals and the stack there.
-type FullFrame = (usize, (Vec<Type>, Vec<Type>));
-
 #[derive(Debug)]
 pub struct CodeEditor<'c> {
     code: &'c Code,
     inserted: Vec<Insn>,
     edits: Vec<Edit>,
-    /// Ranges of original instructions, each with the range of `inserted` that handles what they throw.
-    catches: Vec<(Range<usize>, Range<usize>)>,
+    catches: Vec<Catch>,
     added_local: Option<PoolIndex>,
     extra_locals: usize,
     extra_stack: u16,
@@ -46,6 +42,14 @@ struct Edit {
     at: usize,
     place: Place,
     insns: Range<usize>,
+}
+
+#[derive(Debug)]
+struct Catch {
+    /// Original instructions.
+    guarded: Range<usize>,
+    /// The inserted instructions that handle what they throw.
+    handler: Range<usize>,
 }
 
 /// In the order of the layout.
@@ -78,11 +82,33 @@ struct Pad {
     at: usize,
 }
 
+/// Where everything went in the new code.
+struct Layout {
+    /// For each original instruction, and for the end.
+    moved: Vec<Moved>,
+    /// By destination, then by source.
+    pads: Vec<Pad>,
+}
+
+/// A frame that spells out all its types, at a new position.
+struct FullFrame {
+    at: usize,
+    locals: Vec<Type>,
+    stack: Vec<Type>,
+}
+
 impl<'c> CodeEditor<'c> {
     /// Inserted code may use `extra_stack` slots above what the stack holds where it is inserted.
     pub fn new(code: &'c Code, extra_stack: u16) -> Self {
-        let (inserted, edits, catches) = Default::default();
-        Self { code, inserted, edits, catches, added_local: None, extra_locals: 0, extra_stack }
+        Self {
+            code,
+            inserted: Vec::new(),
+            edits: Vec::new(),
+            catches: Vec::new(),
+            added_local: None,
+            extra_locals: 0,
+            extra_stack,
+        }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -125,7 +151,7 @@ impl<'c> CodeEditor<'c> {
     pub fn on_throw(&mut self, range: Range<usize>, insns: impl IntoIterator<Item = Insn>) {
         let start = self.inserted.len();
         self.inserted.extend(insns.into_iter().chain([Insn::simple(op::ATHROW)]));
-        self.catches.push((range, start..self.inserted.len()));
+        self.catches.push(Catch { guarded: range, handler: start..self.inserted.len() });
     }
 
     /// Where `test` leaves a value other than 0, `instead` runs in the place of the instruction, which must not jump.
@@ -164,7 +190,22 @@ impl<'c> CodeEditor<'c> {
     /// Makes the edited code the body of the method at that position. On an error the method stays as it was.
     pub fn apply(mut self, class: &mut ClassFile<'_>, method: usize) -> Result<()> {
         self.edits.sort_by_key(|edit| (edit.at, edit.place));
-        let (mut insns, moved, pads) = self.lay_out();
+        let (mut insns, layout) = self.lay_out();
+        let loops_to_start = self.move_jumps(&mut insns, &layout)?;
+        let tables = self.move_tables(&layout, loops_to_start, class, method)?;
+        let handlers = self.move_handlers(&layout.moved);
+        let mut code = Code { max_stack: 0, max_locals: 0, insns, handlers, tables };
+        for catch in self.catches.iter().filter(|catch| !catch.guarded.is_empty()) {
+            self.append_catch(catch, &layout.moved, &mut code, class, method)?;
+        }
+        code.max_stack = self.code.max_stack.checked_add(self.extra_stack).ok_or(Error::CodeTooLong)?;
+        code.max_locals =
+            u16::try_from(usize::from(self.code.max_locals) + self.extra_locals).map_err(|_| Error::CodeTooLong)?;
+        class.set_code(method, &code)
+    }
+
+    /// Points the original jumps at their pads or new destinations. Returns whether any goes to the first instruction.
+    fn move_jumps(&self, insns: &mut [Insn], Layout { moved, pads }: &Layout) -> Result<bool> {
         let mut loops_to_start = false;
         for (from, place) in moved[..self.code.insns.len()].iter().enumerate() {
             insns[place.insn].targets_mut(|target| {
@@ -174,12 +215,27 @@ impl<'c> CodeEditor<'c> {
                 Ok(())
             })?;
         }
-        let handlers = self.code.handlers.iter().map(|row| Handler {
+        Ok(loops_to_start)
+    }
+
+    fn move_handlers(&self, moved: &[Moved]) -> Vec<Handler> {
+        let move_row = |row: &Handler| Handler {
             start: moved[row.start].start,
             end: moved[row.end].start,
             handler: moved[row.handler].label,
             catch_type: row.catch_type,
-        });
+        };
+        self.code.handlers.iter().map(move_row).collect()
+    }
+
+    fn move_tables(
+        &self,
+        layout: &Layout,
+        loops_to_start: bool,
+        class: &mut ClassFile<'_>,
+        method: usize,
+    ) -> Result<Vec<(PoolIndex, Table)>> {
+        let moved = &layout.moved;
         // The entry code belongs to the first line, unless a breakpoint there would then miss the turns of a loop.
         let line_start = |at: usize| if at == 0 && !loops_to_start { 0 } else { moved[at].label };
         let variables = |rows: &[LocalVariable]| -> Vec<LocalVariable> {
@@ -187,9 +243,9 @@ impl<'c> CodeEditor<'c> {
             rows.iter().map(|row| LocalVariable { start: bound(row.start), end: bound(row.end), ..*row }).collect()
         };
         let mut tables = Vec::with_capacity(self.code.tables.len());
-        let diverted = self.frames_of_diversions(&moved, class, method)?;
+        let diverted = self.frames_of_diversions(moved, class, method)?;
         if !diverted.is_empty() && !self.code.tables.iter().any(|(_, table)| matches!(table, Table::Frames(_))) {
-            let frames = self.move_frames(&[], &diverted, &moved, &pads, class, method)?;
+            let frames = self.move_frames(&[], &diverted, layout, class, method)?;
             tables.push((class.pool.add_utf8("StackMapTable")?, Table::Frames(frames)));
         }
         for (name, table) in &self.code.tables {
@@ -199,29 +255,37 @@ impl<'c> CodeEditor<'c> {
                 }
                 Table::Variables(rows) => Table::Variables(variables(rows)),
                 Table::VariableTypes(rows) => Table::VariableTypes(variables(rows)),
-                Table::Frames(rows) => Table::Frames(self.move_frames(rows, &diverted, &moved, &pads, class, method)?),
+                Table::Frames(rows) => Table::Frames(self.move_frames(rows, &diverted, layout, class, method)?),
                 // These are type annotations, which hold byte offsets and which reflection cannot see.
                 Table::Other(_) => continue,
             };
             tables.push((*name, table));
         }
-        let mut handlers: Vec<_> = handlers.collect();
-        for (range, code) in self.catches.iter().filter(|(range, _)| !range.is_empty()) {
-            let (start, end) = (moved[range.start].start, moved[range.end].start);
-            handlers.push(Handler { start, end, handler: insns.len(), catch_type: None });
-            if class.major_version >= FIRST_WITH_FRAMES {
-                let frame = self.catch_frame(insns.len(), range.start == 0, class, method)?;
-                match tables.iter_mut().find(|(_, table)| matches!(table, Table::Frames(_))) {
-                    Some((_, Table::Frames(rows))) => rows.push(frame),
-                    _ => tables.push((class.pool.add_utf8("StackMapTable")?, Table::Frames(vec![frame]))),
-                }
+        Ok(tables)
+    }
+
+    /// Puts the handler at the end of the new code.
+    fn append_catch(
+        &self,
+        catch: &Catch,
+        moved: &[Moved],
+        code: &mut Code,
+        class: &mut ClassFile<'_>,
+        method: usize,
+    ) -> Result<()> {
+        let handler = code.insns.len();
+        let start = moved[catch.guarded.start].start;
+        let end = moved[catch.guarded.end].start;
+        code.handlers.push(Handler { start, end, handler, catch_type: None });
+        if class.major_version >= FIRST_WITH_FRAMES {
+            let frame = self.catch_frame(handler, catch.guarded.start == 0, class, method)?;
+            match code.tables.iter_mut().find(|(_, table)| matches!(table, Table::Frames(_))) {
+                Some((_, Table::Frames(rows))) => rows.push(frame),
+                _ => code.tables.push((class.pool.add_utf8("StackMapTable")?, Table::Frames(vec![frame]))),
             }
-            insns.extend_from_slice(&self.inserted[code.clone()]);
         }
-        let max_stack = self.code.max_stack.checked_add(self.extra_stack).ok_or(Error::CodeTooLong)?;
-        let max_locals =
-            u16::try_from(usize::from(self.code.max_locals) + self.extra_locals).map_err(|_| Error::CodeTooLong)?;
-        class.set_code(method, &Code { max_stack, max_locals, insns, handlers, tables })
+        code.insns.extend_from_slice(&self.inserted[catch.handler.clone()]);
+        Ok(())
     }
 
     fn catch_frame(&self, at: usize, is_from_start: bool, class: &mut ClassFile<'_>, method: usize) -> Result<Frame> {
@@ -235,7 +299,7 @@ impl<'c> CodeEditor<'c> {
     }
 
     /// The new instructions, in which original jumps still name original positions.
-    fn lay_out(&self) -> (Vec<Insn>, Vec<Moved>, Vec<Pad>) {
+    fn lay_out(&self) -> (Vec<Insn>, Layout) {
         let mut out = Vec::with_capacity(self.code.insns.len() + self.inserted.len() + 8);
         let mut moved = Vec::with_capacity(self.code.insns.len() + 1);
         let mut pads = Vec::new();
@@ -264,7 +328,9 @@ impl<'c> CodeEditor<'c> {
                 reachable = true;
             }
             let label = out.len();
-            gotos.drain(..).for_each(|goto| out[goto] = Insn::new(op::GOTO, Operand::Jump(label)));
+            for goto in gotos.drain(..) {
+                out[goto] = Insn::new(op::GOTO, Operand::Jump(label));
+            }
             emit(&mut edits, Place::Before, &mut out);
             let mut rejoins = false;
             if emit(&mut edits, Place::DiversionTest, &mut out) {
@@ -272,18 +338,22 @@ impl<'c> CodeEditor<'c> {
                 out.push(Insn::simple(op::NOP));
                 emit(&mut edits, Place::Diversion, &mut out);
                 rejoins = out[out.len() - 1].falls_through();
-                out.extend(rejoins.then_some(Insn::new(op::GOTO, Operand::Jump(out.len() + 2))));
+                if rejoins {
+                    out.push(Insn::new(op::GOTO, Operand::Jump(out.len() + 2)));
+                }
                 out[test] = Insn::new(op::IFEQ, Operand::Jump(out.len()));
             }
             moved.push(Moved { start, label, insn: out.len(), done: rejoins.then_some(out.len() + 1) });
             if !emit(&mut edits, Place::Instead, &mut out) {
                 out.push(insn.clone());
             }
-            out.extend(rejoins.then_some(Insn::simple(op::NOP)));
+            if rejoins {
+                out.push(Insn::simple(op::NOP));
+            }
             emit(&mut edits, Place::After, &mut out);
         }
         moved.push(Moved { start: out.len(), label: out.len(), insn: out.len(), done: None });
-        (out, moved, pads)
+        (out, Layout { moved, pads })
     }
 
     /// The frames where the ways of each diversion part and meet, by their new positions.
@@ -293,7 +363,8 @@ impl<'c> CodeEditor<'c> {
         class: &mut ClassFile<'_>,
         method: usize,
     ) -> Result<Vec<FullFrame>> {
-        let places: Vec<_> = self.edits.iter().filter(|edit| edit.place == Place::Diversion).map(|it| it.at).collect();
+        let places: Vec<_> =
+            self.edits.iter().filter(|edit| edit.place == Place::Diversion).map(|edit| edit.at).collect();
         if places.is_empty() || class.major_version < FIRST_WITH_FRAMES {
             return Ok(Vec::new());
         }
@@ -303,15 +374,16 @@ impl<'c> CodeEditor<'c> {
         };
         let positions = places.iter().flat_map(|at| [Some(moved[*at].insn), moved[*at].done]);
         let frames = positions.zip(states.iter().flatten());
-        Ok(frames.filter_map(|(at, state)| Some((at?, state.locals_and_stack()))).collect())
+        Ok(frames
+            .filter_map(|(at, state)| Some(FullFrame { at: at?, locals: state.locals(), stack: state.stack() }))
+            .collect())
     }
 
     fn move_frames(
         &self,
         rows: &[Frame],
         diverted: &[FullFrame],
-        moved: &[Moved],
-        pads: &[Pad],
+        Layout { moved, pads }: &Layout,
         class: &mut ClassFile<'_>,
         method: usize,
     ) -> Result<Vec<Frame>> {
@@ -321,7 +393,7 @@ impl<'c> CodeEditor<'c> {
             };
             types.iter().map(move_type).collect()
         };
-        let mut current = frames::initial_locals(class, method)?;
+        let mut current = infer::initial_locals(class, method)?;
         let mut previous = current.clone();
         let mut out = Vec::with_capacity(rows.len() + pads.len());
         let mut types = 0;
@@ -343,17 +415,20 @@ impl<'c> CodeEditor<'c> {
             previous = locals;
             Ok(())
         };
-        let (mut pads, mut diverted) = (pads.iter().peekable(), diverted.iter().peekable());
+        let mut pads = pads.iter().peekable();
+        let mut diverted = diverted.iter().peekable();
         for row in rows {
-            while let Some((at, (locals, stack))) = diverted.next_if(|(at, _)| *at < moved[row.at].start) {
-                add(*at, locals, stack)?;
+            while let Some(frame) = diverted.next_if(|frame| frame.at < moved[row.at].start) {
+                add(frame.at, &frame.locals, &frame.stack)?;
             }
             row.locals.apply(&mut current)?;
             while pads.next_if(|pad| pad.to < row.at).is_some() {}
             let own_pads = std::iter::from_fn(|| pads.next_if(|pad| pad.to == row.at)).map(|pad| pad.at);
             own_pads.chain([moved[row.at].label]).try_for_each(|at| add(at, &current, &row.stack))?;
         }
-        diverted.try_for_each(|(at, (locals, stack))| add(*at, locals, stack))?;
+        for frame in diverted {
+            add(frame.at, &frame.locals, &frame.stack)?;
+        }
         Ok(out)
     }
 }

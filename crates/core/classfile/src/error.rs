@@ -1,3 +1,5 @@
+//! The one error of this crate.
+
 pub type Result<T> = std::result::Result<T, Error>;
 
 /// Why a class file cannot be read, or a changed one cannot be written.

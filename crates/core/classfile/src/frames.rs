@@ -1,8 +1,8 @@
 //! Stack map frames (JVMS 4.7.4).
 
 use crate::bytes::{Put, Reader};
-use crate::code::Positions;
-use crate::{ClassFile, Error, MethodDescriptor, Pool, PoolIndex, Result, access};
+use crate::positions::Positions;
+use crate::{Error, Pool, PoolIndex, Result};
 
 const MALFORMED: Error = Error::Malformed("stack map");
 
@@ -76,20 +76,6 @@ impl Locals {
     }
 }
 
-/// The locals of the implicit frame at the start of a method.
-pub(crate) fn initial_locals(class: &mut ClassFile<'_>, method: usize) -> Result<Vec<Type>> {
-    let method = &class.methods[method];
-    let mut locals = Vec::new();
-    if !method.is(access::STATIC) {
-        let unconstructed = method.name() == "<init>" && class.super_name().is_some();
-        locals.push(if unconstructed { UNINITIALIZED_THIS } else { Type::Object(class.this_class.index) });
-    }
-    for parameter in MethodDescriptor::parse(method.descriptor())?.parameters {
-        locals.push(Type::of(&mut class.pool, parameter)?);
-    }
-    Ok(locals)
-}
-
 pub(crate) fn read(reader: &mut Reader<'_>, positions: &Positions) -> Result<Vec<Frame>> {
     let read_type = |reader: &mut Reader<'_>| match reader.u8()? {
         tag @ 0..=6 => Ok(Type::Plain(tag)),
@@ -125,13 +111,17 @@ pub(crate) fn read(reader: &mut Reader<'_>, positions: &Positions) -> Result<Vec
 pub(crate) fn write(frames: &[Frame], offsets: &[usize], out: &mut Vec<u8>) -> Result<()> {
     let write_types = |types: &[Type], out: &mut Vec<u8>| {
         for item in types {
-            let (tag, operand) = match *item {
-                Type::Plain(tag) => (tag, None),
-                Type::Object(class) => (7, Some(class.0)),
-                Type::Uninitialized(at) => (8, Some(offsets[at] as u16)),
-            };
-            out.push(tag);
-            operand.into_iter().for_each(|operand| out.put16(operand));
+            match *item {
+                Type::Plain(tag) => out.push(tag),
+                Type::Object(class) => {
+                    out.push(7);
+                    out.put_index(class);
+                }
+                Type::Uninitialized(at) => {
+                    out.push(8);
+                    out.put16(offsets[at] as u16);
+                }
+            }
         }
     };
     out.put_count(frames.len())?;

@@ -1,8 +1,11 @@
 //! The types of the locals and the stack between two stack map frames. Every join has a frame, so no types are merged,
 //! and no other class is needed.
 
-use crate::frames::{self, DOUBLE, FLOAT, INTEGER, LONG, NULL, TOP, Type, UNINITIALIZED_THIS};
-use crate::{ClassFile, Code, Constant, Error, Insn, MethodDescriptor, Operand, Pool, PoolIndex, Result, op};
+use crate::frames::{DOUBLE, FLOAT, INTEGER, LONG, NULL, TOP, Type, UNINITIALIZED_THIS};
+use crate::{
+    ClassFile, Code, Constant, Error, Insn, MethodDescriptor, MethodSignature, Operand, Pool, PoolIndex, Result,
+    access, op,
+};
 
 const MALFORMED: Error = Error::Malformed("stack map");
 /// In the order of the opcodes that come in fours.
@@ -22,13 +25,16 @@ pub(crate) fn around(
     code: &Code,
     places: &[usize],
 ) -> Result<Vec<[State; 2]>> {
-    let mut locals = frames::initial_locals(class, method)?;
+    let mut locals = initial_locals(class, method)?;
     let mut state = State { locals: by_slot(&locals), stack: Vec::new() };
-    let (mut rows, mut next, mut found) = (code.frames().iter().peekable(), 0, Vec::new());
+    let mut rows = code.frames().iter().peekable();
+    let mut next = 0;
+    let mut found = Vec::new();
     for &place in places {
         while let Some(row) = rows.next_if(|row| row.at <= place) {
             row.locals.apply(&mut locals)?;
-            (state, next) = (State { locals: by_slot(&locals), stack: by_slot(&row.stack) }, row.at);
+            state = State { locals: by_slot(&locals), stack: by_slot(&row.stack) };
+            next = row.at;
         }
         for at in next..place {
             state.step(class, code, at)?;
@@ -39,6 +45,20 @@ pub(crate) fn around(
         found.push([before, state.clone()]);
     }
     Ok(found)
+}
+
+/// The locals of the implicit frame at the start of a method.
+pub(crate) fn initial_locals(class: &mut ClassFile<'_>, method: usize) -> Result<Vec<Type>> {
+    let method = &class.methods[method];
+    let mut locals = Vec::new();
+    if !method.is(access::STATIC) {
+        let unconstructed = method.name() == "<init>" && class.super_name().is_some();
+        locals.push(if unconstructed { UNINITIALIZED_THIS } else { Type::Object(class.this_class.index) });
+    }
+    for parameter in MethodDescriptor::parse(method.descriptor())?.parameters {
+        locals.push(Type::of(&mut class.pool, parameter)?);
+    }
+    Ok(locals)
 }
 
 fn by_slot(types: &[Type]) -> Vec<Type> {
@@ -52,13 +72,19 @@ fn by_value(slots: &[Type]) -> Vec<Type> {
 
 impl State {
     /// As a frame lists them.
-    pub fn locals_and_stack(&self) -> (Vec<Type>, Vec<Type>) {
-        (by_value(&self.locals), by_value(&self.stack))
+    pub fn locals(&self) -> Vec<Type> {
+        by_value(&self.locals)
+    }
+
+    /// As a frame lists it.
+    pub fn stack(&self) -> Vec<Type> {
+        by_value(&self.stack)
     }
 
     fn step(&mut self, class: &mut ClassFile<'_>, code: &Code, at: usize) -> Result<()> {
         let insn = &code.insns[at];
-        let (opcode, pool) = (insn.op, &mut class.pool);
+        let opcode = insn.op;
+        let pool = &mut class.pool;
         let number = |first: u8, kinds: u8| NUMBERS[usize::from((opcode - first) % kinds)];
         let constant = || insn.constant().ok_or(MALFORMED);
         let (taken, made) = match opcode {
@@ -86,7 +112,8 @@ impl State {
             op::ISHL..=op::LUSHR => (1, None),
             op::IAND..=op::LXOR => (number(op::IAND, 2).slots(), None),
             op::I2L..=op::D2F => {
-                let (from, to) = (usize::from(opcode - op::I2L) / 3, usize::from(opcode - op::I2L) % 3);
+                let from = usize::from(opcode - op::I2L) / 3;
+                let to = usize::from(opcode - op::I2L) % 3;
                 (NUMBERS[from].slots(), Some(NUMBERS[to + usize::from(to >= from)]))
             }
             op::LCMP | op::DCMPL | op::DCMPG => (4, Some(INTEGER)),
@@ -145,7 +172,8 @@ impl State {
 
     fn shuffle(&mut self, opcode: u8) -> Result<()> {
         let form = usize::from(opcode - op::DUP);
-        let (copied, skipped) = if opcode == op::SWAP { (1, 1) } else { (1 + form / 3, form % 3) };
+        let copied = if opcode == op::SWAP { 1 } else { 1 + form / 3 };
+        let skipped = if opcode == op::SWAP { 1 } else { form % 3 };
         let below = self.stack.len().checked_sub(copied + skipped).ok_or(MALFORMED)?;
         let copy = self.stack[below + skipped..].to_vec();
         self.stack.splice(below..below, copy);
@@ -154,11 +182,15 @@ impl State {
 
     fn invoke(&mut self, class: &mut ClassFile<'_>, code: &Code, insn: &Insn) -> Result<()> {
         let constant = insn.constant().ok_or(MALFORMED)?;
-        let (name, descriptor) = match insn.op {
-            op::INVOKEDYNAMIC => class.pool.call_site(constant).map(|(_, name, descriptor)| (name, descriptor))?,
-            _ => class.pool.member(constant).map(|it| (it.name, it.descriptor))?,
+        let MethodSignature { name, descriptor } = match insn.op {
+            op::INVOKEDYNAMIC => {
+                let site = class.pool.call_site(constant)?;
+                MethodSignature { name: site.name, descriptor: site.descriptor }
+            }
+            _ => class.pool.member(constant)?.signature(),
         };
-        let (constructs, descriptor) = (name == "<init>", descriptor.to_owned());
+        let constructs = name == "<init>";
+        let descriptor = descriptor.to_owned();
         let signature = MethodDescriptor::parse(&descriptor)?;
         let taken = signature.parameter_slots() + usize::from(!matches!(insn.op, op::INVOKESTATIC | op::INVOKEDYNAMIC));
         if constructs {
@@ -171,8 +203,11 @@ impl State {
             let copies = self.locals.iter_mut().chain(&mut self.stack).filter(|item| **item == unfinished);
             copies.for_each(|item| *item = Type::Object(finished));
         }
-        let made = (signature.returns != "V").then(|| Type::of(&mut class.pool, signature.returns));
-        self.exchange(taken, made.transpose()?)
+        let made = match signature.returns {
+            "V" => None,
+            returns => Some(Type::of(&mut class.pool, returns)?),
+        };
+        self.exchange(taken, made)
     }
 }
 
@@ -190,7 +225,10 @@ fn loaded(pool: &mut Pool<'_>, constant: PoolIndex) -> Result<Type> {
         Constant::Class(_) => "Ljava/lang/Class;",
         Constant::MethodType(_) => "Ljava/lang/invoke/MethodType;",
         Constant::MethodHandle(..) => "Ljava/lang/invoke/MethodHandle;",
-        Constant::Dynamic(_, name_and_type) => pool.name_and_type(*name_and_type)?.1,
+        Constant::Dynamic(_, name_and_type) => {
+            let (_, descriptor) = pool.name_and_type(*name_and_type)?;
+            descriptor
+        }
         _ => return Err(MALFORMED),
     }
     .to_owned();

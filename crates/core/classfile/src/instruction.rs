@@ -174,7 +174,8 @@ impl Insn {
 
     /// Appends the instruction to the code in `out`. `offset_of` gives the byte offset of a target.
     pub(crate) fn write(&self, out: &mut Vec<u8>, offset_of: impl Fn(usize) -> usize) -> Result<()> {
-        let (op, offset) = (self.op, out.len());
+        let op = self.op;
+        let offset = out.len();
         let distance = |target: usize| (offset_of(target) as i64 - offset as i64) as i32;
         match &self.operand {
             Operand::None => out.push(op),
@@ -198,9 +199,9 @@ impl Insn {
             Operand::Pool(index) | Operand::PoolAndCount(index, _) => {
                 let count = if let Operand::PoolAndCount(_, count) = self.operand { count } else { 0 };
                 match self.size(offset) {
-                    2 => out.extend([op, index.0 as u8]),
+                    2 => out.extend([op, u16::from(*index) as u8]),
                     size => {
-                        put_with(out, if op == op::LDC { op::LDC_W } else { op }, index.0);
+                        put_with(out, if op == op::LDC { op::LDC_W } else { op }, u16::from(*index));
                         out.extend(&[count, 0][..size - 3]);
                     }
                 }
@@ -218,7 +219,8 @@ impl Insn {
                 out.put32(distance(switch.default) as u32);
                 if op == op::TABLESWITCH {
                     for bound in [switch.cases.first(), switch.cases.last()] {
-                        out.put32(bound.ok_or(Error::Malformed("switch"))?.0 as u32);
+                        let (key, _) = bound.ok_or(Error::Malformed("switch"))?;
+                        out.put32(*key as u32);
                     }
                 } else {
                     out.put32(switch.cases.len() as u32);

@@ -5,10 +5,7 @@ use std::borrow::Cow;
 use rustc_hash::FxHashMap;
 
 use crate::bytes::{Put, Reader};
-use crate::{Error, Result, decode_modified_utf8, encode_modified_utf8};
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub struct PoolIndex(pub u16);
+use crate::{Error, MethodSignature, PoolIndex, Result, decode_modified_utf8, encode_modified_utf8};
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub enum Constant<'a> {
@@ -44,6 +41,21 @@ pub struct MemberRef<'p> {
     pub owner: &'p str,
     pub name: &'p str,
     pub descriptor: &'p str,
+}
+
+/// What an `invokedynamic` names.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct DynamicCallSite<'p> {
+    /// The position in [`crate::ClassFile::bootstrap_methods`].
+    pub bootstrap_method: usize,
+    pub name: &'p str,
+    pub descriptor: &'p str,
+}
+
+impl<'p> MemberRef<'p> {
+    pub fn signature(&self) -> MethodSignature<'p> {
+        MethodSignature { name: self.name, descriptor: self.descriptor }
+    }
 }
 
 #[derive(Debug, Clone)]
@@ -93,7 +105,7 @@ impl<'a> Pool<'a> {
 
     /// The constant at `index`, or [`Constant::Unusable`] if there is none.
     pub fn get(&self, index: PoolIndex) -> &Constant<'a> {
-        self.constants.get(usize::from(index.0)).unwrap_or(&Constant::Unusable)
+        self.constants.get(usize::from(index)).unwrap_or(&Constant::Unusable)
     }
 
     pub fn utf8(&self, index: PoolIndex) -> Result<&str> {
@@ -157,12 +169,11 @@ impl<'a> Pool<'a> {
         }
     }
 
-    /// The bootstrap method's number, the name and the descriptor of a dynamic call site.
-    pub fn call_site(&self, index: PoolIndex) -> Result<(usize, &str, &str)> {
+    pub fn call_site(&self, index: PoolIndex) -> Result<DynamicCallSite<'_>> {
         match self.get(index) {
             Constant::InvokeDynamic(bootstrap, member) => {
                 let (name, descriptor) = self.name_and_type(*member)?;
-                Ok((usize::from(*bootstrap), name, descriptor))
+                Ok(DynamicCallSite { bootstrap_method: usize::from(*bootstrap), name, descriptor })
             }
             _ => Err(wrong(index, "a dynamic call site")),
         }
@@ -179,7 +190,7 @@ impl<'a> Pool<'a> {
         write_constant(&constant, &mut self.appended)?;
         let index = PoolIndex(self.constants.len() as u16);
         self.constants.push(constant.clone());
-        self.constants.resize(usize::from(index.0) + slots, Constant::Unusable);
+        self.constants.resize(usize::from(index) + slots, Constant::Unusable);
         self.known.insert(constant, index);
         Ok(index)
     }
@@ -200,7 +211,8 @@ impl<'a> Pool<'a> {
         member: MemberRef<'_>,
     ) -> Result<PoolIndex> {
         let owner = self.add_class(member.owner)?;
-        let (name, descriptor) = (self.add_utf8(member.name)?, self.add_utf8(member.descriptor)?);
+        let name = self.add_utf8(member.name)?;
+        let descriptor = self.add_utf8(member.descriptor)?;
         let name_and_type = self.add(Constant::NameAndType(name, descriptor))?;
         self.add(kind(owner, name_and_type))
     }
@@ -227,7 +239,7 @@ pub fn rename_constants(class: &[u8], renames: &[(&str, &str)]) -> Result<Vec<u8
 }
 
 fn wrong(index: PoolIndex, expected: &'static str) -> Error {
-    Error::WrongConstant { index: index.0, expected }
+    Error::WrongConstant { index: index.into(), expected }
 }
 
 fn read_constant<'a>(reader: &mut Reader<'a>, index: u16) -> Result<Constant<'a>> {
@@ -262,7 +274,7 @@ fn write_constant(constant: &Constant<'_>, out: &mut Vec<u8>) -> Result<()> {
         out.extend_from_slice(first);
         out.extend_from_slice(second);
     };
-    let bytes = |index: &PoolIndex| index.0.to_be_bytes();
+    let bytes = |index: &PoolIndex| u16::from(*index).to_be_bytes();
     match constant {
         Constant::Unusable => return Err(Error::Malformed("constant")),
         Constant::Utf8(text) => {

@@ -73,7 +73,7 @@ impl Coverage {
     /// branches, as in JaCoCo. That holds for every copied line between the method's first and last, which can add lines.
     pub fn apply_inlined(&mut self, copies: &InlinedLines) {
         let (Some(first), Some(last)) = (self.lines.first(), self.lines.last()) else { return };
-        let mut copied = copies.0.range(first.number..=last.number).peekable();
+        let mut copied = copies.range(first.number..=last.number).peekable();
         if copied.peek().is_none() {
             return;
         }

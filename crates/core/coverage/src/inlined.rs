@@ -12,8 +12,7 @@ use firsthand_classfile::{ClassFile, LineMapping};
 pub struct Inlined(HashMap<Arc<str>, InlinedLines>);
 
 /// The copied lines of one class, and whether any copy of each ran.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct InlinedLines(pub BTreeMap<u32, bool>);
+pub type InlinedLines = BTreeMap<u32, bool>;
 
 impl Inlined {
     /// The copied lines of a class, given its internal name.
@@ -27,15 +26,17 @@ impl Inlined {
     }
 
     #[must_use]
-    pub fn merge(mut self, other: Self) -> Self {
-        for (class, lines) in other.0 {
-            lines.0.into_iter().for_each(|(line, ran)| self.record(&class, line, ran));
+    pub fn merge(mut self, Self(other): Self) -> Self {
+        for (class, lines) in other {
+            for (line, ran) in lines {
+                self.record(&class, line, ran);
+            }
         }
         self
     }
 
     pub(crate) fn record(&mut self, class: &Arc<str>, line: u32, ran: bool) {
-        *self.0.entry(class.clone()).or_default().0.entry(line).or_default() |= ran;
+        *self.0.entry(class.clone()).or_default().entry(line).or_default() |= ran;
     }
 }
 

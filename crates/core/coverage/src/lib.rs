@@ -29,6 +29,7 @@ mod written;
 
 pub use counter::{Counter, Counters};
 pub use coverage::{Coverage, Line};
+pub use filters::{EnumSizes, marks_generated};
 pub use inlined::{Inlined, InlinedLines};
-pub use model::{ClassModel, EnumSizes, MethodModel};
+pub use model::{ClassModel, MethodModel};
 pub use written::written_instructions;

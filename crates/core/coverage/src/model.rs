@@ -1,18 +1,15 @@
 //! What counts in a method, and which instructions and branches vouch for it.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
 
 use firsthand_classfile::ClassFile;
 use firsthand_probes::{ClassPlan, Executed, MethodPlan, Position};
 
-use crate::filters::{self, Class, Edge, Method};
+use crate::filters::{self, Class, Edge, FilterOutput, Method};
 use crate::inlined::Origins;
-use crate::{Counter, Coverage, Inlined, Line};
-
-/// How many constants each enum has, by internal name.
-pub type EnumSizes = HashMap<String, usize>;
+use crate::{Counter, Coverage, EnumSizes, Inlined, Line};
 
 #[derive(Debug)]
 pub struct ClassModel {
@@ -24,11 +21,24 @@ pub struct ClassModel {
 pub struct MethodModel {
     /// The lines that count, ascending.
     lines: Vec<u16>,
-    /// Stretches of ordinary instructions on one line.
-    stretches: Vec<(Option<u16>, Range<usize>)>,
+    stretches: Vec<Stretch>,
     compounds: Vec<Compound>,
-    /// Stretches that Kotlin copied from a line of an inline function.
-    copies: Vec<(Arc<str>, u32, Range<usize>)>,
+    copies: Vec<CopiedStretch>,
+}
+
+/// Ordinary instructions that follow each other on one line.
+#[derive(Debug)]
+struct Stretch {
+    line: Option<u16>,
+    instructions: Range<usize>,
+}
+
+/// Instructions that Kotlin copied from a line of an inline function in `class`.
+#[derive(Debug)]
+struct CopiedStretch {
+    class: Arc<str>,
+    line: u32,
+    instructions: Range<usize>,
 }
 
 /// An instruction that branches, or that stands for several.
@@ -66,36 +76,49 @@ impl MethodModel {
     fn new(class: &Class<'_>, plan: &MethodPlan, as_in_jacoco: bool) -> Self {
         let method = Method::new(class, plan);
         let mut model = Self { copies: copies(&method.lines, &class.origins), ..Self::default() };
-        let verdict = if as_in_jacoco { filters::run_as_in_jacoco(&method) } else { filters::run(&method) };
-        let Some(verdict) = verdict else { return model };
+        let output = if as_in_jacoco { filters::run_as_in_jacoco(&method) } else { filters::run(&method) };
+        let Some(output) = output else { return model };
         let overlooked = if as_in_jacoco { overlooked_by_jacoco(plan) } else { BTreeSet::new() };
-        for at in verdict.counted() {
-            let line = method.lines[at];
-            if let Some(line) = line.filter(|line| model.lines.last() != Some(line)) {
-                model.lines.push(line);
-            }
-            let ways = plan.branches(at);
-            let in_all_copies = |edges: &[Edge]| -> Vec<Edge> {
-                let edges = edges.iter().flat_map(|&(at, branch)| verdict.copies(at).map(move |at| (at, branch)));
-                edges.take_while(|_| method.spend(1).is_some()).collect()
-            };
-            if let Some(branches) = verdict.replacement(at) {
-                let mut branches: Vec<_> = branches.iter().map(|edges| in_all_copies(edges)).collect();
-                branches.iter_mut().for_each(|edges| edges.retain(|edge| !overlooked.contains(edge)));
-                model.compounds.push(Compound { line, instructions: Vec::new(), branches });
-            } else if ways > 1 || verdict.copies(at).nth(1).is_some() {
-                let branches = (0..ways).map(|branch| in_all_copies(&[(at, branch)])).collect();
-                model.compounds.push(Compound { line, instructions: verdict.copies(at).collect(), branches });
-            } else {
-                match model.stretches.last_mut() {
-                    Some((last, stretch)) if (*last, stretch.end) == (line, at) => stretch.end += 1,
-                    _ => model.stretches.push((line, at..at + 1)),
-                }
-            }
+        for at in output.counted() {
+            model.add_instruction(at, &method, plan, &output, &overlooked);
         }
         model.lines.sort_unstable();
         model.lines.dedup();
         model
+    }
+
+    fn add_instruction(
+        &mut self,
+        at: usize,
+        method: &Method<'_>,
+        plan: &MethodPlan,
+        output: &FilterOutput,
+        overlooked: &BTreeSet<Edge>,
+    ) {
+        let line = method.lines[at];
+        if let Some(line) = line.filter(|line| self.lines.last() != Some(line)) {
+            self.lines.push(line);
+        }
+        let branch_count = plan.branches(at);
+        if let Some(replacement) = output.replacement(at) {
+            let mut branches: Vec<_> = replacement.iter().map(|edges| in_all_copies(edges, method, output)).collect();
+            for edges in &mut branches {
+                edges.retain(|edge| !overlooked.contains(edge));
+            }
+            self.compounds.push(Compound { line, instructions: Vec::new(), branches });
+        } else if branch_count > 1 || output.copies(at).nth(1).is_some() {
+            let branches = (0..branch_count).map(|branch| in_all_copies(&[Edge::new(at, branch)], method, output));
+            self.compounds.push(Compound {
+                line,
+                instructions: output.copies(at).collect(),
+                branches: branches.collect(),
+            });
+        } else {
+            match self.stretches.last_mut() {
+                Some(last) if last.line == line && last.instructions.end == at => last.instructions.end += 1,
+                _ => self.stretches.push(Stretch { line, instructions: at..at + 1 }),
+            }
+        }
     }
 
     /// Whether nothing of the method counts, so that no report shows it.
@@ -110,7 +133,8 @@ impl MethodModel {
             return coverage;
         }
         coverage.lines = self.lines.iter().map(|&line| Line { number: line.into(), ..Line::default() }).collect();
-        let (mut complexity, mut entered) = (Counter::default(), false);
+        let mut complexity = Counter::default();
+        let mut entered = false;
         let mut count = |line: Option<u16>, instructions: Counter, branches: Counter| {
             entered |= instructions.any_covered();
             match line.and_then(|line| self.lines.binary_search(&line).ok()) {
@@ -124,13 +148,14 @@ impl MethodModel {
                 }
             }
         };
-        for (line, stretch) in &self.stretches {
-            let covered = stretch.clone().filter(|at| executed.ran(*at)).count();
-            count(*line, Counter { covered: covered as u32, total: stretch.len() as u32 }, Counter::default());
+        for Stretch { line, instructions } in &self.stretches {
+            let covered = instructions.clone().filter(|at| executed.ran(*at)).count();
+            count(*line, Counter { covered: covered as u32, total: instructions.len() as u32 }, Counter::default());
         }
         for Compound { line, instructions, branches } in &self.compounds {
-            let taken = branches.iter().filter(|edges| edges.iter().any(|&(at, branch)| executed.took(at, branch)));
-            let (covered, total) = (taken.count() as u32, branches.len() as u32);
+            let taken = branches.iter().filter(|edges| edges.iter().any(|edge| executed.took(edge.from, edge.branch)));
+            let covered = taken.count() as u32;
+            let total = branches.len() as u32;
             let ran = covered > 0 || instructions.iter().any(|at| executed.ran(*at));
             count(*line, Counter::one(ran), if total > 1 { Counter { covered, total } } else { Counter::default() });
             // A decision adds one path fewer than it has branches.
@@ -145,8 +170,8 @@ impl MethodModel {
     /// Notes the lines of inline functions that this method holds copies of, and which of them ran. A filtered method
     /// can hold copies too.
     pub fn record_inlined(&self, executed: &Executed, inlined: &mut Inlined) {
-        for (class, line, stretch) in &self.copies {
-            inlined.record(class, *line, stretch.clone().any(|at| executed.ran(at)));
+        for CopiedStretch { class, line, instructions } in &self.copies {
+            inlined.record(class, *line, instructions.clone().any(|at| executed.ran(at)));
         }
     }
 }
@@ -164,17 +189,26 @@ fn overlooked_by_jacoco(plan: &MethodPlan) -> BTreeSet<Edge> {
         let destinations = switch.destinations();
         let seen: BTreeSet<_> = switch.cases.iter().take(destinations.len() - 1).map(|(_, to)| to).collect();
         let branches = destinations.iter().enumerate().skip(1);
-        overlooked.extend(branches.filter(|(_, to)| !seen.contains(to)).map(|(branch, _)| (at, branch)));
+        overlooked.extend(branches.filter(|(_, to)| !seen.contains(to)).map(|(branch, _)| Edge::new(at, branch)));
     }
     overlooked
 }
 
-fn copies(lines: &[Option<u16>], origins: &Origins) -> Vec<(Arc<str>, u32, Range<usize>)> {
-    let mut end = 0;
-    let stretches = lines.chunk_by(PartialEq::eq).filter_map(|stretch| {
-        end += stretch.len();
-        let (class, line) = origins.of(stretch[0]?.into())?;
-        Some((class.clone(), line, end - stretch.len()..end))
-    });
-    stretches.collect()
+/// The edges, and the same edges of each instruction that was merged with theirs.
+fn in_all_copies(edges: &[Edge], method: &Method<'_>, output: &FilterOutput) -> Vec<Edge> {
+    let all = edges.iter().flat_map(|edge| output.copies(edge.from).map(|copy| Edge::new(copy, edge.branch)));
+    all.take_while(|_| method.spend(1).is_some()).collect()
+}
+
+fn copies(lines: &[Option<u16>], origins: &Origins) -> Vec<CopiedStretch> {
+    let mut copies = Vec::new();
+    let mut start = 0;
+    for stretch in lines.chunk_by(PartialEq::eq) {
+        let end = start + stretch.len();
+        if let Some((class, line)) = stretch[0].and_then(|line| origins.of(line.into())) {
+            copies.push(CopiedStretch { class: class.clone(), line, instructions: start..end });
+        }
+        start = end;
+    }
+    copies
 }

@@ -11,9 +11,9 @@ pub fn written_instructions(class: &ClassFile<'_>, plan: &ClassPlan) -> Vec<Vec<
     let enum_sizes = crate::EnumSizes::new();
     let class = Class::new(class, plan, &enum_sizes);
     let of_method = |method: &MethodPlan| {
-        let Some(verdict) = filters::run(&Method::new(&class, method)) else { return Vec::new() };
-        let own = verdict.counted().filter(|at| verdict.replacement(*at).is_none());
-        own.map(|at| verdict.copies(at).collect()).collect()
+        let Some(output) = filters::run(&Method::new(&class, method)) else { return Vec::new() };
+        let own = output.counted().filter(|at| output.replacement(*at).is_none());
+        own.map(|at| output.copies(at).collect()).collect()
     };
     plan.methods.iter().map(of_method).collect()
 }

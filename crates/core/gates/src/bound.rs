@@ -17,14 +17,16 @@ pub struct Bound {
 
 impl Bound {
     pub(crate) fn ratio(text: &str) -> Result<Self, RuleError> {
-        let (number, shift) = text.trim().strip_suffix('%').map_or((text, 0), |number| (number, 2));
-        let Some((units, scale)) = decimal(number) else {
+        let percentage = text.trim().strip_suffix('%');
+        let Some(Self { units, scale, .. }) = decimal(percentage.unwrap_or(text)) else {
             return Err(RuleError(format!("`{text}` is not a ratio; write it as 80% or 0.8")));
         };
+        let shift = if percentage.is_some() { 2 } else { 0 };
         let mut bound = Self { units, scale: scale + shift, ratio: true };
         // So that `80%` equals `0.8`.
         while bound.scale > 0 && bound.units.is_multiple_of(10) {
-            (bound.units, bound.scale) = (bound.units / 10, bound.scale - 1);
+            bound.units /= 10;
+            bound.scale -= 1;
         }
         match bound.compare(1, 1) {
             Ordering::Less if shift == 0 && units <= 100 * 10u64.pow(scale) => {
@@ -37,7 +39,7 @@ impl Bound {
 
     pub(crate) fn count(text: &str) -> Result<Self, RuleError> {
         match decimal(text) {
-            Some((units, 0)) => Ok(Self { units, scale: 0, ratio: false }),
+            Some(count) if count.scale == 0 => Ok(count),
             _ => Err(RuleError(format!("`{text}` is not a count; write a whole number"))),
         }
     }
@@ -67,14 +69,18 @@ fn divide(dividend: u128, divisor: u128, up: bool) -> u64 {
     (if up { dividend.div_ceil(divisor) } else { dividend / divisor }) as u64
 }
 
-/// The digits, and how many of them are decimals, without trailing zeros.
-fn decimal(text: &str) -> Option<(u64, u32)> {
+/// A plain number, without the trailing zeros of its decimals.
+fn decimal(text: &str) -> Option<Bound> {
     let text = text.trim();
     let (whole, decimals) = text.split_once('.').unwrap_or((text, ""));
     let plain = text.contains(|c: char| c.is_ascii_digit()) && !text.contains('+');
     let decimals = decimals.trim_end_matches('0');
     let units = format!("0{whole}{decimals}").parse().ok()?;
-    (plain && whole.len() + decimals.len() <= MAX_DIGITS).then_some((units, decimals.len() as u32))
+    (plain && whole.len() + decimals.len() <= MAX_DIGITS).then_some(Bound {
+        units,
+        scale: decimals.len() as u32,
+        ratio: false,
+    })
 }
 
 impl fmt::Display for Bound {
@@ -82,8 +88,10 @@ impl fmt::Display for Bound {
         if !self.ratio {
             return self.units.fmt(f);
         }
-        let (units, decimals) = (self.units * 10u64.pow(2u32.saturating_sub(self.scale)), self.scale.saturating_sub(2));
-        let (one, width) = (10u64.pow(decimals), decimals as usize);
+        let units = self.units * 10u64.pow(2u32.saturating_sub(self.scale));
+        let decimals = self.scale.saturating_sub(2);
+        let one = 10u64.pow(decimals);
+        let width = decimals as usize;
         let text = format!("{}.{:0width$}", units / one, units % one);
         write!(f, "{}%", text.trim_end_matches('0').trim_end_matches('.'))
     }
@@ -108,7 +116,7 @@ mod tests {
         for text in ["", ".", "%", "0,8", "-0.1", "+1", "1e-1", "NaN", "0.8.1", "1.01", "101%", "0.1234567890123"] {
             assert!(Bound::ratio(text).is_err(), "{text}");
         }
-        assert!(Bound::ratio("80").unwrap_err().0.contains("write 80%"));
+        assert!(Bound::ratio("80").unwrap_err().to_string().contains("write 80%"));
         for text in ["1.5", "5%", "-1", "", "99999999999999999999"] {
             assert!(Bound::count(text).is_err(), "{text}");
         }

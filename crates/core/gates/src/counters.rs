@@ -116,7 +116,7 @@ impl Counter {
                     Self::Instruction => fine.instructions,
                     _ => fine.complexity,
                 };
-                method.fine_counts.map(of).map(|it| Tally::of(it.covered, it.total)).unwrap_or_default()
+                method.fine_counts.map(of).map(|counter| Tally::of(counter.covered, counter.total)).unwrap_or_default()
             }),
             Self::Line => by_file(|totals| ran(totals.lines)),
             Self::Branch => each(&|method| ran(method.branch_counts())),
@@ -127,13 +127,17 @@ impl Counter {
                 let all = classes.map(|class| &analysis.classes[class[0].class].methods);
                 Tally::sum(all.map(|all| Tally::of(all.iter().any(|method| method.reach().ran()).into(), 1)))
             }
-            Self::DirectRatio => by_file(|it| Tally::of(it.lines[Reach::Direct], it.lines.direct_ratio().whole)),
-            Self::DirectApiCoverage => by_file(|it| Tally::of(it.api_lines[Reach::Direct], it.api_lines.total())),
+            Self::DirectRatio => {
+                by_file(|totals| Tally::of(totals.lines[Reach::Direct], totals.lines.direct_ratio().whole))
+            }
+            Self::DirectApiCoverage => {
+                by_file(|totals| Tally::of(totals.api_lines[Reach::Direct], totals.api_lines.total()))
+            }
             Self::IndirectMethods => count(&|id| analysis[id].reach() == Reach::Indirect),
             Self::SiblingCandidates => count(&|id| analysis.sibling(id).is_some()),
-            Self::MutationScore => {
-                each(&|it| it.detected_mutants.map(|it| Tally::of(it.part, it.whole)).unwrap_or_default())
-            }
+            Self::MutationScore => each(&|method| {
+                method.detected_mutants.map(|ratio| Tally::of(ratio.part, ratio.whole)).unwrap_or_default()
+            }),
         }
     }
 
@@ -144,7 +148,7 @@ impl Counter {
         }
         let file = &analysis.files[analysis.file_of(id)].lines;
         let in_file =
-            analysis[id].lines.iter().filter_map(|own| file.binary_search_by_key(&own.number, |it| it.number).ok());
+            analysis[id].lines.iter().filter_map(|own| file.binary_search_by_key(&own.number, |line| line.number).ok());
         in_file.filter(|at| !file[*at].reach.ran()).count() as u32
     }
 

@@ -23,24 +23,19 @@ pub(crate) fn fastest(
     shortfall: u32,
 ) -> Vec<Fix> {
     let mut open: BTreeMap<_, _> = methods.iter().map(|id| (*id, gain(*id))).filter(|(_, gain)| *gain > 0).collect();
-    let mut candidates = Vec::new();
-    for class in methods.chunk_by(|a, b| a.class == b.class) {
-        let helpers = if class.len() > 1 { analysis.classes[class[0].class].waiting_helpers() } else { Vec::new() };
-        for &id in
-            class.iter().filter(|id| open.contains_key(id) || helpers.get(id.method).is_some_and(|it| !it.is_empty()))
-        {
-            let own = helpers.get(id.method).into_iter().flatten().map(|&method| MethodId { method, ..id });
-            candidates.push((id, own.chain([id]).collect::<Vec<_>>()));
-        }
-    }
-    candidates.sort_by_cached_key(|(id, reached)| {
-        let (method, gain) = (&analysis[*id], reached.iter().filter_map(|id| open.get(id)).sum::<u32>());
-        let has_template = analysis.sibling(*id).is_some();
-        (method.excuse.is_some(), Reverse(gain), !method.accessible, !has_template, Reverse(method.lines.len()), *id)
+    let mut candidates = candidates(analysis, methods, &open);
+    candidates.sort_by_cached_key(|candidate| {
+        let id = candidate.method;
+        let method = &analysis[id];
+        let gain = candidate.reached.iter().filter_map(|id| open.get(id)).sum::<u32>();
+        let has_template = analysis.sibling(id).is_some();
+        (method.excuse.is_some(), Reverse(gain), !method.accessible, !has_template, Reverse(method.lines.len()), id)
     });
 
-    let (mut fixes, mut left, mut entered) = (Vec::new(), shortfall, HashSet::new());
-    for (method, reached) in candidates {
+    let mut fixes = Vec::new();
+    let mut left = shortfall;
+    let mut entered = HashSet::new();
+    for Candidate { method, reached } in candidates {
         let mut gain = reached.iter().filter_map(|id| open.remove(id)).sum::<u32>();
         if counter == Counter::Class {
             // Any one method covers its class.
@@ -55,4 +50,26 @@ pub(crate) fn fastest(
         }
     }
     fixes
+}
+
+struct Candidate {
+    method: MethodId,
+    /// The method, and the helpers that only wait for it.
+    reached: Vec<MethodId>,
+}
+
+/// The methods that have `open` items, or helpers that wait for them.
+fn candidates(analysis: &Analysis<'_>, methods: &[MethodId], open: &BTreeMap<MethodId, u32>) -> Vec<Candidate> {
+    let mut candidates = Vec::new();
+    for class in methods.chunk_by(|a, b| a.class == b.class) {
+        let helpers = if class.len() > 1 { analysis.classes[class[0].class].waiting_helpers() } else { Vec::new() };
+        for &id in class {
+            let own_helpers = helpers.get(id.method).map_or(&[][..], Vec::as_slice);
+            if open.contains_key(&id) || !own_helpers.is_empty() {
+                let reached = own_helpers.iter().map(|&method| MethodId { method, ..id }).chain([id]).collect();
+                candidates.push(Candidate { method: id, reached });
+            }
+        }
+    }
+    candidates
 }

@@ -3,15 +3,18 @@
 mod baseline;
 mod bound;
 mod counters;
-mod elements;
+mod element;
 mod fixes;
+mod parts;
 mod rule;
+mod rule_error;
 mod verdict;
 
-pub use baseline::{Baseline, BaselineError, lasting_name};
+pub use baseline::{Baseline, BaselineError, LastingName, lasting_name};
 pub use bound::Bound;
 pub use counters::{Counter, Tally};
-pub use elements::Element;
+pub use element::Element;
 pub use fixes::Fix;
-pub use rule::{Rule, RuleError, Side, Value};
+pub use rule::{Rule, Side, Value};
+pub use rule_error::RuleError;
 pub use verdict::{Gate, Outcome, Violation, unknown_classes};

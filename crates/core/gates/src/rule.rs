@@ -4,7 +4,9 @@ use std::cmp::Ordering;
 use std::fmt;
 use std::str::FromStr;
 
-use crate::{Bound, Counter, Element, Tally};
+use firsthand_analysis::Ratio;
+
+use crate::{Bound, Counter, Element, RuleError, Tally};
 
 /// One of JaCoCo's rules with one of its limits.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -33,10 +35,11 @@ pub enum Side {
     Maximum,
 }
 
-/// Says what is wrong with a rule, and what would be right.
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct RuleError(pub(crate) String);
+/// One `KEY=VALUE` of a rule's text.
+struct Setting<'t> {
+    key: &'t str,
+    value: &'t str,
+}
 
 const KEYS: [&str; 7] = ["element", "includes", "excludes", "counter", "value", "minimum", "maximum"];
 
@@ -44,7 +47,7 @@ impl Rule {
     /// The one-line rule on a counter, for the whole project: its least ratio, or its greatest count.
     pub fn on(counter: Counter, bound: &str) -> Result<Self, RuleError> {
         let side = if counter.is_count() { "maximum" } else { "minimum" };
-        Self::of(&[("counter", counter.name()), (side, bound)])
+        Self::of(&[Setting { key: "counter", value: counter.name() }, Setting { key: side, value: bound }])
     }
 
     /// The rules of a baseline that comes without any: every line runs, and those of the API run directly.
@@ -52,17 +55,10 @@ impl Rule {
         [Counter::Line, Counter::DirectApiCoverage].into_iter().flat_map(|counter| Self::on(counter, "1")).collect()
     }
 
-    fn of(pairs: &[(&str, &str)]) -> Result<Self, RuleError> {
-        let all = |key: &str| Vec::from_iter(pairs.iter().filter(|it| it.0 == key).map(|it| it.1.to_owned()));
-        let one = |key: &str| match &all(key)[..] {
-            [_, _, ..] => Err(RuleError(format!("`{key}` is given twice; write one rule for each limit"))),
-            values => Ok(values.first().cloned()),
-        };
-        let element = one("element")?.map(|word| choose("element", &word, Element::ALL, Element::name)).transpose()?;
-        let counter = one("counter")?.map(|word| choose("counter", &word, Counter::ALL, Counter::name)).transpose()?;
-        let value = one("value")?.map(|word| choose("value", &word, Value::ALL, Value::name)).transpose()?;
-        let counter = counter.unwrap_or(Counter::Instruction);
-        let value = match value {
+    fn of(settings: &[Setting<'_>]) -> Result<Self, RuleError> {
+        let element = chosen(settings, "element", Element::ALL, Element::name)?.unwrap_or(Element::Bundle);
+        let counter = chosen(settings, "counter", Counter::ALL, Counter::name)?.unwrap_or(Counter::Instruction);
+        let value = match chosen(settings, "value", Value::ALL, Value::name)? {
             None | Some(Value::TotalCount | Value::MissedCount) if counter.is_count() => Value::MissedCount,
             Some(_) if counter.is_count() => {
                 return Err(RuleError(format!("{} is a count; leave out `value`", counter.name())));
@@ -70,16 +66,16 @@ impl Rule {
             value => value.unwrap_or(Value::CoveredRatio),
         };
         let parse = if value.is_ratio() { Bound::ratio } else { Bound::count };
-        let bound = |key| one(key)?.map(|text| parse(&text)).transpose();
-        let (minimum, maximum) = (bound("minimum")?, bound("maximum")?);
+        let minimum = single_value(settings, "minimum")?.map(parse).transpose()?;
+        let maximum = single_value(settings, "maximum")?.map(parse).transpose()?;
         match (minimum, maximum) {
             (None, None) => Err(RuleError("the rule has neither `minimum` nor `maximum`".to_owned())),
             (Some(least), Some(most)) if least.as_f64() > most.as_f64() => {
                 Err(RuleError(format!("the minimum of {least} is above the maximum of {most}")))
             }
             _ => {
-                let (element, includes, excludes) =
-                    (element.unwrap_or(Element::Bundle), all("includes"), all("excludes"));
+                let includes = values(settings, "includes").map(str::to_owned).collect();
+                let excludes = values(settings, "excludes").map(str::to_owned).collect();
                 Ok(Self { element, includes, excludes, counter, value, minimum, maximum })
             }
         }
@@ -87,7 +83,7 @@ impl Rule {
 
     /// The bound that a tally breaks. A ratio of 0 in 0 breaks none.
     pub(crate) fn broken_by(&self, tally: Tally) -> Option<(Side, Bound)> {
-        let (part, whole) = self.value.of(tally);
+        let Ratio { part, whole } = self.value.of(tally);
         let beyond = |bound: Option<Bound>, order| bound.filter(|bound| bound.compare(part, whole) == order);
         let low = beyond(self.minimum, Ordering::Less).map(|bound| (Side::Minimum, bound));
         low.or(beyond(self.maximum, Ordering::Greater).map(|bound| (Side::Maximum, bound)))
@@ -95,7 +91,7 @@ impl Rule {
 
     /// How many more items tests must cover to keep a bound that the tally breaks; `None` if tests do not help.
     pub(crate) fn shortfall(&self, tally: Tally, side: Side, bound: Bound) -> Option<u32> {
-        let (part, whole) = self.value.of(tally);
+        let Ratio { part, whole } = self.value.of(tally);
         let helps = match self.value {
             Value::CoveredRatio | Value::CoveredCount => side == Side::Minimum,
             Value::MissedRatio | Value::MissedCount => side == Side::Maximum,
@@ -107,8 +103,9 @@ impl Rule {
 
     /// The tally's value, to show. It is rounded away from the bound that it breaks.
     pub fn shown(&self, tally: Tally) -> Option<Bound> {
-        let (part, whole) = self.value.of(tally);
-        let nearest = (self.minimum.map(|it| (Side::Minimum, it))).or(self.maximum.map(|it| (Side::Maximum, it)));
+        let Ratio { part, whole } = self.value.of(tally);
+        let nearest =
+            (self.minimum.map(|bound| (Side::Minimum, bound))).or(self.maximum.map(|bound| (Side::Maximum, bound)));
         let (side, bound) = self.broken_by(tally).or(nearest)?;
         (whole > 0).then(|| bound.alike(part, whole, side == Side::Maximum))
     }
@@ -124,12 +121,14 @@ impl FromStr for Rule {
             in_parentheses = (in_parentheses || c == '(') && c != ')';
             matches!(c, ',' | ';') && !in_parentheses
         });
-        let pairs = parts.map(str::trim).filter(|part| !part.is_empty()).map(|part| match part.split_once('=') {
+        let settings = parts.map(str::trim).filter(|part| !part.is_empty()).map(|part| match part.split_once('=') {
             Some((_, value)) if value.contains('=') => Err(RuleError(format!("`{part}` lacks a comma or a `)`"))),
-            Some((key, value)) if !value.trim().is_empty() => Ok((choose("key", key, KEYS, |key| key)?, value.trim())),
+            Some((key, value)) if !value.trim().is_empty() => {
+                Ok(Setting { key: choose("key", key, KEYS, |key| key)?, value: value.trim() })
+            }
             _ => Err(RuleError(format!("`{part}` is not KEY=VALUE, as in counter=LINE,minimum=80%"))),
         });
-        Self::of(&pairs.collect::<Result<Vec<_>, _>>()?)
+        Self::of(&settings.collect::<Result<Vec<_>, _>>()?)
     }
 }
 
@@ -148,9 +147,36 @@ impl fmt::Display for Rule {
         if !self.counter.is_count() && self.value != Value::CoveredRatio {
             write!(f, ",value={}", self.value.name())?;
         }
-        self.minimum.iter().try_for_each(|bound| write!(f, ",minimum={bound}"))?;
-        self.maximum.iter().try_for_each(|bound| write!(f, ",maximum={bound}"))
+        if let Some(bound) = self.minimum {
+            write!(f, ",minimum={bound}")?;
+        }
+        if let Some(bound) = self.maximum {
+            write!(f, ",maximum={bound}")?;
+        }
+        Ok(())
     }
+}
+
+fn values<'t>(settings: &[Setting<'t>], key: &str) -> impl Iterator<Item = &'t str> {
+    settings.iter().filter(move |setting| setting.key == key).map(|setting| setting.value)
+}
+
+fn single_value<'t>(settings: &[Setting<'t>], key: &str) -> Result<Option<&'t str>, RuleError> {
+    if values(settings, key).count() > 1 {
+        return Err(RuleError(format!("`{key}` is given twice; write one rule for each limit")));
+    }
+    Ok(values(settings, key).next())
+}
+
+/// The one of `all` that the value of a key names.
+fn chosen<T: Copy, const N: usize>(
+    settings: &[Setting<'_>],
+    key: &str,
+    all: [T; N],
+    name: fn(T) -> &'static str,
+) -> Result<Option<T>, RuleError> {
+    let Some(word) = single_value(settings, key)? else { return Ok(None) };
+    choose(key, word, all, name).map(Some)
 }
 
 /// Takes any letter case, with or without `_` and `-`.
@@ -161,12 +187,13 @@ fn choose<T: Copy, const N: usize>(
     name: fn(T) -> &'static str,
 ) -> Result<T, RuleError> {
     let plain = |text: &str| text.trim().to_ascii_lowercase().replace(['_', '-'], "");
-    if let Some(found) = all.into_iter().find(|it| plain(name(*it)) == plain(word)) {
+    if let Some(found) = all.into_iter().find(|choice| plain(name(*choice)) == plain(word)) {
         return Ok(found);
     }
     let names = all.map(name);
     let likeness = |name: &str| strsim::jaro_winkler(&plain(name), &plain(word));
-    let closest = names.into_iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))).filter(|it| likeness(it) > 0.8);
+    let closest =
+        names.into_iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))).filter(|name| likeness(name) > 0.8);
     let guess = closest.map(|name| format!("did you mean {name}? ")).unwrap_or_default();
     Err(RuleError(format!("there is no {what} `{}`; {guess}({})", word.trim(), names.join(", "))))
 }
@@ -184,13 +211,13 @@ impl Value {
     }
 
     /// As a fraction.
-    pub fn of(self, tally: Tally) -> (u32, u32) {
+    pub fn of(self, tally: Tally) -> Ratio {
         match self {
-            Self::CoveredRatio => (tally.covered, tally.total()),
-            Self::MissedRatio => (tally.missed, tally.total()),
-            Self::CoveredCount => (tally.covered, 1),
-            Self::MissedCount => (tally.missed, 1),
-            Self::TotalCount => (tally.total(), 1),
+            Self::CoveredRatio => Ratio { part: tally.covered, whole: tally.total() },
+            Self::MissedRatio => Ratio { part: tally.missed, whole: tally.total() },
+            Self::CoveredCount => Ratio { part: tally.covered, whole: 1 },
+            Self::MissedCount => Ratio { part: tally.missed, whole: 1 },
+            Self::TotalCount => Ratio { part: tally.total(), whole: 1 },
         }
     }
 }

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use firsthand_analysis::{Analysis, MethodId};
 
 use crate::baseline::NewGaps;
-use crate::elements::{self, Part};
+use crate::parts::{self, Part};
 use crate::{Baseline, Bound, Counter, Element, Fix, Rule, Side, Tally, fixes};
 
 #[derive(Debug)]
@@ -57,7 +57,7 @@ impl<'a> Gate<'a> {
 
     pub fn judge<'r>(&self, rule: &'r Rule) -> Outcome<'r> {
         let analysis = self.analysis;
-        let parts = elements::selected(analysis, rule, self.bundle);
+        let parts = parts::selected(analysis, rule, self.bundle);
         let mut outcome = Outcome {
             rule,
             matches: !parts.is_empty(),
@@ -82,7 +82,8 @@ impl<'a> Gate<'a> {
     }
 
     fn judge_part(&self, Part { name, mut methods }: Part, outcome: &mut Outcome<'_>) {
-        let (analysis, rule) = (self.analysis, outcome.rule);
+        let analysis = self.analysis;
+        let rule = outcome.rule;
         let tally = rule.counter.tally(analysis, &methods);
         outcome.elements += 1;
         outcome.tally = (rule.element == Element::Bundle).then_some(tally);

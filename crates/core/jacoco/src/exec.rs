@@ -4,6 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use firsthand_probes::ClassPlan;
 
+use crate::Error;
+
 /// The merged content of any number of `.exec` files.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Exec {
@@ -28,20 +30,6 @@ pub struct Probes {
     pub(crate) bits: Vec<u8>,
 }
 
-/// Why the data that there is for a class cannot be laid over its class file.
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-pub enum Unusable {
-    #[error("JaCoCo recorded another build of it; run the tests again, or give the class files that they ran on")]
-    OtherBuild,
-    #[error(
-        "JaCoCo recorded {found} probes for it where {expected} belong; record again with JaCoCo 0.8.16, or import \
-         its XML report"
-    )]
-    ProbeCount { found: usize, expected: usize },
-    #[error("it has jsr instructions; compile it for Java 6 or later, or import JaCoCo's XML report")]
-    Subroutines,
-}
-
 impl Probes {
     /// False for any number beyond JaCoCo's probes.
     pub fn fired(&self, probe: usize) -> bool {
@@ -61,13 +49,13 @@ impl Exec {
     }
 
     /// The probes of the class with this [id](firsthand_probes::class_id), or `None` if it never ran.
-    pub fn probes_for(&self, id: u64, name: &str, plan: &ClassPlan) -> Result<Option<&Probes>, Unusable> {
+    pub fn probes_for(&self, id: u64, name: &str, plan: &ClassPlan) -> Result<Option<&Probes>, Error> {
         match self.classes.get(&id) {
-            None if self.names.contains(name) => Err(Unusable::OtherBuild),
+            None if self.names.contains(name) => Err(Error::OtherBuild),
             None => Ok(None),
-            Some(_) if plan.has_subroutines => Err(Unusable::Subroutines),
+            Some(_) if plan.has_subroutines => Err(Error::Subroutines),
             Some((_, probes)) if probes.count == plan.jacoco_probes => Ok(Some(probes)),
-            Some((_, probes)) => Err(Unusable::ProbeCount { found: probes.count, expected: plan.jacoco_probes }),
+            Some((_, probes)) => Err(Error::ProbeCount { found: probes.count, expected: plan.jacoco_probes }),
         }
     }
 
@@ -78,17 +66,18 @@ impl Exec {
         name: &str,
         plan: &ClassPlan,
         fired: impl Fn(usize) -> bool,
-    ) -> Result<(), Unusable> {
+    ) -> Result<(), Error> {
         let count = plan.jacoco_probes;
         let mut bits = vec![0; count.div_ceil(8)];
-        (0..count).filter(|probe| fired(*probe)).for_each(|probe| bits[probe / 8] |= 1 << (probe % 8));
+        for probe in (0..count).filter(|probe| fired(*probe)) {
+            bits[probe / 8] |= 1 << (probe % 8);
+        }
         if bits.iter().all(|byte| *byte == 0) {
             Ok(())
         } else if plan.has_subroutines {
-            Err(Unusable::Subroutines)
+            Err(Error::Subroutines)
         } else {
-            self.merge(id, name, Probes { count, bits })
-                .map_err(|found| Unusable::ProbeCount { found, expected: count })
+            self.merge(id, name, Probes { count, bits }).map_err(|found| Error::ProbeCount { found, expected: count })
         }
     }
 

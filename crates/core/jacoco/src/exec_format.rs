@@ -4,31 +4,13 @@ use std::borrow::Cow;
 
 use firsthand_classfile::{decode_modified_utf8, encode_modified_utf8};
 
-use crate::{Exec, Probes, Session};
+use crate::error::EXEC_VERSION;
+use crate::{Error, Exec, Probes, Session};
 
 const HEADER: u8 = 0x01;
 const SESSION: u8 = 0x10;
 const CLASS: u8 = 0x11;
 const MAGIC: [u8; 2] = [0xc0, 0xc0];
-const VERSION: u16 = 0x1007;
-
-/// Why an `.exec` file was not read to its end.
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-pub enum ExecError {
-    #[error("it is not JaCoCo execution data; give the .exec file that JaCoCo's agent wrote")]
-    Foreign,
-    #[error("it has format {0:#06x}, and only {VERSION:#06x} is read; record again with JaCoCo 0.7.5 or later")]
-    Version(u16),
-    #[error("it is cut off in the block at byte {0}; let the test JVM exit normally, and run the tests again")]
-    Cut(usize),
-    #[error("it is damaged at byte {0}; delete it and run the tests again")]
-    Damaged(usize),
-    #[error(
-        "it has two different probe counts for {0:?}, as when different versions of JaCoCo append to one file; delete \
-         it and run the tests again"
-    )]
-    Conflict(String),
-}
 
 struct Block<'b> {
     /// Where the block starts in the file.
@@ -40,10 +22,10 @@ impl Exec {
     /// Adds a file's content. After an error, all blocks before the faulty one have been added.
     ///
     /// An empty file is valid: JaCoCo creates it when the JVM starts. Nothing is allocated that the file does not hold.
-    pub fn read(&mut self, file: &[u8]) -> Result<(), ExecError> {
+    pub fn read(&mut self, file: &[u8]) -> Result<(), Error> {
         let start = [HEADER, MAGIC[0], MAGIC[1]];
         if !start.starts_with(&file[..file.len().min(start.len())]) {
-            return Err(ExecError::Foreign);
+            return Err(Error::NotExec);
         }
         let mut rest = file;
         while !rest.is_empty() {
@@ -54,30 +36,33 @@ impl Exec {
         Ok(())
     }
 
-    fn read_block(&mut self, block: &mut Block<'_>) -> Result<(), ExecError> {
+    fn read_block(&mut self, block: &mut Block<'_>) -> Result<(), Error> {
         match block.array()? {
             // Each JVM that appends to the file starts with a header again.
             [HEADER] if block.array()? == MAGIC => match u16::from_be_bytes(block.array()?) {
-                VERSION => Ok(()),
-                other => Err(ExecError::Version(other)),
+                EXEC_VERSION => Ok(()),
+                other => Err(Error::ExecVersion(other)),
             },
             [SESSION] => {
                 let id = block.text()?.into_owned();
-                let (start, dump) = (i64::from_be_bytes(block.array()?), i64::from_be_bytes(block.array()?));
+                let start = i64::from_be_bytes(block.array()?);
+                let dump = i64::from_be_bytes(block.array()?);
                 self.sessions.push(Session { id, start, dump });
                 Ok(())
             }
             [CLASS] => {
-                let (id, name, count) = (u64::from_be_bytes(block.array()?), block.text()?, block.count()?);
+                let id = u64::from_be_bytes(block.array()?);
+                let name = block.text()?;
+                let count = block.count()?;
                 let probes = Probes { count, bits: block.take(count.div_ceil(8))?.to_vec() };
-                self.merge(id, &name, probes).map_err(|_| ExecError::Conflict(name.into_owned()))
+                self.merge(id, &name, probes).map_err(|_| Error::ExecConflict(name.into_owned()))
             }
-            _ => Err(ExecError::Damaged(block.offset)),
+            _ => Err(Error::ExecDamaged(block.offset)),
         }
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
-        let mut out = [&[HEADER][..], &MAGIC, &VERSION.to_be_bytes()].concat();
+        let mut out = [&[HEADER][..], &MAGIC, &EXEC_VERSION.to_be_bytes()].concat();
         for session in &self.sessions {
             out.push(SESSION);
             put_text(&mut out, &session.id);
@@ -100,23 +85,23 @@ impl Exec {
 }
 
 impl<'b> Block<'b> {
-    fn take(&mut self, length: usize) -> Result<&'b [u8], ExecError> {
-        self.rest.split_off(..length).ok_or(ExecError::Cut(self.offset))
+    fn take(&mut self, length: usize) -> Result<&'b [u8], Error> {
+        self.rest.split_off(..length).ok_or(Error::ExecCut(self.offset))
     }
 
-    fn array<const N: usize>(&mut self) -> Result<[u8; N], ExecError> {
-        let (array, rest) = self.rest.split_first_chunk().ok_or(ExecError::Cut(self.offset))?;
+    fn array<const N: usize>(&mut self) -> Result<[u8; N], Error> {
+        let (array, rest) = self.rest.split_first_chunk().ok_or(Error::ExecCut(self.offset))?;
         self.rest = rest;
         Ok(*array)
     }
 
-    fn text(&mut self) -> Result<Cow<'b, str>, ExecError> {
+    fn text(&mut self) -> Result<Cow<'b, str>, Error> {
         let length = u16::from_be_bytes(self.array()?);
         self.take(length.into()).map(decode_modified_utf8)
     }
 
     /// Seven bits a byte, low ones first. Four bytes hold more probes than any class has.
-    fn count(&mut self) -> Result<usize, ExecError> {
+    fn count(&mut self) -> Result<usize, Error> {
         let mut count = 0;
         for shift in [0, 7, 14, 21] {
             let [byte] = self.array()?;
@@ -125,7 +110,7 @@ impl<'b> Block<'b> {
                 return Ok(count);
             }
         }
-        Err(ExecError::Damaged(self.offset))
+        Err(Error::ExecDamaged(self.offset))
     }
 }
 

@@ -9,14 +9,15 @@
 //!
 //! Names are internal names (`a/b/C$D`), and probes are numbered as in [`firsthand_probes::ClassPlan`].
 
+mod error;
 mod exec;
 mod exec_format;
 mod measure;
 mod report;
 mod xml;
 
-pub use exec::{Exec, Probes, Session, Unusable};
-pub use exec_format::ExecError;
+pub use error::Error;
+pub use exec::{Exec, Probes, Session};
 pub use measure::{MeasuredClass, MeasuredMethod};
 pub use report::{Class, Method, Package, Report, SourceFile};
-pub use xml::{MAX_XML_BYTES, XmlError};
+pub use xml::MAX_XML_BYTES;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use firsthand_classfile::{ClassFile, access};
+use firsthand_classfile::{ClassFile, InternalName, access};
 use firsthand_coverage::{ClassModel, Counter, Counters, Coverage, Inlined, InlinedLines};
 use firsthand_probes::{ClassPlan, Reading};
 
@@ -11,7 +11,7 @@ use crate::{Class, Method, Package, Report, Session, SourceFile};
 /// One class's share of a report. Classes can be measured in parallel.
 #[derive(Debug)]
 pub struct MeasuredClass {
-    name: String,
+    name: InternalName,
     source_file: Option<String>,
     methods: Vec<MeasuredMethod>,
     inlined: Inlined,
@@ -26,7 +26,7 @@ pub struct MeasuredMethod {
 
 impl MeasuredClass {
     /// Takes the coverage as it is, with any inlined copies already credited.
-    pub fn of_methods(name: String, source_file: Option<String>, methods: Vec<MeasuredMethod>) -> Self {
+    pub fn of_methods(name: InternalName, source_file: Option<String>, methods: Vec<MeasuredMethod>) -> Self {
         Self { name, source_file, methods, inlined: Inlined::default() }
     }
 
@@ -36,18 +36,20 @@ impl MeasuredClass {
         if class.is(access::MODULE) || class.name().ends_with("/package-info") {
             return None;
         }
-        let (mut methods, mut inlined) = (Vec::new(), Inlined::default());
+        let mut methods = Vec::new();
+        let mut inlined = Inlined::default();
         for (plan, model) in plan.methods.iter().zip(ClassModel::as_in_jacoco(class, plan).methods) {
             let executed = plan.executed(Reading::Jacoco, &fired);
             model.record_inlined(&executed, &mut inlined);
             if !model.is_filtered() {
                 let member = &class.methods[plan.method];
-                let (name, descriptor) = (member.name().to_owned(), member.descriptor().to_owned());
+                let name = member.name().to_owned();
+                let descriptor = member.descriptor().to_owned();
                 methods.push(MeasuredMethod { name, descriptor, coverage: model.coverage(&executed) });
             }
         }
         let source_file = class.source_file().map(str::to_owned);
-        Some(Self { name: class.name().to_owned(), source_file, methods, inlined })
+        Some(Self { name: class.name().into(), source_file, methods, inlined })
     }
 
     /// The class's element, and what it adds to its source file.
@@ -56,7 +58,9 @@ impl MeasuredClass {
         if let Some(copies) = copies {
             // A copied line is one instruction of the class, however many methods share it.
             whole.apply_inlined(copies);
-            self.methods.iter_mut().for_each(|method| method.coverage.apply_inlined(copies));
+            for method in &mut self.methods {
+                method.coverage.apply_inlined(copies);
+            }
             let Coverage { complexity, methods, .. } =
                 Coverage::sum(self.methods.iter().map(|method| &method.coverage));
             whole = Coverage { complexity, methods, ..whole };
@@ -83,7 +87,7 @@ impl Report {
             classes.iter_mut().map(|class| std::mem::take(&mut class.inlined)).fold(Inlined::default(), Inlined::merge);
         let mut packages = BTreeMap::<String, Vec<_>>::new();
         for class in classes {
-            let package = class.name.rsplit_once('/').map_or("", |(package, _)| package);
+            let package = class.name.package();
             let copies = inlined.of(&class.name);
             packages.entry(package.to_owned()).or_default().push(class.finish(copies));
         }

@@ -1,5 +1,6 @@
 //! The content of an XML report.
 
+use firsthand_classfile::{InternalName, MethodSignature};
 use firsthand_coverage::{Counters, Line};
 
 use crate::Session;
@@ -24,7 +25,7 @@ pub struct Package {
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Class {
-    pub name: String,
+    pub name: InternalName,
     pub source_file: Option<String>,
     /// Without the filtered ones.
     pub methods: Vec<Method>,
@@ -37,6 +38,12 @@ pub struct Method {
     pub descriptor: String,
     pub first_line: Option<u32>,
     pub counters: Counters,
+}
+
+impl Method {
+    pub fn signature(&self) -> MethodSignature<'_> {
+        MethodSignature { name: &self.name, descriptor: &self.descriptor }
+    }
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]

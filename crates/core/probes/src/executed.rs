@@ -63,59 +63,114 @@ impl MethodPlan {
 
     /// What ran, given which of the class's probes `fired`.
     pub fn executed(&self, reading: Reading, fired: impl Fn(usize) -> bool) -> Executed {
-        let insns = &self.code.insns;
+        let mut proof = Proof::new(self);
+        let count = if reading == Reading::Jacoco { self.jacoco_probes.len() } else { usize::MAX };
+        for (_, position) in self.probes().take(count).filter(|(probe, _)| fired(*probe)) {
+            let next = proof.prove_way_to(position);
+            if reading == Reading::Started {
+                proof.prove_started_from(next);
+            }
+        }
+        proof.executed
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Edge {
+    from: usize,
+    branch: usize,
+}
+
+/// An [`Executed`] while probes are added to it.
+struct Proof<'p> {
+    plan: &'p MethodPlan,
+    /// The one edge into each instruction that carries no probe.
+    came_by: Vec<Option<Edge>>,
+    /// The instructions that [`Proof::prove_started_from`] has passed.
+    followed: Vec<bool>,
+    executed: Executed,
+}
+
+impl<'p> Proof<'p> {
+    fn new(plan: &'p MethodPlan) -> Self {
+        let insns = &plan.code.insns;
         let mut first_branch = Vec::with_capacity(insns.len() + 1);
-        // The one edge into each instruction that carries no probe, as a source and its branch.
-        let mut came_from = vec![None; insns.len()];
+        let mut came_by = vec![None; insns.len()];
         let mut total = 0;
         for (at, insn) in insns.iter().enumerate() {
-            if self.arrivals[at].falls_in && !self.arrivals[at].probes_fall_through() {
-                came_from[at] = Some((at - 1, 0));
+            if plan.arrivals[at].falls_in && !plan.arrivals[at].probes_fall_through() {
+                came_by[at] = Some(Edge { from: at - 1, branch: 0 });
             }
             let mut slots = 1;
             flow::for_each_jump(insn, |branch, to| {
                 slots = branch + 1;
-                if !self.arrivals[to].is_join() {
-                    came_from[to] = Some((at, branch));
+                if !plan.arrivals[to].is_join() {
+                    came_by[to] = Some(Edge { from: at, branch });
                 }
             });
             first_branch.push(total);
             total += slots;
         }
         first_branch.push(total);
+        let executed = Executed { ran: vec![false; insns.len()], first_branch, taken: vec![false; total] };
+        Self { plan, came_by, followed: vec![false; insns.len()], executed }
+    }
 
-        let mut executed = Executed { ran: vec![false; insns.len()], first_branch, taken: vec![false; total] };
-        let mut prove = |at: usize, branch: Option<usize>| {
-            let mut step = Some((at, branch));
-            while let Some((at, branch)) = step {
-                branch.into_iter().for_each(|branch| executed.taken[executed.first_branch[at] + branch] = true);
-                let known = std::mem::replace(&mut executed.ran[at], true);
-                step = came_from[at].filter(|_| !known).map(|(from, branch)| (from, Some(branch)));
+    /// Proves what led to a probe, and returns the instruction after it.
+    fn prove_way_to(&mut self, probe: Position) -> usize {
+        match probe {
+            Position::Before(at) if self.plan.code.insns[at].falls_through() => {
+                self.prove_instruction(at);
+                at
             }
-        };
-        let count = if reading == Reading::Jacoco { self.jacoco_probes.len() } else { usize::MAX };
-        let mut followed = vec![false; if reading == Reading::Started { insns.len() } else { 0 }];
-        for (_, position) in self.probes().take(count).filter(|(probe, _)| fired(*probe)) {
-            let (source, branch, mut next) = match position {
-                Position::Before(at) => (at, (!insns[at].falls_through()).then_some(0), at),
-                Position::FallThrough { to } => (to - 1, Some(0), to),
-                Position::Jump { from, branch, to } => (from, Some(branch), to),
-            };
-            prove(source, branch);
-            while followed.get_mut(next).is_some_and(|followed| !std::mem::replace(followed, true)) {
-                prove(next, None);
-                let insn = &insns[next];
-                let certain = match insn.jump_target() {
-                    Some(to) => (insn.op == op::GOTO).then_some(to),
-                    None => (insn.falls_through() && !self.may_throw[next]).then_some(next + 1),
-                };
-                // Past an edge with a probe of its own, that probe speaks.
-                match certain.filter(|to| came_from.get(*to).is_some_and(Option::is_some)) {
-                    Some(to) => next = to,
-                    None => break,
-                }
+            Position::Before(at) => {
+                self.prove_edge(Edge { from: at, branch: 0 });
+                at
+            }
+            Position::FallThrough { to } => {
+                self.prove_edge(Edge { from: to - 1, branch: 0 });
+                to
+            }
+            Position::Jump { from, branch, to } => {
+                self.prove_edge(Edge { from, branch });
+                to
             }
         }
-        executed
+    }
+
+    fn prove_edge(&mut self, edge: Edge) {
+        self.take(edge);
+        self.prove_instruction(edge.from);
+    }
+
+    /// Goes back from the instruction until it meets a probe, or what is already known to have run.
+    fn prove_instruction(&mut self, mut at: usize) {
+        while !std::mem::replace(&mut self.executed.ran[at], true) {
+            let Some(edge) = self.came_by[at] else { return };
+            self.take(edge);
+            at = edge.from;
+        }
+    }
+
+    fn take(&mut self, edge: Edge) {
+        self.executed.taken[self.executed.first_branch[edge.from] + edge.branch] = true;
+    }
+
+    /// Goes on from the instruction for as long as the next one is certain to start.
+    fn prove_started_from(&mut self, mut at: usize) {
+        while self.followed.get(at) == Some(&false) {
+            self.followed[at] = true;
+            self.prove_instruction(at);
+            let insn = &self.plan.code.insns[at];
+            let certain = match insn.jump_target() {
+                Some(to) => (insn.op == op::GOTO).then_some(to),
+                None => (insn.falls_through() && !self.plan.may_throw[at]).then_some(at + 1),
+            };
+            // Past an edge with a probe of its own, that probe speaks.
+            match certain.filter(|to| self.came_by.get(*to).is_some_and(Option::is_some)) {
+                Some(to) => at = to,
+                None => return,
+            }
+        }
     }
 }

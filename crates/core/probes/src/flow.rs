@@ -31,7 +31,9 @@ impl Arrival {
 pub(crate) fn arrivals(code: &Code) -> Vec<Arrival> {
     let mut arrivals = vec![Arrival::default(); code.insns.len()];
     let mut starts_line = vec![false; code.insns.len()];
-    code.line_entries().filter(|entry| entry.line != 0).for_each(|entry| starts_line[entry.at] = true);
+    for entry in code.line_entries().filter(|entry| entry.line != 0) {
+        starts_line[entry.at] = true;
+    }
     arrivals[0].target();
     arrivals[0].from_outside = true;
     for row in &code.handlers {
@@ -41,7 +43,9 @@ pub(crate) fn arrivals(code: &Code) -> Vec<Arrival> {
     }
     let mut line_start = None;
     for (at, insn) in code.insns.iter().enumerate() {
-        line_start = if starts_line[at] { Some(at) } else { line_start };
+        if starts_line[at] {
+            line_start = Some(at);
+        }
         if let Some(start) = line_start.filter(|_| insn.is_invoke()) {
             arrivals[start].starts_line_with_call = true;
         }
@@ -58,7 +62,9 @@ pub(crate) fn for_each_jump(insn: &Insn, mut visit: impl FnMut(usize, usize)) {
     match &insn.operand {
         Operand::Jump(to) => visit(1, *to),
         Operand::Switch(switch) => {
-            switch.destinations().into_iter().enumerate().for_each(|(branch, to)| visit(branch, to))
+            for (branch, to) in switch.destinations().into_iter().enumerate() {
+                visit(branch, to);
+            }
         }
         _ => {}
     }

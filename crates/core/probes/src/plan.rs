@@ -118,9 +118,11 @@ fn add_positions(code: &Code, arrivals: &[Arrival], may_throw: &[bool], position
     let mut uncertain = false;
     for (at, arrival) in arrivals.iter().enumerate() {
         if arrival.from_outside || (!arrival.falls_in && !arrival.is_join()) {
-            (unproven, uncertain) = (true, false);
+            unproven = true;
+            uncertain = false;
         } else if arrival.is_join() || arrival.probes_fall_through() {
-            (unproven, uncertain) = (false, false);
+            unproven = false;
+            uncertain = false;
         } else {
             unproven |= code.insns[at - 1].jump_target().is_some() || (uncertain && lines[at] != lines[at - 1]);
         }
@@ -128,7 +130,8 @@ fn add_positions(code: &Code, arrivals: &[Arrival], may_throw: &[bool], position
             if unproven {
                 positions.push(Position::Before(at));
             }
-            (unproven, uncertain) = (false, true);
+            unproven = false;
+            uncertain = true;
         }
     }
 }

@@ -69,7 +69,8 @@ pub(crate) struct Description {
 impl Description {
     pub fn read(folder: &Path, file: &Path, root: Option<&Path>) -> Result<Self> {
         let bytes = std::fs::read(file).map_err(io_error("read", file))?;
-        let json = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
+        let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
+        let json = text.as_bytes();
         let bad = |cause| Error::BadDescription { path: file.to_owned(), cause };
         let version = serde_json::from_slice::<Version>(json).map_err(bad)?.format;
         if version > FORMAT_VERSION {

@@ -1,3 +1,5 @@
+//! The one error of this crate.
+
 use std::io;
 use std::path::{Path, PathBuf};
 

@@ -41,17 +41,19 @@ impl Modules {
     pub fn in_folder(data: &Path, root: Option<&Path>) -> Result<Option<Self>> {
         let folder = std::path::absolute(data).map_err(io_error("locate", data))?;
         let path = data.join(FILE);
-        let text = match std::fs::read_to_string(&path) {
+        let bytes = match std::fs::read(&path) {
             Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => return Ok(None),
             read => read.map_err(io_error("read", &path))?,
         };
+        let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
         let bad = |line| Error::BadModules { path: path.clone(), line };
-        let mut lines = (1..).zip(text.trim_start_matches('\u{feff}').lines()).filter(|(_, line)| !line.is_empty());
+        let mut lines = (1..).zip(text.lines()).filter(|(_, line)| !line.is_empty());
         let version = lines.next().and_then(|(_, line)| line.strip_prefix(HEADER)?.parse().ok()).ok_or(bad(1))?;
         if version > FORMAT_VERSION {
             return Err(Error::NewerDescription { path, version });
         }
-        let (mut modules, mut root) = (Self::default(), root.map(Path::to_owned));
+        let mut modules = Self::default();
+        let mut root = root.map(Path::to_owned);
         for (number, line) in lines {
             let at = |base: &Path, path: &str| resolve(base, path.as_ref());
             match (&line.split('\t').collect::<Vec<_>>()[..], &root) {

@@ -132,7 +132,8 @@ impl Secrets {
     pub fn mask(&self, text: &str) -> String {
         let mut matches = self.matches(text);
         matches.sort_by_key(|found| (found.range.start, Reverse(found.range.end), found.pattern));
-        let (mut masked, mut done) = (String::new(), 0);
+        let mut masked = String::new();
+        let mut done = 0;
         for Match { range, pattern, offset } in matches {
             if range.end <= done {
                 continue;

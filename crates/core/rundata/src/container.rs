@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use crate::{ReadError, Record};
+use crate::Record;
 
 const MAGIC: &[u8; 8] = b"FHRUN\r\n\x1a";
 pub const FORMAT_VERSION: u16 = 2;
@@ -40,13 +40,25 @@ impl<W: Write> Writer<W> {
         }
         let payload = lz4_flex::compress_prepend_size(&self.pending);
         self.pending.clear();
-        let (length, checksum) = (payload.len() as u32, crc32fast::hash(&payload));
+        let length = payload.len() as u32;
+        let checksum = crc32fast::hash(&payload);
         let block = [&length.to_le_bytes()[..], &checksum.to_le_bytes(), &payload].concat();
         match self.failure {
             Some(kind) => Err(kind.into()),
             None => self.out.write_all(&block).inspect_err(|error| self.failure = Some(error.kind())),
         }
     }
+}
+
+/// Why nothing of a file can be read.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum ReadError {
+    #[error("it is not a Firsthand run file; remove it from the data folder")]
+    Foreign,
+    #[error(
+        "it has format version {0}, and this Firsthand reads up to version {FORMAT_VERSION}; upgrade Firsthand or run the tests again"
+    )]
+    UnknownVersion(u16),
 }
 
 /// Why reading stopped before the end of the bytes.

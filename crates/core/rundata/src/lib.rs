@@ -7,9 +7,9 @@ mod container;
 mod read;
 mod record;
 
-pub use container::{FORMAT_VERSION, Writer};
+pub use container::{FORMAT_VERSION, ReadError, Writer};
 pub use firsthand_classfile::{InternalName, MethodRef};
-pub use read::{Meaning, Meanings, ReadError, Run};
+pub use read::{Meaning, Meanings, Run};
 pub use record::{
     Call, CoarseMethod, Detail, Ending, Framework, HitSet, InlinedLine, InlinedProbes, MAX_PROBES, Mark, Outcome,
     Record, RecordedClass, Scope, ScopeId, ScopeKind, Via,

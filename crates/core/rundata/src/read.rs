@@ -1,25 +1,14 @@
 //! Puts the records of a run file together.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
-use crate::container::{self, Stop};
+use crate::container::{self, ReadError, Stop};
 use crate::{
-    Call, Ending, FORMAT_VERSION, HitSet, InlinedLine, InlinedProbes, MAX_PROBES, Record, RecordedClass, Scope,
-    ScopeId, ScopeKind,
+    Call, Ending, HitSet, InlinedLine, InlinedProbes, MAX_PROBES, Record, RecordedClass, Scope, ScopeId, ScopeKind,
 };
 
 /// Joining the sets of scopes that have several may yield this many probes in all.
 const MAX_JOINED_PROBES: usize = 1 << 26;
-
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-pub enum ReadError {
-    #[error("it is not a Firsthand run file; remove it from the data folder")]
-    Foreign,
-    #[error(
-        "it has format version {0}, and this Firsthand reads up to version {FORMAT_VERSION}; upgrade Firsthand or run the tests again"
-    )]
-    UnknownVersion(u16),
-}
 
 /// All that one JVM recorded.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -85,7 +74,8 @@ impl Run {
         let read = container::for_each_record(container::body(file)?, |record| {
             match record {
                 Record::Start { unix_millis, java_version } => {
-                    (run.started_unix_millis, run.java_version) = (unix_millis, java_version)
+                    run.started_unix_millis = unix_millis;
+                    run.java_version = java_version;
                 }
                 Record::Class(class) => {
                     let count = u64::from(class.planned_probes) + class.marks.len() as u64;
@@ -93,8 +83,14 @@ impl Run {
                     in_range(class_probes.max(u64::from(class.first_probe) + count))?;
                     run.classes.push(class);
                 }
-                Record::Call(call) => in_range(u64::from(call.probe) + 1).map(|()| run.calls.push(call))?,
-                Record::Inlined(line) => in_range(u64::from(line.probe) + 1).map(|()| run.inlined.push(line))?,
+                Record::Call(call) => {
+                    in_range(u64::from(call.probe) + 1)?;
+                    run.calls.push(call);
+                }
+                Record::Inlined(line) => {
+                    in_range(u64::from(line.probe) + 1)?;
+                    run.inlined.push(line);
+                }
                 Record::InlinedProbes(inlined) => {
                     in_range(u64::from(inlined.probe) + 1)?;
                     run.inlined_probes.push(inlined);
@@ -106,7 +102,8 @@ impl Run {
                 Record::Hits { .. } => return Err(Stop::Damaged),
                 Record::Warning(text) => run.warnings.push(text),
                 Record::End { unix_millis, ending } => {
-                    (run.ended_unix_millis, run.ending) = (Some(unix_millis), ending)
+                    run.ended_unix_millis = Some(unix_millis);
+                    run.ending = ending;
                 }
             }
             Ok(())
@@ -125,30 +122,30 @@ impl Run {
         scopes.sort_by_key(|scope| scope.id);
         scopes.dedup_by_key(|scope| scope.id);
         self.scopes = scopes.into_iter().map(|scope| (scope, None)).collect();
-        let mut several = BTreeMap::<usize, Vec<usize>>::new();
+        let mut sets_of_scopes = vec![Vec::new(); self.scopes.len()];
         for (scope, set) in hits {
             let position = self.position(scope).unwrap_or(ScopeId::SHARED.0 as usize);
-            if let Some(earlier) = self.scopes[position].1.replace(set) {
-                several.entry(position).or_default().push(earlier);
-            }
+            sets_of_scopes[position].push(set);
+        }
+        // If joining passes its limit, a scope is left with the last of its sets.
+        for ((_, own_set), sets) in self.scopes.iter_mut().zip(&sets_of_scopes) {
+            *own_set = sets.last().copied();
         }
         let mut joined = HashMap::new();
         let mut budget = MAX_JOINED_PROBES;
-        for (position, mut sets) in several {
-            sets.extend(self.scopes[position].1);
+        for ((_, own_set), mut sets) in self.scopes.iter_mut().zip(sets_of_scopes) {
+            if sets.len() < 2 {
+                continue;
+            }
             sets.sort_unstable();
             sets.dedup();
             if !joined.contains_key(&sets) {
-                budget =
-                    budget.checked_sub(sets.iter().map(|set| self.hit_sets[*set].len()).sum()).ok_or(Stop::Damaged)?;
-                let mut probes: Vec<u32> = sets.iter().flat_map(|set| &self.hit_sets[*set]).copied().collect();
-                probes.sort_unstable();
-                probes.dedup();
-                probes.shrink_to_fit();
+                let probes = sets.iter().map(|set| self.hit_sets[*set].len()).sum();
+                budget = budget.checked_sub(probes).ok_or(Stop::Damaged)?;
                 joined.insert(sets.clone(), self.hit_sets.len());
-                self.hit_sets.push(probes);
+                self.hit_sets.push(union_of(&sets, &self.hit_sets));
             }
-            self.scopes[position].1 = Some(joined[&sets]);
+            *own_set = Some(joined[&sets]);
         }
         Ok(())
     }
@@ -188,6 +185,14 @@ impl Meanings<'_> {
             None => Meaning::InlinedProbes(owner - first_inlined - inlined.len()),
         })
     }
+}
+
+fn union_of(sets: &[usize], hit_sets: &[Vec<u32>]) -> Vec<u32> {
+    let mut probes: Vec<u32> = sets.iter().flat_map(|set| &hit_sets[*set]).copied().collect();
+    probes.sort_unstable();
+    probes.dedup();
+    probes.shrink_to_fit();
+    probes
 }
 
 fn probes_of(HitSet(mut probes): HitSet) -> Result<Vec<u32>, Stop> {

@@ -3,7 +3,7 @@
 //! Class names are internal names (`a/b/C$D`), except in scopes, which keep the framework's words. Probes are numbered
 //! through the whole JVM; classes, calls and inlined lines say what each number means.
 
-use firsthand_classfile::{InternalName, MethodRef};
+use firsthand_classfile::{InternalName, MethodRef, MethodSignature};
 use serde::{Deserialize, Serialize};
 
 /// Probe numbers are below this.
@@ -70,6 +70,18 @@ pub struct CoarseMethod {
     pub name: String,
     pub descriptor: String,
     pub detail: Detail,
+}
+
+impl Mark {
+    pub fn signature(&self) -> MethodSignature<'_> {
+        MethodSignature { name: &self.name, descriptor: &self.descriptor }
+    }
+}
+
+impl CoarseMethod {
+    pub fn signature(&self) -> MethodSignature<'_> {
+        MethodSignature { name: &self.name, descriptor: &self.descriptor }
+    }
 }
 
 /// How much is recorded of a method that has no room for all its probes.

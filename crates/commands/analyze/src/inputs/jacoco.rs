@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use firsthand_jacoco::{ExecError, MAX_XML_BYTES, Report, XmlError};
+use firsthand_jacoco::{Error as JacocoError, MAX_XML_BYTES, Report};
 use firsthand_report::{Notice, Severity};
 
 use super::Inputs;
@@ -21,9 +21,9 @@ pub fn read(files: &[PathBuf], inputs: &mut Inputs) -> Result<()> {
         }
         match inputs.exec.read(&bytes) {
             Ok(()) => {}
-            Err(ExecError::Foreign) => match Report::from_xml(&bytes) {
+            Err(JacocoError::NotExec) => match Report::from_xml(&bytes) {
                 Ok(report) => inputs.xml.push(report),
-                Err(XmlError::Foreign) => {
+                Err(JacocoError::NotXml) => {
                     return Err(refusal(
                         &"it is neither JaCoCo's execution data nor its XML; give jacoco.exec or jacoco.xml",
                     ));

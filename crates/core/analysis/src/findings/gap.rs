@@ -54,7 +54,8 @@ impl Gap {
             let checks = method.body.null_guards.iter().filter(|number| u32::from(**number) == line.number).count();
             line.branches[Reach::Missed].min(2 * checks as u32)
         });
-        let (lines, branches) = (method.line_counts()[Reach::Missed], method.branch_counts()[Reach::Missed]);
+        let lines = method.line_counts()[Reach::Missed];
+        let branches = method.branch_counts()[Reach::Missed];
         Self { lines, branches, guards: guards.sum() }
     }
 

@@ -20,7 +20,8 @@ pub(super) struct Relations<'a> {
 impl<'a> Relations<'a> {
     pub fn new(analysis: &'a Analysis<'a>, hierarchy: &Hierarchy) -> Self {
         let count = analysis.traces.all.len();
-        let (mut tested_files, mut end_to_end) = (vec![Vec::new(); count], vec![false; count]);
+        let mut tested_files = vec![Vec::new(); count];
+        let mut end_to_end = vec![false; count];
         let mut latest_class = vec![usize::MAX; count];
         // Only files with an indirect method are ever asked about.
         let has_indirect_methods = |class: &usize| {
@@ -51,7 +52,8 @@ impl<'a> Relations<'a> {
 
     /// Whether tests reach the method, and none of them is about its class.
     pub fn only_in_passing(&self, id: MethodId) -> bool {
-        let (class, traces) = (&self.analysis.classes[id.class], &self.analysis.traces);
+        let class = &self.analysis.classes[id.class];
+        let traces = &self.analysis.traces;
         let mut named_for = FxHashMap::default();
         let mut tested = false;
         for trace in self.analysis[id].visits.iter().map(|visit| visit.trace()) {
@@ -71,7 +73,8 @@ impl<'a> Relations<'a> {
 }
 
 fn by_subject<'a>(analysis: &Analysis<'a>) -> FxHashMap<(&'a str, &'a str), ScopeRef> {
-    let (mut found, mut latest) = (FxHashMap::default(), "");
+    let mut found = FxHashMap::default();
+    let mut latest = "";
     for (recording, recorded) in analysis.traces.recordings.iter().enumerate() {
         for (position, (test, _)) in recorded.run.scopes.iter().enumerate() {
             if test.kind == ScopeKind::Test && std::mem::replace(&mut latest, &test.class) != test.class {

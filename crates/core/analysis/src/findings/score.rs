@@ -11,7 +11,8 @@ const LINE: f64 = 0.3;
 const MINOR_BRANCH: f64 = 0.1;
 
 pub(super) fn of(analysis: &Analysis<'_>, id: MethodId, kind: FindingKind, gap: Gap, needs_new_subclass: bool) -> f64 {
-    let (class, method) = (&analysis.classes[id.class], &analysis[id]);
+    let class = &analysis.classes[id.class];
+    let method = &analysis[id];
     let ran = method.reach().ran();
     // A branch that leads to no untested line is mostly the `else` of a defensive check.
     let major = if ran { gap.decisions().min(gap.lines) } else { gap.decisions() };

@@ -29,8 +29,7 @@ pub(super) fn in_application(entries: &[Entry<'_>], context: &Context<'_>) -> Co
             has_inline_code(&class).then(|| Holder { entry, sources: inlined_classes(&class).into_iter().collect() })
         })
         .collect();
-    let sources: FxHashSet<_> =
-        holders.iter().flat_map(|holder| &holder.sources).map(|name| &**name).collect();
+    let sources: FxHashSet<_> = holders.iter().flat_map(|holder| &holder.sources).map(|name| &**name).collect();
     let functions: FxHashMap<Arc<str>, Arc<InlineFunctions>> = entries
         .par_iter()
         .filter(|entry| entry.header.is_kotlin && sources.contains(entry.header.name.to_internal().as_str()))

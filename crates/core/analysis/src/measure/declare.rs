@@ -57,7 +57,8 @@ pub(super) fn class(parsed: &ParsedClass<'_>, options: &Options) -> Result<(Outl
             probed: FineCounts::default(),
             kotlin_internal: internals.has(member),
             deprecated: member.attribute("Deprecated").is_some(),
-            annotated: names_annotations && names::has_annotation_named(&class.annotations_of(member)?, &options.excuse_annotations),
+            annotated: names_annotations
+                && names::has_annotation_named(&class.annotations_of(member)?, &options.excuse_annotations),
         }));
     }
 
@@ -70,7 +71,8 @@ pub(super) fn class(parsed: &ParsedClass<'_>, options: &Options) -> Result<(Outl
         interfaces: class.interfaces().map(ClassName::from_internal).collect(),
         nesting: entry.header.nesting.clone(),
         source_file: class.source_file().map(str::to_owned),
-        root: entry.file.root, versioned: entry.file.versioned,
+        root: entry.file.root,
+        versioned: entry.file.versioned,
         hidden: entry.hidden,
         deprecated: class.attribute("Deprecated").is_some(),
         annotated: names_annotations && names::has_annotation_named(&class.annotations()?, &options.excuse_annotations),
@@ -98,7 +100,7 @@ fn bridges<'c>(parsed: &ParsedClass<'c>) -> FxHashMap<MethodSignature<'c>, Vec<S
             let calls = planned.code.insns.iter().filter(|insn| insn.is_invoke());
             let mut targets = calls.filter_map(|insn| parsed.class.pool.member(insn.constant()?).ok());
             if let Some(target) = targets.rfind(|target| target.name == bridge.name()) {
-bridges.entry(target.signature()).or_default().push(bridge.descriptor().to_owned());
+                bridges.entry(target.signature()).or_default().push(bridge.descriptor().to_owned());
             }
         }
     }
@@ -115,7 +117,10 @@ fn constants(class: &ClassFile<'_>, code: &Code) -> Vec<ConstantBody> {
             && let Some(field) = member_of(neighbours[1], op::PUTSTATIC)
             && constructor.owner.strip_prefix(class.name()).is_some_and(|rest| rest.starts_with('$'))
         {
-            constants.push(ConstantBody { class: ClassName::from_internal(constructor.owner), field: field.name.to_owned() });
+            constants.push(ConstantBody {
+                class: ClassName::from_internal(constructor.owner),
+                field: field.name.to_owned(),
+            });
         }
     }
     constants

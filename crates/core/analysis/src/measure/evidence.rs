@@ -153,7 +153,7 @@ impl Evidence {
             parsed.entry.records.iter().any(|record| record.class.id == Some(parsed.entry.header.id));
         if !stale.is_empty() && !is_loaded_as_it_is && self.doubt.is_empty() {
             self.doubt = Seen::DOUBTFUL;
-self.warnings.push(Warning::Recompiled { class: parsed.name(), file: parsed.location() });
+            self.warnings.push(Warning::Recompiled { class: parsed.name(), file: parsed.location() });
         }
     }
 
@@ -198,5 +198,5 @@ fn methods_of_probes(plan: &ClassPlan) -> Vec<u16> {
 /// Whether a method is recorded by marks although it had room for its probes.
 fn has_changed_method(class: &RecordedClass) -> bool {
     let mut entries = class.marks.iter().filter(|mark| mark.line.is_none());
-entries.any(|mark| !class.coarse.iter().any(|coarse| coarse.signature() == mark.signature()))
+    entries.any(|mark| !class.coarse.iter().any(|coarse| coarse.signature() == mark.signature()))
 }

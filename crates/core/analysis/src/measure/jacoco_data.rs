@@ -28,7 +28,11 @@ pub(super) fn merge_exec(parsed: &ParsedClass<'_>, context: &Context<'_>, eviden
 }
 
 /// Unlike an `.exec` file, a report also lists what never ran. So it says nothing of a method that it lacks.
-pub(super) fn doubt_unlisted(parsed: &ParsedClass<'_>, context: &Context<'_>, methods: &mut [Method]) -> Option<Warning> {
+pub(super) fn doubt_unlisted(
+    parsed: &ParsedClass<'_>,
+    context: &Context<'_>,
+    methods: &mut [Method],
+) -> Option<Warning> {
     if context.xml.is_empty() || !has_only_jacoco_data(context) || !context.exec.is_empty() {
         return None;
     }

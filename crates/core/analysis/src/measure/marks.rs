@@ -26,7 +26,11 @@ impl Place {
     }
 }
 
-pub(super) fn apply(parsed: &ParsedClass<'_>, context: &Context<'_>, methods: &mut [Option<Method>]) -> Option<Warning> {
+pub(super) fn apply(
+    parsed: &ParsedClass<'_>,
+    context: &Context<'_>,
+    methods: &mut [Option<Method>],
+) -> Option<Warning> {
     let id = parsed.entry.header.id;
     let records: Vec<_> = parsed.entry.records.iter().filter(|record| is_recorded_by_marks(record.class, id)).collect();
     let inlined_hits = context.hits.inlined.get(parsed.class.name()).map_or(&[][..], Vec::as_slice);

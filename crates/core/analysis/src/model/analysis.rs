@@ -2,7 +2,9 @@
 
 use std::ops::Index;
 
-use crate::{Class, Exclusion, Family, Finding, Method, MethodId, Package, Sibling, SourceFile, Totals, Traces, Warning};
+use crate::{
+    Class, Exclusion, Family, Finding, Method, MethodId, Package, Sibling, SourceFile, Totals, Traces, Warning,
+};
 
 #[derive(Debug)]
 pub struct Analysis<'r> {
@@ -22,7 +24,6 @@ pub struct Analysis<'r> {
     /// Whether [`Analysis::narrow`] has limited it to what changed.
     pub narrowed: bool,
 }
-
 
 impl Analysis<'_> {
     /// The methods that are reported.
@@ -65,4 +66,3 @@ impl Index<MethodId> for Analysis<'_> {
         id.of(&self.classes)
     }
 }
-

@@ -66,7 +66,6 @@ pub(crate) struct Nesting {
     pub in_method: Option<String>,
 }
 
-
 /// An anonymous class whose instance is kept in a static field, as the body of an enum constant is.
 #[derive(Debug)]
 pub(crate) struct ConstantBody {
@@ -89,7 +88,10 @@ impl Class {
         let runtimes =
             ["kotlin.jvm.internal.", "kotlin.coroutines.jvm.internal.", "groovy.lang.Closure", "scala.runtime."];
         let extends = |runtime: &&str| self.outline.superclass.as_ref().is_some_and(|name| name.starts_with(runtime));
-        self.outline.nesting.as_ref().is_some_and(|nesting| nesting.in_method.is_some() || nesting.simple_name.is_none())
+        self.outline
+            .nesting
+            .as_ref()
+            .is_some_and(|nesting| nesting.in_method.is_some() || nesting.simple_name.is_none())
             && runtimes.iter().any(extends)
     }
 
@@ -104,10 +106,11 @@ impl Class {
     /// Every method that can override or be overridden, with its position in `methods` if it counts.
     pub(crate) fn virtual_methods(&self) -> impl Iterator<Item = (Option<usize>, &Declaration)> {
         let counted = self.methods.iter().enumerate().map(|(at, method)| (Some(at), &method.declaration));
-        counted.chain(self.outline.uncounted.iter().map(|method| (None, method))).filter(|(_, method)| method.is_virtual())
+        counted
+            .chain(self.outline.uncounted.iter().map(|method| (None, method)))
+            .filter(|(_, method)| method.is_virtual())
     }
 }
-
 
 impl MethodId {
     /// Except those of excluded classes.
@@ -123,4 +126,3 @@ impl MethodId {
         &classes[self.class].methods[self.method]
     }
 }
-

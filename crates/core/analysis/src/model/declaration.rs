@@ -12,7 +12,6 @@ pub(crate) struct Declaration {
     pub entry_point: bool,
 }
 
-
 impl Declaration {
     pub fn is(&self, flags: u16) -> bool {
         self.access & flags != 0
@@ -33,4 +32,3 @@ impl Declaration {
         self.name == other.name && self.signatures().any(|mine| other.signatures().any(|theirs| mine == theirs))
     }
 }
-

@@ -45,4 +45,3 @@ pub enum Fold {
     /// They are in one class, of which nothing ran.
     UntouchedClass,
 }
-

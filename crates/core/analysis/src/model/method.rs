@@ -202,13 +202,17 @@ impl Method {
 
     pub fn line_counts(&self) -> Counts {
         let mut counts = Counts::default();
-for line in &self.lines { counts[self.reach_of(line)] += 1; }
+        for line in &self.lines {
+            counts[self.reach_of(line)] += 1;
+        }
         counts
     }
 
     pub fn branch_counts(&self) -> Counts {
         let mut counts = self.unlined_branches;
-for line in &self.lines { counts += line.branches; }
+        for line in &self.lines {
+            counts += line.branches;
+        }
         counts
     }
 }

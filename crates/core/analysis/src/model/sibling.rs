@@ -57,4 +57,3 @@ pub enum Promise {
     /// A test calls the twin through a variable of a supertype.
     ThroughSupertype,
 }
-

@@ -64,7 +64,9 @@ impl Graph {
                 let site = Site { caller, owner: by_name.get(&*owner).copied(), dispatches };
                 graph.sites.entry(signature).or_default().push(site);
             }
-if let Some(id) = node.method { graph.of_method.insert(id, caller); }
+            if let Some(id) = node.method {
+                graph.of_method.insert(id, caller);
+            }
             graph.nodes.push(node);
         }
         graph
@@ -84,7 +86,9 @@ if let Some(id) = node.method { graph.of_method.insert(id, caller); }
             Some(owner) if self.lineage[owner].contains(&node.class) => {
                 owner == node.class || !node.signature.starts_with('<')
             }
-            owner => site.dispatches && node.overrides && owner.is_none_or(|owner| self.lineage[node.class].contains(&owner)),
+            owner => {
+                site.dispatches && node.overrides && owner.is_none_or(|owner| self.lineage[node.class].contains(&owner))
+            }
         };
         node.callers.get_or_init(|| {
             self.sites.get(&node.signature).into_iter().flatten().filter(may_reach).map(|site| site.caller).collect()
@@ -106,7 +110,7 @@ fn read(at: usize, class: &Class, bytes: &[u8]) -> Option<Vec<(Node, Vec<Callee>
             let callee = crate::shape::callee(&file, insn, &bootstraps)?;
             let dispatches = !matches!(insn.op, op::INVOKESTATIC | op::INVOKESPECIAL);
             let signature = [callee.name, callee.descriptor].concat();
-Some(Callee { signature, owner: ClassName::from_internal(callee.owner), dispatches })
+            Some(Callee { signature, owner: ClassName::from_internal(callee.owner), dispatches })
         });
         let node = Node {
             class: at,

@@ -105,7 +105,8 @@ impl<'a> Routes<'a> {
                     && visit.is_some_and(Visit::is_direct)
                 {
                     let between = successors(Some(callee), |node| Some(next[node])).take_while(|node| *node != end);
-                    chains.push(Route::new(from, Some(between.filter_map(|node| self.graph.method_of(node)).collect())));
+                    chains
+                        .push(Route::new(from, Some(between.filter_map(|node| self.graph.method_of(node)).collect())));
                 }
             }
         }

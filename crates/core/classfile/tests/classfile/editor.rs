@@ -9,7 +9,8 @@ use firsthand_testkit::{Jdk, compile, files, run};
 /// One to four bytes of padding give each switch every alignment; twenty push frames out of their short forms.
 #[test]
 fn code_at_every_place_changes_no_behaviour_on_this_jdk() {
-    let (original, scratch) = (compiled(&fixture("Shapes")), files::scratch());
+    let original = compiled(&fixture("Shapes"));
+    let scratch = files::scratch();
     let expected = output_of(scratch.path(), &original);
     for padding in [0, 1, 2, 3, 20] {
         assert_eq!(output_of(scratch.path(), &edit_everywhere(&original, padding)), expected, "padding {padding}");
@@ -33,7 +34,8 @@ fn far_jumps_and_wide_variables_are_moved() {
         "{variables} for (int i = 0; i < 3000; i += 1000) {{ if (i != 1000) {{ {} }} }} System.out.println(v199);",
         "v199 += v198 * i;".repeat(1900)
     );
-    let (original, scratch) = (class_with_main(&main), files::scratch());
+    let original = class_with_main(&main);
+    let scratch = files::scratch();
     let edited = edit(&original, |editor, code, pool| {
         for (from, to) in jumps(code).into_iter().filter(|(from, to)| from.abs_diff(*to) > 10_000) {
             editor.on_jump(from, to, print(pool, if to < from { "back" } else { "over" }));
@@ -108,7 +110,8 @@ fn lines_and_variables_follow_their_instructions() {
         editor.on_entry([Insn::simple(op::NOP)]);
         (0..code.insns.len()).for_each(|at| editor.before(at, [Insn::simple(op::NOP)]));
     });
-    let (before, after) = (body(&original, "guarded"), body(&edited, "guarded"));
+    let before = body(&original, "guarded");
+    let after = body(&edited, "guarded");
     let twice = before.lines().into_iter().flat_map(|line| [line; 2]);
     assert_eq!(after.lines(), Vec::from_iter(before.lines()[..1].iter().copied().chain(twice)));
     let moved = |at: usize| if at == 0 { 0 } else { 2 * at + 1 };
@@ -121,8 +124,10 @@ fn lines_and_variables_follow_their_instructions() {
 /// Each piece of code uses the added variable as a string and a scratch variable as a long, so the frames must be right.
 fn edit_everywhere(original: &[u8], padding: usize) -> Vec<u8> {
     edit(original, |editor, code, pool| {
-        let (text, length) = (string(pool, "added"), MemberRef { owner: STRING, name: "length", descriptor: "()I" });
-        let (added, scratch) = (editor.add_local(pool.add_class(STRING).unwrap()), editor.scratch(2));
+        let text = string(pool, "added");
+        let length = MemberRef { owner: STRING, name: "length", descriptor: "()I" };
+        let added = editor.add_local(pool.add_class(STRING).unwrap());
+        let scratch = editor.scratch(2);
         editor.on_entry([text, Insn::new(op::ASTORE, Operand::Local(added))]);
         let mut piece = vec![
             Insn::new(op::ALOAD, Operand::Local(added)),

@@ -9,7 +9,8 @@ use crate::peer::Peer;
 
 #[test]
 fn every_class_is_read_as_by_cafebabe_and_written_back_unchanged_on_this_jdk() {
-    let (jdk, scratch) = (Jdk::current(), files::scratch());
+    let jdk = Jdk::current();
+    let scratch = files::scratch();
     let roots = if jdk.feature() == 8 {
         vec![jdk.home().join("jre/lib/rt.jar"), jdk.home().join("lib/tools.jar")]
     } else {
@@ -19,7 +20,9 @@ fn every_class_is_read_as_by_cafebabe_and_written_back_unchanged_on_this_jdk() {
     };
     let roots = ClassRoots::open(&roots).unwrap();
     let entries = roots.list().unwrap();
-    let (mut peer, mut methods, mut refused) = (Peer::default(), 0, Vec::new());
+    let mut peer = Peer::default();
+    let mut methods = 0;
+    let mut refused = Vec::new();
     for entry in &entries {
         let bytes = entry.read().unwrap();
         let mut class = ClassFile::parse(&bytes).unwrap_or_else(|error| panic!("{}: {error}", entry.file));

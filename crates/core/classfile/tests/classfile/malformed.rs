@@ -43,7 +43,8 @@ fn any_changed_byte_gives_a_class_or_an_error() {
         }
         class.to_bytes()
     };
-    let (original, mut refused) = (compiled(&fixture("Shapes")), 0);
+    let original = compiled(&fixture("Shapes"));
+    let mut refused = 0;
     for (at, change) in (0..original.len()).flat_map(|at| [(at, 1), (at, 0x80)]) {
         let mut bytes = original.clone();
         bytes[at] ^= change;

@@ -7,7 +7,9 @@ use std::mem::discriminant;
 use cafebabe::attributes::{AttributeData, AttributeInfo, CodeData};
 use cafebabe::bytecode::Opcode;
 use cafebabe::constant_pool::{LiteralConstant, Loadable, ObjectArrayType};
-use firsthand_classfile::{ClassFile, Code, Constant, Insn, MethodDescriptor, Operand, Pool};
+use firsthand_classfile::{
+    ClassFile, Code, Constant, DynamicCallSite, EnclosingMethod, Insn, MethodDescriptor, MethodSignature, Operand, Pool,
+};
 
 #[derive(Default)]
 pub struct Peer {
@@ -48,7 +50,9 @@ impl Peer {
     }
 
     fn assert_same_code(&mut self, class: &ClassFile<'_>, ours: &Code, theirs: &CodeData<'_>) {
-        let (name, pool, opcodes) = (class.name(), &class.pool, &theirs.bytecode.as_ref().unwrap().opcodes);
+        let name = class.name();
+        let pool = &class.pool;
+        let opcodes = &theirs.bytecode.as_ref().unwrap().opcodes;
         let offset = |at: usize| opcodes.get(at).map_or(theirs.code.len(), |(offset, _)| *offset) as u16;
         assert_eq!((ours.max_stack, ours.max_locals), (theirs.max_stack, theirs.max_locals), "{name}");
         assert_eq!(ours.insns.len(), opcodes.len(), "{name}");
@@ -103,8 +107,9 @@ fn assert_same_attribute(ours: &ClassFile<'_>, theirs: &AttributeData<'_>) {
             );
         }
         AttributeData::EnclosingMethod { class_name, method } => {
-            let method = method.as_ref().map(|method| (&*method.name, &*method.descriptor));
-            assert_eq!(ours.enclosing_method(), Some((&**class_name, method)));
+            let method =
+                method.as_ref().map(|method| MethodSignature { name: &method.name, descriptor: &method.descriptor });
+            assert_eq!(ours.enclosing_method(), Some(EnclosingMethod { class: class_name, method }));
         }
         AttributeData::BootstrapMethods(rows) => {
             let methods = ours.bootstrap_methods().unwrap();
@@ -125,7 +130,8 @@ fn assert_same_attribute(ours: &ClassFile<'_>, theirs: &AttributeData<'_>) {
 
 /// The visible ones first.
 fn annotations(attributes: &[AttributeInfo<'_>]) -> Vec<String> {
-    let (mut visible, mut invisible) = (&[][..], &[][..]);
+    let mut visible = &[][..];
+    let mut invisible = &[][..];
     for attribute in attributes {
         match &attribute.data {
             AttributeData::RuntimeVisibleAnnotations(all) => visible = all,
@@ -152,7 +158,8 @@ fn same_operand(pool: &Pool<'_>, insn: &Insn, opcode: &Opcode<'_>, distance: imp
         ObjectArrayType::BinaryName(name) => pool.class_name(index) == Ok(name),
     };
     let member = |index, theirs: &cafebabe::constant_pool::MemberRef<'_>| {
-        let (ours, named) = (pool.member(index).unwrap(), &theirs.name_and_type);
+        let ours = pool.member(index).unwrap();
+        let named = &theirs.name_and_type;
         (ours.owner, ours.name, ours.descriptor) == (&theirs.class_name, &named.name, &named.descriptor)
     };
     match (&insn.operand, opcode) {
@@ -193,7 +200,11 @@ fn same_operand(pool: &Pool<'_>, insn: &Insn, opcode: &Opcode<'_>, distance: imp
         (Operand::Pool(index), New(name)) => pool.class_name(*index) == Ok(name),
         (Operand::Pool(index), Invokedynamic(site)) => {
             pool.call_site(*index)
-                == Ok((site.attr_index.into(), &site.name_and_type.name, &site.name_and_type.descriptor))
+                == Ok(DynamicCallSite {
+                    bootstrap_method: site.attr_index.into(),
+                    name: &site.name_and_type.name,
+                    descriptor: &site.name_and_type.descriptor,
+                })
         }
         (Operand::Pool(index), Ldc(value) | LdcW(value) | Ldc2W(value)) => match (pool.get(*index), value) {
             (_, Loadable::ClassInfo(name)) => pool.class_name(*index) == Ok(name),

@@ -1,22 +1,26 @@
 //! What the filters get to see.
 
 use std::cell::{Cell, OnceCell};
+use std::collections::HashMap;
 use std::ops::Range;
 
-use firsthand_classfile::{BootstrapMethod, ClassFile, Code, Insn, Member, MemberRef, Switch, access, op};
+use firsthand_classfile::{
+    BootstrapMethod, ClassFile, Code, Handler, Insn, InternalName, Member, MemberRef, Switch, access, op,
+};
 use firsthand_probes::{ClassPlan, MethodPlan};
 
-use super::beyond::injected_by_lombok;
-use super::generated::marks_generated;
-use crate::EnumSizes;
 use crate::inlined::Origins;
 
 /// The work that the filters may do on a method, per instruction and exception table row. Some of them search, and a
-/// crafted class could make that quadratic. Once the allowance is spent nothing matches, and the rest counts unfiltered.
+/// crafted class could make that quadratic. Once the budget is spent nothing matches, and the rest counts unfiltered.
 const STEPS_PER_ITEM: usize = 512;
+
+/// How many constants each enum has.
+pub type EnumSizes = HashMap<InternalName, usize>;
 
 pub(crate) struct Class<'a> {
     pub file: &'a ClassFile<'a>,
+    pub plan: &'a ClassPlan,
     /// Synthetic, or annotated as generated.
     pub is_generated: bool,
     pub is_scala: bool,
@@ -27,10 +31,8 @@ pub(crate) struct Class<'a> {
     /// Read for records only.
     pub bootstrap_methods: Vec<BootstrapMethod>,
     pub origins: Origins,
-    /// For a Kotlin companion object: the position of its constructor among the methods, and its first line.
-    pub companion_constructor: Option<(usize, Option<u16>)>,
-    /// The positions among the methods of those that Lombok made, but did not mark.
-    pub injected: Vec<usize>,
+    /// The positions among the methods of those that Lombok made, but did not mark. Its filter finds them once.
+    pub injected_by_lombok: OnceCell<Vec<usize>>,
     pub enum_sizes: &'a EnumSizes,
 }
 
@@ -43,8 +45,10 @@ pub(crate) struct Method<'a> {
     pub code: &'a Code,
     pub insns: &'a [Insn],
     pub lines: Vec<Option<u16>>,
+    /// The positions of the conditional jumps and switches.
+    pub decisions: Vec<usize>,
     marks: OnceCell<Vec<Mark>>,
-    allowance: Cell<usize>,
+    budget: Cell<usize>,
 }
 
 /// A way out of an instruction, with its number as in [`firsthand_probes::Executed`].
@@ -63,22 +67,15 @@ enum Mark {
 }
 
 impl<'a> Class<'a> {
-    pub fn new(file: &'a ClassFile<'a>, plan: &ClassPlan, enum_sizes: &'a EnumSizes) -> Self {
+    pub fn new(file: &'a ClassFile<'a>, plan: &'a ClassPlan, enum_sizes: &'a EnumSizes) -> Self {
         // The JVM runs a class whose annotations are damaged, so it is counted as if it had none.
         let annotations = file.annotations().unwrap_or_default();
         let is_kotlin = annotations.contains(&"Lkotlin/Metadata;");
         let origins = if is_kotlin { Origins::new(file) } else { Origins::default() };
-        let is_constructor = |plan: &&MethodPlan| {
-            let member = &file.methods[plan.method];
-            (member.name(), member.descriptor()) == ("<init>", "()V")
-        };
-        let companion_constructor = (file.name().ends_with("$Companion"))
-            .then(|| plan.methods.iter().find(is_constructor))
-            .flatten()
-            .map(|plan| (plan.method, plan.code.lines().into_iter().flatten().next()));
         let is_record = file.super_name() == Some("java/lang/Record");
         Self {
             file,
+            plan,
             is_generated: file.is(access::SYNTHETIC) || annotations.iter().any(|name| marks_generated(name)),
             is_scala: file.attribute("Scala").or(file.attribute("ScalaSig")).is_some(),
             is_groovy: file.source_file().is_some_and(|name| name.ends_with(".groovy")),
@@ -87,8 +84,7 @@ impl<'a> Class<'a> {
             has_source_file: file.source_file().is_some(),
             bootstrap_methods: if is_record { file.bootstrap_methods().unwrap_or_default() } else { Vec::new() },
             origins,
-            companion_constructor,
-            injected: injected_by_lombok(file, plan),
+            injected_by_lombok: OnceCell::new(),
             enum_sizes,
         }
     }
@@ -104,7 +100,8 @@ impl<'a> Class<'a> {
 
 impl<'a> Method<'a> {
     pub fn new(class: &'a Class<'a>, plan: &'a MethodPlan) -> Self {
-        let (member, code) = (&class.file.methods[plan.method], &plan.code);
+        let member = &class.file.methods[plan.method];
+        let code = &plan.code;
         let cases: usize = code.insns.iter().filter_map(Insn::switch).map(|switch| switch.cases.len()).sum();
         Self {
             class,
@@ -114,19 +111,20 @@ impl<'a> Method<'a> {
             code,
             insns: &code.insns,
             lines: code.lines(),
+            decisions: (0..code.insns.len()).filter(|at| is_decision(&code.insns[*at])).collect(),
             marks: OnceCell::new(),
-            allowance: Cell::new(STEPS_PER_ITEM * (code.insns.len() + code.handlers.len() + cases)),
+            budget: Cell::new(STEPS_PER_ITEM * (code.insns.len() + code.handlers.len() + cases)),
         }
     }
 
-    /// Takes `steps` from the allowance, if that many are left.
+    /// Takes `steps` from the budget, if that many are left.
     pub fn spend(&self, steps: usize) -> Option<()> {
-        let left = self.allowance.get().checked_sub(steps);
-        self.allowance.set(left.unwrap_or(0));
+        let left = self.budget.get().checked_sub(steps);
+        self.budget.set(left.unwrap_or(0));
         left.map(drop)
     }
 
-    /// The positions in `range`, for as long as the allowance lasts.
+    /// The positions in `range`, for as long as the budget lasts.
     pub fn scan(&self, range: Range<usize>) -> impl Iterator<Item = usize> {
         range.take_while(|_| self.spend(1).is_some())
     }
@@ -143,12 +141,16 @@ impl<'a> Method<'a> {
     fn mark(&self, at: usize) -> Mark {
         let marks = self.marks.get_or_init(|| {
             let mut marks = vec![Mark::Nothing; self.insns.len() + 1];
-            (self.insns.iter().filter_map(Insn::jump_target))
+            let labels = (self.insns.iter().filter_map(Insn::jump_target))
                 .chain(self.insns.iter().filter_map(Insn::switch).flat_map(Switch::destinations))
                 .chain(self.code.handlers.iter().flat_map(|row| [row.start, row.end, row.handler]))
-                .chain(self.code.local_variables().flat_map(|variable| [variable.start, variable.end]))
-                .for_each(|at| marks[at] = Mark::Label);
-            self.code.line_entries().for_each(|entry| marks[entry.at] = Mark::Line);
+                .chain(self.code.local_variables().flat_map(|variable| [variable.start, variable.end]));
+            for at in labels {
+                marks[at] = Mark::Label;
+            }
+            for entry in self.code.line_entries() {
+                marks[entry.at] = Mark::Line;
+            }
             marks
         });
         marks.get(at).copied().unwrap_or(Mark::Nothing)
@@ -158,8 +160,8 @@ impl<'a> Method<'a> {
         self.member.name()
     }
 
-    pub fn signature(&self) -> (&'a str, &'a str) {
-        (self.member.name(), self.member.descriptor())
+    pub fn is_named(&self, name: &str, descriptor: &str) -> bool {
+        self.member.name() == name && self.member.descriptor() == descriptor
     }
 
     pub fn is_synthetic(&self) -> bool {
@@ -201,8 +203,7 @@ impl<'a> Method<'a> {
 
     /// Whether the instruction is a conditional jump or a switch.
     pub fn decides(&self, at: usize) -> bool {
-        self.op(at).is_some_and(|op| matches!(op, op::IFEQ..=op::IF_ACMPNE | op::IFNULL | op::IFNONNULL))
-            || self.switch(at).is_some()
+        self.insns.get(at).is_some_and(is_decision)
     }
 
     /// Each way out of an instruction, exceptions aside.
@@ -213,6 +214,10 @@ impl<'a> Method<'a> {
         }
         let falls = (insn.falls_through() && at + 1 < self.insns.len()).then_some(Exit { branch: 0, to: at + 1 });
         falls.into_iter().chain(insn.jump_target().map(|to| Exit { branch: 1, to })).collect()
+    }
+
+    pub fn catches_throwable(&self, row: &Handler) -> bool {
+        row.catch_type.is_some_and(|class| self.class.file.pool.class_name(class) == Ok("java/lang/Throwable"))
     }
 
     pub fn switch(&self, at: usize) -> Option<&'a Switch> {
@@ -229,4 +234,13 @@ impl<'a> Method<'a> {
     pub fn reference_of(&self, at: usize, op: u8) -> Option<MemberRef<'a>> {
         self.insn(at, op).and_then(|_| self.reference(at))
     }
+}
+
+/// Lombok, Groovy, Immutables and others each have their own `@Generated`, so only the simple name is looked at.
+pub fn marks_generated(annotation: &str) -> bool {
+    annotation.rsplit(['/', '$']).next().is_some_and(|name| name.contains("Generated"))
+}
+
+fn is_decision(insn: &Insn) -> bool {
+    matches!(insn.op, op::IFEQ..=op::IF_ACMPNE | op::IFNULL | op::IFNONNULL) || insn.switch().is_some()
 }

@@ -1,40 +1,40 @@
 //! Finds the code that a compiler made up, so that it is not counted.
 //!
-//! Outside `beyond`, the shapes are those that JaCoCo recognises, neither more nor fewer, so that it can be their oracle.
-//! A filter returns `None` as soon as the code is not its shape, and changes the verdict only after that.
+//! Each of `java`, `kotlin` and `beyond_jacoco` has a list of [`Filter`]s. A new filter is a file in one of those
+//! folders and a row of its list. The first two hold the shapes that JaCoCo recognises, neither more nor fewer, so that
+//! it can be their oracle.
 
-mod beyond;
-mod generated;
+mod beyond_jacoco;
+mod filter;
 mod java;
 mod kotlin;
 mod method;
+mod output;
 mod pattern;
-mod verdict;
 
+use filter::Filter;
 pub(crate) use method::{Class, Method};
-pub(crate) use verdict::{Edge, Verdict};
+pub use method::{EnumSizes, marks_generated};
+pub(crate) use output::{Edge, FilterOutput};
 
 /// What counts in the method, or `None` if all of it is the compiler's.
-pub(crate) fn run(method: &Method<'_>) -> Option<Verdict> {
-    if beyond::is_unasked(method) {
-        return None;
-    }
-    let mut verdict = run_as_in_jacoco(method)?;
-    beyond::filter(method, &mut verdict);
-    Some(verdict)
+pub(crate) fn run(method: &Method<'_>) -> Option<FilterOutput> {
+    apply(&[java::FILTERS, kotlin::FILTERS, beyond_jacoco::FILTERS], method)
 }
 
 /// Like [`run`], with only the filters that JaCoCo has too.
-pub(crate) fn run_as_in_jacoco(method: &Method<'_>) -> Option<Verdict> {
-    let is_kotlin = method.class.is_kotlin;
-    if generated::is_generated(method) || (is_kotlin && kotlin::is_generated(method)) {
+pub(crate) fn run_as_in_jacoco(method: &Method<'_>) -> Option<FilterOutput> {
+    apply(&[java::FILTERS, kotlin::FILTERS], method)
+}
+
+fn apply(lists: &[&[Filter]], method: &Method<'_>) -> Option<FilterOutput> {
+    let filters = lists.iter().copied().flatten().filter(|filter| filter.applies_to(method.class));
+    if filters.clone().any(|filter| filter.drops_whole(method)) {
         return None;
     }
-    let mut verdict = Verdict::new(method.insns.len());
-    // Other compilers borrow Java's shapes, so these apply to every class.
-    java::filter(method, &mut verdict);
-    if is_kotlin {
-        kotlin::filter(method, &mut verdict);
+    let mut output = FilterOutput::new(method.insns.len());
+    for filter in filters {
+        filter.run(method, &mut output);
     }
-    Some(verdict)
+    Some(output)
 }

@@ -2,7 +2,7 @@
 
 use firsthand_classfile::{MemberRef, op};
 
-use super::Method;
+use super::method::Method;
 
 /// What one instruction has to be.
 #[derive(Debug, Clone, Copy)]
@@ -25,7 +25,12 @@ pub(super) enum Step<'p> {
 impl Method<'_> {
     /// If the instructions from `start` on fit `steps`, the position after them.
     pub(super) fn fit(&self, start: usize, steps: &[Step<'_>]) -> Option<usize> {
-        (start..).zip(steps).try_for_each(|(at, step)| self.spend(1).filter(|()| self.fits_step(at, *step)))?;
+        for (at, step) in (start..).zip(steps) {
+            self.spend(1)?;
+            if !self.fits_step(at, *step) {
+                return None;
+            }
+        }
         Some(start + steps.len())
     }
 
@@ -63,6 +68,7 @@ impl Method<'_> {
     }
 }
 
+pub(super) const THROWABLE: &str = "java/lang/Throwable";
 pub(super) const STRING_HASH_CODE: Step<'_> = Step::Member(op::INVOKEVIRTUAL, "java/lang/String", "hashCode", "()I");
 
 /// The call of a constructor.

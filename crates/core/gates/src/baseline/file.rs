@@ -3,7 +3,9 @@
 use std::collections::HashSet;
 use std::{fmt, iter, mem};
 
-use super::{Baseline, Gap, Key};
+use super::entries::Baseline;
+use super::gap::Gap;
+use super::lasting_name::LastingName;
 
 const VERSION: u32 = 1;
 const HEADER: &str = "firsthand baseline";
@@ -29,7 +31,8 @@ impl Baseline {
         let text = encoding_rs::UTF_8.decode(bytes).0.replace("\r\n", "\n");
         let lines = (1..).zip(text.split(['\n', '\r']).map(str::trim));
         let lines = lines.filter(|(_, line)| !line.is_empty() && !line.starts_with('#'));
-        let is_marker = |line: &str| ["<<<<<<<", "=======", ">>>>>>>", "|||||||"].iter().any(|it| line.starts_with(it));
+        let is_marker =
+            |line: &str| ["<<<<<<<", "=======", ">>>>>>>", "|||||||"].iter().any(|marker| line.starts_with(marker));
         if let Some((number, _)) = lines.clone().find(|(_, line)| is_marker(line) && text.contains(HEADER)) {
             return Err(BaselineError::Conflict(number));
         }
@@ -44,7 +47,7 @@ impl Baseline {
             let (key, gap) =
                 entry(line).filter(|_| !line.contains('\u{fffd}')).ok_or(BaselineError::BadLine(number))?;
             // After a merge, a method may be there twice.
-            let known = baseline.0.entry(key).or_default();
+            let known = baseline.gaps.entry(key).or_default();
             *known = known.zip(gap, u32::max);
         }
         Ok(baseline)
@@ -63,15 +66,17 @@ impl Baseline {
         }
         let mut unwritten: HashSet<_> = lines.iter().filter_map(|(_, key)| key.as_ref()).collect();
         let mut added =
-            Vec::from_iter(self.0.iter().filter(|(key, _)| !unwritten.contains(key))).into_iter().peekable();
+            Vec::from_iter(self.gaps.iter().filter(|(key, _)| !unwritten.contains(key))).into_iter().peekable();
 
         // A comment belongs to the entry below it, so new entries go above both.
-        let (mut written, mut remarks, mut has_header) = (Vec::new(), Vec::new(), false);
+        let mut written = Vec::new();
+        let mut remarks = Vec::new();
+        let mut has_header = false;
         for (line, key) in &lines {
             if let Some(key) = key {
                 written.extend(iter::from_fn(|| added.next_if(|(new, _)| *new < key)).map(line_of));
                 written.append(&mut remarks);
-                written.extend(self.0.get_key_value(key).filter(|_| unwritten.remove(key)).map(line_of));
+                written.extend(self.gaps.get_key_value(key).filter(|_| unwritten.remove(key)).map(line_of));
             } else if *line == PREAMBLE || (header(line).is_some() && !mem::replace(&mut has_header, true)) {
                 written.append(&mut remarks);
                 written.push((*line).to_owned());
@@ -92,7 +97,7 @@ fn plain(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase()
 }
 
-fn entry(line: &str) -> Option<(Key, Gap)> {
+fn entry(line: &str) -> Option<(LastingName, Gap)> {
     let (name, facts) = line.rsplit_once(':')?;
     let (class, method) = name.trim_end().split_once('#')?;
     let (method, parameters) = method.strip_suffix(')')?.rsplit_once('(')?;
@@ -112,22 +117,18 @@ fn entry(line: &str) -> Option<(Key, Gap)> {
         gap = gap.zip(more, u32::saturating_add);
     }
     let parameters = parameters.split(',').map(str::trim).collect::<Vec<_>>().join(", ");
-    Some(((class.trim().to_owned(), format!("{}({parameters})", method.trim())), gap))
-}
-
-/// The JVM allows names that would break a line of the file, or turn it into a comment.
-pub(super) fn storable(name: &str) -> String {
-    name.trim().replace(|c: char| c.is_control() || matches!(c, '#' | '\u{fffd}'), "?")
+    let name = LastingName { class: class.trim().to_owned(), method: format!("{}({parameters})", method.trim()) };
+    Some((name, gap))
 }
 
 impl fmt::Display for Baseline {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{HEADER} {VERSION}\n{PREAMBLE}")?;
-        self.0.iter().try_for_each(|entry| writeln!(f, "{}", line_of(entry)))
+        self.gaps.iter().try_for_each(|entry| writeln!(f, "{}", line_of(entry)))
     }
 }
 
-fn line_of(((class, method), gap): (&Key, &Gap)) -> String {
+fn line_of((LastingName { class, method }, gap): (&LastingName, &Gap)) -> String {
     let methods = |count, what: &str| (count, if count == 1 { what.to_owned() } else { format!("{count} {what}") });
     let items = |count, one, many, what| (count, format!("{count} {} {what}", if count == 1 { one } else { many }));
     let facts = [
@@ -154,7 +155,10 @@ mod tests {
         let baseline = Baseline::parse(sample().as_bytes()).unwrap();
         assert_eq!(baseline.to_string(), sample());
         let gap = Gap { never_ran: 0, uncalled: 1, missed_lines: 2, open_lines: 7, missed_branches: 2 };
-        assert_eq!(baseline.0[&("shop.Cart".to_owned(), "add(Item, int)".to_owned())], gap);
+        assert_eq!(
+            baseline.gaps[&LastingName { class: "shop.Cart".to_owned(), method: "add(Item, int)".to_owned() }],
+            gap
+        );
     }
 
     #[test]

@@ -5,7 +5,7 @@ use std::io::{self, BufWriter, Write};
 
 use firsthand_coverage::{Counters, Line};
 
-use super::by_type;
+use super::counters::by_type;
 use crate::{Class, Report, Session, SourceFile};
 
 const PROLOG: &str = concat!(
@@ -34,11 +34,15 @@ impl Report {
 
 fn write_class(out: &mut impl Write, class: &Class) -> io::Result<()> {
     write!(out, r#"<class name="{}""#, Text(&class.name))?;
-    class.source_file.iter().try_for_each(|file| write!(out, r#" sourcefilename="{}""#, Text(file)))?;
+    if let Some(file) = &class.source_file {
+        write!(out, r#" sourcefilename="{}""#, Text(file))?;
+    }
     write!(out, ">")?;
     for method in &class.methods {
         write!(out, r#"<method name="{}" desc="{}""#, Text(&method.name), Text(&method.descriptor))?;
-        method.first_line.iter().try_for_each(|line| write!(out, r#" line="{line}""#))?;
+        if let Some(line) = method.first_line {
+            write!(out, r#" line="{line}""#)?;
+        }
         write!(out, ">")?;
         close(out, "method", method.counters)?;
     }
@@ -48,8 +52,8 @@ fn write_class(out: &mut impl Write, class: &Class) -> io::Result<()> {
 fn write_source_file(out: &mut impl Write, file: &SourceFile) -> io::Result<()> {
     write!(out, r#"<sourcefile name="{}">"#, Text(&file.name))?;
     for Line { number, instructions, branches } in &file.lines {
-        let [(mi, ci), (mb, cb)] = [instructions, branches].map(|counter| (counter.missed(), counter.covered));
-        write!(out, r#"<line nr="{number}" mi="{mi}" ci="{ci}" mb="{mb}" cb="{cb}"/>"#)?;
+        write!(out, r#"<line nr="{number}" mi="{}" ci="{}""#, instructions.missed(), instructions.covered)?;
+        write!(out, r#" mb="{}" cb="{}"/>"#, branches.missed(), branches.covered)?;
     }
     close(out, "sourcefile", file.counters)
 }

@@ -17,7 +17,8 @@ const KOTLIN: [&str; 5] = ["KotlinMembers", "KotlinNulls", "KotlinWhen", "Kotlin
 
 #[test]
 fn javac_output_counts_as_in_jacoco_on_this_jdk() {
-    let (jdk, output) = (Jdk::current(), files::scratch());
+    let jdk = Jdk::current();
+    let output = files::scratch();
     let (sources, entries) = java_fixtures(jdk.feature());
     compile::java(&jdk, &sources, &[], output.path(), &[]);
     check(&jdk, output.path(), &[], &entries);
@@ -25,7 +26,8 @@ fn javac_output_counts_as_in_jacoco_on_this_jdk() {
 
 #[test]
 fn javac_output_without_debug_information_counts_as_in_jacoco() {
-    let (jdk, output) = (Jdk::current(), files::scratch());
+    let jdk = Jdk::current();
+    let output = files::scratch();
     compile::java(&jdk, &java_fixtures(jdk.feature()).0, &[], output.path(), &["-g:none"]);
     let report = Classes::read(&[output.path().to_owned()]).assert_same_report_at_random(40);
     assert!(report.counters.lines.total == 0 && report.counters.branches.covered > 0);
@@ -45,7 +47,8 @@ fn ecj_output_counts_as_in_jacoco() {
 
 #[test]
 fn kotlin_output_counts_as_in_jacoco() {
-    let (jdk, output) = (Jdk::system(), files::scratch());
+    let jdk = Jdk::system();
+    let output = files::scratch();
     let libraries = [
         "org.jetbrains.kotlinx:kotlinx-serialization-core-jvm:1.9.0",
         "org.jetbrains.compose.runtime:runtime-desktop:1.8.2",
@@ -63,7 +66,8 @@ fn kotlin_output_counts_as_in_jacoco() {
 
 #[test]
 fn groovy_output_counts_as_in_jacoco() {
-    let (jdk, output) = (Jdk::system(), files::scratch());
+    let jdk = Jdk::system();
+    let output = files::scratch();
     compile::groovy(&fixtures("groovy"), &[], output.path(), &[]);
     compile::java(&jdk, &fixtures("java8/Main.java"), &[], output.path(), &[]);
     check(&jdk, output.path(), &compile::groovy_runtime(), &["Dynamic", "Typed"]);

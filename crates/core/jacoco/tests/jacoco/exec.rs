@@ -1,7 +1,7 @@
 //! `.exec` files, starting from one that JaCoCo wrote.
 
 use firsthand_classfile::{ClassFile, Code, Insn, Operand, access, op};
-use firsthand_jacoco::{Exec, ExecError, Session, Unusable};
+use firsthand_jacoco::{Error, Exec, Session};
 use firsthand_probes::ClassPlan;
 use firsthand_testkit::{files, jacoco, run};
 
@@ -10,7 +10,7 @@ const SAVED: &[u8] = include_bytes!("../fixtures/saved/jacoco.exec");
 const BLOCK_STARTS: [usize; 6] = [0, 5, 28, 53, 58, 88];
 const PRICE: u64 = 0xd818_2dc5_b1cf_cb2e;
 
-fn read(file: &[u8]) -> (Exec, Result<(), ExecError>) {
+fn read(file: &[u8]) -> (Exec, Result<(), Error>) {
     let mut exec = Exec::default();
     let result = exec.read(file);
     (exec, result)
@@ -47,7 +47,7 @@ fn file_cut_anywhere_keeps_its_whole_blocks() {
     for length in 0..SAVED.len() {
         let start = BLOCK_STARTS.into_iter().rfind(|start| *start <= length).unwrap();
         let (exec, result) = read(&SAVED[..length]);
-        assert_eq!(result, if start == length { Ok(()) } else { Err(ExecError::Cut(start)) });
+        assert_eq!(result, if start == length { Ok(()) } else { Err(Error::ExecCut(start)) });
         assert_eq!(fired(&exec), if length < BLOCK_STARTS[3] { &[][..] } else { &[4, 5, 6] });
     }
 }
@@ -56,14 +56,14 @@ fn file_cut_anywhere_keeps_its_whole_blocks() {
 fn foreign_old_and_damaged_files_are_told_apart() {
     let changed = |at: usize, bytes: &[u8]| read(&[&SAVED[..at], bytes, &SAVED[at + 1..]].concat()).1.unwrap_err();
     for foreign in [&b"<?xml"[..], b"\x1f\x8b\x08", b"version https://git-lfs", b"\xef\xbb\xbf\x01\xc0\xc0"] {
-        assert_eq!(read(foreign).1, Err(ExecError::Foreign));
+        assert_eq!(read(foreign).1, Err(Error::NotExec));
     }
-    assert_eq!(changed(4, &[6]), ExecError::Version(0x1006));
-    assert_eq!(changed(58, &[0x42]), ExecError::Damaged(58));
+    assert_eq!(changed(4, &[6]), Error::ExecVersion(0x1006));
+    assert_eq!(changed(58, &[0x42]), Error::ExecDamaged(58));
     // Byte 111 is the number of probes.
-    assert_eq!(changed(111, &[8]), ExecError::Conflict("shapes/Price".into()));
-    assert_eq!(changed(111, &[0xff, 0xff, 0xff, 0x7f]), ExecError::Cut(88));
-    assert_eq!(changed(111, &[0xff, 0xff, 0xff, 0xff, 1]), ExecError::Damaged(88));
+    assert_eq!(changed(111, &[8]), Error::ExecConflict("shapes/Price".into()));
+    assert_eq!(changed(111, &[0xff, 0xff, 0xff, 0x7f]), Error::ExecCut(88));
+    assert_eq!(changed(111, &[0xff, 0xff, 0xff, 0xff, 1]), Error::ExecDamaged(88));
 }
 
 #[test]
@@ -72,11 +72,11 @@ fn data_is_laid_only_over_the_class_that_it_was_recorded_for() {
     let usable = |id, name, plan| exec.probes_for(id, name, &plan).map(|probes| probes.is_some());
     assert_eq!(usable(PRICE, "shapes/Price", plan_with(7)), Ok(true));
     assert_eq!(usable(1, "shapes/NeverRan", plan_with(7)), Ok(false));
-    assert_eq!(usable(1, "shapes/Price", plan_with(7)), Err(Unusable::OtherBuild));
-    assert_eq!(usable(PRICE, "shapes/Price", plan_with(8)), Err(Unusable::ProbeCount { found: 7, expected: 8 }));
+    assert_eq!(usable(1, "shapes/Price", plan_with(7)), Err(Error::OtherBuild));
+    assert_eq!(usable(PRICE, "shapes/Price", plan_with(8)), Err(Error::ProbeCount { found: 7, expected: 8 }));
     let subroutine = || plan_of(vec![Insn::new(op::JSR, Operand::Jump(1)), Insn::simple(op::RETURN)]);
-    assert_eq!(usable(PRICE, "shapes/Price", subroutine()), Err(Unusable::Subroutines));
-    assert_eq!(Exec::default().record(1, "A", &subroutine(), |_| true), Err(Unusable::Subroutines));
+    assert_eq!(usable(PRICE, "shapes/Price", subroutine()), Err(Error::Subroutines));
+    assert_eq!(Exec::default().record(1, "A", &subroutine(), |_| true), Err(Error::Subroutines));
 }
 
 /// The counts lie around the steps of the format's variable-length numbers.

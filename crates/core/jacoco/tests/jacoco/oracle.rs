@@ -65,7 +65,8 @@ impl Classes {
             .success();
         let mut exec = Exec::default();
         exec.read(exec_file).unwrap();
-        let (ours, theirs) = (Report::from_xml(&self.xml(&exec)).unwrap(), read_sorted(&xml));
+        let ours = Report::from_xml(&self.xml(&exec)).unwrap();
+        let theirs = read_sorted(&xml);
         assert!(ours == theirs, "{}", differences(&ours, &theirs));
         ours
     }
@@ -99,27 +100,39 @@ fn read_sorted(xml: &Path) -> Report {
 }
 
 fn differences(ours: &Report, theirs: &Report) -> String {
-    let (ours, theirs) = (facts(ours), facts(theirs));
+    let ours = facts(ours);
+    let theirs = facts(theirs);
     let keys = ours.keys().chain(theirs.keys().filter(|key| !ours.contains_key(*key)));
     let differing: Vec<_> = (keys.filter(|key| ours.get(*key) != theirs.get(*key)))
-        .map(|key| format!("{}\n    ours {:?}\n  JaCoCo {:?}\n", key.1, ours.get(key), theirs.get(key)))
+        .map(|key| format!("{}\n    ours {:?}\n  JaCoCo {:?}\n", key.name, ours.get(key), theirs.get(key)))
         .collect();
-    let methods = theirs.iter().filter(|(key, _)| key.0 == 0);
-    let (equal, all) = (methods.clone().filter(|(key, value)| ours.get(key) == Some(value)).count(), methods.count());
+    let methods = theirs.iter().filter(|(key, _)| key.rank == 0);
+    let equal = methods.clone().filter(|(key, value)| ours.get(key) == Some(value)).count();
+    let all = methods.count();
     format!("{equal} of {all} methods are equal; first differences:\n{}", differing[..differing.len().min(12)].concat())
 }
 
-/// Every item, ranked so that the most telling kind comes first.
-fn facts(report: &Report) -> BTreeMap<(u8, String), String> {
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Item {
+    /// The most telling kind of item comes first.
+    rank: u8,
+    name: String,
+}
+
+/// What the report says of each of its items.
+fn facts(report: &Report) -> BTreeMap<Item, String> {
     let mut facts = BTreeMap::new();
-    let mut add = |rank, key: String, value: String| {
-        facts.insert((rank, key), value.replace("Counter { covered: ", "").replace(", total: ", "/").replace(" }", ""))
+    let mut add = |rank, name: String, value: String| {
+        facts.insert(
+            Item { rank, name },
+            value.replace("Counter { covered: ", "").replace(", total: ", "/").replace(" }", ""),
+        )
     };
     add(4, "report".into(), format!("{:?}", (&report.name, &report.sessions, report.counters)));
     for package in &report.packages {
         add(3, package.name.clone(), format!("{:?}", package.counters));
         for class in &package.classes {
-            add(2, class.name.clone(), format!("{:?}", (&class.source_file, class.counters)));
+            add(2, class.name.to_string(), format!("{:?}", (&class.source_file, class.counters)));
             for method in &class.methods {
                 let key = format!("{}.{}{}", class.name, method.name, method.descriptor);
                 add(0, key, format!("{:?}", (method.first_line, method.counters)));

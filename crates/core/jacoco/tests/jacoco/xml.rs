@@ -1,12 +1,12 @@
 //! XML reports, starting from one that JaCoCo wrote.
 
 use firsthand_coverage::{Counter, Line};
-use firsthand_jacoco::{Report, XmlError};
+use firsthand_jacoco::{Error, Report};
 use firsthand_testkit::{Jdk, compile, files, jacoco, run};
 
 const SAVED: &str = include_str!("../fixtures/saved/jacoco.xml");
 
-fn read(file: impl AsRef<[u8]>) -> Result<Report, XmlError> {
+fn read(file: impl AsRef<[u8]>) -> Result<Report, Error> {
     Report::from_xml(file.as_ref())
 }
 
@@ -25,7 +25,8 @@ fn with(from: &str, to: &str) -> String {
 #[test]
 fn jacocos_report_is_read_and_written_again_byte_for_byte() {
     let report = read(SAVED).unwrap();
-    let (method, line) = (&report.packages[0].classes[0].methods[1], report.packages[0].source_files[0].lines[1]);
+    let method = &report.packages[0].classes[0].methods[1];
+    let line = report.packages[0].source_files[0].lines[1];
     assert_eq!((&*method.name, method.first_line, method.counters.branches.missed()), ("größe", Some(6), 1));
     let [instructions, branches] = [2, 1].map(|covered| Counter { covered, total: 2 });
     assert_eq!(line, Line { number: 6, instructions, branches });
@@ -36,14 +37,14 @@ fn jacocos_report_is_read_and_written_again_byte_for_byte() {
 fn report_is_read_as_other_tools_and_editors_save_it() {
     let utf16 = |text: &str, order: fn(u16) -> [u8; 2]| Vec::from_iter(text.encode_utf16().flat_map(order));
     let latin1 = |text: &str| Vec::from_iter(text.chars().map(|c| c as u8));
-    let (with_mark, body) = (format!("\u{feff}{SAVED}"), &SAVED[SAVED.find("<report").unwrap()..]);
+    let with_mark = format!("\u{feff}{SAVED}");
+    let body = &SAVED[SAVED.find("<report").unwrap()..];
     let line = r#"<line nr="4" mi="3" ci="0" mb="0" cb="0"/>"#;
     let variants = [
         with_mark.clone().into(),
         utf16(&with_mark, u16::to_le_bytes),
         utf16(&with_mark, u16::to_be_bytes),
         utf16(SAVED, u16::to_le_bytes),
-        latin1(SAVED),
         latin1(&with("UTF-8", "ISO-8859-1")),
         with("UTF-8", "UTF-16").into(),
         body.into(),
@@ -69,16 +70,22 @@ fn declared_encoding_is_used_for_bytes_that_are_not_utf_8() {
 }
 
 #[test]
+fn bytes_that_belie_the_declaration_spoil_only_their_own_name() {
+    let latin1 = Vec::from_iter(SAVED.chars().map(|character| character as u8));
+    assert_eq!(read(latin1), read(SAVED.replace(['ö', 'ß'], "\u{fffd}")));
+}
+
+#[test]
 fn report_cut_anywhere_is_refused_as_cut() {
     for length in SAVED.find("<sessioninfo").unwrap()..SAVED.len() {
-        assert_eq!(read(&SAVED.as_bytes()[..length]), Err(XmlError::Cut), "{length}");
+        assert_eq!(read(&SAVED.as_bytes()[..length]), Err(Error::XmlCut), "{length}");
     }
 }
 
 #[test]
 fn other_files_are_refused_as_foreign() {
     for foreign in ["", "{}", r#"<coverage line-rate="1"/>"#, "<!DOCTYPE html><html><report/></html>", "\x01\x10\x07"] {
-        assert_eq!(read(foreign), Err(XmlError::Foreign), "{foreign}");
+        assert_eq!(read(foreign), Err(Error::NotXml), "{foreign}");
     }
 }
 
@@ -113,7 +120,8 @@ fn names_stay_text_in_a_report_that_is_valid_against_jacocos_dtd() {
     let xml = written(&report);
     assert_eq!(read(&xml), Ok(Report { name: r"nul\u0000".into(), ..report }));
 
-    let (jdk, scratch) = (Jdk::system(), files::scratch());
+    let jdk = Jdk::system();
+    let scratch = files::scratch();
     let validator = files::workspace().join("crates/dev/xtask/java/ValidateReport.java");
     compile::java(&jdk, &[validator], &[], scratch.path(), &[]);
     let validate = |xml: &str| {

@@ -6,8 +6,9 @@ use std::sync::Arc;
 
 use firsthand_classfile::{Member, op};
 
-use super::listing::{Listing, Variable};
-use super::{InlineFunctions, Original};
+use super::functions::{InlineFunctions, Original};
+use super::listing::Listing;
+use super::variable::Variable;
 
 /// One copy of one original.
 pub(super) struct Instance<'a> {

@@ -6,11 +6,8 @@ use std::sync::Arc;
 use firsthand_classfile::{ClassFile, Code, Insn, LineMapping, Member};
 
 use super::token::{self, Token};
+use super::variable::Variable;
 use crate::{Position, flow};
-
-/// Kotlin declares a variable with one of these names over each inline function's body, and each lambda inlined into one.
-pub(super) const FUNCTION_MARKER: &str = "$i$f$";
-pub(super) const LAMBDA_MARKER: &str = "$i$a$";
 
 #[derive(Debug)]
 pub(super) struct Listing {
@@ -26,14 +23,6 @@ pub(super) struct Listing {
 pub(super) struct Origin {
     pub class: Arc<str>,
     pub line: u32,
-}
-
-#[derive(Debug)]
-pub(super) struct Variable {
-    /// Without the `$iv` that each inlining appends.
-    pub name: String,
-    pub slot: u16,
-    pub range: Range<usize>,
 }
 
 #[derive(Debug)]
@@ -127,20 +116,5 @@ impl Listing {
             edges.retain(|edge| edge.to == at);
         }
         edges
-    }
-}
-
-impl Variable {
-    /// If it marks the body of an inline function, the name of that.
-    pub fn function_name(&self) -> Option<&str> {
-        self.name.strip_prefix(FUNCTION_MARKER)
-    }
-
-    pub fn marks_lambda(&self) -> bool {
-        self.name.starts_with(LAMBDA_MARKER)
-    }
-
-    pub fn is_marker(&self) -> bool {
-        self.marks_lambda() || self.function_name().is_some()
     }
 }

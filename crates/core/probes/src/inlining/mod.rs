@@ -6,38 +6,23 @@
 //! had been called.
 
 mod arguments;
+mod functions;
 mod instances;
 mod listing;
 mod search;
 mod token;
+mod variable;
 mod walk;
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use firsthand_classfile::{ClassFile, Code, Constant, Member, access};
+use firsthand_classfile::{ClassFile, Code, Constant, Member};
 
-use self::listing::{FUNCTION_MARKER, Listing, SourceLines};
-use crate::{ClassPlan, Position};
-
-/// The methods of one class that Kotlin may have copied elsewhere.
-#[derive(Debug)]
-pub struct InlineFunctions {
-    pub class: Arc<str>,
-    /// The id of the class file.
-    pub id: u64,
-    /// An object or lambda that is written in an inline function is copied as a whole class.
-    is_anonymous: bool,
-    originals: Vec<Original>,
-}
-
-#[derive(Debug)]
-struct Original {
-    name: String,
-    descriptor: String,
-    listing: Listing,
-    probes: HashMap<Position, usize>,
-}
+pub use self::functions::InlineFunctions;
+use self::listing::{Listing, SourceLines};
+use self::variable::FUNCTION_MARKER;
+use crate::Position;
 
 /// The copies in one method.
 #[derive(Debug, Default)]
@@ -75,30 +60,6 @@ pub fn inlined_classes(class: &ClassFile<'_>) -> BTreeSet<Arc<str>> {
     classes
 }
 
-impl InlineFunctions {
-    /// `None` if the class has nothing that Kotlin copies.
-    pub fn of(class: &ClassFile<'_>, id: u64) -> Option<Self> {
-        let plan = ClassPlan::new(class).ok()?;
-        let lines = SourceLines::of(class);
-        let is_anonymous = class.enclosing_method().is_some();
-        let mut originals = Vec::new();
-        for method in &plan.methods {
-            let member = &class.methods[method.method];
-            let marker = format!("{FUNCTION_MARKER}{}", member.name().trim_end_matches("$default"));
-            let is_inline = method.code.local_variables().any(|variable| class.pool.utf8(variable.name) == Ok(&marker));
-            if (is_inline || is_anonymous) && !member.is(access::BRIDGE) {
-                originals.push(Original {
-                    name: member.name().to_owned(),
-                    descriptor: member.descriptor().to_owned(),
-                    listing: Listing::new(class, member, &method.code, &lines),
-                    probes: method.probes().map(|(probe, position)| (position, probe)).collect(),
-                });
-            }
-        }
-        (!originals.is_empty()).then(|| Self { class: class.name().into(), id, is_anonymous, originals })
-    }
-}
-
 impl Copies {
     /// Finds the copies of `functions` in each of the given methods of a class.
     pub fn finder<'c>(
@@ -121,7 +82,8 @@ impl Copies {
             let is_in_default_variant = *instance.functions.class == *class
                 && member.name().strip_suffix("$default") == Some(&instance.original.name);
             for (place, probes) in walk::side_by_side(copy, &instance, &mut matched) {
-                let (functions, probes) = (Arc::clone(instance.functions), Vec::from_iter(probes));
+                let functions = Arc::clone(instance.functions);
+                let probes = Vec::from_iter(probes);
                 stand_ins.push(StandIn { place, functions, probes, call: instance.call, is_in_default_variant });
             }
         }

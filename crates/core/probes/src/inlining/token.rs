@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use firsthand_classfile::{Constant, Insn, Member, MemberRef, Operand, Pool, op};
 
-use super::listing::Variable;
+use super::variable::Variable;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(super) enum Token {
@@ -155,12 +155,15 @@ fn skip_state_machine(pool: &Pool<'_>, insns: &[Insn], tokens: &mut [Token]) {
     let Some(first_fetch) = insns.iter().position(fetches_marker) else { return };
     let marker_slot = insns.get(first_fetch + 1).and_then(Insn::local);
     for (at, pair) in (1..).zip(insns.windows(2)) {
-        let (before, insn) = (&pair[0], &pair[1]);
+        let before = &pair[0];
+        let insn = &pair[1];
         let pushes_marker = fetches_marker(before) || (before.op == op::ALOAD && before.local() == marker_slot);
         let goes_on = match insn.op {
             op::IF_ACMPNE if pushes_marker => insn.jump_target(),
             op::IF_ACMPEQ if pushes_marker => Some(at + 1),
-            op::TABLESWITCH if names(before, "label") => insn.switch().and_then(|states| Some(states.cases.first()?.1)),
+            op::TABLESWITCH if names(before, "label") => {
+                insn.switch().and_then(|states| states.cases.first()).map(|(_, start)| *start)
+            }
             _ => None,
         };
         if let Some(next) = goes_on {

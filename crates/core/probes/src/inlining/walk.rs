@@ -179,7 +179,8 @@ impl Walk<'_> {
     }
 
     fn match_or_pass(&mut self, mut step: Step) {
-        let (token, origin) = (&self.copy.tokens[step.at], self.copy.origin(step.at));
+        let token = &self.copy.tokens[step.at];
+        let origin = self.copy.origin(step.at);
         let is_alike = |at: usize| self.original.tokens[at] == *token && self.original.origin(at) == origin;
         let mut best = self.search.within_copy(step.behind.to, is_alike);
         if step.lambda == Lambda::JustLeft {
@@ -220,7 +221,8 @@ impl Walk<'_> {
 
     /// The edge out of the original's instruction that means the same as `edge` out of the copy's.
     fn same_edge(&self, at: usize, edge: Edge, original_at: usize) -> Option<Edge> {
-        let (insn, original_insn) = (&self.copy.insns[at], &self.original.insns[original_at]);
+        let insn = &self.copy.insns[at];
+        let original_insn = &self.original.insns[original_at];
         let mut edges = self.original.edges(original_at).into_iter();
         if let Some((switch, original_switch)) = insn.switch().zip(original_insn.switch()) {
             let key = switch.cases.iter().find(|(_, to)| *to == edge.to && *to != switch.default).map(|(key, _)| *key);

@@ -93,7 +93,8 @@ impl Author {
     fn fill(&mut self, template: &str, depth: usize) -> String {
         self.names += 1;
         let template = template.replace('@', &format!("v{}", self.names));
-        let (mut text, mut rest) = (String::new(), &template[..]);
+        let mut text = String::new();
+        let mut rest = &template[..];
         while let Some(next) = rest.chars().next() {
             let (piece, length) = match rest.get(..3) {
                 Some("<S>") => {

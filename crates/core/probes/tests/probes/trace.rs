@@ -26,8 +26,10 @@ struct Marks {
 
 /// Runs `command`, a main class with its arguments, on the classes of a folder or jar.
 pub fn check(root: &Path, command: &[&str]) -> Seen {
-    let (jdk, scratch) = (Jdk::current(), files::scratch());
-    let (traced, list) = (scratch.path().join("classes"), scratch.path().join("marks"));
+    let jdk = Jdk::current();
+    let scratch = files::scratch();
+    let traced = scratch.path().join("classes");
+    let list = scratch.path().join("marks");
     let tracer = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/Trace.java");
     compile::java(&jdk, &[tracer], &[], &traced, &[]);
     let roots = ClassRoots::open(&[root.to_owned()]).unwrap();
@@ -40,7 +42,8 @@ pub fn check(root: &Path, command: &[&str]) -> Seen {
         let mut methods = Vec::new();
         for method in plan.methods {
             let member = &class.methods[method.method];
-            let (name, is_bridge) = (format!("{}.{}", class.name(), member.name()), member.is(access::BRIDGE));
+            let name = format!("{}.{}", class.name(), member.name());
+            let is_bridge = member.is(access::BRIDGE);
             let marks = instrument(&mut class, owner, &method, &mut next).filter(|_| !is_bridge);
             methods.extend(marks.map(|marks| (name, method, marks)));
         }

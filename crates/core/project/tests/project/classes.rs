@@ -80,7 +80,8 @@ fn class_past_the_limit_is_refused() {
 #[test]
 #[cfg(unix)]
 fn links_are_followed_unless_they_dangle_or_loop() {
-    let (scratch, elsewhere) = (tempdir().unwrap(), tempdir().unwrap());
+    let scratch = tempdir().unwrap();
+    let elsewhere = tempdir().unwrap();
     write(&elsewhere.path().join("B.class"), "");
     for (name, target) in [("a", elsewhere.path()), ("again", scratch.path()), ("Gone.class", "gone".as_ref())] {
         std::os::unix::fs::symlink(target, scratch.path().join(name)).unwrap();

@@ -83,7 +83,9 @@ fn digest_follows_settings_but_not_paths_or_the_properties_of_the_build_tool() {
 
 #[test]
 fn data_outside_the_root_keeps_the_root_until_it_is_overridden() {
-    let (root, data, moved) = (tempdir().unwrap(), tempdir().unwrap(), tempdir().unwrap());
+    let root = tempdir().unwrap();
+    let data = tempdir().unwrap();
+    let moved = tempdir().unwrap();
     let described = |root| Project { module_path: Vec::new(), recorded_settings: Some(7), ..project(root) };
     let folder = RunFolder::prepare(data.path(), "test", &described(root.path())).unwrap();
     folder.keep_launch(&described(root.path()).launch).unwrap();
@@ -106,7 +108,8 @@ fn folder_and_root_may_be_given_through_parents() {
 #[test]
 #[cfg(unix)]
 fn build_folder_that_is_a_link_does_not_lead_out_of_the_project() {
-    let (root, elsewhere) = (tempdir().unwrap(), tempdir().unwrap());
+    let root = tempdir().unwrap();
+    let elsewhere = tempdir().unwrap();
     std::os::unix::fs::symlink(elsewhere.path(), root.path().join("target")).unwrap();
     assert_eq!(load(root.path(), SAMPLE).unwrap(), project(root.path()));
 }

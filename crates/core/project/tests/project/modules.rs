@@ -14,13 +14,17 @@ fn read(top: &Path, text: &str, root: Option<&Path>) -> Result<Option<Modules>> 
 
 #[test]
 fn data_stays_with_the_list_and_code_follows_the_root() {
-    let (top, elsewhere) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+    let top = tempfile::tempdir().unwrap();
+    let elsewhere = tempfile::tempdir().unwrap();
     let windows = format!("\u{feff}{}", SAMPLE.replace('\r', "").replace('\n', "\r\n"));
     for (text, root) in [(SAMPLE, None), (&windows, Some(elsewhere.path()))] {
         let modules = read(top.path(), text, root).unwrap().unwrap();
         let root = root.unwrap_or(top.path());
         assert_eq!(modules.data, [top.path().join("loans/target/firsthand")]);
-        assert_eq!(modules.code[0].sources, ["java", "kotlin"].map(|it| root.join("fines/src/main").join(it)));
+        assert_eq!(
+            modules.code[0].sources,
+            ["java", "kotlin"].map(|language| root.join("fines/src/main").join(language))
+        );
         assert_eq!(modules.code[1].classes, [root.join("loans/target/classes")]);
     }
     assert_eq!(Modules::in_folder(elsewhere.path(), None).unwrap(), None);

@@ -23,7 +23,8 @@ fn hits_of_a_scope_add_up_and_those_without_one_are_shared() {
     let mut records: Vec<_> = (2..900).map(|id| Record::Scope(test(id))).collect();
     let mut expected = BTreeMap::<ScopeId, BTreeSet<u32>>::new();
     for _ in 0..2000 {
-        let (scope, set) = (ScopeId(random.u32(..1000)), random.u32(..3000));
+        let scope = ScopeId(random.u32(..1000));
+        let set = random.u32(..3000);
         records.push(Record::Hits { scope, set });
         expected.entry(if scope.0 < 900 { scope } else { ScopeId::SHARED }).or_default().extend(&sets[set as usize]);
     }

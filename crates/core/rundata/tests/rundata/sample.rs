@@ -60,7 +60,9 @@ fn each_probe_has_the_meaning_that_its_record_gives() {
 }
 
 pub fn content() -> (Vec<Record>, Run) {
-    let (classes, calls, scopes) = (classes(), calls(), scopes());
+    let classes = classes();
+    let calls = calls();
+    let scopes = scopes();
     let inlined = InlinedLine { probe: 300, class: "shop/MoneyKt".into(), line: 12, direct: true };
     let inlined_probes =
         InlinedProbes { probe: 302, class: "shop/TaxKt".into(), class_id: 77, planned: vec![1, 6], direct: false };

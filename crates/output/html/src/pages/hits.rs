@@ -70,7 +70,7 @@ fn traces_by_path(method: &Method) -> FxHashMap<Path, Vec<usize>> {
     for (visit, lines) in method.passes() {
         path.direct = visit.is_direct();
         path.lines.clear();
-        path.lines.extend(lines.iter().map(|(_, line)| *line));
+        path.lines.extend(lines.iter().map(|ran| ran.line));
         if let Some(known) = traces.get_mut(&path) {
             known.push(visit.trace());
         } else {

@@ -1,5 +1,6 @@
 //! The words for what a rule measures.
 
+use firsthand_analysis::Ratio;
 use firsthand_gates::{Counter, Element, Rule, Side, Tally, Value, Violation};
 
 use crate::text::{count, number, plural};
@@ -14,7 +15,7 @@ pub(crate) fn describe_violation(rule: &Rule, violation: &Violation) -> String {
 pub(super) fn describe_tally(rule: &Rule, tally: Tally) -> String {
     let subject = subject(rule);
     let unit = unit(rule.counter);
-    let (part, whole) = rule.value.of(tally);
+    let Ratio { part, whole } = rule.value.of(tally);
     match rule.shown(tally) {
         None => format!("there is no {unit} to count"),
         Some(share) if rule.value.is_ratio() => {

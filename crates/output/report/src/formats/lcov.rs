@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::io::{self, Write};
 
-use firsthand_analysis::{Analysis, FileLine, MethodId, Reach};
+use firsthand_analysis::{Analysis, FileLine, MethodId, Reach, TraceLine};
 
 use super::input::FormatInput;
 use crate::report::Report;
@@ -18,7 +18,7 @@ pub(super) fn write(input: &FormatInput<'_>, out: &mut dyn Write) -> io::Result<
     for (file, methods) in analysis.methods_by_file().iter().enumerate() {
         let mut lines_of_tests = Vec::new();
         if input.per_test {
-            for (trace, line) in traces_and_lines(analysis, methods) {
+            for TraceLine { trace, line } in traces_and_lines(analysis, methods) {
                 lines_by_trace[trace as usize].push(LineInFile { file, line });
                 lines_of_tests.push(line);
             }
@@ -46,7 +46,7 @@ struct LineInFile {
 }
 
 /// Each pair once, ascending.
-fn traces_and_lines(analysis: &Analysis<'_>, methods: &[MethodId]) -> Vec<(u32, u32)> {
+fn traces_and_lines(analysis: &Analysis<'_>, methods: &[MethodId]) -> Vec<TraceLine> {
     let mut pairs: Vec<_> = methods.iter().flat_map(|id| &analysis[*id].lines_by_trace).copied().collect();
     pairs.sort_unstable();
     pairs.dedup();

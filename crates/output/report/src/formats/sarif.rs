@@ -125,8 +125,8 @@ fn result(report: &Report<'_>, finding: &Finding, occurrences: &mut HashMap<u64,
     let advice = wording.advice.map(|advice| format!("; {advice}")).unwrap_or_default();
     let rule_index = RULES.iter().position(|rule| rule.kind == finding.kind).expect("every kind has a rule");
     // Neither lines nor a compiler's numbers go into it, so it outlives edits elsewhere in the file.
-    let (class_key, method_key) = lasting_name(class, method);
-    let hash = xxhash_rust::xxh3::xxh3_64(format!("{class_key}#{method_key}").as_bytes());
+    let key = lasting_name(class, method);
+    let hash = xxhash_rust::xxh3::xxh3_64(format!("{}#{}", key.class, key.method).as_bytes());
     let occurrence = occurrences.entry(hash).or_default();
     *occurrence += 1;
     json!({

@@ -105,7 +105,7 @@ struct Measured {
 
 impl Measured {
     fn new(rule: &model::Rule, tally: Tally) -> Self {
-        let (part, whole) = rule.value.of(tally);
+        let Ratio { part, whole } = rule.value.of(tally);
         Self { actual: Ratio { part, whole }.value(), covered: tally.covered, missed: tally.missed }
     }
 }

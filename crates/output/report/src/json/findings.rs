@@ -90,7 +90,7 @@ impl<'a> Sibling<'a> {
                 name: &scope.name,
                 twin: &analysis.classes[test.twin.class].name,
                 direct: test.direct,
-                call_site: test.call_site.clone().map(|(class, line)| CallSite { class, line }),
+                call_site: test.call_site.clone().map(|site| CallSite { class: site.class.into(), line: site.line }),
             }
         });
         Self {

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use firsthand_analysis::{Attempt, Recording, Traces};
+use firsthand_analysis::{Attempt, Recording, TraceLine, Traces};
 use firsthand_rundata::{self as rundata, Outcome, Scope, ScopeKind};
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -145,7 +145,7 @@ impl<'a> TestDetails<'a> {
         for id in analysis.methods() {
             let class = &analysis.classes[id.class];
             let method = &analysis[id];
-            for &(trace, line) in &method.lines_by_trace {
+            for &TraceLine { trace, line } in &method.lines_by_trace {
                 by_trace[trace as usize].lines.entry(&report.paths[class.file]).or_default().insert(line);
             }
             for visit in method.visits.iter().filter(|visit| visit.is_direct()) {

@@ -130,7 +130,7 @@ fn add_routes(answer: &mut CodeAnswer, analysis: &Analysis<'_>, routes: &Routes<
 fn visits_of(answer: &CodeAnswer, analysis: &Analysis<'_>, method: MethodId) -> Vec<Visit> {
     let mut visits = Vec::new();
     for (visit, lines) in analysis[method].passes() {
-        if answer.kind != CodeKind::Line || lines.iter().any(|&(_, line)| Some(line) == answer.line) {
+        if answer.kind != CodeKind::Line || lines.iter().any(|ran| Some(ran.line) == answer.line) {
             visits.push(visit);
         }
     }

@@ -6,12 +6,12 @@ use std::ops::Range;
 
 use firsthand_classfile::{Handler, op};
 
-use crate::filters::{Method, Verdict};
+use crate::filters::{FilterOutput, Method};
 
-pub(super) fn merge_copies(method: &Method<'_>, verdict: &mut Verdict) {
+pub(super) fn merge_copies(method: &Method<'_>, output: &mut FilterOutput) -> Option<()> {
     let rows = &method.code.handlers;
     if rows.iter().all(|row| row.catch_type.is_some()) {
-        return;
+        return None;
     }
     let mut by_handler = BTreeMap::<usize, Vec<&Handler>>::new();
     let mut by_range = BTreeMap::<(usize, usize), Vec<usize>>::new();
@@ -28,10 +28,11 @@ pub(super) fn merge_copies(method: &Method<'_>, verdict: &mut Verdict) {
         let candidates = guarded.iter().flat_map(|row| exits(method, row)).chain(after_catches);
         for start in candidates.take_while(|_| method.spend(guarded.len()).is_some()) {
             if !guarded.iter().any(|row| (row.start..row.end).contains(&start)) {
-                merge_copy(method, &block, start, verdict);
+                merge_copy(method, &block, start, output);
             }
         }
     }
+    Some(())
 }
 
 /// The instructions between a handler's store of the exception and its throwing it again.
@@ -50,17 +51,19 @@ fn exits(method: &Method<'_>, row: &Handler) -> impl Iterator<Item = usize> {
 }
 
 /// Copies use other variables and jump elsewhere, so only opcodes are compared.
-fn merge_copy(method: &Method<'_>, block: &Range<usize>, start: usize, verdict: &mut Verdict) {
+fn merge_copy(method: &Method<'_>, block: &Range<usize>, start: usize, output: &mut FilterOutput) {
     let alike = method.scan(block.clone()).zip(start..).take_while(|(own, copy)| method.op(*own) == method.op(*copy));
     if alike.count() < block.len() {
         return;
     }
-    block.clone().zip(start..).for_each(|(own, copy)| verdict.merge(own, copy));
-    verdict.ignore_one(block.start - 1);
-    verdict.ignore(block.end..block.end + 2);
+    for (own, copy) in block.clone().zip(start..) {
+        output.merge(own, copy);
+    }
+    output.ignore_one(block.start - 1);
+    output.ignore(block.end..block.end + 2);
     // The jump over the other copies would otherwise leave the block's last line partly covered.
     let end = start + block.len();
     if method.op(end) == Some(op::GOTO) {
-        verdict.ignore_one(end);
+        output.ignore_one(end);
     }
 }

@@ -1,7 +1,8 @@
-//! What javac and the Eclipse compiler (ECJ) add inside a method.
+//! What javac and the Eclipse compiler (ECJ) add.
 
 mod assertions;
 mod finally;
+mod generated;
 pub(super) mod resources;
 mod strings;
 mod switches;
@@ -11,36 +12,20 @@ use firsthand_classfile::op;
 pub(super) use strings::compares_with_case;
 pub(super) use switches::drop_default_branch;
 
-use super::{Method, Verdict};
+use super::filter::{Filter, SWITCHES};
 
-const THROWABLE: &str = "java/lang/Throwable";
-
-pub(super) fn filter(method: &Method<'_>, verdict: &mut Verdict) {
-    for row in &method.code.handlers {
-        match row.catch_type.map(|class| method.class.file.pool.class_name(class)) {
-            None => {
-                synchronized::unlock_on_exception(method, row, verdict);
-                resources::ecj(method, row.handler, verdict);
-            }
-            Some(Ok(THROWABLE)) => {
-                resources::javac_11(method, row.handler, verdict);
-                resources::javac_7(method, row.handler, verdict);
-                switches::failed_deconstruction(method, row.handler, verdict);
-            }
-            Some(_) => {}
-        }
-    }
-    finally::merge_copies(method, verdict);
-    for (at, insn) in method.insns.iter().enumerate() {
-        match insn.op {
-            op::GETSTATIC => assertions::check(method, at, verdict),
-            op::PUTSTATIC => assertions::setup(method, at, verdict),
-            op::ASTORE => strings::ecj(method, at, verdict),
-            op::TABLESWITCH | op::LOOKUPSWITCH => {
-                strings::javac(method, at, verdict);
-                switches::unreachable_default(method, at, verdict)
-            }
-            _ => None,
-        };
-    }
-}
+/// Other compilers borrow Java's shapes, so these apply to every class.
+pub(super) const FILTERS: &[Filter] = &[
+    Filter::whole_method(generated::is_generated),
+    Filter::each_handler(synchronized::unlock_on_exception),
+    Filter::each_handler(resources::ecj),
+    Filter::each_handler(resources::javac_11),
+    Filter::each_handler(resources::javac_7),
+    Filter::each_handler(switches::failed_deconstruction),
+    Filter::once(finally::merge_copies),
+    Filter::each(&[op::GETSTATIC], assertions::check),
+    Filter::each(&[op::PUTSTATIC], assertions::setup),
+    Filter::each(&[op::ASTORE], strings::ecj),
+    Filter::each(SWITCHES, strings::javac),
+    Filter::each(SWITCHES, switches::unreachable_default),
+];

@@ -4,7 +4,7 @@ use firsthand_classfile::op;
 
 use crate::filters::pattern::Step::{self, Load, Member, Op, Type};
 use crate::filters::pattern::throw_with_message;
-use crate::filters::{Method, Verdict};
+use crate::filters::{FilterOutput, Method};
 
 /// Fetches the value that a call returns in place of its result when it has suspended.
 const SUSPENDED: Step<'_> = Member(
@@ -16,7 +16,7 @@ const SUSPENDED: Step<'_> = Member(
 
 /// The body is a switch on where to resume. Everything up to its first state goes, as does each suspension with the
 /// code that resumes from it, and the state that should never be.
-pub(super) fn state_machine(method: &Method<'_>, verdict: &mut Verdict) -> Option<()> {
+pub(super) fn state_machine(method: &Method<'_>, output: &mut FilterOutput) -> Option<()> {
     let keep = (0..method.insns.len()).find_map(|at| method.fit(at, &[SUSPENDED]))?;
     let marker = method.slot(keep, op::ASTORE);
     let switch = method.fit(keep + 1, &[Op(op::ALOAD), Op(op::GETFIELD)])?;
@@ -28,13 +28,14 @@ pub(super) fn state_machine(method: &Method<'_>, verdict: &mut Verdict) -> Optio
     let body = rethrow_failure(method, switch + 1)?;
     let illegal =
         throw_with_message("java/lang/IllegalStateException", "call to 'resume' before 'invoke' with coroutine");
-    verdict.ignore(states.default..method.fit(states.default, &illegal)?);
-    verdict.ignore(0..body);
+    output.ignore(states.default..method.fit(states.default, &illegal)?);
+    output.ignore(0..body);
     for (_, resume) in states.cases.iter().skip(1) {
-        let (marker, start) = (marker?, resume.checked_sub(5)?);
+        let marker = marker?;
+        let start = resume.checked_sub(5)?;
         let test = method.fit(start + 1, &[Load(marker)])?;
         method.fit(test + 1, &[Load(marker), Op(op::ARETURN)])?;
-        verdict.ignore(start..method.target(test, op::IF_ACMPNE)?);
+        output.ignore(start..method.target(test, op::IF_ACMPNE)?);
     }
     Some(())
 }
@@ -51,11 +52,11 @@ fn rethrow_failure(method: &Method<'_>, at: usize) -> Option<usize> {
 }
 
 /// A test for the marker outside a state machine: after a tail call, or to tell a debugger of the suspension.
-pub(super) fn suspension_without_state(method: &Method<'_>, test: usize, verdict: &mut Verdict) -> Option<()> {
+pub(super) fn suspension_without_state(method: &Method<'_>, test: usize, output: &mut FilterOutput) -> Option<()> {
     let start = test.checked_sub(2)?;
     method.fit(start, &[Op(op::DUP), SUSPENDED])?;
     if let Some(end) = method.fit(test + 1, &[Op(op::ARETURN), Op(op::POP)]) {
-        verdict.ignore(start..end);
+        output.ignore(start..end);
         return Some(());
     }
     let at = method.fit(test + 1, &[Op(op::ALOAD)])?;
@@ -63,5 +64,5 @@ pub(super) fn suspension_without_state(method: &Method<'_>, test: usize, verdict
     let debugger = "kotlin/coroutines/jvm/internal/DebugProbesKt";
     let notify = Member(op::INVOKESTATIC, debugger, "probeCoroutineSuspended", "(Lkotlin/coroutines/Continuation;)V");
     let end = method.fit(at, &[notify])?;
-    (method.target(test, op::IF_ACMPNE)? == end).then(|| verdict.ignore(test..end))
+    (method.target(test, op::IF_ACMPNE)? == end).then(|| output.ignore(test..end))
 }

@@ -5,25 +5,27 @@ use firsthand_classfile::{MethodDescriptor, op};
 
 use crate::filters::pattern::Step::{Any, Op};
 use crate::filters::pattern::throw_with_message;
-use crate::filters::{Method, Verdict};
+use crate::filters::{FilterOutput, Method};
 
 pub(super) const CONSTRUCTOR_MARKER: &str = "Lkotlin/jvm/internal/DefaultConstructorMarker;";
 
-pub(super) fn mask_tests(method: &Method<'_>, verdict: &mut Verdict) -> Option<()> {
+pub(super) fn mask_tests(method: &Method<'_>, output: &mut FilterOutput) -> Option<()> {
     let first_mask = first_mask(method)?;
     let refusal = throw_with_message(
         "java/lang/UnsupportedOperationException",
         "Super calls with default arguments not supported in this target",
     );
     let mut at = method.fit(0, &[Any, Op(op::IFNULL)]).and_then(|at| method.fit(at, &refusal)).unwrap_or(0);
-    verdict.ignore(0..at);
+    output.ignore(0..at);
     let mut tests = Vec::new();
     while method.slot(at, op::ILOAD).is_some_and(|slot| usize::from(slot) >= first_mask) {
         let test = method.fit(at + 1, &[Any, Op(op::IAND)])?;
         tests.push(test);
         at = method.target(test, op::IFEQ)?;
     }
-    tests.into_iter().for_each(|test| verdict.ignore_one(test));
+    for test in tests {
+        output.ignore_one(test);
+    }
     Some(())
 }
 

@@ -1,6 +1,6 @@
 //! Whole methods that only Kotlin generates.
 
-use firsthand_classfile::{MethodDescriptor, access, op};
+use firsthand_classfile::{MethodDescriptor, MethodSignature, access, op};
 
 use super::default_arguments::CONSTRUCTOR_MARKER;
 use crate::filters::Method;
@@ -8,10 +8,10 @@ use crate::filters::pattern::Step::{Load, Member, Op, Type};
 
 const SERIALIZER_GETTER: &str = "()Lkotlinx/serialization/KSerializer;";
 
-pub(in crate::filters) fn is_generated(method: &Method<'_>) -> bool {
+pub(super) fn is_generated(method: &Method<'_>) -> bool {
     let class = method.class;
     (method.is_synthetic() && (method.name().starts_with("access$") || is_serialization_helper(method)))
-        || (class.extends("java/lang/Enum") && method.signature() == ("getEntries", "()Lkotlin/enums/EnumEntries;"))
+        || (class.extends("java/lang/Enum") && method.is_named("getEntries", "()Lkotlin/enums/EnumEntries;"))
         // The bodies of a value class are static; its instance methods unbox and pass on.
         || (class.is_value_class && !method.member.is(access::STATIC))
         || is_serializer_getter(method)
@@ -66,7 +66,7 @@ fn is_interface_default_stub(method: &Method<'_>) -> bool {
 /// `@Serializable`: the synthetic methods that read, write and cache.
 fn is_serialization_helper(method: &Method<'_>) -> bool {
     const CACHES: [&str; 2] = ["_init_$_anonymous_", "_childSerializers$_anonymous_"];
-    let (name, descriptor) = method.signature();
+    let MethodSignature { name, descriptor } = method.member.signature();
     let is_cache = name == "get$cachedSerializer" || CACHES.iter().any(|prefix| name.starts_with(prefix));
     name.starts_with("write$Self$")
         || (is_cache && descriptor == SERIALIZER_GETTER)
@@ -81,14 +81,24 @@ fn is_serialization_helper(method: &Method<'_>) -> bool {
 /// `@Serializable`: the companion's `serializer()`. It differs from a written one only by its line, which is that of
 /// the companion itself.
 fn is_serializer_getter(method: &Method<'_>) -> bool {
-    if method.signature() != ("serializer", SERIALIZER_GETTER) {
+    if !method.is_named("serializer", SERIALIZER_GETTER) {
         return false;
     }
     let cached = Member(op::INVOKESPECIAL, method.class.name(), "get$cachedSerializer", SERIALIZER_GETTER);
     let returns_singleton = method.reference_of(0, op::GETSTATIC).is_some_and(|field| field.name == "INSTANCE")
         && method.fits(1, &[Type(op::CHECKCAST, "kotlinx/serialization/KSerializer"), Op(op::ARETURN)]);
-    let on_companion_line = method.class.companion_constructor.is_some_and(|(position, line)| {
-        position < method.position && method.lines[0].is_some_and(|own| line.is_none_or(|line| line == own))
-    });
-    (returns_singleton && on_companion_line) || method.fits(0, &[Load(0), cached, Op(op::ARETURN)])
+    (returns_singleton && is_on_line_of_companion(method)) || method.fits(0, &[Load(0), cached, Op(op::ARETURN)])
+}
+
+/// The companion's line is the first of its constructor, which comes earlier in the class.
+fn is_on_line_of_companion(method: &Method<'_>) -> bool {
+    let class = method.class;
+    if !class.name().ends_with("$Companion") {
+        return false;
+    }
+    let signature = MethodSignature { name: "<init>", descriptor: "()V" };
+    let constructor = class.plan.methods.iter().find(|plan| class.file.methods[plan.method].signature() == signature);
+    let Some(constructor) = constructor.filter(|plan| plan.method < method.position) else { return false };
+    let companion_line = constructor.code.lines().into_iter().flatten().next();
+    method.lines[0].is_some_and(|own| companion_line.is_none_or(|line| line == own))
 }

@@ -3,44 +3,28 @@
 mod compose;
 mod coroutines;
 mod default_arguments;
+mod foreign_lines;
 mod generated;
 mod null_checks;
 mod safe_calls;
 mod when;
 
 use firsthand_classfile::op;
-pub(super) use generated::is_generated;
 
-use super::{Method, Verdict};
+use super::filter::{Filter, SWITCHES};
 
-pub(super) fn filter(method: &Method<'_>, verdict: &mut Verdict) {
-    foreign_lines(method, verdict);
-    safe_calls::join_chains(method, verdict);
-    default_arguments::mask_tests(method, verdict);
-    coroutines::state_machine(method, verdict);
-    compose::bookkeeping(method, verdict);
-    for (at, insn) in method.insns.iter().enumerate() {
-        match insn.op {
-            op::IFNONNULL => null_checks::failure_in_line(method, at, verdict),
-            op::IFNULL => null_checks::failure_out_of_line(method, at, verdict),
-            op::NEW => when::no_branch_matched(method, at, verdict),
-            op::TABLESWITCH | op::LOOKUPSWITCH => {
-                when::nullable_enum(method, at, verdict);
-                when::string(method, at, verdict)
-            }
-            op::IF_ACMPNE => coroutines::suspension_without_state(method, at, verdict),
-            _ => None,
-        };
-    }
-}
-
-/// The checks of parameters, which come before the first line, and the copies of inline functions.
-fn foreign_lines(method: &Method<'_>, verdict: &mut Verdict) {
-    let first_copied = method.class.origins.first_copied_line().unwrap_or(u32::MAX);
-    for (at, line) in method.lines.iter().enumerate() {
-        // A class compiled without debug information has neither lines nor a source file.
-        if line.map_or(method.class.has_source_file, |line| u32::from(line) >= first_copied) {
-            verdict.ignore_one(at);
-        }
-    }
-}
+pub(super) const FILTERS: &[Filter] = &[
+    Filter::whole_method(generated::is_generated).in_kotlin(),
+    Filter::once(foreign_lines::filter).in_kotlin(),
+    Filter::once(safe_calls::join_chains).in_kotlin(),
+    Filter::once(default_arguments::mask_tests).in_kotlin(),
+    Filter::once(coroutines::state_machine).in_kotlin(),
+    Filter::once(compose::bookkeeping).in_kotlin(),
+    Filter::each(&[op::IFNONNULL], null_checks::failure_in_line).in_kotlin(),
+    Filter::each(&[op::IFNULL], null_checks::failure_out_of_line).in_kotlin(),
+    Filter::each(SWITCHES, when::nullable_enum).in_kotlin(),
+    Filter::each(SWITCHES, when::string).in_kotlin(),
+    // Where it and the filter before it give one switch new branches, these count.
+    Filter::each(&[op::NEW], when::no_branch_matched).in_kotlin(),
+    Filter::each(&[op::IF_ACMPNE], coroutines::suspension_without_state).in_kotlin(),
+];

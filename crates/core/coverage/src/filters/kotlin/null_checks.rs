@@ -4,12 +4,12 @@ use firsthand_classfile::op;
 
 use crate::filters::pattern::Step::{Member, Op};
 use crate::filters::pattern::throw_with_message;
-use crate::filters::{Method, Verdict};
+use crate::filters::{FilterOutput, Method};
 
 const INTRINSICS: &str = "kotlin/jvm/internal/Intrinsics";
 
 /// An `ifnonnull` that jumps over the failure.
-pub(super) fn failure_in_line(method: &Method<'_>, jump: usize, verdict: &mut Verdict) -> Option<()> {
+pub(super) fn failure_in_line(method: &Method<'_>, jump: usize, output: &mut FilterOutput) -> Option<()> {
     let past = method.target(jump, op::IFNONNULL)?;
     // Depending on the version, up to two instructions that can never run follow the call.
     let lateinit = || uninitialized(method, jump + 1).filter(|end| (*end..=end + 2).contains(&past)).and(Some(past));
@@ -19,17 +19,17 @@ pub(super) fn failure_in_line(method: &Method<'_>, jump: usize, verdict: &mut Ve
         method.fit(method.skip(jump + 1, &[Op(op::POP)]), &throw).filter(|end| *end == past)
     };
     let exceptions = ["java/lang/NullPointerException", "kotlin/TypeCastException"];
-    verdict.ignore(jump..lateinit().or_else(not_null).or_else(|| exceptions.into_iter().find_map(cast))?);
+    output.ignore(jump..lateinit().or_else(not_null).or_else(|| exceptions.into_iter().find_map(cast))?);
     Some(())
 }
 
 /// An `ifnull` that jumps to the failure, as in the getter of a `lateinit` property.
-pub(super) fn failure_out_of_line(method: &Method<'_>, jump: usize, verdict: &mut Verdict) -> Option<()> {
+pub(super) fn failure_out_of_line(method: &Method<'_>, jump: usize, output: &mut FilterOutput) -> Option<()> {
     let failure = method.target(jump, op::IFNULL)?;
     let last = uninitialized(method, failure)? + 1;
     method.op(last).filter(|op| matches!(*op, op::ARETURN | op::ATHROW))?;
-    verdict.ignore_one(jump);
-    verdict.ignore(failure..last + 1);
+    output.ignore_one(jump);
+    output.ignore(failure..last + 1);
     Some(())
 }
 

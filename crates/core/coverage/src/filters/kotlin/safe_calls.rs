@@ -6,9 +6,9 @@ use std::collections::BTreeMap;
 use firsthand_classfile::op;
 
 use crate::filters::pattern::Step::{Jump, Load, Op, Store};
-use crate::filters::{Method, Verdict};
+use crate::filters::{Edge, FilterOutput, Method};
 
-pub(super) fn join_chains(method: &Method<'_>, verdict: &mut Verdict) {
+pub(super) fn join_chains(method: &Method<'_>, output: &mut FilterOutput) -> Option<()> {
     let mut chains = BTreeMap::<usize, Vec<usize>>::new();
     for test in 1..method.insns.len() {
         if let Some(on_null) = method.target(test, op::IFNULL)
@@ -20,11 +20,12 @@ pub(super) fn join_chains(method: &Method<'_>, verdict: &mut Verdict) {
     for (on_null, tests) in chains {
         let elvis = on_null.checked_sub(1).filter(|at| method.op(*at) == Some(op::IFNONNULL));
         if tests.len() > 1 || elvis.is_some() {
-            for not_null in tests.into_iter().map(|test| (test, 0)).chain(elvis.map(|test| (test, 1))) {
-                verdict.replace_branches(not_null.0, [(0, not_null), (1, (on_null, 0))]);
+            for not_null in tests.into_iter().map(Edge::fall_through).chain(elvis.map(Edge::jump)) {
+                output.replace_branches(not_null.from, [(0, not_null), (1, Edge::fall_through(on_null))]);
             }
         }
     }
+    Some(())
 }
 
 /// Optimised chains keep the value on the stack; the others pass it through a variable at each link.

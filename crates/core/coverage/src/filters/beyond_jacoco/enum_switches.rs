@@ -2,9 +2,9 @@
 
 use firsthand_classfile::op;
 
-use crate::filters::{Method, Verdict};
+use crate::filters::{Edge, FilterOutput, Method};
 
-pub(super) fn implicit_default(method: &Method<'_>, at: usize, verdict: &mut Verdict) -> Option<()> {
+pub(super) fn implicit_default(method: &Method<'_>, at: usize, output: &mut FilterOutput) -> Option<()> {
     let switch = method.switch(at)?;
     // Mostly a table turns the ordinal into the number of a case.
     let through_table = method.op(at.checked_sub(1)?)? == op::IALOAD;
@@ -18,5 +18,5 @@ pub(super) fn implicit_default(method: &Method<'_>, at: usize, verdict: &mut Ver
     // Code that only the default leads to is written in the source, and stays a gap.
     let leads_there = |other: usize| method.exits(other).iter().any(|exit| exit.to == switch.default);
     let mut others = method.scan(0..method.insns.len()).filter(|other| *other != at);
-    others.any(leads_there).then(|| verdict.rule_out(at, 0))
+    others.any(leads_there).then(|| output.rule_out(Edge::default_of(at)))
 }

@@ -2,11 +2,11 @@
 
 use firsthand_classfile::op;
 
-use crate::filters::{Method, Verdict};
+use crate::filters::{Edge, FilterOutput, Method};
 
-pub(super) fn filter(method: &Method<'_>, at: usize, verdict: &mut Verdict) -> Option<()> {
+pub(super) fn filter(method: &Method<'_>, at: usize, output: &mut FilterOutput) -> Option<()> {
     let never_taken = 1 - usize::from(always_jumps(method, at)?);
-    verdict.rule_out(at, never_taken);
+    output.rule_out(Edge::new(at, never_taken));
     Some(())
 }
 

@@ -4,59 +4,56 @@
 use firsthand_classfile::{Handler, op};
 
 use crate::filters::java::resources::{
-    close_call, close_minding, close_unless_null, keep_first_or_suppress, suppress_failure,
+    close_call, close_suppressing, close_unless_null, keep_first_or_suppress, suppress_failure,
 };
 use crate::filters::pattern::Step::{Load, Op, Store};
-use crate::filters::{Method, Verdict};
+use crate::filters::{FilterOutput, Method};
 
 /// The handler of a try-with-resources.
-struct Closer {
+struct ResourceHandler {
     /// The variable whose other closings are to be looked for.
     resource: Option<u16>,
     end: usize,
 }
 
-pub(super) fn resources(method: &Method<'_>, verdict: &mut Verdict) {
-    for row in &method.code.handlers {
-        let Some(closer) = by_javac(method, row).or_else(|| by_javac_7(method, row)).or_else(|| by_ecj(method, row))
-        else {
+pub(super) fn resource(method: &Method<'_>, row: &Handler, output: &mut FilterOutput) -> Option<()> {
+    let handler = by_javac(method, row).or_else(|| by_javac_7(method, row)).or_else(|| by_ecj(method, row))?;
+    output.ignore(row.handler..handler.end);
+    let jumps = method.scan(row.start..row.end).filter_map(|at| method.insns[at].jump_target());
+    for exit in jumps.chain([row.end]) {
+        let Some((close, end)) = close_unless_null(method, exit).or_else(|| close_call(method, exit)) else {
             continue;
         };
-        verdict.ignore(row.handler..closer.end);
-        let jumps = method.scan(row.start..row.end).filter_map(|at| method.insns[at].jump_target());
-        for exit in jumps.chain([row.end]) {
-            let Some((close, end)) = close_unless_null(method, exit).or_else(|| close_call(method, exit)) else {
-                continue;
-            };
-            // A `close` inside the `try` is the source's own.
-            let mut rows = method.code.handlers.iter().filter(|other| other.handler == row.handler);
-            let is_inside = rows.any(|other| (other.start..other.end).contains(&exit));
-            if Some(close.resource) == closer.resource && !is_inside {
-                verdict.ignore(exit..end);
-            }
+        // A `close` inside the `try` is the source's own.
+        let mut rows = method.code.handlers.iter().filter(|other| other.handler == row.handler);
+        let is_inside = rows.any(|other| (other.start..other.end).contains(&exit));
+        if Some(close.resource) == handler.resource && !is_inside {
+            output.ignore(exit..end);
         }
     }
+    Some(())
 }
 
-fn by_javac(method: &Method<'_>, row: &Handler) -> Option<Closer> {
+fn by_javac(method: &Method<'_>, row: &Handler) -> Option<ResourceHandler> {
     let first = method.slot(row.handler, op::ASTORE)?;
     let start = row.handler + 1;
     let (close, closed) = close_unless_null(method, start).or_else(|| close_call(method, start))?;
     let end = method.fit(suppress_failure(method, closed, first)?, &[Load(first), Op(op::ATHROW)])?;
-    Some(Closer { resource: Some(close.resource), end })
+    Some(ResourceHandler { resource: Some(close.resource), end })
 }
 
 /// javac 7 to 10 close in a `finally`, whose copies count with this one. JaCoCo misses it if the body always throws.
-fn by_javac_7(method: &Method<'_>, row: &Handler) -> Option<Closer> {
-    let (caught, first) = (method.slot(row.handler, op::ASTORE)?, method.slot(row.handler + 2, op::ASTORE)?);
+fn by_javac_7(method: &Method<'_>, row: &Handler) -> Option<ResourceHandler> {
+    let caught = method.slot(row.handler, op::ASTORE)?;
+    let first = method.slot(row.handler + 2, op::ASTORE)?;
     let finally = method.fit(row.handler + 1, &[Load(caught), Store(first), Load(caught), Op(op::ATHROW)])?;
     let pending = method.slot(finally, op::ASTORE)?;
-    let (_, closed) = close_minding(method, finally + 1, first)?;
-    Some(Closer { resource: None, end: method.fit(closed, &[Load(pending), Op(op::ATHROW)])? })
+    let (_, closed) = close_suppressing(method, finally + 1, first)?;
+    Some(ResourceHandler { resource: None, end: method.fit(closed, &[Load(pending), Op(op::ATHROW)])? })
 }
 
 /// The innermost handler keeps its exception as the first. Each one further out adds its own to that.
-fn by_ecj(method: &Method<'_>, row: &Handler) -> Option<Closer> {
+fn by_ecj(method: &Method<'_>, row: &Handler) -> Option<ResourceHandler> {
     let stored = method.slot(row.handler, op::ASTORE).filter(|_| row.catch_type.is_none())?;
     let suppresses = |handler: usize| {
         let first = method.slot(handler + 1, op::ALOAD)?;
@@ -70,19 +67,15 @@ fn by_ecj(method: &Method<'_>, row: &Handler) -> Option<Closer> {
     })?;
     let close = close_unless_null(method, at);
     let end = method.fit(close.map_or(at, |(_, closed)| closed), &[Load(first), Op(op::ATHROW)])?;
-    Some(Closer { resource: close.map(|(close, _)| close.resource), end })
+    Some(ResourceHandler { resource: close.map(|(close, _)| close.resource), end })
 }
 
 /// Kotlin's `use` is inlined under its caller's line: `catch (thrown) { cause = thrown; throw thrown }`, and a `finally`.
-pub(super) fn kotlin_use(method: &Method<'_>, verdict: &mut Verdict) {
-    for row in &method.code.handlers {
-        keeps_cause(method, row.handler).into_iter().for_each(|end| verdict.ignore(row.handler..end));
-    }
-}
-
-fn keeps_cause(method: &Method<'_>, handler: usize) -> Option<usize> {
-    let (thrown, cause) = (method.slot(handler, op::ASTORE)?, method.slot(handler + 2, op::ASTORE)?);
+pub(super) fn kotlin_use(method: &Method<'_>, row: &Handler, output: &mut FilterOutput) -> Option<()> {
+    let handler = row.handler;
+    let thrown = method.slot(handler, op::ASTORE)?;
+    let cause = method.slot(handler + 2, op::ASTORE)?;
     let finally = method.fit(handler + 1, &[Load(thrown), Store(cause), Load(thrown), Op(op::ATHROW)])?;
     let is_use = method.scan(finally..finally + 6).any(|at| method.calls(at, "closeFinally"));
-    is_use.then_some(finally)
+    is_use.then(|| output.ignore(handler..finally))
 }

@@ -4,10 +4,33 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 /// An instruction and one of its branches, numbered as in [`firsthand_probes::Executed`].
-pub(crate) type Edge = (usize, usize);
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Edge {
+    pub from: usize,
+    pub branch: usize,
+}
+
+impl Edge {
+    pub fn new(from: usize, branch: usize) -> Self {
+        Self { from, branch }
+    }
+
+    /// Of a conditional jump that is not taken.
+    pub fn fall_through(from: usize) -> Self {
+        Self::new(from, 0)
+    }
+
+    pub fn jump(from: usize) -> Self {
+        Self::new(from, 1)
+    }
+
+    pub fn default_of(switch: usize) -> Self {
+        Self::new(switch, 0)
+    }
+}
 
 #[derive(Debug)]
-pub(crate) struct Verdict {
+pub(crate) struct FilterOutput {
     /// For each instruction, the end of the longest ignored range that starts there.
     ignored_until: Vec<usize>,
     /// Copies of one instruction form a tree, whose root is the one that counts. Empty until the first merge.
@@ -18,7 +41,7 @@ pub(crate) struct Verdict {
     impossible: BTreeSet<Edge>,
 }
 
-impl Verdict {
+impl FilterOutput {
     pub(super) fn new(length: usize) -> Self {
         Self {
             ignored_until: vec![0; length],
@@ -45,12 +68,12 @@ impl Verdict {
     }
 
     /// Notes a branch that no test can be asked to take. The filter of dead code drops it, with all that only it leads to.
-    pub(super) fn rule_out(&mut self, at: usize, branch: usize) {
-        self.impossible.insert((at, branch));
+    pub(super) fn rule_out(&mut self, edge: Edge) {
+        self.impossible.insert(edge);
     }
 
     pub(super) fn is_ruled_out(&self, at: usize, branch: usize) -> bool {
-        self.impossible.contains(&(at, branch))
+        self.impossible.contains(&Edge::new(at, branch))
     }
 
     /// Counts `copy` as part of `original`.
@@ -59,7 +82,8 @@ impl Verdict {
             self.parent = (0..self.ignored_until.len()).collect();
             self.next_copy = self.parent.clone();
         }
-        let (original, copy) = (self.root(original), self.root(copy));
+        let original = self.root(original);
+        let copy = self.root(copy);
         if original != copy {
             self.parent[copy] = original;
             self.next_copy.swap(original, copy);
@@ -69,7 +93,9 @@ impl Verdict {
     /// Gives an instruction new branches: one for each destination, taken if one of the edges that lead there was.
     pub(super) fn replace_branches(&mut self, at: usize, edges: impl IntoIterator<Item = (usize, Edge)>) {
         let mut branches = BTreeMap::<usize, Vec<Edge>>::new();
-        edges.into_iter().for_each(|(destination, edge)| branches.entry(destination).or_default().push(edge));
+        for (destination, edge) in edges {
+            branches.entry(destination).or_default().push(edge);
+        }
         self.replacements.insert(at, branches.into_values().collect());
     }
 

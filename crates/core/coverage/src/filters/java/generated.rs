@@ -1,10 +1,10 @@
 //! Whole methods that nobody wrote, in any language.
 
-use firsthand_classfile::{Constant, access, op};
+use firsthand_classfile::{Constant, MethodSignature, access, op};
 
-use super::Method;
-use super::pattern::Step::{Load, Op};
-use super::pattern::construct;
+use crate::filters::pattern::Step::{Load, Op};
+use crate::filters::pattern::construct;
+use crate::filters::{Method, marks_generated};
 
 const ENUM: &str = "java/lang/Enum";
 
@@ -18,11 +18,6 @@ pub(super) fn is_generated(method: &Method<'_>) -> bool {
         || (method.class.extends("java/lang/Record") && is_record_member(method))
 }
 
-/// Lombok, Groovy, Immutables and others each have their own `@Generated`, so only the simple name is looked at.
-pub(super) fn marks_generated(annotation: &str) -> bool {
-    annotation.rsplit(['/', '$']).next().is_some_and(|name| name.contains("Generated"))
-}
-
 /// Lambda bodies are synthetic but written by hand. So is much in Kotlin, which has filters of its own.
 fn is_synthetic_helper(method: &Method<'_>) -> bool {
     let is_lambda =
@@ -34,12 +29,12 @@ fn is_synthetic_helper(method: &Method<'_>) -> bool {
 fn is_empty_private_constructor(method: &Method<'_>) -> bool {
     let parent = method.class.file.super_name().unwrap_or_default();
     method.member.is(access::PRIVATE)
-        && method.signature() == ("<init>", "()V")
+        && method.is_named("<init>", "()V")
         && method.fits(0, &[Load(0), construct(parent, "()V"), Op(op::RETURN)])
 }
 
 fn is_enum_member(method: &Method<'_>) -> bool {
-    let (name, descriptor) = method.signature();
+    let MethodSignature { name, descriptor } = method.member.signature();
     let ends_in_own_type =
         |start| descriptor.strip_prefix(start).and_then(|rest| rest.strip_suffix(';')) == Some(method.class.name());
     match name {
@@ -54,7 +49,7 @@ fn is_enum_member(method: &Method<'_>) -> bool {
 
 fn is_record_member(method: &Method<'_>) -> bool {
     let returns = |at| method.op(at).is_some_and(|op| (op::IRETURN..=op::ARETURN).contains(&op));
-    let (name, descriptor) = method.signature();
+    let MethodSignature { name, descriptor } = method.member.signature();
     let derived = |at| object_method(method, at) == Some(name) && returns(at + 1);
     let is_derived = match (name, descriptor) {
         ("toString", "()Ljava/lang/String;") | ("hashCode", "()I") => derived(1),
@@ -68,10 +63,12 @@ fn is_record_member(method: &Method<'_>) -> bool {
 /// The name of the method that an `invokedynamic` asks the JDK to derive from a record's components.
 fn object_method<'a>(method: &Method<'a>, at: usize) -> Option<&'a str> {
     let pool = &method.class.file.pool;
-    let (bootstrap, name, _) = pool.call_site(method.insn(at, op::INVOKEDYNAMIC)?.constant()?).ok()?;
-    let Constant::MethodHandle(_, factory) = pool.get(method.class.bootstrap_methods.get(bootstrap)?.handle) else {
+    let site = pool.call_site(method.insn(at, op::INVOKEDYNAMIC)?.constant()?).ok()?;
+    let Constant::MethodHandle(_, factory) =
+        pool.get(method.class.bootstrap_methods.get(site.bootstrap_method)?.handle)
+    else {
         return None;
     };
     let factory = pool.member(*factory).ok()?;
-    ((factory.owner, factory.name) == ("java/lang/runtime/ObjectMethods", "bootstrap")).then_some(name)
+    ((factory.owner, factory.name) == ("java/lang/runtime/ObjectMethods", "bootstrap")).then_some(site.name)
 }

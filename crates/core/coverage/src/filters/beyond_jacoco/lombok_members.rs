@@ -6,6 +6,8 @@
 use firsthand_classfile::{ClassFile, access};
 use firsthand_probes::{ClassPlan, MethodPlan};
 
+use crate::filters::Method;
+
 const NAMES: [&str; 9] =
     ["<init>", "equals", "canEqual", "hashCode", "toString", "builder", "toBuilder", "of", "build"];
 const PREFIXES: [&str; 5] = ["get", "is", "set", "with", "$default$"];
@@ -18,8 +20,13 @@ struct Candidate<'c> {
     decides: bool,
 }
 
+pub(super) fn is_injected(method: &Method<'_>) -> bool {
+    let class = method.class;
+    class.injected_by_lombok.get_or_init(|| injected_methods(class.file, class.plan)).contains(&method.position)
+}
+
 /// Their positions among the class's methods.
-pub(in crate::filters) fn injected_by_lombok(class: &ClassFile<'_>, plan: &ClassPlan) -> Vec<usize> {
+fn injected_methods(class: &ClassFile<'_>, plan: &ClassPlan) -> Vec<usize> {
     let is_marked = |member| class.annotations_of(member).is_ok_and(|all| all.contains(&"Llombok/Generated;"));
     if !class.source_file().is_some_and(|name| name.ends_with(".java")) || class.methods.iter().any(is_marked) {
         return Vec::new();

@@ -8,8 +8,7 @@ use crate::filters::pattern::construct;
 
 /// A private constructor without parameters that throws whatever happens. Or, in Groovy, one that is empty in the source.
 pub(super) fn only_prevents_instances(method: &Method<'_>) -> bool {
-    if !method.member.is(access::PRIVATE) || method.signature() != ("<init>", "()V") || !method.code.handlers.is_empty()
-    {
+    if !method.member.is(access::PRIVATE) || !method.is_named("<init>", "()V") || !method.code.handlers.is_empty() {
         return false;
     }
     let leaves_straight_code = |at: &usize| method.decides(*at) || !method.insns[*at].falls_through();
@@ -28,7 +27,7 @@ pub(super) fn only_prevents_instances(method: &Method<'_>) -> bool {
 /// The constructor that the compiler gives a class with nothing but static members.
 pub(super) fn is_default_of_static_class(method: &Method<'_>) -> bool {
     let class = method.class.file;
-    let is_empty = method.signature() == ("<init>", "()V")
+    let is_empty = method.is_named("<init>", "()V")
         && method.fits(0, &[Load(0), construct("java/lang/Object", "()V"), Op(op::RETURN)]);
     // A written one has its closing brace on another line, as a rule.
     if !is_empty || method.lines.first() != method.lines.last() || class.interfaces().next().is_some() {

@@ -9,7 +9,7 @@ use std::ops::Range;
 use firsthand_classfile::op;
 
 use crate::filters::pattern::Step::{Jump, Op};
-use crate::filters::{Method, Verdict};
+use crate::filters::{FilterOutput, Method};
 
 /// What one copy has on one line.
 #[derive(Default)]
@@ -18,15 +18,18 @@ struct Line {
     conditions: Vec<usize>,
 }
 
-pub(super) fn filter(method: &Method<'_>, verdict: &mut Verdict) {
+pub(super) fn filter(method: &Method<'_>, output: &mut FilterOutput) -> Option<()> {
     let mut is_counted = vec![false; method.insns.len()];
-    verdict.counted().for_each(|at| is_counted[at] = true);
-    for at in (0..method.insns.len()).filter(|at| method.calls(*at, "disabledStandardMetaClass")) {
-        merge_copies(method, at, &is_counted, verdict);
+    for at in output.counted() {
+        is_counted[at] = true;
     }
+    for at in (0..method.insns.len()).filter(|at| method.calls(*at, "disabledStandardMetaClass")) {
+        merge_copies(method, at, &is_counted, output);
+    }
+    Some(())
 }
 
-fn merge_copies(method: &Method<'_>, last_guard: usize, is_counted: &[bool], verdict: &mut Verdict) -> Option<()> {
+fn merge_copies(method: &Method<'_>, last_guard: usize, is_counted: &[bool], output: &mut FilterOutput) -> Option<()> {
     let slow_start = method.fit(last_guard + 1, &[Jump(op::IFNE, last_guard + 3), Op(op::GOTO)])?;
     let slow = slow_start..method.target(slow_start - 1, op::GOTO).filter(|fast| *fast > slow_start)?;
     let mut guards = last_guard;
@@ -45,14 +48,20 @@ fn merge_copies(method: &Method<'_>, last_guard: usize, is_counted: &[bool], ver
     let mut kept = Vec::new();
     for (number, line) in lines(method, fast.clone(), is_counted) {
         let twin = slow_lines.remove(&number).unwrap_or_default();
-        line.first.zip(twin.first).into_iter().for_each(|(own, copy)| verdict.merge(own, copy));
+        if let (Some(own), Some(copy)) = (line.first, twin.first) {
+            output.merge(own, copy);
+        }
         if line.conditions.len() == twin.conditions.len() {
-            line.conditions.iter().zip(&twin.conditions).for_each(|(own, copy)| verdict.merge(*own, *copy));
+            for (own, copy) in line.conditions.iter().zip(&twin.conditions) {
+                output.merge(*own, *copy);
+            }
         }
         kept.extend(line.first.into_iter().chain(line.conditions));
     }
-    verdict.ignore(guards..slow.end);
-    fast.filter(|at| !kept.contains(at)).for_each(|at| verdict.ignore_one(at));
+    output.ignore(guards..slow.end);
+    for at in fast.filter(|at| !kept.contains(at)) {
+        output.ignore_one(at);
+    }
     Some(())
 }
 

@@ -11,45 +11,50 @@ use firsthand_classfile::op;
 use super::constant_conditions::always_jumps;
 use super::impossible_throws::no_case_matched;
 use crate::filters::pattern::Step::Type;
-use crate::filters::{Edge, Method, Verdict};
+use crate::filters::{Edge, FilterOutput, Method};
 
 /// A way out of one of the compiler's tests.
-struct Lead {
+struct Outcome {
     edge: Edge,
     to: usize,
     /// If it is within `case A _, B _`, where that case starts.
     alternatives: Option<usize>,
 }
 
-/// A lead after which a case has matched, with the instructions from there to the first that is plainly the source's.
+/// An outcome after which a case has matched, with the instructions from there to the first that is plainly the source's.
 struct Match {
     edge: Edge,
     path: Vec<usize>,
 }
 
-pub(super) fn one_branch_for_each_case(method: &Method<'_>, switch: usize, verdict: &mut Verdict) -> Option<()> {
+pub(super) fn one_branch_for_each_case(method: &Method<'_>, switch: usize, output: &mut FilterOutput) -> Option<()> {
     // A switch on a component has been dealt with as part of the one around it.
-    if !switches_on_pattern(method, switch) || verdict.is_ignored(switch) {
+    if !switches_on_pattern(method, switch) || output.is_ignored(switch) {
         return None;
     }
     let rows = method.switch(switch)?;
-    let mut leads = Vec::new();
+    let mut outcomes = Vec::new();
     for exit in method.exits(switch) {
         let labels = rows.cases.iter().filter(|(_, to)| *to == exit.to).count();
         let alternatives = (labels > 1 && exit.to != rows.default).then_some(exit.to);
-        leads.push(Lead { edge: (switch, exit.branch), to: exit.to, alternatives });
+        outcomes.push(Outcome { edge: Edge::new(switch, exit.branch), to: exit.to, alternatives });
     }
 
-    let (mut tests, mut dispatch) = (BTreeSet::from([switch]), Vec::new());
+    let mut tests = BTreeSet::from([switch]);
+    let mut dispatch = Vec::new();
     let mut cases = BTreeMap::<usize, Vec<Match>>::new();
-    while let Some(Lead { edge, to, alternatives }) = leads.pop() {
+    while let Some(Outcome { edge, to, alternatives }) = outcomes.pop() {
         let (path, end) = follow(method, to)?;
         if is_test(method, end, &path) {
             dispatch.extend(path);
             if tests.insert(end) {
                 dispatch.push(end);
                 let exits = method.exits(end).into_iter();
-                leads.extend(exits.map(|exit| Lead { edge: (end, exit.branch), to: exit.to, alternatives }));
+                outcomes.extend(exits.map(|exit| Outcome {
+                    edge: Edge::new(end, exit.branch),
+                    to: exit.to,
+                    alternatives,
+                }));
             }
         } else if no_case_matched(method, end).is_none() {
             cases.entry(alternatives.unwrap_or(to)).or_default().push(Match { edge, path });
@@ -57,15 +62,18 @@ pub(super) fn one_branch_for_each_case(method: &Method<'_>, switch: usize, verdi
     }
 
     // A restart passes the start of the first switch, which always runs.
-    dispatch.into_iter().filter(|at| *at > switch).for_each(|at| verdict.ignore_one(at));
+    for at in dispatch.into_iter().filter(|at| *at > switch) {
+        output.ignore_one(at);
+    }
     for matches in cases.values() {
         // One alternative is enough for its case.
         let is_shared = |at: &usize| matches.iter().all(|other| other.path.contains(at));
-        let own = matches.iter().flat_map(|one| &one.path).filter(|at| !is_shared(at));
-        own.for_each(|at| verdict.ignore_one(*at));
+        for &at in matches.iter().flat_map(|matched| &matched.path).filter(|at| !is_shared(at)) {
+            output.ignore_one(at);
+        }
     }
-    let edges = cases.iter().flat_map(|(case, matches)| matches.iter().map(|one| (*case, one.edge)));
-    verdict.replace_branches(switch, edges);
+    let edges = cases.iter().flat_map(|(case, matches)| matches.iter().map(|matched| (*case, matched.edge)));
+    output.replace_branches(switch, edges);
     Some(())
 }
 
@@ -76,7 +84,7 @@ fn switches_on_pattern(method: &Method<'_>, at: usize) -> bool {
 fn selects_case(method: &Method<'_>, at: usize) -> bool {
     let site =
         method.insn(at, op::INVOKEDYNAMIC).and_then(|insn| method.class.file.pool.call_site(insn.constant()?).ok());
-    site.is_some_and(|(_, name, _)| ["typeSwitch", "enumSwitch"].contains(&name))
+    site.is_some_and(|site| ["typeSwitch", "enumSwitch"].contains(&site.name))
 }
 
 /// Whether `path` led to another test by the compiler. One by the source would have loaded a variable with a name.
@@ -87,7 +95,8 @@ fn is_test(method: &Method<'_>, at: usize, path: &[usize]) -> bool {
 
 /// The instructions from `start` on that only move values about or take records apart, and the first other one.
 fn follow(method: &Method<'_>, start: usize) -> Option<(Vec<usize>, usize)> {
-    let (mut path, mut at) = (Vec::new(), start);
+    let mut path = Vec::new();
+    let mut at = start;
     loop {
         method.spend(1)?;
         let insn = method.insns.get(at)?;
