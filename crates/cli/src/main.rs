@@ -5,7 +5,6 @@ mod baseline_file;
 mod commands;
 mod console;
 mod help;
-mod history;
 mod new_tests;
 mod out_folder;
 mod output;

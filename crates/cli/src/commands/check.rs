@@ -11,7 +11,7 @@ use firsthand_worker::{Error, Result};
 
 use crate::console::{self, Console};
 use crate::report_files::{Exports, Formats};
-use crate::{baseline_file, history, output, study};
+use crate::{baseline_file, output, study};
 
 #[derive(Debug, clap::Args)]
 pub struct Options {
@@ -20,7 +20,7 @@ pub struct Options {
     #[command(flatten)]
     study: firsthand_analyze::Options,
     #[command(flatten)]
-    history: history::Options,
+    history: firsthand_mutate::HistoryOptions,
     /// Also write the outcome as JSON; with `-`, print that instead
     #[arg(long, value_name = "FILE")]
     json: Option<PathBuf>,

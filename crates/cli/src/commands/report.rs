@@ -10,7 +10,7 @@ use firsthand_worker::Result;
 
 use crate::console::{self, Console};
 use crate::report_files::{Exports, Formats};
-use crate::{history, output, study};
+use crate::{output, study};
 
 #[derive(Debug, clap::Args)]
 pub struct Options {
@@ -30,7 +30,7 @@ pub struct Options {
     #[arg(long, value_name = "REF")]
     changed_since: Option<String>,
     #[command(flatten)]
-    history: history::Options,
+    history: firsthand_mutate::HistoryOptions,
     /// How many findings to print [default: 5, or as many as fit 20 lines]
     #[arg(long, value_name = "N")]
     top: Option<usize>,

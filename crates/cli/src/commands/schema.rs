@@ -19,10 +19,7 @@ const JSON_OUTPUTS: &[JsonOutput] = &[
     // why ends here
     JsonOutput { command: "suggest", schema: firsthand_suggest::json_schema },
     // suggest ends here
-    JsonOutput {
-        command: "mutate",
-        schema: || by_hand(include_str!("../../../output/report/schema/mutate.schema.json")),
-    },
+    JsonOutput { command: "mutate", schema: firsthand_report::mutation_schema },
     // mutate ends here
     JsonOutput {
         command: "states",

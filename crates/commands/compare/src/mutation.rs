@@ -1,11 +1,11 @@
 //! Runs the mutants of the measured classes against one suite.
 
 use std::collections::BTreeMap;
+use std::num::NonZero;
 use std::time::Duration;
 
 use firsthand_analysis::Analysis;
-use firsthand_mutants::{Judged, Mutant, Operator, Verdict};
-use firsthand_mutate::{History, Journal, Settings};
+use firsthand_mutants::{Mutant, MutationResult, Operator, Verdict};
 use firsthand_project::Project;
 use firsthand_worker::{Code, Context, Result};
 
@@ -29,17 +29,15 @@ pub fn run(
     let projects = &[with_suite(evaluator.supervisor.project(), class_path)];
     let project_of = &vec![Some(0); analysis.traces.recordings.len()];
     let context = Context { analysis, projects, project_of, current: 0, ..evaluator.context };
-    let settings = Settings {
-        journal: &Journal::open(&evaluator.supervisor.folder()?, "history")?,
-        threads: evaluator.threads,
-        code,
-        patience: evaluator.timeout.min(MAX_EXTRA_TIME),
-        shard: (0, 1),
+    let options = firsthand_mutate::Options {
+        threads: NonZero::new(evaluator.threads),
+        timeout: evaluator.timeout.min(MAX_EXTRA_TIME),
+        ..firsthand_mutate::Options::default()
     };
-    let outcome = firsthand_mutate::judge(context, mutants, &History::default(), Some(&settings))?;
+    let results = firsthand_mutate::run_without_history(&options, context, mutants, code)?;
 
     let mut verdicts = Verdicts::new();
-    for Judged { mutant, verdict, .. } in outcome.results.mutants {
+    for MutationResult { mutant, verdict, .. } in results.mutants {
         if let Some(verdict) = verdict {
             verdicts.insert(MutantId::of(&mutant, analysis), verdict);
         }

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use clap::builder::TypedValueParser;
 use clap::value_parser;
+use firsthand_worker::Shard;
 
 #[derive(Debug, clap::Args)]
 #[group(id = "bench")]
@@ -20,7 +21,7 @@ pub struct Options {
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
     /// Run only the I-th of N parts, from 1
-    #[arg(long, value_name = "I/N", value_parser = parse_shard)]
+    #[arg(long, value_name = "I/N")]
     pub shard: Option<Shard>,
     /// Run nothing: rank what the shards have put into --out, and fail if a run is missing
     #[arg(long, conflicts_with = "shard")]
@@ -32,25 +33,4 @@ pub struct Options {
     #[arg(long, value_name = "SECONDS", default_value = "5")]
     #[arg(value_parser = value_parser!(u64).range(1..=86_400).map(Duration::from_secs))]
     pub timeout: Duration,
-}
-
-#[derive(Debug, Clone, Copy)]
-pub struct Shard {
-    /// From 0.
-    index: u64,
-    count: u64,
-}
-
-impl Shard {
-    pub fn contains(self, number: u64) -> bool {
-        number % self.count == self.index
-    }
-}
-
-fn parse_shard(text: &str) -> Result<Shard, &'static str> {
-    let (own, all) = text.split_once('/').unwrap_or_default();
-    match (own.trim().parse::<u64>(), all.trim().parse()) {
-        (Ok(own), Ok(count)) if (1..=count).contains(&own) => Ok(Shard { index: own - 1, count }),
-        _ => Err("write it as 2/4, with the first number from 1 to the second"),
-    }
 }

@@ -95,7 +95,7 @@ impl<'a> Generator<'a> {
         // A class without room for that runs as it is.
         let tame = || own.par_iter().filter_map(|class| code::tamed(class).ok()).collect::<Vec<_>>();
         let (tamed, seeds) = rayon::join(tame, || Seeds::of(&tests));
-        let ours = supervisor.folder_with(CLASSES.iter().chain(firsthand_mutate::RUNTIME).copied())?;
+        let ours = supervisor.folder_with(CLASSES.iter().chain(firsthand_mutate::RUNTIME_CLASSES).copied())?;
         let ahead = vec![supervisor.jar_with(tamed)?, ours, firsthand_sequences::runtime(&supervisor)?];
         let (test_classes, index, descriptions) =
             (TestClasses::read(context.project())?, Index::of(&bytecode), Descriptions::default());

@@ -27,7 +27,7 @@ const HARMLESS: [&str; 22] = [
 ];
 
 /// Parts of the JDK that reach a database or a registry of the whole JVM.
-const KEEPERS: [&str; 8] = [
+const STATEFUL: [&str; 8] = [
     "java/sql/Connection",
     "java/sql/DriverManager",
     "java/sql/PreparedStatement",
@@ -38,10 +38,10 @@ const KEEPERS: [&str; 8] = [
     "javax/persistence/",
 ];
 
-/// Whether it may keep what it is given, where new worlds and other tests find it.
+/// Whether it may keep what it is given, where new class loaders and other tests find it.
 pub fn may_keep(owner: &str, name: &str) -> bool {
     let sets_property = owner == "java/lang/System" && name.starts_with("setPropert");
-    sets_property || starts_with_any(owner, &KEEPERS) || !starts_with_any(owner, &HARMLESS)
+    sets_property || starts_with_any(owner, &STATEFUL) || !starts_with_any(owner, &HARMLESS)
 }
 
 pub fn may_reflect(owner: &str, name: &str) -> bool {

@@ -1,18 +1,20 @@
-//! Tests that have no recording, each in a new world: whether it passes alone, and which mutants of one method it kills.
+//! Runs tests that have no recording, each in a new class loader: does it pass alone, and which mutants does it kill?
 
 use std::path::Path;
 use std::time::Duration;
 
 use firsthand_classfile::ClassFile;
 use firsthand_mutants::Mutation;
-use firsthand_worker::{Selector, Supervisor, Test};
+use firsthand_worker::{Code, Result, Selector, Supervisor, Test};
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
-use crate::blueprint::Blueprint;
-use crate::host::{Call, Host, Limit, StopKind, World};
-use crate::surveying::unless_refused;
-use crate::{Result, suite};
+use crate::class_files;
+use crate::recorded_tests::TestId;
+use crate::runner::{Limit, LoadedClass, Loader, RunnerSetup, StopKind, TestCall, TestRunner, unless_refused};
+use crate::schemata::{MutantId, NO_MUTANT};
 
-const STEPS: u64 = 50_000_000;
+const MAX_STEPS: u64 = 50_000_000;
 
 #[derive(Debug)]
 pub struct NewTest<'t> {
@@ -21,6 +23,7 @@ pub struct NewTest<'t> {
     pub target: [&'t str; 3],
 }
 
+/// What a test does to the mutants of the method that it aims at.
 #[derive(Debug, Clone, Default)]
 pub struct Kills {
     pub killed: Vec<Mutation>,
@@ -28,81 +31,111 @@ pub struct Kills {
     pub of: usize,
 }
 
+/// One test's copy of a mutant.
+struct TargetMutant<'t> {
+    id: MutantId,
+    test: TestId,
+    /// A binary name.
+    class: &'t str,
+    mutation: Mutation,
+}
+
 /// `compiled` is the folder of the tests' classes. `None` for a test that does not pass in a class loader of ours.
 pub fn kills(
     supervisor: &Supervisor,
     compiled: &Path,
     tests: &[NewTest<'_>],
-    time: Duration,
+    timeout: Duration,
 ) -> Result<Vec<Option<Kills>>> {
-    let files = suite::class_files(&supervisor.project().classes)?;
-    let classes: Vec<_> = files.iter().flat_map(|bytes| ClassFile::parse(bytes)).collect();
-    let of_target = |NewTest { target: [class, name, descriptor], .. }: &NewTest<'_>| {
-        let class = classes.iter().find(|it| it.name() == class.replace('.', "/"))?;
-        let is_target = |it: &firsthand_classfile::Member<'_>| [it.name(), it.descriptor()] == [*name, *descriptor];
-        let mut all = firsthand_mutants::of_class(class).ok()?;
-        all.retain(|it| is_target(&class.methods[it.member]));
-        Some(all)
-    };
-    let targets: Vec<_> = tests.iter().map(|test| of_target(test).unwrap_or_default()).collect();
-    let mutants = tests.iter().zip(&targets).flat_map(|(test, all)| all.iter().map(|it| (test.target[0], it)));
-    let selectors = Vec::from_iter(tests.iter().map(|it| it.test.selector()));
-    let blueprint = Blueprint::unrecorded(supervisor, compiled, &selectors, &Vec::from_iter(mutants))?;
-
-    let (mut host, mut slots) = (Host::new(&blueprint, 0), 1..);
-    let of_test = |(test, mutations): (u32, &Vec<Mutation>)| {
-        let mut killed = Vec::new();
-        for (mutation, slot) in mutations.iter().zip(&mut slots) {
-            let stop = alone(&mut host, slot, test, time)?;
-            let is_killed = matches!(stop, Some(StopKind::Failed | StopKind::OutOfSteps | StopKind::Late));
-            killed.extend(is_killed.then(|| mutation.clone()));
+    let mutants = mutants_of_targets(supervisor, tests)?;
+    let selectors: Vec<_> = tests.iter().map(|new| new.test.selector()).collect();
+    let setup = runner_setup(supervisor, compiled, &selectors, &mutants)?;
+    let mut runner = TestRunner::new(&setup, 0);
+    let mut kills_by_test = Vec::new();
+    for test in 0..tests.len() {
+        let mut kills = Kills::default();
+        for mutant in mutants.iter().filter(|mutant| mutant.test == test) {
+            kills.of += 1;
+            let stop = run_alone(&mut runner, mutant.id, test, timeout)?;
+            if matches!(stop, Some(StopKind::Failed | StopKind::OutOfSteps | StopKind::OutOfTime)) {
+                kills.killed.push(mutant.mutation.clone());
+            }
         }
-        if !killed.is_empty() && alone(&mut host, 0, test, time)?.is_some() {
-            host.restart();
-            return Ok(None);
+        if !kills.killed.is_empty() && run_alone(&mut runner, NO_MUTANT, test, timeout)?.is_some() {
+            runner.restart();
+            kills_by_test.push(None);
+        } else {
+            kills_by_test.push(Some(kills));
         }
-        Ok(Some(Kills { killed, of: mutations.len() }))
-    };
-    (0..).zip(&targets).map(of_test).collect()
+    }
+    Ok(kills_by_test)
 }
 
 /// For each test, whether it passes with all of the project's classes loaded anew.
-pub fn pass_alone(supervisor: &Supervisor, compiled: &Path, tests: &[Test], time: Duration) -> Result<Vec<bool>> {
-    let blueprint =
-        Blueprint::unrecorded(supervisor, compiled, &Vec::from_iter(tests.iter().map(Test::selector)), &[])?;
-    let mut host = Host::new(&blueprint, 0);
-    (0..tests.len() as u32).map(|test| Ok(alone(&mut host, 0, test, time)?.is_none())).collect()
+pub fn pass_alone(supervisor: &Supervisor, compiled: &Path, tests: &[Test], timeout: Duration) -> Result<Vec<bool>> {
+    let selectors: Vec<_> = tests.iter().map(Test::selector).collect();
+    let setup = runner_setup(supervisor, compiled, &selectors, &[])?;
+    let mut runner = TestRunner::new(&setup, 0);
+    (0..tests.len()).map(|test| Ok(run_alone(&mut runner, NO_MUTANT, test, timeout)?.is_none())).collect()
 }
 
-fn alone(host: &mut Host<'_>, mutant: u32, test: u32, time: Duration) -> Result<Option<StopKind>> {
-    let tried = host.trial(World::Cold, mutant, &[Call { test, is_far: false }], |_| Limit { steps: STEPS, time });
-    Ok(unless_refused(tried)?.map_or(Some(StopKind::Refused), |tried| tried.stop.map(|stop| stop.kind)))
-}
-
-impl<'w> Blueprint<'w> {
-    /// Each mutant comes with the binary name of its class, and gets its position, from 1, as its slot.
-    pub(crate) fn unrecorded(
-        supervisor: &'w Supervisor,
-        compiled: &Path,
-        tests: &[Selector],
-        mutants: &[(&str, &Mutation)],
-    ) -> Result<Self> {
-        let project = supervisor.project();
-        let test_files = suite::class_files(&[&[compiled.to_owned()], &project.test_classes[..]].concat())?;
-        let own_files = suite::class_files(&project.classes)?;
-        let files = test_files.iter().map(|it| (it, true)).chain(own_files.iter().map(|it| (it, false)));
-        let mut classes: Vec<_> = files.filter_map(|it| Some((ClassFile::parse(it.0).ok()?, it))).collect();
-        // A test class hides one of the application that has its name.
-        let mut seen = rustc_hash::FxHashSet::default();
-        classes.retain(|(class, _)| seen.insert(class.name().to_owned()));
-        let parts = classes.iter().map(|(class, (bytes, is_test))| {
-            let name = class.name().replace('/', ".");
-            let own = (1..).zip(mutants).filter(|(_, it)| it.0 == name && !is_test).map(|(slot, it)| (slot, it.1));
-            crate::blueprint::Part { class, bytes, is_test: *is_test, mutants: own.collect() }
-        });
-        let selectors = Vec::from_iter(tests.iter().map(|it| [it.clone(), it.clone()]));
-        let blueprint =
-            Self::new(supervisor, &Vec::from_iter(parts), selectors.iter(), firsthand_worker::Code::MadeUp)?;
-        Ok(Self { mutants: mutants.len(), ..blueprint })
+fn mutants_of_targets<'t>(supervisor: &Supervisor, tests: &[NewTest<'t>]) -> Result<Vec<TargetMutant<'t>>> {
+    let files = class_files::read(&supervisor.project().classes)?;
+    let classes = class_files::parse(files.par_iter().map(Vec::as_slice));
+    let mut mutants = Vec::new();
+    for (test, new) in tests.iter().enumerate() {
+        let [class_name, method_name, descriptor] = new.target;
+        let internal_name = class_name.replace('.', "/");
+        let Some(class) = classes.iter().find(|class| class.name() == internal_name) else { continue };
+        for mutation in firsthand_mutants::of_class(class).unwrap_or_default() {
+            let method = &class.methods[mutation.member];
+            if method.name() == method_name && method.descriptor() == descriptor {
+                mutants.push(TargetMutant { id: mutants.len() as MutantId + 1, test, class: class_name, mutation });
+            }
+        }
     }
+    Ok(mutants)
+}
+
+fn runner_setup<'w>(
+    supervisor: &'w Supervisor,
+    compiled: &Path,
+    tests: &[Selector],
+    mutants: &[TargetMutant<'_>],
+) -> Result<RunnerSetup<'w>> {
+    let project = supervisor.project();
+    let mut files = class_files::read(&[&[compiled.to_owned()], &project.test_classes[..]].concat())?;
+    let test_class_count = files.len();
+    files.extend(class_files::read(&project.classes)?);
+    let parsed: Vec<ClassFile<'_>> = class_files::parse(files.par_iter().map(Vec::as_slice));
+
+    let mut seen = FxHashSet::default();
+    let mut classes = Vec::new();
+    for (position, class) in parsed.iter().enumerate() {
+        // A test class hides one of the application that has its name.
+        if !seen.insert(class.name()) {
+            continue;
+        }
+        let is_test = position < test_class_count;
+        let name = class.name().replace('/', ".");
+        let own = mutants.iter().filter(|mutant| !is_test && mutant.class == name);
+        let mutants = own.map(|mutant| (mutant.id, &mutant.mutation)).collect();
+        classes.push(LoadedClass { class, bytes: &files[position], is_test, mutants });
+    }
+    let selectors = tests.iter().map(|selector| [selector, selector]);
+    RunnerSetup::new(supervisor, &classes, mutants.len(), selectors, Code::MadeUp)
+}
+
+fn run_alone(
+    runner: &mut TestRunner<'_>,
+    mutant: MutantId,
+    test: TestId,
+    timeout: Duration,
+) -> Result<Option<StopKind>> {
+    let call = TestCall { test, uses_outermost_suite: false };
+    let report = runner.run_mutant(Loader::NewCold, mutant, &[call], |_| Limit { max_steps: MAX_STEPS, timeout });
+    Ok(match unless_refused(report)? {
+        Some(report) => report.stop.map(|stop| stop.kind),
+        None => Some(StopKind::Refused),
+    })
 }

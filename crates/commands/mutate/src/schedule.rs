@@ -1,70 +1,78 @@
-//! Deals pieces of work out to the workers, so that none waits for a file or port while it could do something else.
+//! Hands tasks to the test runners, so that none waits for a file or port while it could do something else.
 
 use std::collections::VecDeque;
 use std::sync::{Condvar, Mutex, PoisonError};
-use std::thread;
 
-use firsthand_worker::Footprint;
+use firsthand_project::lock;
+use firsthand_worker::{Footprint, Result};
 use rustc_hash::FxHashMap;
 
-use crate::host::Host;
-use crate::{Result, lock};
+use crate::runner::TestRunner;
 
+/// Each runner takes the next task whose footprint meets none that is being worked on. After an error none is taken.
+/// `footprint` is given the task and the runner's lane.
+///
 /// The supervisor keeps single jobs apart in any case. But a worker that lets go of a port between two of them has
 /// to start its JVM again.
+pub fn distribute<'s, Task: Sync>(
+    runners: &mut [TestRunner<'s>],
+    tasks: &[Task],
+    footprint: impl Fn(&Task, usize) -> Footprint + Sync,
+    work: impl Fn(&mut TestRunner<'s>, &Task) -> Result<()> + Sync,
+) -> Result<()> {
+    let state = State { waiting: (0..tasks.len()).collect(), ..State::default() };
+    let queue = Queue { state: Mutex::new(state), changed: Condvar::new() };
+    let runners: Vec<_> = runners.iter_mut().map(Mutex::new).collect();
+    firsthand_worker::each(&runners, runners.len(), |runner| -> Result<()> {
+        let _closes_queue = CloseOnDrop(&queue);
+        let mut runner = lock(runner);
+        let lane = runner.lane;
+        while let Some(task) = queue.next(lane, |task| footprint(&tasks[task], lane)) {
+            work(&mut runner, &tasks[task])?;
+        }
+        Ok(())
+    })?;
+    Ok(())
+}
+
 struct Queue {
-    /// Positions among the pieces.
+    state: Mutex<State>,
+    changed: Condvar,
+}
+
+/// A task is given by its position.
+#[derive(Default)]
+struct State {
     waiting: VecDeque<usize>,
-    /// By lane, the footprint of the piece that it works on.
+    /// By lane, the footprint of the task that it works on.
     busy: FxHashMap<usize, Footprint>,
-    /// By piece and lane.
+    /// By task and lane, those that have been asked for.
     footprints: FxHashMap<(usize, usize), Footprint>,
 }
 
-/// Each host takes the next piece whose footprint meets none that is being worked on. After an error none is taken.
-pub fn share<'b, Piece: Sync>(
-    hosts: &mut [Host<'b>],
-    pieces: &[Piece],
-    footprint: impl Fn(&Piece, usize) -> Footprint + Sync,
-    work: impl Fn(&mut Host<'b>, &Piece) -> Result<()> + Sync,
-) -> Result<()> {
-    let (busy, footprints) = Default::default();
-    let queue = Mutex::new(Queue { waiting: (0..pieces.len()).collect(), busy, footprints });
-    let changed = Condvar::new();
-    let next = |lane: usize| {
-        let mut queue = lock(&queue);
-        queue.busy.remove(&lane);
-        changed.notify_all();
-        while !queue.waiting.is_empty() {
-            match queue.take(lane, |piece| footprint(&pieces[piece], lane)) {
-                Some(piece) => return Some(&pieces[piece]),
-                None => queue = changed.wait(queue).unwrap_or_else(PoisonError::into_inner),
+impl Queue {
+    /// Ends the lane's last task, and waits for one that it can take.
+    fn next(&self, lane: usize, footprint: impl Fn(usize) -> Footprint) -> Option<usize> {
+        let mut state = lock(&self.state);
+        state.busy.remove(&lane);
+        self.changed.notify_all();
+        while !state.waiting.is_empty() {
+            if let Some(task) = state.take(lane, &footprint) {
+                return Some(task);
             }
+            state = self.changed.wait(state).unwrap_or_else(PoisonError::into_inner);
         }
         None
-    };
-    let serve = |host: &mut Host<'b>| {
-        let _stops_the_others = Stop { queue: &queue, changed: &changed };
-        while let Some(piece) = next(host.lane) {
-            work(host, piece)?;
-        }
-        Ok(())
-    };
-    thread::scope(|scope| {
-        let threads = Vec::from_iter(hosts.iter_mut().map(|host| scope.spawn(|| serve(host))));
-        threads
-            .into_iter()
-            .try_for_each(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-    })
+    }
 }
 
-impl Queue {
+impl State {
     fn take(&mut self, lane: usize, footprint: impl Fn(usize) -> Footprint) -> Option<usize> {
         for position in 0..self.waiting.len() {
-            let piece = self.waiting[position];
-            let own = self.footprints.entry((piece, lane)).or_insert_with(|| footprint(piece));
-            if !self.busy.values().any(|other| other.meets(own)) {
-                self.busy.insert(lane, std::mem::take(own));
+            let task = self.waiting[position];
+            let needed = self.footprints.entry((task, lane)).or_insert_with(|| footprint(task));
+            if !self.busy.values().any(|in_use| in_use.meets(needed)) {
+                self.busy.insert(lane, std::mem::take(needed));
                 return self.waiting.remove(position);
             }
         }
@@ -72,15 +80,12 @@ impl Queue {
     }
 }
 
-/// A worker leaves when no piece is left, or with an error or a panic. In each case the others need not wait.
-struct Stop<'s> {
-    queue: &'s Mutex<Queue>,
-    changed: &'s Condvar,
-}
+/// A runner leaves when no task is left, or with an error or a panic. In each case the others need not wait.
+struct CloseOnDrop<'q>(&'q Queue);
 
-impl Drop for Stop<'_> {
+impl Drop for CloseOnDrop<'_> {
     fn drop(&mut self) {
-        lock(self.queue).waiting.clear();
-        self.changed.notify_all();
+        lock(&self.0.state).waiting.clear();
+        self.0.changed.notify_all();
     }
 }

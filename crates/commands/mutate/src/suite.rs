@@ -1,68 +1,60 @@
 //! All that is known about the tests of one project before any is run.
 
 use firsthand_classfile::ClassFile;
-use firsthand_project::{ClassRoots, Project};
-use firsthand_worker::Context;
-use firsthand_worker::Suites;
-use rayon::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
+use firsthand_project::Project;
+use firsthand_worker::{Context, Suites};
+use rustc_hash::FxHashMap;
 
-use crate::Result;
-use crate::code::Code;
+use crate::class_graph::ClassGraph;
 use crate::fingerprint::{self, Fingerprints};
-use crate::roster::{Roster, TestId};
+use crate::recorded_tests::{RecordedTests, TestId};
 
 #[derive(Debug)]
 pub struct Suite<'s> {
     pub project: &'s Project,
-    pub code: Code<'s>,
-    /// The bytes of [`Code::classes`].
+    pub graph: ClassGraph<'s>,
+    /// The bytes of [`ClassGraph::classes`].
     pub files: Vec<&'s [u8]>,
     /// Those of them that are on this project's class path.
     pub own_classes: Vec<usize>,
-    pub roster: Roster<'s>,
+    pub tests: RecordedTests<'s>,
     pub fingerprints: Fingerprints,
     /// The tests by their [`fingerprint::identity`].
-    pub identities: FxHashMap<u64, TestId>,
-}
-
-/// Of several with one name, the first.
-pub fn class_files(roots: &[std::path::PathBuf]) -> Result<Vec<Vec<u8>>> {
-    let roots = ClassRoots::open(roots)?;
-    let (mut entries, mut seen) = (roots.list()?, FxHashSet::default());
-    entries.retain(|it| {
-        !it.file.starts_with("META-INF/") && it.file != "module-info.class" && seen.insert(it.file.clone())
-    });
-    let files = entries.par_iter().map(|entry| entry.read()).collect::<firsthand_project::Result<Vec<_>>>()?;
-    Ok(files.into_par_iter().filter(|bytes| ClassFile::parse(bytes).is_ok()).collect())
+    pub by_identity: FxHashMap<u64, TestId>,
 }
 
 impl<'s> Suite<'s> {
-    /// `application` has the analysis's classes, and `tests` those of the test files.
+    /// For the context's current project. `application` has the analysis's classes, and `test_classes` those of the
+    /// `test_files`.
     pub fn new(
         context: Context<'s>,
-        number: usize,
         application: &'s [ClassFile<'s>],
-        (test_files, tests): (&'s [Vec<u8>], &'s [ClassFile<'s>]),
+        test_files: &'s [Vec<u8>],
+        test_classes: &'s [ClassFile<'s>],
     ) -> Self {
-        let (analysis, project) = (context.analysis, &context.projects[number]);
-        let is_ours = |recording: usize| context.project_of[recording] == Some(number);
-        let (code, roster) =
-            rayon::join(|| Code::new(application, tests), || Roster::new(analysis, is_ours, &Suites::new(tests)));
-        let inputs = analysis.classes.iter().map(|class| &context.classes[class.input]);
-        let files: Vec<_> =
-            inputs.clone().map(|it| &it.bytes[..]).chain(test_files.iter().map(Vec::as_slice)).collect();
-        let in_project = inputs.map(|it| project.classes.iter().any(|root| root == context.roots[it.root]));
-        // A test class hides one of the application that has its name.
-        let is_visible = |class: &usize| code.find(code.classes[*class].name()) == Some(*class);
-        let own = in_project.chain(tests.iter().map(|_| true)).enumerate().filter_map(|(at, own)| own.then_some(at));
-        let own_classes = own.filter(is_visible).collect();
+        let analysis = context.analysis;
+        let project = context.project();
+        let (graph, tests) = rayon::join(
+            || ClassGraph::new(application, test_classes),
+            || RecordedTests::new(analysis, |recording| context.is_own(recording), &Suites::new(test_classes)),
+        );
+        let input_of = |class: usize| &context.classes[analysis.classes[class].input];
+        let mut files: Vec<_> = (0..application.len()).map(|class| &input_of(class).bytes[..]).collect();
+        files.extend(test_files.iter().map(Vec::as_slice));
 
-        let recording = (0..context.project_of.len()).find(|recording| is_ours(*recording));
-        let java = recording.map_or("", |recording| &analysis.traces.recordings[recording].run.java_version);
-        let fingerprints =
-            Fingerprints::new(analysis, &code, &files, &roster, fingerprint::surroundings(project, java));
-        let identities = roster.tests.iter().map(fingerprint::identity).zip(0..).collect();
-        Self { project, code, files, own_classes, roster, fingerprints, identities }
+        let is_on_class_path = |class: &usize| {
+            graph.is_test_class(*class)
+                || project.classes.iter().any(|root| root == context.roots[input_of(*class).root])
+        };
+        // A test class hides one of the application that has its name.
+        let is_visible = |class: &usize| graph.find(graph.classes[*class].name()) == Some(*class);
+        let own_classes = (0..files.len()).filter(is_on_class_path).filter(is_visible).collect();
+
+        let recording = (0..context.project_of.len()).find(|recording| context.is_own(*recording));
+        let java_version = recording.map_or("", |recording| &analysis.traces.recordings[recording].run.java_version);
+        let environment = fingerprint::of_environment(project, java_version);
+        let fingerprints = Fingerprints::new(analysis, &graph, &files, &tests, environment);
+        let by_identity = tests.tests.iter().map(fingerprint::identity).zip(0..).collect();
+        Self { project, graph, files, own_classes, tests, fingerprints, by_identity }
     }
 }

@@ -109,7 +109,7 @@ impl Extractor<'_> {
             let Some(group) = groups.iter().find(|group| group.tests.iter().any(|test| test.id == id)) else {
                 continue;
             };
-            let selector = group.selectors[1].clone();
+            let selector = group.outermost_selector.clone();
             let at = *numbers.entry(selector.clone()).or_insert_with(|| {
                 tests.push(Test { selector, scopes: Vec::new() });
                 tests.len() - 1

@@ -3,30 +3,40 @@
 use std::collections::HashMap;
 
 use firsthand_analysis::{Analysis, ClassBytes, MethodId};
-use firsthand_classfile::{ClassFile, Insn, MethodDescriptor, Operand, Result, op};
+use firsthand_classfile::{ClassFile, Insn, MemberRef, MethodDescriptor, Result, op};
 use firsthand_coverage::written_instructions;
 use firsthand_probes::{ClassPlan, MethodPlan};
 use rayon::prelude::*;
 
-use crate::exempt::Exemptions;
-use crate::operator::{counterpart, negated, on_ints, shifted};
-use crate::{Edit, Empty, Mutant, Mutation, Operator, pit_index};
+use crate::filters::Filters;
+use crate::mutant::{Mutant, Mutation, PositionOnLine};
+use crate::operator::Site;
+use crate::operators::OPERATORS;
+use crate::{opcodes, pit_index};
 
 /// The mutants of the reported methods that `wanted` accepts, by class, method and instruction.
 pub fn all_of(analysis: &Analysis<'_>, classes: &[ClassBytes], wanted: impl Fn(MethodId) -> bool) -> Vec<Mutant> {
-    let methods: Vec<_> = analysis.methods().filter(|id| wanted(*id)).collect();
-    let of_methods = |methods: &[MethodId]| {
-        // The analysis has read the class, so this cannot fail.
-        let file = ClassFile::parse(&classes[analysis.classes[methods[0].class].input].bytes).ok()?;
-        let ids: HashMap<_, _> =
-            methods.iter().map(|id| ((analysis[*id].name(), analysis[*id].descriptor()), *id)).collect();
-        let placed = |mutation: Mutation| {
-            let member = &file.methods[mutation.member];
-            Some(Mutant { method: *ids.get(&(member.name(), member.descriptor()))?, mutation })
-        };
-        Some(of_class(&file).ok()?.into_iter().filter_map(placed).collect::<Vec<_>>())
-    };
-    methods.par_chunk_by(|one, other| one.class == other.class).filter_map(of_methods).flatten().collect()
+    let methods: Vec<_> = analysis.methods().filter(|method| wanted(*method)).collect();
+    let by_class = methods.par_chunk_by(|left, right| left.class == right.class);
+    by_class.filter_map(|methods| of_methods(analysis, classes, methods).ok()).flatten().collect()
+}
+
+/// The methods are those of one class. The analysis has read that class, so this does not fail.
+fn of_methods(analysis: &Analysis<'_>, classes: &[ClassBytes], methods: &[MethodId]) -> Result<Vec<Mutant>> {
+    let input = analysis.classes[methods[0].class].input;
+    let class = ClassFile::parse(&classes[input].bytes)?;
+    let mut by_signature = HashMap::new();
+    for &method in methods {
+        by_signature.insert((analysis[method].name(), analysis[method].descriptor()), method);
+    }
+    let mut mutants = Vec::new();
+    for mutation in of_class(&class)? {
+        let member = &class.methods[mutation.member];
+        if let Some(&method) = by_signature.get(&(member.name(), member.descriptor())) {
+            mutants.push(Mutant { method, mutation });
+        }
+    }
+    Ok(mutants)
 }
 
 /// By method and instruction.
@@ -36,78 +46,90 @@ pub fn of_class(class: &ClassFile<'_>) -> Result<Vec<Mutation>> {
         return Ok(Vec::new());
     }
     let plan = ClassPlan::new(class)?;
-    let mut all = Vec::new();
+    let mut mutations = Vec::new();
     for (method, written) in plan.methods.iter().zip(written_instructions(class, &plan)) {
-        of_method(class, method, written, &mut all)?;
+        mutations.extend(of_method(class, method, written)?);
     }
-    Ok(all)
+    Ok(mutations)
 }
 
-/// What [`Mutation::rank`] counts.
+/// `written` has, for each instruction that the source asks for, the places of its copies.
+fn of_method(class: &ClassFile<'_>, plan: &MethodPlan, mut written: Vec<Vec<usize>>) -> Result<Vec<Mutation>> {
+    let member = &class.methods[plan.method];
+    let code = &plan.code;
+    let return_type = MethodDescriptor::parse(member.descriptor())?.returns;
+    let lines = code.lines();
+    let pit_indexes = pit_index::of_instructions(code);
+    let filters = Filters::new(class, member, code, &lines);
+    let site_at = |place: usize| {
+        let insn = &code.insns[place];
+        Site { insn, called: called_by(class, insn), return_type }
+    };
+
+    written.retain(|places| !filters.is_generated(places[0]));
+    let mut counts = HashMap::new();
+    for places in &mut written {
+        places.sort_unstable();
+        *counts.entry((lines[places[0]], Kind::of(&site_at(places[0])))).or_insert(0) += 1;
+    }
+
+    let mut mutations = Vec::new();
+    let mut indexes = HashMap::new();
+    for places in written {
+        let place = places[0];
+        let site = site_at(place);
+        let line_and_kind = (lines[place], Kind::of(&site));
+        let index = indexes.entry(line_and_kind).or_insert(0);
+        let position_on_line = PositionOnLine { index: *index, count: counts[&line_and_kind] };
+        *index += 1;
+        for &operator in OPERATORS {
+            let Some(edit) = (operator.edit)(&site) else { continue };
+            if filters.excludes(place, &edit) {
+                continue;
+            }
+            mutations.push(Mutation {
+                member: plan.method,
+                places: places.clone(),
+                pit_indexes: places.iter().map(|place| pit_indexes[*place]).collect(),
+                line: lines[place].map(u32::from),
+                operator,
+                edit,
+                position_on_line,
+            });
+        }
+    }
+    mutations.sort_by_key(|mutation| mutation.places[0]);
+    Ok(mutations)
+}
+
+fn called_by<'c>(class: &'c ClassFile<'_>, insn: &Insn) -> Option<MemberRef<'c>> {
+    if !matches!(insn.op, op::INVOKEVIRTUAL..=op::INVOKEINTERFACE) {
+        return None;
+    }
+    class.pool.member(insn.constant()?).ok()
+}
+
+/// What a [`PositionOnLine`] counts.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-enum Sort<'c> {
-    Jump,
-    Arithmetic(u8),
+enum Kind<'c> {
+    ConditionalJump,
     Negation,
-    Increment,
     Call(&'c str),
     Return,
+    /// For arithmetic, the opcode of the operation on `int`.
+    Opcode(u8),
 }
 
-fn of_method(
-    class: &ClassFile<'_>,
-    plan: &MethodPlan,
-    written: Vec<Vec<usize>>,
-    all: &mut Vec<Mutation>,
-) -> Result<()> {
-    let (member, code) = (&class.methods[plan.method], &plan.code);
-    let returns = Empty::for_type(MethodDescriptor::parse(member.descriptor())?.returns);
-    let (lines, indexes) = (code.lines(), pit_index::of_instructions(code));
-    let exemptions = Exemptions::new(class, member, code, &lines);
-    let (mut found, mut counts) = (Vec::new(), HashMap::new());
-    for mut places in written.into_iter().filter(|places| !exemptions.is_compilers(places[0])) {
-        places.sort_unstable();
-        let (at, insn) = (places[0], &code.insns[places[0]]);
-        let Some((sort, edits)) = edits(class, insn, &returns) else { continue };
-        let count = counts.entry((lines[at], sort)).or_insert(0);
-        for (operator, edit) in edits.into_iter().filter(|(_, edit)| !exemptions.covers(at, edit)) {
-            let pit_indexes = places.iter().map(|at| indexes[*at]).collect();
-            let (member, places, line, rank) = (plan.method, places.clone(), lines[at].map(u32::from), (*count, 0));
-            found.push(((lines[at], sort), Mutation { member, places, pit_indexes, line, operator, edit, rank }));
+impl<'c> Kind<'c> {
+    fn of(site: &Site<'c>) -> Self {
+        if let Some(called) = site.called {
+            return Self::Call(called.name);
         }
-        *count += 1;
+        match site.insn.op {
+            op::INEG..=op::DNEG => Self::Negation,
+            op::IRETURN..=op::ARETURN => Self::Return,
+            opcode if opcodes::negated_jump(opcode).is_some() => Self::ConditionalJump,
+            opcode => Self::Opcode(opcodes::on_ints(opcode).unwrap_or(opcode)),
+        }
     }
-    found.sort_by_key(|(_, mutation)| mutation.places[0]);
-    all.extend(found.into_iter().map(|(key, it)| Mutation { rank: (it.rank.0, counts[&key]), ..it }));
-    Ok(())
-}
-
-type Edits = Vec<(Operator, Edit)>;
-
-fn edits<'c>(class: &'c ClassFile<'_>, insn: &Insn, returns: &[(Operator, Empty)]) -> Option<(Sort<'c>, Edits)> {
-    let swap = |operator, to: Option<u8>| to.map(|to| (operator, Edit::Swap { from: insn.op, to }));
-    Some(match (insn.op, &insn.operand) {
-        (op::INEG..=op::DNEG, _) => (Sort::Negation, vec![(Operator::InvertNegatives, Edit::KeepSign)]),
-        (op::IADD..=op::LXOR, _) => {
-            (Sort::Arithmetic(on_ints(insn.op)?), vec![swap(Operator::Math, counterpart(insn.op))?])
-        }
-        (_, &Operand::Increment(_, step)) => (Sort::Increment, vec![(Operator::Increments, Edit::Increment { step })]),
-        (op::IRETURN..=op::ARETURN, _) => {
-            (Sort::Return, returns.iter().map(|(operator, value)| (*operator, Edit::Return(*value))).collect())
-        }
-        (op::INVOKEVIRTUAL..=op::INVOKEINTERFACE, _) => {
-            let called = class.pool.member(insn.constant()?).ok()?;
-            let skip = (called.descriptor.ends_with(")V") && called.name != "<init>").then(|| Edit::SkipCall {
-                owner: called.owner.to_owned(),
-                name: called.name.to_owned(),
-                descriptor: called.descriptor.to_owned(),
-                is_static: insn.op == op::INVOKESTATIC,
-            });
-            (Sort::Call(called.name), Vec::from_iter(skip.map(|edit| (Operator::VoidMethodCalls, edit))))
-        }
-        _ => {
-            let negate = swap(Operator::NegateConditionals, negated(insn.op))?;
-            (Sort::Jump, [negate].into_iter().chain(swap(Operator::ConditionalsBoundary, shifted(insn.op))).collect())
-        }
-    })
 }

@@ -1,8 +1,9 @@
 //! Counts of verdicts, and what they say about direct and indirect code.
 
 use firsthand_analysis::{Analysis, MethodId, Ratio, Reach};
+use statrs::distribution::{Binomial, DiscreteCDF};
 
-use crate::{Judged, Mutant, Results, Verdict};
+use crate::verdict::{MutationResult, Results, Verdict};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Score {
@@ -18,10 +19,10 @@ pub struct Score {
 }
 
 impl Score {
-    pub fn of<'j>(mutants: impl IntoIterator<Item = &'j Judged>) -> Self {
+    pub fn of<'r>(results: impl IntoIterator<Item = &'r MutationResult>) -> Self {
         let mut score = Self::default();
-        for judged in mutants {
-            *match judged.verdict {
+        for result in results {
+            let count = match result.verdict {
                 Some(Verdict::Killed { .. }) => &mut score.killed,
                 Some(Verdict::TimedOut { .. }) => &mut score.timed_out,
                 Some(Verdict::Survived { .. }) => &mut score.survived,
@@ -30,7 +31,8 @@ impl Score {
                 Some(Verdict::Refused { .. }) => &mut score.refused,
                 Some(Verdict::Unjudged { .. }) => &mut score.unjudged,
                 None => &mut score.pending,
-            } += 1;
+            };
+            *count += 1;
         }
         score
     }
@@ -52,35 +54,35 @@ impl Score {
     }
 }
 
-impl Mutant {
-    /// The class of its line.
-    pub fn reach(&self, analysis: &Analysis<'_>) -> Reach {
-        let method = &analysis[self.method];
-        let line = method.lines.iter().find(|line| Some(line.number) == self.mutation.line);
-        line.map_or(method.reach(), |line| method.reach_of(line))
-    }
+/// A method that tests run although none of its mutants dies.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct PseudoTested {
+    pub method: MethodId,
+    pub survived: u32,
 }
 
 impl Results {
-    pub fn by_method(&self) -> impl Iterator<Item = (MethodId, &[Judged])> {
-        let methods = self.mutants.chunk_by(|one, other| one.mutant.method == other.mutant.method);
-        methods.map(|all| (all[0].mutant.method, all))
+    pub fn by_method(&self) -> impl Iterator<Item = (MethodId, &[MutationResult])> {
+        let methods = self.mutants.chunk_by(|left, right| left.mutant.method == right.mutant.method);
+        methods.map(|results| (results[0].mutant.method, results))
     }
 
     /// The score of the mutants on lines of one class. Those that no test reaches say nothing of how it is tested.
     pub fn score_of(&self, reach: Reach, analysis: &Analysis<'_>) -> Score {
-        let reached = self.mutants.iter().filter(|it| it.verdict != Some(Verdict::NoCoverage));
-        Score::of(reached.filter(|it| it.mutant.reach(analysis) == reach))
+        let reached = self.mutants.iter().filter(|result| result.verdict != Some(Verdict::NoCoverage));
+        Score::of(reached.filter(|result| result.mutant.reach(analysis) == reach))
     }
 
-    /// The methods that tests run although none of their mutants dies, with how many survive; the most first.
-    pub fn pseudo_tested(&self) -> Vec<(MethodId, u32)> {
-        let scores = self.by_method().map(|(method, all)| (method, Score::of(all)));
-        let unharmed = scores.filter(|(_, score)| {
-            score.survived > 0 && score.survived + score.no_coverage == score.judged() + score.pending
-        });
-        let mut methods: Vec<_> = unharmed.map(|(method, score)| (method, score.survived)).collect();
-        methods.sort_by_key(|(_, survived)| std::cmp::Reverse(*survived));
+    /// Those with the most survivors first.
+    pub fn pseudo_tested(&self) -> Vec<PseudoTested> {
+        let mut methods = Vec::new();
+        for (method, results) in self.by_method() {
+            let score = Score::of(results);
+            if score.survived > 0 && score.survived + score.no_coverage == score.judged() + score.pending {
+                methods.push(PseudoTested { method, survived: score.survived });
+            }
+        }
+        methods.sort_by_key(|method| std::cmp::Reverse(method.survived));
         methods
     }
 }
@@ -88,17 +90,15 @@ impl Results {
 /// The one-sided binomial test: how likely at least so many kills in direct code would be, if its mutants died at the
 /// rate of those in indirect code. `None` without mutants on both sides.
 pub fn p_value(direct: Ratio, indirect: Ratio) -> Option<f64> {
-    let (rate, all) = (indirect.value().filter(|_| direct.whole > 0)?, f64::from(direct.whole));
-    if direct.part == 0 || rate == 1.0 {
+    let rate = indirect.value()?;
+    if direct.whole == 0 {
+        return None;
+    }
+    if direct.part == 0 {
         return Some(1.0);
     }
-    // The terms are kept as logarithms, since the first ones are far too small for a float.
-    let (mut term, mut sum) = (all * (1.0 - rate).ln(), 0.0);
-    for kills in 1..=direct.whole {
-        term += ((all - f64::from(kills - 1)) / f64::from(kills) * rate / (1.0 - rate)).ln();
-        sum += if kills >= direct.part { term.exp() } else { 0.0 };
-    }
-    Some(sum.min(1.0))
+    let kills = Binomial::new(rate, direct.whole.into()).ok()?;
+    Some(kills.sf(u64::from(direct.part) - 1))
 }
 
 #[cfg(test)]

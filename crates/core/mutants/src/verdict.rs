@@ -1,26 +1,29 @@
 //! What became of a mutant.
 
 use firsthand_rundata::Outcome;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::Mutant;
+use crate::mutant::Mutant;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Judged {
+pub struct MutationResult {
     pub mutant: Mutant,
     /// `None` if it has not been run since the last change that could affect it.
     pub verdict: Option<Verdict>,
 }
 
-/// The history stores this: any change to the names is a new format version.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+// The history stores this: any change to the names is a new format version.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "verdict", rename_all = "snake_case")]
 pub enum Verdict {
     Killed {
+        /// The one that killed it.
         test: TestName,
         tests_run: u32,
     },
     TimedOut {
+        /// The one that timed out.
         test: TestName,
         tests_run: u32,
     },
@@ -43,7 +46,7 @@ pub enum Verdict {
     },
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
 pub struct TestName {
     /// A binary name.
     pub class: String,
@@ -54,32 +57,35 @@ pub struct TestName {
 }
 
 /// A test that no verdict rests on.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 pub struct LeftOut {
     pub test: TestName,
     #[serde(flatten)]
-    pub why: Unfit,
+    pub reason: LeftOutReason,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "reason", rename_all = "snake_case")]
-pub enum Unfit {
-    /// When it was recorded.
+pub enum LeftOutReason {
+    /// It failed when it was recorded.
     Failed,
     /// It gave up on an assumption when it was recorded.
     Aborted,
     /// It passed when it was recorded, and fails when it is run again.
-    FailsAgain { failure: String },
+    FailsAgain {
+        /// What was thrown.
+        failure: String,
+    },
     /// Without a mutant it passes only sometimes.
     Flaky,
 }
 
 impl Verdict {
     pub fn is_detected(&self) -> bool {
-        self.detector().is_some()
+        self.detecting_test().is_some()
     }
 
-    pub fn detector(&self) -> Option<&TestName> {
+    pub fn detecting_test(&self) -> Option<&TestName> {
         match self {
             Self::Killed { test, .. } | Self::TimedOut { test, .. } => Some(test),
             _ => None,
@@ -96,7 +102,7 @@ impl Verdict {
     }
 }
 
-impl Unfit {
+impl LeftOutReason {
     pub fn of(recorded: Outcome) -> Option<Self> {
         match recorded {
             Outcome::Passed => None,
@@ -110,7 +116,7 @@ impl Unfit {
 #[derive(Debug, Clone, Default)]
 pub struct Results {
     /// By method and instruction.
-    pub mutants: Vec<Judged>,
+    pub mutants: Vec<MutationResult>,
     /// Sorted.
     pub left_out: Vec<LeftOut>,
 }

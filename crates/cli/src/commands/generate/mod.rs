@@ -14,7 +14,6 @@ use firsthand_testwriter::TestFile;
 
 use crate::agent::Agent;
 use crate::console::Console;
-use crate::history;
 use crate::new_tests;
 use crate::out_folder::OutFolder;
 use crate::output;
@@ -71,7 +70,7 @@ pub struct Options {
     #[command(flatten)]
     study: firsthand_analyze::Options,
     #[command(flatten)]
-    history: history::Options,
+    history: firsthand_mutate::HistoryOptions,
     /// How many entries of each list to print
     #[arg(long, value_name = "N", default_value_t = 10)]
     top: usize,

@@ -7,7 +7,6 @@ use clap::value_parser;
 use firsthand_states::Wishes;
 
 use crate::console::Console;
-use crate::history;
 use firsthand_analyze::inputs;
 use firsthand_worker::Timeout;
 
@@ -35,7 +34,7 @@ pub struct Options {
     #[command(flatten)]
     pub(super) study: firsthand_analyze::Options,
     #[command(flatten)]
-    pub(super) history: history::Options,
+    pub(super) history: firsthand_mutate::HistoryOptions,
     /// How many entries of each list to print
     #[arg(long, value_name = "N", default_value_t = 5)]
     pub(super) top: usize,

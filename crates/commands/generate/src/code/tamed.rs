@@ -14,7 +14,7 @@ pub fn tamed(class: &ClassFile<'_>) -> Result<(String, Vec<u8>)> {
 
 /// Each mutant is behind the switch with its number.
 pub fn with_mutants(class: &ClassFile<'_>, mutants: &[(u32, &Mutation)]) -> Result<(String, Vec<u8>)> {
-    let switched = firsthand_mutate::with_switches(class, mutants, true)?.bytes;
+    let switched = firsthand_mutate::write_schemata(class, mutants, true)?.bytes;
     let mut class = ClassFile::parse(&switched)?;
     for method in 0..class.methods.len() {
         let Some(code) = class.code(&class.methods[method])? else { continue };

@@ -42,8 +42,10 @@ pub struct Selector {
 /// The recorded tests that one selector stands for.
 #[derive(Debug)]
 pub struct Group<'r> {
-    /// Through the nearest suite that has all their set-up, and through the outermost. The first is quicker.
-    pub selectors: [Selector; 2],
+    /// Through the nearest suite that has all their set-up.
+    pub selector: Selector,
+    /// Through the outermost suite, which is slower.
+    pub outermost_selector: Selector,
     /// To show to the user, without the class.
     pub name: String,
     /// In the order in which they ran. None of them was skipped.
@@ -156,7 +158,7 @@ impl<'r> Collected<'r> {
             let far = Selector { has_plain_suite: selector.has_plain_suite && far.entry == selector.entry, ..far };
             let tests = sound.iter().map(|test| test.scope).collect();
             let members = members.into_values().collect();
-            groups.push(Group { selectors: [selector, far], name: self.placement.name.clone(), tests, members });
+            groups.push(Group { selector, outermost_selector: far, name: self.placement.name.clone(), tests, members });
         }
         for key in failed {
             let tests: Vec<_> = unsound.iter().filter(|test| test.key == *key).map(|test| test.scope).collect();
@@ -168,7 +170,8 @@ impl<'r> Collected<'r> {
                 ..self.placement.selector.clone()
             };
             groups.push(Group {
-                selectors: [selector.clone(), selector],
+                outermost_selector: selector.clone(),
+                selector,
                 name: name.clone(),
                 tests,
                 members: Vec::new(),

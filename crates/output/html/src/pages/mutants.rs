@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use firsthand_analysis::MethodId;
-use firsthand_mutants::{Judged, Verdict};
-use firsthand_report::{COMPARED, Change, Mutations, fate};
+use firsthand_mutants::{MutationResult, Verdict};
+use firsthand_report::{COMPARED, Change, Mutations, Replacement, fate};
 use serde_json::{Value, json};
 
 use crate::context::Context;
@@ -17,7 +17,7 @@ pub(super) fn summary(context: &Context<'_>) -> Option<Value> {
     let scores = COMPARED.map(|reach| (reach as usize, mutations.score_of(reach).ratio()));
     let pseudo_tested = results.pseudo_tested().into_iter().take(PSEUDO_TESTED_SHOWN);
     let mut survivors = BTreeMap::<_, usize>::new();
-    for Judged { mutant, verdict } in &results.mutants {
+    for MutationResult { mutant, verdict } in &results.mutants {
         if matches!(verdict, Some(Verdict::Survived { .. })) {
             *survivors.entry(&context.paths[context.analysis.file_of(mutant.method)]).or_default() += 1;
         }
@@ -27,7 +27,7 @@ pub(super) fn summary(context: &Context<'_>) -> Option<Value> {
         "verdicts": mutations.verdicts(),
         "scores": scores.map(|(reach, ratio)| (reach, ratio.part, ratio.whole)),
         "comparison": mutations.comparison(),
-        "pseudoTested": Vec::from_iter(pseudo_tested.map(|(method, survived)| (context.method(method), survived))),
+        "pseudoTested": Vec::from_iter(pseudo_tested.map(|found| (context.method(found.method), found.survived))),
         "survivors": Vec::from_iter(survivors),
     }))
 }
@@ -45,14 +45,14 @@ pub(super) fn of_file(context: &Context<'_>, methods: &[MethodId], source: Optio
     in_file.into_iter().filter_map(|judged| row(judged, &source_lines)).collect()
 }
 
-fn row(judged: &Judged, source_lines: &[&str]) -> Option<Value> {
+fn row(judged: &MutationResult, source_lines: &[&str]) -> Option<Value> {
     let verdict = judged.verdict.as_ref()?;
     let mutation = &judged.mutant.mutation;
     let line = mutation.line.and_then(|number| source_lines.get((number as usize).checked_sub(1)?).copied());
     let change = Change::new(mutation, line);
     let mut edit = Value::Null;
     if let Some(line) = line
-        && let Some((span, added)) = change.edit
+        && let Some(Replacement { span, text: added }) = change.replacement
     {
         let before = line[..span.start].trim_start();
         let after = line[span.end..].trim_end();

@@ -1,73 +1,182 @@
-//! `mutate --json`. `schema/mutate.schema.json` lists the keys.
+//! `mutate --json`, and its schema.
 
 use std::io::{self, Write};
 
-use firsthand_analysis::MethodId;
-use firsthand_mutants::{LeftOut, Mutant, Score, Verdict};
-use serde_json::{Map, Value, json};
+use firsthand_analysis::{MethodId, Reach};
+use firsthand_mutants::{LeftOut, Mutant, OPERATORS, Score, Verdict};
+use schemars::{JsonSchema, Schema};
+use serde::Serialize;
 
-use super::terminal::reason;
-use super::{COMPARED, Mutations};
+use super::mutations::Mutations;
+use super::words::why_left_out;
+use crate::schema::schema_of;
+
+pub fn mutation_schema() -> Schema {
+    schema_of::<Document<'_>>()
+}
 
 impl Mutations<'_> {
     pub fn write_json(&self, reused: usize, out: &mut impl Write) -> io::Result<()> {
-        let by_reach = Map::from_iter(COMPARED.map(|reach| (reach.name().to_owned(), score(self.score_of(reach)))));
-        let pseudo_tested = self.results.pseudo_tested().into_iter();
-        let pseudo_tested = pseudo_tested.map(|(id, survived)| with(self.method(id), json!({ "survived": survived })));
-        let left_out = |it: &LeftOut| with(json!(it), json!({ "message": reason(&it.why) }));
-        let all = json!({
-            "schema": 1,
-            "changed_only": self.report.analysis.narrowed,
-            "reused": reused,
-            "totals": score(self.score()),
-            "by_coverage": by_reach,
-            "p_value": self.p_value(),
-            "pseudo_tested": Vec::from_iter(pseudo_tested),
-            "left_out": Vec::from_iter(self.results.left_out.iter().map(left_out)),
-            "mutants": Vec::from_iter(self.judged().map(|(mutant, verdict)| self.mutant(mutant, verdict))),
-        });
-        serde_json::to_writer_pretty(&mut *out, &all)?;
-        out.write_all(b"\n")
+        let mut pseudo_tested = Vec::new();
+        for found in self.results.pseudo_tested() {
+            let line = self.report.analysis[found.method].line();
+            pseudo_tested.push(PseudoTestedMethod {
+                method: self.method(found.method),
+                line,
+                survived: found.survived,
+            });
+        }
+        let left_out =
+            self.results.left_out.iter().map(|test| LeftOutTest { test, message: why_left_out(&test.reason) });
+        let document = Document {
+            schema: 1,
+            changed_only: self.report.analysis.narrowed,
+            reused,
+            totals: self.score().into(),
+            by_coverage: ByCoverage {
+                direct: self.score_of(Reach::Direct).into(),
+                indirect: self.score_of(Reach::Indirect).into(),
+                internal: self.score_of(Reach::Internal).into(),
+            },
+            p_value: self.p_value(),
+            pseudo_tested,
+            left_out: left_out.collect(),
+            mutants: self.with_verdicts().map(|(mutant, verdict)| self.mutant(mutant, verdict)).collect(),
+        };
+        serde_json::to_writer_pretty(&mut *out, &document)?;
+        writeln!(out)
     }
 
-    fn method(&self, id: MethodId) -> Value {
+    fn method(&self, id: MethodId) -> Method<'_> {
         let analysis = self.report.analysis;
-        json!({
-            "class": analysis.classes[id.class].name,
-            "name": analysis[id].name(),
-            "descriptor": analysis[id].descriptor(),
-            "file": self.report.paths[analysis.file_of(id)],
-            "line": analysis[id].line(),
-        })
+        Method {
+            class: &analysis.classes[id.class].name,
+            name: analysis[id].name(),
+            descriptor: analysis[id].descriptor(),
+            file: &self.report.paths[analysis.file_of(id)],
+        }
     }
 
-    fn mutant(&self, mutant: &Mutant, verdict: &Verdict) -> Value {
-        let (mutation, change) = (&mutant.mutation, self.change(mutant));
-        let own = json!({
-            "line": mutation.line,
-            "instruction": mutation.places[0],
-            "operator": mutation.operator.name(),
-            "description": change.words,
-            "before": change.line.map(str::trim),
-            "after": change.after().as_deref().map(str::trim),
-            "coverage": mutant.reach(self.report.analysis).name(),
-        });
-        with(with(self.method(mutant.method), own), json!(verdict))
+    fn mutant<'m>(&'m self, mutant: &'m Mutant, verdict: &'m Verdict) -> MutantEntry<'m> {
+        let change = self.change(mutant);
+        MutantEntry {
+            method: self.method(mutant.method),
+            line: mutant.mutation.line,
+            instruction: mutant.mutation.places[0],
+            operator: mutant.mutation.operator.name(),
+            before: change.line.map(str::trim),
+            after: change.after().map(|line| line.trim().to_owned()),
+            description: change.words,
+            coverage: mutant.reach(self.report.analysis).name(),
+            verdict,
+        }
     }
 }
 
-fn score(score: Score) -> Value {
-    let Score { killed, timed_out, survived, no_coverage, errors, refused, unjudged, .. } = score;
-    json!({
-        "total": score.judged(), "killed": killed, "timed_out": timed_out, "survived": survived,
-        "no_coverage": no_coverage, "errors": errors, "refused": refused, "unjudged": unjudged,
-        "score": score.ratio().value(),
-    })
+/// Keys may be added without a change of `schema`. Paths are relative to the project's root.
+#[derive(Serialize, JsonSchema)]
+#[schemars(title = "firsthand mutate --json")]
+struct Document<'d> {
+    #[schemars(extend("const" = 1))]
+    schema: u32,
+    changed_only: bool,
+    /// How many verdicts came from the history.
+    reused: usize,
+    totals: Counts,
+    by_coverage: ByCoverage,
+    /// The one-sided binomial test of direct against indirect code.
+    p_value: Option<f64>,
+    pseudo_tested: Vec<PseudoTestedMethod<'d>>,
+    left_out: Vec<LeftOutTest<'d>>,
+    mutants: Vec<MutantEntry<'d>>,
 }
 
-fn with(mut object: Value, more: Value) -> Value {
-    if let (Value::Object(keys), Value::Object(more)) = (&mut object, more) {
-        keys.extend(more);
+/// The mutants that tests reach, by the class of their line.
+#[derive(Serialize, JsonSchema)]
+struct ByCoverage {
+    direct: Counts,
+    indirect: Counts,
+    internal: Counts,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Counts {
+    total: u32,
+    killed: u32,
+    timed_out: u32,
+    survived: u32,
+    no_coverage: u32,
+    errors: u32,
+    refused: u32,
+    unjudged: u32,
+    /// (killed + timed out) / (total - errors - refused - unjudged), from 0 to 1.
+    score: Option<f64>,
+}
+
+impl From<Score> for Counts {
+    fn from(score: Score) -> Self {
+        let Score { killed, timed_out, survived, no_coverage, errors, refused, unjudged, .. } = score;
+        let total = score.judged();
+        Self {
+            total,
+            killed,
+            timed_out,
+            survived,
+            no_coverage,
+            errors,
+            refused,
+            unjudged,
+            score: score.ratio().value(),
+        }
     }
-    object
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Method<'d> {
+    /// A binary name: a.b.C$D.
+    class: &'d str,
+    name: &'d str,
+    descriptor: &'d str,
+    file: &'d str,
+}
+
+/// Tests run it, yet none of its mutants dies.
+#[derive(Serialize, JsonSchema)]
+struct PseudoTestedMethod<'d> {
+    #[serde(flatten)]
+    method: Method<'d>,
+    line: Option<u32>,
+    survived: u32,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct LeftOutTest<'d> {
+    #[serde(flatten)]
+    test: &'d LeftOut,
+    message: String,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct MutantEntry<'d> {
+    #[serde(flatten)]
+    method: Method<'d>,
+    line: Option<u32>,
+    /// Its position in the method, from 0.
+    instruction: usize,
+    #[schemars(extend("enum" = operator_names()))]
+    operator: &'static str,
+    description: String,
+    /// The line of source, if it was found.
+    before: Option<&'d str>,
+    /// That line with the mutant, if the place in it is clear.
+    after: Option<String>,
+    /// The class of its line.
+    #[schemars(extend("enum" = ["direct", "indirect", "internal", "unattributed", "unknown", "missed"]))]
+    coverage: &'static str,
+    #[serde(flatten)]
+    verdict: &'d Verdict,
+}
+
+fn operator_names() -> Vec<&'static str> {
+    OPERATORS.iter().map(|operator| operator.name()).collect()
 }

@@ -4,9 +4,10 @@
 use std::ops::Range;
 
 pub const COMPARISONS: [&str; 6] = ["==", "!=", "<", ">=", ">", "<="];
-const OPERATORS: [&str; 26] = [
+/// Those of several characters. Each comes before any that it starts with.
+const OPERATORS: [&str; 28] = [
     ">>>=", "<<=", ">>=", ">>>", "===", "!==", "->", "::", "?.", "?:", "++", "--", "&&", "||", "==", "!=", "<=", ">=",
-    "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=",
+    "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<", ">>",
 ];
 /// An operand of `&&`, `||` or `?` does not reach past these.
 const BOUNDS: [&str; 11] = ["&&", "||", "?", ":", ";", ",", "=", "->", "return", "{", "}"];
@@ -20,20 +21,18 @@ pub struct Statement<'l> {
 
 impl<'l> Statement<'l> {
     pub fn new(line: &'l str) -> Self {
-        let (mut tokens, mut at) = (Vec::new(), 0);
-        while let Some(first) = line[at..].chars().next().filter(|_| !line[at..].starts_with("//")) {
-            let rest = &line[at..];
-            let length = match first {
-                '/' if rest.starts_with("/*") => rest[2..].find("*/").map_or(rest.len(), |end| end + 4),
-                '"' | '\'' => quoted_length(rest, first),
-                _ if is_word(first) => rest.find(|it| !is_word(it)).unwrap_or(rest.len()),
-                _ => {
-                    let known = OPERATORS.iter().chain(&["<<", ">>"]).find(|it| rest.starts_with(**it));
-                    known.map_or(first.len_utf8(), |it| it.len())
-                }
-            };
-            tokens.extend((!first.is_whitespace() && !rest.starts_with("/*")).then_some(at..at + length));
-            at += length;
+        let mut tokens = Vec::new();
+        let mut start = 0;
+        while let Some(first) = line[start..].chars().next() {
+            let rest = &line[start..];
+            if rest.starts_with("//") {
+                break;
+            }
+            let end = start + token_length(rest, first);
+            if !first.is_whitespace() && !rest.starts_with("/*") {
+                tokens.push(start..end);
+            }
+            start = end;
         }
         Self { line, tokens }
     }
@@ -58,15 +57,17 @@ impl<'l> Statement<'l> {
     /// Whether an operand ends just before the token.
     pub fn follows_operand(&self, at: usize) -> bool {
         let before = self.text(at.wrapping_sub(1));
-        let ends_operand = before.ends_with(|it| is_word(it) || ")]'\"".contains(it));
+        let ends_operand = before.ends_with(|letter| is_word(letter) || ")]'\"".contains(letter));
         let is_cast = before == ")" && ["int", "long", "float", "double"].contains(&self.text(at.wrapping_sub(2)));
         ends_operand && !is_cast && !["return", "case"].contains(&before)
     }
 
     /// Tells `a < b` from `List<T>` by the spaces, or else by the letter case.
     pub fn compares(&self, at: usize) -> bool {
-        let (token, span) = (self.text(at), self.tokens.get(at).cloned().unwrap_or_default());
-        let is_type = |at: usize| self.text(at).starts_with(|it: char| it.is_uppercase() || "?<>.]".contains(it));
+        let token = self.text(at);
+        let span = self.tokens.get(at).cloned().unwrap_or_default();
+        let is_type =
+            |at: usize| self.text(at).starts_with(|first: char| first.is_uppercase() || "?<>.]".contains(first));
         let is_spaced = self.line[..span.start].ends_with(' ') && self.line[span.end..].starts_with(' ');
         COMPARISONS.contains(&token)
             && (token.len() == 2 || is_spaced || !(is_type(at.wrapping_sub(1)) || is_type(at + 1)))
@@ -94,29 +95,47 @@ impl<'l> Statement<'l> {
     /// Where the expression that starts at a token ends: at one of the bounds, a closing bracket, or the line's end.
     pub fn end_after(&self, start: usize, bounds: &[&str]) -> usize {
         let mut depth = 0;
-        let ends = |at: &usize| {
-            let is_bound = depth == 0 && bounds.contains(&self.text(*at)) && !self.is_in_wildcards(*at);
-            depth += nesting(self.text(*at));
-            is_bound || depth < 0
-        };
-        (start..self.tokens.len()).find(ends).unwrap_or(self.tokens.len())
+        for at in start..self.tokens.len() {
+            let is_bound = depth == 0 && bounds.contains(&self.text(at)) && !self.is_in_wildcards(at);
+            depth += nesting(self.text(at));
+            if is_bound || depth < 0 {
+                return at;
+            }
+        }
+        self.tokens.len()
     }
 
     /// In `<?>` or `<?, ?>`, all that can follow `instanceof`.
     fn is_in_wildcards(&self, at: usize) -> bool {
-        let (before, after) = (self.text(at.wrapping_sub(1)), self.text(at + 1));
+        let before = self.text(at.wrapping_sub(1));
+        let after = self.text(at + 1);
         (self.text(at) == "?" && [">", ","].contains(&after)) || (before == "?" && after == "?")
     }
 
     /// Where the operand that ends before a token starts.
     pub fn start_before(&self, end: usize) -> usize {
         let mut depth = 0;
-        let starts_after = |at: &usize| {
-            let is_bound = depth == 0 && (BOUNDS.contains(&self.text(*at)) || self.text(*at) == "else");
-            depth -= nesting(self.text(*at));
-            is_bound || depth < 0
-        };
-        (0..end).rev().find(starts_after).map_or(0, |bound| bound + 1)
+        for at in (0..end).rev() {
+            let is_bound = depth == 0 && (BOUNDS.contains(&self.text(at)) || self.text(at) == "else");
+            depth -= nesting(self.text(at));
+            if is_bound || depth < 0 {
+                return at + 1;
+            }
+        }
+        0
+    }
+}
+
+/// A block comment counts as a token here.
+fn token_length(rest: &str, first: char) -> usize {
+    match first {
+        '/' if rest.starts_with("/*") => rest[2..].find("*/").map_or(rest.len(), |end| end + 4),
+        '"' | '\'' => quoted_length(rest, first),
+        _ if is_word(first) => rest.find(|letter| !is_word(letter)).unwrap_or(rest.len()),
+        _ => {
+            let operator = OPERATORS.iter().find(|operator| rest.starts_with(**operator));
+            operator.map_or(first.len_utf8(), |operator| operator.len())
+        }
     }
 }
 
@@ -130,10 +149,11 @@ fn is_word(letter: char) -> bool {
 
 fn quoted_length(text: &str, quote: char) -> usize {
     let mut is_escaped = false;
-    let closes = |(_, letter): &(usize, char)| {
-        let closes = *letter == quote && !is_escaped;
-        is_escaped = *letter == '\\' && !is_escaped;
-        closes
-    };
-    text.char_indices().skip(1).find(closes).map_or(text.len(), |(at, _)| at + 1)
+    for (at, letter) in text.char_indices().skip(1) {
+        if letter == quote && !is_escaped {
+            return at + 1;
+        }
+        is_escaped = letter == '\\' && !is_escaped;
+    }
+    text.len()
 }

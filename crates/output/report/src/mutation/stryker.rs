@@ -4,84 +4,171 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Write};
 
 use firsthand_mutants::{Mutant, TestName, Verdict};
-use serde_json::{Value, json};
+use serde::Serialize;
 
-use super::Mutations;
+use super::mutations::Mutations;
+use super::words::{fate, short_name};
 
 impl Mutations<'_> {
     pub fn write_stryker(&self, out: &mut impl Write) -> io::Result<()> {
-        let killers =
-            self.judged().filter_map(|(_, it)| if let Verdict::Killed { test, .. } = it { Some(test) } else { None });
-        let killers = Vec::from_iter(BTreeSet::from_iter(killers));
-        let mut by_file = BTreeMap::<usize, Vec<Value>>::new();
-        for (id, (mutant, verdict)) in self.judged().enumerate() {
+        let killers = self.killers();
+        let mut by_file = BTreeMap::<usize, Vec<MutantResult>>::new();
+        for (id, (mutant, verdict)) in self.with_verdicts().enumerate() {
             let file = self.report.analysis.file_of(mutant.method);
-            by_file.entry(file).or_default().push(self.for_stryker(id, mutant, verdict, &killers));
+            by_file.entry(file).or_default().push(self.mutant_result(id, mutant, verdict, &killers));
         }
-        let mut files = serde_json::Map::new();
+        let mut files = BTreeMap::new();
         for (file, mutants) in by_file {
             let path = &self.report.paths[file];
-            let language = if path.ends_with(".kt") { "kotlin" } else { "java" };
-            // The viewer needs the lines that it is to point at.
-            let last =
-                mutants.iter().filter_map(|it| it["location"]["end"]["line"].as_u64()).max().unwrap_or(0) as usize;
-            let padding = "\n".repeat(last.saturating_sub(self.sources[file].len()));
-            let source = self.sources[file].join("\n") + "\n" + &padding;
             // Modules can each have a file that is known only by its package.
             let name = if files.contains_key(path) { format!("{path} ({file})") } else { path.clone() };
-            files.insert(name, json!({ "language": language, "source": source, "mutants": mutants }));
+            files.insert(name, self.file_result(file, mutants));
         }
-        let mut classes = BTreeMap::<&str, Vec<Value>>::new();
+        let mut test_files = BTreeMap::<&str, TestFile>::new();
         for (id, test) in killers.iter().enumerate() {
-            classes
-                .entry(&test.class)
-                .or_default()
-                .push(json!({ "id": id.to_string(), "name": super::short_name(test) }));
+            let definition = TestDefinition { id: id.to_string(), name: short_name(test) };
+            test_files.entry(&test.class).or_default().tests.push(definition);
         }
-        let test_files =
-            BTreeMap::from_iter(classes.into_iter().map(|(class, tests)| (class, json!({ "tests": tests }))));
-        let report = json!({
-            "schemaVersion": "2",
-            "thresholds": { "high": 80, "low": 60 },
-            "framework": { "name": "Firsthand", "version": env!("CARGO_PKG_VERSION") },
-            "files": files,
-            "testFiles": test_files,
-        });
-        serde_json::to_writer(&mut *out, &report)?;
-        out.write_all(b"\n")
+        let document = Document {
+            schema_version: "2",
+            thresholds: Thresholds { high: 80, low: 60 },
+            framework: Framework { name: "Firsthand", version: env!("CARGO_PKG_VERSION") },
+            files,
+            test_files,
+        };
+        serde_json::to_writer(&mut *out, &document)?;
+        writeln!(out)
     }
 
-    fn for_stryker(&self, id: usize, mutant: &Mutant, verdict: &Verdict, killers: &[&TestName]) -> Value {
-        let change = self.change(mutant);
-        let (text, line) = (change.line.unwrap_or_default(), mutant.mutation.line.unwrap_or(1).max(1));
-        let whole = text.len() - text.trim_start().len()..text.len();
-        let span = change.edit.as_ref().map_or(whole, |(span, _)| span.clone());
-        let position = |at: usize| json!({ "line": line, "column": text[..at].encode_utf16().count() + 1 });
-        let mut all = json!({
-            "id": id.to_string(),
-            "mutatorName": mutant.mutation.operator.name(),
-            "description": change.words,
-            "location": { "start": position(span.start), "end": position(span.end) },
-        });
-        change.edit.into_iter().for_each(|(_, text)| all["replacement"] = text.into());
-        verdict.tests_run().into_iter().for_each(|count| all["testsCompleted"] = count.into());
-        all["status"] = Value::from(match verdict {
-            Verdict::Killed { test, .. } => {
-                all["killedBy"] = json!(Vec::from_iter(killers.binary_search(&test).map(|id| id.to_string())));
-                "Killed"
+    /// Sorted. A test's position is its id.
+    fn killers(&self) -> Vec<&TestName> {
+        let mut killers = BTreeSet::new();
+        for (_, verdict) in self.with_verdicts() {
+            if let Verdict::Killed { test, .. } = verdict {
+                killers.insert(test);
             }
-            Verdict::TimedOut { .. } => "Timeout",
-            Verdict::Survived { .. } => "Survived",
-            Verdict::NoCoverage => "NoCoverage",
-            Verdict::Error { cause } => {
-                all["statusReason"] = cause.as_str().into();
-                "RuntimeError"
-            }
-            Verdict::Refused { .. } | Verdict::Unjudged { .. } => {
-                all["statusReason"] = super::fate(verdict).into();
-                if matches!(verdict, Verdict::Refused { .. }) { "Ignored" } else { "Pending" }
-            }
-        });
-        all
+        }
+        killers.into_iter().collect()
     }
+
+    fn file_result(&self, file: usize, mutants: Vec<MutantResult>) -> FileResult {
+        let lines = &self.sources[file];
+        // The viewer needs the lines that it is to point at.
+        let last_line = mutants.iter().map(|mutant| mutant.location.end.line).max().unwrap_or(0) as usize;
+        let padding = "\n".repeat(last_line.saturating_sub(lines.len()));
+        let language = if self.report.paths[file].ends_with(".kt") { "kotlin" } else { "java" };
+        FileResult { language, source: lines.join("\n") + "\n" + &padding, mutants }
+    }
+
+    fn mutant_result(&self, id: usize, mutant: &Mutant, verdict: &Verdict, killers: &[&TestName]) -> MutantResult {
+        let change = self.change(mutant);
+        let text = change.line.unwrap_or_default();
+        let span = match &change.replacement {
+            Some(replacement) => replacement.span.clone(),
+            None => text.len() - text.trim_start().len()..text.len(),
+        };
+        let line = mutant.mutation.line.unwrap_or(1).max(1);
+        let position = |offset: usize| Position { line, column: text[..offset].encode_utf16().count() + 1 };
+        MutantResult {
+            id: id.to_string(),
+            mutator_name: mutant.mutation.operator.name(),
+            description: change.words,
+            location: Location { start: position(span.start), end: position(span.end) },
+            replacement: change.replacement.map(|replacement| replacement.text),
+            status: status(verdict),
+            status_reason: match verdict {
+                Verdict::Error { cause } => Some(cause.clone()),
+                Verdict::Refused { .. } | Verdict::Unjudged { .. } => Some(fate(verdict)),
+                _ => None,
+            },
+            killed_by: match verdict {
+                Verdict::Killed { test, .. } => killers.binary_search(&test).ok().map(|id| [id.to_string()]),
+                _ => None,
+            },
+            tests_completed: verdict.tests_run(),
+        }
+    }
+}
+
+fn status(verdict: &Verdict) -> &'static str {
+    match verdict {
+        Verdict::Killed { .. } => "Killed",
+        Verdict::TimedOut { .. } => "Timeout",
+        Verdict::Survived { .. } => "Survived",
+        Verdict::NoCoverage => "NoCoverage",
+        Verdict::Error { .. } => "RuntimeError",
+        Verdict::Refused { .. } => "Ignored",
+        Verdict::Unjudged { .. } => "Pending",
+    }
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Document<'d> {
+    schema_version: &'static str,
+    thresholds: Thresholds,
+    framework: Framework,
+    files: BTreeMap<String, FileResult>,
+    test_files: BTreeMap<&'d str, TestFile>,
+}
+
+#[derive(Serialize)]
+struct Thresholds {
+    high: u8,
+    low: u8,
+}
+
+#[derive(Serialize)]
+struct Framework {
+    name: &'static str,
+    version: &'static str,
+}
+
+#[derive(Serialize)]
+struct FileResult {
+    language: &'static str,
+    source: String,
+    mutants: Vec<MutantResult>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct MutantResult {
+    id: String,
+    mutator_name: &'static str,
+    description: String,
+    location: Location,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    replacement: Option<String>,
+    status: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    status_reason: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    killed_by: Option<[String; 1]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tests_completed: Option<u32>,
+}
+
+#[derive(Serialize)]
+struct Location {
+    start: Position,
+    end: Position,
+}
+
+/// Both count from 1.
+#[derive(Serialize)]
+struct Position {
+    line: u32,
+    column: usize,
+}
+
+#[derive(Default, Serialize)]
+struct TestFile {
+    tests: Vec<TestDefinition>,
+}
+
+#[derive(Serialize)]
+struct TestDefinition {
+    id: String,
+    name: String,
 }

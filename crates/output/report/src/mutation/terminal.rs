@@ -1,20 +1,54 @@
 //! What `mutate` prints.
 
+use std::cmp::Reverse;
 use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
-use firsthand_mutants::{Judged, LeftOut, Mutant, Operator, Unfit, Verdict};
+use firsthand_mutants::{LeftOut, Mutant, PseudoTested, Verdict};
 
-use super::{COMPARED, Mutations, fate, short_name};
+use super::mutations::{COMPARED, Mutations};
+use super::words::{fate, short_name, why_left_out};
 use crate::style::{BOLD, DIM, PLACE, place, write_notes};
 use crate::text::{count, number, percent, printable};
 
 const REMOVED: Style = AnsiColor::Red.on_default();
 const ADDED: Style = AnsiColor::Green.on_default();
+const MAX_SHOWN_CHARACTERS: usize = 200;
 
 impl Mutations<'_> {
     /// Always writes colours. Each list has at most `top` entries; `rest` says where the others are.
     pub fn write(&self, top: usize, reused: usize, rest: &str, out: &mut impl Write) -> io::Result<()> {
+        self.write_scores(reused, out)?;
+        write_notes(&self.report, out)?;
+
+        let cut = ListLength { top, rest };
+        for LeftOut { test, reason } in cut.start_list("Tests left out", &self.results.left_out, out)? {
+            writeln!(out, "  {}  {}", printable(&short_name(test)), printable(&why_left_out(reason)))?;
+        }
+        let unjudged: Vec<_> =
+            self.with_verdicts().filter(|(_, verdict)| matches!(verdict, Verdict::Unjudged { .. })).collect();
+        for (mutant, verdict) in cut.start_list("Unjudged: no rule passes until their tests do", &unjudged, out)? {
+            self.write_mutant(mutant, verdict, out)?;
+        }
+        let refused: Vec<_> =
+            self.with_verdicts().filter(|(_, verdict)| matches!(verdict, Verdict::Refused { .. })).collect();
+        for (mutant, verdict) in
+            cut.start_list("Refused: the guard stopped these, so they count neither way", &refused, out)?
+        {
+            self.write_mutant(mutant, verdict, out)?;
+        }
+        let mut pseudo_tested = self.results.pseudo_tested();
+        pseudo_tested.sort_by_key(|found| self.report.analysis[found.method].excuse.is_some());
+        for found in cut.start_list("Pseudo-tested: tests run these, yet no mutant dies", &pseudo_tested, out)? {
+            self.write_pseudo_tested(*found, out)?;
+        }
+        for (mutant, verdict) in cut.start_list("Survivors", &self.survivors(), out)? {
+            self.write_mutant(mutant, verdict, out)?;
+        }
+        Ok(())
+    }
+
+    fn write_scores(&self, reused: usize, out: &mut impl Write) -> io::Result<()> {
         writeln!(out, "{BOLD}Firsthand: {}{BOLD:#}", self.headline())?;
         if !self.results.mutants.is_empty() {
             let earlier =
@@ -24,74 +58,57 @@ impl Mutations<'_> {
         for reach in COMPARED {
             let ratio = self.score_of(reach).ratio();
             let Some(share) = percent(ratio) else { continue };
-            let (name, part, whole) = (reach.name(), number(ratio.part), count(ratio.whole, "reached mutant"));
-            writeln!(out, "  {name:8}  {BOLD}{share:>4}{BOLD:#}  {part} of {whole}")?;
+            let reached = count(ratio.whole, "reached mutant");
+            writeln!(out, "  {:8}  {BOLD}{share:>4}{BOLD:#}  {} of {reached}", reach.name(), number(ratio.part))?;
         }
-        self.comparison().iter().try_for_each(|sentence| writeln!(out, "  {sentence}"))?;
-        write_notes(&self.report, out)?;
-
-        let heading = |title: &str, all: usize, out: &mut dyn Write| match all {
-            0 => Ok(()),
-            _ if all <= top => writeln!(out, "\n{BOLD}{title}{BOLD:#} ({})", number(all)),
-            _ => writeln!(out, "\n{BOLD}{title}{BOLD:#} ({top} of {}; {})", number(all), printable(rest)),
-        };
-        heading("Tests left out", self.results.left_out.len(), out)?;
-        for LeftOut { test, why } in self.results.left_out.iter().take(top) {
-            writeln!(out, "  {}  {}", printable(&short_name(test)), printable(&reason(why)))?;
+        if let Some(sentence) = self.comparison() {
+            writeln!(out, "  {sentence}")?;
         }
-        let unjudged = Vec::from_iter(self.judged().filter(|(_, verdict)| matches!(verdict, Verdict::Unjudged { .. })));
-        heading("Unjudged: no rule passes until their tests do", unjudged.len(), out)?;
-        unjudged.into_iter().take(top).try_for_each(|(mutant, verdict)| self.write_mutant(mutant, verdict, out))?;
-        let refused = Vec::from_iter(self.judged().filter(|(_, verdict)| matches!(verdict, Verdict::Refused { .. })));
-        heading("Refused: the guard stopped these, so they count neither way", refused.len(), out)?;
-        refused.into_iter().take(top).try_for_each(|(mutant, verdict)| self.write_mutant(mutant, verdict, out))?;
-        let analysis = self.report.analysis;
-        let mut pseudo_tested = self.results.pseudo_tested();
-        pseudo_tested.sort_by_key(|(method, _)| analysis[*method].excuse.is_some());
-        heading("Pseudo-tested: tests run these, yet no mutant dies", pseudo_tested.len(), out)?;
-        for (method, survived) in pseudo_tested.into_iter().take(top) {
-            let (place, name) = (place(&self.report, method), analysis.source_name(method));
-            writeln!(
-                out,
-                "  {PLACE}{place}{PLACE:#}  {BOLD}{}{BOLD:#}  {}",
-                printable(&name),
-                count(survived, "survivor")
-            )?;
-        }
-        let survivors = self.survivors();
-        heading("Survivors", survivors.len(), out)?;
-        survivors.into_iter().take(top).try_for_each(|(mutant, verdict)| self.write_mutant(mutant, verdict, out))
+        Ok(())
     }
 
     /// One of each method comes before its others. First come those that a test could most easily be made to notice.
     fn survivors(&self) -> Vec<(&Mutant, &Verdict)> {
         let analysis = self.report.analysis;
-        let mut all = Vec::new();
-        for (method, mutants) in self.results.by_method() {
-            let own = mutants.iter().filter_map(|Judged { mutant, verdict }| match verdict.as_ref()? {
-                verdict @ Verdict::Survived { .. } => Some((mutant, verdict)),
-                _ => None,
-            });
-            // A moved boundary is the likeliest to change nothing at all.
-            let doubt =
-                |mutant: &Mutant| (mutant.mutation.operator == Operator::ConditionalsBoundary, mutant.reach(analysis));
-            let mut own: Vec<_> = own.collect();
-            own.sort_by_key(|(mutant, _)| doubt(mutant));
-            let (is_excused, many) = (analysis[method].excuse.is_some(), std::cmp::Reverse(own.len()));
-            all.extend(own.into_iter().enumerate().map(|(at, it)| ((at, is_excused, doubt(it.0), many), it)));
+        let difficulty = |mutant: &Mutant| (mutant.mutation.operator.is_often_equivalent(), mutant.reach(analysis));
+        let mut ranked = Vec::new();
+        for (method, results) in self.results.by_method() {
+            let mut survivors = Vec::new();
+            for result in results {
+                if let Some(verdict @ Verdict::Survived { .. }) = &result.verdict {
+                    survivors.push((&result.mutant, verdict));
+                }
+            }
+            survivors.sort_by_key(|(mutant, _)| difficulty(mutant));
+            let is_excused = analysis[method].excuse.is_some();
+            for (position, &(mutant, verdict)) in survivors.iter().enumerate() {
+                let rank = (position, is_excused, difficulty(mutant), Reverse(survivors.len()));
+                ranked.push((rank, (mutant, verdict)));
+            }
         }
-        all.sort_by_key(|(rank, _)| *rank);
-        all.into_iter().map(|(_, survivor)| survivor).collect()
+        ranked.sort_by_key(|(rank, _)| *rank);
+        ranked.into_iter().map(|(_, survivor)| survivor).collect()
+    }
+
+    fn write_pseudo_tested(&self, found: PseudoTested, out: &mut impl Write) -> io::Result<()> {
+        let place = place(&self.report, found.method);
+        let name = self.report.analysis.source_name(found.method);
+        let survivors = count(found.survived, "survivor");
+        writeln!(out, "  {PLACE}{place}{PLACE:#}  {BOLD}{}{BOLD:#}  {survivors}", printable(&name))
     }
 
     fn write_mutant(&self, mutant: &Mutant, verdict: &Verdict, out: &mut impl Write) -> io::Result<()> {
-        let (analysis, change) = (self.report.analysis, self.change(mutant));
-        let (path, name) = (&self.report.paths[analysis.file_of(mutant.method)], analysis.source_name(mutant.method));
+        let analysis = self.report.analysis;
+        let path = printable(&self.report.paths[analysis.file_of(mutant.method)]);
         let line = mutant.mutation.line.map(|line| format!(":{line}")).unwrap_or_default();
-        let (path, name) = (printable(path), printable(&name));
-        writeln!(out, "  {PLACE}{path}{line}{PLACE:#}  {BOLD}{name}{BOLD:#}  {}", printable(&fate(verdict)))?;
-        let shown =
-            |line: &str| printable(&line.trim().replace('\t', " ").chars().take(200).collect::<String>()).into_owned();
+        let name = analysis.source_name(mutant.method);
+        writeln!(
+            out,
+            "  {PLACE}{path}{line}{PLACE:#}  {BOLD}{}{BOLD:#}  {}",
+            printable(&name),
+            printable(&fate(verdict))
+        )?;
+        let change = self.change(mutant);
         match (change.line, change.after()) {
             (Some(before), Some(after)) => {
                 writeln!(out, "    {REMOVED}- {}{REMOVED:#}", shown(before))?;
@@ -103,11 +120,28 @@ impl Mutations<'_> {
     }
 }
 
-pub(super) fn reason(why: &Unfit) -> String {
-    match why {
-        Unfit::Failed => "failed when it was recorded".to_owned(),
-        Unfit::Aborted => "gave up on an assumption".to_owned(),
-        Unfit::FailsAgain { failure } => format!("fails without any mutant when its class runs alone: {failure}"),
-        Unfit::Flaky => "is flaky: without any mutant it passes only sometimes".to_owned(),
+struct ListLength<'r> {
+    top: usize,
+    /// Where the other entries are.
+    rest: &'r str,
+}
+
+impl ListLength<'_> {
+    /// Writes the heading, unless the list is empty. Gives the entries to show.
+    fn start_list<'e, T>(&self, title: &str, entries: &'e [T], out: &mut impl Write) -> io::Result<&'e [T]> {
+        let Self { top, rest } = *self;
+        if entries.len() > top {
+            writeln!(out, "\n{BOLD}{title}{BOLD:#} ({top} of {}; {})", number(entries.len()), printable(rest))?;
+            return Ok(&entries[..top]);
+        }
+        if !entries.is_empty() {
+            writeln!(out, "\n{BOLD}{title}{BOLD:#} ({})", number(entries.len()))?;
+        }
+        Ok(entries)
     }
+}
+
+fn shown(line: &str) -> String {
+    let start: String = line.trim().replace('\t', " ").chars().take(MAX_SHOWN_CHARACTERS).collect();
+    printable(&start).into_owned()
 }

@@ -1,7 +1,7 @@
 package dev.firsthand.generate;
 
 import dev.firsthand.guard.Noticing;
-import dev.firsthand.mutate.Fuel;
+import dev.firsthand.mutate.StepBudget;
 import dev.firsthand.sequences.Call;
 import dev.firsthand.sequences.Members;
 import dev.firsthand.worker.Json;
@@ -130,7 +130,7 @@ final class Contracts {
   private void check(Object contract, Check check, Integer... steps) {
     Throwable thrown = null;
     boolean holds = false;
-    Fuel.fillExactly(Run.FUEL);
+    StepBudget.setExactly(Run.FUEL);
     try {
       holds = check.holds();
     } catch (InvocationTargetException e) {
@@ -142,7 +142,7 @@ final class Contracts {
     }
     boolean isAccident =
         Noticing.take() != null
-            || Fuel.ranOut()
+            || StepBudget.isExhausted()
             || (thrown instanceof Error && !(thrown instanceof AssertionError));
     if (!holds && !isAccident) {
       String type = results.get(steps[0]).getClass().getName();

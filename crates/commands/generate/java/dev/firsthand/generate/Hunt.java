@@ -1,7 +1,7 @@
 package dev.firsthand.generate;
 
-import dev.firsthand.mutate.Fuel;
-import dev.firsthand.mutate.Switch;
+import dev.firsthand.mutate.MutantSwitch;
+import dev.firsthand.mutate.StepBudget;
 import dev.firsthand.sequences.Call;
 import dev.firsthand.sequences.Digests;
 import dev.firsthand.worker.Json;
@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
 /**
  * Runs a sequence with each mutant that would change a value in it, and says which steps show that.
  */
-final class Hunt implements Switch.Listener {
+final class Hunt implements MutantSwitch.Listener {
   private static final Pattern ADDRESS = Pattern.compile("@[0-9a-f]{5}|@[0-9a-f]+(?![\\w.])");
   private static final int MAX_TEXT = 160;
   private static final String OBJECT = "object";
@@ -36,7 +36,7 @@ final class Hunt implements Switch.Listener {
   }
 
   @Override
-  public void note(int mutant, boolean differs, boolean way) {
+  public void reached(int mutant, boolean differs, boolean way) {
     if (differs) {
       infected.set(mutant);
     }
@@ -51,9 +51,9 @@ final class Hunt implements Switch.Listener {
     if (first == null || first.size() < core) {
       return null;
     }
-    Switch.report(this);
+    MutantSwitch.listen(this);
     List<String> plain = sights(new Run(), Run.FUEL);
-    Switch.report(null);
+    MutantSwitch.listen(null);
     if (plain == null || plain.size() != first.size()) {
       return null;
     }
@@ -62,10 +62,10 @@ final class Hunt implements Switch.Listener {
     for (current = infected.nextSetBit(1);
         current > 0;
         current = infected.nextSetBit(current + 1)) {
-      Switch.turnOn(current);
+      MutantSwitch.activate(current);
       Run run = new Run();
       List<String> mutated = sights(run, 4 * Run.FUEL);
-      Switch.turnOn(0);
+      MutantSwitch.activate(0);
       if (run.wasRefused) {
         // Without the guard the test might well pass.
         continue;
@@ -91,7 +91,7 @@ final class Hunt implements Switch.Listener {
   private List<String> sights(Run run, long fuel) {
     List<String> sights = new ArrayList<>();
     for (Call call : calls) {
-      Fuel.fillExactly(fuel);
+      StepBudget.setExactly(fuel);
       boolean goesOn = run.take(call);
       boolean isCore = sights.size() < core;
       if (run.flaw != null && isCore) {

@@ -5,7 +5,7 @@ import static dev.firsthand.sequences.Digests.tagged;
 import dev.firsthand.guard.Noticing;
 import dev.firsthand.guard.Policy;
 import dev.firsthand.guard.Refusal;
-import dev.firsthand.mutate.Fuel;
+import dev.firsthand.mutate.StepBudget;
 import dev.firsthand.sequences.Call;
 import dev.firsthand.sequences.Stubs;
 import dev.firsthand.worker.Json;
@@ -55,7 +55,7 @@ final class Run {
   Run() {
     Stubs.forget();
     Feedback.clear();
-    Fuel.fillExactly(FUEL);
+    StepBudget.setExactly(FUEL);
   }
 
   /** Says whether it returned, and later steps may build on it. */
@@ -97,7 +97,9 @@ final class Run {
       flaw = tagged("Refused", refused);
     } else if (touched != null && !isTimely) {
       flaw = tagged("Touched", touched);
-    } else if (Fuel.ranOut() || Feedback.isGreedy || thrown instanceof VirtualMachineError) {
+    } else if (StepBudget.isExhausted()
+        || Feedback.isGreedy
+        || thrown instanceof VirtualMachineError) {
       flaw = "Heavy";
     } else if (thrown instanceof Error && !(thrown instanceof AssertionError)) {
       flaw = "NotMade";

@@ -3,7 +3,7 @@ package dev.firsthand.generate;
 import static dev.firsthand.sequences.Digests.tagged;
 
 import dev.firsthand.guard.Noticing;
-import dev.firsthand.mutate.Fuel;
+import dev.firsthand.mutate.StepBudget;
 import dev.firsthand.sequences.Call;
 import dev.firsthand.sequences.Digests;
 import dev.firsthand.sequences.Members;
@@ -184,7 +184,7 @@ public final class Trials implements Service {
     Run run = new Run();
     List<Object> seen = new ArrayList<>();
     for (Call call : calls) {
-      Fuel.fillExactly(Run.FUEL);
+      StepBudget.setExactly(Run.FUEL);
       run.take(call);
       Object outcome =
           run.thrown != null

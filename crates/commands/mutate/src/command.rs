@@ -1,0 +1,133 @@
+//! `firsthand mutate`, and the stored verdicts as the other commands see them.
+
+use std::path::{Path, PathBuf};
+
+use firsthand_analysis::MethodId;
+use firsthand_analyze::Study;
+use firsthand_analyze::context::ContextParts;
+use firsthand_analyze::inputs::{self, Inputs};
+use firsthand_analyze::sources::OnDisk;
+use firsthand_html::Sources;
+use firsthand_mutants::{LeftOut, LeftOutReason, Mutant, Results, Score};
+use firsthand_report::{Notice, Severity, count};
+use firsthand_worker::{Code, Context, Error, Result, no_progress};
+use rayon::prelude::*;
+
+use crate::history::{History, HistoryWriter};
+use crate::options::{HistoryOptions, Options};
+use crate::verdicts::{self, Outcome};
+
+pub fn run(options: &Options, context: Context<'_>, plan: &Plan) -> Result<Outcome> {
+    let mutants = mutants_of(context, |method| plan.is_class_chosen[method.class]);
+    if let Some(writer) = &plan.writer {
+        return verdicts::reuse_or_run(options, context, mutants, Code::ProjectTests, &plan.history, writer);
+    }
+    let outcome = verdicts::reuse(context, mutants, &plan.history)?;
+    match Score::of(&outcome.results.mutants).pending {
+        0 => Ok(outcome),
+        missing => Err(Error::Input(format!(
+            "{missing} of {} have no verdict that holds for this code and these tests; give every shard's folder with \
+             --history, or leave out --merge to run them here",
+            count(outcome.results.mutants.len(), "mutant")
+        ))),
+    }
+}
+
+/// What is settled before the first mutant runs, so that a user hears of mistakes at once.
+#[derive(Debug)]
+pub struct Plan {
+    /// For each of the analysis's classes.
+    is_class_chosen: Vec<bool>,
+    history: History,
+    /// `None` in a merge.
+    writer: Option<HistoryWriter>,
+}
+
+impl Plan {
+    /// `data` are the data folders. The study gets a notice if the history is damaged.
+    pub fn new(options: &Options, data: &[PathBuf], study: &mut Study<'_>) -> Result<Self> {
+        let is_class_chosen = study.classes_named(&options.class)?;
+        let folders = options.history.folders(data);
+        let file_name = match options.shard {
+            Some(shard) => format!("shard-{}-of-{}", shard.number, shard.count),
+            None => "history".to_owned(),
+        };
+        let writer = if options.merge { None } else { Some(HistoryWriter::open(&folders[0], &file_name)?) };
+        if options.fresh {
+            return Ok(Self { is_class_chosen, history: History::default(), writer });
+        }
+        let history = History::read(&folders)?;
+        note_damage(history.damaged_lines + writer.as_ref().map_or(0, |writer| writer.damaged_lines), study);
+        Ok(Self { is_class_chosen, history, writer })
+    }
+}
+
+impl HistoryOptions {
+    /// Gives the study the verdicts that still hold. Mutants are not even listed unless some are stored or `needed`.
+    pub fn apply(&self, options: &inputs::Options, inputs: &Inputs, study: &mut Study<'_>, needed: bool) -> Result<()> {
+        let history = match History::read(&self.folders(&options.data)) {
+            Ok(history) => history,
+            Err(error) if needed => return Err(error),
+            // A report of coverage does not depend on it.
+            Err(error) => {
+                study.notices.push(Notice::new(Severity::Warning, "damaged_history", error.to_string()));
+                return Ok(());
+            }
+        };
+        note_damage(history.damaged_lines, study);
+        if needed || !history.is_empty() {
+            // It records nothing, and so needs no agent.
+            let parts = ContextParts::new(inputs, Path::new(""))?;
+            let context = parts.context(&study.analysis, &no_progress);
+            let outcome = verdicts::reuse(context, mutants_of(context, |_| true), &history)?;
+            study.take_in(outcome.results);
+        }
+        Ok(())
+    }
+}
+
+fn note_damage(damaged_lines: usize, study: &mut Study<'_>) {
+    if damaged_lines > 0 {
+        let lines = count(damaged_lines, "line");
+        let message =
+            format!("{lines} of the mutation history cannot be read; `firsthand mutate` finds those verdicts anew");
+        study.notices.push(Notice::new(Severity::Warning, "damaged_history", message));
+    }
+}
+
+/// Silenced methods get none.
+fn mutants_of(context: Context<'_>, wanted: impl Fn(MethodId) -> bool) -> Vec<Mutant> {
+    let analysis = context.analysis;
+    firsthand_mutants::all_of(analysis, context.classes, |method| !analysis[method].is_silenced() && wanted(method))
+}
+
+/// That no test can be run again is a fault of the set-up, also without a rule.
+pub fn require_a_usable_test(results: &Results) -> Result<()> {
+    let score = Score::of(&results.mutants);
+    if score.unjudged == 0 || score.unjudged + score.no_coverage < score.judged() {
+        return Ok(());
+    }
+    for LeftOut { test, reason } in &results.left_out {
+        if let LeftOutReason::FailsAgain { failure } = reason {
+            return Err(Error::Input(format!(
+                "no test that reaches the mutants passes when it is run again; {}.{} fails with {failure}. Start what \
+                 the tests need, and check that they have a junit-platform-launcher if they use the JUnit Platform",
+                test.class, test.method
+            )));
+        }
+    }
+    Ok(())
+}
+
+/// For each of the analysis's files its lines; none if it was not found or has no mutants.
+pub fn source_lines(results: &Results, inputs: &Inputs, study: &Study<'_>) -> Vec<Vec<String>> {
+    let mut has_mutants = vec![false; study.analysis.files.len()];
+    for (method, _) in results.by_method() {
+        has_mutants[study.analysis.file_of(method)] = true;
+    }
+    let lines_of = |file: usize| {
+        let text = if has_mutants[file] { OnDisk { inputs, study }.of_file(file).text } else { None };
+        text.unwrap_or_default().lines().map(str::to_owned).collect()
+    };
+    (0..has_mutants.len()).into_par_iter().map(lines_of).collect()
+}

@@ -1,0 +1,79 @@
+//! The options of `mutate`.
+
+use std::num::NonZero;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::builder::TypedValueParser;
+use firsthand_gates::{Counter, Rule};
+use firsthand_worker::Shard;
+
+const DEFAULT_TIMEOUT_SECONDS: &str = "5";
+
+#[derive(Debug, clap::Args)]
+#[group(id = "mutate")]
+pub struct Options {
+    /// Mutate only these classes, by binary name with * and ? (repeatable)
+    #[arg(long, value_name = "GLOB")]
+    pub class: Vec<String>,
+    /// Mutate only the methods that changed since the merge base with this Git branch or commit
+    #[arg(long, value_name = "REF")]
+    pub changed_since: Option<String>,
+    /// Fail unless the tests detect this share of the mutants, as 80% or 0.8
+    #[arg(long, value_name = "RATIO", value_parser = |text: &str| Rule::on(Counter::MutationScore, text))]
+    pub min_mutation_score: Option<Rule>,
+    #[command(flatten)]
+    pub history: HistoryOptions,
+    /// Run every mutant, whatever the history says
+    #[arg(long)]
+    pub fresh: bool,
+    /// Run only the I-th of N parts, from 1
+    #[arg(long, value_name = "I/N", conflicts_with = "min_mutation_score")]
+    pub shard: Option<Shard>,
+    /// Run nothing: report what the shards have found, and fail if a verdict is missing
+    #[arg(long, conflicts_with_all = ["shard", "fresh"])]
+    pub merge: bool,
+    /// How many JVMs to run at once [default: one for each core]
+    #[arg(long, value_name = "N")]
+    pub threads: Option<NonZero<usize>>,
+    /// How long a test may wait, beyond ten times what it usually takes
+    #[arg(
+        long,
+        value_name = "SECONDS",
+        default_value = DEFAULT_TIMEOUT_SECONDS,
+        value_parser = clap::value_parser!(u64).range(1..=3600).map(Duration::from_secs)
+    )]
+    pub timeout: Duration,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            class: Vec::new(),
+            changed_since: None,
+            min_mutation_score: None,
+            history: HistoryOptions::default(),
+            fresh: false,
+            shard: None,
+            merge: false,
+            threads: None,
+            timeout: Duration::from_secs(DEFAULT_TIMEOUT_SECONDS.parse().expect("it is a number")),
+        }
+    }
+}
+
+// Every command that shows or gates verdicts has this option.
+#[derive(Debug, Default, clap::Args)]
+#[group(id = "histories")]
+pub struct HistoryOptions {
+    /// A folder of mutation verdicts, besides `mutation` in each --data; `mutate` writes to the first (repeatable)
+    #[arg(long, value_name = "DIR")]
+    history: Vec<PathBuf>,
+}
+
+impl HistoryOptions {
+    /// `data` are the data folders. The first of the result is the one to write to.
+    pub(crate) fn folders(&self, data: &[PathBuf]) -> Vec<PathBuf> {
+        self.history.iter().cloned().chain(data.iter().map(|data| data.join("mutation"))).collect()
+    }
+}

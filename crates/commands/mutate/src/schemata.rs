@@ -1,0 +1,348 @@
+//! Writes mutant schemata: all of a class's mutants are compiled into it, each behind a switch. The class also counts
+//! its steps, so that an endless loop is noticed without waiting.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use firsthand_classfile::{
+    ClassFile, Code, CodeEditor, Constant, Insn, MemberRef, MethodDescriptor, Operand, Pool, Result, op,
+};
+use firsthand_mutants::{Edit, Mutation, ReturnValue, opcodes};
+
+pub const MUTANT_SWITCH: &str = "dev/firsthand/mutate/MutantSwitch";
+const STEP_BUDGET: &str = "dev/firsthand/mutate/StepBudget";
+const ISOLATED_LOADER: &str = "dev/firsthand/mutate/IsolatedLoader";
+const OBJECT: &str = "Ljava/lang/Object;";
+
+/// A mutant's number in one worker, from 1.
+pub type MutantId = u32;
+pub const NO_MUTANT: MutantId = 0;
+
+#[derive(Debug)]
+pub struct Schemata {
+    pub bytes: Vec<u8>,
+    /// The mutants that are not in the class: those of a method that would have grown too large, and those that no
+    /// switch can express. Each needs a class file and a JVM of its own.
+    pub without_switch: Vec<MutantId>,
+}
+
+/// A step is a turn of a loop; if it `counts_calls`, also a call.
+pub fn write(class: &ClassFile<'_>, mutants: &[(MutantId, &Mutation)], counts_calls: bool) -> Result<Schemata> {
+    let mut class = class.clone();
+    let mut without_switch = Vec::new();
+    for member in 0..class.methods.len() {
+        let Some(code) = class.code(&class.methods[member])? else { continue };
+        let own: Vec<_> = mutants.iter().copied().filter(|(_, mutation)| mutation.member == member).collect();
+        if let Ok(unswitched) = write_method(&mut class, member, &code, &own, counts_calls) {
+            without_switch.extend(unswitched);
+        } else {
+            without_switch.extend(own.iter().map(|(id, _)| id));
+            // Without even this, its loops are stopped by the clock.
+            let _ = write_method(&mut class, member, &code, &[], counts_calls);
+        }
+    }
+    Ok(Schemata { bytes: class.to_bytes()?, without_switch })
+}
+
+/// Gives the mutants that no switch can express.
+fn write_method(
+    class: &mut ClassFile<'_>,
+    member: usize,
+    code: &Code,
+    mutants: &[(MutantId, &Mutation)],
+    counts_calls: bool,
+) -> Result<BTreeSet<MutantId>> {
+    let class_name = class.name().replace('/', ".");
+    let is_initialiser = class.methods[member].name() == "<clinit>";
+    let descriptor = class.methods[member].descriptor().to_owned();
+    let mut writer = MethodWriter {
+        code,
+        editor: CodeEditor::new(code, 6),
+        pool: &mut class.pool,
+        return_type: MethodDescriptor::parse(&descriptor)?.returns,
+        without_switch: BTreeSet::new(),
+    };
+    if is_initialiser {
+        writer.report_initialisation(&class_name)?;
+    }
+    writer.count_steps(counts_calls)?;
+
+    let mut by_place = BTreeMap::<usize, Vec<Switched<'_>>>::new();
+    for &(id, mutation) in mutants {
+        for &place in &mutation.places {
+            by_place.entry(place).or_default().push(Switched { id, edit: &mutation.edit });
+        }
+    }
+    for (place, mutants) in by_place {
+        match code.insns[place].jump_target() {
+            Some(target) => writer.switch_jump(place, target, &mutants)?,
+            None => writer.switch_instruction(place, &mutants)?,
+        }
+    }
+    let MethodWriter { editor, without_switch, .. } = writer;
+    if !editor.is_empty() {
+        editor.apply(class, member)?;
+    }
+    Ok(without_switch)
+}
+
+#[derive(Debug, Clone, Copy)]
+struct Switched<'m> {
+    id: MutantId,
+    edit: &'m Edit,
+}
+
+/// The comments beside its code show the top of the stack.
+struct MethodWriter<'w, 'c, 'p> {
+    code: &'c Code,
+    editor: CodeEditor<'c>,
+    pool: &'w mut Pool<'p>,
+    return_type: &'w str,
+    without_switch: BTreeSet<MutantId>,
+}
+
+impl MethodWriter<'_, '_, '_> {
+    fn report_initialisation(&mut self, class_name: &str) -> Result<()> {
+        let text = self.pool.add_utf8(class_name)?;
+        let push_name = Insn::new(op::LDC, Operand::Pool(self.pool.add(Constant::String(text))?));
+        let report = self.call(ISOLATED_LOADER, "onInitialise", "(Ljava/lang/String;)V")?;
+        self.editor.on_entry([push_name, report]);
+        Ok(())
+    }
+
+    fn count_steps(&mut self, counts_calls: bool) -> Result<()> {
+        let step = self.call(STEP_BUDGET, "step", "()V")?;
+        if counts_calls {
+            self.editor.on_entry([step.clone()]);
+        }
+        for (place, insn) in self.code.insns.iter().enumerate() {
+            let mut targets = insn.switch().map(|switch| switch.destinations()).unwrap_or_default();
+            targets.extend(insn.jump_target());
+            if targets.iter().any(|target| *target <= place) {
+                self.editor.before(place, [step.clone()]);
+            }
+        }
+        Ok(())
+    }
+
+    /// One call decides the jump. It can negate the condition, or move its boundary.
+    fn switch_jump(&mut self, place: usize, target: usize, mutants: &[Switched<'_>]) -> Result<()> {
+        // For ==, !=, <, >=, > and <=, which is the order of the opcodes: bits for less, equal and greater.
+        const RELATIONS: [i16; 6] = [0b010, 0b101, 0b001, 0b110, 0b100, 0b011];
+        let jump = self.code.insns[place].op;
+        let swapping_to = |to: Option<u8>| {
+            let edit = Edit::Swap { from: jump, to: to? };
+            mutants.iter().find(|mutant| *mutant.edit == edit).map(|mutant| mutant.id)
+        };
+        let negated = swapping_to(opcodes::negated_jump(jump)).unwrap_or(NO_MUTANT);
+        let other_boundary = swapping_to(opcodes::jump_with_other_boundary(jump)).unwrap_or(NO_MUTANT);
+        self.without_switch
+            .extend(mutants.iter().map(|mutant| mutant.id).filter(|id| ![negated, other_boundary].contains(id)));
+
+        let (first_of_family, implied_operand, operand_type) = match jump {
+            op::IFEQ..=op::IFLE => (op::IFEQ, Some(op::ICONST_0), "I"),
+            op::IF_ICMPEQ..=op::IF_ICMPLE => (op::IF_ICMPEQ, None, "I"),
+            op::IF_ACMPEQ | op::IF_ACMPNE => (op::IF_ACMPEQ, None, OBJECT),
+            op::IFNULL | op::IFNONNULL => (op::IFNULL, Some(op::ACONST_NULL), OBJECT),
+            _ => return Ok(()),
+        };
+        let mut code = Vec::from_iter(implied_operand.map(Insn::simple)); // a, b
+        code.push(Insn::push(RELATIONS[usize::from(jump - first_of_family)])); // a, b, relation
+        code.push(self.push_id(negated)?);
+        code.push(self.push_id(other_boundary)?); // a, b, relation, id, id
+        code.push(self.call(MUTANT_SWITCH, "compare", &format!("({operand_type}{operand_type}III)Z"))?); // jumps
+        self.editor.before(place, code);
+        self.editor.replace(place, Insn::new(op::IFNE, Operand::Jump(target)));
+        Ok(())
+    }
+
+    /// Any number of mutants can exchange a returned value, but only one can take the instruction's place.
+    fn switch_instruction(&mut self, place: usize, mutants: &[Switched<'_>]) -> Result<()> {
+        let mut is_replaced = false;
+        for &mutant in mutants {
+            match *mutant.edit {
+                Edit::Return(value) if value != ReturnValue::Null => self.exchange_result(place, mutant.id, value)?,
+                _ if is_replaced => drop(self.without_switch.insert(mutant.id)),
+                _ => {
+                    self.replace_instruction(place, mutant)?;
+                    is_replaced = true;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn exchange_result(&mut self, place: usize, id: MutantId, value: ReturnValue) -> Result<()> {
+        let mut code = value.push(self.pool)?; // result, value
+        if let Some(class) = self.return_type.strip_prefix('L').and_then(|rest| rest.strip_suffix(';')) {
+            code.push(self.push_id(id)?);
+            code.push(self.call(MUTANT_SWITCH, "choose", &format!("({OBJECT}{OBJECT}I){OBJECT}"))?); // either
+            code.push(Insn::new(op::CHECKCAST, Operand::Pool(self.pool.add_class(class)?)));
+        } else {
+            let number_type = NumberType::at(self.code.insns[place].op - op::IRETURN);
+            code.extend(self.compute(number_type, Operation::FIRST, Operation::SECOND, id)?); // either
+        }
+        self.editor.before(place, code);
+        Ok(())
+    }
+
+    /// Where it can, the switch also tells whether the mutant would change the value.
+    fn replace_instruction(&mut self, place: usize, Switched { id, edit }: Switched<'_>) -> Result<()> {
+        let insn = &self.code.insns[place];
+        if let Some(mut code) = self.computing_either(insn, id, edit)? {
+            let last = code.pop().expect("it has a call");
+            self.editor.before(place, code);
+            self.editor.replace(place, last);
+            return Ok(());
+        }
+        // A cast of a chosen result could name a class that this one may not see, so `null` is returned on a detour.
+        let test = if *edit == Edit::Return(ReturnValue::Null) {
+            let nullifies = self.call(MUTANT_SWITCH, "nullifies", &format!("({OBJECT}I)Z"))?;
+            vec![Insn::simple(op::DUP), self.push_id(id)?, nullifies]
+        } else {
+            vec![self.push_id(id)?, self.call(MUTANT_SWITCH, "isActive", "(I)Z")?]
+        };
+        self.editor.divert(place, test, edit.replacement(insn, self.pool)?);
+        Ok(())
+    }
+
+    /// For an edit of arithmetic, code that does what either the instruction or the mutant does.
+    fn computing_either(&mut self, insn: &Insn, id: MutantId, edit: &Edit) -> Result<Option<Vec<Insn>>> {
+        let mut code = Vec::new();
+        match (edit, &insn.operand) {
+            (&Edit::Swap { from, to }, _) => {
+                let (Some(from_on_ints), Some(to_on_ints)) = (opcodes::on_ints(from), opcodes::on_ints(to)) else {
+                    return Ok(None);
+                };
+                if matches!(from, op::LSHL | op::LSHR | op::LUSHR) {
+                    // The distance is an int.
+                    code.push(Insn::simple(op::I2L));
+                }
+                let number_type = NumberType::at(from - from_on_ints);
+                code.extend(self.compute(number_type, Operation::of(from_on_ints), Operation::of(to_on_ints), id)?);
+            }
+            (Edit::RemoveNegation, _) => {
+                let number_type = NumberType::at(insn.op - op::INEG);
+                code.push(Insn::simple(number_type.zero)); // value, unused
+                code.extend(self.compute(number_type, Operation::NEGATE, Operation::FIRST, id)?);
+            }
+            (Edit::NegateIncrement { .. }, &Operand::Increment(local, step)) => {
+                code.push(Insn::new(op::ILOAD, Operand::Local(local)));
+                code.push(Insn::push(step)); // value, step
+                code.extend(self.compute(NumberType::INT, Operation::of(op::IADD), Operation::of(op::ISUB), id)?);
+                code.push(Insn::new(op::ISTORE, Operand::Local(local)));
+            }
+            _ => return Ok(None),
+        }
+        Ok(Some(code))
+    }
+
+    /// Takes two numbers from the stack, and leaves the result of one of the operations.
+    fn compute(
+        &mut self,
+        number_type: NumberType,
+        original: Operation,
+        mutated: Operation,
+        id: MutantId,
+    ) -> Result<[Insn; 3]> {
+        let number = number_type.descriptor;
+        let operations = Insn::push(original.code | mutated.code << 4);
+        let push_id = self.push_id(id)?;
+        Ok([operations, push_id, self.call(MUTANT_SWITCH, "compute", &format!("({number}{number}II){number}"))?])
+    }
+
+    fn push_id(&mut self, id: MutantId) -> Result<Insn> {
+        match i16::try_from(id) {
+            Ok(small) => Ok(Insn::push(small)),
+            Err(_) => Ok(Insn::new(op::LDC, Operand::Pool(self.pool.add(Constant::Integer(id as i32))?))),
+        }
+    }
+
+    fn call(&mut self, owner: &str, name: &str, descriptor: &str) -> Result<Insn> {
+        let method = self.pool.add_member(Constant::Method, MemberRef { owner, name, descriptor })?;
+        Ok(Insn::new(op::INVOKESTATIC, Operand::Pool(method)))
+    }
+}
+
+#[derive(Debug, Clone, Copy)]
+struct NumberType {
+    descriptor: &'static str,
+    /// The opcode that pushes it.
+    zero: u8,
+}
+
+impl NumberType {
+    const INT: Self = Self { descriptor: "I", zero: op::ICONST_0 };
+    const LONG: Self = Self { descriptor: "J", zero: op::LCONST_0 };
+    const FLOAT: Self = Self { descriptor: "F", zero: op::FCONST_0 };
+    const DOUBLE: Self = Self { descriptor: "D", zero: op::DCONST_0 };
+
+    /// By an opcode's distance from the same instruction on `int`.
+    fn at(offset: u8) -> Self {
+        [Self::INT, Self::LONG, Self::FLOAT, Self::DOUBLE][usize::from(offset)]
+    }
+}
+
+/// What `MutantSwitch.compute` can do. It has the same codes.
+#[derive(Debug, Clone, Copy)]
+struct Operation {
+    code: i16,
+}
+
+impl Operation {
+    const NEGATE: Self = Self { code: 5 };
+    /// These give one operand as it is.
+    const FIRST: Self = Self { code: 6 };
+    const SECOND: Self = Self { code: 7 };
+
+    /// By the opcode of a binary operation on `int`.
+    fn of(opcode: u8) -> Self {
+        let code = if opcode < op::ISHL { (opcode - op::IADD) / 4 } else { 8 + (opcode - op::ISHL) / 2 };
+        Self { code: code.into() }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use firsthand_project::ClassRoots;
+    use firsthand_testkit::{Jdk, class_path, files, maven, run};
+
+    use super::*;
+
+    /// JUnit 4 has no stack map frames, and the other jar has them.
+    #[test]
+    fn real_classes_pass_the_verifier_with_all_mutants_in_them_and_with_one() {
+        let jars = [maven::artifact("junit:junit:4.13.2"), maven::junit5().remove(0)];
+        let scratch = files::scratch();
+        let roots = ClassRoots::open(&jars).unwrap();
+        let mut names = Vec::new();
+        let mut mutant_count = 0;
+        for entry in roots.list().unwrap().iter().filter(|entry| entry.file.starts_with("org/")) {
+            let bytes = entry.read().unwrap();
+            let class = ClassFile::parse(&bytes).unwrap();
+            let name = class.name().replace('/', ".");
+            let mutations = firsthand_mutants::of_class(&class).unwrap();
+            if mutations.is_empty() || names.contains(&name) {
+                continue;
+            }
+            let schemata = write(&class, &Vec::from_iter((40_000..).zip(&mutations)), true).unwrap();
+            assert_eq!(schemata.without_switch, [0; 0], "{}", entry.file);
+            files::write(&scratch.path().join("all").join(&entry.file), schemata.bytes);
+            let with_one = firsthand_mutants::class_with(&class, &mutations[names.len() % mutations.len()]).unwrap();
+            files::write(&scratch.path().join("one").join(&entry.file), with_one);
+            names.push(name);
+            mutant_count += mutations.len();
+        }
+        assert!(mutant_count > 10_000, "{mutant_count}");
+        let program = r#"class Link { public static void main(String[] names) throws Exception {
+              for (String name : java.nio.file.Files.readAllLines(java.nio.file.Paths.get("names"))) {
+                try { Class.forName(name, false, ClassLoader.getSystemClassLoader()).getDeclaredMethods(); }
+                catch (NoClassDefFoundError lacksKotlin) {}
+              } } }"#;
+        files::write(&scratch.path().join("Link.java"), program);
+        files::write(&scratch.path().join("names"), names.join("\n"));
+        for folder in ["all", "one"] {
+            let path = class_path([&scratch.path().join(folder)].into_iter().chain(&jars));
+            run(Jdk::system().java().current_dir(scratch.path()).arg("-cp").arg(path).arg("Link.java")).success();
+        }
+    }
+}
