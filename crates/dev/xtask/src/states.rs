@@ -1,96 +1,125 @@
 //! `cargo xtask states`: the machines of classes of real suites, and what they must show.
 
-use std::process::Command;
-use std::time::Instant;
+use std::collections::BTreeSet;
 
 use anyhow::{Context, Result, ensure};
-use firsthand_testkit::{Profile, files, run as capture};
 use serde_json::Value;
 
-use crate::generate::items;
+use crate::suite::json::items;
 use crate::suite::{self, real};
 use crate::table::Table;
 
-/// A class, and transitions that it must have: the machine's title, the state before, the method and the state after.
-/// A `?` after the method asks for a nondeterministic one.
-type Case = (&'static str, &'static [[&'static str; 4]]);
+/// A class, and transitions that it must have.
+struct Case {
+    class: &'static str,
+    transitions: &'static [Transition],
+}
+
+#[derive(Debug)]
+struct Transition {
+    /// Its title.
+    machine: &'static str,
+    from: &'static str,
+    /// A `?` after it asks for a nondeterministic transition.
+    method: &'static str,
+    to: &'static str,
+}
 
 const QUEUE: &str = "isEmpty, isAtFullCapacity";
-const SUITES: [(&str, &[Case]); 2] = [
-    (
-        "commons-collections",
-        &[
-            (
-                "CircularFifoQueue",
-                &[
-                    [QUEUE, "isEmpty()", "add", "!isEmpty(), !isAtFullCapacity()"],
-                    [QUEUE, "!isEmpty(), !isAtFullCapacity()", "add?", "isAtFullCapacity()"],
-                    [QUEUE, "isAtFullCapacity()", "add", "isAtFullCapacity()"],
-                ],
-            ),
-            (
-                "LRUMap",
-                &[
-                    ["isEmpty", "!isEmpty()", "remove(Object)?", "isEmpty()"],
-                    ["isEmpty", "!isEmpty()", "remove(Object)?", "!isEmpty()"],
-                ],
-            ),
-            ("SingletonIterator", &[["hasNext", "!hasNext()", "next", "NoSuchElementException"]]),
-            ("ArrayListIterator", &[]),
+const PARTLY_FULL: &str = "!isEmpty(), !isAtFullCapacity()";
+const FULL: &str = "isAtFullCapacity()";
+
+const COLLECTIONS: &[Case] = &[
+    Case {
+        class: "CircularFifoQueue",
+        transitions: &[
+            Transition { machine: QUEUE, from: "isEmpty()", method: "add", to: PARTLY_FULL },
+            Transition { machine: QUEUE, from: PARTLY_FULL, method: "add?", to: FULL },
+            Transition { machine: QUEUE, from: FULL, method: "add", to: FULL },
         ],
-    ),
-    ("joda-time", &[("MutableInterval", &[]), ("DateTimeFormatterBuilder", &[])]),
+    },
+    Case {
+        class: "LRUMap",
+        transitions: &[
+            Transition { machine: "isEmpty", from: "!isEmpty()", method: "remove(Object)?", to: "isEmpty()" },
+            Transition { machine: "isEmpty", from: "!isEmpty()", method: "remove(Object)?", to: "!isEmpty()" },
+        ],
+    },
+    Case {
+        class: "SingletonIterator",
+        transitions: &[Transition {
+            machine: "hasNext",
+            from: "!hasNext()",
+            method: "next",
+            to: "NoSuchElementException",
+        }],
+    },
+    Case { class: "ArrayListIterator", transitions: &[] },
+];
+const JODA_TIME: &[Case] = &[
+    Case { class: "MutableInterval", transitions: &[] },
+    Case { class: "DateTimeFormatterBuilder", transitions: &[] },
 ];
 
 pub fn run() -> Result<()> {
     let mut table =
         Table::new(&["class", "tests", "calls", "best machine", "its states", "its gaps", "new tests", "seconds"]);
-    for (name, cases) in SUITES {
+    for (name, cases) in [("commons-collections", COLLECTIONS), ("joda-time", JODA_TIME)] {
         let suite = real::suite(name)?;
         let folder = suite.run_folder("states", "recorded");
-        crate::suggest::record(&suite, &folder);
-        for (class, wanted) in cases {
-            let (start, json) = (Instant::now(), folder.join("states.json"));
-            let mut states = Command::new(Profile::release().cli());
-            states.arg("states").arg("--data").arg(suite::data(&folder)).arg("--json").arg(&json);
-            eprintln!("{}", capture(states.args(["--class", &format!("*.{class}")])).success().stdout);
-            let (seconds, found) = (start.elapsed().as_secs(), files::read_json(&json)["classes"][0].take());
-
-            let changed = ["failed_again", "disturbed"].map(|key| &found["tests"][key]);
-            ensure!(
-                changed.iter().all(|tests| items(tests).is_empty()),
-                "tests of {class} ended otherwise: {changed:?}"
-            );
-            for transition in *wanted {
-                ensure!(has(&found, transition), "{class} lacks {transition:?}");
-            }
-            let best = items(&found["machines"]).first().with_context(|| format!("{class} has no machine"))?;
-            ensure!(best["states_cut"] == 0, "the first machine of {class} has more than a dozen states");
-            let all = items(&found["machines"]).iter().flat_map(|machine| items(&machine["transitions"]));
-            let new_tests = std::collections::BTreeSet::from_iter(all.filter_map(|it| it["new_test"].as_str())).len();
-            let gaps = items(&best["transitions"]).iter().filter(|it| it["count"] == 0).count();
-            let counts = [items(&best["states"]).len(), gaps, new_tests, seconds as usize].map(|it| it.to_string());
-            let title = best["title"].as_str().unwrap_or_default().to_owned();
-            table.row(
-                [class.to_string(), found["tests"]["passed"].to_string(), found["calls"].to_string(), title]
-                    .into_iter()
-                    .chain(counts),
-            );
+        suite.record(&folder);
+        for case in cases {
+            let drawn = suite::run_command("states", &folder, &["--class", &format!("*.{}", case.class)]);
+            let found = &drawn.json["classes"][0];
+            case.check(found)?;
+            table.row(row(case.class, found, drawn.seconds));
         }
     }
     println!("{table}");
     Ok(())
 }
 
-fn has(class: &Value, [title, from, method, to]: &[&str; 4]) -> bool {
-    items(&class["machines"]).iter().filter(|machine| machine["title"] == *title).any(|machine| {
-        let name = |at: &Value| &machine["states"][at.as_u64().unwrap_or(0) as usize]["name"];
-        items(&machine["transitions"]).iter().any(|it| {
-            let is_marked = !method.ends_with('?') || it["nondeterministic"] == true;
-            name(&it["from"]) == from
-                && name(&it["to"]) == to
-                && it["method"] == method.trim_end_matches('?')
-                && is_marked
-        })
-    })
+impl Case {
+    fn check(&self, found: &Value) -> Result<()> {
+        let class = self.class;
+        let changed = ["failed_again", "disturbed"].map(|key| &found["tests"][key]);
+        ensure!(changed.iter().all(|tests| items(tests).is_empty()), "tests of {class} ended otherwise: {changed:?}");
+        let machines = items(&found["machines"]);
+        for transition in self.transitions {
+            ensure!(machines.iter().any(|machine| transition.is_in(machine)), "{class} lacks {transition:?}");
+        }
+        let best = machines.first().with_context(|| format!("{class} has no machine"))?;
+        ensure!(best["states_cut"] == 0, "the first machine of {class} has more than a dozen states");
+        Ok(())
+    }
+}
+
+impl Transition {
+    fn is_in(&self, machine: &Value) -> bool {
+        let state = |position: &Value| &machine["states"][position.as_u64().unwrap_or(0) as usize]["name"];
+        let matches = |transition: &Value| {
+            state(&transition["from"]) == self.from
+                && state(&transition["to"]) == self.to
+                && transition["method"] == self.method.trim_end_matches('?')
+                && (!self.method.ends_with('?') || transition["nondeterministic"] == true)
+        };
+        machine["title"] == self.machine && items(&machine["transitions"]).iter().any(matches)
+    }
+}
+
+fn row(class: &str, found: &Value, seconds: u64) -> [String; 8] {
+    let best = &found["machines"][0];
+    let gaps = items(&best["transitions"]).iter().filter(|transition| transition["count"] == 0).count();
+    let transitions = items(&found["machines"]).iter().flat_map(|machine| items(&machine["transitions"]));
+    let new_tests: BTreeSet<&str> = transitions.filter_map(|transition| transition["new_test"].as_str()).collect();
+    [
+        class.to_owned(),
+        found["tests"]["passed"].to_string(),
+        found["calls"].to_string(),
+        best["title"].as_str().unwrap_or_default().to_owned(),
+        items(&best["states"]).len().to_string(),
+        gaps.to_string(),
+        new_tests.len().to_string(),
+        seconds.to_string(),
+    ]
 }

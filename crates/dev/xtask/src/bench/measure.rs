@@ -1,4 +1,4 @@
-//! Timing whole processes.
+//! Measures whole processes, and what they leave on disk.
 
 use std::fs::File;
 use std::path::Path;
@@ -6,6 +6,7 @@ use std::process::Command;
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
+use firsthand_testkit::files;
 use wait4::Wait4;
 
 pub const MEGABYTE: f64 = 1e6;
@@ -25,9 +26,9 @@ impl Runs {
         command.stdout(output.try_clone()?).stderr(output);
         let start = Instant::now();
         let usage = command.spawn()?.wait4()?;
-        self.wall.0.push(start.elapsed().as_secs_f64());
-        self.cpu.0.push((usage.rusage.utime + usage.rusage.stime).as_secs_f64());
-        self.memory.0.push(usage.rusage.maxrss as f64 / MEGABYTE);
+        self.wall.push(start.elapsed().as_secs_f64());
+        self.cpu.push((usage.rusage.utime + usage.rusage.stime).as_secs_f64());
+        self.memory.push(usage.rusage.maxrss as f64 / MEGABYTE);
         ensure!(usage.status.success(), "a measured run ended with {}; see {}", usage.status, log.display());
         Ok(())
     }
@@ -58,6 +59,14 @@ impl Series {
         sorted.sort_by(f64::total_cmp);
         format!("{:.digits$} ({:.digits$}–{:.digits$})", self.median(), sorted[0], sorted[sorted.len() - 1])
     }
+}
+
+pub fn megabytes_in(folder: &Path) -> Result<f64> {
+    let mut bytes = 0;
+    for file in files::walk(folder) {
+        bytes += file.metadata()?.len();
+    }
+    Ok(bytes as f64 / MEGABYTE)
 }
 
 #[cfg(test)]

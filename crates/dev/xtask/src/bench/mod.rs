@@ -28,7 +28,8 @@ const MODULES: &str = "modules";
 const MUTATION: &str = "mutation";
 const VERDICTS: &str = "verdicts";
 
-/// All but the last five run when none is named.
+/// So many of the [`NAMES`] are those of suites, which run when none is named.
+const SUITE_COUNT: usize = 6;
 pub const NAMES: [&str; 11] = [
     "joda-time",
     "commons-collections",
@@ -47,14 +48,13 @@ pub const NAMES: [&str; 11] = [
 const START_UP_ROUNDS_FACTOR: usize = 5;
 
 pub fn run(names: &[String], rounds: usize, heap: Option<&str>) -> Result<()> {
-    let is_suite = |name: &&str| ![HTML, SCALE, MODULES, MUTATION, VERDICTS].contains(name);
-    let wanted = |name: &&str| if names.is_empty() { is_suite(name) } else { names.iter().any(|given| given == name) };
-    let mut suites = NAMES.into_iter().filter(wanted).filter(is_suite).map(suite).collect::<Result<Vec<_>>>()?;
+    let is_named = |name: &str| names.iter().any(|given| given == name);
+    let mut suites = Vec::new();
     // Beside these two, the name of a suite chooses their subject.
-    suites.retain(|_| !wanted(&MUTATION) && !wanted(&VERDICTS));
-    let mut scale_suites = wanted(&SCALE).then(scale::suites);
-    for suite in suites.iter_mut().chain(scale_suites.iter_mut().flatten().map(|(_, suite)| suite)) {
-        suite.jvm_options.extend(heap.map(|size| format!("-Xmx{size}")));
+    if !is_named(MUTATION) && !is_named(VERDICTS) {
+        for name in NAMES[..SUITE_COUNT].iter().filter(|name| names.is_empty() || is_named(name)) {
+            suites.push(suite(name)?.with_heap(heap));
+        }
     }
     eprintln!("Building the release");
     Profile::release().natives();
@@ -77,19 +77,19 @@ pub fn run(names: &[String], rounds: usize, heap: Option<&str>) -> Result<()> {
         print_runs(&subjects);
         compare(&subjects, &mut targets);
     }
-    if wanted(&HTML) {
+    if is_named(HTML) {
         html::measure(rounds, &mut targets)?;
     }
-    if let Some(suites) = scale_suites {
-        scale::run(suites, rounds, &mut targets)?;
+    if is_named(SCALE) {
+        scale::measure(heap, rounds, &mut targets)?;
     }
-    if wanted(&MODULES) {
+    if is_named(MODULES) {
         modules::measure(rounds, &mut targets)?;
     }
-    if wanted(&MUTATION) {
+    if is_named(MUTATION) {
         mutation::measure(names, &mut targets)?;
     }
-    if wanted(&VERDICTS) {
+    if is_named(VERDICTS) {
         mutation::compare(names, &mut targets)?;
     }
     targets.finish()
@@ -115,7 +115,8 @@ fn print_runs(subjects: &[Measured]) {
                 [name.clone(), tests.to_string(), agent.into()].into_iter().chain(measured.cells()).chain([slowdown]),
             );
         }
-        let [theirs, ours] = [&subject.jacoco_report, &subject.firsthand_report].map(|runs| runs.wall.summary(3));
+        let theirs = subject.jacoco_report.wall.summary(3);
+        let ours = subject.firsthand_report.wall.summary(3);
         reports.row([name.clone(), theirs, ours, format!("{:.2}", subject.data)]);
     }
     println!("{runs}\n{reports}");

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use firsthand_testkit::{files, jacoco, maven, plugin, run};
 
 use super::measure::Series;
@@ -25,46 +25,60 @@ pub fn measure(rounds: usize, targets: &mut Targets) -> Result<()> {
     eprintln!("Testing {MODULES} modules");
     mvn(&["test", "jacoco:report"]);
 
-    // Each way of ours has JaCoCo's goals in the same build.
-    let ways = [("with HTML", "-Dfirsthand.skipHtml=false"), ("without HTML", "-Dfirsthand.skipHtml=true")];
-    let mut times = ways.map(|_| (Series::default(), Series::default()));
+    let mut variants = [Variant::new("with HTML", false), Variant::new("without HTML", true)];
     for _ in 0..rounds {
-        for ((_, option), (theirs, ours)) in ways.iter().zip(&mut times) {
-            let (jacoco, firsthand) = seconds(&mvn(&["--offline", "jacoco:report", "firsthand:report", option]))?;
-            theirs.push(jacoco);
-            ours.push(firsthand);
+        for variant in &mut variants {
+            let option = format!("-Dfirsthand.skipHtml={}", variant.skips_html);
+            let log = mvn(&["--offline", "jacoco:report", "firsthand:report", &option]);
+            let summaries = log.lines().filter(|line| line.contains("] Firsthand: ")).count();
+            ensure!(summaries == 1 && log.contains("tests ran"), "the build printed no single summary:\n{log}");
+            variant.theirs.push(seconds_in_goals(&log, "jacoco")?);
+            variant.ours.push(seconds_in_goals(&log, "firsthand")?);
         }
     }
     let tests = &files::read_json(&scratch.path().join("target/firsthand/report.json"))["tests"]["count"];
     let mut table = Table::new(&["our summary", "`jacoco:report`, s", "`firsthand:report`, s"]);
-    for ((way, _), (theirs, ours)) in ways.iter().zip(times) {
-        table.row([way.to_string(), theirs.summary(2), ours.summary(2)]);
-        let name = format!("{MODULES} modules, {way}");
-        targets.add("summary time ÷ `jacoco:report`'s", &name, ratio(ours.median(), theirs.median()), 0.1, None);
+    for Variant { name, theirs, ours, .. } in variants {
+        table.row([name.to_owned(), theirs.summary(2), ours.summary(2)]);
+        let subject = format!("{MODULES} modules, {name}");
+        targets.add("summary time ÷ `jacoco:report`'s", &subject, ratio(ours.median(), theirs.median()), 0.1, None);
     }
     let size = format!("{MODULES} modules, {} classes and {tests} tests", MODULES * CLASSES_PER_MODULE);
     println!("{size}. Each tool's goals in one Maven build, by the time stamps of its log.\n\n{table}");
     Ok(())
 }
 
-/// The time in JaCoCo's goals, and in ours together with the summary after the last module.
-fn seconds(log: &str) -> Result<(f64, f64)> {
-    let stamped = log.lines().filter_map(|line| {
-        let (millis, text) = line.split_once(' ')?;
-        Some((millis.parse::<f64>().ok()? / 1e3, text))
-    });
-    let lines: Vec<_> = stamped.collect();
-    let summaries = lines.iter().filter(|(_, text)| text.contains("] Firsthand: ")).count();
-    ensure!(summaries == 1 && log.contains("tests ran"), "the build printed no single summary:\n{log}");
-    let in_goals = |plugin: &str| -> Result<f64> {
-        let starts = lines.iter().enumerate().filter(|(_, (_, text))| text.contains(&format!("] --- {plugin}")));
-        let lengths = starts.map(|(at, (start, _))| {
-            let next = lines[at + 1..].iter().find(|(_, text)| text.contains("] ---"));
-            Ok(next.context("a goal has no end in the log")?.0 - start)
-        });
-        lengths.sum()
-    };
-    Ok((in_goals("jacoco")?, in_goals("firsthand")?))
+/// One way to run our goal, with its seconds and those of JaCoCo's in the same builds.
+struct Variant {
+    name: &'static str,
+    skips_html: bool,
+    theirs: Series,
+    ours: Series,
+}
+
+impl Variant {
+    fn new(name: &'static str, skips_html: bool) -> Self {
+        Self { name, skips_html, theirs: Series::default(), ours: Series::default() }
+    }
+}
+
+/// A goal lasts until Maven's next heading, so the summary after the last module counts as ours.
+fn seconds_in_goals(log: &str, plugin: &str) -> Result<f64> {
+    let mut total = 0.0;
+    let mut goal_start = None;
+    for (stamp, text) in log.lines().filter_map(|line| line.split_once(' ')) {
+        let Ok(millis) = stamp.parse::<f64>() else { continue };
+        if text.contains("] ---")
+            && let Some(start) = goal_start.take()
+        {
+            total += (millis - start) / 1e3;
+        }
+        if text.contains(&format!("] --- {plugin}")) {
+            goal_start = Some(millis);
+        }
+    }
+    ensure!(goal_start.is_none(), "a goal has no end in the log");
+    Ok(total)
 }
 
 /// Each module depends on the one before it, so the tests of the last can load all.
@@ -73,8 +87,12 @@ fn generate(root: &Path) {
     let pom = |body: String| format!("<project><modelVersion>4.0.0</modelVersion>{body}</project>\n");
     let mut modules = String::new();
     for number in 0..MODULES {
-        let before = number.checked_sub(1).map(|it| format!("<dependency>{}</dependency>", id(&format!("m{it}"))));
-        let (parent, before) = (id("all"), before.unwrap_or_default());
+        let before = if number == 0 {
+            String::new()
+        } else {
+            format!("<dependency>{}</dependency>", id(&format!("m{}", number - 1)))
+        };
+        let parent = id("all");
         let body =
             format!("<parent>{parent}</parent><artifactId>m{number}</artifactId><dependencies>{before}</dependencies>");
         files::write(&root.join(format!("m{number}/pom.xml")), pom(body));
@@ -101,12 +119,13 @@ fn generate(root: &Path) {
 
 #[cfg(test)]
 mod tests {
-    use super::seconds;
+    use super::seconds_in_goals;
 
     #[test]
     fn the_summary_counts_as_part_of_our_last_goal() {
         let log = "1000 [INFO] --- jacoco:0.8:report @ a ---\n1200 [INFO] Analyzed\n1500 [INFO] --- firsthand:1:report @ a ---\n\
                    1750 [INFO] Firsthand: 2 tests ran\n2500 [INFO] ------";
-        assert_eq!(seconds(log).unwrap(), (0.5, 1.0));
+        assert_eq!(seconds_in_goals(log, "jacoco").unwrap(), 0.5);
+        assert_eq!(seconds_in_goals(log, "firsthand").unwrap(), 1.0);
     }
 }

@@ -5,22 +5,18 @@ use anyhow::Result;
 use super::measure::HEADINGS;
 use super::subject::{self, Agent};
 use super::targets::{Targets, ratio};
-use crate::suite::{Suite, generated};
+use crate::suite::generated;
 use crate::table::Table;
 
 const CLASSES: usize = 20_000;
 const FACTOR: usize = 10;
 
-/// The tenth, then the whole.
-pub fn suites() -> [(usize, Suite); 2] {
-    [CLASSES / FACTOR, CLASSES].map(|classes| (classes, generated::large(classes)))
-}
-
-pub fn run([small, large]: [(usize, Suite); 2], rounds: usize, targets: &mut Targets) -> Result<()> {
+pub fn measure(heap: Option<&str>, rounds: usize, targets: &mut Targets) -> Result<()> {
     let headings = ["classes", "tests", "no agent, s", "Firsthand, s", "added per test, µs", "data, MB"];
     let report_headings = HEADINGS.map(|heading| format!("report: {heading}"));
     let mut table = Table::new(&[&headings[..], &report_headings.each_ref().map(String::as_str)].concat());
-    let mut measure = |(classes, suite): (usize, Suite)| -> Result<_> {
+    let mut measure = |classes: usize| -> Result<_> {
+        let suite = generated::large(classes).with_heap(heap);
         let measured = subject::measure(&suite, &[Agent::None, Agent::Firsthand], rounds)?;
         let cells = [
             classes.to_string(),
@@ -33,11 +29,13 @@ pub fn run([small, large]: [(usize, Suite); 2], rounds: usize, targets: &mut Tar
         table.row(cells.into_iter().chain(measured.firsthand_report.cells()));
         Ok(measured)
     };
-    let (small, large) = (measure(small)?, measure(large)?);
+    let small = measure(CLASSES / FACTOR)?;
+    let large = measure(CLASSES)?;
     println!("The time added per test is an upper bound on a test boundary: it includes rewriting the classes.\n");
     println!("{table}");
 
-    let (name, linear) = (&large.name, FACTOR as f64);
+    let name = &large.name;
+    let linear = FACTOR as f64;
     targets.add("peak memory of the report, MB", name, large.firsthand_report.memory.median(), 1000.0, None);
     let growth = ratio(large.firsthand_report.wall.median(), small.firsthand_report.wall.median());
     targets.add("report time ÷ that of a tenth", name, growth, linear, None);

@@ -5,10 +5,9 @@ use std::io::BufReader;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use firsthand_testkit::files;
 use serde::Deserialize;
 
-use super::measure::{MEGABYTE, Runs};
+use super::measure::{Runs, megabytes_in};
 use crate::suite::{self, Suite};
 
 #[derive(Debug, Default)]
@@ -46,7 +45,8 @@ pub fn measure(suite: &Suite, agents: &[Agent], rounds: usize) -> Result<Measure
 impl Measured {
     fn run(&mut self, suite: &Suite, agent: Agent) -> Result<()> {
         let folder = &suite.run_folder("bench", &format!("{agent:?}").to_lowercase());
-        let (log, report_log) = (&folder.join("tests.log"), &folder.join("report.log"));
+        let log = &folder.join("tests.log");
+        let report_log = &folder.join("report.log");
         match agent {
             Agent::None => self.plain.add(&mut suite.jvm(&[], folder), log)?,
             Agent::Jacoco => {
@@ -55,8 +55,7 @@ impl Measured {
             }
             Agent::Firsthand => {
                 self.firsthand.add(&mut suite.jvm(&[suite.firsthand_option(folder)], folder), log)?;
-                let sizes = files::walk(&suite::data(folder)).into_iter().map(|file| Ok(file.metadata()?.len()));
-                self.data = sizes.sum::<Result<u64>>()? as f64 / MEGABYTE;
+                self.data = megabytes_in(&suite::data(folder))?;
                 self.firsthand_report.add(&mut suite.firsthand_report(folder), report_log)?;
             }
         }

@@ -25,7 +25,8 @@ impl Targets {
                 "**missed**"
             }
         };
-        let (must, aim) = (format!("≤ {must}"), aim.map(|aim| format!("≤ {aim}")).unwrap_or_default());
+        let must = format!("≤ {must}");
+        let aim = aim.map(|aim| format!("≤ {aim}")).unwrap_or_default();
         self.table.row([figure.into(), subject.into(), format!("{value:.2}"), must, aim, verdict.into()]);
     }
 

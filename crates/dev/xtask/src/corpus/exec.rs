@@ -22,11 +22,11 @@ fn parse(mut rest: &[u8]) -> Result<BTreeMap<String, String>> {
                 take(rest, 16)?;
             }
             0x11 => {
-                let (id, name, probes) = (hex(take(rest, 8)?), text(rest)?, varint(rest)?);
-                classes.insert(
-                    format!("{name} {id}"),
-                    format!("{probes} probes {}", hex(take(rest, probes.div_ceil(8))?)),
-                );
+                let id = hex(take(rest, 8)?);
+                let name = text(rest)?;
+                let probes = varint(rest)?;
+                let bits = hex(take(rest, probes.div_ceil(8))?);
+                classes.insert(format!("{name} {id}"), format!("{probes} probes {bits}"));
             }
             other => bail!("unknown block type {other:#x}"),
         }

@@ -28,7 +28,9 @@ pub fn run(names: &[String]) -> Result<()> {
         let mut listing = String::new();
         for check in checks(suite)? {
             let Check { what, compared, differences, .. } = &check;
-            differences.iter().take(DIFFERENCES_SHOWN).for_each(|difference| eprintln!("  {what}: {difference}"));
+            for difference in differences.iter().take(DIFFERENCES_SHOWN) {
+                eprintln!("  {what}: {difference}");
+            }
             listing.extend(differences.iter().map(|difference| format!("{what}: {difference}\n")));
             missed += usize::from(!check.passes());
             let verdict = if check.passes() { "ok" } else { "**missed**" };
@@ -53,7 +55,8 @@ fn checks(suite: &Suite) -> Result<Vec<Check>> {
     // One JVM for both, since two runs of a real suite never hit quite the same probes.
     let both = run_tests(suite, "both", |folder| vec![suite.firsthand_option(folder), suite.jacoco_option(folder)]);
 
-    let (our_exec, our_xml) = (both.join("firsthand.exec"), both.join("firsthand.xml"));
+    let our_exec = both.join("firsthand.exec");
+    let our_xml = both.join("firsthand.xml");
     capture(&mut suite.firsthand_report(&alone)).success();
     capture(suite.firsthand_report(&both).arg("--jacoco-exec").arg(&our_exec).arg("--jacoco-xml").arg(&our_xml))
         .success();
@@ -68,7 +71,8 @@ fn checks(suite: &Suite) -> Result<Vec<Check>> {
         key.split_once(' ').is_some_and(|(name, _)| suite.classes().join(format!("{name}.class")).exists())
     });
 
-    let [report_alone, report_of_both] = [&alone, &both].map(|folder| files::read_json(&folder.join("report.json")));
+    let report_alone = files::read_json(&alone.join("report.json"));
+    let report_of_both = files::read_json(&both.join("report.json"));
     let totals = method_totals(&report_alone)?;
     Ok(vec![
         Check::equal("test outcomes", &outcomes(&plain), &outcomes(&alone)),
@@ -102,13 +106,13 @@ fn run_tests(suite: &Suite, kind: &str, agents: impl FnOnce(&Path) -> Vec<String
 /// By test name. Names repeat in JUnit 3 suites, so each repeat gets a number.
 fn outcomes(folder: &Path) -> BTreeMap<String, String> {
     let mut repeats = BTreeMap::new();
-    let lines = suite::outcomes(folder);
-    (lines.iter().filter_map(|line| line.rsplit_once('\t')))
-        .map(|(test, outcome)| {
-            let repeat = repeats.entry(test).and_modify(|count| *count += 1).or_insert(1);
-            (format!("{test} #{repeat}"), outcome.to_owned())
-        })
-        .collect()
+    let mut outcomes = BTreeMap::new();
+    for (test, outcome) in suite::outcomes(folder).iter().filter_map(|line| line.rsplit_once('\t')) {
+        let repeat = repeats.entry(test.to_owned()).or_insert(0);
+        *repeat += 1;
+        outcomes.insert(format!("{test} #{repeat}"), outcome.to_owned());
+    }
+    outcomes
 }
 
 /// JaCoCo adds members to classes, which some tests notice. Only then is it worth a run of JaCoCo alone.
@@ -123,7 +127,9 @@ fn outcomes_beside_jacoco(suite: &Suite, plain: &Path, both: &Path) -> Check {
 }
 
 fn tests_recorded(folder: &Path, report: &Value) -> Check {
-    let (ran, count, complete) = (suite::outcomes(folder).len(), &report["tests"]["count"], &report["complete"]);
+    let ran = suite::outcomes(folder).len();
+    let count = &report["tests"]["count"];
+    let complete = &report["complete"];
     let difference = (*count != ran || *complete != true).then(|| format!("{count} of {ran}; complete: {complete}"));
     Check { what: "tests recorded", compared: ran, differences: Vec::from_iter(difference), tolerance: 0.0 }
 }

@@ -2,14 +2,13 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 use anyhow::{Result, ensure};
-use firsthand_testkit::{Jdk, Profile, compile, files, jacoco, pit, run as capture};
+use firsthand_testkit::{Jdk, compile, files, jacoco, pit, run as capture};
 use serde_json::Value;
 
-use super::items;
-use super::measure::{self, Share};
+use super::measure::{Counter, Coverage, PitRun, is_detected};
+use crate::suite::json::items;
 use crate::suite::{self, Suite, real};
 use crate::table::Table;
 
@@ -20,116 +19,110 @@ const MAX_POINTS_FROM_PIT: f64 = 1.0;
 pub fn run() -> Result<()> {
     let lang = real::suite("commons-lang")?;
     let folder = lang.run_folder("compare", "suites");
-    let (glob, own) = (format!("{PACKAGE}.*"), lang.root.join("src/test/java").join(PACKAGE.replace('.', "/")));
-    lang.firsthand_option(&folder);
+    let own_sources = lang.root.join("src/test/java").join(PACKAGE.replace('.', "/"));
+    let found = generate_and_compare(&lang, &own_sources, &folder);
+
+    let mut table = Table::new(&["suite", "lines", "by JaCoCo", "branches", "by JaCoCo", "mutants", "by PIT"]);
+    let mut check = |ours: &Value, sources: &Path, name: &str| -> Result<Reference> {
+        let reference = Reference::measure(&lang, ours, sources, &folder.join(name))?;
+        table.row(checked_row(ours, &reference)?);
+        Ok(reference)
+    };
+    let own = check(&found["suites"][0], &own_sources, "0")?;
+    let generated = check(&found["suites"][1], &folder.join("generated"), "1")?;
+    let kept = check(&found["kept"]["suite"], &folder.join("kept"), "2")?;
+    println!("{table}");
+
+    let xml = folder.join("together.xml");
+    let all_coverage = coverage_of(&lang, &[&own.exec, &generated.exec], &xml)?;
+    let kept_coverage = coverage_of(&lang, &[&own.exec, &kept.exec], &xml)?;
+    let all_kills = &own.kills | &generated.kills;
+    let kept_kills = &own.kills | &kept.kills;
+    println!("With all generated tests: {}.", in_words(all_coverage, all_kills.len()));
+    println!("With those kept: {}.", in_words(kept_coverage, kept_kills.len()));
+    ensure!(
+        all_coverage == kept_coverage && all_kills == kept_kills,
+        "the kept tests lose {:?}",
+        &all_kills - &kept_kills
+    );
+    Ok(())
+}
+
+/// Returns the JSON of `compare`.
+fn generate_and_compare(lang: &Suite, own_sources: &Path, folder: &Path) -> Value {
+    lang.firsthand_option(folder);
     let firsthand = |command: &str| {
-        let mut firsthand = Command::new(Profile::release().cli());
-        firsthand.current_dir(&folder).arg(command).arg("--data").arg(suite::data(&folder)).args(["--class", &glob]);
+        let mut firsthand = suite::firsthand(command, &suite::data(folder));
+        firsthand.current_dir(folder).args(["--class", &format!("{PACKAGE}.*")]);
         firsthand
     };
     eprintln!("{}", capture(firsthand("generate").args(["--budget", "10s", "--out", "generated"])).success().stdout);
     let mut compare = firsthand("compare");
-    compare.arg(format!("--suite=own={}", own.display())).args([
-        "--suite=generated=generated",
-        "--keep=generated",
-        "--out=kept",
-    ]);
-    println!("{}", capture(compare.args(["--json=compare.json", "--html=compare.html"])).success().stdout);
-    let found = files::read_json(&folder.join("compare.json"));
+    compare.arg(format!("--suite=own={}", own_sources.display())).arg("--suite=generated=generated");
+    compare.args(["--keep=generated", "--out=kept", "--json=compare.json", "--html=compare.html"]);
+    println!("{}", capture(&mut compare).success().stdout);
+    files::read_json(&folder.join("compare.json"))
+}
 
-    let mut table = Table::new(&["suite", "lines", "by JaCoCo", "branches", "by JaCoCo", "mutants", "by PIT"]);
-    let suites = [
-        (&found["suites"][0], own),
-        (&found["suites"][1], folder.join("generated")),
-        (&found["kept"]["suite"], folder.join("kept")),
-    ];
-    let mut oracles = Vec::new();
-    for (at, (ours, sources)) in suites.iter().enumerate() {
-        let oracle = Oracle::ask(&lang, ours, sources, &folder.join(at.to_string()))?;
-        let share =
-            |key: &str| ["covered", "total"].map(|part| ours["total"][key][part].as_u64().unwrap_or(0) as usize).into();
-        let [lines, branches] =
-            measure::covered(&report(&lang, &[&oracle.exec], &oracle.exec.with_extension("xml")), is_measured)?;
-        ensure!(
-            [share("jacoco_lines"), share("jacoco_branches")] == [lines, branches],
-            "{} differs from JaCoCo",
-            ours["name"]
-        );
-        let shares: [Share; 6] = [
-            share("lines"),
-            lines,
-            share("branches"),
-            branches,
-            share("mutants"),
-            (oracle.kills.len(), oracle.mutants),
-        ];
-        let apart = (measure::percent(shares[4]) - measure::percent(shares[5])).abs();
-        ensure!(apart < MAX_POINTS_FROM_PIT, "the mutation score of {} is {apart:.1} points from PIT's", ours["name"]);
-        table.row(
-            [ours["name"].as_str().unwrap_or_default().to_owned()]
-                .into_iter()
-                .chain(shares.map(|it| format!("{} of {}", it.0, it.1))),
-        );
-        oracles.push(oracle);
-    }
-    println!("{table}");
-
-    let together = |other: &Oracle| -> Result<_> {
-        let xml = report(&lang, &[&oracles[0].exec, &other.exec], &folder.join("together.xml"));
-        Ok((measure::covered(&xml, is_measured)?, &oracles[0].kills | &other.kills))
+/// Fails unless our figures for a suite agree with the other tools'.
+fn checked_row(ours: &Value, reference: &Reference) -> Result<Vec<String>> {
+    let counter = |key: &str| {
+        let number = |part: &str| ours["total"][key][part].as_u64().unwrap_or(0) as usize;
+        Counter { covered: number("covered"), total: number("total") }
     };
-    let (whole, kept) = (together(&oracles[1])?, together(&oracles[2])?);
-    println!(
-        "With all generated tests: {:?} and {} kills. With those kept: {:?} and {}.",
-        whole.0,
-        whole.1.len(),
-        kept.0,
-        kept.1.len()
-    );
-    ensure!(whole == kept, "the kept tests lose {:?}", &whole.1 - &kept.1);
-    Ok(())
+    let name = &ours["name"];
+    let Coverage { lines, branches } = reference.coverage;
+    ensure!(counter("jacoco_lines") == lines && counter("jacoco_branches") == branches, "{name} differs from JaCoCo");
+    let mutants = Counter { covered: reference.kills.len(), total: reference.mutants };
+    let apart = (counter("mutants").percent() - mutants.percent()).abs();
+    ensure!(apart < MAX_POINTS_FROM_PIT, "the mutation score of {name} is {apart:.1} points from PIT's");
+
+    let mut row = vec![name.as_str().unwrap_or_default().to_owned()];
+    let counters = [counter("lines"), lines, counter("branches"), branches, counter("mutants"), mutants];
+    row.extend(counters.iter().map(Counter::to_string));
+    Ok(row)
 }
 
-fn is_measured(file: &str) -> bool {
-    file.starts_with(&PACKAGE.replace('.', "/"))
+fn in_words(coverage: Coverage, kills: usize) -> String {
+    format!("{} lines, {} branches and {kills} kills", coverage.lines, coverage.branches)
 }
 
-fn report(lang: &Suite, execs: &[&PathBuf], xml: &Path) -> PathBuf {
+/// Of the package, by JaCoCo's report of all these files.
+fn coverage_of(lang: &Suite, execs: &[&PathBuf], xml: &Path) -> Result<Coverage> {
     capture(jacoco::xml_report(execs[0], &lang.classes(), xml).args(&execs[1..])).success();
-    xml.to_owned()
+    Coverage::read(xml, |file| file.starts_with(&PACKAGE.replace('.', "/")))
 }
 
 /// What JaCoCo and PIT make of one suite.
-struct Oracle {
+struct Reference {
     exec: PathBuf,
+    coverage: Coverage,
     kills: BTreeSet<pit::Id>,
     mutants: usize,
 }
 
-impl Oracle {
-    fn ask(lang: &Suite, ours: &Value, sources: &Path, folder: &Path) -> Result<Self> {
-        let (compiled, classes) = (
-            folder.join("classes"),
-            BTreeSet::from_iter(items(&ours["tests"]).iter().filter_map(|it| it["class"].as_str())),
-        );
-        compile::java(
-            &Jdk::system(),
-            &files::with_extension(sources, "java"),
-            &lang.class_path(),
-            &compiled,
-            &["-nowarn", "-proc:none"],
-        );
-        let suite = lang.with_tests(classes.iter().map(|it| (*it).to_owned()).collect());
+impl Reference {
+    fn measure(lang: &Suite, ours: &Value, sources: &Path, folder: &Path) -> Result<Self> {
+        let compiled = folder.join("classes");
+        let files = files::with_extension(sources, "java");
+        compile::java(&Jdk::system(), &files, &lang.class_path(), &compiled, &["-nowarn", "-proc:none"]);
+        let classes: BTreeSet<&str> = items(&ours["tests"]).iter().filter_map(|test| test["class"].as_str()).collect();
+        let classes: Vec<String> = classes.into_iter().map(str::to_owned).collect();
+
+        let suite = lang.with_tests(classes.clone());
         capture(&mut suite.jvm_with(std::slice::from_ref(&compiled), &[suite.jacoco_option(folder)], folder)).success();
-        let (class_path, tests) = ([vec![compiled], lang.class_path()].concat(), Vec::from_iter(classes).join(","));
-        let verdicts = measure::verdicts(
-            &class_path,
-            &lang.classes(),
-            [&format!("{PACKAGE}.*"), &tests],
-            &lang.jvm_options,
-            folder,
-        );
-        let kills = verdicts.iter().filter(|it| measure::is_detected(it.1)).map(|it| it.0.clone()).collect();
-        Ok(Self { exec: folder.join("jacoco.exec"), kills, mutants: verdicts.len() })
+        let exec = folder.join("jacoco.exec");
+        let coverage = coverage_of(lang, &[&exec], &exec.with_extension("xml"))?;
+
+        let pit = PitRun {
+            class_path: &[vec![compiled], lang.class_path()].concat(),
+            classes: &lang.classes(),
+            target_classes: &format!("{PACKAGE}.*"),
+            target_tests: &classes.join(","),
+            jvm_options: &lang.jvm_options,
+        };
+        let verdicts = pit.verdicts(folder);
+        let kills = verdicts.iter().filter(|(_, status)| is_detected(status)).map(|(id, _)| id.clone()).collect();
+        Ok(Self { exec, coverage, kills, mutants: verdicts.len() })
     }
 }

@@ -21,8 +21,10 @@ const EVOSUITE_OPTIONS: &str = "-class {class} -projectCP {classpath} -seed {see
     -Dcoverage=false -Djunit_check=false";
 
 pub fn run() -> Result<()> {
-    let (libraries, folder) = (Library::all_in("contest"), files::target().join("contest"));
-    let (java, jar) = (jdks::find_or_install(8)?.tool("java"), maven::artifact(EVOSUITE));
+    let libraries = Library::all_in("contest");
+    let folder = files::target().join("contest");
+    let java = jdks::find_or_install(8)?.tool("java");
+    let jar = maven::artifact(EVOSUITE);
     let config = format!(
         "classes = 10\nbudgets = 30s\nrepetitions = 3\nseed = 1\n\
          [generator guided]\nbuiltin = guided\n[generator random]\nbuiltin = random\n\
@@ -35,5 +37,8 @@ pub fn run() -> Result<()> {
     bench
         .current_dir(folder)
         .args("bench --config contest.ini --out out --threads 2 --html contest.html --json contest.json".split(' '));
-    shell::run(bench.args(libraries.iter().flat_map(|it| ["--data".into(), it.data()])))
+    for library in &libraries {
+        bench.arg("--data").arg(library.data());
+    }
+    shell::run(&mut bench)
 }

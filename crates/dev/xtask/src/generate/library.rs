@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::Result;
-use firsthand_testkit::{Jdk, Profile, class_path, files, jacoco, maven, run};
+use firsthand_testkit::{Jdk, class_path, files, jacoco, maven, run};
 
-use super::measure::counter;
+use super::measure::{self, Counter};
+use crate::suite::firsthand;
 
 /// Each with the optional dependencies that its classes need.
 const COORDINATES: [&[&str]; 3] = [
@@ -34,19 +35,19 @@ pub struct Library {
 impl Library {
     /// Unpacked anew, in a folder below `target`.
     pub fn all_in(folder: &str) -> Vec<Self> {
-        let library = |coordinates: &[&'static str]| {
-            let name = coordinates[0].split(':').nth(1).unwrap_or_default();
-            let root = files::target().join(folder).join(name);
-            let library =
-                Self { name, root, dependencies: [&maven::resolve(coordinates)[1..], &maven::junit4()].concat() };
-            files::remove_folder(&library.root);
-            files::create_folder(&library.classes());
-            let mut jar = Command::new(Jdk::system().tool("jar"));
-            run(jar.current_dir(library.classes()).arg("xf").arg(maven::artifact(coordinates[0])).arg("org")).success();
-            run(&mut library.prepare()).success();
-            library
-        };
-        COORDINATES.map(library).into()
+        COORDINATES.iter().map(|coordinates| Self::unpack(coordinates, folder)).collect()
+    }
+
+    fn unpack(coordinates: &[&'static str], folder: &str) -> Self {
+        let name = coordinates[0].split(':').nth(1).unwrap_or_default();
+        let dependencies = [&maven::resolve(coordinates)[1..], &maven::junit4()].concat();
+        let library = Self { name, root: files::target().join(folder).join(name), dependencies };
+        files::remove_folder(&library.root);
+        files::create_folder(&library.classes());
+        let mut jar = Command::new(Jdk::system().tool("jar"));
+        run(jar.current_dir(library.classes()).arg("xf").arg(maven::artifact(coordinates[0])).arg("org")).success();
+        run(&mut library.prepare()).success();
+        library
     }
 
     pub fn classes(&self) -> PathBuf {
@@ -62,8 +63,9 @@ impl Library {
     }
 
     fn prepare(&self) -> Command {
-        let (mut prepare, tests) = (Command::new(Profile::release().cli()), self.root.join("project/no-tests"));
-        prepare.arg("prepare").arg("--data").arg(self.data()).arg("--root").arg(self.root.join("project"));
+        let tests = self.root.join("project/no-tests");
+        let mut prepare = firsthand("prepare", &self.data());
+        prepare.arg("--root").arg(self.root.join("project"));
         prepare.arg("--classes").arg(self.classes()).arg("--test-classes").arg(&tests).args(["--release", "8"]);
         prepare.arg("--classpath").arg(class_path(self.class_path(&tests)));
         prepare
@@ -75,24 +77,31 @@ impl Library {
         run(jacoco::cli().args(["report", "--quiet", "--classfiles"]).arg(self.classes()).arg("--xml").arg(&xml))
             .success();
         let text = files::read(&xml);
-        let document = super::measure::parse(&text)?;
-        let is_eligible = |class: &roxmltree::Node<'_, '_>| {
-            let mut methods = class.children().filter(|it| it.has_tag_name("method"));
-            counter(*class, "BRANCH").1 >= 2 && methods.any(|it| counter(it, "COMPLEXITY").1 > 5)
-        };
-        let classes = document.descendants().filter(|it| it.has_tag_name("class")).filter(is_eligible);
-        let mut names = Vec::from_iter(classes.filter_map(|it| it.attribute("name")).map(|it| it.replace('/', ".")));
-        names.retain(|it| !it.contains('$'));
+        let mut names = Vec::new();
+        for class in measure::parse(&text)?.descendants().filter(|element| element.has_tag_name("class")) {
+            let Some(name) = class.attribute("name") else { continue };
+            let mut methods = class.children().filter(|child| child.has_tag_name("method"));
+            let has_complex_method = methods.any(|method| Counter::of(method, "COMPLEXITY").total > 5);
+            if !name.contains('$') && Counter::of(class, "BRANCH").total >= 2 && has_complex_method {
+                names.push(name.replace('/', "."));
+            }
+        }
         names.sort();
         Ok(names)
     }
 }
 
-/// All eligible classes in the order of the draw, each with the position of its library.
-pub fn draw(libraries: &[Library]) -> Result<Vec<(usize, String)>> {
+pub struct DrawnClass {
+    /// Its [`Library::name`].
+    pub library: &'static str,
+    pub name: String,
+}
+
+/// All eligible classes, in the order of the draw.
+pub fn draw(libraries: &[Library]) -> Result<Vec<DrawnClass>> {
     let mut all = Vec::new();
-    for (at, library) in libraries.iter().enumerate() {
-        all.extend(library.eligible()?.into_iter().map(|class| (at, class)));
+    for library in libraries {
+        all.extend(library.eligible()?.into_iter().map(|name| DrawnClass { library: library.name, name }));
     }
     fastrand::Rng::with_seed(SEED).shuffle(&mut all);
     Ok(all)

@@ -7,14 +7,11 @@ mod library;
 mod measure;
 
 use std::collections::BTreeSet;
-use std::process::Command;
-use std::time::Instant;
 
 use anyhow::{Result, ensure};
-use firsthand_testkit::{Profile, files, run as capture};
 use serde_json::Value;
 
-use crate::suggest::record;
+use crate::suite::json::{items, method_key};
 use crate::suite::{self, real};
 
 /// The first of the draw are reported, and the search is tuned only on those after them.
@@ -42,27 +39,24 @@ fn findings() -> Result<()> {
     let original = real::suite("joda-time")?;
     let mut suite = original.copied_to(&original.run_folder("generate", "project"));
     let before = suite.run_folder("generate", "before");
-    let listed = rows(&record(&suite, &before));
+    let listed = rows(&suite.record(&before));
 
-    let (start, json) = (Instant::now(), before.join("generate.json"));
-    let mut generate = Command::new(Profile::release().cli());
-    generate.arg("generate").arg("--data").arg(suite::data(&before)).arg("--json").arg(&json);
-    eprintln!("{}", capture(generate.args([SECONDS_FOR_FINDINGS, "--apply"])).success().stdout);
-    let (seconds, found) = (start.elapsed().as_secs(), files::read_json(&json));
-    let classes = items(&found["classes"]);
-    suite.add_tests(classes.iter().filter_map(|it| it["file"]["class"].as_str()).map(str::to_owned).collect());
+    let generated = suite::run_command("generate", &before, &[SECONDS_FOR_FINDINGS, "--apply"]);
+    let classes = items(&generated.json["classes"]);
+    suite.add_tests(classes.iter().filter_map(|class| class["file"]["class"].as_str()).map(str::to_owned).collect());
 
     let after = suite.run_folder("generate", "after");
-    let left = BTreeSet::from_iter(rows(&record(&suite, &after)).into_iter().flatten());
+    let left: BTreeSet<String> = rows(&suite.record(&after)).into_iter().flatten().collect();
     let failures = suite::new_failures(&before, &after);
     ensure!(failures.is_empty(), "with the new tests, these fail: {failures:?}");
-    let closed = |methods: &mut dyn Iterator<Item = &String>| methods.filter(|it| !left.contains(*it)).count();
-    let whole_rows = listed.iter().filter(|row| closed(&mut row.iter()) == row.len()).count();
+    let tests: usize = classes.iter().map(|class| items(&class["tests"]).len()).sum();
+    let methods = listed.concat();
+    let closed = methods.iter().filter(|method| !left.contains(*method)).count();
+    let whole_rows = listed.iter().filter(|row| row.iter().all(|method| !left.contains(method))).count();
     println!(
-        "joda-time: {} tests in {seconds} s close {} of {} listed methods, and {whole_rows} of {} rows whole",
-        classes.iter().map(|it| items(&it["tests"]).len()).sum::<usize>(),
-        closed(&mut listed.iter().flatten()),
-        listed.iter().flatten().count(),
+        "joda-time: {tests} tests in {} s close {closed} of {} listed methods, and {whole_rows} of {} rows whole",
+        generated.seconds,
+        methods.len(),
         listed.len()
     );
     Ok(())
@@ -70,10 +64,6 @@ fn findings() -> Result<()> {
 
 /// The methods of each finding.
 fn rows(report: &Value) -> Vec<Vec<String>> {
-    let key = |method: &Value| format!("{} {} {}", method["class"], method["name"], method["descriptor"]);
-    items(&report["findings"]).iter().map(|finding| items(&finding["methods"]).iter().map(key).collect()).collect()
-}
-
-pub fn items(list: &Value) -> &[Value] {
-    list.as_array().map_or(&[], Vec::as_slice)
+    let methods_of = |finding: &Value| items(&finding["methods"]).iter().map(method_key).collect();
+    items(&report["findings"]).iter().map(methods_of).collect()
 }

@@ -25,8 +25,8 @@ impl Archive {
         let name = format!("{package}_{version}.orig.tar.xz");
         let file = files::cache().join("downloads").join(&name);
         files::create_folder(&files::cache().join("downloads"));
-        let shelf = &package[..if package.starts_with("lib") { 4 } else { 1 }];
-        let path = format!("pool/main/{shelf}/{package}/{name}");
+        let prefix = &package[..if package.starts_with("lib") { 4 } else { 1 }];
+        let path = format!("pool/main/{prefix}/{package}/{name}");
         let partial = file.with_extension("partial");
         for mirror in mirrors() {
             if file.exists() {

@@ -36,7 +36,8 @@ fn generate(name: &str, classes: usize, tests: usize) -> Suite {
     let version = files::fingerprint((application_class(0), application_class(1), test_class(1, tests)));
     let root = files::cached("suites", &format!("{name}-{version}"), |root| {
         eprintln!("Generating and compiling {name}");
-        let (main_output, test_output) = (root.join("target/classes"), root.join("target/test-classes"));
+        let main_output = root.join("target/classes");
+        let test_output = root.join("target/test-classes");
         let test_libraries = [std::slice::from_ref(&main_output), &libraries].concat();
         let batch = CLASSES_PER_PACKAGE * PACKAGES_PER_COMPILATION;
         for start in (0..classes).step_by(batch) {
@@ -73,8 +74,8 @@ fn write(folder: &Path, numbers: Range<usize>, suffix: &str, text: impl Fn(usize
 /// The first class of a package is the superclass of the others.
 fn application_class(number: usize) -> String {
     let first = number - number % CLASSES_PER_PACKAGE;
-    let (extends, inherited) =
-        if number == first { (String::new(), "x") } else { (format!(" extends C{first}"), "super.rate(x)") };
+    let extends = if number == first { String::new() } else { format!(" extends C{first}") };
+    let inherited = if number == first { "x" } else { "super.rate(x)" };
     format!(
         "public class C{number}{extends} {{
   public int rate(int x) {{

@@ -2,12 +2,15 @@
 
 mod debian;
 pub mod generated;
+pub mod json;
 pub mod real;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::time::Instant;
 
 use firsthand_testkit::{Jdk, Profile, class_path, compile, files, jacoco, maven, run};
+use serde_json::Value;
 
 /// A compiled project in Maven's layout.
 #[derive(Debug, Clone)]
@@ -30,6 +33,21 @@ enum Framework {
 }
 
 impl Framework {
+    /// The class in `java/` that runs its tests.
+    fn launcher(self) -> &'static str {
+        match self {
+            Framework::JUnit4 { .. } => "JUnit4Launcher",
+            Framework::Jupiter => "PlatformLauncher",
+        }
+    }
+
+    fn threads(self) -> u8 {
+        match self {
+            Framework::JUnit4 { threads } => threads,
+            Framework::Jupiter => 1,
+        }
+    }
+
     fn jars(self) -> Vec<PathBuf> {
         match self {
             Framework::JUnit4 { .. } => maven::junit4(),
@@ -66,12 +84,28 @@ impl Suite {
 
     /// The same suite with fewer test classes.
     pub fn only(&self, wanted: impl Fn(&str) -> bool) -> Suite {
-        self.with_tests(self.test_class_names.iter().filter(|it| wanted(it)).cloned().collect())
+        self.with_tests(self.test_class_names.iter().filter(|class| wanted(class)).cloned().collect())
     }
 
     /// The same project, running these test classes.
     pub fn with_tests(&self, test_class_names: Vec<String>) -> Suite {
         Suite { test_class_names, ..self.clone() }
+    }
+
+    /// The same suite with a limit on the heap, such as `2g`, if there is one.
+    pub fn with_heap(mut self, size: Option<&str>) -> Suite {
+        if let Some(size) = size {
+            self.jvm_options.push(format!("-Xmx{size}"));
+        }
+        self
+    }
+
+    /// Runs the tests under Firsthand's agent, with the data in `folder`, and returns the JSON report.
+    pub fn record(&self, folder: &Path) -> Value {
+        eprintln!("{}: running the tests", self.name);
+        run(&mut self.jvm(&[self.firsthand_option(folder)], folder)).success();
+        run(&mut self.firsthand_report(folder)).success();
+        files::read_json(&folder.join("report.json"))
     }
 
     /// Compiles these new test classes from the test sources, and runs them from now on.
@@ -91,21 +125,18 @@ impl Suite {
     pub fn jvm_with(&self, ahead: &[PathBuf], options: &[String], folder: &Path) -> Command {
         let listing = folder.join("test-classes.txt");
         files::write(&listing, self.test_class_names.join("\n"));
-        let (launcher, threads) = match self.framework {
-            Framework::JUnit4 { threads } => ("JUnit4Launcher", threads),
-            Framework::Jupiter => ("PlatformLauncher", 1),
-        };
         let mut java = Jdk::current().java();
         java.current_dir(&self.root).args(&self.jvm_options).args(options);
         java.arg("-cp").arg(class_path([ahead, &self.class_path(), &[helpers()]].concat()));
-        java.arg(launcher).arg(listing).arg(folder.join(OUTCOMES)).arg(threads.to_string());
+        java.arg(self.framework.launcher()).arg(listing).arg(folder.join(OUTCOMES));
+        java.arg(self.framework.threads().to_string());
         java
     }
 
     /// Prepares the data folder in `folder`, and returns the JVM option that records into it.
     pub fn firsthand_option(&self, folder: &Path) -> String {
-        let mut prepare = Command::new(Profile::release().cli());
-        prepare.arg("prepare").arg("--data").arg(data(folder)).arg("--root").arg(&self.root);
+        let mut prepare = firsthand("prepare", &data(folder));
+        prepare.arg("--root").arg(&self.root);
         prepare.arg("--classes").arg(self.classes()).arg("--test-classes").arg(self.test_classes());
         prepare.arg("--sources").arg(self.sources());
         prepare.arg("--test-sources").arg(self.root.join("src/test/java"));
@@ -117,16 +148,15 @@ impl Suite {
 
     /// The command that reports on the data in `folder` and writes `report.json` there.
     pub fn firsthand_report(&self, folder: &Path) -> Command {
-        let mut report = Command::new(Profile::release().cli());
-        report.current_dir(&self.root).arg("report").arg("--data").arg(data(folder));
-        report.arg("--json").arg(folder.join("report.json"));
+        let mut report = firsthand("report", &data(folder));
+        report.current_dir(&self.root).arg("--json").arg(folder.join("report.json"));
         report
     }
 
     /// The command that writes the HTML report of the data in `folder` into `site`.
     pub fn firsthand_html(&self, folder: &Path, site: &Path) -> Command {
-        let mut report = Command::new(Profile::release().cli());
-        report.current_dir(&self.root).arg("report").arg("--data").arg(data(folder)).arg("--html").arg(site);
+        let mut report = firsthand("report", &data(folder));
+        report.current_dir(&self.root).arg("--html").arg(site);
         report
     }
 
@@ -149,6 +179,28 @@ impl Suite {
     }
 }
 
+/// A command of the release build, on a data folder.
+pub fn firsthand(command: &str, data: &Path) -> Command {
+    let mut firsthand = Command::new(Profile::release().cli());
+    firsthand.arg(command).arg("--data").arg(data);
+    firsthand
+}
+
+/// A command that has succeeded.
+pub struct Finished {
+    pub json: Value,
+    pub seconds: u64,
+}
+
+/// Runs a command on the data in `folder`, and shows its summary.
+pub fn run_command(command: &str, folder: &Path, arguments: &[&str]) -> Finished {
+    let start = Instant::now();
+    let json = folder.join(format!("{command}.json"));
+    let outcome = run(firsthand(command, &data(folder)).arg("--json").arg(&json).args(arguments)).success();
+    eprintln!("{}", outcome.stdout);
+    Finished { seconds: start.elapsed().as_secs(), json: files::read_json(&json) }
+}
+
 const OUTCOMES: &str = "outcomes.txt";
 
 /// One sorted line for each test that ran: its name, a tab and its outcome.
@@ -161,7 +213,10 @@ pub fn outcomes(folder: &Path) -> Vec<String> {
 /// The tests that fail in the later run only.
 pub fn new_failures(before: &Path, after: &Path) -> Vec<String> {
     let earlier = outcomes(before);
-    outcomes(after).into_iter().filter(|it| it.ends_with("\tFAILED") && earlier.binary_search(it).is_err()).collect()
+    outcomes(after)
+        .into_iter()
+        .filter(|line| line.ends_with("\tFAILED") && earlier.binary_search(line).is_err())
+        .collect()
 }
 
 /// Firsthand's data folder within a run's folder.
