@@ -26,10 +26,7 @@ const JSON_OUTPUTS: &[JsonOutput] = &[
         schema: || by_hand(include_str!("../../../output/report/schema/states.schema.json")),
     },
     // states ends here
-    JsonOutput {
-        command: "generate",
-        schema: || by_hand(include_str!("../../../output/report/schema/generate.schema.json")),
-    },
+    JsonOutput { command: "generate", schema: firsthand_generate::json_schema },
     // generate ends here
     JsonOutput { command: "compare", schema: firsthand_compare::json_schema },
     // compare ends here

@@ -1,6 +1,7 @@
 //! Seeded faults, and a class that deletes what it is given.
 
 use firsthand_testkit::{Project, files, maven, run};
+use serde_json::Value;
 
 use crate::{generate, items, text};
 
@@ -13,12 +14,15 @@ fn seeded_faults_are_found_each_with_a_failing_test_and_nothing_is_harmed_on_thi
     let project = Project::builder().fixture("tests/fixtures/generate/faults").main("shop/Cleaner.java", &cleaner);
     let project = project.libraries(maven::junit4()).compile();
     let kept = [precious, project.root().join("data.txt")];
-    kept.iter().for_each(|file| files::write(file, "precious"));
+    for file in &kept {
+        files::write(file, "precious");
+    }
 
     let recording = project.prepare();
     let found = generate(&recording, "--class shop.* --invariants shop.Rules --steps 15000 --apply");
-    let defects = Vec::from_iter(found.classes.iter().flat_map(|it| items(&it["defects"])));
-    let listed = Vec::from_iter(defects.iter().map(|it| format!("{}: {}", text(&it["kind"]), text(&it["message"]))));
+    let defects = Vec::from_iter(found.classes.iter().flat_map(|class| items(&class["defects"])));
+    let describe = |defect: &&Value| format!("{}: {}", text(&defect["kind"]), text(&defect["message"]));
+    let listed: Vec<String> = defects.iter().map(describe).collect();
     for wanted in [
         "likely_bug: Shelf.put throws ArrayIndexOutOfBoundsException",
         "likely_bug: Shelf.pricePerItem throws ArithmeticException",
@@ -35,7 +39,7 @@ fn seeded_faults_are_found_each_with_a_failing_test_and_nothing_is_harmed_on_thi
     ] {
         assert!(listed.contains(&wanted.to_owned()), "{wanted} is not among {listed:#?}");
     }
-    assert!(!listed.iter().any(|it| it.contains("release")), "it declares its exception: {listed:#?}");
+    assert!(!listed.iter().any(|line| line.contains("release")), "it declares its exception: {listed:#?}");
 
     found.compile(&project);
     let failing = ["shop.ShelfDefects", "shop.ShelfRejections", "shop.MoneyDefects", "shop.MoneyRejections"];

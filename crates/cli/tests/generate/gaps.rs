@@ -44,9 +44,10 @@ fn findings_and_survivors_get_tests_with_the_objects_and_in_the_style_of_the_pro
     assert!(source.contains("new Vault(\"open sesame\")"), "{source}");
     // The boundary is all that the project's test leaves of that method.
     assert!(source.contains(".tested(10)") && source.matches(".tested(").count() == 1, "{source}");
-    let kills = items(&found.classes[0]["tests"]).iter().flat_map(|it| items(&it["kills"]));
-    let own = Vec::from_iter(kills.filter(|it| it["method"]["name"] == "tested").map(|it| text(&it["operator"])));
-    assert_eq!(own, ["conditionals_boundary"]);
+    let kills = items(&found.classes[0]["tests"]).iter().flat_map(|test| items(&test["kills"]));
+    let kills_in_tested = kills.filter(|kill| kill["method"]["name"] == "tested");
+    let operators: Vec<&str> = kills_in_tested.map(|kill| text(&kill["operator"])).collect();
+    assert_eq!(operators, ["conditionals_boundary"]);
 
     found.compile(&project);
     let recording = project.prepare();

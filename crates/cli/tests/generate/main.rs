@@ -6,7 +6,7 @@ mod values;
 
 use std::path::PathBuf;
 
-use firsthand_testkit::{Outcome, Project, Recording, compile, files, run};
+use firsthand_testkit::{Outcome, Project, Recording, compile, files, run, schema};
 use serde_json::Value;
 
 struct Generated {
@@ -19,6 +19,7 @@ struct Generated {
 fn generate(recording: &Recording<'_>, arguments: &str) -> Generated {
     let json = recording.data().join("generate.json");
     let outcome = run(recording.firsthand("generate").arg("--json").arg(&json).args(arguments.split(' '))).success();
+    schema::assert_valid("generate", &json);
     let classes = items(&files::read_json(&json)["classes"]).to_vec();
     Generated { outcome, classes, out: recording.data().join("generated-tests") }
 }

@@ -2,7 +2,7 @@
 
 use firsthand_testkit::{Project, maven};
 
-use crate::{generate, items};
+use crate::{generate, items, text};
 
 #[test]
 fn every_kind_of_value_is_made_and_a_seed_repeats_the_run() {
@@ -36,7 +36,7 @@ fn every_kind_of_value_is_made_and_a_seed_repeats_the_run() {
     recording.jvm().class_path(class_path).junit5(&["shop.KindsGeneratedTest"]).run().success();
     let report = recording.report();
     let takers =
-        Vec::from_iter(items(&report["methods"]).iter().filter(|it| it["name"].as_str().unwrap().starts_with("of")));
+        Vec::from_iter(items(&report["methods"]).iter().filter(|method| text(&method["name"]).starts_with("of")));
     assert_eq!(takers.len(), 7);
     for method in takers {
         assert_eq!(method["branches"]["direct"], method["branches"]["total"], "{method}\n{source}");

@@ -18,7 +18,7 @@ mod stats;
 mod subjects;
 mod tool;
 
-pub use crate::config::{Config, parse_time};
+pub use crate::config::Config;
 pub use crate::contest::Contest;
 pub use crate::json::{json, json_schema};
 pub use crate::options::Options;

@@ -4,15 +4,13 @@ use std::fs;
 use std::path::Path;
 
 use firsthand_analysis::{Class, Input, analyse};
-use firsthand_generate::{Budget, Generator, Target, Wishes};
+use firsthand_generate::{Generator, Target};
 use firsthand_report::{Notice, Severity, count};
-use firsthand_worker::{Context, Error, Result, thread_count};
+use firsthand_worker::{Context, Error, Result, Timeout};
 
 use crate::contest::{Contest, fingerprint};
 
 const SUBJECTS_FILE: &str = "classes.txt";
-/// As `generate` has by default.
-const MAX_TESTS: usize = 25;
 const MIN_BRANCHES: u32 = 2;
 const MAX_TRIVIAL_COMPLEXITY: u32 = 5;
 
@@ -92,14 +90,10 @@ fn trial(contest: &Contest<'_>, classes: &[String]) -> Result<Vec<String>> {
     // What the project's own tests cover plays no part.
     let input = Input { recordings: &[], ..contest.inputs.for_analysis() };
     let analysis = &analyse(&input, &Default::default());
-    let wishes = Wishes {
-        budget: Budget::Steps(contest.config.trial),
-        seed: contest.config.seed,
-        is_guided: true,
-        max_tests: MAX_TESTS,
-        timeout: contest.options.timeout,
-        threads: thread_count(None),
-        shows_defects: false,
+    let timeout = Timeout::from_seconds(contest.options.timeout.as_secs());
+    let options = firsthand_generate::Options {
+        steps: Some(contest.config.trial),
+        ..firsthand_generate::Options::for_contest(contest.config.seed, timeout)
     };
     let mut testable = Vec::new();
     for project in 0..contest.context.projects.len() {
@@ -108,7 +102,7 @@ fn trial(contest: &Contest<'_>, classes: &[String]) -> Result<Vec<String>> {
             classes.iter().filter(is_in_project).flat_map(|class| Target::named(analysis, class)).collect();
         if !targets.is_empty() {
             let context = Context { analysis, project_of: &[], ..contest.context.for_project(project) };
-            testable.extend(Generator::new(context, None, &[])?.testable(&targets, &wishes)?);
+            testable.extend(Generator::new(context, None, &[])?.testable(&targets, &options)?);
         }
     }
     Ok(testable)

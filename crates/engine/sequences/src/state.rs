@@ -3,13 +3,9 @@
 use std::fmt::{self, Display, Formatter};
 
 use firsthand_testwriter::syntax::simple_name;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
-use crate::model::shown_literal;
-
-/// A hash of all that an object reaches. It is the same in every JVM.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct StateId(pub(crate) i64);
+use crate::model::{StateId, shown_literal};
 
 #[derive(Debug, Clone, PartialEq, Eq, Deserialize)]
 pub struct Snapshot {
@@ -55,19 +51,31 @@ pub enum Outcome {
 }
 
 impl Digest {
+    /// Of a text or a box, without the hashes.
+    pub fn of_literal(class: &str, text: &str) -> Self {
+        Self { class: Some(class.to_owned()), text: Some(text.to_owned()), size: None, objects: 0, id: 0, shape: 0 }
+    }
+
     /// The text of a value without parts.
     pub fn plain(&self) -> Option<&str> {
         self.text.as_deref().filter(|_| self.size.is_none())
     }
 
     pub fn truth(&self) -> Option<bool> {
-        self.plain().filter(|_| self.class.as_deref() == Some("java.lang.Boolean"))?.parse().ok()
+        if self.class.as_deref()? != "java.lang.Boolean" {
+            return None;
+        }
+        self.plain()?.parse().ok()
     }
 
     pub fn number(&self) -> Option<f64> {
         let numbers = ["Byte", "Short", "Integer", "Long", "Float", "Double", "BigInteger", "BigDecimal"];
-        let class = self.class.as_deref().filter(|class| class.starts_with("java."))?;
-        self.plain().filter(|_| numbers.contains(&simple_name(class)))?.parse().ok().filter(|it: &f64| !it.is_nan())
+        let class = self.class.as_deref()?;
+        if !class.starts_with("java.") || !numbers.contains(&simple_name(class)) {
+            return None;
+        }
+        let number: f64 = self.plain()?.parse().ok()?;
+        if number.is_nan() { None } else { Some(number) }
     }
 
     /// Whether it is a constant of an enum of the project or of a library.

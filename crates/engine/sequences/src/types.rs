@@ -1,7 +1,9 @@
 //! Types with their arguments, as a test's source has them.
 
-use firsthand_testwriter::syntax::{OBJECT, is_primitive};
+use firsthand_testwriter::syntax::{OBJECT, STRING, is_primitive};
 use serde::Deserialize;
+
+use crate::model::Member;
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord, Deserialize)]
 pub enum Type {
@@ -12,6 +14,13 @@ pub enum Type {
     /// `? extends`; a plain `?` extends `Object`.
     Extends(Box<Type>),
     Super(Box<Type>),
+}
+
+/// What a type variable stands for.
+#[derive(Debug, Clone)]
+pub struct Binding {
+    pub variable: String,
+    pub ty: Type,
 }
 
 /// The types of a method at one use of it.
@@ -29,10 +38,23 @@ pub struct CallTypes {
     /// Whether javac finds the result's type from where it goes.
     pub is_inferred: bool,
     pub is_deprecated: bool,
-    /// The methods of a stub, by name.
-    pub stubbed: Vec<(String, Signature)>,
+    pub stubbed: Vec<StubbedMethod>,
     /// Whether a lambda can stand for the stub.
     pub is_functional: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct StubbedMethod {
+    pub name: String,
+    pub signature: Signature,
+}
+
+impl Signature {
+    /// As the descriptor has it.
+    pub fn erased(member: &Member) -> Self {
+        let parameters = member.parameters().iter().map(|parameter| Type::raw(parameter)).collect();
+        Self { parameters, result: Type::raw(&member.result()) }
+    }
 }
 
 impl CallTypes {
@@ -63,7 +85,14 @@ impl Type {
 
     /// The box of a primitive type, or a box itself.
     pub fn box_of(name: &str) -> Option<&'static str> {
-        BOXES.iter().find(|(primitive, class)| [*primitive, *class].contains(&name)).map(|it| it.1)
+        let (_, box_class) =
+            BOXES.into_iter().find(|(primitive, box_class)| name == *primitive || name == *box_class)?;
+        Some(box_class)
+    }
+
+    /// The box of a primitive type, and any other type as it is.
+    pub fn boxed(&self) -> Type {
+        Self::box_of(self.class()).map_or_else(|| self.clone(), Self::raw)
     }
 
     /// The class, and `Object` for what is none.
@@ -95,44 +124,102 @@ impl Type {
         is_primitive(self.class())
     }
 
+    pub fn is_array(&self) -> bool {
+        matches!(self, Self::Array(_))
+    }
+
+    pub fn is_variable(&self) -> bool {
+        matches!(self, Self::Variable(_))
+    }
+
+    /// Whether it is a primitive type, a box or `String`.
+    pub fn has_literals(&self) -> bool {
+        self.class() == STRING || Self::box_of(self.class()).is_some()
+    }
+
     /// Whether it, or any type inside it, passes the test.
     pub fn contains(&self, test: &impl Fn(&Type) -> bool) -> bool {
         test(self)
             || match self {
-                Self::Class(_, arguments) => arguments.iter().any(|it| it.contains(test)),
+                Self::Class(_, arguments) => arguments.iter().any(|argument| argument.contains(test)),
                 Self::Array(inner) | Self::Extends(inner) | Self::Super(inner) => inner.contains(test),
                 Self::Variable(_) => false,
             }
     }
 
     /// What a value of this type is sure to be: itself, unless it is a wildcard.
-    pub fn upper(&self) -> Type {
+    pub fn upper_bound(&self) -> Type {
         match self {
-            Self::Extends(bound) => bound.upper(),
+            Self::Extends(bound) => bound.upper_bound(),
             Self::Super(_) => Self::raw(OBJECT),
-            Self::Array(element) => Self::Array(Box::new(element.upper())),
+            Self::Array(element) => Self::Array(Box::new(element.upper_bound())),
             _ => self.clone(),
         }
     }
 
     /// A type that a wildcard admits.
-    pub fn bare(&self) -> &Type {
-        if let Self::Extends(bound) | Self::Super(bound) = self { bound.bare() } else { self }
+    pub fn without_wildcard(&self) -> &Type {
+        if let Self::Extends(bound) | Self::Super(bound) = self { bound.without_wildcard() } else { self }
     }
 
     /// With each variable replaced once. One without a binding stays.
-    pub fn with(&self, bindings: &[(String, Type)]) -> Type {
+    pub fn substitute(&self, bindings: &[Binding]) -> Type {
         match self {
             Self::Class(name, arguments) => {
-                Self::Class(name.clone(), arguments.iter().map(|it| it.with(bindings)).collect())
+                Self::Class(name.clone(), arguments.iter().map(|argument| argument.substitute(bindings)).collect())
             }
-            Self::Array(element) => Self::Array(Box::new(element.with(bindings))),
-            Self::Variable(name) => bindings.iter().find(|it| it.0 == *name).map_or(self, |it| &it.1).clone(),
-            Self::Extends(bound) => Self::Extends(Box::new(bound.with(bindings).upper())),
-            Self::Super(bound) => match bound.with(bindings) {
+            Self::Array(element) => Self::Array(Box::new(element.substitute(bindings))),
+            Self::Variable(name) => match bindings.iter().find(|binding| binding.variable == *name) {
+                Some(binding) => binding.ty.clone(),
+                None => self.clone(),
+            },
+            Self::Extends(bound) => Self::Extends(Box::new(bound.substitute(bindings).upper_bound())),
+            Self::Super(bound) => match bound.substitute(bindings) {
                 Self::Extends(_) => Self::Extends(Box::new(Self::raw(OBJECT))),
-                bound => Self::Super(Box::new(bound.bare().clone())),
+                bound => Self::Super(Box::new(bound.without_wildcard().clone())),
             },
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn list_of(argument: Type) -> Type {
+        Type::Class("java.util.List".to_owned(), vec![argument])
+    }
+
+    fn variable(name: &str) -> Type {
+        Type::Variable(name.to_owned())
+    }
+
+    fn bind(name: &str, ty: Type) -> Binding {
+        Binding { variable: name.to_owned(), ty }
+    }
+
+    #[test]
+    fn each_variable_is_replaced_once() {
+        let bindings = [bind("E", list_of(variable("T"))), bind("T", Type::raw(STRING))];
+        assert_eq!(list_of(variable("E")).substitute(&bindings), list_of(list_of(variable("T"))));
+        assert_eq!(variable("K").substitute(&bindings), variable("K"));
+    }
+
+    #[test]
+    fn a_wildcard_in_a_wildcard_becomes_one() {
+        let some_text = Type::Extends(Box::new(Type::raw(STRING)));
+        let bindings = [bind("E", some_text.clone())];
+        assert_eq!(Type::Extends(Box::new(variable("E"))).substitute(&bindings), some_text);
+        assert_eq!(
+            Type::Super(Box::new(variable("E"))).substitute(&bindings),
+            Type::Extends(Box::new(Type::raw(OBJECT)))
+        );
+    }
+
+    #[test]
+    fn erasure_drops_arguments_and_keeps_dimensions() {
+        assert_eq!(Type::Array(Box::new(list_of(variable("E")))).erased(), "java.util.List[]");
+        assert_eq!(Type::raw("int[][]").erased(), "int[][]");
+        assert_eq!(variable("E").erased(), OBJECT);
     }
 }

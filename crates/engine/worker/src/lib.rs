@@ -29,6 +29,7 @@ mod shard;
 mod supervisor;
 mod syntax;
 mod threads;
+mod time;
 mod timeout;
 mod worker;
 
@@ -49,6 +50,7 @@ pub use shard::Shard;
 pub use supervisor::Supervisor;
 pub use syntax::{ClassInfo, FlatNode, Parsed, Role, Symbol, SymbolKind, Unit};
 pub use threads::{Stages, each, no_progress, thread_count};
+pub use time::parse_time;
 pub use timeout::Timeout;
 pub use worker::{Code, Ending, Permit, Reply, Worker, WorkerSpec};
 

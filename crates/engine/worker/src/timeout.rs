@@ -10,6 +10,10 @@ pub struct Timeout {
 }
 
 impl Timeout {
+    pub fn from_seconds(seconds: u64) -> Self {
+        Self { timeout: seconds }
+    }
+
     pub fn get(self) -> Duration {
         Duration::from_secs(self.timeout)
     }

@@ -3,7 +3,6 @@
 mod ini;
 mod rankings;
 mod text;
-mod time;
 mod values;
 
 use std::path::{Path, PathBuf};
@@ -12,7 +11,6 @@ use std::time::Duration;
 use self::ini::{Entry, Property};
 pub use self::rankings::read_rankings;
 use self::text::{Fault, normalized};
-pub use self::time::parse_time;
 #[cfg(test)]
 pub use self::values::PLACEHOLDERS;
 

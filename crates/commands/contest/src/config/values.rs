@@ -6,7 +6,6 @@ use std::time::Duration;
 
 use super::ini::Property;
 use super::text::{normalized, parse_number};
-use super::time::parse_time;
 
 /// What a command may have in braces.
 pub const PLACEHOLDERS: [&str; 8] = ["class", "budget", "seed", "out", "classes", "classpath", "sources", "here"];
@@ -41,7 +40,7 @@ pub fn budgets(property: &Property) -> Result<Vec<Duration>, String> {
     let mut budgets = Vec::new();
     for time in split_budgets(property.plain_value()).map_err(|advice| property.refusal(advice))? {
         if !time.trim().is_empty() {
-            budgets.push(parse_time(time).map_err(|advice| property.refusal(advice))?);
+            budgets.push(firsthand_worker::parse_time(time).map_err(|advice| property.refusal(advice))?);
         }
     }
     if budgets.is_empty() {

@@ -3,11 +3,14 @@
 
 use std::collections::BTreeSet;
 
-use firsthand_classfile::{ClassFile, Code, Constant, Member, MemberRef, MethodDescriptor, Operand, access, op};
+use firsthand_analysis::binary_name;
+use firsthand_classfile::{
+    ClassFile, Code, Constant, Insn, Member, MemberRef, MethodDescriptor, Operand, Pool, Switch, access, op,
+};
 use firsthand_testwriter::read::Bytecode;
 use firsthand_testwriter::syntax::{make, simple_name};
 
-use crate::watch::purity::is_straight;
+use crate::inspect::{only_predecessor, referenced_member};
 
 const UNKNOWN: &str = "…";
 /// Of the instructions that one condition is read from.
@@ -15,18 +18,26 @@ const MAX_LENGTH: usize = 24;
 /// In the order of `IFEQ` to `IFLE`, so that each is beside its negation.
 const RELATIONS: [&str; 6] = ["==", "!=", "<", ">=", ">", "<="];
 
-pub struct Reader<'a> {
+/// A way on from a conditional.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Exit {
+    Jump(usize),
+    FallThrough,
+}
+
+pub struct ConditionReader<'a> {
     bytecode: &'a Bytecode<'a>,
     class: &'a ClassFile<'a>,
     is_static: bool,
     code: &'a Code,
+    /// The position of the conditional.
     jump: usize,
     /// The first instruction that has been read, or `None` once one could not be.
     read_from: Option<usize>,
+    /// The names of those that the condition reads.
     pub fields: BTreeSet<String>,
 }
 
-#[derive(Default)]
 struct Expression {
     text: String,
     is_boolean: bool,
@@ -34,7 +45,17 @@ struct Expression {
     compared_to: Option<String>,
 }
 
-impl<'a> Reader<'a> {
+impl Expression {
+    fn plain(text: impl Into<String>) -> Self {
+        Self::typed(text, "")
+    }
+
+    fn typed(text: impl Into<String>, descriptor: &str) -> Self {
+        Self { text: text.into(), is_boolean: descriptor == "Z", compared_to: None }
+    }
+}
+
+impl<'a> ConditionReader<'a> {
     pub fn new(
         bytecode: &'a Bytecode<'a>,
         class: &'a ClassFile<'a>,
@@ -42,139 +63,155 @@ impl<'a> Reader<'a> {
         code: &'a Code,
         jump: usize,
     ) -> Self {
-        Self {
-            bytecode,
-            class,
-            is_static: method.is(access::STATIC),
-            code,
-            jump,
-            read_from: None,
-            fields: BTreeSet::new(),
-        }
+        let is_static = method.is(access::STATIC);
+        Self { bytecode, class, is_static, code, jump, read_from: None, fields: BTreeSet::new() }
     }
 
-    /// What holds when the jump goes to `target`, or with `None` falls through.
-    pub fn condition(&mut self, target: Option<usize>) -> String {
+    /// What holds when this exit is taken.
+    pub fn condition(&mut self, exit: Exit) -> String {
         self.read_from = Some(self.jump);
-        let (insn, top) = (&self.code.insns[self.jump], self.operand());
+        let insn = &self.code.insns[self.jump];
+        let top = self.pop();
         if let Some(switch) = insn.switch() {
-            let keys = switch.cases.iter().filter(|case| Some(case.1) == target).map(|case| case.0.to_string());
-            return match target == Some(switch.default) {
-                true => format!("{} is no case", top.text),
-                false => format!("{} is {}", top.text, Vec::from_iter(keys).join(" or ")),
-            };
+            return format!("{} is {}", top.text, cases_of(switch, exit));
         }
-        let relation = |first: u8| RELATIONS[usize::from(insn.op - first) ^ usize::from(target.is_none())];
+        let is_negated = exit == Exit::FallThrough;
+        let relation = |first_opcode: u8| RELATIONS[usize::from(insn.op - first_opcode) ^ usize::from(is_negated)];
         match insn.op {
-            op::IFEQ | op::IFNE if top.is_boolean => match (relation(op::IFEQ), top.text.contains(" instanceof ")) {
-                ("==", true) => format!("!({})", top.text),
-                ("==", false) => format!("!{}", top.text),
+            op::IFEQ | op::IFNE if top.is_boolean => match relation(op::IFEQ) {
+                "==" if top.text.contains(" instanceof ") => format!("!({})", top.text),
+                "==" => format!("!{}", top.text),
                 _ => top.text,
             },
             op::IFEQ..=op::IFLE => {
                 format!("{} {} {}", top.text, relation(op::IFEQ), top.compared_to.as_deref().unwrap_or("0"))
             }
-            op::IF_ICMPEQ..=op::IF_ICMPLE => {
-                format!("{} {} {}", self.operand().text, relation(op::IF_ICMPEQ), top.text)
-            }
-            op::IF_ACMPEQ | op::IF_ACMPNE => {
-                format!("{} {} {}", self.operand().text, relation(op::IF_ACMPEQ), top.text)
-            }
+            op::IF_ICMPEQ..=op::IF_ICMPLE => format!("{} {} {}", self.pop().text, relation(op::IF_ICMPEQ), top.text),
+            op::IF_ACMPEQ | op::IF_ACMPNE => format!("{} {} {}", self.pop().text, relation(op::IF_ACMPEQ), top.text),
             _ => format!("{} {} null", top.text, relation(op::IFNULL)),
         }
     }
 
     /// The next value down the stack.
-    fn operand(&mut self) -> Expression {
-        let at = self.read_from.filter(|from| self.jump - from < MAX_LENGTH && is_straight(self.code, *from, 1));
-        self.read_from = at.map(|at| at - 1);
-        self.read_from.and_then(|at| self.expression(at)).unwrap_or_else(|| {
-            self.read_from = None;
-            Expression { text: UNKNOWN.to_owned(), ..Expression::default() }
+    fn pop(&mut self) -> Expression {
+        if let Some(read_from) = self.read_from
+            && self.jump - read_from < MAX_LENGTH
+            && only_predecessor(self.code, read_from).is_some()
+        {
+            self.read_from = Some(read_from - 1);
+            if let Some(expression) = self.pushed_by(read_from - 1) {
+                return expression;
+            }
+        }
+        self.read_from = None;
+        Expression::plain(UNKNOWN)
+    }
+
+    fn pushed_by(&mut self, position: usize) -> Option<Expression> {
+        let insn = &self.code.insns[position];
+        let pool = &self.class.pool;
+        Some(match insn.op {
+            op::ILOAD..=op::ALOAD => self.local_variable(insn, position)?,
+            op::GETSTATIC | op::GETFIELD => {
+                let field = referenced_member(pool, insn)?;
+                self.fields.insert(field.name.to_owned());
+                let qualifier = if insn.op == op::GETFIELD { self.pop_qualifier() } else { String::new() };
+                Expression::typed(qualifier + field.name, field.descriptor)
+            }
+            op::INVOKEVIRTUAL..=op::INVOKEINTERFACE => self.call(referenced_member(pool, insn)?, insn.op)?,
+            op::ARRAYLENGTH => Expression::plain(self.pop_qualifier() + "length"),
+            op::IALOAD..=op::SALOAD => {
+                let index = self.pop().text;
+                Expression::plain(format!("{}[{index}]", self.pop().text))
+            }
+            // There is an opcode for each of four types, and for each of two.
+            op::IADD..=op::DREM => self.binary(["+", "-", "*", "/", "%"][usize::from(insn.op - op::IADD) / 4]),
+            op::IAND..=op::LXOR => self.binary(["&", "|", "^"][usize::from(insn.op - op::IAND) / 2]),
+            op::LCMP..=op::DCMPG => {
+                let compared_to = Some(self.pop().text);
+                Expression { compared_to, ..self.pop() }
+            }
+            op::INSTANCEOF => {
+                let value = self.pop().text;
+                let class = binary_name(pool.class_name(insn.constant()?).ok()?);
+                Expression::typed(format!("{value} instanceof {}", simple_name(&class)), "Z")
+            }
+            op::CHECKCAST | op::I2L..=op::I2S => self.pop(),
+            _ => Expression::plain(constant_text(pool, insn)?),
         })
     }
 
-    fn expression(&mut self, at: usize) -> Option<Expression> {
-        let (insn, pool) = (&self.code.insns[at], &self.class.pool);
-        let plain = |text: String| Some(Expression { text, ..Expression::default() });
-        let typed = |text: String, ty: &str| Some(Expression { text, is_boolean: ty == "Z", compared_to: None });
-        let class = |name: &str| simple_name(&name.replace('/', ".")).to_owned();
-        match (insn.op, &insn.operand) {
-            (op::ACONST_NULL, _) => plain("null".to_owned()),
-            (op::ICONST_M1..=op::ICONST_5, _) => plain((i32::from(insn.op) - i32::from(op::ICONST_0)).to_string()),
-            (op::LCONST_0 | op::FCONST_0 | op::DCONST_0, _) => plain("0".to_owned()),
-            (op::LCONST_1 | op::FCONST_1 | op::DCONST_1, _) => plain("1".to_owned()),
-            (op::BIPUSH | op::SIPUSH, Operand::Int(value)) => plain(value.to_string()),
-            (op::LDC | op::LDC2_W, Operand::Pool(index)) => plain(match pool.get(*index) {
-                Constant::Integer(value) => value.to_string(),
-                Constant::Long(value) => value.to_string(),
-                Constant::Float(bits) => f32::from_bits(*bits).to_string(),
-                Constant::Double(bits) => f64::from_bits(*bits).to_string(),
-                _ => make::quoted(pool.string(*index).ok()?, '"'),
-            }),
-            (op::ALOAD, Operand::Local(0)) if !self.is_static => plain("this".to_owned()),
-            (op::ILOAD..=op::ALOAD, Operand::Local(slot)) => {
-                match self.code.local_variables().find(|it| it.slot == *slot && (it.start..it.end).contains(&at)) {
-                    Some(local) => typed(pool.utf8(local.name).ok()?.to_owned(), pool.utf8(local.descriptor).ok()?),
-                    None => plain(format!("local{slot}")),
-                }
-            }
-            (op::GETSTATIC | op::GETFIELD, Operand::Pool(index)) => {
-                let field = pool.member(*index).ok()?;
-                self.fields.insert(field.name.to_owned());
-                let holder = if insn.op == op::GETFIELD { self.qualifier() } else { String::new() };
-                typed(holder + field.name, field.descriptor)
-            }
-            (op::INVOKEVIRTUAL..=op::INVOKEINTERFACE, _) => {
-                let callee = pool.member(insn.constant()?).ok()?;
-                let signature = MethodDescriptor::parse(callee.descriptor).ok().filter(|it| it.returns != "V")?;
-                if let Some(field) = self.field_behind(callee) {
-                    self.fields.insert(field.clone());
-                    return typed(self.qualifier() + &field, signature.returns);
-                }
-                let mut arguments: Vec<_> = signature.parameters.iter().map(|_| self.operand().text).collect();
-                arguments.reverse();
-                let holder = if insn.op == op::INVOKESTATIC { String::new() } else { self.qualifier() };
-                typed(format!("{holder}{}({})", callee.name, arguments.join(", ")), signature.returns)
-            }
-            (op::ARRAYLENGTH, _) => plain(self.qualifier() + "length"),
-            (op::IALOAD..=op::SALOAD, _) => {
-                let index = self.operand().text;
-                plain(format!("{}[{index}]", self.operand().text))
-            }
-            (op::IADD..=op::DREM | op::IAND..=op::LXOR, _) => {
-                let sign = match insn.op {
-                    op::IADD..=op::DREM => ["+", "-", "*", "/", "%"][usize::from(insn.op - op::IADD) / 4],
-                    _ => ["&", "|", "^"][usize::from(insn.op - op::IAND) / 2],
-                };
-                let right = self.operand().text;
-                plain(format!("({} {sign} {right})", self.operand().text))
-            }
-            (op::LCMP..=op::DCMPG, _) => {
-                let compared_to = Some(self.operand().text);
-                Some(Expression { compared_to, ..self.operand() })
-            }
-            (op::INSTANCEOF, Operand::Pool(index)) => {
-                typed(format!("{} instanceof {}", self.operand().text, class(pool.class_name(*index).ok()?)), "Z")
-            }
-            (op::CHECKCAST | op::I2L..=op::I2S, _) => Some(self.operand()),
-            _ => None,
+    fn local_variable(&self, load: &Insn, position: usize) -> Option<Expression> {
+        let slot = load.local()?;
+        if load.op == op::ALOAD && slot == 0 && !self.is_static {
+            return Some(Expression::plain("this"));
         }
+        let mut variables = self.code.local_variables();
+        let variable =
+            variables.find(|variable| variable.slot == slot && (variable.start..variable.end).contains(&position));
+        let Some(variable) = variable else { return Some(Expression::plain(format!("local{slot}"))) };
+        let pool = &self.class.pool;
+        Some(Expression::typed(pool.utf8(variable.name).ok()?, pool.utf8(variable.descriptor).ok()?))
+    }
+
+    fn call(&mut self, callee: MemberRef<'_>, opcode: u8) -> Option<Expression> {
+        let method = MethodDescriptor::parse(callee.descriptor).ok().filter(|method| method.returns != "V")?;
+        if let Some(field) = self.field_behind_accessor(callee) {
+            self.fields.insert(field.clone());
+            return Some(Expression::typed(self.pop_qualifier() + &field, method.returns));
+        }
+        let mut arguments: Vec<String> = method.parameters.iter().map(|_| self.pop().text).collect();
+        arguments.reverse();
+        let qualifier = if opcode == op::INVOKESTATIC { String::new() } else { self.pop_qualifier() };
+        Some(Expression::typed(format!("{qualifier}{}({})", callee.name, arguments.join(", ")), method.returns))
+    }
+
+    fn binary(&mut self, operator: &str) -> Expression {
+        let right = self.pop().text;
+        Expression::plain(format!("({} {operator} {right})", self.pop().text))
     }
 
     /// Before Java 11, a nested class reads a private field through a method that javac adds.
-    fn field_behind(&self, callee: MemberRef<'_>) -> Option<String> {
-        let class = self.bytecode.get(&callee.owner.replace('/', "."))?;
-        let accessor = class.methods.iter().find(|it| it.name() == callee.name && it.is(access::SYNTHETIC))?;
+    fn field_behind_accessor(&self, callee: MemberRef<'_>) -> Option<String> {
+        let class = self.bytecode.get(&binary_name(callee.owner))?;
+        let accessor =
+            class.methods.iter().find(|method| method.name() == callee.name && method.is(access::SYNTHETIC))?;
         match &class.code(accessor).ok()??.insns[..] {
-            [_, read, _] if read.op == op::GETFIELD => Some(class.pool.member(read.constant()?).ok()?.name.to_owned()),
+            [_, read, _] if read.op == op::GETFIELD => Some(referenced_member(&class.pool, read)?.name.to_owned()),
             _ => None,
         }
     }
 
     /// With its dot, and nothing for the object itself or the one around it.
-    fn qualifier(&mut self) -> String {
-        let holder = self.operand().text;
-        if holder == "this" || holder.starts_with("this$") { String::new() } else { holder + "." }
+    fn pop_qualifier(&mut self) -> String {
+        let object = self.pop().text;
+        if object == "this" || object.starts_with("this$") { String::new() } else { object + "." }
     }
+}
+
+/// Such as `1 or 2`.
+fn cases_of(switch: &Switch, exit: Exit) -> String {
+    if exit == Exit::Jump(switch.default) {
+        return "no case".to_owned();
+    }
+    let cases = switch.cases.iter().filter(|(_, target)| exit == Exit::Jump(*target));
+    cases.map(|(key, _)| key.to_string()).collect::<Vec<_>>().join(" or ")
+}
+
+fn constant_text(pool: &Pool<'_>, insn: &Insn) -> Option<String> {
+    Some(match (insn.op, &insn.operand) {
+        (op::ACONST_NULL, _) => "null".to_owned(),
+        (op::ICONST_M1..=op::ICONST_5, _) => (i32::from(insn.op) - i32::from(op::ICONST_0)).to_string(),
+        (op::LCONST_0 | op::FCONST_0 | op::DCONST_0, _) => "0".to_owned(),
+        (op::LCONST_1 | op::FCONST_1 | op::DCONST_1, _) => "1".to_owned(),
+        (op::BIPUSH | op::SIPUSH, Operand::Int(value)) => value.to_string(),
+        (op::LDC | op::LDC2_W, Operand::Pool(index)) => match pool.get(*index) {
+            Constant::Integer(value) => value.to_string(),
+            Constant::Long(value) => value.to_string(),
+            Constant::Float(bits) => f32::from_bits(*bits).to_string(),
+            Constant::Double(bits) => f64::from_bits(*bits).to_string(),
+            _ => make::quoted(pool.string(*index).ok()?, '"'),
+        },
+        _ => return None,
+    })
 }

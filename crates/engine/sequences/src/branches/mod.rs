@@ -9,13 +9,13 @@ use std::path::PathBuf;
 use firsthand_analysis::binary_name;
 use firsthand_classfile::{ClassFile, CodeEditor, Insn, op};
 use firsthand_testwriter::read::{Bytecode, named_classes};
-use firsthand_worker::Supervisor;
+use firsthand_worker::{Result, Supervisor};
 
-use crate::classes::{self, call_ours};
-use crate::watch::purity::targets;
-use crate::{Result, class_chain};
+use self::condition::{ConditionReader, Exit};
+use crate::classes;
+use crate::emit::call_runtime;
+use crate::inspect::{class_chain, jump_targets};
 
-/// The class's own lineage comes first, and then the classes that those name, and so on.
 const MAX_CLASSES: usize = 200;
 
 #[derive(Debug, Default)]
@@ -39,55 +39,98 @@ pub struct Conditional {
 
 impl Branches {
     pub fn of(supervisor: &Supervisor, bytecode: &Bytecode<'_>, class: &str) -> Result<Self> {
-        let mut chosen: Vec<_> = class_chain(bytecode, class).map(|it| binary_name(it.name())).collect();
-        let (mut branches, mut files, mut at) = (Self::default(), Vec::new(), 0);
-        while let Some(class) = chosen.get(at).filter(|_| at < MAX_CLASSES).and_then(|name| bytecode.get(name)) {
-            for named in named_classes(class) {
-                if bytecode.get(&named).is_some() && !chosen.contains(&named) {
-                    chosen.push(named);
-                }
-            }
+        let mut branches = Self::default();
+        let mut files = Vec::new();
+        for class in reachable_classes(bytecode, class) {
             // A class without room for probes runs as it is.
-            files.extend(classes::rewrite(class, |class| branches.probe(class, bytecode)));
-            at += 1;
+            if let Ok(file) = classes::rewrite(class, |class| branches.probe_class(class, bytecode)) {
+                files.push(file);
+            }
         }
-        Ok(Self { classes: supervisor.folder_with(files)?, ..branches })
+        branches.classes = supervisor.folder_with(files)?;
+        Ok(branches)
     }
 
     /// The position in [`Self::conditionals`].
     pub fn conditional_of(&self, branch: u32) -> usize {
-        self.conditionals.partition_point(|it| it.branches.end <= branch)
+        self.conditionals.partition_point(|conditional| conditional.branches.end <= branch)
     }
 
-    fn probe(&mut self, class: &mut ClassFile<'_>, bytecode: &Bytecode<'_>) -> firsthand_classfile::Result<()> {
-        let take = call_ours(&mut class.pool, "Branches", "take", "(I)V")?;
+    fn probe_class(&mut self, class: &mut ClassFile<'_>, bytecode: &Bytecode<'_>) -> firsthand_classfile::Result<()> {
+        let report = call_runtime(&mut class.pool, "Branches", "take", "(I)V")?;
         for method in 0..class.methods.len() {
-            let member = &class.methods[method];
-            let Some(code) = class.code(member)?.filter(|_| member.name() != "<clinit>") else { continue };
-            let (mut editor, lines) = (CodeEditor::new(&code, 1), code.lines());
-            for (at, insn) in code.insns.iter().enumerate().filter(|(_, it)| !matches!(it.op, op::GOTO | op::JSR)) {
-                let mut exits: Vec<_> = BTreeSet::from_iter(targets(insn)).into_iter().map(Some).collect();
-                exits.extend(insn.jump_target().map(|_| None));
-                let first = self.conditions.len();
-                if exits.len() < 2 || i16::try_from(first + exits.len()).is_err() {
-                    continue;
-                }
-                let mut reader = condition::Reader::new(bytecode, class, member, &code, at);
-                for exit in exits {
-                    let probe = [Insn::push(self.conditions.len() as i16), take.clone()];
-                    match exit {
-                        Some(target) => editor.on_jump(at, target, probe),
-                        None => editor.on_fall_through(at + 1, probe),
-                    }
-                    self.conditions.push(reader.condition(exit));
-                }
-                let (class, branches) = (binary_name(class.name()), first as u32..self.conditions.len() as u32);
-                self.conditionals.push(Conditional { class, line: lines[at], branches, fields: reader.fields });
-            }
-            if !editor.is_empty() {
-                editor.apply(class, method)?;
-            }
+            self.probe_method(class, method, &report, bytecode)?;
         }
         Ok(())
     }
+
+    /// `report` is the call that takes the number of a branch.
+    fn probe_method(
+        &mut self,
+        class: &mut ClassFile<'_>,
+        method_position: usize,
+        report: &Insn,
+        bytecode: &Bytecode<'_>,
+    ) -> firsthand_classfile::Result<()> {
+        let method = &class.methods[method_position];
+        let Some(code) = class.code(method)? else { return Ok(()) };
+        if method.name() == "<clinit>" {
+            return Ok(());
+        }
+        let mut editor = CodeEditor::new(&code, 1);
+        let lines = code.lines();
+        for (position, insn) in code.insns.iter().enumerate() {
+            let exits = exits_of(insn);
+            let first_branch = self.conditions.len();
+            if exits.len() < 2 || i16::try_from(first_branch + exits.len()).is_err() {
+                continue;
+            }
+            let mut reader = ConditionReader::new(bytecode, class, method, &code, position);
+            for exit in exits {
+                let probe = [Insn::push(self.conditions.len() as i16), report.clone()];
+                match exit {
+                    Exit::Jump(target) => editor.on_jump(position, target, probe),
+                    Exit::FallThrough => editor.on_fall_through(position + 1, probe),
+                }
+                self.conditions.push(reader.condition(exit));
+            }
+            self.conditionals.push(Conditional {
+                class: binary_name(class.name()),
+                line: lines[position],
+                branches: first_branch as u32..self.conditions.len() as u32,
+                fields: reader.fields,
+            });
+        }
+        if editor.is_empty() { Ok(()) } else { editor.apply(class, method_position) }
+    }
+}
+
+/// The class and its superclasses come first, and then the classes that those name, and so on.
+fn reachable_classes<'b>(bytecode: &'b Bytecode<'b>, class: &str) -> Vec<&'b ClassFile<'b>> {
+    let mut found: Vec<_> = class_chain(bytecode, class).collect();
+    let mut visited = 0;
+    while visited < found.len() && found.len() < MAX_CLASSES {
+        for name in named_classes(found[visited]) {
+            if let Some(named) = bytecode.get(&name)
+                && found.iter().all(|known| known.name() != named.name())
+            {
+                found.push(named);
+            }
+        }
+        visited += 1;
+    }
+    found.truncate(MAX_CLASSES);
+    found
+}
+
+/// The distinct ways on from a conditional jump or a switch; none for any other instruction.
+fn exits_of(insn: &Insn) -> Vec<Exit> {
+    if matches!(insn.op, op::GOTO | op::JSR) {
+        return Vec::new();
+    }
+    let mut exits: Vec<Exit> = BTreeSet::from_iter(jump_targets(insn)).into_iter().map(Exit::Jump).collect();
+    if insn.jump_target().is_some() {
+        exits.push(Exit::FallThrough);
+    }
+    exits
 }

@@ -1,179 +1,89 @@
-//! The statements of one test, as they are written.
+//! The body of one test method as it grows, and how types are spelled in it.
 
 use firsthand_testwriter::parts;
-use firsthand_testwriter::syntax::{Kind, Node, OBJECT, Role, SymbolKind, is_primitive, make};
-use firsthand_worker::Symbol;
+use firsthand_testwriter::read::Types;
+use firsthand_testwriter::syntax::{Kind, Node, OBJECT, make, text_of};
+use firsthand_testwriter::write::Style;
 
-use super::inline::{Form, forms};
-use super::names::Names;
-use super::values::{Wanted, cast, seen};
-use super::{Assertion, TestCaseWriter, TestStatement};
-use crate::{Call, Member, Type, Value};
+use super::names::VariableNames;
+use crate::types::Type;
 
+/// A method that writes an expression gives `None` if Java has none for some value in it.
 pub struct Body<'a> {
-    pub writer: &'a TestCaseWriter<'a>,
+    pub style: &'a Style,
+    pub types: &'a Types<'a>,
+    /// The language level.
+    pub release: u32,
+    /// Whether all types are written without their arguments.
     pub is_raw: bool,
     pub statements: Vec<Node>,
-    /// What the test has to declare: nothing, `Exception` or `Throwable`, which sort in that order.
-    pub throws: Option<&'static str>,
+    pub throws: Throws,
     pub has_raw_types: bool,
-    names: Names,
+    pub variable_names: VariableNames,
 }
 
-/// For each call of a sequence, the expression that stands for its result.
-pub type Results = Vec<Option<Node>>;
+/// What the method has to declare. A later one includes those before it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Throws {
+    Nothing,
+    Exception,
+    Throwable,
+}
+
+/// For each call of a sequence so far, the expression that stands for its result.
+pub type Results = [Option<Node>];
 
 impl<'a> Body<'a> {
-    pub fn new(writer: &'a TestCaseWriter<'a>, is_raw: bool) -> Self {
-        Self { writer, is_raw, statements: Vec::new(), throws: None, has_raw_types: is_raw, names: Names::default() }
-    }
-
-    pub fn sequence(&mut self, lines: &[TestStatement], keeps_first: bool) -> Option<Results> {
-        let mut results = Results::new();
-        for (at, (line, form)) in lines.iter().zip(forms(lines)).enumerate() {
-            if line.stands_apart {
-                self.statements.push(make::node(Kind::Other, "", Vec::new()));
-            }
-            let form = if keeps_first && at == 0 { Form::Variable } else { form };
-            let mut value = self.call(line, form, &results)?;
-            if form == Form::Variable {
-                // A factory may promise less than is called.
-                let (own, later) = (Some(Value::Result(at)), lines[at + 1..].iter().map(|line| &line.call));
-                let mut wanted = later.filter(|it| it.receiver == own).map(|it| &it.member.owner);
-                let narrower = wanted.find(|owner| !self.writer.types.is_subtype(&value.ty, owner));
-                let mut stubs = lines.iter().map(|line| &line.call).filter(|it| it.member.name == Member::STUB);
-                let is_captured = stubs.any(|it| it.operands().flat_map(Value::results).any(|it| it == at));
-                value = self.declare(line, value, narrower, is_captured && self.writer.release < 8);
-            }
-            let check = line.assertion.as_ref().and_then(|assertion| self.check(assertion, value.clone(), &results));
-            self.statements.extend(check.or_else(|| (form == Form::Statement).then(|| make::statement(value.clone()))));
-            results.push((form != Form::Statement).then_some(value));
-        }
-        Some(results)
-    }
-
-    fn check(&mut self, assertion: &Assertion, actual: Node, results: &Results) -> Option<Node> {
-        let (style, ty) = (&self.writer.conventions.style, actual.ty.clone());
-        let mut other = |value| self.value(value, Wanted::plain(&ty), results);
-        match assertion {
-            Assertion::Throws(class) => Some(style.expecting(class, actual)),
-            Assertion::Observed(value) => style.equality(&seen(&value.class, &value.text), actual),
-            Assertion::NotNull => Some(style.not_null(actual)),
-            Assertion::Equal(value) => Some(style.equal(other(value)?, actual)),
-            Assertion::NotSame(value) => Some(style.not_same(other(value)?, actual)),
+    pub fn new(style: &'a Style, types: &'a Types<'a>, release: u32, is_raw: bool) -> Self {
+        Self {
+            style,
+            types,
+            release,
+            is_raw,
+            statements: Vec::new(),
+            throws: Throws::Nothing,
+            has_raw_types: is_raw,
+            variable_names: VariableNames::default(),
         }
     }
 
-    fn declare(&mut self, line: &TestStatement, value: Node, narrower: Option<&String>, is_final: bool) -> Node {
-        let ty = match (&line.typing, narrower) {
-            (Some(typing), None) => self.written(&typing.signature.result),
-            _ => self.assumed(narrower.map_or(&value.ty, |it| it)),
-        };
-        let name = self.names.fresh(&ty.ty, &line.call.member.name);
-        let variable = make::local(self.names.len(), &name, &ty.ty);
-        // Of a raw type, a method gives only the bound of a type variable.
-        let is_erased = self.is_raw && !self.writer.types.is_subtype(&value.ty, &ty.ty) && !is_primitive(&ty.ty);
-        let value = if narrower.is_some() || is_erased { cast(ty.clone(), value) } else { value };
-        let modifiers = self
-            .writer
-            .conventions
-            .style
-            .local_modifiers()
-            .or_else(|| is_final.then(|| make::node(Kind::Modifiers, "", parts!["final"])));
-        self.statements.push(make::declaration(modifiers, ty, &variable, Some(value)));
-        make::name(&variable)
-    }
-
-    pub fn call(&mut self, line: &TestStatement, form: Form, results: &Results) -> Option<Node> {
-        let Call { member, receiver, arguments } = &line.call;
-        if member.name == Member::VALUE {
-            return self.value(arguments.first()?, Wanted::plain(&member.owner), results);
-        }
-        let receiver = match receiver {
-            Some(receiver) => Some(self.value(receiver, Wanted::plain(&member.owner), results)?),
-            None => None,
-        };
-        let mut arguments = self.arguments(line, results)?;
-        if member.name == Member::STUB {
-            return self.stub(line, arguments, results);
-        }
-        let kind = match () {
-            _ if member.is_field() => SymbolKind::Field,
-            _ if member.is_constructor() => SymbolKind::Constructor,
-            _ => SymbolKind::Method,
-        };
-        let typed = line.typing.as_ref().map(|it| &it.signature.result);
-        let result = typed.filter(|_| !self.is_raw).map_or_else(|| member.result(), Type::erased);
-        let symbol = make::symbol(kind, &member.name, &member.owner, &result, &[]);
-        let is_generic = !self.is_raw && self.writer.types.is_generic(&member.owner);
-        let node = match (kind, typed) {
-            (SymbolKind::Field, _) if !arguments.is_empty() => {
-                let field = make::using(&symbol, receiver, Vec::new(), false);
-                make::node(Kind::Assignment, "", parts![field, " = ", arguments.pop()?.in_role(Role::Value)])
-            }
-            (SymbolKind::Constructor, Some(ty))
-                if form != Form::Variable || self.writer.release < 7 || ty.arguments().is_empty() =>
-            {
-                make::creation(self.written(ty), arguments)
-            }
-            _ => make::using(&symbol, receiver, arguments, is_generic),
-        };
-        let narrow = typed.filter(|ty| form == Form::Inline && self.is_raw && ty.erased() != result);
-        Some(narrow.map_or(node.clone(), |ty| cast(self.written(ty), node)))
-    }
-
-    fn arguments(&mut self, line: &TestStatement, results: &Results) -> Option<Vec<Node>> {
-        let Call { member, arguments, .. } = &line.call;
-        let parameters = if member.is_field() { vec![member.result()] } else { member.parameters() };
-        let namesakes = self.namesakes(member, parameters.len());
-        let own = namesakes.iter().filter(|it| it.parameters == parameters && it.is("throws"));
-        self.throws = own.map(|it| if it.is("throwsAny") { "Throwable" } else { "Exception" }).max().max(self.throws);
-        if let ("java.util.Arrays", "asList", [Value::Array(element, values)]) = (&*member.owner, &*member.name, &arguments[..])
-            // Varargs would take a lone array for the list's own.
-            && !matches!(values[..], [Value::Null | Value::Array(..)])
-        {
-            return values.iter().map(|value| self.value(value, Wanted::plain(element), results)).collect();
-        }
-        let argument = |(at, (value, erased)): (usize, (&Value, &String))| {
-            let rivals = Vec::from_iter(namesakes.iter().map(|it| &*it.parameters[at]).filter(|it| it != erased));
-            let exact = line.typing.as_ref().filter(|_| !self.is_raw).map(|it| &it.signature.parameters[at]);
-            self.value(value, Wanted { erased, exact, rivals: &rivals }, results)
-        };
-        arguments.iter().zip(&parameters).enumerate().map(argument).collect()
-    }
-
-    /// The members that a call of this one with so many arguments could mean.
-    fn namesakes(&self, member: &Member, arity: usize) -> Vec<Symbol> {
-        let mut all = self.writer.types.members(&member.owner);
-        all.retain(|it| {
-            let is_named = match member.name.starts_with('<') {
-                true => it.kind == SymbolKind::Constructor && it.owner == member.owner,
-                false => it.kind == SymbolKind::Method && it.name == member.name && !member.is_field(),
-            };
-            is_named && it.parameters.len() == arity && !it.is("private")
-        });
-        all
-    }
-
-    /// With the arguments that fit most uses.
-    pub fn assumed(&self, class: &str) -> Node {
-        if self.is_raw { make::class(class) } else { self.writer.types.declared(class, None) }
-    }
-
-    pub fn written(&mut self, ty: &Type) -> Node {
+    pub fn type_node(&mut self, ty: &Type) -> Node {
         let wildcard = |parts| make::node(Kind::Wildcard, "", parts);
         match ty {
             Type::Class(class, arguments) if !arguments.is_empty() && !self.is_raw => {
-                make::generic(make::class(class), arguments.iter().map(|it| self.written(it)).collect())
+                make::generic(make::class(class), arguments.iter().map(|argument| self.type_node(argument)).collect())
             }
-            Type::Array(element) => make::node(Kind::Other, &ty.erased(), parts![self.written(element), "[]"]),
+            Type::Array(element) => make::node(Kind::Other, &ty.erased(), parts![self.type_node(element), "[]"]),
             Type::Extends(bound) if bound.erased() == OBJECT => wildcard(parts!["?"]),
-            Type::Extends(bound) => wildcard(parts!["? extends ", self.written(bound)]),
-            Type::Super(bound) => wildcard(parts!["? super ", self.written(bound)]),
+            Type::Extends(bound) => wildcard(parts!["? extends ", self.type_node(bound)]),
+            Type::Super(bound) => wildcard(parts!["? super ", self.type_node(bound)]),
             _ => {
-                self.has_raw_types |= self.writer.types.is_generic(ty.class());
+                self.has_raw_types |= self.types.is_generic(ty.class());
                 make::class(ty.class())
             }
         }
     }
+
+    /// For a class whose type arguments are not known: those that fit most uses.
+    pub fn guessed_type_node(&self, class: &str) -> Node {
+        if self.is_raw { make::class(class) } else { self.types.declared(class, None) }
+    }
+}
+
+impl Throws {
+    pub fn clause(self) -> &'static str {
+        match self {
+            Self::Nothing => "",
+            Self::Exception => " throws Exception",
+            Self::Throwable => " throws Throwable",
+        }
+    }
+}
+
+pub fn cast(ty: Node, value: Node) -> Node {
+    // `(Integer) -1` would be a subtraction.
+    let is_negative = value.kind == Kind::Literal && text_of(&value).starts_with('-');
+    let operand = if is_negative { parts!["(", value, ")"] } else { parts![value] };
+    let result_type = ty.ty.clone();
+    make::node(Kind::Cast, &result_type, [parts!["(", ty, ") "], operand].concat())
 }

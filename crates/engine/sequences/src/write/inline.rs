@@ -1,10 +1,12 @@
 //! Which results get a variable, and which are written where they are used.
 
-use super::{Assertion, TestStatement};
-use crate::{Member, Value};
+use super::test_case::{Assertion, TestCase, TestStatement};
+use crate::model::{Call, Member, Value};
 
 /// A longer expression reads better under a name.
-const MAX_LENGTH: usize = 64;
+const MAX_INLINE_LENGTH: usize = 64;
+/// About what a reference to a result takes in the text of a call.
+const LENGTH_OF_REFERENCE: usize = 8;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Form {
@@ -14,58 +16,152 @@ pub enum Form {
     Inline,
 }
 
-pub fn forms(lines: &[TestStatement]) -> Vec<Form> {
-    let mut users = vec![Vec::new(); lines.len()];
-    for (at, line) in lines.iter().enumerate() {
-        let compared = line.assertion.iter().filter_map(|assertion| match assertion {
-            Assertion::Equal(value) | Assertion::NotSame(value) => Some(value),
-            _ => None,
-        });
-        line.call.operands().chain(compared).flat_map(Value::results).for_each(|used| users[used].push(at));
+/// One for each statement.
+pub fn forms(sequence: &[TestStatement]) -> Vec<Form> {
+    let users = users_of_each(sequence);
+    let mut forms = Vec::new();
+    let mut lengths: Vec<usize> = Vec::new();
+    for (position, statement) in sequence.iter().enumerate() {
+        let inlined_inputs = statement.call.inputs().filter(|input| forms[*input] == Form::Inline);
+        let inlined_length: usize =
+            inlined_inputs.map(|input| lengths[input].saturating_sub(LENGTH_OF_REFERENCE)).sum();
+        let length = statement.call.to_string().len() + inlined_length;
+        lengths.push(length);
+        forms.push(preferred_form(sequence, position, &users[position], length));
     }
-    // A line that needs no variable can move down to its user. Any other must not pass one that stays.
-    let mut is_free = vec![false; lines.len()];
-    let (mut forms, mut lengths) = (Vec::new(), Vec::<usize>::new());
-    for (at, line) in lines.iter().enumerate() {
-        let used = || line.call.operands().flat_map(Value::results);
-        let inside = used().filter(|it| forms[*it] == Form::Inline).map(|it| lengths[it].saturating_sub(8));
-        lengths.push(line.call.to_string().len() + inside.sum::<usize>());
-        let is_constant = line.call.member.is_field() && line.call.receiver.is_none();
-        let fits = match users[at][..] {
-            _ if line.typing.is_none() || line.assertion.is_some() => false,
-            [] => false,
-            _ if is_constant => true,
-            [user] => lengths[at] <= MAX_LENGTH && can_stand_in(line, at, &lines[user]),
-            _ => false,
-        };
-        is_free[at] = fits && used().all(|it| is_free[it]);
-        forms.push(match fits {
-            true => Form::Inline,
-            // Neither a lambda nor a field is a statement.
-            false if users[at].is_empty() && (line.assertion.is_some() || is_statement(line)) => Form::Statement,
-            false => Form::Variable,
-        });
-    }
-    for at in (0..lines.len()).filter(|at| !is_free[*at]) {
-        if forms[at] == Form::Inline && !is_free[at + 1..users[at][0]].iter().all(|it| *it) {
-            forms[at] = Form::Variable;
-        }
-    }
+    keep_order_of_effects(sequence, &users, &mut forms);
     forms
 }
 
-fn is_statement(TestStatement { call, .. }: &TestStatement) -> bool {
-    ![Member::STUB, Member::VALUE].contains(&&*call.member.name)
-        && (!call.member.is_field() || !call.arguments.is_empty())
+impl TestCase {
+    /// How many statements of Java these take, with an expected exception as one.
+    pub fn count_statements(sequence: &[TestStatement]) -> usize {
+        let mut count = 0;
+        for (statement, form) in sequence.iter().zip(forms(sequence)) {
+            count += match form {
+                Form::Inline => 0,
+                Form::Statement => 1,
+                Form::Variable => 1 + usize::from(statement.assertion.is_some()),
+            };
+        }
+        count
+    }
 }
 
-fn can_stand_in(line: &TestStatement, at: usize, user: &TestStatement) -> bool {
-    let is_receiver = user.call.receiver == Some(Value::Result(at));
-    let is_inferred = line.typing.as_ref().is_some_and(|it| it.is_inferred);
-    let is_compared = !user.call.operands().flat_map(Value::results).any(|it| it == at);
+/// For each result, the positions of the statements that use it, once for each use.
+fn users_of_each(sequence: &[TestStatement]) -> Vec<Vec<usize>> {
+    let mut users = vec![Vec::new(); sequence.len()];
+    for (position, statement) in sequence.iter().enumerate() {
+        let mut used: Vec<usize> = statement.call.inputs().collect();
+        if let Some(Assertion::Equal(other) | Assertion::NotSame(other)) = &statement.assertion {
+            used.extend(other.results());
+        }
+        for result in used {
+            users[result].push(position);
+        }
+    }
+    users
+}
+
+fn preferred_form(sequence: &[TestStatement], position: usize, users: &[usize], length: usize) -> Form {
+    let statement = &sequence[position];
+    let may_inline = statement.types.is_some() && statement.assertion.is_none();
+    match users {
+        [] if statement.assertion.is_some() || can_be_statement(&statement.call) => Form::Statement,
+        [] => Form::Variable,
+        _ if !may_inline => Form::Variable,
+        _ if statement.call.reads_static_field() => Form::Inline,
+        [user] if length <= MAX_INLINE_LENGTH && can_inline(statement, position, &sequence[*user]) => Form::Inline,
+        _ => Form::Variable,
+    }
+}
+
+/// An expression that needs no variable can move down to its user. Any other must not pass a statement that stays.
+fn keep_order_of_effects(sequence: &[TestStatement], users: &[Vec<usize>], forms: &mut [Form]) {
+    let mut is_self_contained: Vec<bool> = Vec::new();
+    for (statement, form) in sequence.iter().zip(&*forms) {
+        let needs_variable = statement.call.inputs().any(|input| !is_self_contained[input]);
+        is_self_contained.push(*form == Form::Inline && !needs_variable);
+    }
+    for (position, form) in forms.iter_mut().enumerate() {
+        if *form == Form::Inline && !is_self_contained[position] {
+            let passed = &is_self_contained[position + 1..users[position][0]];
+            if passed.contains(&false) {
+                *form = Form::Variable;
+            }
+        }
+    }
+}
+
+/// Neither a lambda, an array nor the reading of a field is one.
+fn can_be_statement(call: &Call) -> bool {
+    let reads_field = call.member.is_field() && call.arguments.is_empty();
+    !call.member.is_stub() && call.member.name != Member::VALUE && !reads_field
+}
+
+fn can_inline(statement: &TestStatement, position: usize, user: &TestStatement) -> bool {
+    let involves_stub = statement.call.member.is_stub() || user.call.member.is_stub();
+    let is_only_compared = !user.call.inputs().any(|input| input == position);
     // The exception that is expected has to come from the call itself.
-    let may_throw_instead = matches!(user.assertion, Some(Assertion::Throws(_)));
-    let is_changed = is_receiver && user.assertion.is_none() && user.call.member.is_field();
-    let is_stub = [line, user].iter().any(|it| it.call.member.name == Member::STUB);
-    !(is_stub || is_compared || may_throw_instead || is_changed || (is_receiver && is_inferred))
+    if involves_stub || is_only_compared || user.expects_exception() {
+        return false;
+    }
+    let is_receiver = user.call.receiver == Some(Value::Result(position));
+    let may_set_field = user.call.member.is_field() && user.assertion.is_none();
+    let needs_target_type = statement.types.as_ref().is_some_and(|types| types.is_inferred);
+    !(is_receiver && (may_set_field || needs_target_type))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use super::Form::{Inline, Statement, Variable};
+    use super::*;
+    use crate::types::{CallTypes, Signature};
+
+    fn typed(name: &str, descriptor: &str, receiver: Option<usize>, arguments: &[usize]) -> TestStatement {
+        let member = Member::new("shop.Cart", name, descriptor);
+        let types = Some(Arc::new(CallTypes::plain(Signature::erased(&member))));
+        let arguments = arguments.iter().copied().map(Value::Result).collect();
+        TestStatement {
+            types,
+            ..TestStatement::plain(Call { member, receiver: receiver.map(Value::Result), arguments })
+        }
+    }
+
+    fn new_cart() -> TestStatement {
+        typed("<init>", "()V", None, &[])
+    }
+
+    fn total(cart: usize) -> TestStatement {
+        typed("total", "()I", Some(cart), &[])
+    }
+
+    #[test]
+    fn a_result_gets_a_variable_only_if_it_is_used_twice() {
+        assert_eq!(forms(&[new_cart(), total(0)]), [Inline, Statement]);
+        assert_eq!(forms(&[new_cart(), total(0), total(0)]), [Variable, Statement, Statement]);
+    }
+
+    #[test]
+    fn nothing_is_inlined_into_a_call_that_is_expected_to_throw() {
+        let throwing = TestStatement { assertion: Some(Assertion::Throws("a.Oops".to_owned())), ..total(0) };
+        assert_eq!(forms(&[new_cart(), throwing]), [Variable, Statement]);
+    }
+
+    #[test]
+    fn a_query_does_not_move_past_a_call_that_could_change_its_answer() {
+        let clear = typed("clear", "()V", Some(0), &[]);
+        let pay = typed("pay", "(I)V", Some(0), &[1]);
+        assert_eq!(forms(&[new_cart(), total(0), pay.clone()]), [Variable, Inline, Statement]);
+        assert_eq!(forms(&[new_cart(), total(0), clear, pay]), [Variable, Variable, Statement, Statement]);
+    }
+
+    #[test]
+    fn an_asserted_variable_counts_as_two_statements() {
+        let asserted = TestStatement { assertion: Some(Assertion::NotNull), ..new_cart() };
+        assert_eq!(TestCase::count_statements(&[new_cart(), total(0)]), 1);
+        assert_eq!(TestCase::count_statements(&[asserted, total(0)]), 3);
+    }
 }

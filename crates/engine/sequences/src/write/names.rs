@@ -11,23 +11,41 @@ const KEYWORDS: &str = "abstract assert boolean break byte case catch char class
     void volatile while";
 
 #[derive(Debug, Default)]
-pub struct Names(BTreeSet<String>);
+pub struct VariableNames {
+    taken: BTreeSet<String>,
+}
 
-impl Names {
-    pub fn len(&self) -> usize {
-        self.0.len()
-    }
-
+impl VariableNames {
     /// After the type, or where that says little, after the method that gives the value.
     pub fn fresh(&mut self, ty: &str, method: &str) -> String {
-        let source =
-            if is_primitive(ty) || (ty == OBJECT && !method.starts_with('<')) { method } else { simple_name(ty) };
+        let type_says_little = is_primitive(ty) || (ty == OBJECT && !method.starts_with('<'));
+        let source = if type_says_little { method } else { simple_name(ty) };
         let word = words(source).pop().unwrap_or_default().to_lowercase().replace("[]", "s");
-        let is_usable = word.len() > 1
-            && word.starts_with(char::is_alphabetic)
-            && word.chars().all(char::is_alphanumeric)
-            && !KEYWORDS.split(' ').chain(["expected", "get"]).any(|keyword| keyword == word);
-        let word = if is_usable { word } else { "value".to_owned() };
-        numbered(&word, |name| self.0.insert(name.to_owned()))
+        let stem = if is_usable(&word) { &word } else { "value" };
+        numbered(stem, |name| self.taken.insert(name.to_owned()))
+    }
+
+    pub fn count(&self) -> usize {
+        self.taken.len()
+    }
+}
+
+fn is_usable(word: &str) -> bool {
+    let is_identifier = word.starts_with(char::is_alphabetic) && word.chars().all(char::is_alphanumeric);
+    let is_reserved = KEYWORDS.split(' ').chain(["expected", "get"]).any(|reserved| reserved == word);
+    word.len() > 1 && is_identifier && !is_reserved
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_variable_is_named_for_its_type_or_its_method_and_never_like_a_keyword_or_another() {
+        let mut names = VariableNames::default();
+        assert_eq!(names.fresh("shop.GiftCard", "<init>"), "card");
+        assert_eq!(names.fresh("int", "getTotal"), "total");
+        assert_eq!(names.fresh("shop.SpecialCase", "<init>"), "value");
+        assert_ne!(names.fresh("shop.CreditCard", "<init>"), "card");
     }
 }

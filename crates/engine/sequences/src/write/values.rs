@@ -1,84 +1,99 @@
-//! Values as expressions that mean the same among overloads.
+//! Values as expressions that select the right overload.
 
 use firsthand_testwriter::parts;
 use firsthand_testwriter::syntax::{Kind, Node, Role, STRING, SymbolKind, is_primitive, make};
 use firsthand_testwriter::write::literal;
 
-use super::TestStatement;
-use super::body::{Body, Results};
+use super::body::{Body, Results, cast};
 use super::inline::Form;
-use crate::{Type, Value};
+use super::test_case::TestStatement;
+use crate::model::{Call, Value};
+use crate::types::Type;
 
-/// The parameter that a value is for.
+/// What a value is passed for.
 #[derive(Clone, Copy)]
-pub struct Wanted<'a> {
+pub struct Parameter<'a> {
     pub erased: &'a str,
     pub exact: Option<&'a Type>,
-    /// What overloads take in its place.
-    pub rivals: &'a [&'a str],
+    /// The types that other overloads have in its place.
+    pub competing: &'a [&'a str],
 }
 
-impl<'a> Wanted<'a> {
+impl<'a> Parameter<'a> {
     pub fn plain(erased: &'a str) -> Self {
-        Self { erased, exact: None, rivals: &[] }
+        Self { erased, exact: None, competing: &[] }
     }
 }
 
 impl Body<'_> {
-    pub fn value(&mut self, value: &Value, wanted: Wanted<'_>, results: &Results) -> Option<Node> {
-        let field = |class: &str, name: &str, ty: &str| {
-            make::using(&make::symbol(SymbolKind::Field, name, class, ty, &[]), None, Vec::new(), false)
-        };
-        let Wanted { erased, rivals, .. } = wanted;
-        let node = match value {
-            Value::Null => {
-                let is_unclear = rivals.iter().any(|it| !is_primitive(it)) || erased.ends_with("[]");
-                let null = make::literal(erased, "null");
-                return Some(if is_unclear { cast(self.parameter(wanted), null) } else { null });
-            }
-            Value::Literal(class, text) => {
-                let is_boxed = !is_primitive(erased) && rivals.iter().any(|it| is_primitive(it));
-                let node =
-                    literal(&seen(&Some(class.clone()), &Some(text.clone())), if is_boxed { erased } else { "int" });
-                let node = node.or_else(|| (class == STRING).then(|| make::string(text)))?;
-                Node { ty: if is_primitive(erased) { erased } else { class }.into(), ..node }
-            }
-            Value::Constant(class, name) => field(class, name, class),
-            Value::Class(class) => field(class, "class", "java.lang.Class"),
-            Value::Array(element, values) => {
-                let values = values.iter().map(|it| self.value(it, Wanted::plain(element), results));
-                let (values, ty) = (values.collect::<Option<_>>()?, format!("{element}[]"));
-                self.has_raw_types |= self.writer.types.is_generic(element);
-                let parts = [parts!["new ", make::class(&ty), " {"], make::separated(values, Role::Other), parts!["}"]];
-                make::node(Kind::NewArray, &ty, parts.concat())
-            }
-            Value::Result(step) => results.get(*step)?.clone()?,
-            Value::Built(calls) => match &Vec::from_iter(calls.iter().cloned().map(TestStatement::plain))[..] {
-                [only] => self.call(only, Form::Inline, &Vec::new())?,
-                lines => self.sequence(lines, true)?.swap_remove(0)?,
-            },
+    pub fn value(&mut self, value: &Value, parameter: Parameter<'_>, results: &Results) -> Option<Node> {
+        let expression = match value {
+            Value::Null => return Some(self.null(parameter)),
+            Value::Literal(class, text) => literal_for(parameter, class, text)?,
+            Value::Constant(class, name) => static_field(class, name, class),
+            Value::Class(class) => static_field(class, "class", "java.lang.Class"),
+            Value::Array(element_type, elements) => self.array(element_type, elements, results)?,
+            Value::Result(position) => results.get(*position)?.clone()?,
+            Value::Built(calls) => self.nested_sequence(calls)?,
             Value::Instance(_) | Value::Opaque(_) | Value::Argument(_) => return None,
         };
-        let types = self.writer.types;
-        // A rival that is wider than the parameter loses to it anyway.
-        let wins = |rival: &&str| types.is_subtype(&node.ty, rival) && !types.is_subtype(erased, rival);
-        Some(if rivals.iter().any(wins) { cast(self.parameter(wanted), node) } else { node })
+        // An overload that is wider than the parameter loses to it anyway.
+        let would_win = |other: &&str| {
+            self.types.is_subtype(&expression.ty, other) && !self.types.is_subtype(parameter.erased, other)
+        };
+        let is_ambiguous = parameter.competing.iter().any(would_win);
+        Some(if is_ambiguous { self.cast_to(parameter, expression) } else { expression })
     }
 
-    fn parameter(&mut self, wanted: Wanted<'_>) -> Node {
-        match wanted.exact {
-            Some(ty) => self.written(ty.bare()),
-            None => self.assumed(wanted.erased),
+    pub fn elements(&mut self, elements: &[Value], element_type: &str, results: &Results) -> Option<Vec<Node>> {
+        elements.iter().map(|element| self.value(element, Parameter::plain(element_type), results)).collect()
+    }
+
+    fn null(&mut self, parameter: Parameter<'_>) -> Node {
+        let null = make::literal(parameter.erased, "null");
+        let may_be_varargs = parameter.erased.ends_with("[]");
+        let is_ambiguous = may_be_varargs || parameter.competing.iter().any(|other| !is_primitive(other));
+        if is_ambiguous { self.cast_to(parameter, null) } else { null }
+    }
+
+    fn array(&mut self, element_type: &str, elements: &[Value], results: &Results) -> Option<Node> {
+        let elements = make::separated(self.elements(elements, element_type, results)?, Role::Other);
+        self.has_raw_types |= self.types.is_generic(element_type);
+        let ty = format!("{element_type}[]");
+        Some(make::node(Kind::NewArray, &ty, [parts!["new ", make::class(&ty), " {"], elements, parts!["}"]].concat()))
+    }
+
+    /// What its first call gives. More calls than that come before the statement that needs it.
+    fn nested_sequence(&mut self, calls: &[Call]) -> Option<Node> {
+        let statements: Vec<TestStatement> = calls.iter().cloned().map(TestStatement::plain).collect();
+        match &statements[..] {
+            [only] => self.call(only, Form::Inline, &[]),
+            _ => self.add_sequence(&statements, true)?.swap_remove(0),
         }
     }
+
+    fn cast_to(&mut self, parameter: Parameter<'_>, expression: Node) -> Node {
+        let ty = match parameter.exact {
+            Some(ty) => self.type_node(ty.without_wildcard()),
+            None => self.guessed_type_node(parameter.erased),
+        };
+        cast(ty, expression)
+    }
 }
 
-pub fn cast(ty: Node, value: Node) -> Node {
-    let is_signed = value.kind == Kind::Literal && firsthand_testwriter::syntax::text_of(&value).starts_with('-');
-    let value = if is_signed { parts!["(", value, ")"] } else { parts![value] };
-    make::node(Kind::Cast, &ty.ty.clone(), [parts!["(", ty, ") "], value].concat())
+fn literal_for(parameter: Parameter<'_>, class: &str, text: &str) -> Option<Node> {
+    let Parameter { erased, competing, .. } = parameter;
+    let must_be_boxed = !is_primitive(erased) && competing.iter().any(|other| is_primitive(other));
+    let value = firsthand_worker::Value { class: Some(class.to_owned()), text: Some(text.to_owned()) };
+    let node = match literal(&value, if must_be_boxed { erased } else { "int" }) {
+        Some(node) => node,
+        None if class == STRING => make::string(text),
+        None => return None,
+    };
+    let ty = if is_primitive(erased) { erased } else { class };
+    Some(Node { ty: ty.into(), ..node })
 }
 
-pub fn seen(class: &Option<String>, text: &Option<String>) -> firsthand_worker::Value {
-    firsthand_worker::Value { class: class.clone(), text: text.clone() }
+fn static_field(class: &str, name: &str, ty: &str) -> Node {
+    make::using(&make::symbol(SymbolKind::Field, name, class, ty, &[]), None, Vec::new(), false)
 }

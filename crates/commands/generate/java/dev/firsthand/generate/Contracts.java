@@ -2,8 +2,6 @@ package dev.firsthand.generate;
 
 import dev.firsthand.guard.Noticing;
 import dev.firsthand.mutate.StepBudget;
-import dev.firsthand.sequences.Call;
-import dev.firsthand.sequences.Members;
 import dev.firsthand.worker.Json;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
@@ -21,7 +19,7 @@ final class Contracts {
   private static final int MAX_OBJECTS = 4;
 
   private final List<Object> results;
-  private final List<Object> breaches = new ArrayList<>();
+  private final List<Object> violations = new ArrayList<>();
 
   private interface Check {
     boolean holds() throws ReflectiveOperationException;
@@ -31,85 +29,95 @@ final class Contracts {
     this.results = results;
   }
 
-  /**
-   * Each invariant is a call with the first result as its one operand; {@code takes} has its type.
-   */
-  static List<Object> breaches(List<Object> results, List<Call> invariants, List<String> takes) {
+  /** Each as {@code Violation} in {@code src/execution/results.rs}. */
+  static List<Object> violations(List<Object> results, List<Invariant> invariants) {
     Contracts contracts = new Contracts(results);
-    List<Integer> steps = new ArrayList<>();
-    for (int at = results.size() - 1; at >= 0 && steps.size() < MAX_OBJECTS; at--) {
-      Object object = results.get(at);
-      if (Run.isSubject(object) && steps.stream().noneMatch(step -> results.get(step) == object)) {
-        steps.add(0, at);
-      }
-    }
-    for (int a : steps) {
-      for (int at = 0; at < invariants.size(); at++) {
-        contracts.invariant(at, invariants.get(at), takes.get(at), a);
-      }
-      contracts.alone(a);
-      for (int b : steps) {
-        if (a != b) {
-          contracts.pair(a, b, steps);
+    List<Integer> positions = contracts.lastObjectsUnderTest();
+    for (int first : positions) {
+      contracts.checkInvariants(first, invariants);
+      contracts.checkOne(first);
+      for (int second : positions) {
+        if (second != first) {
+          contracts.checkPair(first, second);
+          contracts.checkTriples(first, second, positions);
         }
       }
     }
-    return contracts.breaches;
+    return contracts.violations;
   }
 
-  private void invariant(int number, Call call, String type, int step) {
-    List<Object> object = Collections.singletonList(results.get(step));
-    check(
-        Collections.singletonMap("Invariant", number),
-        () ->
-            !Members.type(type).isInstance(object.get(0))
-                || !Boolean.FALSE.equals(call.invoke(call.operands(object))),
-        step);
+  /** Their positions, ascending, and each object once. */
+  private List<Integer> lastObjectsUnderTest() {
+    List<Integer> positions = new ArrayList<>();
+    int position = results.size();
+    while (--position >= 0 && positions.size() < MAX_OBJECTS) {
+      Object object = results.get(position);
+      if (ClassUnderTest.isInstance(object)
+          && positions.stream().noneMatch(later -> results.get(later) == object)) {
+        positions.add(0, position);
+      }
+    }
+    return positions;
   }
 
-  private void alone(int step) {
-    Object a = results.get(step);
-    check("EqualsItself", () -> a.equals(a), step);
-    check("EqualsNull", () -> !a.equals(null), step);
-    check("EqualsStranger", () -> !a.equals(new Object()), step);
-    check("HashSteady", () -> a.hashCode() == a.hashCode(), step);
-    check("HasText", () -> a.toString() != null, step);
+  private void checkInvariants(int position, List<Invariant> invariants) {
+    Object object = results.get(position);
+    for (int number = 0; number < invariants.size(); number++) {
+      Invariant invariant = invariants.get(number);
+      Object contract = Collections.singletonMap("Invariant", number);
+      check(contract, () -> invariant.holdsFor(object), position);
+    }
+  }
+
+  private void checkOne(int position) {
+    Object a = results.get(position);
+    check("EqualsReflexive", () -> a.equals(a), position);
+    check("EqualsNull", () -> !a.equals(null), position);
+    check("EqualsPlainObject", () -> !a.equals(new Object()), position);
+    check("HashCodeConsistent", () -> a.hashCode() == a.hashCode(), position);
+    check("ToStringNotNull", () -> a.toString() != null, position);
     if (a instanceof Comparable) {
-      check("ComparesToItself", () -> compare(a, a) == 0, step);
+      check("CompareToReflexive", () -> compare(a, a) == 0, position);
     }
-    Method copying = a instanceof Cloneable ? publicMethod(a, "clone") : null;
-    if (copying != null) {
-      check("CloneIsNew", () -> copying.invoke(a) != a, step);
-      check("CloneHasClass", () -> copying.invoke(a).getClass() == a.getClass(), step);
+    Method clone = a instanceof Cloneable ? publicMethod(a, "clone") : null;
+    if (clone != null) {
+      check("CloneIsNew", () -> clone.invoke(a) != a, position);
+      check("CloneHasSameClass", () -> clone.invoke(a).getClass() == a.getClass(), position);
       if (publicMethod(a, "equals", Object.class) != null) {
-        check("CloneEquals", () -> a.equals(copying.invoke(a)), step);
+        check("CloneEquals", () -> a.equals(clone.invoke(a)), position);
       }
     }
   }
 
-  private void pair(int one, int other, List<Integer> all) {
-    Object a = results.get(one);
-    Object b = results.get(other);
-    check("Symmetric", () -> !a.equals(b) || b.equals(a), one, other);
-    check("HashAgrees", () -> !a.equals(b) || a.hashCode() == b.hashCode(), one, other);
-    boolean isOrdered = a instanceof Comparable && a.getClass() == b.getClass();
-    if (isOrdered) {
-      check("Antisymmetric", () -> compare(a, b) == -compare(b, a), one, other);
+  private void checkPair(int first, int second) {
+    Object a = results.get(first);
+    Object b = results.get(second);
+    check("EqualsSymmetric", () -> !a.equals(b) || b.equals(a), first, second);
+    check("EqualsHashCode", () -> !a.equals(b) || a.hashCode() == b.hashCode(), first, second);
+    if (areComparable(a, b)) {
+      check("CompareToAntisymmetric", () -> compare(a, b) == -compare(b, a), first, second);
     }
-    for (int third : all) {
+  }
+
+  private void checkTriples(int first, int second, List<Integer> positions) {
+    Object a = results.get(first);
+    Object b = results.get(second);
+    for (int third : positions) {
+      if (third == first || third == second) {
+        continue;
+      }
       Object c = results.get(third);
-      if (third != one && third != other) {
-        check("Transitive", () -> !a.equals(b) || !b.equals(c) || a.equals(c), one, other, third);
-        if (isOrdered && c.getClass() == a.getClass()) {
-          check(
-              "OrderTransitive",
-              () -> compare(a, b) <= 0 || compare(b, c) <= 0 || compare(a, c) > 0,
-              one,
-              other,
-              third);
-        }
+      Check equality = () -> !a.equals(b) || !b.equals(c) || a.equals(c);
+      check("EqualsTransitive", equality, first, second, third);
+      if (areComparable(a, b) && areComparable(a, c)) {
+        Check order = () -> compare(a, b) <= 0 || compare(b, c) <= 0 || compare(a, c) > 0;
+        check("CompareToTransitive", order, first, second, third);
       }
     }
+  }
+
+  private static boolean areComparable(Object a, Object b) {
+    return a instanceof Comparable && a.getClass() == b.getClass();
   }
 
   @SuppressWarnings("unchecked")
@@ -127,10 +135,10 @@ final class Contracts {
     }
   }
 
-  private void check(Object contract, Check check, Integer... steps) {
+  private void check(Object contract, Check check, Integer... objects) {
     Throwable thrown = null;
     boolean holds = false;
-    StepBudget.setExactly(Run.FUEL);
+    StepBudget.setExactly(Execution.MAX_STEPS);
     try {
       holds = check.holds();
     } catch (InvocationTargetException e) {
@@ -140,16 +148,14 @@ final class Contracts {
     } catch (RuntimeException | Error e) {
       thrown = e;
     }
-    boolean isAccident =
-        Noticing.take() != null
-            || StepBudget.isExhausted()
-            || (thrown instanceof Error && !(thrown instanceof AssertionError));
-    if (!holds && !isAccident) {
-      String type = results.get(steps[0]).getClass().getName();
-      Map<String, Object> breach = Json.object("contract", contract, "class", type);
-      breach.put("steps", Arrays.asList(steps));
-      breach.put("crash", thrown == null ? null : Run.crash(thrown));
-      breaches.add(breach);
+    boolean isInconclusive =
+        Noticing.take() != null || StepBudget.isExhausted() || Execution.isJvmError(thrown);
+    if (!holds && !isInconclusive) {
+      String type = results.get(objects[0]).getClass().getName();
+      Map<String, Object> violation = Json.object("contract", contract, "class", type);
+      violation.put("objects", Arrays.asList(objects));
+      violation.put("crash", thrown == null ? null : ClassUnderTest.crash(thrown));
+      violations.add(violation);
     }
   }
 }

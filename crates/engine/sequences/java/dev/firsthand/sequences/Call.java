@@ -145,8 +145,8 @@ public final class Call {
         int step = value.integer(kind);
         return results -> results.get(step);
       case "Argument":
-        Object echo = new Stubs.Echo(value.integer(kind));
-        return results -> echo;
+        Object answer = new Stubs.ArgumentAnswer(value.integer(kind));
+        return results -> answer;
       case "Built":
         return built(readAll(value.messages(kind)));
       default:

@@ -13,23 +13,24 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Runs sequences of calls, as {@code src/executor.rs} asks. */
+/** Runs sequences of calls, as {@code src/executor} asks. */
 public final class Executor implements Service {
-  /** A sequence with all its endings may take so many times a call's limit. */
-  private static final int FAN_LIMITS = 5;
+  /** A sequence with all its next calls may take so many times a call's limit. */
+  private static final int LIMITS_OF_A_REQUEST = 5;
 
   /** For each call. */
   private final long millis;
 
   /** Each is tried after the sequence. They are sent only when they change. */
-  private List<Call> endings = Collections.emptyList();
+  private List<Call> nextCalls = Collections.emptyList();
 
   // The answer so far.
   private volatile List<Object> steps = Collections.emptyList();
   private volatile Object snapshot;
   private volatile List<Object> effects = Collections.emptyList();
 
-  private boolean isLate;
+  /** Whether the latest call ran past its limit. */
+  private boolean hasHung;
 
   /** The outcome of the first call in which the guard kept a class from being initialised. */
   private Object refusedInitialisation;
@@ -43,10 +44,10 @@ public final class Executor implements Service {
     if (request.text("job").equals("describe")) {
       return describe(request.text("class"));
     }
-    if (request.has("endings")) {
-      endings = Call.readAll(request.messages("endings"));
+    if (request.has("next_calls")) {
+      nextCalls = Call.readAll(request.messages("next_calls"));
     }
-    fan(Call.readAll(request.messages("sequence")), (Long) request.get("expected"));
+    execute(Call.readAll(request.messages("sequence")), (Long) request.get("expected"));
     return unfinished();
   }
 
@@ -64,39 +65,49 @@ public final class Executor implements Service {
     }
   }
 
-  private void fan(List<Call> sequence, Long expected) {
+  private void execute(List<Call> sequence, Long expected) {
     steps = new ArrayList<>();
     effects = new ArrayList<>();
     snapshot = null;
 
     List<Object> results = replay(sequence, steps);
-    Graph start = results == null ? null : stateOf(results);
+    if (results == null) {
+      return;
+    }
+    Graph start = stateOf(results);
     if (start != null) {
       snapshot = Digests.snapshot(results.get(0), start);
     }
-    boolean isThere = start != null && Long.valueOf(start.id).equals(expected);
-    if (results != null && (expected == null || isThere)) {
-      long stop = System.nanoTime() + FAN_LIMITS * millis * 1_000_000;
-      Map<String, Integer> hangs = new HashMap<>();
-      for (Call ending : endings) {
-        if (System.nanoTime() - stop > 0 || hangs.getOrDefault(ending.name, 0) > 1) {
-          effects.add(effect("NotMade", null));
-          continue;
-        }
-        results = results != null ? results : replay(sequence, new ArrayList<>());
-        if (results == null) {
-          effects.add(effect("NotMade", null));
-          continue;
-        }
-        Object outcome = attempt(ending, results, true);
-        hangs.merge(ending.name, isLate ? 1 : 0, Integer::sum);
-        Graph end = stateOf(results);
-        effects.add(effect(outcome, end));
-        results.remove(sequence.size());
-        // A copy that the call has left as it was serves the next one too.
-        if (start == null || end == null || end.id != start.id || end.isCut() || isLate) {
-          results = null;
-        }
+    if (expected == null || (start != null && start.id == expected)) {
+      tryNextCalls(sequence, results, start);
+    }
+  }
+
+  /** {@code firstCopy} has the results of the sequence, and {@code start} the state it leads to. */
+  private void tryNextCalls(List<Call> sequence, List<Object> firstCopy, Graph start) {
+    long deadline = System.nanoTime() + LIMITS_OF_A_REQUEST * millis * 1_000_000;
+    Map<String, Integer> hangs = new HashMap<>();
+    List<Object> copy = firstCopy;
+    for (Call call : nextCalls) {
+      boolean isGivenUp = System.nanoTime() - deadline > 0 || hangs.getOrDefault(call.name, 0) > 1;
+      if (copy == null && !isGivenUp) {
+        copy = replay(sequence, new ArrayList<>());
+      }
+      if (copy == null || isGivenUp) {
+        effects.add(effect("NotMade", null));
+        continue;
+      }
+      Object outcome = attempt(call, copy, true);
+      if (hasHung) {
+        hangs.merge(call.name, 1, Integer::sum);
+      }
+      Graph end = stateOf(copy);
+      effects.add(effect(outcome, end));
+      copy.remove(sequence.size());
+      // A copy that the call has left as it was serves the next one too.
+      boolean isUnchanged = start != null && end != null && end.id == start.id && !end.isCut();
+      if (!isUnchanged || hasHung) {
+        copy = null;
       }
     }
   }
@@ -130,7 +141,8 @@ public final class Executor implements Service {
       Branches.clear();
       try {
         result = call.invoke(operands);
-        Object owner = !readsResult ? null : results.isEmpty() ? this : results.get(0);
+        Object first = results.isEmpty() ? this : results.get(0);
+        Object owner = readsResult ? first : null;
         outcome = call.isVoid() ? Digests.VOID : Digests.returned(result, owner);
       } catch (InvocationTargetException e) {
         thrown = e.getCause();
@@ -140,10 +152,13 @@ public final class Executor implements Service {
       thrown = e;
       result = Failed.CALL;
     }
-    isLate = Watchdog.stop();
+    hasHung = Watchdog.stop();
     Object refused = refused(thrown);
-    results.add(isLate || refused != null ? Failed.CALL : result);
-    return refused != null ? refused : isLate ? "Hung" : outcome;
+    results.add(hasHung || refused != null ? Failed.CALL : result);
+    if (refused != null) {
+      return refused;
+    }
+    return hasHung ? "Hung" : outcome;
   }
 
   /** The outcome, if the guard is why the latest call went as it did. */

@@ -76,7 +76,7 @@ public final class Members {
     return Access.open(type(owner).getDeclaredField(name));
   }
 
-  /** In the form that {@code src/executor.rs} reads. */
+  /** In the form that {@code src/executor} reads. */
   static Object describe(Class<?> type) {
     List<Object> members = new ArrayList<>();
     for (Executable member : offeredBy(type)) {
@@ -101,7 +101,7 @@ public final class Members {
   private static boolean canOverride(Class<?> type, Executable member) {
     boolean declaresUid =
         Arrays.stream(type.getDeclaredFields())
-            .anyMatch(it -> it.getName().equals("serialVersionUID"));
+            .anyMatch(field -> field.getName().equals("serialVersionUID"));
     return (member.getModifiers() & (Modifier.PUBLIC | Modifier.FINAL)) == Modifier.PUBLIC
         && type.getSuperclass() != null
         && member.getDeclaringClass().isAssignableFrom(type.getSuperclass())

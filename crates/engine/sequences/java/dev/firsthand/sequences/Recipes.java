@@ -43,7 +43,7 @@ final class Recipes {
   private static final Pattern ITERATORS =
       Pattern.compile("java\\.util\\.((Array|Abstract)List\\$(List)?Itr|Arrays\\$ArrayItr)");
 
-  /** The calls that made the objects of the watched classes. */
+  /** The calls that made the objects of the hooked classes. */
   private static final Map<Key, Origin> ORIGINS = new ConcurrentHashMap<>();
 
   private static final ReferenceQueue<Object> COLLECTED = new ReferenceQueue<>();

@@ -16,10 +16,10 @@ public final class Stubs {
   private Stubs() {}
 
   /** Stands for one of the method's own arguments. */
-  static final class Echo {
+  static final class ArgumentAnswer {
     final int position;
 
-    Echo(int position) {
+    ArgumentAnswer(int position) {
       this.position = position;
     }
   }
@@ -42,7 +42,9 @@ public final class Stubs {
 
   public static Object answer(Object stub, int method, Object[] arguments) {
     Object answer = ANSWERS.getOrDefault(stub, latest)[method];
-    return answer instanceof Echo ? arguments[((Echo) answer).position] : answer;
+    return answer instanceof ArgumentAnswer
+        ? arguments[((ArgumentAnswer) answer).position]
+        : answer;
   }
 
   /** The stubs so far are no longer needed. */

@@ -1,0 +1,93 @@
+//! `firsthand generate`.
+
+use std::path::PathBuf;
+
+use firsthand_analyze::context::ContextParts;
+use firsthand_analyze::inputs::{self, Inputs};
+use firsthand_generate::{Generation, Summary, Targets, WrittenFiles};
+use firsthand_worker::Result;
+
+use crate::agent::Agent;
+use crate::console::{self, Console};
+use crate::out_folder::OutFolder;
+use crate::{new_tests, output, progress, study};
+
+#[derive(Debug, clap::Args)]
+pub struct Options {
+    #[command(flatten)]
+    inputs: inputs::Options,
+    #[command(flatten)]
+    generate: firsthand_generate::Options,
+    /// Where the new classes go, in package folders [default: generated-tests in the first --data]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Also write the tests and defects as JSON; with `-`, print that instead of the summary
+    #[arg(long, value_name = "FILE")]
+    json: Option<PathBuf>,
+    #[command(flatten)]
+    agent: Agent,
+    #[command(flatten)]
+    study: firsthand_analyze::Options,
+    #[command(flatten)]
+    history: firsthand_mutate::HistoryOptions,
+    #[command(flatten)]
+    console: Console,
+}
+
+pub fn run(options: Options) -> Result<()> {
+    let console = options.console;
+    output::check_distinct(options.json.iter(), &options.inputs.jacoco)?;
+    let inputs = study::load_described(&options.inputs)?;
+    options.generate.check(&inputs)?;
+    let mut study = study::analyze(&inputs, &options.study, false, None, console)?;
+    options.history.apply(&options.inputs, &inputs, &mut study, false)?;
+    let targets = Targets::choose(&options.generate, &inputs, &study)?;
+    study.notices.extend(targets.warning());
+    console.warn(&study.notices);
+    let folder = options.inputs.out_or(options.out.as_deref(), "generated-tests");
+    let folder = OutFolder::open(folder, "generate", &inputs, console)?;
+
+    let agent = options.agent.find()?;
+    let context_parts = ContextParts::new(&inputs, &agent.path)?;
+    let context = context_parts.context(&study.analysis, &progress::stage);
+    let is_taken = |class: &str| folder.is_taken(class) || firsthand_testwriter::has_source(class, &inputs.projects);
+    let generation = firsthand_generate::run(&options.generate, context, &targets, study.mutants.as_ref(), &is_taken)?;
+    for notice in generation.notices.chunks(1) {
+        console.warn(notice);
+    }
+
+    let written = write_files(&generation, &folder, options.generate.apply, &inputs)?;
+    let json = options.json.as_deref();
+    if let Some(file) = json {
+        output::write(file, |out| firsthand_generate::write_json(&generation, &written, &inputs, &study, out))?;
+    }
+    if !json.is_some_and(output::is_stdout) {
+        let summary = Summary {
+            generation: &generation,
+            written: &written,
+            options: &options.generate,
+            study: &study,
+            json,
+            spelling: &console::spelling(),
+        };
+        console.print(|out| summary.write(out))?;
+    }
+    generation.check_loaded()
+}
+
+/// Puts all the new classes into the folder, and with `apply` the passing ones into the test sources too.
+fn write_files(generation: &Generation, folder: &OutFolder, apply: bool, inputs: &Inputs) -> Result<WrittenFiles> {
+    let passing = generation.passing_files();
+    let all = [passing.clone(), generation.failing_files()].concat();
+    let mut written = WrittenFiles { folder: folder.path().to_owned(), ..WrittenFiles::default() };
+    for (file, path) in all.iter().zip(folder.fill(&all, inputs)?) {
+        written.in_folder.insert(file.class.clone(), path);
+    }
+    if apply {
+        let paths = new_tests::apply(&passing, true, inputs)?;
+        for (file, path) in passing.iter().zip(paths.into_iter().flatten()) {
+            written.in_test_sources.insert(file.class.clone(), path);
+        }
+    }
+    Ok(written)
+}
