@@ -304,7 +304,7 @@ impl Operation {
 #[cfg(test)]
 mod tests {
     use firsthand_project::ClassRoots;
-    use firsthand_testkit::{Jdk, class_path, files, maven, run};
+    use firsthand_testkit::{Jdk, Project, class_path, files, maven, run};
 
     use super::*;
 
@@ -344,5 +344,35 @@ mod tests {
             let path = class_path([&scratch.path().join(folder)].into_iter().chain(&jars));
             run(Jdk::system().java().current_dir(scratch.path()).arg("-cp").arg(path).arg("Link.java")).success();
         }
+    }
+
+    /// So that a new operator needs no change here.
+    #[test]
+    fn an_edit_that_no_default_operator_makes_gets_a_switch_or_is_reported_as_having_none() {
+        let source = r#"public class Sum {
+              static int of(int a) { return a + 3; }
+              public static void main(String[] ids) throws Exception {
+                for (String id : ids) {
+                  Class.forName("dev.firsthand.mutate.MutantSwitch").getMethod("activate", int.class).invoke(null, Integer.valueOf(id));
+                  System.out.print(of(10) + " ");
+                } } }"#;
+        let project = Project::builder().main("Sum.java", source).compile();
+        let bytes = std::fs::read(project.classes().join("Sum.class")).unwrap();
+        let class = ClassFile::parse(&bytes).unwrap();
+        let subtract = firsthand_mutants::of_class(&class).unwrap().remove(0);
+        let multiply = Mutation { edit: Edit::Swap { from: op::IADD, to: op::IMUL }, ..subtract.clone() };
+        let other_constant =
+            Mutation { places: vec![1], edit: Edit::Swap { from: op::ICONST_3, to: op::ICONST_5 }, ..subtract.clone() };
+
+        let schemata = write(&class, &[(1, &subtract), (2, &other_constant), (3, &multiply)], true).unwrap();
+        assert_eq!(schemata.without_switch, [3]);
+        let folder = files::scratch();
+        files::write(&folder.path().join("Sum.class"), schemata.bytes);
+        for (name, bytes) in crate::RUNTIME_CLASSES {
+            files::write(&folder.path().join(name), bytes);
+        }
+        let mut java = project.jdk().java();
+        java.arg("-cp").arg(folder.path()).args(["-Dfirsthand.mutants=3", "Sum", "0", "1", "2"]);
+        assert_eq!(run(&mut java).success().stdout, "13 7 15 ");
     }
 }
