@@ -9,7 +9,8 @@ use crate::mutate;
 #[test]
 fn static_state_bad_tests_and_harmful_mutants_leave_every_verdict_right() {
     let project = Project::builder().fixture("tests/fixtures/hazards").libraries(maven::junit5()).compile();
-    let (precious, turns) = (project.root().join("precious.txt"), files::outside());
+    let precious = project.root().join("precious.txt");
+    let turns = files::outside();
     files::write(&precious, "keep");
     let option = format!("-Dturns={}", turns.path().display());
     let recording = project.prepare_with([format!("--jvm-option={option}"), "--jvm-option=-Xmx256m".to_owned()]);
@@ -43,7 +44,8 @@ fn a_killed_run_leaves_no_worker_and_the_next_goes_on_where_it_stopped() {
         }"#;
     let project =
         Project::builder().main("Two.java", main).test("TwoTest.java", test).libraries(maven::junit4()).compile();
-    let (outside, temporary) = (files::outside(), files::scratch());
+    let outside = files::outside();
+    let temporary = files::scratch();
     let flag = outside.path().join("flag");
     let option = format!("-Dflag={}", flag.display());
     let recording = project.prepare_with([format!("--jvm-option={option}")]);

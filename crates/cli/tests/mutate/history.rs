@@ -27,7 +27,7 @@ fn record(project: &Project) -> Recording<'_> {
 /// Those reused, killed and survived.
 fn counts(mutated: &Mutated) -> [u64; 3] {
     let json = &mutated.json;
-    [&json["reused"], &json["totals"]["killed"], &json["totals"]["survived"]].map(|it| it.as_u64().unwrap())
+    [&json["reused"], &json["totals"]["killed"], &json["totals"]["survived"]].map(|count| count.as_u64().unwrap())
 }
 
 fn path(folder: &Path) -> &str {
@@ -71,8 +71,10 @@ fn a_verdict_holds_only_for_the_variables_that_its_tests_read_and_the_time_that_
 
 #[test]
 fn shards_merge_into_the_whole_and_a_missing_one_is_an_error() {
-    let (project, folders) = (project(B, B_TEST), [files::scratch(), files::scratch()]);
-    let (recording, [first, second]) = (record(&project), folders.each_ref().map(|it| path(it.path())));
+    let project = project(B, B_TEST);
+    let folders = [files::scratch(), files::scratch()];
+    let recording = record(&project);
+    let [first, second] = folders.each_ref().map(|folder| path(folder.path()));
     let shards =
         [("1/2", first), ("2/2", second)].map(|(shard, to)| mutate(&recording, &["--shard", shard, "--history", to]));
     let sizes = shards.each_ref().map(|shard| shard.mutants().len());
@@ -116,12 +118,15 @@ fn a_history_is_read_as_editors_save_it_and_a_foreign_file_is_left_alone() {
 #[test]
 fn changed_since_mutates_only_the_methods_that_changed() {
     let project = project(B, B_TEST);
-    let (source, git) = (project.sources().join("B.java"), |line: &str| {
+    let source = project.sources().join("B.java");
+    let git = |line: &str| {
         run(Command::new("git").current_dir(project.root()).args(line.split(' '))).success();
-    });
+    };
     files::write(&source, B.replace("a / 2", "a"));
-    ["init -q", "add src", "-c user.name=n -c user.email=n@example.org commit -qm first"].into_iter().for_each(git);
+    git("init -q");
+    git("add src");
+    git("-c user.name=n -c user.email=n@example.org commit -qm first");
     files::write(&source, B);
     let mutated = mutate(&record(&project), &["--changed-since", "HEAD"]);
-    assert_eq!(Vec::from_iter(mutated.mutants().iter().map(|it| text(&it["name"]))), ["half", "half"]);
+    assert_eq!(Vec::from_iter(mutated.mutants().iter().map(|mutant| text(&mutant["name"]))), ["half", "half"]);
 }

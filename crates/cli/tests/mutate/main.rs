@@ -59,7 +59,7 @@ impl Mutated {
 
     fn left_out(&self) -> Vec<String> {
         let tests = self.json["left_out"].as_array().unwrap().iter();
-        tests.map(|it| format!("{} {}", text(&it["test"]["method"]), text(&it["reason"]))).collect()
+        tests.map(|left_out| format!("{} {}", text(&left_out["test"]["method"]), text(&left_out["reason"]))).collect()
     }
 
     /// Each line of the application that has a `//:` must have the mutants and verdicts that follow it.
@@ -70,7 +70,8 @@ impl Mutated {
             let place = (project.root().join(text(&it["file"])), it["line"].as_u64().unwrap());
             found.entry(place).or_default().push(format!("{} {}", text(&it["operator"]), text(&it["verdict"])));
         }
-        let (mut marked, mut wrong) = (0, Vec::new());
+        let mut marked = 0;
+        let mut wrong = Vec::new();
         for file in files::with_extension(&project.sources(), "java") {
             for (number, line) in (1..).zip(files::read(&file).lines()) {
                 let Some((_, expected)) = line.split_once(" //:") else { continue };

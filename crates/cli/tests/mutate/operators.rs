@@ -9,16 +9,22 @@ use crate::{Mutated, mutate, text};
 static PROJECT: LazyLock<Project> =
     LazyLock::new(|| Project::builder().fixture("tests/fixtures/operators").libraries(maven::junit4()).compile());
 
-static MUTATED: LazyLock<(Recording<'static>, Mutated)> = LazyLock::new(|| {
+/// One run of `mutate`, for all tests here.
+struct SharedRun {
+    recording: Recording<'static>,
+    mutated: Mutated,
+}
+
+static RUN: LazyLock<SharedRun> = LazyLock::new(|| {
     let recording = PROJECT.prepare_with(["--jvm-option=-Xverify:all"]);
     recording.jvm().junit4(&["calc.CalcTest"]).run().success();
     let mutated = mutate(&recording, &["--stryker", "target/stryker.json", "--html", "target/site", "--top", "9"]);
-    (recording, mutated)
+    SharedRun { recording, mutated }
 });
 
 #[test]
 fn each_operator_makes_its_mutants_and_machinery_logging_and_equivalents_get_none() {
-    MUTATED.1.assert_as_marked(&PROJECT);
+    RUN.mutated.assert_as_marked(&PROJECT);
 }
 
 #[test]
@@ -26,8 +32,8 @@ fn every_mutant_of_pits_is_ours_with_the_same_name_and_verdict() {
     let out = PROJECT.root().join("target/pit");
     let mut java = pit::command(&PROJECT.class_path(), &PROJECT.classes(), &PROJECT.sources(), &out);
     run(java.args(["--targetClasses", "calc.*", "--targetTests", "calc.*"])).success();
-    let (mut theirs, ours) =
-        (pit::read(&out.join("mutations.xml")), pit::read(&MUTATED.0.data().join("mutations.xml")));
+    let mut theirs = pit::read(&out.join("mutations.xml"));
+    let ours = pit::read(&RUN.recording.data().join("mutations.xml"));
     assert!(theirs.len() > 60);
     theirs.retain(|id, status| ours.get(id) != Some(status));
     // PIT does not see that `steps * 1` and `steps / 1` are the same.
@@ -38,10 +44,11 @@ fn every_mutant_of_pits_is_ours_with_the_same_name_and_verdict() {
 
 #[test]
 fn the_summary_splits_the_score_and_shows_survivors_as_changes() {
-    let Mutated { outcome, json } = &MUTATED.1;
+    let Mutated { outcome, json } = &RUN.mutated;
     let indirect = json!({ "total": 2, "killed": 1, "timed_out": 0, "survived": 1, "no_coverage": 0, "errors": 0, "refused": 0, "unjudged": 0, "score": 0.5 });
     assert_eq!(json["by_coverage"]["indirect"], indirect);
-    let pseudo_tested: Vec<_> = json["pseudo_tested"].as_array().unwrap().iter().map(|it| text(&it["name"])).collect();
+    let pseudo_tested: Vec<_> =
+        json["pseudo_tested"].as_array().unwrap().iter().map(|method| text(&method["name"])).collect();
     assert_eq!(pseudo_tested, ["stream"]);
     for part in [
         "  indirect   50%  1 of 2 reached mutants\n",
@@ -56,20 +63,21 @@ fn the_summary_splits_the_score_and_shows_survivors_as_changes() {
 
 #[test]
 fn strykers_report_points_at_what_is_replaced_and_at_the_killer() {
-    LazyLock::force(&MUTATED);
+    LazyLock::force(&RUN);
     let report = files::read_json(&PROJECT.root().join("target/stryker.json"));
     let file = &report["files"]["src/main/calc/Calc.java"];
-    let (first, lines) = (&file["mutants"][0], Vec::from_iter(text(&file["source"]).lines()));
+    let first = &file["mutants"][0];
+    let lines = Vec::from_iter(text(&file["source"]).lines());
     let at = |end: &str, key: &str| first["location"][end][key].as_u64().unwrap() as usize - 1;
     assert_eq!(&lines[at("start", "line")][at("start", "column")..at("end", "column")], ">");
     assert_eq!((text(&first["replacement"]), text(&first["status"])), ("<=", "Killed"));
     let tests = report["testFiles"]["calc.CalcTest"]["tests"].as_array().unwrap();
-    assert_eq!(tests.iter().find(|it| it["id"] == first["killedBy"][0]).unwrap()["name"], "CalcTest.clamps");
+    assert_eq!(tests.iter().find(|test| test["id"] == first["killedBy"][0]).unwrap()["name"], "CalcTest.clamps");
 }
 
 #[test]
 fn the_html_report_has_the_survivors_below_their_lines() {
-    LazyLock::force(&MUTATED);
+    LazyLock::force(&RUN);
     let browser = Browser::start();
     browser.open(&PROJECT.root().join("target/site/index.html"), "");
     browser.expect(".survivals a", "Calc.java");
@@ -86,11 +94,11 @@ fn the_html_report_has_the_survivors_below_their_lines() {
 fn the_gate_takes_the_stored_verdicts_and_never_passes_without_them() {
     let check =
         |recording: &Recording<'_>, rule: &str| run(recording.firsthand("check").args(["--json", "-", "--rule", rule]));
-    let totals = &MUTATED.1.json["totals"];
+    let totals = &RUN.mutated.json["totals"];
     let passed: Value =
-        serde_json::from_str(&check(&MUTATED.0, "counter=MUTATION_SCORE,minimum=80%").success().stdout).unwrap();
+        serde_json::from_str(&check(&RUN.recording, "counter=MUTATION_SCORE,minimum=80%").success().stdout).unwrap();
     assert_eq!(passed["rules"][0]["measured"]["covered"], totals["killed"]);
-    let failed = run(MUTATED.0.firsthand("mutate").args(["--min-mutation-score", "99%"]));
+    let failed = run(RUN.recording.firsthand("mutate").args(["--min-mutation-score", "99%"]));
     assert!(
         failed.code == Some(1) && failed.stdout.contains("FAILED  min-mutation-score 99%: mutation score is"),
         "{failed}"

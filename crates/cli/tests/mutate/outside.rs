@@ -22,7 +22,8 @@ fn a_mutant_deletes_only_what_its_test_has_made_on_this_jdk() {
         App.clean(folder);
         assertFalse(litter.exists());
       }"#;
-    let (project, store) = (app(CLEANER, test).compile(), files::outside());
+    let project = app(CLEANER, test).compile();
+    let store = files::outside();
     files::write(&store.path().join("keep.txt"), "keep");
     let recording = record(&project, &[property("store", store.path())]);
     let before = files::snapshot(store.path());
@@ -56,7 +57,8 @@ fn a_refused_mutant_is_unjudged_while_another_of_its_tests_is_red() {
     let test = r#"
       @Test public void cleans() { App.clean(new File(System.getProperty("store"))); }
       @Test public void isRed() { cleans(); fail(); }"#;
-    let (project, store) = (app(CLEANER, test).compile(), files::outside());
+    let project = app(CLEANER, test).compile();
+    let store = files::outside();
     files::write(&store.path().join("keep.txt"), "keep");
     let option = property("store", store.path());
     let recording = project.prepare_with([format!("--jvm-option={option}")]);
@@ -73,7 +75,8 @@ fn a_file_that_a_test_sets_aside_is_not_taken_for_litter() {
       @Before public void setAside() throws Exception { assertTrue(own.renameTo(aside) && own.mkdir() && config.createNewFile()); }
       @After public void putBack() { assertTrue(config.delete() && own.delete() && aside.renameTo(own)); }
       @Test public void doubles() { assertEquals(6, App.twice(3)); }"#;
-    let (project, home) = (app(main, test).compile(), files::outside());
+    let project = app(main, test).compile();
+    let home = files::outside();
     files::write(&home.path().join("own/config"), "precious");
     let before = files::snapshot(home.path());
     let mutated = mutate(&record(&project, &[property("own", &home.path().join("own"))]), &[]);

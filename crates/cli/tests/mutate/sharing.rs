@@ -68,7 +68,8 @@ fn a_test_that_fails_by_chance_kills_nothing() {
         boolean isShaky = new File(System.getProperty("shaky")).exists();
         assertFalse(isShaky && new java.security.SecureRandom().nextInt(4) == 0);
       }"#;
-    let (project, folder) = (sharing(fixture).compile(), files::outside());
+    let project = sharing(fixture).compile();
+    let folder = files::outside();
     let shaky = folder.path().join("shaky");
     let recording = record(&project, &[property("shaky", &shaky)]);
     files::write(&shaky, "");

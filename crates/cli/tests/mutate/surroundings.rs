@@ -13,7 +13,8 @@ fn an_outage_is_over_when_it_is_over() {
         assertFalse("the server is down", new File(System.getProperty("down")).exists());
         assertEquals(6, App.twice(3));
       }"#;
-    let (project, folder) = (app(DOUBLE, test).compile(), files::outside());
+    let project = app(DOUBLE, test).compile();
+    let folder = files::outside();
     let down = folder.path().join("down");
     let recording = record(&project, &[property("down", &down)]);
 
@@ -53,7 +54,8 @@ fn a_test_finds_the_files_beside_its_project() {
           assertEquals(new Scanner(new File(base, System.getProperty("beside"))).nextInt(), App.twice(3));
         }
       }"#;
-    let (project, beside) = (app(DOUBLE, test).compile(), files::scratch());
+    let project = app(DOUBLE, test).compile();
+    let beside = files::scratch();
     files::write(&beside.path().join("six.txt"), "6");
     let relative = format!("-Dbeside=../{}/six.txt", beside.path().file_name().unwrap().display());
     let mutated = mutate(&record(&project, &[relative, property("basedir", project.root())]), &[]);
