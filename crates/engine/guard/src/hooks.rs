@@ -1,4 +1,4 @@
-//! Where the JDK reaches the world outside, from Java 8 on. A class or method that a JDK lacks is passed over, unless
+//! Where the JDK reaches outside the JVM, from Java 8 on. A class or method that a JDK lacks is passed over, unless
 //! the hook is one that every JDK must have.
 
 use Action::{Afterwards, Check, Notice, Redirect};

@@ -18,9 +18,9 @@ pub fn put_into(hook: &Hook, class: &mut ClassFile<'_>) -> Result<bool> {
     for position in 0..class.methods.len() {
         let method = class.methods[position].clone();
         let signature = format!("{}{}", method.name(), method.descriptor());
-        let names_it =
+        let names_method =
             |wanted: &str| wanted == method.name() || (wanted.contains('(') && signature.starts_with(wanted));
-        if !hook.methods.split(' ').any(names_it) {
+        if !hook.methods.split(' ').any(names_method) {
             continue;
         }
         let Some(code) = class.code(&method)? else { continue };

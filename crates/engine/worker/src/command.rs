@@ -9,10 +9,13 @@ use firsthand_project::{ClassRoots, FORK_NUMBER, io_error};
 
 use crate::confinement::Confinement;
 use crate::copy::ScratchCopy;
+use crate::error::Result;
+use crate::folders::write_files;
 use crate::jdk::{self, Jdk};
 use crate::jvm::Jvm;
 use crate::protocol::{Places, Start};
-use crate::{Code, Result, Supervisor, WorkerSpec, write_files};
+use crate::spec::{Code, WorkerSpec};
+use crate::supervisor::Supervisor;
 
 /// Recording twice, or waiting for a debugger, would only be in the way.
 const UNWANTED_AGENTS: [&str; 3] = ["firsthand_agent", "jacoco", "jdwp"];
@@ -20,8 +23,14 @@ const UNWANTED_AGENTS: [&str; 3] = ["firsthand_agent", "jacoco", "jdwp"];
 const SYSTEM_FOLDERS: [&str; 8] = ["/proc", "/sys", "/dev", "/etc", "/usr/lib", "/usr/share", "/usr/bin", "/bin"];
 const PATCH: &str = "--patch-module=";
 
+pub struct StartedJvm<'s> {
+    pub jvm: Jvm,
+    /// The request of its first job.
+    pub start: Start<'s>,
+}
+
 /// The build's settings as one JVM gets them.
-struct Setting<'s> {
+struct JvmSettings<'s> {
     supervisor: &'s Supervisor,
     spec: &'s WorkerSpec,
     jdk: &'s Jdk,
@@ -31,8 +40,7 @@ struct Setting<'s> {
 }
 
 impl Supervisor {
-    /// The JVM, and the request of its first job.
-    pub(crate) fn start_jvm<'s>(&self, spec: &'s WorkerSpec, confinement: &Confinement) -> Result<(Jvm, Start<'s>)> {
+    pub(crate) fn start_jvm<'s>(&self, spec: &'s WorkerSpec, confinement: &Confinement) -> Result<StartedJvm<'s>> {
         let jdk = self.jdk_of(spec.jdk.as_deref())?;
         let folder = self.folder()?;
         let mut start = Start::of(spec.service, &spec.setup);
@@ -40,16 +48,16 @@ impl Supervisor {
             let class_path = Vec::from_iter(spec.ahead.iter().chain([&self.runtime.worker]).cloned());
             let mut java = jdk.command(&class_path, &self.runtime, &folder)?;
             java.current_dir(&folder).args(&spec.options);
-            return Ok((Jvm::start(&mut java, confinement, folder, None)?, start));
+            return Ok(StartedJvm { jvm: Jvm::start(&mut java, confinement, folder, None)?, start });
         }
         let copy = self.copies.borrow(|| self.folder())?;
-        let setting = Setting { supervisor: self, spec, jdk: &jdk, copy: &copy, folder: &folder };
-        let mut java = setting.command()?;
-        start.properties = setting.values(&self.project.launch.properties);
+        let settings = JvmSettings { supervisor: self, spec, jdk: &jdk, copy: &copy, folder: &folder };
+        let mut java = settings.command()?;
+        start.properties = settings.values(&self.project.launch.properties);
         start.properties.extend(spec.properties.clone());
-        start.framework = setting.values(&self.project.launch.framework);
-        start.places = Some(setting.places());
-        Ok((Jvm::start(&mut java, confinement, folder, Some(copy))?, start))
+        start.framework = settings.values(&self.project.launch.framework);
+        start.places = Some(settings.places());
+        Ok(StartedJvm { jvm: Jvm::start(&mut java, confinement, folder, Some(copy))?, start })
     }
 
     /// Whether any of the settings that a JVM gets has its fork number in it.
@@ -65,7 +73,7 @@ impl Supervisor {
     }
 }
 
-impl Setting<'_> {
+impl JvmSettings<'_> {
     fn command(&self) -> Result<Command> {
         let Self { supervisor, spec, jdk, copy, folder } = *self;
         let project = &supervisor.project;
@@ -113,12 +121,12 @@ impl Setting<'_> {
 
     /// Mockito and MockK would else attach it from another process, which a mutant or a new test may not start.
     fn mocking_agent(&self) -> Option<String> {
-        let is_it = |text: &str| text.starts_with("byte-buddy-agent-") && text.ends_with(".jar");
+        let is_agent = |text: &str| text.starts_with("byte-buddy-agent-") && text.ends_with(".jar");
         let jar = self
             .supervisor
             .class_path
             .iter()
-            .find(|entry| entry.file_name().is_some_and(|name| is_it(&name.to_string_lossy())))?;
+            .find(|entry| entry.file_name().is_some_and(|name| is_agent(&name.to_string_lossy())))?;
         Some(format!("-javaagent:{}", jar.display())).filter(|option| !option.contains('='))
     }
 
@@ -132,11 +140,10 @@ impl Setting<'_> {
 
     /// Whether the option names a module that a JVM without the module path lacks.
     fn is_about_modules(&self, option: &str) -> bool {
-        let Some((name, value)) =
-            option.split_once('=').filter(|(name, _)| name.starts_with("--add-") || option.starts_with(PATCH))
-        else {
+        let Some((name, value)) = option.split_once('=') else { return false };
+        if !name.starts_with("--add-") && !option.starts_with(PATCH) {
             return false;
-        };
+        }
         let is_jdks = |module: &str| module.starts_with("java.") || module.starts_with("jdk.");
         match name {
             "--add-modules" => !value.split(',').all(is_jdks),

@@ -5,14 +5,19 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use firsthand_project::lock;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::json;
 
-use crate::{ClassInfo, Code, Ending, Error, Parsed, Result, Supervisor, Worker, WorkerSpec, lock};
+use crate::error::{Error, Result};
+use crate::spec::{Code, WorkerSpec};
+use crate::supervisor::Supervisor;
+use crate::syntax::{ClassInfo, Parsed};
+use crate::worker::{Ending, Worker};
 
 /// For one request.
-const PATIENCE: Duration = Duration::from_secs(3600);
+const TIMEOUT: Duration = Duration::from_secs(3600);
 
 /// What `Compiler.java` is asked.
 #[derive(Debug, Serialize)]
@@ -95,9 +100,9 @@ impl Compiler<'_> {
 
     fn ask<Output: DeserializeOwned>(&self, request: &Request<'_>) -> Result<Output> {
         let mut worker = lock(&self.worker);
-        match worker.ask(request, PATIENCE) {
+        match worker.ask(request, TIMEOUT) {
             Ok(Ending::Done(output)) => Ok(output),
-            Ok(_) => Err(Error::Compiler(worker.last_words().to_owned())),
+            Ok(_) => Err(Error::Compiler(worker.log_tail().to_owned())),
             // javac throws where it does not take the project's settings.
             Err(Error::Failed(trace)) => Err(Error::Compiler(trace.lines().next().unwrap_or_default().to_owned())),
             Err(error) => Err(error),

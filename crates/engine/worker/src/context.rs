@@ -6,7 +6,7 @@ use std::path::Path;
 use firsthand_analysis::{Analysis, ClassBytes};
 use firsthand_project::Project;
 
-use crate::Stages;
+use crate::threads::Stages;
 
 /// The projects, and what their tests did. It is cheap to copy.
 ///

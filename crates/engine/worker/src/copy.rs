@@ -10,12 +10,12 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::time::SystemTime;
 
-use firsthand_project::io_error;
+use firsthand_project::{io_error, lock};
 use walkdir::WalkDir;
 
 use crate::copy_plan::{Entry, Plan};
-use crate::scratch::{open_folder, remove_tree};
-use crate::{Result, lock};
+use crate::error::Result;
+use crate::file_tree::{open_folder, remove_tree};
 
 /// The copies of one project.
 #[derive(Debug)]
@@ -70,8 +70,9 @@ impl Copies {
     /// From now on, copies also hold this path of the checkout. Says whether they did not before.
     pub fn include(&self, path: &Path) -> bool {
         let mut plan = lock(&self.plan);
-        let wider = plan.including(path);
-        wider.map(|wider| *plan = Arc::new(wider)).is_some()
+        let Some(wider) = plan.including(path) else { return false };
+        *plan = Arc::new(wider);
+        true
     }
 }
 
@@ -142,8 +143,20 @@ impl ScratchCopy {
     /// Undoes whatever the last JVM did to the copy.
     fn restore(&mut self) -> Result<()> {
         let plan = self.plan.clone();
-        let wanted: BTreeMap<_, _> =
-            plan.entries.iter().map(|(original, entry)| (self.mirrored(original), (original, entry))).collect();
+        let originals: BTreeMap<_, _> =
+            plan.entries.keys().map(|original| (self.mirrored(original), original.as_path())).collect();
+        let intact = self.remove_all_but_intact(&originals)?;
+        // A folder comes before what is in it.
+        for (path, original) in originals {
+            if !intact.contains(&path) {
+                self.make(&path, original, plan.entries[original])?;
+            }
+        }
+        Ok(())
+    }
+
+    /// `originals` are those of the plan, by their paths in the mirror. Gives the paths that are left.
+    fn remove_all_but_intact(&self, originals: &BTreeMap<PathBuf, &Path>) -> Result<BTreeSet<PathBuf>> {
         let mut intact = BTreeSet::new();
         let mut folders = vec![self.mirror.clone()];
         while let Some(folder) = folders.pop() {
@@ -151,11 +164,10 @@ impl ScratchCopy {
             for found in fs::read_dir(&folder).map_err(io_error("list", &folder))?.flatten() {
                 let path = found.path();
                 let metadata = found.metadata().map_err(io_error("read", &path))?;
-                if wanted
-                    .get(&path)
-                    .is_some_and(|(original, entry)| self.is_intact(&path, &metadata, original, **entry))
-                {
-                    folders.extend(metadata.is_dir().then(|| path.clone()));
+                if originals.get(&path).is_some_and(|original| self.is_intact(&path, &metadata, original)) {
+                    if metadata.is_dir() {
+                        folders.push(path.clone());
+                    }
                     intact.insert(path);
                 } else if metadata.is_dir() {
                     remove_tree(&path).map_err(io_error("remove", &path))?;
@@ -164,15 +176,11 @@ impl ScratchCopy {
                 }
             }
         }
-        // A folder comes before what is in it.
-        for (path, (original, entry)) in wanted.iter().filter(|(path, _)| !intact.contains(*path)) {
-            self.make(path, original, **entry)?;
-        }
-        Ok(())
+        Ok(intact)
     }
 
-    fn is_intact(&self, path: &Path, found: &Metadata, original: &Path, entry: Entry) -> bool {
-        match entry {
+    fn is_intact(&self, path: &Path, found: &Metadata, original: &Path) -> bool {
+        match self.plan.entries[original] {
             Entry::Folder => found.is_dir(),
             Entry::File => found.is_file() && self.stamps.get(original) == Some(&Stamp::of(found)),
             Entry::Link => found.is_symlink() && fs::read_link(path).is_ok_and(|target| target == original),

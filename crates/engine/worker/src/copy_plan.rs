@@ -7,8 +7,9 @@ use std::path::{Path, PathBuf};
 use firsthand_project::{FORK_NUMBER, Project};
 use walkdir::{DirEntry, WalkDir};
 
-use crate::scratch::{self, real_path};
-use crate::{Error, Result};
+use crate::error::{Error, Result};
+use crate::file_tree::real_path;
+use crate::scratch;
 
 const MAX_FILES: usize = 200_000;
 const MAX_BYTES: u64 = 2 << 30;
@@ -39,7 +40,8 @@ pub struct Plan {
     /// The files and folders that are copied, by each name that the build may have for them.
     copied: BTreeMap<PathBuf, PathBuf>,
     /// The project's root as the build names it, and as it really is.
-    root: (PathBuf, PathBuf),
+    named_root: PathBuf,
+    real_root: PathBuf,
     bytes: u64,
 }
 
@@ -53,7 +55,8 @@ impl Plan {
             checkout: vec![checkout_around(&root).to_owned(), module.clone()],
             temporary: real_path(&std::env::temp_dir()),
             copied: BTreeMap::from([(named, module.clone())]),
-            root: (project.root.clone(), root),
+            named_root: project.root.clone(),
+            real_root: root,
             bytes: 0,
         };
         plan.mirror(&plan.temporary.clone(), 0);
@@ -81,9 +84,12 @@ impl Plan {
 
     /// Links are followed, so that none leads back.
     fn copy(&mut self, original: &Path) -> Result<()> {
-        let (named_root, real_root) = &self.root;
-        let name = original.strip_prefix(real_root).map(|inside| named_root.join(inside).components().collect());
-        self.copied.extend(name.into_iter().chain([original.to_owned()]).map(|name| (name, original.to_owned())));
+        if let Ok(inside) = original.strip_prefix(&self.real_root) {
+            // Collecting drops the separator that an empty `inside` adds.
+            let name = self.named_root.join(inside).components().collect();
+            self.copied.insert(name, original.to_owned());
+        }
+        self.copied.insert(original.to_owned(), original.to_owned());
         let levels = original.ancestors().skip(1).take_while(|folder| folder.starts_with(&self.checkout[0])).count();
         if let Some(parent) = original.parent() {
             self.mirror(parent, levels + LEVELS_ABOVE - 1);
@@ -97,7 +103,9 @@ impl Plan {
             let is_linked = found.depth() > 0 && is_folder && LINKED.iter().any(|name| found.file_name() == *name);
             if is_folder && (is_linked || is_ours(&found)) {
                 walk.skip_current_dir();
-                self.entries.extend(is_linked.then(|| (found.into_path(), Entry::Link)));
+                if is_linked {
+                    self.entries.insert(found.into_path(), Entry::Link);
+                }
             } else if is_folder {
                 self.entries.insert(found.into_path(), Entry::Folder);
             } else if found.file_type().is_file() {
@@ -116,8 +124,10 @@ impl Plan {
     fn mirror(&mut self, folder: &Path, levels: usize) {
         for (level, place) in folder.ancestors().enumerate() {
             self.entries.insert(place.to_owned(), Entry::Folder);
-            let entries =
-                fs::read_dir(place).into_iter().flatten().flatten().take(if level <= levels { MAX_LINKS } else { 0 });
+            if level > levels {
+                continue;
+            }
+            let entries = fs::read_dir(place).into_iter().flatten().flatten().take(MAX_LINKS);
             for entry in entries.filter(|entry| !entry.file_name().to_string_lossy().starts_with(scratch::PREFIX)) {
                 self.entries.entry(entry.path()).or_insert(Entry::Link);
             }

@@ -7,7 +7,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use firsthand_project::io_error;
 
-use crate::{Result, Scratch};
+use crate::error::Result;
+use crate::scratch::Scratch;
 
 #[derive(Debug)]
 pub struct Folders {
@@ -35,7 +36,8 @@ impl Folders {
         files: impl IntoIterator<Item = (N, B)>,
     ) -> Result<PathBuf> {
         let folder = self.folder()?;
-        write_files(&folder, files).map(|()| folder)
+        write_files(&folder, files)?;
+        Ok(folder)
     }
 
     pub fn jar_with(&self, files: impl IntoIterator<Item = (String, Vec<u8>)>) -> Result<PathBuf> {

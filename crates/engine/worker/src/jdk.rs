@@ -12,13 +12,13 @@ use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
 use crate::confinement::Confinement;
+use crate::error::{Error, Result};
 use crate::folders::Folders;
 use crate::jvm::Jvm;
 use crate::protocol::{Envelope, Job, Mode, Start};
-use crate::{Error, Result};
 
 const CLASSES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/classes.rs"));
-const PATIENCE: Duration = Duration::from_secs(60);
+const TIMEOUT: Duration = Duration::from_secs(60);
 
 /// Our own Java code.
 #[derive(Debug)]
@@ -44,7 +44,7 @@ pub struct Jdk {
 
 /// What `JdkFacts.java` is asked.
 #[derive(Debug, Serialize)]
-struct Questions<'q> {
+struct FactsRequest<'q> {
     classes: &'q [&'q str],
     folder: &'q Path,
     module_path: &'q [PathBuf],
@@ -122,13 +122,15 @@ impl Facts {
         let mut jvm = jvm.map_err(|error| no_java(error.to_string()))?;
 
         let start = Start::of("dev.firsthand.worker.JdkFacts", &serde_json::Value::Null);
-        let _: Envelope<IgnoredAny> = jvm.exchange(&unguarded(&start), PATIENCE, &mut |_: IgnoredAny| ())?;
+        let _: Envelope<IgnoredAny> = jvm.exchange(&unguarded(&start), TIMEOUT, &mut |_: IgnoredAny| ())?;
         let folder = &folders.folder()?;
-        let questions = Questions { classes, folder, module_path };
-        let reply: Envelope<Self> = jvm.exchange(&unguarded(&questions), PATIENCE, &mut |_: IgnoredAny| ())?;
-        let mut facts = reply.result.ok_or_else(|| no_java(reply.failure.unwrap_or_else(|| jvm.last_words())))?;
+        let request = FactsRequest { classes, folder, module_path };
+        let reply: Envelope<Self> = jvm.exchange(&unguarded(&request), TIMEOUT, &mut |_: IgnoredAny| ())?;
+        let mut facts = reply.result.ok_or_else(|| no_java(reply.failure.unwrap_or_else(|| jvm.log_tail())))?;
         for (position, name) in classes.iter().enumerate() {
-            facts.classes.extend(fs::read(folder.join(position.to_string())).map(|bytes| (name.to_string(), bytes)));
+            if let Ok(bytes) = fs::read(folder.join(position.to_string())) {
+                facts.classes.insert((*name).to_owned(), bytes);
+            }
         }
         Ok(facts)
     }

@@ -14,13 +14,13 @@ use serde::de::DeserializeOwned;
 
 use crate::confinement::Confinement;
 use crate::copy::BorrowedCopy;
+use crate::error::{Error, Result};
 use crate::process::{Process, append_to_log};
 use crate::protocol::{EndingKind, Envelope, Job, Line, Mode, QUIT};
-use crate::{Error, Result};
 
 const MAIN: &str = "dev.firsthand.worker.Worker";
 /// How often a silent JVM is looked at.
-const GLANCE: Duration = Duration::from_millis(100);
+const POLL_INTERVAL: Duration = Duration::from_millis(100);
 const TIME_TO_QUIT: Duration = Duration::from_secs(10);
 
 /// It ends, with all that it started, when this is dropped.
@@ -48,15 +48,15 @@ impl Jvm {
         let mark = format!("{:016x}", fastrand::u64(..));
         let log = folder.join("log");
         let mut process = Process::start_confined(java.args([MAIN, &mark]), &log, confinement)?;
-        let lines = read_lines(process.answers(), mark, log);
+        let lines = read_lines(process.take_output(), mark, log);
         Ok(Self { process, lines, ends_normally: false, leftovers: Vec::new(), copy, folder })
     }
 
-    /// `patience` is the longest that the JVM may say nothing.
+    /// A JVM that says nothing for longer than `max_silence` has timed out.
     pub fn exchange<Output: DeserializeOwned, Event: DeserializeOwned>(
         &mut self,
         job: &Job<'_, impl Serialize>,
-        patience: Duration,
+        max_silence: Duration,
         on_event: &mut dyn FnMut(Event),
     ) -> Result<Envelope<Output>> {
         let mut line = serde_json::to_vec(job).map_err(|cause| Error::Garbled(cause.to_string()))?;
@@ -67,13 +67,13 @@ impl Jvm {
         // The guard sees the files of the JVM, but not those of the programs that it starts.
         let may_start = job.mode == Mode::Watch || job.allowed.iter().any(|access| access.kind == AccessKind::Start);
         let mut growth = Growth::default();
-        let mut deadline = Instant::now() + patience;
+        let mut deadline = Instant::now() + max_silence;
         let mut has_ended = false;
         loop {
-            match self.lines.recv_timeout(GLANCE) {
+            match self.lines.recv_timeout(POLL_INTERVAL) {
                 Ok(line) => match serde_json::from_slice(&line).map_err(|cause| garbled(&line, &cause))? {
                     Line::Event(event) => {
-                        deadline = Instant::now() + patience;
+                        deadline = Instant::now() + max_silence;
                         on_event(event);
                     }
                     Line::Leftover(Some(path)) => self.leftovers.push(path),
@@ -89,7 +89,7 @@ impl Jvm {
                     if let Some(copy) = self.copy.as_ref().filter(|_| may_start) {
                         growth.note(copy.size());
                     }
-                    if growth.most > job.allowed_bytes {
+                    if growth.peak > job.allowed_bytes {
                         return Ok(too_much_written(job.allowed_bytes));
                     }
                 }
@@ -111,8 +111,8 @@ impl Jvm {
     }
 
     /// The end of what the JVM itself printed.
-    pub fn last_words(&self) -> String {
-        self.process.last_words()
+    pub fn log_tail(&self) -> String {
+        self.process.log_tail()
     }
 
     fn quit(&mut self) {
@@ -143,16 +143,16 @@ impl Drop for Jvm {
 #[derive(Debug, Default)]
 struct Growth {
     first_size: Option<u64>,
-    most: u64,
+    peak: u64,
 }
 
 impl Growth {
     fn note(&mut self, size: u64) {
-        self.most = self.most.max(size.saturating_sub(*self.first_size.get_or_insert(size)));
+        self.peak = self.peak.max(size.saturating_sub(*self.first_size.get_or_insert(size)));
     }
 
     fn added_to<Output>(&self, mut envelope: Envelope<Output>) -> Envelope<Output> {
-        envelope.footprint.bytes = envelope.footprint.bytes.max(self.most);
+        envelope.footprint.bytes = envelope.footprint.bytes.max(self.peak);
         envelope
     }
 }

@@ -11,8 +11,9 @@ mod context;
 mod copy;
 mod copy_plan;
 mod error;
+mod file_tree;
 mod folders;
-mod hangup;
+mod interruption;
 mod jdk;
 mod jvm;
 mod launcher;
@@ -26,6 +27,7 @@ mod scratch;
 mod secrets;
 mod selector;
 mod shard;
+mod spec;
 mod supervisor;
 mod syntax;
 mod threads;
@@ -34,27 +36,26 @@ mod timeout;
 mod worker;
 
 pub use firsthand_guard::{Access, AccessKind, Footprint, Refusal};
-use firsthand_project::lock;
 
 pub use compiler::{Compiled, Compiler};
 pub use context::Context;
 pub use error::{Error, Result};
-pub use process::end_workers_and_exit;
+pub use file_tree::real_path;
+pub use interruption::end_workers_and_exit;
 pub use program::{Program, Silence};
 pub use recorder::Recorder;
-pub use runner::{Job, Part, Ran, Seen, Starter, Status, Test, Value};
-pub use scratch::{Scratch, real_path};
+pub use runner::{Job, Observation, Part, Status, Test, TestResult, Value};
+pub use scratch::Scratch;
 pub use secrets::{secrets_of, string_literals};
-pub use selector::{Group, Selector, Suites, containers};
+pub use selector::{Group, Selector, Starter, Suites, containers};
 pub use shard::Shard;
+pub use spec::{Code, Permit, WorkerSpec};
 pub use supervisor::Supervisor;
 pub use syntax::{ClassInfo, FlatNode, Parsed, Role, Symbol, SymbolKind, Unit};
 pub use threads::{Stages, each, no_progress, thread_count};
 pub use time::parse_time;
 pub use timeout::Timeout;
-pub use worker::{Code, Ending, Permit, Reply, Worker, WorkerSpec};
+pub use worker::{Ending, Reply, Worker};
 
-use crate::folders::write_files;
-
-/// The class that a test calls to report a [`Seen`].
+/// The class that a test calls to report a [`Observation`].
 pub const OBSERVE: &str = "dev.firsthand.worker.Observe";

@@ -6,9 +6,10 @@
 use std::sync::{Arc, Condvar, Mutex, PoisonError};
 
 use firsthand_guard::Footprint;
+use firsthand_project::lock;
 
 use crate::jvm::Jvm;
-use crate::{Permit, lock};
+use crate::spec::Permit;
 
 /// Where a worker keeps its JVM between jobs. It also tells one worker from another.
 pub type IdleJvm = Arc<Mutex<Option<Jvm>>>;

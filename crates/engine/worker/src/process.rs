@@ -4,30 +4,12 @@ use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdout, Command, Stdio};
-use std::sync::{Mutex, Once};
 
-use firsthand_project::io_error;
+use firsthand_project::{io_error, lock};
 
 use crate::confinement::Confinement;
-use crate::{Result, lock, scratch};
-
-/// What an interruption has to clear away.
-static CHILDREN: Mutex<Vec<u32>> = Mutex::new(Vec::new());
-
-pub fn handle_interruptions() {
-    static HANDLER: Once = Once::new();
-    // Without the handler the workers still end, since they watch their standard input.
-    HANDLER.call_once(|| crate::hangup::keep_ignored(|| drop(ctrlc::set_handler(end_workers_and_exit))));
-}
-
-/// As on Ctrl-C.
-pub fn end_workers_and_exit() {
-    // The lock is kept, so that nothing more is started and no worker's end is taken for a result.
-    let children = lock(&CHILDREN);
-    children.iter().for_each(|id| kill_tree(*id));
-    scratch::remove_all();
-    std::process::exit(130);
-}
+use crate::error::Result;
+use crate::interruption::{CHILDREN, kill_tree};
 
 /// A child that is killed, with all that it started, when this is dropped.
 #[derive(Debug)]
@@ -66,7 +48,7 @@ impl Process {
         self.child.stdin.as_mut().ok_or(io::ErrorKind::BrokenPipe)?.write_all(bytes)
     }
 
-    pub fn answers(&mut self) -> Option<ChildStdout> {
+    pub fn take_output(&mut self) -> Option<ChildStdout> {
         self.child.stdout.take()
     }
 
@@ -83,7 +65,7 @@ impl Process {
     }
 
     /// The end of its log.
-    pub fn last_words(&self) -> String {
+    pub fn log_tail(&self) -> String {
         const LENGTH: u64 = 2000;
         let mut bytes = Vec::new();
         let _ = File::open(&self.log).and_then(|mut log| {
@@ -115,18 +97,9 @@ impl Drop for Process {
 
 /// Until the log is a megabyte long.
 pub fn append_to_log(log: &Path, line: &[u8]) {
-    let file =
-        File::options().append(true).open(log).ok().filter(|it| it.metadata().is_ok_and(|it| it.len() < 1 << 20));
-    let _ = file.map(|mut file| file.write_all(&[line, b"\n"].concat()));
-}
-
-#[cfg(unix)]
-fn kill_tree(id: u32) {
-    use rustix::process::{Pid, Signal, kill_process_group};
-    let _ = Pid::from_raw(id as i32).map(|group| kill_process_group(group, Signal::KILL));
-}
-
-#[cfg(not(unix))]
-fn kill_tree(id: u32) {
-    let _ = Command::new("taskkill").args(["/T", "/F", "/PID", &id.to_string()]).output();
+    if let Ok(mut file) = File::options().append(true).open(log)
+        && file.metadata().is_ok_and(|metadata| metadata.len() < 1 << 20)
+    {
+        let _ = file.write_all(&[line, b"\n"].concat());
+    }
 }

@@ -2,12 +2,12 @@
 
 use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
-use std::process::Command;
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::process::{ChildStdout, Command};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use crate::Result;
+use crate::error::Result;
 use crate::process::{Process, append_to_log};
 
 /// A longer line comes in pieces.
@@ -31,15 +31,11 @@ impl Program {
     /// What it prints goes to `log` too.
     pub fn start(command: &mut Command, log: &Path) -> Result<Self> {
         let mut process = Process::start(command, log)?;
-        let ((sender, lines), output, log) = (mpsc::sync_channel(1024), process.answers(), log.to_owned());
-        thread::spawn(move || {
-            let (mut reader, mut line) = (BufReader::new(output?), Vec::new());
-            while reader.by_ref().take(MAX_LINE).read_until(b'\n', &mut line).ok()? > 0 {
-                append_to_log(&log, line.trim_ascii_end());
-                sender.send(String::from_utf8_lossy(&std::mem::take(&mut line)).trim().to_owned()).ok()?;
-            }
-            Some(())
-        });
+        let (sender, lines) = mpsc::sync_channel(1024);
+        if let Some(output) = process.take_output() {
+            let log = log.to_owned();
+            thread::spawn(move || forward_lines(output, &log, &sender));
+        }
         Ok(Self { process, lines })
     }
 
@@ -60,14 +56,14 @@ impl Program {
 
     /// The next that it prints, without white space around it.
     pub fn line(&mut self, deadline: Instant) -> std::result::Result<String, Silence> {
-        const GLANCE: Duration = Duration::from_millis(50);
+        const POLL_INTERVAL: Duration = Duration::from_millis(50);
         while Instant::now() < deadline {
             // A process that it started can hold the pipe open, and it can close the pipe and go on.
             let has_ended = self.process.has_ended();
-            match self.lines.recv_timeout(GLANCE) {
+            match self.lines.recv_timeout(POLL_INTERVAL) {
                 Ok(line) => return Ok(line),
                 Err(_) if has_ended => return Err(Silence::Ended),
-                Err(RecvTimeoutError::Disconnected) => thread::sleep(GLANCE),
+                Err(RecvTimeoutError::Disconnected) => thread::sleep(POLL_INTERVAL),
                 Err(RecvTimeoutError::Timeout) => {}
             }
         }
@@ -75,7 +71,22 @@ impl Program {
     }
 
     /// The end of what it printed.
-    pub fn last_words(&self) -> String {
-        self.process.last_words()
+    pub fn log_tail(&self) -> String {
+        self.process.log_tail()
+    }
+}
+
+/// Until the output ends, or nobody listens.
+fn forward_lines(output: ChildStdout, log: &Path, sender: &SyncSender<String>) {
+    let mut reader = BufReader::new(output);
+    loop {
+        let mut line = Vec::new();
+        if !matches!(reader.by_ref().take(MAX_LINE).read_until(b'\n', &mut line), Ok(1..)) {
+            return;
+        }
+        append_to_log(log, line.trim_ascii_end());
+        if sender.send(String::from_utf8_lossy(&line).trim().to_owned()).is_err() {
+            return;
+        }
     }
 }

@@ -93,7 +93,14 @@ pub enum EndingKind {
 impl<Output> Envelope<Output> {
     /// For a JVM that said nothing.
     pub fn silent(ending: EndingKind) -> Self {
-        let (footprint, held) = Default::default();
-        Self { ending, result: None, refusal: None, failure: None, footprint, held, is_spent: true }
+        Self {
+            ending,
+            result: None,
+            refusal: None,
+            failure: None,
+            footprint: Footprint::default(),
+            held: Footprint::default(),
+            is_spent: true,
+        }
     }
 }

@@ -5,10 +5,15 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
+use firsthand_guard::Footprint;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use crate::{Code, Ending, Footprint, Permit, Result, Selector, Supervisor, Worker, WorkerSpec};
+use crate::error::Result;
+use crate::selector::{Selector, Starter};
+use crate::spec::{Code, Permit, WorkerSpec};
+use crate::supervisor::Supervisor;
+use crate::worker::{Ending, Worker};
 
 /// The first test in a JVM also pays for loading its framework.
 const WARMING_UP: Duration = Duration::from_secs(3);
@@ -41,20 +46,10 @@ pub struct Test {
     pub method: Option<String>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize)]
-pub enum Starter {
-    /// A public static method without parameters.
-    Call,
-    JUnit3,
-    JUnit4,
-    JUnitPlatform,
-    TestNg,
-}
-
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Ran {
+pub struct TestResult {
     pub status: Status,
-    pub seen: Vec<Seen>,
+    pub seen: Vec<Observation>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -71,7 +66,7 @@ pub enum Status {
 
 /// What a test told [`crate::OBSERVE`].
 #[derive(Debug, Clone, PartialEq, Eq, Deserialize)]
-pub struct Seen {
+pub struct Observation {
     pub check: usize,
     pub part: Part,
     pub value: Value,
@@ -115,7 +110,7 @@ struct Outcome {
 impl Supervisor {
     /// One result for each test. They share a JVM, but one that hangs, exits or is refused costs only its own result.
     /// Jobs can run on several threads at once.
-    pub fn run(&self, job: &Job) -> Result<Vec<Ran>> {
+    pub fn run(&self, job: &Job) -> Result<Vec<TestResult>> {
         let mut worker = self.worker(WorkerSpec {
             service: "dev.firsthand.worker.Runner",
             setup: Arc::new(json!({ "seed": job.seed })),
@@ -134,21 +129,21 @@ impl Supervisor {
         let mut permit = Permit::Only(&nothing);
         let mut results = Vec::new();
         while let Some(test) = job.tests.get(results.len()) {
-            let ran = run_one(&mut worker, test, job.timeout, permit)?;
+            let result = run_one(&mut worker, test, job.timeout, permit)?;
             let may_watch = job.code == Code::ProjectTests && !matches!(permit, Permit::Watch);
-            if may_watch && matches!(ran.status, Status::Refused(_)) {
+            if may_watch && matches!(result.status, Status::Refused(_)) {
                 // These tests need more than the scratch copy, and so start again, apart from all other jobs.
                 permit = Permit::Watch;
                 results.clear();
             } else {
-                results.push(ran);
+                results.push(result);
             }
         }
         Ok(results)
     }
 }
 
-fn run_one(worker: &mut Worker, test: &Test, timeout: Duration, permit: Permit<'_>) -> Result<Ran> {
+fn run_one(worker: &mut Worker, test: &Test, timeout: Duration, permit: Permit<'_>) -> Result<TestResult> {
     let timeout = if worker.is_running() { timeout } else { timeout + WARMING_UP };
     let request = Request { test: test.selector(), millis: timeout.as_millis() };
     let mut seen = Vec::new();
@@ -160,7 +155,7 @@ fn run_one(worker: &mut Worker, test: &Test, timeout: Duration, permit: Permit<'
         Ending::Died(_) => Status::Crashed,
         Ending::Refused(refusal, _) => Status::Refused(refusal.to_string()),
     };
-    Ok(Ran { status, seen })
+    Ok(TestResult { status, seen })
 }
 
 impl Test {

@@ -1,10 +1,11 @@
 //! Tells a project's secrets from the literals of its own code.
 
-use firsthand_classfile::{ClassFile, Constant};
-use firsthand_project::{ClassRoots, Project, Secrets};
 use std::collections::BTreeSet;
 
-use crate::Result;
+use firsthand_classfile::{ClassFile, Constant};
+use firsthand_project::{ClassRoots, Project, Secrets};
+
+use crate::error::Result;
 
 /// The values that the project's test JVM is given, less those that its own code spells out.
 pub fn secrets_of(project: &Project) -> Result<Secrets> {

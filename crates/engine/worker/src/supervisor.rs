@@ -2,23 +2,27 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use firsthand_guard::{AccessKind, Refusal};
-use firsthand_project::{Project, Secrets};
+use firsthand_project::{Project, Secrets, lock};
 
 use crate::confinement::Confinement;
 use crate::copy::Copies;
 use crate::copy_plan::Plan;
+use crate::error::Result;
 use crate::folders::Folders;
 use crate::jdk::{self, Facts, Jdk, Runtime};
-use crate::{Code, Permit, Result, launcher, lock};
+use crate::launcher;
+use crate::secrets::secrets_of;
+use crate::spec::{Code, Permit};
 
 /// A clone is the same supervisor.
 #[derive(Debug, Clone)]
 pub struct Supervisor {
     pub(crate) project: Arc<Project>,
-    pub(crate) secrets: Arc<Secrets>,
+    /// It takes all class files to know them, and most runs never ask.
+    secrets: Arc<OnceLock<Secrets>>,
     pub(crate) jdk: Arc<Jdk>,
     other_jdks: Arc<Mutex<Vec<Arc<Jdk>>>>,
     pub(crate) runtime: Arc<Runtime>,
@@ -46,7 +50,7 @@ impl Supervisor {
         class_path.push(runtime.worker.clone());
         Ok(Self {
             project: Arc::new(project.clone()),
-            secrets: Arc::new(crate::secrets_of(project)?.with_copies(&project.root, folders.root())),
+            secrets: Arc::default(),
             jdk: Arc::new(jdk),
             other_jdks: Arc::default(),
             runtime: Arc::new(runtime),
@@ -68,7 +72,11 @@ impl Supervisor {
     }
 
     pub fn secrets(&self) -> &Secrets {
-        &self.secrets
+        self.secrets.get_or_init(|| {
+            // Without the project's literals there is only more to mask.
+            let secrets = secrets_of(&self.project).unwrap_or_else(|_| Secrets::of(&self.project.launch));
+            secrets.with_copies(&self.project.root, self.folders.root())
+        })
     }
 
     /// The feature version of the JDK that runs the tests.
@@ -97,7 +105,7 @@ impl Supervisor {
     pub fn small_collector(&self) -> Vec<String> {
         let is_collector = |option: &str| option.starts_with("-XX:+Use") && option.ends_with("GC");
         let is_given = self.given_options().split_whitespace().any(is_collector);
-        Vec::from_iter((!is_given).then(|| "-XX:+UseSerialGC".to_owned()))
+        if is_given { Vec::new() } else { vec!["-XX:+UseSerialGC".to_owned()] }
     }
 
     /// A new empty folder that lasts as long as the supervisor.
@@ -122,10 +130,12 @@ impl Supervisor {
     pub fn presentable(&self, text: &str) -> String {
         let scratch = format!("{}{}", self.folders.root().display(), std::path::MAIN_SEPARATOR);
         let mut pieces = text.split(&scratch);
-        let first = pieces.next().unwrap_or_default().to_owned();
-        let without_scratch =
-            pieces.fold(first, |text, rest| text + rest.trim_start_matches(|letter: char| letter.is_ascii_digit()));
-        self.secrets.mask(&without_scratch)
+        let mut without_scratch = pieces.next().unwrap_or_default().to_owned();
+        for piece in pieces {
+            // A copy's numbered folder holds the whole path of the original.
+            without_scratch.push_str(piece.trim_start_matches(|letter: char| letter.is_ascii_digit()));
+        }
+        self.secrets().mask(&without_scratch)
     }
 
     /// The refusal as a user may see it.

@@ -1,7 +1,11 @@
 //! Work that mostly waits for JVMs, on a few threads.
 
+use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, PoisonError};
 use std::thread;
+
+use firsthand_project::lock;
 
 /// Starts a stage of so many steps, and returns what to call after each. The stage ends when that is dropped.
 pub type Stages<'s> = &'s (dyn Fn(&'static str, Option<usize>) -> Box<dyn Fn() + Sync> + Sync);
@@ -12,20 +16,25 @@ pub fn each<I: Sync, T: Send, E: Send>(
     threads: usize,
     work: impl Fn(&I) -> Result<T, E> + Sync,
 ) -> Result<Vec<T>, E> {
-    let next = AtomicUsize::new(0);
-    let serve = || {
-        let numbers = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-        let results = numbers.map_while(|at| Some(work(items.get(at)?).map(|result| (at, result))));
-        results.collect::<Result<Vec<_>, E>>().inspect_err(|_| next.store(items.len(), Ordering::Relaxed))
+    let next_position = AtomicUsize::new(0);
+    let results = Mutex::new(BTreeMap::new());
+    let serve = || loop {
+        let position = next_position.fetch_add(1, Ordering::Relaxed);
+        let Some(item) = items.get(position) else { return };
+        let result = work(item);
+        if result.is_err() {
+            next_position.store(items.len(), Ordering::Relaxed);
+        }
+        lock(&results).insert(position, result);
     };
-    let mut done = Vec::new();
     thread::scope(|scope| {
-        let workers = Vec::from_iter((0..threads.clamp(1, items.len().max(1))).map(|_| scope.spawn(serve)));
-        let joined = workers.into_iter().map(|it| it.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
-        Vec::from_iter(joined).into_iter().try_for_each(|some| some.map(|some| done.extend(some)))
-    })?;
-    done.sort_by_key(|it| it.0);
-    Ok(done.into_iter().map(|it| it.1).collect())
+        let running: Vec<_> = (0..threads.clamp(1, items.len().max(1))).map(|_| scope.spawn(serve)).collect();
+        for thread in running {
+            // The scope itself would replace the message of a panic with its own.
+            thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+        }
+    });
+    results.into_inner().unwrap_or_else(PoisonError::into_inner).into_values().collect()
 }
 
 /// As many as were asked for, else one for each core.

@@ -1,78 +1,27 @@
 //! A JVM that takes jobs. It is started when one comes, and again after any that cost it its life.
 
-use std::collections::BTreeMap;
-use std::path::PathBuf;
-use std::sync::Arc;
 use std::time::Duration;
 
 use firsthand_guard::{Footprint, Refusal};
+use firsthand_project::lock;
 use serde::Serialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 
+use crate::command::StartedJvm;
 use crate::confinement::Confinement;
+use crate::error::{Error, Result};
 use crate::jvm::Jvm;
 use crate::locks::{self, IdleJvm};
 use crate::protocol::{EndingKind, Envelope, Job, Mode};
-use crate::{Error, Result, Supervisor, lock};
+use crate::spec::{Code, Permit, WorkerSpec};
+use crate::supervisor::Supervisor;
 
 /// The time that a JVM gets to start, and beyond a job's own to say that it is up.
 const GRACE: Duration = Duration::from_secs(60);
 /// A job may write this much, and ten times what its tests wrote unchanged.
 const SPARE_BYTES: u64 = 32 << 20;
 /// For one job. A test that makes files with random names would else ask for more without end.
-const MOST_WIDENINGS: usize = 12;
-
-/// Whose code a worker runs.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub enum Code {
-    /// Calls or tests that the project's build does not run. They get the scratch copy and nothing else.
-    #[default]
-    MadeUp,
-    /// The project's own tests, with or without a change to the code under them.
-    ProjectTests,
-    /// Only ours and the JDK's. It has no scratch copy, and none of the project's options.
-    Ours,
-}
-
-/// How to start a [`Worker`]'s JVM.
-#[derive(Debug, Clone, Default)]
-pub struct WorkerSpec {
-    /// The binary name of a class that implements `dev.firsthand.worker.Service`.
-    pub service: &'static str,
-    /// The object that its constructor is given.
-    pub setup: Arc<serde_json::Value>,
-    pub code: Code,
-    /// Class folders and jars that come before the project's.
-    pub ahead: Vec<PathBuf>,
-    /// Whether the module path goes onto the class path. For [`Code::MadeUp`] it always does.
-    pub is_without_modules: bool,
-    /// JVM options that come before the project's, which may so override them.
-    pub defaults: Vec<String>,
-    /// JVM options that come after the project's.
-    pub options: Vec<String>,
-    /// Variables, and properties that are set after start-up, in the place of the project's.
-    pub env: Vec<(String, String)>,
-    pub properties: BTreeMap<String, String>,
-    /// The variables that it does not inherit, beyond those that the build withholds.
-    pub unset_env: Vec<String>,
-    /// Another `java` than the project's.
-    pub jdk: Option<PathBuf>,
-    /// From 0. Workers that run at once should differ in it, as it gives their fork number.
-    pub lane: usize,
-    /// Folders of the supervisor that it may write to.
-    pub writable: Vec<PathBuf>,
-    /// Whether it gets to run its shutdown hooks.
-    pub ends_normally: bool,
-}
-
-/// What a job of [`Code::ProjectTests`] may do outside the scratch copy.
-#[derive(Debug, Clone, Copy)]
-pub enum Permit<'p> {
-    /// Only this. It waits for any job whose footprint meets it.
-    Only(&'p Footprint),
-    /// Anything but changing the checkout, as the tests run unchanged. It waits for all jobs that have a footprint.
-    Watch,
-}
+const MAX_WIDENINGS: usize = 12;
 
 #[derive(Debug)]
 pub struct Reply<Output> {
@@ -106,17 +55,24 @@ pub struct Worker {
     spec: WorkerSpec,
     /// Between jobs, another worker ends it if that needs what it has open.
     idle: IdleJvm,
+    /// What the idle JVM has open.
     held: Footprint,
     /// Of the latest JVM.
     confinement: Confinement,
-    last_words: String,
+    log_tail: String,
 }
 
 impl Supervisor {
     /// Workers can be used on several threads at once.
     pub fn worker(&self, spec: WorkerSpec) -> Worker {
-        let (idle, held, last_words) = Default::default();
-        Worker { supervisor: self.clone(), spec, idle, held, confinement: Confinement::None, last_words }
+        Worker {
+            supervisor: self.clone(),
+            spec,
+            idle: IdleJvm::default(),
+            held: Footprint::default(),
+            confinement: Confinement::None,
+            log_tail: String::new(),
+        }
     }
 }
 
@@ -140,20 +96,22 @@ impl Worker {
     ) -> Result<Reply<Output>> {
         let none = Footprint::default();
         let permit = if self.spec.code == Code::ProjectTests { permit } else { Permit::Only(&none) };
-        let mut widenings = 0;
-        loop {
+        for _ in 0..MAX_WIDENINGS {
             let envelope = self.run(request, time, permit, on_event)?;
-            widenings += 1;
-            let is_watched = matches!(permit, Permit::Watch);
-            let in_checkout = envelope
-                .refusal
-                .as_ref()
-                .filter(|refusal| is_watched && refusal.is_in_checkout && widenings <= MOST_WIDENINGS);
-            // Unchanged tests write to a part of the checkout that is not copied yet.
-            if !in_checkout.is_some_and(|refusal| self.supervisor.copies.include(refusal.target.as_ref())) {
+            if !self.widens_copy(permit, envelope.refusal.as_ref()) {
                 return self.reply(envelope);
             }
         }
+        let envelope = self.run(request, time, permit, on_event)?;
+        self.reply(envelope)
+    }
+
+    /// Where unchanged tests write to a part of the checkout that is not copied yet, it is copied from now on.
+    fn widens_copy(&self, permit: Permit<'_>, refusal: Option<&Refusal>) -> bool {
+        let Some(refusal) = refusal else { return false };
+        matches!(permit, Permit::Watch)
+            && refusal.is_in_checkout
+            && self.supervisor.copies.include(refusal.target.as_ref())
     }
 
     /// Also undoes what was done to the scratch copy.
@@ -167,8 +125,8 @@ impl Worker {
     }
 
     /// The end of what the last JVM to die has printed.
-    pub fn last_words(&self) -> &str {
-        &self.last_words
+    pub fn log_tail(&self) -> &str {
+        &self.log_tail
     }
 
     fn run<Output: DeserializeOwned, Event: DeserializeOwned>(
@@ -182,7 +140,7 @@ impl Worker {
         let mut jvm = self.jvm_for(permit)?;
         let envelope = jvm.exchange(&self.job(request, permit), time + GRACE, on_event)?;
         if envelope.ending == EndingKind::Exited {
-            self.last_words = self.supervisor.secrets.mask(&jvm.last_words());
+            self.log_tail = self.supervisor.secrets().mask(&jvm.log_tail());
         }
         // Code that has caught a refusal may have left a state that no real run has.
         if envelope.is_spent || envelope.ending != EndingKind::Done {
@@ -205,12 +163,12 @@ impl Worker {
             }
         }
         self.confinement = needed.widened_by(&self.confinement);
-        let (mut jvm, start) = self.supervisor.start_jvm(&self.spec, &self.confinement)?;
+        let StartedJvm { mut jvm, start } = self.supervisor.start_jvm(&self.spec, &self.confinement)?;
         let envelope: Envelope<IgnoredAny> = jvm.exchange(&self.job(&start, permit), GRACE, &mut |_: IgnoredAny| ())?;
         match envelope.failure {
-            Some(trace) => return Err(Error::Failed(self.supervisor.secrets.mask(&trace))),
+            Some(trace) => return Err(Error::Failed(self.supervisor.secrets().mask(&trace))),
             None if envelope.is_spent => {
-                return Err(Error::NotStarted(self.supervisor.secrets.mask(&jvm.last_words())));
+                return Err(Error::NotStarted(self.supervisor.secrets().mask(&jvm.log_tail())));
             }
             None => {}
         }
@@ -232,7 +190,6 @@ impl Worker {
     }
 
     fn reply<Output: DeserializeOwned>(&self, envelope: Envelope<Output>) -> Result<Reply<Output>> {
-        let secrets = &self.supervisor.secrets;
         let missing = |field: &str| Error::Garbled(format!("it lacks its {field}"));
         let ending = match envelope.ending {
             EndingKind::Done => {
@@ -246,7 +203,10 @@ impl Worker {
                 let refusal = envelope.refusal.ok_or_else(|| missing("refusal"))?;
                 Ending::Refused(self.supervisor.shown(refusal), envelope.result)
             }
-            EndingKind::Failed => return Err(Error::Failed(secrets.mask(&envelope.failure.unwrap_or_default()))),
+            EndingKind::Failed => {
+                let trace = envelope.failure.unwrap_or_default();
+                return Err(Error::Failed(self.supervisor.secrets().mask(&trace)));
+            }
         };
         Ok(Reply { ending, footprint: envelope.footprint })
     }

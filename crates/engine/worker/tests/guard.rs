@@ -46,7 +46,7 @@ fn request(method: &str) -> Value {
 
 fn run(built: &Project, code: Code, methods: &[&str]) -> Vec<Status> {
     let job = Job { tests: methods.iter().map(|name| call(name)).collect(), code, timeout: TIME, ..Job::default() };
-    supervisor_for(built).run(&job).unwrap().into_iter().map(|ran| ran.status).collect()
+    supervisor_for(built).run(&job).unwrap().into_iter().map(|result| result.status).collect()
 }
 
 #[test]

@@ -31,7 +31,7 @@ fn assert_passes(supervisor: &Supervisor, ahead: Vec<PathBuf>, methods: &[&str],
     let call = |method: &&str| Test { starter: Starter::Call, class: DRIVER.into(), method: Some((*method).into()) };
     let job =
         Job { tests: methods.iter().map(call).collect(), ahead, timeout: Duration::from_secs(600), ..Job::default() };
-    let statuses: Vec<_> = supervisor.run(&job).unwrap().into_iter().map(|ran| ran.status).collect();
+    let statuses: Vec<_> = supervisor.run(&job).unwrap().into_iter().map(|result| result.status).collect();
     assert_eq!(statuses, vec![Status::Passed; methods.len()], "{what}");
 }
 

@@ -55,11 +55,12 @@ fn run(supervisor: &Supervisor, code: Code, calls: &[&str], seconds: u64) -> fir
     let compiled = supervisor.compiler()?.compile([("Calls", CALLS), ("Broken", "class Broken { int x = \"\"; }")])?;
     assert_eq!(compiled.errors.keys().collect::<Vec<_>>(), ["Broken"]);
     let call = |name: &&str| Test { starter: Starter::Call, class: "Calls".into(), method: Some((*name).into()) };
-    let (tests, timeout) = (calls.iter().map(call).collect(), Duration::from_secs(seconds));
+    let tests = calls.iter().map(call).collect();
+    let timeout = Duration::from_secs(seconds);
     Ok(supervisor
         .run(&Job { tests, ahead: vec![compiled.folder], code, timeout, ..Job::default() })?
         .into_iter()
-        .map(|ran| ran.status)
+        .map(|result| result.status)
         .collect())
 }
 
@@ -111,8 +112,9 @@ fn no_process_outlives_its_parent_however_that_ends() {
         run(&supervisor(&root, &[format!("-Dport={port}")]), Code::ProjectTests, &["spawn"], 300).unwrap();
         return;
     }
-    for is_interrupted in [false, true].into_iter().filter(|it| cfg!(unix) || !it) {
-        let (listener, temporary) = (TcpListener::bind("127.0.0.1:0").unwrap(), files::scratch());
+    for is_interrupted in [false, true].into_iter().filter(|is_interrupted| cfg!(unix) || !is_interrupted) {
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        let temporary = files::scratch();
         let mut parent = Command::new(env::current_exe().unwrap());
         parent
             .args(["--exact", "no_process_outlives_its_parent_however_that_ends"])

@@ -28,7 +28,7 @@ pub fn execute(tool: &Tool, task: &Task<'_>) -> Result<ToolOutput> {
     let mut class_path = tool.class_path.clone();
     if speaks_runtool {
         let Some(entries) = runtool::set_up(&mut program, task) else {
-            return Err(tool_error(tool, "did not answer BENCHMARK with READY", &program.last_words()));
+            return Err(tool_error(tool, "did not answer BENCHMARK with READY", &program.log_tail()));
         };
         class_path.extend(entries);
         runtool::ask_for_tests(&mut program, task);

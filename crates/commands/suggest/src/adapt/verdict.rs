@@ -2,7 +2,7 @@
 
 use firsthand_project::Secrets;
 use firsthand_testwriter::syntax::{Kind, Node, Role, STRING, make, simple_name, text_of};
-use firsthand_worker::{Part, Seen, Value};
+use firsthand_worker::{Observation, Part, Value};
 
 use super::checks::{argument, comparison_in, expected_exception};
 use super::draft::{Draft, Form};
@@ -36,7 +36,7 @@ pub struct Difference {
     pub holds_secret: bool,
 }
 
-pub fn verdict<'u>(draft: &Draft<'u>, seen: &[Seen], secrets: &Secrets) -> Verdict<'u> {
+pub fn verdict<'u>(draft: &Draft<'u>, seen: &[Observation], secrets: &Secrets) -> Verdict<'u> {
     let mut body = Vec::new();
     let mut first_difference = None;
     let mut can_pin = true;
@@ -84,14 +84,14 @@ pub fn verdict<'u>(draft: &Draft<'u>, seen: &[Seen], secrets: &Secrets) -> Verdi
 
 /// What one statement has reported, with secrets masked.
 struct Observed {
-    reports: Vec<Seen>,
+    reports: Vec<Observation>,
     /// In the actual result or state.
     holds_secret: bool,
 }
 
 impl Observed {
-    fn of(number: usize, seen: &[Seen], secrets: &Secrets) -> Self {
-        let mut reports: Vec<Seen> = seen.iter().filter(|report| report.check == number).cloned().collect();
+    fn of(number: usize, seen: &[Observation], secrets: &Secrets) -> Self {
+        let mut reports: Vec<Observation> = seen.iter().filter(|report| report.check == number).cloned().collect();
         let mut holds_secret = false;
         for report in &mut reports {
             if let Some(text) = &mut report.value.text {

@@ -3,7 +3,7 @@
 use firsthand_project::Secrets;
 use firsthand_testwriter::prove::{Portability, TestTrace, TrialResult, is_nondeterministic};
 use firsthand_testwriter::syntax::{Kind, Node};
-use firsthand_worker::{Part, Ran, Status};
+use firsthand_worker::{Part, Status, TestResult};
 
 use super::attempts::{Attempts, PassingDraft};
 use super::templates::Templates;
@@ -62,7 +62,7 @@ pub fn evaluate<'u>(
 }
 
 /// `None` if the trial ran to its end, and called the candidate.
-fn failure(ran: &Ran, trace: &TestTrace, candidate: &Candidate) -> Option<Reason> {
+fn failure(ran: &TestResult, trace: &TestTrace, candidate: &Candidate) -> Option<Reason> {
     match &ran.status {
         Status::Passed if trace.shows_call_of(&candidate.method()) => None,
         Status::Passed => Some(Reason::NotReached),

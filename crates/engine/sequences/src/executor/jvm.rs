@@ -80,7 +80,7 @@ impl<'w> Executor<'w> {
         let answer: std::result::Result<Vec<MemberInfo>, String> =
             match self.worker.ask(&Request::Describe { class }, self.timeout)? {
                 Ending::Done(answer) => answer,
-                _ => Err(format!("its JVM ended: {}", self.worker.last_words())),
+                _ => Err(format!("its JVM ended: {}", self.worker.log_tail())),
             };
         self.sent_calls.clear();
         let mut members = answer.map_err(|cause| {

@@ -56,7 +56,7 @@ pub fn passing_tests(
         match reply.ending {
             Ending::Done(()) => break,
             Ending::Died(_) if progress.started.is_empty() && is_last_class => {
-                return Err(Error::NotStarted(worker.last_words().to_owned()));
+                return Err(Error::NotStarted(worker.log_tail().to_owned()));
             }
             _ => progress.skip_past_loss(&mut waiting),
         }

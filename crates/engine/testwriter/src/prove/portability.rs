@@ -1,6 +1,6 @@
 //! How a test's run on another machine compares with its run here.
 
-use firsthand_worker::{Part, Ran, Seen, Status};
+use firsthand_worker::{Observation, Part, Status, TestResult};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Portability {
@@ -17,7 +17,7 @@ pub enum Portability {
 }
 
 impl Portability {
-    pub(super) fn between(here: &Ran, there: &Ran) -> Self {
+    pub(super) fn between(here: &TestResult, there: &TestResult) -> Self {
         let same_checks =
             [Part::Failure, Part::Exception].iter().all(|part| checks(here, *part) == checks(there, *part));
         if there.status != Status::Passed || !same_checks {
@@ -30,7 +30,7 @@ impl Portability {
     }
 
     /// `there` is the run with other values.
-    pub(super) fn needing_values(here: &Ran, there: &Ran) -> Self {
+    pub(super) fn needing_values(here: &TestResult, there: &TestResult) -> Self {
         let failed_here = checks(here, Part::Failure);
         let fails_check = checks(there, Part::Failure).iter().any(|check| !failed_here.contains(check));
         Self::NeedsValues { fails_assertion: fails_check || is_failed_assertion(&there.status) }
@@ -38,7 +38,7 @@ impl Portability {
 }
 
 /// What it saw. Assertion libraries lay their messages out by the system's line ends, and no test pins those.
-fn values(ran: &Ran) -> Vec<Seen> {
+fn values(ran: &TestResult) -> Vec<Observation> {
     let mut all = ran.seen.clone();
     for seen in all.iter_mut().filter(|seen| seen.part == Part::Failure) {
         seen.value.text = None;
@@ -47,7 +47,7 @@ fn values(ran: &Ran) -> Vec<Seen> {
 }
 
 /// The numbers of the checks that have told of this part.
-fn checks(ran: &Ran, part: Part) -> Vec<usize> {
+fn checks(ran: &TestResult, part: Part) -> Vec<usize> {
     ran.seen.iter().filter(|seen| seen.part == part).map(|seen| seen.check).collect()
 }
 

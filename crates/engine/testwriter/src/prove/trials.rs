@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::rc::Rc;
 
-use firsthand_worker::{Job, Ran, Result, Starter, Status, Test};
+use firsthand_worker::{Job, Result, Starter, Status, Test, TestResult};
 use rustc_hash::FxHashMap;
 
 use super::harness::Harness;
@@ -26,7 +26,7 @@ pub struct TrialSource {
 #[derive(Debug)]
 pub enum TrialResult {
     DoesNotCompile(String),
-    Ran { here: Ran, portability: Portability, trace: TestTrace },
+    Ran { here: TestResult, portability: Portability, trace: TestTrace },
 }
 
 impl Harness<'_> {
@@ -94,7 +94,7 @@ impl Harness<'_> {
     }
 
     /// For each test of the job. One that differs there runs there again, with the values that the build has here.
-    fn portabilities(&self, job: &Job, here: &[Ran], there: &[Ran]) -> Result<Vec<Portability>> {
+    fn portabilities(&self, job: &Job, here: &[TestResult], there: &[TestResult]) -> Result<Vec<Portability>> {
         let mut all: Vec<_> = here.iter().zip(there).map(|(here, there)| Portability::between(here, there)).collect();
         let differs = |at: &usize| here[*at].status == Status::Passed && all[*at] == Portability::Differs;
         let differing: Vec<usize> = (0..all.len()).rev().filter(differs).collect();

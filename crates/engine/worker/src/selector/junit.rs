@@ -2,9 +2,9 @@
 
 use firsthand_rundata::{Framework, Run, Scope};
 
-use super::classes::Feature;
-use super::{ALL_TESTS, Placement, Selector, Suites, containers, key_of};
-use crate::Starter;
+use super::classes::{Feature, Suites};
+use super::model::{Selector, Starter};
+use super::placement::{ALL_TESTS, Placement, containers, key_of};
 
 pub fn place(suites: &Suites, run: &Run, test: &Scope, starter: Starter) -> Placement {
     // Where secrets are masked in the name that is shown, the selector has the name as JUnit gave it.

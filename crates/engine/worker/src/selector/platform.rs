@@ -2,15 +2,15 @@
 
 use firsthand_rundata::{Run, Scope};
 
-use super::classes::Feature;
-use super::{ALL_TESTS, Placement, Selector, Suites, containers, junit, testng, without_identity_hashes};
-use crate::Starter;
+use super::classes::{Feature, Suites};
+use super::model::{Selector, Starter};
+use super::placement::{ALL_TESTS, Placement, TESTNG_ENGINE, containers, without_identity_hashes};
+use super::{junit, testng};
 
 const VINTAGE: &str = "[engine:junit-vintage]";
-pub const TESTNG: &str = "[engine:testng]";
 
 /// The engines that are known to run any one of their methods by its id.
-const SELECTING_ENGINES: [&str; 3] = ["[engine:junit-jupiter]", "[engine:spock]", TESTNG];
+const SELECTING_ENGINES: [&str; 3] = ["[engine:junit-jupiter]", "[engine:spock]", TESTNG_ENGINE];
 
 /// Their segments for what is made at run time, and is known only by its position.
 const NUMBERED: [&str; 6] = [
@@ -31,59 +31,89 @@ pub fn place(suites: &Suites, run: &Run, test: &Scope) -> Placement {
     if engine == 0 && segments[0] == VINTAGE {
         return place_vintage(suites, run, test, segments[segments.len() - 1]);
     }
-    let key = without_identity_hashes(&test.selector);
     let classes: Vec<_> = containers(run, test).map(|container| container.class.as_str()).collect();
     let outermost_class = classes.into_iter().rfind(|class| !class.is_empty()).unwrap_or(&test.class);
-    let whole_class = |length: usize, class: &str, member: String| Placement {
-        selector: Selector {
-            entry: outermost_class.to_owned(),
-            id: segments[..length].join("/"),
-            ..Selector::new(Starter::JUnitPlatform, class, "")
-        },
-        outermost: outermost_class.to_owned(),
-        name: ALL_TESTS.to_owned(),
-        key: key.clone(),
-        member: Some(member),
-    };
+    let test = PlatformTest { run, scope: test, segments: &segments, engine, outermost_class };
+    if SELECTING_ENGINES.contains(&segments[engine]) { test.place_by_id(suites) } else { test.place_by_container() }
+}
 
-    if !SELECTING_ENGINES.contains(&segments[engine]) {
-        // Builds select classes, so every engine can. Kotest runs a whole spec even when it is given the id of one test.
-        if engine == 0 && !outermost_class.is_empty() {
-            return whole_class(1, outermost_class, key.clone());
-        }
-        let length = segments.len().min(engine + 2);
-        let top = scope_with_id(run, test, &segments[..length].join("/"));
-        let has_lasting_id = top.id != test.id && top.selector == without_identity_hashes(&top.selector);
-        if !has_lasting_id && !outermost_class.is_empty() {
-            return whole_class(engine + 1, outermost_class, key.clone());
-        }
-        return Placement { name: top.name.clone(), ..whole_class(length, &top.class, key.clone()) };
-    }
+struct PlatformTest<'t> {
+    run: &'t Run,
+    scope: &'t Scope,
+    /// Of its unique id.
+    segments: &'t [&'t str],
+    /// The position among them of the engine that runs it.
+    engine: usize,
+    /// Empty if it is in no class.
+    outermost_class: &'t str,
+}
 
-    let numbered = segments.iter().position(|segment| NUMBERED.contains(&kind_of(segment)));
-    let fixed = &segments[..numbered.unwrap_or(segments.len())];
-    let id = fixed.join("/");
-    for length in (engine + 2..=fixed.len()).filter(|length| CLASSES.contains(&kind_of(fixed[length - 1]))) {
-        let class = &scope_with_id(run, test, &fixed[..length].join("/")).class;
-        let is_one_group = match segments[engine] {
-            // The ids of a factory's instances end in their numbers.
-            TESTNG => testng::is_one_group(suites, class) || id.contains(")@"),
-            _ => {
+impl PlatformTest<'_> {
+    /// For an engine that can run any one method.
+    fn place_by_id(&self, suites: &Suites) -> Placement {
+        let Self { segments, engine, .. } = *self;
+        let first_numbered = segments.iter().position(|segment| NUMBERED.contains(&kind_of(segment)));
+        let method_length = first_numbered.unwrap_or(segments.len());
+        let id = segments[..method_length].join("/");
+        let is_testng = segments[engine] == TESTNG_ENGINE;
+        for length in (engine + 2..=method_length).filter(|length| CLASSES.contains(&kind_of(segments[length - 1]))) {
+            let class = &self.scope_at(length).class;
+            let is_one_group = if is_testng {
+                // The ids of a factory's instances end in their numbers.
+                testng::is_one_group(suites, class) || id.contains(")@")
+            } else {
                 let shares_fields = suites.has(class, Feature::OneInstance) && suites.has(class, Feature::LastingField);
                 shares_fields || suites.has(class, Feature::DependentTests)
+            };
+            if is_one_group || length == method_length {
+                return self.in_whole_container(length, class, without_identity_hashes(&id));
             }
-        };
-        if is_one_group || length == fixed.len() {
-            return whole_class(length, class, without_identity_hashes(&id));
+        }
+        let method = self.scope_at(method_length);
+        Placement {
+            name: method.name.clone(),
+            outermost: method.class.clone(),
+            member: is_testng.then(|| without_identity_hashes(&id)),
+            selector: Selector { id, ..Selector::new(Starter::JUnitPlatform, &method.class, &method.method) },
+            key: self.key(),
         }
     }
-    let method = scope_with_id(run, test, &id);
-    Placement {
-        name: method.name.clone(),
-        outermost: method.class.clone(),
-        member: (segments[engine] == TESTNG).then(|| without_identity_hashes(&id)),
-        selector: Selector { id, ..Selector::new(Starter::JUnitPlatform, &method.class, &method.method) },
-        key,
+
+    /// Builds select classes, so every engine can. Kotest runs a whole spec even when it is given the id of one test.
+    fn place_by_container(&self) -> Placement {
+        let has_class = !self.outermost_class.is_empty();
+        let length = self.segments.len().min(self.engine + 2);
+        let top = self.scope_at(length);
+        let has_lasting_id = top.id != self.scope.id && top.selector == without_identity_hashes(&top.selector);
+        if has_class && (self.engine == 0 || !has_lasting_id) {
+            return self.in_whole_container(self.engine + 1, self.outermost_class, self.key());
+        }
+        Placement { name: top.name.clone(), ..self.in_whole_container(length, &top.class, self.key()) }
+    }
+
+    /// The container's id is the first `length` segments.
+    fn in_whole_container(&self, length: usize, class: &str, member: String) -> Placement {
+        Placement {
+            selector: Selector {
+                entry: self.outermost_class.to_owned(),
+                id: self.segments[..length].join("/"),
+                ..Selector::new(Starter::JUnitPlatform, class, "")
+            },
+            outermost: self.outermost_class.to_owned(),
+            name: ALL_TESTS.to_owned(),
+            key: self.key(),
+            member: Some(member),
+        }
+    }
+
+    /// The container whose id is the first `length` segments, or else the test itself.
+    fn scope_at(&self, length: usize) -> &Scope {
+        let id = self.segments[..length].join("/");
+        containers(self.run, self.scope).find(|container| container.selector == id).unwrap_or(self.scope)
+    }
+
+    fn key(&self) -> String {
+        without_identity_hashes(&self.scope.selector)
     }
 }
 
@@ -96,11 +126,6 @@ fn place_vintage(suites: &Suites, run: &Run, test: &Scope, last_segment: &str) -
     let mut placement = junit::place_named(suites, run, test, Starter::JUnitPlatform, class, name);
     placement.selector.id = VINTAGE.to_owned();
     placement
-}
-
-/// The container around the test that has this id, or else the test itself.
-fn scope_with_id<'r>(run: &'r Run, test: &'r Scope, id: &str) -> &'r Scope {
-    containers(run, test).find(|container| container.selector == id).unwrap_or(test)
 }
 
 fn kind_of(segment: &str) -> &str {

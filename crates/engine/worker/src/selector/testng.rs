@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use firsthand_rundata::{Framework, Outcome, Run, Scope, ScopeKind};
 
-use super::classes::Feature;
-use super::{ALL_TESTS, Collected, Placement, Selector, Suites, key_of, platform};
-use crate::Starter;
+use super::classes::{Feature, Suites};
+use super::model::{Selector, Starter};
+use super::placement::{ALL_TESTS, Collected, Placement, TESTNG_ENGINE, key_of};
 
 pub fn place(suites: &Suites, test: &Scope) -> Placement {
     let is_whole_class = is_one_group(suites, &test.class);
@@ -90,5 +90,5 @@ impl<'s> Companions<'s> {
 }
 
 fn is_testng(selector: &Selector) -> bool {
-    selector.starter == Starter::TestNg || selector.id.starts_with(platform::TESTNG)
+    selector.starter == Starter::TestNg || selector.id.starts_with(TESTNG_ENGINE)
 }

@@ -72,7 +72,7 @@ final class BaselineJob implements Job, Rerun.Listener, MutantSwitch.Listener {
 
   @Override
   public Object call() {
-    for (pass = 0; pass < passCount && !hasHeardEnough(); pass++) {
+    for (pass = 0; pass < passCount && !shouldStop(); pass++) {
       StepBudget.set(Long.MAX_VALUE);
       runningSinceNanos = System.nanoTime();
       MutantSwitch.listen(this);
@@ -134,7 +134,7 @@ final class BaselineJob implements Job, Rerun.Listener, MutantSwitch.Listener {
   }
 
   @Override
-  public boolean hasHeardEnough() {
+  public boolean shouldStop() {
     return Watchdog.isLate() || Policy.hasRefused();
   }
 

@@ -169,7 +169,7 @@ final class MutantJob implements Job, Rerun.Listener {
   }
 
   @Override
-  public boolean hasHeardEnough() {
+  public boolean shouldStop() {
     return stop != null;
   }
 }

@@ -35,14 +35,14 @@ public final class RecordingService implements Service, Rerun.Listener {
 
   @Override
   public void started(Selector test) {
-    if (!hasHeardEnough()) {
+    if (!shouldStop()) {
       CallLog.startTest(tell("started", test));
     }
   }
 
   @Override
   public void failed(Selector test, Throwable failure) {
-    if (!hasHeardEnough()) {
+    if (!shouldStop()) {
       tell("failed", test);
     }
   }
@@ -50,13 +50,13 @@ public final class RecordingService implements Service, Rerun.Listener {
   @Override
   public void finished(Selector test, boolean complete) {
     CallLog.startTest(null);
-    if (!hasHeardEnough()) {
+    if (!shouldStop()) {
       tell(complete ? "finished" : "gave_up", test);
     }
   }
 
   @Override
-  public boolean hasHeardEnough() {
+  public boolean shouldStop() {
     return Policy.hasRefused();
   }
 

@@ -33,8 +33,8 @@ final class Channel {
   Channel(String mark) {
     this.mark = mark;
     System.setIn(new ByteArrayInputStream(new byte[0]));
-    System.setOut(new PrintStream(new Nowhere()));
-    System.setErr(new PrintStream(new Nowhere()));
+    System.setOut(new PrintStream(new NullOutputStream()));
+    System.setErr(new PrintStream(new NullOutputStream()));
     Thread listener = new Thread(this::listen, "firsthand channel");
     listener.setDaemon(true);
     listener.start();
@@ -95,7 +95,7 @@ final class Channel {
     }
   }
 
-  private static final class Nowhere extends OutputStream {
+  private static final class NullOutputStream extends OutputStream {
     @Override
     public void write(int value) {}
 

@@ -141,7 +141,7 @@ final class JUnit3 {
         addListener.invoke(
             result, Reflect.call(RUNNER, runner, "createAdaptingListener", notifier));
       }
-      addListener.invoke(result, Reflect.implement(listeners, this::hear));
+      addListener.invoke(result, Reflect.implement(listeners, this::onEvent));
     }
 
     void start(Object test) throws ReflectiveOperationException {
@@ -210,7 +210,7 @@ final class JUnit3 {
       return null;
     }
 
-    private Object hear(String event, Object[] arguments) {
+    private Object onEvent(String event, Object[] arguments) {
       Object subject = arguments[0];
       boolean isCase = Reflect.extendsClass(subject.getClass(), CASE);
       Selector test = announced;
@@ -234,7 +234,7 @@ final class JUnit3 {
         // Not a test of an adapter that runs only because its neighbour was chosen.
         batch.failedAround((Throwable) arguments[1]);
       }
-      if (batch.listener.hasHeardEnough()) {
+      if (batch.listener.shouldStop()) {
         Reflect.get(result, "stop");
       }
       return null;

@@ -60,7 +60,7 @@ final class JUnit4 extends RunListener {
     if (test != null) {
       batch.listener.finished(test, isComplete);
     }
-    if (batch.listener.hasHeardEnough()) {
+    if (batch.listener.shouldStop()) {
       Reflect.get(notifier, "pleaseStop");
     }
   }

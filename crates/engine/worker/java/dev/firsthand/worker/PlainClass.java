@@ -119,7 +119,7 @@ final class PlainClass {
     if (!isJupiter && thrown.size() > 1) {
       return thrown.get(0);
     }
-    return thrown.stream().filter(each -> !isAssumption(each)).findFirst().orElse(null);
+    return thrown.stream().filter(failure -> !isAssumption(failure)).findFirst().orElse(null);
   }
 
   /** Whether the class is plain. */

@@ -44,7 +44,7 @@ final class PlainTests {
       if (method != null && (test.id.isEmpty() || test.id.equals(plainId))) {
         run(plain, method, test, listener);
       } else if (isWhole && !plain.tests().isEmpty()) {
-        plain.tests().values().forEach(each -> run(plain, each, test, listener));
+        plain.tests().values().forEach(member -> run(plain, member, test, listener));
       } else {
         others.add(test);
       }
@@ -53,7 +53,7 @@ final class PlainTests {
   }
 
   private static void run(PlainClass plain, Method method, Selector test, Rerun.Listener listener) {
-    if (listener.hasHeardEnough()) {
+    if (listener.shouldStop()) {
       return;
     }
     listener.started(test);

@@ -58,7 +58,7 @@ final class Platform {
     Class<?> type = Class.forName(PACKAGE + "TestExecutionListener");
     PlatformEvents events = new PlatformEvents(new Batch(tests, listener), runListeners);
     Object listeners = Array.newInstance(type, 1);
-    Array.set(listeners, 0, Reflect.implement(type, events::hear));
+    Array.set(listeners, 0, Reflect.implement(type, events::onEvent));
     Reflect.call(LAUNCHER, launcher, "execute", request, listeners);
   }
 

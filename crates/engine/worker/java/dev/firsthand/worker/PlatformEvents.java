@@ -20,7 +20,7 @@ final class PlatformEvents {
   }
 
   /** Takes a call of a {@code TestExecutionListener}. */
-  Object hear(String event, Object[] arguments) throws ReflectiveOperationException {
+  Object onEvent(String event, Object[] arguments) throws ReflectiveOperationException {
     if (event.equals("executionStarted")) {
       started(arguments[0]);
     } else if (event.equals("executionFinished")) {

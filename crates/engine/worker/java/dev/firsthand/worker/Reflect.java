@@ -77,12 +77,12 @@ final class Reflect {
     return null;
   }
 
-  interface Calls {
-    Object take(String method, Object[] arguments) throws ReflectiveOperationException;
+  interface Handler {
+    Object handle(String method, Object[] arguments) throws ReflectiveOperationException;
   }
 
-  /** An object of the interface that gives each call's name and arguments to {@code calls}. */
-  static Object implement(Class<?> type, Calls calls) {
+  /** An object of the interface that gives each call's name and arguments to the handler. */
+  static Object implement(Class<?> type, Handler handler) {
     return Proxy.newProxyInstance(
         type.getClassLoader(),
         new Class<?>[] {type},
@@ -98,7 +98,7 @@ final class Reflect {
               return true;
             default:
               try {
-                return calls.take(method.getName(), arguments);
+                return handler.handle(method.getName(), arguments);
               } catch (InvocationTargetException e) {
                 throw e.getCause();
               }

@@ -22,7 +22,7 @@ public final class Rerun {
     void finished(Selector test, boolean complete);
 
     /** Whether the remaining tests are of no interest. Some frameworks run them all the same. */
-    boolean hasHeardEnough();
+    boolean shouldStop();
   }
 
   private final ClassLoader loader;
@@ -48,7 +48,7 @@ public final class Rerun {
   /** Neighbours in the list that have one entry share its set-up, and run in its own order. */
   public void run(List<Selector> tests, Listener listener) {
     int start = 0;
-    while (start < tests.size() && !listener.hasHeardEnough()) {
+    while (start < tests.size() && !listener.shouldStop()) {
       int end = start + 1;
       while (end < tests.size() && runTogether(tests.get(start), tests.get(end))) {
         end++;
@@ -81,7 +81,7 @@ public final class Rerun {
     try {
       step.run();
     } catch (Throwable thrown) {
-      if (!listener.hasHeardEnough()) {
+      if (!listener.shouldStop()) {
         boolean isWrapped = thrown instanceof InvocationTargetException;
         listener.failed(blamed, isWrapped ? thrown.getCause() : thrown);
       }
@@ -125,7 +125,7 @@ public final class Rerun {
     if (isJupiter && mayBypass) {
       others = plain.runJupiter(load(first.entry), tests, !setUp.hasLauncher(), listener);
     }
-    if (!others.isEmpty() && !listener.hasHeardEnough()) {
+    if (!others.isEmpty() && !listener.shouldStop()) {
       platform.run(others, listener);
     }
   }
@@ -142,7 +142,7 @@ public final class Rerun {
     if (shortcuts && setUp.isJUnit4Untouched()) {
       others = plain.runJUnit4(entry, tests, listener);
     }
-    if (!others.isEmpty() && !listener.hasHeardEnough()) {
+    if (!others.isEmpty() && !listener.shouldStop()) {
       JUnit4.run(entry, new Batch(others, listener), runListeners);
     }
   }

@@ -41,7 +41,7 @@ public final class Runner implements Service {
     }
 
     @Override
-    public boolean hasHeardEnough() {
+    public boolean shouldStop() {
       return false;
     }
   }

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
 
-/** Tests that are run together and count as one. {@code selector/mod.rs} describes the fields. */
+/** Tests that are run together and count as one. {@code selector/model.rs} describes the fields. */
 public final class Selector {
   private static final Pattern IDENTITY_HASH = Pattern.compile("(@|0x)[0-9a-f]+");
 

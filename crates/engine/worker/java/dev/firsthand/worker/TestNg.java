@@ -67,7 +67,7 @@ final class TestNg {
     }
     Reflect.call(TESTNG, testng, "setListenerClasses", load(setUp.listeners(), loader));
     listen(testng, "org.testng.IMethodInterceptor", run::intercept);
-    listen(testng, "org.testng.internal.IResultListener", run::hear);
+    listen(testng, "org.testng.internal.IResultListener", run::onEvent);
     Reflect.call(TESTNG, testng, "run");
   }
 
@@ -88,9 +88,9 @@ final class TestNg {
   }
 
   /** TestNG has an {@code addListener} for some types, and one that sorts out all of them. */
-  private static void listen(Object testng, String type, Reflect.Calls calls)
+  private static void listen(Object testng, String type, Reflect.Handler handler)
       throws ReflectiveOperationException {
-    Object listener = Reflect.implement(Class.forName(type), calls);
+    Object listener = Reflect.implement(Class.forName(type), handler);
     Class<?> anyListener = Class.forName("org.testng.ITestNGListener");
     try {
       testng.getClass().getMethod("addListener", anyListener).invoke(testng, listener);
@@ -157,7 +157,7 @@ final class TestNg {
         || (xmlTest != null && hasDependencies(xmlTest));
   }
 
-  private Object hear(String event, Object[] arguments) {
+  private Object onEvent(String event, Object[] arguments) {
     boolean fails = event.endsWith("Failure") || event.endsWith("WithTimeout");
     boolean isAboutTest = event.startsWith("onTest");
     if (!isAboutTest) {
