@@ -16,27 +16,13 @@ const JSON_OUTPUTS: &[JsonOutput] = &[
     JsonOutput { command: "report", schema: firsthand_report::report_json_schema },
     JsonOutput { command: "check", schema: firsthand_report::check_json_schema },
     JsonOutput { command: "why", schema: firsthand_report::why_json_schema },
-    // why ends here
     JsonOutput { command: "suggest", schema: firsthand_suggest::json_schema },
-    // suggest ends here
     JsonOutput { command: "mutate", schema: firsthand_report::mutation_schema },
-    // mutate ends here
-    JsonOutput {
-        command: "states",
-        schema: || by_hand(include_str!("../../../output/report/schema/states.schema.json")),
-    },
-    // states ends here
+    JsonOutput { command: "states", schema: firsthand_states::json_schema },
     JsonOutput { command: "generate", schema: firsthand_generate::json_schema },
-    // generate ends here
     JsonOutput { command: "compare", schema: firsthand_compare::json_schema },
-    // compare ends here
     JsonOutput { command: "bench", schema: firsthand_contest::json_schema },
-    // bench ends here
 ];
-
-fn by_hand(text: &str) -> Schema {
-    serde_json::from_str(text).expect("a schema is JSON")
-}
 
 #[derive(Debug, clap::Args)]
 pub struct Options {

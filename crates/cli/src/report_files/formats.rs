@@ -68,7 +68,7 @@ fn write_html(folder: &Path, inputs: &Inputs, study: &Study<'_>, check: Option<&
         mutants: study.mutants.as_ref(),
         classes: &inputs.classes,
         sources: &OnDisk { inputs, study },
-        machines: &crate::commands::states::store::load(inputs, analysis),
+        machines: &firsthand_states::load_stored(inputs, analysis),
     };
     let preparing = Progress::waiting("Preparing the HTML report");
     let pages = site.pages();

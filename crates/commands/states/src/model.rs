@@ -1,60 +1,66 @@
-//! What came of a class. `schema/states.schema.json` in the report crate describes it as JSON.
+//! The machines of a class. The comments on these types are the descriptions in the schema of `states --json`.
 
+use firsthand_report::count;
 use firsthand_testwriter::TestFile;
+use schemars::JsonSchema;
 use serde::Serialize;
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
 pub struct ClassMachines {
-    /// The binary name.
-    pub class: String,
-    pub tests: Rerun,
-    /// The outermost calls that the tests made.
-    pub calls: u64,
-    /// Concrete states: those of the tests, those of these that could be replayed, and those that only we reached.
-    pub seen_states: usize,
-    pub replayed_states: usize,
-    pub generated_states: usize,
-    /// The methods that no test calls in any state.
-    pub never_called: Vec<String>,
-    /// The most telling first.
-    pub machines: Vec<Machine>,
-    pub machines_left_out: usize,
-    /// What was cut or could not be done, as sentences.
-    pub notes: Vec<String>,
-    /// One for each method of which the guard has stopped a call. No such call is a transition.
-    pub refused: Vec<Refused>,
-    /// The proven tests of gaps.
+    /// A binary name: a.b.C$D.
+    pub(crate) class: String,
+    pub(crate) tests: TestOutcomes,
+    /// The tests' outermost calls.
+    pub(crate) calls: u64,
+    /// The concrete states of the tests.
+    pub(crate) seen_states: usize,
+    /// Those of them that were replayed.
+    pub(crate) replayed_states: usize,
+    /// Concrete states that no test reaches.
+    pub(crate) generated_states: usize,
+    /// Methods that no test calls in any state.
+    pub(crate) never_called: Vec<String>,
+    /// The most telling first. The JSON has each with the paths of its pictures.
     #[serde(skip)]
-    pub file: Option<TestFile>,
+    pub(crate) machines: Vec<Machine>,
+    pub(crate) machines_left_out: usize,
+    /// What was cut or could not be done.
+    pub(crate) notes: Vec<String>,
+    /// For each method of which the guard stopped a call, what that tried to do. It is no transition.
+    pub(crate) refused: Vec<Refused>,
+    /// The proven tests for the gaps.
+    #[serde(skip)]
+    pub new_tests: Option<TestFile>,
 }
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct Refused {
     pub method: String,
     /// It completes "it tried to".
     pub what: String,
 }
 
-/// What came of the tests that use the class. Only the calls of those that passed count.
-#[derive(Debug, Default, Serialize)]
-pub struct Rerun {
+/// The tests that use the class. Only the calls of those that passed count.
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct TestOutcomes {
     pub passed: usize,
-    /// They had not passed when they were recorded, and did not run again.
+    /// When they were recorded. They did not run again.
     pub failed_before: Vec<TestName>,
-    /// They fail when they run again, watched or not.
+    /// When they run again, watched or not.
     pub failed_again: Vec<TestName>,
-    /// They fail under the watch, and pass without it.
+    /// They pass only without the watch.
     pub disturbed: Vec<TestName>,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
 pub struct TestName {
     pub class: String,
     /// `method[*]` stands for all invocations of a method.
     pub name: String,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+/// The paper's observer abstraction, branch coverage abstraction, or state slicing.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Abstraction {
     Observers,
@@ -62,10 +68,10 @@ pub enum Abstraction {
     Fields,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
 pub struct Machine {
     pub abstraction: Abstraction,
-    /// The names of the methods or fields that tell its states apart; none for the branches of all methods.
+    /// Its methods or fields; none for the branches of all methods.
     pub by: Vec<String>,
     pub title: String,
     /// INIT, then the normal ones as objects tend to pass through them, then the exceptions.
@@ -74,14 +80,14 @@ pub struct Machine {
     pub is_bucketed: bool,
     /// How many states are left out, with their transitions.
     pub states_cut: usize,
-    /// The tests' calls that are left out because a state of theirs could not be looked at.
+    /// The tests' calls in states that could not be looked at.
     pub unplaced_calls: u64,
-    /// The slots of the menu whose results tell its states apart.
+    /// The slots of the trial calls whose results tell its states apart.
     #[serde(skip)]
-    pub(crate) observers: Vec<usize>,
+    pub observer_slots: Vec<usize>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum StateKind {
     Init,
@@ -89,55 +95,56 @@ pub enum StateKind {
     Exception,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
 pub struct State {
     pub kind: StateKind,
-    /// What tells it from the others, in a few lines. An exception has its simple name.
+    /// Its lines in the picture. An exception has its simple name.
     pub label: Vec<String>,
     /// The label in one line, without the negations that follow from the rest.
     pub name: String,
-    /// All in which the machine's states differ.
+    /// All in which the machine's states differ. A conditional that is not reached has none.
     pub facts: Vec<Fact>,
     /// Whether any test gets there.
     pub tested: bool,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
 pub struct Fact {
     /// A call, a field, or a call and a conditional.
     pub name: String,
     pub value: String,
     /// Both, as a label has them.
     #[serde(skip)]
-    pub(crate) text: String,
+    pub text: String,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
 pub struct Transition {
-    /// Positions in [`Machine::states`].
+    /// A position in `states`.
     pub from: usize,
     pub to: usize,
     /// With its parameters' types if it is overloaded. A constructor is `new`.
     pub method: String,
-    /// How often tests took it. If never, it is a gap.
+    /// How often tests took it. With 0 it is a gap.
     pub count: u64,
-    /// Whether one call, with the same arguments, also leads elsewhere from this state.
+    /// The same call also leads elsewhere from this state.
     pub nondeterministic: bool,
-    /// The commonest, and how many there are.
+    /// The 12 commonest.
     pub calls: Vec<Example>,
     pub distinct_calls: usize,
-    /// The first, and how many there are.
+    /// The first 12.
     pub tests: Vec<TestName>,
     pub distinct_tests: usize,
-    /// For a gap: the calls that lead to it and the one that takes it, and the name of any test that was written.
+    /// For a gap: the calls that lead to it, and the one that takes it.
     pub path: Vec<String>,
+    /// The method in `test_file` that takes it.
     pub new_test: Option<String>,
-    /// For a gap: the moves that take it, the simplest first.
+    /// For a gap: the concrete transitions that take it, the simplest first.
     #[serde(skip)]
-    pub(crate) moves: Vec<usize>,
+    pub witnesses: Vec<usize>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
 pub struct Example {
     pub call: String,
     /// Empty for none.
@@ -150,27 +157,31 @@ impl Machine {
         self.transitions.iter().filter(|transition| transition.is_gap())
     }
 
-    /// Whether it stays in its state, and its method never leads from one normal state to another.
+    /// Whether it leads to another normal state.
+    pub fn changes_state(&self, transition: &Transition) -> bool {
+        transition.from != transition.to && self.states[transition.to].kind == StateKind::Normal
+    }
+
+    /// Whether it stays in its state, and its method changes the state nowhere.
     pub fn is_idle(&self, transition: &Transition) -> bool {
-        let moves = |it: &Transition| it.from != it.to && self.states[it.to].kind == StateKind::Normal;
-        transition.from == transition.to
-            && !self.transitions.iter().any(|it| it.method == transition.method && moves(it))
+        let mut of_method = self.transitions.iter().filter(|other| other.method == transition.method);
+        transition.from == transition.to && !of_method.any(|other| self.changes_state(other))
     }
 
     /// What a reader must know so as not to be misled.
     pub fn caveats(&self) -> Vec<String> {
-        use firsthand_report::count;
-        let cut = format!("Cut to its busiest states, without {}.", count(self.states_cut, "other"));
-        let unplaced = format!(
-            "Leaves out {} in states that could not be replayed; a gap may be among them.",
-            count(self.unplaced_calls as usize, "test call")
-        );
-        let all = [
-            (self.is_bucketed, "Values are grouped.".to_owned()),
-            (self.states_cut > 0, cut),
-            (self.unplaced_calls > 0, unplaced),
-        ];
-        all.into_iter().filter_map(|(applies, caveat)| applies.then_some(caveat)).collect()
+        let mut caveats = Vec::new();
+        if self.is_bucketed {
+            caveats.push("Values are grouped.".to_owned());
+        }
+        if self.states_cut > 0 {
+            caveats.push(format!("Cut to its busiest states, without {}.", count(self.states_cut, "other")));
+        }
+        if self.unplaced_calls > 0 {
+            let calls = count(self.unplaced_calls as usize, "test call");
+            caveats.push(format!("Leaves out {calls} in states that could not be replayed; a gap may be among them."));
+        }
+        caveats
     }
 }
 

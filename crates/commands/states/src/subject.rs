@@ -5,9 +5,12 @@ use std::collections::BTreeSet;
 use firsthand_classfile::access;
 use firsthand_sequences::{Call, Executor, Member, MemberInfo, Value, class_chain, is_pure};
 use firsthand_testwriter::prove::gives_hash_code;
-use firsthand_testwriter::syntax::{OBJECT, simple_name};
+use firsthand_testwriter::syntax::OBJECT;
+use firsthand_worker::{Error, Result};
 
-use crate::{Error, Extractor, Result};
+use crate::extractor::Extractor;
+use crate::member_names::{has_result, is_named, with_parameters};
+use crate::options::all_names;
 
 /// So many names are listed after a wrong one.
 const MAX_LISTED: usize = 30;
@@ -17,145 +20,184 @@ pub struct Subject {
     /// The position in the analysis.
     pub position: usize,
     pub name: String,
-    /// The public instance methods that can be watched, and the others that a test calls directly.
+    /// The public instance methods whose calls can be recorded, and the others that a test calls directly.
     pub methods: Vec<MemberInfo>,
-    /// The methods that the application declares, by their position in `methods`.
-    pub own: BTreeSet<usize>,
+    /// Those of them that the application declares, and not a library.
+    pub application_methods: Vec<Member>,
     /// The names of the public ones without parameters that are proved to change nothing.
-    pub pure: Vec<String>,
-    /// Those of the methods whose result is a hash code.
-    hashing: Vec<Member>,
-    /// The user's own observers, each with the name that they gave.
-    pub outside: Vec<(String, Call)>,
+    pub pure_observers: Vec<String>,
+    /// Those whose result is a hash code.
+    hash_methods: Vec<Member>,
+    pub external_observers: Vec<ExternalObserver>,
+}
+
+/// A static method of the user's that takes the object.
+#[derive(Debug)]
+pub struct ExternalObserver {
+    /// `Class#method`, as the user gave it.
+    pub name: String,
+    pub call: Call,
 }
 
 impl Subject {
+    /// Refuses wrong names in the options, before any test runs.
     pub fn new(extractor: &Extractor<'_>, position: usize, executor: &mut Executor<'_>) -> Result<Self> {
-        let (analysis, bytecode) = (extractor.context.analysis, &extractor.bytecode);
-        let name = analysis.classes[position].name.to_string();
-        let is_called = |Member { owner, name, descriptor }: &Member| {
-            let mut methods = analysis.classes.iter().filter(|class| class.name == *owner).flat_map(|it| &it.methods);
-            methods.any(|it| (it.name(), it.descriptor()) == (name, descriptor) && it.called_directly())
+        let bytecode = &extractor.bytecode;
+        let name = extractor.context.analysis.classes[position].name.to_string();
+        let mut subject = Self {
+            position,
+            methods: executor.describe(&name)?,
+            name,
+            application_methods: Vec::new(),
+            pure_observers: Vec::new(),
+            hash_methods: Vec::new(),
+            external_observers: Vec::new(),
         };
-        let is_own = |it: &MemberInfo| bytecode.get(&it.member.owner).is_some();
-        let mut methods = executor.describe(&name)?;
-        methods.retain(|it| {
-            let can_be_watched =
-                if is_own(it) { !it.is(access::NATIVE) } else { it.can_be_overridden && it.member.owner != OBJECT };
-            it.is_instance_method() && can_be_watched && (it.is(access::PUBLIC) || is_called(&it.member))
-        });
-        let pure = methods.iter().filter(|it| it.is(access::PUBLIC)).map(|it| &it.member).filter(|it| {
-            it.parameters().is_empty() && it.result() != "void" && is_pure(bytecode, &name, &it.name, &it.descriptor)
-        });
-        let pure = pure.map(|it| it.name.clone()).collect();
-        let own = (0..methods.len()).filter(|at| is_own(&methods[*at])).collect();
-        let members = methods.iter().map(|method| &method.member);
-        let hashing = members
-            .filter(|member| gives_hash_code(bytecode, &member.owner, &member.name, &member.descriptor))
-            .cloned()
-            .collect();
-        let mut subject = Self { position, name, methods, own, pure, hashing, outside: Vec::new() };
-        subject.check_wishes(extractor, executor)?;
+        subject.methods.retain(|method| is_recorded(method, extractor));
+        for method in &subject.methods {
+            let member = &method.member;
+            if bytecode.get(&member.owner).is_some() {
+                subject.application_methods.push(member.clone());
+            }
+            let is_getter = method.is(access::PUBLIC) && member.parameters().is_empty() && has_result(member);
+            if is_getter && is_pure(bytecode, &subject.name, &member.name, &member.descriptor) {
+                subject.pure_observers.push(member.name.clone());
+            }
+            if gives_hash_code(bytecode, &member.owner, &member.name, &member.descriptor) {
+                subject.hash_methods.push(member.clone());
+            }
+        }
+        subject.resolve_observers(extractor, executor)?;
+        subject.check_method_names(extractor)?;
+        check_ignored_fields(extractor)?;
+        subject.check_field_names(extractor)?;
         Ok(subject)
     }
 
-    /// The method as the tests' calls name it.
-    pub fn member(&self, method: &MemberInfo) -> Member {
-        Member { owner: self.name.clone(), ..method.member.clone() }
+    /// The method as the tests' calls name it: under this class, whichever declares it.
+    pub fn as_called(&self, method: &Member) -> Member {
+        Member { owner: self.name.clone(), ..method.clone() }
     }
 
     pub fn gives_hash_code(&self, member: &Member) -> bool {
-        self.hashing.iter().any(|method| method.name == member.name && method.descriptor == member.descriptor)
+        self.hash_methods.iter().any(|method| method.name == member.name && method.descriptor == member.descriptor)
     }
 
     /// `push`, or among overloads `remove(Object)`.
     pub fn label(&self, member: &Member) -> String {
         let is_overloaded =
-            self.methods.iter().any(|it| it.member.name == member.name && it.member.descriptor != member.descriptor);
+            self.members().any(|other| other.name == member.name && other.descriptor != member.descriptor);
         if is_overloaded { with_parameters(member) } else { member.name.clone() }
     }
 
-    /// Wrong names are refused before any test runs.
-    fn check_wishes(&mut self, extractor: &Extractor<'_>, executor: &mut Executor<'_>) -> Result<()> {
-        let wishes = extractor.wishes;
-        let members = || self.methods.iter().map(|it| &it.member);
-        for wanted in wishes.observers.iter().flatten() {
-            let Some((class, method)) = wanted.split_once('#') else {
-                self.find("observer", wanted, members().filter(|it| it.result() != "void"))?;
-                continue;
-            };
-            let offered = executor.describe(class)?;
-            let fits = |it: &&MemberInfo| {
-                it.is(access::STATIC) && it.member.parameters().len() == 1 && it.member.result() != "void"
-            };
-            let found = find(
-                class,
-                "static method of one parameter",
-                method,
-                offered.iter().filter(fits).map(|it| &it.member),
-                Some(&self.name),
-            )?;
-            self.outside
-                .push((wanted.clone(), Call { member: found, receiver: None, arguments: vec![Value::Result(0)] }));
-        }
-        for wanted in wishes.branches.iter().flatten().chain(&wishes.methods) {
-            self.find("method", wanted, members())?;
-        }
-        for wanted in &wishes.ignored_fields {
-            let mut classes =
-                extractor.context.analysis.classes.iter().filter_map(|it| extractor.bytecode.get(&it.name));
-            // With a class before it, it may be a library's.
-            if !wanted.contains('.') && !classes.any(|class| class.fields.iter().any(|it| it.name() == wanted)) {
-                return Err(Error::Input(format!(
-                    "no class of the application has a field `{wanted}` to ignore; name one of a library as Class.field"
-                )));
-            }
-        }
-        let top = class_chain(&extractor.bytecode, &self.name).last();
-        let classes = class_chain(&extractor.bytecode, &self.name);
-        let fields: BTreeSet<_> =
-            classes.flat_map(|it| &it.fields).filter(|it| !it.is(access::STATIC)).map(|it| it.name()).collect();
-        match wishes.fields.iter().flatten().chain(&wishes.branch_fields).find(|it| !fields.contains(it.as_str())) {
-            // A library's superclass has fields that only the states will show.
-            Some(wanted) if top.is_some_and(|it| it.super_name() == Some("java/lang/Object")) => {
-                Err(unknown(&self.name, "field", wanted, fields))
-            }
-            _ => Ok(()),
-        }
+    pub fn members(&self) -> impl Iterator<Item = &Member> {
+        self.methods.iter().map(|method| &method.member)
     }
 
-    fn find<'m>(&self, kind: &'static str, wanted: &str, members: impl Iterator<Item = &'m Member>) -> Result<Member> {
-        find(&self.name, kind, wanted, members, None)
+    fn resolve_observers(&mut self, extractor: &Extractor<'_>, executor: &mut Executor<'_>) -> Result<()> {
+        for name in all_names(&extractor.options.machines.observers) {
+            if let Some((class, method)) = name.split_once('#') {
+                let member = self.find_external_observer(class, method, executor)?;
+                let call = Call { member, receiver: None, arguments: vec![Value::Result(0)] };
+                self.external_observers.push(ExternalObserver { name: name.clone(), call });
+            } else {
+                let observers: Vec<&Member> = self.members().filter(|member| has_result(member)).collect();
+                find_overloads(&self.name, "observer", name, &observers)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Among overloads, the one that takes this very class is best.
+    fn find_external_observer(&self, class: &str, name: &str, executor: &mut Executor<'_>) -> Result<Member> {
+        let methods = executor.describe(class)?;
+        let mut candidates = Vec::new();
+        for method in &methods {
+            if method.is(access::STATIC) && method.member.parameters().len() == 1 && has_result(&method.member) {
+                candidates.push(&method.member);
+            }
+        }
+        let overloads = find_overloads(class, "static method of one parameter", name, &candidates)?;
+        let best = overloads.into_iter().max_by_key(|member| member.parameters().first() == Some(&self.name));
+        Ok(best.expect("finding none is an error").clone())
+    }
+
+    fn check_method_names(&self, extractor: &Extractor<'_>) -> Result<()> {
+        let options = &extractor.options.machines;
+        let members: Vec<&Member> = self.members().collect();
+        for name in all_names(&options.branches).chain(all_names(&options.methods)) {
+            find_overloads(&self.name, "method", name, &members)?;
+        }
+        Ok(())
+    }
+
+    fn check_field_names(&self, extractor: &Extractor<'_>) -> Result<()> {
+        let chain: Vec<_> = class_chain(&extractor.bytecode, &self.name).collect();
+        // A library's superclass has fields that only the states will show.
+        if chain.last().is_none_or(|topmost| topmost.super_name() != Some("java/lang/Object")) {
+            return Ok(());
+        }
+        let instance_fields = chain.iter().flat_map(|class| &class.fields).filter(|field| !field.is(access::STATIC));
+        let known: BTreeSet<&str> = instance_fields.map(|field| field.name()).collect();
+        let options = &extractor.options.machines;
+        for name in all_names(&options.fields).chain(all_names(&options.branch_fields)) {
+            if !known.contains(name.as_str()) {
+                return Err(unknown_name(&self.name, "field", name, known));
+            }
+        }
+        Ok(())
     }
 }
 
-/// `wanted` is a name, or one with the simple names of the parameters' types.
-pub fn is_named(member: &Member, wanted: &str) -> bool {
-    member.name == wanted || with_parameters(member).replace(' ', "") == wanted.replace(' ', "")
+/// The application's methods are rewritten, and a library's are overridden.
+fn is_recorded(method: &MemberInfo, extractor: &Extractor<'_>) -> bool {
+    let can_be_intercepted = if extractor.bytecode.get(&method.member.owner).is_some() {
+        !method.is(access::NATIVE)
+    } else {
+        method.can_be_overridden && method.member.owner != OBJECT
+    };
+    method.is_instance_method()
+        && can_be_intercepted
+        && (method.is(access::PUBLIC) || is_called_directly(&method.member, extractor))
 }
 
-pub fn with_parameters(member: &Member) -> String {
-    let parameters: Vec<_> = member.parameters().iter().map(|it| simple_name(it).to_owned()).collect();
-    format!("{}({})", if member.is_constructor() { "new" } else { &member.name }, parameters.join(", "))
+fn is_called_directly(member: &Member, extractor: &Extractor<'_>) -> bool {
+    let owners = extractor.context.analysis.classes.iter().filter(|class| class.name == member.owner);
+    let mut methods = owners.flat_map(|class| &class.methods);
+    methods.any(|method| {
+        method.name() == member.name && method.descriptor() == member.descriptor && method.called_directly()
+    })
 }
 
-/// Among overloads, the one that takes `preferred` is best.
-fn find<'m>(
-    class: &str,
-    kind: &'static str,
-    wanted: &str,
-    members: impl Iterator<Item = &'m Member>,
-    preferred: Option<&String>,
-) -> Result<Member> {
-    let members: Vec<_> = members.collect();
-    let found = members.iter().filter(|it| is_named(it, wanted)).max_by_key(|it| it.parameters().first() == preferred);
-    found
-        .map(|it| (*it).clone())
-        .ok_or_else(|| unknown(class, kind, wanted, members.iter().map(|it| &*it.name).collect()))
+fn check_ignored_fields(extractor: &Extractor<'_>) -> Result<()> {
+    for name in all_names(&extractor.options.machines.ignore_field) {
+        let classes = extractor.context.analysis.classes.iter().filter_map(|class| extractor.bytecode.get(&class.name));
+        let mut fields = classes.flat_map(|class| &class.fields);
+        // With a class before it, it may be a library's.
+        if !name.contains('.') && !fields.any(|field| field.name() == name) {
+            return Err(Error::Input(format!(
+                "no class of the application has a field `{name}` to ignore; name one of a library as Class.field"
+            )));
+        }
+    }
+    Ok(())
 }
 
-fn unknown(class: &str, kind: &'static str, name: &str, known: BTreeSet<&str>) -> Error {
-    let listed = known.iter().copied().take(MAX_LISTED).chain((known.len() > MAX_LISTED).then_some("and more"));
-    let known = if known.is_empty() { "none".to_owned() } else { Vec::from_iter(listed).join(", ") };
-    Error::Input(format!("{class} has no {kind} `{name}`; it has {known}"))
+/// Fails unless there is at least one. `kind` says what the members are, for the message.
+fn find_overloads<'m>(class: &str, kind: &str, name: &str, members: &[&'m Member]) -> Result<Vec<&'m Member>> {
+    let overloads: Vec<&Member> = members.iter().copied().filter(|member| is_named(member, name)).collect();
+    if overloads.is_empty() {
+        return Err(unknown_name(class, kind, name, members.iter().map(|member| member.name.as_str()).collect()));
+    }
+    Ok(overloads)
+}
+
+fn unknown_name(class: &str, kind: &str, name: &str, known: BTreeSet<&str>) -> Error {
+    let mut listed: Vec<&str> = known.iter().copied().take(MAX_LISTED).collect();
+    if known.is_empty() {
+        listed.push("none");
+    } else if known.len() > MAX_LISTED {
+        listed.push("and more");
+    }
+    Error::Input(format!("{class} has no {kind} `{name}`; it has {}", listed.join(", ")))
 }

@@ -1,10 +1,11 @@
 //! What a picture shows of a machine. Every transition is in it somewhere, but only those that say something get an arrow.
+//! States and transitions are named by their positions in the machine.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use firsthand_report::{count, printable};
 
-use crate::{Machine, StateKind, Transition};
+use crate::model::{Machine, StateKind, Transition};
 
 const MAX_ROWS: usize = 7;
 const MAX_ROW_LENGTH: usize = 46;
@@ -31,7 +32,6 @@ pub struct Arrow {
 pub struct Row {
     pub text: String,
     pub tone: Tone,
-    /// Positions in the machine.
     pub transitions: Vec<usize>,
 }
 
@@ -46,108 +46,168 @@ pub enum Tone {
 
 impl Diagram {
     pub fn of(machine: &Machine) -> Self {
-        let (all, kind) = (&machine.transitions, |state: usize| machine.states[state].kind);
-        let normal = machine.states.iter().filter(|state| state.kind == StateKind::Normal).count();
-        // An arrow to an exception shows a rule of some states. One that comes of a bad argument would only be in the way.
-        let is_listed = |it: &Transition| {
-            let alike = || all.iter().filter(|other| other.method == it.method);
-            let is_universal = normal > 1 && alike().filter(|other| other.to == it.to).count() == normal;
-            let only_looks = alike().any(|other| other.from == it.from && machine.is_idle(other));
-            kind(it.to) == StateKind::Exception && (it.from == 0 || is_universal || only_looks)
-        };
-        let (mut idle, mut listed, mut drawn) = (Vec::new(), Vec::new(), BTreeMap::<_, Vec<_>>::new());
-        for (at, transition) in all.iter().enumerate() {
-            match transition {
-                _ if machine.is_idle(transition) => idle.push(at),
-                _ if is_listed(transition) => listed.push(at),
-                _ => drawn.entry((transition.from, transition.to)).or_default().push(at),
+        let mut idle = Vec::new();
+        let mut in_exception_boxes = Vec::new();
+        let mut by_ends = BTreeMap::<_, Vec<usize>>::new();
+        for (position, transition) in machine.transitions.iter().enumerate() {
+            if machine.is_idle(transition) {
+                idle.push(position);
+            } else if belongs_in_exception_box(machine, transition) {
+                in_exception_boxes.push(position);
+            } else {
+                by_ends.entry((transition.from, transition.to)).or_default().push(position);
             }
         }
-        let arrows = drawn.iter().map(|(&(from, to), own)| Arrow {
-            from,
-            to,
-            is_gap: own.iter().all(|at| all[*at].is_gap()),
-            rows: rows(machine, own),
-        });
-        let boxes = machine.states.iter().enumerate().map(|(at, state)| {
-            let tone = |line: &str| if line.starts_with('!') { Tone::Soft } else { Tone::Strong };
-            let mut lines: Vec<_> = state.label.iter().map(|line| Row::new(line, tone(line), Vec::new())).collect();
-            let thrown: Vec<_> = listed.iter().copied().filter(|it| all[*it].to == at).collect();
-            if !thrown.is_empty() {
-                let has_arrow = drawn.keys().any(|(_, to)| *to == at);
-                lines.push(Row::new(if has_arrow { "also thrown by" } else { "thrown by" }, Tone::Soft, Vec::new()));
-                lines.extend(rows(machine, &thrown));
-            }
-            let untried: Vec<_> = idle.iter().copied().filter(|it| all[*it].from == at && all[*it].is_gap()).collect();
-            if !untried.is_empty() {
-                let text = match &untried[..] {
-                    [only] => format!("{} untried", all[*only].method),
-                    _ => format!("{} untried", count(untried.len(), "other method")),
-                };
-                lines.push(Row::new(&text, Tone::Gap, untried));
-            }
-            lines
-        });
-        let moving: BTreeSet<_> = all
-            .iter()
-            .filter(|it| it.from != it.to && kind(it.to) == StateKind::Normal)
-            .map(|it| bare(&it.method))
-            .collect();
-        let methods = idle.iter().map(|at| &*all[*at].method);
-        let names: BTreeSet<_> = methods.map(|it| if moving.contains(bare(it)) { it } else { bare(it) }).collect();
-        let claim =
-            if machine.states_cut > 0 { "Lead to none of the other states shown" } else { "Never change the state" };
-        let unmoved = (!names.is_empty()).then(|| format!("{claim}: {}.", Vec::from_iter(names).join(", ")));
-        let footer = unmoved.into_iter().chain(machine.caveats()).map(|it| printable(&it).into_owned()).collect();
-        Self { boxes: boxes.collect(), arrows: arrows.collect(), footer }
+        let mut arrows = Vec::new();
+        for ((from, to), transitions) in by_ends {
+            arrows.push(Arrow { from, to, is_gap: are_gaps(machine, &transitions), rows: rows(machine, &transitions) });
+        }
+        let mut boxes = Vec::new();
+        for state in 0..machine.states.len() {
+            let mut rows = label_rows(machine, state);
+            let has_arrow = arrows.iter().any(|arrow| arrow.to == state);
+            rows.extend(thrown_by_rows(machine, state, &in_exception_boxes, has_arrow));
+            rows.extend(untried_row(machine, state, &idle));
+            boxes.push(rows);
+        }
+        let mut footer = machine.caveats();
+        if !idle.is_empty() {
+            footer.insert(0, idle_in_words(machine, &idle));
+        }
+        Self { boxes, arrows, footer: footer.iter().map(|sentence| printable(sentence).into_owned()).collect() }
     }
+}
+
+/// An arrow to an exception shows a rule of some states. One that comes of a bad argument would only be in the way.
+fn belongs_in_exception_box(machine: &Machine, transition: &Transition) -> bool {
+    if machine.states[transition.to].kind != StateKind::Exception {
+        return false;
+    }
+    let normal_states = machine.states.iter().filter(|state| state.kind == StateKind::Normal).count();
+    let of_method = || machine.transitions.iter().filter(|other| other.method == transition.method);
+    let is_from_init = machine.states[transition.from].kind == StateKind::Init;
+    let throws_everywhere =
+        normal_states > 1 && of_method().filter(|other| other.to == transition.to).count() == normal_states;
+    let only_looks = of_method().any(|other| other.from == transition.from && machine.is_idle(other));
+    is_from_init || throws_everywhere || only_looks
+}
+
+fn label_rows(machine: &Machine, state: usize) -> Vec<Row> {
+    let row = |line: &String| Row::new(line, if line.starts_with('!') { Tone::Soft } else { Tone::Strong }, Vec::new());
+    machine.states[state].label.iter().map(row).collect()
+}
+
+/// Lists those of the transitions that throw this exception.
+fn thrown_by_rows(machine: &Machine, exception: usize, transitions: &[usize], has_arrow: bool) -> Vec<Row> {
+    let mut throwing = transitions.to_vec();
+    throwing.retain(|transition| machine.transitions[*transition].to == exception);
+    if throwing.is_empty() {
+        return Vec::new();
+    }
+    let mut all = vec![Row::new(if has_arrow { "also thrown by" } else { "thrown by" }, Tone::Soft, Vec::new())];
+    all.extend(rows(machine, &throwing));
+    all
+}
+
+/// Counts the idle transitions that no test takes in this state.
+fn untried_row(machine: &Machine, state: usize, idle: &[usize]) -> Option<Row> {
+    let mut untried = idle.to_vec();
+    untried.retain(|position| machine.transitions[*position].from == state && machine.transitions[*position].is_gap());
+    let text = match untried[..] {
+        [] => return None,
+        [only] => format!("{} untried", machine.transitions[only].method),
+        _ => format!("{} untried", count(untried.len(), "other method")),
+    };
+    Some(Row::new(&text, Tone::Gap, untried))
+}
+
+/// A method keeps its parameters only if one of its overloads does change the state.
+fn idle_in_words(machine: &Machine, idle: &[usize]) -> String {
+    let changing = machine.transitions.iter().filter(|transition| machine.changes_state(transition));
+    let changing: BTreeSet<&str> = changing.map(|transition| without_parameters(&transition.method)).collect();
+    let mut names = BTreeSet::new();
+    for position in idle {
+        let method = machine.transitions[*position].method.as_str();
+        let name = without_parameters(method);
+        names.insert(if changing.contains(name) { method } else { name });
+    }
+    let claim =
+        if machine.states_cut > 0 { "Lead to none of the other states shown" } else { "Never change the state" };
+    format!("{claim}: {}.", names.into_iter().collect::<Vec<_>>().join(", "))
 }
 
 impl Row {
     fn new(text: &str, tone: Tone, transitions: Vec<usize>) -> Self {
-        let text = printable(text);
-        let end = text.char_indices().nth(MAX_ROW_LENGTH).map(|(end, _)| end);
-        let text = end.map_or(text.to_string(), |end| format!("{}…", &text[..end]));
-        Self { text: if tone == Tone::Gap { format!("○ {text}") } else { text }, tone, transitions }
+        let mut text = printable(text).into_owned();
+        if let Some((end, _)) = text.char_indices().nth(MAX_ROW_LENGTH) {
+            text.replace_range(end.., "…");
+        }
+        if tone == Tone::Gap {
+            text.insert_str(0, "○ ");
+        }
+        Self { text, tone, transitions }
     }
 }
 
 /// One for each method, the tested ones first. Overloads share one if all that are drawn anywhere are here, and alike.
-fn rows(machine: &Machine, own: &[usize]) -> Vec<Row> {
-    let all = &machine.transitions;
-    let mut methods = BTreeMap::<&str, Vec<usize>>::new();
-    own.iter().for_each(|at| methods.entry(&all[*at].method).or_default().push(*at));
-    let is_gap = |group: &[usize]| group.iter().all(|at| all[*at].is_gap());
-    let mut merged = BTreeMap::<(bool, &str), Vec<usize>>::new();
-    for (method, group) in &methods {
-        let mut overloads = all.iter().filter(|it| bare(&it.method) == bare(method) && !machine.is_idle(it));
-        let is_alike = bare(method) == "new"
-            || overloads.all(|it| methods.get(&*it.method).is_some_and(|other| is_gap(other) == is_gap(group)));
-        merged.entry((is_gap(group), if is_alike { bare(method) } else { method })).or_default().extend(group);
+fn rows(machine: &Machine, transitions: &[usize]) -> Vec<Row> {
+    let mut by_method = BTreeMap::<&str, Vec<usize>>::new();
+    for position in transitions {
+        by_method.entry(&machine.transitions[*position].method).or_default().push(*position);
     }
-    let tone = |is_gap: bool| if is_gap { Tone::Gap } else { Tone::Tested };
-    let row = |((is_gap, name), group): ((bool, &str), Vec<usize>)| {
-        let fork = if group.iter().any(|at| all[*at].nondeterministic) { " ?" } else { "" };
-        // Only in an exception's box can one row stand for several states.
-        let untried =
-            BTreeSet::from_iter(group.iter().filter(|at| !is_gap && all[**at].is_gap()).map(|at| all[*at].from));
-        let partly =
-            if untried.is_empty() { String::new() } else { format!(" (○ in {})", count(untried.len(), "state")) };
-        Row::new(&format!("{name}{fork}{partly}"), tone(is_gap), group)
-    };
-    let (mut tested, mut gaps): (Vec<_>, Vec<_>) =
-        merged.into_iter().map(row).partition(|row| row.tone == Tone::Tested);
+    let mut tested = BTreeMap::<&str, Vec<usize>>::new();
+    let mut gaps = BTreeMap::<&str, Vec<usize>>::new();
+    for (&method, of_method) in &by_method {
+        let is_gap = are_gaps(machine, of_method);
+        let name = without_parameters(method);
+        let is_drawn_overload =
+            |other: &&Transition| without_parameters(&other.method) == name && !machine.is_idle(other);
+        let is_here_and_alike = |other: &Transition| {
+            by_method.get(other.method.as_str()).is_some_and(|of_other| are_gaps(machine, of_other) == is_gap)
+        };
+        let shares_row = name == "new" || machine.transitions.iter().filter(is_drawn_overload).all(is_here_and_alike);
+        let by_name = if is_gap { &mut gaps } else { &mut tested };
+        by_name.entry(if shares_row { name } else { method }).or_default().extend(of_method);
+    }
+
     let room_for_tested = MAX_ROWS - gaps.len().min(MAX_ROWS / 2);
-    for (rows, room) in [(&mut gaps, MAX_ROWS - tested.len().min(room_for_tested)), (&mut tested, room_for_tested)] {
-        if rows.len() > room {
-            let rest = rows.split_off(room - 1);
-            let (text, tone) = (format!("and {} more", rest.len()), rest[0].tone);
-            rows.push(Row::new(&text, tone, rest.into_iter().flat_map(|row| row.transitions).collect()));
-        }
-    }
-    tested.into_iter().chain(gaps).collect()
+    let room_for_gaps = MAX_ROWS - tested.len().min(room_for_tested);
+    let mut rows = rows_within(room_for_tested, machine, tested, Tone::Tested);
+    rows.extend(rows_within(room_for_gaps, machine, gaps, Tone::Gap));
+    rows
 }
 
-fn bare(method: &str) -> &str {
+/// If there are too many, the last stands for the rest.
+fn rows_within(room: usize, machine: &Machine, by_name: BTreeMap<&str, Vec<usize>>, tone: Tone) -> Vec<Row> {
+    let mut rows: Vec<Row> =
+        by_name.into_iter().map(|(name, transitions)| method_row(machine, name, transitions, tone)).collect();
+    if rows.len() > room {
+        let rest = rows.split_off(room - 1);
+        let text = format!("and {} more", rest.len());
+        rows.push(Row::new(&text, tone, rest.into_iter().flat_map(|row| row.transitions).collect()));
+    }
+    rows
+}
+
+fn method_row(machine: &Machine, name: &str, positions: Vec<usize>, tone: Tone) -> Row {
+    let transitions = || positions.iter().map(|position| &machine.transitions[*position]);
+    let mut text = name.to_owned();
+    if transitions().any(|transition| transition.nondeterministic) {
+        text += " ?";
+    }
+    // Only in an exception's box can one row stand for several states.
+    let untried_in: BTreeSet<usize> =
+        transitions().filter(|transition| transition.is_gap()).map(|gap| gap.from).collect();
+    if tone == Tone::Tested && !untried_in.is_empty() {
+        text += &format!(" (○ in {})", count(untried_in.len(), "state"));
+    }
+    Row::new(&text, tone, positions)
+}
+
+fn are_gaps(machine: &Machine, transitions: &[usize]) -> bool {
+    transitions.iter().all(|position| machine.transitions[*position].is_gap())
+}
+
+fn without_parameters(method: &str) -> &str {
     method.split('(').next().unwrap_or(method)
 }
