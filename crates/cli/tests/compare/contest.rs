@@ -49,7 +49,7 @@ fn a_contest_is_scored_sharded_and_resumed() {
 
     schema::assert_valid("bench", &path("b.json"));
     let found = files::read_json(&path("b.json"));
-    let [speaker, sleeper] = [0, 1].map(|at| &found["runs"][at]);
+    let [speaker, sleeper] = [0, 1].map(|run| &found["runs"][run]);
     assert_eq!(
         (&speaker["class"], &speaker["broken_tests"], &speaker["stopped"]),
         (&"shop.Grade".into(), &1.into(), &false.into())

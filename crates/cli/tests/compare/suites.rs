@@ -42,7 +42,8 @@ class MachineTest extends Base {
 #[test]
 fn broken_tests_are_counted_and_left_out_and_the_kept_ones_lose_nothing() {
     let project = crate::project();
-    let (recording, path) = (project.prepare(), |name: &str| project.root().join(name));
+    let recording = project.prepare();
+    let path = |name: &str| project.root().join(name);
     files::write(&path("manual-sources/GradeTest.java"), MANUAL);
     compile::java(project.jdk(), &[path("manual-sources/GradeTest.java")], &project.class_path(), &path("manual"), &[]);
     files::write(&path("my tests/shop/Base.java"), format!("\u{feff}{}", BASE.replace('\n', "\r\n")));
@@ -55,12 +56,14 @@ fn broken_tests_are_counted_and_left_out_and_the_kept_ones_lose_nothing() {
         run(compare.args("--timeout 4 --runs 4 --json c.json --csv c.csv --html c.html".split(' '))).success();
     schema::assert_valid("compare", &path("c.json"));
     let found = files::read_json(&path("c.json"));
-    let (manual, machine, kept) = (&found["suites"][0], &found["suites"][1], &found["kept"]);
+    let manual = &found["suites"][0];
+    let machine = &found["suites"][1];
+    let kept = &found["kept"];
     let health = machine["tests"]
         .as_array()
         .unwrap()
         .iter()
-        .map(|it| format!("{} {}", it["method"], it["health"]).replace('"', ""));
+        .map(|test| format!("{} {}", test["method"], test["health"]).replace('"', ""));
     let wanted = [
         "sign sound",
         "wrong fails",
@@ -76,7 +79,7 @@ fn broken_tests_are_counted_and_left_out_and_the_kept_ones_lose_nothing() {
 
     let share = |covered: u32, total: u32| json!({ "covered": covered, "total": total });
     let of_grade =
-        ["lines", "branches", "mutants"].map(|key| [manual, machine].map(|it| it["classes"][0][key].clone()));
+        ["lines", "branches", "mutants"].map(|key| [manual, machine].map(|suite| suite["classes"][0][key].clone()));
     assert_eq!(of_grade, [[share(2, 6), share(6, 6)], [share(2, 10), share(6, 10)], [share(3, 16), share(8, 16)]]);
     assert_eq!(machine["total"]["alone"], json!({ "lines": 5, "branches": 5, "direct": 5, "mutants": 7 }));
     assert_eq!(manual["total"]["alone"], json!({ "lines": 0, "branches": 0, "direct": 0, "mutants": 0 }));
@@ -101,7 +104,7 @@ fn broken_tests_are_counted_and_left_out_and_the_kept_ones_lose_nothing() {
     browser.open(&path("c.html"), "");
     assert_eq!(browser.texts("thead th")[1..4], ["manual", "<i>+1", "kept of <i>+1"]);
     assert_eq!(browser.texts("svg .box title").len(), 8);
-    assert!(browser.texts("td").iter().any(|it| it.contains("expected: <<b>&>")));
+    assert!(browser.texts("td").iter().any(|cell| cell.contains("expected: <<b>&>")));
     assert_eq!(browser.console(), [""; 0]);
 
     // The user has edited a kept file, and the suite has gained a resource.
@@ -112,7 +115,7 @@ fn broken_tests_are_counted_and_left_out_and_the_kept_ones_lose_nothing() {
         .args(["--suite", "m=my tests"])
         .args("--class shop.Grade --keep m --out kept --timeout 1 --runs 1".split(' '));
     assert!(run(&mut again).success().stderr.contains("Base.java has changes of yours"));
-    assert_eq!(["Base.java", "cases.csv"].map(|it| files::read(&path("kept/shop").join(it))), ["edited", "90,A"]);
+    assert_eq!(["Base.java", "cases.csv"].map(|name| files::read(&path("kept/shop").join(name))), ["edited", "90,A"]);
     assert!(files::read(&path("kept/shop/Base.java.new")).contains("void best()"));
     files::write(&path("my tests/shop/cases.csv"), "80,B");
     run(&mut again).success();
@@ -131,7 +134,8 @@ fn broken_tests_are_counted_and_left_out_and_the_kept_ones_lose_nothing() {
 #[test]
 fn tests_are_found_and_run_as_their_build_would() {
     let project = crate::project();
-    let (recording, path) = (project.prepare(), |name: &str| project.root().join("suite").join(name));
+    let recording = project.prepare();
+    let path = |name: &str| project.root().join("suite").join(name);
     let mark = "@java.lang.annotation.Retention(java.lang.annotation.RetentionPolicy.RUNTIME) @Test @interface Unit {}";
     let deep = format!("class Deep {{ int a = {}1{}; }}", "(".repeat(200_000), ")".repeat(200_000));
     for (class, text) in [
@@ -155,8 +159,9 @@ fn tests_are_found_and_run_as_their_build_would() {
         run(recording.firsthand("compare").args("--suite s=suite --class shop.Sign --runs 2 --json -".split(' ')));
     let found: serde_json::Value = serde_json::from_str(&outcome.success().stdout).unwrap();
     let list = |key: &str, parts: &[&str]| {
-        let line =
-            |it: &serde_json::Value| Vec::from_iter(parts.iter().map(|part| it[part].as_str().unwrap())).join(" ");
+        let line = |entry: &serde_json::Value| {
+            Vec::from_iter(parts.iter().map(|part| entry[part].as_str().unwrap())).join(" ")
+        };
         Vec::from_iter(found["suites"][0][key].as_array().unwrap().iter().map(line))
     };
     assert_eq!(

@@ -32,13 +32,14 @@ fn a_clear_that_forgets_a_field_is_a_wrong_transition_whose_exported_test_passes
     let passes = || project.jvm().junit5(&["shop.BasketStatesTest"]).run();
     assert!(passes().success().stdout.contains("3 tests successful"));
 
-    let (browser, page) = (Browser::start(), found.root.join("target/html/index.html"));
+    let browser = Browser::start();
+    let page = found.root.join("target/html/index.html");
     browser.open(&page, "#/file/src/main/shop/Basket.java");
     browser.click("nav.tabs a[href*=states]");
     browser.expect(".machines a[aria-current=true] span", TITLE);
     browser.click(".machine .label.gap text");
     browser.expect(".transitions .chip", "untried");
-    browser.eval("[...document.querySelectorAll('.calls-by-state tr')].find(it => it.firstChild.textContent === 'add').querySelector('button').click()");
+    browser.eval("[...document.querySelectorAll('.calls-by-state tr')].find(row => row.firstChild.textContent === 'add').querySelector('button').click()");
     assert!(
         browser
             .texts(".transitions .examples code")
@@ -64,7 +65,7 @@ fn a_clear_that_forgets_a_field_is_a_wrong_transition_whose_exported_test_passes
     recording.jvm().junit5(&["shop.BasketTest"]).run().success();
     files::write(&found.root.join("target/states/shop.Basket/mine.svg"), "<svg/>");
     let fixed = states(&recording, "--observers isEmpty,shipsFree --max-tests 0 --out target/states");
-    assert!(!transitions(fixed.machine(CLASS, TITLE)).iter().any(|it| it.contains("| isEmpty() shipsFree()")));
+    assert!(!transitions(fixed.machine(CLASS, TITLE)).iter().any(|row| row.contains("| isEmpty() shipsFree()")));
     assert_eq!(
         files::with_extension(&found.root.join("target/states"), "svg").len(),
         2,

@@ -3,6 +3,7 @@
 mod bug;
 mod odd;
 mod stack;
+mod stack_model;
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -19,7 +20,8 @@ struct Drawn {
 /// The arguments have spaces between them.
 fn states(recording: &Recording<'_>, arguments: &str) -> Drawn {
     let mut command = recording.firsthand("states");
-    let (root, folder) = (command.get_current_dir().unwrap().to_owned(), files::scratch());
+    let root = command.get_current_dir().unwrap().to_owned();
+    let folder = files::scratch();
     let json = folder.path().join("states.json");
     let outcome = run(command.arg("--json").arg(&json).args(arguments.split(' '))).success();
     Drawn { outcome, classes: items(&files::read_json(&json)["classes"]).to_vec(), root }
@@ -28,22 +30,25 @@ fn states(recording: &Recording<'_>, arguments: &str) -> Drawn {
 impl Drawn {
     #[track_caller]
     fn class(&self, name: &str) -> &Value {
-        self.classes.iter().find(|it| it["class"] == name).unwrap_or_else(|| panic!("no {name}: {}", self.outcome))
+        self.classes
+            .iter()
+            .find(|class| class["class"] == name)
+            .unwrap_or_else(|| panic!("no {name}: {}", self.outcome))
     }
 
     #[track_caller]
     fn machine(&self, class: &str, title: &str) -> &Value {
-        let found = items(&self.class(class)["machines"]).iter().find(|it| it["title"] == title);
+        let found = items(&self.class(class)["machines"]).iter().find(|machine| machine["title"] == title);
         found.unwrap_or_else(|| panic!("no machine by {title}: {}", self.outcome))
     }
 }
 
 /// Each transition as `from | method | to`, with ` | gap` for one that no test takes.
 fn transitions(machine: &Value) -> BTreeSet<String> {
-    let state = |at: &Value| texts(&machine["states"][at.as_u64().unwrap() as usize]["label"]).join(" ");
-    let row = |it: &Value| {
-        let gap = if it["count"] == 0 { " | gap" } else { "" };
-        format!("{} | {} | {}{gap}", state(&it["from"]), text(&it["method"]), state(&it["to"]))
+    let state = |position: &Value| texts(&machine["states"][position.as_u64().unwrap() as usize]["label"]).join(" ");
+    let row = |transition: &Value| {
+        let gap = if transition["count"] == 0 { " | gap" } else { "" };
+        format!("{} | {} | {}{gap}", state(&transition["from"]), text(&transition["method"]), state(&transition["to"]))
     };
     items(&machine["transitions"]).iter().map(row).collect()
 }
@@ -51,7 +56,7 @@ fn transitions(machine: &Value) -> BTreeSet<String> {
 #[track_caller]
 fn assert_has(machine: &Value, wanted: &[&str]) {
     let all = transitions(machine);
-    assert!(wanted.iter().all(|it| all.contains(*it)), "{wanted:#?} are not all among {all:#?}");
+    assert!(wanted.iter().all(|row| all.contains(*row)), "{wanted:#?} are not all among {all:#?}");
 }
 
 fn items(list: &Value) -> &[Value] {

@@ -24,7 +24,7 @@ fn tests_end_as_they_do_unwatched_and_odd_classes_get_their_machines() {
         &["!isOn() | start | isOn()", "isOn() | start | IllegalStateException | gap"],
     );
     assert!(
-        !transitions(found.machine("odd.Ticker", "isOn")).iter().any(|it| it.contains("stop")),
+        !transitions(found.machine("odd.Ticker", "isOn")).iter().any(|row| row.contains("stop")),
         "a red test's calls do not count"
     );
 
@@ -48,7 +48,7 @@ fn tests_end_as_they_do_unwatched_and_odd_classes_get_their_machines() {
     assert!(picture.contains("&lt;/text&gt;") && !picture.contains("\"</text>\""), "{picture}");
 
     assert!(
-        !transitions(found.machine("odd.Names", "isEmpty")).iter().any(|it| it.contains("clear")),
+        !transitions(found.machine("odd.Names", "isEmpty")).iter().any(|row| row.contains("clear")),
         "only that test clears"
     );
 
@@ -57,7 +57,7 @@ fn tests_end_as_they_do_unwatched_and_odd_classes_get_their_machines() {
     assert!(
         items(&found.machine("odd.Pile", "isHeavy")["transitions"])
             .iter()
-            .any(|it| it["calls"][0]["call"] == "put(<Pile$Load>)")
+            .any(|transition| transition["calls"][0]["call"] == "put(<Pile$Load>)")
     );
     assert_has(
         found.machine("odd.Pauser", "isPaused"),
@@ -79,11 +79,14 @@ fn tests_end_as_they_do_unwatched_and_odd_classes_get_their_machines() {
 
     let stamp = found.class("odd.Stamp");
     assert_eq!((&stamp["tests"], &stamp["seen_states"], &stamp["replayed_states"]), (&ends(1), &json!(2), &json!(2)));
-    assert!(texts(&stamp["notes"]).iter().any(|it| it.contains("isLate depend on more than the object")), "{stamp}");
+    assert!(
+        texts(&stamp["notes"]).iter().any(|note| note.contains("isLate depend on more than the object")),
+        "{stamp}"
+    );
     assert!(
         !transitions(found.machine("odd.Stamp", "isUsed"))
             .iter()
-            .any(|it| it.contains("isLate") && it.ends_with("gap"))
+            .any(|row| row.contains("isLate") && row.ends_with("gap"))
     );
     let uncalled = states(&recording, "--class odd.Names --observers indexOf --max-tests 0 --budget 20");
     assert!(uncalled.outcome.stdout.contains("indexOf tells no states apart"), "{}", uncalled.outcome);
