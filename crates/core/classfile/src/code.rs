@@ -87,7 +87,7 @@ impl Code {
     /// The `new` instructions whose objects a frame holds before their constructor has run.
     pub fn unfinished_objects(&self) -> impl Iterator<Item = usize> {
         let types = self.frames().iter().flat_map(|frame| frame.stack.iter().chain(frame.locals.listed()));
-        types.filter_map(|item| if let Type::Uninitialized(at) = item { Some(*at) } else { None })
+        types.filter_map(|value| if let Type::Uninitialized(at) = value { Some(*at) } else { None })
     }
 
     pub(crate) fn frames(&self) -> &[Frame] {

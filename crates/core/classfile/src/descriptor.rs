@@ -1,3 +1,5 @@
+//! Method and field descriptors (JVMS 4.3).
+
 use crate::{Error, Result, op};
 
 /// A method descriptor (JVMS 4.3.3), split into field descriptors such as `I` and `[Ljava/lang/String;`.

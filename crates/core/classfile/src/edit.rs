@@ -388,8 +388,8 @@ impl<'c> CodeEditor<'c> {
         method: usize,
     ) -> Result<Vec<Frame>> {
         let move_types = |types: &[Type]| -> Vec<Type> {
-            let move_type = |item: &Type| {
-                if let Type::Uninitialized(at) = item { Type::Uninitialized(moved[*at].insn) } else { *item }
+            let move_type = |value: &Type| {
+                if let Type::Uninitialized(at) = value { Type::Uninitialized(moved[*at].insn) } else { *value }
             };
             types.iter().map(move_type).collect()
         };

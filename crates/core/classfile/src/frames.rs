@@ -110,8 +110,8 @@ pub(crate) fn read(reader: &mut Reader<'_>, positions: &Positions) -> Result<Vec
 
 pub(crate) fn write(frames: &[Frame], offsets: &[usize], out: &mut Vec<u8>) -> Result<()> {
     let write_types = |types: &[Type], out: &mut Vec<u8>| {
-        for item in types {
-            match *item {
+        for value in types {
+            match *value {
                 Type::Plain(tag) => out.push(tag),
                 Type::Object(class) => {
                     out.push(7);

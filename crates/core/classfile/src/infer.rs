@@ -62,7 +62,7 @@ pub(crate) fn initial_locals(class: &mut ClassFile<'_>, method: usize) -> Result
 }
 
 fn by_slot(types: &[Type]) -> Vec<Type> {
-    types.iter().flat_map(|item| [*item, TOP].into_iter().take(item.slots())).collect()
+    types.iter().flat_map(|value| [*value, TOP].into_iter().take(value.slots())).collect()
 }
 
 fn by_value(slots: &[Type]) -> Vec<Type> {
@@ -87,7 +87,7 @@ impl State {
         let pool = &mut class.pool;
         let number = |first: u8, kinds: u8| NUMBERS[usize::from((opcode - first) % kinds)];
         let constant = || insn.constant().ok_or(MALFORMED);
-        let (taken, made) = match opcode {
+        let (popped, pushed) = match opcode {
             op::NOP | op::IINC | op::INEG..=op::DNEG | op::I2B..=op::I2S | op::GOTO => (0, None),
             op::ACONST_NULL => (0, Some(NULL)),
             op::ICONST_M1..=op::ICONST_5 | op::BIPUSH | op::SIPUSH => (0, Some(INTEGER)),
@@ -146,12 +146,12 @@ impl State {
             // What follows a switch, a return or a throw has a frame.
             _ => (0, None),
         };
-        self.exchange(taken, made)
+        self.pop_and_push(popped, pushed)
     }
 
-    fn exchange(&mut self, taken: usize, made: Option<Type>) -> Result<()> {
-        self.stack.truncate(self.stack.len().checked_sub(taken).ok_or(MALFORMED)?);
-        self.stack.extend(by_slot(made.as_slice()));
+    fn pop_and_push(&mut self, popped: usize, pushed: Option<Type>) -> Result<()> {
+        self.stack.truncate(self.stack.len().checked_sub(popped).ok_or(MALFORMED)?);
+        self.stack.extend(by_slot(pushed.as_slice()));
         Ok(())
     }
 
@@ -167,7 +167,7 @@ impl State {
             self.locals[slot - 1] = TOP;
         }
         self.locals[slot..slot + value.len()].copy_from_slice(&value);
-        self.exchange(slots, None)
+        self.pop_and_push(slots, None)
     }
 
     fn shuffle(&mut self, opcode: u8) -> Result<()> {
@@ -177,7 +177,7 @@ impl State {
         let below = self.stack.len().checked_sub(copied + skipped).ok_or(MALFORMED)?;
         let copy = self.stack[below + skipped..].to_vec();
         self.stack.splice(below..below, copy);
-        self.exchange(usize::from(opcode == op::SWAP), None)
+        self.pop_and_push(usize::from(opcode == op::SWAP), None)
     }
 
     fn invoke(&mut self, class: &mut ClassFile<'_>, code: &Code, insn: &Insn) -> Result<()> {
@@ -192,22 +192,25 @@ impl State {
         let constructs = name == "<init>";
         let descriptor = descriptor.to_owned();
         let signature = MethodDescriptor::parse(&descriptor)?;
-        let taken = signature.parameter_slots() + usize::from(!matches!(insn.op, op::INVOKESTATIC | op::INVOKEDYNAMIC));
+        let popped =
+            signature.parameter_slots() + usize::from(!matches!(insn.op, op::INVOKESTATIC | op::INVOKEDYNAMIC));
         if constructs {
-            let unfinished = self.peek(taken)?;
+            let unfinished = self.peek(popped)?;
             let finished = match unfinished {
                 Type::Uninitialized(at) => code.insns[at].constant().ok_or(MALFORMED)?,
                 UNINITIALIZED_THIS => class.this_class.index,
                 _ => return Err(MALFORMED),
             };
-            let copies = self.locals.iter_mut().chain(&mut self.stack).filter(|item| **item == unfinished);
-            copies.for_each(|item| *item = Type::Object(finished));
+            let copies = self.locals.iter_mut().chain(&mut self.stack).filter(|value| **value == unfinished);
+            for copy in copies {
+                *copy = Type::Object(finished);
+            }
         }
-        let made = match signature.returns {
+        let pushed = match signature.returns {
             "V" => None,
             returns => Some(Type::of(&mut class.pool, returns)?),
         };
-        self.exchange(taken, made)
+        self.pop_and_push(popped, pushed)
     }
 }
 

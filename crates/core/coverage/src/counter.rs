@@ -1,3 +1,5 @@
+//! JaCoCo's counters.
+
 use std::ops::AddAssign;
 
 /// How many items there are, and how many of them ran.

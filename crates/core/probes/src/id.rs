@@ -1,3 +1,5 @@
+//! The id of a class file, which is the same as JaCoCo's.
+
 use crc::{Algorithm, Crc, Table};
 
 /// The ISO 3309 polynomial, with no inversion at either end.

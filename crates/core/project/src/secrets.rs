@@ -207,7 +207,7 @@ impl Secrets {
             };
             // Tokens are ASCII, so the match ends between two characters.
             let rest = self.patterns[pattern].text[offset..].bytes();
-            let length = text[start..].bytes().zip(rest).take_while(|(one, other)| one == other).count();
+            let length = text[start..].bytes().zip(rest).take_while(|(found, expected)| found == expected).count();
             matches.push(Match { range: start..start + length, pattern, offset });
             start += length + 1 - DISTINCT;
         }

@@ -129,6 +129,11 @@ impl<'a> Method<'a> {
         range.take_while(|_| self.spend(1).is_some())
     }
 
+    /// The positions before `end`, backwards, for as long as the budget lasts.
+    pub fn scan_back(&self, end: usize) -> impl Iterator<Item = usize> {
+        (0..end).rev().take_while(|_| self.spend(1).is_some())
+    }
+
     pub fn starts_line(&self, at: usize) -> bool {
         self.mark(at) == Mark::Line
     }

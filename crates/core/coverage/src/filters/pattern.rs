@@ -43,11 +43,6 @@ impl Method<'_> {
         self.fit(start, steps).unwrap_or(start)
     }
 
-    /// The last position before `end` at which `find` succeeds, with its result.
-    pub(super) fn search_back<T>(&self, end: usize, find: impl Fn(usize) -> Option<T>) -> Option<(usize, T)> {
-        (0..end).rev().take_while(|_| self.spend(1).is_some()).find_map(|at| Some((at, find(at)?)))
-    }
-
     fn fits_step(&self, at: usize, step: Step<'_>) -> bool {
         let pool = &self.class.file.pool;
         let constant = |op| self.insn(at, op)?.constant();

@@ -102,23 +102,27 @@ fn entry(line: &str) -> Option<(LastingName, Gap)> {
     let (class, method) = name.trim_end().split_once('#')?;
     let (method, parameters) = method.strip_suffix(')')?.rsplit_once('(')?;
     let mut gap = Gap::default();
-    for fact in facts.split(',').map(plain) {
-        let counted = fact.split_once(' ').and_then(|(count, what)| Some((count.parse::<u32>().ok()?, what)));
-        let (count, what) = counted.unwrap_or((1, &fact));
-        let none = Gap::default();
-        let more = match what {
-            NEVER_RAN => Gap { never_ran: count, uncalled: count, ..none },
-            UNCALLED => Gap { uncalled: count, ..none },
-            "line missed" | "lines missed" => Gap { missed_lines: count, open_lines: count, ..none },
-            "line indirect" | "lines indirect" => Gap { open_lines: count, ..none },
-            "branch missed" | "branches missed" => Gap { missed_branches: count, ..none },
-            _ => return None,
-        };
-        gap = gap.zip(more, u32::saturating_add);
+    for fact in facts.split(',') {
+        gap = gap.zip(gap_of_fact(&plain(fact))?, u32::saturating_add);
     }
     let parameters = parameters.split(',').map(str::trim).collect::<Vec<_>>().join(", ");
     let name = LastingName { class: class.trim().to_owned(), method: format!("{}({parameters})", method.trim()) };
     Some((name, gap))
+}
+
+/// Reads `3 lines missed` or `never ran`.
+fn gap_of_fact(fact: &str) -> Option<Gap> {
+    let counted = fact.split_once(' ').and_then(|(count, what)| Some((count.parse::<u32>().ok()?, what)));
+    let (count, what) = counted.unwrap_or((1, fact));
+    let none = Gap::default();
+    match what {
+        NEVER_RAN => Some(Gap { never_ran: count, uncalled: count, ..none }),
+        UNCALLED => Some(Gap { uncalled: count, ..none }),
+        "line missed" | "lines missed" => Some(Gap { missed_lines: count, open_lines: count, ..none }),
+        "line indirect" | "lines indirect" => Some(Gap { open_lines: count, ..none }),
+        "branch missed" | "branches missed" => Some(Gap { missed_branches: count, ..none }),
+        _ => None,
+    }
 }
 
 impl fmt::Display for Baseline {
@@ -129,16 +133,22 @@ impl fmt::Display for Baseline {
 }
 
 fn line_of((LastingName { class, method }, gap): (&LastingName, &Gap)) -> String {
-    let methods = |count, what: &str| (count, if count == 1 { what.to_owned() } else { format!("{count} {what}") });
-    let items = |count, one, many, what| (count, format!("{count} {} {what}", if count == 1 { one } else { many }));
-    let facts = [
-        methods(gap.never_ran, NEVER_RAN),
-        methods(gap.uncalled - gap.never_ran, UNCALLED),
-        items(gap.missed_lines, "line", "lines", "missed"),
-        items(gap.missed_branches, "branch", "branches", "missed"),
-        items(gap.open_lines - gap.missed_lines, "line", "lines", "indirect"),
-    ];
-    let facts: Vec<_> = facts.into_iter().filter(|(count, _)| *count > 0).map(|(_, text)| text).collect();
+    let mut facts = Vec::new();
+    for (count, what) in [(gap.never_ran, NEVER_RAN), (gap.uncalled - gap.never_ran, UNCALLED)] {
+        match count {
+            0 => {}
+            1 => facts.push(what.to_owned()),
+            _ => facts.push(format!("{count} {what}")),
+        }
+    }
+    let mut add = |count: u32, singular: &str, plural: &str| {
+        if count > 0 {
+            facts.push(format!("{count} {}", if count == 1 { singular } else { plural }));
+        }
+    };
+    add(gap.missed_lines, "line missed", "lines missed");
+    add(gap.missed_branches, "branch missed", "branches missed");
+    add(gap.open_lines - gap.missed_lines, "line indirect", "lines indirect");
     format!("{class}#{method}: {}", facts.join(", "))
 }
 

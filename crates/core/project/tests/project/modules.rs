@@ -1,3 +1,5 @@
+//! `modules.txt`, starting from a stored sample.
+
 use std::fs;
 use std::path::Path;
 

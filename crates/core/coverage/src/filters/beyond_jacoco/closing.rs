@@ -21,14 +21,14 @@ pub(super) fn resource(method: &Method<'_>, row: &Handler, output: &mut FilterOu
     output.ignore(row.handler..handler.end);
     let jumps = method.scan(row.start..row.end).filter_map(|at| method.insns[at].jump_target());
     for exit in jumps.chain([row.end]) {
-        let Some((close, end)) = close_unless_null(method, exit).or_else(|| close_call(method, exit)) else {
+        let Some(close) = close_unless_null(method, exit).or_else(|| close_call(method, exit)) else {
             continue;
         };
         // A `close` inside the `try` is the source's own.
         let mut rows = method.code.handlers.iter().filter(|other| other.handler == row.handler);
         let is_inside = rows.any(|other| (other.start..other.end).contains(&exit));
         if Some(close.resource) == handler.resource && !is_inside {
-            output.ignore(exit..end);
+            output.ignore(exit..close.end);
         }
     }
     Some(())
@@ -37,8 +37,8 @@ pub(super) fn resource(method: &Method<'_>, row: &Handler, output: &mut FilterOu
 fn by_javac(method: &Method<'_>, row: &Handler) -> Option<ResourceHandler> {
     let first = method.slot(row.handler, op::ASTORE)?;
     let start = row.handler + 1;
-    let (close, closed) = close_unless_null(method, start).or_else(|| close_call(method, start))?;
-    let end = method.fit(suppress_failure(method, closed, first)?, &[Load(first), Op(op::ATHROW)])?;
+    let close = close_unless_null(method, start).or_else(|| close_call(method, start))?;
+    let end = method.fit(suppress_failure(method, close.end, first)?, &[Load(first), Op(op::ATHROW)])?;
     Some(ResourceHandler { resource: Some(close.resource), end })
 }
 
@@ -48,8 +48,8 @@ fn by_javac_7(method: &Method<'_>, row: &Handler) -> Option<ResourceHandler> {
     let first = method.slot(row.handler + 2, op::ASTORE)?;
     let finally = method.fit(row.handler + 1, &[Load(caught), Store(first), Load(caught), Op(op::ATHROW)])?;
     let pending = method.slot(finally, op::ASTORE)?;
-    let (_, closed) = close_suppressing(method, finally + 1, first)?;
-    Some(ResourceHandler { resource: None, end: method.fit(closed, &[Load(pending), Op(op::ATHROW)])? })
+    let close = close_suppressing(method, finally + 1, first)?;
+    Some(ResourceHandler { resource: None, end: method.fit(close.end, &[Load(pending), Op(op::ATHROW)])? })
 }
 
 /// The innermost handler keeps its exception as the first. Each one further out adds its own to that.
@@ -66,8 +66,8 @@ fn by_ecj(method: &Method<'_>, row: &Handler) -> Option<ResourceHandler> {
         is_innermost.then_some((stored, row.handler + 1))
     })?;
     let close = close_unless_null(method, at);
-    let end = method.fit(close.map_or(at, |(_, closed)| closed), &[Load(first), Op(op::ATHROW)])?;
-    Some(ResourceHandler { resource: close.map(|(close, _)| close.resource), end })
+    let end = method.fit(close.map_or(at, |close| close.end), &[Load(first), Op(op::ATHROW)])?;
+    Some(ResourceHandler { resource: close.map(|close| close.resource), end })
 }
 
 /// Kotlin's `use` is inlined under its caller's line: `catch (thrown) { cause = thrown; throw thrown }`, and a `finally`.

@@ -11,7 +11,7 @@ use crate::filters::{Edge, FilterOutput, Method};
 pub(super) fn no_branch_matched(method: &Method<'_>, throw: usize, output: &mut FilterOutput) -> Option<()> {
     let end = method.fit(throw, &throw_new("kotlin/NoWhenBranchMatchedException"))?;
     let otherwise = |at| method.switch(at).map(|switch| switch.default).or(method.target(at, op::IFEQ));
-    let (decision, _) = method.search_back(throw, |at| otherwise(at).filter(|to| *to == throw))?;
+    let decision = method.scan_back(throw).find(|at| otherwise(*at) == Some(throw))?;
     output.ignore(throw..end);
     if drop_default_branch(method, decision, output).is_none() {
         output.ignore_one(decision);
