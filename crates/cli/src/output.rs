@@ -70,15 +70,15 @@ impl Sheets {
 
     /// Before the work, which is long.
     pub fn check(&self, inputs: &[PathBuf]) -> Result<()> {
-        match self.all().find(|it| it.is_dir()) {
-            Some(folder) => Err(Error::Input(format!("{} is a folder; name a file in it", folder.display()))),
+        match self.all().find(|file| file.is_dir()) {
+            Some(folder) => Err(Error::Input(format!("{} is a folder; name a file in file", folder.display()))),
             None => check_distinct(self.all(), inputs),
         }
     }
 
     /// Whether standard output is left for the summary.
     pub fn prints(&self) -> bool {
-        !self.all().any(|it| is_stdout(it))
+        !self.all().any(|file| is_stdout(file))
     }
 
     /// The one that a reader is best sent to.

@@ -9,6 +9,7 @@ use firsthand_report::BaselineUpdate;
 use firsthand_worker::{Error, Result};
 
 use crate::console::Console;
+use crate::subcommand::Subcommand;
 use crate::{baseline_file, study};
 
 #[derive(Debug, clap::Args)]
@@ -27,7 +28,18 @@ pub struct Options {
     console: Console,
 }
 
-pub fn run(options: Options) -> Result<()> {
+impl Subcommand for Options {
+    const NAME: &str = "baseline";
+    const ABOUT: &str = "Write down today's gaps, so that `check --baseline` fails only new ones";
+    const EXAMPLES: &[&str] =
+        &["firsthand baseline --data target/firsthand", "firsthand baseline --data target/firsthand --prune"];
+
+    fn run(self) -> Result<()> {
+        run(self)
+    }
+}
+
+fn run(options: Options) -> Result<()> {
     let file = &options.baseline;
     let to_prune = if options.prune {
         Some(baseline_file::read(file)?)

@@ -8,9 +8,10 @@ use firsthand_contest::{self as contest, Config, Contest, Outcome};
 use firsthand_project::paths;
 use firsthand_worker::Result;
 
-use crate::agent::Agent;
 use crate::console::Console;
+use crate::subcommand::Subcommand;
 use crate::{output, progress, study};
+use firsthand_prepare::agent::Agent;
 
 #[derive(Debug, clap::Args)]
 pub struct Options {
@@ -28,7 +29,22 @@ pub struct Options {
     files: output::Sheets,
 }
 
-pub fn run(options: Options) -> Result<()> {
+impl Subcommand for Options {
+    const NAME: &str = "bench";
+    const ABOUT: &str = "Hold a contest of test generators, and rank them";
+    const EXAMPLES: &[&str] = &[
+        "firsthand bench --data target/firsthand --config contest.ini --html contest.html",
+        "firsthand bench --data target/firsthand --config contest.ini --out contest --shard 2/4",
+        "firsthand bench --data target/firsthand --config contest.ini --out contest --merge --csv runs.csv",
+    ];
+    const JSON_SCHEMA: Option<fn() -> schemars::Schema> = Some(firsthand_contest::json_schema);
+
+    fn run(self) -> Result<()> {
+        run(self)
+    }
+}
+
+fn run(options: Options) -> Result<()> {
     let config = Config::read(&options.bench.config)?;
     let mut input_files = options.inputs.jacoco.clone();
     input_files.push(options.bench.config.clone());

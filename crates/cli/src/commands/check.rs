@@ -11,6 +11,7 @@ use firsthand_worker::{Error, Result};
 
 use crate::console::{self, Console};
 use crate::report_files::{Exports, Formats};
+use crate::subcommand::Subcommand;
 use crate::{baseline_file, output, study};
 
 #[derive(Debug, clap::Args)]
@@ -83,7 +84,22 @@ struct Rules {
     allow_unmatched: bool,
 }
 
-pub fn run(options: Options) -> Result<()> {
+impl Subcommand for Options {
+    const NAME: &str = "check";
+    const ABOUT: &str = "Fail unless the coverage meets the rules";
+    const EXAMPLES: &[&str] = &[
+        "firsthand check --data target/firsthand --min-direct-api-coverage 70%",
+        "firsthand check --data target/firsthand --baseline firsthand-baseline.txt --markdown comment.md",
+        "firsthand check --data target/firsthand --rule element=CLASS,counter=LINE,minimum=80%",
+    ];
+    const JSON_SCHEMA: Option<fn() -> schemars::Schema> = Some(firsthand_report::check_json_schema);
+
+    fn run(self) -> Result<()> {
+        run(self)
+    }
+}
+
+fn run(options: Options) -> Result<()> {
     let rules = options.rules.all()?;
     let input_files = [&options.inputs.jacoco[..], options.rules.baseline.as_slice()].concat();
     let output_files = options.output_files();

@@ -5,10 +5,11 @@ use firsthand_analyze::inputs;
 use firsthand_compare as compare;
 use firsthand_worker::Result;
 
-use crate::agent::Agent;
 use crate::console::{self, Console};
 use crate::out_folder::OutFolder;
+use crate::subcommand::Subcommand;
 use crate::{output, progress, study};
+use firsthand_prepare::agent::Agent;
 
 #[derive(Debug, clap::Args)]
 pub struct Options {
@@ -29,7 +30,21 @@ pub struct Options {
     files: output::Sheets,
 }
 
-pub fn run(options: Options) -> Result<()> {
+impl Subcommand for Options {
+    const NAME: &str = "compare";
+    const ABOUT: &str = "Run test suites on the same code, and show what each covers and kills that the others do not";
+    const EXAMPLES: &[&str] = &[
+        "firsthand compare --data target/firsthand --suite manual=src/test/java --suite new=new-tests --html compare.html",
+        "firsthand compare --data target/firsthand --suite manual=target/test-classes --suite new=new-tests --keep new",
+    ];
+    const JSON_SCHEMA: Option<fn() -> schemars::Schema> = Some(firsthand_compare::json_schema);
+
+    fn run(self) -> Result<()> {
+        run(self)
+    }
+}
+
+fn run(options: Options) -> Result<()> {
     options.files.check(&options.inputs.jacoco)?;
     options.compare.check()?;
     let inputs = study::load_described(&options.inputs)?;

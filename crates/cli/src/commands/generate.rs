@@ -7,10 +7,11 @@ use firsthand_analyze::inputs::{self, Inputs};
 use firsthand_generate::{Generation, Summary, Targets, WrittenFiles};
 use firsthand_worker::Result;
 
-use crate::agent::Agent;
 use crate::console::{self, Console};
 use crate::out_folder::OutFolder;
+use crate::subcommand::Subcommand;
 use crate::{new_tests, output, progress, study};
+use firsthand_prepare::agent::Agent;
 
 #[derive(Debug, clap::Args)]
 pub struct Options {
@@ -34,7 +35,22 @@ pub struct Options {
     console: Console,
 }
 
-pub fn run(options: Options) -> Result<()> {
+impl Subcommand for Options {
+    const NAME: &str = "generate";
+    const ABOUT: &str = "Search for crashes and broken contracts, and write a few proven tests for the gaps";
+    const EXAMPLES: &[&str] = &[
+        "firsthand generate --data target/firsthand --budget 10s",
+        "firsthand generate --data target/firsthand --class shop.Cart --invariants shop.CartRules --apply",
+        "firsthand generate --data target/firsthand --class shop.* --seed 7 --steps 100000 --out new-tests",
+    ];
+    const JSON_SCHEMA: Option<fn() -> schemars::Schema> = Some(firsthand_generate::json_schema);
+
+    fn run(self) -> Result<()> {
+        run(self)
+    }
+}
+
+fn run(options: Options) -> Result<()> {
     let console = options.console;
     output::check_distinct(options.json.iter(), &options.inputs.jacoco)?;
     let inputs = study::load_described(&options.inputs)?;

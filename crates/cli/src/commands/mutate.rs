@@ -15,6 +15,7 @@ use firsthand_worker::{Error, Result};
 
 use crate::console::Console;
 use crate::report_files::Formats;
+use crate::subcommand::Subcommand;
 use crate::{output, progress, study};
 
 #[derive(Debug, clap::Args)]
@@ -50,7 +51,23 @@ struct Files {
     out: Option<PathBuf>,
 }
 
-pub fn run(options: Options) -> Result<()> {
+impl Subcommand for Options {
+    const NAME: &str = "mutate";
+    const ABOUT: &str = "Change the code in small ways, and show the changes that no test notices";
+    const EXAMPLES: &[&str] = &[
+        "firsthand mutate --data target/firsthand --html target/firsthand",
+        "firsthand mutate --data target/firsthand --changed-since origin/main --min-mutation-score 80%",
+        "firsthand mutate --data target/firsthand --shard 2/4 --history verdicts",
+        "firsthand mutate --data target/firsthand --merge --history verdicts --stryker mutation.json",
+    ];
+    const JSON_SCHEMA: Option<fn() -> schemars::Schema> = Some(firsthand_report::mutation_schema);
+
+    fn run(self) -> Result<()> {
+        run(self)
+    }
+}
+
+fn run(options: Options) -> Result<()> {
     let Options { mutate, files, console, .. } = &options;
     let inputs = study::load_recorded(&options.inputs)?;
     output::check_distinct(options.output_files().iter(), &options.inputs.jacoco)?;

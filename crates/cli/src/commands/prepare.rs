@@ -4,8 +4,22 @@ pub use firsthand_prepare::Options;
 use firsthand_worker::Result;
 
 use crate::output;
+use crate::subcommand::Subcommand;
 
-pub fn run(options: Options) -> Result<()> {
+impl Subcommand for Options {
+    const NAME: &str = "prepare";
+    const ABOUT: &str =
+        "Describe the project, clear the earlier data of this run, and print the JVM option that records";
+    const EXAMPLES: &[&str] = &[
+        "firsthand prepare --data build/firsthand --classes build/classes --test-classes build/test-classes --sources src",
+    ];
+
+    fn run(self) -> Result<()> {
+        run(self)
+    }
+}
+
+fn run(options: Options) -> Result<()> {
     let Some(prepared) = firsthand_prepare::run(options)? else { return Ok(()) };
     if let Some(warning) = prepared.warning {
         eprintln!("firsthand: warning: {warning}");

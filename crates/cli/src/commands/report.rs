@@ -10,6 +10,7 @@ use firsthand_worker::Result;
 
 use crate::console::{self, Console};
 use crate::report_files::{Exports, Formats};
+use crate::subcommand::Subcommand;
 use crate::{output, study};
 
 #[derive(Debug, clap::Args)]
@@ -40,7 +41,23 @@ pub struct Options {
     formats: Formats,
 }
 
-pub fn run(options: Options) -> Result<()> {
+impl Subcommand for Options {
+    const NAME: &str = "report";
+    const ABOUT: &str = "Print direct and indirect coverage, and what is worth a test";
+    const EXAMPLES: &[&str] = &[
+        "firsthand report --data target/firsthand --html target/firsthand",
+        "firsthand report --data target/firsthand --changed-since origin/main --markdown comment.md",
+        "firsthand report --data api/target/firsthand --data app/target/firsthand --sarif firsthand.sarif",
+        "firsthand report --jacoco target/jacoco.exec --classes target/classes --sources src/main/java",
+    ];
+    const JSON_SCHEMA: Option<fn() -> schemars::Schema> = Some(firsthand_report::report_json_schema);
+
+    fn run(self) -> Result<()> {
+        run(self)
+    }
+}
+
+fn run(options: Options) -> Result<()> {
     let outputs = [Vec::from_iter(options.json.clone()), options.exports.files(), options.formats.files()].concat();
     output::check_distinct(outputs.iter(), &options.inputs.jacoco)?;
     let inputs = study::load(&options.inputs)?;

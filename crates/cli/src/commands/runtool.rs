@@ -5,8 +5,9 @@ use std::io::{self, Write};
 use firsthand_generate::runtool::{self, Output};
 use firsthand_worker::Result;
 
-use crate::agent::Agent;
 use crate::output;
+use crate::subcommand::Subcommand;
+use firsthand_prepare::agent::Agent;
 
 #[derive(Debug, clap::Args)]
 pub struct Options {
@@ -16,7 +17,17 @@ pub struct Options {
     agent: Agent,
 }
 
-pub fn run(options: Options) -> Result<()> {
+impl Subcommand for Options {
+    const NAME: &str = "runtool";
+    const ABOUT: &str = "Generate tests as a contest asks for them on standard input";
+    const EXAMPLES: &[&str] = &["firsthand runtool --classpath junit.jar --classpath hamcrest-core.jar"];
+
+    fn run(self) -> Result<()> {
+        run(self)
+    }
+}
+
+fn run(options: Options) -> Result<()> {
     let agent = options.agent.find()?;
     runtool::run(&options.runtool, &agent.path, &mut io::stdin().lock(), &put_out)
 }

@@ -9,11 +9,12 @@ use firsthand_analyze::inputs::{self, Inputs};
 use firsthand_states::{self as states, ClassFolder, WrittenClass};
 use firsthand_worker::Result;
 
-use crate::agent::Agent;
 use crate::console::{self, Console};
 use crate::out_folder::OutFolder;
 use crate::report_files::Formats;
+use crate::subcommand::Subcommand;
 use crate::{new_tests, output, progress, study};
+use firsthand_prepare::agent::Agent;
 
 #[derive(Debug, clap::Args)]
 pub struct Options {
@@ -57,7 +58,22 @@ impl Outputs {
     }
 }
 
-pub fn run(options: Options) -> Result<()> {
+impl Subcommand for Options {
+    const NAME: &str = "states";
+    const ABOUT: &str = "Draw the state machines of classes from their tests, with the transitions that no test tries";
+    const EXAMPLES: &[&str] = &[
+        "firsthand states --data target/firsthand --class shop.Cart --html target/firsthand",
+        "firsthand states --data target/firsthand --class *.LruCache --observers isEmpty,isFull --out machines",
+        "firsthand states --data target/firsthand --class shop.Order --fields status --apply",
+    ];
+    const JSON_SCHEMA: Option<fn() -> schemars::Schema> = Some(firsthand_states::json_schema);
+
+    fn run(self) -> Result<()> {
+        run(self)
+    }
+}
+
+fn run(options: Options) -> Result<()> {
     let Outputs { json, html, .. } = &options.outputs;
     output::check_distinct(json.iter(), &options.inputs.jacoco)?;
     let inputs = study::load_recorded(&options.inputs)?;

@@ -8,10 +8,11 @@ use firsthand_suggest::Summary;
 use firsthand_testwriter::Written;
 use firsthand_worker::Result;
 
-use crate::agent::Agent;
 use crate::console::{self, Console};
 use crate::out_folder::OutFolder;
+use crate::subcommand::Subcommand;
 use crate::{new_tests, output, progress, study};
+use firsthand_prepare::agent::Agent;
 
 #[derive(Debug, clap::Args)]
 pub struct Options {
@@ -30,7 +31,21 @@ pub struct Options {
     console: Console,
 }
 
-pub fn run(options: Options) -> Result<()> {
+impl Subcommand for Options {
+    const NAME: &str = "suggest";
+    const ABOUT: &str = "Write and prove tests for untested methods, from the tests of their siblings";
+    const EXAMPLES: &[&str] = &[
+        "firsthand suggest --data target/firsthand --out new-tests",
+        "firsthand suggest --data target/firsthand --class shop.GiftCard --apply",
+    ];
+    const JSON_SCHEMA: Option<fn() -> schemars::Schema> = Some(firsthand_suggest::json_schema);
+
+    fn run(self) -> Result<()> {
+        run(self)
+    }
+}
+
+fn run(options: Options) -> Result<()> {
     let console = options.console;
     output::check_distinct(options.json.iter(), &options.inputs.jacoco)?;
     let inputs = study::load_recorded(&options.inputs)?;

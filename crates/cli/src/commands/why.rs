@@ -8,6 +8,7 @@ use firsthand_worker::{Error, Result};
 
 use crate::console::Console;
 use crate::progress::Progress;
+use crate::subcommand::Subcommand;
 use crate::{output, study};
 
 #[derive(Debug, clap::Args)]
@@ -28,7 +29,22 @@ pub struct Options {
     console: Console,
 }
 
-pub fn run(options: Options) -> Result<()> {
+impl Subcommand for Options {
+    const NAME: &str = "why";
+    const ABOUT: &str = "Print the tests that cover a method, class or line, or what a test calls";
+    const EXAMPLES: &[&str] = &[
+        "firsthand why shop.Cart.add --data target/firsthand",
+        "firsthand why Cart.java:18 --data target/firsthand",
+        "firsthand why CartTest.addsAnItem --data target/firsthand --json -",
+    ];
+    const JSON_SCHEMA: Option<fn() -> schemars::Schema> = Some(firsthand_report::why_json_schema);
+
+    fn run(self) -> Result<()> {
+        run(self)
+    }
+}
+
+fn run(options: Options) -> Result<()> {
     output::check_distinct(options.json.iter(), &options.inputs.jacoco)?;
     let inputs = study::load_recorded(&options.inputs)?;
     let study = study::analyze(&inputs, &options.study, true, None, options.console)?;

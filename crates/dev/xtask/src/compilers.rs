@@ -34,7 +34,8 @@ impl Compiler {
 }
 
 pub fn run(only: Option<Compiler>, versions: &[String]) -> Result<()> {
-    let (mut passed, mut failed) = (Vec::new(), Vec::new());
+    let mut passed = Vec::new();
+    let mut failed = Vec::new();
     for compiler in only.map_or(Compiler::ALL.to_vec(), |compiler| vec![compiler]) {
         let known: Vec<_> = compiler.known_versions().split(' ').map(str::to_owned).collect();
         for version in if versions.is_empty() { &known } else { versions } {

@@ -69,7 +69,8 @@ pub fn install_missing(tools: &[Tool]) -> Result<()> {
     if missing.is_empty() {
         return Ok(());
     }
-    let (names, variables) = (listed(&missing, |tool| tool.name().to_owned()), listed(&missing, Tool::variable));
+    let names = listed(&missing, |tool| tool.name().to_owned());
+    let variables = listed(&missing, Tool::variable);
     let Some(manager) = MANAGERS.iter().find(|manager| shell::is_installed(manager.program)) else {
         bail!("this task needs {names}; put that on PATH, or set {variables}");
     };

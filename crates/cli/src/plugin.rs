@@ -3,14 +3,19 @@
 use std::io::{self, BufRead, Read};
 use std::thread;
 
-use clap::Parser;
 use firsthand_plugin::{Captured, Request};
 use firsthand_report::OptionSpelling;
 use firsthand_worker::{Error, Result};
 
-use crate::{Command, console, output};
+use crate::subcommand::usage_error;
+use crate::{commands, console, output};
 
+pub const NAME: &str = "plugin";
 const MAX_REQUEST_BYTES: u64 = 256 << 20;
+
+pub fn definition() -> clap::Command {
+    clap::Command::new(NAME).about("Answer the request of a build plugin on standard input").hide(true)
+}
 
 pub fn run() -> Result<()> {
     let request = read_request()?;
@@ -37,23 +42,16 @@ fn read_request() -> Result<Request> {
     })
 }
 
-fn run_command(command: &str, options: &[String], spelling: OptionSpelling) -> Result<Captured> {
-    let mut words = vec!["firsthand", command];
-    words.extend(options.iter().map(String::as_str));
-    let parsed = Command::try_parse_from(words).map_err(|error| Error::Input(first_paragraph(&error.to_string())))?;
-    console::capture(spelling, || parsed.run())
-}
-
-/// Of a usage error, without the usage of a command that the user did not type.
-fn first_paragraph(error: &str) -> String {
-    let lines = error.trim_start_matches("error: ").lines().map(str::trim);
-    let paragraph: Vec<&str> = lines.take_while(|line| !line.is_empty()).collect();
-    paragraph.join(" ")
+fn run_command(name: &str, options: &[String], spelling: OptionSpelling) -> Result<Captured> {
+    let command = commands::ALL.iter().find(|command| command.name == name);
+    let command = command.ok_or_else(|| Error::Internal(format!("that a plugin asked for the command `{name}`")))?;
+    let parsed = (command.definition)().no_binary_name(true).try_get_matches_from(options);
+    let matches = parsed.map_err(|error| usage_error(&error))?;
+    console::capture(spelling, || (command.run)(&matches))
 }
 
 #[cfg(test)]
 mod tests {
-    use clap::CommandFactory;
 
     use firsthand_plugin::parameters::{ALL, Parameter, of};
 
@@ -74,7 +72,7 @@ mod tests {
 
     #[test]
     fn every_parameter_names_an_option_of_its_commands() {
-        let program = crate::Command::command();
+        let program = crate::program();
         for parameter in ALL.iter() {
             for command in commands_of(parameter) {
                 let mut arguments = program.find_subcommand(command).unwrap().get_arguments();
@@ -86,7 +84,7 @@ mod tests {
 
     #[test]
     fn every_one_line_rule_of_check_has_a_parameter_of_the_same_name() {
-        let program = crate::Command::command();
+        let program = crate::program();
         let options = program.find_subcommand("check").unwrap().get_arguments().filter_map(clap::Arg::get_long);
         let rules: Vec<_> = options.filter(|option| option.starts_with("min-") || option.starts_with("max-")).collect();
         assert!(rules.contains(&"min-mutation-score"));
