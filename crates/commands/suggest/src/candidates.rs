@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use firsthand_analysis::{Analysis, DirectCalls, MethodId, ScopeRef, Shape, camel_case_words};
-use firsthand_classfile::{ClassName, MethodDescriptor};
+use firsthand_classfile::{ClassName, MethodDescriptor, MethodRef};
 use firsthand_rundata::{Outcome, ScopeKind};
 use firsthand_testwriter::syntax::type_of;
 use firsthand_worker::Context;
@@ -88,8 +88,8 @@ impl Candidate {
         })
     }
 
-    pub fn method(&self) -> [String; 3] {
-        [self.class.to_string(), self.name.clone(), self.descriptor.clone()]
+    pub fn method(&self) -> MethodRef {
+        MethodRef { class: self.class.to_internal(), name: self.name.clone(), descriptor: self.descriptor.clone() }
     }
 }
 

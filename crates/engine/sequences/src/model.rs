@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use firsthand_classfile::MethodDescriptor;
+use firsthand_classfile::{ClassName, MethodDescriptor, MethodRef};
 use firsthand_testwriter::syntax::{STRING, make, simple_name, type_of};
 use serde::{Deserialize, Serialize};
 
@@ -60,6 +60,11 @@ impl Member {
     pub const STUB: &str = "<stub>";
     /// Gives its one argument, so that an array can have a name.
     pub const VALUE: &str = "<value>";
+
+    pub fn to_method_ref(&self) -> MethodRef {
+        let class = ClassName::from(self.owner.as_str()).to_internal();
+        MethodRef { class, name: self.name.clone(), descriptor: self.descriptor.clone() }
+    }
 
     pub fn new(owner: &str, name: &str, descriptor: &str) -> Self {
         Self { owner: owner.to_owned(), name: name.to_owned(), descriptor: descriptor.to_owned() }

@@ -83,7 +83,7 @@ impl ProvenClasses<'_> {
         trace: Option<&TestTrace>,
     ) -> Vec<MethodId> {
         let is_called = |method: Member| match trace {
-            Some(trace) => trace.shows_call_of(&[method.owner, method.name, method.descriptor]),
+            Some(trace) => trace.shows_call_of(&method.to_method_ref()),
             None => tests.iter().any(|test| test.direct_calls.contains(&method)),
         };
         let findings = self.search.target.findings.iter().copied();

@@ -64,7 +64,7 @@ impl Drafter<'_> {
         if !path.iter().all(|call| concrete.calls[*call].is_replayable()) {
             return None;
         }
-        let Member { owner, name, descriptor } = self.declaration_of(call)?.clone();
+        let method = self.declaration_of(call)?.to_method_ref();
 
         let expects_result = self.can_pin(call, outcome);
         let outcome = &concrete.outcomes.values[outcome];
@@ -87,12 +87,12 @@ impl Drafter<'_> {
             statements.extend(self.further_checks(changes, to, call));
         }
         let test_case = TestCase {
-            name: names::test_name(&name, self.machine, self.gap),
+            name: names::test_name(&method.name, self.machine, self.gap),
             comment: names::comment(self.machine, self.gap),
             statements,
             is_raw: false,
         };
-        Some(Draft { taken, test: GeneratedTest { test_case, method: Some([owner, name, descriptor]) } })
+        Some(Draft { taken, test: GeneratedTest { test_case, method: Some(method) } })
     }
 
     /// The method of a call, under the class of the application that declares it.

@@ -94,7 +94,7 @@ fn notes_on_dropped(class: &GeneratedClass) -> Vec<String> {
 fn refusals(class: &GeneratedClass, drafts: &[Draft]) -> Vec<Refused> {
     let mut refusals = Vec::new();
     for (number, what) in &class.refused {
-        let method = drafts[*number].test.method.as_ref().map(|[_, name, _]| name.clone()).unwrap_or_default();
+        let method = drafts[*number].test.method.as_ref().map(|method| method.name.clone()).unwrap_or_default();
         refusals.push(Refused { method, what: what.clone() });
     }
     refusals

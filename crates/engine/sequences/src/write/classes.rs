@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use firsthand_classfile::MethodRef;
 use firsthand_testwriter::prove::{Drafts, DropReason, NewClass, Oracle, ProposedTest};
 
 use super::test_case::TestCase;
@@ -36,7 +37,7 @@ pub struct GeneratedClass {
 pub struct GeneratedTest {
     pub test_case: TestCase,
     /// As in [`ProposedTest::method`].
-    pub method: Option<[String; 3]>,
+    pub method: Option<MethodRef>,
 }
 
 #[derive(Debug, Clone, Copy)]

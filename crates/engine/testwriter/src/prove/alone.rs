@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use firsthand_classfile::MethodRef;
 use firsthand_worker::{Job, Result, Status};
 use rayon::prelude::*;
 
@@ -51,12 +52,12 @@ fn run_alone(
 }
 
 /// `None` if the job's test kills the mutant in which the method does nothing.
-fn run_against_mutant(harness: &Harness<'_>, method: &[String; 3], mut job: Job) -> Result<Option<DropReason>> {
-    let [class, name, descriptor] = method;
-    let Some(mutant) = harness.bytecode.get(class).and_then(|file| with_default_return(file, name, descriptor)) else {
+fn run_against_mutant(harness: &Harness<'_>, method: &MethodRef, mut job: Job) -> Result<Option<DropReason>> {
+    let class = harness.bytecode.get(&method.class.to_binary());
+    let Some(mutant) = class.and_then(|class| with_default_return(class, &method.name, &method.descriptor)) else {
         return Ok(Some(DropReason::ChecksNothing));
     };
-    let folder = harness.supervisor.folder_with([(format!("{}.class", class.replace('.', "/")), mutant)])?;
+    let folder = harness.supervisor.folder_with([(format!("{}.class", method.class), mutant)])?;
     job.ahead.insert(0, folder);
     Ok(match harness.supervisor.run(&job)?.remove(0).status {
         Status::Failed(thrown) if !is_jvm_error(thrown.class.as_deref().unwrap_or_default()) => None,

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
+use firsthand_classfile::MethodRef;
 use firsthand_worker::{Status, Test};
 
 /// A test class as it would be offered.
@@ -20,8 +21,8 @@ pub struct ProposedTest {
     /// The caller's number for the draft. It stays the same from round to round.
     pub id: usize,
     pub test: Test,
-    /// If the test is written for one method: the binary name of its class, its name and its descriptor.
-    pub method: Option<[String; 3]>,
+    /// The one method that the test is written for, if there is one.
+    pub method: Option<MethodRef>,
     pub oracle: Oracle,
     /// Whether it runs code that asks for the time or for a random number.
     pub is_nondeterministic: bool,

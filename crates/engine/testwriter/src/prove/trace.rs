@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use firsthand_analysis::{Analysis, Input, MethodId, Options, Recording, analyse};
+use firsthand_classfile::MethodRef;
 use firsthand_worker::{Job, Recorder, Result, Test};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -21,15 +22,14 @@ pub fn trace(harness: &Harness<'_>, tests: Vec<Test>, classes: &Path) -> Result<
 /// What one test did.
 #[derive(Debug, Clone, Default)]
 pub struct TestTrace {
-    /// The class, name and descriptor of each method that it called directly.
-    called: FxHashSet<[String; 3]>,
+    /// The methods that it called directly.
+    called: FxHashSet<MethodRef>,
     /// Whether any application code that it ran asks for the time or for a random number.
     pub is_nondeterministic: bool,
 }
 
 impl TestTrace {
-    /// A method is its class, name and descriptor.
-    pub fn shows_call_of(&self, method: &[String; 3]) -> bool {
+    pub fn shows_call_of(&self, method: &MethodRef) -> bool {
         self.called.contains(method)
     }
 
@@ -117,7 +117,11 @@ impl TestTraces {
                 let trace = by_method.entry(test.method.clone()).or_default();
                 trace.is_nondeterministic |= is_nondeterministic;
                 if visit.is_direct() {
-                    trace.called.insert([&**class, method.name(), method.descriptor()].map(str::to_owned));
+                    trace.called.insert(MethodRef {
+                        class: class.to_internal(),
+                        name: method.name().to_owned(),
+                        descriptor: method.descriptor().to_owned(),
+                    });
                 }
             }
         }
