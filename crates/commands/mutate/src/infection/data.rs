@@ -131,11 +131,6 @@ impl InfectionData {
     pub fn add(&mut self, baseline: &Baseline) {
         let set_up = &baseline.report.set_up;
         self.add_one_time_cost(set_up);
-        for (call, report) in baseline.passed() {
-            self.add_one_time_cost(report);
-            self.update_test(call, report, baseline);
-            self.add_infections(call.test, report, set_up);
-        }
         // Any one test brings the set-up of its class about.
         if let Some((call, report)) = baseline.passed().next() {
             self.add_infections_of_set_up(call.test, report, baseline);
@@ -145,6 +140,11 @@ impl InfectionData {
             for &mutant in &baseline.report.reached_from_library {
                 self.of_mutant_mut(mutant).is_reached_from_library = true;
             }
+        }
+        for (call, report) in baseline.passed() {
+            self.add_one_time_cost(report);
+            self.update_test(call, report, baseline);
+            self.add_infections(call.test, report, set_up);
         }
     }
 
