@@ -13,8 +13,8 @@ pub struct MutationResult {
     pub verdict: Option<Verdict>,
 }
 
-// The history stores this: any change to the names is a new format version.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+/// The history stores this: any change to the names is a new format version.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "verdict", rename_all = "snake_case")]
 pub enum Verdict {
     Killed {
@@ -57,14 +57,14 @@ pub struct TestName {
 }
 
 /// A test that no verdict rests on.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct LeftOut {
     pub test: TestName,
     #[serde(flatten)]
     pub reason: LeftOutReason,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(tag = "reason", rename_all = "snake_case")]
 pub enum LeftOutReason {
     /// It failed when it was recorded.
@@ -88,6 +88,13 @@ impl Verdict {
     pub fn detecting_test(&self) -> Option<&TestName> {
         match self {
             Self::Killed { test, .. } | Self::TimedOut { test, .. } => Some(test),
+            _ => None,
+        }
+    }
+
+    pub fn cause(&self) -> Option<&str> {
+        match self {
+            Self::Error { cause } | Self::Refused { cause } | Self::Unjudged { cause } => Some(cause),
             _ => None,
         }
     }

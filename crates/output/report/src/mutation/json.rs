@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use firsthand_analysis::{MethodId, Reach};
-use firsthand_mutants::{LeftOut, Mutant, OPERATORS, Score, Verdict};
+use firsthand_mutants::{LeftOut, LeftOutReason, Mutant, OPERATORS, Score, TestName, Verdict};
 use schemars::{JsonSchema, Schema};
 use serde::Serialize;
 
@@ -26,8 +26,6 @@ impl Mutations<'_> {
                 survived: found.survived,
             });
         }
-        let left_out =
-            self.results.left_out.iter().map(|test| LeftOutTest { test, message: why_left_out(&test.reason) });
         let document = Document {
             schema: 1,
             changed_only: self.report.analysis.narrowed,
@@ -40,7 +38,7 @@ impl Mutations<'_> {
             },
             p_value: self.p_value(),
             pseudo_tested,
-            left_out: left_out.collect(),
+            left_out: self.results.left_out.iter().map(LeftOutTest::new).collect(),
             mutants: self.with_verdicts().map(|(mutant, verdict)| self.mutant(mutant, verdict)).collect(),
         };
         serde_json::to_writer_pretty(&mut *out, &document)?;
@@ -68,7 +66,10 @@ impl Mutations<'_> {
             after: change.after().map(|line| line.trim().to_owned()),
             description: change.words,
             coverage: mutant.reach(self.report.analysis).name(),
-            verdict,
+            verdict: verdict.into(),
+            test: verdict.detecting_test(),
+            tests_run: verdict.tests_run(),
+            cause: verdict.cause(),
         }
     }
 }
@@ -151,9 +152,25 @@ struct PseudoTestedMethod<'d> {
 
 #[derive(Serialize, JsonSchema)]
 struct LeftOutTest<'d> {
-    #[serde(flatten)]
-    test: &'d LeftOut,
+    test: &'d TestName,
+    #[schemars(extend("enum" = ["failed", "aborted", "fails_again", "flaky"]))]
+    reason: &'static str,
+    /// With `fails_again`: what was thrown.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    failure: Option<&'d str>,
     message: String,
+}
+
+impl<'d> LeftOutTest<'d> {
+    fn new(LeftOut { test, reason }: &'d LeftOut) -> Self {
+        let named = |name| Self { test, reason: name, failure: None, message: why_left_out(reason) };
+        match reason {
+            LeftOutReason::Failed => named("failed"),
+            LeftOutReason::Aborted => named("aborted"),
+            LeftOutReason::FailsAgain { failure } => Self { failure: Some(failure), ..named("fails_again") },
+            LeftOutReason::Flaky => named("flaky"),
+        }
+    }
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -173,8 +190,41 @@ struct MutantEntry<'d> {
     /// The class of its line.
     #[schemars(extend("enum" = ["direct", "indirect", "internal", "unattributed", "unknown", "missed"]))]
     coverage: &'static str,
-    #[serde(flatten)]
-    verdict: &'d Verdict,
+    verdict: VerdictName,
+    /// The one that killed it, or timed out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    test: Option<&'d TestName>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tests_run: Option<u32>,
+    /// Of an error; what a refused mutant tried to do; why one is unjudged.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cause: Option<&'d str>,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum VerdictName {
+    Killed,
+    TimedOut,
+    Survived,
+    NoCoverage,
+    Error,
+    Refused,
+    Unjudged,
+}
+
+impl From<&Verdict> for VerdictName {
+    fn from(verdict: &Verdict) -> Self {
+        match verdict {
+            Verdict::Killed { .. } => Self::Killed,
+            Verdict::TimedOut { .. } => Self::TimedOut,
+            Verdict::Survived { .. } => Self::Survived,
+            Verdict::NoCoverage => Self::NoCoverage,
+            Verdict::Error { .. } => Self::Error,
+            Verdict::Refused { .. } => Self::Refused,
+            Verdict::Unjudged { .. } => Self::Unjudged,
+        }
+    }
 }
 
 fn operator_names() -> Vec<&'static str> {
