@@ -42,7 +42,7 @@ impl InlinedRanges {
     }
 
     /// The probes that record a method's copies exactly. The probe numbers are left to be filled in.
-    pub fn stand_ins(&self, copies: &Copies, lines: &[Option<u16>]) -> Vec<(Position, InlinedProbes)> {
+    pub fn of_copies(&self, copies: &Copies, lines: &[Option<u16>]) -> Vec<(Position, InlinedProbes)> {
         let placed = copies.stand_ins.iter().map(|stand_in| {
             let probes = InlinedProbes {
                 probe: 0,

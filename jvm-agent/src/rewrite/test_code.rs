@@ -118,7 +118,7 @@ impl TestClass<'_, '_> {
     /// Gives probes to the copies of inline functions, and to any copied lines that those do not speak for.
     fn mark_copies(&mut self, code: &Code, copies: Option<&Copies>, editor: &mut CodeEditor<'_>) -> Result<()> {
         let lines = code.lines();
-        for (place, probes) in copies.map(|copies| self.inlined_ranges.stand_ins(copies, &lines)).unwrap_or_default() {
+        for (place, probes) in copies.map(|copies| self.inlined_ranges.of_copies(copies, &lines)).unwrap_or_default() {
             let mark = self.mark(|probe| Record::InlinedProbes(InlinedProbes { probe, ..probes }))?;
             probing::insert_at(place, mark, editor);
         }

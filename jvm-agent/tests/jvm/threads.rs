@@ -23,7 +23,7 @@ fn work_on_other_threads_belongs_to_the_test_that_asked_for_it() {
 
 #[test]
 fn work_that_outlives_its_test_or_has_no_known_owner() {
-    let project = fixture("stragglers").libraries(maven::junit5()).compile();
+    let project = fixture("background-work").libraries(maven::junit5()).compile();
     let report = record(&project, |jvm| jvm.junit5(&["tests.InTurn"]));
     let of_source = record(&project, |jvm| jvm.after(FOUR_THREADS).junit5(&["tests.LazySource"]));
     assert!(tests(&of_source).iter().all(|test| test["lines"] == serde_json::json!({})));
