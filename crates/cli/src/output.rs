@@ -71,7 +71,7 @@ impl Sheets {
     /// Before the work, which is long.
     pub fn check(&self, inputs: &[PathBuf]) -> Result<()> {
         match self.all().find(|file| file.is_dir()) {
-            Some(folder) => Err(Error::Input(format!("{} is a folder; name a file in file", folder.display()))),
+            Some(folder) => Err(Error::Input(format!("{} is a folder; name a file in it", folder.display()))),
             None => check_distinct(self.all(), inputs),
         }
     }
