@@ -51,7 +51,7 @@ pub fn check_stdout(written: io::Result<()>) -> Result<()> {
 
 /// The files of a command whose result is numbers.
 #[derive(Debug, clap::Args)]
-pub struct Sheets {
+pub struct TableFiles {
     /// Write all of it as JSON; with `-`, print that instead of the summary
     #[arg(long, value_name = "FILE")]
     json: Option<PathBuf>,
@@ -63,7 +63,7 @@ pub struct Sheets {
     html: Option<PathBuf>,
 }
 
-impl Sheets {
+impl TableFiles {
     fn all(&self) -> impl Iterator<Item = &PathBuf> {
         [&self.html, &self.json, &self.csv].into_iter().flatten()
     }
@@ -86,9 +86,18 @@ impl Sheets {
         self.all().next().map(PathBuf::as_path)
     }
 
-    pub fn write(&self, json: &serde_json::Value, rows: &Table, (title, page): (&str, &[Block])) -> Result<()> {
-        self.json.iter().try_for_each(|file| write(file, |out| writeln!(out, "{json:#}")))?;
-        self.csv.iter().try_for_each(|file| write(file, |out| rows.write_csv(out)))?;
-        self.html.iter().try_for_each(|file| write(file, |out| write_page(title, page, out)))
+
+    /// `title` is that of the HTML `page`.
+    pub fn write(&self, json: &serde_json::Value, rows: &Table, title: &str, page: &[Block]) -> Result<()> {
+        if let Some(file) = &self.json {
+            write(file, |out| writeln!(out, "{json:#}"))?;
+        }
+        if let Some(file) = &self.csv {
+            write(file, |out| rows.write_csv(out))?;
+        }
+        if let Some(file) = &self.html {
+            write(file, |out| write_page(title, page, out))?;
+        }
+        Ok(())
     }
 }

@@ -26,7 +26,7 @@ pub struct Options {
     #[command(flatten)]
     console: Console,
     #[command(flatten, next_help_heading = "Reports")]
-    files: output::Sheets,
+    files: output::TableFiles,
 }
 
 impl Subcommand for Options {
@@ -73,7 +73,7 @@ fn run(options: Options) -> Result<()> {
     };
 
     let page = contest::page(&results);
-    options.files.write(&contest::json(&results), &contest::csv_table(&results), ("Test generators ranked", &page))?;
+    options.files.write(&contest::json(&results), &contest::csv_table(&results), "Test generators ranked", &page)?;
     if options.files.prints() {
         console.print(|text| contest::write_summary(&results, text))?;
     }

@@ -27,7 +27,7 @@ pub struct Options {
     #[command(flatten)]
     console: Console,
     #[command(flatten, next_help_heading = "Reports")]
-    files: output::Sheets,
+    files: output::TableFiles,
 }
 
 impl Subcommand for Options {
@@ -69,7 +69,7 @@ fn run(options: Options) -> Result<()> {
     options.files.write(
         &compare::json(&comparison),
         &compare::csv_table(&comparison),
-        ("Test suites compared", &page),
+        "Test suites compared", &page,
     )?;
     if options.files.prints() {
         let spelling = console::spelling();

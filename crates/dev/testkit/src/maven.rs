@@ -40,24 +40,29 @@ pub fn command() -> Command {
 
 fn class_path_of(coordinates: &[&str], transitive: bool) -> Vec<PathBuf> {
     let pom = pom(coordinates, transitive);
-    let lookup = || {
-        let folder = files::cached("class-paths", &files::fingerprint(&pom), |folder| {
-            // Maven 3.8 does not guard its local repository against a second process.
-            let _lock = files::lock("maven");
-            files::write(&folder.join("pom.xml"), &pom);
-            let goal = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:build-classpath";
-            run(command().current_dir(folder).args(["--quiet", goal, "-Dmdep.outputFile=class-path"])).success();
-        });
-        let jars: Vec<_> = env::split_paths(files::read(&folder.join("class-path")).trim()).collect();
-        (folder, jars)
-    };
-    let (folder, jars) = lookup();
+    let folder = resolved(&pom);
+    let jars = jars_listed_in(&folder);
     if jars.iter().all(|jar| jar.exists()) {
         return jars;
     }
     // The local repository was emptied since.
     files::remove_folder(&folder);
-    lookup().1
+    jars_listed_in(&resolved(&pom))
+}
+
+/// The folder of the cache that has the class path of this POM.
+fn resolved(pom: &str) -> PathBuf {
+    files::cached("class-paths", &files::fingerprint(pom), |folder| {
+        // Maven 3.8 does not guard its local repository against a second process.
+        let _lock = files::lock("maven");
+        files::write(&folder.join("pom.xml"), pom);
+        let goal = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:build-classpath";
+        run(command().current_dir(folder).args(["--quiet", goal, "-Dmdep.outputFile=class-path"])).success();
+    })
+}
+
+fn jars_listed_in(folder: &std::path::Path) -> Vec<PathBuf> {
+    env::split_paths(files::read(&folder.join("class-path")).trim()).collect()
 }
 
 fn pom(coordinates: &[&str], transitive: bool) -> String {
