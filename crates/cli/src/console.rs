@@ -9,9 +9,9 @@ use anstream::adapter::strip_str;
 use firsthand_plugin::Captured;
 use firsthand_project::lock;
 use firsthand_report::{Notice, OptionSpelling, write_warnings};
+use firsthand_worker::{Error, Result};
 
 use crate::output;
-use firsthand_worker::{Error, Result};
 
 /// Takes the place of the process's streams while [`capture`] runs.
 static CAPTURE: Mutex<Option<Capture>> = Mutex::new(None);

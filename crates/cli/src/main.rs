@@ -5,6 +5,7 @@ mod baseline_file;
 mod commands;
 mod completions;
 mod console;
+mod load;
 mod new_tests;
 mod out_folder;
 mod output;
@@ -12,7 +13,6 @@ mod plugin;
 mod progress;
 mod report_files;
 mod schema;
-mod study;
 mod subcommand;
 
 use std::process::ExitCode;

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use firsthand_analyze::inputs::Inputs;
+use firsthand_load::inputs::Inputs;
 use firsthand_testwriter::TestFile;
 use firsthand_worker::{Error, Result};
 

@@ -6,7 +6,7 @@ use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Component, Path, PathBuf};
 
-use firsthand_analyze::inputs::Inputs;
+use firsthand_load::inputs::Inputs;
 use firsthand_project::paths;
 use firsthand_report::{Notice, Severity};
 use firsthand_testwriter::{TestFile, source_path};

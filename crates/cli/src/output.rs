@@ -5,7 +5,6 @@ use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use firsthand_report::{Block, Table, write_page};
-
 use firsthand_worker::{Error, Result};
 
 pub fn is_stdout(file: &Path) -> bool {
@@ -85,7 +84,6 @@ impl TableFiles {
     pub fn fullest(&self) -> Option<&Path> {
         self.all().next().map(PathBuf::as_path)
     }
-
 
     /// `title` is that of the HTML `page`.
     pub fn write(&self, json: &serde_json::Value, rows: &Table, title: &str, page: &[Block]) -> Result<()> {

@@ -14,12 +14,11 @@ mod testng;
 
 use std::sync::Mutex;
 
+use event::Event;
 use firsthand_rundata::Framework::{JUnit3, JUnit4, TestNg};
 use firsthand_rundata::Outcome;
-use jni::jni_str;
-
-use event::Event;
 pub use hooks::{hook, is_hooked};
+use jni::jni_str;
 use listener::Listener;
 
 use crate::recording::{Caller, Recorder};

@@ -3,14 +3,14 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use firsthand_analyze::inputs::{self, Inputs};
+use firsthand_load::inputs::{self, Inputs};
 use firsthand_project::paths::shown;
 use firsthand_report::BaselineUpdate;
 use firsthand_worker::{Error, Result};
 
 use crate::console::Console;
 use crate::subcommand::Subcommand;
-use crate::{baseline_file, study};
+use crate::{baseline_file, load};
 
 #[derive(Debug, clap::Args)]
 pub struct Options {
@@ -23,7 +23,7 @@ pub struct Options {
     #[arg(long)]
     prune: bool,
     #[command(flatten)]
-    study: firsthand_analyze::Options,
+    selection: firsthand_load::Options,
     #[command(flatten)]
     console: Console,
 }
@@ -48,10 +48,10 @@ fn run(options: Options) -> Result<()> {
         None
     };
     let inputs = Inputs::load(&options.inputs, true)?;
-    let study = study::analyze(&inputs, &options.study, false, None, options.console)?;
-    options.console.warn(&study.notices);
+    let analysed = load::analyse(&inputs, &options.selection, false, None, options.console)?;
+    options.console.warn(&analysed.notices);
 
-    let update = BaselineUpdate::of(&study.analysis, &study.notices, to_prune).map_err(Error::Input)?;
+    let update = BaselineUpdate::of(&analysed.analysis, &analysed.notices, to_prune).map_err(Error::Input)?;
     if update.is_change() {
         baseline_file::write(file, &update.new)?;
     }

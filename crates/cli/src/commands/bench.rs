@@ -2,16 +2,16 @@
 
 use std::io::Write;
 
-use firsthand_analyze::context::ContextParts;
-use firsthand_analyze::inputs;
 use firsthand_contest::{self as contest, Config, Contest, Outcome};
+use firsthand_load::context::ContextParts;
+use firsthand_load::inputs;
+use firsthand_prepare::agent::Agent;
 use firsthand_project::paths;
 use firsthand_worker::Result;
 
 use crate::console::Console;
 use crate::subcommand::Subcommand;
-use crate::{output, progress, study};
-use firsthand_prepare::agent::Agent;
+use crate::{load, output, progress};
 
 #[derive(Debug, clap::Args)]
 pub struct Options {
@@ -22,7 +22,7 @@ pub struct Options {
     #[command(flatten)]
     agent: Agent,
     #[command(flatten)]
-    study: firsthand_analyze::Options,
+    selection: firsthand_load::Options,
     #[command(flatten)]
     console: Console,
     #[command(flatten, next_help_heading = "Reports")]
@@ -52,8 +52,8 @@ fn run(options: Options) -> Result<()> {
     options.files.check(&input_files)?;
 
     let console = options.console;
-    let inputs = study::load_described(&options.inputs)?;
-    let study = study::analyze(&inputs, &options.study, false, None, console)?;
+    let inputs = load::described(&options.inputs)?;
+    let analysed = load::analyse(&inputs, &options.selection, false, None, console)?;
     let agent = options.agent.find()?;
     let parts = ContextParts::new(&inputs, &agent.path)?;
     let out = paths::absolute(&options.inputs.out_or(options.bench.out.as_deref(), "bench"))?;
@@ -61,9 +61,9 @@ fn run(options: Options) -> Result<()> {
     let outcome = contest::run(&Contest {
         options: &options.bench,
         config: &config,
-        context: parts.context(&study.analysis, &progress::stage),
+        context: parts.context(&analysed.analysis, &progress::stage),
         inputs: &inputs,
-        study: &study,
+        analysed: &analysed,
         out: &out,
         warn: &warn,
     })?;

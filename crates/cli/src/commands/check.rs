@@ -3,8 +3,8 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use firsthand_analyze::inputs;
 use firsthand_gates::{Counter, Gate, Rule};
+use firsthand_load::inputs;
 use firsthand_project::paths::shown;
 use firsthand_report::{Check, Report, Terminal, why_unmatched, write_check_json, write_json};
 use firsthand_worker::{Error, Result};
@@ -12,14 +12,14 @@ use firsthand_worker::{Error, Result};
 use crate::console::{self, Console};
 use crate::report_files::{Exports, Formats};
 use crate::subcommand::Subcommand;
-use crate::{baseline_file, output, study};
+use crate::{baseline_file, load, output};
 
 #[derive(Debug, clap::Args)]
 pub struct Options {
     #[command(flatten)]
     inputs: inputs::Options,
     #[command(flatten)]
-    study: firsthand_analyze::Options,
+    selection: firsthand_load::Options,
     #[command(flatten)]
     history: firsthand_mutate::HistoryOptions,
     /// Also write the outcome as JSON; with `-`, print that instead
@@ -108,20 +108,20 @@ fn run(options: Options) -> Result<()> {
         Some(file) => Some(baseline_file::read(file)?),
         None => None,
     };
-    let inputs = study::load(&options.inputs)?;
+    let inputs = load::inputs(&options.inputs)?;
     let per_test = options.formats.needs_per_test();
-    let mut study =
-        study::analyze(&inputs, &options.study, per_test, options.rules.changed_since.as_deref(), options.console)?;
-    study.notices.extend(options.exports.write(&study.analysis, &inputs)?);
+    let mut analysed =
+        load::analyse(&inputs, &options.selection, per_test, options.rules.changed_since.as_deref(), options.console)?;
+    analysed.notices.extend(options.exports.write(&analysed.analysis, &inputs)?);
     let needs_mutants = rules.iter().any(|rule| rule.counter == Counter::MutationScore);
     if needs_mutants || options.formats.has_html() {
-        options.history.apply(&options.inputs, &inputs, &mut study, needs_mutants)?;
+        options.history.apply(&options.inputs, &inputs, &mut analysed, needs_mutants)?;
     }
-    options.console.warn(&study.notices);
+    options.console.warn(&analysed.notices);
 
     let folder = inputs.root.file_name().unwrap_or_default().to_string_lossy();
     let bundle = options.rules.bundle.as_deref().unwrap_or(&folder);
-    let gate = Gate::new(&study.analysis, bundle, baseline.as_ref());
+    let gate = Gate::new(&analysed.analysis, bundle, baseline.as_ref());
     let outcomes: Vec<_> = rules.iter().map(|rule| gate.judge(rule)).collect();
     if !options.rules.allow_unmatched
         && let Some(unmatched) = outcomes.iter().find(|outcome| !outcome.matches)
@@ -130,7 +130,7 @@ fn run(options: Options) -> Result<()> {
     }
 
     let from_root =
-        Report { analysis: &study.analysis, paths: &study.paths_from(&inputs.root), notices: &study.notices };
+        Report { analysis: &analysed.analysis, paths: &analysed.paths_from(&inputs.root), notices: &analysed.notices };
     if let Some(file) = &options.json {
         let check = Check::new(from_root, &outcomes, baseline.is_some());
         output::write(file, |mut out| write_check_json(&check, &mut out))?;
@@ -138,9 +138,9 @@ fn run(options: Options) -> Result<()> {
     if let Some(file) = &options.report_json {
         output::write(file, |mut out| write_json(&from_root, false, &mut out))?;
     }
-    let from_here = Report { paths: &study.paths_from_here(), ..from_root };
+    let from_here = Report { paths: &analysed.paths_from_here(), ..from_root };
     let check = Check::new(from_here, &outcomes, baseline.is_some());
-    options.formats.write(&inputs, &study, Some(&check))?;
+    options.formats.write(&inputs, &analysed, Some(&check))?;
     if !output_files.iter().any(|file| output::is_stdout(file)) {
         options.print(&check)?;
     }

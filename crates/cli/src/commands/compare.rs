@@ -1,15 +1,15 @@
 //! `firsthand compare`.
 
-use firsthand_analyze::context::ContextParts;
-use firsthand_analyze::inputs;
 use firsthand_compare as compare;
+use firsthand_load::context::ContextParts;
+use firsthand_load::inputs;
+use firsthand_prepare::agent::Agent;
 use firsthand_worker::Result;
 
 use crate::console::{self, Console};
 use crate::out_folder::OutFolder;
 use crate::subcommand::Subcommand;
-use crate::{output, progress, study};
-use firsthand_prepare::agent::Agent;
+use crate::{load, output, progress};
 
 #[derive(Debug, clap::Args)]
 pub struct Options {
@@ -20,7 +20,7 @@ pub struct Options {
     #[command(flatten)]
     agent: Agent,
     #[command(flatten)]
-    study: firsthand_analyze::Options,
+    selection: firsthand_load::Options,
     /// How many entries of each list to print
     #[arg(long, value_name = "N", default_value_t = 10)]
     top: usize,
@@ -47,8 +47,8 @@ impl Subcommand for Options {
 fn run(options: Options) -> Result<()> {
     options.files.check(&options.inputs.jacoco)?;
     options.compare.check()?;
-    let inputs = study::load_described(&options.inputs)?;
-    let study = study::analyze(&inputs, &options.study, false, None, options.console)?;
+    let inputs = load::described(&options.inputs)?;
+    let analysed = load::analyse(&inputs, &options.selection, false, None, options.console)?;
     let out = options.inputs.out_or(options.compare.out.as_deref(), "kept-tests");
     let out_folder = if options.compare.keep.is_some() {
         options.compare.check_out(&out)?;
@@ -59,8 +59,8 @@ fn run(options: Options) -> Result<()> {
 
     let agent = options.agent.find()?;
     let parts = ContextParts::new(&inputs, &agent.path)?;
-    let context = parts.context(&study.analysis, &progress::stage);
-    let comparison = compare::run(&options.compare, context, &study, &options.study, &out)?;
+    let context = parts.context(&analysed.analysis, &progress::stage);
+    let comparison = compare::run(&options.compare, context, &analysed, &options.selection, &out)?;
 
     if let (Some(folder), Some(subset)) = (&out_folder, &comparison.kept) {
         folder.fill_with(subset.files(&inputs.projects))?;
@@ -69,7 +69,8 @@ fn run(options: Options) -> Result<()> {
     options.files.write(
         &compare::json(&comparison),
         &compare::csv_table(&comparison),
-        "Test suites compared", &page,
+        "Test suites compared",
+        &page,
     )?;
     if options.files.prints() {
         let spelling = console::spelling();

@@ -2,16 +2,16 @@
 
 use std::path::PathBuf;
 
-use firsthand_analyze::context::ContextParts;
-use firsthand_analyze::inputs::{self, Inputs};
 use firsthand_generate::{Generation, Summary, Targets, WrittenFiles};
+use firsthand_load::context::ContextParts;
+use firsthand_load::inputs::{self, Inputs};
+use firsthand_prepare::agent::Agent;
 use firsthand_worker::Result;
 
 use crate::console::{self, Console};
 use crate::out_folder::OutFolder;
 use crate::subcommand::Subcommand;
-use crate::{new_tests, output, progress, study};
-use firsthand_prepare::agent::Agent;
+use crate::{load, new_tests, output, progress};
 
 #[derive(Debug, clap::Args)]
 pub struct Options {
@@ -28,7 +28,7 @@ pub struct Options {
     #[command(flatten)]
     agent: Agent,
     #[command(flatten)]
-    study: firsthand_analyze::Options,
+    selection: firsthand_load::Options,
     #[command(flatten)]
     history: firsthand_mutate::HistoryOptions,
     #[command(flatten)]
@@ -53,21 +53,22 @@ impl Subcommand for Options {
 fn run(options: Options) -> Result<()> {
     let console = options.console;
     output::check_distinct(options.json.iter(), &options.inputs.jacoco)?;
-    let inputs = study::load_described(&options.inputs)?;
+    let inputs = load::described(&options.inputs)?;
     options.generate.check(&inputs)?;
-    let mut study = study::analyze(&inputs, &options.study, false, None, console)?;
-    options.history.apply(&options.inputs, &inputs, &mut study, false)?;
-    let targets = Targets::choose(&options.generate, &inputs, &study)?;
-    study.notices.extend(targets.warning());
-    console.warn(&study.notices);
+    let mut analysed = load::analyse(&inputs, &options.selection, false, None, console)?;
+    options.history.apply(&options.inputs, &inputs, &mut analysed, false)?;
+    let targets = Targets::choose(&options.generate, &inputs, &analysed)?;
+    analysed.notices.extend(targets.warning());
+    console.warn(&analysed.notices);
     let folder = options.inputs.out_or(options.out.as_deref(), "generated-tests");
     let folder = OutFolder::open(folder, "generate", &inputs, console)?;
 
     let agent = options.agent.find()?;
     let context_parts = ContextParts::new(&inputs, &agent.path)?;
-    let context = context_parts.context(&study.analysis, &progress::stage);
+    let context = context_parts.context(&analysed.analysis, &progress::stage);
     let is_taken = |class: &str| folder.is_taken(class) || firsthand_testwriter::has_source(class, &inputs.projects);
-    let generation = firsthand_generate::run(&options.generate, context, &targets, study.mutants.as_ref(), &is_taken)?;
+    let generation =
+        firsthand_generate::run(&options.generate, context, &targets, analysed.mutants.as_ref(), &is_taken)?;
     for notice in generation.notices.chunks(1) {
         console.warn(notice);
     }
@@ -75,14 +76,14 @@ fn run(options: Options) -> Result<()> {
     let written = write_files(&generation, &folder, options.generate.apply, &inputs)?;
     let json = options.json.as_deref();
     if let Some(file) = json {
-        output::write(file, |out| firsthand_generate::write_json(&generation, &written, &inputs, &study, out))?;
+        output::write(file, |out| firsthand_generate::write_json(&generation, &written, &inputs, &analysed, out))?;
     }
     if !json.is_some_and(output::is_stdout) {
         let summary = Summary {
             generation: &generation,
             written: &written,
             options: &options.generate,
-            study: &study,
+            analysed: &analysed,
             json,
             spelling: &console::spelling(),
         };

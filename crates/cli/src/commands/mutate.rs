@@ -3,10 +3,10 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use firsthand_analyze::Study;
-use firsthand_analyze::context::ContextParts;
-use firsthand_analyze::inputs::{self, Inputs};
 use firsthand_gates::{Gate, Rule};
+use firsthand_load::Analysed;
+use firsthand_load::context::ContextParts;
+use firsthand_load::inputs::{self, Inputs};
 use firsthand_mutants::Results;
 use firsthand_mutate::{Outcome, Plan};
 use firsthand_project::paths;
@@ -16,7 +16,7 @@ use firsthand_worker::{Error, Result};
 use crate::console::Console;
 use crate::report_files::Formats;
 use crate::subcommand::Subcommand;
-use crate::{output, progress, study};
+use crate::{load, output, progress};
 
 #[derive(Debug, clap::Args)]
 pub struct Options {
@@ -25,7 +25,7 @@ pub struct Options {
     #[command(flatten)]
     mutate: firsthand_mutate::Options,
     #[command(flatten)]
-    study: firsthand_analyze::Options,
+    selection: firsthand_load::Options,
     /// How many entries of each list to print
     #[arg(long, value_name = "N", default_value_t = 5)]
     top: usize,
@@ -69,20 +69,20 @@ impl Subcommand for Options {
 
 fn run(options: Options) -> Result<()> {
     let Options { mutate, files, console, .. } = &options;
-    let inputs = study::load_recorded(&options.inputs)?;
+    let inputs = load::recorded(&options.inputs)?;
     output::check_distinct(options.output_files().iter(), &options.inputs.jacoco)?;
     let per_test = files.html.is_some();
-    let mut study = study::analyze(&inputs, &options.study, per_test, mutate.changed_since.as_deref(), *console)?;
-    let plan = Plan::new(mutate, &options.inputs.data, &mut study)?;
-    console.warn(&study.notices);
+    let mut analysed = load::analyse(&inputs, &options.selection, per_test, mutate.changed_since.as_deref(), *console)?;
+    let plan = Plan::new(mutate, &options.inputs.data, &mut analysed)?;
+    console.warn(&analysed.notices);
 
     // It records nothing, and so needs no agent.
     let parts = ContextParts::new(&inputs, Path::new(""))?;
-    let outcome = firsthand_mutate::run(mutate, parts.context(&study.analysis, &progress::stage), &plan)?;
+    let outcome = firsthand_mutate::run(mutate, parts.context(&analysed.analysis, &progress::stage), &plan)?;
 
-    options.write_reports(&outcome, &inputs, &mut study)?;
+    options.write_reports(&outcome, &inputs, &mut analysed)?;
     match &mutate.min_mutation_score {
-        Some(rule) => options.check(rule, outcome.results, &mut study),
+        Some(rule) => options.check(rule, outcome.results, &mut analysed),
         None => firsthand_mutate::require_a_usable_test(&outcome.results),
     }
 }
@@ -100,17 +100,17 @@ impl Options {
         !self.output_files().iter().any(|file| output::is_stdout(file))
     }
 
-    fn write_reports(&self, outcome: &Outcome, inputs: &Inputs, study: &mut Study<'_>) -> Result<()> {
+    fn write_reports(&self, outcome: &Outcome, inputs: &Inputs, analysed: &mut Analysed<'_>) -> Result<()> {
         let Outcome { results, reused } = outcome;
         let formats = Formats::html_only(self.files.html.clone());
         if self.files.html.is_some() {
             // Earlier runs may have verdicts for other classes.
-            self.mutate.history.apply(&self.inputs, inputs, study, false)?;
-            formats.write(inputs, study, None)?;
+            self.mutate.history.apply(&self.inputs, inputs, analysed, false)?;
+            formats.write(inputs, analysed, None)?;
         }
-        let sources = firsthand_mutate::source_lines(results, inputs, study);
-        let from_root = study.paths_from(&inputs.root);
-        let report = Report { analysis: &study.analysis, paths: &from_root, notices: &study.notices };
+        let sources = firsthand_mutate::source_lines(results, inputs, analysed);
+        let from_root = analysed.paths_from(&inputs.root);
+        let report = Report { analysis: &analysed.analysis, paths: &from_root, notices: &analysed.notices };
         let mutations = Mutations { report, results, sources: &sources };
         output::write(&self.pit_xml(), |mut out| mutations.write_pit_xml(&mut out))?;
         if let Some(file) = &self.files.stryker {
@@ -122,18 +122,18 @@ impl Options {
         if self.prints_summary() {
             let whole = formats.front_page().or(self.files.json.as_deref().map(paths::shown));
             let rest = whole.map_or("--top N shows more".to_owned(), |file| format!("all in {file}"));
-            let from_here = study.paths_from_here();
+            let from_here = analysed.paths_from_here();
             let mutations = Mutations { report: Report { paths: &from_here, ..report }, ..mutations };
             self.console.print(|out| mutations.write(self.top, *reused, &rest, out))?;
         }
         Ok(())
     }
 
-    fn check(&self, rule: &Rule, results: Results, study: &mut Study<'_>) -> Result<()> {
-        study.take_in(results);
-        let outcomes = [Gate::new(&study.analysis, "", None).judge(rule)];
-        let from_here = study.paths_from_here();
-        let report = Report { analysis: &study.analysis, paths: &from_here, notices: &study.notices };
+    fn check(&self, rule: &Rule, results: Results, analysed: &mut Analysed<'_>) -> Result<()> {
+        analysed.take_in(results);
+        let outcomes = [Gate::new(&analysed.analysis, "", None).judge(rule)];
+        let from_here = analysed.paths_from_here();
+        let report = Report { analysis: &analysed.analysis, paths: &from_here, notices: &analysed.notices };
         let check = Check::new(report, &outcomes, false);
         if self.prints_summary() {
             self.console.print(|out| {

@@ -3,7 +3,7 @@
 use std::mem;
 use std::path::PathBuf;
 
-use firsthand_analyze::inputs;
+use firsthand_load::inputs;
 use firsthand_project::paths::shown;
 use firsthand_report::{Report, Terminal, write_json};
 use firsthand_worker::Result;
@@ -11,7 +11,7 @@ use firsthand_worker::Result;
 use crate::console::{self, Console};
 use crate::report_files::{Exports, Formats};
 use crate::subcommand::Subcommand;
-use crate::{output, study};
+use crate::{load, output};
 
 #[derive(Debug, clap::Args)]
 pub struct Options {
@@ -26,7 +26,7 @@ pub struct Options {
     #[command(flatten)]
     exports: Exports,
     #[command(flatten)]
-    study: firsthand_analyze::Options,
+    selection: firsthand_load::Options,
     /// Report only the methods that changed since the merge base with this Git branch or commit
     #[arg(long, value_name = "REF")]
     changed_since: Option<String>,
@@ -60,23 +60,23 @@ impl Subcommand for Options {
 fn run(options: Options) -> Result<()> {
     let outputs = [Vec::from_iter(options.json.clone()), options.exports.files(), options.formats.files()].concat();
     output::check_distinct(outputs.iter(), &options.inputs.jacoco)?;
-    let inputs = study::load(&options.inputs)?;
+    let inputs = load::inputs(&options.inputs)?;
     let per_test = options.per_test || options.formats.needs_per_test();
     let changed_since = options.changed_since.as_deref();
-    let mut study = study::analyze(&inputs, &options.study, per_test, changed_since, options.console)?;
-    study.notices.extend(options.exports.write(&study.analysis, &inputs)?);
+    let mut analysed = load::analyse(&inputs, &options.selection, per_test, changed_since, options.console)?;
+    analysed.notices.extend(options.exports.write(&analysed.analysis, &inputs)?);
     if options.formats.has_html() {
-        options.history.apply(&options.inputs, &inputs, &mut study, false)?;
+        options.history.apply(&options.inputs, &inputs, &mut analysed, false)?;
     }
-    options.console.warn(&study.notices);
+    options.console.warn(&analysed.notices);
 
-    let analysis = &study.analysis;
-    let notices = &study.notices;
+    let analysis = &analysed.analysis;
+    let notices = &analysed.notices;
     if let Some(file) = &options.json {
-        let report = Report { analysis, paths: &study.paths_from(&inputs.root), notices };
+        let report = Report { analysis, paths: &analysed.paths_from(&inputs.root), notices };
         output::write(file, |mut out| write_json(&report, options.per_test, &mut out))?;
     }
-    options.formats.write(&inputs, &study, None)?;
+    options.formats.write(&inputs, &analysed, None)?;
     if !outputs.iter().any(|file| output::is_stdout(file)) {
         let json = options.json.as_deref().map(shown);
         let html = options.formats.front_page();
@@ -86,11 +86,11 @@ fn run(options: Options) -> Result<()> {
             json: json.as_deref(),
             html: html.as_deref(),
         };
-        let report = Report { analysis, paths: &study.paths_from_here(), notices };
+        let report = Report { analysis, paths: &analysed.paths_from_here(), notices };
         options.console.print(|out| terminal.write(&report, out))?;
     }
     // The process ends next, and freeing millions of small allocations would take a tenth of its time.
-    mem::forget(study);
+    mem::forget(analysed);
     mem::forget(inputs);
     Ok(())
 }

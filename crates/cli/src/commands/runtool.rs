@@ -3,11 +3,11 @@
 use std::io::{self, Write};
 
 use firsthand_generate::runtool::{self, Output};
+use firsthand_prepare::agent::Agent;
 use firsthand_worker::Result;
 
 use crate::output;
 use crate::subcommand::Subcommand;
-use firsthand_prepare::agent::Agent;
 
 #[derive(Debug, clap::Args)]
 pub struct Options {

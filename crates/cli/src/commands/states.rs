@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use firsthand_analyze::Study;
-use firsthand_analyze::context::ContextParts;
-use firsthand_analyze::inputs::{self, Inputs};
+use firsthand_load::Analysed;
+use firsthand_load::context::ContextParts;
+use firsthand_load::inputs::{self, Inputs};
+use firsthand_prepare::agent::Agent;
 use firsthand_states::{self as states, ClassFolder, WrittenClass};
 use firsthand_worker::Result;
 
@@ -13,8 +14,7 @@ use crate::console::{self, Console};
 use crate::out_folder::OutFolder;
 use crate::report_files::Formats;
 use crate::subcommand::Subcommand;
-use crate::{new_tests, output, progress, study};
-use firsthand_prepare::agent::Agent;
+use crate::{load, new_tests, output, progress};
 
 #[derive(Debug, clap::Args)]
 pub struct Options {
@@ -28,7 +28,7 @@ pub struct Options {
     #[command(flatten)]
     agent: Agent,
     #[command(flatten)]
-    study: firsthand_analyze::Options,
+    selection: firsthand_load::Options,
     #[command(flatten)]
     history: firsthand_mutate::HistoryOptions,
     /// How many entries of each list to print
@@ -76,19 +76,19 @@ impl Subcommand for Options {
 fn run(options: Options) -> Result<()> {
     let Outputs { json, html, .. } = &options.outputs;
     output::check_distinct(json.iter(), &options.inputs.jacoco)?;
-    let inputs = study::load_recorded(&options.inputs)?;
-    let mut study = study::analyze(&inputs, &options.study, html.is_some(), None, options.console)?;
-    options.console.warn(&study.notices);
-    let chosen = states::choose_classes(&options.states, &study, &inputs.classes)?;
-    let written = write_each_class(&options, &inputs, &study, &chosen.classes)?;
+    let inputs = load::recorded(&options.inputs)?;
+    let mut analysed = load::analyse(&inputs, &options.selection, html.is_some(), None, options.console)?;
+    options.console.warn(&analysed.notices);
+    let chosen = states::choose_classes(&options.states, &analysed, &inputs.classes)?;
+    let written = write_each_class(&options, &inputs, &analysed, &chosen.classes)?;
 
     if let Some(file) = json {
         output::write(file, |out| states::write_json(&written, &inputs, out))?;
     }
     if html.is_some() {
-        options.history.apply(&options.inputs, &inputs, &mut study, false)?;
+        options.history.apply(&options.inputs, &inputs, &mut analysed, false)?;
     }
-    Formats::html_only(html.clone()).write(&inputs, &study, None)?;
+    Formats::html_only(html.clone()).write(&inputs, &analysed, None)?;
     if options.outputs.prints() {
         let spelling = console::spelling();
         let html = html.as_deref();
@@ -101,21 +101,21 @@ fn run(options: Options) -> Result<()> {
 fn write_each_class(
     options: &Options,
     inputs: &Inputs,
-    study: &Study<'_>,
+    analysed: &Analysed<'_>,
     classes: &[usize],
 ) -> Result<Vec<WrittenClass>> {
     let out = options.inputs.out_or(options.states.out.as_deref(), "states");
     let mut folders = BTreeMap::new();
     let mut test_folders = BTreeMap::new();
     for &class in classes {
-        let folder = ClassFolder::open(&out, &study.analysis.classes[class].name)?;
+        let folder = ClassFolder::open(&out, &analysed.analysis.classes[class].name)?;
         test_folders.insert(class, OutFolder::open(folder.tests_folder(), "states", inputs, options.console)?);
         folders.insert(class, folder);
     }
 
     let agent = options.agent.find()?;
     let parts = ContextParts::new(inputs, &agent.path)?;
-    let context = parts.context(&study.analysis, &progress::stage);
+    let context = parts.context(&analysed.analysis, &progress::stage);
     let is_taken = |class: usize, test_class: &str| test_folders[&class].is_taken(test_class);
     let mut all = Vec::new();
     states::run(&options.states, context, classes, is_taken, |class, machines| {
@@ -125,7 +125,7 @@ fn write_each_class(
         if options.outputs.apply {
             written.applied_to = new_tests::apply(tests, true, inputs)?.pop().flatten();
         }
-        states::store(&written, class, inputs, &study.analysis)?;
+        states::store(&written, class, inputs, &analysed.analysis)?;
         if options.outputs.prints() {
             options
                 .console

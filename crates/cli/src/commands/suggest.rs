@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
-use firsthand_analyze::context::ContextParts;
-use firsthand_analyze::inputs;
+use firsthand_load::context::ContextParts;
+use firsthand_load::inputs;
+use firsthand_prepare::agent::Agent;
 use firsthand_suggest::Summary;
 use firsthand_testwriter::Written;
 use firsthand_worker::Result;
@@ -11,8 +12,7 @@ use firsthand_worker::Result;
 use crate::console::{self, Console};
 use crate::out_folder::OutFolder;
 use crate::subcommand::Subcommand;
-use crate::{new_tests, output, progress, study};
-use firsthand_prepare::agent::Agent;
+use crate::{load, new_tests, output, progress};
 
 #[derive(Debug, clap::Args)]
 pub struct Options {
@@ -26,7 +26,7 @@ pub struct Options {
     #[command(flatten)]
     agent: Agent,
     #[command(flatten)]
-    study: firsthand_analyze::Options,
+    selection: firsthand_load::Options,
     #[command(flatten)]
     console: Console,
 }
@@ -48,16 +48,16 @@ impl Subcommand for Options {
 fn run(options: Options) -> Result<()> {
     let console = options.console;
     output::check_distinct(options.json.iter(), &options.inputs.jacoco)?;
-    let inputs = study::load_recorded(&options.inputs)?;
-    let study = study::analyze(&inputs, &options.study, false, None, console)?;
-    console.warn(&study.notices);
-    let candidates = options.suggest.candidates(&study)?;
+    let inputs = load::recorded(&options.inputs)?;
+    let analysed = load::analyse(&inputs, &options.selection, false, None, console)?;
+    console.warn(&analysed.notices);
+    let candidates = options.suggest.candidates(&analysed)?;
     let folder = options.inputs.out_or(options.suggest.out.as_deref(), "suggested-tests");
     let folder = OutFolder::open(folder, "suggest", &inputs, console)?;
 
     let agent = options.agent.find()?;
     let parts = ContextParts::new(&inputs, &agent.path)?;
-    let context = parts.context(&study.analysis, &progress::stage);
+    let context = parts.context(&analysed.analysis, &progress::stage);
     let suggestions = firsthand_suggest::run(&options.suggest, context, candidates, &|class| folder.is_taken(class))?;
 
     let paths = folder.fill(&suggestions.files, &inputs)?;
@@ -69,12 +69,20 @@ fn run(options: Options) -> Result<()> {
     let written = &Written { folder: folder.path(), paths, applied };
     let json = options.json.as_deref();
     if let Some(file) = json {
-        output::write(file, |out| firsthand_suggest::write_json(&suggestions, written, &study.analysis, &inputs, out))?;
+        output::write(file, |out| {
+            firsthand_suggest::write_json(&suggestions, written, &analysed.analysis, &inputs, out)
+        })?;
     }
     if !json.is_some_and(output::is_stdout) {
         let spelling = &console::spelling();
-        let summary =
-            Summary { suggestions: &suggestions, written, study: &study, options: &options.suggest, json, spelling };
+        let summary = Summary {
+            suggestions: &suggestions,
+            written,
+            analysed: &analysed,
+            options: &options.suggest,
+            json,
+            spelling,
+        };
         console.print(|out| summary.write(out))?;
     }
     Ok(())

@@ -2,14 +2,14 @@
 
 use std::path::PathBuf;
 
-use firsthand_analyze::inputs;
+use firsthand_load::inputs;
 use firsthand_report::{Report, Why, write_why_json};
 use firsthand_worker::{Error, Result};
 
 use crate::console::Console;
 use crate::progress::Progress;
 use crate::subcommand::Subcommand;
-use crate::{output, study};
+use crate::{load, output};
 
 #[derive(Debug, clap::Args)]
 pub struct Options {
@@ -21,7 +21,7 @@ pub struct Options {
     #[arg(long, value_name = "FILE")]
     json: Option<PathBuf>,
     #[command(flatten)]
-    study: firsthand_analyze::Options,
+    selection: firsthand_load::Options,
     /// How many entries of each list to print
     #[arg(long, value_name = "N", default_value_t = 10)]
     top: usize,
@@ -46,16 +46,17 @@ impl Subcommand for Options {
 
 fn run(options: Options) -> Result<()> {
     output::check_distinct(options.json.iter(), &options.inputs.jacoco)?;
-    let inputs = study::load_recorded(&options.inputs)?;
-    let study = study::analyze(&inputs, &options.study, true, None, options.console)?;
-    options.console.warn(&study.notices);
+    let inputs = load::recorded(&options.inputs)?;
+    let analysed = load::analyse(&inputs, &options.selection, true, None, options.console)?;
+    options.console.warn(&analysed.notices);
 
-    let report = Report { analysis: &study.analysis, paths: &study.paths_from_here(), notices: &study.notices };
+    let report =
+        Report { analysis: &analysed.analysis, paths: &analysed.paths_from_here(), notices: &analysed.notices };
     let progress = Progress::waiting("Following calls");
     let why = Why::ask(report, &inputs.classes, &options.name).map_err(Error::Input)?;
     drop(progress);
     if let Some(file) = &options.json {
-        output::write(file, |mut out| write_why_json(&why, &study.paths_from(&inputs.root), &mut out))?;
+        output::write(file, |mut out| write_why_json(&why, &analysed.paths_from(&inputs.root), &mut out))?;
     }
     if !options.json.as_deref().is_some_and(output::is_stdout) {
         options.console.print(|out| why.write(options.top, out))?;

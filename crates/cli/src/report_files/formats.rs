@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use firsthand_analyze::Study;
-use firsthand_analyze::inputs::Inputs;
-use firsthand_analyze::sources::OnDisk;
 use firsthand_html::{FRONT_PAGE, Site};
+use firsthand_load::Analysed;
+use firsthand_load::inputs::Inputs;
+use firsthand_load::sources::OnDisk;
 use firsthand_project::paths::shown;
 use firsthand_report::{Check, Report};
 use firsthand_worker::Result;
@@ -49,25 +49,25 @@ impl Formats {
     }
 
     /// With `check`, the HTML and the Markdown also say what came of the rules.
-    pub fn write(&self, inputs: &Inputs, study: &Study<'_>, check: Option<&Check<'_>>) -> Result<()> {
-        self.listed.write(&inputs.root, study, check)?;
+    pub fn write(&self, inputs: &Inputs, analysed: &Analysed<'_>, check: Option<&Check<'_>>) -> Result<()> {
+        self.listed.write(&inputs.root, analysed, check)?;
         if let Some(folder) = &self.html {
-            write_html(folder, inputs, study, check)?;
+            write_html(folder, inputs, analysed, check)?;
         }
         Ok(())
     }
 }
 
-fn write_html(folder: &Path, inputs: &Inputs, study: &Study<'_>, check: Option<&Check<'_>>) -> Result<()> {
+fn write_html(folder: &Path, inputs: &Inputs, analysed: &Analysed<'_>, check: Option<&Check<'_>>) -> Result<()> {
     let folder = HtmlFolder::open(folder)?;
-    let analysis = &study.analysis;
+    let analysis = &analysed.analysis;
     let site = Site {
         name: &inputs.root.file_name().unwrap_or_default().to_string_lossy(),
-        report: Report { analysis, paths: &study.paths_from(&inputs.root), notices: &study.notices },
+        report: Report { analysis, paths: &analysed.paths_from(&inputs.root), notices: &analysed.notices },
         check,
-        mutants: study.mutants.as_ref(),
+        mutants: analysed.mutants.as_ref(),
         classes: &inputs.classes,
-        sources: &OnDisk { inputs, study },
+        sources: &OnDisk { inputs, analysed },
         machines: &firsthand_states::load_stored(inputs, analysis),
     };
     let preparing = Progress::waiting("Preparing the HTML report");

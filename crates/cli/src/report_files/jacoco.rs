@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use firsthand_analysis::Analysis;
-use firsthand_analyze::inputs::Inputs;
 use firsthand_jacoco::Report;
+use firsthand_load::inputs::Inputs;
 use firsthand_report::{Notice, jacoco_sessions, lacking_in_exec};
 use firsthand_worker::Result;
 

@@ -4,7 +4,7 @@ use std::env;
 use std::path::{Path, PathBuf};
 
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
-use firsthand_analyze::Study;
+use firsthand_load::Analysed;
 use firsthand_report::{Check, FORMATS, Format, FormatInput, Report};
 use firsthand_worker::Result;
 
@@ -33,9 +33,9 @@ impl ListedFormats {
         self.requests.iter().any(|request| request.per_test)
     }
 
-    pub fn write(&self, project_root: &Path, study: &Study<'_>, check: Option<&Check<'_>>) -> Result<()> {
-        let paths = study.paths_from(repository_of(project_root));
-        let report = Report { analysis: &study.analysis, paths: &paths, notices: &study.notices };
+    pub fn write(&self, project_root: &Path, analysed: &Analysed<'_>, check: Option<&Check<'_>>) -> Result<()> {
+        let paths = analysed.paths_from(repository_of(project_root));
+        let report = Report { analysis: &analysed.analysis, paths: &paths, notices: &analysed.notices };
         let link_base = github_link_base().or_else(gitlab_link_base);
         for Request { format, file, per_test } in &self.requests {
             let _progress = (!output::is_stdout(file)).then(|| Progress::waiting("Writing"));

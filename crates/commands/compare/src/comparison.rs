@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use firsthand_analysis::{Class, Globs};
-use firsthand_analyze::Study;
+use firsthand_load::Analysed;
 use firsthand_project::{Project, paths};
 use firsthand_testwriter::TestFile;
 use firsthand_worker::{Context, Error, Result, Supervisor, thread_count};
@@ -20,15 +20,15 @@ use crate::unique::{Unique, unique_to};
 /// For a suite without sources, the file that lists the tests to keep.
 const KEPT_TESTS_LIST: &str = "kept-tests.txt";
 
-/// `analysis_options` are those that the study was made with. `out` is where the caller will put the kept tests.
+/// `analysis_options` are those that the analysis was made with. `out` is where the caller will put the kept tests.
 pub fn run(
     options: &Options,
     context: Context<'_>,
-    study: &Study<'_>,
-    analysis_options: &firsthand_analyze::Options,
+    analysed: &Analysed<'_>,
+    analysis_options: &firsthand_load::Options,
     out: &Path,
 ) -> Result<Comparison> {
-    let classes = classes_to_measure(options, study)?;
+    let classes = classes_to_measure(options, analysed)?;
     let context = context.for_project(project_with(&classes, context)?);
     let suites = read_suites(options, context.project())?;
 
@@ -97,9 +97,9 @@ pub struct Subset {
     resource_folder: PathBuf,
 }
 
-fn classes_to_measure<'s>(options: &Options, study: &'s Study<'_>) -> Result<Vec<&'s Class>> {
+fn classes_to_measure<'s>(options: &Options, analysed: &'s Analysed<'_>) -> Result<Vec<&'s Class>> {
     let mut classes = Vec::new();
-    for (class, is_named) in study.analysis.classes.iter().zip(study.classes_named(&options.class)?) {
+    for (class, is_named) in analysed.analysis.classes.iter().zip(analysed.classes_named(&options.class)?) {
         if is_named && class.is_reported() {
             classes.push(class);
         }

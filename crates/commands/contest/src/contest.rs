@@ -4,8 +4,8 @@ use std::fmt;
 use std::path::Path;
 
 use firsthand_analysis::ClassBytes;
-use firsthand_analyze::Study;
-use firsthand_analyze::inputs::Inputs;
+use firsthand_load::Analysed;
+use firsthand_load::inputs::Inputs;
 use firsthand_report::Notice;
 use firsthand_worker::Context;
 
@@ -17,7 +17,7 @@ pub struct Contest<'a> {
     pub config: &'a Config,
     pub context: Context<'a>,
     pub inputs: &'a Inputs,
-    pub study: &'a Study<'a>,
+    pub analysed: &'a Analysed<'a>,
     /// The absolute path of `--out`.
     pub out: &'a Path,
     /// A contest can take hours, so warnings do not wait for its end.
@@ -35,7 +35,7 @@ pub struct Location<'a> {
 impl<'a> Contest<'a> {
     /// `None` if no project's tests can use the class.
     pub(crate) fn locate(&self, subject: &str) -> Option<Location<'a>> {
-        let class = self.study.analysis.classes.iter().find(|class| class.name == subject)?;
+        let class = self.analysed.analysis.classes.iter().find(|class| class.name == subject)?;
         let class_file = &self.inputs.classes[class.input];
         Some(Location { class_file, project: self.inputs.home_of(class_file)? })
     }

@@ -43,9 +43,9 @@ pub fn draw(contest: &Contest<'_>) -> Result<Vec<String>> {
 
 /// The top-level classes with enough logic, in the order that the seed draws them.
 fn candidates(contest: &Contest<'_>) -> Result<Vec<String>> {
-    let study = contest.study;
+    let analysed = contest.analysed;
     let mut names = Vec::new();
-    for (class, is_named) in study.analysis.classes.iter().zip(study.classes_named(&contest.options.class)?) {
+    for (class, is_named) in analysed.analysis.classes.iter().zip(analysed.classes_named(&contest.options.class)?) {
         if is_named && class.is_reported() && !class.name.contains('$') && has_logic(class) {
             names.push(class.name.to_string());
         }

@@ -1,8 +1,8 @@
 //! The command as a whole: its targets, and a [`Generator`] for each project that has some.
 
-use firsthand_analyze::Study;
-use firsthand_analyze::inputs::Inputs;
 use firsthand_classfile::ClassFile;
+use firsthand_load::Analysed;
+use firsthand_load::inputs::Inputs;
 use firsthand_mutants::Results;
 use firsthand_report::{Notice, Severity, count};
 use firsthand_worker::{Context, Error, Result};
@@ -51,12 +51,12 @@ pub struct Targets {
 }
 
 impl Targets {
-    /// The classes that `--class` names, or else the gaps that the study has found.
-    pub fn choose(options: &Options, inputs: &Inputs, study: &Study<'_>) -> Result<Self> {
+    /// The classes that `--class` names, or else the gaps that the analysis has found.
+    pub fn choose(options: &Options, inputs: &Inputs, analysed: &Analysed<'_>) -> Result<Self> {
         let all = if options.class.is_empty() {
-            Target::gaps(&study.analysis, study.mutants.as_ref())
+            Target::gaps(&analysed.analysis, analysed.mutants.as_ref())
         } else {
-            Target::classes(&study.analysis, &study.classes_named(&options.class)?)
+            Target::classes(&analysed.analysis, &analysed.classes_named(&options.class)?)
         };
         let mut targets = Self { by_project: vec![Vec::new(); inputs.projects.len()], left_out: 0 };
         for target in all {

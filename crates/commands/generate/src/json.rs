@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::io::{self, Write};
 
 use firsthand_analysis::Analysis;
-use firsthand_analyze::Study;
-use firsthand_analyze::inputs::Inputs;
+use firsthand_load::Analysed;
+use firsthand_load::inputs::Inputs;
 use firsthand_mutants::Mutant;
 use firsthand_report::Change;
 use firsthand_sequences::Member;
@@ -19,10 +19,11 @@ pub fn write_json(
     generation: &Generation,
     written: &WrittenFiles,
     inputs: &Inputs,
-    study: &Study<'_>,
+    analysed: &Analysed<'_>,
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    let converter = Converter { analysis: &study.analysis, sources: study.paths_from(&inputs.root), inputs, written };
+    let converter =
+        Converter { analysis: &analysed.analysis, sources: analysed.paths_from(&inputs.root), inputs, written };
     let classes = generation.classes.iter().map(|class| converter.class(class)).collect();
     serde_json::to_writer_pretty(&mut *out, &Document { schema: 1, classes })?;
     out.write_all(b"\n")

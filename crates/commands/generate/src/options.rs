@@ -4,7 +4,7 @@ use std::num::NonZero;
 use std::time::Duration;
 
 use clap::value_parser;
-use firsthand_analyze::inputs::Inputs;
+use firsthand_load::inputs::Inputs;
 use firsthand_worker::{Error, Result, Timeout};
 
 use crate::search::Budget;

@@ -5,8 +5,8 @@ use std::num::NonZero;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use firsthand_analyze::context::ContextParts;
-use firsthand_analyze::inputs::{self, Inputs};
+use firsthand_load::context::ContextParts;
+use firsthand_load::inputs::{self, Inputs};
 use firsthand_project::{Project, RunFolder, paths};
 use firsthand_worker::{Error, Result, Scratch, Timeout, no_progress};
 

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::io::{self, Write};
 use std::path::Path;
 
-use firsthand_analyze::Study;
+use firsthand_load::Analysed;
 use firsthand_project::paths::shown;
 use firsthand_report::{OptionSpelling, Sections, count};
 use firsthand_testwriter::syntax::simple_name;
@@ -19,7 +19,7 @@ pub struct Summary<'s> {
     pub generation: &'s Generation,
     pub written: &'s WrittenFiles,
     pub options: &'s Options,
-    pub study: &'s Study<'s>,
+    pub analysed: &'s Analysed<'s>,
     /// The file that has what a list leaves out.
     pub json: Option<&'s Path>,
     pub spelling: &'s OptionSpelling,
@@ -69,10 +69,10 @@ impl Summary<'_> {
     }
 
     fn defect_entries(&self, defects: &[&Defect]) -> Vec<Vec<String>> {
-        let paths = self.study.paths_from_here();
+        let paths = self.analysed.paths_from_here();
         let mut entries = Vec::new();
         for defect in defects {
-            let place = defect.source_file(&self.study.analysis).map_or(&defect.class, |file| &paths[file]);
+            let place = defect.source_file(&self.analysed.analysis).map_or(&defect.class, |file| &paths[file]);
             let line = defect.line.map(|line| format!(":{line}")).unwrap_or_default();
             entries.push(vec![
                 format!("{place}{line}  {}", defect.message),

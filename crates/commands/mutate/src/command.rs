@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use firsthand_analysis::MethodId;
-use firsthand_analyze::Study;
-use firsthand_analyze::context::ContextParts;
-use firsthand_analyze::inputs::{self, Inputs};
-use firsthand_analyze::sources::OnDisk;
 use firsthand_html::Sources;
+use firsthand_load::Analysed;
+use firsthand_load::context::ContextParts;
+use firsthand_load::inputs::{self, Inputs};
+use firsthand_load::sources::OnDisk;
 use firsthand_mutants::{LeftOut, LeftOutReason, Mutant, Results, Score};
 use firsthand_report::{Notice, Severity, count};
 use firsthand_worker::{Code, Context, Error, Result, no_progress};
@@ -44,9 +44,9 @@ pub struct Plan {
 }
 
 impl Plan {
-    /// `data` are the data folders. The study gets a notice if the history is damaged.
-    pub fn new(options: &Options, data: &[PathBuf], study: &mut Study<'_>) -> Result<Self> {
-        let is_class_chosen = study.classes_named(&options.class)?;
+    /// `data` are the data folders. The analysis gets a notice if the history is damaged.
+    pub fn new(options: &Options, data: &[PathBuf], analysed: &mut Analysed<'_>) -> Result<Self> {
+        let is_class_chosen = analysed.classes_named(&options.class)?;
         let folders = options.history.folders(data);
         let file_name = match options.shard {
             Some(shard) => format!("shard-{}-of-{}", shard.number, shard.count),
@@ -57,41 +57,47 @@ impl Plan {
             return Ok(Self { is_class_chosen, history: History::default(), writer });
         }
         let history = History::read(&folders)?;
-        note_damage(history.damaged_lines + writer.as_ref().map_or(0, |writer| writer.damaged_lines), study);
+        note_damage(history.damaged_lines + writer.as_ref().map_or(0, |writer| writer.damaged_lines), analysed);
         Ok(Self { is_class_chosen, history, writer })
     }
 }
 
 impl HistoryOptions {
-    /// Gives the study the verdicts that still hold. Mutants are not even listed unless some are stored or `needed`.
-    pub fn apply(&self, options: &inputs::Options, inputs: &Inputs, study: &mut Study<'_>, needed: bool) -> Result<()> {
+    /// Gives the analysis the verdicts that still hold. Mutants are not even listed unless some are stored or `needed`.
+    pub fn apply(
+        &self,
+        options: &inputs::Options,
+        inputs: &Inputs,
+        analysed: &mut Analysed<'_>,
+        needed: bool,
+    ) -> Result<()> {
         let history = match History::read(&self.folders(&options.data)) {
             Ok(history) => history,
             Err(error) if needed => return Err(error),
             // A report of coverage does not depend on it.
             Err(error) => {
-                study.notices.push(Notice::new(Severity::Warning, "damaged_history", error.to_string()));
+                analysed.notices.push(Notice::new(Severity::Warning, "damaged_history", error.to_string()));
                 return Ok(());
             }
         };
-        note_damage(history.damaged_lines, study);
+        note_damage(history.damaged_lines, analysed);
         if needed || !history.is_empty() {
             // It records nothing, and so needs no agent.
             let parts = ContextParts::new(inputs, Path::new(""))?;
-            let context = parts.context(&study.analysis, &no_progress);
+            let context = parts.context(&analysed.analysis, &no_progress);
             let outcome = verdicts::reuse(context, mutants_of(context, |_| true), &history)?;
-            study.take_in(outcome.results);
+            analysed.take_in(outcome.results);
         }
         Ok(())
     }
 }
 
-fn note_damage(damaged_lines: usize, study: &mut Study<'_>) {
+fn note_damage(damaged_lines: usize, analysed: &mut Analysed<'_>) {
     if damaged_lines > 0 {
         let lines = count(damaged_lines, "line");
         let message =
             format!("{lines} of the mutation history cannot be read; `firsthand mutate` finds those verdicts anew");
-        study.notices.push(Notice::new(Severity::Warning, "damaged_history", message));
+        analysed.notices.push(Notice::new(Severity::Warning, "damaged_history", message));
     }
 }
 
@@ -120,13 +126,13 @@ pub fn require_a_usable_test(results: &Results) -> Result<()> {
 }
 
 /// For each of the analysis's files its lines; none if it was not found or has no mutants.
-pub fn source_lines(results: &Results, inputs: &Inputs, study: &Study<'_>) -> Vec<Vec<String>> {
-    let mut has_mutants = vec![false; study.analysis.files.len()];
+pub fn source_lines(results: &Results, inputs: &Inputs, analysed: &Analysed<'_>) -> Vec<Vec<String>> {
+    let mut has_mutants = vec![false; analysed.analysis.files.len()];
     for (method, _) in results.by_method() {
-        has_mutants[study.analysis.file_of(method)] = true;
+        has_mutants[analysed.analysis.file_of(method)] = true;
     }
     let lines_of = |file: usize| {
-        let text = if has_mutants[file] { OnDisk { inputs, study }.of_file(file).text } else { None };
+        let text = if has_mutants[file] { OnDisk { inputs, analysed }.of_file(file).text } else { None };
         text.unwrap_or_default().lines().map(str::to_owned).collect()
     };
     (0..has_mutants.len()).into_par_iter().map(lines_of).collect()

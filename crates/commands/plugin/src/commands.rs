@@ -7,11 +7,10 @@ use firsthand_worker::{Error, Result};
 
 use crate::build::Build;
 use crate::command_line::Captured;
-use crate::data;
 use crate::exec_files::ExecFiles;
-use crate::parameters;
 use crate::protocol::{Module, Reply, Tool};
 use crate::settings::with_option;
+use crate::{data, parameters};
 
 /// Runs a command that takes the inputs of `report`. A broken `.exec` file that the user never named must not cost
 /// the result.

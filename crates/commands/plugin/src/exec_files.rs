@@ -12,12 +12,12 @@ use std::path::{Path, PathBuf};
 
 use firsthand_jacoco::{Exec, Session};
 use firsthand_project::FORK_NUMBER;
+use firsthand_project::paths::absolute;
+use firsthand_worker::{Error, Result};
 use walkdir::WalkDir;
 
 use crate::build::Build;
 use crate::protocol::{Module, TestRun};
-use firsthand_project::paths::absolute;
-use firsthand_worker::{Error, Result};
 
 /// Maps a file to the run whose JaCoCo agent writes it.
 const KNOWN_FILES: &str = "known-exec-files.properties";

@@ -3,16 +3,15 @@
 use std::fs;
 use std::path::PathBuf;
 
+use firsthand_worker::{Error, Result};
+
 use crate::build::Build;
 use crate::commands;
-use crate::folders::existing;
-use crate::folders::holds_code;
+use crate::folders::{existing, holds_code};
 use crate::protocol::{Module, Reply, Tool};
 use crate::report::{self, CHECK_FILE};
-use crate::settings::{Settings, is_undefined};
-use crate::settings::{option, with_option};
+use crate::settings::{Settings, is_undefined, option, with_option};
 use crate::suite::Suite;
-use firsthand_worker::{Error, Result};
 
 const BASELINE: &str = "firsthand-baseline.txt";
 

@@ -2,19 +2,16 @@
 
 use std::path::PathBuf;
 
+use firsthand_prepare::hand_over;
 use firsthand_project::RunFolder;
+use firsthand_worker::{Error, Result};
 
 use crate::build::Build;
-use crate::commands;
-use crate::data;
 use crate::folders::holds_code;
 use crate::protocol::{Goal, Module, Reply, Tool};
-use crate::settings::Settings;
-use crate::settings::{option, with_option};
+use crate::settings::{Settings, option, with_option};
 use crate::suite::Suite;
-use crate::{gate, gradle, maven, parameters, report};
-use firsthand_prepare::hand_over;
-use firsthand_worker::{Error, Result};
+use crate::{commands, data, gate, gradle, maven, parameters, report};
 
 const MUTATION_RULE: &str = "minMutationScore";
 

@@ -8,15 +8,14 @@ use std::fs;
 use std::path::Path;
 
 use firsthand_project::RunFolder;
+use firsthand_worker::{Error, Result};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::build::Build;
-use crate::data;
 use crate::folders::holds_code;
 use crate::protocol::{Goal, Module, Outcome, Reply, TestRun};
 use crate::suite::{Skipping, Suite};
-use crate::{exec_files, gate, report};
-use firsthand_worker::{Error, Result};
+use crate::{data, exec_files, gate, report};
 
 /// In a task's output, so that a later build does not take it for that of a task without tests. The plugin writes it.
 const FAULT_FILE: &str = "fault.txt";

@@ -22,11 +22,12 @@ mod spelling;
 mod suite;
 mod test_jvm;
 
+use firsthand_worker::Result;
+
 use self::build::Build;
 pub use self::command_line::{Captured, CommandLine};
 pub use self::protocol::{Reply, Request};
 use self::protocol::{Step, Tool};
-use firsthand_worker::Result;
 
 pub fn run(mut request: Request, command_line: CommandLine) -> Result<Reply> {
     let mut reply = Reply { memory: request.memory.clone(), ..Reply::default() };

@@ -3,15 +3,15 @@
 use std::fs;
 use std::path::PathBuf;
 
+use firsthand_project::paths::shown;
+use firsthand_worker::Result;
+
 use crate::build::Build;
-use crate::commands;
 use crate::exec_files::ExecFiles;
-use crate::parameters;
 use crate::protocol::{Reply, Tool};
 use crate::settings::{option, with_option};
 use crate::suite::Suite;
-use firsthand_project::paths::shown;
-use firsthand_worker::Result;
+use crate::{commands, parameters};
 
 pub const REPORT_FILE: &str = "report.json";
 pub const CHECK_FILE: &str = "check.json";

@@ -1,9 +1,10 @@
 //! How much of the test suite a build has run, in the same terms for Maven and Gradle.
 
+use firsthand_worker::{Error, Result};
+
 use crate::build::Build;
 use crate::data;
 use crate::protocol::Reply;
-use firsthand_worker::{Error, Result};
 
 #[derive(Debug, Default)]
 pub struct Suite {

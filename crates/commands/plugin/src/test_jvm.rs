@@ -4,15 +4,15 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, UNIX_EPOCH};
 
+use firsthand_prepare::launch;
 use firsthand_project::{Launch, Project};
+use firsthand_worker::Result;
 use quick_xml::Reader;
 use quick_xml::events::Event;
 
 use crate::exec_files::is_jacoco_agent;
 use crate::folders::existing;
 use crate::protocol::{Reply, TestJvm, TestRun};
-use firsthand_prepare::launch;
-use firsthand_worker::Result;
 
 impl TestJvm {
     pub fn has_tests(&self) -> bool {

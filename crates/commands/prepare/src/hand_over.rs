@@ -2,9 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use firsthand_load::inputs;
 use firsthand_project::{Project, RunFolder};
-
-use firsthand_analyze::inputs;
 use firsthand_worker::{Error, Result};
 
 #[derive(Debug, clap::Args)]

@@ -9,11 +9,11 @@ use std::env::consts::EXE_SUFFIX;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
+use firsthand_project::paths::{absolute, all_absolute};
 use firsthand_project::{Project, RunFolder};
+use firsthand_worker::{Error, Result};
 
 use crate::agent::{find_agent, without_equals_sign};
-use firsthand_project::paths::{absolute, all_absolute};
-use firsthand_worker::{Error, Result};
 
 #[derive(Debug, clap::Args)]
 pub struct Options {

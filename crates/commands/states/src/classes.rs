@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use firsthand_analysis::{Analysis, ClassBytes, ScopeRef};
-use firsthand_analyze::Study;
 use firsthand_classfile::{ClassFile, access, op};
+use firsthand_load::Analysed;
 use firsthand_rundata::{Scope, ScopeId, ScopeKind};
 use firsthand_sequences::class_chain;
 use firsthand_testwriter::read::Bytecode;
@@ -18,19 +18,19 @@ const DEFAULT_CLASS_COUNT: usize = 5;
 const COLLECTION_MUTATORS: [&str; 7] = ["add", "put", "remove", "push", "offer", "merge", "clear"];
 
 /// Those that `--class` names, or else the most tested.
-pub fn choose_classes(options: &Options, study: &Study<'_>, class_files: &[ClassBytes]) -> Result<ChosenClasses> {
+pub fn choose_classes(options: &Options, analysed: &Analysed<'_>, class_files: &[ClassBytes]) -> Result<ChosenClasses> {
     if options.class.is_empty() {
-        let mut classes = most_tested(&study.analysis, class_files);
+        let mut classes = most_tested(&analysed.analysis, class_files);
         let left_out = classes.len().saturating_sub(DEFAULT_CLASS_COUNT);
         classes.truncate(DEFAULT_CLASS_COUNT);
         return Ok(ChosenClasses { classes, left_out });
     }
     let mut classes = Vec::new();
     for glob in &options.class {
-        classes.extend(matching(glob, study, class_files)?);
+        classes.extend(matching(glob, analysed, class_files)?);
     }
     classes.sort_unstable();
-    classes.dedup_by_key(|class| &study.analysis.classes[*class].name);
+    classes.dedup_by_key(|class| &analysed.analysis.classes[*class].name);
     Ok(ChosenClasses { classes, left_out: 0 })
 }
 
@@ -41,9 +41,9 @@ pub struct ChosenClasses {
     pub left_out: usize,
 }
 
-fn matching(glob: &str, study: &Study<'_>, class_files: &[ClassBytes]) -> Result<Vec<usize>> {
-    let analysis = &study.analysis;
-    let is_named = study.classes_named(&[glob.to_owned()])?;
+fn matching(glob: &str, analysed: &Analysed<'_>, class_files: &[ClassBytes]) -> Result<Vec<usize>> {
+    let analysis = &analysed.analysis;
+    let is_named = analysed.classes_named(&[glob.to_owned()])?;
     let mut classes: Vec<usize> = (0..is_named.len()).filter(|class| is_named[*class]).collect();
     // A glob also names the classes inside those that it matches.
     let is_meant = |class: &usize| !analysis.classes[*class].name.contains('$') || glob.contains('$');

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use firsthand_analysis::{Analysis, MethodId};
-use firsthand_analyze::inputs::Inputs;
+use firsthand_load::inputs::Inputs;
 use firsthand_mutate::Kills;
 use firsthand_report::Change;
 use firsthand_testwriter::Written;

@@ -19,7 +19,6 @@ mod write;
 use firsthand_analysis::MethodId;
 use firsthand_testwriter::has_source;
 use firsthand_worker::{Context, Result};
-
 pub use json::{json_schema, write_json};
 pub use options::Options;
 pub use outcome::{Disagreement, Offer, OfferKind, Outcome, Reason, Suggestions, TestName};

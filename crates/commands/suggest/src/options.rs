@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use firsthand_analysis::MethodId;
-use firsthand_analyze::Study;
+use firsthand_load::Analysed;
 use firsthand_worker::{Result, Timeout};
 
 #[derive(Debug, clap::Args)]
@@ -30,9 +30,9 @@ pub struct Options {
 
 impl Options {
     /// The sibling candidates in the classes that the user named, except those that they silenced.
-    pub fn candidates(&self, study: &Study<'_>) -> Result<Vec<MethodId>> {
-        let is_named = study.classes_named(&self.class)?;
-        let methods = study.analysis.siblings.iter().map(|sibling| sibling.method);
-        Ok(methods.filter(|id| is_named[id.class] && !study.analysis[*id].is_silenced()).collect())
+    pub fn candidates(&self, analysed: &Analysed<'_>) -> Result<Vec<MethodId>> {
+        let is_named = analysed.classes_named(&self.class)?;
+        let methods = analysed.analysis.siblings.iter().map(|sibling| sibling.method);
+        Ok(methods.filter(|id| is_named[id.class] && !analysed.analysis[*id].is_silenced()).collect())
     }
 }

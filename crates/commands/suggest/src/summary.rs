@@ -6,8 +6,8 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use firsthand_analysis::MethodId;
-use firsthand_analyze::Study;
 use firsthand_classfile::ClassName;
+use firsthand_load::Analysed;
 use firsthand_mutate::Kills;
 use firsthand_project::paths::shown;
 use firsthand_report::{Change, OptionSpelling, Sections, count};
@@ -23,7 +23,7 @@ const MAX_VALUE: usize = 100;
 pub struct Summary<'a> {
     pub suggestions: &'a Suggestions,
     pub written: &'a Written<'a>,
-    pub study: &'a Study<'a>,
+    pub analysed: &'a Analysed<'a>,
     pub options: &'a Options,
     /// The file of `--json`, which has what a list leaves out.
     pub json: Option<&'a Path>,
@@ -93,7 +93,7 @@ impl Summary<'_> {
         if let Some(name) = &offer.method {
             test += &format!(".{name}");
         }
-        let method = self.study.analysis.source_name(method);
+        let method = self.analysed.analysis.source_name(method);
         let mut lines = vec![format!("{test}  {} of {} in {method}", kills.killed.len(), count(kills.of, "mutant"))];
         let mut changes = Vec::new();
         for mutation in &kills.killed {
@@ -107,7 +107,7 @@ impl Summary<'_> {
     }
 
     fn disagreements(&self) -> Vec<Entry> {
-        let analysis = &self.study.analysis;
+        let analysis = &self.analysed.analysis;
         let mut found = Vec::new();
         let mut count_in_class = BTreeMap::<usize, usize>::new();
         for outcome in &self.suggestions.outcomes {
@@ -119,7 +119,7 @@ impl Summary<'_> {
         // A class that differs in many methods does so by design.
         found.sort_by_key(|(method, disagreement)| (Reverse(disagreement.suspicion), count_in_class[&method.class]));
 
-        let paths = self.study.paths_from_here();
+        let paths = self.analysed.paths_from_here();
         let mut entries = Vec::new();
         for (method, disagreement) in found {
             let line = analysis[method].line().map(|line| format!(":{line}")).unwrap_or_default();
@@ -142,7 +142,7 @@ impl Summary<'_> {
         let mut entries = Vec::new();
         for outcome in &self.suggestions.outcomes {
             if let Some(what) = outcome.refused.first() {
-                let method = self.study.analysis.source_name(outcome.method);
+                let method = self.analysed.analysis.source_name(outcome.method);
                 entries.push(vec![format!("A test of {method} tried to {what}")]);
             }
         }
@@ -153,7 +153,10 @@ impl Summary<'_> {
         let mut by_message = BTreeMap::<&str, Vec<String>>::new();
         for outcome in &self.suggestions.outcomes {
             if let Err(reason) = &outcome.test {
-                by_message.entry(reason.message()).or_default().push(self.study.analysis.source_name(outcome.method));
+                by_message
+                    .entry(reason.message())
+                    .or_default()
+                    .push(self.analysed.analysis.source_name(outcome.method));
             }
         }
         let mut entries = Vec::new();

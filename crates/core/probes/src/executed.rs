@@ -2,8 +2,7 @@
 
 use firsthand_classfile::op;
 
-use crate::flow;
-use crate::{MethodPlan, Position};
+use crate::{MethodPlan, Position, flow};
 
 /// What a fired probe is taken to prove.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

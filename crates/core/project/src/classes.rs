@@ -10,8 +10,7 @@ use zip::ZipArchive;
 
 use crate::data::children;
 use crate::error::io_error;
-use crate::lock;
-use crate::{Error, Result};
+use crate::{Error, Result, lock};
 
 /// Larger files are refused.
 pub const MAX_CLASS_BYTES: u64 = 64 << 20;

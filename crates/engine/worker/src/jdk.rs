@@ -1,7 +1,8 @@
 //! A JDK that runs the project's tests, and the classes that we add to each of its JVMs.
 
 use std::collections::BTreeMap;
-use std::env::{self, consts::EXE_SUFFIX};
+use std::env::consts::EXE_SUFFIX;
+use std::env::{self};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;

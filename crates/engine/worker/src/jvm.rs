@@ -1,12 +1,11 @@
 //! One running JVM, and the exchange of one job with it.
 
-use std::fs;
 use std::io::{BufRead, BufReader};
 use std::path::PathBuf;
 use std::process::{ChildStdout, Command};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
-use std::thread;
 use std::time::{Duration, Instant};
+use std::{fs, thread};
 
 use firsthand_guard::{Access, AccessKind, Footprint, Refusal};
 use serde::Serialize;

@@ -35,12 +35,11 @@ mod time;
 mod timeout;
 mod worker;
 
-pub use firsthand_guard::{Access, AccessKind, Footprint, Refusal};
-
 pub use compiler::{Compiled, Compiler};
 pub use context::Context;
 pub use error::{Error, Result};
 pub use file_tree::real_path;
+pub use firsthand_guard::{Access, AccessKind, Footprint, Refusal};
 pub use interruption::end_workers_and_exit;
 pub use program::{Program, Silence};
 pub use recorder::Recorder;

@@ -1,10 +1,11 @@
 //! Real JVMs that misbehave.
 
+use std::io::Read;
 use std::net::TcpListener;
 use std::path::Path;
 use std::process::Command;
 use std::time::Duration;
-use std::{env, fs, io::Read};
+use std::{env, fs};
 
 use firsthand_project::Project;
 use firsthand_testkit::{Jdk, files};

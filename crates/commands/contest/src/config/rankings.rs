@@ -164,8 +164,8 @@ mod tests {
             "\u{feff}Teilnehmer;KEX CONCOLIC;evosuite\r\n7;2;1\r\n8;1,5;1,5\r\n;;\r\nMean;1,75;1,25\r\n",
             "sep=;\r\nTool;LMap;Months;Average\r\nEvoSuite;1;1,5;1,25\r\nKex-concolic;2;1,5;1,75",
             "Teilnehmer;Tool;Rang\n1;EvoSuite;1\n1;Kex-concolic;2\n2;EvoSuite;1,5\n2;Kex-concolic;1,5\n",
-            "Our study,,\n\nby,EvoSuite,Kex-concolic\nAl,1,2\nBo,1.5,1.5\n",
-            "Our study\nTool\tAverage\nEvoSuite\t1,25\n Kex-concolic \t1,75\n",
+            "Our analysed,,\n\nby,EvoSuite,Kex-concolic\nAl,1,2\nBo,1.5,1.5\n",
+            "Our analysed\nTool\tAverage\nEvoSuite\t1,25\n Kex-concolic \t1,75\n",
             "who,tool,rank\n7,EvoSuite,1\n7,Kex-concolic,2\n\n8,EvoSuite,\"1,5\"\n8,Kex-concolic,\"1,5\"\n",
         ] {
             assert_eq!(read(text), Ok(vec![1.25, 1.75]), "{text}");

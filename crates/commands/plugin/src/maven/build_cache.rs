@@ -4,11 +4,11 @@
 //! of tests, the runs and the classes that they are about are copied among the generated test sources. The plugin removes
 //! that copy when the build ends, so one that is there when the tests are skipped has just been restored.
 
-use std::fs;
-use std::io;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use firsthand_project::Modules;
+use firsthand_worker::{Error, Result};
 use walkdir::WalkDir;
 
 use super::selection::{self, PART_OF_THE_BUILD, TESTS_ARE_SKIPPED, leaves_modules_out};
@@ -17,7 +17,6 @@ use crate::folders::holds_code;
 use crate::protocol::maven::Progress;
 use crate::protocol::{Module, Reply};
 use crate::report;
-use firsthand_worker::{Error, Result};
 
 const PROGRESS_FILE: &str = "progress.json";
 /// Of a data folder.

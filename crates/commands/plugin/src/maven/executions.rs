@@ -4,6 +4,7 @@
 //! only Failsafe adds to it. Nothing here fails a build: a fault is noted, and only a gate holds it against the build.
 
 use firsthand_project::Modules;
+use firsthand_worker::{Error, Result};
 
 use super::selection::{self, PART_OF_THE_BUILD, STOPPED_EARLY, TESTS_ARE_SKIPPED, leaves_modules_out};
 use super::{arg_line, build_cache};
@@ -11,7 +12,6 @@ use crate::build::Build;
 use crate::protocol::maven::Progress;
 use crate::protocol::{Module, Outcome, Reply, TestRun};
 use crate::{exec_files, report};
-use firsthand_worker::{Error, Result};
 
 pub fn start(build: &Build<'_>, run: &TestRun, reply: &mut Reply) {
     let module = build.current();

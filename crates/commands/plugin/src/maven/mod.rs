@@ -12,15 +12,15 @@ mod version;
 use std::collections::BTreeSet;
 use std::mem;
 
+use firsthand_worker::Result;
+
 pub use self::build_cache::restore;
 pub use self::executions::{finish, start};
 use self::selection::{PART_OF_THE_BUILD, STOPPED_EARLY, TESTS_ARE_SKIPPED, leaves_modules_out};
 use crate::build::Build;
-use crate::data;
 use crate::protocol::{Goal, Module, Reply, Request};
 use crate::suite::{Skipping, Suite};
-use crate::{gate, parameters, report};
-use firsthand_worker::Result;
+use crate::{data, gate, parameters, report};
 
 /// Works out each module's sources and runs. Notes in `missing` what the plugin has to resolve for that.
 pub fn complete(request: &mut Request, missing: &mut BTreeSet<String>) {

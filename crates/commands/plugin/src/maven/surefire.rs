@@ -11,9 +11,8 @@ use walkdir::WalkDir;
 use super::arg_line;
 use super::provider::Provider;
 use super::version::Version;
-use crate::protocol::TestJvm;
 use crate::protocol::maven::{Execution, JavaModule, Resolved};
-use crate::protocol::{Module, Outcome, TestRun};
+use crate::protocol::{Module, Outcome, TestJvm, TestRun};
 
 /// The older name of [`FORK_NUMBER`].
 const THREAD_NUMBER: &str = "${surefire.threadNumber}";

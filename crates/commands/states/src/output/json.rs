@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use firsthand_analyze::inputs::Inputs;
+use firsthand_load::inputs::Inputs;
 use schemars::{JsonSchema, Schema};
 use serde::Serialize;
 

@@ -5,8 +5,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use firsthand_analysis::{Analysis, Class, Recording};
-use firsthand_analyze::inputs::Inputs;
 use firsthand_html::Machines;
+use firsthand_load::inputs::Inputs;
 use firsthand_worker::{Error, Result};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;

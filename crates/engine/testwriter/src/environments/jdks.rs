@@ -1,7 +1,8 @@
 //! Finds the other JDKs of this machine.
 
 use std::cmp::Reverse;
-use std::env::{self, consts::EXE_SUFFIX};
+use std::env::consts::EXE_SUFFIX;
+use std::env::{self};
 use std::fs;
 use std::path::{Path, PathBuf};
 

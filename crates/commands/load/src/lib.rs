@@ -1,13 +1,13 @@
 //! The step that every command starts with: reading what the tests recorded, and analysing it.
 //!
-//! A command that needs more than its `Context`, such as source files or `--class`, takes [`inputs::Inputs`] and [`Study`] too.
+//! A command that needs more than its `Context`, such as source files or `--class`, takes [`inputs::Inputs`] and [`Analysed`] too.
 
+mod analysed;
 pub mod context;
 mod git;
 pub mod inputs;
 mod source_search;
 mod source_text;
 pub mod sources;
-mod study;
 
-pub use study::{Options, Study};
+pub use analysed::{Analysed, Options};

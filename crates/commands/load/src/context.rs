@@ -3,10 +3,9 @@
 use std::path::Path;
 
 use firsthand_analysis::Analysis;
-use firsthand_worker::{Context, Stages};
+use firsthand_worker::{Context, Result, Stages};
 
 use crate::inputs::Inputs;
-use firsthand_worker::Result;
 
 /// Owns what a [`Context`] borrows beyond the inputs and their analysis.
 #[derive(Debug)]

@@ -8,7 +8,6 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use firsthand_analysis::Change;
-
 use firsthand_project::paths::shown;
 use firsthand_worker::{Error, Result};
 

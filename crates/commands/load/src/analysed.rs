@@ -4,17 +4,17 @@ use std::env;
 use std::path::{Path, PathBuf};
 
 use firsthand_analysis::{Analysis, Excuse, Globs, MethodId, SourceFile, analyse_watched};
+use firsthand_mutants::{Results, Score};
 use firsthand_project::paths;
 use firsthand_report::{Notice, Severity, count, notices_of};
+use firsthand_worker::{Error, Result, Stages};
 
 use crate::git::Changes;
 use crate::inputs::Inputs;
 use crate::source_search;
-use firsthand_mutants::{Results, Score};
-use firsthand_worker::{Error, Result, Stages};
 
 #[derive(Debug, clap::Args)]
-#[group(id = "study")]
+#[group(id = "selection")]
 pub struct Options {
     /// Take only these classes, by binary name with * and ? (repeatable)
     #[arg(long, value_name = "GLOB")]
@@ -47,7 +47,7 @@ impl Options {
 }
 
 #[derive(Debug)]
-pub struct Study<'i> {
+pub struct Analysed<'i> {
     pub analysis: Analysis<'i>,
     pub notices: Vec<Notice>,
     /// For each of the analysis's files, where it is.
@@ -56,7 +56,7 @@ pub struct Study<'i> {
     pub mutants: Option<firsthand_mutants::Results>,
 }
 
-impl<'i> Study<'i> {
+impl<'i> Analysed<'i> {
     pub fn new(
         inputs: &'i Inputs,
         options: &Options,

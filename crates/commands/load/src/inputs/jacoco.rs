@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 
 use firsthand_jacoco::{Error as JacocoError, MAX_XML_BYTES, Report};
 use firsthand_report::{Notice, Severity};
+use firsthand_worker::{Error, Result};
 
 use super::Inputs;
-use firsthand_worker::{Error, Result};
 
 pub fn read(files: &[PathBuf], inputs: &mut Inputs) -> Result<()> {
     for file in files {

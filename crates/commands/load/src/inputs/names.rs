@@ -5,7 +5,6 @@ use std::path::Path;
 use firsthand_analysis::Recording;
 use firsthand_project::{Project, Secrets};
 use firsthand_rundata::{Framework, Scope, ScopeKind};
-
 use firsthand_worker::Result;
 
 /// `project` is the one of the run in `folder`. The recordings of other runs stay as they are.

@@ -5,13 +5,12 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use firsthand_analysis::Recording;
+use firsthand_project::paths::shown;
 use firsthand_project::{Modules, Project, RunFolder};
 use firsthand_report::{Notice, Severity};
 use firsthand_rundata::Run;
-use rayon::prelude::*;
-
-use firsthand_project::paths::shown;
 use firsthand_worker::{Error, Result};
+use rayon::prelude::*;
 
 /// What the folders of `--data` hold.
 #[derive(Debug, Default)]

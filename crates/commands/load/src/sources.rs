@@ -6,26 +6,26 @@ use std::path::{Path, PathBuf};
 use firsthand_classfile::ClassFile;
 use firsthand_html::{Source, Sources, TestSource};
 use firsthand_project::ClassRoots;
+use firsthand_project::paths::relative;
 use rayon::prelude::*;
 
+use crate::analysed::Analysed;
 use crate::inputs::Inputs;
 use crate::source_search::{self, Query};
 use crate::source_text;
-use crate::study::Study;
-use firsthand_project::paths::relative;
 
 #[derive(Debug)]
 pub struct OnDisk<'a> {
     pub inputs: &'a Inputs,
-    pub study: &'a Study<'a>,
+    pub analysed: &'a Analysed<'a>,
 }
 
 impl Sources for OnDisk<'_> {
     fn of_file(&self, at: usize) -> Source {
-        if let Some(path) = &self.study.sources[at] {
+        if let Some(path) = &self.analysed.sources[at] {
             return self.read(path);
         }
-        let file = &self.study.analysis.files[at];
+        let file = &self.analysed.analysis.files[at];
         let roots: Vec<_> =
             self.inputs.roots[file.root].sources.iter().map(|root| relative(root, &self.inputs.root)).collect();
         Source::absent(match roots.is_empty() {
