@@ -9,7 +9,7 @@ use firsthand_testkit::files;
 use crate::help::{Entry, Help};
 
 const REWRITE: &str = "FIRSTHAND_REWRITE_DOCS";
-const REWRITE_COMMAND: &str = "FIRSTHAND_REWRITE_DOCS=1 cargo test -p firsthand-cli --test docs";
+const REWRITE_COMMAND: &str = "FIRSTHAND_REWRITE_DOCS=1 cargo test --workspace --test docs";
 /// An option that so many commands have, in the same words, is described only once.
 const SHARED_BY: usize = 8;
 
