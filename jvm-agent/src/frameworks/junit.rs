@@ -87,7 +87,7 @@ fn test_named(framework: Framework, class: &str, name: &str) -> Scope {
     // Parameterized runners append `[0]` or `(1, 2)` to the method's name.
     let method = name.split(['[', '(']).next().unwrap_or(name).trim_end();
     Scope {
-        class: class.to_owned(),
+        class: class.into(),
         method: method.to_owned(),
         name: name.to_owned(),
         ..unnamed(framework, ScopeKind::Test)

@@ -2,6 +2,7 @@
 
 use std::sync::{Mutex, MutexGuard};
 
+use firsthand_classfile::ClassName;
 use firsthand_rundata::{Framework, Scope, ScopeId, ScopeKind};
 
 use crate::locks::lock;
@@ -101,7 +102,7 @@ impl<'a> Listener<'a> {
 
 pub fn container(framework: Framework, name: String) -> Scope {
     let is_class_name = name.chars().all(|character| character.is_alphanumeric() || "._$".contains(character));
-    let class = if is_class_name { name.clone() } else { String::new() };
+    let class = if is_class_name { name.as_str().into() } else { ClassName::default() };
     Scope { class, name, ..unnamed(framework, ScopeKind::Fixture) }
 }
 

@@ -1,5 +1,6 @@
 //! The JUnit Platform: JUnit 5 and 6, Spock, and whatever else has an engine.
 
+use firsthand_classfile::ClassName;
 use firsthand_rundata::{Framework, Outcome, Scope, ScopeKind};
 use jni::{jni_sig, jni_str};
 
@@ -94,7 +95,7 @@ fn unique_id(env: &mut Env, descriptor: &JObject) -> String {
 
 #[derive(Default)]
 struct Source {
-    class: String,
+    class: ClassName,
     /// Empty for a whole class.
     method: String,
 }
@@ -120,5 +121,5 @@ fn own_source(env: &mut Env, descriptor: &JObject) -> Option<Source> {
         "ClassSource" => String::new(),
         _ => return None,
     };
-    Some(Source { class: env.call_string(&source, jni_str!("getClassName"))?, method })
+    Some(Source { class: env.call_string(&source, jni_str!("getClassName"))?.into(), method })
 }

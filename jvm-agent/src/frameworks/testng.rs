@@ -1,5 +1,6 @@
 //! TestNG. Its listeners hear of a test only between `@BeforeMethod` and `@AfterMethod`, so the invoker is hooked instead.
 
+use firsthand_classfile::ClassName;
 use firsthand_rundata::{Framework, Outcome, Scope, ScopeKind};
 use jni::signature::MethodSignature;
 use jni::strings::JNIStr;
@@ -83,7 +84,8 @@ pub fn configures(env: &mut Env, listener: Listener<'_>, instance: &JObject, met
     // TestNG sets a group up within its first test. A suite within a test is that test's own business.
     if is_one_of(&AROUND_GROUP) || (!listener.is_in_test() && is_one_of(&AROUND_SUITE)) {
         let class = env.class_name_of(instance).unwrap_or_default();
-        let set_up = Scope { kind: ScopeKind::Fixture, class: class.replace('/', "."), ..describe(env, method) };
+        let set_up =
+            Scope { kind: ScopeKind::Fixture, class: ClassName::from_internal(&class), ..describe(env, method) };
         listener.recorder().record_unstarted(listener.caller, set_up);
     }
 }
@@ -116,7 +118,7 @@ fn outcome(env: &mut Env, result: &JObject, if_skipped: Outcome) -> Outcome {
 fn describe(env: &mut Env, method: &JObject) -> Scope {
     let name = env.call_string(method, jni_str!("getMethodName")).unwrap_or_default();
     Scope {
-        class: class_name(env, method).unwrap_or_default(),
+        class: class_name(env, method).unwrap_or_default().into(),
         method: name.clone(),
         name,
         ..unnamed(Framework::TestNg, ScopeKind::Test)

@@ -98,12 +98,12 @@ fn write_files(generation: &Generation, folder: &OutFolder, apply: bool, inputs:
     let all = [passing.clone(), generation.failing_files()].concat();
     let mut written = WrittenFiles { folder: folder.path().to_owned(), ..WrittenFiles::default() };
     for (file, path) in all.iter().zip(folder.fill(&all, inputs)?) {
-        written.in_folder.insert(file.class.clone(), path);
+        written.in_folder.insert(file.class.to_string(), path);
     }
     if apply {
         let paths = new_tests::apply(&passing, true, inputs)?;
         for (file, path) in passing.iter().zip(paths.into_iter().flatten()) {
-            written.in_test_sources.insert(file.class.clone(), path);
+            written.in_test_sources.insert(file.class.to_string(), path);
         }
     }
     Ok(written)

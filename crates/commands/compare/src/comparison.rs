@@ -5,6 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use firsthand_analysis::{Class, Globs};
+use firsthand_classfile::ClassName;
 use firsthand_load::Analysed;
 use firsthand_project::{Project, paths};
 use firsthand_testwriter::TestFile;
@@ -146,7 +147,7 @@ fn subset_of(evaluator: &Evaluator<'_>, suites: &mut [ComparedSuite], position: 
     let root = evaluator.supervisor.project().test_sources.first().cloned().unwrap_or_default();
     let mut sources = Vec::new();
     for (path, text) in minimized.sources {
-        let class = path.replace('/', ".");
+        let class = ClassName::from_internal(&path);
         sources.push(TestFile { class, text, is_pinned: false, root: root.clone(), suite: None, may_be_missed: false });
     }
     let needs_resources = whole.suite.has_sources() && !minimized.result.tests.is_empty();

@@ -3,8 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
 
-use firsthand_analysis::binary_name;
-use firsthand_classfile::{ClassFile, Member, access};
+use firsthand_classfile::{ClassFile, ClassName, Member, access};
 use firsthand_project::{ClassRoots, Project};
 use firsthand_worker::{Result, Starter, Test};
 
@@ -44,7 +43,7 @@ pub fn discover(roots: &[PathBuf], project: &Project) -> Result<Discovered> {
 pub struct Discovered {
     pub tests: Vec<Test>,
     /// The classes that ask for an order of their tests.
-    pub ordered_classes: BTreeSet<String>,
+    pub ordered_classes: BTreeSet<ClassName>,
     pub unreadable_files: Vec<String>,
 }
 
@@ -87,7 +86,7 @@ fn class_in_descriptor(descriptor: &str) -> &str {
 
 impl Discovered {
     fn add_tests_of<'c>(&mut self, class: &'c ClassFile<'c>, by_name: &ClassesByName<'c>) {
-        let class_name = binary_name(class.name());
+        let class_name = ClassName::from_internal(class.name());
         let hierarchy = with_supertypes(class, by_name);
         let extends_test_case = hierarchy.iter().any(|owner| owner.super_name() == Some(JUNIT3_TEST_CASE));
         let mut seen = BTreeSet::new();

@@ -5,6 +5,7 @@ use std::num::NonZero;
 use std::time::Duration;
 
 use firsthand_analysis::Analysis;
+use firsthand_classfile::ClassName;
 use firsthand_mutants::{Mutant, MutationResult, Operator, Verdict};
 use firsthand_project::Project;
 use firsthand_worker::{Code, Context, Result};
@@ -51,7 +52,7 @@ pub type Verdicts = BTreeMap<MutantId, Verdict>;
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct MutantId {
     pub top_level_class: String,
-    class: String,
+    class: ClassName,
     /// Positions in the class file.
     method: usize,
     instruction: usize,
@@ -62,7 +63,7 @@ impl MutantId {
     fn of(Mutant { method, mutation }: &Mutant, analysis: &Analysis<'_>) -> Self {
         Self {
             top_level_class: top_level_class(analysis, analysis.file_of(*method)),
-            class: analysis.classes[method.class].name.to_string(),
+            class: analysis.classes[method.class].name.clone(),
             method: mutation.member,
             instruction: mutation.places[0],
             operator: mutation.operator,

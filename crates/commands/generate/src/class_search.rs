@@ -8,7 +8,6 @@ use firsthand_mutants::Mutant;
 use firsthand_sequences::{Value, class_chain, stub_option};
 use firsthand_testwriter::environments::{OtherEnvironments, Overrides};
 use firsthand_testwriter::read::Types;
-use firsthand_testwriter::syntax::package_of;
 use firsthand_worker::{Compiler, Error, Result, WorkerSpec};
 
 use crate::cluster::TestCluster;
@@ -271,6 +270,6 @@ impl ClassSearch<'_> {
 
     /// Of the target, and so of its tests.
     fn package(&self) -> &str {
-        package_of(&self.target.class)
+        self.target.class.package()
     }
 }

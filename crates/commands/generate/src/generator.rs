@@ -60,7 +60,7 @@ impl<'g> Generator<'g> {
         let environments = self.other_environments(&compiler, targets, options)?;
         let mut searches = self.search_each(&compiler, &environments, targets, options)?;
         searches.retain(|search| !search.tests.is_empty());
-        Ok(searches.iter().map(|search| search.target.class.clone()).collect())
+        Ok(searches.iter().map(|search| search.target.class.to_string()).collect())
     }
 
     fn other_environments(

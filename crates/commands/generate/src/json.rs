@@ -165,7 +165,7 @@ impl Converter<'_> {
         let closed = result.closed_findings.iter().map(|method| member_of(*method, self.analysis));
         let stopped = result.environment_uses.clone().into_iter();
         Class {
-            class: result.class.clone(),
+            class: result.class.to_string(),
             steps: result.steps,
             obstacle: result.obstacle.as_ref().map(ToString::to_string),
             file: result.file.as_ref().map(|file| self.file(file)),
@@ -183,9 +183,9 @@ impl Converter<'_> {
 
     fn file(&self, file: &TestFile) -> File {
         File {
-            class: file.class.clone(),
+            class: file.class.to_string(),
             path: self.path_of_test(&file.class),
-            applied_to: self.written.in_test_sources.get(&file.class).map(|path| self.inputs.path_of(path)),
+            applied_to: self.written.in_test_sources.get(file.class.as_str()).map(|path| self.inputs.path_of(path)),
         }
     }
 
@@ -213,12 +213,12 @@ impl Converter<'_> {
             kind: defect.kind,
             message: defect.message.clone(),
             exception: defect.exception.clone(),
-            class: defect.class.clone(),
+            class: defect.class.to_string(),
             method: defect.method.clone(),
             path: defect.source_file(self.analysis).map(|file| self.sources[file].clone()),
             line: defect.line,
             test: FailingTest {
-                class: defect.test.class.clone(),
+                class: defect.test.class.to_string(),
                 method: defect.test.method.clone(),
                 path: self.path_of_test(&defect.test.class),
             },

@@ -5,6 +5,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use firsthand_analysis::{Analysis, MethodId};
+use firsthand_classfile::ClassName;
 use firsthand_mutants::Mutant;
 use firsthand_report::{Notice, count, printable};
 use firsthand_sequences::Member;
@@ -23,8 +24,8 @@ pub struct Generation {
 /// For one target.
 #[derive(Debug)]
 pub struct ClassResult {
-    /// The binary name of the class that was searched.
-    pub class: String,
+    /// The class that was searched.
+    pub class: ClassName,
     /// With the proven tests.
     pub file: Option<TestFile>,
     pub(crate) tests: Vec<ProvenTest>,
@@ -70,7 +71,7 @@ pub struct Defect {
     /// Whether a contract breaks only once the object has accepted a null.
     pub follows_null: bool,
     /// Where it shows.
-    pub class: String,
+    pub class: ClassName,
     pub method: String,
     pub line: Option<u32>,
     /// The test that fails.
@@ -88,7 +89,7 @@ pub enum DefectKind {
 
 #[derive(Debug, Clone, Default)]
 pub struct TestName {
-    pub class: String,
+    pub class: ClassName,
     pub method: String,
 }
 

@@ -84,7 +84,7 @@ pub fn run(
         match generator.generate(&compiler, &targets, &options.for_one_class(seconds), &|_| false) {
             Ok(results) => {
                 for file in results.iter().filter_map(|result| result.file.as_ref()) {
-                    let path = Path::new("temp/testcases").join(file.class.replace('.', "/") + ".java");
+                    let path = Path::new("temp/testcases").join(format!("{}.java", file.class.to_internal()));
                     emit(Output::TestFile { path: &path, text: &file.text })?;
                 }
             }

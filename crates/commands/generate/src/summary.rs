@@ -72,7 +72,7 @@ impl Summary<'_> {
         let paths = self.analysed.paths_from_here();
         let mut entries = Vec::new();
         for defect in defects {
-            let place = defect.source_file(&self.analysed.analysis).map_or(&defect.class, |file| &paths[file]);
+            let place = defect.source_file(&self.analysed.analysis).map_or(defect.class.as_str(), |file| &paths[file]);
             let line = defect.line.map(|line| format!(":{line}")).unwrap_or_default();
             entries.push(vec![
                 format!("{place}{line}  {}", defect.message),

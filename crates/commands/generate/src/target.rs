@@ -3,13 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use firsthand_analysis::{Analysis, MethodId, Reach};
+use firsthand_classfile::ClassName;
 use firsthand_mutants::{Mutant, Results, Verdict};
 
 /// One class with the classes nested in it.
 #[derive(Debug, Clone)]
 pub struct Target {
-    /// The binary name of the outermost.
-    pub class: String,
+    /// The outermost.
+    pub class: ClassName,
     /// The methods whose lines, branches and mutants count.
     pub(crate) methods: BTreeSet<MethodId>,
     /// The methods that a test should call itself.
@@ -75,7 +76,7 @@ impl Target {
 
     fn new(class: &str, is_whole: bool) -> Self {
         Self {
-            class: class.to_owned(),
+            class: class.into(),
             methods: BTreeSet::new(),
             direct_calls: BTreeSet::new(),
             findings: Vec::new(),

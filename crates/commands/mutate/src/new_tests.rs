@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::Duration;
 
-use firsthand_classfile::ClassFile;
+use firsthand_classfile::{ClassFile, InternalName, MethodRef};
 use firsthand_mutants::Mutation;
 use firsthand_worker::{Code, Result, Selector, Supervisor, Test};
 use rayon::prelude::*;
@@ -17,10 +17,10 @@ use crate::schemata::{MutantId, NO_MUTANT};
 const MAX_STEPS: u64 = 50_000_000;
 
 #[derive(Debug)]
-pub struct NewTest<'t> {
+pub struct NewTest {
     pub test: Test,
-    /// The method that it aims at: a binary class name, a name and a descriptor.
-    pub target: [&'t str; 3],
+    /// The method that it aims at.
+    pub target: MethodRef,
 }
 
 /// What a test does to the mutants of the method that it aims at.
@@ -35,8 +35,7 @@ pub struct Kills {
 struct TargetMutant<'t> {
     id: MutantId,
     test: TestId,
-    /// A binary name.
-    class: &'t str,
+    class: &'t InternalName,
     mutation: Mutation,
 }
 
@@ -44,7 +43,7 @@ struct TargetMutant<'t> {
 pub fn kills(
     supervisor: &Supervisor,
     compiled: &Path,
-    tests: &[NewTest<'_>],
+    tests: &[NewTest],
     timeout: Duration,
 ) -> Result<Vec<Option<Kills>>> {
     let mutants = mutants_of_targets(supervisor, tests)?;
@@ -79,18 +78,17 @@ pub fn pass_alone(supervisor: &Supervisor, compiled: &Path, tests: &[Test], time
     (0..tests.len()).map(|test| Ok(run_alone(&mut runner, NO_MUTANT, test, timeout)?.is_none())).collect()
 }
 
-fn mutants_of_targets<'t>(supervisor: &Supervisor, tests: &[NewTest<'t>]) -> Result<Vec<TargetMutant<'t>>> {
+fn mutants_of_targets<'t>(supervisor: &Supervisor, tests: &'t [NewTest]) -> Result<Vec<TargetMutant<'t>>> {
     let files = class_files::read(&supervisor.project().classes)?;
     let classes = class_files::parse(files.par_iter().map(Vec::as_slice));
     let mut mutants = Vec::new();
     for (test, new) in tests.iter().enumerate() {
-        let [class_name, method_name, descriptor] = new.target;
-        let internal_name = class_name.replace('.', "/");
-        let Some(class) = classes.iter().find(|class| class.name() == internal_name) else { continue };
+        let target = &new.target;
+        let Some(class) = classes.iter().find(|class| class.name() == target.class) else { continue };
         for mutation in firsthand_mutants::of_class(class).unwrap_or_default() {
             let method = &class.methods[mutation.member];
-            if method.name() == method_name && method.descriptor() == descriptor {
-                mutants.push(TargetMutant { id: mutants.len() as MutantId + 1, test, class: class_name, mutation });
+            if method.name() == target.name && method.descriptor() == target.descriptor {
+                mutants.push(TargetMutant { id: mutants.len() as MutantId + 1, test, class: &target.class, mutation });
             }
         }
     }
@@ -117,8 +115,7 @@ fn runner_setup<'w>(
             continue;
         }
         let is_test = position < test_class_count;
-        let name = class.name().replace('/', ".");
-        let own = mutants.iter().filter(|mutant| !is_test && mutant.class == name);
+        let own = mutants.iter().filter(|mutant| !is_test && mutant.class == class.name());
         let mutants = own.map(|mutant| (mutant.id, &mutant.mutation)).collect();
         classes.push(LoadedClass { class, bytes: &files[position], is_test, mutants });
     }

@@ -4,7 +4,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use firsthand_classfile::{
-    ClassFile, Code, CodeEditor, Constant, Insn, MemberRef, MethodDescriptor, Operand, Pool, Result, op,
+    ClassFile, ClassName, Code, CodeEditor, Constant, Insn, MemberRef, MethodDescriptor, Operand, Pool, Result, op,
 };
 use firsthand_mutants::{Edit, Mutation, ReturnValue, opcodes};
 
@@ -51,7 +51,7 @@ fn write_method(
     mutants: &[(MutantId, &Mutation)],
     counts_calls: bool,
 ) -> Result<BTreeSet<MutantId>> {
-    let class_name = class.name().replace('/', ".");
+    let class_name = ClassName::from_internal(class.name());
     let is_initialiser = class.methods[member].name() == "<clinit>";
     let descriptor = class.methods[member].descriptor().to_owned();
     let mut writer = MethodWriter {

@@ -145,7 +145,7 @@ pub fn tests_using(analysis: &Analysis<'_>, class: usize, is_chosen: impl Fn(usi
         let run = &traces.recordings[recording].run;
         for (position, (scope, _)) in run.scopes.iter().enumerate() {
             let sets_it_up = |container: &Scope| {
-                scope.class.starts_with(&container.class) && set_ups.contains(&(recording, container.id))
+                scope.class.starts_with(container.class.as_str()) && set_ups.contains(&(recording, container.id))
             };
             if scope.kind == ScopeKind::Test && containers(run, scope).any(sets_it_up) {
                 tests.insert(ScopeRef { recording, position });

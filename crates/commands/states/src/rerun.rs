@@ -100,7 +100,7 @@ impl Test {
             _ if self.selector.method.is_empty() => "*".to_owned(),
             _ => format!("{}[*]", self.selector.method),
         };
-        TestName { class: extractor.context.analysis.traces.scope(first).class.clone(), name }
+        TestName { class: extractor.context.analysis.traces.scope(first).class.to_string(), name }
     }
 }
 

@@ -158,7 +158,7 @@ fn unranked_test(analysis: &Analysis<'_>, calls: &DirectCalls<'_>, twin: MethodI
     let recorded = analysis.traces.scope(run.scope);
     let mut test = TwinTest {
         scope: run.scope,
-        name: TestName { class: recorded.class.as_str().into(), method: recorded.method.clone() },
+        name: TestName { class: recorded.class.clone(), method: recorded.method.clone() },
         twin,
         twin_only_throws: analysis[twin].shape() == Shape::Refusal,
         twin_classes: BTreeSet::from([analysis.classes[twin.class].name.clone()]),

@@ -79,10 +79,7 @@ fn count_kills(harness: &Harness<'_>, proven: &Proven, candidates: &[Candidate])
     let mut new_tests = Vec::new();
     for proposed in proven.classes.iter().flat_map(|class| &class.proposed_tests) {
         let candidate = &candidates[proposed.id];
-        new_tests.push(NewTest {
-            test: proposed.test.clone(),
-            target: [&candidate.class, &candidate.name, &candidate.descriptor],
-        });
+        new_tests.push(NewTest { test: proposed.test.clone(), target: candidate.method() });
     }
     firsthand_mutate::kills(harness.supervisor, &proven.folder, &new_tests, harness.timeout)
 }

@@ -29,7 +29,7 @@ impl BestDrafts<'_, '_, '_> {
         let best = &attempts.drafts[0];
         ProposedTest {
             id,
-            test: Test { starter: best.draft.origin.starter, class: class.to_owned(), method },
+            test: Test { starter: best.draft.origin.starter, class: class.into(), method },
             method: Some(attempts.candidate.method()),
             oracle: if best.draft.form == Form::Pinned { Oracle::Regression } else { Oracle::Handwritten },
             is_nondeterministic: best.is_nondeterministic,

@@ -6,7 +6,6 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use firsthand_analysis::MethodId;
-use firsthand_classfile::ClassName;
 use firsthand_load::Analysed;
 use firsthand_mutate::Kills;
 use firsthand_project::paths::shown;
@@ -88,7 +87,7 @@ impl Summary<'_> {
     }
 
     fn kills_of(&self, method: MethodId, offer: &Offer, kills: &Kills) -> Entry {
-        let class = ClassName::from(self.suggestions.files[offer.file].class.as_str());
+        let class = &self.suggestions.files[offer.file].class;
         let mut test = class.without_package().to_owned();
         if let Some(name) = &offer.method {
             test += &format!(".{name}");

@@ -1,5 +1,6 @@
 //! What an analysis is given.
 
+use firsthand_classfile::ClassName;
 use firsthand_jacoco::{Exec, Report};
 use firsthand_rundata::Run;
 
@@ -19,8 +20,8 @@ pub struct Input<'r> {
 pub struct ClassBytes {
     /// Where the file is, for messages.
     pub location: String,
-    /// The binary name that its path implies, for when it cannot be read.
-    pub name: String,
+    /// The name that its path implies, for when it cannot be read.
+    pub name: ClassName,
     /// The number of the folder or jar that holds it.
     pub root: usize,
     /// Whether it lies under `META-INF/versions`.

@@ -7,11 +7,6 @@ pub fn binary_name(internal: &str) -> String {
     internal.replace('/', ".")
 }
 
-/// The package of a binary name that is only text, as a test framework gives it.
-pub(crate) fn package_of(class: &str) -> &str {
-    class.rsplit_once('.').map_or("", |(package, _)| package)
-}
-
 /// The simple name of the outermost class.
 pub(crate) fn outermost(class: &str) -> &str {
     let simple = class.rsplit('.').next().unwrap_or(class);

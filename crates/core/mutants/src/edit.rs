@@ -1,6 +1,6 @@
 //! The changes that an operator can make to an instruction.
 
-use firsthand_classfile::{Insn, MethodDescriptor, Operand, Pool, Result, op};
+use firsthand_classfile::{Insn, InternalName, MethodDescriptor, Operand, Pool, Result, op};
 
 use crate::return_value::ReturnValue;
 
@@ -18,9 +18,9 @@ pub enum Edit {
         step: i16,
     },
     RemoveNegation,
-    /// Of a `void` method. The owner is an internal name.
+    /// Of a `void` method.
     RemoveCall {
-        owner: String,
+        owner: InternalName,
         name: String,
         descriptor: String,
         is_static: bool,

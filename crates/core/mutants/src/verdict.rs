@@ -1,5 +1,6 @@
 //! What became of a mutant.
 
+use firsthand_classfile::ClassName;
 use firsthand_rundata::Outcome;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -49,7 +50,8 @@ pub enum Verdict {
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
 pub struct TestName {
     /// A binary name.
-    pub class: String,
+    #[schemars(with = "String")]
+    pub class: ClassName,
     /// Empty for a test that is no method.
     pub method: String,
     /// As the framework shows it, without the class.

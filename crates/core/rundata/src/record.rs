@@ -3,7 +3,7 @@
 //! Class names are internal names (`a/b/C$D`), except in scopes, which keep the framework's words. Probes are numbered
 //! through the whole JVM; classes, calls and inlined lines say what each number means.
 
-use firsthand_classfile::{InternalName, MethodRef, MethodSignature};
+use firsthand_classfile::{ClassName, InternalName, MethodRef, MethodSignature};
 use serde::{Deserialize, Serialize};
 
 /// Probe numbers are below this.
@@ -170,8 +170,8 @@ pub struct Scope {
     pub parent: ScopeId,
     pub kind: ScopeKind,
     pub framework: Framework,
-    /// The binary name (`a.b.C$D`) of the test class, or empty.
-    pub class: String,
+    /// The test class, or empty.
+    pub class: ClassName,
     /// The name of the test's method, or empty.
     pub method: String,
     /// The name that the framework shows, without the class.
@@ -242,7 +242,7 @@ impl Scope {
             parent: ScopeId::ROOT,
             kind,
             framework: Framework::None,
-            class: String::new(),
+            class: ClassName::default(),
             method: String::new(),
             name: String::new(),
             selector: String::new(),

@@ -4,18 +4,17 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use firsthand_analysis::{Analysis, ScopeRef};
+use firsthand_classfile::ClassName;
 use firsthand_project::{Project, paths};
 use firsthand_rundata::Scope;
 use firsthand_worker::Starter;
 
 use crate::read::TestClasses;
 use crate::suite::Suite;
-use crate::syntax::package_of;
 
 #[derive(Debug, Clone)]
 pub struct TestFile {
-    /// The binary name.
-    pub class: String,
+    pub class: ClassName,
     pub text: String,
     /// Whether its tests expect what the code was seen to do.
     pub is_pinned: bool,
@@ -45,7 +44,7 @@ impl TestFile {
         starter: Starter,
         analysis: &Analysis<'_>,
         tests: &TestClasses,
-        class: String,
+        class: ClassName,
         text: String,
     ) -> Self {
         let model_class = &analysis.traces.scope(model).class;
@@ -119,7 +118,7 @@ fn with_unicode_escapes(text: &str) -> String {
 }
 
 /// The suite that should list `class`, if the test that it came from ran inside a suite.
-fn suite_for(class: &str, model: ScopeRef, analysis: &Analysis<'_>, tests: &TestClasses) -> Option<Suite> {
+fn suite_for(class: &ClassName, model: ScopeRef, analysis: &Analysis<'_>, tests: &TestClasses) -> Option<Suite> {
     let model_class = &analysis.traces.scope(model).class;
     let relatives = tests.relatives(model_class);
     // Only the containers of the framework and of a suite lie around a class that deeply.
@@ -134,7 +133,7 @@ fn suite_for(class: &str, model: ScopeRef, analysis: &Analysis<'_>, tests: &Test
         return None;
     }
     suites.into_iter().max_by_key(|suite| {
-        let is_in_same_package = suite.class.package() == package_of(class);
+        let is_in_same_package = suite.class.package() == class.package();
         let size = tests.listed_by(suite).iter().filter(|listed| tests.contains(listed)).count();
         (is_in_same_package, size)
     })
@@ -168,7 +167,7 @@ mod tests {
     fn each_suite_is_named_once_with_its_additions() {
         let suite = Suite { class: "shop.AllTests".into(), file: None, is_annotated: true };
         let file = |class: &str| TestFile {
-            class: class.to_owned(),
+            class: class.into(),
             text: String::new(),
             is_pinned: false,
             root: PathBuf::new(),

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
+use firsthand_classfile::ClassName;
 use firsthand_guard::Footprint;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -41,7 +42,7 @@ pub struct Job {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Test {
     pub starter: Starter,
-    pub class: String,
+    pub class: ClassName,
     /// `None` runs all that the class has.
     pub method: Option<String>,
 }

@@ -28,7 +28,7 @@ fn compile(victim: &Victim) -> Project {
 }
 
 fn call(method: &str) -> Test {
-    Test { starter: Starter::Call, class: "Attempts".to_owned(), method: Some(method.to_owned()) }
+    Test { starter: Starter::Call, class: "Attempts".into(), method: Some(method.to_owned()) }
 }
 
 fn runner_for(built: &Project) -> Worker {

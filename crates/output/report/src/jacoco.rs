@@ -24,7 +24,7 @@ pub fn lacking_in_exec(analysis: &Analysis<'_>, has_merged_xml: bool) -> Vec<Not
         if class.jacoco_probes == JacocoProbes::Unavailable {
             let message = format!("{} ran without JaCoCo's probes, so the .exec file shows it as missed", class.name);
             let notice = Notice::new(Severity::Warning, "not_exported", message);
-            notices.push(Notice { class: Some(class.name.to_string()), ..notice });
+            notices.push(Notice { class: Some(class.name.clone()), ..notice });
         }
     }
     if has_merged_xml {

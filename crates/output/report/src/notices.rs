@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use firsthand_analysis::{Analysis, Method, Reach, Recording, Warning};
+use firsthand_classfile::ClassName;
 use firsthand_rundata::Ending;
 
 use crate::text::{count, number};
@@ -12,8 +13,8 @@ pub struct Notice {
     pub severity: Severity,
     /// A stable name, for scripts and for folding repeats.
     pub kind: &'static str,
-    /// The binary name of the class that it is about.
-    pub class: Option<String>,
+    /// The class that it is about.
+    pub class: Option<ClassName>,
     /// Names the thing, the cause and the next step.
     pub message: String,
 }
@@ -135,8 +136,7 @@ fn of_ending(recording: &Recording) -> Option<Notice> {
 fn of_warning(warning: &Warning) -> Notice {
     use Severity::Incomplete;
 
-    let about =
-        |class: &str, severity, kind, message| Notice { severity, kind, class: Some(class.to_owned()), message };
+    let about = |class: &str, severity, kind, message| Notice { severity, kind, class: Some(class.into()), message };
     match warning {
         Warning::UnreadableClass { file, cause } => {
             Notice::new(Incomplete, "unreadable_class", format!("{file} is left out ({cause}); compile it again"))

@@ -94,7 +94,7 @@ fn sibling_advice(analysis: &Analysis<'_>, id: MethodId) -> Option<Phrase> {
 
 /// `CartTest` for a test of `shop.CartTest$Empty`.
 fn outermost_test_class(analysis: &Analysis<'_>, test: ScopeRef) -> Phrase {
-    let without_package = analysis.traces.scope(test).class.rsplit('.').next().unwrap_or_default();
+    let without_package = analysis.traces.scope(test).class.without_package();
     let outermost = without_package.split('$').next().unwrap_or_default();
     Phrase::name(outermost, Named::TestClass(test))
 }

@@ -1,5 +1,6 @@
 //! A witness in words, and as the test that fails.
 
+use firsthand_classfile::ClassName;
 use firsthand_sequences::{TestCase, TestStatement};
 use firsthand_testwriter::syntax::{capitalised, simple_name};
 
@@ -20,7 +21,7 @@ pub struct DraftDefect {
 
 /// A method, and what it does wrong.
 struct Fault {
-    class: String,
+    class: ClassName,
     method: String,
     /// Such as "throws ArithmeticException".
     predicate: String,
@@ -66,9 +67,9 @@ impl DraftDefect {
 
 impl Fault {
     fn of_crash(crash: &Crash, sequence: &[Statement]) -> Self {
-        let mut fault = Self { class: String::new(), method: String::new(), predicate: throws(crash) };
+        let mut fault = Self { class: ClassName::default(), method: String::new(), predicate: throws(crash) };
         if let Some(last) = sequence.last() {
-            fault.class = last.call.member.owner.clone();
+            fault.class = last.call.member.owner.as_str().into();
             fault.method = last.call.member.name.clone();
         }
         // An object goes by its own class, rather than by the supertype that it is called through.
@@ -86,13 +87,13 @@ impl Fault {
         if let Contract::Invariant(position) = violation.contract {
             let member = &invariants[position].member;
             return Self {
-                class: member.owner.clone(),
+                class: member.owner.as_str().into(),
                 method: member.name.clone(),
                 predicate: wording.fault.to_owned(),
             };
         }
         let predicate = violation.crash.as_ref().map_or(wording.fault.to_owned(), throws);
-        Self { class: violation.class.clone(), method: wording.method.to_owned(), predicate }
+        Self { class: violation.class.as_str().into(), method: wording.method.to_owned(), predicate }
     }
 
     fn is_in_constructor(&self) -> bool {

@@ -1,5 +1,6 @@
 //! What an execution tells of a sequence, in the form that the Java side writes.
 
+use firsthand_classfile::ClassName;
 use firsthand_sequences::Outcome;
 use serde::Deserialize;
 
@@ -45,7 +46,7 @@ pub struct Crash {
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 pub struct Frame {
-    pub class: String,
+    pub class: ClassName,
     pub method: String,
     /// 0 if it is not known.
     pub line: u32,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 use firsthand_analysis::binary_name;
-use firsthand_classfile::ClassFile;
+use firsthand_classfile::{ClassFile, ClassName};
 use firsthand_sequences::{Member, declared_method, referenced_member};
 use firsthand_testwriter::read::Bytecode;
 use firsthand_testwriter::syntax::{OBJECT, package_of};
@@ -28,7 +28,7 @@ pub struct EntryPoints {
 #[derive(Debug)]
 pub struct EntryPoint {
     /// The class that the operation is called through.
-    pub class: String,
+    pub class: ClassName,
     pub operation: Arc<Operation>,
     weight: f32,
 }
@@ -59,7 +59,7 @@ impl EntryPoints {
         for operation in cluster.usable_operations(class).iter() {
             if !operation.member.is_field() && operation.member.owner != OBJECT {
                 let weight = self.base_weight(operation);
-                self.all.push(EntryPoint { class: class.to_owned(), operation: operation.clone(), weight });
+                self.all.push(EntryPoint { class: class.into(), operation: operation.clone(), weight });
             }
         }
     }
@@ -69,7 +69,7 @@ impl EntryPoints {
         for operation in cluster.usable_operations(client).iter() {
             if operation.member.owner == client {
                 let weight = if self.uses_class_under_test(file, &operation.member) { 2.0 } else { 0.1 };
-                self.all.push(EntryPoint { class: client.to_owned(), operation: operation.clone(), weight });
+                self.all.push(EntryPoint { class: client.into(), operation: operation.clone(), weight });
             }
         }
     }

@@ -1,5 +1,6 @@
 //! How objects of the JDK's types are made. None of these ways reaches a file, a socket or a clock.
 
+use firsthand_classfile::ClassName;
 use firsthand_sequences::Member;
 
 use crate::cluster::Operation;
@@ -62,7 +63,7 @@ const SELF_PRODUCING_CLASSES: &str = "java.lang.Object java.lang.StringBuilder j
 /// Some members of a class of the JDK.
 #[derive(Debug, Clone)]
 pub struct JdkProducer {
-    pub class: String,
+    pub class: ClassName,
     /// A name, or the start of the names of static members and then `*`.
     name_pattern: &'static str,
 }
@@ -76,13 +77,13 @@ pub fn for_class(class: &str) -> Vec<JdkProducer> {
     let produces_itself = SELF_PRODUCING_PACKAGES.iter().any(|package| class.starts_with(package))
         || SELF_PRODUCING_CLASSES.split(' ').any(|listed| listed == class)
         || class.ends_with("Exception");
-    if produces_itself { vec![JdkProducer { class: class.to_owned(), name_pattern: "*" }] } else { Vec::new() }
+    if produces_itself { vec![JdkProducer { class: class.into(), name_pattern: "*" }] } else { Vec::new() }
 }
 
 impl JdkProducer {
     fn parse(entry: &'static str) -> Self {
         let (class, name_pattern) = entry.split_once('#').unwrap_or((entry, "<init>"));
-        Self { class: qualified(class), name_pattern }
+        Self { class: qualified(class).into(), name_pattern }
     }
 
     pub fn matches(&self, operation: &Operation) -> bool {

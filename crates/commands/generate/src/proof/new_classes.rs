@@ -26,7 +26,7 @@ const REJECTIONS_COMMENT: [&str; 2] = [
 
 pub fn regression_class(search: &SearchResult, is_free: &dyn Fn(&str) -> bool) -> GeneratedClass {
     let name = class_names(&search.target.class, "Generated", "Generated").find(|name| is_free(name));
-    let mut class = GeneratedClass::new(name.unwrap_or_default(), &REGRESSION_COMMENT, Oracle::Regression);
+    let mut class = GeneratedClass::new(name.unwrap_or_default().into(), &REGRESSION_COMMENT, Oracle::Regression);
     for (number, draft) in search.tests.iter().enumerate() {
         class.tests.insert(number, GeneratedTest { test_case: draft.test_case.clone(), method: None });
     }
@@ -60,7 +60,7 @@ fn failing_class(
     search: &SearchResult,
     belongs_here: fn(&Defect) -> bool,
 ) -> GeneratedClass {
-    let mut class = GeneratedClass::new(name, comment, Oracle::ErrorRevealing);
+    let mut class = GeneratedClass::new(name.into(), comment, Oracle::ErrorRevealing);
     let mut taken_names = BTreeSet::new();
     for (number, draft) in search.defects.iter().enumerate() {
         if belongs_here(&draft.defect) {

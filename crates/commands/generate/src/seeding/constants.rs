@@ -2,8 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use firsthand_analysis::binary_name;
-use firsthand_classfile::{ClassFile, Insn, Pool, op};
+use firsthand_classfile::{ClassFile, ClassName, Insn, Pool, op};
 use firsthand_sequences::{Value, referenced_member};
 use firsthand_testwriter::syntax::STRING;
 
@@ -27,7 +26,7 @@ pub struct Constants {
 
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct StaticField {
-    pub class: String,
+    pub class: ClassName,
     pub name: String,
 }
 
@@ -59,7 +58,8 @@ impl Constants {
             && let Some(field) = referenced_member(pool, insn)
             && field.descriptor.starts_with('L')
         {
-            self.static_fields.insert(StaticField { class: binary_name(field.owner), name: field.name.to_owned() });
+            self.static_fields
+                .insert(StaticField { class: ClassName::from_internal(field.owner), name: field.name.to_owned() });
         }
     }
 

@@ -238,7 +238,7 @@ impl Run {
         let result = self.invoke(name, &operands);
         self.results.push(result.clone().unwrap_or(Object::Null));
         result.map_err(|exception| {
-            let frame = Frame { class: SAFE.to_owned(), method: name.clone(), line: 0 };
+            let frame = Frame { class: SAFE.into(), method: name.clone(), line: 0 };
             Box::new(Crash {
                 exception: exception.to_owned(),
                 raised_at: Some(frame.clone()),

@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use firsthand_analysis::{ClassBytes, ExclusionReason, binary_name};
+use firsthand_analysis::{ClassBytes, ExclusionReason};
+use firsthand_classfile::ClassName;
 use firsthand_project::paths::shown;
 use firsthand_project::{ClassEntry, ClassRoots, Project};
 use firsthand_report::{Notice, Severity};
@@ -118,7 +119,7 @@ fn read_class(entry: &ClassEntry<'_>, root: usize) -> Result<ClassBytes> {
     let file = in_version.map_or(&*entry.file, |(_version, file)| file);
     Ok(ClassBytes {
         location: shown(&entry.location()),
-        name: binary_name(file.trim_end_matches(".class")),
+        name: ClassName::from_internal(file.trim_end_matches(".class")),
         root,
         versioned: in_version.is_some(),
         left_out: None,

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use firsthand_classfile::ClassFile;
+use firsthand_classfile::{ClassFile, ClassName};
 use firsthand_mutants::Mutation;
 use firsthand_worker::{Code, Result, Selector, Supervisor, WorkerSpec};
 use rayon::prelude::*;
@@ -60,7 +60,7 @@ impl<'w> RunnerSetup<'w> {
             files.push((format!("{}.class", class.name()), schemata.bytes));
             without_switch.extend(schemata.without_switch);
             if class.methods.iter().any(|method| method.name() == "<clinit>") {
-                with_initialiser.push(class.name().replace('/', "."));
+                with_initialiser.push(ClassName::from_internal(class.name()));
             }
         }
         let schemata_jar = supervisor.jar_with(files)?;

@@ -48,7 +48,7 @@ pub fn undetected(attempt: &Attempt<'_, '_>, covering_tests: &[TestId], refusal:
     let tests_run = attempt.tests_run.len() as u32;
     let verdict = if let Some(&test) = tests.iter().find(|test| is_missing(attempt, **test)) {
         let name = &attempt.tester.tests.get(test).name;
-        let class = name.class.rsplit('.').next().unwrap_or_default();
+        let class = name.class.without_package();
         let method = if name.method.is_empty() { &name.name } else { &name.method };
         Verdict::Unjudged { cause: format!("{class}.{method} may detect it, and is left out") }
     } else if let Some(refusal) = refusal {

@@ -53,7 +53,7 @@ pub fn add_to(
 
     let is_free = |name: &String| !test_classes.contains(name) && bytecode.get(name).is_none() && !is_taken(name);
     let name = class_names(&result.class, "States", "States").find(is_free).unwrap_or_default();
-    let mut class = GeneratedClass::new(name, &COMMENT, Oracle::Regression);
+    let mut class = GeneratedClass::new(name.into(), &COMMENT, Oracle::Regression);
     class.tests.extend(drafts.iter().map(|draft| draft.test.clone()).enumerate());
     let harness = Harness { context, supervisor, compiler, bytecode, environments, timeout };
     let class = proven(&harness, &writer, class)?;

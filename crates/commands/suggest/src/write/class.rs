@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use firsthand_testwriter::parts;
-use firsthand_testwriter::syntax::{Kind, Node, Part, Role, make, simple_name, text_of};
+use firsthand_testwriter::syntax::{Kind, Node, Part, Role, make, text_of};
 use firsthand_testwriter::write::source_file;
 use firsthand_worker::Starter;
 
@@ -92,7 +92,7 @@ fn class_header(draft: &Draft<'_>, base: Option<&Node>) -> Vec<Part> {
     let is_subclass = draft.form == Form::Subclass;
     let mut parts = match draft.form {
         Form::Pinned => parts![PINNED_COMMENT],
-        Form::Subclass => parts![format!("/** Adapted from {}. */\n", simple_name(&origin.class.name))],
+        Form::Subclass => parts![format!("/** Adapted from {}. */\n", origin.class.name.simple_name())],
         _ => Vec::new(),
     };
     let annotations = if is_subclass { model.annotations().cloned().collect() } else { draft.annotations.clone() };

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
+use firsthand_classfile::ClassName;
 use firsthand_testwriter::syntax::{Node, text_of};
 use firsthand_testwriter::write::numbered;
 use firsthand_worker::Starter;
@@ -23,8 +24,7 @@ pub struct Chosen<'a> {
 
 #[derive(Debug)]
 pub struct TestClass {
-    /// The binary name.
-    pub name: String,
+    pub name: ClassName,
     pub text: String,
     pub tests: Vec<PlacedTest>,
 }
@@ -77,7 +77,11 @@ impl<'a> GroupKey<'a> {
             class: &candidate.class,
             is_pinned: draft.form == Form::Pinned,
             starter: draft.origin.starter,
-            base: if draft.form == Form::Subclass { &model.name } else { model.base.map_or("", |base| &base.ty) },
+            base: if draft.form == Form::Subclass {
+                model.name.as_str()
+            } else {
+                model.base.map_or("", |base| &base.ty)
+            },
             indent: &draft.origin.style.indent,
             fixture: draft.fixture.iter().chain(&draft.annotations).map(text_of).collect(),
         }
@@ -122,7 +126,7 @@ fn write_class(name: String, chosen: &[Chosen<'_>]) -> TestClass {
         }
         methods.push(NamedDraft { draft, name: method });
     }
-    TestClass { text: class_source(&name, &methods), name, tests }
+    TestClass { text: class_source(&name, &methods), name: name.into(), tests }
 }
 
 /// In the order in which each body first comes.

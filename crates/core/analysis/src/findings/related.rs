@@ -77,8 +77,8 @@ fn by_subject<'a>(analysis: &Analysis<'a>) -> FxHashMap<(&'a str, &'a str), Scop
     let mut latest = "";
     for (recording, recorded) in analysis.traces.recordings.iter().enumerate() {
         for (position, (test, _)) in recorded.run.scopes.iter().enumerate() {
-            if test.kind == ScopeKind::Test && std::mem::replace(&mut latest, &test.class) != test.class {
-                for package in [names::package_of(&test.class), ""] {
+            if test.kind == ScopeKind::Test && std::mem::replace(&mut latest, test.class.as_str()) != test.class {
+                for package in [test.class.package(), ""] {
                     found.entry((package, names::subject_of(&test.class))).or_insert(ScopeRef { recording, position });
                 }
             }

@@ -19,7 +19,7 @@ fn edit(site: &Site<'_>) -> Option<Edit> {
         return None;
     }
     Some(Edit::RemoveCall {
-        owner: called.owner.to_owned(),
+        owner: called.owner.into(),
         name: called.name.to_owned(),
         descriptor: called.descriptor.to_owned(),
         is_static: site.insn.op == op::INVOKESTATIC,

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use firsthand_classfile::{ClassFile, Code, Insn, LineMapping, Member};
+use firsthand_classfile::{ClassFile, Code, Insn, InternalName, LineMapping, Member};
 
 use super::token::{self, Token};
 use super::variable::Variable;
@@ -30,7 +30,7 @@ pub(super) struct Catch {
     pub range: Range<usize>,
     pub handler: usize,
     /// `None` for a `finally`.
-    pub class: Option<String>,
+    pub class: Option<InternalName>,
 }
 
 /// A way from one instruction to the next.
@@ -77,7 +77,7 @@ impl Listing {
         let catches = code.handlers.iter().map(|row| Catch {
             range: row.start..row.end,
             handler: row.handler,
-            class: row.catch_type.and_then(|index| class.pool.class_name(index).ok()).map(str::to_owned),
+            class: row.catch_type.and_then(|index| class.pool.class_name(index).ok()).map(InternalName::from),
         });
         Self {
             insns: code.insns.clone(),

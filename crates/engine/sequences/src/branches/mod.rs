@@ -6,8 +6,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 use std::path::PathBuf;
 
-use firsthand_analysis::binary_name;
-use firsthand_classfile::{ClassFile, CodeEditor, Insn, op};
+use firsthand_classfile::{ClassFile, ClassName, CodeEditor, Insn, op};
 use firsthand_testwriter::read::{Bytecode, named_classes};
 use firsthand_worker::{Result, Supervisor};
 
@@ -30,7 +29,7 @@ pub struct Branches {
 
 #[derive(Debug)]
 pub struct Conditional {
-    pub class: String,
+    pub class: ClassName,
     pub line: Option<u16>,
     pub branches: Range<u32>,
     /// The names of the fields that it reads itself.
@@ -95,7 +94,7 @@ impl Branches {
                 self.conditions.push(reader.condition(exit));
             }
             self.conditionals.push(Conditional {
-                class: binary_name(class.name()),
+                class: ClassName::from_internal(class.name()),
                 line: lines[position],
                 branches: first_branch as u32..self.conditions.len() as u32,
                 fields: reader.fields,

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use firsthand_classfile::MethodRef;
+use firsthand_classfile::{ClassName, MethodRef};
 use firsthand_testwriter::prove::{Drafts, DropReason, NewClass, Oracle, ProposedTest};
 
 use super::test_case::TestCase;
@@ -20,8 +20,7 @@ pub struct GeneratedClasses<'p> {
 
 #[derive(Debug)]
 pub struct GeneratedClass {
-    /// The binary name.
-    pub name: String,
+    pub name: ClassName,
     /// The lines of its Javadoc.
     pub comment: &'static [&'static str],
     pub oracle: Oracle,
@@ -49,7 +48,7 @@ struct Place {
 
 impl GeneratedClass {
     /// One without tests.
-    pub fn new(name: String, comment: &'static [&'static str], oracle: Oracle) -> Self {
+    pub fn new(name: ClassName, comment: &'static [&'static str], oracle: Oracle) -> Self {
         Self { name, comment, oracle, tests: BTreeMap::new(), dropped: BTreeMap::new(), refused: BTreeMap::new() }
     }
 

@@ -47,7 +47,7 @@ impl TestCaseWriter<'_> {
 
     /// How a worker runs the test case in the class of this binary name.
     pub fn test_of(&self, class: &str, test_case: &TestCase) -> Test {
-        Test { starter: self.conventions.starter, class: class.to_owned(), method: Some(self.name_of(test_case)) }
+        Test { starter: self.conventions.starter, class: class.into(), method: Some(self.name_of(test_case)) }
     }
 
     fn method(&self, test_case: &TestCase) -> Option<Node> {

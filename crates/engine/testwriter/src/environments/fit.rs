@@ -31,7 +31,7 @@ impl<'s> LoadCheck<'s> {
             let body =
                 format!("public static void run() throws Exception {{ Class.forName({}); }}", quoted(class, '"'));
             sources.push(format!("public class {name} {{ {body} }}"));
-            tests.push(Test { starter: Starter::Call, class: name, method: Some("run".to_owned()) });
+            tests.push(Test { starter: Starter::Call, class: name.into(), method: Some("run".to_owned()) });
         }
         let compiled = compiler.compile(tests.iter().zip(&sources).map(|(test, text)| (&*test.class, &**text)))?;
         Ok(Self { supervisor, job: Job { tests, ahead: vec![compiled.folder], timeout, ..Job::default() } })

@@ -3,14 +3,13 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use firsthand_classfile::MethodRef;
+use firsthand_classfile::{ClassName, MethodRef};
 use firsthand_worker::{Status, Test};
 
 /// A test class as it would be offered.
 #[derive(Debug, Clone)]
 pub struct NewClass {
-    /// The binary name.
-    pub name: String,
+    pub name: ClassName,
     pub text: String,
     pub proposed_tests: Vec<ProposedTest>,
 }

@@ -107,7 +107,8 @@ fn blame_drafts(
     class_faults: &BTreeMap<String, DropReason>,
 ) -> Result<DropReasons> {
     let mut reasons = DropReasons::new();
-    let faulty: Vec<&NewClass> = classes.iter().filter(|class| class_faults.contains_key(&class.name)).collect();
+    let faulty: Vec<&NewClass> =
+        classes.iter().filter(|class| class_faults.contains_key(class.name.as_str())).collect();
     if faulty.is_empty() {
         return Ok(reasons);
     }
@@ -121,7 +122,7 @@ fn blame_drafts(
         let fault_alone = |proposed: &ProposedTest| alone.faults.get(&name_alone(proposed));
         let is_any_to_blame = class.proposed_tests.iter().any(|proposed| fault_alone(proposed).is_some());
         for proposed in &class.proposed_tests {
-            let fault = if is_any_to_blame { fault_alone(proposed) } else { class_faults.get(&class.name) };
+            let fault = if is_any_to_blame { fault_alone(proposed) } else { class_faults.get(class.name.as_str()) };
             if let Some(fault) = fault {
                 reasons.insert(proposed.id, fault.clone());
             }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use firsthand_analysis::{Analysis, Input, MethodId, Options, Recording, analyse};
-use firsthand_classfile::MethodRef;
+use firsthand_classfile::{ClassName, MethodRef};
 use firsthand_worker::{Job, Recorder, Result, Test};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -77,7 +77,7 @@ impl Tracer {
 #[derive(Debug, Default)]
 pub struct TestTraces {
     /// By the class of the test, and then by its method.
-    by_class: FxHashMap<String, FxHashMap<String, TestTrace>>,
+    by_class: FxHashMap<ClassName, FxHashMap<String, TestTrace>>,
 }
 
 impl TestTraces {

@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::rc::Rc;
 
+use firsthand_classfile::ClassName;
 use firsthand_worker::{Job, Result, Starter, Status, Test, TestResult};
 use rustc_hash::FxHashMap;
 
@@ -18,7 +19,7 @@ const NAME: &str = "FirsthandTrial";
 /// One class to try.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct TrialSource {
-    class: String,
+    class: ClassName,
     text: String,
     starter: Starter,
 }
@@ -54,9 +55,9 @@ impl Harness<'_> {
     fn compile_and_run(&self, batch: &[&TrialSource]) -> Result<Vec<TrialResult>> {
         let sources: Vec<_> = batch.iter().enumerate().map(|(number, source)| source.numbered(number)).collect();
         let compiled = self.compiler.compile(sources.iter().map(|source| (&*source.class, &*source.text)))?;
-        let compiling = sources.iter().filter(|source| !compiled.errors.contains_key(&source.class));
+        let compiling = sources.iter().filter(|source| !compiled.errors.contains_key(source.class.as_str()));
         let mut runs = self.run_compiled(compiling.map(TrialSource::test).collect(), &compiled.folder)?.into_iter();
-        let result_of = |source: &TrialSource| match compiled.errors.get(&source.class) {
+        let result_of = |source: &TrialSource| match compiled.errors.get(source.class.as_str()) {
             Some(error) => TrialResult::DoesNotCompile(self.supervisor.presentable(error)),
             None => runs.next().expect("a job has a result for each test"),
         };
@@ -113,12 +114,12 @@ impl TrialSource {
     /// `text` is given the binary name of the class.
     pub fn new(package: &str, starter: Starter, text: impl FnOnce(&str) -> String) -> Self {
         let class = if package.is_empty() { NAME.to_owned() } else { format!("{package}.{NAME}") };
-        Self { text: text(&class), class, starter }
+        Self { text: text(&class), class: class.into(), starter }
     }
 
     fn numbered(&self, number: usize) -> Self {
         let text = self.text.replace(NAME, &format!("{NAME}{number}"));
-        Self { class: format!("{}{number}", self.class), text, starter: self.starter }
+        Self { class: format!("{}{number}", self.class).into(), text, starter: self.starter }
     }
 
     fn test(&self) -> Test {

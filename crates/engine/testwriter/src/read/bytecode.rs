@@ -1,7 +1,7 @@
 //! What the application's class files tell: who creates what, and who extends whom.
 
 use firsthand_analysis::{ClassBytes, binary_name};
-use firsthand_classfile::{ClassFile, Constant, Insn, access, op};
+use firsthand_classfile::{ClassFile, ClassName, Constant, Insn, access, op};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -15,8 +15,8 @@ pub struct Bytecode<'a> {
 /// A method that creates an instance of some class.
 #[derive(Debug)]
 pub struct Creator {
-    /// The binary name of its own class.
-    pub class: String,
+    /// Its own class.
+    pub class: ClassName,
     pub method: String,
 }
 
@@ -70,7 +70,7 @@ impl<'a> Bytecode<'a> {
                 let Ok(Some(code)) = file.code(method) else { continue };
                 let mut created = code.insns.iter().filter(|insn| insn.op == op::NEW).filter_map(Insn::constant);
                 if created.any(|constant| file.pool.class_name(constant).is_ok_and(|name| name == internal_name)) {
-                    creators.push(Creator { class: user.clone(), method: method.name().to_owned() });
+                    creators.push(Creator { class: user.as_str().into(), method: method.name().to_owned() });
                 }
             }
         }

@@ -7,6 +7,7 @@ use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
+use firsthand_classfile::ClassName;
 use firsthand_worker::Starter;
 use rustc_hash::FxHashMap;
 
@@ -26,8 +27,7 @@ const MAX_INLINED: usize = 130;
 pub struct FlatClass<'u> {
     pub sources: &'u Sources<'u>,
     pub types: &'u Types<'u>,
-    /// The binary name.
-    pub name: String,
+    pub name: ClassName,
     /// The class, its superclasses in test code, and the same for the classes around it.
     pub classes: Vec<&'u Node>,
     /// The clause that extends a class of a library, such as `TestCase`.
@@ -44,7 +44,7 @@ impl<'u> FlatClass<'u> {
         let classes: Vec<_> = relatives.into_iter().filter_map(|relative| sources.class(relative)).collect();
         let mut superclasses = classes.iter().filter_map(|class| class.child(Role::Extends));
         let base = superclasses.find(|superclass| sources.class(&superclass.ty).is_none());
-        Some(Self { sources, types, name: name.to_owned(), classes, base, members: RefCell::default() })
+        Some(Self { sources, types, name: name.into(), classes, base, members: RefCell::default() })
     }
 
     /// The class itself, as it is written.

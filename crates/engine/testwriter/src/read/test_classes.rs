@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::iter::successors;
 use std::path::{Path, PathBuf};
 
-use firsthand_analysis::{Analysis, ScopeRef, binary_name};
+use firsthand_analysis::{Analysis, ScopeRef};
 use firsthand_classfile::{ClassFile, ClassName, PoolIndex};
 use firsthand_project::{ClassRoots, Project};
 use firsthand_rundata::ScopeKind;
@@ -24,11 +24,11 @@ pub struct TestClasses {
 
 #[derive(Debug)]
 struct TestClass {
-    superclass: String,
+    superclass: ClassName,
     /// `None` unless it is Java.
     source: Option<SourceFile>,
     /// The classes that it lists, if it is a suite.
-    listed: Vec<String>,
+    listed: Vec<ClassName>,
     is_annotated_suite: bool,
 }
 
@@ -103,8 +103,8 @@ impl TestClasses {
         let mut suites = Vec::new();
         for (name, class) in &self.classes {
             let relatives = self.relatives(name);
-            let is_other_test = |listed: &String| {
-                self.contains(listed) && !relatives.contains(&listed.as_str()) && outer_of(listed).is_none()
+            let is_other_test = |listed: &ClassName| {
+                self.contains(listed) && !relatives.contains(&listed.as_str()) && listed.outer_class().is_none()
             };
             if class.listed.iter().any(is_other_test) {
                 let file = class.source.as_ref().map(|source| source.path.clone());
@@ -115,7 +115,7 @@ impl TestClasses {
     }
 
     /// All classes that a suite names, whether they are tests or not.
-    pub fn listed_by(&self, suite: &Suite) -> &[String] {
+    pub fn listed_by(&self, suite: &Suite) -> &[ClassName] {
         self.classes.get(&suite.class).map_or(&[], |class| &class.listed)
     }
 }
@@ -128,12 +128,12 @@ impl TestClass {
         let listed = if is_annotated_suite {
             classes_in_descriptors(class)
         } else if class.methods.iter().any(|method| method.name() == "suite") {
-            named_classes(class).collect()
+            named_classes(class).map(ClassName::from).collect()
         } else {
             Vec::new()
         };
         Self {
-            superclass: class.super_name().map(binary_name).unwrap_or_default(),
+            superclass: class.super_name().map(ClassName::from_internal).unwrap_or_default(),
             source: find_java_source(class, project),
             listed,
             is_annotated_suite,
@@ -142,10 +142,10 @@ impl TestClass {
 }
 
 /// An annotation holds a class as its descriptor (JVMS 4.7.16.1).
-fn classes_in_descriptors(class: &ClassFile<'_>) -> Vec<String> {
+fn classes_in_descriptors(class: &ClassFile<'_>) -> Vec<ClassName> {
     let indices = (0..class.pool.constants().len() as u16).map(PoolIndex);
     let texts = indices.filter_map(|index| class.pool.utf8(index).ok());
-    texts.filter_map(|text| text.strip_prefix('L')?.strip_suffix(';')).map(binary_name).collect()
+    texts.filter_map(|text| text.strip_prefix('L')?.strip_suffix(';')).map(ClassName::from_internal).collect()
 }
 
 fn find_java_source(class: &ClassFile<'_>, project: &Project) -> Option<SourceFile> {

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use firsthand_analysis::{Analysis, ScopeRef};
+use firsthand_classfile::ClassName;
 use firsthand_project::Project;
 use firsthand_rundata::{Framework, Scope};
 use firsthand_worker::{Compiler, Error, Result, Starter};
@@ -47,7 +48,7 @@ impl Conventions {
     /// A class that pins, and goes where the model is, or else into the first root of test sources.
     pub fn file(
         &self,
-        class: String,
+        class: ClassName,
         text: String,
         model: Option<ScopeRef>,
         analysis: &Analysis<'_>,

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use firsthand_classfile::{ClassFile, Constant, Member, MemberRef, access, op};
+use firsthand_classfile::{ClassFile, ClassName, Constant, Member, MemberRef, access, op};
 use firsthand_project::{ClassRoots, Project};
 
 /// Library classes that a test class can extend without gaining tests or set-up.
@@ -13,20 +13,19 @@ const BEFORE_EACH: [&str; 2] = ["Lorg/junit/jupiter/api/BeforeEach;", "Lorg/test
 /// The project's test classes.
 #[derive(Debug, Default)]
 pub struct Suites {
-    /// By binary name.
-    classes: HashMap<String, TestClass>,
+    classes: HashMap<ClassName, TestClass>,
 }
 
 #[derive(Debug)]
 struct TestClass {
-    superclass: String,
+    superclass: ClassName,
     /// Its interfaces and annotations, whose own annotations may count for it.
-    other_types: Vec<String>,
+    other_types: Vec<ClassName>,
     methods: BTreeSet<String>,
     features: BTreeSet<Feature>,
     suite_method: Option<SuiteMethod>,
     /// If it has a TestNG factory: the classes that it names.
-    may_construct: Vec<String>,
+    may_construct: Vec<ClassName>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -54,7 +53,7 @@ struct SuiteMethod {
     only_adds_tests: bool,
     writes_static_field: bool,
     /// The classes whose `suite` methods it calls.
-    includes: Vec<String>,
+    includes: Vec<ClassName>,
 }
 
 impl Suites {
@@ -67,7 +66,8 @@ impl Suites {
     }
 
     pub fn new<'c>(test_classes: impl IntoIterator<Item = &'c ClassFile<'c>>) -> Self {
-        let classes = test_classes.into_iter().map(|class| (binary_name(class.name()), TestClass::new(class)));
+        let classes =
+            test_classes.into_iter().map(|class| (ClassName::from_internal(class.name()), TestClass::new(class)));
         Self { classes: classes.collect() }
     }
 
@@ -82,11 +82,11 @@ impl Suites {
     /// Of the class, its superclasses and their interfaces and annotations: those that have the feature themselves.
     pub(super) fn owners_of(&self, class: &str, feature: Feature) -> impl Iterator<Item = &str> {
         let types = self.lineage(class).flat_map(|(name, class)| std::iter::once(name).chain(&class.other_types));
-        let has_feature = move |name: &&String| {
+        let has_feature = move |name: &&ClassName| {
             let class = self.classes.get(*name);
             class.is_some_and(|class| class.features.contains(&feature))
         };
-        types.filter(has_feature).map(String::as_str)
+        types.filter(has_feature).map(ClassName::as_str)
     }
 
     /// `None` if that depends on a library's class.
@@ -131,8 +131,8 @@ impl Suites {
     }
 
     /// The class and its superclasses, as far as they are test classes.
-    fn lineage(&self, class: &str) -> impl Iterator<Item = (&String, &TestClass)> {
-        let superclass = |(_, class): &(&String, &TestClass)| self.classes.get_key_value(&class.superclass);
+    fn lineage(&self, class: &str) -> impl Iterator<Item = (&ClassName, &TestClass)> {
+        let superclass = |(_, class): &(&ClassName, &TestClass)| self.classes.get_key_value(&class.superclass);
         // Stale class files can form a cycle.
         std::iter::successors(self.classes.get_key_value(class), superclass).take(self.classes.len())
     }
@@ -158,8 +158,8 @@ impl TestClass {
         let annotations = annotations.into_iter().filter_map(|name| name.strip_prefix('L')?.strip_suffix(';'));
         let is_suite = |method: &&Member<'_>| method.name() == "suite" && method.descriptor().starts_with("()Ljunit/");
         Self {
-            superclass: binary_name(class.super_name().unwrap_or_default()),
-            other_types: class.interfaces().chain(annotations).map(binary_name).collect(),
+            superclass: ClassName::from_internal(class.super_name().unwrap_or_default()),
+            other_types: class.interfaces().chain(annotations).map(ClassName::from_internal).collect(),
             methods: class.methods.iter().map(|method| method.name().to_owned()).collect(),
             features,
             suite_method: class.methods.iter().find(is_suite).map(|method| SuiteMethod::new(class, method)),
@@ -175,7 +175,7 @@ impl SuiteMethod {
             match (op, target.owner, target.name) {
                 (op::PUTSTATIC, ..) => suite.writes_static_field = true,
                 (op::GETSTATIC, ..) => {}
-                (op::INVOKESTATIC, owner, "suite") => suite.includes.push(binary_name(owner)),
+                (op::INVOKESTATIC, owner, "suite") => suite.includes.push(ClassName::from_internal(owner)),
                 (_, "junit/framework/TestSuite", "<init>" | "addTest" | "addTestSuite" | "setName") => {}
                 (_, "junit/framework/JUnit4TestAdapter", "<init>") => {}
                 (_, "java/lang/Class", "getName" | "getSimpleName") => {}
@@ -249,14 +249,10 @@ fn references<'c>(class: &'c ClassFile<'_>, method: &Member<'_>) -> Vec<Referenc
     references.collect()
 }
 
-fn named_classes(class: &ClassFile<'_>) -> Vec<String> {
+fn named_classes(class: &ClassFile<'_>) -> Vec<ClassName> {
     let names = class.pool.constants().iter().filter_map(|constant| match constant {
         Constant::Class(name) => class.pool.utf8(*name).ok(),
         _ => None,
     });
-    names.map(binary_name).collect()
-}
-
-fn binary_name(internal_name: &str) -> String {
-    internal_name.replace('/', ".")
+    names.map(ClassName::from_internal).collect()
 }

@@ -26,13 +26,13 @@ pub fn place_named(suites: &Suites, run: &Run, test: &Scope, starter: Starter, c
     let with_set_up = entries.iter().skip(1).rfind(|entry| suites.has_suite_set_up(entry));
     let entry = with_set_up.or(entries.first()).copied().unwrap_or(class);
     let selector = Selector {
-        entry: entry.to_owned(),
+        entry: entry.into(),
         has_plain_suite: suites.has_plain_suite(entry),
         ..Selector::new(starter, class, if is_whole_class { "" } else { method })
     };
     Placement {
         selector,
-        outermost: entries.last().copied().unwrap_or(class).to_owned(),
+        outermost: entries.last().copied().unwrap_or(class).into(),
         name: if is_whole_class { ALL_TESTS } else { method }.to_owned(),
         key: key_of(class, name),
         member: (is_whole_class && is_method).then(|| key_of(class, method)),

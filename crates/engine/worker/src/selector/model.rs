@@ -1,5 +1,6 @@
 //! What a worker is told to run. `Selector.java` is the other side.
 
+use firsthand_classfile::ClassName;
 use serde::Serialize;
 
 /// Tests that are run together and count as one.
@@ -7,8 +8,8 @@ use serde::Serialize;
 pub struct Selector {
     pub starter: Starter,
     /// The class that the framework is given: the test's own, or that of a suite around it.
-    pub entry: String,
-    pub class: String,
+    pub entry: ClassName,
+    pub class: ClassName,
     /// Empty for all that the class has.
     pub method: String,
     /// The JUnit Platform's unique id of what holds the tests. If it is only that of an engine, the engine is given the
@@ -40,8 +41,8 @@ impl Selector {
     pub fn new(starter: Starter, class: &str, method: &str) -> Self {
         Self {
             starter,
-            entry: class.to_owned(),
-            class: class.to_owned(),
+            entry: class.into(),
+            class: class.into(),
             method: method.to_owned(),
             id: String::new(),
             members: Vec::new(),

@@ -1,5 +1,6 @@
 //! What the frameworks' modules say about one recorded test, and the helpers that they share.
 
+use firsthand_classfile::ClassName;
 use firsthand_rundata::{Run, Scope, ScopeId};
 
 use super::model::Selector;
@@ -13,7 +14,7 @@ pub struct Placement {
     /// Without members, ignored tests and companions.
     pub selector: Selector,
     /// The entry of the group's second selector.
-    pub outermost: String,
+    pub outermost: ClassName,
     pub name: String,
     /// What tells the test from the others of its group: its unique id, or `class#name`. Identity hashes are left out.
     pub key: String,

@@ -95,11 +95,11 @@ impl PlatformTest<'_> {
     fn in_whole_container(&self, length: usize, class: &str, member: String) -> Placement {
         Placement {
             selector: Selector {
-                entry: self.outermost_class.to_owned(),
+                entry: self.outermost_class.into(),
                 id: self.segments[..length].join("/"),
                 ..Selector::new(Starter::JUnitPlatform, class, "")
             },
-            outermost: self.outermost_class.to_owned(),
+            outermost: self.outermost_class.into(),
             name: ALL_TESTS.to_owned(),
             key: self.key(),
             member: Some(member),

@@ -4,7 +4,7 @@ use std::collections::hash_map::Entry;
 use std::hash::Hash;
 use std::ptr;
 
-use firsthand_analysis::{DirectCall, DirectCalls, binary_name};
+use firsthand_analysis::{ClassName, DirectCall, DirectCalls};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
@@ -26,8 +26,7 @@ pub(super) struct Calls<'a> {
 
 /// A method of test code.
 struct Caller<'a> {
-    /// A binary name.
-    class: String,
+    class: ClassName,
     method: &'a str,
     source: Option<&'a str>,
 }
@@ -63,7 +62,7 @@ pub(super) fn page<'a>(context: &'a Context<'_>, direct_calls: &DirectCalls<'a>,
         let method = methods.position_of(call.method, || context.method(call.method));
         let Some(site) = call.site else { return CallSite { method, caller: None, line: None } };
         let caller = callers.position_of((&site.caller.class, &site.caller.name), || {
-            let class = binary_name(&site.caller.class);
+            let class = site.caller.class.to_binary();
             Caller { source: context.test_source(&class), class, method: &site.caller.name }
         });
         CallSite { method, caller: Some(caller), line: site.line }

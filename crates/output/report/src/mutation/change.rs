@@ -261,12 +261,8 @@ mod tests {
 
     #[test]
     fn a_call_goes_with_its_receiver_and_a_result_with_its_expression() {
-        let edit = Edit::RemoveCall {
-            owner: String::new(),
-            name: "clear".into(),
-            descriptor: String::new(),
-            is_static: false,
-        };
+        let edit =
+            Edit::RemoveCall { owner: "".into(), name: "clear".into(), descriptor: String::new(), is_static: false };
         assert_eq!(after("  items(1).clear(x);", &edit, ONLY).unwrap(), "  ");
         assert_eq!(after("if (full()) items.clear();", &edit, ONLY).unwrap(), "if (full()) {}");
         assert_eq!(after("    .clear();", &edit, ONLY), None);
