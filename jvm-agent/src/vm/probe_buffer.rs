@@ -12,7 +12,8 @@ use jni::sys::jobject;
 use super::env::Env;
 use super::objects::non_null;
 
-/// A `boolean[][]` with a row for each chunk of probes. It stays alive as long as the JVM.
+/// The `boolean[][]` that the threads of one scope write to. Row 0 flags the chunks that were touched, and row n is
+/// chunk n, as `slots.rs` lays it out. It stays alive as long as the JVM.
 #[derive(Debug, Clone, Copy)]
 pub struct ProbeBuffer {
     rows: &'static Global<JObjectArray<'static, JBooleanArray<'static>>>,

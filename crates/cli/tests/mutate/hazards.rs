@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use firsthand_testkit::{Project, files, maven};
 
-use crate::mutate;
+use crate::{app, mutate, record};
 
 #[test]
 fn static_state_bad_tests_and_harmful_mutants_leave_every_verdict_right() {
@@ -25,6 +25,26 @@ fn static_state_bad_tests_and_harmful_mutants_leave_every_verdict_right() {
     assert!(mutated.outcome.stdout.contains("OddTest.isRed  failed when it was recorded"), "{}", mutated.outcome);
     assert_eq!(files::read(&precious), "keep");
     assert_eq!(mutate(&recording, &[]).left_out(), mutated.left_out());
+}
+
+/// Only the test that checks nothing runs `total`. The table is too large to be compared, and must not pass for unchanged.
+#[test]
+fn a_change_at_the_end_of_a_huge_static_table_reaches_the_test_that_reads_it() {
+    let main = "
+        static final double[] TABLE = new double[3_000_000];
+        static double total(double price, double tax) {
+          return price + tax; //: math killed, primitive_returns killed
+        }
+        public static void fill() { TABLE[2_999_999] = total(1, 2); }
+        public static double last() {
+          if (TABLE[2_999_999] == 0) { fill(); }
+          return TABLE[2_999_999];
+        }";
+    let test = "
+        @Test public void fills() { App.fill(); }
+        @Test public void reads() { assertEquals(3, App.last(), 0); }";
+    let project = app(main, test).compile();
+    mutate(&record(&project, &[]), &[]).assert_as_marked(&project);
 }
 
 /// The second mutant makes the test write to a file for as long as its JVM lives.

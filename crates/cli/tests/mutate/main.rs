@@ -66,9 +66,9 @@ impl Mutated {
     #[track_caller]
     fn assert_as_marked(&self, project: &Project) {
         let mut found = BTreeMap::<_, Vec<_>>::new();
-        for it in self.mutants() {
-            let place = (project.root().join(text(&it["file"])), it["line"].as_u64().unwrap());
-            found.entry(place).or_default().push(format!("{} {}", text(&it["operator"]), text(&it["verdict"])));
+        for mutant in self.mutants() {
+            let place = (project.root().join(text(&mutant["file"])), mutant["line"].as_u64().unwrap());
+            found.entry(place).or_default().push(format!("{} {}", text(&mutant["operator"]), text(&mutant["verdict"])));
         }
         let mut marked = 0;
         let mut wrong = Vec::new();

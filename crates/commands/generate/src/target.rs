@@ -54,7 +54,7 @@ impl Target {
     pub(crate) fn gaps(analysis: &Analysis<'_>, verdicts: Option<&Results>) -> Vec<Self> {
         let mut targets = Vec::new();
         for id in finding_methods(analysis) {
-            let helpers = analysis.classes[id.class].waiting_helpers().swap_remove(id.method);
+            let helpers = analysis.classes[id.class].unrun_helpers().swap_remove(id.method);
             let target = target_for(id, analysis, &mut targets);
             target.methods.insert(id);
             target.methods.extend(helpers.into_iter().map(|method| MethodId { method, ..id }));

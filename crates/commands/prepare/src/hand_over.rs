@@ -20,6 +20,7 @@ pub struct Options {
     pub shard: Vec<PathBuf>,
 }
 
+/// `here` describes the run as this machine would start it.
 pub fn run(options: &Options, data: &Path, run_name: &str, here: &Project) -> Result<()> {
     let mut folders = RunFolder::all_in(&firsthand_project::paths::absolute(data)?)?;
     folders.extend(inputs::runs::folders(&options.shard, Some(&here.root))?.runs);
@@ -35,9 +36,10 @@ pub fn run(options: &Options, data: &Path, run_name: &str, here: &Project) -> Re
         has_found_run = true;
         if recorded.launch_is_missing || !options.if_missing {
             folder.describe(&started_as(recorded, here))?;
-            folder.keep_launch(&here.launch)?;
+            folder.save_launch_in_state_folder(&here.launch)?;
         }
     }
+    // A shard may hold none of a module's tests, so finding no run there is no error.
     if has_found_run || options.if_missing || !options.shard.is_empty() {
         return Ok(());
     }

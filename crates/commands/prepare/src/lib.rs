@@ -108,7 +108,7 @@ pub fn describe(data: &Path, run: &str, project: &Project, agent: Option<&Path>)
     }
     let folder = RunFolder::prepare(data, run, project)?;
     // The tests can be recorded and reported without it.
-    let warning = folder.keep_launch(&project.launch).err().map(|error| error.to_string());
+    let warning = folder.save_launch_in_state_folder(&project.launch).err().map(|error| error.to_string());
     let library = without_equals_sign(library, folder.path())?;
     let jvm_option =
         OsString::from_iter(["-agentpath:".as_ref(), library.as_os_str(), "=".as_ref(), folder.path().as_os_str()]);

@@ -96,7 +96,7 @@ impl<'a> Test<'a> {
     fn new(offer: &'a Offer, suggestions: &'a Suggestions) -> Self {
         Self {
             class: &suggestions.files[offer.file].class,
-            method: offer.method.as_deref(),
+            method: offer.test_method.as_deref(),
             kind: offer.kind,
             adapted_from: &offer.adapted_from,
             mutants: offer.kills.as_ref().map(Mutants::new),

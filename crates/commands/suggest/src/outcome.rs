@@ -49,7 +49,7 @@ pub struct Offer {
     /// The position in [`Suggestions::files`].
     pub file: usize,
     /// `None` where the class inherits its tests.
-    pub method: Option<String>,
+    pub test_method: Option<String>,
     pub kind: OfferKind,
     pub adapted_from: TestName,
     /// The mutants of the method that it kills, if they could be tried.

@@ -101,7 +101,7 @@ fn gather(
             let draft = &attempts[proposed.id].drafts[0].draft;
             outcomes[proposed.id].test = Ok(Offer {
                 file: files.len(),
-                method: proposed.test.method,
+                test_method: proposed.test.method,
                 kind: kind_of(draft.form),
                 adapted_from: draft.origin.test.name.clone(),
                 kills: kills.next().flatten(),

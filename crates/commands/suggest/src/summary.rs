@@ -9,7 +9,7 @@ use firsthand_analysis::MethodId;
 use firsthand_load::Analysed;
 use firsthand_mutate::Kills;
 use firsthand_project::paths::shown;
-use firsthand_report::{Change, OptionSpelling, Sections, count};
+use firsthand_report::{OptionSpelling, Sections, count};
 use firsthand_testwriter::{Written, how_to_run};
 
 use crate::options::Options;
@@ -89,7 +89,7 @@ impl Summary<'_> {
     fn kills_of(&self, method: MethodId, offer: &Offer, kills: &Kills) -> Entry {
         let class = &self.suggestions.files[offer.file].class;
         let mut test = class.without_package().to_owned();
-        if let Some(name) = &offer.method {
+        if let Some(name) = &offer.test_method {
             test += &format!(".{name}");
         }
         let method = self.analysed.analysis.source_name(method);
@@ -97,7 +97,7 @@ impl Summary<'_> {
         let mut changes = Vec::new();
         for mutation in &kills.killed {
             let line = mutation.line.map(|line| format!("line {line} ")).unwrap_or_default();
-            changes.push(line + &Change::new(mutation, None).words);
+            changes.push(line + &mutation.description());
         }
         if !changes.is_empty() {
             lines.push(format!("  {}", shortened(&changes.join("; "))));
@@ -160,6 +160,7 @@ impl Summary<'_> {
         }
         let mut entries = Vec::new();
         for (message, methods) in by_message {
+            // The names share one line, which holds far fewer than a list of `top` lines.
             let named = (self.options.top / 3).max(1).min(methods.len());
             let mut names = methods[..named].join(", ");
             if named < methods.len() {
@@ -174,6 +175,7 @@ impl Summary<'_> {
         if self.suggestions.offers().next().is_none() {
             return Vec::new();
         }
+        // Without --apply no file has a path, and `leaves_pinned_out` then says whether any pins.
         let mut applied = Vec::new();
         let mut leaves_pinned_out = false;
         for (file, path) in self.suggestions.files.iter().zip(&self.written.applied) {

@@ -26,7 +26,7 @@ impl RunFolder {
     }
 
     /// Describes the project, and removes the run files that this run had before. Nothing is written outside
-    /// `data`, so a scratch run leaves nothing behind; a lasting one goes on with [`Self::keep_launch`].
+    /// `data`, so a scratch run leaves nothing behind; a lasting one goes on with [`Self::save_launch_in_state_folder`].
     pub fn prepare(data: &Path, name: &str, project: &Project) -> Result<Self> {
         if name.is_empty() || name.starts_with('.') || !name.chars().all(|c| c.is_alphanumeric() || " -_.".contains(c))
         {
@@ -49,7 +49,7 @@ impl RunFolder {
     }
 
     /// Puts the launch of the project that was just described into the user's state folder.
-    pub fn keep_launch(&self, launch: &Launch) -> Result<()> {
+    pub fn save_launch_in_state_folder(&self, launch: &Launch) -> Result<()> {
         self.description(None)?.keep(launch)
     }
 

@@ -50,7 +50,7 @@ impl Profile {
         self.folder.clone()
     }
 
-    /// Always selects both packages: alone, each would get its own build of the dependencies that they share.
+    /// Selects targets and no packages, so that the libraries keep the features that they were compiled with for xtask.
     fn build(&self) {
         static FRESH: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
         let mut fresh = FRESH.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
@@ -60,7 +60,7 @@ impl Profile {
         let name = self.folder.file_name().expect("a profile has a folder");
         let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
         cargo.current_dir(files::workspace()).args(["build", "--quiet"]);
-        cargo.args(["--package", "firsthand-cli", "--package", "firsthand-agent", "--profile"]);
+        cargo.args(["--workspace", "--lib", "--bin", "firsthand", "--profile"]);
         cargo.arg(if name == "debug" { "dev".as_ref() } else { name }).arg("--target-dir").arg(files::target());
         // Cargo gives a test these; a build script that watches one would rebuild on every switch.
         for (variable, _) in env::vars_os() {

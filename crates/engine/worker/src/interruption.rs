@@ -40,7 +40,7 @@ pub fn kill_tree(id: u32) {
 
 #[cfg(not(unix))]
 pub fn kill_tree(id: u32) {
-    let _ = Command::new("taskkill").args(["/T", "/F", "/PID", &id.to_string()]).output();
+    let _ = std::process::Command::new("taskkill").args(["/T", "/F", "/PID", &id.to_string()]).output();
 }
 
 /// Runs `install`, which sets a handler for SIGHUP among others. If that signal was ignored, it stays so, and

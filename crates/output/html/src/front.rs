@@ -98,7 +98,7 @@ pub(crate) fn stamp(context: &Context<'_>) -> String {
         hash.update(&recording.run.started_unix_millis.to_le_bytes());
     }
     for machines in context.site.machines {
-        hash.update(machines.pictures.to_string().as_bytes());
+        hash.update(machines.svgs.to_string().as_bytes());
     }
     let mutation_score = context.site.mutants.map(|results| Score::of(&results.mutants));
     hash.update(format!("{:?} {mutation_score:?}", analysis.totals).as_bytes());

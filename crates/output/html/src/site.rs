@@ -4,7 +4,7 @@ use firsthand_analysis::ClassBytes;
 use firsthand_report::{Check, Report};
 use serde_json::Value;
 
-/// The analysis has to be made with `per_test`.
+/// The analysis has to be made with [`firsthand_analysis::Options::per_test`].
 #[derive(Debug, Clone, Copy)]
 pub struct Site<'a> {
     /// The project's name.
@@ -12,7 +12,7 @@ pub struct Site<'a> {
     pub report: Report<'a>,
     pub check: Option<&'a Check<'a>>,
     pub mutants: Option<&'a firsthand_mutants::Results>,
-    /// Those that were analysed.
+    /// The class files that were analysed, in which the pages look for the calls that lead from a test to a method.
     pub classes: &'a [ClassBytes],
     pub sources: &'a dyn Sources,
     pub machines: &'a [Machines],
@@ -55,7 +55,7 @@ pub struct Machines {
     /// Whether the tests have run again since.
     pub is_older: bool,
     /// A class of `firsthand states --json`.
-    pub found: Value,
-    /// For each of its machines, the text of its SVG.
-    pub pictures: Value,
+    pub states_json: Value,
+    /// A list with the text of each machine's SVG.
+    pub svgs: Value,
 }

@@ -76,7 +76,7 @@ fn load(file: &Path, recorded: Option<u64>, analysis: &Analysis<'_>) -> Option<M
     }
     let is_same = |class: &Class| stored.found["class"] == *class.name && stored.id == class_id(class);
     let class = analysis.classes.iter().position(|class| class.is_reported() && is_same(class))?;
-    Some(Machines { class, is_older: stored.recorded != recorded, pictures: stored.pictures, found: stored.found })
+    Some(Machines { class, is_older: stored.recorded != recorded, svgs: stored.pictures, states_json: stored.found })
 }
 
 fn class_id(class: &Class) -> String {

@@ -59,7 +59,7 @@ fn of_method(
 
 impl Class {
     /// For each method that never ran, the private methods and lambdas that a test of it would run for the first time.
-    pub fn waiting_helpers(&self) -> Vec<Vec<usize>> {
+    pub fn unrun_helpers(&self) -> Vec<Vec<usize>> {
         let gaps = Gaps::new(self);
         (0..self.methods.len()).map(|method| gaps.helpers(method).into_iter().flatten().collect()).collect()
     }

@@ -1,4 +1,4 @@
-//! The list of mutation operators: PIT's eleven defaults.
+//! The list of mutation operators. They are PIT's defaults.
 
 mod conditionals_boundary;
 mod increments;

@@ -88,7 +88,7 @@ fn data_outside_the_root_keeps_the_root_until_it_is_overridden() {
     let moved = tempdir().unwrap();
     let described = |root| Project { module_path: Vec::new(), recorded_settings: Some(7), ..project(root) };
     let folder = RunFolder::prepare(data.path(), "test", &described(root.path())).unwrap();
-    folder.keep_launch(&described(root.path()).launch).unwrap();
+    folder.save_launch_in_state_folder(&described(root.path()).launch).unwrap();
     assert_eq!(folder.project(None).unwrap(), described(root.path()));
     assert_eq!(folder.project(Some(moved.path())).unwrap(), described(moved.path()));
 }

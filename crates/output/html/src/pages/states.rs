@@ -8,7 +8,7 @@ use crate::site::Machines;
 pub(super) fn page(context: &Context<'_>, file: usize) -> Vec<Value> {
     let of_class = |machines: &Machines| {
         let name = &context.analysis.classes[machines.class].source_name;
-        json!({ "name": name, "older": machines.is_older, "found": machines.found, "pictures": machines.pictures })
+        json!({ "name": name, "older": machines.is_older, "found": machines.states_json, "pictures": machines.svgs })
     };
     in_file(context, file).map(of_class).collect()
 }

@@ -76,6 +76,8 @@ final class JdkObjects {
       return value.hashCode();
     } else if (value instanceof Integer || value instanceof Long || value instanceof Byte) {
       return ((Number) value).longValue();
+    } else if (value instanceof Double || value instanceof Float || value instanceof Short) {
+      return Double.doubleToLongBits(((Number) value).doubleValue());
     } else if (value instanceof Class) {
       return ((Class<?>) value).getName().hashCode();
     } else if (value instanceof Enum) {

@@ -19,6 +19,7 @@ import java.util.Set;
  */
 final class StaticState {
   private static final int MAX_OBJECTS = 200_000;
+  private static final int MAX_VALUES = 2_000_000;
 
   private final Reader deepReader = new Reader(false);
   private final Reader shallowReader = new Reader(true);
@@ -59,15 +60,23 @@ final class StaticState {
       staticField.setAccessible(true);
       Object value = read(staticField, null);
       addToShallowDigest(staticField, value);
-      return ObjectGraph.of(value, deepReader, Integer.MAX_VALUE).hash();
+      return wholeHash(value, deepReader);
     } catch (RuntimeException | Error e) {
       return null;
     }
   }
 
   private void addToShallowDigest(Field field, Object value) {
-    long digest = ObjectGraph.of(value, shallowReader, Integer.MAX_VALUE).hash();
-    shallowDigests.merge(field, digest, Long::sum);
+    shallowDigests.merge(field, wholeHash(value, shallowReader), Long::sum);
+  }
+
+  /** A hash of only the first values could hide a change. */
+  private static long wholeHash(Object value, Reader reader) {
+    ObjectGraph graph = ObjectGraph.of(value, reader, MAX_VALUES);
+    if (graph.isCut()) {
+      throw new IllegalStateException("too large");
+    }
+    return graph.hash();
   }
 
   /** Those that no class of the JDK declares. */
