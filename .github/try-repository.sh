@@ -1,6 +1,7 @@
 #!/bin/sh
 # usage: try-repository.sh REPOSITORY maven|gradle...
-# Builds a copy of examples/library outside the checkout, with the plugins of that Maven repository folder alone.
+# Tests and mutates a copy of examples/library outside the checkout, on an empty Maven and Gradle home, with the plugins
+# of that Maven repository folder alone.
 set -eu
 
 # Git for Windows needs the path as Java takes it.
@@ -16,11 +17,13 @@ for tool in "$@"; do
   if [ "$tool" = maven ]; then
     repository="<pluginRepository><id>firsthand</id><url>$url</url></pluginRepository>"
     sed "s|<build>|<pluginRepositories>$repository</pluginRepositories><build>|" "$example/pom.xml" > pom.xml
-    mvn --batch-mode --no-transfer-progress --strict-checksums "-Dmaven.repo.local=$scratch/m2" test | tee log
+    mvn --batch-mode --no-transfer-progress --strict-checksums "-Dmaven.repo.local=$scratch/m2" \
+      test firsthand:mutate | tee log
   else
     echo "beforeSettings { it.pluginManagement.repositories { maven { url = uri('$url') } } }" > init.gradle
-    gradle --no-daemon --init-script init.gradle check | tee log
+    gradle --no-daemon --gradle-user-home "$scratch/gradle home" --init-script init.gradle check firsthandMutate | tee log
   fi
   grep -q 'Firsthand: 2 tests ran 100%' log
   grep -q 'Firsthand: 2 rules passed' log
+  grep -q '"killed": *[1-9]' */firsthand/mutate.json
 done

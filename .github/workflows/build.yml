@@ -27,7 +27,7 @@ jobs:
       matrix:
         os: [ubuntu-24.04, macos-15, windows-2025]
     runs-on: ${{ matrix.os }}
-    timeout-minutes: 60
+    timeout-minutes: 90
     steps:
       - run: git config --global core.autocrlf false
       - uses: actions/checkout@v4
@@ -41,7 +41,8 @@ jobs:
         uses: browser-actions/setup-chrome@v2
         with: { install-chromedriver: true }
       - if: runner.os == 'Linux'
-        run: .ci/run
+        # One test makes a mount namespace, which Ubuntu leaves to root.
+        run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0 && .ci/run
       - if: runner.os != 'Linux'
         run: cargo xtask test
         env:
