@@ -35,25 +35,21 @@ impl Subcommand for Options {
         &["firsthand baseline --data target/firsthand", "firsthand baseline --data target/firsthand --prune"];
 
     fn run(self) -> Result<()> {
-        run(self)
-    }
-}
+        let file = &self.baseline;
+        let to_prune = if self.prune {
+            Some(baseline_file::read(file)?)
+        } else {
+            baseline_file::check_replaceable(file)?;
+            None
+        };
+        let inputs = Inputs::load(&self.inputs, true)?;
+        let analysed = load::analyse(&inputs, &self.selection, false, None, self.console)?;
+        self.console.warn(&analysed.notices);
 
-fn run(options: Options) -> Result<()> {
-    let file = &options.baseline;
-    let to_prune = if options.prune {
-        Some(baseline_file::read(file)?)
-    } else {
-        baseline_file::check_replaceable(file)?;
-        None
-    };
-    let inputs = Inputs::load(&options.inputs, true)?;
-    let analysed = load::analyse(&inputs, &options.selection, false, None, options.console)?;
-    options.console.warn(&analysed.notices);
-
-    let update = BaselineUpdate::of(&analysed.analysis, &analysed.notices, to_prune).map_err(Error::Input)?;
-    if update.is_change() {
-        baseline_file::write(file, &update.new)?;
+        let update = BaselineUpdate::of(&analysed.analysis, &analysed.notices, to_prune).map_err(Error::Input)?;
+        if update.is_change() {
+            baseline_file::write(file, &update.new)?;
+        }
+        self.console.print(|out| writeln!(out, "Firsthand: {}", update.summary(&shown(file))))
     }
-    options.console.print(|out| writeln!(out, "Firsthand: {}", update.summary(&shown(file))))
 }

@@ -40,42 +40,38 @@ impl Subcommand for Options {
     const JSON_SCHEMA: Option<fn() -> schemars::Schema> = Some(firsthand_contest::json_schema);
 
     fn run(self) -> Result<()> {
-        run(self)
+        let config = Config::read(&self.bench.config)?;
+        let mut input_files = self.inputs.jacoco.clone();
+        input_files.push(self.bench.config.clone());
+        input_files.extend(config.understandability.clone());
+        self.files.check(&input_files)?;
+
+        let console = self.console;
+        let inputs = load::described(&self.inputs)?;
+        let analysed = load::analyse(&inputs, &self.selection, false, None, console)?;
+        let agent = self.agent.find()?;
+        let parts = ContextParts::new(&inputs, &agent.path)?;
+        let out = paths::absolute(&self.inputs.out_or(self.bench.out.as_deref(), "bench"))?;
+        let warn = |notice| console.warn(&[notice]);
+        let outcome = contest::run(&Contest {
+            options: &self.bench,
+            config: &config,
+            context: parts.context(&analysed.analysis, &progress::stage),
+            inputs: &inputs,
+            analysed: &analysed,
+            out: &out,
+            warn: &warn,
+        })?;
+        let results = match outcome {
+            Outcome::Finished(results) => results,
+            Outcome::ShardDone { summary } => return console.print(|text| writeln!(text, "{summary}")),
+        };
+
+        let page = contest::page(&results);
+        self.files.write(&contest::json(&results), &contest::csv_table(&results), "Test generators ranked", &page)?;
+        if self.files.prints() {
+            console.print(|text| contest::write_summary(&results, text))?;
+        }
+        Ok(())
     }
-}
-
-fn run(options: Options) -> Result<()> {
-    let config = Config::read(&options.bench.config)?;
-    let mut input_files = options.inputs.jacoco.clone();
-    input_files.push(options.bench.config.clone());
-    input_files.extend(config.understandability.clone());
-    options.files.check(&input_files)?;
-
-    let console = options.console;
-    let inputs = load::described(&options.inputs)?;
-    let analysed = load::analyse(&inputs, &options.selection, false, None, console)?;
-    let agent = options.agent.find()?;
-    let parts = ContextParts::new(&inputs, &agent.path)?;
-    let out = paths::absolute(&options.inputs.out_or(options.bench.out.as_deref(), "bench"))?;
-    let warn = |notice| console.warn(&[notice]);
-    let outcome = contest::run(&Contest {
-        options: &options.bench,
-        config: &config,
-        context: parts.context(&analysed.analysis, &progress::stage),
-        inputs: &inputs,
-        analysed: &analysed,
-        out: &out,
-        warn: &warn,
-    })?;
-    let results = match outcome {
-        Outcome::Finished(results) => results,
-        Outcome::ShardDone { summary } => return console.print(|text| writeln!(text, "{summary}")),
-    };
-
-    let page = contest::page(&results);
-    options.files.write(&contest::json(&results), &contest::csv_table(&results), "Test generators ranked", &page)?;
-    if options.files.prints() {
-        console.print(|text| contest::write_summary(&results, text))?;
-    }
-    Ok(())
 }

@@ -95,56 +95,55 @@ impl Subcommand for Options {
     const JSON_SCHEMA: Option<fn() -> schemars::Schema> = Some(firsthand_report::check_json_schema);
 
     fn run(self) -> Result<()> {
-        run(self)
-    }
-}
+        let rules = self.rules.all()?;
+        let input_files = [&self.inputs.jacoco[..], self.rules.baseline.as_slice()].concat();
+        let output_files = self.output_files();
+        output::check_distinct(output_files.iter(), &input_files)?;
+        let baseline = match &self.rules.baseline {
+            Some(file) => Some(baseline_file::read(file)?),
+            None => None,
+        };
+        let inputs = load::inputs(&self.inputs)?;
+        let per_test = self.formats.needs_per_test();
+        let mut analysed =
+            load::analyse(&inputs, &self.selection, per_test, self.rules.changed_since.as_deref(), self.console)?;
+        analysed.notices.extend(self.exports.write(&analysed.analysis, &inputs)?);
+        let needs_mutants = rules.iter().any(|rule| rule.counter == Counter::MutationScore);
+        if needs_mutants || self.formats.has_html() {
+            self.history.apply(&self.inputs, &inputs, &mut analysed, needs_mutants)?;
+        }
+        self.console.warn(&analysed.notices);
 
-fn run(options: Options) -> Result<()> {
-    let rules = options.rules.all()?;
-    let input_files = [&options.inputs.jacoco[..], options.rules.baseline.as_slice()].concat();
-    let output_files = options.output_files();
-    output::check_distinct(output_files.iter(), &input_files)?;
-    let baseline = match &options.rules.baseline {
-        Some(file) => Some(baseline_file::read(file)?),
-        None => None,
-    };
-    let inputs = load::inputs(&options.inputs)?;
-    let per_test = options.formats.needs_per_test();
-    let mut analysed =
-        load::analyse(&inputs, &options.selection, per_test, options.rules.changed_since.as_deref(), options.console)?;
-    analysed.notices.extend(options.exports.write(&analysed.analysis, &inputs)?);
-    let needs_mutants = rules.iter().any(|rule| rule.counter == Counter::MutationScore);
-    if needs_mutants || options.formats.has_html() {
-        options.history.apply(&options.inputs, &inputs, &mut analysed, needs_mutants)?;
-    }
-    options.console.warn(&analysed.notices);
+        let folder = inputs.root.file_name().unwrap_or_default().to_string_lossy();
+        let bundle = self.rules.bundle.as_deref().unwrap_or(&folder);
+        let gate = Gate::new(&analysed.analysis, bundle, baseline.as_ref());
+        let outcomes: Vec<_> = rules.iter().map(|rule| gate.judge(rule)).collect();
+        if !self.rules.allow_unmatched
+            && let Some(unmatched) = outcomes.iter().find(|outcome| !outcome.matches)
+        {
+            return Err(Error::Input(why_unmatched(unmatched.rule, bundle)));
+        }
 
-    let folder = inputs.root.file_name().unwrap_or_default().to_string_lossy();
-    let bundle = options.rules.bundle.as_deref().unwrap_or(&folder);
-    let gate = Gate::new(&analysed.analysis, bundle, baseline.as_ref());
-    let outcomes: Vec<_> = rules.iter().map(|rule| gate.judge(rule)).collect();
-    if !options.rules.allow_unmatched
-        && let Some(unmatched) = outcomes.iter().find(|outcome| !outcome.matches)
-    {
-        return Err(Error::Input(why_unmatched(unmatched.rule, bundle)));
+        let from_root = Report {
+            analysis: &analysed.analysis,
+            paths: &analysed.paths_from(&inputs.root),
+            notices: &analysed.notices,
+        };
+        if let Some(file) = &self.json {
+            let check = Check::new(from_root, &outcomes, baseline.is_some());
+            output::write(file, |mut out| write_check_json(&check, &mut out))?;
+        }
+        if let Some(file) = &self.report_json {
+            output::write(file, |mut out| write_json(&from_root, false, &mut out))?;
+        }
+        let from_here = Report { paths: &analysed.paths_from_here(), ..from_root };
+        let check = Check::new(from_here, &outcomes, baseline.is_some());
+        self.formats.write(&inputs, &analysed, Some(&check))?;
+        if !output_files.iter().any(|file| output::is_stdout(file)) {
+            self.print(&check)?;
+        }
+        if check.passed() { Ok(()) } else { Err(Error::RuleFailed) }
     }
-
-    let from_root =
-        Report { analysis: &analysed.analysis, paths: &analysed.paths_from(&inputs.root), notices: &analysed.notices };
-    if let Some(file) = &options.json {
-        let check = Check::new(from_root, &outcomes, baseline.is_some());
-        output::write(file, |mut out| write_check_json(&check, &mut out))?;
-    }
-    if let Some(file) = &options.report_json {
-        output::write(file, |mut out| write_json(&from_root, false, &mut out))?;
-    }
-    let from_here = Report { paths: &analysed.paths_from_here(), ..from_root };
-    let check = Check::new(from_here, &outcomes, baseline.is_some());
-    options.formats.write(&inputs, &analysed, Some(&check))?;
-    if !output_files.iter().any(|file| output::is_stdout(file)) {
-        options.print(&check)?;
-    }
-    if check.passed() { Ok(()) } else { Err(Error::RuleFailed) }
 }
 
 impl Options {

@@ -40,42 +40,38 @@ impl Subcommand for Options {
     const JSON_SCHEMA: Option<fn() -> schemars::Schema> = Some(firsthand_compare::json_schema);
 
     fn run(self) -> Result<()> {
-        run(self)
-    }
-}
+        self.files.check(&self.inputs.jacoco)?;
+        self.compare.check()?;
+        let inputs = load::described(&self.inputs)?;
+        let analysed = load::analyse(&inputs, &self.selection, false, None, self.console)?;
+        let out = self.inputs.out_or(self.compare.out.as_deref(), "kept-tests");
+        let out_folder = if self.compare.keep.is_some() {
+            self.compare.check_out(&out)?;
+            Some(OutFolder::open(out.clone(), "compare", &inputs, self.console)?)
+        } else {
+            None
+        };
 
-fn run(options: Options) -> Result<()> {
-    options.files.check(&options.inputs.jacoco)?;
-    options.compare.check()?;
-    let inputs = load::described(&options.inputs)?;
-    let analysed = load::analyse(&inputs, &options.selection, false, None, options.console)?;
-    let out = options.inputs.out_or(options.compare.out.as_deref(), "kept-tests");
-    let out_folder = if options.compare.keep.is_some() {
-        options.compare.check_out(&out)?;
-        Some(OutFolder::open(out.clone(), "compare", &inputs, options.console)?)
-    } else {
-        None
-    };
+        let agent = self.agent.find()?;
+        let parts = ContextParts::new(&inputs, &agent.path)?;
+        let context = parts.context(&analysed.analysis, &progress::stage);
+        let comparison = compare::run(&self.compare, context, &analysed, &self.selection, &out)?;
 
-    let agent = options.agent.find()?;
-    let parts = ContextParts::new(&inputs, &agent.path)?;
-    let context = parts.context(&analysed.analysis, &progress::stage);
-    let comparison = compare::run(&options.compare, context, &analysed, &options.selection, &out)?;
-
-    if let (Some(folder), Some(subset)) = (&out_folder, &comparison.kept) {
-        folder.fill_with(subset.files(&inputs.projects))?;
+        if let (Some(folder), Some(subset)) = (&out_folder, &comparison.kept) {
+            folder.fill_with(subset.files(&inputs.projects))?;
+        }
+        let page = compare::page(&comparison);
+        self.files.write(
+            &compare::json(&comparison),
+            &compare::csv_table(&comparison),
+            "Test suites compared",
+            &page,
+        )?;
+        if self.files.prints() {
+            let spelling = console::spelling();
+            let full_report = self.files.fullest();
+            self.console.print(|text| compare::write_summary(&comparison, self.top, full_report, &spelling, text))?;
+        }
+        Ok(())
     }
-    let page = compare::page(&comparison);
-    options.files.write(
-        &compare::json(&comparison),
-        &compare::csv_table(&comparison),
-        "Test suites compared",
-        &page,
-    )?;
-    if options.files.prints() {
-        let spelling = console::spelling();
-        let full_report = options.files.fullest();
-        options.console.print(|text| compare::write_summary(&comparison, options.top, full_report, &spelling, text))?;
-    }
-    Ok(())
 }

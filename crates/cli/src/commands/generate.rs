@@ -46,50 +46,47 @@ impl Subcommand for Options {
     const JSON_SCHEMA: Option<fn() -> schemars::Schema> = Some(firsthand_generate::json_schema);
 
     fn run(self) -> Result<()> {
-        run(self)
-    }
-}
+        let console = self.console;
+        output::check_distinct(self.json.iter(), &self.inputs.jacoco)?;
+        let inputs = load::described(&self.inputs)?;
+        self.generate.check(&inputs)?;
+        let mut analysed = load::analyse(&inputs, &self.selection, false, None, console)?;
+        self.history.apply(&self.inputs, &inputs, &mut analysed, false)?;
+        let targets = Targets::choose(&self.generate, &inputs, &analysed)?;
+        analysed.notices.extend(targets.warning());
+        console.warn(&analysed.notices);
+        let folder = self.inputs.out_or(self.out.as_deref(), "generated-tests");
+        let folder = OutFolder::open(folder, "generate", &inputs, console)?;
 
-fn run(options: Options) -> Result<()> {
-    let console = options.console;
-    output::check_distinct(options.json.iter(), &options.inputs.jacoco)?;
-    let inputs = load::described(&options.inputs)?;
-    options.generate.check(&inputs)?;
-    let mut analysed = load::analyse(&inputs, &options.selection, false, None, console)?;
-    options.history.apply(&options.inputs, &inputs, &mut analysed, false)?;
-    let targets = Targets::choose(&options.generate, &inputs, &analysed)?;
-    analysed.notices.extend(targets.warning());
-    console.warn(&analysed.notices);
-    let folder = options.inputs.out_or(options.out.as_deref(), "generated-tests");
-    let folder = OutFolder::open(folder, "generate", &inputs, console)?;
+        let agent = self.agent.find()?;
+        let context_parts = ContextParts::new(&inputs, &agent.path)?;
+        let context = context_parts.context(&analysed.analysis, &progress::stage);
+        let is_taken =
+            |class: &str| folder.is_taken(class) || firsthand_testwriter::has_source(class, &inputs.projects);
+        let generation =
+            firsthand_generate::run(&self.generate, context, &targets, analysed.mutants.as_ref(), &is_taken)?;
+        for notice in generation.notices.chunks(1) {
+            console.warn(notice);
+        }
 
-    let agent = options.agent.find()?;
-    let context_parts = ContextParts::new(&inputs, &agent.path)?;
-    let context = context_parts.context(&analysed.analysis, &progress::stage);
-    let is_taken = |class: &str| folder.is_taken(class) || firsthand_testwriter::has_source(class, &inputs.projects);
-    let generation =
-        firsthand_generate::run(&options.generate, context, &targets, analysed.mutants.as_ref(), &is_taken)?;
-    for notice in generation.notices.chunks(1) {
-        console.warn(notice);
+        let written = write_files(&generation, &folder, self.generate.apply, &inputs)?;
+        let json = self.json.as_deref();
+        if let Some(file) = json {
+            output::write(file, |out| firsthand_generate::write_json(&generation, &written, &inputs, &analysed, out))?;
+        }
+        if !json.is_some_and(output::is_stdout) {
+            let summary = Summary {
+                generation: &generation,
+                written: &written,
+                options: &self.generate,
+                analysed: &analysed,
+                json,
+                spelling: &console::spelling(),
+            };
+            console.print(|out| summary.write(out))?;
+        }
+        generation.check_loaded()
     }
-
-    let written = write_files(&generation, &folder, options.generate.apply, &inputs)?;
-    let json = options.json.as_deref();
-    if let Some(file) = json {
-        output::write(file, |out| firsthand_generate::write_json(&generation, &written, &inputs, &analysed, out))?;
-    }
-    if !json.is_some_and(output::is_stdout) {
-        let summary = Summary {
-            generation: &generation,
-            written: &written,
-            options: &options.generate,
-            analysed: &analysed,
-            json,
-            spelling: &console::spelling(),
-        };
-        console.print(|out| summary.write(out))?;
-    }
-    generation.check_loaded()
 }
 
 /// Puts all the new classes into the folder, and with `apply` the passing ones into the test sources too.

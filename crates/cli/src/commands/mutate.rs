@@ -63,27 +63,24 @@ impl Subcommand for Options {
     const JSON_SCHEMA: Option<fn() -> schemars::Schema> = Some(firsthand_report::mutation_schema);
 
     fn run(self) -> Result<()> {
-        run(self)
-    }
-}
+        let Options { mutate, files, console, .. } = &self;
+        let inputs = load::recorded(&self.inputs)?;
+        output::check_distinct(self.output_files().iter(), &self.inputs.jacoco)?;
+        let per_test = files.html.is_some();
+        let mut analysed =
+            load::analyse(&inputs, &self.selection, per_test, mutate.changed_since.as_deref(), *console)?;
+        let plan = Plan::new(mutate, &self.inputs.data, &mut analysed)?;
+        console.warn(&analysed.notices);
 
-fn run(options: Options) -> Result<()> {
-    let Options { mutate, files, console, .. } = &options;
-    let inputs = load::recorded(&options.inputs)?;
-    output::check_distinct(options.output_files().iter(), &options.inputs.jacoco)?;
-    let per_test = files.html.is_some();
-    let mut analysed = load::analyse(&inputs, &options.selection, per_test, mutate.changed_since.as_deref(), *console)?;
-    let plan = Plan::new(mutate, &options.inputs.data, &mut analysed)?;
-    console.warn(&analysed.notices);
+        // It records nothing, and so needs no agent.
+        let parts = ContextParts::new(&inputs, Path::new(""))?;
+        let outcome = firsthand_mutate::run(mutate, parts.context(&analysed.analysis, &progress::stage), &plan)?;
 
-    // It records nothing, and so needs no agent.
-    let parts = ContextParts::new(&inputs, Path::new(""))?;
-    let outcome = firsthand_mutate::run(mutate, parts.context(&analysed.analysis, &progress::stage), &plan)?;
-
-    options.write_reports(&outcome, &inputs, &mut analysed)?;
-    match &mutate.min_mutation_score {
-        Some(rule) => options.check(rule, outcome.results, &mut analysed),
-        None => firsthand_mutate::require_a_usable_test(&outcome.results),
+        self.write_reports(&outcome, &inputs, &mut analysed)?;
+        match &mutate.min_mutation_score {
+            Some(rule) => self.check(rule, outcome.results, &mut analysed),
+            None => firsthand_mutate::require_a_usable_test(&outcome.results),
+        }
     }
 }
 

@@ -15,15 +15,11 @@ impl Subcommand for Options {
     ];
 
     fn run(self) -> Result<()> {
-        run(self)
+        let Some(prepared) = firsthand_prepare::run(self)? else { return Ok(()) };
+        if let Some(warning) = prepared.warning {
+            eprintln!("firsthand: warning: {warning}");
+        }
+        let line = [prepared.jvm_option.as_encoded_bytes(), b"\n"].concat();
+        output::write("-".as_ref(), |out| out.write_all(&line))
     }
-}
-
-fn run(options: Options) -> Result<()> {
-    let Some(prepared) = firsthand_prepare::run(options)? else { return Ok(()) };
-    if let Some(warning) = prepared.warning {
-        eprintln!("firsthand: warning: {warning}");
-    }
-    let line = [prepared.jvm_option.as_encoded_bytes(), b"\n"].concat();
-    output::write("-".as_ref(), |out| out.write_all(&line))
 }

@@ -53,44 +53,40 @@ impl Subcommand for Options {
     const JSON_SCHEMA: Option<fn() -> schemars::Schema> = Some(firsthand_report::report_json_schema);
 
     fn run(self) -> Result<()> {
-        run(self)
-    }
-}
+        let outputs = [Vec::from_iter(self.json.clone()), self.exports.files(), self.formats.files()].concat();
+        output::check_distinct(outputs.iter(), &self.inputs.jacoco)?;
+        let inputs = load::inputs(&self.inputs)?;
+        let per_test = self.per_test || self.formats.needs_per_test();
+        let changed_since = self.changed_since.as_deref();
+        let mut analysed = load::analyse(&inputs, &self.selection, per_test, changed_since, self.console)?;
+        analysed.notices.extend(self.exports.write(&analysed.analysis, &inputs)?);
+        if self.formats.has_html() {
+            self.history.apply(&self.inputs, &inputs, &mut analysed, false)?;
+        }
+        self.console.warn(&analysed.notices);
 
-fn run(options: Options) -> Result<()> {
-    let outputs = [Vec::from_iter(options.json.clone()), options.exports.files(), options.formats.files()].concat();
-    output::check_distinct(outputs.iter(), &options.inputs.jacoco)?;
-    let inputs = load::inputs(&options.inputs)?;
-    let per_test = options.per_test || options.formats.needs_per_test();
-    let changed_since = options.changed_since.as_deref();
-    let mut analysed = load::analyse(&inputs, &options.selection, per_test, changed_since, options.console)?;
-    analysed.notices.extend(options.exports.write(&analysed.analysis, &inputs)?);
-    if options.formats.has_html() {
-        options.history.apply(&options.inputs, &inputs, &mut analysed, false)?;
+        let analysis = &analysed.analysis;
+        let notices = &analysed.notices;
+        if let Some(file) = &self.json {
+            let report = Report { analysis, paths: &analysed.paths_from(&inputs.root), notices };
+            output::write(file, |mut out| write_json(&report, self.per_test, &mut out))?;
+        }
+        self.formats.write(&inputs, &analysed, None)?;
+        if !outputs.iter().any(|file| output::is_stdout(file)) {
+            let json = self.json.as_deref().map(shown);
+            let html = self.formats.front_page();
+            let terminal = Terminal {
+                top: self.top,
+                unicode: console::takes_unicode(),
+                json: json.as_deref(),
+                html: html.as_deref(),
+            };
+            let report = Report { analysis, paths: &analysed.paths_from_here(), notices };
+            self.console.print(|out| terminal.write(&report, out))?;
+        }
+        // The process ends next, and freeing millions of small allocations would take a tenth of its time.
+        mem::forget(analysed);
+        mem::forget(inputs);
+        Ok(())
     }
-    options.console.warn(&analysed.notices);
-
-    let analysis = &analysed.analysis;
-    let notices = &analysed.notices;
-    if let Some(file) = &options.json {
-        let report = Report { analysis, paths: &analysed.paths_from(&inputs.root), notices };
-        output::write(file, |mut out| write_json(&report, options.per_test, &mut out))?;
-    }
-    options.formats.write(&inputs, &analysed, None)?;
-    if !outputs.iter().any(|file| output::is_stdout(file)) {
-        let json = options.json.as_deref().map(shown);
-        let html = options.formats.front_page();
-        let terminal = Terminal {
-            top: options.top,
-            unicode: console::takes_unicode(),
-            json: json.as_deref(),
-            html: html.as_deref(),
-        };
-        let report = Report { analysis, paths: &analysed.paths_from_here(), notices };
-        options.console.print(|out| terminal.write(&report, out))?;
-    }
-    // The process ends next, and freeing millions of small allocations would take a tenth of its time.
-    mem::forget(analysed);
-    mem::forget(inputs);
-    Ok(())
 }

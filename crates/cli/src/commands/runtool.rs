@@ -23,13 +23,9 @@ impl Subcommand for Options {
     const EXAMPLES: &[&str] = &["firsthand runtool --classpath junit.jar --classpath hamcrest-core.jar"];
 
     fn run(self) -> Result<()> {
-        run(self)
+        let agent = self.agent.find()?;
+        runtool::run(&self.runtool, &agent.path, &mut io::stdin().lock(), &put_out)
     }
-}
-
-fn run(options: Options) -> Result<()> {
-    let agent = options.agent.find()?;
-    runtool::run(&options.runtool, &agent.path, &mut io::stdin().lock(), &put_out)
 }
 
 fn put_out(what: Output<'_>) -> Result<()> {

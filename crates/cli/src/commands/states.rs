@@ -69,32 +69,28 @@ impl Subcommand for Options {
     const JSON_SCHEMA: Option<fn() -> schemars::Schema> = Some(firsthand_states::json_schema);
 
     fn run(self) -> Result<()> {
-        run(self)
-    }
-}
+        let Outputs { json, html, .. } = &self.outputs;
+        output::check_distinct(json.iter(), &self.inputs.jacoco)?;
+        let inputs = load::recorded(&self.inputs)?;
+        let mut analysed = load::analyse(&inputs, &self.selection, html.is_some(), None, self.console)?;
+        self.console.warn(&analysed.notices);
+        let chosen = states::choose_classes(&self.states, &analysed, &inputs.classes)?;
+        let written = write_each_class(&self, &inputs, &analysed, &chosen.classes)?;
 
-fn run(options: Options) -> Result<()> {
-    let Outputs { json, html, .. } = &options.outputs;
-    output::check_distinct(json.iter(), &options.inputs.jacoco)?;
-    let inputs = load::recorded(&options.inputs)?;
-    let mut analysed = load::analyse(&inputs, &options.selection, html.is_some(), None, options.console)?;
-    options.console.warn(&analysed.notices);
-    let chosen = states::choose_classes(&options.states, &analysed, &inputs.classes)?;
-    let written = write_each_class(&options, &inputs, &analysed, &chosen.classes)?;
-
-    if let Some(file) = json {
-        output::write(file, |out| states::write_json(&written, &inputs, out))?;
+        if let Some(file) = json {
+            output::write(file, |out| states::write_json(&written, &inputs, out))?;
+        }
+        if html.is_some() {
+            self.history.apply(&self.inputs, &inputs, &mut analysed, false)?;
+        }
+        Formats::html_only(html.clone()).write(&inputs, &analysed, None)?;
+        if self.outputs.prints() {
+            let spelling = console::spelling();
+            let html = html.as_deref();
+            self.console.print(|out| states::write_closing_summary(&written, chosen.left_out, html, &spelling, out))?;
+        }
+        Ok(())
     }
-    if html.is_some() {
-        options.history.apply(&options.inputs, &inputs, &mut analysed, false)?;
-    }
-    Formats::html_only(html.clone()).write(&inputs, &analysed, None)?;
-    if options.outputs.prints() {
-        let spelling = console::spelling();
-        let html = html.as_deref();
-        options.console.print(|out| states::write_closing_summary(&written, chosen.left_out, html, &spelling, out))?;
-    }
-    Ok(())
 }
 
 /// Writes and prints each class as soon as it is done.

@@ -41,49 +41,45 @@ impl Subcommand for Options {
     const JSON_SCHEMA: Option<fn() -> schemars::Schema> = Some(firsthand_suggest::json_schema);
 
     fn run(self) -> Result<()> {
-        run(self)
-    }
-}
+        let console = self.console;
+        output::check_distinct(self.json.iter(), &self.inputs.jacoco)?;
+        let inputs = load::recorded(&self.inputs)?;
+        let analysed = load::analyse(&inputs, &self.selection, false, None, console)?;
+        console.warn(&analysed.notices);
+        let candidates = self.suggest.candidates(&analysed)?;
+        let folder = self.inputs.out_or(self.suggest.out.as_deref(), "suggested-tests");
+        let folder = OutFolder::open(folder, "suggest", &inputs, console)?;
 
-fn run(options: Options) -> Result<()> {
-    let console = options.console;
-    output::check_distinct(options.json.iter(), &options.inputs.jacoco)?;
-    let inputs = load::recorded(&options.inputs)?;
-    let analysed = load::analyse(&inputs, &options.selection, false, None, console)?;
-    console.warn(&analysed.notices);
-    let candidates = options.suggest.candidates(&analysed)?;
-    let folder = options.inputs.out_or(options.suggest.out.as_deref(), "suggested-tests");
-    let folder = OutFolder::open(folder, "suggest", &inputs, console)?;
+        let agent = self.agent.find()?;
+        let parts = ContextParts::new(&inputs, &agent.path)?;
+        let context = parts.context(&analysed.analysis, &progress::stage);
+        let suggestions = firsthand_suggest::run(&self.suggest, context, candidates, &|class| folder.is_taken(class))?;
 
-    let agent = options.agent.find()?;
-    let parts = ContextParts::new(&inputs, &agent.path)?;
-    let context = parts.context(&analysed.analysis, &progress::stage);
-    let suggestions = firsthand_suggest::run(&options.suggest, context, candidates, &|class| folder.is_taken(class))?;
-
-    let paths = folder.fill(&suggestions.files, &inputs)?;
-    let applied = if options.suggest.apply {
-        new_tests::apply(&suggestions.files, options.suggest.include_pinned, &inputs)?
-    } else {
-        vec![None; paths.len()]
-    };
-    let written = &Written { folder: folder.path(), paths, applied };
-    let json = options.json.as_deref();
-    if let Some(file) = json {
-        output::write(file, |out| {
-            firsthand_suggest::write_json(&suggestions, written, &analysed.analysis, &inputs, out)
-        })?;
-    }
-    if !json.is_some_and(output::is_stdout) {
-        let spelling = &console::spelling();
-        let summary = Summary {
-            suggestions: &suggestions,
-            written,
-            analysed: &analysed,
-            options: &options.suggest,
-            json,
-            spelling,
+        let paths = folder.fill(&suggestions.files, &inputs)?;
+        let applied = if self.suggest.apply {
+            new_tests::apply(&suggestions.files, self.suggest.include_pinned, &inputs)?
+        } else {
+            vec![None; paths.len()]
         };
-        console.print(|out| summary.write(out))?;
+        let written = &Written { folder: folder.path(), paths, applied };
+        let json = self.json.as_deref();
+        if let Some(file) = json {
+            output::write(file, |out| {
+                firsthand_suggest::write_json(&suggestions, written, &analysed.analysis, &inputs, out)
+            })?;
+        }
+        if !json.is_some_and(output::is_stdout) {
+            let spelling = &console::spelling();
+            let summary = Summary {
+                suggestions: &suggestions,
+                written,
+                analysed: &analysed,
+                options: &self.suggest,
+                json,
+                spelling,
+            };
+            console.print(|out| summary.write(out))?;
+        }
+        Ok(())
     }
-    Ok(())
 }

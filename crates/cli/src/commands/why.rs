@@ -40,26 +40,22 @@ impl Subcommand for Options {
     const JSON_SCHEMA: Option<fn() -> schemars::Schema> = Some(firsthand_report::why_json_schema);
 
     fn run(self) -> Result<()> {
-        run(self)
-    }
-}
+        output::check_distinct(self.json.iter(), &self.inputs.jacoco)?;
+        let inputs = load::recorded(&self.inputs)?;
+        let analysed = load::analyse(&inputs, &self.selection, true, None, self.console)?;
+        self.console.warn(&analysed.notices);
 
-fn run(options: Options) -> Result<()> {
-    output::check_distinct(options.json.iter(), &options.inputs.jacoco)?;
-    let inputs = load::recorded(&options.inputs)?;
-    let analysed = load::analyse(&inputs, &options.selection, true, None, options.console)?;
-    options.console.warn(&analysed.notices);
-
-    let report =
-        Report { analysis: &analysed.analysis, paths: &analysed.paths_from_here(), notices: &analysed.notices };
-    let progress = Progress::waiting("Following calls");
-    let why = Why::ask(report, &inputs.classes, &options.name).map_err(Error::Input)?;
-    drop(progress);
-    if let Some(file) = &options.json {
-        output::write(file, |mut out| write_why_json(&why, &analysed.paths_from(&inputs.root), &mut out))?;
+        let report =
+            Report { analysis: &analysed.analysis, paths: &analysed.paths_from_here(), notices: &analysed.notices };
+        let progress = Progress::waiting("Following calls");
+        let why = Why::ask(report, &inputs.classes, &self.name).map_err(Error::Input)?;
+        drop(progress);
+        if let Some(file) = &self.json {
+            output::write(file, |mut out| write_why_json(&why, &analysed.paths_from(&inputs.root), &mut out))?;
+        }
+        if !self.json.as_deref().is_some_and(output::is_stdout) {
+            self.console.print(|out| why.write(self.top, out))?;
+        }
+        Ok(())
     }
-    if !options.json.as_deref().is_some_and(output::is_stdout) {
-        options.console.print(|out| why.write(options.top, out))?;
-    }
-    Ok(())
 }
