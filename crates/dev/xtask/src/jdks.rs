@@ -1,6 +1,6 @@
 //! Installs the JDKs that tests and benchmarks need.
 
-use std::env::{self, consts};
+use std::env::consts;
 use std::path::Path;
 use std::process::Command;
 
@@ -39,10 +39,11 @@ fn package(feature: u32) -> String {
 }
 
 fn download_temurin(feature: u32, folder: &Path) -> Result<()> {
-    let site = env::var("FIRSTHAND_ADOPTIUM").unwrap_or_else(|_| "https://api.adoptium.net".to_owned());
     let system = if consts::OS == "macos" { "mac" } else { consts::OS };
     let processor = if consts::ARCH == "x86_64" { "x64" } else { consts::ARCH };
-    let url = format!("{site}/v3/binary/latest/{feature}/ga/{system}/{processor}/jdk/hotspot/normal/eclipse");
+    let url = format!(
+        "https://api.adoptium.net/v3/binary/latest/{feature}/ga/{system}/{processor}/jdk/hotspot/normal/eclipse"
+    );
 
     let download = files::scratch();
     let archive = download.path().join("jdk");
