@@ -14,6 +14,7 @@ mod idioms;
 mod jacoco;
 #[cfg(unix)]
 mod launch;
+mod modules;
 mod odd;
 mod paper;
 mod prepare;

@@ -75,6 +75,7 @@ impl<'i> Analysed<'i> {
             let of_files: Vec<_> = analysis.files.iter().zip(&sources).map(of_file).collect();
             analysis.narrow(&of_files);
         }
+        analysis.add_up_modules(&inputs.module_of_root);
         let mut notices = [&inputs.notices[..], &notices_of(&analysis)].concat();
         if !analysis.files.is_empty() {
             notices.extend(source_search::missing_roots(&analysis.files, &sources, inputs));

@@ -52,6 +52,7 @@ fn write_list(build: &Build<'_>, with_runs: bool) -> Result<()> {
             Tool::Gradle => existing(&module.classes),
         };
         for classes in classes.into_iter().filter(|_| module.has_code()) {
+            list.folders.insert(classes.clone(), module.directory.clone());
             list.code.push(Project { classes: vec![classes], sources: sources.clone(), ..Project::default() });
         }
         if data != build.folder() {

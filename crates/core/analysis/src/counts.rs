@@ -78,6 +78,11 @@ impl Counts {
         self[Reach::Unknown] += std::mem::take(&mut self[Reach::Missed]);
     }
 
+    /// What ran ÷ all.
+    pub fn coverage(&self) -> Ratio {
+        Ratio { part: self.ran(), whole: self.total() }
+    }
+
     /// The paper's score: direct ÷ (direct + indirect).
     pub fn direct_ratio(&self) -> Ratio {
         Ratio { part: self[Reach::Direct], whole: self[Reach::Direct] + self[Reach::Indirect] }

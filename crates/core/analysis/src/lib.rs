@@ -42,8 +42,8 @@ pub use globs::Globs;
 pub use input::{ClassBytes, Input, Options, Recording, ScopeRef};
 pub use model::{
     Analysis, CallSite, Cause, CauseKind, Class, Distribution, Excuse, Family, FileLine, Finding, FindingKind,
-    FineCounts, Fold, JacocoProbes, Line, Method, MethodId, Package, Promise, Sibling, SourceFile, TestToAdapt, Totals,
-    TraceLine, Via, Visit,
+    FineCounts, Fold, JacocoProbes, Line, Method, MethodId, Module, Package, Promise, Sibling, SourceFile, TestToAdapt,
+    Totals, TraceLine, Via, Visit,
 };
 pub use names::{binary_name, parameters};
 pub use notice::{Exclusion, ExclusionReason, Warning};
@@ -78,6 +78,7 @@ pub fn analyse_watched<'r>(input: &Input<'r>, options: &Options, measured: &(dyn
         classes,
         files: sums.files,
         packages: sums.packages,
+        modules: Vec::new(),
         totals: sums.totals,
         families,
         siblings,

@@ -1,11 +1,11 @@
-//! Sums by class, source file, package and project. Each counts a source line once.
+//! Sums by class, source file, package, module and project. Each counts a source line once.
 
 use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 
 use crate::counts::Seen;
-use crate::{Class, Counts, FileLine, Line, Method, Package, Reach, SourceFile, Totals, names};
+use crate::{Analysis, Class, Counts, FileLine, Line, Method, Module, Package, Reach, SourceFile, Totals, names};
 
 pub(crate) struct Sums {
     /// By name, as are the packages.
@@ -48,6 +48,23 @@ pub(crate) fn add_up(classes: &mut [Class]) -> Sums {
     }
     let packages = by_package.into_iter().map(|(name, totals)| Package { name, totals }).collect();
     Sums { files, packages, totals }
+}
+
+impl Analysis<'_> {
+    /// Sums up the files as they are now. `names` has the module of each [`crate::ClassBytes::root`].
+    pub fn add_up_modules(&mut self, names: &[String]) {
+        let mut by_name = BTreeMap::new();
+        for file in &self.files {
+            let name = &names[file.root];
+            let new = || Module { name: name.clone(), roots: Vec::new(), totals: Totals::default() };
+            let module = by_name.entry(name).or_insert_with(new);
+            module.totals += file.totals;
+            if !module.roots.contains(&file.root) {
+                module.roots.push(file.root);
+            }
+        }
+        self.modules = by_name.into_values().collect();
+    }
 }
 
 impl Totals {

@@ -1,5 +1,6 @@
 //! `modules.txt`: the modules of a whole build, so that one data folder stands for all of theirs.
 
+use std::collections::BTreeMap;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
@@ -10,7 +11,7 @@ use crate::{Error, Project, Result};
 
 const FILE: &str = "modules.txt";
 const HEADER: &str = "firsthand modules ";
-const FORMAT_VERSION: u32 = 1;
+const FORMAT_VERSION: u32 = 2;
 
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct Modules {
@@ -18,6 +19,8 @@ pub struct Modules {
     pub data: Vec<PathBuf>,
     /// The code of each module, whether it has tests or not.
     pub code: Vec<Project>,
+    /// For each folder of classes, the folder of its module. Version 1 has none.
+    pub folders: BTreeMap<PathBuf, PathBuf>,
 }
 
 impl Modules {
@@ -32,6 +35,9 @@ impl Modules {
         for module in &self.code {
             let paths: Vec<_> = module.classes.iter().chain(&module.sources).map(|path| way_to(path, root)).collect();
             lines.push(format!("code\t{}", paths.join("\t")));
+        }
+        for (classes, folder) in &self.folders {
+            lines.push(format!("module\t{}\t{}", way_to(folder, root), way_to(classes, root)));
         }
         lines.extend(self.data.iter().map(|folder| format!("data\t{}", way_to(folder, data))));
         write(&data.join(FILE), &(lines.join("\n") + "\nend\n"))
@@ -66,6 +72,9 @@ impl Modules {
                     sources: sources.iter().map(|source| at(root, source)).collect(),
                     ..Project::default()
                 }),
+                (["module", folder, classes], Some(root)) => {
+                    modules.folders.insert(at(root, classes), at(root, folder));
+                }
                 // A list that is cut short would hide modules from a gate.
                 (["end"], _) => return Ok(Some(modules)),
                 _ => return Err(bad(number)),

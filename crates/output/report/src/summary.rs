@@ -1,6 +1,6 @@
 //! The few numbers that head a report, in the terminal, in Markdown and in HTML.
 
-use firsthand_analysis::{Counts, Ratio, Reach, TestCounts};
+use firsthand_analysis::{Counts, Reach, TestCounts};
 
 use crate::check::Check;
 use crate::report::Report;
@@ -15,15 +15,16 @@ pub struct Summary {
     pub counts: Counts,
     /// The classes that are worth a row.
     pub reaches: Vec<Reach>,
-    /// `None` unless both are known.
-    pub scores: Option<Scores>,
+    /// Those that are known.
+    pub scores: Vec<NamedScore>,
 }
 
-/// As percentages.
 #[derive(Debug)]
-pub struct Scores {
-    pub direct_api_coverage: String,
-    pub direct_ratio: String,
+pub struct NamedScore {
+    /// `branch coverage`.
+    pub name: &'static str,
+    /// `26%`.
+    pub percent: String,
 }
 
 impl Summary {
@@ -38,15 +39,15 @@ impl Summary {
     }
 }
 
-fn scores(report: &Report<'_>) -> Option<Scores> {
-    if !report.knows_callers() {
-        return None;
-    }
+fn scores(report: &Report<'_>) -> Vec<NamedScore> {
     let totals = &report.analysis.totals;
-    Some(Scores {
-        direct_api_coverage: percent(totals.api_lines.direct_share())?,
-        direct_ratio: percent(totals.lines.direct_ratio())?,
-    })
+    let score = |name, ratio| Some(NamedScore { name, percent: percent(ratio)? });
+    let mut scores = Vec::from_iter(score("branch coverage", totals.branches.coverage()));
+    if report.knows_callers() {
+        scores.extend(score("direct API coverage", totals.api_lines.direct_share()));
+        scores.extend(score("direct ratio", totals.lines.direct_ratio()));
+    }
+    scores
 }
 
 impl Report<'_> {
@@ -93,7 +94,7 @@ fn failed_and_flaky(tests: TestCounts) -> String {
 }
 
 fn headline(report: &Report<'_>, counts: Counts, unit: &str) -> String {
-    let Some(share) = percent(Ratio { part: counts.ran(), whole: counts.total() }) else {
+    let Some(share) = percent(counts.coverage()) else {
         return "no method has changed".to_owned();
     };
     let mut code = count(counts.total(), unit);

@@ -8,10 +8,11 @@ use firsthand_analysis::{Finding, Reach};
 
 use crate::check::Check;
 use crate::keywords::meaning;
+use crate::module_table::ModuleTable;
 use crate::notices::{Notice, Severity};
 use crate::report::Report;
 use crate::style::{BOLD, DIM, PLACE, place, write_notes};
-use crate::summary::{Scores, Summary};
+use crate::summary::{NamedScore, Summary};
 use crate::text::{number, printable};
 use crate::wording::Wording;
 
@@ -20,6 +21,8 @@ const SCREEN_LINES: usize = 20;
 const DEFAULT_TOP: usize = 5;
 /// An empty line, and the heading itself.
 const FINDINGS_HEADING_LINES: usize = 2;
+/// What the table of modules leaves for the findings.
+const MIN_FINDINGS_LINES: usize = FINDINGS_HEADING_LINES + 4;
 const BAR_WIDTH: u64 = 12;
 const WARNINGS_PER_KIND: usize = 3;
 const WARNING: Style = AnsiColor::Yellow.on_default().bold();
@@ -94,7 +97,11 @@ impl Terminal<'_> {
         let summary = Summary::of(report);
         let mut head = Vec::new();
         self.write_summary(&summary, &mut head)?;
-        write_notes(report, &mut head)?;
+        let mut notes = Vec::new();
+        write_notes(report, &mut notes)?;
+        let taken = lines_in(&head) + lines_in(&notes) + MIN_FINDINGS_LINES;
+        self.write_modules(report, room.saturating_sub(taken), &mut head)?;
+        head.extend(notes);
         out.write_all(&head)?;
         if summary.counts.total() == 0 {
             return Ok(());
@@ -112,11 +119,20 @@ impl Terminal<'_> {
             return Ok(());
         }
         self.write_bars(summary, out)?;
-        if let Some(Scores { direct_api_coverage, direct_ratio }) = &summary.scores {
-            write!(out, "  direct API coverage {BOLD}{direct_api_coverage}{BOLD:#}")?;
-            writeln!(out, ", direct ratio {BOLD}{direct_ratio}{BOLD:#}")?;
+        let in_words = |NamedScore { name, percent }: &NamedScore| format!("{name} {BOLD}{percent}{BOLD:#}");
+        let scores: Vec<_> = summary.scores.iter().map(in_words).collect();
+        if !scores.is_empty() {
+            writeln!(out, "  {}", scores.join(", "))?;
         }
         Ok(())
+    }
+
+    /// As many as fit the `room` below a heading, or as `top` asks for.
+    fn write_modules(&self, report: &Report<'_>, room: usize, out: &mut impl Write) -> io::Result<()> {
+        let max_rows = room.saturating_sub(1).max(self.top.unwrap_or(0));
+        let Some(mut table) = ModuleTable::of(report).filter(|_| max_rows > 1) else { return Ok(()) };
+        table.shorten(max_rows);
+        table.write(out)
     }
 
     fn write_bars(&self, Summary { counts, reaches, .. }: &Summary, out: &mut impl Write) -> io::Result<()> {

@@ -3,6 +3,7 @@
 mod classes;
 mod generated;
 mod jacoco;
+mod modules;
 mod names;
 mod options;
 pub mod runs;
@@ -29,6 +30,8 @@ pub struct Inputs {
     pub projects: Vec<Project>,
     /// What [`ClassBytes::root`] counts.
     pub roots: Vec<ClassRoot>,
+    /// For each of the roots, the name of its module.
+    pub module_of_root: Vec<String>,
     pub classes: Vec<ClassBytes>,
     pub recordings: Vec<Recording>,
     pub exec: Exec,
@@ -42,7 +45,7 @@ impl Inputs {
     /// Unless it `needs_runs`, a project that is only described will do.
     pub fn load(options: &Options, needs_runs: bool) -> Result<Self> {
         let moved_to = options.root.as_deref().map(existing_folder).transpose()?;
-        let DataFolders { runs, modules } = runs::folders(&options.data, moved_to.as_deref())?;
+        let DataFolders { runs, modules, module_folders } = runs::folders(&options.data, moved_to.as_deref())?;
         let described_runs: Vec<&RunFolder> = runs.iter().filter(|run| run.is_described()).collect();
 
         // The modules come first, then the runs, then what the options describe.
@@ -68,8 +71,10 @@ impl Inputs {
         }
         versions::pair_with_sources(&mut roots, &mut class_files.classes);
 
+        let root = common_root(&projects);
         let mut inputs = Self {
-            root: common_root(&projects),
+            module_of_root: modules::names(&roots, &projects, &module_folders, &root),
+            root,
             projects,
             roots,
             classes: class_files.classes,

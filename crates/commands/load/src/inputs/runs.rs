@@ -1,6 +1,6 @@
 //! The runs of the data folders.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -19,6 +19,8 @@ pub struct DataFolders {
     pub runs: Vec<RunFolder>,
     /// The code of the modules that any folder lists.
     pub modules: Vec<Project>,
+    /// For their folders of classes, the folders of those modules.
+    pub module_folders: BTreeMap<PathBuf, PathBuf>,
 }
 
 #[derive(Debug, Default)]
@@ -62,6 +64,7 @@ pub fn folders(data: &[PathBuf], root: Option<&Path>) -> Result<DataFolders> {
             }
         }
         found.modules.extend(modules.code);
+        found.module_folders.extend(modules.folders);
     }
     if let Some(first) = found.runs.first()
         && !found.runs.iter().any(RunFolder::is_described)

@@ -3,7 +3,7 @@
 use std::ops::Index;
 
 use crate::{
-    Class, Exclusion, Family, Finding, Method, MethodId, Package, Sibling, SourceFile, Totals, Traces, Warning,
+    Class, Exclusion, Family, Finding, Method, MethodId, Module, Package, Sibling, SourceFile, Totals, Traces, Warning,
 };
 
 #[derive(Debug)]
@@ -12,6 +12,8 @@ pub struct Analysis<'r> {
     pub classes: Vec<Class>,
     pub files: Vec<SourceFile>,
     pub packages: Vec<Package>,
+    /// By name. Empty until [`Analysis::add_up_modules`].
+    pub modules: Vec<Module>,
     pub totals: Totals,
     pub families: Vec<Family>,
     /// By method.
@@ -39,6 +41,11 @@ impl Analysis<'_> {
     /// The position in [`Analysis::files`] of a method's source file.
     pub fn file_of(&self, id: MethodId) -> usize {
         self.classes[id.class].file
+    }
+
+    /// The position in [`Analysis::modules`] of the module that has one of [`Analysis::files`].
+    pub fn module_of(&self, file: usize) -> Option<usize> {
+        self.modules.iter().position(|module| module.roots.contains(&self.files[file].root))
     }
 
     /// For each of [`Analysis::files`], its methods that are reported, by line.

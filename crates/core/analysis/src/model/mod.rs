@@ -15,4 +15,4 @@ pub(crate) use declaration::Declaration;
 pub use finding::{Finding, FindingKind, Fold};
 pub use method::{Cause, CauseKind, Excuse, FineCounts, Line, Method, MethodId, TraceLine, Visit};
 pub use sibling::{CallSite, Family, Promise, Sibling, TestToAdapt, Via};
-pub use totals::{Distribution, FileLine, Package, SourceFile, Totals};
+pub use totals::{Distribution, FileLine, Module, Package, SourceFile, Totals};

@@ -1,4 +1,4 @@
-//! The sums for a class, a source file, a package or the project.
+//! The sums for a class, a source file, a package, a module or the project.
 
 use std::ops::AddAssign;
 
@@ -49,6 +49,16 @@ pub struct FileLine {
 #[derive(Debug)]
 pub struct Package {
     pub name: String,
+    pub totals: Totals,
+}
+
+/// A Maven module, a Gradle project, or the like of another build tool.
+#[derive(Debug)]
+pub struct Module {
+    /// Its folder, from the project's root. That root itself is `.`.
+    pub name: String,
+    /// Those of its classes, as in [`crate::ClassBytes::root`].
+    pub roots: Vec<usize>,
     pub totals: Totals,
 }
 

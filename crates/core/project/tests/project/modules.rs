@@ -33,10 +33,21 @@ fn data_stays_with_the_list_and_code_follows_the_root() {
 }
 
 #[test]
+fn version_2_names_the_folder_of_each_module() {
+    let top = tempfile::tempdir().unwrap();
+    let sample = include_str!("../fixtures/modules-2.txt").replace('\r', "");
+    let modules = read(top.path(), &sample, None).unwrap().unwrap();
+    assert_eq!(modules.folders[&top.path().join("build/fines/classes")], top.path().join("fines"));
+    let data = top.path().join("target/firsthand");
+    modules.write(&data, top.path()).unwrap();
+    assert_eq!(fs::read_to_string(data.join("modules.txt")).unwrap(), sample);
+}
+
+#[test]
 fn a_list_that_is_cut_foreign_or_newer_is_refused() {
     let top = tempfile::tempdir().unwrap();
     let refusal = |text: &str| read(top.path(), text, None).unwrap_err().to_string();
     assert!(refusal(&SAMPLE.replace("end", "")).contains("at line 6"));
     assert!(refusal("fines\nloans").contains("at line 1"));
-    assert!(refusal("firsthand modules 2\n").contains("upgrade"));
+    assert!(refusal("firsthand modules 3\n").contains("upgrade"));
 }

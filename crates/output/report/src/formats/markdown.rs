@@ -9,10 +9,11 @@ use firsthand_gates::{Element, Outcome};
 use super::input::FormatInput;
 use crate::check::{Check, describe_violation};
 use crate::keywords::meaning;
+use crate::module_table::{ModuleRow, ModuleTable};
 use crate::notices::Severity;
 use crate::phrase::Phrase;
 use crate::report::Report;
-use crate::summary::{Scores, Summary};
+use crate::summary::{NamedScore, Summary};
 use crate::text::{capitalized, count, number, percent, plural, printable, uri_path};
 use crate::wording::Wording;
 
@@ -22,10 +23,12 @@ const MARKER: &str = "<!-- firsthand -->";
 const NOTICE_BYTES: usize = 3_000;
 const RULE_BYTES: usize = 12_000;
 const FINDING_BYTES: usize = 30_000;
-const PACKAGE_BYTES: usize = 10_000;
+const MODULE_BYTES: usize = 8_000;
+const PACKAGE_BYTES: usize = 8_000;
 /// In characters. A longer name is cut.
 const MAX_NAME: usize = 200;
 const FINDINGS_UNFOLDED: usize = 10;
+const MODULES_UNFOLDED: usize = 10;
 const VIOLATIONS_SHOWN: usize = 5;
 const BAR_WIDTH: u64 = 20;
 
@@ -36,7 +39,7 @@ pub(super) fn write(input: &FormatInput<'_>, out: &mut dyn Write) -> io::Result<
         sections.push(rules(input, check));
     }
     if summary.counts.total() > 0 {
-        sections.extend([totals(&summary), findings(input), packages(&input.report, &summary)]);
+        sections.extend([totals(&summary), modules(&input.report), findings(input), packages(&input.report, &summary)]);
     }
     sections.retain(|section| !section.is_empty());
     out.write_all(sections.join("\n").as_bytes())
@@ -88,10 +91,24 @@ fn totals(summary: &Summary) -> String {
         table +=
             &format!("| **{}** | {} | {share} | {bar} | {} |\n", reach.name(), number(counts[reach]), meaning(reach));
     }
-    if let Some(Scores { direct_api_coverage, direct_ratio }) = &summary.scores {
-        table += &format!("\nDirect API coverage **{direct_api_coverage}**, direct ratio **{direct_ratio}**.\n");
+    let scores: Vec<_> =
+        summary.scores.iter().map(|NamedScore { name, percent }| format!("{name} **{percent}**")).collect();
+    if !scores.is_empty() {
+        table += &format!("\n{}.\n", capitalized(&scores.join(", ")));
     }
     table
+}
+
+fn modules(report: &Report<'_>) -> String {
+    let Some(modules) = ModuleTable::of(report) else { return String::new() };
+    let row = |row: &ModuleRow| format!("| {} | {} |\n", code_in_table(&row.name), modules.figures(row).join(" | "));
+    let rows = fit(modules.rows.iter().map(row), MODULE_BYTES, |more| format!("| and {} more |\n", number(more)));
+    let alignments = "--:|".repeat(modules.headings.len());
+    let table = format!("| module | {} |\n|---|{alignments}\n{}", modules.headings.join(" | "), rows.concat());
+    if modules.rows.len() <= MODULES_UNFOLDED {
+        return table;
+    }
+    folded(&format!("{}, most missed lines first", count(modules.rows.len(), "module")), &table)
 }
 
 fn findings(input: &FormatInput<'_>) -> String {
@@ -144,11 +161,15 @@ fn packages(report: &Report<'_>, summary: &Summary) -> String {
 }
 
 fn package_row(package: &Package, reaches: &[Reach]) -> String {
-    let name = if package.name.is_empty() { "(default)".to_owned() } else { code(&package.name) };
+    let name = if package.name.is_empty() { "(default)".to_owned() } else { code_in_table(&package.name) };
     let lines = package.totals.lines;
     let counts: String = reaches.iter().map(|reach| number(lines[*reach]) + " | ").collect();
-    // In a table, a bar ends the cell even inside code.
-    format!("| {} | {counts}{} |\n", name.replace('|', r"\|"), number(lines.total()))
+    format!("| {name} | {counts}{} |\n", number(lines.total()))
+}
+
+/// In a table, a bar ends the cell even inside code.
+fn code_in_table(name: &str) -> String {
+    code(name).replace('|', r"\|")
 }
 
 /// As many rows as fit, and then one that says how many did not.

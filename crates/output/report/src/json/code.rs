@@ -1,4 +1,4 @@
-//! The numbers of packages, classes, methods and files.
+//! The numbers of modules, packages, classes, methods and files.
 
 use firsthand_analysis::{self as model, CauseKind, ExclusionReason, Excuse, MethodId, Reach};
 use schemars::JsonSchema;
@@ -14,6 +14,12 @@ pub(super) struct Totals {
     methods: Counts,
     api_lines: Counts,
     api_branches: Counts,
+    /// The lines that ran among all.
+    #[schemars(range(min = 0, max = 1))]
+    line_coverage: Option<f64>,
+    /// The branches that ran among all.
+    #[schemars(range(min = 0, max = 1))]
+    branch_coverage: Option<f64>,
     /// Direct lines among the direct and indirect ones.
     #[schemars(range(min = 0, max = 1))]
     direct_ratio: Option<f64>,
@@ -42,6 +48,8 @@ impl Totals {
             methods: totals.methods.into(),
             api_lines: totals.api_lines.into(),
             api_branches: totals.api_branches.into(),
+            line_coverage: totals.lines.coverage().value(),
+            branch_coverage: totals.branches.coverage().value(),
             direct_ratio: totals.lines.direct_ratio().value(),
             direct_api_coverage: if report.knows_callers() { totals.api_lines.direct_share().value() } else { None },
             distribution: Distribution { direct, partly_indirect, indirect },
@@ -49,6 +57,19 @@ impl Totals {
             silenced_methods: totals.silenced_methods,
             shared_only_lines: totals.shared_only_lines,
         }
+    }
+}
+
+#[derive(Serialize, JsonSchema)]
+pub(super) struct Module<'a> {
+    /// Its folder, from the project's root. That root itself is `.`.
+    name: &'a str,
+    totals: Totals,
+}
+
+impl<'a> Module<'a> {
+    pub fn new(report: &Report<'_>, module: &'a model::Module) -> Self {
+        Self { name: &module.name, totals: Totals::new(report, &module.totals) }
     }
 }
 
@@ -68,6 +89,8 @@ impl<'a> Package<'a> {
 pub(super) struct Class<'a> {
     name: &'a str,
     source_name: &'a str,
+    /// The name of one of `modules`.
+    module: Option<&'a str>,
     /// From the project's root; by its package if the source was not found.
     path: &'a str,
     totals: Totals,
@@ -78,6 +101,7 @@ impl<'a> Class<'a> {
         Self {
             name: &class.name,
             source_name: &class.source_name,
+            module: report.analysis.module_of(class.file).map(|module| report.analysis.modules[module].name.as_str()),
             path: &report.paths[class.file],
             totals: Totals::new(report, &class.totals),
         }

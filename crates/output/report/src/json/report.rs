@@ -6,7 +6,7 @@ use firsthand_analysis as model;
 use schemars::{JsonSchema, Schema};
 use serde::Serialize;
 
-use super::code::{Class, Excluded, File, Method, Package, Totals};
+use super::code::{Class, Excluded, File, Method, Module, Package, Totals};
 use super::findings::{Finding, Sibling};
 use super::shared::{Notice, VERSION};
 use super::stream::{List, on_one_line, write_document};
@@ -41,6 +41,8 @@ struct Document<'a> {
     findings: List<'a, Finding<'a>>,
     /// Every sibling candidate, excused ones included.
     siblings: List<'a, Sibling<'a>>,
+    /// By name, those without tests too.
+    modules: List<'a, Module<'a>>,
     packages: List<'a, Package<'a>>,
     classes: List<'a, Class<'a>>,
     /// Every method that counts.
@@ -54,6 +56,7 @@ impl<'a> Document<'a> {
     fn new(report: &'a Report<'a>, details: Option<&'a TestDetails<'a>>) -> Self {
         let analysis = report.analysis;
         let has_code = |totals: &model::Totals| totals.methods.total() > 0;
+        let modules = analysis.modules.iter().filter(|module| has_code(&module.totals));
         let packages = analysis.packages.iter().filter(|package| has_code(&package.totals));
         let classes = analysis.classes.iter().filter(|class| has_code(&class.totals));
         let files = analysis.files.iter().zip(report.paths).filter(|(file, _)| has_code(&file.totals));
@@ -65,6 +68,7 @@ impl<'a> Document<'a> {
             totals: Totals::new(report, &analysis.totals),
             findings: List::new(&analysis.findings, |finding| Finding::new(report, finding)),
             siblings: List::new(&analysis.siblings, |sibling| Sibling::new(report, sibling)),
+            modules: List::new(modules, |module| Module::new(report, module)),
             packages: List::new(packages, |package| Package::new(report, package)),
             classes: List::new(classes, |class| Class::new(report, class)),
             methods: List::new(analysis.methods(), |id| Method::new(report, id)),
