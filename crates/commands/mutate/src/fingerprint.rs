@@ -6,12 +6,12 @@ use std::path::Path;
 use firsthand_analysis::{Analysis, MethodId};
 use firsthand_classfile::{ClassFile, Member, access};
 use firsthand_project::Project;
+use firsthand_project::digest::{mix, of_bytes, of_text, sum};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use walkdir::WalkDir;
 
 use crate::class_graph::{ClassGraph, Field, MethodIndex, reachable};
-use crate::digest::{mix, of_bytes, of_text, sum};
 use crate::recorded_tests::{RecordedTest, RecordedTests};
 
 /// Those of one project.

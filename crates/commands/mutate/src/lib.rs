@@ -7,7 +7,6 @@
 mod class_files;
 mod class_graph;
 mod command;
-mod digest;
 mod field_readers;
 mod fingerprint;
 mod flakiness;

@@ -1,14 +1,16 @@
-//! Finds class files in folders and jars.
+//! Finds class files and resources in folders and jars.
 
 use std::fs::File;
 use std::io::{self, BufReader, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
+use firsthand_rundata::AccessKind;
 use rustc_hash::{FxHashMap, FxHashSet};
 use zip::ZipArchive;
 
 use crate::data::children;
+use crate::digest::{self, mix, of_text, sum};
 use crate::error::io_error;
 use crate::{Error, Result, lock};
 
@@ -80,6 +82,26 @@ impl ClassRoots {
         entries.filter_map(|entry| entry.read().ok()).collect()
     }
 
+    /// Of every file or folder that has this name in a root; `None` if there is none.
+    pub(crate) fn digest_of_resource(&self, name: &str) -> Option<u64> {
+        let name = name.trim_start_matches('/');
+        let found: Vec<u64> = self.roots.iter().filter_map(|root| root.digest_of(name)).collect();
+        (!found.is_empty()).then(|| mix(&found))
+    }
+
+    /// Of the files of a resource bundle such as `shop/messages`, in all locales.
+    pub(crate) fn digest_of_bundle(&self, base: &str) -> u64 {
+        let folder = base.rsplit_once('/').map_or("", |(folder, _)| folder);
+        let mut names: Vec<String> = self.roots.iter().flat_map(|root| root.names_near(folder)).collect();
+        names.retain(|name| name.strip_prefix(base).is_some_and(|rest| rest.starts_with(['.', '_'])));
+        sum(names.iter().map(|name| mix(&[of_text(name), self.digest_of_resource(name).unwrap_or_default()])))
+    }
+
+    /// Of the names of a jar's entries.
+    pub(crate) fn digest_of_names(&self) -> u64 {
+        sum(self.roots.iter().flat_map(|root| root.names_near("")).map(|name| of_text(&name)))
+    }
+
     fn places_of(&self, package: &str) -> Vec<(usize, usize)> {
         let all = self
             .roots
@@ -113,6 +135,25 @@ impl Root {
         let prefixes =
             [String::new()].into_iter().chain(versions.iter().map(|version| format!("{VERSIONS}{version}/")));
         Ok(Self { path: path.to_owned(), jar, prefixes: prefixes.collect() })
+    }
+
+    fn digest_of(&self, name: &str) -> Option<u64> {
+        let Some(jar) = &self.jar else {
+            let digest = digest::of_file(&self.path.join(name), AccessKind::Read);
+            return (digest != digest::ABSENT).then_some(digest);
+        };
+        let mut jar = lock(jar);
+        let position = jar.index_for_name(name).or_else(|| jar.index_for_name(&format!("{name}/")))?;
+        jar.by_index_raw(position).ok().map(|entry| mix(&[entry.size(), entry.crc32().into()]))
+    }
+
+    /// The paths of what lies in this folder, and in a jar of all else too.
+    fn names_near(&self, folder: &str) -> Vec<String> {
+        if let Some(jar) = &self.jar {
+            return lock(jar).file_names().map(str::to_owned).collect();
+        }
+        let files = children(&self.path.join(folder)).unwrap_or_default();
+        files.iter().map(|file| crate::paths::relative(file, &self.path)).collect()
     }
 }
 

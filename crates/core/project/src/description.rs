@@ -163,7 +163,7 @@ impl Project {
 }
 
 /// A relative path with `/` on every system.
-fn portable(relative: &Path) -> PathBuf {
+pub(crate) fn portable(relative: &Path) -> PathBuf {
     let parts: Vec<_> = relative.iter().collect();
     if parts.is_empty() { ".".into() } else { parts.join("/".as_ref()).into() }
 }

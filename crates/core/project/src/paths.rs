@@ -37,3 +37,10 @@ pub fn shown(path: &Path) -> String {
 pub fn all_absolute(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
     paths.iter().map(|path| absolute(path)).collect()
 }
+
+/// Without links, as the guard and the agent compare paths. A path that does not exist stays as it is.
+pub fn real_path(path: &Path) -> PathBuf {
+    let Ok(real) = fs::canonicalize(path) else { return path.to_owned() };
+    // Java knows nothing of the prefix that Windows adds.
+    real.to_str().and_then(|text| text.strip_prefix(r"\\?\")).map_or(real.clone(), PathBuf::from)
+}

@@ -4,13 +4,18 @@
 //! no class file and knows no JVM. `docs/formats.md` describes the bytes.
 
 mod container;
+mod footprint;
 mod read;
 mod record;
+mod scope;
+mod write;
 
 pub use container::{FORMAT_VERSION, ReadError, Writer};
 pub use firsthand_classfile::{InternalName, MethodRef};
+pub use footprint::{AccessKind, Dependency, Footprints, Initialiser, Input, TestClass};
 pub use read::{Meaning, Meanings, Run};
 pub use record::{
-    Call, CoarseMethod, Detail, Ending, Framework, HitSet, InlinedLine, InlinedProbes, MAX_PROBES, Mark, Outcome,
-    Record, RecordedClass, Scope, ScopeId, ScopeKind, Via,
+    Call, CoarseMethod, Detail, Ending, HitSet, InlinedLine, InlinedProbes, MAX_PROBES, Mark, Record, RecordedClass,
+    Via,
 };
+pub use scope::{Framework, Outcome, Scope, ScopeId, ScopeKind};

@@ -4,7 +4,8 @@ use std::collections::HashMap;
 
 use crate::container::{self, ReadError, Stop};
 use crate::{
-    Call, Ending, HitSet, InlinedLine, InlinedProbes, MAX_PROBES, Record, RecordedClass, Scope, ScopeId, ScopeKind,
+    Call, Dependency, Ending, Footprints, HitSet, Initialiser, InlinedLine, InlinedProbes, MAX_PROBES, Record,
+    RecordedClass, Scope, ScopeId, ScopeKind,
 };
 
 /// Joining the sets of scopes that have several may yield this many probes in all.
@@ -29,6 +30,8 @@ pub struct Run {
     pub hit_sets: Vec<Vec<u32>>,
     /// By ascending id, each with the position of its hits in `hit_sets` if it had any. A parent may be missing.
     pub scopes: Vec<(Scope, Option<usize>)>,
+    /// `None` if the agent was one that records none.
+    pub footprints: Option<Footprints>,
 }
 
 /// What a probe stands for. `class` and the unnamed numbers give positions in the lists of the [`Run`].
@@ -65,6 +68,7 @@ impl Run {
             retried: Vec::new(),
             hit_sets: Vec::new(),
             scopes: Vec::new(),
+            footprints: None,
         };
         let mut scopes =
             vec![Scope::unnamed(ScopeId::ROOT, ScopeKind::Fixture), Scope::unnamed(ScopeId::SHARED, ScopeKind::Shared)];
@@ -101,6 +105,26 @@ impl Run {
                 Record::Hits { scope, set } if (set as usize) < run.hit_sets.len() => hits.push((scope, set as usize)),
                 Record::Hits { .. } => return Err(Stop::Damaged),
                 Record::Warning(text) => run.warnings.push(text),
+                Record::FootprintsStart => run.footprints = Some(Footprints::default()),
+                Record::FootprintGap(text) => run.started_footprints()?.gaps.push(text),
+                Record::TestClass(class) => run.started_footprints()?.test_classes.push(class),
+                Record::Dependency(dependency) => run.started_footprints()?.dependencies.push(dependency),
+                Record::Uses { scope, dependencies } => {
+                    let footprints = run.started_footprints()?;
+                    let positions = positions_in(footprints, dependencies)?;
+                    footprints.of_scopes.entry(scope).or_default().extend(positions);
+                }
+                Record::Initialiser { class, probes, dependencies } => {
+                    let footprints = run.started_footprints()?;
+                    let dependencies = positions_in(footprints, dependencies)?;
+                    footprints.initialisers.push(Initialiser { class, probes: probes_of(probes)?, dependencies });
+                }
+                Record::Left { dependency, digest } => {
+                    match run.started_footprints()?.dependencies.get_mut(dependency as usize) {
+                        Some(Dependency::Input(input)) => input.left = Some(digest),
+                        _ => return Err(Stop::Damaged),
+                    }
+                }
                 Record::End { unix_millis, ending } => {
                     run.ended_unix_millis = Some(unix_millis);
                     run.ending = ending;
@@ -113,7 +137,26 @@ impl Run {
             Err(Stop::Cut) => run.ending = Ending::Cut,
             Err(Stop::Damaged) => run.ending = Ending::Damaged,
         }
+        run.assign_uses();
         Ok(run)
+    }
+
+    fn started_footprints(&mut self) -> Result<&mut Footprints, Stop> {
+        self.footprints.as_mut().ok_or(Stop::Damaged)
+    }
+
+    /// What a scope used whose own record never came goes to the shared one, as its hits do.
+    fn assign_uses(&mut self) {
+        let Some(mut footprints) = self.footprints.take() else { return };
+        for (scope, positions) in std::mem::take(&mut footprints.of_scopes) {
+            let owner = if self.position(scope).is_some() { scope } else { ScopeId::SHARED };
+            footprints.of_scopes.entry(owner).or_default().extend(positions);
+        }
+        for positions in footprints.of_scopes.values_mut() {
+            positions.sort_unstable();
+            positions.dedup();
+        }
+        self.footprints = Some(footprints);
     }
 
     /// Gives each scope one set. The hits of a scope whose own record never came go to the shared one.
@@ -193,6 +236,12 @@ fn union_of(sets: &[usize], hit_sets: &[Vec<u32>]) -> Vec<u32> {
     probes.dedup();
     probes.shrink_to_fit();
     probes
+}
+
+fn positions_in(footprints: &Footprints, dependencies: HitSet) -> Result<Vec<u32>, Stop> {
+    let positions = probes_of(dependencies)?;
+    let is_known = positions.last().is_none_or(|last| (*last as usize) < footprints.dependencies.len());
+    if is_known { Ok(positions) } else { Err(Stop::Damaged) }
 }
 
 fn probes_of(HitSet(mut probes): HitSet) -> Result<Vec<u32>, Stop> {

@@ -3,8 +3,11 @@
 //! Class names are internal names (`a/b/C$D`), except in scopes, which keep the framework's words. Probes are numbered
 //! through the whole JVM; classes, calls and inlined lines say what each number means.
 
-use firsthand_classfile::{ClassName, InternalName, MethodRef, MethodSignature};
+use firsthand_classfile::{InternalName, MethodRef, MethodSignature};
 use serde::{Deserialize, Serialize};
+
+use crate::footprint::{Dependency, TestClass};
+use crate::scope::{Scope, ScopeId};
 
 /// Probe numbers are below this.
 pub const MAX_PROBES: u32 = 1 << 25;
@@ -36,6 +39,28 @@ pub enum Record {
     InlinedProbes(InlinedProbes),
     /// TestNG gave up this attempt at a test, in order to try again.
     Retried(ScopeId),
+    /// The agent records footprints. It comes before all the records about them, which are the next six.
+    FootprintsStart,
+    /// Something that the footprints lack, as a sentence.
+    FootprintGap(String),
+    TestClass(TestClass),
+    /// Dependencies are numbered from 0 in the order of these records.
+    Dependency(Dependency),
+    /// A scope may get several of these, which add up.
+    Uses {
+        scope: ScopeId,
+        dependencies: HitSet,
+    },
+    Initialiser {
+        class: InternalName,
+        probes: HitSet,
+        dependencies: HitSet,
+    },
+    /// The tests have made the file of this input, and left it with this digest.
+    Left {
+        dependency: u32,
+        digest: u64,
+    },
 }
 
 /// An application class as the JVM loaded it. One that several loaders define from the same bytes is recorded once.
@@ -141,7 +166,7 @@ pub struct InlinedLine {
     pub direct: bool,
 }
 
-/// Ascending probe numbers, each stored as its distance from the one before.
+/// Ascending numbers of probes or of dependencies, each stored as its distance from the one before.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct HitSet(pub(crate) Vec<u32>);
 
@@ -150,68 +175,6 @@ impl HitSet {
         let mut previous = 0;
         Self(ascending.iter().map(|probe| probe - std::mem::replace(&mut previous, *probe)).collect())
     }
-}
-
-/// Scopes are numbered in the order in which they start.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct ScopeId(pub u32);
-
-impl ScopeId {
-    /// The fixture scope of the whole JVM: the work outside any container, such as building suites.
-    pub const ROOT: Self = Self(0);
-    /// The work that no one test can claim.
-    pub const SHARED: Self = Self(1);
-}
-
-/// A test, or the fixture work of a container.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Scope {
-    pub id: ScopeId,
-    pub parent: ScopeId,
-    pub kind: ScopeKind,
-    pub framework: Framework,
-    /// The test class, or empty.
-    pub class: ClassName,
-    /// The name of the test's method, or empty.
-    pub method: String,
-    /// The name that the framework shows, without the class.
-    pub name: String,
-    /// What reruns it: a JUnit Platform unique id, TestNG's invocation number, or for a JUnit 3 suite the classes whose
-    /// `suite` methods made it, innermost first and with spaces between. Empty where the class, the name and the parents
-    /// say it all.
-    pub selector: String,
-    pub outcome: Outcome,
-    pub micros: u64,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub enum ScopeKind {
-    Test,
-    /// Classified like a test, but not counted as one.
-    Fixture,
-    /// Never direct.
-    Shared,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Framework {
-    None,
-    JUnit3,
-    JUnit4,
-    JUnitPlatform,
-    TestNg,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Outcome {
-    Passed,
-    Failed,
-    /// Started, and then gave up on an assumption.
-    Aborted,
-    /// Never started: disabled, or its dependencies failed.
-    Skipped,
-    /// Still running when the JVM ended.
-    Unfinished,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -227,27 +190,4 @@ pub enum Ending {
     Cut,
     /// A block has a wrong checksum. What came before it was read.
     Damaged,
-}
-
-impl Scope {
-    /// Whether its name is more than that of its method or class, as that of a parameterized test is.
-    pub fn has_free_name(&self) -> bool {
-        self.name.trim_end_matches("()") != self.method && !self.class.ends_with(&self.name)
-    }
-
-    /// A scope with no framework and no names.
-    pub fn unnamed(id: ScopeId, kind: ScopeKind) -> Self {
-        Self {
-            id,
-            parent: ScopeId::ROOT,
-            kind,
-            framework: Framework::None,
-            class: ClassName::default(),
-            method: String::new(),
-            name: String::new(),
-            selector: String::new(),
-            outcome: Outcome::Passed,
-            micros: 0,
-        }
-    }
 }

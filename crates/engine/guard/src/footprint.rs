@@ -4,36 +4,8 @@ use std::collections::BTreeSet;
 use std::fmt::{self, Display, Formatter};
 use std::path::Path;
 
+use firsthand_rundata::AccessKind;
 use serde::{Deserialize, Serialize};
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum AccessKind {
-    /// Asks whether a file exists, or of what kind it is.
-    Probe,
-    List,
-    Read,
-    /// Reads the environment variable of this name.
-    Variable,
-    Append,
-    Write,
-    /// Changes permissions, owners or times.
-    Attributes,
-    Delete,
-    /// Makes a new file in this folder.
-    Create,
-    /// Has made this file or folder, and so may do anything to it and in it.
-    Own,
-    /// `host:port`, or the path of a socket.
-    Connect,
-    Bind,
-    /// A whole command line.
-    Start,
-    /// Ends a process of this program that it has not started.
-    Signal,
-    /// Writes outside the scratch copy where the guard cannot see it: from native code, or from a program.
-    Native,
-}
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Access {
@@ -68,7 +40,7 @@ impl Access {
     }
 
     pub fn is_read(&self) -> bool {
-        matches!(self.kind, AccessKind::Probe | AccessKind::List | AccessKind::Read | AccessKind::Variable)
+        self.kind.is_read()
     }
 
     pub fn changes_file(&self) -> bool {
@@ -87,6 +59,7 @@ impl Access {
         let is_about_file = other.is_read() || other.changes_file();
         match self.kind {
             AccessKind::Probe | AccessKind::List | AccessKind::Read | AccessKind::Variable | AccessKind::Start => false,
+            AccessKind::Resource | AccessKind::Bundle => false,
             AccessKind::Append | AccessKind::Write | AccessKind::Attributes => is_about_file && own == others,
             AccessKind::Delete | AccessKind::Own => {
                 let lists_it = other.kind == AccessKind::List && own.parent() == Some(others);

@@ -10,8 +10,9 @@ mod rewrite;
 use std::collections::{BTreeMap, BTreeSet};
 
 use firsthand_classfile::{ClassFile, Insn, Pool};
+pub use firsthand_rundata::AccessKind;
 
-pub use crate::footprint::{Access, AccessKind, Footprint, Refusal};
+pub use crate::footprint::{Access, Footprint, Refusal};
 pub use crate::hooks::CLOCK;
 use crate::hooks::HOOKS;
 

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use firsthand_project::paths::real_path;
 use firsthand_project::{FORK_NUMBER, Project};
 use walkdir::{DirEntry, WalkDir};
 
 use crate::error::{Error, Result};
-use crate::file_tree::real_path;
 use crate::scratch;
 
 const MAX_FILES: usize = 200_000;

@@ -1,7 +1,7 @@
-//! Removes folders and resolves paths, whatever a test has done to them.
+//! Removes folders, whatever a test has done to them.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 /// Also where a test has taken away a folder's permissions. Links are not followed.
 pub fn remove_tree(folder: &Path) -> std::io::Result<()> {
@@ -31,11 +31,4 @@ pub fn open_folder(folder: &Path) {
     }
     #[cfg(not(unix))]
     let _ = folder;
-}
-
-/// Without links, as the guard compares paths. A path that does not exist stays as it is.
-pub fn real_path(path: &Path) -> PathBuf {
-    let Ok(real) = fs::canonicalize(path) else { return path.to_owned() };
-    // Java knows nothing of the prefix that Windows adds.
-    real.to_str().and_then(|text| text.strip_prefix(r"\\?\")).map_or(real.clone(), PathBuf::from)
 }

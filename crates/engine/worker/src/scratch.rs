@@ -3,10 +3,11 @@
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
+use firsthand_project::paths::real_path;
 use firsthand_project::{io_error, lock};
 
 use crate::error::Result;
-use crate::file_tree::{real_path, remove_tree};
+use crate::file_tree::remove_tree;
 use crate::interruption::{self, SCRATCH_FOLDERS};
 
 pub const PREFIX: &str = "firsthand-scratch-";

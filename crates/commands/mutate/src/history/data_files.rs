@@ -1,18 +1,15 @@
 //! Digests of the data files and inherited variables that a verdict rests on.
 
 use std::env;
-use std::fs::{self, File};
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
+use firsthand_project::digest::{self, hex, mix, of_text};
 use firsthand_project::{Project, Secrets, lock};
 use firsthand_worker::{AccessKind, Footprint, real_path};
 use rustc_hash::FxHashMap;
-use xxhash_rust::xxh3::Xxh3;
 
 use super::format::Input;
-use crate::digest::{hex, mix, of_text, sum};
 
 /// Files as they are now. Each is looked at once.
 #[derive(Debug)]
@@ -55,32 +52,8 @@ impl DataFiles {
         let unmasked = self.secrets.unmask(stored);
         let file = self.root.join(&unmasked);
         let content =
-            *lock(&self.digests).entry((file.clone(), access)).or_insert_with(|| digest_of_content(&file, access));
+            *lock(&self.digests).entry((file.clone(), access)).or_insert_with(|| digest::of_file(&file, access));
         // A variable may have another value by now, and then names another file.
         hex(mix(&[content, of_text(&unmasked)]))
-    }
-}
-
-fn digest_of_content(file: &Path, access: AccessKind) -> u64 {
-    let Ok(found) = file.metadata() else { return 0 };
-    match access {
-        AccessKind::List if found.is_dir() => {
-            let entries = fs::read_dir(file).into_iter().flatten().flatten();
-            mix(&[1, sum(entries.map(|entry| of_text(&entry.file_name().to_string_lossy())))])
-        }
-        AccessKind::Read if found.is_file() => digest_of_bytes(file).unwrap_or(1),
-        _ => 2 + u64::from(found.is_dir()),
-    }
-}
-
-fn digest_of_bytes(file: &Path) -> std::io::Result<u64> {
-    let mut file = File::open(file)?;
-    let mut hasher = Xxh3::new();
-    let mut buffer = vec![0; 1 << 16];
-    loop {
-        match file.read(&mut buffer)? {
-            0 => return Ok(hasher.digest()),
-            length => hasher.update(&buffer[..length]),
-        }
     }
 }

@@ -2,13 +2,13 @@
 
 use firsthand_analysis::{Analysis, MethodId};
 use firsthand_mutants::{Mutant, Verdict};
+use firsthand_project::digest::{hex, mix, of_text, sum};
 use firsthand_worker::{AccessKind, Footprint, Result, Shard};
 use rustc_hash::FxHashSet;
 
 use super::data_files::DataFiles;
 use super::format::{Entry, Input, Line};
 use super::store::{History, HistoryWriter};
-use crate::digest::{hex, mix, of_text, sum};
 use crate::fingerprint::identity;
 use crate::options::Options;
 use crate::recorded_tests::{TestId, is_unrecorded};

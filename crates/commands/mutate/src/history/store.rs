@@ -6,12 +6,12 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
+use firsthand_project::digest::{hex, of_text, sum};
 use firsthand_project::{io_error, lock};
 use firsthand_worker::{Error, Result};
 use serde::Serialize;
 
 use super::format::{Entry, Heading, Input, Line, VERSION};
-use crate::digest::{hex, of_text, sum};
 
 const EXTENSION: &str = "jsonl";
 /// So many verdicts are kept for each mutant, since work goes back and forth between branches.

@@ -3,6 +3,7 @@
 mod classes;
 mod data;
 mod description;
+mod inputs;
 mod modules;
 
 use std::fs;

@@ -1,6 +1,7 @@
 //! Run files, written and read through the public interface.
 
 mod damage;
+mod footprints;
 mod hits;
 mod sample;
 

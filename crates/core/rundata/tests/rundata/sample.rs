@@ -24,8 +24,17 @@ fn stored_sample_reads_as_it_was_written() {
 #[test]
 fn version_1_still_reads_whole() {
     let stored = fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/version-1.fhrun")).unwrap();
-    let expected = Run { inlined_probes: Vec::new(), retried: Vec::new(), ..content().1 };
+    let expected = Run { inlined_probes: Vec::new(), retried: Vec::new(), footprints: None, ..content().1 };
     assert_eq!(Run::read(&stored), Ok(expected));
+}
+
+#[test]
+fn run_that_is_written_back_reads_the_same() {
+    let whole = content().1;
+    let cut = Run { ending: Ending::Cut, ended_unix_millis: None, footprints: None, ..whole.clone() };
+    for run in [whole, cut] {
+        assert_eq!(Run::read(&run.to_bytes().unwrap()), Ok(run));
+    }
 }
 
 /// A file has one ending, so the sample cannot hold them all.
@@ -67,6 +76,7 @@ pub fn content() -> (Vec<Record>, Run) {
     let inlined_probes =
         InlinedProbes { probe: 302, class: "shop/TaxKt".into(), class_id: 77, planned: vec![1, 6], direct: false };
     let hit_sets = vec![vec![3, 4, 9, 200, 300], vec![]];
+    let (footprint_records, footprints) = crate::footprints::content();
     let records = [Record::Start { unix_millis: 1000, java_version: "17.0.9".into() }]
         .into_iter()
         .chain(classes.iter().cloned().map(Record::Class))
@@ -76,6 +86,7 @@ pub fn content() -> (Vec<Record>, Run) {
         .chain(scopes.iter().cloned().map(Record::Scope))
         .chain([Record::Hits { scope: ScopeId(2), set: 0 }, Record::Warning("A warning.".into())])
         .chain([Record::Retried(ScopeId(4))])
+        .chain(footprint_records)
         .collect();
     let run = Run {
         java_version: "17.0.9".into(),
@@ -90,6 +101,7 @@ pub fn content() -> (Vec<Record>, Run) {
         retried: vec![ScopeId(4)],
         hit_sets,
         scopes: scopes.into_iter().zip([None, None, Some(0), None, None]).collect(),
+        footprints: Some(footprints),
     };
     (records, run)
 }
