@@ -9,9 +9,10 @@ use firsthand_project::{RunFolder, Secrets};
 use firsthand_rundata::Ending;
 
 use crate::calls::{Calls, ClassIndex};
-use crate::frameworks;
+use crate::frameworks::{self, Event};
 use crate::locks::lock;
 use crate::recording::{Caller, Recorder};
+use crate::requests::{self, Requests};
 use crate::rewrite::Rewriter;
 use crate::run_file::RunFile;
 use crate::runtime::{self, NotInstalled, Runtime};
@@ -25,6 +26,7 @@ const IN_TASK: i32 = 2;
 #[derive(Debug)]
 pub struct Agent {
     pub calls: Arc<Calls>,
+    pub requests: Arc<Requests>,
     run_file: Arc<RunFile>,
     rewriter: Rewriter,
     recorder: Mutex<Recorder>,
@@ -44,8 +46,10 @@ impl Agent {
         let index = ClassIndex::open(&project).map_err(|error| error.to_string())?;
         let run_file = RunFile::create(&folder, Secrets::of(&project.launch))?;
         let calls = Arc::new(Calls::new(index, run_file.clone()));
+        let requests = Arc::new(Requests::new(&project, calls.clone(), run_file.clone()));
         Ok(Self {
-            rewriter: Rewriter::new(calls.clone(), run_file.clone()),
+            rewriter: Rewriter::new(calls.clone(), requests.clone(), run_file.clone()),
+            requests,
             recorder: Mutex::new(Recorder::new(calls.clone(), run_file.clone())),
             runtime: OnceLock::new(),
             failed: AtomicBool::new(false),
@@ -67,7 +71,9 @@ impl Agent {
                 }
                 // Agents that started before us may have loaded some already.
                 env.retransform(|name| {
-                    frameworks::is_hooked(name) || (may_get_probes(name) && self.calls.index.contains(name))
+                    frameworks::is_hooked(name)
+                        || requests::has_send_points(name)
+                        || (may_get_probes(name) && self.calls.index.contains(name))
                 });
             }
             Err(NotInstalled::Duplicate) => self.run_file.end(Ending::Complete),
@@ -120,6 +126,16 @@ impl Agent {
                 runtime::forget_calls(env);
             }
         }
+        if requests::has_send_points(&name) {
+            match requests::hook_send_points(rewritten.as_deref().unwrap_or(class.bytes)) {
+                Ok(hooked) => rewritten = Some(hooked),
+                Err(cause) => {
+                    let shown = name.replace('/', ".");
+                    self.run_file
+                        .warn(format!("{shown} could not be hooked ({cause}), so who sends with it is not seen"));
+                }
+            }
+        }
         if !frameworks::is_hooked(&name) {
             return rewritten;
         }
@@ -136,6 +152,11 @@ impl Agent {
     /// Handles what a framework or executor says.
     pub fn event(&self, env: &mut Env, caller: Caller, event: i32, arguments: [Option<&JObject>; 3]) -> i32 {
         env.with_local_frame(32, |env| frameworks::handle(env, &self.recorder, caller, event, arguments));
+        match (Event::from_number(event), arguments[0]) {
+            (Some(Event::TaskSubmitted), Some(task)) => self.requests.task_submitted(env, caller.thread, task),
+            (Some(Event::TaskStarts | Event::TaskEnds), task) => self.requests.task_runs(env, caller.thread, task),
+            _ => self.requests.boundary(),
+        }
         let recorder = self.recorder();
         let mut answer = 0;
         if recorder.is_per_thread() {

@@ -138,6 +138,12 @@ extern "system" fn Java_java_lang_FirsthandAgent_bind(jni: EnvUnowned, class: JC
             NativeMethod::from_raw_parts(jni_str!("spawning"), jni_str!("(JI)I"), spawning as *mut c_void),
             NativeMethod::from_raw_parts(jni_str!("resolve"), resolve_descriptor, resolve as *mut c_void),
             NativeMethod::from_raw_parts(jni_str!("entered"), jni_str!("(II)I"), entered as *mut c_void),
+            NativeMethod::from_raw_parts(jni_str!("handling"), jni_str!("(IJ)I"), handling as *mut c_void),
+            NativeMethod::from_raw_parts(
+                jni_str!("sending"),
+                jni_str!("(Ljava/lang/Object;I)V"),
+                sending as *mut c_void,
+            ),
         ];
         env.register_natives(&class, &methods)
     });
@@ -179,6 +185,17 @@ extern "system" fn entered(jni: EnvUnowned, _: JClass, site: jint, expected: jin
     let expected = u32::try_from(expected).ok().map(Slot::from_number);
     let resolution = in_native_method(jni, |agent, env| agent.calls.entered(env, site as u32, expected));
     resolution.unwrap_or(Resolution::Nothing).encode()
+}
+
+extern "system" fn handling(jni: EnvUnowned, _: JClass, handler: jint, thread: jlong) -> jint {
+    let slot = in_native_method(jni, |agent, env| agent.requests.handling(env, handler as usize, thread));
+    slot.map_or(Resolution::Nothing, Resolution::Mark).encode()
+}
+
+extern "system" fn sending(jni: EnvUnowned, _: JClass, sent: JObject, point: jint) {
+    in_native_method(jni, |agent, env| {
+        env.with_local_frame(256, |env| agent.requests.sending(env, point as usize, &sent))
+    });
 }
 
 fn caller(thread: jlong, origin: jint) -> Caller {

@@ -6,6 +6,7 @@
 //! - [`frameworks`] hooks the test frameworks and executors, and turns what they say into scopes.
 //! - [`recording`] gives each hit to a scope.
 //! - [`rewrite`] puts probes into application classes and at the call sites of test classes.
+//! - [`requests`] works out whether a test sent what a handler is called for.
 //! - [`calls`] works out which application method a test's call reaches.
 //! - [`run_file`] writes the records, [`slots`] places the probes in memory, and [`runtime`] defines the Java side.
 //! - [`vm`] makes the calls into the JVM.
@@ -19,6 +20,7 @@ mod entry;
 mod frameworks;
 mod locks;
 mod recording;
+mod requests;
 mod rewrite;
 mod run_file;
 mod runtime;

@@ -13,6 +13,7 @@ use crate::vm::{Env, ProbeBuffer};
 pub const PREFIX: &str = "java/lang/Firsthand";
 pub const CALLS: &str = "java/lang/FirsthandCalls";
 pub const EVENTS: &str = "java/lang/FirsthandEvents";
+pub const REQUESTS: &str = "java/lang/FirsthandRequests";
 const AGENT: &str = "java/lang/FirsthandAgent";
 const BUFFERS: &str = "java/lang/FirsthandBuffers";
 
@@ -31,7 +32,7 @@ macro_rules! compiled {
 }
 
 /// In the order in which they can be initialised.
-const CLASSES: [CompiledClass; 8] = [
+const CLASSES: [CompiledClass; 9] = [
     compiled!("Agent"),
     compiled!("Buffers"),
     compiled!("ThreadState$Inherited"),
@@ -39,6 +40,7 @@ const CLASSES: [CompiledClass; 8] = [
     compiled!("Calls$Target"),
     compiled!("Repeats"),
     compiled!("Calls"),
+    compiled!("Requests"),
     compiled!("Events"),
 ];
 const HITS_TEMPLATE: CompiledClass = compiled!("Hits");

@@ -15,7 +15,7 @@ mod watch;
 
 pub use dispatch::{Reached, Receiver};
 pub use forwarders::{forward_of, is_kotlin};
-pub use frames::REFERENCES_MARK;
+pub use frames::{Frame, REFERENCES_MARK, Role, is_lambda};
 pub use index::{ClassIndex, Kind};
 pub use resolver::{Calls, Resolution};
 pub use site::{Invocation, Site, Target, method_ref};

@@ -137,7 +137,7 @@ impl Calls {
     }
 
     /// The innermost frames of a thread, by default the current one.
-    pub(super) fn stack(&self, env: &mut Env, thread: Option<&JObject>, limit: usize) -> Vec<Arc<Frame>> {
+    pub fn stack(&self, env: &mut Env, thread: Option<&JObject>, limit: usize) -> Vec<Arc<Frame>> {
         let methods = env.stack(thread, limit);
         self.frames.describe(env, &self.index, methods)
     }

@@ -14,7 +14,7 @@ mod testng;
 
 use std::sync::Mutex;
 
-use event::Event;
+pub use event::Event;
 use firsthand_rundata::Framework::{JUnit3, JUnit4, TestNg};
 use firsthand_rundata::Outcome;
 pub use hooks::{hook, is_hooked};

@@ -7,6 +7,7 @@ use firsthand_rundata::{CoarseMethod, Detail, Mark, Record, RecordedClass};
 use super::planned::{self, JACOCO_INIT, PlannedMethod};
 use super::probing::{self, Place, Refusal};
 use super::{after_jacoco, after_other_tools};
+use crate::requests::Requests;
 use crate::run_file::RunFile;
 use crate::slots::Slot;
 
@@ -15,6 +16,7 @@ pub fn rewrite(
     class: ClassFile<'_>,
     origin: Option<Origin<'_>>,
     files: &[Vec<u8>],
+    requests: &Requests,
     run_file: &RunFile,
 ) -> Result<Vec<u8>, Refusal> {
     let aligned = align(&class, origin, files)?;
@@ -25,6 +27,7 @@ pub fn rewrite(
     for method in &aligned.methods {
         instrumenter.instrument(method, aligned.is_changed)?;
     }
+    requests.watch_handlers(&mut instrumenter.class);
     instrumenter.finish()
 }
 

@@ -20,6 +20,7 @@ use self::probing::Refusal;
 use self::rewritten::Rewritten;
 use crate::calls::{Calls, Kind};
 use crate::locks::lock;
+use crate::requests::Requests;
 use crate::run_file::RunFile;
 use crate::runtime::{self, Runtime};
 use crate::vm::{Env, LoadingClass};
@@ -27,14 +28,15 @@ use crate::vm::{Env, LoadingClass};
 #[derive(Debug)]
 pub struct Rewriter {
     calls: Arc<Calls>,
+    requests: Arc<Requests>,
     run_file: Arc<RunFile>,
     /// By a hash of the bytes received. A result is kept only once it is asked for again, by another class loader.
     seen: Mutex<FxHashMap<u128, Option<Arc<Rewritten>>>>,
 }
 
 impl Rewriter {
-    pub fn new(calls: Arc<Calls>, run_file: Arc<RunFile>) -> Self {
-        Self { calls, run_file, seen: Mutex::default() }
+    pub fn new(calls: Arc<Calls>, requests: Arc<Requests>, run_file: Arc<RunFile>) -> Self {
+        Self { calls, requests, run_file, seen: Mutex::default() }
     }
 
     /// `None` leaves the class as it is.
@@ -94,7 +96,7 @@ impl Rewriter {
             });
         }
         let class = class.map_err(Refusal::from);
-        match class.and_then(|class| application::rewrite(class, origin, files, &self.run_file)) {
+        match class.and_then(|class| application::rewrite(class, origin, files, &self.requests, &self.run_file)) {
             Ok(bytes) => Some(Rewritten { bytes, companion: None }),
             Err(cause) => {
                 self.run_file.write(&application::refusal(name, cause.to_string()));

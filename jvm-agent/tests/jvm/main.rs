@@ -4,6 +4,7 @@ mod calls;
 mod compiler;
 mod endings;
 mod frameworks;
+mod handlers;
 mod jacoco;
 mod languages;
 mod limits;

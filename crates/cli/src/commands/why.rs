@@ -48,7 +48,7 @@ impl Subcommand for Options {
         let report =
             Report { analysis: &analysed.analysis, paths: &analysed.paths_from_here(), notices: &analysed.notices };
         let progress = Progress::waiting("Following calls");
-        let why = Why::ask(report, &inputs.classes, &self.name).map_err(Error::Input)?;
+        let why = Why::ask(report, &self.name).map_err(Error::Input)?;
         drop(progress);
         if let Some(file) = &self.json {
             output::write(file, |mut out| write_why_json(&why, &analysed.paths_from(&inputs.root), &mut out))?;

@@ -66,7 +66,6 @@ fn write_html(folder: &Path, inputs: &Inputs, analysed: &Analysed<'_>, check: Op
         report: Report { analysis, paths: &analysed.paths_from(&inputs.root), notices: &analysed.notices },
         check,
         mutants: analysed.mutants.as_ref(),
-        classes: &inputs.classes,
         sources: &OnDisk { inputs, analysed },
         machines: &firsthand_states::load_stored(inputs, analysis),
     };

@@ -18,6 +18,7 @@ mod modules;
 mod odd;
 mod paper;
 mod prepare;
+mod reached;
 mod reruns;
 mod rules;
 mod schemas;

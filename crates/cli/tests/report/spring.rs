@@ -19,7 +19,9 @@ fn a_spring_service_lists_only_its_planted_gaps() {
     let mut listed: Vec<_> = items(&report["findings"]).flat_map(|row| items(&row["methods"])).map(name).collect();
     listed.sort();
     assert_eq!(listed, ["ChildFee.cents", "LoanService.find", "LoanService.lend", "LoanService.renew"]);
-    assert_eq!(entry(&report["methods"], "LoanController.lend")["excuse"], "entry_point");
+    let lend = entry(&report["methods"], "LoanController.lend");
+    assert_eq!((text(&lend["route"]), text(&lend["reach"])), ("POST /books/{id}/loan", "direct"));
+    assert!(lend["excuse"].is_null());
     assert_eq!(report["notices"], serde_json::json!([]));
 
     let direct = |class: &str, method: &str| {
@@ -29,11 +31,11 @@ fn a_spring_service_lists_only_its_planted_gaps() {
             items(&test.unwrap()["direct"]).map(|call| &text(call)["library.".len()..text(call).find('(').unwrap()]);
         calls.collect::<Vec<_>>()
     };
-    // Through the repository's proxy and the transaction's, but neither through MockMvc nor into a stub.
+    // Through the repository's proxy, the transaction's and MockMvc, but not into a stub.
     assert_eq!(direct("BooksTest", "findsByTag"), ["Book.<init>", "Book.getTitle", "Books.tagged"]);
     assert_eq!(
         direct("LoanApiTest", "givingBackEndsTheLoan"),
         ["Book.<init>", "Book.getBorrower", "Book.getId", "LoanService.giveBack"]
     );
-    assert_eq!(direct("LoanControllerTest", "showsABook"), ["Book.<init>"]);
+    assert_eq!(direct("LoanControllerTest", "showsABook"), ["Book.<init>", "LoanController.show"]);
 }

@@ -24,6 +24,8 @@ fn an_indirect_method_names_its_tests_and_what_they_call() {
 src/main/depot/Tax.java:5  Tax.on(int)
   indirect: public, but reached only through other code
   1 line: 1 indirect
+  reached only through the facade Orders.place(String)
+  test Tax by itself, with the inputs that Orders.place(String) never passes
 
 Most likely reached through
   Orders.place(String)  in 1 test

@@ -41,6 +41,7 @@ impl Options {
             excuse: Globs::new(&self.excuse),
             excuse_annotations: self.excuse_annotation.clone(),
             entry_points: self.entry_point.clone(),
+            handlers: Vec::new(),
             per_test,
         }
     }
@@ -66,7 +67,9 @@ impl<'i> Analysed<'i> {
     ) -> Result<Self> {
         let changes = changed_since.map(|reference| Changes::since(reference, &inputs.root)).transpose()?;
         let tick = stages("Analysing classes", Some(inputs.classes.len()));
-        let mut analysis = analyse_watched(&inputs.for_analysis(), &options.settings(per_test), &*tick);
+        let mut settings = options.settings(per_test);
+        settings.handlers = inputs.projects.iter().flat_map(|project| project.handlers.clone()).collect();
+        let mut analysis = analyse_watched(&inputs.for_analysis(), &settings, &*tick);
         drop(tick);
 
         let sources = source_search::locate(&analysis.files, inputs);

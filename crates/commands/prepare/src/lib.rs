@@ -52,6 +52,9 @@ pub struct Options {
     /// The encoding of the sources
     #[arg(long, value_name = "NAME")]
     encoding: Option<String>,
+    /// An annotation that makes a method a handler of requests or messages (repeatable)
+    #[arg(long, value_name = "ANNOTATION")]
+    handler: Vec<String>,
     /// The name of this run; other runs keep their data
     #[arg(long, value_name = "NAME", default_value = "test")]
     run: String,
@@ -88,6 +91,7 @@ pub fn run(options: Options) -> Result<Option<Prepared>> {
         java: options.java.as_deref().map(find_java).transpose()?,
         release: options.release,
         encoding: options.encoding,
+        handlers: options.handler,
         ..Project::default()
     };
     if options.hand_over.keep_recording {

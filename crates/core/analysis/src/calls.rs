@@ -26,7 +26,7 @@ struct Site<'a> {
 #[derive(Debug, Clone, Copy)]
 pub struct DirectCall<'a> {
     pub method: MethodId,
-    /// `None` for an inline function, which Kotlin copies instead of calling.
+    /// `None` for an inline function, which Kotlin copies instead of calling, and for a request whose sender was not seen.
     pub site: Option<&'a Call>,
 }
 
@@ -45,7 +45,7 @@ impl<'a> DirectCalls<'a> {
         let mut sites = Vec::new();
         for recording in analysis.traces.recordings {
             let mut by_probe = FxHashMap::default();
-            for call in &recording.run.calls {
+            for call in recording.run.calls.iter().filter(|call| !call.caller.class.is_empty()) {
                 let known =
                     call.callees.iter().filter_map(|callee| by_name.get(&callee.class)?.get(&callee.signature()));
                 by_probe.insert(call.probe, Site { call, callees: known.copied().collect() });

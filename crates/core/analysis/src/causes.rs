@@ -3,31 +3,38 @@
 //! *Overloading*: tests call `add(Item)`, which calls `add(Item, int)`. *Inheritance*: tests call a subclass's `width()`,
 //! which calls the one that it overrides, or the other way round.
 
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use crate::call_graph::CallGraph;
 use crate::hierarchy::Hierarchy;
-use crate::{Cause, CauseKind, Class, Method, MethodId, Reach};
+use crate::through::Reached;
+use crate::{Cause, CauseKind, Class, Method, MethodId, Reach, Traces};
 
 /// A cause names at most this many methods.
 const MAX_INSTEAD: usize = 10;
 
-pub(crate) fn assign(classes: &mut [Class], hierarchy: &Hierarchy) {
-    let by_name = MethodsByName::new(classes);
-    let mut overrides = called_overrides(classes, hierarchy, &by_name);
-    let mut causes = Vec::new();
-    for id in MethodId::all(classes).filter(|id| needs_cause(id.of(classes))) {
-        let overloads = called_overloads(classes, id, &by_name);
-        let mut cause = match overrides.remove(&id) {
-            _ if !overloads.is_empty() => Cause { kind: CauseKind::Overloading, instead: overloads },
-            Some(overrides) => Cause { kind: CauseKind::Inheritance, instead: overrides },
-            None => Cause { kind: CauseKind::Other, instead: Vec::new() },
-        };
-        cause.instead.truncate(MAX_INSTEAD);
-        causes.push((id, cause));
-    }
-    for (id, cause) in causes {
+pub(crate) fn assign(classes: &mut [Class], hierarchy: &Hierarchy, graph: &CallGraph, traces: &Traces<'_>) {
+    let reached = Reached { classes, graph, traces };
+    let by_name = MethodsByName::new(reached.classes);
+    let overrides = called_overrides(reached.classes, hierarchy, &by_name);
+    let cause_of = |id: &MethodId| {
+        let overloads = called_overloads(reached.classes, *id, &by_name);
+        match overrides.get(id) {
+            _ if !overloads.is_empty() => called_instead(CauseKind::Overloading, &overloads),
+            Some(overrides) => called_instead(CauseKind::Inheritance, overrides),
+            None => reached.cause_of(*id),
+        }
+    };
+    let methods: Vec<_> = MethodId::all(classes).filter(|id| needs_cause(id.of(classes))).collect();
+    let causes: Vec<_> = methods.par_iter().map(cause_of).collect();
+    for (id, cause) in methods.into_iter().zip(causes) {
         classes[id.class].methods[id.method].cause = Some(cause);
     }
+}
+
+fn called_instead(kind: CauseKind, methods: &[MethodId]) -> Cause {
+    Cause { kind, instead: methods.iter().copied().take(MAX_INSTEAD).collect(), through: None, caller: None }
 }
 
 fn needs_cause(method: &Method) -> bool {

@@ -1,6 +1,7 @@
 //! Recognises the methods that a framework calls, by their annotations or the types that they implement.
 
 use firsthand_classfile::{ClassFile, Member, Result};
+use firsthand_handlers::is_either_edition;
 
 use crate::{Options, names};
 
@@ -23,12 +24,8 @@ fn is_callback(class: &ClassFile<'_>, member: &Member<'_>) -> bool {
     CALLBACKS.iter().any(|(callback_type, methods)| {
         let mut supertypes = class.interfaces().chain(class.super_name());
         (methods.is_empty() || methods.contains(&member.name()))
-            && supertypes.any(|supertype| supertype == *callback_type || is_javax_form(supertype, callback_type))
+            && supertypes.any(|supertype| is_either_edition(supertype, callback_type))
     })
-}
-
-fn is_javax_form(name: &str, jakarta_name: &str) -> bool {
-    name.strip_prefix("javax/").is_some_and(|rest| Some(rest) == jakarta_name.strip_prefix("jakarta/"))
 }
 
 /// Annotations that make a framework call a method: a package prefix, and simple names found under it.

@@ -3,20 +3,27 @@
 use firsthand_classfile::access;
 
 use crate::hierarchy::Hierarchy;
-use crate::{Class, Excuse, Method, MethodId, Options, Shape};
+use crate::{Callback, Class, Excuse, Method, MethodId, Options, Shape};
 
-pub(crate) fn assign(classes: &mut [Class], hierarchy: &Hierarchy, options: &Options) {
-    // Mappings are often declared on an interface that the controller implements.
+/// The annotation that makes a framework call a method may stand on an interface.
+pub(crate) fn inherit_entry_points(classes: &mut [Class], hierarchy: &Hierarchy) {
     let has_entry_points: Vec<_> =
         classes.iter().map(|class| class.virtual_methods().any(|(_, method)| method.entry_point)).collect();
     for at in 0..classes.len() {
         let annotated: Vec<_> = hierarchy.ancestors(at).into_iter().filter(|class| has_entry_points[*class]).collect();
-        let by_glob = options.excuse.find_class(&classes[at].name).is_some();
         for id in MethodId::in_class(classes, at) {
             let declaration = &id.of(classes).declaration;
             let inherited = (annotated.iter().flat_map(|class| classes[*class].virtual_methods()))
                 .any(|(_, above)| above.entry_point && declaration.is_virtual() && above.matches(declaration));
             classes[at].methods[id.method].declaration.entry_point |= inherited;
+        }
+    }
+}
+
+pub(crate) fn assign(classes: &mut [Class], options: &Options) {
+    for at in 0..classes.len() {
+        let by_glob = options.excuse.find_class(&classes[at].name).is_some();
+        for id in MethodId::in_class(classes, at) {
             classes[at].methods[id.method].excuse = excuse(classes, id, by_glob, options);
         }
     }
@@ -76,6 +83,11 @@ fn excuse(classes: &[Class], id: MethodId, by_glob: bool, options: &Options) -> 
     if class.outline.annotated || method.annotated {
         return Some(Excuse::Annotation);
     }
+    if method.handler.is_some() {
+        // A test cannot be asked to send a request if the recording would not show it.
+        let cannot_tell = method.reach().ran() && !method.called_directly() && !method.knows_senders;
+        return cannot_tell.then_some(Excuse::EntryPoint);
+    }
     let bytecode_only = (class.outline.hidden)
         .or(method.kotlin_internal.then_some(Excuse::KotlinInternal))
         .or((method.accessible && method.declaration.is(access::SYNTHETIC)).then_some(Excuse::Synthetic));
@@ -83,11 +95,18 @@ fn excuse(classes: &[Class], id: MethodId, by_glob: bool, options: &Options) -> 
         return bytecode_only;
     }
     match method.shape() {
-        _ if method.declaration.entry_point => Some(Excuse::EntryPoint),
+        _ if is_meant_for_others(method) => Some(Excuse::EntryPoint),
         Shape::Accessor => Some(Excuse::Accessor),
         Shape::FieldConstructor => Some(Excuse::FieldConstructor),
         Shape::BuilderSetter => Some(Excuse::BuilderSetter),
         Shape::Delegate => Some(Excuse::Delegate),
         Shape::Refusal | Shape::Straight | Shape::Branching => None,
     }
+}
+
+/// Only what class files say counts. If it mattered who called, a new test could lower direct API coverage.
+fn is_meant_for_others(method: &Method) -> bool {
+    method.declaration.entry_point
+        || (method.declaration.overrides_library && !method.has_callers)
+        || method.callback == Some(Callback::Dsl)
 }

@@ -66,6 +66,8 @@ pub struct Options {
     pub excuse_annotations: Vec<String>,
     /// More annotations that mark entry points, by simple or qualified name.
     pub entry_points: Vec<String>,
+    /// Likewise for handlers.
+    pub handlers: Vec<String>,
     /// Whether to keep the lines that each trace ran.
     pub per_test: bool,
 }

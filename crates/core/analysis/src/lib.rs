@@ -3,6 +3,8 @@
 //! No I/O: [`analyse`] takes bytes and recorded data, and returns values. Classes are measured one by one and in
 //! parallel, and only their summaries are kept. `docs/definitions.md` defines every number.
 
+mod call_graph;
+mod callbacks;
 mod calls;
 mod camel_case;
 mod catalog;
@@ -14,6 +16,7 @@ mod excuses;
 mod exec;
 mod findings;
 mod globs;
+mod handlers;
 mod header;
 mod hierarchy;
 mod inlined;
@@ -29,6 +32,7 @@ mod routes;
 mod shape;
 mod siblings;
 mod source_names;
+mod through;
 mod totals;
 mod traces;
 
@@ -38,12 +42,13 @@ pub use changes::Change;
 pub use counts::{Counts, Ratio, Reach};
 pub use firsthand_classfile::{ClassName, InternalName, MethodRef, MethodSignature};
 pub use firsthand_jacoco::Exec;
+pub use firsthand_rundata::{Handler, Trigger};
 pub use globs::Globs;
 pub use input::{ClassBytes, Input, Options, Recording, ScopeRef};
 pub use model::{
-    Analysis, CallSite, Cause, CauseKind, Class, Distribution, Excuse, Family, FileLine, Finding, FindingKind,
-    FineCounts, Fold, JacocoProbes, Line, Method, MethodId, Module, Package, Promise, Sibling, SourceFile, TestToAdapt,
-    Totals, TraceLine, Via, Visit,
+    Analysis, CallSite, Callback, Cause, CauseKind, Class, Distribution, Excuse, Family, FileLine, Finding,
+    FindingKind, FineCounts, Fold, JacocoProbes, Line, Method, MethodId, Module, Package, Promise, Sibling, SourceFile,
+    TestToAdapt, Through, Totals, TraceLine, Via, Visit,
 };
 pub use names::{binary_name, parameters};
 pub use notice::{Exclusion, ExclusionReason, Warning};
@@ -53,6 +58,7 @@ pub use shape::Shape;
 pub use siblings::Grid;
 pub use traces::{TestCounts, Trace, Traces};
 
+use crate::call_graph::CallGraph;
 use crate::catalog::Catalog;
 use crate::hierarchy::Hierarchy;
 
@@ -69,8 +75,12 @@ pub fn analyse_watched<'r>(input: &Input<'r>, options: &Options, measured: &(dyn
 
     source_names::assign(&mut classes);
     let hierarchy = Hierarchy::new(&classes);
-    excuses::assign(&mut classes, &hierarchy, options);
-    causes::assign(&mut classes, &hierarchy);
+    let call_graph = CallGraph::new(&classes, &hierarchy, input.classes);
+    handlers::add_functional_routes(&mut classes, input.classes);
+    excuses::inherit_entry_points(&mut classes, &hierarchy);
+    callbacks::assign(&mut classes, &call_graph);
+    excuses::assign(&mut classes, options);
+    causes::assign(&mut classes, &hierarchy, &call_graph, &traces);
     let sums = totals::add_up(&mut classes);
     let (families, siblings) = siblings::find(&classes, &hierarchy, &traces);
 
@@ -87,6 +97,7 @@ pub fn analyse_watched<'r>(input: &Input<'r>, options: &Options, measured: &(dyn
         excluded,
         warnings,
         narrowed: false,
+        call_graph,
     };
     analysis.findings = findings::find(&analysis, &hierarchy);
     analysis

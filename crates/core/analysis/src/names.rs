@@ -42,13 +42,7 @@ pub(crate) fn class_of_descriptor(descriptor: &str) -> &str {
 
 /// Whether one of the annotations, given by their descriptors, has one of the user's simple or qualified names.
 pub(crate) fn has_annotation_named(annotations: &[&str], names: &[String]) -> bool {
-    names.iter().any(|name| {
-        let name = name.trim().trim_start_matches('@').replace('$', ".");
-        annotations.iter().any(|descriptor| {
-            let qualified = class_of_descriptor(descriptor).replace(['/', '$'], ".");
-            qualified == name || qualified.rsplit('.').next() == Some(&name)
-        })
-    })
+    annotations.iter().any(|descriptor| firsthand_handlers::is_named(class_of_descriptor(descriptor), names))
 }
 
 /// A method's parameters, as `Item, int`, or if `qualified` as `shop.Item, int`.

@@ -167,7 +167,7 @@ fn read_annotation(reader: &mut Reader<'_>, depth: usize) -> Result<PoolIndex> {
     Ok(annotation_type)
 }
 
-fn skip_value(reader: &mut Reader<'_>, depth: usize) -> Result<()> {
+pub(crate) fn skip_value(reader: &mut Reader<'_>, depth: usize) -> Result<()> {
     if depth >= MAX_ANNOTATION_DEPTH {
         return Err(Error::Malformed("annotation, nested more than 64 deep"));
     }

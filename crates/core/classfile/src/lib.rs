@@ -5,7 +5,9 @@
 //! the constant pool only grows, and stack map frames are moved, or followed from the last one, so no other class is ever needed.
 
 pub mod access;
+mod annotation_values;
 mod attributes;
+mod bridges;
 mod bytes;
 mod class;
 mod code;
@@ -23,6 +25,7 @@ mod positions;
 mod smap;
 mod text;
 
+pub use annotation_values::{Annotation, ElementValue};
 pub use attributes::{BootstrapMethod, EnclosingMethod, InnerClass, ModuleInfo};
 pub use class::{Attribute, ClassFile, Member};
 pub use code::{Code, Handler, LineEntry, LocalVariable};

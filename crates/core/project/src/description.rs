@@ -34,6 +34,9 @@ pub struct Project {
     pub java: Option<PathBuf>,
     pub release: Option<u32>,
     pub encoding: Option<String>,
+    /// The user's annotations that make a method a handler.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub handlers: Vec<String>,
 }
 
 /// The file's content.

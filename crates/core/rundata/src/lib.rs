@@ -5,6 +5,7 @@
 
 mod container;
 mod footprint;
+mod framework_method;
 mod read;
 mod record;
 mod scope;
@@ -13,6 +14,7 @@ mod write;
 pub use container::{FORMAT_VERSION, ReadError, Writer};
 pub use firsthand_classfile::{InternalName, MethodRef};
 pub use footprint::{AccessKind, Dependency, Footprints, Initialiser, Input, TestClass};
+pub use framework_method::{FrameworkFact, FrameworkMethod, Handler, Trigger};
 pub use read::{Meaning, Meanings, Run};
 pub use record::{
     Call, CoarseMethod, Detail, Ending, HitSet, InlinedLine, InlinedProbes, MAX_PROBES, Mark, Record, RecordedClass,

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use crate::container::{self, ReadError, Stop};
 use crate::{
-    Call, Dependency, Ending, Footprints, HitSet, Initialiser, InlinedLine, InlinedProbes, MAX_PROBES, Record,
-    RecordedClass, Scope, ScopeId, ScopeKind,
+    Call, Dependency, Ending, Footprints, FrameworkMethod, HitSet, Initialiser, InlinedLine, InlinedProbes, MAX_PROBES,
+    Record, RecordedClass, Scope, ScopeId, ScopeKind,
 };
 
 /// Joining the sets of scopes that have several may yield this many probes in all.
@@ -22,6 +22,7 @@ pub struct Run {
     pub warnings: Vec<String>,
     pub classes: Vec<RecordedClass>,
     pub calls: Vec<Call>,
+    pub framework_methods: Vec<FrameworkMethod>,
     pub inlined: Vec<InlinedLine>,
     pub inlined_probes: Vec<InlinedProbes>,
     /// The attempts that TestNG gave up in order to try again.
@@ -63,6 +64,7 @@ impl Run {
             warnings: Vec::new(),
             classes: Vec::new(),
             calls: Vec::new(),
+            framework_methods: Vec::new(),
             inlined: Vec::new(),
             inlined_probes: Vec::new(),
             retried: Vec::new(),
@@ -99,6 +101,7 @@ impl Run {
                     in_range(u64::from(inlined.probe) + 1)?;
                     run.inlined_probes.push(inlined);
                 }
+                Record::FrameworkMethod(method) => run.framework_methods.push(method),
                 Record::Retried(scope) => run.retried.push(scope),
                 Record::HitSet(set) => run.hit_sets.push(probes_of(set)?),
                 Record::Scope(scope) => scopes.push(scope),

@@ -7,6 +7,7 @@ use firsthand_classfile::{InternalName, MethodRef, MethodSignature};
 use serde::{Deserialize, Serialize};
 
 use crate::footprint::{Dependency, TestClass};
+use crate::framework_method::FrameworkMethod;
 use crate::scope::{Scope, ScopeId};
 
 /// Probe numbers are below this.
@@ -61,6 +62,7 @@ pub enum Record {
         dependency: u32,
         digest: u64,
     },
+    FrameworkMethod(FrameworkMethod),
 }
 
 /// An application class as the JVM loaded it. One that several loaders define from the same bytes is recorded once.
@@ -140,6 +142,8 @@ pub enum Via {
     Reflection,
     /// A proxy, a spy, a method handle or a dynamic language's call site.
     Dispatcher,
+    /// A request or a message to a handler. The caller's names are empty if the sending was not seen.
+    Request,
 }
 
 /// A place in test code to which Kotlin copied an inline function. Who hits `probe` would have hit the `planned` probes

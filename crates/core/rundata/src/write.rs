@@ -26,6 +26,7 @@ impl Run {
             warnings,
             classes,
             calls,
+            framework_methods,
             inlined,
             inlined_probes,
             retried,
@@ -37,6 +38,7 @@ impl Run {
         records.extend(warnings.iter().cloned().map(Record::Warning));
         records.extend(classes.iter().cloned().map(Record::Class));
         records.extend(calls.iter().cloned().map(Record::Call));
+        records.extend(framework_methods.iter().cloned().map(Record::FrameworkMethod));
         records.extend(inlined.iter().cloned().map(Record::Inlined));
         records.extend(inlined_probes.iter().cloned().map(Record::InlinedProbes));
         records.extend(retried.iter().copied().map(Record::Retried));

@@ -1,6 +1,5 @@
 //! What a site is made from.
 
-use firsthand_analysis::ClassBytes;
 use firsthand_report::{Check, Report};
 use serde_json::Value;
 
@@ -12,8 +11,6 @@ pub struct Site<'a> {
     pub report: Report<'a>,
     pub check: Option<&'a Check<'a>>,
     pub mutants: Option<&'a firsthand_mutants::Results>,
-    /// The class files that were analysed, in which the pages look for the calls that lead from a test to a method.
-    pub classes: &'a [ClassBytes],
     pub sources: &'a dyn Sources,
     pub machines: &'a [Machines],
 }

@@ -40,7 +40,7 @@ impl Pages<'_> {
     pub fn write<E: Send>(&self, write: impl Fn(&str, &[u8]) -> Result<(), E> + Sync) -> Result<(), E> {
         let context = &self.context;
         let calls = DirectCalls::new(context.analysis);
-        let routes = Routes::new(context.analysis, &calls, context.site.classes);
+        let routes = Routes::new(context.analysis, &calls);
         let stamp = front::stamp(context);
         self.by_file.par_iter().try_for_each(|(path, pages)| {
             let mut script = files::MARK.as_bytes().to_vec();

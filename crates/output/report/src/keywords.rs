@@ -1,6 +1,6 @@
 //! The stable words by which every format names the analysis's enums, and what they mean.
 
-use firsthand_analysis::{CauseKind, Excuse, FindingKind, Fold, Promise, Reach, Via};
+use firsthand_analysis::{Callback, CauseKind, Excuse, FindingKind, Fold, Promise, Reach, Through, Trigger, Via};
 use firsthand_gates::{Element, Side, Value};
 use firsthand_rundata::{Outcome, ScopeKind};
 
@@ -45,6 +45,24 @@ keywords! {
         Overloading => "overloading",
         Inheritance => "inheritance",
         Other => "other",
+    }
+    Through {
+        Delegate => "delegate",
+        Facade => "facade",
+        TemplateMethod => "template_method",
+        LibraryCallback => "library_callback",
+        Framework => "framework",
+    }
+    Callback {
+        Framework => "framework",
+        Library => "library",
+        Dsl => "dsl",
+    }
+    Trigger {
+        Request => "request",
+        Event => "event",
+        Message => "message",
+        Custom => "custom",
     }
     Excuse {
         Accessor => "accessor",

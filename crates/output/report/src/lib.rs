@@ -2,6 +2,7 @@
 //! open no file.
 
 mod baseline;
+mod causes;
 mod check;
 mod csv_writer;
 mod formats;
@@ -16,6 +17,7 @@ mod phrase;
 mod report;
 mod schema;
 mod sections;
+mod source_words;
 mod style;
 mod summary;
 mod tables;
@@ -26,6 +28,7 @@ mod why;
 mod wording;
 
 pub use baseline::BaselineUpdate;
+pub use causes::{cause_advice, how_reached};
 pub use check::{Check, why_unmatched};
 pub use formats::{FORMATS, Flag, Format, FormatInput};
 pub use jacoco::{jacoco_sessions, lacking_in_exec};
@@ -38,10 +41,11 @@ pub use phrase::{Named, Phrase, PhrasePart};
 pub use report::Report;
 pub use schema::schema_of;
 pub use sections::Sections;
+pub use source_words::{member, test_name};
 pub use summary::{NamedScore, Summary};
 pub use tables::{Block, Cell, Plot, Series, Table, write_page};
 pub use terminal::{CheckOutput, Terminal, write_warnings};
 pub use test_index::{Test, TestClass, TestIndex};
 pub use text::{count, escaped, printable};
 pub use why::Why;
-pub use wording::{Wording, advice_on, member, test_name};
+pub use wording::{Wording, advice_on};

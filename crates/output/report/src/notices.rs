@@ -6,6 +6,7 @@ use firsthand_analysis::{Analysis, Method, Reach, Recording, Warning};
 use firsthand_classfile::ClassName;
 use firsthand_rundata::Ending;
 
+use crate::phrase::some_of;
 use crate::text::{count, number};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -47,7 +48,26 @@ pub fn notices_of(analysis: &Analysis<'_>) -> Vec<Notice> {
     notices.extend(analysis.warnings.iter().map(of_warning));
     notices.extend(why_nothing_is_direct(analysis));
     notices.extend(notes_on_totals(analysis));
+    notices.extend(note_on_unknown_senders(analysis));
     notices
+}
+
+fn note_on_unknown_senders(analysis: &Analysis<'_>) -> Option<Notice> {
+    let is_in_doubt =
+        |method: &Method| method.handler.is_some() && method.reach() == Reach::Indirect && !method.knows_senders;
+    let handlers: Vec<_> = analysis.methods().filter(|id| is_in_doubt(&analysis[*id])).collect();
+    if handlers.is_empty() {
+        return None;
+    }
+    let is_watched = analysis.traces.recordings.iter().any(|recording| !recording.run.framework_methods.is_empty());
+    let cause = if is_watched {
+        "Firsthand does not know the way by which their messages came"
+    } else {
+        "an earlier release recorded the tests; run them again"
+    };
+    let names = some_of(handlers.iter().map(|id| analysis.source_name(*id)), 2);
+    let message = format!("it is not known who sent to {names}, so such handlers are excused: {cause}");
+    Some(Notice::new(Severity::Note, "unknown_senders", message))
 }
 
 /// Each of the agent's warnings once, however many JVMs gave it.

@@ -3,6 +3,7 @@
 use firsthand_analysis::{Analysis, CauseKind, Finding, FindingKind, Fold, Method, MethodId, Reach, ScopeRef};
 
 use crate::phrase::{Named, Phrase, some_of};
+pub(crate) use crate::source_words::{member, name_of_test, test_name};
 use crate::text::count;
 
 #[derive(Debug)]
@@ -137,26 +138,4 @@ fn others(analysis: &Analysis<'_>, finding: &Finding) -> Option<Phrase> {
 /// A method, by the name of its class.
 fn class_of(analysis: &Analysis<'_>, id: MethodId) -> Phrase {
     Phrase::name(&analysis.classes[id.class].source_name, Named::Method(id))
-}
-
-/// A method without its class: `add(Item)`.
-pub fn member(analysis: &Analysis<'_>, id: MethodId) -> String {
-    let name = analysis.source_name(id);
-    let rest = name.strip_prefix(&analysis.classes[id.class].source_name).and_then(|rest| rest.strip_prefix('.'));
-    rest.unwrap_or(&name).to_owned()
-}
-
-/// `CartTest.addsAnItem`. Spock mangles its methods' names, so there it is the name that the framework shows.
-pub fn test_name(analysis: &Analysis<'_>, scope: ScopeRef) -> String {
-    let test = analysis.traces.scope(scope);
-    name_of_test(&test.class, &test.method, &test.name)
-}
-
-pub(crate) fn name_of_test(class: &str, method: &str, shown: &str) -> String {
-    let class = class.rsplit('.').next().unwrap_or_default().replace('$', ".");
-    match method {
-        "" => class,
-        method if method.starts_with('$') => format!("{class} \"{shown}\""),
-        method => format!("{class}.{method}"),
-    }
 }

@@ -43,4 +43,9 @@ final class FirsthandAgent {
 
   /** Whether the method being entered is what a watched site called; {@link #WATCH} if not yet. */
   static native int entered(int site, int expected);
+
+  /** The slot to mark if the test sent what this handler starts to handle. */
+  static native int handling(int handler, long thread);
+
+  static native void sending(Object sent, int point);
 }

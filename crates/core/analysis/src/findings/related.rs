@@ -33,7 +33,8 @@ impl<'a> Relations<'a> {
             let files: Vec<_> = types.map(|class| analysis.classes[class].file as u32).collect();
             for method in class.methods.iter().filter(|method| method.declaration.entry_point || !files.is_empty()) {
                 for visit in &method.visits {
-                    end_to_end[visit.trace()] |= method.declaration.entry_point && !visit.is_direct();
+                    end_to_end[visit.trace()] |=
+                        method.declaration.entry_point && (method.handler.is_some() || !visit.is_direct());
                     if visit.is_direct() && std::mem::replace(&mut latest_class[visit.trace()], at) != at {
                         tested_files[visit.trace()].extend(&files);
                     }

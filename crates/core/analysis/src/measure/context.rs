@@ -7,6 +7,7 @@ use firsthand_probes::ClassPlan;
 
 use super::xml_index::XmlIndex;
 use crate::catalog::Entry;
+use crate::handlers::Frameworks;
 use crate::traces::Hits;
 use crate::{Method, Options, Traces};
 
@@ -16,6 +17,7 @@ pub(super) struct Context<'a> {
     pub hits: Hits<'a>,
     pub exec: &'a Exec,
     pub xml: XmlIndex<'a>,
+    pub frameworks: &'a Frameworks<'a>,
     pub options: &'a Options,
 }
 

@@ -1,23 +1,31 @@
 //! Reads what a class declares, before anything is known to have run.
 
-use firsthand_classfile::{ClassFile, ClassName, Code, Insn, Member, MethodSignature, Result, access, op};
+use firsthand_classfile::{ClassFile, ClassName, Code, Insn, Member, Result, access, op};
+use firsthand_handlers::Role;
 use rustc_hash::FxHashMap;
 
 use super::context::ParsedClass;
 use crate::counts::Seen;
+use crate::handlers::Frameworks;
 use crate::model::{ConstantBody, Declaration, Outline};
 use crate::shape::{self, Body};
 use crate::{Counts, FineCounts, Method, Options, entry_points, kotlin, names};
 
 /// Returns the outline, and for each method of the plan a [`Method`] without lines unless it is filtered.
-pub(super) fn class(parsed: &ParsedClass<'_>, options: &Options) -> Result<(Outline, Vec<Option<Method>>)> {
+pub(super) fn class(
+    parsed: &ParsedClass<'_>,
+    frameworks: &Frameworks<'_>,
+    options: &Options,
+) -> Result<(Outline, Vec<Option<Method>>)> {
     let ParsedClass { entry, class, plan, model } = *parsed;
-    let bridges = bridges(parsed);
+    let bridges = class.bridges()?;
+    let framework_uses = frameworks.uses(class)?;
     let declare = |member: &Member<'_>| -> Result<Declaration> {
         Ok(Declaration {
             access: member.access | if member.is(access::SYNTHETIC) { access::SYNTHETIC } else { 0 },
             bridged: bridges.get(&member.signature()).cloned().unwrap_or_default(),
             entry_point: entry_points::is_entry_point(class, member, options)?,
+            overrides_library: false,
             name: member.name().to_owned(),
             descriptor: member.descriptor().to_owned(),
         })
@@ -39,8 +47,20 @@ pub(super) fn class(parsed: &ParsedClass<'_>, options: &Options) -> Result<(Outl
         counted[planned.method] = true;
         let callees = shape::own_callees(class, &planned.code, &bootstraps);
         let uses = callees.filter_map(|callee| positions.get(&callee.signature()).copied()).collect();
+        let is_public = entry.public && is_accessible(class, member);
+        let framework_use = &framework_uses[planned.method];
+        let handler = framework_use.handler();
+        let is_helper = framework_use.role == Some(Role::Helper);
+        let mut declaration = declare(member)?;
+        declaration.entry_point |= handler.is_some() || is_helper;
+        declaration.overrides_library = framework_use.role == Some(Role::LibraryOverride);
         methods.push(Some(Method {
-            accessible: entry.public && is_accessible(class, member),
+            accessible: handler.is_some() || (is_public && !is_helper),
+            handler,
+            knows_senders: framework_use.knows_senders,
+            callback: None,
+            has_callers: false,
+            is_public,
             lines: Vec::new(),
             excuse: None,
             reported: true,
@@ -50,7 +70,7 @@ pub(super) fn class(parsed: &ParsedClass<'_>, options: &Options) -> Result<(Outl
             visits: Vec::new(),
             lines_by_trace: Vec::new(),
             detected_mutants: None,
-            declaration: declare(member)?,
+            declaration,
             body: Body::of(class, member, &planned.code, uses),
             seen: Seen::empty(),
             unlined_branches: Counts::default(),
@@ -89,22 +109,6 @@ fn is_accessible(class: &ClassFile<'_>, member: &Member<'_>) -> bool {
             "<clinit>" => false,
             name => !names::is_lambda(name),
         }
-}
-
-/// For each method that bridges lead to, the descriptors of those bridges.
-fn bridges<'c>(parsed: &ParsedClass<'c>) -> FxHashMap<MethodSignature<'c>, Vec<String>> {
-    let mut bridges = FxHashMap::<_, Vec<_>>::default();
-    for planned in &parsed.plan.methods {
-        let bridge = &parsed.class.methods[planned.method];
-        if bridge.is(access::BRIDGE) {
-            let calls = planned.code.insns.iter().filter(|insn| insn.is_invoke());
-            let mut targets = calls.filter_map(|insn| parsed.class.pool.member(insn.constant()?).ok());
-            if let Some(target) = targets.rfind(|target| target.name == bridge.name()) {
-                bridges.entry(target.signature()).or_default().push(bridge.descriptor().to_owned());
-            }
-        }
-    }
-    bridges
 }
 
 /// Finds `FIELD = new Outer$1(…)` in a static initializer.

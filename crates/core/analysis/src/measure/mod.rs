@@ -22,6 +22,7 @@ use self::copies::CopyHits;
 use self::evidence::Evidence;
 use self::xml_index::XmlIndex;
 use crate::catalog::{self, Entry};
+use crate::handlers::Frameworks;
 use crate::inlined::{self, CopiedLine};
 use crate::traces::Hits;
 use crate::{Class, Input, Method, Options, Totals, Traces, Warning};
@@ -40,7 +41,9 @@ pub(crate) fn classes(
     warnings: &mut Vec<Warning>,
 ) -> Vec<Class> {
     let xml = XmlIndex::new(input.xml);
-    let context = Context { enum_sizes: enum_sizes(entries), traces, hits, exec: input.exec, xml, options };
+    let frameworks = Frameworks::new(entries, input.recordings, options);
+    let enum_sizes = enum_sizes(entries);
+    let context = Context { enum_sizes, traces, hits, exec: input.exec, xml, frameworks: &frameworks, options };
     let copy_hits = copies::in_application(entries, &context);
     let results: Vec<_> =
         entries.par_iter().map(|entry| class(entry, &context, &copy_hits)).inspect(|_| on_measured()).collect();
@@ -80,7 +83,7 @@ fn class(entry: &Entry<'_>, context: &Context<'_>, copy_hits: &CopyHits) -> firs
     let model = ClassModel::knowing(&file, &plan, &context.enum_sizes);
     let parsed = ParsedClass { entry, class: &file, plan: &plan, model: &model };
 
-    let (outline, mut methods) = declare::class(&parsed, context.options)?;
+    let (outline, mut methods) = declare::class(&parsed, context.frameworks, context.options)?;
     let mut evidence = Evidence::gather(&parsed, context);
     jacoco_data::merge_exec(&parsed, context, &mut evidence);
     // JaCoCo credits no probe from a copy, so its data is taken first.

@@ -2,6 +2,7 @@
 
 use std::ops::Index;
 
+use crate::call_graph::CallGraph;
 use crate::{
     Class, Exclusion, Family, Finding, Method, MethodId, Module, Package, Sibling, SourceFile, Totals, Traces, Warning,
 };
@@ -25,6 +26,7 @@ pub struct Analysis<'r> {
     pub warnings: Vec<Warning>,
     /// Whether [`Analysis::narrow`] has limited it to what changed.
     pub narrowed: bool,
+    pub(crate) call_graph: CallGraph,
 }
 
 impl Analysis<'_> {

@@ -2,7 +2,7 @@
 
 use firsthand_classfile::{MethodSignature, access};
 use firsthand_coverage::Counter;
-use firsthand_rundata::Detail;
+use firsthand_rundata::{Detail, Handler};
 
 use super::Declaration;
 use crate::counts::Seen;
@@ -12,6 +12,15 @@ use crate::{Counts, Ratio, Reach, Shape, names};
 #[derive(Debug)]
 pub struct Method {
     pub accessible: bool,
+    pub handler: Option<Handler>,
+    /// For a handler: whether the recordings tell who sent all that it got. Those of release 0.1.0 do not.
+    pub knows_senders: bool,
+    /// What calls it, if only a framework, a library or a DSL does. A test should not.
+    pub callback: Option<Callback>,
+    /// Whether any other method of the application may call it, run or not.
+    pub has_callers: bool,
+    /// Whether it is accessible by its modifiers alone, as a handler need not be.
+    pub is_public: bool,
     /// The lines that count, ascending. None in a class without line numbers.
     pub lines: Vec<Line>,
     pub excuse: Option<Excuse>,
@@ -102,6 +111,32 @@ pub struct Cause {
     pub kind: CauseKind,
     /// The overloads or overrides that tests do call. Overloads that call this method come first.
     pub instead: Vec<MethodId>,
+    /// What lies behind [`CauseKind::Other`], if it is any of these.
+    pub through: Option<Through>,
+    /// For [`CauseKind::Other`]: the delegate or template method, or else the method that tests call.
+    pub caller: Option<MethodId>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Through {
+    /// A method that only passes the call on, or the same method of a wrapper.
+    Delegate,
+    /// A method of another class that tests call.
+    Facade,
+    /// A method of a supertype that leaves this step to its subclasses.
+    TemplateMethod,
+    LibraryCallback,
+    Framework,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Callback {
+    /// By an annotation, a well-known interface, or reflection.
+    Framework,
+    /// It overrides a method of the library that calls it.
+    Library,
+    /// The function that runs a block on a builder calls it afterwards.
+    Dsl,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -122,6 +157,11 @@ impl Method {
 
     pub fn signature(&self) -> MethodSignature<'_> {
         MethodSignature { name: self.name(), descriptor: self.descriptor() }
+    }
+
+    /// For a handler, the first of its routes: `POST /owners/{id}`, `event OrderPlaced`, `queue orders`.
+    pub fn route(&self) -> Option<&str> {
+        self.handler.as_ref()?.routes.first().map(String::as_str)
     }
 
     pub fn shape(&self) -> Shape {

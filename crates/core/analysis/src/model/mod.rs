@@ -13,6 +13,6 @@ pub use class::{Class, JacocoProbes};
 pub(crate) use class::{ConstantBody, MAX_NESTING, Nesting, Outline};
 pub(crate) use declaration::Declaration;
 pub use finding::{Finding, FindingKind, Fold};
-pub use method::{Cause, CauseKind, Excuse, FineCounts, Line, Method, MethodId, TraceLine, Visit};
+pub use method::{Callback, Cause, CauseKind, Excuse, FineCounts, Line, Method, MethodId, Through, TraceLine, Visit};
 pub use sibling::{CallSite, Family, Promise, Sibling, TestToAdapt, Via};
 pub use totals::{Distribution, FileLine, Module, Package, SourceFile, Totals};

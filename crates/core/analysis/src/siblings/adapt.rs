@@ -201,6 +201,7 @@ fn call_site(classes: &[Class], traces: &Traces<'_>, twin: MethodId, visit: Visi
     let is_made = |recorded: &&RecordedCall<'_>| {
         recorded.recording == trace.recording && trace.probes.binary_search(&recorded.call.probe).is_ok()
     };
-    let first = calls_to(classes, traces, twin).iter().filter(is_made).min_by_key(|recorded| recorded.call.line)?;
+    let placed = calls_to(classes, traces, twin).iter().filter(|recorded| !recorded.call.caller.class.is_empty());
+    let first = placed.filter(is_made).min_by_key(|recorded| recorded.call.line)?;
     Some(CallSite { class: first.call.caller.class.to_binary(), line: first.call.line })
 }

@@ -99,6 +99,7 @@ pub fn content() -> (Vec<Record>, Run) {
         inlined: vec![inlined],
         inlined_probes: vec![inlined_probes],
         retried: vec![ScopeId(4)],
+        framework_methods: Vec::new(),
         hit_sets,
         scopes: scopes.into_iter().zip([None, None, Some(0), None, None]).collect(),
         footprints: Some(footprints),

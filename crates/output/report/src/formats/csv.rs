@@ -43,7 +43,7 @@ fn headings() -> Vec<String> {
         headings.push(unit.to_owned());
         headings.extend(Reach::ALL.map(|reach| format!("{unit}_{}", reach.name())));
     }
-    headings.extend(["finding", "rank", "problem", "test_to_adapt"].map(String::from));
+    headings.extend(["finding", "rank", "problem", "test_to_adapt", "through", "route"].map(String::from));
     headings
 }
 
@@ -69,6 +69,8 @@ fn row(report: &Report<'_>, id: MethodId, finding: Option<&RankedFinding<'_>>) -
     cells.extend(finding.map(|ranked| finding_cells(analysis, ranked)).unwrap_or_default());
     let test_to_adapt = analysis.sibling(id).and_then(|sibling| sibling.tests.first());
     cells.push(test_to_adapt.map(|test| text_cell(&test_name(analysis, test.scope))).unwrap_or_default());
+    cells.push(cause.and_then(|cause| cause.through).map_or("", Keyword::keyword).to_owned());
+    cells.push(text_cell(method.route().unwrap_or_default()));
     cells
 }
 

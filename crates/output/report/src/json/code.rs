@@ -1,6 +1,8 @@
 //! The numbers of modules, packages, classes, methods and files.
 
-use firsthand_analysis::{self as model, CauseKind, ExclusionReason, Excuse, MethodId, Reach};
+use firsthand_analysis::{
+    self as model, Callback, CauseKind, ExclusionReason, Excuse, MethodId, Reach, Through, Trigger,
+};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -114,12 +116,24 @@ pub(super) struct Method<'a> {
     name: MethodName<'a>,
     line: Option<u32>,
     accessible: bool,
+    /// What a framework calls it for, if it is a handler.
+    handler: Option<Word<Trigger>>,
+    /// The first of `routes`.
+    route: Option<&'a str>,
+    /// Such as `POST /owners/{id}`, `event OrderPlaced` or `queue orders`.
+    routes: &'a [String],
+    /// What calls it, if no test should.
+    callback: Option<Word<Callback>>,
     /// The class of its entry.
     reach: Word<Reach>,
     called_directly: bool,
     cause: Option<Word<CauseKind>>,
     partly_indirect_cause: Option<Word<CauseKind>>,
     called_instead: Vec<MethodName<'a>>,
+    /// What lies behind the cause `other`.
+    through: Option<Word<Through>>,
+    /// For the cause `other`: the delegate or template method, or else the method that tests call.
+    through_method: Option<MethodName<'a>>,
     excuse: Option<Word<Excuse>>,
     lines: Counts,
     branches: Counts,
@@ -142,11 +156,17 @@ impl<'a> Method<'a> {
             name: MethodName::new(analysis, id),
             line: method.line(),
             accessible: method.accessible,
+            handler: method.handler.as_ref().map(|handler| Word(handler.trigger)),
+            route: method.route(),
+            routes: method.handler.as_ref().map_or(&[], |handler| &handler.routes),
+            callback: method.callback.map(Word),
             reach: Word(method.reach()),
             called_directly,
             cause: if called_directly { None } else { cause_kind },
             partly_indirect_cause: if called_directly { cause_kind } else { None },
             called_instead: cause.map(|cause| MethodName::list(analysis, &cause.instead)).unwrap_or_default(),
+            through: cause.and_then(|cause| cause.through).map(Word),
+            through_method: cause.and_then(|cause| cause.caller).map(|caller| MethodName::new(analysis, caller)),
             excuse: method.excuse.map(Word),
             lines: lines.into(),
             branches: method.branch_counts().into(),

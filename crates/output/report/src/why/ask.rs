@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use firsthand_analysis::{Analysis, ClassBytes, Counts, DirectCalls, MethodId, Reach, Routes, Visit};
+use firsthand_analysis::{Analysis, Counts, DirectCalls, MethodId, Reach, Routes, Visit};
 use firsthand_rundata::ScopeKind;
 
 use super::answer::{CallSite, CalledMethod, CodeAnswer, CodeKind, TestAnswer, Why};
@@ -12,13 +12,13 @@ use crate::report::Report;
 use crate::test_index::TestIndex;
 
 impl<'a> Why<'a> {
-    /// Needs an analysis that was made with `per_test`, of these `classes`. The error says what to ask instead.
-    pub fn ask(report: Report<'a>, classes: &[ClassBytes], query: &str) -> Result<Self, String> {
+    /// Needs an analysis that was made with `per_test`. The error says what to ask instead.
+    pub fn ask(report: Report<'a>, query: &str) -> Result<Self, String> {
         let analysis = report.analysis;
         let index = TestIndex::new(&analysis.traces);
         let subjects = lookup::find(&report, &index, query)?;
         let calls = DirectCalls::new(analysis);
-        let routes = Routes::new(analysis, &calls, classes);
+        let routes = Routes::new(analysis, &calls);
         let mut why = Self { report, index, code: Vec::new(), tests: Vec::new() };
         for subject in subjects {
             match subject {

@@ -6,6 +6,7 @@ use firsthand_analysis::{Counts, MethodId, Reach};
 use firsthand_rundata::{Outcome, ScopeKind};
 
 use super::answer::{CallSite, CalledMethod, CodeAnswer, CodeKind, TestAnswer, Why};
+use crate::causes::{cause_advice, how_reached};
 use crate::keywords::{Keyword, meaning};
 use crate::phrase::some_of;
 use crate::style::{BOLD, DIM, PLACE, place};
@@ -43,6 +44,7 @@ impl Why<'_> {
         write_counts(answer.branches, "branch", out)?;
         match answer.reach {
             Some(Reach::Missed) => self.write_advice(answer.methods[0], out)?,
+            Some(Reach::Indirect) => self.write_cause(answer.methods[0], out)?,
             Some(_) => {}
             None => self.write_gaps(&answer.methods, top, out)?,
         }
@@ -60,6 +62,14 @@ impl Why<'_> {
             meaning(reach)
         };
         writeln!(out, "  {BOLD}{}{BOLD:#}: {meaning}", reach.name())
+    }
+
+    fn write_cause(&self, method: MethodId, out: &mut impl Write) -> io::Result<()> {
+        let analysis = self.report.analysis;
+        for phrase in [how_reached(analysis, method), cause_advice(analysis, method)].into_iter().flatten() {
+            writeln!(out, "  {}", printable(&phrase.to_string()))?;
+        }
+        Ok(())
     }
 
     /// Only for a method that never ran.

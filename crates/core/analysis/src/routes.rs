@@ -4,8 +4,6 @@
 //! a route is a chain of possible calls through methods that the test entered, from one that it called itself. Of
 //! several, the likeliest is short, and starts at a method that tests seldom call without reaching the goal.
 
-mod graph;
-
 use std::cmp::Reverse;
 use std::collections::VecDeque;
 use std::iter::successors;
@@ -13,14 +11,14 @@ use std::iter::successors;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use self::graph::Graph;
-use crate::{Analysis, ClassBytes, DirectCalls, MethodId, Visit};
+use crate::call_graph::CallGraph;
+use crate::{Analysis, DirectCalls, MethodId, Visit};
 
 #[derive(Debug)]
 pub struct Routes<'a> {
     analysis: &'a Analysis<'a>,
     calls: &'a DirectCalls<'a>,
-    graph: Graph,
+    graph: &'a CallGraph,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -49,9 +47,8 @@ struct RatedRoute {
 const PER_STEP: f64 = 0.8;
 
 impl<'a> Routes<'a> {
-    /// `classes` are those of the analysis's [`crate::Input`].
-    pub fn new(analysis: &'a Analysis<'a>, calls: &'a DirectCalls<'a>, classes: &[ClassBytes]) -> Self {
-        Self { analysis, calls, graph: Graph::new(analysis, classes) }
+    pub fn new(analysis: &'a Analysis<'a>, calls: &'a DirectCalls<'a>) -> Self {
+        Self { analysis, calls, graph: &analysis.call_graph }
     }
 
     /// The routes of some traces that entered `goal` without calling it. Chains come first, and the commonest of them.
