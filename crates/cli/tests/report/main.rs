@@ -12,6 +12,7 @@ mod help;
 mod html_folder;
 mod idioms;
 mod jacoco;
+mod kotlin_names;
 #[cfg(unix)]
 mod launch;
 mod modules;

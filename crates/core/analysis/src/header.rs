@@ -42,7 +42,7 @@ impl Header {
             public,
             constants: class.fields.iter().filter(|field| field.is(access::ENUM)).count(),
             is_kotlin: annotations.contains(&"Lkotlin/Metadata;"),
-            kotlin_internal: kotlin::Internals::of(&class).class,
+            kotlin_internal: kotlin::is_internal_class(&class),
             generated: annotations.iter().any(|annotation| firsthand_coverage::marks_generated(annotation)),
             exports: class.module()?.map(|module| module.exports.into_iter().map(binary_name).collect()),
         })

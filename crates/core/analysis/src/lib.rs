@@ -50,12 +50,13 @@ pub use model::{
     FindingKind, FineCounts, Fold, JacocoProbes, Line, Method, MethodId, Module, Package, Promise, Sibling, SourceFile,
     TestToAdapt, Through, Totals, TraceLine, Via, Visit,
 };
-pub use names::{binary_name, parameters};
+pub use names::{binary_name, demangled, parameters};
 pub use notice::{Exclusion, ExclusionReason, Warning};
 pub use reruns::Attempt;
 pub use routes::{Route, Routes};
 pub use shape::Shape;
 pub use siblings::Grid;
+pub use source_names::KotlinName;
 pub use traces::{TestCounts, Trace, Traces};
 
 use crate::call_graph::CallGraph;

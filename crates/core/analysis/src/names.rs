@@ -18,6 +18,11 @@ pub(crate) fn is_lambda(method: &str) -> bool {
     method.starts_with("lambda$") || method.contains("$lambda") || method.starts_with("$anonfun$")
 }
 
+/// Kotlin appends `$module` to internal members, and `-hash` to those that take value classes.
+pub fn demangled(name: &str) -> &str {
+    name.split(['$', '-']).next().filter(|plain| !plain.is_empty()).unwrap_or(name)
+}
+
 /// The class that a test class is named for: `Cart` for `CartTest`, `TestCart_Basics` and `AbstractCartTests$Nested`.
 pub(crate) fn subject_of(test_class: &str) -> &str {
     let name = outermost(test_class);
@@ -47,9 +52,12 @@ pub(crate) fn has_annotation_named(annotations: &[&str], names: &[String]) -> bo
 
 /// A method's parameters, as `Item, int`, or if `qualified` as `shop.Item, int`.
 pub fn parameters(descriptor: &str, qualified: bool) -> String {
+    parameter_types(descriptor, qualified).join(", ")
+}
+
+pub(crate) fn parameter_types(descriptor: &str, qualified: bool) -> Vec<String> {
     let parameters = MethodDescriptor::parse(descriptor).map(|parsed| parsed.parameters).unwrap_or_default();
-    let names: Vec<_> = parameters.into_iter().map(|parameter| parameter_in_source(parameter, qualified)).collect();
-    names.join(", ")
+    parameters.into_iter().map(|parameter| parameter_in_source(parameter, qualified)).collect()
 }
 
 fn parameter_in_source(descriptor: &str, qualified: bool) -> String {

@@ -2,26 +2,70 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::model::{MAX_NESTING, Nesting};
-use crate::names::{is_lambda, parameters};
+use crate::kotlin::Namer;
+use crate::model::{Declaration, MAX_NESTING, Nesting};
+use crate::names::{demangled, is_lambda, parameters};
 use crate::{Analysis, Class, MethodId};
+
+/// Kotlin code by the class or file that it is written in. Lambdas and local classes count as part of that.
+#[derive(Debug)]
+pub struct KotlinName {
+    /// With its package: `shop.Cart.Companion`, `shop.Prices.kt`.
+    pub class: String,
+    /// `add(Item, Int?)`, `getter of total`, `lambda in add`.
+    pub member: String,
+}
 
 /// Sets the source name of every class.
 pub(crate) fn assign(classes: &mut [Class]) {
     let by_name: FxHashMap<&str, &Class> = classes.iter().map(|class| (&*class.name, class)).collect();
-    let names: Vec<_> = classes.iter().map(|class| class_name(class, &by_name, 0)).collect();
+    let name =
+        |class| if Class::is_kotlin(class) { Namer::new(classes).class(class) } else { class_name(class, &by_name, 0) };
+    let names: Vec<_> = classes.iter().map(name).collect();
     for (class, name) in classes.iter_mut().zip(names) {
         class.source_name = name;
     }
 }
 
 impl Analysis<'_> {
-    /// A method as the source names it: `Cart.add(Item, int)`.
+    /// A method as the source names it: `Cart.add(Item, int)`, or in Kotlin also `getter of Cart.total`.
     pub fn source_name(&self, id: MethodId) -> String {
+        self.name_of(&self.classes[id.class], &self[id].declaration)
+    }
+
+    /// The same without its class, as far as it can do without: `add(Item, int)`.
+    pub fn member_name(&self, id: MethodId) -> String {
         let class = &self.classes[id.class];
+        if class.is_kotlin() {
+            return Namer::new(&self.classes).inside(class).method(class, &self[id].declaration);
+        }
+        let name = self.source_name(id);
+        let rest = name.strip_prefix(&class.source_name).and_then(|rest| rest.strip_prefix('.'));
+        rest.unwrap_or(&name).to_owned()
+    }
+
+    /// A class with its package, for people. That is its binary name, unless it is Kotlin's.
+    pub fn qualified_name(&self, position: usize) -> String {
+        let class = &self.classes[position];
+        if class.is_kotlin() { qualified_in_kotlin(class) } else { class.name.to_string() }
+    }
+
+    /// `None` for other languages.
+    pub fn kotlin_name(&self, id: MethodId) -> Option<KotlinName> {
+        let class = Some(&self.classes[id.class]).filter(|class| class.is_kotlin())?;
+        let namer = Namer::new(&self.classes);
+        let named = namer.named_class(class);
+        let member = namer.inside(named).method(class, &self[id].declaration);
+        Some(KotlinName { class: qualified_in_kotlin(named), member })
+    }
+
+    pub(crate) fn name_of(&self, class: &Class, method: &Declaration) -> String {
+        if class.is_kotlin() {
+            return Namer::new(&self.classes).method(class, method);
+        }
         let class_name = &class.source_name;
-        let parameters = parameters(self[id].descriptor(), false);
-        match self[id].name() {
+        let parameters = parameters(&method.descriptor, false);
+        match method.name.as_str() {
             _ if class.is_lambda() => format!("lambda in {class_name}"),
             "<init>" => format!("new {class_name}({parameters})"),
             "<clinit>" => format!("static initializer of {class_name}"),
@@ -29,13 +73,17 @@ impl Analysis<'_> {
                 let around = name.split('$').find(|part| !["", "lambda", "anonfun"].contains(part));
                 format!("lambda in {class_name}.{}", around.unwrap_or(name))
             }
-            // Kotlin appends `$module` to internal members, and `-hash` to those that take value classes.
-            name => {
-                let plain = name.split(['$', '-']).next().filter(|plain| !plain.is_empty());
-                format!("{class_name}.{}({parameters})", plain.unwrap_or(name))
-            }
+            name => format!("{class_name}.{}({parameters})", demangled(name)),
         }
     }
+}
+
+/// A name such as `lambda in Cart.add` has no place for a package.
+fn qualified_in_kotlin(class: &Class) -> String {
+    if class.package().is_empty() || class.source_name.contains(" in ") {
+        return class.source_name.clone();
+    }
+    format!("{}.{}", class.package(), class.source_name)
 }
 
 fn class_name(class: &Class, by_name: &FxHashMap<&str, &Class>, depth: usize) -> String {

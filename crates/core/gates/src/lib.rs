@@ -10,11 +10,12 @@ mod rule;
 mod rule_error;
 mod verdict;
 
-pub use baseline::{Baseline, BaselineError, LastingName, lasting_name};
+pub use baseline::{Baseline, BaselineError, LastingName, kotlin_name, lasting_name};
 pub use bound::Bound;
 pub use counters::{Counter, Tally};
 pub use element::Element;
 pub use fixes::Fix;
+pub use parts::jacoco_name;
 pub use rule::{Rule, Side, Value};
 pub use rule_error::RuleError;
 pub use verdict::{Gate, Outcome, Violation, unknown_classes};

@@ -9,6 +9,8 @@ use crate::{Element, Rule};
 pub(crate) struct Part {
     /// As JaCoCo names it.
     pub name: String,
+    /// The same, unless it is a class or method of Kotlin.
+    pub source_name: String,
     /// By source file, then by class.
     pub methods: Vec<MethodId>,
 }
@@ -27,8 +29,30 @@ pub(crate) fn selected(analysis: &Analysis<'_>, rule: &Rule, bundle: &str) -> Ve
     }
     let includes = Globs::new(&rule.includes);
     let excludes = Globs::new(&rule.excludes);
-    parts.retain(|key, _| (includes.is_empty() || key.matches(&includes)) && !key.matches(&excludes));
-    parts.into_iter().map(|(key, methods)| Part { name: key.name, methods }).collect()
+    let mut selected = Vec::new();
+    for (key, methods) in parts {
+        let source_name = kotlin_name(analysis, rule.element, methods[0]).unwrap_or_else(|| key.name.clone());
+        // Globs are JaCoCo's, so `*get*` must not start to match `getter of`. The whole name will do, though.
+        let is_included = includes.is_empty() || key.matches(&includes) || rule.includes.contains(&source_name);
+        if is_included && !key.matches(&excludes) && !rule.excludes.contains(&source_name) {
+            selected.push(Part { name: key.name, source_name, methods });
+        }
+    }
+    selected
+}
+
+/// What JaCoCo calls the class or method that has this method, or is it.
+pub fn jacoco_name(analysis: &Analysis<'_>, element: Element, id: MethodId) -> String {
+    PartKey::new(analysis, element, "", id).name
+}
+
+fn kotlin_name(analysis: &Analysis<'_>, element: Element, id: MethodId) -> Option<String> {
+    match element {
+        _ if !analysis.classes[id.class].is_kotlin() => None,
+        Element::Class => Some(analysis.qualified_name(id.class)),
+        Element::Method => Some(analysis.source_name(id)),
+        Element::Bundle | Element::Package | Element::SourceFile => None,
+    }
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]

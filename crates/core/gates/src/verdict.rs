@@ -38,8 +38,10 @@ pub struct Outcome<'r> {
 
 #[derive(Debug)]
 pub struct Violation {
-    /// The element's name.
+    /// The element's name, as JaCoCo has it.
     pub name: String,
+    /// Its name for people, which differs for Kotlin.
+    pub source_name: String,
     pub tally: Tally,
     pub side: Side,
     pub bound: Bound,
@@ -81,7 +83,7 @@ impl<'a> Gate<'a> {
         outcome
     }
 
-    fn judge_part(&self, Part { name, mut methods }: Part, outcome: &mut Outcome<'_>) {
+    fn judge_part(&self, Part { name, source_name, mut methods }: Part, outcome: &mut Outcome<'_>) {
         let analysis = self.analysis;
         let rule = outcome.rule;
         let tally = rule.counter.tally(analysis, &methods);
@@ -104,7 +106,15 @@ impl<'a> Gate<'a> {
             }
         }
         let fixes = shortfall.map(|shortfall| fixes::fastest(analysis, rule.counter, &methods, &gain, shortfall));
-        outcome.violations.push(Violation { name, tally, side, bound, shortfall, fixes: fixes.unwrap_or_default() });
+        outcome.violations.push(Violation {
+            name,
+            source_name,
+            tally,
+            side,
+            bound,
+            shortfall,
+            fixes: fixes.unwrap_or_default(),
+        });
     }
 }
 

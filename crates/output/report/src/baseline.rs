@@ -42,7 +42,7 @@ impl BaselineUpdate {
             None => format!("wrote the gaps of {methods} to {file}; commit it, and only new gaps will fail a rule"),
             Some(old) if *old == self.new => format!("nothing to prune in {file}, which has the gaps of {methods}"),
             Some(old) => {
-                format!("pruned {file}: {} closed, {methods} left", count(old.len() - self.new.len(), "method"))
+                format!("pruned {file}: {} closed, {methods} left", count(old.closed_in(&self.new), "method"))
             }
         }
     }

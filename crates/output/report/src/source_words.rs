@@ -4,9 +4,7 @@ use firsthand_analysis::{Analysis, MethodId, ScopeRef};
 
 /// A method without its class: `add(Item)`.
 pub fn member(analysis: &Analysis<'_>, id: MethodId) -> String {
-    let name = analysis.source_name(id);
-    let rest = name.strip_prefix(&analysis.classes[id.class].source_name).and_then(|rest| rest.strip_prefix('.'));
-    rest.unwrap_or(&name).to_owned()
+    analysis.member_name(id)
 }
 
 /// `CartTest.addsAnItem`. Spock mangles its methods' names, so there it is the name that the framework shows.

@@ -32,7 +32,7 @@ pub(super) fn class(
     };
 
     let names_annotations = !options.excuse_annotations.is_empty();
-    let internals = kotlin::Internals::of(class);
+    let kotlin = kotlin::KotlinClass::of(class);
     let bootstraps = class.bootstrap_methods()?;
     let unfiltered = (0..plan.methods.len()).filter(|at| !model.methods[*at].is_filtered());
     let positions: FxHashMap<_, _> = unfiltered.map(|at| parsed.signature(at)).zip(0..).collect();
@@ -75,7 +75,9 @@ pub(super) fn class(
             seen: Seen::empty(),
             unlined_branches: Counts::default(),
             probed: FineCounts::default(),
-            kotlin_internal: internals.has(member),
+            kotlin_internal: kotlin
+                .as_ref()
+                .is_some_and(|kotlin| kotlin.is_internal(member.name(), member.descriptor())),
             deprecated: member.attribute("Deprecated").is_some(),
             annotated: names_annotations
                 && names::has_annotation_named(&class.annotations_of(member)?, &options.excuse_annotations),
@@ -91,6 +93,7 @@ pub(super) fn class(
         interfaces: class.interfaces().map(ClassName::from_internal).collect(),
         nesting: entry.header.nesting.clone(),
         source_file: class.source_file().map(str::to_owned),
+        kotlin,
         root: entry.file.root,
         versioned: entry.file.versioned,
         hidden: entry.hidden,

@@ -3,6 +3,7 @@
 use firsthand_classfile::{ClassName, access};
 
 use super::Declaration;
+use crate::kotlin::KotlinClass;
 use crate::{Excuse, Method, MethodId, Totals};
 
 /// Classes that claim to be nested deeper than this, as a cycle would, are not accessible.
@@ -11,7 +12,8 @@ pub(crate) const MAX_NESTING: usize = 64;
 #[derive(Debug)]
 pub struct Class {
     pub name: ClassName,
-    /// The name as the source has it, without the package: `C.D`, or `State.IN_TABLE` for a constant's body.
+    /// The name as the source has it, without the package: `C.D`, `State.IN_TABLE` for a constant's body, or
+    /// `Prices.kt` for the top-level code of a Kotlin file.
     pub source_name: String,
     pub id: u64,
     /// The position in [`crate::Input::classes`].
@@ -44,6 +46,7 @@ pub(crate) struct Outline {
     pub interfaces: Vec<ClassName>,
     pub nesting: Option<Nesting>,
     pub source_file: Option<String>,
+    pub kotlin: Option<KotlinClass>,
     /// As in [`crate::ClassBytes`].
     pub root: usize,
     pub versioned: bool,
@@ -81,6 +84,10 @@ impl Class {
     /// Whether it has code, and is not excluded.
     pub fn is_reported(&self) -> bool {
         !self.excluded && !self.methods.is_empty()
+    }
+
+    pub fn is_kotlin(&self) -> bool {
+        self.outline.kotlin.is_some()
     }
 
     /// Whether a compiler made it of a lambda or a closure.

@@ -5,39 +5,59 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use firsthand_analysis::{Analysis, MethodId};
 
 use super::gap::Gap;
-use super::lasting_name::{LastingName, lasting_name, unnumbered};
+use super::lasting_name::{LastingName, kotlin_name, lasting_name, unnumbered};
 use crate::Counter;
 
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Default)]
 pub struct Baseline {
     pub(super) gaps: BTreeMap<LastingName, Gap>,
+    /// Whether any entry has a name of Kotlin's source. Version 1 of the file has only binary names.
+    pub(super) has_kotlin_names: bool,
+    /// For the binary name of Kotlin code, the entry that has its gap now.
+    pub(super) renamed: HashMap<LastingName, LastingName>,
 }
 
 /// For each method, by how much the gap under its key exceeds the baseline.
 #[derive(Debug)]
 pub(crate) struct NewGaps(HashMap<MethodId, Gap>);
 
+/// A method with a gap.
+struct Entry {
+    method: MethodId,
+    binary_name: LastingName,
+    /// The same, unless the method is Kotlin's.
+    name: LastingName,
+    gap: Gap,
+}
+
 impl Baseline {
     /// The gaps of all methods, changed or not.
     pub fn of(analysis: &Analysis<'_>) -> Self {
-        let mut gaps = BTreeMap::<_, Gap>::new();
-        for (_, key, gap) in each_gap(analysis) {
-            let sum = gaps.entry(key).or_default();
-            *sum = sum.zip(gap, u32::saturating_add);
+        let mut baseline = Self::default();
+        for entry in entries(analysis) {
+            baseline.add(&entry);
         }
-        Self { gaps }
+        baseline
     }
 
-    /// Takes out what has been closed or deleted, and never adds. Classes that the analysis left out keep their entries.
+    /// Takes out what has been closed or deleted, and never adds a gap. Classes that the analysis left out keep their
+    /// entries. Kotlin code gets its own names, unless it has a gap that is new.
     pub fn pruned(&self, analysis: &Analysis<'_>) -> Self {
-        let now = Self::of(analysis);
-        let excluded = analysis.classes.iter().filter(|class| class.excluded);
-        let left_out: HashSet<_> = excluded.map(|class| unnumbered(&class.name)).collect();
-        let kept = self.gaps.iter().filter_map(|(key, old)| match now.gaps.get(key) {
-            Some(gap) => Some((key.clone(), old.zip(*gap, u32::min))),
-            None => left_out.contains(&key.class).then(|| (key.clone(), *old)),
-        });
-        Self { gaps: kept.filter(|(_, gap)| *gap != Gap::default()).collect() }
+        let mut pruned = Self { has_kotlin_names: self.has_kotlin_names, ..Self::default() };
+        let left_out = left_out_classes(analysis);
+        let entries = entries(analysis);
+        let by_key = self.group(&entries);
+        for (key, old) in &self.gaps {
+            let sharers = by_key.get(key).map_or(&[][..], Vec::as_slice);
+            let now = sum(sharers);
+            let kept = if sharers.is_empty() && left_out.contains(&key.class) { *old } else { old.zip(now, u32::min) };
+            if kept == now {
+                sharers.iter().for_each(|entry| pruned.add(entry));
+            } else if kept != Gap::default() {
+                pruned.add_gap(key, kept);
+            }
+        }
+        pruned
     }
 
     /// The number of entries.
@@ -49,11 +69,51 @@ impl Baseline {
         self.gaps.is_empty()
     }
 
+    /// How many of its entries a later baseline lacks, under any name.
+    pub fn closed_in(&self, later: &Self) -> usize {
+        self.gaps.keys().filter(|key| !later.gaps.contains_key(key) && !later.renamed.contains_key(key)).count()
+    }
+
     pub(crate) fn new_gaps(&self, analysis: &Analysis<'_>) -> NewGaps {
-        let now = Self::of(analysis);
-        let excess =
-            |key: &LastingName| now.gaps[key].zip(self.gaps.get(key).copied().unwrap_or_default(), u32::saturating_sub);
-        NewGaps(each_gap(analysis).map(|(id, key, _)| (id, excess(&key))).collect())
+        let entries = entries(analysis);
+        let mut new_gaps = HashMap::new();
+        for (key, sharers) in self.group(&entries) {
+            let excess = sum(&sharers).zip(self.gaps.get(key).copied().unwrap_or_default(), u32::saturating_sub);
+            new_gaps.extend(sharers.iter().map(|entry| (entry.method, excess)));
+        }
+        NewGaps(new_gaps)
+    }
+
+    /// By the key under which this baseline has them, or would have.
+    fn group<'e>(&self, entries: &'e [Entry]) -> HashMap<&'e LastingName, Vec<&'e Entry>> {
+        let names: HashSet<_> = entries.iter().map(|entry| &entry.name).collect();
+        let mut by_key = HashMap::<_, Vec<_>>::new();
+        for entry in entries {
+            // After a merge or a pruning, a file may have both kinds of name.
+            let has_binary_name = self.gaps.contains_key(&entry.binary_name) && !names.contains(&entry.binary_name);
+            let key = if has_binary_name || !self.has_kotlin_names { &entry.binary_name } else { &entry.name };
+            by_key.entry(key).or_default().push(entry);
+        }
+        by_key
+    }
+
+    fn add(&mut self, entry: &Entry) {
+        self.add_gap(&entry.name, entry.gap);
+        if entry.name != entry.binary_name {
+            self.has_kotlin_names = true;
+            self.renamed.insert(entry.binary_name.clone(), entry.name.clone());
+        }
+    }
+
+    fn add_gap(&mut self, key: &LastingName, gap: Gap) {
+        let sum = self.gaps.entry(key.clone()).or_default();
+        *sum = sum.zip(gap, u32::saturating_add);
+    }
+}
+
+impl PartialEq for Baseline {
+    fn eq(&self, other: &Self) -> bool {
+        self.gaps == other.gaps
     }
 }
 
@@ -80,11 +140,26 @@ impl NewGaps {
     }
 }
 
-fn each_gap<'a>(analysis: &'a Analysis<'_>) -> impl Iterator<Item = (MethodId, LastingName, Gap)> + 'a {
-    analysis.classes.iter().enumerate().filter(|(_, class)| class.is_reported()).flat_map(|(at, class)| {
+fn entries(analysis: &Analysis<'_>) -> Vec<Entry> {
+    let mut entries = Vec::new();
+    for (position, class) in analysis.classes.iter().enumerate().filter(|(_, class)| class.is_reported()) {
         let gaps = class.methods.iter().map(Gap::of).enumerate().filter(|(_, gap)| *gap != Gap::default());
-        gaps.map(move |(method, gap)| {
-            (MethodId { class: at, method }, lasting_name(class, &class.methods[method]), gap)
-        })
-    })
+        for (method, gap) in gaps {
+            let id = MethodId { class: position, method };
+            let binary_name = lasting_name(class, &class.methods[method]);
+            let name = kotlin_name(analysis, id).unwrap_or_else(|| binary_name.clone());
+            entries.push(Entry { method: id, binary_name, name, gap });
+        }
+    }
+    entries
+}
+
+fn sum(entries: &[&Entry]) -> Gap {
+    entries.iter().fold(Gap::default(), |sum, entry| sum.zip(entry.gap, u32::saturating_add))
+}
+
+/// By each name that an entry may have for them.
+fn left_out_classes(analysis: &Analysis<'_>) -> HashSet<String> {
+    let excluded = analysis.classes.iter().enumerate().filter(|(_, class)| class.excluded);
+    excluded.flat_map(|(position, class)| [unnumbered(&class.name), analysis.qualified_name(position)]).collect()
 }

@@ -5,9 +5,11 @@ use std::{fmt, iter, mem};
 
 use super::entries::Baseline;
 use super::gap::Gap;
-use super::lasting_name::LastingName;
+use super::lasting_name::{LastingName, evenly_spaced};
 
-const VERSION: u32 = 1;
+const FIRST_VERSION: u32 = 1;
+/// It adds Kotlin's names. A file without any is written as the first version, which earlier releases read too.
+const VERSION: u32 = 2;
 const HEADER: &str = "firsthand baseline";
 const PREAMBLE: &str = "# The gaps that Firsthand's rules let pass. A line that is added here accepts untested code.";
 const NEVER_RAN: &str = "never ran";
@@ -15,9 +17,9 @@ const UNCALLED: &str = "not called directly";
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum BaselineError {
-    #[error("it is not a Firsthand baseline, which starts with `{HEADER} {VERSION}`")]
+    #[error("it is not a Firsthand baseline, which starts with `{HEADER}` and its version")]
     Foreign,
-    #[error("it is of version {0}, and this release reads only version {VERSION}; upgrade Firsthand")]
+    #[error("it is of version {0}, and this release reads only up to version {VERSION}; upgrade Firsthand")]
     Newer(u32),
     #[error("line {0} marks a merge conflict; keep the lines of both sides, and prune the baseline")]
     Conflict(usize),
@@ -36,16 +38,20 @@ impl Baseline {
         if let Some((number, _)) = lines.clone().find(|(_, line)| is_marker(line) && text.contains(HEADER)) {
             return Err(BaselineError::Conflict(number));
         }
-        match lines.clone().find_map(|(_, line)| header(line)) {
-            Some(VERSION) => {}
+        // After a merge, there may be two headers.
+        let has_kotlin_names = match lines.clone().filter_map(|(_, line)| header(line)).max() {
+            Some(FIRST_VERSION) => false,
+            Some(VERSION) => true,
             Some(version) if version > VERSION => return Err(BaselineError::Newer(version)),
             _ => return Err(BaselineError::Foreign),
-        }
-        let mut baseline = Self::default();
-        for (number, line) in lines.filter(|(_, line)| header(line) != Some(VERSION)) {
+        };
+        let mut baseline = Self { has_kotlin_names, ..Self::default() };
+        for (number, line) in lines.filter(|(_, line)| header(line).is_none()) {
+            let (key, gap) = entry(line).ok_or(BaselineError::BadLine(number))?;
             // Bytes of another encoding would make an entry that matches nothing.
-            let (key, gap) =
-                entry(line).filter(|_| !line.contains('\u{fffd}')).ok_or(BaselineError::BadLine(number))?;
+            if line.contains('\u{fffd}') || !(has_kotlin_names || key.method.ends_with(')')) {
+                return Err(BaselineError::BadLine(number));
+            }
             // After a merge, a method may be there twice.
             let known = baseline.gaps.entry(key).or_default();
             *known = known.zip(gap, u32::max);
@@ -59,7 +65,7 @@ impl Baseline {
         let line_end = if earlier.contains("\r\n") { "\r\n" } else { "\n" };
         let earlier = earlier.replace("\r\n", "\n");
         let is_remark = |line: &str| line.trim().is_empty() || line.trim().starts_with('#');
-        let key = |line: &str| entry(line.trim()).filter(|_| !is_remark(line)).map(|(key, _)| key);
+        let key = |line: &str| entry(line.trim()).filter(|_| !is_remark(line)).map(|(key, _)| self.current_name(key));
         let lines: Vec<_> = earlier.split_terminator(['\n', '\r']).map(|line| (line, key(line))).collect();
         if !lines.iter().any(|(line, _)| header(line).is_some()) {
             return self.to_string();
@@ -77,14 +83,26 @@ impl Baseline {
                 written.extend(iter::from_fn(|| added.next_if(|(new, _)| *new < key)).map(line_of));
                 written.append(&mut remarks);
                 written.extend(self.gaps.get_key_value(key).filter(|_| unwritten.remove(key)).map(line_of));
-            } else if *line == PREAMBLE || (header(line).is_some() && !mem::replace(&mut has_header, true)) {
+            } else if *line == PREAMBLE {
                 written.append(&mut remarks);
-                written.push((*line).to_owned());
+                written.push(PREAMBLE.to_owned());
+            } else if header(line).is_some() && !mem::replace(&mut has_header, true) {
+                written.append(&mut remarks);
+                written.push(self.header());
             } else if is_remark(line) {
                 remarks.push((*line).to_owned());
             }
         }
         written.into_iter().chain(added.map(line_of)).chain(remarks).map(|line| line + line_end).collect()
+    }
+
+    /// An entry that is renamed keeps its place, and so its comments.
+    fn current_name(&self, earlier: LastingName) -> LastingName {
+        self.renamed.get(&earlier).filter(|_| !self.gaps.contains_key(&earlier)).cloned().unwrap_or(earlier)
+    }
+
+    fn header(&self) -> String {
+        format!("{HEADER} {}", if self.has_kotlin_names { VERSION } else { FIRST_VERSION })
     }
 }
 
@@ -100,14 +118,11 @@ fn plain(text: &str) -> String {
 fn entry(line: &str) -> Option<(LastingName, Gap)> {
     let (name, facts) = line.rsplit_once(':')?;
     let (class, method) = name.trim_end().split_once('#')?;
-    let (method, parameters) = method.strip_suffix(')')?.rsplit_once('(')?;
     let mut gap = Gap::default();
     for fact in facts.split(',') {
         gap = gap.zip(gap_of_fact(&plain(fact))?, u32::saturating_add);
     }
-    let parameters = parameters.split(',').map(str::trim).collect::<Vec<_>>().join(", ");
-    let name = LastingName { class: class.trim().to_owned(), method: format!("{}({parameters})", method.trim()) };
-    Some((name, gap))
+    Some((LastingName { class: class.trim().to_owned(), method: evenly_spaced(method) }, gap))
 }
 
 /// Reads `3 lines missed` or `never ran`.
@@ -127,7 +142,7 @@ fn gap_of_fact(fact: &str) -> Option<Gap> {
 
 impl fmt::Display for Baseline {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "{HEADER} {VERSION}\n{PREAMBLE}")?;
+        writeln!(f, "{}\n{PREAMBLE}", self.header())?;
         self.gaps.iter().try_for_each(|entry| writeln!(f, "{}", line_of(entry)))
     }
 }
@@ -169,6 +184,14 @@ mod tests {
             baseline.gaps[&LastingName { class: "shop.Cart".to_owned(), method: "add(Item, int)".to_owned() }],
             gap
         );
+    }
+
+    #[test]
+    fn version_2_is_read_and_written_back() {
+        let sample = include_str!("../../tests/fixtures/baseline-2.txt").replace('\r', "");
+        for text in [sample.clone(), sample.replace(", ", ","), format!("firsthand baseline 1\n{sample}")] {
+            assert_eq!(Baseline::parse(text.as_bytes()).unwrap().to_string(), sample);
+        }
     }
 
     #[test]
@@ -214,7 +237,7 @@ mod tests {
             Baseline::parse(b"firsthand baseline 1\na.B#gr\xf6\xdfe(): never ran"),
             Err(BaselineError::BadLine(2))
         );
-        assert_eq!(Baseline::parse(b"firsthand baseline 2\nanything"), Err(BaselineError::Newer(2)));
+        assert_eq!(Baseline::parse(b"firsthand baseline 3\nanything"), Err(BaselineError::Newer(3)));
         assert_eq!([&b""[..], b"<project/>"].map(Baseline::parse), [const { Err(BaselineError::Foreign) }; 2]);
     }
 }

@@ -1,6 +1,6 @@
 //! The key of an entry of a baseline, which is part of the file format.
 
-use firsthand_analysis::{Class, Method, parameters};
+use firsthand_analysis::{Analysis, Class, KotlinName, Method, MethodId, parameters};
 
 /// A class and a method by names that outlive edits.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -18,6 +18,21 @@ pub fn lasting_name(class: &Class, method: &Method) -> LastingName {
     let captures = method.is_lambda() || (name == "<init>" && class_name != class.name);
     let parameters = if captures { "...".to_owned() } else { parameters(method.descriptor(), false) };
     LastingName { class: storable(&class_name), method: storable(&format!("{name}({parameters})")) }
+}
+
+/// The name of Kotlin code in version 2 of the file. It has neither numbers nor captured values.
+pub fn kotlin_name(analysis: &Analysis<'_>, id: MethodId) -> Option<LastingName> {
+    let KotlinName { class, member } = analysis.kotlin_name(id)?;
+    Some(LastingName { class: storable(&class), method: evenly_spaced(&storable(&member)) })
+}
+
+/// Undoes what an editor may do to the spaces of a list of parameters.
+pub(super) fn evenly_spaced(method: &str) -> String {
+    let after_commas = method.split(',').map(str::trim).collect::<Vec<_>>().join(", ");
+    match after_commas.strip_suffix(')').and_then(|rest| rest.split_once('(')) {
+        Some((name, parameters)) if !parameters.contains(')') => format!("{}({})", name.trim(), parameters.trim()),
+        _ => after_commas,
+    }
 }
 
 /// The JVM allows names that would break a line of the file, or turn it into a comment.

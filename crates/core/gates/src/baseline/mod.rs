@@ -11,4 +11,4 @@ mod lasting_name;
 pub use entries::Baseline;
 pub(crate) use entries::NewGaps;
 pub use file::BaselineError;
-pub use lasting_name::{LastingName, lasting_name};
+pub use lasting_name::{LastingName, kotlin_name, lasting_name};

@@ -91,7 +91,8 @@ impl<'a> Check<'a> {
 
     fn summary_of_unknown(&self, outcome: &Outcome<'_>, first_class: usize) -> String {
         let classes = &self.report.analysis.classes;
-        let names = some_of(outcome.unknown.iter().map(|class| classes[*class].name.to_string()), NAMES_SHOWN);
+        let names =
+            some_of(outcome.unknown.iter().map(|class| self.report.analysis.qualified_name(*class)), NAMES_SHOWN);
         if outcome.rule.counter == Counter::MutationScore {
             return format!("mutants of {names} have not been run since they or their tests changed; run `mutate`");
         }

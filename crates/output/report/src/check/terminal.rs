@@ -59,7 +59,12 @@ impl Check<'_> {
             return self.write_fixes(rule, violation, top, "    ", out);
         }
         for violation in outcome.violations.iter().take(top) {
-            writeln!(out, "    {BOLD}{}{BOLD:#}: {}", printable(&violation.name), describe_violation(rule, violation))?;
+            writeln!(
+                out,
+                "    {BOLD}{}{BOLD:#}: {}",
+                printable(&violation.source_name),
+                describe_violation(rule, violation)
+            )?;
             self.write_fixes(rule, violation, FIXES_SHOWN, "      ", out)?;
         }
         if outcome.violations.len() > top {

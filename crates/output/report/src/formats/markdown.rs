@@ -67,7 +67,7 @@ fn rule(input: &FormatInput<'_>, check: &Check<'_>, outcome: &Outcome<'_>) -> St
     let mut text = format!("- {verdict} {}: {}\n", code(&rule.to_string()), quote_names(&check.summary(outcome)));
     for violation in outcome.violations.iter().take(VIOLATIONS_SHOWN) {
         if rule.element != Element::Bundle {
-            text += &format!("  - {}: {}\n", code(&violation.name), describe_violation(rule, violation));
+            text += &format!("  - {}: {}\n", code(&violation.source_name), describe_violation(rule, violation));
             continue;
         }
         for fix in violation.fixes.iter().take(VIOLATIONS_SHOWN) {
