@@ -1,12 +1,9 @@
 //! What the class files say about which class and method uses which.
 
-use std::hash::Hash;
-
+use firsthand_changes::{libraries, reachable};
 use firsthand_classfile::{BootstrapMethod, ClassFile, Constant, Insn, Member, MemberRef, PoolIndex, op};
 use rayon::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
-
-use crate::libraries;
+use rustc_hash::FxHashMap;
 
 /// The application's classes, in the analysis's order, and then those of one project's tests. A class is given by its
 /// position among them.
@@ -216,19 +213,4 @@ fn member_constant(class: &ClassFile<'_>, bootstraps: &[BootstrapMethod], insn: 
         Constant::MethodHandle(_, method) => Some(*method),
         _ => None,
     }
-}
-
-/// All that can be reached from the start, nearest first.
-pub fn reachable<Node: Copy + Eq + Hash, Next: IntoIterator<Item = Node>>(
-    start: impl IntoIterator<Item = Node>,
-    successors: impl Fn(Node) -> Next,
-) -> Vec<Node> {
-    let mut seen = FxHashSet::default();
-    let mut nodes: Vec<_> = start.into_iter().filter(|node| seen.insert(*node)).collect();
-    let mut next = 0;
-    while let Some(&node) = nodes.get(next) {
-        nodes.extend(successors(node).into_iter().filter(|successor| seen.insert(*successor)));
-        next += 1;
-    }
-    nodes
 }

@@ -1,10 +1,11 @@
 //! Which tests may notice a change in a field.
 
 use firsthand_analysis::{Analysis, MethodId};
+use firsthand_changes::reachable;
 use firsthand_classfile::access;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::class_graph::{ClassGraph, Field, MethodIndex, reachable};
+use crate::class_graph::{ClassGraph, Field, MethodIndex};
 use crate::recorded_tests::{RecordedTests, TestId};
 
 #[derive(Debug)]

@@ -4,6 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use firsthand_analysis::{Analysis, MethodId};
+use firsthand_changes::reachable;
 use firsthand_classfile::{ClassFile, Member, access};
 use firsthand_project::Project;
 use firsthand_project::digest::{mix, of_bytes, of_text, sum};
@@ -11,7 +12,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use walkdir::WalkDir;
 
-use crate::class_graph::{ClassGraph, Field, MethodIndex, reachable};
+use crate::class_graph::{ClassGraph, Field, MethodIndex};
 use crate::recorded_tests::{RecordedTest, RecordedTests};
 
 /// Those of one project.

@@ -12,7 +12,6 @@ mod fingerprint;
 mod flakiness;
 mod history;
 mod infection;
-mod libraries;
 mod new_tests;
 mod options;
 mod projects;

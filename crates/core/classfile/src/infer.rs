@@ -107,7 +107,10 @@ impl State {
                 (1, None)
             }
             op::POP2 | op::IF_ICMPEQ..=op::IF_ACMPNE => (2, None),
-            op::DUP..=op::SWAP => return self.shuffle(opcode),
+            op::DUP..=op::SWAP => {
+                insn.shuffle(&mut self.stack);
+                (0, None)
+            }
             op::IADD..=op::DREM => (number(op::IADD, 4).slots(), None),
             op::ISHL..=op::LUSHR => (1, None),
             op::IAND..=op::LXOR => (number(op::IAND, 2).slots(), None),
@@ -168,16 +171,6 @@ impl State {
         }
         self.locals[slot..slot + value.len()].copy_from_slice(&value);
         self.pop_and_push(slots, None)
-    }
-
-    fn shuffle(&mut self, opcode: u8) -> Result<()> {
-        let form = usize::from(opcode - op::DUP);
-        let copied = if opcode == op::SWAP { 1 } else { 1 + form / 3 };
-        let skipped = if opcode == op::SWAP { 1 } else { form % 3 };
-        let below = self.stack.len().checked_sub(copied + skipped).ok_or(MALFORMED)?;
-        let copy = self.stack[below + skipped..].to_vec();
-        self.stack.splice(below..below, copy);
-        self.pop_and_push(usize::from(opcode == op::SWAP), None)
     }
 
     fn invoke(&mut self, class: &mut ClassFile<'_>, code: &Code, insn: &Insn) -> Result<()> {

@@ -17,6 +17,8 @@ pub struct Footprints {
     /// Ascending positions in `dependencies`. A scope with none is left out.
     pub of_scopes: BTreeMap<ScopeId, Vec<u32>>,
     pub initialisers: Vec<Initialiser>,
+    /// Only a carried run has any.
+    pub retired: Vec<Retired>,
     pub test_classes: Vec<TestClass>,
 }
 
@@ -91,6 +93,15 @@ pub enum AccessKind {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Initialiser {
     pub class: InternalName,
+    /// Ascending probe numbers.
+    pub probes: Vec<u32>,
+    /// Ascending positions in [`Footprints::dependencies`].
+    pub dependencies: Vec<u32>,
+}
+
+/// Work of a scope that is no longer in the run, but has built state for those that are. It counts for no coverage.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Retired {
     /// Ascending probe numbers.
     pub probes: Vec<u32>,
     /// Ascending positions in [`Footprints::dependencies`].

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use crate::container::{self, ReadError, Stop};
 use crate::{
     Call, Dependency, Ending, Footprints, FrameworkMethod, HitSet, Initialiser, InlinedLine, InlinedProbes, MAX_PROBES,
-    Record, RecordedClass, Scope, ScopeId, ScopeKind,
+    Record, RecordedClass, Retired, Scope, ScopeId, ScopeKind,
 };
 
 /// Joining the sets of scopes that have several may yield this many probes in all.
@@ -121,6 +121,11 @@ impl Run {
                     let footprints = run.started_footprints()?;
                     let dependencies = positions_in(footprints, dependencies)?;
                     footprints.initialisers.push(Initialiser { class, probes: probes_of(probes)?, dependencies });
+                }
+                Record::Retired { probes, dependencies } => {
+                    let footprints = run.started_footprints()?;
+                    let dependencies = positions_in(footprints, dependencies)?;
+                    footprints.retired.push(Retired { probes: probes_of(probes)?, dependencies });
                 }
                 Record::Left { dependency, digest } => {
                     match run.started_footprints()?.dependencies.get_mut(dependency as usize) {

@@ -63,6 +63,11 @@ pub enum Record {
         digest: u64,
     },
     FrameworkMethod(FrameworkMethod),
+    /// A part of the footprints too.
+    Retired {
+        probes: HitSet,
+        dependencies: HitSet,
+    },
 }
 
 /// An application class as the JVM loaded it. One that several loaders define from the same bytes is recorded once.

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use crate::{Footprints, HitSet, Initialiser, Record, Run, Writer};
+use crate::{Footprints, HitSet, Initialiser, Record, Retired, Run, Writer};
 
 impl Run {
     /// A run file that reads as this run.
@@ -56,7 +56,7 @@ impl Run {
 }
 
 fn add_footprints(footprints: &Footprints, records: &mut Vec<Record>) {
-    let Footprints { gaps, dependencies, of_scopes, initialisers, test_classes } = footprints;
+    let Footprints { gaps, dependencies, of_scopes, initialisers, retired, test_classes } = footprints;
     records.push(Record::FootprintsStart);
     records.extend(gaps.iter().cloned().map(Record::FootprintGap));
     records.extend(test_classes.iter().cloned().map(Record::TestClass));
@@ -67,5 +67,8 @@ fn add_footprints(footprints: &Footprints, records: &mut Vec<Record>) {
     for Initialiser { class, probes, dependencies } in initialisers {
         let probes = HitSet::new(probes);
         records.push(Record::Initialiser { class: class.clone(), probes, dependencies: HitSet::new(dependencies) });
+    }
+    for Retired { probes, dependencies } in retired {
+        records.push(Record::Retired { probes: HitSet::new(probes), dependencies: HitSet::new(dependencies) });
     }
 }

@@ -61,6 +61,7 @@ pub fn content() -> (Vec<Record>, Footprints) {
             dependencies: HitSet::new(&[2]),
         },
         Record::Left { dependency: 0, digest: 6 },
+        Record::Retired { probes: HitSet::new(&[4]), dependencies: HitSet::new(&[1, 6]) },
     ]);
     dependencies[0] = Dependency::Input(Input { left: Some(6), ..input(Probe) });
     let footprints = Footprints {
@@ -68,6 +69,7 @@ pub fn content() -> (Vec<Record>, Footprints) {
         dependencies,
         of_scopes: [(ScopeId(2), vec![0, 6, 11])].into(),
         initialisers: vec![Initialiser { class: "shop/Cart".into(), probes: vec![3, 4], dependencies: vec![2] }],
+        retired: vec![firsthand_rundata::Retired { probes: vec![4], dependencies: vec![1, 6] }],
         test_classes: vec![test_class],
     };
     (records, footprints)

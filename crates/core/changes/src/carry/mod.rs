@@ -1,0 +1,211 @@
+//! Writes a run anew: only the unaffected tests, with today's classes, probes, lines and names.
+
+mod compact;
+mod inheritance;
+mod kept;
+mod lines;
+mod retire;
+mod translation;
+
+use std::collections::BTreeSet;
+
+use firsthand_rundata::{Dependency, Footprints, Initialiser, Input, Retired, Run, Scope, ScopeId, ScopeKind};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use self::inheritance::Inheritance;
+use self::kept::{Kept, dependencies_in, probes_in};
+pub use self::retire::retire;
+pub use self::translation::{Translated, Translation};
+use crate::Reason;
+use crate::compare::{Comparison, Declaration};
+use crate::program::ClassId;
+use crate::runs::{Owner, RUN_ONCE, context_of};
+use crate::state::BuildKind;
+use crate::verdicts::JudgedRun;
+
+/// Which of the units that `is_carried` allows must run after all, for exact coverage.
+pub fn not_exact(judged: &JudgedRun<'_>, is_carried: Vec<bool>) -> Vec<(usize, Reason)> {
+    if !is_carried.contains(&true) || judged.change.impact.in_top_level.is_empty() {
+        return Vec::new();
+    }
+    let kept = Kept::new(judged, is_carried);
+    let mut units = kept.entangled(judged);
+    units.extend(Inheritance::new(judged, &kept).heirs(judged, &kept));
+    units
+}
+
+/// `None` if no unit is carried.
+pub fn carry(judged: &JudgedRun<'_>, is_carried: Vec<bool>) -> Option<Run> {
+    if !is_carried.contains(&true) {
+        return None;
+    }
+    let kept = Kept::new(judged, is_carried);
+    let inheritance = Inheritance::new(judged, &kept);
+    let mut run = judged.run.run.clone();
+    let mut footprints = run.footprints.take()?;
+    replace_records(&mut run, &judged.translation);
+    rename_dependencies(&mut footprints, judged.change.comparison);
+    update_framework_methods(&mut run, judged.change.comparison);
+    let removed = replace_hits(&mut run, &mut footprints, judged, &kept);
+    add_inherited(&mut footprints, judged, &kept, &inheritance);
+    run.footprints = Some(footprints);
+    retire::remove_scopes(&mut run, &removed);
+    add_run_once(&mut run, judged.translation.translate(&inheritance.run_once(judged)).probes);
+    compact::compact(&mut run);
+    Some(run)
+}
+
+fn replace_records(run: &mut Run, translation: &Translation<'_>) {
+    let classes = std::mem::take(&mut run.classes).into_iter().enumerate();
+    run.classes = classes
+        .filter_map(|(position, class)| translation.classes.get(&position).cloned().unwrap_or(Some(class)))
+        .collect();
+    for (position, call) in &translation.calls {
+        run.calls[*position] = call.clone();
+    }
+    for (position, line) in &translation.inlined {
+        run.inlined[*position] = line.clone();
+    }
+    for (position, probes) in &translation.inlined_probes {
+        run.inlined_probes[*position] = probes.clone();
+    }
+}
+
+/// The tests that load a class with other annotations run again, and the agent then says anew what its handlers are.
+fn update_framework_methods(run: &mut Run, comparison: &Comparison<'_>) {
+    let old = comparison.old;
+    let is_declared_anew = |class: &ClassId| {
+        comparison.difference(*class).is_some_and(|difference| difference.declaration >= Declaration::Members)
+    };
+    run.framework_methods.retain_mut(|known| {
+        let Some(method) = old.find_method(&known.method) else { return true };
+        known.method = comparison.renamed_method(&known.method);
+        comparison.new_method(method).is_some() && !old[old.class_of(method)].supertypes.iter().any(is_declared_anew)
+    });
+}
+
+fn rename_dependencies(footprints: &mut Footprints, comparison: &Comparison<'_>) {
+    for dependency in &mut footprints.dependencies {
+        match dependency {
+            Dependency::TestMethod(method) => *method = comparison.renamed_method(method),
+            Dependency::Class(name) | Dependency::Reflected(name) => *name = comparison.renamed_class(name),
+            _ => {}
+        }
+    }
+    footprints.test_classes.retain_mut(|class| {
+        let new_class = comparison.old.find_exact(&class.name, class.id).and_then(|class| comparison.new_class(class));
+        let Some(new_class) = new_class.map(|class| &comparison.new[class]) else { return false };
+        class.name = new_class.name().into();
+        class.id = new_class.checksum;
+        true
+    });
+}
+
+/// Gives the scopes that are to be removed.
+fn replace_hits(run: &mut Run, footprints: &mut Footprints, judged: &JudgedRun<'_>, kept: &Kept) -> BTreeSet<ScopeId> {
+    let indexed = judged.run;
+    let mut removed = BTreeSet::new();
+    let mut parents = FxHashSet::default();
+    let mut translated_sets = FxHashMap::default();
+    run.hit_sets.clear();
+    for (position, (scope, set)) in run.scopes.iter_mut().enumerate().rev() {
+        let work = &indexed.work[position];
+        let mut add_set = |probes: Vec<u32>| {
+            run.hit_sets.push(probes);
+            run.hit_sets.len() - 1
+        };
+        if kept.is_whole(position) {
+            let probes = &judged.verdicts[position].translated.probes;
+            *set = set.map(|old| *translated_sets.entry(old).or_insert_with(|| add_set(probes.clone())));
+        } else if work.owner == Owner::Outside {
+            let methods = kept.methods(judged, position);
+            let probes = judged.translation.translate(&probes_in(indexed, work, methods)).probes;
+            *set = (!probes.is_empty()).then(|| add_set(probes));
+            footprints.of_scopes.insert(scope.id, dependencies_in(indexed, work.dependencies, methods));
+            let is_empty = set.is_none() && footprints.of_scopes[&scope.id].is_empty() && !parents.contains(&scope.id);
+            if is_empty && scope.id > ScopeId::SHARED {
+                removed.insert(scope.id);
+                continue;
+            }
+        } else {
+            removed.insert(scope.id);
+            continue;
+        }
+        parents.insert(scope.parent);
+    }
+    removed
+}
+
+fn add_inherited(footprints: &mut Footprints, judged: &JudgedRun<'_>, kept: &Kept, inheritance: &Inheritance) {
+    let indexed = judged.run;
+    let comparison = judged.change.comparison;
+    let dependencies_of = |position: usize| {
+        let work = &indexed.work[position];
+        let all = work
+            .scope
+            .map_or_else(|| work.dependencies.to_vec(), |scope| retire::dependencies_with_contexts(indexed.run, scope));
+        let is_current = |position: &u32| match &indexed.footprints.dependencies[*position as usize] {
+            Dependency::Input(input) => !judged.change.changed_inputs.contains(input),
+            other => context_of(other).is_none_or(|context| kept.contexts.contains(&context)),
+        };
+        all.into_iter().filter(is_current).collect::<Vec<_>>()
+    };
+    footprints.initialisers.clear();
+    footprints.retired.clear();
+    let mut leaked = FxHashSet::default();
+    let builds: Vec<_> = inheritance.needed.iter().map(|build| &judged.state.builds[*build]).collect();
+    for of_work in builds.chunk_by(|left, right| left.work == right.work) {
+        let position = of_work[0].work;
+        let work = &indexed.work[position];
+        if let Owner::Initialiser(class) = work.owner {
+            let Some(class) = comparison.new_class(class).map(|class| comparison.new[class].name().into()) else {
+                continue;
+            };
+            let probes = judged.verdicts[position].translated.probes.clone();
+            footprints.initialisers.push(Initialiser { class, probes, dependencies: dependencies_of(position) });
+            continue;
+        }
+        let mut methods = Vec::new();
+        for build in of_work {
+            // The first to leak into a place may have set it up for all. Later ones are in the run that they are in now.
+            let first_leaks =
+                build.places.iter().filter(|place| build.kind != BuildKind::Leak || leaked.insert(**place)).count();
+            if build.kind != BuildKind::Leak || first_leaks > 0 {
+                methods.extend(&build.methods);
+            }
+        }
+        methods.sort_unstable();
+        let probes = judged.translation.translate(&probes_in(indexed, work, &methods)).probes;
+        let retired = Retired { probes, dependencies: dependencies_in(indexed, &dependencies_of(position), &methods) };
+        footprints.retired.extend((!methods.is_empty()).then_some(retired));
+    }
+    // What libraries have kept, and which classes they know by reflection.
+    let mut seen = FxHashSet::default();
+    for position in (0..indexed.work.len())
+        .filter(|position| !kept.is_whole(*position) && indexed.work[*position].owner != Owner::Outside)
+    {
+        let dependency = |position: &u32| &indexed.footprints.dependencies[*position as usize];
+        let is_kept = |position: &u32| {
+            matches!(dependency(position), Dependency::Input(Input { library: Some(_), .. }) | Dependency::Reflected(_))
+        };
+        if indexed.work[position].dependencies.iter().all(|position| !is_kept(position) || seen.contains(position)) {
+            continue;
+        }
+        let mut dependencies = dependencies_of(position);
+        dependencies.retain(|position| {
+            context_of(dependency(position)).is_some() || (is_kept(position) && seen.insert(*position))
+        });
+        if dependencies.iter().any(is_kept) {
+            footprints.retired.push(Retired { probes: Vec::new(), dependencies });
+        }
+    }
+    footprints.retired.sort_unstable();
+    footprints.retired.dedup();
+}
+
+fn add_run_once(run: &mut Run, probes: Vec<u32>) {
+    let Some((last, _)) = run.scopes.last().filter(|_| !probes.is_empty()) else { return };
+    let scope = Scope { name: RUN_ONCE.to_owned(), ..Scope::unnamed(ScopeId(last.id.0 + 1), ScopeKind::Fixture) };
+    run.scopes.push((scope, Some(run.hit_sets.len())));
+    run.hit_sets.push(probes);
+}

@@ -1,0 +1,55 @@
+//! What each method's code does, worked out when it is first asked for.
+
+mod constants;
+mod origins;
+mod uses;
+mod writes;
+
+use std::sync::OnceLock;
+
+pub use self::constants::members_named_by;
+pub use self::uses::{Callee, Uses, may_override_library, signature_key};
+use self::writes::OwnWrites;
+pub use self::writes::{Deferred, Place, Write, WriteKind};
+use crate::program::{MethodId, Program};
+
+pub struct Facts<'p> {
+    pub program: &'p Program<'p>,
+    methods: Vec<MethodFacts>,
+}
+
+#[derive(Default)]
+struct MethodFacts {
+    uses: OnceLock<Uses>,
+    own_writes: OnceLock<OwnWrites>,
+    writes: OnceLock<Vec<Write>>,
+}
+
+impl<'p> Facts<'p> {
+    pub fn new(program: &'p Program<'p>) -> Self {
+        Self { program, methods: (0..program.method_count()).map(|_| MethodFacts::default()).collect() }
+    }
+
+    pub fn uses(&self, method: MethodId) -> &Uses {
+        self.methods[method.0 as usize].uses.get_or_init(|| Uses::of(self.program, method))
+    }
+
+    /// Also those to a collection or array that it hands to a method which changes it.
+    pub fn writes(&self, method: MethodId) -> &[Write] {
+        self.methods[method.0 as usize].writes.get_or_init(|| {
+            let own = self.own_writes(method);
+            let changed = own.handed_over.iter().filter(|handed| self.own_writes(handed.to).changes_parameter);
+            own.writes.iter().copied().chain(changed.map(|handed| handed.write)).collect()
+        })
+    }
+
+    pub fn deferred(&self, method: MethodId) -> &[Deferred] {
+        &self.own_writes(method).deferred
+    }
+
+    fn own_writes(&self, method: MethodId) -> &OwnWrites {
+        self.methods[method.0 as usize]
+            .own_writes
+            .get_or_init(|| OwnWrites::of(self.program, method, self.uses(method)))
+    }
+}

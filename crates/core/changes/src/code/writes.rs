@@ -1,0 +1,272 @@
+//! Where one method leaves something behind that may outlive its call.
+
+use firsthand_classfile::{Code, Insn, MemberRef, access, op};
+
+use super::origins::{Operands, Origins, Source, returned_field};
+use super::uses::{Callee, Uses};
+use crate::compare::{is_accessor, is_numbered_class};
+use crate::libraries;
+use crate::program::{ClassId, FieldId, MethodId, Program};
+
+/// Where state is kept.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Place {
+    /// The field, and the collection, array or library's object in it.
+    Field(FieldId),
+    SystemProperties,
+    /// The default locale and time zone, and the standard streams.
+    JdkDefaults,
+    /// The caches and databases of a Spring or Quarkus context.
+    Context,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum WriteKind {
+    /// It stores what the method computes, if that is not there yet. Whoever comes later would compute the same.
+    Cache,
+    /// Any other change.
+    Set,
+    /// A constructor fills a field of its object.
+    Construct,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Write {
+    /// The position of the instruction.
+    pub at: usize,
+    pub place: Place,
+    pub kind: WriteKind,
+    /// Whether the method may run without it.
+    pub is_conditional: bool,
+}
+
+/// Code that a library's object in a field calls once and remembers, as a `ThreadLocal` or Kotlin's `lazy` does.
+#[derive(Debug, Clone, Copy)]
+pub enum Deferred {
+    Lambda { body: Callee, field: FieldId },
+    Object { class: ClassId, field: FieldId },
+}
+
+#[derive(Debug, Default)]
+pub struct OwnWrites {
+    pub writes: Vec<Write>,
+    pub deferred: Vec<Deferred>,
+    /// What would be writes if the callee changed its parameter.
+    pub handed_over: Vec<HandedOver>,
+    pub changes_parameter: bool,
+}
+
+#[derive(Debug)]
+pub struct HandedOver {
+    pub to: MethodId,
+    pub write: Write,
+}
+
+struct Finder<'p> {
+    program: &'p Program<'p>,
+    method: MethodId,
+    code: &'p Code,
+    uses: &'p Uses,
+    origins: Origins<'p>,
+    /// The fields whose value or content it has looked at so far.
+    queried: Vec<FieldId>,
+    has_branched: bool,
+    found: OwnWrites,
+}
+
+impl OwnWrites {
+    pub fn of(program: &Program<'_>, method: MethodId, uses: &Uses) -> Self {
+        // An accessor's callers write in its place.
+        let Some(code) = program.code_of(method).filter(|_| !is_accessor(&program[method])) else {
+            return Self::default();
+        };
+        let origins = Origins::new(program, method, code);
+        let found = Self::default();
+        let mut finder =
+            Finder { program, method, code, uses, origins, queried: Vec::new(), has_branched: false, found };
+        for (at, insn) in code.insns.iter().enumerate() {
+            finder.visit(at, insn);
+        }
+        if is_cached_by_framework(program, method) {
+            finder.found.writes.push(Write {
+                at: 0,
+                place: Place::Context,
+                kind: WriteKind::Cache,
+                is_conditional: false,
+            });
+        }
+        finder.found
+    }
+}
+
+impl Finder<'_> {
+    fn visit(&mut self, at: usize, insn: &Insn) {
+        let operands = self.origins.operands[at];
+        let pool = &self.program.file_of(self.method).pool;
+        let member = Some(insn).filter(|insn| (op::GETSTATIC..=op::INVOKEINTERFACE).contains(&insn.op));
+        match (insn.op, member.and_then(|insn| pool.member(insn.constant()?).ok())) {
+            (op::PUTSTATIC | op::PUTFIELD, Some(field)) => match self.program.resolve_field(field) {
+                Some(field) => self.assign(at, field, operands),
+                None => self.mutate(at, operands, false),
+            },
+            (op::INVOKEVIRTUAL..=op::INVOKEINTERFACE, Some(called)) => match self.program.resolve_method(called) {
+                Some(callee) => self.call_project(at, callee, operands),
+                None => self.call_library(at, insn, called, operands),
+            },
+            (op::IASTORE..=op::SASTORE, _) => self.mutate(at, operands, false),
+            _ if insn.jump_target().is_some() || insn.switch().is_some() => {
+                self.has_branched = true;
+                self.queried.extend(self.origins.fields(operands.all));
+            }
+            (op::IALOAD..=op::SALOAD | op::LCMP..=op::DCMPG, _) => {
+                self.queried.extend(self.origins.fields(operands.all))
+            }
+            _ => {}
+        }
+    }
+
+    fn assign(&mut self, at: usize, field: FieldId, operands: Operands) {
+        self.find_deferred(field, operands);
+        let is_static = self.program[field].is(access::STATIC);
+        let is_new = |source: Source| matches!(source, Source::New(_));
+        let mut receivers = self.origins.sources(operands.target).peekable();
+        let is_of_new_object = receivers.peek().is_some() && receivers.all(is_new);
+        drop(receivers);
+        let is_in_constructor = self.name() == "<init>" && self.origins.has(operands.target, Source::This);
+        if !is_static && (is_of_new_object || is_in_constructor) {
+            self.add(at, Place::Field(field), WriteKind::Construct);
+        } else {
+            self.add(at, Place::Field(field), self.kind(at, field, operands));
+        }
+    }
+
+    /// A change of the collection, array or library's object that is the target.
+    fn mutate(&mut self, at: usize, operands: Operands, fills_cache: bool) {
+        self.found.changes_parameter |= self.origins.has(operands.target, Source::Parameter);
+        for field in Vec::from_iter(self.origins.fields(operands.target)) {
+            let is_own = self.program.owner_of(field) == self.program.class_of(self.method);
+            let kind = match self.program[field].descriptor() {
+                "Ljava/lang/String;" => continue,
+                _ if is_own && self.name() == "<init>" && !self.program[field].is(access::STATIC) => {
+                    WriteKind::Construct
+                }
+                _ if fills_cache && !self.origins.has(operands.last, Source::Parameter) => WriteKind::Cache,
+                _ => self.kind(at, field, operands),
+            };
+            self.add(at, Place::Field(field), kind);
+        }
+    }
+
+    fn kind(&self, at: usize, field: FieldId, operands: Operands) -> WriteKind {
+        let descriptor = self.program[self.method].descriptor();
+        let is_command = descriptor.ends_with(")V") && descriptor != "()V";
+        let is_sum =
+            self.code.insns[at.saturating_sub(2)..at].iter().any(|insn| (op::IADD..=op::DSUB).contains(&insn.op));
+        let is_counter = is_sum && self.origins.has(operands.last, Source::Field(field));
+        let is_given = self.origins.has(operands.last, Source::Parameter);
+        let is_lazy = self.has_branched && self.queried.contains(&field) && !(is_command || is_counter || is_given);
+        if is_lazy || self.name() == "<clinit>" { WriteKind::Cache } else { WriteKind::Set }
+    }
+
+    fn call_project(&mut self, at: usize, callee: MethodId, operands: Operands) {
+        let program = self.program;
+        if let Some(field) = assigned_by_accessor(program, callee) {
+            return self.assign(at, field, operands);
+        }
+        if program[callee].is(access::ABSTRACT) && libraries::may_store(program[callee].name()) {
+            self.add(at, Place::Context, WriteKind::Set);
+        }
+        if returned_field(program, callee).is_some() {
+            return;
+        }
+        for field in self.origins.fields(operands.all).filter(|field| is_container(program, *field)) {
+            let write =
+                Write { at, place: Place::Field(field), kind: WriteKind::Set, is_conditional: self.has_branched };
+            self.found.handed_over.push(HandedOver { to: callee, write });
+        }
+    }
+
+    fn call_library(&mut self, at: usize, insn: &Insn, called: MemberRef<'_>, operands: Operands) {
+        let MemberRef { owner, name, .. } = called;
+        if let Some(place) = place_in_jdk(called) {
+            return self.add(at, place, WriteKind::Set);
+        }
+        if libraries::may_store(name) && libraries::may_keep(owner, name) {
+            self.add(at, Place::Context, WriteKind::Set);
+        }
+        let is_utility = ["java/lang/System", "java/util/Arrays", "java/util/Collections"].contains(&owner);
+        if libraries::may_mutate(owner, name) && (insn.op != op::INVOKESTATIC || is_utility) {
+            self.mutate(at, operands, libraries::fills_cache(owner, name));
+        } else {
+            self.queried.extend(self.origins.fields(operands.target));
+        }
+    }
+
+    fn find_deferred(&mut self, field: FieldId, operands: Operands) {
+        let program = self.program;
+        let is_wrapped = self.origins.has(operands.last, Source::Wrapper);
+        for source in self.origins.sources(operands.last) {
+            match source {
+                Source::Lambda(at) if is_wrapped => {
+                    let lambda = self.uses.lambdas.iter().find(|lambda| lambda.body.at == at);
+                    self.found.deferred.extend(lambda.map(|lambda| Deferred::Lambda { body: lambda.body, field }));
+                }
+                Source::New(class)
+                    if remembers(program, class) || (is_wrapped && is_numbered_class(program[class].name())) =>
+                {
+                    self.found.deferred.push(Deferred::Object { class, field });
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn name(&self) -> &str {
+        self.program[self.method].name()
+    }
+
+    fn add(&mut self, at: usize, place: Place, kind: WriteKind) {
+        self.found.writes.push(Write { at, place, kind, is_conditional: self.has_branched });
+    }
+}
+
+fn place_in_jdk(called: MemberRef<'_>) -> Option<Place> {
+    match (called.owner, called.name) {
+        ("java/lang/System", "setProperty" | "clearProperty" | "setProperties") => Some(Place::SystemProperties),
+        ("java/lang/System", "setIn" | "setOut" | "setErr" | "setSecurityManager")
+        | ("java/util/Locale" | "java/util/TimeZone", "setDefault") => Some(Place::JdkDefaults),
+        _ => None,
+    }
+}
+
+fn assigned_by_accessor(program: &Program<'_>, method: MethodId) -> Option<FieldId> {
+    let is_kotlin_setter = program[method].name().starts_with("access$set");
+    let code = program.code_of(method).filter(|_| is_kotlin_setter || is_accessor(&program[method]))?;
+    let put = code.insns.iter().find(|insn| matches!(insn.op, op::PUTSTATIC | op::PUTFIELD))?;
+    program.resolve_field(program.file_of(method).pool.member(put.constant()?).ok()?)
+}
+
+/// An object of the project is changed by its own methods, which are looked at by themselves.
+fn is_container(program: &Program<'_>, field: FieldId) -> bool {
+    let descriptor = program[field].descriptor();
+    descriptor.starts_with('[') || descriptor.starts_with("Ljava/util/") || descriptor == "Ljava/lang/StringBuilder;"
+}
+
+/// Whether it extends a library's class that keeps what its methods return.
+fn remembers(program: &Program<'_>, class: ClassId) -> bool {
+    const ENDINGS: [&str; 4] = ["ThreadLocal", "ClassValue", "CacheLoader", "Initializer"];
+    program.library_supertypes(class).any(|name| ENDINGS.iter().any(|ending| name.ends_with(ending)))
+}
+
+/// Such as by Spring's `@Cacheable`, on the method, its class or what it overrides.
+fn is_cached_by_framework(program: &Program<'_>, method: MethodId) -> bool {
+    let is_about_cache = |annotations: Vec<&str>| annotations.iter().any(|annotation| annotation.contains("/Cache"));
+    program[program.class_of(method)].supertypes.iter().any(|class| {
+        let class = &program[*class];
+        let may_be_annotated =
+            |declared: &MethodId| program[*declared].attribute("RuntimeVisibleAnnotations").is_some();
+        let declared = class.declared(program[method].signature()).filter(may_be_annotated);
+        is_about_cache(class.annotations())
+            || declared.is_some_and(|declared| is_about_cache(program.annotations_of(declared)))
+    })
+}

@@ -1,0 +1,159 @@
+//! What a call that leaves the project's code may do behind its back. Owners are internal names.
+
+/// The JDK, languages' runtimes, test frameworks, assertions, mocks, logs and plain values.
+const HARMLESS: [&str; 22] = [
+    "[",
+    "java/",
+    "javax/",
+    "jdk/",
+    "sun/",
+    "kotlin/",
+    "kotlinx/",
+    "junit/",
+    "org/junit/",
+    "org/testng/",
+    "org/opentest4j/",
+    "org/hamcrest/",
+    "org/assertj/",
+    "org/easymock/",
+    "org/mockito/",
+    "io/mockk/",
+    "io/kotest/",
+    "com/google/common/",
+    "org/slf4j/",
+    "org/apache/commons/logging/",
+    "org/apache/logging/",
+    "org/openjdk/jmh/",
+];
+
+/// Parts of the JDK that reach a database or a registry of the whole JVM.
+const STATEFUL: [&str; 8] = [
+    "java/sql/Connection",
+    "java/sql/DriverManager",
+    "java/sql/PreparedStatement",
+    "java/sql/Statement",
+    "java/util/prefs/",
+    "javax/management/",
+    "javax/naming/",
+    "javax/persistence/",
+];
+
+/// Whether it may keep what it is given, where new class loaders and other tests find it.
+pub fn may_keep(owner: &str, name: &str) -> bool {
+    let sets_property = owner == "java/lang/System" && name.starts_with("setPropert");
+    sets_property || starts_with_any(owner, &STATEFUL) || !starts_with_any(owner, &HARMLESS)
+}
+
+pub fn may_reflect(owner: &str, name: &str) -> bool {
+    match owner {
+        "java/lang/reflect/Field" => name.starts_with("get"),
+        "java/lang/invoke/MethodHandles$Lookup" => name.contains("Getter") || name.contains("VarHandle"),
+        "java/io/ObjectOutputStream" => name.starts_with("write"),
+        _ if owner.starts_with("java") => owner.starts_with("javax/xml/bind/"),
+        _ if !starts_with_any(owner, &HARMLESS) => true,
+        // Assertions that compare field by field.
+        _ => ["Recursive", "Field", "Propert", "extracting", "refEq"].iter().any(|part| name.contains(part)),
+    }
+}
+
+/// Whether it may call the project's code, or look at its classes, in ways that no class file shows.
+pub(crate) fn may_use_reflection(owner: &str, name: &str) -> bool {
+    const REFLECTIVE: [&str; 7] = [
+        "java/beans/",
+        "java/io/Object",
+        "java/lang/invoke/MethodHandle",
+        "java/lang/reflect/",
+        "java/util/ResourceBundle",
+        "java/util/ServiceLoader",
+        "kotlin/reflect/",
+    ];
+    let is_reflective_class_method = owner == "java/lang/Class"
+        && ["newInstance", "Annotation", "Field", "Method", "Constructor"].iter().any(|part| name.contains(part));
+    is_reflective_class_method || starts_with_any(owner, &REFLECTIVE) || may_reflect(owner, name)
+}
+
+/// Whether it may read a file, a resource or a variable, or talk to another process.
+pub(crate) fn may_read_input(owner: &str, name: &str) -> bool {
+    const READING: [&str; 12] = [
+        "com/google/common/io/",
+        "java/io/",
+        "java/lang/Process",
+        "java/lang/Runtime",
+        "java/net/",
+        "java/nio/",
+        "java/sql/",
+        "java/util/ResourceBundle",
+        "java/util/ServiceLoader",
+        "java/util/jar/",
+        "java/util/zip/",
+        "kotlin/io/",
+    ];
+    let is_lookup = name.starts_with("getResource") || name.starts_with("getSystemResource") || name == "getenv";
+    is_lookup || starts_with_any(owner, &READING) || !starts_with_any(owner, &HARMLESS)
+}
+
+/// Whether, going by its name, it changes its receiver, or as a static method its first argument.
+pub(crate) fn may_mutate(owner: &str, name: &str) -> bool {
+    const IMMUTABLE: [&str; 4] = ["java/lang/String", "java/math/", "java/time/", "java/util/regex/Pattern"];
+    const VERBS: [&str; 27] = [
+        "accumulate",
+        "add",
+        "append",
+        "arraycopy",
+        "clear",
+        "compareAnd",
+        "compute",
+        "decrement",
+        "delete",
+        "fill",
+        "getAnd",
+        "increment",
+        "insert",
+        "invalidate",
+        "lazySet",
+        "load",
+        "merge",
+        "offer",
+        "poll",
+        "pop",
+        "push",
+        "put",
+        "register",
+        "remove",
+        "replace",
+        "retain",
+        "set",
+    ];
+    let is_immutable = starts_with_any(owner, &IMMUTABLE) && !owner.starts_with("java/lang/StringBu");
+    let is_mutator = starts_with_any(name, &VERBS) || ["sort", "reset", "update", "unregister"].contains(&name);
+    !is_immutable && (is_mutator || name == "updateAndGet" || fills_cache(owner, name))
+}
+
+/// Whether it stores a value only if there is none yet.
+pub(crate) fn fills_cache(owner: &str, name: &str) -> bool {
+    name.ends_with("IfAbsent") || (owner.ends_with("Cache") && ["get", "getUnchecked", "getAll"].contains(&name))
+}
+
+/// Whether, going by its name, it writes to a database.
+pub(crate) fn may_store(name: &str) -> bool {
+    starts_with_any(name, &["save", "persist", "insert", "update", "batchUpdate", "delete", "execute"])
+}
+
+/// Whether a library's type may have a method of this name, which a subclass would override.
+pub(crate) fn may_declare(owner: &str, method: &str) -> bool {
+    match owner {
+        "java/io/Serializable" | "java/lang/Cloneable" | "java/util/RandomAccess" => false,
+        "junit/framework/TestCase" => ["setUp", "tearDown", "runTest", "runBare", "run"].contains(&method),
+        "java/lang/Object" | "java/lang/Enum" | "java/lang/Record" => {
+            ["clone", "equals", "finalize", "hashCode", "toString"].contains(&method)
+        }
+        "java/io/Closeable" | "java/lang/AutoCloseable" => method == "close",
+        "java/lang/Comparable" => method == "compareTo",
+        "java/lang/Runnable" => method == "run",
+        _ => true,
+    }
+}
+
+fn starts_with_any(owner: &str, starts: &[&str]) -> bool {
+    starts.iter().any(|start| owner.starts_with(start))
+}

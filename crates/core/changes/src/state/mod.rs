@@ -1,0 +1,58 @@
+//! State that one test builds and another reads: static initialisers, caches, singletons, beans and what tests leak.
+//!
+//! The second test has no hit in the code that built it, and yet fails if that code breaks. State is kept in a JVM, so
+//! each run is looked at by itself.
+
+mod builds;
+mod call_tree;
+pub mod pollution;
+mod sharing;
+
+use rayon::prelude::*;
+
+use self::builds::Finder;
+pub use self::builds::{Build, BuildKind, is_static};
+pub use self::call_tree::Calls;
+pub use self::sharing::{Access, Root, Sharing};
+use crate::code::{Facts, Place, Write, WriteKind};
+use crate::program::MethodId;
+use crate::runs::IndexedRun;
+
+pub struct State<'a> {
+    facts: &'a Facts<'a>,
+    run: &'a IndexedRun<'a>,
+    finder: Finder<'a>,
+    pub sharing: Sharing,
+    pub builds: Vec<Build>,
+}
+
+impl<'a> State<'a> {
+    pub fn new(facts: &'a Facts<'a>, run: &'a IndexedRun<'a>) -> Self {
+        run.entered.par_iter().for_each(|method| _ = facts.writes(*method));
+        let finder = Finder::new(facts, run);
+        let all_work = || (0..run.work.len()).into_par_iter();
+        let of_statics: Vec<_> = all_work().flat_map_iter(|work| finder.builds_of(work, |_| false)).collect();
+        let sharing = Sharing::new(facts, run, &of_statics, &finder.mutable_fields().collect());
+        let is_shared = |work: usize, write: Write| {
+            let group = sharing.group_of(work);
+            let Place::Field(field) = write.place else { return !group.contexts.is_empty() };
+            let class = facts.program.owner_of(field);
+            match write.kind {
+                // Any other shared object is part of the state of whatever holds it.
+                WriteKind::Construct => sharing.is_held_by_library(class),
+                _ => sharing.is_shared(group, class),
+            }
+        };
+        let builds = all_work().flat_map_iter(|work| finder.builds_of(work, |write| is_shared(work, write))).collect();
+        Self { facts, run, finder, sharing, builds }
+    }
+
+    pub fn calls(&self, work: usize) -> Calls<'_> {
+        Calls::new(self.facts, &self.finder.lambdas, self.run, &self.run.work[work])
+    }
+
+    /// The methods of the static initialisers that ran within this work.
+    pub fn in_initialisers(&self, work: usize) -> Vec<MethodId> {
+        self.finder.in_initialisers(&self.run.work[work])
+    }
+}

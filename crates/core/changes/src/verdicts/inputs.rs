@@ -1,0 +1,74 @@
+//! Who depends on a changed file, resource or variable, besides the work that read it.
+
+use firsthand_classfile::Constant;
+use firsthand_rundata::{AccessKind, Dependency, Input};
+use rustc_hash::FxHashSet;
+
+use super::{Change, JudgedRun, Reasons};
+use crate::compare::Comparison;
+use crate::program::ClassId;
+use crate::runs::Owner;
+use crate::{Cause, Reason};
+
+/// A context and the search for tests go through class files and their folders. What they find there is judged by the
+/// rules for components and for new tests.
+pub fn has_changed_for(change: &Change<'_>, owner: Owner, input: &Input) -> bool {
+    let is_scan = matches!(owner, Owner::Context(_) | Owner::Outside | Owner::Retired);
+    change.changed_inputs.contains(input) && !(is_scan && is_about_classes(change.comparison, input))
+}
+
+/// Whether it is a class file, or a folder in which one has come or gone.
+fn is_about_classes(comparison: &Comparison<'_>, input: &Input) -> bool {
+    let Comparison { old, new, .. } = comparison;
+    let removed = old.classes().filter(|class| new.find(old[*class].name()).is_none()).map(|class| old[class].name());
+    let added = new.classes().filter(|class| old.find(new[*class].name()).is_none()).map(|class| new[class].name());
+    let folder = input.target.trim_end_matches('/');
+    let is_in_folder = |name: &str| {
+        name.match_indices('/').any(|(end, _)| folder.ends_with(&name[..end])) || folder.ends_with("classes")
+    };
+    input.target.ends_with(".class") || (input.kind == AccessKind::List && removed.chain(added).any(is_in_folder))
+}
+
+/// A library reads a file once and keeps it, so the agent sees only the first test that needs it.
+pub fn offer_kept_by_libraries(judged: &JudgedRun<'_>, reasons: &mut Reasons) {
+    let JudgedRun { change, run, .. } = judged;
+    let mut done = FxHashSet::default();
+    for (position, work) in run.work.iter().enumerate() {
+        let contexts = &judged.state.sharing.group_of(position).contexts;
+        for dependency in run.dependencies_of(work).filter(|_| !change.changed_inputs.is_empty()) {
+            let Dependency::Input(input @ Input { library: Some(library), .. }) = dependency else { continue };
+            if !change.changed_inputs.contains(input) {
+                continue;
+            }
+            let is_about_classes = is_about_classes(change.comparison, input);
+            let is_scan = is_about_classes && (!contexts.is_empty() || work.owner == Owner::Outside);
+            if is_scan || !done.insert((library, is_about_classes, contexts.is_empty())) {
+                continue;
+            }
+            let reason = Reason::Changed(Cause::Input(input.clone()));
+            let units = 0..run.units.len();
+            reasons.offer(users_of(judged, library), Some(&reason));
+            if !contexts.is_empty() {
+                reasons.offer(units.filter(|unit| !run.contexts[*unit].is_empty()), Some(&reason));
+            } else if !is_about_classes {
+                reasons.offer(units, Some(&reason));
+            }
+        }
+    }
+}
+
+/// The units that ran a class which names the library's package.
+fn users_of(judged: &JudgedRun<'_>, library: &str) -> Vec<usize> {
+    let program = judged.change.facts.program;
+    let names_library = |class: &ClassId| {
+        let mut constants = program[*class].file.pool.constants().iter();
+        constants.any(|constant| matches!(constant, Constant::Utf8(text) if text.contains(library)))
+    };
+    let naming: FxHashSet<_> = program.classes().filter(names_library).collect();
+    let using = judged
+        .run
+        .work
+        .iter()
+        .filter(|work| work.methods.iter().any(|method| naming.contains(&program.class_of(*method))));
+    using.flat_map(|work| judged.run.units_of(work.owner)).collect()
+}
