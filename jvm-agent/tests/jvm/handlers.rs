@@ -22,10 +22,11 @@ static SHOP: LazyLock<RecordedShop> = LazyLock::new(|| {
         "io.rest-assured:rest-assured:5.5.7",
         "org.glassfish.jersey.containers:jersey-container-jdk-http:3.1.11",
         "org.glassfish.jersey.inject:jersey-hk2:3.1.11",
-        "org.jetbrains.kotlinx:kotlinx-coroutines-reactor:1.8.1",
-        "org.jetbrains.kotlin:kotlin-reflect:2.2.21",
     ]);
-    let libraries = [maven::junit5(), maven::resolve(&coordinates)].concat();
+    // They come last, because they bring an older Reactor.
+    let for_kotlin =
+        ["org.jetbrains.kotlin:kotlin-reflect:2.2.21", "org.jetbrains.kotlinx:kotlinx-coroutines-reactor:1.8.1"];
+    let libraries = [maven::junit5(), maven::resolve(&coordinates), maven::resolve(&for_kotlin)].concat();
     let api = fixture("handlers-library").jdk(Jdk::system()).libraries(libraries.clone()).compile();
     let project = fixture("handlers").jdk(Jdk::system()).libraries(libraries).libraries([api.classes()]).compile();
     let recording = project.prepare_with(["--handler", "OnJob"]);
