@@ -109,9 +109,7 @@ impl Subcommand for Options {
             load::analyse(&inputs, &self.selection, per_test, self.rules.changed_since.as_deref(), self.console)?;
         analysed.notices.extend(self.exports.write(&analysed.analysis, &inputs)?);
         let needs_mutants = rules.iter().any(|rule| rule.counter == Counter::MutationScore);
-        if needs_mutants || self.formats.has_html() {
-            self.history.apply(&self.inputs, &inputs, &mut analysed, needs_mutants)?;
-        }
+        self.history.apply(&self.inputs, &inputs, &mut analysed, needs_mutants)?;
         self.console.warn(&analysed.notices);
 
         let folder = inputs.root.file_name().unwrap_or_default().to_string_lossy();

@@ -7,7 +7,6 @@ use firsthand_gates::{Gate, Rule};
 use firsthand_load::Analysed;
 use firsthand_load::context::ContextParts;
 use firsthand_load::inputs::{self, Inputs};
-use firsthand_mutants::Results;
 use firsthand_mutate::{Outcome, Plan};
 use firsthand_project::paths;
 use firsthand_report::{Check, Mutations, Report};
@@ -78,7 +77,10 @@ impl Subcommand for Options {
 
         self.write_reports(&outcome, &inputs, &mut analysed)?;
         match &mutate.min_mutation_score {
-            Some(rule) => self.check(rule, outcome.results, &mut analysed),
+            Some(rule) => {
+                analysed.take_in(outcome.results, &inputs);
+                self.check(rule, &analysed)
+            }
             None => firsthand_mutate::require_a_usable_test(&outcome.results),
         }
     }
@@ -126,8 +128,7 @@ impl Options {
         Ok(())
     }
 
-    fn check(&self, rule: &Rule, results: Results, analysed: &mut Analysed<'_>) -> Result<()> {
-        analysed.take_in(results);
+    fn check(&self, rule: &Rule, analysed: &Analysed<'_>) -> Result<()> {
         let outcomes = [Gate::new(&analysed.analysis, "", None).judge(rule)];
         let from_here = analysed.paths_from_here();
         let report = Report { analysis: &analysed.analysis, paths: &from_here, notices: &analysed.notices };

@@ -60,9 +60,7 @@ impl Subcommand for Options {
         let changed_since = self.changed_since.as_deref();
         let mut analysed = load::analyse(&inputs, &self.selection, per_test, changed_since, self.console)?;
         analysed.notices.extend(self.exports.write(&analysed.analysis, &inputs)?);
-        if self.formats.has_html() {
-            self.history.apply(&self.inputs, &inputs, &mut analysed, false)?;
-        }
+        self.history.apply(&self.inputs, &inputs, &mut analysed, false)?;
         self.console.warn(&analysed.notices);
 
         let analysis = &analysed.analysis;

@@ -28,10 +28,6 @@ impl Formats {
         Self { html, ..Self::default() }
     }
 
-    pub fn has_html(&self) -> bool {
-        self.html.is_some()
-    }
-
     /// Every file that the user named.
     pub fn files(&self) -> Vec<PathBuf> {
         let page = self.html.as_ref().map(|folder| folder.join(FRONT_PAGE));

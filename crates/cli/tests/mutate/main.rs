@@ -7,6 +7,7 @@ mod operators;
 mod outside;
 mod sharing;
 mod surroundings;
+mod survivors;
 
 use std::collections::BTreeMap;
 

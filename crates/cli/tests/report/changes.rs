@@ -105,3 +105,26 @@ fn an_unknown_reference_and_a_shallow_clone_are_explained() {
     let outcome = repository.checkout.bare(&["--data", "shallow/target/data", "--changed-since", "origin/main"]);
     assert_refused(outcome, &["shallow clone", "git fetch --unshallow", "fetch-depth: 0"]);
 }
+
+#[test]
+fn every_changed_line_that_never_ran_is_in_the_log_in_markdown_and_in_sarif() {
+    // One line of a method that never ran, and one of the class inside it, have changed too.
+    let older = |source: &str| without_new_lines(source).replace("cash + delay", "cash").replace("* 2", "* 3");
+    let checkout = Repository::new(older).checkout;
+    let arguments = ["--changed-since", "main", "--top", "1", "--markdown", "c.md", "--sarif", "c.sarif"];
+    let log = checkout.report(&arguments).success().stdout;
+    assert!(log.contains(&format!("Changed lines that never ran (4)\n  {TILL}:32, 35, 41-42\n")), "{log}");
+    assert!(log.contains("Worth a test (1 of 3"), "{log}");
+    let markdown = files::read(&checkout.path("c.md"));
+    assert!(
+        markdown.contains("Changed lines that never ran (4)") && markdown.contains(": 32, 35, 41-42\n"),
+        "{markdown}"
+    );
+
+    let sarif = files::read_json(&checkout.path("c.sarif"));
+    let regions =
+        items(&sarif["runs"][0]["results"]).map(|result| &result["locations"][0]["physicalLocation"]["region"]);
+    let mut ranges: Vec<_> = regions.map(|region| format!("{}-{}", region["startLine"], region["endLine"])).collect();
+    ranges.sort();
+    assert_eq!(ranges, ["32-32", "35-35", "41-42"]);
+}

@@ -22,8 +22,9 @@ fn a_method_is_excused_by_its_body_and_not_by_its_name() {
         ("Orders.getPrice", None),
     ] {
         assert_eq!(entry(&REPORT["methods"], method)["excuse"].as_str(), excuse, "{method}");
-        assert_eq!(listed(&REPORT, method).is_none(), excuse.is_some(), "{method}");
     }
+    // An excuse is from being called directly, and hides no branch.
+    assert_eq!(["Orders.add", "Codes.check"].map(|method| listed(&REPORT, method)), [None, Some("missed_branch")]);
 }
 
 #[test]
@@ -62,7 +63,8 @@ fn each_gap_is_listed_as_its_kind() {
         ("Trucks$Lorry.load", Some("untested_sibling")),
         ("Orders.cancel", Some("never_ran")),
         ("Orders.getPrice", Some("indirect_gap")),
-        ("Tax.on", Some("only_in_passing")),
+        // Its lambda never ran.
+        ("Tax.on", Some("missed_branch")),
         // A null check is no logic.
         ("Orders$Copy.of", Some("small_never_ran")),
         // It counts towards cancel.
@@ -83,7 +85,9 @@ fn the_user_can_excuse_more() {
     let report =
         RECORDED.report_with(["--entry-point", "@Timer", "--excuse", "*.Orders#canc*", "--excuse", "depot.Tax"]);
     for (method, excuse) in [("Orders.onTimer", "entry_point"), ("Orders.cancel", "glob"), ("Tax.on", "glob")] {
-        assert!(listed(&REPORT, method).is_some() && listed(&report, method).is_none(), "{method}");
+        assert!(listed(&REPORT, method).is_some(), "{method}");
+        // Only what the user silences takes its branches with it.
+        assert_eq!(listed(&report, method), (excuse == "entry_point").then_some("missed_branch"), "{method}");
         assert_eq!(entry(&report["methods"], method)["excuse"], excuse);
     }
     assert_eq!(report["totals"]["lines"], REPORT["totals"]["lines"]);

@@ -7,7 +7,7 @@ use firsthand_testkit::{Project, Recording, cli, files, maven, run};
 use pulldown_cmark::{Event, Options, Parser, Tag};
 use serde_json::{Value, json};
 
-use crate::support::{Checkout, DEPOT, RECORDED, REPORT, assert_refused, items, record, text};
+use crate::support::{Checkout, DEPOT, RECORDED, REPORT, assert_refused, each_finding, items, record, text};
 use crate::{odd, till};
 
 /// As outside any CI service.
@@ -33,7 +33,7 @@ fn place(result: &Value) -> Place<'_> {
 }
 
 #[test]
-fn sarif_has_each_method_of_a_finding_at_its_path_in_the_repository() {
+fn sarif_has_each_gap_of_a_finding_at_its_path_in_the_repository() {
     let checkout = Checkout::new();
     let repository = files::scratch();
     files::copy_tree(&checkout.path(""), &repository.path().join("modules/depot"), |_| true);
@@ -48,13 +48,13 @@ fn sarif_has_each_method_of_a_finding_at_its_path_in_the_repository() {
     ]);
     let results = sarif_results(&run(&mut report).success().stdout);
 
-    assert_eq!(results.len(), items(&REPORT["findings"]).flat_map(|finding| items(&finding["methods"])).count());
-    assert_eq!(place(&results[1]), Place { uri: "modules/depot/src/main/depot/Trucks.java", line: 18 });
-    assert_eq!(place(&results[2]), Place { uri: "modules/depot/src/main/depot/Trucks.java", line: 25 });
+    assert_eq!(results.len(), each_finding(&REPORT).flat_map(|finding| items(&finding["gaps"])).count());
+    assert_eq!(place(&results[1]), Place { uri: "modules/depot/src/main/depot/Trucks.java", line: 25 });
+    assert_eq!(place(&results[2]), Place { uri: "modules/depot/src/main/depot/Trucks.java", line: 18 });
     assert_eq!(results[2]["ruleId"], "untested_sibling");
     assert_eq!(
         results[2]["message"]["text"],
-        "Trucks.CART.load(int): never ran, 2 branches; its sibling in Trucks.Van is tested: adapt TrucksTest.loadIsCapped."
+        "Trucks.Lorry.load(int): never ran, 2 branches; nothing in the project calls it; its sibling in Trucks.Van is tested: adapt TrucksTest.loadIsCapped."
     );
 }
 

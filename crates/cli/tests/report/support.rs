@@ -49,6 +49,11 @@ pub fn entry<'r>(list: &'r Value, wanted: &str) -> &'r Value {
     found[0]
 }
 
+/// The rows of the list, and the findings that are folded into them.
+pub fn each_finding(report: &Value) -> impl Iterator<Item = &Value> {
+    items(&report["findings"]).flat_map(|row| std::iter::once(row).chain(items(&row["folded"])))
+}
+
 pub fn notice_kinds(report: &Value) -> Vec<&str> {
     items(&report["notices"]).map(|notice| text(&notice["kind"])).collect()
 }

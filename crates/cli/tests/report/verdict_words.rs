@@ -19,7 +19,7 @@ fn the_all_clear_never_stands_beside_a_failed_rule() {
 
     // A build may report in one step and judge in the next.
     let half = run(&mut record(&project, &["Plus"]).firsthand("report")).success();
-    assert!(half.stdout.contains("1 branch never ran") && !half.stdout.contains(ALL_CLEAR), "{half}");
+    assert!(half.stdout.contains("`x < 0` was never true") && !half.stdout.contains(ALL_CLEAR), "{half}");
 
     let whole = record(&project, &["Plus", "Minus"]);
     let passed = check(&whole, &["--report", "--min-branch-coverage", "100%"]).success();

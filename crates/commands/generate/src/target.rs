@@ -85,8 +85,11 @@ impl Target {
     }
 }
 
+/// Those that a test should call itself.
 fn finding_methods(analysis: &Analysis<'_>) -> impl Iterator<Item = MethodId> {
-    analysis.each_finding().map(|finding| finding.methods[0])
+    let findings = analysis.each_finding().filter(|finding| finding.kind.asks_for_a_call());
+    let methods = findings.map(|finding| finding.methods[0]);
+    methods.filter(|id| analysis[*id].excuse.is_none() && analysis[*id].name() != "<clinit>")
 }
 
 /// That of the method's top-level class, which is added if it is new.

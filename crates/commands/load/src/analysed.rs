@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 use firsthand_analysis::{Analysis, Excuse, Globs, MethodId, SourceFile, analyse_watched};
 use firsthand_mutants::{Results, Score};
 use firsthand_project::paths;
-use firsthand_report::{Notice, Severity, count, notices_of};
+use firsthand_report::{Notice, Severity, count, notices_of, survivors_in_words};
 use firsthand_worker::{Error, Result, Stages};
 
 use crate::git::Changes;
 use crate::inputs::Inputs;
-use crate::source_search;
+use crate::{source_search, source_text};
 
 #[derive(Debug, clap::Args)]
 #[group(id = "selection")]
@@ -78,6 +78,9 @@ impl<'i> Analysed<'i> {
             let of_files: Vec<_> = analysis.files.iter().zip(&sources).map(of_file).collect();
             analysis.narrow(&of_files);
         }
+        let from_root = |path: &Option<PathBuf>| Some(paths::relative(path.as_ref()?, &inputs.root));
+        let paths: Vec<_> = sources.iter().map(from_root).collect();
+        analysis.consult_sources(&paths, &|file| source_text::read_in(inputs, sources[file].as_ref()?).text);
         analysis.add_up_modules(&inputs.module_of_root);
         let mut notices = [&inputs.notices[..], &notices_of(&analysis)].concat();
         if !analysis.files.is_empty() {
@@ -114,8 +117,11 @@ impl<'i> Analysed<'i> {
         self.paths_from(&env::current_dir().unwrap_or_default())
     }
 
-    /// Gives each method the score of its mutants, for the rules and the HTML report.
-    pub fn take_in(&mut self, results: Results) {
+    /// Gives each method the score of its mutants, and makes findings of the survivors.
+    pub fn take_in(&mut self, results: Results, inputs: &Inputs) {
+        let read = |file: usize| source_text::read_in(inputs, self.sources[file].as_ref()?).text;
+        let survivors = survivors_in_words(&results, &self.analysis, &read);
+        self.analysis.set_survivors(survivors);
         for method in self.analysis.classes.iter_mut().flat_map(|class| &mut class.methods) {
             method.detected_mutants = Some(Score::default().ratio());
         }

@@ -8,7 +8,17 @@ use encoding_rs::UTF_8;
 use firsthand_html::Source;
 use firsthand_project::java_encoding;
 
+use crate::inputs::Inputs;
+
 const MAX_BYTES: u64 = 4 << 20;
+
+/// In the encoding of the project that the file belongs to.
+pub fn read_in(inputs: &Inputs, file: &Path) -> Source {
+    let mut projects = inputs.projects.iter();
+    let project =
+        projects.find(|project| project.sources.iter().chain(&project.test_sources).any(|root| file.starts_with(root)));
+    read(file, project.and_then(|project| project.encoding.as_deref()))
+}
 
 /// `declared` is the encoding that javac was given, by any of Java's names for it.
 pub fn read(file: &Path, declared: Option<&str>) -> Source {
@@ -32,7 +42,8 @@ fn decode(bytes: &[u8], declared: Option<&str>) -> Source {
         Some(name) if java_encoding(name).is_none() => format!("Firsthand cannot decode {name}, and shows UTF-8."),
         _ => format!("Some bytes of the file are not valid {}. Set the project's source encoding.", used.name()),
     });
-    Source { text: Some(text.replace("\r\n", "\n").replace('\r', "\n")), note }
+    let text = if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into_owned() };
+    Source { text: Some(text), note }
 }
 
 #[cfg(test)]

@@ -1,7 +1,7 @@
 //! The text of application and test sources, for the HTML report.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use firsthand_classfile::ClassFile;
 use firsthand_html::{Source, Sources, TestSource};
@@ -23,7 +23,7 @@ pub struct OnDisk<'a> {
 impl Sources for OnDisk<'_> {
     fn of_file(&self, at: usize) -> Source {
         if let Some(path) = &self.analysed.sources[at] {
-            return self.read(path);
+            return source_text::read_in(self.inputs, path);
         }
         let file = &self.analysed.analysis.files[at];
         let roots: Vec<_> =
@@ -56,18 +56,9 @@ impl Sources for OnDisk<'_> {
         let read = |(file, classes): (PathBuf, _)| TestSource {
             path: relative(&file, &self.inputs.root),
             classes,
-            source: self.read(&file),
+            source: source_text::read_in(self.inputs, &file),
         };
         by_file.into_par_iter().map(read).collect()
-    }
-}
-
-impl OnDisk<'_> {
-    fn read(&self, file: &Path) -> Source {
-        let mut projects = self.inputs.projects.iter();
-        let project = projects
-            .find(|project| project.sources.iter().chain(&project.test_sources).any(|root| file.starts_with(root)));
-        source_text::read(file, project.and_then(|project| project.encoding.as_deref()))
     }
 }
 

@@ -86,7 +86,7 @@ impl HistoryOptions {
             let parts = ContextParts::new(inputs, Path::new(""))?;
             let context = parts.context(&analysed.analysis, &no_progress);
             let outcome = verdicts::reuse(context, mutants_of(context, |_| true), &history)?;
-            analysed.take_in(outcome.results);
+            analysed.take_in(outcome.results, inputs);
         }
         Ok(())
     }

@@ -1,9 +1,9 @@
 //! Limits an analysis to the methods that changed.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use crate::hierarchy::Hierarchy;
-use crate::{Analysis, Line, Method, findings, totals};
+use crate::{Analysis, Line, Method, SourceFile, findings, totals};
 
 /// What changed in one source file.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -13,6 +13,29 @@ pub enum Change {
     /// The lines that are new. An empty range stands for lines that were removed just before its start.
     Lines(Vec<Range<u32>>),
     Whole,
+}
+
+/// Two lines further apart than this are not shown as one range, although no code lies between them.
+const MAX_LINES_WITHOUT_CODE: u32 = 5;
+
+impl Change {
+    pub(crate) fn has_line(&self, line: u32) -> bool {
+        match self {
+            Self::None => false,
+            Self::Lines(ranges) => ranges.iter().any(|range| range.contains(&line)),
+            Self::Whole => true,
+        }
+    }
+
+    /// Those of some ascending lines that changed. A range goes on over changed lines without code.
+    pub(crate) fn ranges_among(&self, lines: &[u32], file: &SourceFile) -> Vec<RangeInclusive<u32>> {
+        let changed: Vec<_> = lines.iter().copied().filter(|line| self.has_line(*line)).collect();
+        let are_neighbours = |first: &u32, next: &u32| {
+            next - first <= MAX_LINES_WITHOUT_CODE
+                && (first + 1..*next).all(|between| self.has_line(between) && file.line(between).is_none())
+        };
+        changed.chunk_by(are_neighbours).map(|range| range[0]..=range[range.len() - 1]).collect()
+    }
 }
 
 impl Analysis<'_> {
@@ -33,7 +56,7 @@ impl Analysis<'_> {
             }
         }
         // Findings speak of whole classes, so they come before the totals shrink.
-        self.findings = findings::find(self, &Hierarchy::new(&self.classes));
+        self.findings = findings::find(self, &Hierarchy::new(&self.classes), changes);
         self.siblings.retain(|sibling| sibling.method.of(&self.classes).reported);
         let sums = totals::add_up(&mut self.classes);
         self.files = sums.files;

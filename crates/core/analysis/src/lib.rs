@@ -11,6 +11,7 @@ mod catalog;
 mod causes;
 mod changes;
 mod counts;
+mod effects;
 mod entry_points;
 mod excuses;
 mod exec;
@@ -27,6 +28,7 @@ mod measure;
 mod model;
 mod names;
 mod notice;
+mod purpose;
 mod reruns;
 mod routes;
 mod shape;
@@ -35,11 +37,14 @@ mod source_names;
 mod through;
 mod totals;
 mod traces;
+mod unrun;
 
 pub use calls::{DirectCall, DirectCalls};
 pub use camel_case::camel_case_words;
 pub use changes::Change;
 pub use counts::{Counts, Ratio, Reach};
+pub use effects::Effects;
+pub use findings::Survivor;
 pub use firsthand_classfile::{ClassName, InternalName, MethodRef, MethodSignature};
 pub use firsthand_jacoco::Exec;
 pub use firsthand_rundata::{Handler, Trigger};
@@ -47,8 +52,8 @@ pub use globs::Globs;
 pub use input::{ClassBytes, Input, Options, Recording, ScopeRef};
 pub use model::{
     Analysis, CallSite, Callback, Cause, CauseKind, Class, Distribution, Excuse, Family, FileLine, Finding,
-    FindingKind, FineCounts, Fold, JacocoProbes, Line, Method, MethodId, Module, Package, Promise, Sibling, SourceFile,
-    TestToAdapt, Through, Totals, TraceLine, Via, Visit,
+    FindingKind, FineCounts, Fold, Gap, JacocoProbes, Line, Method, MethodId, Minor, MissedBranches, Missing, Module,
+    Package, Promise, Sibling, SourceFile, SurvivingChange, TestToAdapt, Through, Totals, TraceLine, Via, Visit,
 };
 pub use names::{binary_name, demangled, parameters};
 pub use notice::{Exclusion, ExclusionReason, Warning};
@@ -82,6 +87,7 @@ pub fn analyse_watched<'r>(input: &Input<'r>, options: &Options, measured: &(dyn
     callbacks::assign(&mut classes, &call_graph);
     excuses::assign(&mut classes, options);
     causes::assign(&mut classes, &hierarchy, &call_graph, &traces);
+    purpose::assign(&mut classes, |_| None);
     let sums = totals::add_up(&mut classes);
     let (families, siblings) = siblings::find(&classes, &hierarchy, &traces);
 
@@ -100,6 +106,6 @@ pub fn analyse_watched<'r>(input: &Input<'r>, options: &Options, measured: &(dyn
         narrowed: false,
         call_graph,
     };
-    analysis.findings = findings::find(&analysis, &hierarchy);
+    analysis.findings = findings::find(&analysis, &hierarchy, &[]);
     analysis
 }

@@ -2,6 +2,8 @@
 
 use firsthand_classfile::{BootstrapMethod, ClassFile, Code, Insn, Member, MemberRef, access, op};
 
+use crate::{Effects, Minor, purpose};
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Shape {
     /// Returns a field or a constant, sets a field, or does nothing.
@@ -20,6 +22,13 @@ pub enum Shape {
     Branching,
 }
 
+impl Shape {
+    /// Whether it only moves values.
+    pub fn is_plain(self) -> bool {
+        matches!(self, Self::Accessor | Self::FieldConstructor | Self::BuilderSetter | Self::Delegate)
+    }
+}
+
 /// What the ranking wants to know of a method's code.
 #[derive(Debug)]
 pub(crate) struct Body {
@@ -27,11 +36,14 @@ pub(crate) struct Body {
     /// Has arithmetic.
     pub computes: bool,
     pub catches: bool,
-    /// Stores into a field outside a constructor, or takes arguments and returns nothing.
-    pub changes_state: bool,
+    pub effects: Effects,
+    /// What its annotations say that it is for, if that is not the product.
+    pub purpose: Option<Minor>,
     /// The line of each null check that does nothing but throw.
     pub null_guards: Vec<u16>,
     pub loops: bool,
+    /// Whether class files would not show a call of it: it is inline, or a framework may go by its annotation.
+    pub has_unseen_callers: bool,
     /// The line of its first instruction.
     pub start: Option<u16>,
     /// The methods of its own class that it uses, by their positions in [`crate::Class::methods`].
@@ -48,7 +60,6 @@ impl Body {
         let computes = any(|insn| matches!(insn.op, op::IADD..=op::IINC | op::LCMP..=op::DCMPG));
         let branches = !code.handlers.is_empty() || any(|insn| insn.jump_target().is_some() || insn.switch().is_some());
         let throws = any(|insn| insn.op == op::ATHROW);
-        let is_command = member.descriptor().ends_with(")V") && !member.descriptor().starts_with("()");
         let shape = if branches {
             Shape::Branching
         } else if throws {
@@ -62,13 +73,30 @@ impl Body {
             shape,
             computes,
             catches: code.handlers.iter().any(|handler| handler.catch_type.is_some()),
-            changes_state: member.name() != "<init>" && (is_command || any(|insn| insn.op == op::PUTFIELD)),
+            effects: Effects::of(class, code.insns.iter()),
+            purpose: purpose::of_method(class, member),
             null_guards: if throws { null_guards(code) } else { Vec::new() },
             loops: code.insns.iter().enumerate().any(|(at, insn)| insn.jump_target().is_some_and(|to| to <= at)),
+            has_unseen_callers: is_inline(class, member, code) || is_annotated(class, member),
             start: code.line_entries().min_by_key(|entry| entry.at).map(|entry| entry.line),
             uses,
         }
     }
+}
+
+/// Kotlin marks an inline function with a variable.
+fn is_inline(class: &ClassFile<'_>, member: &Member<'_>, code: &Code) -> bool {
+    let mut names = code.local_variables().filter_map(|variable| class.pool.utf8(variable.name).ok());
+    names.any(|name| name.strip_prefix("$i$f$").is_some_and(|function| member.name().starts_with(function)))
+}
+
+/// Those that are not kept for run time cannot make a framework call it.
+fn is_annotated(class: &ClassFile<'_>, member: &Member<'_>) -> bool {
+    let is_remark = |annotation: &&str| {
+        ["Null", "null", "Deprecated", "Transactional"].iter().any(|word| annotation.contains(word))
+    };
+    member.attribute("RuntimeVisibleAnnotations").is_some()
+        && !class.annotations_of(member).unwrap_or_default().iter().all(is_remark)
 }
 
 /// No message takes more instructions to build than this.
@@ -160,13 +188,9 @@ fn straight_shape(class: &ClassFile<'_>, member: &Member<'_>, code: &Code) -> Sh
 
 /// Compilers and habit put these around a value without changing it.
 fn is_null_check_or_boxing(call: &MemberRef<'_>) -> bool {
-    let boxes = ["Boolean", "Byte", "Character", "Short", "Integer", "Long", "Float", "Double", "Number"];
     match call.owner {
         "java/util/Objects" => call.name == "requireNonNull",
         "kotlin/jvm/internal/Intrinsics" => call.name.starts_with("check"),
-        owner => {
-            owner.strip_prefix("java/lang/").is_some_and(|name| boxes.contains(&name))
-                && (call.name.ends_with("Value") || (call.name == "valueOf" && !call.descriptor.starts_with("(L")))
-        }
+        _ => call.is_boxing(),
     }
 }

@@ -53,6 +53,13 @@ pub struct DynamicCallSite<'p> {
 }
 
 impl<'p> MemberRef<'p> {
+    /// Whether it is a method that boxes or unboxes a primitive.
+    pub fn is_boxing(&self) -> bool {
+        let boxes = ["Boolean", "Byte", "Character", "Short", "Integer", "Long", "Float", "Double", "Number"];
+        self.owner.strip_prefix("java/lang/").is_some_and(|name| boxes.contains(&name))
+            && (self.name.ends_with("Value") || (self.name == "valueOf" && !self.descriptor.starts_with("(L")))
+    }
+
     pub fn signature(&self) -> MethodSignature<'p> {
         MethodSignature { name: self.name, descriptor: self.descriptor }
     }

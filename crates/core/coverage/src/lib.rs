@@ -22,6 +22,7 @@
 
 mod counter;
 mod coverage;
+mod decision;
 mod filters;
 mod inlined;
 mod model;
@@ -29,6 +30,7 @@ mod written;
 
 pub use counter::{Counter, Counters};
 pub use coverage::{Coverage, Line};
+pub use decision::{Branch, Decision};
 pub use filters::{EnumSizes, marks_generated};
 pub use inlined::{Inlined, InlinedLines};
 pub use model::{ClassModel, MethodModel};

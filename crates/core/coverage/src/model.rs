@@ -9,7 +9,7 @@ use firsthand_probes::{ClassPlan, Executed, MethodPlan, Position};
 
 use crate::filters::{self, Class, Edge, FilterOutput, Method};
 use crate::inlined::Origins;
-use crate::{Counter, Coverage, EnumSizes, Inlined, Line};
+use crate::{Counter, Coverage, Decision, EnumSizes, Inlined, Line};
 
 #[derive(Debug)]
 pub struct ClassModel {
@@ -44,6 +44,7 @@ struct CopiedStretch {
 /// An instruction that branches, or that stands for several.
 #[derive(Debug)]
 struct Compound {
+    at: usize,
     line: Option<u16>,
     /// It ran if one of these instructions did, or if one of its branches was taken.
     instructions: Vec<usize>,
@@ -105,10 +106,11 @@ impl MethodModel {
             for edges in &mut branches {
                 edges.retain(|edge| !overlooked.contains(edge));
             }
-            self.compounds.push(Compound { line, instructions: Vec::new(), branches });
+            self.compounds.push(Compound { at, line, instructions: Vec::new(), branches });
         } else if branch_count > 1 || output.copies(at).nth(1).is_some() {
             let branches = (0..branch_count).map(|branch| in_all_copies(&[Edge::new(at, branch)], method, output));
             self.compounds.push(Compound {
+                at,
                 line,
                 instructions: output.copies(at).collect(),
                 branches: branches.collect(),
@@ -152,7 +154,7 @@ impl MethodModel {
             let covered = instructions.clone().filter(|at| executed.ran(*at)).count();
             count(*line, Counter { covered: covered as u32, total: instructions.len() as u32 }, Counter::default());
         }
-        for Compound { line, instructions, branches } in &self.compounds {
+        for Compound { line, instructions, branches, .. } in &self.compounds {
             let taken = branches.iter().filter(|edges| edges.iter().any(|edge| executed.took(edge.from, edge.branch)));
             let covered = taken.count() as u32;
             let total = branches.len() as u32;
@@ -165,6 +167,19 @@ impl MethodModel {
         complexity += coverage.methods;
         coverage.complexity = complexity;
         coverage
+    }
+
+    /// The instructions whose branches count, ascending.
+    pub fn decisions(&self, plan: &MethodPlan, executed: &Executed) -> Vec<Decision> {
+        let deciding = self.compounds.iter().filter(|compound| compound.branches.len() > 1);
+        deciding.map(|compound| Decision::new(compound.at, compound.line, &compound.branches, plan, executed)).collect()
+    }
+
+    /// Whether no filter leaves the instruction out.
+    pub fn counts(&self, at: usize) -> bool {
+        let stretch = self.stretches.partition_point(|stretch| stretch.instructions.end <= at);
+        self.stretches.get(stretch).is_some_and(|stretch| stretch.instructions.contains(&at))
+            || self.compounds.binary_search_by_key(&at, |compound| compound.at).is_ok()
     }
 
     /// Notes the lines of inline functions that this method holds copies of, and which of them ran. A filtered method

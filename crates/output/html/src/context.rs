@@ -140,7 +140,7 @@ impl<'a> Context<'a> {
             Some(Named::TestClass(scope)) => {
                 link.suite = self.index.number_of(scope).map(|number| &*self.index.tests[number].scope.class);
             }
-            Some(Named::Method(_)) | None => {}
+            Some(Named::Method(_) | Named::Source) | None => {}
         }
         link
     }

@@ -1,6 +1,8 @@
 //! The stable words by which every format names the analysis's enums, and what they mean.
 
-use firsthand_analysis::{Callback, CauseKind, Excuse, FindingKind, Fold, Promise, Reach, Through, Trigger, Via};
+use firsthand_analysis::{
+    Callback, CauseKind, Excuse, FindingKind, Fold, Minor, Promise, Reach, Through, Trigger, Via,
+};
 use firsthand_gates::{Element, Side, Value};
 use firsthand_rundata::{Outcome, ScopeKind};
 
@@ -30,9 +32,11 @@ macro_rules! keywords {
 
 keywords! {
     FindingKind {
+        Survivor => "survivor",
         UntestedSibling => "untested_sibling",
         NeverRan => "never_ran",
         IndirectGap => "indirect_gap",
+        MissedBranch => "missed_branch",
         OnlyInPassing => "only_in_passing",
         SmallNeverRan => "small_never_ran",
     }
@@ -40,6 +44,20 @@ keywords! {
         Method => "method",
         Class => "class",
         UntouchedClass => "untouched_class",
+        SameGap => "same_gap",
+    }
+    Minor {
+        Benchmark => "benchmark",
+        Example => "example",
+        TestSupport => "test_support",
+        Generated => "generated",
+        Main => "main",
+        StartUp => "start_up",
+        Boilerplate => "boilerplate",
+        Deprecated => "deprecated",
+        Unused => "unused",
+        Defensive => "defensive",
+        Logging => "logging",
     }
     CauseKind {
         Overloading => "overloading",

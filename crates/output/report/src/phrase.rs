@@ -26,11 +26,17 @@ pub enum Named {
     Test(ScopeRef),
     /// The class of this test.
     TestClass(ScopeRef),
+    /// It is a quote of the source. Plain text has it in backticks.
+    Source,
 }
 
 impl Phrase {
     pub(crate) fn name(text: impl Into<String>, named: Named) -> Self {
         Self { parts: vec![PhrasePart { text: text.into(), named: Some(named) }] }
+    }
+
+    pub(crate) fn source(quote: &str) -> Self {
+        Self::name(quote, Named::Source)
     }
 
     /// `a, b and 3 more`.
@@ -80,6 +86,9 @@ impl<T: Into<Phrase>> Add<T> for Phrase {
 
 impl fmt::Display for Phrase {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.parts.iter().try_for_each(|part| f.write_str(&part.text))
+        self.parts.iter().try_for_each(|part| match part.named {
+            Some(Named::Source) => write!(f, "`{}`", part.text),
+            _ => f.write_str(&part.text),
+        })
     }
 }

@@ -15,8 +15,13 @@ pub(crate) const PLACE: Style = AnsiColor::Cyan.on_default();
 
 /// `src/main/java/shop/Cart.java:18`.
 pub(crate) fn place(report: &Report<'_>, method: MethodId) -> String {
+    place_in(report, method, None)
+}
+
+/// A line of a method, by default its first.
+pub(crate) fn place_in(report: &Report<'_>, method: MethodId, line: Option<u32>) -> String {
     let path = printable(report.path_of(method));
-    match report.analysis[method].line() {
+    match line.or(report.analysis[method].line()) {
         Some(line) => format!("{path}:{line}"),
         None => path.into_owned(),
     }

@@ -11,10 +11,10 @@ use crate::keywords::meaning;
 use crate::module_table::ModuleTable;
 use crate::notices::{Notice, Severity};
 use crate::report::Report;
-use crate::style::{BOLD, DIM, PLACE, place, write_notes};
+use crate::style::{BOLD, DIM, PLACE, place_in, write_notes};
 use crate::summary::{NamedScore, Summary};
 use crate::text::{number, printable};
-use crate::wording::Wording;
+use crate::wording::{ChangedLines, Wording, line_ranges};
 
 /// What a summary must fit.
 const SCREEN_LINES: usize = 20;
@@ -55,6 +55,7 @@ impl Terminal<'_> {
     pub fn verdict(&self, check: &Check<'_>) -> io::Result<CheckOutput> {
         let mut output = CheckOutput::default();
         check.write(self.top.unwrap_or(DEFAULT_TOP), &mut output.verdict)?;
+        write_changed_lines(&check.report, &mut output.verdict)?;
         if let Some(page) = self.html {
             writeln!(output.verdict, "  The report is in {page}")?;
         }
@@ -102,6 +103,7 @@ impl Terminal<'_> {
         let taken = lines_in(&head) + lines_in(&notes) + MIN_FINDINGS_LINES;
         self.write_modules(report, room.saturating_sub(taken), &mut head)?;
         head.extend(notes);
+        write_changed_lines(report, &mut head)?;
         out.write_all(&head)?;
         if summary.counts.total() == 0 {
             return Ok(());
@@ -200,15 +202,25 @@ fn lines_in(text: &[u8]) -> usize {
     text.split_inclusive(|byte| *byte == b'\n').count()
 }
 
+fn write_changed_lines(report: &Report<'_>, out: &mut impl Write) -> io::Result<()> {
+    let Some(changed) = ChangedLines::of(report.analysis) else { return Ok(()) };
+    writeln!(out, "\n{BOLD}{}{BOLD:#}", changed.heading())?;
+    for (file, ranges) in &changed.by_file {
+        writeln!(out, "  {PLACE}{}:{}{PLACE:#}", printable(&report.paths[*file]), line_ranges(ranges))?;
+    }
+    Ok(())
+}
+
 fn write_finding(report: &Report<'_>, finding: &Finding, out: &mut impl Write) -> io::Result<()> {
-    let Wording { subject, problem, advice, others } = Wording::of(report.analysis, finding);
-    write!(out, "  {PLACE}{}{PLACE:#}", place(report, finding.methods[0]))?;
+    let Wording { subject, problem, advice, more, others } = Wording::of(report.analysis, finding);
+    write!(out, "  {PLACE}{}{PLACE:#}", place_in(report, finding.methods[0], finding.line()))?;
     writeln!(out, "  {BOLD}{}{BOLD:#}  {}", printable(&subject), printable(&problem.to_string()))?;
     if let Some(advice) = advice {
         writeln!(out, "    {}", printable(&advice.to_string()))?;
     }
-    if let Some(others) = others {
-        writeln!(out, "    {DIM}{}{DIM:#}", printable(&others.to_string()))?;
+    let rest: Vec<_> = [more, others].iter().flatten().map(ToString::to_string).collect();
+    if !rest.is_empty() {
+        writeln!(out, "    {DIM}{}{DIM:#}", printable(&rest.join("; ")))?;
     }
     Ok(())
 }

@@ -1,18 +1,30 @@
 //! What a finding says, in every format.
 
-use firsthand_analysis::{Analysis, CauseKind, Finding, FindingKind, Fold, Method, MethodId, Reach, ScopeRef};
+mod advice;
+mod changed_lines;
+mod gaps;
 
-use crate::phrase::{Named, Phrase, some_of};
+use firsthand_analysis::{Analysis, Finding, FindingKind, Fold, Gap, MethodId, Minor, Missing};
+
+pub use self::advice::advice_on;
+pub(crate) use self::advice::advice_on_gap;
+pub(crate) use self::changed_lines::{ChangedLines, line_ranges};
+pub use self::gaps::describe_gap;
+use crate::causes::how_reached;
+use crate::phrase::{Named, Phrase};
 pub(crate) use crate::source_words::{member, name_of_test, test_name};
 use crate::text::count;
 
 #[derive(Debug)]
 pub struct Wording {
-    /// The first method, as the source names it.
+    /// The first method as the source names it, or a handler's route.
     pub subject: String,
+    /// The worst that it lacks.
     pub problem: Phrase,
     /// Where to start.
     pub advice: Option<Phrase>,
+    /// What else the method lacks.
+    pub more: Option<Phrase>,
     /// The other methods of a folded finding.
     pub others: Option<Phrase>,
 }
@@ -22,14 +34,57 @@ const NAMES_SHOWN: usize = 3;
 impl Wording {
     pub fn of(analysis: &Analysis<'_>, finding: &Finding) -> Self {
         let id = finding.methods[0];
-        let ran = matches!(finding.kind, FindingKind::IndirectGap | FindingKind::OnlyInPassing);
-        let problem = if ran { indirect(analysis, finding) } else { never_ran(finding).into() };
+        let worst = finding.gaps.first();
         Self {
-            subject: analysis.source_name(id),
-            problem: if finding.deprecated { Phrase::from("deprecated; ") + problem } else { problem },
-            advice: advice_on(analysis, id, finding.beside),
+            subject: Self::subject_of(analysis, id),
+            problem: problem(analysis, finding, worst),
+            advice: advice_on_gap(analysis, finding, worst),
+            more: more(finding),
             others: others(analysis, finding),
         }
+    }
+
+    pub(crate) fn subject_of(analysis: &Analysis<'_>, id: MethodId) -> String {
+        analysis[id].route().map_or_else(|| analysis.source_name(id), str::to_owned)
+    }
+}
+
+/// That of one gap, with what holds for its whole finding.
+pub(crate) fn problem(analysis: &Analysis<'_>, finding: &Finding, gap: Option<&Gap>) -> Phrase {
+    let how = || how_reached(analysis, finding.methods[0]).unwrap_or_default();
+    let has_stand_in = analysis[finding.methods[0]].cause.as_ref().is_some_and(|cause| !cause.instead.is_empty());
+    let mut problem = match gap {
+        None if has_stand_in => how(),
+        None => "reached only by the tests of other classes".into(),
+        Some(Gap { missing: Missing::Method, .. }) => never_ran(finding).into(),
+        Some(gap) if finding.kind == FindingKind::IndirectGap && has_stand_in => describe_gap(gap) + "; " + how(),
+        Some(gap) => describe_gap(gap),
+    };
+    problem = problem
+        + match (finding.minor == Some(Minor::Unused), finding.is_uncalled) {
+            (true, true) => "; nothing calls it",
+            (true, false) => "; only unused code calls it",
+            (false, true) => "; nothing in the project calls it",
+            (false, false) => "",
+        };
+    match finding.minor.and_then(label) {
+        Some(label) => Phrase::from(format!("{label}; ")) + problem,
+        None => problem,
+    }
+}
+
+/// `None` where the name or the problem says it already.
+fn label(minor: Minor) -> Option<&'static str> {
+    match minor {
+        Minor::Benchmark => Some("benchmark"),
+        Minor::Example => Some("example"),
+        Minor::TestSupport => Some("test support"),
+        Minor::Generated => Some("generated"),
+        Minor::StartUp => Some("start-up"),
+        Minor::Deprecated => Some("deprecated"),
+        Minor::Defensive => Some("defensive"),
+        Minor::Logging => Some("only logs"),
+        Minor::Main | Minor::Boilerplate | Minor::Unused => None,
     }
 }
 
@@ -41,80 +96,16 @@ fn never_ran(finding: &Finding) -> String {
     }
 }
 
-fn indirect(analysis: &Analysis<'_>, finding: &Finding) -> Phrase {
-    let id = finding.methods[0];
-    let how = if let Some(cause) = &analysis[id].cause
-        && let Some(&called) = cause.instead.first()
-    {
-        let is_overload = cause.kind == CauseKind::Overloading;
-        let name = if is_overload { member(analysis, called) } else { analysis.source_name(called) };
-        Phrase::from("tests call ") + Phrase::name(name, Named::Method(called)) + " instead"
-    } else if finding.kind == FindingKind::OnlyInPassing {
-        "reached only by the tests of other classes".into()
-    } else {
-        "reached only through other code".into()
-    };
-    let branches = analysis[id].branch_counts();
-    match branches[Reach::Missed] {
-        0 => how,
-        missed => how + format!("; {missed} of {} never ran", count(branches.total(), "branch")),
+/// The next gap, and how many follow.
+fn more(finding: &Finding) -> Option<Phrase> {
+    let [worst, next, rest @ ..] = &finding.gaps[..] else { return None };
+    if next.is_minor() && !worst.is_minor() {
+        return None;
     }
-}
-
-/// Where to start on any method, be it a finding or not. `beside` is a test of its class.
-pub fn advice_on(analysis: &Analysis<'_>, id: MethodId, beside: Option<ScopeRef>) -> Option<Phrase> {
-    if let Some(advice) = sibling_advice(analysis, id) {
-        return Some(advice);
-    }
-    let method = &analysis[id];
-    let add_a_test = match beside {
-        Some(test) => Phrase::from("add a test to ") + outermost_test_class(analysis, test),
-        None => Phrase::from("add a test"),
-    };
-    if method.reach().ran() {
-        Some(add_a_test + what_a_test_must_do(method))
-    } else if method.is_package_local() {
-        Some(Phrase::from("it is not public: ") + add_a_test + ", or delete it if nothing uses it")
-    } else if beside.is_some() {
-        Some(add_a_test)
-    } else {
-        None
-    }
-}
-
-fn sibling_advice(analysis: &Analysis<'_>, id: MethodId) -> Option<Phrase> {
-    let sibling = analysis.sibling(id)?;
-    let its_sibling = |twin| Phrase::from("its sibling in ") + class_of(analysis, twin);
-    let Some(test) = sibling.tests.first() else {
-        let twin = *analysis.families[sibling.family].twins.first()?;
-        return Some(its_sibling(twin) + " ran");
-    };
-    let verb = if test.direct { " is tested: adapt " } else { " runs in " };
-    Some(its_sibling(test.twin) + verb + Phrase::name(test_name(analysis, test.scope), Named::Test(test.scope)))
-}
-
-/// `CartTest` for a test of `shop.CartTest$Empty`.
-fn outermost_test_class(analysis: &Analysis<'_>, test: ScopeRef) -> Phrase {
-    let without_package = analysis.traces.scope(test).class.without_package();
-    let outermost = without_package.split('$').next().unwrap_or_default();
-    Phrase::name(outermost, Named::TestClass(test))
-}
-
-/// ` that calls it and reaches line 18`, for a method that ran.
-fn what_a_test_must_do(method: &Method) -> String {
-    let missed: Vec<_> = method.lines.iter().filter(|line| method.reach_of(line) == Reach::Missed).collect();
-    let partly_run: Vec<_> = method.lines.iter().filter(|line| line.branches[Reach::Missed] > 0).collect();
-    let goal = match (missed.len(), partly_run.len()) {
-        (0, 0) => return " that calls it".to_owned(),
-        (0, 1) => "takes the other way at line",
-        (0, _) => "takes the other ways at lines",
-        (1, _) => "reaches line",
-        _ => "reaches lines",
-    };
-    let lines = if missed.is_empty() { partly_run } else { missed };
-    let numbers = some_of(lines.iter().map(|line| line.number.to_string()), NAMES_SHOWN);
-    let call = if method.accessible { "calls it and " } else { "" };
-    format!(" that {call}{goal} {numbers}")
+    let place = next.line.filter(|line| worst.line != Some(*line)).map(|line| format!("at line {line}, "));
+    let next = Phrase::from(format!("and {}", place.unwrap_or_default())) + describe_gap(next);
+    let noun = if finding.kind == FindingKind::Survivor { "more survivor" } else { "more gap" };
+    Some(if rest.is_empty() { next } else { next + format!(" ({})", count(rest.len(), noun)) })
 }
 
 fn others(analysis: &Analysis<'_>, finding: &Finding) -> Option<Phrase> {
@@ -122,20 +113,18 @@ fn others(analysis: &Analysis<'_>, finding: &Finding) -> Option<Phrase> {
     if rest.is_empty() {
         return None;
     }
+    let name = |id: &MethodId| {
+        let is_neighbour = id.class == finding.methods[0].class && analysis[*id].route().is_none();
+        let name = if is_neighbour { member(analysis, *id) } else { Wording::subject_of(analysis, *id) };
+        Phrase::name(name, Named::Method(*id))
+    };
     Some(match finding.fold? {
         Fold::UntouchedClass => "nothing else in its class ran either".into(),
         Fold::Method => {
-            let classes = rest.iter().map(|id| class_of(analysis, *id));
+            let classes = rest.iter().map(|id| advice::class_of(analysis, *id));
             Phrase::from("also in ") + Phrase::some_of(classes, NAMES_SHOWN)
         }
-        Fold::Class => {
-            let members = rest.iter().map(|id| Phrase::name(member(analysis, *id), Named::Method(*id)));
-            Phrase::from("also ") + Phrase::some_of(members, NAMES_SHOWN)
-        }
+        Fold::Class => Phrase::from("also ") + Phrase::some_of(rest.iter().map(name), NAMES_SHOWN),
+        Fold::SameGap => Phrase::from("likewise in ") + Phrase::some_of(rest.iter().map(name), NAMES_SHOWN),
     })
-}
-
-/// A method, by the name of its class.
-fn class_of(analysis: &Analysis<'_>, id: MethodId) -> Phrase {
-    Phrase::name(&analysis.classes[id.class].source_name, Named::Method(id))
 }

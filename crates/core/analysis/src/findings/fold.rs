@@ -3,50 +3,153 @@
 use std::cmp::Ordering;
 use std::hash::Hash;
 
+use firsthand_conditions::Comparison;
 use rustc_hash::FxHashMap;
 
-use crate::{Analysis, Finding, FindingKind, Fold};
+use crate::unrun::PartEntry;
+use crate::{Analysis, Effects, Finding, FindingKind, Fold, Gap, Missing};
+
+/// What is left of a row's score for each better row in its file, so that no file fills the first screen.
+const PER_BETTER_ROW: f64 = 0.85;
+/// Of the methods of one class that ran, this many keep a row of their own.
+const OWN_ROWS: usize = 3;
+
+/// The bands of the list, in their order.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+enum Band {
+    ChangedLines,
+    ChangedCondition,
+    HarmfulSurvivor,
+    Logic,
+    OnlyInPassing,
+    Small,
+    Minor,
+}
 
 pub(super) fn rank(analysis: &Analysis<'_>, mut findings: Vec<Finding>) -> Vec<Finding> {
     findings.sort_by(order);
-    let class = |finding: &Finding| finding.methods[0].class;
-    let signature = |finding: &Finding| {
-        let method = &analysis[finding.methods[0]];
-        (method.name() != "<init>").then(|| method.signature())
-    };
-    let ran = |finding: &Finding| analysis[finding.methods[0]].reach().ran();
+    // Nothing in a change is folded away.
+    let others = findings.split_off(findings.partition_point(|finding| band(finding) < Band::Logic));
+    findings.extend(fold_repeats(analysis, others));
 
-    let untouched_class =
-        |finding: &Finding| Some(class(finding)).filter(|class| analysis.classes[*class].totals.methods.ran() == 0);
+    let mut rows_of_file = vec![0; analysis.files.len()];
+    let mut rows = Vec::new();
+    for finding in findings {
+        let better_rows = &mut rows_of_file[analysis.file_of(finding.methods[0])];
+        rows.push(Row { score: finding.score * PER_BETTER_ROW.powi(*better_rows), finding });
+        *better_rows += 1;
+    }
+    rows.sort_by(|a, b| band(&a.finding).cmp(&band(&b.finding)).then(b.score.total_cmp(&a.score)));
+    rows.into_iter().map(|row| row.finding).collect()
+}
+
+struct Row {
+    finding: Finding,
+    score: f64,
+}
+
+/// Undoes [`rank`], but for the order.
+pub(super) fn unfold(rows: Vec<Finding>) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    for mut row in rows {
+        findings.append(&mut row.rest);
+        row.methods.truncate(1);
+        findings.push(Finding { fold: None, ..row });
+    }
+    findings
+}
+
+fn fold_repeats(analysis: &Analysis<'_>, mut findings: Vec<Finding>) -> Vec<Finding> {
+    let class = |finding: &Finding| finding.methods[0].class;
+    let name = |finding: &Finding| analysis[finding.methods[0]].name();
+    let signature = |finding: &Finding| (name(finding) != "<init>").then(|| analysis[finding.methods[0]].signature());
+    let ran = |finding: &Finding| analysis[finding.methods[0]].reach().ran();
+    let is_logic = |finding: &Finding| band(finding) == Band::Logic;
+    let is_survivor = |finding: &Finding| finding.kind == FindingKind::Survivor;
+
+    let untouched_class = |finding: &Finding| Some(class(finding)).filter(|class| !analysis.classes[*class].has_run());
     // One test to adapt serves the whole family. Other namesakes with logic each need a test of their own.
-    let family = |finding: &Finding| Some(analysis.sibling(finding.methods[0]).filter(|_| tier(finding) == 0)?.family);
+    let family = |finding: &Finding| Some(analysis.sibling(finding.methods[0]).filter(|_| is_logic(finding))?.family);
     let method_of_object = |finding: &Finding| {
-        let signature = signature(finding)?;
-        ["toString", "hashCode", "equals"].contains(&signature.name).then(|| (ran(finding), signature))
+        let signature =
+            signature(finding).filter(|signature| ["toString", "hashCode", "equals"].contains(&signature.name))?;
+        Some((finding.kind, signature))
     };
-    let minor_namesake = |finding: &Finding| Some((finding.kind, signature(finding).filter(|_| tier(finding) > 0)?));
+    let same_gap_in_class = |finding: &Finding| Some((class(finding), likeness(analysis, finding)?));
+    let same_gap_in_namesake = |finding: &Finding| Some((name(finding), likeness(analysis, finding)?));
+    let lesser_of_class = |finding: &Finding| {
+        (!ran(finding) || !is_logic(finding)).then_some((class(finding), ran(finding), is_survivor(finding)))
+    };
+    let lesser_namesake = |finding: &Finding| Some((finding.kind, signature(finding).filter(|_| !is_logic(finding))?));
 
     findings = fold(findings, Fold::UntouchedClass, 2, untouched_class);
     findings = fold(findings, Fold::Method, 2, family);
     findings = fold(findings, Fold::Method, 3, method_of_object);
-    findings = fold(findings, Fold::Class, 2, |finding| Some((ran(finding), class(finding))));
-    findings = fold(findings, Fold::Method, 3, minor_namesake);
-    findings.sort_by(order);
-    findings
+    findings = fold(findings, Fold::SameGap, 2, same_gap_in_class);
+    findings = fold(findings, Fold::SameGap, 2, same_gap_in_namesake);
+    findings = fold(findings, Fold::Class, 2, lesser_of_class);
+    findings = fold(findings, Fold::Method, 3, lesser_namesake);
+
+    let mut rows_of_class = vec![0; analysis.classes.len()];
+    let mut further = Vec::new();
+    for finding in findings.iter().filter(|finding| is_logic(finding) && ran(finding) && !is_survivor(finding)) {
+        rows_of_class[class(finding)] += 1;
+        further.extend((rows_of_class[class(finding)] > OWN_ROWS).then_some(finding.methods[0]));
+    }
+    further.sort_unstable();
+    let further_of_class = |finding: &Finding| {
+        (!is_survivor(finding) && further.binary_search(&finding.methods[0]).is_ok()).then_some(class(finding))
+    };
+    fold(findings, Fold::Class, 2, further_of_class)
 }
 
-/// Logic that never ran comes first, wherever it is, unless it is on its way out.
-fn tier(finding: &Finding) -> u8 {
+/// What makes gaps the same in different methods.
+#[derive(PartialEq, Eq, Hash)]
+enum Likeness<'a> {
+    Jump { comparison: &'a Comparison, is_jump: bool, effects: Effects },
+    Catch { class: &'a str, effects: Effects },
+    Lambda { source: String },
+}
+
+/// That of the worst gap, if no other is worth a word.
+fn likeness<'a>(analysis: &'a Analysis<'_>, finding: &Finding) -> Option<Likeness<'a>> {
+    let (worst, others) = finding.gaps.split_first()?;
+    if !others.iter().all(Gap::is_minor) {
+        return None;
+    }
+    if let Missing::Lambda { source } = &worst.missing {
+        return Some(Likeness::Lambda { source: source.clone()? });
+    }
+    let code = analysis[worst.method].unrun.as_ref()?;
+    let part = &code.parts[worst.part?];
+    match &part.entry {
+        &PartEntry::Jump { jump, is_jump } => {
+            let comparison = &code.jumps[jump].comparison;
+            comparison.left.has_name().then_some(Likeness::Jump { comparison, is_jump, effects: part.effects })
+        }
+        PartEntry::Catch { class } => Some(Likeness::Catch { class, effects: part.effects }),
+        PartEntry::Case { .. } | PartEntry::Other => None,
+    }
+}
+
+fn band(finding: &Finding) -> Band {
+    let worst = finding.gaps.first();
     match finding.kind {
-        _ if finding.deprecated => 3,
-        FindingKind::UntestedSibling | FindingKind::NeverRan | FindingKind::IndirectGap => 0,
-        FindingKind::OnlyInPassing => 1,
-        FindingKind::SmallNeverRan => 2,
+        _ if worst.is_some_and(|gap| !gap.changed_lines.is_empty()) => Band::ChangedLines,
+        _ if finding.minor.is_some() => Band::Minor,
+        FindingKind::OnlyInPassing => Band::OnlyInPassing,
+        FindingKind::SmallNeverRan => Band::Small,
+        _ if worst.is_some_and(|gap| gap.is_changed) => Band::ChangedCondition,
+        _ => match worst.map(|gap| &gap.missing) {
+            Some(Missing::Survivor(change)) if change.is_harmful => Band::HarmfulSurvivor,
+            _ => Band::Logic,
+        },
     }
 }
 
 fn order(a: &Finding, b: &Finding) -> Ordering {
-    tier(a).cmp(&tier(b)).then(b.score.total_cmp(&a.score)).then(a.methods[0].cmp(&b.methods[0]))
+    let place = |finding: &Finding| (finding.methods[0], finding.kind == FindingKind::Survivor);
+    band(a).cmp(&band(b)).then(b.score.total_cmp(&a.score)).then(place(a).cmp(&place(b)))
 }
 
 /// Merges the unfolded findings with the same key into the first of them, if there are at least `least`.

@@ -12,10 +12,11 @@ pub(super) struct Relations<'a> {
     tested_files: Vec<Vec<u32>>,
     /// For each trace, whether it came in through a framework's entry point, and so is about all that lies behind it.
     end_to_end: Vec<bool>,
-    /// The first test of each test class, by the package and simple name of the class that it is named for. Under the
-    /// empty package, that of any package.
-    by_subject: FxHashMap<(&'a str, &'a str), ScopeRef>,
 }
+
+/// The first test of each test class, by the package and simple name of the class that it is named for. Under the
+/// empty package, that of any package.
+pub(super) struct TestClasses<'a>(FxHashMap<(&'a str, &'a str), ScopeRef>);
 
 impl<'a> Relations<'a> {
     pub fn new(analysis: &'a Analysis<'a>, hierarchy: &Hierarchy) -> Self {
@@ -41,14 +42,7 @@ impl<'a> Relations<'a> {
                 }
             }
         }
-        Self { analysis, tested_files, end_to_end, by_subject: by_subject(analysis) }
-    }
-
-    pub fn test_class_of(&self, class: &Class) -> Option<ScopeRef> {
-        [class.package(), ""]
-            .iter()
-            .find_map(|package| self.by_subject.get(&(package, names::outermost(&class.name))))
-            .copied()
+        Self { analysis, tested_files, end_to_end }
     }
 
     /// Whether tests reach the method, and none of them is about its class.
@@ -73,17 +67,25 @@ impl<'a> Relations<'a> {
     }
 }
 
-fn by_subject<'a>(analysis: &Analysis<'a>) -> FxHashMap<(&'a str, &'a str), ScopeRef> {
-    let mut found = FxHashMap::default();
-    let mut latest = "";
-    for (recording, recorded) in analysis.traces.recordings.iter().enumerate() {
-        for (position, (test, _)) in recorded.run.scopes.iter().enumerate() {
-            if test.kind == ScopeKind::Test && std::mem::replace(&mut latest, test.class.as_str()) != test.class {
-                for package in [test.class.package(), ""] {
-                    found.entry((package, names::subject_of(&test.class))).or_insert(ScopeRef { recording, position });
+impl<'a> TestClasses<'a> {
+    pub fn new(analysis: &Analysis<'a>) -> Self {
+        let mut found = FxHashMap::default();
+        let mut latest = "";
+        for (recording, recorded) in analysis.traces.recordings.iter().enumerate() {
+            for (position, (test, _)) in recorded.run.scopes.iter().enumerate() {
+                if test.kind == ScopeKind::Test && std::mem::replace(&mut latest, test.class.as_str()) != test.class {
+                    for package in [test.class.package(), ""] {
+                        found
+                            .entry((package, names::subject_of(&test.class)))
+                            .or_insert(ScopeRef { recording, position });
+                    }
                 }
             }
         }
+        Self(found)
     }
-    found
+
+    pub fn named_for(&self, class: &Class) -> Option<ScopeRef> {
+        [class.package(), ""].iter().find_map(|package| self.0.get(&(package, names::outermost(&class.name)))).copied()
+    }
 }

@@ -1,49 +1,111 @@
-//! How much a test of one method is worth: the logic that it would run for the first time, weighed by how likely that
-//! logic is to matter and how easy the test is to write.
+//! How much a test of one method is worth: the cost of its gaps, weighed by the method's place in the project.
 
 use firsthand_classfile::access;
+use rustc_hash::FxHashSet;
 
-use super::gap::Gap;
-use crate::{Analysis, FindingKind, MethodId, Via};
+use super::helpers::reachable;
+use super::usage::{Usage, is_internal};
+use crate::hierarchy::Hierarchy;
+use crate::{Analysis, Class, Effects, Finding, FindingKind, Gap, Method, MethodId, Minor, Reach, Via};
 
-/// What a line, and a branch of little interest, count next to any other branch.
-const LINE: f64 = 0.3;
-const MINOR_BRANCH: f64 = 0.1;
+/// What each further gap of a method counts, next to the one before it.
+const FURTHER_GAP: f64 = 0.35;
 
-pub(super) fn of(analysis: &Analysis<'_>, id: MethodId, kind: FindingKind, gap: Gap, needs_new_subclass: bool) -> f64 {
-    let class = &analysis.classes[id.class];
-    let method = &analysis[id];
-    let ran = method.reach().ran();
-    // A branch that leads to no untested line is mostly the `else` of a defensive check.
-    let major = if ran { gap.decisions().min(gap.lines) } else { gap.decisions() };
-    let size = match kind {
-        FindingKind::OnlyInPassing => f64::from(method.branch_counts().total()) + LINE * method.lines.len() as f64,
-        _ => f64::from(major) + MINOR_BRANCH * f64::from(gap.branches - major) + LINE * f64::from(gap.lines),
-    };
-    let factors = [
-        (ran, 0.7),
-        (matches!(method.name(), "toString" | "hashCode"), 0.4),
-        (matches!(method.name(), "equals" | "<init>"), 0.7),
-        // A fault in a change of state shows later and elsewhere, where it is hard to trace.
-        (!ran && method.body.changes_state, 1.3),
-        (!ran && method.body.loops, 1.15),
-        // The tests cannot build such an object yet.
-        (class.totals.methods.ran() == 0, 0.7),
-        (needs_new_subclass, 0.4),
-    ];
-    let score = (1.0 + size).log2() * reach(analysis, id) * template(analysis, id);
-    factors.into_iter().filter(|(holds, _)| *holds).fold(score, |score, (_, factor)| score * factor)
+/// What the scores need to know of the whole project.
+pub(super) struct Scorer<'a> {
+    analysis: &'a Analysis<'a>,
+    inherited: FxHashSet<MethodId>,
+    /// The class folders of which something ran.
+    tested_roots: FxHashSet<usize>,
+    usage: Usage<'a>,
 }
 
-/// How readily users, and so tests, get at the method.
-fn reach(analysis: &Analysis<'_>, id: MethodId) -> f64 {
-    let method = &analysis[id];
-    match method.declaration.is_virtual() && method.declaration.is(access::PUBLIC) {
-        _ if method.accessible => 1.0,
-        // An iterator or a view, handed out as its interface.
-        true => 0.65,
-        false => 0.4,
+impl<'a> Scorer<'a> {
+    pub fn new(analysis: &'a Analysis<'a>, hierarchy: &Hierarchy) -> Self {
+        let classes = &analysis.classes;
+        Self {
+            analysis,
+            inherited: inherited(classes, hierarchy),
+            tested_roots: classes.iter().filter(|class| class.has_run()).map(|class| class.outline.root).collect(),
+            usage: Usage::new(analysis),
+        }
     }
+
+    /// Its gaps must be in order.
+    pub fn rate(&self, finding: &mut Finding) {
+        let id = finding.methods[0];
+        let method = &self.analysis[id];
+        finding.is_uncalled = self.usage.is_uncalled(id);
+        let is_unused = self.usage.is_dead(id);
+        let of_gaps = finding.gaps.iter().all(Gap::is_minor).then(|| finding.gaps.first()?.cost.minor).flatten();
+        finding.minor = self.analysis.minor(id).or(is_unused.then_some(Minor::Unused)).or(of_gaps);
+        let size = match finding.kind {
+            FindingKind::OnlyInPassing => f64::from(method.branch_counts().total()) + method.lines.len() as f64,
+            _ => sum_of_gaps(&finding.gaps),
+        };
+        finding.score = size * self.place(id) * template(self.analysis, id);
+    }
+
+    fn place(&self, id: MethodId) -> f64 {
+        let class = &self.analysis.classes[id.class];
+        let method = &self.analysis[id];
+        let ran = method.reach().ran();
+        let is_handed_out = method.declaration.is_virtual() && method.declaration.is(access::PUBLIC);
+        let factors = [
+            (method.handler.is_some(), if ran { 1.25 } else { 1.5 }),
+            (class.outline.superclass.as_ref().is_some_and(|name| name.ends_with("Exception")), 0.5),
+            // A tool for the command line.
+            (class.methods.iter().any(is_main), 0.7),
+            (method.name() == "<init>", 0.75),
+            (!method.accessible || is_internal(class, method), if ran || is_handed_out { 0.85 } else { 0.7 }),
+            // The tests cannot build such an object yet.
+            (!class.has_run(), 0.8),
+            (!self.tested_roots.contains(&class.outline.root), 0.5),
+            (awaits_subclass(class, method) && !self.inherited.contains(&id), 0.4),
+        ];
+        // A branch matters more in a method that saves or rejects something.
+        let surroundings = if ran { method.body.effects.stakes().sqrt() } else { 1.0 };
+        surroundings * factors.into_iter().filter(|(holds, _)| *holds).map(|(_, factor)| factor).product::<f64>()
+    }
+}
+
+/// They must be in order.
+pub(super) fn sum_of_gaps(gaps: &[Gap]) -> f64 {
+    let weight = |gap: &Gap| if gap.is_minor() { gap.cost.weight / 10.0 } else { gap.cost.weight };
+    gaps.iter().rev().fold(0.0, |further, gap| weight(gap) + FURTHER_GAP * further)
+}
+
+impl Analysis<'_> {
+    /// Why a maintainer would hardly test a method, whatever it lacks.
+    pub fn minor(&self, id: MethodId) -> Option<Minor> {
+        let class = &self.classes[id.class];
+        let method = &self[id];
+        let by_name = match (method.name(), method.descriptor()) {
+            _ if is_main(method) => Some(Minor::Main),
+            _ if method.fills_in_defaults() => Some(Minor::Boilerplate),
+            ("<clinit>", _) => Some(Minor::StartUp),
+            ("toString", "()Ljava/lang/String;") | ("hashCode", "()I") => Some(Minor::Boilerplate),
+            ("equals" | "canEqual", "(Ljava/lang/Object;)Z") if !method.body.loops => Some(Minor::Boilerplate),
+            _ => None,
+        };
+        let serves_main = || !class.has_run() && class.methods.iter().any(is_main);
+        (class.outline.purpose.or(method.body.purpose))
+            .or((method.deprecated || class.outline.deprecated).then_some(Minor::Deprecated))
+            .or(by_name)
+            .or(method.body.effects.contains(Effects::TESTS).then_some(Minor::TestSupport))
+            .or_else(|| serves_main().then_some(Minor::Main))
+    }
+
+    /// What a method does, with the methods of its class that it uses.
+    pub fn effects_of(&self, id: MethodId) -> Effects {
+        let class = &self.classes[id.class];
+        reachable(class, &[id.method], |_| true).into_iter().map(|used| class.methods[used].body.effects).collect()
+    }
+}
+
+fn is_main(method: &Method) -> bool {
+    let takes_arguments = ["([Ljava/lang/String;)V", "()V"].contains(&method.descriptor());
+    method.name() == "main" && takes_arguments && method.declaration.is(access::STATIC)
 }
 
 /// A test to copy makes the new one cheap. Classes with one superclass are more alike than those with one interface.
@@ -51,9 +113,32 @@ fn template(analysis: &Analysis<'_>, id: MethodId) -> f64 {
     let Some(sibling) = analysis.sibling(id) else { return 1.0 };
     let closeness = if analysis.families[sibling.family].via == Via::Superclass { 1.0 } else { 0.6 };
     let help = match sibling.tests.first() {
-        Some(test) if test.direct && test.dedicated => 0.8,
-        Some(test) if !test.direct => 0.1,
-        _ => 0.4,
+        Some(test) if test.direct && test.dedicated => 0.35,
+        Some(test) if !test.direct => 0.05,
+        _ => 0.2,
     };
     1.0 + closeness * help
+}
+
+fn awaits_subclass(class: &Class, method: &Method) -> bool {
+    !class.is_concrete() && method.declaration.is_virtual() && method.reach() == Reach::Missed
+}
+
+/// The untested methods of abstract types that some concrete class inherits. A test of any other needs a new subclass.
+fn inherited(classes: &[Class], hierarchy: &Hierarchy) -> FxHashSet<MethodId> {
+    let awaiting =
+        |class| MethodId::in_class(classes, class).filter(|id| awaits_subclass(&classes[id.class], id.of(classes)));
+    let mut pending: Vec<Vec<_>> = (0..classes.len()).map(|class| awaiting(class).collect()).collect();
+    let mut inherited = FxHashSet::default();
+    for concrete in (0..classes.len()).filter(|class| classes[*class].is_concrete()) {
+        let lineage = [vec![concrete], hierarchy.ancestors(concrete)].concat();
+        for (depth, &above) in lineage.iter().enumerate() {
+            let overridden = |id: &MethodId| {
+                let mut below = lineage[..depth].iter().flat_map(|class| classes[*class].virtual_methods());
+                below.any(|(_, method)| method.matches(&id.of(classes).declaration))
+            };
+            inherited.extend(pending[above].extract_if(.., |id| !overridden(id)));
+        }
+    }
+    inherited
 }

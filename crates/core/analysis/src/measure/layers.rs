@@ -10,6 +10,7 @@ use super::context::ParsedClass;
 use super::evidence::{Evidence, ProbeHit};
 use crate::counts::Seen;
 use crate::inlined::CopiedLine;
+use crate::unrun::UnrunCode;
 use crate::{Counts, FineCounts, Line, Method, TraceLine};
 
 /// Fills in the method at position `at` of the plan. A filtered one can still hold copies of inline functions.
@@ -38,6 +39,11 @@ pub(super) fn classify(
     let lines_by_trace = lines_by_trace(plan, model, &of_method.hits, holds_copies.then_some(copies));
     let Some(method) = method else { return };
     executed.coverage(model).fill_in(method, evidence.doubt);
+    let instructions = method.probed.instructions;
+    if instructions.any_covered() && (instructions.missed() > 0 || method.probed.complexity.missed() > 0) {
+        let is_kotlin = parsed.entry.header.is_kotlin;
+        method.unrun = Some(Box::new(UnrunCode::of(parsed.class, is_kotlin, plan, model, executed.widest())));
+    }
     method.visits = of_method.visits;
     method.lines_by_trace = lines_by_trace;
 }
@@ -55,6 +61,10 @@ struct Layers<T> {
 }
 
 impl<T> Layers<T> {
+    fn widest(&self) -> &T {
+        self.imported.as_ref().unwrap_or(&self.recorded)
+    }
+
     /// `None` for a layer in which nothing ran, except that there always is a recorded one.
     fn get(&self, flag: Seen) -> Option<&T> {
         let own = match flag {
@@ -107,10 +117,6 @@ impl Layers<Coverage> {
         method.probed = FineCounts { instructions: counters.instructions, complexity: counters.complexity };
         method.fine_counts = doubt.is_empty().then_some(method.probed);
         method.seen = self.seen | doubt;
-    }
-
-    fn widest(&self) -> &Coverage {
-        self.imported.as_ref().unwrap_or(&self.recorded)
     }
 
     fn line(&self, slot: usize, accessible: bool, doubt: Seen) -> Line {

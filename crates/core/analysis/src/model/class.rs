@@ -4,7 +4,7 @@ use firsthand_classfile::{ClassName, access};
 
 use super::Declaration;
 use crate::kotlin::KotlinClass;
-use crate::{Excuse, Method, MethodId, Totals};
+use crate::{Excuse, Method, MethodId, Minor, Totals};
 
 /// Classes that claim to be nested deeper than this, as a cycle would, are not accessible.
 pub(crate) const MAX_NESTING: usize = 64;
@@ -53,6 +53,8 @@ pub(crate) struct Outline {
     /// Why the class is no API although its flags say so.
     pub hidden: Option<Excuse>,
     pub deprecated: bool,
+    /// What it is for, if that is not the product.
+    pub purpose: Option<Minor>,
     /// Whether it has an annotation that the user named as an excuse.
     pub annotated: bool,
     /// Instance methods without counted code: abstract, native or generated.
@@ -100,6 +102,11 @@ impl Class {
             .as_ref()
             .is_some_and(|nesting| nesting.in_method.is_some() || nesting.simple_name.is_none())
             && runtimes.iter().any(extends)
+    }
+
+    /// Whether any of its methods did, reported or not.
+    pub(crate) fn has_run(&self) -> bool {
+        self.methods.iter().any(|method| method.reach().ran())
     }
 
     pub(crate) fn is(&self, flags: u16) -> bool {

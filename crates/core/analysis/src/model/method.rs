@@ -7,6 +7,7 @@ use firsthand_rundata::{Detail, Handler};
 use super::Declaration;
 use crate::counts::Seen;
 use crate::shape::Body;
+use crate::unrun::UnrunCode;
 use crate::{Counts, Ratio, Reach, Shape, names};
 
 #[derive(Debug)]
@@ -40,6 +41,8 @@ pub struct Method {
     pub detected_mutants: Option<Ratio>,
     pub(crate) declaration: Declaration,
     pub(crate) body: Body,
+    /// `None` unless some of it ran, and some did not.
+    pub(crate) unrun: Option<Box<UnrunCode>>,
     pub(crate) seen: Seen,
     pub(crate) unlined_branches: Counts,
     /// As far as probes tell, also where `fine_counts` is `None`.
@@ -203,6 +206,12 @@ impl Method {
 
     pub fn is_lambda(&self) -> bool {
         names::is_lambda(self.name())
+    }
+
+    /// Whether Kotlin made it to supply the default arguments of another.
+    pub(crate) fn fills_in_defaults(&self) -> bool {
+        self.declaration.is(access::SYNTHETIC)
+            && (self.name().ends_with("$default") || self.descriptor().ends_with("/DefaultConstructorMarker;)V"))
     }
 
     /// The line to send a reader to. A constructor's lowest line can be a field's initializer, far above it.

@@ -62,6 +62,13 @@ pub struct Module {
     pub totals: Totals,
 }
 
+impl SourceFile {
+    /// `None` for a line that does not count.
+    pub(crate) fn line(&self, number: u32) -> Option<&FileLine> {
+        self.lines.binary_search_by_key(&number, |line| line.number).ok().map(|at| &self.lines[at])
+    }
+}
+
 impl AddAssign for Totals {
     fn add_assign(&mut self, other: Self) {
         self.lines += other.lines;

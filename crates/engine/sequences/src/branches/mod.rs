@@ -1,19 +1,18 @@
 //! Probes on the conditionals that a class's methods can reach, for the [`crate::Executor`] to report.
 
-mod condition;
-
 use std::collections::BTreeSet;
 use std::ops::Range;
 use std::path::PathBuf;
 
-use firsthand_classfile::{ClassFile, ClassName, CodeEditor, Insn, op};
+use firsthand_analysis::binary_name;
+use firsthand_classfile::{ClassFile, ClassName, CodeEditor, Insn, MemberRef, access, op};
+use firsthand_conditions::{ConditionReader, Exit};
 use firsthand_testwriter::read::{Bytecode, named_classes};
 use firsthand_worker::{Result, Supervisor};
 
-use self::condition::{ConditionReader, Exit};
 use crate::classes;
 use crate::emit::call_runtime;
-use crate::inspect::{class_chain, jump_targets};
+use crate::inspect::{class_chain, jump_targets, referenced_member};
 
 const MAX_CLASSES: usize = 200;
 
@@ -78,29 +77,39 @@ impl Branches {
         }
         let mut editor = CodeEditor::new(&code, 1);
         let lines = code.lines();
+        let field_behind = |callee: MemberRef<'_>| field_behind_accessor(bytecode, callee);
+        let mut reader = ConditionReader::new(class, method, &code, &field_behind);
         for (position, insn) in code.insns.iter().enumerate() {
             let exits = exits_of(insn);
             let first_branch = self.conditions.len();
             if exits.len() < 2 || i16::try_from(first_branch + exits.len()).is_err() {
                 continue;
             }
-            let mut reader = ConditionReader::new(bytecode, class, method, &code, position);
             for exit in exits {
                 let probe = [Insn::push(self.conditions.len() as i16), report.clone()];
                 match exit {
                     Exit::Jump(target) => editor.on_jump(position, target, probe),
                     Exit::FallThrough => editor.on_fall_through(position + 1, probe),
                 }
-                self.conditions.push(reader.condition(exit));
+                self.conditions.push(reader.condition(position, exit));
             }
             self.conditionals.push(Conditional {
                 class: ClassName::from_internal(class.name()),
                 line: lines[position],
                 branches: first_branch as u32..self.conditions.len() as u32,
-                fields: reader.fields,
+                fields: reader.fields.clone(),
             });
         }
         if editor.is_empty() { Ok(()) } else { editor.apply(class, method_position) }
+    }
+}
+
+fn field_behind_accessor(bytecode: &Bytecode<'_>, callee: MemberRef<'_>) -> Option<String> {
+    let class = bytecode.get(&binary_name(callee.owner))?;
+    let accessor = class.methods.iter().find(|method| method.name() == callee.name && method.is(access::SYNTHETIC))?;
+    match &class.code(accessor).ok()??.insns[..] {
+        [_, read, _] if read.op == op::GETFIELD => Some(referenced_member(&class.pool, read)?.name.to_owned()),
+        _ => None,
     }
 }
 

@@ -29,7 +29,8 @@ fn findings_by_method<'a>(analysis: &'a Analysis<'_>) -> HashMap<MethodId, Ranke
     let mut findings = HashMap::new();
     for (position, first) in analysis.findings.iter().enumerate() {
         for finding in iter::once(first).chain(&first.rest) {
-            findings.insert(finding.methods[0], RankedFinding { finding, rank: position + 1 });
+            // Its survivors are a second finding, and the better one stays.
+            findings.entry(finding.methods[0]).or_insert(RankedFinding { finding, rank: position + 1 });
         }
     }
     findings

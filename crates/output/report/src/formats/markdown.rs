@@ -15,7 +15,7 @@ use crate::phrase::Phrase;
 use crate::report::Report;
 use crate::summary::{NamedScore, Summary};
 use crate::text::{capitalized, count, number, percent, plural, printable, uri_path};
-use crate::wording::Wording;
+use crate::wording::{ChangedLines, Wording, line_ranges};
 
 /// Lets a script find the comment that it posted before.
 const MARKER: &str = "<!-- firsthand -->";
@@ -23,6 +23,8 @@ const MARKER: &str = "<!-- firsthand -->";
 const NOTICE_BYTES: usize = 3_000;
 const RULE_BYTES: usize = 12_000;
 const FINDING_BYTES: usize = 30_000;
+/// Of those of the findings.
+const CHANGED_LINE_BYTES: usize = 24_000;
 const MODULE_BYTES: usize = 8_000;
 const PACKAGE_BYTES: usize = 8_000;
 /// In characters. A longer name is cut.
@@ -117,31 +119,52 @@ fn findings(input: &FormatInput<'_>) -> String {
         return format!("{}\n", input.report.without_findings(input.check));
     }
     let rows = findings.iter().enumerate().map(|(position, finding)| finding_row(input, position + 1, finding));
-    let rows = fit(rows, FINDING_BYTES, |more| format!("\nThe HTML and JSON reports have {} more.\n", number(more)));
+    let changed = changed_lines(input);
+    let rows = fit(rows, FINDING_BYTES - changed.len(), |more| {
+        format!("\nThe HTML and JSON reports have {} more.\n", number(more))
+    });
     let (first, rest) = rows.split_at(rows.len().min(FINDINGS_UNFOLDED));
-    let list = format!("#### Worth a test ({})\n\n{}", number(findings.len()), first.concat());
+    let list = format!("{changed}#### Worth a test ({})\n\n{}", number(findings.len()), first.concat());
     if rest.is_empty() { list } else { format!("{list}\n{}", folded("More findings", &rest.concat())) }
 }
 
+fn changed_lines(input: &FormatInput<'_>) -> String {
+    let Some(changed) = ChangedLines::of(input.report.analysis) else { return String::new() };
+    let rows = changed.by_file.iter().map(|(file, ranges)| {
+        let path = &input.report.paths[*file];
+        let name = link(input, &code(path), path, Some(*ranges[0].start())).unwrap_or_else(|| code(path));
+        format!("- {name}: {}\n", line_ranges(ranges))
+    });
+    let rows = fit(rows, CHANGED_LINE_BYTES, |more| format!("- and {}, in the log\n", count(more, "more file")));
+    format!("#### {}\n\n{}\n", changed.heading(), rows.concat())
+}
+
 fn finding_row(input: &FormatInput<'_>, rank: usize, finding: &Finding) -> String {
-    let Wording { problem, advice, others, .. } = Wording::of(input.report.analysis, finding);
-    let mut row = format!("{rank}. {}: {}", method(input, finding.methods[0]), phrase(&problem));
-    for detail in [advice, others].iter().flatten() {
+    let Wording { subject, problem, advice, more, others } = Wording::of(input.report.analysis, finding);
+    let mut row =
+        format!("{rank}. {}: {}", place(input, &subject, finding.methods[0], finding.line()), phrase(&problem));
+    for detail in [advice, more, others].iter().flatten() {
         row += &format!("<br>{}", phrase(detail));
     }
     row + "\n"
 }
 
-/// Its name, with a link to its line or else with its path.
 fn method(input: &FormatInput<'_>, id: MethodId) -> String {
-    let name = code(&input.report.analysis.source_name(id));
+    place(input, &input.report.analysis.source_name(id), id, None)
+}
+
+/// A name with a link to a line of a method, by default its first, or else with the path.
+fn place(input: &FormatInput<'_>, name: &str, id: MethodId, line: Option<u32>) -> String {
+    let name = code(name);
     let path = input.report.path_of(id);
-    let line = input.report.analysis[id].line();
-    let line_after = |separator: &str| line.map(|line| format!("{separator}{line}")).unwrap_or_default();
-    match input.link_base {
-        Some(base) => format!("[{name}](<{base}{}{}>)", uri_path(path), line_after("#L")),
-        None => format!("**{name}** in {}", code(&format!("{path}{}", line_after(":")))),
-    }
+    let line = line.or(input.report.analysis[id].line());
+    let path_and_line = || line.map_or(path.to_owned(), |line| format!("{path}:{line}"));
+    link(input, &name, path, line).unwrap_or_else(|| format!("**{name}** in {}", code(&path_and_line())))
+}
+
+fn link(input: &FormatInput<'_>, text: &str, path: &str, line: Option<u32>) -> Option<String> {
+    let fragment = line.map(|line| format!("#L{line}")).unwrap_or_default();
+    Some(format!("[{text}](<{}{}{fragment}>)", input.link_base?, uri_path(path)))
 }
 
 fn packages(report: &Report<'_>, summary: &Summary) -> String {

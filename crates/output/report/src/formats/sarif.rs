@@ -2,8 +2,9 @@
 
 use std::collections::HashMap;
 use std::io::{self, Write};
+use std::ops::RangeInclusive;
 
-use firsthand_analysis::{Finding, FindingKind};
+use firsthand_analysis::{Analysis, Finding, FindingKind, Gap};
 use firsthand_gates::lasting_name;
 use serde_json::{Value, json};
 
@@ -12,17 +13,18 @@ use crate::keywords::Keyword;
 use crate::notices::Severity;
 use crate::report::Report;
 use crate::text::{number, printable, uri_path};
-use crate::wording::Wording;
+use crate::wording::{Wording, advice_on_gap, line_ranges, problem};
 
 /// GitHub shows no more of one upload.
 const MAX_RESULTS: usize = 5000;
 
-/// One result for each method of a finding, so that an alert does not depend on what is folded with it.
+/// One result for each gap, so that an alert is on its own line and does not depend on what is folded with it.
 pub(super) fn write(input: &FormatInput<'_>, out: &mut dyn Write) -> io::Result<()> {
     let report = &input.report;
     let mut occurrences = HashMap::new();
-    let findings = report.analysis.each_finding().take(MAX_RESULTS);
-    let results: Vec<_> = findings.map(|finding| result(report, finding, &mut occurrences)).collect();
+    let alerts = alerts(report.analysis);
+    let results: Vec<_> =
+        alerts.iter().take(MAX_RESULTS).map(|alert| result(report, alert, &mut occurrences)).collect();
     let log = json!({
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
         "version": "2.1.0",
@@ -34,13 +36,35 @@ pub(super) fn write(input: &FormatInput<'_>, out: &mut dyn Write) -> io::Result<
             } },
             "invocations": [{
                 "executionSuccessful": true,
-                "toolExecutionNotifications": notifications(report),
+                "toolExecutionNotifications": notifications(report, alerts.len() - results.len()),
             }],
             "results": results,
         }],
     });
     serde_json::to_writer_pretty(&mut *out, &log)?;
     out.write_all(b"\n")
+}
+
+struct Alert<'a> {
+    finding: &'a Finding,
+    gap: Option<&'a Gap>,
+    /// A service shows an alert in a pull request only if it is on changed lines. So each range of those has its own.
+    changed_lines: Option<&'a RangeInclusive<u32>>,
+}
+
+/// Those on changed lines come first.
+fn alerts<'a>(analysis: &'a Analysis<'_>) -> Vec<Alert<'a>> {
+    let mut alerts = Vec::new();
+    for finding in analysis.each_finding() {
+        alerts.extend(finding.gaps.is_empty().then_some(Alert { finding, gap: None, changed_lines: None }));
+        for gap in &finding.gaps {
+            let on = |changed_lines| Alert { finding, gap: Some(gap), changed_lines };
+            alerts.extend(gap.changed_lines.iter().map(Some).map(on));
+            alerts.extend(gap.changed_lines.is_empty().then(|| on(None)));
+        }
+    }
+    alerts.sort_by_key(|alert| alert.changed_lines.is_none());
+    alerts
 }
 
 /// What SARIF calls a rule is a kind of finding.
@@ -52,7 +76,7 @@ struct Rule {
     help: &'static str,
 }
 
-const RULES: [Rule; 5] = [
+const RULES: [Rule; 7] = [
     Rule {
         kind: FindingKind::UntestedSibling,
         level: "warning",
@@ -83,6 +107,18 @@ const RULES: [Rule; 5] = [
         title: "A small method never ran",
         help: "Add a test that calls the method, or delete it if nothing uses it.",
     },
+    Rule {
+        kind: FindingKind::MissedBranch,
+        level: "warning",
+        title: "A branch never ran",
+        help: "Start from the test that the message names, and give it the input that takes this branch.",
+    },
+    Rule {
+        kind: FindingKind::Survivor,
+        level: "warning",
+        title: "No test fails when this code is changed",
+        help: "Tests run this line. Make one of them check what it does.",
+    },
 ];
 
 impl Rule {
@@ -100,14 +136,13 @@ impl Rule {
     }
 }
 
-fn notifications(report: &Report<'_>) -> Vec<Value> {
+fn notifications(report: &Report<'_>, left_out: usize) -> Vec<Value> {
     let mut notifications = Vec::new();
     for notice in report.notices {
         let level = if notice.severity == Severity::Note { "note" } else { "warning" };
         let message = message(&notice.message);
         notifications.push(json!({ "level": level, "message": message, "descriptor": { "id": notice.kind } }));
     }
-    let left_out = report.analysis.each_finding().count().saturating_sub(MAX_RESULTS);
     if left_out > 0 {
         let text = format!("the {} lowest ranked results are left out; the JSON report has all", number(left_out));
         notifications.push(json!({ "level": "note", "message": message(&text) }));
@@ -115,29 +150,46 @@ fn notifications(report: &Report<'_>) -> Vec<Value> {
     notifications
 }
 
-/// `occurrences` counts the results of each fingerprint's hash, which the lambdas of one method share.
-fn result(report: &Report<'_>, finding: &Finding, occurrences: &mut HashMap<u64, u32>) -> Value {
+/// `occurrences` counts the results of each fingerprint's hash, which the gaps of one method share.
+fn result(report: &Report<'_>, alert: &Alert<'_>, occurrences: &mut HashMap<u64, u32>) -> Value {
+    let Alert { finding, gap, changed_lines } = *alert;
     let analysis = report.analysis;
     let id = finding.methods[0];
     let class = &analysis.classes[id.class];
     let method = &analysis[id];
-    let wording = Wording::of(analysis, finding);
-    let advice = wording.advice.map(|advice| format!("; {advice}")).unwrap_or_default();
+    let mut text = format!("{}: {}", Wording::subject_of(analysis, id), problem(analysis, finding, gap));
+    if let Some(range) = changed_lines {
+        let noun = if range.start() == range.end() { "line" } else { "lines" };
+        text += &format!(" (changed {noun} {})", line_ranges(std::slice::from_ref(range)));
+    }
+    if let Some(advice) = advice_on_gap(analysis, finding, gap) {
+        text += &format!("; {advice}");
+    }
+    let region = match changed_lines {
+        Some(range) => json!({ "startLine": range.start().max(&1), "endLine": range.end().max(&1) }),
+        None => json!({ "startLine": gap.and_then(|gap| gap.line).or(method.line()).unwrap_or(1).max(1) }),
+    };
     let rule_index = RULES.iter().position(|rule| rule.kind == finding.kind).expect("every kind has a rule");
     // Neither lines nor a compiler's numbers go into it, so it outlives edits elsewhere in the file.
     let key = lasting_name(class, method);
-    let hash = xxhash_rust::xxh3::xxh3_64(format!("{}#{}", key.class, key.method).as_bytes());
+    let suffix = if finding.kind == FindingKind::Survivor { "#survivor" } else { "" };
+    let hash = xxhash_rust::xxh3::xxh3_64(format!("{}#{}{suffix}", key.class, key.method).as_bytes());
     let occurrence = occurrences.entry(hash).or_default();
     *occurrence += 1;
+    let level = match changed_lines {
+        Some(_) => "warning",
+        None if finding.minor.is_some() || gap.is_some_and(Gap::is_minor) => "note",
+        None => RULES[rule_index].level,
+    };
     json!({
         "ruleId": finding.kind.keyword(),
         "ruleIndex": rule_index,
-        "level": if finding.deprecated { "note" } else { RULES[rule_index].level },
-        "message": message(&format!("{}: {}{advice}.", wording.subject, wording.problem)),
+        "level": level,
+        "message": message(&format!("{text}.")),
         "locations": [{
             "physicalLocation": {
                 "artifactLocation": artifact(report.path_of(id)),
-                "region": { "startLine": method.line().unwrap_or(1).max(1) },
+                "region": region,
             },
             "logicalLocations": [{
                 "kind": "function",

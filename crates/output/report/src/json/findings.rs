@@ -1,12 +1,12 @@
 //! Findings and sibling candidates.
 
-use firsthand_analysis::{self as model, Excuse, FindingKind, Fold, Promise, Via};
+use firsthand_analysis::{self as model, Excuse, FindingKind, Fold, Minor, Promise, Via};
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::shared::{CallSite, MethodName, Word};
 use crate::report::Report;
-use crate::wording::Wording;
+use crate::wording::{Wording, describe_gap};
 
 #[derive(Serialize, JsonSchema)]
 pub(super) struct Finding<'a> {
@@ -21,6 +21,44 @@ pub(super) struct Finding<'a> {
     missed_branches: u32,
     fold: Option<Word<Fold>>,
     methods: Vec<MethodName<'a>>,
+    /// Why it is ranked down.
+    minor: Option<Word<Minor>>,
+    /// Whether nothing calls the first method.
+    uncalled: bool,
+    /// What the first method lacks, worst first.
+    gaps: Vec<Gap>,
+    /// The branches that never ran in the first method, its lambdas and its helpers. Each is in one finding only.
+    branches: Vec<MissedBranches>,
+    /// A finding for each of the other methods.
+    folded: Vec<Finding<'a>>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Gap {
+    line: Option<u32>,
+    problem: String,
+    /// The lines that never ran for want of it.
+    lines: Vec<u32>,
+    /// Those of them that changed, with --changed-since.
+    changed_lines: Vec<u32>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct MissedBranches {
+    line: Option<u32>,
+    missed: u32,
+}
+
+impl Gap {
+    fn new(gap: &model::Gap) -> Self {
+        let is_changed = |line: &u32| gap.changed_lines.iter().any(|range| range.contains(line));
+        Self {
+            line: gap.line,
+            problem: describe_gap(gap).to_string(),
+            lines: gap.lines.clone(),
+            changed_lines: gap.lines.iter().copied().filter(is_changed).collect(),
+        }
+    }
 }
 
 impl<'a> Finding<'a> {
@@ -39,6 +77,15 @@ impl<'a> Finding<'a> {
             missed_branches: finding.missed_branches,
             fold: finding.fold.map(Word),
             methods: MethodName::list(analysis, &finding.methods),
+            minor: finding.minor.map(Word),
+            uncalled: finding.is_uncalled,
+            gaps: finding.gaps.iter().map(Gap::new).collect(),
+            branches: finding
+                .branches
+                .iter()
+                .map(|missed| MissedBranches { line: missed.line, missed: missed.count })
+                .collect(),
+            folded: finding.rest.iter().map(|other| Self::new(report, other)).collect(),
         }
     }
 }

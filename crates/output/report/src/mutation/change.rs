@@ -3,10 +3,8 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use firsthand_classfile::op;
+use firsthand_conditions::{Condition, Form, Language, Relation, Tokens};
 use firsthand_mutants::{Edit, Mutation, PositionOnLine, ReturnValue, opcodes};
-
-use super::statement::{COMPARISONS, Statement};
 
 /// Longer lines are described in words alone.
 const MAX_LINE_BYTES: usize = 1000;
@@ -29,7 +27,8 @@ pub struct Replacement {
 
 impl<'l> Change<'l> {
     pub fn new(mutation: &Mutation, line: Option<&'l str>) -> Self {
-        let statement = Statement::new(line.filter(|line| line.len() <= MAX_LINE_BYTES).unwrap_or_default());
+        let statement =
+            Tokens::new(line.filter(|line| line.len() <= MAX_LINE_BYTES).unwrap_or_default(), Language::Java);
         let replacement = Finder { statement: &statement, position: mutation.position_on_line }.find(&mutation.edit);
         Self { words: mutation.description(), line, replacement }
     }
@@ -40,11 +39,33 @@ impl<'l> Change<'l> {
         let Replacement { span, text } = self.replacement.as_ref()?;
         Some(format!("{}{text}{}", &line[..span.start], &line[span.end..]))
     }
+
+    /// The code before and after, each as a short quote. The latter is empty if a call is removed.
+    pub(super) fn quotes(&self) -> Option<[String; 2]> {
+        let line = self.line?;
+        let Replacement { span, text } = self.replacement.as_ref()?;
+        let tokens = Tokens::new(line, Language::Java);
+        let changed = tokens.find(|at| span.contains(&tokens.span(at..at + 1).start));
+        let changed = *changed.first()?..changed.last()? + 1;
+        if ["", "{}"].contains(&text.as_str()) && changed.len() > 1 {
+            let has_semicolon = tokens.text(changed.end - 1) == ";";
+            return Some([tokens.quote(changed.start..changed.end - usize::from(has_semicolon)), String::new()]);
+        }
+        // An operator alone would not say much.
+        let operand = tokens.span(tokens.start_before(changed.start)..tokens.operand_end(changed.end));
+        let after = format!("{}{text}{}", &line[operand.start..span.start], &line[span.end..operand.end]);
+        Some([quote(&line[operand]), quote(&after)]).filter(|[before, after]| before != after)
+    }
+}
+
+fn quote(code: &str) -> String {
+    let tokens = Tokens::new(code, Language::Java);
+    tokens.quote(tokens.all())
 }
 
 /// Finds the source of one instruction. A token is given by its position, `at`.
 struct Finder<'s> {
-    statement: &'s Statement<'s>,
+    statement: &'s Tokens<'s>,
     position: PositionOnLine,
 }
 
@@ -96,35 +117,36 @@ impl Finder<'_> {
 
     fn negate_condition(&self, jump: u8) -> Option<Replacement> {
         let statement = self.statement;
-        let tokens = self.pick(statement.conditions())?;
-        let first = statement.text(tokens.start);
-        let [comparison, negation] = comparisons_of(jump);
-        if COMPARISONS.contains(&first) {
-            let opposite = partner(first, &[[comparison, negation]])?;
-            return Some(self.replace(tokens.start..tokens.start + 1, opposite));
+        let Condition { tokens, form } = self.condition(jump)?;
+        if let Form::Comparison { operator, relation } = form {
+            let is_identity = statement.text(operator).len() == 3;
+            let opposite = relation.negated().symbol().to_owned() + if is_identity { "=" } else { "" };
+            return Some(self.replace(operator..operator + 1, &opposite));
         }
-        // Any other condition is a boolean, which is compared with 0.
-        if comparison != "==" {
-            return None;
+        let text = statement.source(statement.span(tokens.clone()));
+        if statement.text(tokens.start.wrapping_sub(1)) == "!" {
+            return Some(self.replace(tokens.start - 1..tokens.end, text));
         }
         let has_operator =
             tokens.clone().any(|at| ["instanceof", "is", "in", "&", "|", "^"].contains(&statement.text(at)));
-        let text = statement.source(statement.span(tokens.clone()));
-        let negated = match text.strip_prefix('!') {
-            _ if has_operator && !text.starts_with("!(") => format!("!({text})"),
-            Some(plain) => plain.to_owned(),
-            None => format!("!{text}"),
-        };
-        Some(self.replace(tokens, &negated))
+        Some(self.replace(tokens, &if has_operator { format!("!({text})") } else { format!("!{text}") }))
     }
 
     fn move_boundary(&self, jump: u8) -> Option<Replacement> {
-        let at = self.pick(self.statement.conditions())?.start;
-        let comparison = self.statement.text(at);
-        if !comparisons_of(jump).contains(&comparison) {
-            return None;
-        }
-        Some(self.replace(at..at + 1, partner(comparison, &[["<", "<="], [">", ">="]])?))
+        let Form::Comparison { operator, relation } = self.condition(jump)?.form else { return None };
+        Some(self.replace(operator..operator + 1, partner(relation.symbol(), &[["<", "<="], [">", ">="]])?))
+    }
+
+    /// The mutant's own, if this jump can stand for it.
+    fn condition(&self, jump: u8) -> Option<Condition> {
+        let condition = self.pick(self.statement.conditions(self.statement.all()))?;
+        let written = match condition.form {
+            Form::Comparison { relation, .. } => relation,
+            // A boolean is compared with 0.
+            Form::Boolean | Form::TypeTest { .. } => Relation::NotEqual,
+            Form::Nullable | Form::Iterable | Form::WhenValue => return None,
+        };
+        Relation::of_jump(jump)?.agrees_with(written).and(Some(condition))
     }
 
     fn swap_arithmetic(&self, from: &str, to: &str) -> Option<Replacement> {
@@ -171,10 +193,7 @@ impl Finder<'_> {
     fn remove_call(&self, name: &str) -> Option<Replacement> {
         let statement = self.statement;
         let at = self.pick(statement.find(|at| statement.text(at) == name && statement.text(at + 1) == "("))?;
-        let mut start = statement.start_before(at);
-        if ["if", "for", "while"].contains(&statement.text(start)) {
-            start = statement.end_after(start + 2, &[]) + 1;
-        }
+        let start = statement.start_before(at);
         let mut end = statement.end_after(at + 2, &[]) + 1;
         let is_all_on_line = start <= at && statement.text(start) != "." && statement.text(end - 1) == ")";
         if !is_all_on_line {
@@ -199,15 +218,6 @@ impl Finder<'_> {
     }
 }
 
-/// The two comparisons that a conditional jump can stand for. Each is the negation of the other.
-fn comparisons_of(jump: u8) -> [&'static str; 2] {
-    match jump {
-        op::IFLT | op::IFGE | op::IF_ICMPLT | op::IF_ICMPGE => ["<", ">="],
-        op::IFGT | op::IFLE | op::IF_ICMPGT | op::IF_ICMPLE => [">", "<="],
-        _ => ["==", "!="],
-    }
-}
-
 /// The other of the pair that has the token.
 fn partner(token: &str, pairs: &[[&'static str; 2]]) -> Option<&'static str> {
     let &[first, second] = pairs.iter().find(|pair| pair.contains(&token))?;
@@ -216,12 +226,14 @@ fn partner(token: &str, pairs: &[[&'static str; 2]]) -> Option<&'static str> {
 
 #[cfg(test)]
 mod tests {
+    use firsthand_classfile::op;
+
     use super::*;
 
     const ONLY: PositionOnLine = PositionOnLine { index: 0, count: 1 };
 
     fn after(line: &str, edit: &Edit, position: PositionOnLine) -> Option<String> {
-        let replacement = Finder { statement: &Statement::new(line), position }.find(edit);
+        let replacement = Finder { statement: &Tokens::new(line, Language::Java), position }.find(edit);
         Change { words: String::new(), line: Some(line), replacement }.after()
     }
 

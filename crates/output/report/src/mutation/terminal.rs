@@ -1,6 +1,5 @@
 //! What `mutate` prints.
 
-use std::cmp::Reverse;
 use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
@@ -67,27 +66,11 @@ impl Mutations<'_> {
         Ok(())
     }
 
-    /// One of each method comes before its others. First come those that a test could most easily be made to notice.
+    /// The most harmful first.
     fn survivors(&self) -> Vec<(&Mutant, &Verdict)> {
-        let analysis = self.report.analysis;
-        let difficulty = |mutant: &Mutant| (mutant.mutation.operator.is_often_equivalent(), mutant.reach(analysis));
-        let mut ranked = Vec::new();
-        for (method, results) in self.results.by_method() {
-            let mut survivors = Vec::new();
-            for result in results {
-                if let Some(verdict @ Verdict::Survived { .. }) = &result.verdict {
-                    survivors.push((&result.mutant, verdict));
-                }
-            }
-            survivors.sort_by_key(|(mutant, _)| difficulty(mutant));
-            let is_excused = analysis[method].excuse.is_some();
-            for (position, &(mutant, verdict)) in survivors.iter().enumerate() {
-                let rank = (position, is_excused, difficulty(mutant), Reverse(survivors.len()));
-                ranked.push((rank, (mutant, verdict)));
-            }
-        }
-        ranked.sort_by_key(|(rank, _)| *rank);
-        ranked.into_iter().map(|(_, survivor)| survivor).collect()
+        let survivors = self.results.survivors_by_harm(self.report.analysis).into_iter();
+        let results = survivors.map(|survivor| &self.results.mutants[survivor.position]);
+        results.filter_map(|result| Some((&result.mutant, result.verdict.as_ref()?))).collect()
     }
 
     fn write_pseudo_tested(&self, found: PseudoTested, out: &mut impl Write) -> io::Result<()> {
