@@ -19,6 +19,7 @@
 pub mod browser;
 pub mod compile;
 pub mod declarations;
+pub mod edits;
 pub mod files;
 pub mod gradle;
 pub mod hostile;
