@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use firsthand_report::{Block, Table, write_page};
+use firsthand_report::{Block, Table, printable, write_page};
 use firsthand_worker::{Error, Result};
 
 pub fn is_stdout(file: &Path) -> bool {
@@ -38,6 +38,13 @@ pub fn write(file: &Path, content: impl FnOnce(&mut dyn Write) -> io::Result<()>
     }
     let folders = file.parent().map_or(Ok(()), fs::create_dir_all);
     folders.and_then(|()| fill(&mut File::create(file)?)).map_err(Error::io("write", file))
+}
+
+/// To standard error.
+pub fn print_notes<'n>(notes: impl IntoIterator<Item = &'n String>) {
+    for note in notes {
+        eprintln!("firsthand: note: {}", printable(note));
+    }
 }
 
 /// A reader that has seen enough, as `head` has, is no failure.

@@ -1,9 +1,11 @@
 //! One file for each command: it parses, calls and prints.
 
+mod affected;
 mod baseline;
 mod bench;
 mod check;
 mod compare;
+mod finish;
 mod generate;
 mod mutate;
 mod prepare;
@@ -18,6 +20,8 @@ use crate::subcommand::Entry;
 /// In the order of `firsthand --help`.
 pub const ALL: &[Entry] = &[
     Entry::of::<prepare::Options>(),
+    Entry::of::<affected::Options>(),
+    Entry::of::<finish::Options>(),
     Entry::of::<report::Options>(),
     Entry::of::<check::Options>(),
     Entry::of::<baseline::Options>(),

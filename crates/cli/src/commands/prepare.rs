@@ -16,6 +16,7 @@ impl Subcommand for Options {
 
     fn run(self) -> Result<()> {
         let Some(prepared) = firsthand_prepare::run(self)? else { return Ok(()) };
+        output::print_notes(&prepared.notes);
         if let Some(warning) = prepared.warning {
             eprintln!("firsthand: warning: {warning}");
         }

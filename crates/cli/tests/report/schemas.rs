@@ -15,6 +15,7 @@ fn every_document_validates_and_a_damaged_one_does_not() {
     let cases = [
         (ours("report"), "report --json - --per-test --exclude *.Tax"),
         (ours("check"), "check --json - --min-line-coverage 99% --rule element=CLASS,counter=BRANCH,minimum=90%"),
+        (ours("affected"), "affected --json -"),
         (ours("why"), "why Tax.on --json -"),
         (ours("why"), "why TrucksTest --json -"),
         (ours("suggest"), "suggest --json - --class *.Trucks --out target/suggested"),

@@ -4,9 +4,9 @@ use std::mem::discriminant;
 
 use firsthand_worker::{Code, Job, Result, Status, Test};
 
-use crate::discover::Discovered;
 use crate::evaluator::Evaluator;
 use crate::suite::SuiteClassPath;
+use firsthand_worker::discover::Discovered;
 
 /// The first run is in the order of the suite, the second backwards, and the others are shuffled. A class that asks for an
 /// order keeps it. A test that hangs is not run again.

@@ -5,7 +5,6 @@
 //! sound, records those and runs the mutants against them. Nothing here writes outside a scratch folder.
 
 mod comparison;
-mod discover;
 mod evaluator;
 mod health;
 mod json;

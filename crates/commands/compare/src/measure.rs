@@ -6,12 +6,12 @@ use firsthand_analysis::Recording;
 use firsthand_mutants::Verdict;
 use firsthand_worker::{Code, Job, Recorder, Result};
 
-use crate::discover::discover;
 use crate::evaluator::Evaluator;
 use crate::health::{self, CheckedTest, Health};
 use crate::metrics::{Metrics, SuiteMetrics};
 use crate::mutation::{self, MutantId, Verdicts};
 use crate::suite::{Suite, SuiteClassPath};
+use firsthand_worker::discover::discover;
 
 pub fn measure(evaluator: &Evaluator<'_>, mut suite: Suite) -> Result<SuiteResult> {
     let project = evaluator.supervisor.project();

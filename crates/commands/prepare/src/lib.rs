@@ -9,8 +9,9 @@ use std::env::consts::EXE_SUFFIX;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
+use firsthand_affected::{Filter, Mode, Plan, Request};
 use firsthand_project::paths::{absolute, all_absolute};
-use firsthand_project::{Project, RunFolder};
+use firsthand_project::{DataFolder, Project, RunFolder};
 use firsthand_worker::{Error, Result};
 
 use crate::agent::{find_agent, without_equals_sign};
@@ -64,6 +65,15 @@ pub struct Options {
     /// The agent library [default: the one beside this program]
     #[arg(long, value_name = "PATH")]
     agent: Option<PathBuf>,
+    /// Keep the results of the tests that no change can affect; `firsthand affected` then lists the others
+    #[arg(long, group = "carries", conflicts_with = "keep_recording")]
+    affected: bool,
+    /// Like --affected, for a run of tests of your own choice, which may be single methods
+    #[arg(long, group = "carries", conflicts_with = "keep_recording")]
+    limited: bool,
+    /// With --affected or --limited: a folder in which `firsthand finish` may have saved a recording (repeatable)
+    #[arg(long, value_name = "DIR", requires = "carries")]
+    history: Vec<PathBuf>,
     #[command(flatten)]
     hand_over: hand_over::Options,
 }
@@ -74,6 +84,8 @@ pub struct Prepared {
     pub jvm_option: OsString,
     /// Why the tests can be recorded, but not run again by a command.
     pub warning: Option<String>,
+    /// Those of the [`Plan`].
+    pub notes: Vec<String>,
 }
 
 /// `None` if the recording is kept, so that nothing is to be recorded.
@@ -98,10 +110,31 @@ pub fn run(options: Options) -> Result<Option<Prepared>> {
         hand_over::run(&options.hand_over, &options.data, &options.run, &project)?;
         return Ok(None);
     }
-    describe(&absolute(&options.data)?, &options.run, &project, options.agent.as_deref()).map(Some)
+    let mode = match (options.affected, options.limited) {
+        (true, _) => Mode::Affected,
+        (_, true) => Mode::Limited,
+        _ => Mode::All,
+    };
+    let plan = firsthand_affected::plan(&Request {
+        data: &absolute(&options.data)?,
+        run: &options.run,
+        project: &project,
+        mode,
+        history: &options.history,
+        set_aside: None,
+        filter: Filter::default(),
+    })?;
+    start(&plan, options.agent.as_deref()).map(Some)
 }
 
-/// Starts a run over.
+/// Starts a run with what the plan carries forward, and a snapshot for the next one.
+pub fn start(plan: &Plan, agent: Option<&Path>) -> Result<Prepared> {
+    let prepared = describe(plan.data(), plan.run(), plan.project(), agent)?;
+    plan.write(&DataFolder::at(plan.data().to_owned()).run(plan.run()))?;
+    Ok(Prepared { notes: plan.notes().to_vec(), ..prepared })
+}
+
+/// Starts a run over, with no snapshot.
 pub fn describe(data: &Path, run: &str, project: &Project, agent: Option<&Path>) -> Result<Prepared> {
     let library = find_agent(agent)?;
     if let Some(both) = project.classes.iter().find(|path| project.test_classes.contains(path)) {
@@ -116,7 +149,7 @@ pub fn describe(data: &Path, run: &str, project: &Project, agent: Option<&Path>)
     let library = without_equals_sign(library, folder.path())?;
     let jvm_option =
         OsString::from_iter(["-agentpath:".as_ref(), library.as_os_str(), "=".as_ref(), folder.path().as_os_str()]);
-    Ok(Prepared { jvm_option, warning })
+    Ok(Prepared { jvm_option, warning, notes: Vec::new() })
 }
 
 fn entries(paths: &[OsString]) -> Vec<PathBuf> {

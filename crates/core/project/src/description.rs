@@ -71,7 +71,10 @@ pub(crate) struct Description {
 
 impl Description {
     pub fn read(folder: &Path, file: &Path, root: Option<&Path>) -> Result<Self> {
-        let bytes = std::fs::read(file).map_err(io_error("read", file))?;
+        Self::parse(std::fs::read(file).map_err(io_error("read", file))?, folder, file, root)
+    }
+
+    fn parse(bytes: Vec<u8>, folder: &Path, file: &Path, root: Option<&Path>) -> Result<Self> {
         let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
         let json = text.as_bytes();
         let bad = |cause| Error::BadDescription { path: file.to_owned(), cause };
@@ -118,6 +121,11 @@ impl Description {
 }
 
 impl Project {
+    /// Reads a copy of a `project.json` that was found in `file`, with its paths under `root`.
+    pub fn from_copy(bytes: Vec<u8>, file: &Path, root: &Path) -> Result<Self> {
+        Ok(Description::parse(bytes, root, file, Some(root))?.with_launch())
+    }
+
     /// Changes with the settings that the tests were recorded with. It is the same on a machine without the launch.
     pub fn settings_digest(&self) -> u16 {
         self.recorded_settings.unwrap_or_else(|| self.launch.digest())
@@ -142,7 +150,7 @@ impl Project {
         {
             project.root = portable(&inside.components().map(|_| Component::ParentDir).collect::<PathBuf>());
         }
-        let has_launch = self.launch != Launch::default();
+        let has_launch = self.launch != Launch::default() || self.launch_is_missing;
         let launch = has_launch.then(|| format!("{:016x}", state::name_for(folder)));
         let stored = Stored { header: Header { format: FORMAT_VERSION, launch }, project };
 

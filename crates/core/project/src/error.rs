@@ -37,6 +37,8 @@ pub enum Error {
     OtherOwner { data: PathBuf, owner: PathBuf },
     #[error("{} is damaged at line {line}; run the build's tests or its report again", path.display())]
     BadModules { path: PathBuf, line: usize },
+    #[error("{} is damaged ({cause}), so tests may be missing; run the tests again", path.display())]
+    BadSuite { path: PathBuf, cause: serde_json::Error },
     #[error("{} is neither a folder of class files nor a jar ({cause})", path.display())]
     BadJar { path: PathBuf, cause: zip::result::ZipError },
 }

@@ -3,6 +3,9 @@
 //! ```text
 //! DATA/runs/NAME/project.json   written by `firsthand prepare`
 //! DATA/runs/NAME/*.fhrun        one per test JVM, written by the agent
+//! DATA/runs/NAME/carried-*      run files too: the tests that an affected or limited run need not repeat
+//! DATA/runs/NAME/snapshot.fhsnap   what the tests ran against
+//! DATA/runs/NAME/suite.json     which tests the run must have, and how it ended
 //! DATA/runs/NAME/not-recorded   left by a build that could not prepare the run
 //! DATA/modules.txt              written for a build plugin: the other data folders of a whole build
 //! STATE/launches/HASH.json      written by `firsthand prepare`: the values that may be secret
@@ -21,6 +24,7 @@ mod modules;
 pub mod paths;
 mod secrets;
 mod state;
+pub mod suite;
 
 pub use classes::{ClassEntry, ClassRoots, MAX_CLASS_BYTES};
 pub use data::RunFolder;

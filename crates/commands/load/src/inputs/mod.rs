@@ -135,7 +135,8 @@ impl Inputs {
     }
 }
 
-fn existing_folder(path: &Path) -> Result<PathBuf> {
+/// The folder of `--root`.
+pub fn existing_folder(path: &Path) -> Result<PathBuf> {
     if !path.is_dir() {
         return Err(Error::Input(format!("--root {} is not a folder; name the project's folder", path.display())));
     }

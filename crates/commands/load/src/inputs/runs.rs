@@ -12,6 +12,9 @@ use firsthand_rundata::Run;
 use firsthand_worker::{Error, Result};
 use rayon::prelude::*;
 
+use crate::carried::{self, RunFile};
+use crate::due::RecordedTests;
+
 /// What the folders of `--data` hold.
 #[derive(Debug, Default)]
 pub struct DataFolders {
@@ -81,28 +84,9 @@ fn runs_in(folder: &Path) -> Result<Vec<RunFolder>> {
 /// Having no recording at all is an error, unless there is other data.
 pub fn read(folders: &[RunFolder], has_other_data: bool) -> Result<Recorded> {
     let mut recorded = Recorded::default();
-    let mut files = Vec::new();
-    for folder in folders {
-        let own_files = folder.run_files()?;
-        if !folder.is_described() {
-            recorded.notices.push(undescribed(folder, !own_files.is_empty()));
-            continue;
-        }
-        if own_files.is_empty() {
-            let message = format!(
-                "nothing was recorded in {}; run the tests with the option that `firsthand prepare` prints",
-                shown(folder.path())
-            );
-            recorded.notices.push(Notice::new(Severity::Incomplete, "empty_run", message));
-        }
-        files.extend(own_files);
-    }
-    let results: Vec<_> = files.par_iter().map(|file| read_one(file)).collect();
-    for result in results {
-        match result {
-            Ok(recording) => recorded.recordings.push(recording),
-            Err(message) => recorded.notices.push(Notice::new(Severity::Incomplete, "unreadable_run", message)),
-        }
+    for of_folder in folders.par_iter().map(read_folder).collect::<Result<Vec<_>>>()? {
+        recorded.recordings.extend(of_folder.recordings);
+        recorded.notices.extend(of_folder.notices);
     }
     if recorded.recordings.is_empty() && !has_other_data {
         return Err(Error::Input(match recorded.notices.pop() {
@@ -111,6 +95,36 @@ pub fn read(folders: &[RunFolder], has_other_data: bool) -> Result<Recorded> {
         }));
     }
     Ok(recorded)
+}
+
+fn read_folder(folder: &RunFolder) -> Result<Recorded> {
+    let paths = folder.run_files()?;
+    if !folder.is_described() {
+        return Ok(Recorded { recordings: Vec::new(), notices: vec![undescribed(folder, !paths.is_empty())] });
+    }
+    let mut notices = Vec::new();
+    let mut incomplete = |kind, message| notices.push(Notice::new(Severity::Incomplete, kind, message));
+    if paths.is_empty() {
+        let advice = "run the tests with the option that `firsthand prepare` prints";
+        incomplete("empty_run", format!("nothing was recorded in {}; {advice}", shown(folder.path())));
+    }
+    let mut files = Vec::new();
+    for result in paths.par_iter().map(|path| read_one(path)).collect::<Vec<_>>() {
+        match result {
+            Ok(file) => files.push(file),
+            Err(message) => incomplete("unreadable_run", message),
+        }
+    }
+    let suite = folder.suite().unwrap_or_else(|error| {
+        incomplete("unreadable_run", error.to_string());
+        None
+    });
+    carried::replace(&mut files, suite.as_ref());
+    if let Some(suite) = suite.filter(|suite| !suite.classes.is_empty()) {
+        notices.extend(RecordedTests::of(&files, &suite).notice(folder));
+    }
+    let recording = |file: RunFile| Recording { name: folder.name(), location: shown(&file.path), run: file.run };
+    Ok(Recorded { recordings: files.into_iter().map(recording).collect(), notices })
 }
 
 fn undescribed(folder: &RunFolder, has_files: bool) -> Notice {
@@ -124,10 +138,9 @@ fn undescribed(folder: &RunFolder, has_files: bool) -> Notice {
     }
 }
 
-fn read_one(file: &Path) -> std::result::Result<Recording, String> {
+fn read_one(file: &Path) -> std::result::Result<RunFile, String> {
     let location = shown(file);
     let bytes = fs::read(file).map_err(|cause| format!("cannot read {location}: {cause}"))?;
     let run = Run::read(&bytes).map_err(|cause| format!("cannot use {location}: {cause}"))?;
-    let name = file.parent().and_then(Path::file_name).unwrap_or_default().to_string_lossy().into_owned();
-    Ok(Recording { name, location, run })
+    Ok(RunFile { path: file.to_owned(), run })
 }

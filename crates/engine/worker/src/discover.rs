@@ -1,11 +1,14 @@
-//! Finds the test methods in class files, so that each can be run, and can hang, by itself.
+//! Finds the test methods in class files, without running any.
 
 use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
 
 use firsthand_classfile::{ClassFile, ClassName, Member, access};
 use firsthand_project::{ClassRoots, Project};
-use firsthand_worker::{Result, Starter, Test};
+
+use crate::error::Result;
+use crate::runner::Test;
+use crate::selector::Starter;
 
 /// Class files may be stale, and form a cycle.
 const MAX_SUPERTYPES: usize = 64;
@@ -22,21 +25,40 @@ const TEST_METHOD_ORDER: &str = "Lorg/junit/jupiter/api/TestMethodOrder;";
 pub fn discover(roots: &[PathBuf], project: &Project) -> Result<Discovered> {
     let roots = ClassRoots::open(roots)?;
     let entries = roots.list()?;
-    let own_files = entries.iter().map(|entry| entry.read().unwrap_or_default()).collect();
-    let files = with_dependencies(own_files, project);
-    let classes: Vec<_> = files.iter().map(|bytes| ClassFile::parse(bytes).ok()).collect();
+    let contents: Vec<_> = entries.iter().map(|entry| entry.read().unwrap_or_default()).collect();
+    let files = entries.iter().zip(&contents).map(|(entry, bytes)| NamedFile { path: &entry.file, bytes });
+
+    let paths = [&project.test_classes[..], &project.classpath, &project.module_path, &project.classes].concat();
+    // One by one, so that an entry that cannot be opened costs only itself.
+    let class_path: Vec<ClassRoots> = paths.chunks(1).flat_map(ClassRoots::open).collect();
+    let find = |name: &str| class_path.iter().flat_map(|roots| roots.read_all(name)).next();
+    Ok(discover_in(&Vec::from_iter(files), &find))
+}
+
+/// A class file, and its path inside its folder or jar.
+#[derive(Debug, Clone, Copy)]
+pub struct NamedFile<'f> {
+    pub path: &'f str,
+    pub bytes: &'f [u8],
+}
+
+/// `find` gives any other class file of the class path, by its internal name.
+pub fn discover_in(files: &[NamedFile<'_>], find: &dyn Fn(&str) -> Option<Vec<u8>>) -> Discovered {
+    let dependencies = dependencies_of(files, find);
+    let all_files = files.iter().map(|file| file.bytes).chain(dependencies.iter().map(Vec::as_slice));
+    let classes: Vec<_> = all_files.map(|bytes| ClassFile::parse(bytes).ok()).collect();
     // Backwards, so that the first class of a name wins, as on a class path.
     let by_name: ClassesByName<'_> = classes.iter().flatten().rev().map(|class| (class.name(), class)).collect();
 
     let mut discovered = Discovered::default();
-    for (entry, class) in entries.iter().zip(&classes) {
+    for (file, class) in files.iter().zip(&classes) {
         match class {
-            None => discovered.unreadable_files.push(entry.file.clone()),
+            None => discovered.unreadable_files.push(file.path.to_owned()),
             Some(class) if class.is(access::ABSTRACT) || class.enclosing_method().is_some() => {}
             Some(class) => discovered.add_tests_of(class, &by_name),
         }
     }
-    Ok(discovered)
+    discovered
 }
 
 #[derive(Debug, Default)]
@@ -49,28 +71,25 @@ pub struct Discovered {
 
 type ClassesByName<'c> = HashMap<&'c str, &'c ClassFile<'c>>;
 
-/// These class files, and then those of the supertypes and annotations that they need from the project's class path.
-fn with_dependencies(mut files: Vec<Vec<u8>>, project: &Project) -> Vec<Vec<u8>> {
-    let entries = [&project.test_classes[..], &project.classpath, &project.module_path, &project.classes].concat();
-    // One by one, so that an entry that cannot be opened costs only itself.
-    let class_path: Vec<ClassRoots> = entries.chunks(1).flat_map(ClassRoots::open).collect();
-    let own_classes = files.iter().flat_map(|bytes| ClassFile::parse(bytes));
+/// The class files of the supertypes and annotations that these need from the class path.
+fn dependencies_of(files: &[NamedFile<'_>], find: &dyn Fn(&str) -> Option<Vec<u8>>) -> Vec<Vec<u8>> {
+    let own_classes = files.iter().flat_map(|file| ClassFile::parse(file.bytes));
     let mut seen: BTreeSet<String> = own_classes.map(|class| class.name().to_owned()).collect();
-    let mut next = 0;
-    while let Some(bytes) = files.get(next) {
-        for name in supertypes_and_annotations(bytes) {
-            if seen.insert(name.clone())
-                && let Some(file) = class_path.iter().flat_map(|roots| roots.read_all(&name)).next()
-            {
-                files.push(file);
-            }
+    let mut pending: Vec<String> = files.iter().flat_map(|file| supertypes_and_annotations(file.bytes)).collect();
+    let mut dependencies = Vec::new();
+    while let Some(name) = pending.pop() {
+        if seen.insert(name.clone())
+            && let Some(bytes) = find(&name)
+        {
+            pending.extend(supertypes_and_annotations(&bytes));
+            dependencies.push(bytes);
         }
-        next += 1;
     }
-    files
+    dependencies
 }
 
-fn supertypes_and_annotations(bytes: &[u8]) -> Vec<String> {
+/// The internal names of all that has a say in which tests a class has.
+pub fn supertypes_and_annotations(bytes: &[u8]) -> Vec<String> {
     let Ok(class) = ClassFile::parse(bytes) else { return Vec::new() };
     let mut names: Vec<&str> = class.super_name().into_iter().chain(class.interfaces()).collect();
     for method in &class.methods {

@@ -1,0 +1,31 @@
+//! `firsthand affected`, and the file work of affected and limited runs.
+//!
+//! [`plan`] holds an earlier recording against the project as it is now, and writes nothing. [`Plan::write`] then
+//! starts the run's folder with a snapshot, the carried tests and the list of all tests. After the tests, [`finish`]
+//! notes how they ended and saves the history. `firsthand-changes` decides what a change can affect.
+
+mod class_list;
+mod command;
+mod earlier;
+mod environment;
+mod finish;
+mod history;
+mod json;
+mod libraries;
+mod plan;
+mod reasons;
+mod request;
+mod settings;
+mod snapshot;
+mod tally;
+mod today;
+mod unstarted;
+
+pub use command::{Affected, Options, run};
+pub use finish::{Finished, finish};
+pub use firsthand_project::suite::{Mode, Ran};
+pub use json::{json, json_schema};
+pub use plan::{DueClass, Plan, plan};
+pub use request::{Filter, Request, Takes};
+pub use tally::Tally;
+pub use unstarted::{Unstarted, carry_forward};
