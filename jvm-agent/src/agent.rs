@@ -5,10 +5,11 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 
 use firsthand_classfile::{ClassFile, decode_modified_utf8};
-use firsthand_project::{RunFolder, Secrets};
-use firsthand_rundata::Ending;
+use firsthand_project::{Project, RunFolder, Secrets};
+use firsthand_rundata::{Ending, ScopeId};
 
 use crate::calls::{Calls, ClassIndex};
+use crate::footprint::{self, Answer, Footprint, Values};
 use crate::frameworks::{self, Event};
 use crate::locks::lock;
 use crate::recording::{Caller, Recorder};
@@ -31,6 +32,8 @@ pub struct Agent {
     rewriter: Rewriter,
     recorder: Mutex<Recorder>,
     runtime: OnceLock<Runtime>,
+    project: Project,
+    footprint: OnceLock<Footprint>,
     failed: AtomicBool,
 }
 
@@ -52,7 +55,9 @@ impl Agent {
             requests,
             recorder: Mutex::new(Recorder::new(calls.clone(), run_file.clone())),
             runtime: OnceLock::new(),
+            footprint: OnceLock::new(),
             failed: AtomicBool::new(false),
+            project,
             calls,
             run_file,
         })
@@ -66,21 +71,32 @@ impl Agent {
             Ok(runtime) => {
                 self.recorder().start(runtime.main_buffer);
                 self.runtime.get_or_init(|| runtime);
+                self.footprint
+                    .get_or_init(|| Footprint::new(env, &self.project, self.calls.clone(), self.run_file.clone()));
                 if enable_class_file_hooks().is_none() {
                     self.note_failure();
                 }
-                // Agents that started before us may have loaded some already.
-                env.retransform(|name| {
-                    frameworks::is_hooked(name)
-                        || requests::has_send_points(name)
-                        || (may_get_probes(name) && self.calls.index.contains(name))
-                });
+                self.rewrite_loaded_classes(env);
             }
             Err(NotInstalled::Duplicate) => self.run_file.end(Ending::Complete),
             Err(NotInstalled::Failed) => {
                 print_error(&format!("nothing is recorded: the agent does not work on this JVM (Java {java_version})"));
                 self.run_file.end(Ending::AgentFailed);
             }
+        }
+    }
+
+    /// The JDK has loaded some already, and so may the agents that started before us.
+    fn rewrite_loaded_classes(&self, env: &mut Env) {
+        let is_project = |name: &str| may_get_probes(name) && self.calls.index.contains(name);
+        let refused = env.retransform(|name| {
+            frameworks::is_hooked(name)
+                || footprint::is_hooked(name)
+                || requests::has_send_points(name)
+                || is_project(name)
+        });
+        for name in refused {
+            self.run_file.note_gap(format!("the JVM did not let {} be hooked", name.replace('/', ".")));
         }
     }
 
@@ -98,6 +114,9 @@ impl Agent {
         } else {
             Ending::ExitedEarly
         };
+        if let Some(footprint) = self.footprint.get() {
+            footprint.finish();
+        }
         self.run_file.end(ending);
     }
 
@@ -136,6 +155,15 @@ impl Agent {
                 }
             }
         }
+        // These hooks come first, so that one at the end of a context's start still finds the scope of that start.
+        if footprint::is_hooked(&name) {
+            match footprint::hook(&name, rewritten.as_deref().unwrap_or(class.bytes)) {
+                Ok(hooked) => rewritten = Some(hooked),
+                Err(cause) => {
+                    self.run_file.note_gap(format!("{} could not be hooked: {cause}", name.replace('/', ".")))
+                }
+            }
+        }
         if !frameworks::is_hooked(&name) {
             return rewritten;
         }
@@ -144,6 +172,7 @@ impl Agent {
             Err(cause) => {
                 let shown = name.replace('/', ".");
                 self.run_file.warn(format!("{shown} could not be hooked ({cause}), so tests may not be told apart"));
+                self.run_file.note_gap(format!("{shown} could not be hooked: {cause}"));
                 rewritten
             }
         }
@@ -166,6 +195,29 @@ impl Agent {
             answer |= IN_TASK;
         }
         answer
+    }
+
+    /// Handles what a hook of the footprint says.
+    pub fn used(&self, env: &mut Env, caller: Caller, event: i32, values: Values<'_>) -> Option<Answer> {
+        use footprint::Event::{InitialiserEnds, InitialiserStarts, UsesContext};
+        let footprint = self.footprint.get()?;
+        match footprint::Event::from_number(event)? {
+            event @ (InitialiserStarts | InitialiserEnds) => {
+                let class = env.string(values.first?)?;
+                let buffer = self.buffer(env, caller)?;
+                if event == InitialiserStarts {
+                    self.recorder().initialiser_starts(env, caller, buffer, class);
+                } else {
+                    self.recorder().initialiser_ends(env, caller, buffer, &class);
+                }
+                None
+            }
+            UsesContext => {
+                let scope = self.recorder().current_scope(caller).unwrap_or(ScopeId::SHARED);
+                Some(Answer::once(footprint.uses_context(env, values.first?, scope)))
+            }
+            event => footprint.handle(env, event, values),
+        }
     }
 
     pub fn buffer(&self, env: &mut Env, caller: Caller) -> Option<ProbeBuffer> {

@@ -17,6 +17,7 @@ use jvmti_bindings::sys::jvmti::{self, jvmtiEnv};
 
 use crate::agent::Agent;
 use crate::calls::Resolution;
+use crate::footprint::{Answer, Values};
 use crate::recording::Caller;
 use crate::slots::Slot;
 use crate::stderr::print_error;
@@ -132,7 +133,9 @@ extern "system" fn Java_java_lang_FirsthandAgent_bind(jni: EnvUnowned, class: JC
     in_native_method(jni, |_, env| unsafe {
         let event_descriptor = jni_str!("(ILjava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;JI)I");
         let resolve_descriptor = jni_str!("(ILjava/lang/Object;Ljava/lang/Object;)I");
+        let use_descriptor = jni_str!("(ILjava/lang/Object;Ljava/lang/Object;IJI)I");
         let methods = [
+            NativeMethod::from_raw_parts(jni_str!("use"), use_descriptor, used as *mut c_void),
             NativeMethod::from_raw_parts(jni_str!("event"), event_descriptor, event as *mut c_void),
             NativeMethod::from_raw_parts(jni_str!("buffer"), jni_str!("(JI)[[Z"), buffer as *mut c_void),
             NativeMethod::from_raw_parts(jni_str!("spawning"), jni_str!("(JI)I"), spawning as *mut c_void),
@@ -161,6 +164,20 @@ extern "system" fn event(
 ) -> jint {
     let arguments = [non_null(&first), non_null(&second), non_null(&third)];
     in_native_method(jni, |agent, env| Some(agent.event(env, caller(thread, origin), event, arguments))).unwrap_or(0)
+}
+
+extern "system" fn used(
+    jni: EnvUnowned,
+    _: JClass,
+    event: jint,
+    first: JObject,
+    second: JObject,
+    number: jint,
+    thread: jlong,
+    origin: jint,
+) -> jint {
+    let values = Values { first: non_null(&first), second: non_null(&second), number };
+    in_native_method(jni, |agent, env| agent.used(env, caller(thread, origin), event, values)).map_or(0, Answer::encode)
 }
 
 extern "system" fn buffer(jni: EnvUnowned, _: JClass, thread: jlong, origin: jint) -> jobject {

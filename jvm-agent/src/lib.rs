@@ -7,6 +7,7 @@
 //! - [`recording`] gives each hit to a scope.
 //! - [`rewrite`] puts probes into application classes and at the call sites of test classes.
 //! - [`requests`] works out whether a test sent what a handler is called for.
+//! - [`footprint`] hooks the JDK, and records what else tests depend on.
 //! - [`calls`] works out which application method a test's call reaches.
 //! - [`run_file`] writes the records, [`slots`] places the probes in memory, and [`runtime`] defines the Java side.
 //! - [`vm`] makes the calls into the JVM.
@@ -17,8 +18,10 @@ mod agent;
 mod calls;
 #[allow(unsafe_code)]
 mod entry;
+mod footprint;
 mod frameworks;
 mod locks;
+mod numbered;
 mod recording;
 mod requests;
 mod rewrite;

@@ -1,12 +1,14 @@
-//! The run file, and the numbers that it gives to probes and hit sets.
+//! The run file, and the numbers that it gives to probes, dependencies and hit sets.
 
 use std::fs::File;
+use std::hash::Hash;
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, SystemTime};
 
 use firsthand_project::{RunFolder, Secrets};
-use firsthand_rundata::{Ending, HitSet, Record, Scope, ScopeId, Writer};
-use rustc_hash::FxHashMap;
+use firsthand_rundata::{Dependency, Ending, HitSet, Record, Scope, ScopeId, Writer};
+use rustc_hash::{FxHashMap, FxHashSet};
+use xxhash_rust::xxh3::Xxh3;
 
 use crate::locks::lock;
 use crate::slots::{Slot, Slots};
@@ -21,6 +23,9 @@ pub struct RunFile {
     /// `None` once the file has ended, or cannot be written.
     file: Mutex<Option<Writer<File>>>,
     hit_sets: Mutex<HitSets>,
+    /// By a hash that is long enough to stand for the dependency. Their count is the number of the next.
+    dependencies: Mutex<FxHashMap<u128, Slot>>,
+    gaps: Mutex<FxHashSet<String>>,
     secrets: Secrets,
 }
 
@@ -40,12 +45,15 @@ impl RunFile {
             slots: Mutex::default(),
             file: Mutex::new(Some(writer)),
             hit_sets: Mutex::default(),
+            dependencies: Mutex::default(),
+            gaps: Mutex::default(),
             secrets,
         }))
     }
 
     pub fn start(self: &Arc<Self>, java_version: &str) {
         self.write(&Record::Start { unix_millis: unix_millis(), java_version: java_version.to_owned() });
+        self.write(&Record::FootprintsStart);
         let run_file = Arc::clone(self);
         // A thread that the JVM does not know, so no test can see it. Without it the file is still written at the end.
         let _ = std::thread::Builder::new().name("firsthand".into()).stack_size(256 << 10).spawn(move || {
@@ -95,25 +103,74 @@ impl RunFile {
         Some(slot)
     }
 
+    /// The slot that stands for a dependency. A new one gets its record.
+    pub fn dependency(&self, dependency: Dependency) -> Option<Slot> {
+        let mut hasher = Xxh3::new();
+        dependency.hash(&mut hasher);
+        let hash = hasher.digest128();
+        let mut known = lock(&self.dependencies);
+        if let Some(slot) = known.get(&hash) {
+            return Some(*slot);
+        }
+        let Some(slot) = self.slots().allocate_for_test_code() else {
+            self.note_gap("the JVM reached the limit of 33 million probes".to_owned());
+            return None;
+        };
+        self.write(&Record::Dependency(dependency));
+        self.slots().assign_dependency(slot, known.len() as u32);
+        known.insert(hash, slot);
+        Some(slot)
+    }
+
+    /// Says that the footprints lack something, so that no test is skipped on this run.
+    pub fn note_gap(&self, text: String) {
+        if lock(&self.gaps).insert(text.clone()) {
+            self.write(&Record::FootprintGap(text));
+        }
+    }
+
+    pub fn write_left(&self, input: Slot, digest: u64) {
+        let Some(dependency) = self.slots().dependency(input) else { return };
+        self.write(&Record::Left { dependency, digest });
+    }
+
+    pub fn write_initialiser(&self, class: &str, hits: &[Slot]) {
+        let probes = HitSet::new(&self.numbers_of(hits, Slots::probe));
+        let dependencies = HitSet::new(&self.numbers_of(hits, Slots::dependency));
+        self.write(&Record::Initialiser { class: class.into(), probes, dependencies });
+    }
+
+    /// Dependencies stay out of the sets, which tests that run the same application code can then share.
     pub fn write_hits(&self, scope: ScopeId, hits: &[Slot]) {
-        if hits.is_empty() {
-            return;
+        let dependencies = self.numbers_of(hits, Slots::dependency);
+        if !dependencies.is_empty() {
+            self.write(&Record::Uses { scope, dependencies: HitSet::new(&dependencies) });
         }
         let HitSets { numbers, scratch } = &mut *lock(&self.hit_sets);
         scratch.clear();
-        scratch.extend(hits.iter().flat_map(|slot| slot.number().to_le_bytes()));
+        let slots = self.slots();
+        scratch.extend(hits.iter().filter_map(|slot| slots.probe(*slot)).flat_map(u32::to_le_bytes));
+        drop(slots);
+        if scratch.is_empty() {
+            return;
+        }
         let hash = xxhash_rust::xxh3::xxh3_128(scratch);
         let next = numbers.len() as u32;
         let set = *numbers.entry([hash as u64, (hash >> 64) as u64]).or_insert(next);
         if set == next {
-            let slots = self.slots();
-            let mut probes: Vec<u32> = hits.iter().filter_map(|slot| slots.probe(*slot)).collect();
-            drop(slots);
-            probes.sort_unstable();
-            probes.dedup();
-            self.write(&Record::HitSet(HitSet::new(&probes)));
+            self.write(&Record::HitSet(HitSet::new(&self.numbers_of(hits, Slots::probe))));
         }
         self.write(&Record::Hits { scope, set });
+    }
+
+    /// In ascending order.
+    fn numbers_of(&self, hits: &[Slot], number_of: impl Fn(&Slots, Slot) -> Option<u32>) -> Vec<u32> {
+        let slots = self.slots();
+        let mut numbers: Vec<u32> = hits.iter().filter_map(|slot| number_of(&slots, *slot)).collect();
+        drop(slots);
+        numbers.sort_unstable();
+        numbers.dedup();
+        numbers
     }
 
     /// After a failed write the file is left without its end record, which marks it as incomplete.

@@ -14,6 +14,7 @@ pub const PREFIX: &str = "java/lang/Firsthand";
 pub const CALLS: &str = "java/lang/FirsthandCalls";
 pub const EVENTS: &str = "java/lang/FirsthandEvents";
 pub const REQUESTS: &str = "java/lang/FirsthandRequests";
+pub const FOOTPRINT: &str = "java/lang/FirsthandFootprint";
 const AGENT: &str = "java/lang/FirsthandAgent";
 const BUFFERS: &str = "java/lang/FirsthandBuffers";
 
@@ -32,7 +33,7 @@ macro_rules! compiled {
 }
 
 /// In the order in which they can be initialised.
-const CLASSES: [CompiledClass; 9] = [
+const CLASSES: &[CompiledClass] = &[
     compiled!("Agent"),
     compiled!("Buffers"),
     compiled!("ThreadState$Inherited"),
@@ -42,6 +43,8 @@ const CLASSES: [CompiledClass; 9] = [
     compiled!("Calls"),
     compiled!("Requests"),
     compiled!("Events"),
+    compiled!("Footprint$Answer"),
+    compiled!("Footprint"),
 ];
 const HITS_TEMPLATE: CompiledClass = compiled!("Hits");
 
@@ -65,13 +68,13 @@ impl Runtime {
     pub fn install(env: &mut Env, java_version: &str) -> std::result::Result<Self, NotInstalled> {
         env.preload_jni_classes().ok_or(NotInstalled::Failed)?;
         let is_java_8 = java_version.starts_with("1.");
-        for class in &CLASSES {
+        for class in CLASSES {
             if !define(env, class.bytes, is_java_8, &[]) {
                 let is_duplicate = class.name == AGENT && env.find_class(AGENT).is_some();
                 return Err(if is_duplicate { NotInstalled::Duplicate } else { NotInstalled::Failed });
             }
         }
-        for class in &CLASSES {
+        for class in CLASSES {
             env.find_class(class.name).ok_or(NotInstalled::Failed)?;
         }
         let main_buffer = buffer_from(env, jni_str!("mainBuffer")).ok_or(NotInstalled::Failed)?;

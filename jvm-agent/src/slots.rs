@@ -4,9 +4,11 @@
 //! their methods pay nothing to say that they ran. In later ones a method marks a card as it starts, and only marked
 //! cards are scanned, so a boundary costs what the test touched however large the project is.
 
+use std::ops::Range;
+
 use firsthand_rundata::MAX_PROBES;
 
-use crate::vm::{Env, ProbeBuffer};
+use crate::vm::{Env, ProbeBuffer, Row};
 
 // `FirsthandBuffers` has the same three numbers.
 const CHUNK_BITS: u32 = 15;
@@ -20,9 +22,11 @@ const FIRST_SLOT: usize = 1 << CARD_BITS;
 /// Row 0 of a buffer holds a flag for each chunk, so chunks count from 1.
 const LAST_CHUNK_WITHOUT_CARDS: usize = 2;
 const UNASSIGNED: u32 = u32::MAX;
+/// Added to the number of a dependency, to tell it from that of a probe.
+const DEPENDENCY: u32 = MAX_PROBES;
 
 /// The place of one probe: its chunk in the high bits, and its index there in the low ones.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Slot(u32);
 
 /// Which slots of the chunks with cards are looked at.
@@ -31,6 +35,18 @@ pub enum Scan {
     MarkedCards,
     /// A method that was already running at the last boundary sets slots without marking its card again.
     Everything,
+    /// Those of marked cards, which stay marked for the methods that are running.
+    KeepingCards,
+}
+
+impl Scan {
+    /// Goes through the set cards of a chunk, or the flags of the touched chunks.
+    fn visit_marks(self, row: &Row, range: Range<usize>, visit: impl FnMut(usize)) {
+        match self {
+            Self::KeepingCards => row.find(range, visit),
+            Self::MarkedCards | Self::Everything => row.take(range, visit),
+        }
+    }
 }
 
 impl Slot {
@@ -140,22 +156,36 @@ impl Slots {
         self.chunks[slot.chunk() - 1].probes[slot.index() as usize] = probe;
     }
 
+    pub fn assign_dependency(&mut self, slot: Slot, dependency: u32) {
+        self.assign(slot, DEPENDENCY + dependency);
+    }
+
     pub fn probe(&self, slot: Slot) -> Option<u32> {
+        self.assigned(slot).filter(|number| *number < DEPENDENCY)
+    }
+
+    pub fn dependency(&self, slot: Slot) -> Option<u32> {
+        self.assigned(slot)?.checked_sub(DEPENDENCY)
+    }
+
+    fn assigned(&self, slot: Slot) -> Option<u32> {
         let chunk = self.chunks.get(slot.chunk() - 1)?;
-        let probe = *chunk.probes.get(slot.index() as usize)?;
-        (probe != UNASSIGNED).then_some(probe)
+        let number = *chunk.probes.get(slot.index() as usize)?;
+        (number != UNASSIGNED).then_some(number)
     }
 
     /// Moves the buffer's set slots to `found`.
     pub fn collect(&self, env: &mut Env, buffer: ProbeBuffer, scan: Scan, found: &mut Vec<Slot>) {
         let last = self.last_chunk();
         let last_whole = match scan {
-            Scan::MarkedCards => last.min(LAST_CHUNK_WITHOUT_CARDS),
+            Scan::MarkedCards | Scan::KeepingCards => last.min(LAST_CHUNK_WITHOUT_CARDS),
             Scan::Everything => last,
         };
         let mut touched = Vec::new();
         if last_whole < last {
-            env.with_row(buffer, 0, |row| row.take(last_whole + 1..last + 1, |number| touched.push(number)));
+            env.with_row(buffer, 0, |row| {
+                scan.visit_marks(row, last_whole + 1..last + 1, |number| touched.push(number))
+            });
         }
         for number in 1..=last_whole {
             let in_use = FIRST_SLOT..self.chunks[number - 1].probes.len();
@@ -166,7 +196,7 @@ impl Slots {
         for number in touched {
             let chunk = &self.chunks[number - 1];
             env.with_row(buffer, number, |row| {
-                row.take(1..CARDS, |card| {
+                scan.visit_marks(row, 1..CARDS, |card| {
                     let of_card = card << CARD_BITS..chunk.card_ends[card].into();
                     row.take(of_card, |index| found.push(Slot::at(number, index)));
                 });

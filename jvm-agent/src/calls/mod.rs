@@ -19,3 +19,4 @@ pub use frames::{Frame, REFERENCES_MARK, Role, is_lambda};
 pub use index::{ClassIndex, Kind};
 pub use resolver::{Calls, Resolution};
 pub use site::{Invocation, Site, Target, method_ref};
+pub use threads::is_project;

@@ -42,7 +42,7 @@ impl Calls {
     }
 }
 
-fn is_project(frame: &Frame) -> bool {
+pub fn is_project(frame: &Frame) -> bool {
     matches!(frame.role, Role::Application | Role::Forwarder | Role::Test)
 }
 

@@ -1,6 +1,7 @@
 //! Gives each hit to a scope: a test, a container or the whole JVM.
 
 mod buffers;
+mod initialisers;
 mod recorder;
 mod scopes;
 mod tasks;

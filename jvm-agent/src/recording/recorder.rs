@@ -9,6 +9,7 @@ use firsthand_rundata::{Framework, Outcome, Record, Scope, ScopeId, ScopeKind};
 use rustc_hash::FxHashMap;
 
 use super::buffers::Buffers;
+use super::initialisers::Initialisers;
 use super::scopes::{Caller, OpenScope, Role, Scopes};
 use super::tasks;
 use crate::calls::Calls;
@@ -25,6 +26,7 @@ pub struct Recorder {
     /// The scope that the main buffer's hits belong to; `None` once buffers are per scope.
     active: Option<ScopeId>,
     buffers: Buffers,
+    initialisers: Initialisers,
     /// Whether a thread was created or a task submitted since the main buffer was last collected.
     has_spawned: bool,
     newest_thread: i64,
@@ -43,6 +45,7 @@ impl Recorder {
             main_buffer: None,
             active: Some(ScopeId::ROOT),
             buffers: Buffers::default(),
+            initialisers: Initialisers::default(),
             has_spawned: false,
             newest_thread: 0,
             constructions: FxHashMap::default(),
@@ -60,6 +63,11 @@ impl Recorder {
 
     pub fn is_per_thread(&self) -> bool {
         self.active.is_none()
+    }
+
+    /// The scope that the caller's hits go to, if that is known.
+    pub fn current_scope(&self, caller: Caller) -> Option<ScopeId> {
+        self.active.or(self.scopes.known_owner(caller))
     }
 
     /// Starts a scope that a framework has announced. Its id and parent are filled in here.
@@ -145,12 +153,13 @@ impl Recorder {
     /// JUnit 3 constructs all its tests before it runs any. This sets aside what the thread's scope has hit so far, or
     /// with the `instance`, what constructing that has hit.
     pub fn constructing(&mut self, env: &mut Env, caller: Caller, instance: Option<&JObject>) {
-        let Some(scope) = self.active.or(self.scopes.known_owner(caller)) else { return };
+        let Some(scope) = self.current_scope(caller) else { return };
         let buffer = if self.is_per_thread() { self.buffers.get(scope) } else { self.main_buffer };
         let Some(buffer) = buffer else { return };
         let Some(instance) = instance else { return self.collect(env, buffer, scope, Scan::MarkedCards) };
         let mut hits = Vec::new();
         self.run_file.slots().collect(env, buffer, Scan::MarkedCards, &mut hits);
+        self.initialisers.complete(buffer, &mut hits);
         if !hits.is_empty() {
             let ScopeId(unique) = self.scopes.next_id();
             let tag = -i64::from(unique);
@@ -166,6 +175,19 @@ impl Recorder {
             && let Some(hits) = self.constructions.remove(&env.tag(instance))
         {
             self.run_file.write_hits(test, &hits);
+        }
+    }
+
+    /// `buffer` is the caller's.
+    pub fn initialiser_starts(&mut self, env: &mut Env, caller: Caller, buffer: ProbeBuffer, class: String) {
+        self.set_hits_aside(env, buffer);
+        self.initialisers.start(class, caller.thread, buffer);
+    }
+
+    pub fn initialiser_ends(&mut self, env: &mut Env, caller: Caller, buffer: ProbeBuffer, class: &str) {
+        self.set_hits_aside(env, buffer);
+        if let Some(hits) = self.initialisers.end(class, caller.thread, buffer) {
+            self.run_file.write_initialiser(class, &hits);
         }
     }
 
@@ -329,6 +351,13 @@ impl Recorder {
     fn collect(&mut self, env: &mut Env, buffer: ProbeBuffer, scope: ScopeId, scan: Scan) {
         self.collected.clear();
         self.run_file.slots().collect(env, buffer, scan, &mut self.collected);
+        self.initialisers.complete(buffer, &mut self.collected);
         self.run_file.write_hits(scope, &self.collected);
+    }
+
+    fn set_hits_aside(&mut self, env: &mut Env, buffer: ProbeBuffer) {
+        self.collected.clear();
+        self.run_file.slots().collect(env, buffer, Scan::KeepingCards, &mut self.collected);
+        self.initialisers.set_aside(buffer, &self.collected);
     }
 }

@@ -7,6 +7,7 @@ use firsthand_rundata::{CoarseMethod, Detail, Mark, Record, RecordedClass};
 use super::planned::{self, JACOCO_INIT, PlannedMethod};
 use super::probing::{self, Place, Refusal};
 use super::{after_jacoco, after_other_tools};
+use crate::footprint;
 use crate::requests::Requests;
 use crate::run_file::RunFile;
 use crate::slots::Slot;
@@ -28,6 +29,7 @@ pub fn rewrite(
         instrumenter.instrument(method, aligned.is_changed)?;
     }
     requests.watch_handlers(&mut instrumenter.class);
+    footprint::watch_initialiser(&mut instrumenter.class);
     instrumenter.finish()
 }
 

@@ -14,6 +14,8 @@ mod test_code;
 use std::sync::{Arc, Mutex};
 
 use firsthand_classfile::{ClassFile, Constant};
+use firsthand_probes::class_id;
+use firsthand_rundata::{Record, TestClass};
 use rustc_hash::FxHashMap;
 
 use self::probing::Refusal;
@@ -42,11 +44,14 @@ impl Rewriter {
     /// `None` leaves the class as it is.
     pub fn rewrite(&self, env: &mut Env, runtime: &Runtime, name: &str, class: &LoadingClass<'_>) -> Option<Vec<u8>> {
         let files = self.calls.index.files(Kind::Application, name);
-        let is_test = !self.calls.index.files(Kind::Test, name).is_empty();
-        if files.is_empty() && !is_test {
+        let test_files = self.calls.index.files(Kind::Test, name);
+        if files.is_empty() && test_files.is_empty() {
             return None;
         }
-        let rewrite = |with_companion| self.rewrite_anew(name, class.bytes, &files, is_test, with_companion);
+        // If another tool has changed the class, it is most likely the first on the class path.
+        let test_file = test_files.iter().find(|file| *file == class.bytes).or(test_files.first());
+        let test_id = test_file.map(|file| class_id(file));
+        let rewrite = |with_companion| self.rewrite_anew(name, class.bytes, &files, test_id, with_companion);
         let mut rewritten = self.cached(class.bytes, || rewrite(true))?;
         if let Some(companion) = &rewritten.companion
             && !env.define_class(class.loader, companion)
@@ -55,6 +60,7 @@ impl Rewriter {
         }
         let last_chunk = self.run_file.slots().last_chunk();
         if runtime.define_chunks(env, last_chunk).is_none() {
+            self.run_file.note_gap("the JVM had no memory left for probes".to_owned());
             self.run_file.write(&application::refusal(name, "the JVM had no memory left for its probes".to_owned()));
             return None;
         }
@@ -73,13 +79,13 @@ impl Rewriter {
         Some(rewritten)
     }
 
-    /// `files` are the application's class files of this name.
+    /// `files` are the application's class files of this name, and `test_id` is the id of any among the tests.
     fn rewrite_anew(
         &self,
         name: &str,
         bytes: &[u8],
         files: &[Vec<u8>],
-        is_test: bool,
+        test_id: Option<u64>,
         with_companion: bool,
     ) -> Option<Rewritten> {
         let class = ClassFile::parse(bytes);
@@ -87,11 +93,14 @@ impl Rewriter {
             return None;
         }
         let origin = class.as_ref().ok().and_then(|class| application::origin(class, bytes, files));
-        if is_test && origin.is_none() {
+        if let Some(id) = test_id.filter(|_| origin.is_none()) {
+            self.run_file.write(&Record::TestClass(TestClass { name: name.into(), id }));
             let rewritten =
                 class.and_then(|class| test_code::rewrite(class, &self.calls, &self.run_file, with_companion));
             return rewritten.unwrap_or_else(|cause| {
-                self.run_file.warn(format!("the calls of {} are not recorded: {cause}", name.replace('/', ".")));
+                let shown = name.replace('/', ".");
+                self.run_file.warn(format!("the calls of {shown} are not recorded: {cause}"));
+                self.run_file.note_gap(format!("the methods of {shown} are not recorded: {cause}"));
                 None
             });
         }

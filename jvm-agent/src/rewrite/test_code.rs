@@ -1,4 +1,4 @@
-//! Gives a test class a probe at each call that may reach application code.
+//! Gives a test class a probe at the entry of each method, and at each call that may reach application code.
 
 use std::sync::Arc;
 
@@ -7,7 +7,7 @@ use firsthand_classfile::{
     Result, op,
 };
 use firsthand_probes::Copies;
-use firsthand_rundata::{InlinedLine, InlinedProbes, MethodRef, Record, Via};
+use firsthand_rundata::{Dependency, InlinedLine, InlinedProbes, MethodRef, Record, Via};
 use rustc_hash::FxHashMap;
 
 use super::inlined::{self, InlinedRanges};
@@ -18,7 +18,8 @@ use super::rewritten::Rewritten;
 use super::sites::{self, CallProbe, CallProbes, ProbedCall};
 use crate::calls::{self, Calls, Invocation, Site, Target};
 use crate::run_file::RunFile;
-use crate::runtime;
+use crate::slots::Slot;
+use crate::{footprint, runtime};
 
 struct TestClass<'a, 'b> {
     class: ClassFile<'b>,
@@ -39,7 +40,7 @@ struct ProbedSite {
     site: u32,
 }
 
-/// `None` if the class has no such call.
+/// `None` if the class has no code.
 pub fn rewrite(
     class: ClassFile<'_>,
     calls: &Calls,
@@ -63,20 +64,24 @@ pub fn rewrite(
     for position in 0..test.class.methods.len() {
         let class = &test.class;
         let method = &class.methods[position];
-        if method.name() == JACOCO_INIT
-            || calls::forward_of(class, method, is_kotlin).is_some_and(|forward| forward.is_stub)
-        {
+        if method.name() == JACOCO_INIT {
             continue;
         }
+        let is_stub = calls::forward_of(class, method, is_kotlin).is_some_and(|forward| forward.is_stub);
         let Some(code) = class.code(method)? else { continue };
         let name = method.name().to_owned();
         let descriptor = method.descriptor().to_owned();
         let caller = Arc::new(MethodRef { class: class.name().into(), name, descriptor });
-        changed |= test.rewrite_method(position, &code, &caller, copies.get(position))?;
+        let entry = test.mark(run_file.dependency(Dependency::TestMethod(MethodRef::clone(&caller))))?;
+        if is_stub || !test.probe_method(position, &code, &entry, &caller, copies.get(position))? {
+            test.probe_only_entry(position, &code, entry, &caller)?;
+        }
+        changed = true;
     }
     if !changed {
         return Ok(None);
     }
+    footprint::watch_initialiser(&mut test.class);
     let mut companion = None;
     if let Some(class) = &test.companion {
         test.class.set_bootstrap_methods(&test.bootstraps)?;
@@ -86,21 +91,21 @@ pub fn rewrite(
 }
 
 impl TestClass<'_, '_> {
-    fn rewrite_method(
+    /// Says whether the method has room.
+    fn probe_method(
         &mut self,
         position: usize,
         code: &Code,
+        entry: &[Insn],
         caller: &Arc<MethodRef>,
         copies: Option<&Copies>,
     ) -> Result<bool> {
         let shown = || format!("{}.{}", caller.class.to_binary(), caller.name);
         for first_calls_only in [false, true] {
             let mut editor = CodeEditor::new(code, sites::EXTRA_STACK);
+            editor.on_entry(entry.iter().cloned());
             self.mark_copies(code, copies, &mut editor)?;
             self.probe_calls(code, caller, first_calls_only, &mut editor)?;
-            if editor.is_empty() {
-                return Ok(false);
-            }
             match editor.apply(&mut self.class, position) {
                 Err(Error::CodeTooLong | Error::JumpTooFar) => continue,
                 applied => applied?,
@@ -115,24 +120,37 @@ impl TestClass<'_, '_> {
         Ok(false)
     }
 
+    fn probe_only_entry(&mut self, position: usize, code: &Code, entry: Vec<Insn>, method: &MethodRef) -> Result<()> {
+        let mut editor = CodeEditor::new(code, 1);
+        editor.on_entry(entry);
+        match editor.apply(&mut self.class, position) {
+            Err(Error::CodeTooLong | Error::JumpTooFar) => {
+                self.run_file.note_gap(format!("{}.{} is too long for a probe", method.class.to_binary(), method.name));
+                Ok(())
+            }
+            applied => applied,
+        }
+    }
+
     /// Gives probes to the copies of inline functions, and to any copied lines that those do not speak for.
     fn mark_copies(&mut self, code: &Code, copies: Option<&Copies>, editor: &mut CodeEditor<'_>) -> Result<()> {
         let lines = code.lines();
         for (place, probes) in copies.map(|copies| self.inlined_ranges.of_copies(copies, &lines)).unwrap_or_default() {
-            let mark = self.mark(|probe| Record::InlinedProbes(InlinedProbes { probe, ..probes }))?;
-            probing::insert_at(place, mark, editor);
+            let slot = self.run_file.single_probe(|probe| Record::InlinedProbes(InlinedProbes { probe, ..probes }));
+            probing::insert_at(place, self.mark(slot)?, editor);
         }
         for (at, line) in self.inlined_ranges.of_application(code, &lines, &self.class.pool) {
             if copies.is_none_or(|copies| copies.unmatched_lines.binary_search(&at).is_ok()) {
-                editor.before(at, self.mark(|probe| Record::Inlined(InlinedLine { probe, ..line }))?);
+                let slot = self.run_file.single_probe(|probe| Record::Inlined(InlinedLine { probe, ..line }));
+                editor.before(at, self.mark(slot)?);
             }
         }
         Ok(())
     }
 
-    /// The code of a new probe; none if the JVM has no slot left.
-    fn mark(&mut self, meaning: impl FnOnce(u32) -> Record) -> Result<Vec<Insn>> {
-        let Some(slot) = self.run_file.single_probe(meaning) else { return Ok(Vec::new()) };
+    /// The code that sets a slot; none if the JVM had no slot left.
+    fn mark(&mut self, slot: Option<Slot>) -> Result<Vec<Insn>> {
+        let Some(slot) = slot else { return Ok(Vec::new()) };
         let mark = runtime::invoke(&mut self.class.pool, &runtime::chunk_class(slot.chunk()), "mark", "(I)V")?;
         Ok(vec![Insn::push(slot.index()), mark])
     }

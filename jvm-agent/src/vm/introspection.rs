@@ -59,17 +59,34 @@ impl<'local> Env<'_, 'local> {
         }
     }
 
-    /// Rewrites those classes again that are loaded already and that `is_wanted` picks by name.
-    pub fn retransform(&mut self, is_wanted: impl Fn(&str) -> bool) {
+    /// Rewrites those classes again that are loaded already and that `is_wanted` picks by name. Returns the names of
+    /// those that the JVM refused.
+    pub fn retransform(&mut self, is_wanted: impl Fn(&str) -> bool) -> Vec<String> {
         let jvmti = self.jvmti;
-        self.with_local_frame(4096, |env| {
-            let loaded = unsafe { env.list::<JClass>(|count, list| call_jvmti!(jvmti, GetLoadedClasses, count, list)) };
+        let retransform = |classes: &[JClass]| {
+            let classes: Vec<jobject> = classes.iter().map(|class| raw(class)).collect();
+            unsafe { call_jvmti!(jvmti, RetransformClasses, classes.len() as jint, classes.as_ptr()) }.is_some()
+        };
+        let refused = self.with_local_frame(4096, |env| {
+            let loaded =
+                unsafe { env.list::<JClass>(|count, list| call_jvmti!(jvmti, GetLoadedClasses, count, list)) };
+            let mut classes = Vec::new();
             for class in loaded {
                 if env.class_name(&class).is_some_and(|name| is_wanted(&name)) {
-                    unsafe { call_jvmti!(jvmti, RetransformClasses, 1, &raw(&class)) };
+                    classes.push(class);
+                } else {
+                    // `-Xcheck:jni` would count it against the frame of each callback.
+                    env.jni.delete_local_ref(class);
                 }
             }
+            // Each call stops the JVM and looks through all its classes, but one bad class fails the whole call.
+            if retransform(&classes) {
+                return Vec::new();
+            }
+            classes.retain(|class| !retransform(std::slice::from_ref(class)));
+            classes.iter().filter_map(|class| env.class_name(class)).collect()
         });
+        refused.unwrap_or_else(|| vec!["any class".to_owned()])
     }
 
     /// Calls `visit` with each live platform thread and its id.

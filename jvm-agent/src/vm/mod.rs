@@ -16,4 +16,4 @@ pub use jni::objects::{JClass, JObject};
 pub use jvmti::Jvmti;
 pub use objects::non_null;
 pub use options::path_from;
-pub use probe_buffer::ProbeBuffer;
+pub use probe_buffer::{ProbeBuffer, Row};

@@ -51,7 +51,19 @@ impl<'local> Env<'_, 'local> {
 
     pub fn call_string(&mut self, object: &JObject, name: &JNIStr) -> Option<String> {
         let returned = self.call_object(object, name, jni_sig!("()Ljava/lang/String;"))?;
-        let string = self.checked(self.jni.cast_local::<JString>(returned))?;
+        self.string(&returned)
+    }
+
+    /// The value of a field that is a `String`, whatever its access.
+    pub fn string_field(&mut self, object: &JObject, name: &JNIStr) -> Option<String> {
+        let value = self.jni.get_field(object, name, jni_sig!("Ljava/lang/String;"));
+        let value = non_null(self.checked(value)?.into_object().ok()?)?;
+        self.string(&value)
+    }
+
+    /// The object as a text, if it is a `String`.
+    pub fn string(&mut self, object: &JObject) -> Option<String> {
+        let string = self.checked(self.jni.as_cast::<JString>(object))?;
         let chars = self.checked(string.mutf8_chars(self.jni))?;
         Some(decode_modified_utf8(chars.to_bytes()).into_owned())
     }
@@ -82,6 +94,15 @@ impl<'local> Env<'_, 'local> {
     ) -> Option<JValueOwned<'local>> {
         let returned = self.jni.call_static_method(class, name, descriptor, &[]);
         self.checked(returned)
+    }
+
+    /// Whether the IP address of an `InetSocketAddress` is that of one of this machine's interfaces.
+    pub fn is_local_address(&mut self, socket_address: &JObject) -> Option<bool> {
+        let address = self.call_object(socket_address, jni_str!("getAddress"), jni_sig!("()Ljava/net/InetAddress;"))?;
+        let class = self.find_class("java/net/NetworkInterface")?;
+        let descriptor = jni_sig!("(Ljava/net/InetAddress;)Ljava/net/NetworkInterface;");
+        let found = self.jni.call_static_method(&class, jni_str!("getByInetAddress"), descriptor, &[(&address).into()]);
+        Some(!self.checked(found)?.into_object().ok()?.is_null())
     }
 
     /// Calls `visit` on each element of a `java.util.Collection` that is not null.

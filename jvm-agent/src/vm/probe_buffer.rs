@@ -33,6 +33,12 @@ impl ProbeBuffer {
     }
 }
 
+impl PartialEq for ProbeBuffer {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self.rows, other.rows)
+    }
+}
+
 impl Env<'_, '_> {
     /// Keeps the buffer that a static method returns.
     pub fn buffer_from(&mut self, class: &JClass, method: &JNIStr) -> Option<ProbeBuffer> {
@@ -55,6 +61,16 @@ impl Env<'_, '_> {
 }
 
 impl Row {
+    /// Reports each set flag in a short range, and leaves it set.
+    pub fn find(&self, range: Range<usize>, mut found: impl FnMut(usize)) {
+        for index in range.start..range.end.min(self.length) {
+            // SAFETY: the index is inside the array.
+            if unsafe { self.start.add(index).read_volatile() } != 0 {
+                found(index);
+            }
+        }
+    }
+
     /// Clears each set flag in the range and reports its index, in ascending order. A flag that another thread sets
     /// meanwhile is either reported or left set.
     pub fn take(&self, range: Range<usize>, mut found: impl FnMut(usize)) {

@@ -3,7 +3,9 @@
 use firsthand_testkit::{Project, maven};
 use serde_json::Value;
 
-use crate::support::{QUICK, Recorded, assert_as_commented, fixture, java_at_least, list, record_any, tests, text};
+use crate::support::{
+    QUICK, Recorded, assert_as_commented, fixture, java_at_least, list, record_any, spring_test, tests, text,
+};
 
 /// The fixture's `Main` prints a line for each test, as `TEST class name outcome`.
 fn check(name: &str, libraries: &[&str], count: usize) -> Value {
@@ -74,10 +76,7 @@ fn an_engine_that_ends_tests_with_new_descriptors_as_kotest_does() {
 
 #[test]
 fn a_spring_context_is_fixture_work_even_if_it_fails_to_start() {
-    let spring = if java_at_least(17) { "6.2.11" } else { "5.3.39" };
-    let libraries = ["test", "context"].map(|part| format!("org.springframework:spring-{part}:{spring}"));
-    let libraries = [maven::junit5(), maven::resolve(&libraries.each_ref().map(String::as_str))].concat();
-    let project = fixture("steps").fixture("tests/fixtures/context").libraries(libraries).compile();
+    let project = fixture("steps").fixture("tests/fixtures/context").libraries(spring_test()).compile();
     let Recorded { report, .. } =
         record_any(&project, |jvm| jvm.after(QUICK).junit5(&["tests.Contexts$Broken", "tests.Contexts$Sound"]));
     assert_eq!((&report["complete"], &report["tests"]["count"]), (&true.into(), &2.into()));

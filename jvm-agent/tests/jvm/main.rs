@@ -3,6 +3,7 @@
 mod calls;
 mod compiler;
 mod endings;
+mod footprint;
 mod frameworks;
 mod handlers;
 mod jacoco;

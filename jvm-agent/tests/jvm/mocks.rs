@@ -6,7 +6,7 @@ use firsthand_testkit::{Project, maven};
 
 use crate::support::{assert_as_commented, fixture, java_at_least, method, record};
 
-static MOCKITO: LazyLock<Project> = LazyLock::new(|| {
+pub static MOCKITO: LazyLock<Project> = LazyLock::new(|| {
     let mockito =
         if java_at_least(11) { "org.mockito:mockito-core:5.20.0" } else { "org.mockito:mockito-inline:4.11.0" };
     with_bank("mockito", &[mockito])

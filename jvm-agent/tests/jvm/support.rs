@@ -4,9 +4,9 @@
 //! - `// ran by: one two` after a line of the application lists the tests that run it.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use firsthand_testkit::{Jdk, Jvm, Outcome, Project, ProjectBuilder, files};
+use firsthand_testkit::{Jdk, Jvm, Outcome, Project, ProjectBuilder, files, maven};
 use serde_json::Value;
 
 /// Short runs are over before the optimising compiler could help.
@@ -18,6 +18,13 @@ pub fn fixture(name: &str) -> ProjectBuilder {
 
 pub fn java_at_least(feature: u32) -> bool {
     Jdk::current().feature() >= feature
+}
+
+/// With JUnit 5.
+pub fn spring_test() -> Vec<PathBuf> {
+    let spring = if java_at_least(17) { "6.2.11" } else { "5.3.39" };
+    let libraries = ["test", "context"].map(|part| format!("org.springframework:spring-{part}:{spring}"));
+    [maven::junit5(), maven::resolve(&libraries.each_ref().map(String::as_str))].concat()
 }
 
 pub struct Recorded {

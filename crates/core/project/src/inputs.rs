@@ -103,11 +103,11 @@ impl Inputs {
             _ => Some(digest_of_file(&resolve(&self.real_root, plain.as_ref()), kind)),
         };
         let whole = whole.unwrap_or(digest::ABSENT);
-        if plain.contains("${") && whole == digest::ABSENT {
-            // The value that the name had in it is unknown here, and so is the file.
-            return u64::MAX;
+        if target.contains("${") {
+            // With another value in it, or none, the name is that of another file, which says nothing about the first.
+            return short(mix(&[whole, of_text(&plain)]));
         }
-        if is_in_project && !is_hidden && plain == target { whole } else { short(whole) }
+        if is_in_project && !is_hidden { whole } else { short(whole) }
     }
 
     fn digest_of_variables(&self, target: &str) -> u64 {

@@ -20,6 +20,9 @@ final class FirsthandAgent {
   /** Added to a slot that may be marked only once the callee has been seen to start. */
   static final int CONFIRM = 1 << 30;
 
+  /** Added to an answer of {@link #use} that will always be the same for that name. */
+  static final int LASTING = 1 << 30;
+
   static {
     bind();
   }
@@ -31,6 +34,10 @@ final class FirsthandAgent {
 
   static native int event(
       int event, Object first, Object second, Object third, long thread, int origin);
+
+  /** The slot of the dependency that a hook has come across; 0 if it is none. */
+  static native int use(
+      int event, Object first, Object second, int number, long thread, int origin);
 
   /** The buffer that this thread's hits go to now. */
   static native boolean[][] buffer(long thread, int origin);

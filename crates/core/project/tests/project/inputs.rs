@@ -62,7 +62,8 @@ fn a_secret_is_neither_stored_nor_digested_well_enough_to_confirm_a_guess() {
         assert!(!input.target.contains("opensesame") && input.digest < 1 << 17, "{input:?}");
         assert!(inputs.is_unchanged(input), "{input:?}");
     }
-    assert!(!inputs_of(&root, "another2").is_unchanged(&all[0]));
+    let with_another_value = inputs_of(&root, "another2");
+    assert!(!all[..3].iter().any(|input| with_another_value.is_unchanged(input)));
 }
 
 #[test]

@@ -1,0 +1,69 @@
+//! The files that this JVM has used so far, and those that it made itself.
+
+use std::path::{Path, PathBuf};
+
+use firsthand_project::paths::{absolute, real_path};
+use firsthand_rundata::{AccessKind, Input};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::slots::Slot;
+
+#[derive(Debug, Default)]
+pub struct KnownFiles {
+    /// As they were when first used.
+    pub inputs: FxHashMap<FileUse, Input>,
+    /// The inputs that did not exist.
+    pub absent: FxHashMap<Slot, FileUse>,
+    /// Whether a symbolic link was made, through which an own folder may lead to other files.
+    pub has_links: bool,
+    /// What was made, replaced or deleted. A folder stands for all that is in it.
+    own: FxHashSet<PathBuf>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct FileUse {
+    pub kind: AccessKind,
+    /// Absolute.
+    pub path: PathBuf,
+}
+
+impl KnownFiles {
+    /// The file that an absolute path leads to, unless that is the JVM's own.
+    pub fn unless_own(&self, path: PathBuf) -> Option<PathBuf> {
+        let target = if self.has_links && self.is_own(&path) { real_path(&path) } else { path };
+        (!self.is_own(&target)).then_some(target)
+    }
+
+    pub fn is_own(&self, path: &Path) -> bool {
+        path.ancestors().any(|ancestor| self.own.contains(ancestor))
+    }
+
+    /// It is about to be made, unless it is there already.
+    pub fn note_created(&mut self, path: &Path) {
+        if !path.exists() {
+            self.note_own(path);
+        }
+    }
+
+    /// It is about to lose its content, unless it is a folder.
+    pub fn note_replaced(&mut self, path: &Path) {
+        if !path.is_dir() {
+            self.note_own(path);
+        }
+    }
+
+    /// It is about to go, if it is a file that is there.
+    pub fn note_deleted(&mut self, path: &Path) {
+        if path.is_file() {
+            self.note_own(path);
+        }
+    }
+
+    fn note_own(&mut self, path: &Path) {
+        let Some(path) = absolute(path).ok().filter(|path| !self.is_own(path)) else { return };
+        // Code often goes on with the canonical path.
+        let real = path.parent().zip(path.file_name()).map(|(folder, name)| real_path(folder).join(name));
+        self.own.extend(real);
+        self.own.insert(path);
+    }
+}
