@@ -68,8 +68,7 @@ impl<'local> Env<'_, 'local> {
             unsafe { call_jvmti!(jvmti, RetransformClasses, classes.len() as jint, classes.as_ptr()) }.is_some()
         };
         let refused = self.with_local_frame(4096, |env| {
-            let loaded =
-                unsafe { env.list::<JClass>(|count, list| call_jvmti!(jvmti, GetLoadedClasses, count, list)) };
+            let loaded = unsafe { env.list::<JClass>(|count, list| call_jvmti!(jvmti, GetLoadedClasses, count, list)) };
             let mut classes = Vec::new();
             for class in loaded {
                 if env.class_name(&class).is_some_and(|name| is_wanted(&name)) {
