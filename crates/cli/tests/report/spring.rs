@@ -18,7 +18,11 @@ fn a_spring_service_lists_only_its_planted_gaps() {
 
     let mut listed: Vec<_> = items(&report["findings"]).flat_map(|row| items(&row["methods"])).map(name).collect();
     listed.sort();
-    assert_eq!(listed, ["ChildFee.cents", "LoanService.find", "LoanService.lend", "LoanService.renew"]);
+    assert_eq!(listed, ["ChildFee.cents", "LoanController.giveBack", "LoanService.find", "LoanService.lend", "LoanService.renew"]);
+    let finding = |subject: &str| items(&report["findings"]).find(|row| row["subject"] == subject).unwrap();
+    assert_eq!(finding("DELETE /books/{id}/loan")["advice"], "send DELETE /books/{id}/loan from a test");
+    // In an application, a public method without a caller is dead code.
+    assert_eq!(finding("LoanService.renew(long)")["minor"], "unused");
     let lend = entry(&report["methods"], "LoanController.lend");
     assert_eq!((text(&lend["route"]), text(&lend["reach"])), ("POST /books/{id}/loan", "direct"));
     assert!(lend["excuse"].is_null());

@@ -26,7 +26,7 @@ bitflags::bitflags! {
         const UNREACHABLE = 1 << 9;
         /// Logs, prints or counts for monitoring.
         const LOGS = 1 << 10;
-        /// Depends on the machine, the JDK's version or a thread's timing.
+        /// Depends on the machine, the JDK's version a thread's timing or a weaver.
         const PLATFORM = 1 << 11;
         const USER_INTERFACE = 1 << 12;
         /// Calls a test framework.
@@ -56,8 +56,11 @@ const LIBRARIES: &[(Effects, &[&str])] = &[
     ]),
     (Effects::USER_INTERFACE, &["javax/swing/", "java/awt/", "javafx/", "android/view/", "android/widget/", "org/eclipse/swt/"]),
     (Effects::TESTS, &["org/junit/", "junit/", "org/testng/", "org/assertj/", "org/mockito/", "io/kotest/", "io/mockk/"]),
-    (Effects::PLATFORM, &["java/lang/Runtime", "java/lang/Process", "java/lang/ClassLoader", "java/lang/Thread", "sun/"]),
+    (Effects::PLATFORM, &["java/lang/Runtime", "java/lang/Process", "java/lang/ClassLoader", "java/lang/Thread", "sun/", "org/aspectj/"]),
 ];
+
+/// How words in the names of methods start.
+const SECURITY_WORDS: [&str; 6] = ["Permission", "Password", "Authori", "Authentic", "Admin", "Role"];
 
 #[rustfmt::skip]
 const UNREACHABLE_MESSAGES: &[&str] = &[
@@ -119,18 +122,24 @@ impl Effects {
     /// What the class and the name of a method say of a call of it.
     pub fn of_call(callee: MemberRef<'_>) -> Self {
         let MemberRef { owner, name, descriptor } = callee;
+        // Most calls are of this class, and none of them says anything.
+        if owner.starts_with("java/lang/StringB") {
+            return Self::empty();
+        }
         let library = LIBRARIES.iter().find(|(_, starts)| starts.iter().any(|start| owner.starts_with(start)));
         let of_library = library.map_or(Self::empty(), |(effects, _)| *effects);
         let is_logger = of_library == Self::LOGS || owner.ends_with("Logger") || owner.ends_with("/Log");
         if is_logger || ["printStackTrace", "log", "println"].contains(&name) && !owner.ends_with("Math") {
             return Self::LOGS;
         }
-        if name == "<init>" || callee.is_boxing() || owner.starts_with("java/lang/StringB") || is_intrinsic(owner) {
+        if name == "<init>" || callee.is_boxing() || is_intrinsic(owner) {
             return of_library - Self::PLATFORM;
         }
         // As in `throw syntaxError("…")`.
-        let made =
-            descriptor.rsplit_once(")L").map_or(Self::empty(), |(_, class)| Self::of_new(&class[..class.len() - 1]));
+        let made = match descriptor.strip_suffix("Exception;").and_then(|_| descriptor.rsplit_once(")L")) {
+            Some((_, class)) => Self::of_new(class.trim_end_matches(';')),
+            None => Self::empty(),
+        };
         of_library | made | Self::of_name(owner, name) | Self::CALLS
     }
 
@@ -155,10 +164,8 @@ impl Effects {
             ("close" | "flush" | "unlock" | "release" | "shutdown" | "dispose", _) => Self::CLEANS_UP,
             _ => Self::empty(),
         };
-        let is_security = !is_jdk
-            && ["Permission", "Authori", "Authentic", "Password", "Role", "Admin"]
-                .iter()
-                .any(|word| name.contains(word));
+        let mut words = name.match_indices(|letter: char| letter.is_ascii_uppercase()).map(|(start, _)| &name[start..]);
+        let is_security = !is_jdk && words.any(|word| SECURITY_WORDS.iter().any(|start| word.starts_with(start)));
         if is_security { effects | Self::SECURITY } else { effects }
     }
 

@@ -18,7 +18,7 @@ const FOLDERS: &[(Minor, &[&str])] = &[
 ];
 const FIRST_WORDS: &[(Minor, &[&str])] = &[(Minor::TestSupport, &["Mock", "Fake", "Stub", "Dummy"])];
 const LAST_WORDS: &[(Minor, &[&str])] =
-    &[(Minor::Benchmark, &["Benchmark", "Benchmarks"]), (Minor::Example, &["Example", "Examples", "Demo"])];
+    &[(Minor::Benchmark, &["Benchmark", "Benchmarks"]), (Minor::Example, &["Example", "Examples", "Demo"]), (Minor::StartUp, &["Seeder", "Initializer", "Bootstrap"])];
 
 /// Simple names of annotations and supertypes.
 #[rustfmt::skip]
@@ -27,11 +27,11 @@ const START_UP: &[&str] = &[
     "PostConstruct", "PreDestroy", "RuntimeHintsRegistrar", "BeanFactoryInitializationAotProcessor",
     "BeanRegistrationAotProcessor", "CommandLineRunner", "ApplicationRunner", "WebMvcConfigurer", "WebFluxConfigurer",
     "SpringBootServletInitializer", "ServletContextListener", "ServletContextInitializer", "WebApplicationInitializer",
-    "ApplicationContextInitializer", "EnvironmentPostProcessor", "AbstractModule", "BaseJavaMigration",
+    "ApplicationContextInitializer", "EnvironmentPostProcessor", "AbstractModule", "Application", "BaseJavaMigration",
 ];
 /// The packages whose annotations and types [`START_UP`] means.
 const FRAMEWORKS: &[&str] =
-    &["org/springframework/", "jakarta/", "javax/", "io/micronaut/", "com/google/", "dagger/", "org/flywaydb/"];
+    &["org/springframework/", "jakarta/", "javax/", "io/micronaut/", "com/google/", "dagger/", "org/flywaydb/", "io/dropwizard/"];
 
 /// By its annotations and supertypes.
 pub(crate) fn of_class(class: &ClassFile<'_>) -> Option<Minor> {

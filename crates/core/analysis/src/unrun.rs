@@ -142,7 +142,13 @@ impl Finder<'_> {
         while insns.get(jump)?.op == op::NOP {
             jump += 1;
         }
-        let target = insns[jump].jump_target().filter(|_| matches!(insns[jump].op, op::IFEQ | op::IFNE))?;
+        // The argument of an inline function passes through a variable.
+        if let [store, load, ..] = &insns[jump..]
+            && (store.op, load.op, store.local()) == (op::ISTORE, op::ILOAD, load.local())
+        {
+            jump += 2;
+        }
+        let target = insns.get(jump)?.jump_target().filter(|_| matches!(insns[jump].op, op::IFEQ | op::IFNE))?;
         let jumps = is_true == (insns[jump].op == op::IFNE);
         let destination = if jumps { target } else { jump + 1 };
         let is_missed = self.executed.ran(jump) && !self.executed.took(jump, usize::from(jumps));

@@ -17,7 +17,7 @@ const UNPROVOKABLE: &[&str] = &[
     "InterruptedException", "NoSuchAlgorithmException", "UnsupportedEncodingException", "CloneNotSupportedException",
     "ClassNotFoundException", "NoSuchMethodException", "NoSuchFieldException", "IllegalAccessException",
     "InstantiationException", "ReflectiveOperationException", "SecurityException", "ParserConfigurationException",
-    "TransformerConfigurationException", "NoSuchPaddingException", "UnknownHostException",
+    "TransformerConfigurationException", "NoSuchPaddingException", "UnknownHostException", "CancellationException",
 ];
 /// It takes a broken collaborator to throw these.
 #[rustfmt::skip]
@@ -25,6 +25,9 @@ const FAILURES: &[&str] = &[
     "Exception", "Throwable", "RuntimeException", "IOException", "SQLException", "JsonProcessingException",
     "InvocationTargetException", "ExecutionException", "GeneralSecurityException", "MessagingException",
 ];
+
+/// As in `isWindows()` or `IS_OS_LINUX`. Tests on one machine cannot take both ways.
+const PLATFORMS: [&str; 6] = ["windows", "linux", "mac", "macos", "unix", "android"];
 
 /// For a method that never ran, with its helpers.
 pub(super) fn of_method(untested: Untested) -> Cost {
@@ -93,8 +96,15 @@ fn defensive() -> Cost {
 }
 
 fn of_condition(comparison: &Comparison, is_jump: bool, untested: Untested) -> Cost {
-    if matches!(&comparison.left, Value::Call(name) if is_log_level(name)) {
+    let name = match &comparison.left {
+        Value::Call(name) | Value::Field(name) => name.to_ascii_lowercase().replace('_', ""),
+        _ => String::new(),
+    };
+    if is_log_level(&name) {
         return Cost { weight: 0.1, minor: Some(Minor::Logging) };
+    }
+    if PLATFORMS.contains(&name.trim_start_matches("is").trim_start_matches("os")) {
+        return Cost::of(0.3);
     }
     let effects = untested.effects;
     let is_of_no_known_type =
@@ -119,9 +129,11 @@ fn of_condition(comparison: &Comparison, is_jump: bool, untested: Untested) -> C
     })
 }
 
-fn is_log_level(method: &str) -> bool {
-    let level = method.strip_prefix("is").and_then(|rest| rest.strip_suffix("Enabled"));
-    method == "isLoggable" || level.is_some_and(|level| ["Trace", "Debug", "Info", "Warn", "Error"].contains(&level))
+/// `name` is that of a method or field, in lower case.
+fn is_log_level(name: &str) -> bool {
+    let level = name.trim_start_matches("is").trim_end_matches("enabled");
+    let is_asked_of_logger = name.ends_with("enabled") && ["info", "warn", "error"].contains(&level);
+    is_asked_of_logger || ["loggable", "trace", "debug", "verbose"].contains(&level)
 }
 
 /// A default that is absent or only throws is mostly there for values that do not exist.

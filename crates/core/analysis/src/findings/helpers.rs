@@ -5,7 +5,7 @@ use std::ops::Add;
 use firsthand_classfile::access;
 use rustc_hash::FxHashSet;
 
-use crate::{Class, Effects, Method, Reach, names};
+use crate::{Analysis, Class, Effects, Method, MethodId, Reach, names};
 
 /// The amount and nature of some code that never ran.
 #[derive(Debug, Clone, Copy, Default)]
@@ -63,6 +63,14 @@ impl Class {
             false => Vec::new(),
         };
         self.methods.iter().map(of_method).collect()
+    }
+}
+
+impl Analysis<'_> {
+    /// What a method does, with the methods of its class that it uses.
+    pub fn effects_of(&self, id: MethodId) -> Effects {
+        let class = &self.classes[id.class];
+        reachable(class, &[id.method], |_| true).into_iter().map(|used| class.methods[used].body.effects).collect()
     }
 }
 

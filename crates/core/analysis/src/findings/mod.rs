@@ -7,6 +7,7 @@ mod fold;
 mod gaps;
 mod helpers;
 mod kind;
+mod minor;
 mod quotes;
 mod related;
 mod score;
@@ -20,10 +21,13 @@ use self::related::{Relations, TestClasses};
 use self::score::Scorer;
 pub use self::survivors::Survivor;
 use crate::hierarchy::Hierarchy;
-use crate::{Analysis, Change, Class, Finding, FindingKind, MethodId, purpose};
+use crate::{Analysis, Change, Class, Finding, FindingKind, MethodId, Missing, purpose};
 
 /// What is left of the score of code that is in no source folder. Mostly the build has generated it.
 const WITHOUT_SOURCE: f64 = 0.4;
+
+/// And of a branch that the source does not show. Often it is a compiler's, or an inline function's.
+const WITHOUT_WORDS: f64 = 0.75;
 
 /// `changes` has one entry for each file, or none if the analysis is of all code.
 pub(crate) fn find(analysis: &Analysis<'_>, hierarchy: &Hierarchy, changes: &[Change]) -> Vec<Finding> {
@@ -67,7 +71,12 @@ impl Analysis<'_> {
             }
         }
         quotes::add(self, &mut findings, read);
-        findings.iter_mut().for_each(quotes::merge_same_words);
+        for finding in &mut findings {
+            quotes::merge_same_words(finding);
+            if finding.gaps.first().is_some_and(|worst| matches!(worst.missing, Missing::Branches { .. })) {
+                finding.score *= WITHOUT_WORDS;
+            }
+        }
         self.findings = fold::rank(self, findings);
     }
 

@@ -97,24 +97,18 @@ fn of_block(gap: &Gap, part: &UnrunPart, source: &Tokens<'_>) -> Option<Missing>
     Some(Missing::Value { condition: source.quote(source.condition_of_block(gap.line?, block_line)?), value: true })
 }
 
-/// Each branch must lead into a case of its own, or as the default to the code after the switch.
+/// The branch must lead into a case that no other one leads into. A case without code, such as a `break`, leads out.
 fn of_case(missed: usize, starts: &[CaseStart], line: u32, source: &Tokens<'_>) -> Option<Missing> {
-    let switch = source.switch_on(line)?;
-    let has_default = switch.cases.iter().any(|case| case.is_default);
-    let mut cases = Vec::new();
-    for start in starts {
-        let case = switch.case_on(start.line?);
-        let fits = match case {
-            Some(case) => switch.cases[case].is_default == start.is_default,
-            None => start.is_default && !has_default,
-        };
-        if !fits || cases.contains(&case) {
-            return None;
+    let switch = source.switch_on(line).filter(|switch| starts.len() <= switch.cases.len() + 1)?;
+    let case_of = |start: &CaseStart| switch.case_on(start.line?);
+    let own = case_of(&starts[missed]);
+    let case = match switch.cases.iter().find(|case| case.is_default) {
+        Some(default) if starts[missed].is_default => default,
+        None if starts[missed].is_default => {
+            return own.is_none().then(|| Missing::OtherValue { switch: source.quote(switch.header) });
         }
-        cases.push(case);
-    }
-    Some(match cases[missed] {
-        Some(case) => Missing::Case { labels: source.quote(switch.cases[case].labels.clone()), is_chosen: true },
-        None => Missing::OtherValue { switch: source.quote(switch.header) },
-    })
+        _ if starts.iter().filter(|start| case_of(start) == own).count() > 1 => return None,
+        _ => switch.cases.get(own?).filter(|case| !case.is_default)?,
+    };
+    Some(Missing::Case { labels: source.quote(case.labels.clone()), is_chosen: true })
 }

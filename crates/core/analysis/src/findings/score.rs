@@ -3,10 +3,10 @@
 use firsthand_classfile::access;
 use rustc_hash::FxHashSet;
 
-use super::helpers::reachable;
+use super::minor::is_main;
 use super::usage::{Usage, is_internal};
 use crate::hierarchy::Hierarchy;
-use crate::{Analysis, Class, Effects, Finding, FindingKind, Gap, Method, MethodId, Minor, Reach, Via};
+use crate::{Analysis, Class, Finding, FindingKind, Gap, Method, MethodId, Minor, Reach, Via};
 
 /// What each further gap of a method counts, next to the one before it.
 const FURTHER_GAP: f64 = 0.35;
@@ -73,39 +73,6 @@ impl<'a> Scorer<'a> {
 pub(super) fn sum_of_gaps(gaps: &[Gap]) -> f64 {
     let weight = |gap: &Gap| if gap.is_minor() { gap.cost.weight / 10.0 } else { gap.cost.weight };
     gaps.iter().rev().fold(0.0, |further, gap| weight(gap) + FURTHER_GAP * further)
-}
-
-impl Analysis<'_> {
-    /// Why a maintainer would hardly test a method, whatever it lacks.
-    pub fn minor(&self, id: MethodId) -> Option<Minor> {
-        let class = &self.classes[id.class];
-        let method = &self[id];
-        let by_name = match (method.name(), method.descriptor()) {
-            _ if is_main(method) => Some(Minor::Main),
-            _ if method.fills_in_defaults() => Some(Minor::Boilerplate),
-            ("<clinit>", _) => Some(Minor::StartUp),
-            ("toString", "()Ljava/lang/String;") | ("hashCode", "()I") => Some(Minor::Boilerplate),
-            ("equals" | "canEqual", "(Ljava/lang/Object;)Z") if !method.body.loops => Some(Minor::Boilerplate),
-            _ => None,
-        };
-        let serves_main = || !class.has_run() && class.methods.iter().any(is_main);
-        (class.outline.purpose.or(method.body.purpose))
-            .or((method.deprecated || class.outline.deprecated).then_some(Minor::Deprecated))
-            .or(by_name)
-            .or(method.body.effects.contains(Effects::TESTS).then_some(Minor::TestSupport))
-            .or_else(|| serves_main().then_some(Minor::Main))
-    }
-
-    /// What a method does, with the methods of its class that it uses.
-    pub fn effects_of(&self, id: MethodId) -> Effects {
-        let class = &self.classes[id.class];
-        reachable(class, &[id.method], |_| true).into_iter().map(|used| class.methods[used].body.effects).collect()
-    }
-}
-
-fn is_main(method: &Method) -> bool {
-    let takes_arguments = ["([Ljava/lang/String;)V", "()V"].contains(&method.descriptor());
-    method.name() == "main" && takes_arguments && method.declaration.is(access::STATIC)
 }
 
 /// A test to copy makes the new one cheap. Classes with one superclass are more alike than those with one interface.

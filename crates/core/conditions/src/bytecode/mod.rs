@@ -1,7 +1,9 @@
 //! What the instructions say of a condition.
 
 mod comparison;
+mod kotlin;
 mod reader;
+mod texts;
 
 pub use comparison::{Comparison, Relation, Value};
 pub use reader::{ConditionReader, Exit};

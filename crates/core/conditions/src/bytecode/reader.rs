@@ -3,10 +3,12 @@
 use std::collections::BTreeSet;
 
 use firsthand_classfile::{
-    ClassFile, Code, Constant, Insn, Member, MemberRef, MethodDescriptor, Operand, Pool, Switch, access, op,
+    ClassFile, Code, Insn, Member, MemberRef, MethodDescriptor, Pool, Switch, access, op,
 };
 
 use super::comparison::{Comparison, Relation, Value};
+use super::kotlin::kotlin_value;
+use super::texts::{cases_of, constant_text};
 
 const UNKNOWN: &str = "…";
 /// Of the instructions that one condition is read from.
@@ -45,7 +47,7 @@ struct Expression {
     is_boolean: bool,
     /// The right side of a comparison of wide or floating values, whose left side is this.
     compared_to: Option<Box<Expression>>,
-    /// For a call, its receiver and arguments.
+    /// The receiver and arguments of a call, or the object of a field.
     inputs: Vec<Value>,
 }
 
@@ -89,7 +91,10 @@ impl<'a> ConditionReader<'a> {
         let insn = &self.code.insns[jump];
         let Some(on_jump) = Relation::of_jump(insn.op) else {
             self.start_at(jump);
-            let cases = insn.switch().map(|switch| cases_of(switch, exit)).unwrap_or_default();
+            let cases = match (insn.switch(), exit) {
+(Some(switch), Exit::Jump(destination)) => cases_of(switch, destination),
+_ => UNKNOWN.to_owned(),
+};
             return format!("{} is {cases}", self.pop().text);
         };
         let relation = if exit == Exit::FallThrough { on_jump.negated() } else { on_jump };
@@ -160,7 +165,8 @@ impl<'a> ConditionReader<'a> {
             op::ILOAD..=op::ALOAD => self.local_variable(insn, position)?,
             op::GETSTATIC | op::GETFIELD => {
                 let field = pool.member(insn.constant()?).ok()?;
-                self.field(field.name, insn.op == op::GETFIELD).typed(field.descriptor)
+                let read = self.field(field.name, insn.op == op::GETFIELD).typed(field.descriptor);
+                Expression { value: kotlin_value(field, &read.inputs).unwrap_or(read.value), ..read }
             }
             op::INVOKEVIRTUAL..=op::INVOKEINTERFACE => self.call(pool.member(insn.constant()?).ok()?, insn.op)?,
             op::ARRAYLENGTH => Expression::new(qualifier(&self.pop()) + "length", Value::Field("length".to_owned())),
@@ -214,8 +220,10 @@ impl<'a> ConditionReader<'a> {
 
     fn field(&mut self, name: &str, has_object: bool) -> Expression {
         self.fields.insert(name.to_owned());
-        let qualifier = if has_object { qualifier(&self.pop()) } else { String::new() };
-        Expression::new(qualifier + name, Value::Field(name.to_owned()))
+        let object = has_object.then(|| self.pop());
+        let text = object.as_ref().map(qualifier).unwrap_or_default() + name;
+        let inputs = Vec::from_iter(object.map(|object| object.value));
+        Expression { inputs, ..Expression::new(text, Value::Field(name.to_owned())) }
     }
 
     fn call(&mut self, callee: MemberRef<'_>, opcode: u8) -> Option<Expression> {
@@ -234,7 +242,7 @@ impl<'a> ConditionReader<'a> {
         let value = match &inputs[..] {
             // The source mostly does not have this call.
             [boxed] if callee.is_boxing() => boxed.clone(),
-            _ => Value::Call(callee.name.to_owned()),
+            _ => kotlin_value(callee, &inputs).unwrap_or_else(|| Value::Call(callee.name.to_owned())),
         };
         Some(Expression { inputs, ..Expression::new(text, value).typed(method.returns) })
     }
@@ -250,28 +258,3 @@ fn qualifier(object: &Expression) -> String {
     if object.text == "this" || object.text.starts_with("this$") { String::new() } else { format!("{}.", object.text) }
 }
 
-/// Such as `1 or 2`.
-fn cases_of(switch: &Switch, exit: Exit) -> String {
-    if exit == Exit::Jump(switch.default) {
-        return "no case".to_owned();
-    }
-    let cases = switch.cases.iter().filter(|(_, target)| exit == Exit::Jump(*target));
-    cases.map(|(key, _)| key.to_string()).collect::<Vec<_>>().join(" or ")
-}
-
-fn constant_text(pool: &Pool<'_>, insn: &Insn) -> Option<String> {
-    Some(match (insn.op, &insn.operand) {
-        (op::ICONST_M1..=op::ICONST_5, _) => (i32::from(insn.op) - i32::from(op::ICONST_0)).to_string(),
-        (op::LCONST_0 | op::FCONST_0 | op::DCONST_0, _) => "0".to_owned(),
-        (op::LCONST_1 | op::FCONST_1 | op::DCONST_1, _) => "1".to_owned(),
-        (op::BIPUSH | op::SIPUSH, Operand::Int(value)) => value.to_string(),
-        (op::LDC | op::LDC2_W, Operand::Pool(index)) => match pool.get(*index) {
-            Constant::Integer(value) => value.to_string(),
-            Constant::Long(value) => value.to_string(),
-            Constant::Float(bits) => f32::from_bits(*bits).to_string(),
-            Constant::Double(bits) => f64::from_bits(*bits).to_string(),
-            _ => format!("{:?}", pool.string(*index).ok()?),
-        },
-        _ => return None,
-    })
-}

@@ -37,10 +37,16 @@ pub(super) fn holds_on_jump(jump: &Comparison, condition: &Condition, source: &T
         Form::Boolean if is_inlined_negation(&jump.left, source.ending(tokens.clone()), source) => {
             is_true_on_jump.map(|is_true| !is_true)
         }
+        Form::Boolean if asks_whether_initialized(&tokens, source) => {
+            let property = agreement(&jump.left, Ending::Name(source.text(tokens.end - 3)), source);
+            let fits = jump.right == Value::Null && property == Agreement::SameName;
+            is_equal_on_jump.filter(|_| fits).map(|is_null| !is_null)
+        }
         Form::Boolean => is_true_on_jump.filter(|_| agrees(&jump.left)),
         Form::Nullable => is_equal_on_jump.filter(|_| jump.right == Value::Null && agrees(&jump.left)),
         Form::Iterable if matches!(&jump.left, Value::Call(name) if name == "hasNext") => is_true_on_jump,
         Form::Iterable => jump.relation.agrees_with(Relation::Less).filter(|_| walks_array(jump)),
+        Form::WhenValue if source.text(tokens.start) == "null" => is_equal_on_jump.filter(|_| jump.right == Value::Null),
         Form::WhenValue => is_equal_on_jump.filter(|_| agrees(&jump.right)),
     }
 }
@@ -75,9 +81,8 @@ fn agreement(value: &Value, ending: Ending<'_>, source: &Tokens<'_>) -> Agreemen
         (_, Ending::Call(name)) if name.ends_with("Value") && *value != Value::Call(name.to_owned()) => {
             Agreement::Possible
         }
-        (Value::Field(field), Ending::Name(name)) if field == "INSTANCE" || field == "element" && name != field => {
-            Agreement::Possible
-        }
+        // A class literal such as `int.class` is a field, and Java names the field of a singleton.
+        (Value::Field(_), Ending::Name("class" | "INSTANCE")) => Agreement::Possible,
         (Value::Parameter(variable) | Value::Local(variable) | Value::Field(variable), Ending::Name(name)) => {
             same_name(as_written(variable) == name)
         }
@@ -104,6 +109,11 @@ fn is_getter(method: &str, property: &str) -> bool {
 fn is_inlined_negation(value: &Value, ending: Ending<'_>, source: &Tokens<'_>) -> bool {
     matches!((ending, value), (Ending::Call(written), Value::Call(called))
         if source.is_kotlin() && NEGATIONS.contains(&[written, called]))
+}
+
+/// Kotlin's `::name.isInitialized`.
+fn asks_whether_initialized(tokens: &Range<usize>, source: &Tokens<'_>) -> bool {
+    tokens.len() >= 4 && source.text(tokens.end - 4) == "::" && source.text(tokens.end - 1) == "isInitialized"
 }
 
 /// A record pattern, a nullable type and a guard test more than the class.
