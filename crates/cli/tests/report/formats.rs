@@ -54,7 +54,7 @@ fn sarif_has_each_gap_of_a_finding_at_its_path_in_the_repository() {
     assert_eq!(results[2]["ruleId"], "untested_sibling");
     assert_eq!(
         results[2]["message"]["text"],
-        "Trucks.Lorry.load(int): never ran, 2 branches; nothing in the project calls it; its sibling in Trucks.Van is tested: adapt TrucksTest.loadIsCapped."
+        "Trucks.Lorry.load(int): never ran, 2 branches; its sibling in Trucks.Van is tested: adapt TrucksTest.loadIsCapped."
     );
 }
 

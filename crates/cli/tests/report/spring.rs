@@ -5,7 +5,7 @@ use firsthand_testkit::{Jdk, Project, maven};
 use crate::support::{entry, items, name, text};
 
 #[test]
-fn a_spring_service_lists_only_its_planted_gaps() {
+fn a_spring_service_lists_only_its_gaps() {
     let starters = ["web", "data-jpa", "test"]
         .map(|starter| format!("org.springframework.boot:spring-boot-starter-{starter}:3.5.16"));
     let libraries = maven::resolve(&[&starters[0], &starters[1], &starters[2], "com.h2database:h2:2.3.232"]);
@@ -18,9 +18,12 @@ fn a_spring_service_lists_only_its_planted_gaps() {
 
     let mut listed: Vec<_> = items(&report["findings"]).flat_map(|row| items(&row["methods"])).map(name).collect();
     listed.sort();
-    assert_eq!(listed, ["ChildFee.cents", "LoanController.giveBack", "LoanService.find", "LoanService.lend", "LoanService.renew"]);
+    assert_eq!(listed, ["ChildFee.cents", "LoanController.giveBack", "LoanService.find", "LoanService.lend", "LoanService.renew", "TagsConverter.convertToDatabaseColumn", "TagsConverter.convertToEntityAttribute"]);
     let finding = |subject: &str| items(&report["findings"]).find(|row| row["subject"] == subject).unwrap();
     assert_eq!(finding("DELETE /books/{id}/loan")["advice"], "send DELETE /books/{id}/loan from a test");
+    // Only Hibernate calls a converter.
+    let advice = text(&finding("TagsConverter.convertToDatabaseColumn(List)")["advice"]);
+    assert!(advice.contains(" reaches it: add a case that makes `tags == null` "), "{advice}");
     // In an application, a public method without a caller is dead code.
     assert_eq!(finding("LoanService.renew(long)")["minor"], "unused");
     let lend = entry(&report["methods"], "LoanController.lend");

@@ -64,8 +64,9 @@ pub(crate) fn problem(analysis: &Analysis<'_>, finding: &Finding, gap: Option<&G
         + match (finding.minor == Some(Minor::Unused), finding.is_uncalled) {
             (true, true) => "; nothing calls it",
             (true, false) => "; only unused code calls it",
-            (false, true) => "; nothing in the project calls it",
-            (false, false) => "",
+            // Its sibling shows what it is there for.
+            (false, true) if finding.kind != FindingKind::UntestedSibling => "; nothing in the project calls it",
+            (false, _) => "",
         };
     match finding.minor.and_then(label) {
         Some(label) => Phrase::from(format!("{label}; ")) + problem,
