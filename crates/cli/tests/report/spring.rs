@@ -18,7 +18,18 @@ fn a_spring_service_lists_only_its_gaps() {
 
     let mut listed: Vec<_> = items(&report["findings"]).flat_map(|row| items(&row["methods"])).map(name).collect();
     listed.sort();
-    assert_eq!(listed, ["ChildFee.cents", "LoanController.giveBack", "LoanService.find", "LoanService.lend", "LoanService.renew", "TagsConverter.convertToDatabaseColumn", "TagsConverter.convertToEntityAttribute"]);
+    assert_eq!(
+        listed,
+        [
+            "ChildFee.cents",
+            "LoanController.giveBack",
+            "LoanService.find",
+            "LoanService.lend",
+            "LoanService.renew",
+            "TagsConverter.convertToDatabaseColumn",
+            "TagsConverter.convertToEntityAttribute"
+        ]
+    );
     let finding = |subject: &str| items(&report["findings"]).find(|row| row["subject"] == subject).unwrap();
     assert_eq!(finding("DELETE /books/{id}/loan")["advice"], "send DELETE /books/{id}/loan from a test");
     // Only Hibernate calls a converter.

@@ -17,8 +17,11 @@ const FOLDERS: &[(Minor, &[&str])] = &[
     (Minor::Generated, &["generated"]),
 ];
 const FIRST_WORDS: &[(Minor, &[&str])] = &[(Minor::TestSupport, &["Mock", "Fake", "Stub", "Dummy"])];
-const LAST_WORDS: &[(Minor, &[&str])] =
-    &[(Minor::Benchmark, &["Benchmark", "Benchmarks"]), (Minor::Example, &["Example", "Examples", "Demo"]), (Minor::StartUp, &["Seeder", "Initializer", "Bootstrap"])];
+const LAST_WORDS: &[(Minor, &[&str])] = &[
+    (Minor::Benchmark, &["Benchmark", "Benchmarks"]),
+    (Minor::Example, &["Example", "Examples", "Demo"]),
+    (Minor::StartUp, &["Seeder", "Initializer", "Bootstrap"]),
+];
 
 /// Simple names of annotations and supertypes.
 #[rustfmt::skip]
@@ -30,8 +33,16 @@ const START_UP: &[&str] = &[
     "ApplicationContextInitializer", "EnvironmentPostProcessor", "AbstractModule", "Application", "BaseJavaMigration",
 ];
 /// The packages whose annotations and types [`START_UP`] means.
-const FRAMEWORKS: &[&str] =
-    &["org/springframework/", "jakarta/", "javax/", "io/micronaut/", "com/google/", "dagger/", "org/flywaydb/", "io/dropwizard/"];
+const FRAMEWORKS: &[&str] = &[
+    "org/springframework/",
+    "jakarta/",
+    "javax/",
+    "io/micronaut/",
+    "com/google/",
+    "dagger/",
+    "org/flywaydb/",
+    "io/dropwizard/",
+];
 
 /// By its annotations and supertypes.
 pub(crate) fn of_class(class: &ClassFile<'_>) -> Option<Minor> {

@@ -145,6 +145,7 @@ impl Finder<'_> {
         // The argument of an inline function passes through a variable.
         if let [store, load, ..] = &insns[jump..]
             && (store.op, load.op, store.local()) == (op::ISTORE, op::ILOAD, load.local())
+            && self.lines.get(jump + 2) == self.lines.get(jump)
         {
             jump += 2;
         }

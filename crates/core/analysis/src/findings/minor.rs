@@ -38,7 +38,8 @@ fn of_method(class: &Class, at: usize, depth: u32) -> Option<Minor> {
 }
 
 fn by_declaration(method: &Method) -> Option<Minor> {
-    let is_start_up_event = |route: &str| route.strip_prefix("event ").is_some_and(|event| START_UP_EVENTS.contains(&event));
+    let is_start_up_event =
+        |route: &str| route.strip_prefix("event ").is_some_and(|event| START_UP_EVENTS.contains(&event));
     match (method.name(), method.descriptor()) {
         _ if method.body.purpose.is_some() => method.body.purpose,
         _ if method.deprecated => Some(Minor::Deprecated),

@@ -2,9 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use firsthand_classfile::{
-    ClassFile, Code, Insn, Member, MemberRef, MethodDescriptor, Pool, Switch, access, op,
-};
+use firsthand_classfile::{ClassFile, Code, Insn, Member, MemberRef, MethodDescriptor, Pool, Switch, access, op};
 
 use super::comparison::{Comparison, Relation, Value};
 use super::kotlin::kotlin_value;
@@ -92,9 +90,9 @@ impl<'a> ConditionReader<'a> {
         let Some(on_jump) = Relation::of_jump(insn.op) else {
             self.start_at(jump);
             let cases = match (insn.switch(), exit) {
-(Some(switch), Exit::Jump(destination)) => cases_of(switch, destination),
-_ => UNKNOWN.to_owned(),
-};
+                (Some(switch), Exit::Jump(destination)) => cases_of(switch, destination),
+                _ => UNKNOWN.to_owned(),
+            };
             return format!("{} is {cases}", self.pop().text);
         };
         let relation = if exit == Exit::FallThrough { on_jump.negated() } else { on_jump };
@@ -257,4 +255,3 @@ _ => UNKNOWN.to_owned(),
 fn qualifier(object: &Expression) -> String {
     if object.text == "this" || object.text.starts_with("this$") { String::new() } else { format!("{}.", object.text) }
 }
-

@@ -46,7 +46,9 @@ pub(super) fn holds_on_jump(jump: &Comparison, condition: &Condition, source: &T
         Form::Nullable => is_equal_on_jump.filter(|_| jump.right == Value::Null && agrees(&jump.left)),
         Form::Iterable if matches!(&jump.left, Value::Call(name) if name == "hasNext") => is_true_on_jump,
         Form::Iterable => jump.relation.agrees_with(Relation::Less).filter(|_| walks_array(jump)),
-        Form::WhenValue if source.text(tokens.start) == "null" => is_equal_on_jump.filter(|_| jump.right == Value::Null),
+        Form::WhenValue if source.text(tokens.start) == "null" => {
+            is_equal_on_jump.filter(|_| jump.right == Value::Null)
+        }
         Form::WhenValue => is_equal_on_jump.filter(|_| agrees(&jump.right)),
     }
 }
