@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use firsthand_testkit::{Project, Recording, maven};
+use firsthand_testkit::{Project, Recording, files, maven, run};
 use serde_json::{Value, json};
 
 use crate::support::{Checkout, entry, name, record};
@@ -39,10 +39,25 @@ fn code_that_only_a_library_calls_is_told_by_its_structure() {
         ("Prices$Basket.build", json!(["dsl", "entry_point"])),
         // It stands beside a callback, and is none.
         ("Prices$CentsReader.scale", json!([null, null])),
+        // It is called through an interface that only a subclass implements.
+        ("Prices$Counter.count", json!([null, null])),
     ] {
         let found = entry(&REPORT["methods"], method);
         assert_eq!(json!([found["callback"], found["excuse"]]), expected, "{method}");
     }
+}
+
+#[test]
+fn a_baseline_still_matches_once_a_hidden_method_is_a_handler() {
+    let scratch = files::scratch();
+    let baseline = scratch.path().join("gaps.txt");
+    run(RECORDED.firsthand("baseline").arg("--baseline").arg(&baseline)).success();
+    let with_handler = PROJECT.prepare_with(["--handler", "OnSale"]);
+    with_handler.jvm().junit4(&["reached.PricesTest"]).run().success();
+    assert_eq!(entry(&REPORT["methods"], "Prices$Shelf.sold")["reach"], "internal");
+    assert_eq!(entry(&with_handler.report()["methods"], "Prices$Shelf.sold")["reach"], "indirect");
+    let rules = ["--min-direct-api-coverage", "1", "--max-indirect-methods", "0"];
+    run(with_handler.firsthand("check").arg("--baseline").arg(&baseline).args(rules)).success();
 }
 
 #[test]
@@ -58,6 +73,8 @@ fn why_and_csv_name_the_cause_and_no_callback_is_to_be_called_directly() {
     ] {
         assert!(why(method).contains(expected), "{}", why(method));
     }
+    let json = checkout.firsthand(&["why", "--data", "target/data", "--json", "-", "Tax.on"]).success().stdout;
+    assert_eq!(serde_json::from_str::<Value>(&json).unwrap()["code"][0]["through"], "delegate");
     let csv = checkout.report(&["--csv", "-"]).success().stdout;
     assert!(csv.lines().any(|row| row.contains(",rounded,") && row.contains(",other,") && row.contains(",facade,")));
 }

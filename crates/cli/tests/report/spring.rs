@@ -1,8 +1,9 @@
 //! A Spring Boot service with DTOs and builders, tested through MockMvc and `@DataJpaTest`.
 
-use firsthand_testkit::{Jdk, Project, maven};
+use firsthand_rundata::{Run, Via};
+use firsthand_testkit::{Jdk, Project, files, maven};
 
-use crate::support::{entry, items, name, text};
+use crate::support::{entry, items, name, notice_kinds, text};
 
 #[test]
 fn a_spring_service_lists_only_its_gaps() {
@@ -56,4 +57,15 @@ fn a_spring_service_lists_only_its_gaps() {
         ["Book.<init>", "Book.getBorrower", "Book.getId", "LoanService.giveBack"]
     );
     assert_eq!(direct("LoanControllerTest", "showsABook"), ["Book.<init>", "LoanController.show"]);
+
+    // An earlier release recorded no requests.
+    let run_file = files::with_extension(recording.data(), "fhrun").remove(0);
+    let mut run = Run::read(&std::fs::read(&run_file).unwrap()).unwrap();
+    run.framework_methods.clear();
+    run.calls.retain(|call| call.via != Via::Request);
+    files::write(&run_file, run.to_bytes().unwrap());
+    let earlier = recording.report();
+    let lend = entry(&earlier["methods"], "LoanController.lend");
+    assert_eq!((text(&lend["route"]), text(&lend["excuse"])), ("POST /books/{id}/loan", "entry_point"));
+    assert_eq!(notice_kinds(&earlier), ["unknown_senders"]);
 }

@@ -23,6 +23,8 @@ pub(crate) struct CallGraph {
     sites: FxHashMap<u64, Vec<Site>>,
     /// For each class, itself and all its supertypes in the application.
     lineage: Vec<Vec<usize>>,
+    /// For each class, the interfaces that only its subclasses implement, perhaps with its methods.
+    implemented_below: Vec<Vec<usize>>,
     /// For each class, the hashes of the library types that its lineage names, `Object` aside.
     library_supertypes: Vec<Vec<u64>>,
 }
@@ -77,6 +79,7 @@ impl CallGraph {
             of_method: classes.iter().map(|class| vec![None; class.methods.len()]).collect(),
             sites: FxHashMap::default(),
             library_supertypes: lineage.iter().map(|lineage| library_supertypes(classes, lineage, &by_name)).collect(),
+            implemented_below: implemented_below(classes, &lineage),
             lineage,
         };
         for (caller, (node, sites)) in read.into_iter().flatten().enumerate() {
@@ -162,7 +165,11 @@ impl CallGraph {
             Owner::Application(owner) if self.lineage[owner].contains(&node.class) => {
                 owner == node.class || !node.is_constructor
             }
-            Owner::Application(owner) => overrides && self.lineage[node.class].contains(&owner),
+            Owner::Application(owner) => {
+                overrides
+                    && (self.lineage[node.class].contains(&owner)
+                        || self.implemented_below[node.class].contains(&owner))
+            }
             Owner::Object => overrides,
             Owner::Library(owner) if node.overrides_object => overrides && library_supertypes.contains(&owner),
             // What the library's types extend in turn is not known.
@@ -177,6 +184,23 @@ fn owner_named(internal_name: &str, by_name: &FxHashMap<&str, usize>) -> Owner {
         None if internal_name == "java/lang/Object" => Owner::Object,
         None => Owner::Library(FxBuildHasher.hash_one(internal_name)),
     }
+}
+
+fn implemented_below(classes: &[Class], lineages: &[Vec<usize>]) -> Vec<Vec<usize>> {
+    let is_interface = |class: &&usize| classes[**class].is(access::INTERFACE);
+    let mut below = vec![Vec::new(); classes.len()];
+    for lineage in lineages {
+        for &superclass in lineage[1..].iter().filter(|class| !is_interface(class)) {
+            let added =
+                lineage.iter().filter(is_interface).filter(|interface| !lineages[superclass].contains(interface));
+            below[superclass].extend(added);
+        }
+    }
+    for interfaces in &mut below {
+        interfaces.sort_unstable();
+        interfaces.dedup();
+    }
+    below
 }
 
 fn library_supertypes(classes: &[Class], lineage: &[usize], by_name: &FxHashMap<&str, usize>) -> Vec<u64> {

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use crate::call_graph::CallGraph;
 use crate::counts::Seen;
-use crate::{Analysis, Callback, Class, Method, MethodId, ScopeRef, Visit, names};
+use crate::{Analysis, Callback, Class, Method, MethodId, ScopeRef, Shape, Visit, names};
 
 /// The types of the block that a DSL's function takes, as descriptors have them.
 const BLOCKS: [&str; 4] = [
@@ -41,8 +41,6 @@ pub(crate) fn assign(classes: &mut [Class], graph: &CallGraph) {
 fn callback(classes: &[Class], graph: &CallGraph, id: MethodId, has_callers: bool) -> Option<Callback> {
     let class = &classes[id.class];
     let method = id.of(classes);
-    // Groovy's calls are made at run time, so class files do not show them.
-    let is_groovy = class.outline.interfaces.iter().any(|name| name.as_str() == "groovy.lang.GroovyObject");
     if method.handler.is_some() || method.is_lambda() || class.is_lambda() || method.name() == "<clinit>" {
         return None;
     }
@@ -55,7 +53,9 @@ fn callback(classes: &[Class], graph: &CallGraph, id: MethodId, has_callers: boo
     if method.declaration.overrides_library {
         return Some(Callback::Library);
     }
-    if is_groovy || method.called_directly() {
+    // Class files show neither Groovy's calls, which are made at run time, nor those of an inline function.
+    let is_groovy = class.outline.interfaces.iter().any(|name| name.as_str() == "groovy.lang.GroovyObject");
+    if is_groovy || method.body.is_inline || method.called_directly() {
         return None;
     }
     // Something entered it that is neither a test nor the application.
@@ -93,6 +93,9 @@ fn is_step_of_dsl(classes: &[Class], graph: &CallGraph, id: MethodId) -> bool {
     let method = id.of(classes);
     if !method.declaration.is_virtual() || !method.descriptor().starts_with("()") || method.descriptor().ends_with('V')
     {
+        return false;
+    }
+    if method.shape() == Shape::Accessor {
         return false;
     }
     let takes_block = |caller: MethodId| BLOCKS.iter().any(|block| caller.of(classes).descriptor().contains(block));

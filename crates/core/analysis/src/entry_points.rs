@@ -7,15 +7,16 @@ use crate::{Options, names};
 
 pub(crate) fn is_entry_point(class: &ClassFile<'_>, member: &Member<'_>, options: &Options) -> Result<bool> {
     let annotations = class.annotations_of(member)?;
-    Ok(annotations.iter().any(|descriptor| is_framework_annotation(descriptor))
+    Ok(annotations.iter().any(|descriptor| is_among(descriptor, ENTRY_POINTS))
         || names::has_annotation_named(&annotations, &options.entry_points)
-        || is_callback(class, member))
+        || is_callback(class, member)
+        || (member.name() == "<init>" && class.annotations()?.iter().any(|descriptor| is_among(descriptor, BEANS))))
 }
 
-fn is_framework_annotation(descriptor: &str) -> bool {
+fn is_among(descriptor: &str, annotations: &[(&[&str], &[&str])]) -> bool {
     let annotation = names::class_of_descriptor(descriptor);
     let simple_name = annotation.rsplit(['/', '$']).next().unwrap_or(annotation);
-    ENTRY_POINTS.iter().any(|(packages, simple_names)| {
+    annotations.iter().any(|(packages, simple_names)| {
         packages.iter().any(|package| annotation.starts_with(package)) && simple_names.contains(&simple_name)
     })
 }
@@ -48,6 +49,17 @@ const ENTRY_POINTS: &[(&[&str], &[&str])] = &[
     (&["io/quarkus/", "org/eclipse/microprofile/"], &["Scheduled", "ConsumeEvent", "Incoming", "Outgoing"]),
     (&["com/google/", "dagger/", "org/greenrobot/"], &["Provides", "Subscribe"]),
     (&["com/fasterxml/jackson/"], &["JsonCreator", "JsonValue"]),
+];
+
+/// Likewise, annotations that make a container construct a class.
+#[rustfmt::skip]
+const BEANS: &[(&[&str], &[&str])] = &[
+    (&["org/springframework/"], &[
+        "Component", "Service", "Repository", "Controller", "RestController", "ControllerAdvice", "RestControllerAdvice",
+        "Configuration", "AutoConfiguration", "SpringBootApplication",
+    ]),
+    (&["jakarta/", "javax/"], &["Singleton", "ApplicationScoped", "RequestScoped", "Stateless", "Path", "WebServlet"]),
+    (&["io/micronaut/"], &["Controller", "Factory"]),
 ];
 
 /// Types that a framework calls back, with their methods; none means every method. `javax` counts as `jakarta`.

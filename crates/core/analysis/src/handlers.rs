@@ -7,7 +7,8 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use crate::catalog::Entry;
-use crate::{Class, ClassBytes, Options, Recording};
+use crate::counts::Seen;
+use crate::{Class, ClassBytes, Options, Recording, Traces};
 
 pub(crate) struct Frameworks<'a> {
     types: Types<'a>,
@@ -65,6 +66,15 @@ impl<'a> Frameworks<'a> {
             }
         }
         FrameworkUse { role, knows_senders: is_watched && !has_unknown_sender }
+    }
+}
+
+/// While tests overlap, a server's threads work for none of them. So nothing is known of who sent what they handled.
+pub(crate) fn doubt_shared_senders(classes: &mut [Class], traces: &Traces<'_>) {
+    let methods = classes.iter_mut().flat_map(|class| &mut class.methods);
+    for handler in methods.filter(|method| method.knows_senders) {
+        handler.knows_senders =
+            handler.visits.iter().all(|visit| traces.all[visit.trace()].seen.contains(Seen::ATTRIBUTED));
     }
 }
 

@@ -9,6 +9,7 @@ mod calls;
 mod camel_case;
 mod catalog;
 mod causes;
+mod chains;
 mod changes;
 mod counts;
 mod effects;
@@ -83,6 +84,7 @@ pub fn analyse_watched<'r>(input: &Input<'r>, options: &Options, measured: &(dyn
     let hierarchy = Hierarchy::new(&classes);
     let call_graph = CallGraph::new(&classes, &hierarchy, input.classes);
     handlers::add_functional_routes(&mut classes, input.classes);
+    handlers::doubt_shared_senders(&mut classes, &traces);
     excuses::inherit_entry_points(&mut classes, &hierarchy);
     callbacks::assign(&mut classes, &call_graph);
     excuses::assign(&mut classes, options);

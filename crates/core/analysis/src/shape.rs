@@ -42,8 +42,10 @@ pub(crate) struct Body {
     /// The line of each null check that does nothing but throw.
     pub null_guards: Vec<u16>,
     pub loops: bool,
-    /// Whether class files would not show a call of it: it is inline, or a framework may go by its annotation.
-    pub has_unseen_callers: bool,
+    /// Whether Kotlin copies it instead of calling it.
+    pub is_inline: bool,
+    /// Whether a framework may go by an annotation of it.
+    pub is_annotated: bool,
     /// The line of its first instruction.
     pub start: Option<u16>,
     /// The methods of its own class that it uses, by their positions in [`crate::Class::methods`].
@@ -77,7 +79,8 @@ impl Body {
             purpose: purpose::of_method(class, member),
             null_guards: if throws { null_guards(code) } else { Vec::new() },
             loops: code.insns.iter().enumerate().any(|(at, insn)| insn.jump_target().is_some_and(|to| to <= at)),
-            has_unseen_callers: is_inline(class, member, code) || is_annotated(class, member),
+            is_inline: is_inline(class, member, code),
+            is_annotated: is_annotated(class, member),
             start: code.line_entries().min_by_key(|entry| entry.at).map(|entry| entry.line),
             uses,
         }

@@ -1,18 +1,13 @@
 //! Splits the cause *other*: through what kind of code tests reach a method.
-//!
-//! A recording has no stacks. The caller is the method with a call of it that ran, in the most of the same tests.
-
-use std::cmp::Reverse;
-use std::collections::VecDeque;
 
 use firsthand_classfile::access;
-use rustc_hash::FxHashSet;
 
 use crate::call_graph::CallGraph;
-use crate::{Callback, Cause, CauseKind, Class, Method, MethodId, Shape, Through, Traces, Visit};
+use crate::chains::{Chain, Chains};
+use crate::{Callback, Cause, CauseKind, Class, Method, MethodId, Shape, Through, Traces};
 
-/// How many of a method's traces are compared with those of its callers.
-const SAMPLED_TRACES: usize = 16;
+/// In how many of a method's traces a chain of calls is looked for.
+const SAMPLED_TRACES: usize = 4;
 
 pub(crate) struct Reached<'a> {
     pub classes: &'a [Class],
@@ -24,9 +19,10 @@ impl Reached<'_> {
     /// For a method that neither overloading nor inheritance explains.
     pub fn cause_of(&self, id: MethodId) -> Cause {
         let cause = |through, caller| Cause { kind: CauseKind::Other, instead: Vec::new(), through, caller };
-        let method = self.method(id);
-        let sample = self.sample(method);
-        let Some(caller) = self.likeliest_caller(id, &sample) else {
+        let sample = self.sample(self.method(id));
+        let chain = self.likeliest_chain(id, &sample);
+        let last_of_chain = chain.as_ref().map(|chain| chain.via.last().copied().unwrap_or(chain.from));
+        let Some(caller) = last_of_chain.or_else(|| self.caller_in(id, &sample)) else {
             return cause(self.outside_caller(id), None);
         };
         if self.is_template(caller, id) {
@@ -35,9 +31,12 @@ impl Reached<'_> {
         if self.is_delegate(caller, id) {
             return cause(Some(Through::Delegate), Some(caller));
         }
-        match sample.iter().find_map(|trace| self.called_by_test(caller, *trace)) {
-            Some(start) if self.is_other_type(start.class, id.class) => cause(Some(Through::Facade), Some(start)),
-            start => cause(None, start.or(Some(caller))),
+        match chain {
+            Some(chain) if self.is_other_type(chain.from.class, id.class) => {
+                cause(Some(Through::Facade), Some(chain.from))
+            }
+            Some(chain) => cause(None, Some(chain.from)),
+            None => cause(self.outside_caller(caller), Some(caller)),
         }
     }
 
@@ -59,43 +58,33 @@ impl Reached<'_> {
         traces
     }
 
-    /// Of callers that ran in equally many of the traces, the one that runs the least without the method.
-    fn likeliest_caller(&self, id: MethodId, sample: &[usize]) -> Option<MethodId> {
-        let rated = self.counted_callers(id).into_iter().filter_map(|caller| {
-            let method = self.method(caller);
-            let shared = sample.iter().filter(|trace| method.visit_by(**trace).is_some()).count();
-            (shared > 0).then_some((Reverse(shared), method.visits.len(), caller))
-        });
-        rated.min().map(|(_, _, caller)| caller)
+    fn likeliest_chain(&self, id: MethodId, sample: &[usize]) -> Option<Chain> {
+        let mut chains = Chains::to(id, self.classes, self.graph);
+        let found = sample.iter().rev().filter_map(|trace| chains.likeliest_in(*trace));
+        found.max_by(|a, b| a.likelihood.total_cmp(&b.likelihood))
     }
 
-    /// Bridges and their like are looked through.
-    fn counted_callers(&self, id: MethodId) -> Vec<MethodId> {
-        let mut callers = Vec::new();
-        let mut pending = Vec::from_iter(self.graph.node_of(id));
-        let mut looked_through = FxHashSet::default();
-        while let Some(node) = pending.pop() {
-            for &caller in self.graph.callers(node) {
-                match self.graph.method_of(caller) {
-                    Some(method) if method != id => callers.push(method),
-                    None if looked_through.insert(caller) => pending.push(caller),
-                    _ => {}
-                }
-            }
-        }
-        callers
+    /// Where no chain leads to a test, as from a static initializer: any caller that ran in all of the traces.
+    fn caller_in(&self, id: MethodId, sample: &[usize]) -> Option<MethodId> {
+        let callers = self.graph.callers(self.graph.node_of(id)?).iter().filter_map(|node| self.graph.method_of(*node));
+        let ran_in_all = |caller: &MethodId| sample.iter().all(|trace| self.method(*caller).visit_by(*trace).is_some());
+        callers.filter(|caller| *caller != id && !sample.is_empty()).find(ran_in_all)
     }
 
-    /// For a method that no application code called.
+    /// What called a method that no application code did.
     fn outside_caller(&self, id: MethodId) -> Option<Through> {
         let method = self.method(id);
         match method.callback {
             _ if method.handler.is_some() => Some(Through::Framework),
             Some(Callback::Framework) => Some(Through::Framework),
             Some(Callback::Library) => Some(Through::LibraryCallback),
-            _ if self.graph.may_override_library(id) => Some(Through::LibraryCallback),
+            None if self.graph.may_override_library(id) && !self.has_run_caller(id) => Some(Through::LibraryCallback),
             _ => None,
         }
+    }
+
+    fn has_run_caller(&self, id: MethodId) -> bool {
+        self.caller_in(id, &self.sample(self.method(id))).is_some()
     }
 
     /// Whether the caller belongs to a supertype that leaves this step to its subclasses.
@@ -110,35 +99,19 @@ impl Reached<'_> {
             && self.graph.lineage(caller.class).iter().any(declares_step)
     }
 
-    /// Whether the caller does nothing but pass the call on, or wraps the same method of another object.
+    /// Whether the caller does nothing but pass the call on, or wraps the same method of an object of a common type.
     fn is_delegate(&self, caller: MethodId, callee: MethodId) -> bool {
         let outer = self.method(caller);
         let inner = self.method(callee);
         // What a delegate calls to fetch its target is not what it passes the call on to.
         let passes_on = outer.shape() == Shape::Delegate && self.graph.ends_in(caller, inner.declaration.signatures());
+        let is_common_type = |class: &usize| self.graph.lineage(callee.class).contains(class);
         let is_wrapper = caller.class != callee.class
+            && self.graph.lineage(caller.class).iter().any(is_common_type)
             && outer.declaration.is_virtual()
             && inner.declaration.is_virtual()
             && outer.declaration.matches(&inner.declaration);
         !outer.is_lambda() && (passes_on || is_wrapper)
-    }
-
-    /// The nearest method that the trace's test called, from `caller` on outwards.
-    fn called_by_test(&self, caller: MethodId, trace: usize) -> Option<MethodId> {
-        let first = self.graph.node_of(caller)?;
-        let mut found = FxHashSet::from_iter([first]);
-        let mut pending = VecDeque::from([first]);
-        while let Some(node) = pending.pop_front() {
-            if let Some(id) = self.graph.method_of(node) {
-                match self.method(id).visit_by(trace).map(Visit::is_direct) {
-                    Some(true) => return Some(id),
-                    Some(false) => {}
-                    None => continue,
-                }
-            }
-            pending.extend(self.graph.callers(node).iter().filter(|caller| found.insert(**caller)));
-        }
-        None
     }
 
     /// A class is no facade of its own methods, inherited ones included.

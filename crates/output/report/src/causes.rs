@@ -28,6 +28,8 @@ pub fn how_reached(analysis: &Analysis<'_>, id: MethodId) -> Option<Phrase> {
         Some(Through::Delegate) => "the delegate ",
         Some(Through::Facade) => "the facade ",
         Some(Through::TemplateMethod) => "the template method ",
+        Some(Through::LibraryCallback) => "the library's callback ",
+        Some(Through::Framework) => "the framework's call of ",
         _ => "",
     };
     Some(Phrase::from(format!("reached only through {kind}")) + name_of(analysis, caller))
@@ -53,6 +55,9 @@ pub fn cause_advice(analysis: &Analysis<'_>, id: MethodId) -> Option<Phrase> {
         (CauseKind::Inheritance, ..) => {
             Phrase::from("repeat those tests on an instance that runs the code of ") + class
         }
+        (_, Some(Through::Delegate), Some(caller)) if cause.caller.is_some_and(|caller| caller.class == id.class) => {
+            Phrase::from("call it with the arguments that ") + caller + " never passes"
+        }
         (_, Some(Through::Delegate), Some(caller)) => {
             Phrase::from("repeat the tests of ") + caller + " on " + class + " itself, where the logic is"
         }
@@ -62,8 +67,8 @@ pub fn cause_advice(analysis: &Analysis<'_>, id: MethodId) -> Option<Phrase> {
         (_, Some(Through::TemplateMethod), Some(caller)) => {
             Phrase::from("run ") + caller + " on a " + class + ", and check what this step adds"
         }
-        (_, Some(Through::LibraryCallback), _) => callback_advice(analysis, id, Callback::Library),
-        (_, Some(Through::Framework), _) => callback_advice(analysis, id, Callback::Framework),
+        (_, Some(Through::LibraryCallback), None) => callback_advice(analysis, id, Callback::Library),
+        (_, Some(Through::Framework), None) => callback_advice(analysis, id, Callback::Framework),
         _ => "call it from a test, and check its own result".into(),
     })
 }

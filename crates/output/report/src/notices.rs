@@ -61,7 +61,7 @@ fn note_on_unknown_senders(analysis: &Analysis<'_>) -> Option<Notice> {
     }
     let is_watched = analysis.traces.recordings.iter().any(|recording| !recording.run.framework_methods.is_empty());
     let cause = if is_watched {
-        "Firsthand does not know the way by which their messages came"
+        "tests overlapped, or sent in a way that Firsthand does not know"
     } else {
         "an earlier release recorded the tests; run them again"
     };

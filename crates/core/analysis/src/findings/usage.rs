@@ -57,7 +57,8 @@ impl<'a> Usage<'a> {
         let method = &self.analysis[id];
         let is_called_from_outside = method.handler.is_some()
             || method.callback.is_some()
-            || method.body.has_unseen_callers
+            || method.body.is_inline
+            || method.body.is_annotated
             || self.analysis.call_graph.may_override_library(id);
         let is_compilers = method.declaration.is(access::SYNTHETIC) && !method.is_lambda();
         method.reach() == Reach::Missed

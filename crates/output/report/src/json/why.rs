@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use firsthand_analysis::{Reach, binary_name};
+use firsthand_analysis::{CauseKind, Reach, Through, binary_name};
 use firsthand_rundata::{Outcome, ScopeKind};
 use schemars::{JsonSchema, Schema};
 use serde::Serialize;
@@ -53,6 +53,9 @@ struct Code<'a> {
     methods: Vec<MethodName<'a>>,
     /// For a method or a line.
     reach: Option<Word<Reach>>,
+    /// For an indirect method or line, as in the report.
+    cause: Option<Word<CauseKind>>,
+    through: Option<Word<Through>>,
     lines: Counts,
     branches: Counts,
     /// Those that call one of the methods themselves.
@@ -80,6 +83,8 @@ impl<'a> Code<'a> {
             via: route.via.as_ref().map(|via| MethodName::list(analysis, via)),
             tests: why.tests_on(route),
         });
+        let indirect = answer.methods.first().filter(|_| answer.reach == Some(Reach::Indirect));
+        let cause = indirect.and_then(|id| analysis[*id].cause.as_ref());
         Self {
             kind: answer.kind,
             name: &answer.name,
@@ -87,6 +92,8 @@ impl<'a> Code<'a> {
             line: answer.line,
             methods: MethodName::list(analysis, &answer.methods),
             reach: answer.reach.map(Word),
+            cause: cause.map(|cause| Word(cause.kind)),
+            through: cause.and_then(|cause| cause.through).map(Word),
             lines: answer.lines.into(),
             branches: answer.branches.into(),
             direct_tests: Test::list(why, &answer.direct_tests),

@@ -32,7 +32,9 @@ pub(crate) fn advice_on_gap(analysis: &Analysis<'_>, finding: &Finding, gap: Opt
             let send = Phrase::from(format!("send it {what} that ")) + goal(gap);
             test.into_iter().fold(send, |send, test| send + ", starting from " + test)
         }
-        (FindingKind::IndirectGap, ..) => add_a_test(analysis, finding.beside) + " that calls it and " + goal(gap),
+        (FindingKind::IndirectGap, ..) if method.callback.is_none() => {
+            add_a_test(analysis, finding.beside) + " that calls it and " + goal(gap)
+        }
         (_, _, Some(test)) if visit.is_some_and(Visit::is_direct) => test + " calls it: add a case that " + goal(gap),
         (_, _, Some(test)) => test + " reaches it: add a case that " + goal(gap),
         (_, _, None) => add_a_test(analysis, finding.beside) + " that " + goal(gap),
