@@ -54,7 +54,7 @@ fn a_spring_service_lists_only_its_gaps() {
     assert_eq!(direct("BooksTest", "findsByTag"), ["Book.<init>", "Book.getTitle", "Books.tagged"]);
     assert_eq!(
         direct("LoanApiTest", "givingBackEndsTheLoan"),
-        ["Book.<init>", "Book.getBorrower", "Book.getId", "LoanService.giveBack"]
+        ["Book.<init>", "Book.getBorrower", "Book.getId", "LoanController.lend", "LoanService.giveBack"]
     );
     assert_eq!(direct("LoanControllerTest", "showsABook"), ["Book.<init>", "LoanController.show"]);
 

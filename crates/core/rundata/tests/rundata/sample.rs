@@ -24,7 +24,9 @@ fn stored_sample_reads_as_it_was_written() {
 #[test]
 fn version_1_still_reads_whole() {
     let stored = fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/version-1.fhrun")).unwrap();
-    let expected = Run { inlined_probes: Vec::new(), retried: Vec::new(), footprints: None, ..content().1 };
+    let mut expected = Run { inlined_probes: Vec::new(), retried: Vec::new(), footprints: None, ..content().1 };
+    expected.framework_methods.clear();
+    expected.calls.retain(|call| call.via != Via::Request);
     assert_eq!(Run::read(&stored), Ok(expected));
 }
 
@@ -81,6 +83,7 @@ pub fn content() -> (Vec<Record>, Run) {
         .into_iter()
         .chain(classes.iter().cloned().map(Record::Class))
         .chain(calls.iter().cloned().map(Record::Call))
+        .chain(framework_methods().into_iter().map(Record::FrameworkMethod))
         .chain([Record::Inlined(inlined.clone()), Record::InlinedProbes(inlined_probes.clone())])
         .chain(hit_sets.iter().map(|set| Record::HitSet(HitSet::new(set))))
         .chain(scopes.iter().cloned().map(Record::Scope))
@@ -99,7 +102,7 @@ pub fn content() -> (Vec<Record>, Run) {
         inlined: vec![inlined],
         inlined_probes: vec![inlined_probes],
         retried: vec![ScopeId(4)],
-        framework_methods: Vec::new(),
+        framework_methods: framework_methods(),
         hit_sets,
         scopes: scopes.into_iter().zip([None, None, Some(0), None, None]).collect(),
         footprints: Some(footprints),
@@ -141,7 +144,15 @@ fn calls() -> Vec<Call> {
         callees: vec![method("shop/GiftCart"), method("shop/Cart")],
         via,
     };
-    (200..).zip([Via::Invoke, Via::MethodReference, Via::Reflection, Via::Dispatcher]).map(call).collect()
+    (200..).zip([Via::Invoke, Via::MethodReference, Via::Reflection, Via::Dispatcher, Via::Request]).map(call).collect()
+}
+
+fn framework_methods() -> Vec<FrameworkMethod> {
+    let method = MethodRef { class: "shop/Orders".into(), name: "place".into(), descriptor: "(I)V".into() };
+    let handlers = [Trigger::Request, Trigger::Event, Trigger::Message, Trigger::Custom]
+        .map(|trigger| FrameworkFact::Handler(Handler { trigger, routes: vec!["POST /orders".into()] }));
+    let facts = handlers.into_iter().chain([FrameworkFact::UnknownSender, FrameworkFact::LibraryOverride]);
+    facts.map(|fact| FrameworkMethod { method: method.clone(), fact }).collect()
 }
 
 fn scopes() -> Vec<Scope> {
