@@ -79,11 +79,11 @@ fn strykers_report_points_at_what_is_replaced_and_at_the_killer() {
 fn the_html_report_has_the_survivors_below_their_lines() {
     LazyLock::force(&RUN);
     let browser = Browser::start();
-    browser.open(&PROJECT.root().join("target/site/index.html"), "");
-    browser.expect(".survivals a", "Calc.java");
-    assert_eq!(browser.texts(".survivals li a"), ["Calc.java", "Calc.stream()"]);
-    browser.click(".survivals a");
-    browser.expect("tbody .chip", "survived 1 test");
+    browser.open(&PROJECT.root().join("target/site/index.html"), "#/mutants/pseudo-tested");
+    assert_eq!(browser.texts("tbody a"), ["Calc.stream()"]);
+    browser.click(".tabs [href$=classes]");
+    browser.click("[data-title=Class] [href*='Calc.java']");
+    browser.expect("tbody .fate", "survived 1 test");
     browser.click(".tabs a");
     browser.expect(".survivor del", ">");
     assert_eq!(browser.texts(".survivor ins"), [">=", "0", "false", "Stream.empty()", "/"]);

@@ -45,6 +45,10 @@ fn a_clear_that_forgets_a_field_is_a_wrong_transition_whose_exported_test_passes
             .texts(".transitions .examples code")
             .contains(&r#"add(new Item("<b>tea</b> & \"cake\"", 300))"#.to_owned())
     );
+    for (width, dark) in [(400, true), (1400, false)] {
+        browser.window(width, 900, dark);
+        assert_eq!(browser.illegible(), [""; 0], "at {width} pixels");
+    }
     browser.click(".transitions .callers a[href*=aCheap]");
     browser.expect("h1", "aCheapBasketPaysForShipping");
     assert_eq!(browser.console(), [""; 0]);

@@ -15,6 +15,7 @@ use crate::Tool;
 /// WebDriver's codes for keys that type no letter.
 pub const ENTER: &str = "\u{e007}";
 pub const TAB: &str = "\u{e004}";
+pub const ESCAPE: &str = "\u{e00c}";
 pub const DOWN: &str = "\u{e015}";
 
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -101,12 +102,16 @@ impl Browser {
         self.post("/back", json!({}));
     }
 
+    pub fn reload(&self) {
+        self.post("/refresh", json!({}));
+    }
+
     /// The text of each match, of which there has to be one.
     #[track_caller]
     pub fn texts(&self, selector: &str) -> Vec<String> {
         self.find(selector);
-        let texts =
-            self.eval(&format!("[...document.querySelectorAll({})].map(it => it.textContent)", json!(selector)));
+        let texts = self
+            .eval(&format!("[...document.querySelectorAll({})].map((match) => match.textContent)", json!(selector)));
         serde_json::from_value(texts).expect("texts are strings")
     }
 
@@ -124,6 +129,16 @@ impl Browser {
     #[track_caller]
     pub fn eval(&self, expression: &str) -> Value {
         self.post("/execute/sync", json!({ "script": format!("return {expression}"), "args": [] }))
+    }
+
+    /// A sentence for each kind of text that has too little contrast, is too small or is cut off, and for a page that
+    /// scrolls sideways.
+    pub fn illegible(&self) -> Vec<String> {
+        // After a frame, in which the page can adapt to the window.
+        let frame = "new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)))";
+        let faults =
+            self.eval(&format!("{frame}.then(() => {{ {} return illegible(); }})", include_str!("legibility.js")));
+        serde_json::from_value(faults).expect("faults are strings")
     }
 
     /// What the console has shown since the last call, failed loads and uncaught errors included.

@@ -26,8 +26,8 @@ pub fn run() -> Result<()> {
         browser.window(width, height, dark);
         tour(&browser, &folder.join("index.html"), &|view| {
             browser.screenshot(&folder.join(format!("screenshots/{view}-{window}.png")));
-            let needed = browser.eval("document.documentElement.scrollWidth");
-            ensure!(needed == width, "the view {view} is {needed} pixels wide in a window of {width}");
+            let faults = browser.illegible();
+            ensure!(faults.is_empty(), "in the view {view} of the window {window}, {}", faults.join("\n"));
             Ok(())
         })?;
         let console = browser.console();
@@ -79,7 +79,7 @@ fn tour(browser: &Browser, page: &Path, look: &dyn Fn(&str) -> Result<()>) -> Re
     look("siblings")?;
     go("a[href$='.AssembledChronology']", "AssembledChronology");
     look("family")?;
-    browser.click("a.hole[title^='StrictChronology.withZone']");
+    browser.click("a.candidate[title^='StrictChronology.withZone']");
     let calls = browser.texts(".calls a.name");
     ensure!(calls.iter().any(|call| call.ends_with(".withZone(DateTimeZone)")), "the test to adapt calls {calls:?}");
     look("test")?;

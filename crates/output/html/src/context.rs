@@ -1,6 +1,6 @@
 //! What all pages share: their names, and links between them.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use firsthand_analysis::{Analysis, Finding, Grid, MethodId, ScopeRef, binary_name};
@@ -8,6 +8,7 @@ use firsthand_report::{Named, Phrase, TestIndex, test_name};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
+use crate::mutant_counts::MutantCounts;
 use crate::site::{Site, TestSource};
 
 /// A parameterized class can have tens of thousands of tests, so a class's data comes in parts of this many.
@@ -23,8 +24,16 @@ pub(crate) struct Context<'a> {
     pub methods: Vec<Vec<MethodId>>,
     /// For each of the analysis's files.
     pub findings: Vec<Vec<&'a Finding>>,
+    /// For each of the analysis's files, the positions of the rows of the ranked list that are about it.
+    pub ranks: Vec<Vec<usize>>,
+    /// For each of the analysis's files.
+    pub mutant_counts: Vec<Option<MutantCounts>>,
     /// For each of the analysis's files, the name of its page if it has one.
     pub paths: Vec<Option<String>>,
+    /// The files that have a page, by the name of their package.
+    pub files_by_package: BTreeMap<&'a str, Vec<usize>>,
+    /// Likewise. Empty if the build has only one module.
+    pub files_by_module: BTreeMap<&'a str, Vec<usize>>,
     /// For a test's number, the sibling candidates that it is the best template for.
     pub templates: FxHashMap<usize, Vec<MethodId>>,
     pub test_sources: Vec<TestSource>,
@@ -45,6 +54,9 @@ pub(crate) struct ClassPart {
 #[derive(Debug, Default, Serialize)]
 pub(crate) struct Link<'a> {
     pub text: String,
+    /// Whether the text is from the source.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    quote: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     file: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -56,6 +68,13 @@ pub(crate) struct Link<'a> {
     /// Which part of the class has the test, unless it is the first.
     #[serde(skip_serializing_if = "Option::is_none")]
     part: Option<usize>,
+}
+
+impl Link<'_> {
+    /// To another line of the same file, if one is known.
+    pub fn at(self, line: Option<u32>) -> Self {
+        Self { line: line.or(self.line), ..self }
+    }
 }
 
 impl<'a> Context<'a> {
@@ -70,7 +89,11 @@ impl<'a> Context<'a> {
             analysis,
             grids: analysis.grids(),
             findings: findings_by_file(analysis),
+            ranks: ranks_by_file(analysis),
+            mutant_counts: MutantCounts::by_file(analysis, site.mutants),
             paths: page_names(site.report.paths, &methods),
+            files_by_package: group_files(&methods, |id| Some(analysis.classes[id.class].package())),
+            files_by_module: group_files(&methods, |id| module_name(analysis, analysis.file_of(id))),
             methods,
             templates: templates(analysis, &index),
             index,
@@ -82,6 +105,19 @@ impl<'a> Context<'a> {
     /// The files that have a page, with its name.
     pub fn files(&self) -> impl Iterator<Item = (usize, &str)> {
         self.paths.iter().enumerate().filter_map(|(file, path)| Some((file, path.as_deref()?)))
+    }
+
+    pub fn all_files(&self) -> Vec<usize> {
+        self.files().map(|(file, _)| file).collect()
+    }
+
+    /// Empty for a file without a page.
+    pub fn path_of(&self, file: usize) -> &str {
+        self.paths[file].as_deref().unwrap_or_default()
+    }
+
+    pub fn module_of(&self, file: usize) -> Option<&'a str> {
+        module_name(self.analysis, file)
     }
 
     /// Of a file that has a page.
@@ -140,7 +176,8 @@ impl<'a> Context<'a> {
             Some(Named::TestClass(scope)) => {
                 link.suite = self.index.number_of(scope).map(|number| &*self.index.tests[number].scope.class);
             }
-            Some(Named::Method(_) | Named::Source) | None => {}
+            Some(Named::Source) => link.quote = true,
+            Some(Named::Method(_)) | None => {}
         }
         link
     }
@@ -152,6 +189,36 @@ fn findings_by_file<'a>(analysis: &'a Analysis<'_>) -> Vec<Vec<&'a Finding>> {
         findings[analysis.file_of(finding.methods[0])].push(finding);
     }
     findings
+}
+
+fn ranks_by_file(analysis: &Analysis<'_>) -> Vec<Vec<usize>> {
+    let mut ranks = vec![Vec::new(); analysis.files.len()];
+    for (rank, finding) in analysis.findings.iter().enumerate() {
+        for id in &finding.methods {
+            ranks[analysis.file_of(*id)].push(rank);
+        }
+    }
+    ranks
+}
+
+/// `None` if the build has only one module.
+fn module_name<'a>(analysis: &'a Analysis<'_>, file: usize) -> Option<&'a str> {
+    let module = analysis.module_of(file).filter(|_| analysis.modules.len() > 1)?;
+    Some(&analysis.modules[module].name)
+}
+
+/// Groups the files that have a method by what `name_of` says of the first.
+fn group_files<'a>(
+    methods_by_file: &[Vec<MethodId>],
+    name_of: impl Fn(MethodId) -> Option<&'a str>,
+) -> BTreeMap<&'a str, Vec<usize>> {
+    let mut groups = BTreeMap::<_, Vec<_>>::new();
+    for (file, methods) in methods_by_file.iter().enumerate() {
+        if let Some(name) = methods.first().and_then(|id| name_of(*id)) {
+            groups.entry(name).or_default().push(file);
+        }
+    }
+    groups
 }
 
 /// Equal paths are numbered: modules can each have a file that is known only by its package, and a jar several versions

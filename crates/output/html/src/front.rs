@@ -1,7 +1,7 @@
 //! The one page, with its style sheet and script.
 
 use firsthand_mutants::Score;
-use firsthand_report::{Summary, Wording, escaped};
+use firsthand_report::{ModuleTable, Summary, Wording, escaped};
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::context::Context;
@@ -14,9 +14,12 @@ macro_rules! assets {
 const STYLE: &str = assets![
     "css/theme.css",
     "css/frame.css",
+    "css/search.css",
     "css/parts.css",
     "css/table.css",
+    "css/findings.css",
     "css/overview.css",
+    "css/treemap.css",
     "css/source.css",
     "css/siblings.css",
     "css/mutants.css",
@@ -26,20 +29,30 @@ const STYLE: &str = assets![
 const SCRIPT: &str = assets![
     "js/dom.js",
     "js/data.js",
+    "js/address.js",
+    "js/visits.js",
     "js/router.js",
     "js/parts.js",
+    "js/scores.js",
+    "js/scope.js",
     "js/table.js",
+    "js/squarify.js",
     "js/treemap.js",
     "js/highlight.js",
-    "js/search.js",
+    "js/search/entries.js",
+    "js/search/matching.js",
+    "js/search/box.js",
     "js/views/overview.js",
     "js/views/findings.js",
     "js/views/code.js",
+    "js/views/methods.js",
     "js/views/file.js",
     "js/views/listing.js",
     "js/views/inspector.js",
     "js/views/mutants.js",
+    "js/views/mutation.js",
     "js/views/siblings.js",
+    "js/views/grid.js",
     "js/views/states.js",
     "js/views/tests.js",
     "js/views/test.js",
@@ -108,8 +121,10 @@ pub(crate) fn stamp(context: &Context<'_>) -> String {
 /// For servers that forbid scripts, as Jenkins does by default.
 fn summary(context: &Context<'_>) -> String {
     let summary = Summary::of(&context.site.report);
-    let counts: Vec<_> =
+    let mut figures: Vec<_> =
         summary.reaches.iter().map(|reach| format!("{} {}", summary.counts[*reach], reach.name())).collect();
+    figures.extend(summary.scores.iter().map(|score| format!("{} {}", score.name, score.percent)));
+    let modules = ModuleTable::of(&context.site.report).as_ref().map(module_table).unwrap_or_default();
     let mut findings = String::new();
     for finding in context.analysis.findings.iter().take(FINDINGS_WITHOUT_SCRIPTS) {
         let Wording { subject, problem, advice, .. } = Wording::of(context.analysis, finding);
@@ -117,5 +132,13 @@ fn summary(context: &Context<'_>) -> String {
         findings +=
             &format!("<li><code>{}</code> {}</li>\n", escaped(&subject), escaped(&format!("{problem}{advice}")));
     }
-    format!("<h1>{}</h1>\n<p>{}</p>\n<ol>\n{findings}</ol>", escaped(&summary.headline), counts.join(", "))
+    format!("<h1>{}</h1>\n<p>{}</p>\n{modules}<ol>\n{findings}</ol>", escaped(&summary.headline), figures.join(", "))
+}
+
+fn module_table(table: &ModuleTable) -> String {
+    let mut rows = format!("<tr><th>module<th>{}\n", table.headings.join("<th>"));
+    for row in &table.rows {
+        rows += &format!("<tr><td>{}<td>{}\n", escaped(&row.name), table.figures(row).join("<td>"));
+    }
+    format!("<table>\n{rows}</table>\n")
 }

@@ -6,6 +6,7 @@
 mod context;
 mod files;
 mod front;
+mod mutant_counts;
 mod pages;
 mod site;
 mod writer;

@@ -15,7 +15,7 @@ use crate::{files, front};
 pub struct Pages<'a> {
     context: Context<'a>,
     /// The pages in each data file, by its path.
-    by_file: BTreeMap<String, Vec<Page>>,
+    by_file: BTreeMap<String, Vec<Page<'a>>>,
 }
 
 impl<'a> Site<'a> {

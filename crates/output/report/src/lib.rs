@@ -34,6 +34,7 @@ pub use formats::{FORMATS, Flag, Format, FormatInput};
 pub use jacoco::{jacoco_sessions, lacking_in_exec};
 pub use json::{check_json_schema, report_json_schema, why_json_schema, write_check_json, write_json, write_why_json};
 pub use keywords::{Keyword, meaning};
+pub use module_table::ModuleTable;
 pub use mutation::{COMPARED, Change, Mutations, Replacement, fate, mutation_schema, survivors_in_words};
 pub use notices::{Notice, Severity, notices_of};
 pub use option_spelling::OptionSpelling;

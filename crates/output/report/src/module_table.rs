@@ -13,7 +13,7 @@ use crate::text::{number, percent, printable};
 const MAX_NAME: usize = 32;
 
 #[derive(Debug)]
-pub(crate) struct ModuleTable {
+pub struct ModuleTable {
     /// Of the figures.
     pub headings: Vec<&'static str>,
     /// The most missed lines first.
@@ -21,7 +21,7 @@ pub(crate) struct ModuleTable {
 }
 
 #[derive(Debug)]
-pub(crate) struct ModuleRow {
+pub struct ModuleRow {
     pub name: String,
     totals: Totals,
 }

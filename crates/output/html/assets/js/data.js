@@ -21,6 +21,15 @@ function load(kind, key = "") {
   return /** @type {Promise<Data[Kind]>} */ (data);
 }
 
+/** Settles when all data that was asked for has come, and has been drawn. */
+async function allLoaded() {
+  for (let known = -1; known !== loaded.size; ) {
+    known = loaded.size;
+    await Promise.allSettled(loaded.values());
+    await new Promise((resolve) => setTimeout(resolve));
+  }
+}
+
 /** @param {keyof Data} kind @param {string} key @returns {Promise<unknown>} */
 function loadScript(kind, key) {
   const name = `${kind}:${key}`;

@@ -38,7 +38,7 @@ function fill(parent, ...children) {
 
 /** Lets a long name break after its dots and slashes, and before its parameters. @param {string} name */
 function breakable(name) {
-  return name.split(/(?=[(])|\b(?=[./])/).map((part, at) => [at > 0 && tag("wbr"), part]);
+  return name.split(/(?=[(])|(?<=[\w>}])(?=[./])/).map((part, at) => [at > 0 && tag("wbr"), part]);
 }
 
 const numberFormat = new Intl.NumberFormat("en");
@@ -56,6 +56,7 @@ function count(value, noun) {
 
 /** @param {string} noun */
 function plural(noun) {
+  if (noun.endsWith("ly")) return noun.replace(/y$/, "ies");
   return noun + (/[sh]$/.test(noun) ? "es" : "s");
 }
 
@@ -73,6 +74,18 @@ function duration(micros) {
 /** @param {number[]} values */
 function sum(values) {
   return values.reduce((all, value) => all + value, 0);
+}
+
+/** @template T @param {T[]} items @param {(item: T) => string} keyOf */
+function groupBy(items, keyOf) {
+  /** @type {Map<string, T[]>} */
+  const groups = new Map();
+  for (const item of items) {
+    const group = groups.get(keyOf(item)) ?? [];
+    group.push(item);
+    groups.set(keyOf(item), group);
+  }
+  return groups;
 }
 
 /** @param {string} text */
@@ -93,6 +106,7 @@ function matcher(query) {
 
 /** Whether a key is meant for us, and not for a text field or the browser. @param {KeyboardEvent} event */
 function isShortcut(event) {
-  const typing = event.target instanceof HTMLInputElement;
+  // For a moment, the field of the search box keeps the focus when that has closed.
+  const typing = event.target instanceof HTMLInputElement && event.target.offsetParent !== null;
   return !typing && !event.ctrlKey && !event.metaKey && !event.altKey && !event.defaultPrevented;
 }

@@ -53,12 +53,13 @@ function tokenize(text, path) {
 
 /** A line that wraps goes on a little to the right of where it started. @param {Token[]} tokens */
 function highlighted(tokens) {
-  const indent = (/^\s*/.exec(tokens[0]?.text ?? "")?.[0] ?? "").replaceAll("\t", "    ").length;
-  return element(
-    "code",
-    { style: `--hang:${Math.min(indent + 4, 24)}ch` },
-    tokens.map(({ kind, text }) => (kind ? tag(`span.${kind}`, text) : text)),
-  );
+  const [indent] = /^\s*/.exec(tokens[0]?.text ?? "") ?? [""];
+  const code = tokens.map(({ kind, text }, at) => {
+    const shown = at === 0 ? text.slice(indent.length) : text;
+    return kind ? tag(`span.${kind}`, shown) : shown;
+  });
+  const hang = Math.min(indent.replaceAll("\t", "    ").length + 4, 24);
+  return element("code", { style: `--hang:${hang}ch` }, indent && tag("span.indent", indent), code);
 }
 
 /** A line without its comments and strings. @param {Token[] | undefined} tokens */

@@ -5,8 +5,10 @@ const ROUTES = {
   "": { section: "", draw: overviewView },
   findings: { section: "findings", draw: findingsView },
   code: { section: "code", draw: codeView },
+  module: { section: "code", draw: moduleView },
   package: { section: "code", draw: packageView },
   file: { section: "code", draw: fileView },
+  mutants: { section: "mutants", draw: mutationView },
   siblings: { section: "siblings", draw: familiesView },
   family: { section: "siblings", draw: familyView },
   tests: { section: "tests", draw: suitesView },
@@ -43,7 +45,7 @@ function themeButton() {
 
 /** @param {HTMLElement} main @param {HTMLElement} theme */
 function frame(main, theme) {
-  const openSearch = searchBox();
+  startSearch();
   addEventListener("keydown", (event) => {
     if ((event.key === "/" && isShortcut(event)) || (event.key === "k" && (event.ctrlKey || event.metaKey))) {
       event.preventDefault();
@@ -56,13 +58,14 @@ function frame(main, theme) {
     section("", "Overview"),
     section("findings", "To do", site.findings > 0 && tag("span.chip", number(site.findings))),
     section("code", "Code"),
+    site.mutated && section("mutants", "Mutants"),
     section("siblings", "Siblings"),
     site.knowsCallers && section("tests", "Tests"),
   ];
   const brand = element("a.brand", { href: "#/" }, tag("i"), "Firsthand");
   const find = element(
     "button.find",
-    { click: openSearch, "aria-label": "Search" },
+    { click: () => openSearch(), "aria-label": "Search" },
     tag("i"),
     tag("span", "Search"),
     tag("kbd", "/"),

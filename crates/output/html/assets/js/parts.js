@@ -4,6 +4,8 @@ const DIRECT = 0;
 const INDIRECT = 1;
 const UNKNOWN = 4;
 const MISSED = 5;
+/** In letters. */
+const MAX_SHARED_PREFIX = 12;
 
 /** @param {Counts} counts */
 function ran(counts) {
@@ -50,33 +52,32 @@ function bar(counts) {
   return element("span.bar", { role: "img", "aria-label": split(counts), title: split(counts) }, parts);
 }
 
-/** A bar with its legend, and the main scores. @param {Totals} totals */
-function strip(totals) {
-  const counts = measured(totals);
-  const legend = shownReaches().map((at) => tag("span", reachLabel(at), " ", tag("b", number(counts[at]))));
-  /** @param {string} name @param {number} part @param {number} whole */
-  const score = (name, part, whole) => whole > 0 && tag("div.score", tag("b", percent(part, whole)), tag("span", name));
-  return tag(
-    "section.card.strip",
-    tag("div.share", bar(counts), tag("div.key", legend)),
-    site.knowsCallers && score("direct API coverage", totals.api[DIRECT], sum(totals.api)),
-    score("of lines ran", ran(totals.lines), sum(totals.lines)),
-    score("of branches ran", ran(totals.branches), sum(totals.branches)),
-  );
-}
-
 /** A name, as a link if it leads anywhere. @param {Link} target */
 function link(target) {
+  if (target.quote) return tag("code.quote", target.text);
   const href = addressOf(target);
   // A short name reads better whole, on the next line.
   return href
-    ? element("a.name", { href }, target.text.length > 44 ? breakable(target.text) : target.text)
+    ? element("a.name", { href }, target.text.length > 32 ? breakable(target.text) : target.text)
     : target.text;
+}
+
+/** `Cart.java:18`. @param {Link} target */
+function placeOf({ file = "", line }) {
+  return lastPart(file, "/") + (line ? `:${line}` : "");
 }
 
 /** @param {Link[]} parts */
 function sentence(parts) {
-  return parts.map((part, at) => link(at === 0 ? { ...part, text: capitalized(part.text) } : part));
+  const [first, ...rest] = parts.filter((part) => part.text);
+  if (!first) return null;
+  const isOurWord = !first.quote && !addressOf(first);
+  return [isOurWord ? capitalized(first.text) : link(first), rest.map(link), ". "];
+}
+
+/** Shows as code what a message has between backticks. @param {string} message */
+function withCode(message) {
+  return message.split(/`([^`]+)`/).map((part, at) => (at % 2 ? tag("code.quote", part) : part));
 }
 
 /** @param {Child} title @param {Child} [detail] @param {[text: string, href: string][]} [trail] */
@@ -110,44 +111,55 @@ function packageName(name) {
   return name || "(default package)";
 }
 
-/**
- * Buttons of which one is pressed.
- * @param {string} label @param {Child[]} choices @param {number} chosen @param {(choice: number) => void} choose
- */
-function switcher(label, choices, chosen, choose) {
-  /** @param {number} choice */
-  const press = (choice) => buttons.forEach((button, at) => button.setAttribute("aria-pressed", String(at === choice)));
-  /** @type {HTMLElement[]} */
-  const buttons = choices.map((choice, at) => {
-    const click = () => {
-      press(at);
-      choose(at);
-    };
-    return element("button", { click }, choice);
-  });
-  press(chosen);
-  return element("div.switcher", { role: "group", "aria-label": label }, buttons);
+/** What all packages lie in, with a dot at its end. @param {string[]} names */
+function commonPackage(names) {
+  let prefix = `${names[0]}.`;
+  while (!names.every((name) => `${name}.`.startsWith(prefix))) prefix = prefix.replace(/[^.]*\.$/, "");
+  return prefix;
+}
+
+/** Draws any of these packages' names without a long start that all share. @param {string[]} names */
+function packageShortener(names) {
+  const shared = commonPackage(names).replace(/[^.]*\.$/, "");
+  if (shared.length <= MAX_SHARED_PREFIX) return (/** @type {string} */ name) => breakable(packageName(name));
+  return (/** @type {string} */ name) => element("span", { title: name }, "…", breakable(name.slice(shared.length)));
+}
+
+/** @param {string} name */
+function moduleName(name) {
+  return name === "." ? site.name : name;
 }
 
 /**
- * Draws items a batch at a time into `parent`, and returns the button that draws the next.
- * @template T
- * @param {HTMLElement} parent @param {T[]} items @param {number} batch @param {(item: T, at: number) => HTMLElement} draw
+ * Buttons of which one is pressed. Which one is an option of the address.
+ * @param {string} name Of the option.
+ * @param {{ id: string, label: Child }[]} choices The first is the default.
+ * @param {() => void} changed
  */
-function inBatches(parent, items, batch, draw) {
-  let shown = 0;
-  const more = () => {
-    const added = items.slice(shown, shown + batch).map((item, at) => draw(item, shown + at));
-    parent.append(...added);
-    shown += added.length;
-    button.textContent = `Show more (${number(items.length - shown)} left)`;
-    button.hidden = shown === items.length;
-    return added[0];
+function switcher(name, choices, changed) {
+  const press = () => {
+    const chosen = choices.find(({ id }) => id === option(name)) ?? choices[0];
+    buttons.forEach((button, at) => button.setAttribute("aria-pressed", String(choices[at] === chosen)));
   };
-  // The button may vanish, and the focus should go on from the first new item.
-  const click = () => Object.assign(more(), { tabIndex: -1 }).focus({ preventScroll: true });
-  const button = element("button.more", { click });
-  fill(parent);
-  more();
-  return button;
+  const buttons = choices.map(({ id, label }, at) => {
+    const click = () => {
+      setOptions({ [name]: at > 0 ? id : null });
+      press();
+      changed();
+    };
+    return element("button", { click, "data-choice": id }, label);
+  });
+  press();
+  return element("div.switcher", { role: "group", "aria-label": capitalized(name) }, buttons);
+}
+
+/**
+ * Links to the parts of a view, which are its keys.
+ * @param {string} view @param {string} shown @param {({ key: string, title: string } | false)[]} parts
+ */
+function tabBar(view, shown, parts) {
+  /** @param {{ key: string, title: string }} part */
+  const tab = ({ key, title }) => element("a", { href: address(view, key), "aria-current": String(key === shown) }, title);
+  const tabs = parts.filter((part) => part !== false).map(tab);
+  return element("nav.tabs", { "aria-label": "Parts of this view" }, tabs);
 }

@@ -1,4 +1,4 @@
-// Addresses are `#/view/key?option=value`. They hold names and never positions, so a link outlives the report.
+// Draws the view that the address names.
 
 /**
  * @typedef {object} View
@@ -12,35 +12,31 @@
 
 /** @type {{ place: string, view?: View }} */
 let current = { place: "" };
-/** How far the user had scrolled, by address. @type {Map<string, number>} */
-const scrolled = new Map();
 
-/** @param {string} view @param {string} key @param {Record<string, string | number | null | undefined>} options */
-function address(view, key = "", options = {}) {
-  const given = Object.entries(options).filter(([, value]) => value !== null && value !== undefined);
-  const query = given.map(([name, value]) => `${name}=${encodeURIComponent(String(value))}`).join("&");
-  const path = encodeURIComponent(key).replace(/%2F/g, "/").replace(/%24/g, "$$");
-  return `#/${view}${path && "/" + path}${query && "?" + query}`;
+/** @param {Record<string, Route>} routes @param {HTMLElement} main */
+function startRouter(routes, main) {
+  startVisits();
+  addEventListener("hashchange", () => {
+    leaveVisit();
+    navigate(routes, main);
+  });
+  addEventListener("keydown", (event) => isShortcut(event) && current.view?.onKey?.(event));
+  navigate(routes, main);
 }
 
-/** @param {Link} link */
-function addressOf({ file, line, suite, test, part }) {
-  if (file !== undefined) return address("file", file, { line });
-  if (suite === undefined) return null;
-  return test === undefined ? address("suite", suite) : address("test", suite, { name: test, part: part || null });
-}
-
-/** Draws the view that the address names. @param {Record<string, Route>} routes @param {HTMLElement} main */
+/** @param {Record<string, Route>} routes @param {HTMLElement} main */
 async function navigate(routes, main) {
-  const [, name, key, query] = /^#?\/?([^/?]*)\/?([^?]*)\??(.*)$/.exec(location.hash) ?? [];
-  const options = new URLSearchParams(query);
-  if (current.place === `${name}/${key}` && current.view?.follow) return current.view.follow(options);
+  enterVisit();
+  const { view: name, key, options } = currentAddress();
+  if (current.place === `${name}/${key}` && current.view?.follow) {
+    current.view.follow(options);
+    return restoreScroll();
+  }
 
   /** @type {typeof current} */
   const mine = { place: `${name}/${key}` };
   current = mine;
   const route = Object.hasOwn(routes, name) ? routes[name] : undefined;
-  const scroll = history.state?.seen ? scrolled.get(location.hash) : undefined;
   main.setAttribute("aria-busy", "true");
   /** @type {View} */
   let view;
@@ -48,8 +44,7 @@ async function navigate(routes, main) {
     if (!route) throw new Error("The report has no such view.");
     view = await route.draw(decodeURIComponent(key), options);
   } catch (error) {
-    const home = element("a", { href: "#/" }, "Go to the overview");
-    view = { title: "Not found", content: [heading("Not found"), failure(error), tag("p", home)] };
+    view = notFoundView(error, key);
   }
   if (current !== mine) return;
   mine.view = view;
@@ -62,17 +57,13 @@ async function navigate(routes, main) {
   main.focus({ preventScroll: true });
   scrollTo(0, 0);
   view.follow?.(options);
-  if (scroll !== undefined) scrollTo(0, scroll);
-  history.replaceState({ seen: true }, "");
+  return restoreScroll();
 }
 
-/** @param {Record<string, Route>} routes @param {HTMLElement} main */
-function startRouter(routes, main) {
-  history.scrollRestoration = "manual";
-  addEventListener("hashchange", (event) => {
-    scrolled.set(new URL(event.oldURL).hash, scrollY);
-    navigate(routes, main);
-  });
-  addEventListener("keydown", (event) => isShortcut(event) && current.view?.onKey?.(event));
-  navigate(routes, main);
+/** What an old link names may only have moved. @param {unknown} error @param {string} key @returns {View} */
+function notFoundView(error, key) {
+  const name = lastPart(key, "/");
+  const search = name && element("button.action", { click: () => openSearch(name) }, `Search for ${name}`);
+  const home = element("a", { href: "#/" }, "Go to the overview");
+  return { title: "Not found", content: [heading("Not found"), failure(error), tag("p.ways", search, home)] };
 }

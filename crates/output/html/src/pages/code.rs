@@ -1,11 +1,13 @@
-//! The numbers of packages and files.
+//! The numbers of modules, packages and files.
+
+use std::collections::{BTreeMap, BTreeSet};
 
 use firsthand_analysis::{self as model, Counts, Reach};
-use rustc_hash::FxHashMap;
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::context::Context;
+use crate::mutant_counts::MutantCounts;
 
 #[derive(Serialize)]
 pub(super) struct Totals {
@@ -13,25 +15,47 @@ pub(super) struct Totals {
     branches: [u32; 6],
     methods: [u32; 6],
     api: [u32; 6],
+    pub mutants: Option<MutantCounts>,
 }
 
 #[derive(Serialize)]
 pub(super) struct Row<'a> {
-    package: &'a str,
-    /// `None` for a package.
-    path: Option<&'a str>,
+    kind: &'static str,
+    /// A file's is its path.
+    name: &'a str,
+    /// Of a file.
+    package: Option<&'a str>,
+    /// Of a package that is counted only as far as it lies in that module.
+    module: Option<&'a str>,
     totals: Totals,
+    /// How many rows of the ranked list are about it.
     findings: usize,
 }
 
 impl Totals {
-    pub fn of(totals: &model::Totals) -> Self {
+    pub fn of(context: &Context<'_>, files: &[usize]) -> Self {
+        let mut totals = model::Totals::default();
+        let mut mutants = None;
+        for &file in files {
+            totals += context.analysis.files[file].totals;
+            if let Some(own) = context.mutant_counts[file] {
+                *mutants.get_or_insert_default() += own;
+            }
+        }
         Self {
             lines: counts(totals.lines),
             branches: counts(totals.branches),
             methods: counts(totals.methods),
             api: counts(totals.api_lines),
+            mutants,
         }
+    }
+}
+
+impl<'a> Row<'a> {
+    fn of(context: &Context<'_>, kind: &'static str, name: &'a str, files: &[usize]) -> Self {
+        let ranks: BTreeSet<_> = files.iter().flat_map(|file| &context.ranks[*file]).collect();
+        Self { kind, name, package: None, module: None, totals: Totals::of(context, files), findings: ranks.len() }
     }
 }
 
@@ -41,40 +65,40 @@ pub(super) fn counts(counts: Counts) -> [u32; 6] {
 }
 
 pub(super) fn all(context: &Context<'_>) -> Value {
-    json!({ "packages": package_rows(context), "files": file_rows(context, None) })
+    let files = file_rows(context, &context.all_files());
+    json!({ "modules": module_rows(context), "packages": package_rows(context), "files": files })
 }
 
-pub(super) fn package(context: &Context<'_>, position: usize) -> Value {
-    let package = &context.analysis.packages[position];
-    json!({ "totals": Totals::of(&package.totals), "files": file_rows(context, Some(&package.name)) })
+pub(super) fn module(context: &Context<'_>, name: &str) -> Value {
+    let files = &context.files_by_module[name];
+    let mut files_by_package = BTreeMap::<_, Vec<_>>::new();
+    for &file in files {
+        files_by_package.entry(context.package_of(file)).or_default().push(file);
+    }
+    let mut packages = Vec::new();
+    for (package, own) in files_by_package {
+        packages.push(Row { module: Some(name), ..Row::of(context, "package", package, &own) });
+    }
+    json!({ "totals": Totals::of(context, files), "packages": packages, "files": file_rows(context, files) })
 }
 
-/// The positions of those with a reported method.
-pub(super) fn reported_packages(context: &Context<'_>) -> Vec<usize> {
-    let packages = &context.analysis.packages;
-    (0..packages.len()).filter(|position| packages[*position].totals.methods.total() > 0).collect()
+pub(super) fn package(context: &Context<'_>, name: &str) -> Value {
+    let files = &context.files_by_package[name];
+    json!({ "totals": Totals::of(context, files), "files": file_rows(context, files) })
+}
+
+pub(super) fn module_rows<'a>(context: &Context<'a>) -> Vec<Row<'a>> {
+    context.files_by_module.iter().map(|(name, files)| Row::of(context, "module", name, files)).collect()
 }
 
 pub(super) fn package_rows<'a>(context: &Context<'a>) -> Vec<Row<'a>> {
-    let mut findings = FxHashMap::<_, usize>::default();
-    for (file, _) in context.files() {
-        *findings.entry(context.package_of(file)).or_default() += context.findings[file].len();
-    }
-    let rows = reported_packages(context).into_iter().map(|position| {
-        let package = &context.analysis.packages[position];
-        let totals = Totals::of(&package.totals);
-        Row { package: &package.name, path: None, totals, findings: findings[&*package.name] }
-    });
-    rows.collect()
+    context.files_by_package.iter().map(|(name, files)| Row::of(context, "package", name, files)).collect()
 }
 
-pub(super) fn file_rows<'a>(context: &'a Context<'_>, package: Option<&str>) -> Vec<Row<'a>> {
-    let files = context.files().filter(|(file, _)| package.is_none_or(|name| name == context.package_of(*file)));
-    let rows = files.map(|(file, path)| Row {
-        package: context.package_of(file),
-        path: Some(path),
-        totals: Totals::of(&context.analysis.files[file].totals),
-        findings: context.findings[file].len(),
-    });
-    rows.collect()
+pub(super) fn file_rows<'a>(context: &'a Context<'_>, files: &[usize]) -> Vec<Row<'a>> {
+    let row = |&file: &usize| Row {
+        package: Some(context.package_of(file)),
+        ..Row::of(context, "file", context.path_of(file), &[file])
+    };
+    files.iter().map(row).collect()
 }

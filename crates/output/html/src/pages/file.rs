@@ -1,14 +1,16 @@
 //! A source file with its lines and methods.
 
-use firsthand_analysis::{MethodId, Reach, Routes};
-use firsthand_report::{Keyword, member};
+use firsthand_analysis::{FindingKind, MethodId, Reach, Routes};
+use firsthand_report::{Keyword, describe_gap, member};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::arrays::serialize_as_array;
 use super::code::{Totals, counts};
 use super::findings::Finding;
-use super::{mutants, states};
+use super::methods::cause_in_words;
+use super::mutants::{self, Mutant};
+use super::states;
 use crate::context::{Context, Link};
 use crate::site::Source;
 
@@ -19,11 +21,13 @@ const ROUTES_SHOWN: usize = 3;
 #[derive(Serialize)]
 pub(super) struct File<'a> {
     package: &'a str,
+    module: Option<&'a str>,
     totals: Totals,
     source: Source,
     lines: Vec<Line>,
     methods: Vec<Method<'a>>,
-    mutants: Vec<serde_json::Value>,
+    gaps: Vec<Gap<'a>>,
+    mutants: Vec<Mutant>,
     /// Whether any of its classes has state machines.
     states: bool,
 }
@@ -39,16 +43,26 @@ struct Line {
 }
 serialize_as_array!(Line: number, reach, method, branches_ran, branches_missed, branches);
 
+/// What a method lacks, besides the worst gap, which its finding tells.
+#[derive(Serialize)]
+struct Gap<'a> {
+    line: u32,
+    words: Vec<Link<'a>>,
+}
+
 #[derive(Serialize)]
 struct Method<'a> {
     owner: &'a str,
     name: String,
+    route: Option<&'a str>,
     line: Option<u32>,
     reach: usize,
     lines: [u32; 6],
     branches: [u32; 6],
     excuse: Option<&'static str>,
-    finding: Option<Finding<'a>>,
+    /// How tests reach it, if it is indirect.
+    cause: Vec<Link<'a>>,
+    findings: Vec<Finding<'a>>,
     /// The supertype, for a sibling candidate.
     family: Option<&'a str>,
     through: Vec<Link<'a>>,
@@ -58,7 +72,9 @@ pub(super) fn page<'a>(context: &'a Context<'_>, routes: &Routes<'_>, file: usiz
     let source = source(context, file);
     File {
         package: context.package_of(file),
-        totals: Totals::of(&context.analysis.files[file].totals),
+        module: context.module_of(file),
+        totals: Totals::of(context, &[file]),
+        gaps: gaps(context, file),
         lines: lines(context, file),
         methods: methods(context, routes, file),
         mutants: mutants::of_file(context, &context.methods[file], source.text.as_deref()),
@@ -108,10 +124,22 @@ fn lines(context: &Context<'_>, file: usize) -> Vec<Line> {
     lines.collect()
 }
 
+fn gaps<'a>(context: &'a Context<'_>, file: usize) -> Vec<Gap<'a>> {
+    let mut gaps = Vec::new();
+    for finding in context.findings[file].iter().filter(|finding| finding.kind != FindingKind::Survivor) {
+        for gap in finding.gaps.iter().skip(1) {
+            gaps.extend(gap.line.map(|line| Gap { line, words: context.phrase(&describe_gap(gap)) }));
+        }
+    }
+    gaps
+}
+
 fn methods<'a>(context: &'a Context<'_>, routes: &Routes<'_>, file: usize) -> Vec<Method<'a>> {
     let analysis = context.analysis;
-    let findings: FxHashMap<_, _> =
-        context.findings[file].iter().map(|finding| (finding.methods[0], *finding)).collect();
+    let mut findings = FxHashMap::<_, Vec<_>>::default();
+    for finding in &context.findings[file] {
+        findings.entry(finding.methods[0]).or_default().push(Finding::alone(context, finding));
+    }
     let methods = context.methods[file].iter().map(|&id| Method {
         owner: &analysis.classes[id.class].source_name,
         name: member(analysis, id),
@@ -120,7 +148,9 @@ fn methods<'a>(context: &'a Context<'_>, routes: &Routes<'_>, file: usize) -> Ve
         lines: counts(analysis[id].line_counts()),
         branches: counts(analysis[id].branch_counts()),
         excuse: analysis[id].excuse.map(Keyword::keyword),
-        finding: findings.get(&id).map(|finding| Finding::alone(context, finding)),
+        route: analysis[id].route(),
+        cause: cause_in_words(context, id),
+        findings: findings.remove(&id).unwrap_or_default(),
         family: analysis.sibling(id).map(|sibling| &*analysis.families[sibling.family].supertype),
         through: through(context, routes, id),
     });

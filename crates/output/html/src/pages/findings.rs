@@ -9,8 +9,13 @@ use crate::context::{Context, Link};
 #[derive(Serialize)]
 pub(super) struct Finding<'a> {
     kind: &'static str,
+    /// It leads to the finding's line.
     method: Link<'a>,
+    route: Option<&'a str>,
+    package: &'a str,
+    module: Option<&'a str>,
     problem: Vec<Link<'a>>,
+    more: Vec<Link<'a>>,
     advice: Vec<Link<'a>>,
     /// Those that are folded into it.
     rest: Vec<Finding<'a>>,
@@ -19,11 +24,17 @@ pub(super) struct Finding<'a> {
 impl<'a> Finding<'a> {
     /// About its first method only.
     pub fn alone(context: &'a Context<'_>, finding: &model::Finding) -> Self {
-        let Wording { problem, advice, .. } = Wording::of(context.analysis, finding);
+        let id = finding.methods[0];
+        let file = context.analysis.file_of(id);
+        let Wording { problem, more, advice, .. } = Wording::of(context.analysis, finding);
         Self {
             kind: finding.kind.keyword(),
-            method: context.method(finding.methods[0]),
+            method: context.method(id).at(finding.line()),
+            route: context.analysis[id].route(),
+            package: context.package_of(file),
+            module: context.module_of(file),
             problem: context.phrase(&problem),
+            more: context.phrase(&more.unwrap_or_default()),
             advice: context.phrase(&advice.unwrap_or_default()),
             rest: Vec::new(),
         }

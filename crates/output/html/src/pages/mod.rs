@@ -6,7 +6,9 @@ mod code;
 mod file;
 mod findings;
 mod hits;
+mod methods;
 mod mutants;
+mod mutation;
 mod overview;
 mod search;
 mod siblings;
@@ -14,18 +16,24 @@ mod states;
 mod suites;
 
 use firsthand_analysis::{DirectCalls, Routes};
+use firsthand_mutants::Results;
 use serde_json::to_writer;
 
 use crate::context::{ClassPart, Context};
 
-/// Positions are those in the analysis's packages and files, and in the context's grids and test sources.
+/// Positions are those in the analysis's files, and in the context's grids and test sources.
 #[derive(Debug, Clone, Copy)]
-pub(crate) enum Page {
+pub(crate) enum Page<'a> {
     Site,
     Overview,
     Findings,
     Code,
-    Package(usize),
+    Handlers,
+    IndirectMethods,
+    Mutation(&'a Results),
+    Survivors(&'a Results),
+    Module(&'a str),
+    Package(&'a str),
     File(usize),
     /// Which tests ran each line of a file.
     Hits(usize),
@@ -42,11 +50,16 @@ pub(crate) enum Page {
     Search,
 }
 
-impl Page {
-    pub fn all(context: &Context<'_>) -> Vec<Self> {
+impl<'a> Page<'a> {
+    pub fn all(context: &Context<'a>) -> Vec<Self> {
         let mut pages =
             vec![Self::Site, Self::Overview, Self::Findings, Self::Code, Self::Families, Self::Suites, Self::Search];
-        pages.extend(code::reported_packages(context).into_iter().map(Self::Package));
+        pages.extend([Self::Handlers, Self::IndirectMethods]);
+        if let Some(results) = context.site.mutants {
+            pages.extend([Self::Mutation(results), Self::Survivors(results)]);
+        }
+        pages.extend(context.files_by_module.keys().copied().map(Self::Module));
+        pages.extend(context.files_by_package.keys().copied().map(Self::Package));
         for (file, _) in context.files() {
             pages.extend([Self::File(file), Self::Hits(file)]);
             if states::has_any(context, file) {
@@ -66,14 +79,19 @@ impl Page {
 
     /// What the script asks for.
     pub fn name(self, context: &Context<'_>) -> String {
-        let path = |file: usize| context.paths[file].as_deref().unwrap_or_default();
+        let path = |file: usize| context.path_of(file);
         let key_of = |part: ClassPart| format!("{}:{}", part.number, context.index.classes[part.class].name);
         match self {
             Self::Site => "site:".to_owned(),
             Self::Overview => "overview:".to_owned(),
             Self::Findings => "findings:".to_owned(),
             Self::Code => "code:".to_owned(),
-            Self::Package(package) => format!("package:{}", context.analysis.packages[package].name),
+            Self::Handlers => "handlers:".to_owned(),
+            Self::IndirectMethods => "indirect:".to_owned(),
+            Self::Mutation(_) => "mutation:".to_owned(),
+            Self::Survivors(_) => "survivors:".to_owned(),
+            Self::Module(module) => format!("module:{module}"),
+            Self::Package(package) => format!("package:{package}"),
             Self::File(file) => format!("file:{}", path(file)),
             Self::Hits(file) => format!("hits:{}", path(file)),
             Self::States(file) => format!("states:{}", path(file)),
@@ -99,6 +117,11 @@ impl Page {
             Self::Overview => to_writer(out, &overview::overview(context)),
             Self::Findings => to_writer(out, &findings::best(context, usize::MAX)),
             Self::Code => to_writer(out, &code::all(context)),
+            Self::Handlers => to_writer(out, &methods::handlers(context)),
+            Self::IndirectMethods => to_writer(out, &methods::indirect(context)),
+            Self::Mutation(results) => to_writer(out, &mutation::page(context, results)),
+            Self::Survivors(results) => to_writer(out, &mutants::survivors(context, results)),
+            Self::Module(module) => to_writer(out, &code::module(context, module)),
             Self::Package(package) => to_writer(out, &code::package(context, package)),
             Self::File(file) => to_writer(out, &file::page(context, routes, file)),
             Self::Hits(file) => to_writer(out, &hits::of_file(context, file)),

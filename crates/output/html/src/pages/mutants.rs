@@ -1,39 +1,48 @@
-//! Mutants, in the overview and in the source view.
-
-use std::collections::BTreeMap;
+//! Single mutants: those of a file, and all survivors.
 
 use firsthand_analysis::MethodId;
-use firsthand_mutants::{MutationResult, Verdict};
-use firsthand_report::{COMPARED, Change, Mutations, Replacement, fate};
+use firsthand_mutants::{MutationResult, Results};
+use firsthand_report::{Change, Replacement, fate};
+use rustc_hash::FxHashMap;
+use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::context::Context;
+use super::arrays::serialize_as_array;
+use crate::context::{Context, Link};
 
-const PSEUDO_TESTED_SHOWN: usize = 500;
+#[derive(Serialize)]
+pub(super) struct Mutant {
+    line: Option<u32>,
+    verdict: Value,
+    fate: String,
+    words: String,
+    edit: Option<Edit>,
+}
 
-pub(super) fn summary(context: &Context<'_>) -> Option<Value> {
-    let results = context.site.mutants?;
-    let mutations = Mutations { report: context.site.report, results, sources: &[] };
-    let scores = COMPARED.map(|reach| (reach as usize, mutations.score_of(reach).ratio()));
-    let pseudo_tested = results.pseudo_tested().into_iter().take(PSEUDO_TESTED_SHOWN);
-    let mut survivors = BTreeMap::<_, usize>::new();
-    for MutationResult { mutant, verdict } in &results.mutants {
-        if matches!(verdict, Some(Verdict::Survived { .. })) {
-            *survivors.entry(&context.paths[context.analysis.file_of(mutant.method)]).or_default() += 1;
-        }
-    }
-    Some(json!({
-        "headline": mutations.headline(),
-        "verdicts": mutations.verdicts(),
-        "scores": scores.map(|(reach, ratio)| (reach, ratio.part, ratio.whole)),
-        "comparison": mutations.comparison(),
-        "pseudoTested": Vec::from_iter(pseudo_tested.map(|found| (context.method(found.method), found.survived))),
-        "survivors": Vec::from_iter(survivors),
-    }))
+/// A line of source, cut where the mutant changes it.
+struct Edit {
+    before: String,
+    removed: String,
+    added: String,
+    after: String,
+}
+serialize_as_array!(Edit: before, removed, added, after);
+
+#[derive(Serialize)]
+pub(super) struct Survivor<'a> {
+    #[serde(flatten)]
+    mutant: Mutant,
+    /// It leads to the mutant's line.
+    method: Link<'a>,
+    route: Option<&'a str>,
+    class: &'a str,
+    package: &'a str,
+    module: Option<&'a str>,
+    harm: &'static str,
 }
 
 /// Those of these methods that have a verdict, by line.
-pub(super) fn of_file(context: &Context<'_>, methods: &[MethodId], source: Option<&str>) -> Vec<Value> {
+pub(super) fn of_file(context: &Context<'_>, methods: &[MethodId], source: Option<&str>) -> Vec<Mutant> {
     let Some(results) = context.site.mutants else { return Vec::new() };
     let mut in_file = Vec::new();
     for &method in methods {
@@ -41,28 +50,49 @@ pub(super) fn of_file(context: &Context<'_>, methods: &[MethodId], source: Optio
         in_file.extend(results.mutants[start..].iter().take_while(|judged| judged.mutant.method == method));
     }
     in_file.sort_by_key(|judged| judged.mutant.mutation.line);
-    let source_lines: Vec<_> = source.unwrap_or_default().lines().collect();
-    in_file.into_iter().filter_map(|judged| row(judged, &source_lines)).collect()
+    let source_lines = lines_of(source);
+    in_file.into_iter().filter_map(|judged| describe(judged, &source_lines)).collect()
 }
 
-fn row(judged: &MutationResult, source_lines: &[&str]) -> Option<Value> {
+/// The most harmful first.
+pub(super) fn survivors<'a>(context: &'a Context<'_>, results: &Results) -> Vec<Survivor<'a>> {
+    let analysis = context.analysis;
+    let mut sources = FxHashMap::default();
+    let mut survivors = Vec::new();
+    for survivor in results.survivors_by_harm(analysis) {
+        let judged = &results.mutants[survivor.position];
+        let id = judged.mutant.method;
+        let class = &analysis.classes[id.class];
+        let read = || lines_of(context.site.sources.of_file(class.file).text.as_deref());
+        let source_lines = sources.entry(class.file).or_insert_with(read);
+        survivors.extend(describe(judged, source_lines).map(|mutant| Survivor {
+            method: context.method(id).at(mutant.line),
+            mutant,
+            route: analysis[id].route(),
+            class: &class.source_name,
+            package: class.package(),
+            module: context.module_of(class.file),
+            harm: survivor.harm.words(),
+        }));
+    }
+    survivors
+}
+
+fn lines_of(source: Option<&str>) -> Vec<String> {
+    source.unwrap_or_default().lines().map(str::to_owned).collect()
+}
+
+fn describe(judged: &MutationResult, source_lines: &[String]) -> Option<Mutant> {
     let verdict = judged.verdict.as_ref()?;
     let mutation = &judged.mutant.mutation;
-    let line = mutation.line.and_then(|number| source_lines.get((number as usize).checked_sub(1)?).copied());
-    let change = Change::new(mutation, line);
-    let mut edit = Value::Null;
-    if let Some(line) = line
-        && let Some(Replacement { span, text: added }) = change.replacement
-    {
-        let before = line[..span.start].trim_start();
-        let after = line[span.end..].trim_end();
-        edit = json!([before, line[span], added, after]);
-    }
-    Some(json!({
-        "line": mutation.line,
-        "verdict": json!(verdict)["verdict"],
-        "fate": fate(verdict),
-        "words": change.words,
-        "edit": edit,
-    }))
+    let line = mutation.line.and_then(|number| source_lines.get((number as usize).checked_sub(1)?));
+    let change = Change::new(mutation, line.map(String::as_str));
+    let edit = line.zip(change.replacement).map(|(line, Replacement { span, text })| Edit {
+        before: line[..span.start].trim_start().to_owned(),
+        removed: line[span.clone()].to_owned(),
+        added: text,
+        after: line[span.end..].trim_end().to_owned(),
+    });
+    let keyword = json!(verdict)["verdict"].take();
+    Some(Mutant { line: mutation.line, verdict: keyword, fate: fate(verdict), words: change.words, edit })
 }

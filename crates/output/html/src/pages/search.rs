@@ -7,11 +7,16 @@ use firsthand_rundata::ScopeKind;
 use serde::Serialize;
 
 use super::arrays::serialize_as_array;
+use super::methods::{Handler, handlers};
 use crate::context::Context;
 
 #[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
 pub(super) struct Index<'a> {
+    packages: Vec<&'a str>,
     files: Vec<File<'a>>,
+    handlers: Vec<Handler<'a>>,
+    test_sources: Vec<&'a str>,
     suites: Vec<Suite<'a>>,
 }
 
@@ -44,6 +49,9 @@ serialize_as_array!(Test<'_>: label, part);
 pub(super) fn index<'a>(context: &'a Context<'_>) -> Index<'a> {
     Index {
         files: context.files().map(|(file, path)| File { path, methods: methods(context, file) }).collect(),
+        packages: context.files_by_package.keys().copied().filter(|name| !name.is_empty()).collect(),
+        handlers: handlers(context),
+        test_sources: context.test_sources.iter().map(|source| &*source.path).collect(),
         suites: context.index.classes.iter().map(|class| suite(context, class)).collect(),
     }
 }

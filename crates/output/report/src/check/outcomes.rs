@@ -101,7 +101,7 @@ impl<'a> Check<'a> {
     }
 
     /// Where to start on a method that would help a rule to pass.
-    pub(crate) fn advice(&self, id: MethodId) -> Option<Phrase> {
+    pub fn advice(&self, id: MethodId) -> Option<Phrase> {
         let analysis = self.report.analysis;
         let mut direct_visits = analysis[id].visits.iter().filter(|visit| visit.is_direct());
         let caller = direct_visits.find_map(|visit| analysis.traces.all[visit.trace()].scopes().next());

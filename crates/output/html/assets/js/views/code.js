@@ -1,74 +1,115 @@
-// Tables of packages and files.
+// Tables of modules, packages and files.
 
-/** Kept for going back. */
-let codeChoice = 0;
+/** @param {string} part @returns {Promise<View>} */
+async function codeView(part) {
+  const tabs = tabBar("code", part, [
+    { key: "", title: "Files" },
+    { key: "packages", title: "Packages" },
+    site.modules > 0 && { key: "modules", title: "Modules" },
+    site.handlers > 0 && { key: "handlers", title: "Handlers" },
+    site.knowsCallers && { key: "indirect", title: "Indirect methods" },
+  ]);
+  return { title: "Code", content: [heading("Code"), tabs, await codePart(part)] };
+}
 
-/** @returns {Promise<View>} */
-async function codeView() {
-  const { packages, files } = await load("code");
-  const holder = tag("div");
-  const draw = () => fill(holder, codeChoice ? codeTable("package", packages, tools) : codeTable("file", files, tools));
-  const tools = switcher("Rows", ["Files", "Packages"], codeChoice, (choice) => {
-    codeChoice = choice;
-    draw();
-    tools.querySelectorAll("button")[choice].focus();
-  });
+/** @param {string} part */
+async function codePart(part) {
+  if (part === "handlers") return handlersTable(await load("handlers"));
+  if (part === "indirect") return indirectTable(await load("indirect"));
+  const { modules, packages, files } = await load("code");
+  if (part === "modules") return codeTable("module", modules);
+  return part === "packages" ? codeTable("package", packages) : codeTable("file", files);
+}
+
+/** @param {string} name @returns {Promise<View>} */
+async function moduleView(name) {
+  const { totals, packages, files } = await load("module", name);
   return {
-    title: "Code",
-    content: [heading("Code", `${count(files.length, "file")} in ${count(packages.length, "package")}`), draw()],
+    title: moduleName(name),
+    content: [
+      heading(breakable(moduleName(name)), null, [["Modules", address("code", "modules")]]),
+      strip(totals),
+      files.length > 1 && tag("section.card.low", treemap(packages, files, address("code", "packages"))),
+      codeTable("package", packages, "packages."),
+      codeTable("file", files),
+    ],
   };
 }
 
 /** @param {string} name @returns {Promise<View>} */
 async function packageView(name) {
   const { totals, files } = await load("package", name);
+  const smallestFirst = address("code", "", { filter: name, sort: "lines" });
   return {
     title: packageName(name),
     content: [
-      heading(breakable(packageName(name)), null, [["Code", address("code")]]),
+      heading(breakable(packageName(name)), null, [["Packages", address("code", "packages")]]),
       strip(totals),
-      files.length > 1 && tag("section.card.low", treemap([], files)),
+      files.length > 1 && tag("section.card.low", treemap([], files, smallestFirst)),
       codeTable("file", files),
     ],
   };
 }
 
 /** @param {CodeRow} row */
-function codeAddress(row) {
-  return row.path ? address("file", row.path) : address("package", row.package);
+function rowName({ kind, name }) {
+  return { module: moduleName(name), package: packageName(name), file: lastPart(name, "/") }[kind];
 }
 
-/** @param {string} noun @param {CodeRow[]} rows @param {Child} [tools] */
-function codeTable(noun, rows, tools) {
-  const mixed = rows.some((row) => row.path && row.package !== rows[0].package);
-  /** @param {CodeRow} row */
-  const name = (row) => (row.path ? lastPart(row.path, "/") : packageName(row.package));
-  /** @type {(Column<CodeRow> | false)[]} */
+/** @param {CodeRow} row */
+function rowAddress({ kind, name }) {
+  return address(kind, name);
+}
+
+/** @param {CodeRow} row @returns {Scope} */
+function rowScope({ kind, name, module }) {
+  return { module, [kind]: name };
+}
+
+/** @param {CodeRow["kind"]} noun @param {CodeRow[]} rows @param {string} [prefix] Of its options. */
+function codeTable(noun, rows, prefix) {
+  const mixed = rows.some((row) => row.package !== rows[0].package);
+  const shorten = packageShortener(rows.map((row) => row.package ?? row.name));
+  /** @type {Column<CodeRow>[]} */
   const columns = [
     {
       title: capitalized(noun),
-      value: (row) => `${name(row)} ${row.package}`,
+      value: (row) => `${rowName(row)} ${row.package ?? ""}`,
       cell: (row) => [
-        element("a", { href: codeAddress(row) }, breakable(name(row))),
-        mixed && tag("small", breakable(row.package)),
+        element("a", { href: rowAddress(row) }, noun === "package" ? shorten(row.name) : breakable(rowName(row))),
+        mixed && tag("small.below", shorten(row.package ?? "")),
       ],
     },
-    { title: "Lines", style: "number minor", value: (row) => sum(row.totals.lines) },
-    {
-      title: "Split",
-      style: "graph",
-      value: (row) => gap(measured(row.totals)) / sum(measured(row.totals)),
-      cell: (row) => bar(measured(row.totals)),
-    },
+    { title: "Lines", style: "number", value: (row) => sum(row.totals.lines) },
+    splitColumn((row) => measured(row.totals)),
     ...shownReaches().map((at) => ({
       title: capitalized(site.reaches[at].name),
+      help: capitalized(site.reaches[at].meaning),
       style: at === MISSED ? "number" : "number minor",
       value: (/** @type {CodeRow} */ row) => measured(row.totals)[at],
     })),
-    site.knowsCallers &&
-      shareColumn("Direct API", "number minor", ({ totals }) => [totals.api[DIRECT], sum(totals.api)]),
-    shareColumn("Branches", "number minor", ({ totals }) => [ran(totals.branches), sum(totals.branches)]),
-    { title: "To test", style: "number minor", value: (row) => row.findings },
+    ...scores().map(scoreColumn),
+    countColumn("To do", (row) => row.findings, (row) => address("findings", "", rowScope(row))),
   ];
-  return table(noun, rows, columns, "Missed", tools);
+  return table({ noun, rows, columns, sortedBy: "Missed", prefix });
+}
+
+/** @param {Score} score @returns {Column<CodeRow>} */
+function scoreColumn({ counter, column, help, of }) {
+  const shares = shareColumn(column, help, (/** @type {CodeRow} */ row) => of(row.totals));
+  if (counter !== "MUTATION_SCORE") return shares;
+  /** @param {CodeRow} row */
+  const isPartial = ({ totals }) => Boolean(totals.mutants?.open) && of(totals).whole > 0;
+  return { ...shares, cell: (row) => [shares.cell?.(row), isPartial(row) && tag("small", "so far")] };
+}
+
+/** @template Row @param {(row: Row) => Counts} countsOf @returns {Column<Row>} */
+function splitColumn(countsOf) {
+  return {
+    title: "Split",
+    help: "The lines of each class. It sorts by the share that is indirect or missed.",
+    style: "graph",
+    value: (row) => gap(countsOf(row)) / sum(countsOf(row)),
+    cell: (row) => bar(countsOf(row)),
+  };
 }

@@ -28,16 +28,20 @@ async function fileView(path) {
       0,
       offered.findIndex((tab) => tab.id === options.get("tab")),
     );
-    if (wanted !== shown) fill(holder, (tabs[wanted] ??= offered[wanted].draw(path, file)).content);
+    // A tab that does not follow the options has read them as it was drawn.
+    const isKept = Boolean(tabs[wanted]?.follow);
+    if (!isKept) tabs[wanted] = offered[wanted].draw(path, file);
+    if (!isKept || wanted !== shown) fill(holder, tabs[wanted].content);
     shown = wanted;
     links.forEach((tab, at) => tab.setAttribute("aria-current", String(at === shown)));
     tabs[shown].follow?.(options);
   };
   const name = lastPart(path, "/");
-  const top = heading(breakable(name), null, [
-    ["Code", address("code")],
-    [packageName(file.package), address("package", file.package)],
-  ]);
+  /** @type {[text: string, href: string][]} */
+  const trail = [["Code", address("code")]];
+  if (file.module !== null) trail.push([moduleName(file.module), address("module", file.module)]);
+  trail.push([packageName(file.package), address("package", file.package)]);
+  const top = heading(breakable(name), null, trail);
   const choice = element("nav.tabs", { "aria-label": "Views of this file" }, links, tag("span.place", path));
   const content = [tag("div.file-top", top, strip(file.totals)), choice, holder];
   return { title: name, wide: true, content, follow, onKey: (event) => tabs[shown].onKey?.(event) };
@@ -50,43 +54,39 @@ function methodsTab(path, { methods }) {
   const columns = [
     {
       title: "Method",
-      value: (method) => `${method.name} ${method.owner}`,
+      value: (method) => `${method.name} ${method.owner} ${method.route ?? ""}`,
       cell: (method) => [
         link({ text: method.name, file: path, line: method.line ?? undefined }),
+        method.route && tag("small", breakable(method.route)),
         nested && tag("small", method.owner),
       ],
     },
     {
       title: "Line",
-      style: "number minor",
+      style: "number",
+      lowFirst: true,
       value: (method) => method.line ?? 0,
       cell: (method) => String(method.line ?? ""),
     },
-    {
-      title: "Entered",
-      value: (method) => site.reaches[method.reach].name,
-      cell: (method) => reachLabel(method.reach),
-    },
-    { title: "Lines", style: "number minor", value: (method) => sum(method.lines) },
-    {
-      title: "Split",
-      style: "graph minor",
-      value: ({ lines }) => gap(lines) / (sum(lines) || 1),
-      cell: (method) => bar(method.lines),
-    },
-    { title: "Missed", style: "number", value: (method) => method.lines[MISSED] },
-    shareColumn("Branches", "number minor", ({ branches }) => [ran(branches), sum(branches)]),
-    {
-      title: "Note",
-      style: "minor",
-      value: methodNote,
-      cell: (method) => tag(method.finding ? "span.chip.failed" : "span.quiet", methodNote(method)),
-    },
+    ...methodColumns(),
+    { title: "Note", style: "long", value: methodNote, cell: methodNoteCell },
   ];
-  return { content: table("method", methods, columns, "Line") };
+  return { content: table({ noun: "method", rows: methods, columns, sortedBy: "Line" }) };
 }
 
 /** @param {Method} method */
-function methodNote({ finding, excuse }) {
-  return finding ? "worth a test" : excuse ? `excused: ${excuse.replaceAll("_", " ")}` : "";
+function methodNote(method) {
+  if (method.findings.length > 0) return "worth a test";
+  return method.excuse ? excuseNote(method.excuse) : method.cause.map((part) => part.text).join("");
+}
+
+/** @param {Method} method */
+function methodNoteCell(method) {
+  const note = methodNote(method);
+  return note && tag(method.findings.length > 0 ? "span.chip.failed" : "span.quiet", note);
+}
+
+/** @param {string} excuse */
+function excuseNote(excuse) {
+  return `excused: ${excuse.replaceAll("_", " ")}`;
 }

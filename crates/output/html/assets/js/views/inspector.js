@@ -9,13 +9,13 @@ const GROUPS_UNFOLDED = 3;
 
 /** @param {string} path @param {SourceFile} file */
 function outline(path, { methods }) {
-  const items = methods.map(({ owner, name, line, reach, lines }, at) => [
+  const items = methods.map(({ owner, name, route, line, reach, lines }, at) => [
     owner !== methods[at - 1]?.owner && tag("h3", breakable(owner)),
     element(
       line ? "a" : "p",
       { href: line && address("file", path, { line }), title: name },
       mark(reach),
-      tag("span", name),
+      tag("span", route ?? name),
       bar(lines),
     ),
   ]);
@@ -30,6 +30,7 @@ function outline(path, { methods }) {
 function inspectLine(path, file, line, close) {
   const { number, reach, taken, branches } = line;
   const method = file.methods[line.method];
+  const findings = method.findings.filter((finding) => isAboutMethod(finding) || finding.method.line === number);
   const callsStopShort = reach === INDIRECT && method.reach === DIRECT;
   const meaning = callsStopShort ? "the tests that call this method do not get this far" : site.reaches[reach].meaning;
   const tests = element("div.tests", { "aria-live": "polite" });
@@ -48,10 +49,11 @@ function inspectLine(path, file, line, close) {
     ),
     tag(
       "div.facts",
+      method.route && tag("p.name", breakable(method.route)),
       tag("p.name", breakable(method.name)),
       tag("p", capitalized(meaning), ". ", branches > 0 && `${taken} of ${count(branches, "branch")} ran.`),
-      method.excuse && tag("p.quiet", capitalized(methodNote(method)), "."),
-      method.finding && tag("p", findingText(method.finding)),
+      method.excuse && tag("p.quiet", capitalized(excuseNote(method.excuse)), "."),
+      findings.length > 0 ? findings.map((finding) => tag("p", findingText(finding))) : tag("p", sentence(method.cause)),
       method.family &&
         tag("p", element("a", { href: address("family", method.family) }, "Compare it with its siblings")),
       method.through.length > 0 && [
@@ -92,24 +94,27 @@ function testsOfLine({ suites, methods }, line) {
   const direct = groups(DIRECT);
   const others = groups(INDIRECT);
   return [
-    testSection("direct", "Called directly by", direct, GROUPS_UNFOLDED),
-    testSection("others", "Reached through other code by", others, GROUPS_UNFOLDED - direct.length),
+    testSection("direct", line, direct, GROUPS_UNFOLDED),
+    testSection("others", line, others, GROUPS_UNFOLDED - direct.length),
   ];
 }
 
-/** @param {string} id @param {string} title @param {TestGroup[]} groups @param {number} unfolded */
-function testSection(id, title, groups, unfolded) {
+/** @param {"direct" | "others"} kind @param {number} line @param {TestGroup[]} groups @param {number} unfolded */
+function testSection(kind, line, groups, unfolded) {
   if (groups.length === 0) return null;
+  const title = kind === "direct" ? "Called directly by" : "Reached through other code by";
+  const id = `${line}:${kind}`;
   const list = tag("div");
-  const more = inBatches(list, groups, GROUPS_PER_BATCH, (group, at) => testGroup(group, at < unfolded));
+  /** @param {TestGroup} group @param {number} at */
+  const drawGroup = (group, at) => testGroup(`${id}:${group.suite}`, group, at < unfolded);
+  const more = inBatches(id, list, groups, GROUPS_PER_BATCH, drawGroup);
   const all = number(sum(groups.map((group) => group.tests.length)));
-  return element("section", { "data-tests": id }, tag("h3", title, tag("span.chip", all)), list, more);
+  return element("section", { "data-tests": kind }, tag("h3", title, tag("span.chip", all)), list, more);
 }
 
-/** @param {TestGroup} group @param {boolean} open */
-function testGroup({ suite, tests }, open) {
+/** @param {string} id @param {TestGroup} group @param {boolean} open */
+function testGroup(id, { suite, tests }, open) {
   const list = tag("ul");
-  const foot = tag("div");
   /** @param {number} test */
   const find = async (test) => {
     const part = await testsOfPart(suite, Math.floor(test / site.testsPerPart));
@@ -124,12 +129,7 @@ function testGroup({ suite, tests }, open) {
     );
     return made;
   };
-  const toggle = () => list.firstChild ?? fill(foot, inBatches(list, tests, TESTS_PER_BATCH, item));
-  const summary = element(
-    "summary",
-    { title: suite },
-    tag("span", suiteName(suite)),
-    tag("span.quiet", number(tests.length)),
-  );
-  return element("details", { open: open && "", toggle }, summary, list, foot);
+  const name = element("span", { title: suite }, breakable(suiteName(suite)));
+  const summary = [name, tag("span.quiet", number(tests.length))];
+  return fold(id, summary, () => [list, inBatches(id, list, tests, TESTS_PER_BATCH, item)], open);
 }

@@ -26,7 +26,10 @@ function sourceTab(path, file) {
   let stop;
 
   /** Choosing lines should not fill the history. @param {number | undefined} line */
-  const choose = (line) => location.replace(address("file", path, { line }));
+  const choose = (line) => {
+    setOptions({ line });
+    follow(currentAddress().options);
+  };
   /** @param {URLSearchParams} options */
   const follow = (options) => {
     const before = lines.get(selected ?? 0);
@@ -109,25 +112,52 @@ function listingRows(path, file, lines, rows) {
   const tokens = file.source.text === null ? [] : tokenize(file.source.text, path);
   /** @type {Map<number, HTMLElement[]>} */
   const above = new Map();
-  for (const { name, line, owner, finding } of file.methods) {
+  for (const { name, line, owner, findings } of file.methods) {
     if (!line) continue;
     const word = name.startsWith("new ") ? lastPart(owner, ".") : name.replace(/\(.*/, "");
     const at = declarationOf(tokens, word, line, MAX_SIGNATURE_LINES) ?? line;
     const added = [
       ...(line > tokens.length ? [tag("div.signature", `${owner} · ${name}`)] : []),
-      ...(finding ? [tag("p.remark", tag("b", "Worth a test"), findingText(finding))] : []),
+      ...findings.filter(isAboutMethod).map(findingRemark),
     ];
     above.set(at, [...(above.get(at) ?? []), ...added]);
   }
   const numbers = [...tokens.keys()]
     .map((at) => at + 1)
     .concat([...lines.keys()].filter((line) => line > tokens.length));
-  const below = survivorRemarks(file.mutants);
+  const below = remarksByLine(file);
   return numbers.map((number) => {
     const row = lineRow(path, number, tokens[number - 1], lines.get(number));
     rows.set(number, row);
-    return [above.get(number), row, below.get(number)];
+    return [above.get(number), row, below.get(String(number))?.map(({ remark }) => remark)];
   });
+}
+
+/** @param {Finding} finding */
+function isAboutBranch({ kind }) {
+  return kind === "missed_branch" || kind === "indirect_gap";
+}
+
+/** @param {Finding} finding */
+function isAboutMethod(finding) {
+  return !isAboutBranch(finding) && finding.kind !== "survivor";
+}
+
+/** @param {Finding} finding */
+function findingRemark({ problem, advice }) {
+  return tag("p.remark", tag("b", "Worth a test"), sentence(problem), sentence(advice));
+}
+
+/** What goes below a line: the ways that it never took, and its survivors. @param {SourceFile} file */
+function remarksByLine({ methods, gaps, mutants }) {
+  const findings = methods.flatMap((method) => method.findings).filter(isAboutBranch);
+  const survivors = mutants.filter(({ verdict }) => verdict === "survived");
+  const remarks = [
+    ...findings.map((finding) => ({ line: finding.method.line, remark: findingRemark(finding) })),
+    ...gaps.map(({ line, words }) => ({ line, remark: tag("p.remark", sentence(words)) })),
+    ...survivors.map((mutant) => ({ line: mutant.line, remark: survivorRemark(mutant) })),
+  ];
+  return groupBy(remarks, ({ line }) => String(line));
 }
 
 /** @param {string} path @param {number} number @param {Token[] | undefined} tokens @param {Line | undefined} line */

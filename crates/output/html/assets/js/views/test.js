@@ -40,12 +40,7 @@ async function testView(suite, options) {
           [suiteName(suite), address("suite", suite)],
         ],
       ),
-      wanted.length > 0 &&
-        tag(
-          "p.notice.offer",
-          tag("b", "Adapt this test for "),
-          wanted.map((method, at) => [at > 0 && ", ", link(method)]),
-        ),
+      offerToAdapt(wanted, options.get("for")),
       tag(
         "div.test",
         await excerpt(path, name, label, own),
@@ -57,6 +52,19 @@ async function testView(suite, options) {
       ),
     ],
   };
+}
+
+/** Names one sibling candidate, and folds the others. @param {Link[]} candidates @param {string | null} named The one that led here. */
+function offerToAdapt(candidates, named) {
+  const first = candidates.find((method) => method.text === (named ?? method.text));
+  if (!first) return null;
+  const others = candidates.filter((method) => method !== first);
+  const drawOthers = () => tag("ul", others.map((method) => tag("li", link(method))));
+  return tag(
+    "div.notice.offer",
+    tag("p", tag("b", "Adapt this test for "), link(first)),
+    others.length > 0 && fold("candidates", `And for ${number(others.length)} more`, drawOthers),
+  );
 }
 
 /**

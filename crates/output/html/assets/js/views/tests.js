@@ -20,11 +20,12 @@ async function suitesView() {
     },
     { title: "Tests", style: "number", value: (row) => row.tests },
     suites.some((row) => row.failed) && { title: "Failed", style: "number", value: (row) => row.failed },
-    { title: "Methods called", style: "number minor", value: (row) => row.calls },
-    { title: "Time", style: "number minor", value: (row) => row.micros, cell: (row) => duration(row.micros) },
+    { title: "Methods called", style: "number", value: (row) => row.calls },
+    { title: "Time", style: "number", value: (row) => row.micros, cell: (row) => duration(row.micros) },
   ];
   const detail = `${count(sum(suites.map((row) => row.tests)), "test")}, and what each calls directly`;
-  return { title: "Tests", content: [heading("Tests", detail), table("test class", suites, columns, "Tests")] };
+  const rows = table({ noun: "test class", rows: suites, columns, sortedBy: "Tests" });
+  return { title: "Tests", content: [heading("Tests", detail), rows] };
 }
 
 /** @param {string} suite @returns {Promise<View>} */
@@ -34,11 +35,11 @@ async function suiteView(suite) {
   const columns = [
     { title: "Test", value: (test) => test.label, cell: (test) => testLink(suite, test) },
     { title: "Methods called", style: "number", value: (test) => test.calls },
-    { title: "Time", style: "number minor", value: (test) => test.micros, cell: (test) => duration(test.micros) },
+    { title: "Time", style: "number", value: (test) => test.micros, cell: (test) => duration(test.micros) },
   ];
   const top = heading(breakable(suiteName(suite)), breakable(packageOf(suite)), [["Tests", address("tests")]]);
   const noun = tests.some((test) => NO_TEST.includes(test.state)) ? "row" : "test";
-  return { title: suiteName(suite), content: [top, table(noun, tests, columns, "Test")] };
+  return { title: suiteName(suite), content: [top, table({ noun, rows: tests, columns, sortedBy: "Test" })] };
 }
 
 /** @param {string} suite */
