@@ -116,6 +116,15 @@ impl<'r> Build<'r> {
         words
     }
 
+    /// The folders that keep recordings. The first is written to.
+    pub fn history(&self) -> Vec<PathBuf> {
+        match self.request.tool {
+            Tool::Maven => self.paths("history"),
+            // It is an option of tasks too, and so starts where Gradle was started.
+            Tool::Gradle => self.settings().list("history").iter().flat_map(|path| absolute(path.as_ref())).collect(),
+        }
+    }
+
     pub fn has_shards(&self) -> bool {
         self.settings().has("shards")
     }

@@ -1,6 +1,6 @@
 //! What the folders of a module hold.
 
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 use walkdir::WalkDir;
 
@@ -15,6 +15,14 @@ pub fn holds_code(folders: &[PathBuf]) -> bool {
     let folders = folders.iter().filter(|folder| folder.is_dir());
     let mut entries = folders.flat_map(|folder| WalkDir::new(folder).follow_links(true));
     entries.any(|entry| entry.map_or(true, |entry| is_code(entry.path())))
+}
+
+/// As paths inside the folder, with slashes.
+pub fn class_files(folder: &Path) -> Vec<String> {
+    let entries = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter().flatten();
+    let inside =
+        |entry: walkdir::DirEntry| Some(entry.path().strip_prefix(folder).ok()?.to_str()?.replace(MAIN_SEPARATOR, "/"));
+    entries.filter_map(inside).filter(|file| file.ends_with(".class")).collect()
 }
 
 pub fn existing(folders: &[PathBuf]) -> Vec<PathBuf> {

@@ -110,7 +110,7 @@ impl Check<'_> {
         words.extend(option("json", json));
         let prints_report = self.alone.is_none() && self.suite.is_report_due(reply);
         if self.alone.is_none() {
-            words.extend(report::outputs(build, "report-json", reply)?);
+            words.extend(report::outputs(build, self.suite, "report-json", reply)?);
             words.extend(prints_report.then(|| "--report".to_owned()));
         }
 

@@ -37,7 +37,7 @@ pub fn run(build: &Build<'_>, goal: &Goal, reply: &mut Reply) -> Result<()> {
 fn perform(build: &Build<'_>, goal: &Goal, reply: &mut Reply) -> Result<()> {
     let name = goal.goal.as_str();
     let suite = match build.request.tool {
-        Tool::Maven => maven::suite(build, goal),
+        Tool::Maven => maven::suite_with_carried_runs(build, goal)?,
         Tool::Gradle => gradle::suite(build, !["report", "why"].contains(&name), reply)?,
     };
     match (name, build.request.tool) {
@@ -64,7 +64,8 @@ fn check(build: &Build<'_>, goal: &Goal, suite: &Suite, reply: &mut Reply) -> Re
         return Err(Error::Input("there is no rule; set one, such as minDirectApiCoverage".to_owned()));
     }
     if let Some(why) = suite.exemption().filter(|_| !goal.is_asked) {
-        if build.request.tool == Tool::Maven && suite.is_expected && suite.partial.is_some() {
+        let is_part = suite.partial.is_some() || suite.limit.is_some();
+        if build.request.tool == Tool::Maven && suite.is_expected && is_part {
             // In the very words of `record`, so that the build has one such line.
             maven::tell_partial(build, suite, true, reply);
         } else {
@@ -124,7 +125,7 @@ fn why(build: &Build<'_>, reply: &mut Reply) -> Result<()> {
 fn write_asked_files(build: &Build<'_>, suite: &Suite, reply: &mut Reply) -> Result<()> {
     let has_own_report = suite.is_expected || reply.memory.reported_runs.is_some();
     if !has_own_report && !report::files(build).is_empty() && data::has_data(build)? {
-        report::write(build, reply);
+        report::write(build, suite, reply);
     }
     Ok(())
 }
@@ -235,6 +236,7 @@ fn describe_untested(build: &Build<'_>, module: &Module, reply: &mut Reply) -> R
         return Err(Error::Input(format!("the class path of new tests in {label} is unknown: {why}")));
     };
     let mut project = jvm.project(&build.request.root);
+    project.handlers = module.settings.list("handlers");
     project.test_classes = jvm.test_classes.iter().take(1).cloned().collect();
     let java = jvm.test_sources.iter().find(|folder| folder.ends_with("java"));
     project.test_sources = java.or(jvm.test_sources.first()).into_iter().cloned().collect();

@@ -2,20 +2,24 @@
 //!
 //! The tests record into the data folder, which is no output of theirs: it has to outlive a run of some tests, and its
 //! description holds this machine's paths, which must not reach a shared build cache. Their output is a copy of the run
-//! files alone. If Gradle reuses that output, the run is described anew and the files are copied back.
+//! files alone. If Gradle reuses that output, the run is described anew and the files are copied back. It never reuses
+//! that of a task which ran only some of its tests.
 
 use std::fs;
 use std::path::Path;
 
+use firsthand_affected::Tally;
 use firsthand_project::RunFolder;
 use firsthand_worker::{Error, Result};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::build::Build;
 use crate::folders::holds_code;
+use crate::gradle_left_out::{carry_unit_tests, set_earlier_runs_aside, what_is_missing};
 use crate::protocol::{Goal, Module, Outcome, Reply, TestRun};
+use crate::recording::Recording;
 use crate::suite::{Skipping, Suite};
-use crate::{data, exec_files, gate, report};
+use crate::{carried, data, exec_files, gate, report, set_aside};
 
 /// In a task's output, so that a later build does not take it for that of a task without tests. The plugin writes it.
 const FAULT_FILE: &str = "fault.txt";
@@ -41,14 +45,19 @@ pub fn run_name(task_path: &str) -> String {
 }
 
 pub fn start(build: &Build<'_>, run: &TestRun, reply: &mut Reply) -> Result<()> {
-    reply.jvm_option = prepare(build, build.current(), run, reply)?;
+    let module = build.current();
+    note_start(build, module, run)?;
+    let started = recording(build, module, run).start(reply)?;
+    reply.jvm_option = Some(started.jvm_option);
+    reply.excludes = started.unaffected;
     Ok(())
 }
 
 /// The tests have passed, or their failures are ignored.
-pub fn finish(build: &Build<'_>, run: &TestRun) -> Result<()> {
+pub fn finish(build: &Build<'_>, run: &TestRun, reply: &mut Reply) -> Result<()> {
     let data = build.current().data();
-    if !data.has_recorded(&run.name) && run.has_written_results() {
+    recording(build, build.current(), run).finish(reply)?;
+    if !data.run(&run.name).has_fresh_run_files() && run.has_written_results() {
         let task = &run.label;
         return Err(Error::Input(format!("the tests of {task} left no recording; their standard error may say why")));
     }
@@ -72,11 +81,17 @@ pub fn suite(build: &Build<'_>, for_rules: bool, reply: &mut Reply) -> Result<Su
     // Unit tests start over, as runs of earlier builds may be out of date. Other tests add to them.
     let starts_over = for_rules || runs().any(|run| run.is_unit && run.output.is_some());
     let takes_part = build.has_shards() || has_tests && build.settings().is_on("recordPartial");
+    let mut carried_runs = Vec::new();
+    if !has_tests {
+        carried::restore_from_history(build)?;
+    } else if suite.partial.is_none() && !takes_part && starts_over && !suite.has_failed {
+        carried_runs = carry_unit_tests(build, &mut suite)?;
+    }
     if suite.partial.is_none() && !takes_part {
-        suite.partial = what_is_missing(build, starts_over, for_rules);
+        suite.partial = what_is_missing(build, &carried_runs, starts_over, for_rules);
     }
     if if has_tests { starts_over && suite.partial.is_none() } else { !build.counts_own_runs() } {
-        forget_earlier_runs(build)?;
+        set_earlier_runs_aside(build, &carried_runs)?;
     }
     suite.is_incomplete = suite.partial.is_some() || suite.fault.is_some() || suite.has_failed;
     Ok(suite)
@@ -88,6 +103,7 @@ pub fn report(build: &Build<'_>, goal: &Goal, suite: &Suite, reply: &mut Reply) 
     if follows_tests && !is_report_possible(build, goal, suite, reply)? {
         return Ok(());
     }
+    suite.tell_selection(build, "", reply);
     let has_gate = goal.gate_follows && gate::has_rules(build);
     if let Some(why) = build.uncounted_code().filter(|_| !has_gate) {
         reply.warn(&why);
@@ -102,7 +118,7 @@ pub fn report(build: &Build<'_>, goal: &Goal, suite: &Suite, reply: &mut Reply) 
     }
     if has_gate && suite.is_report_due(reply) {
         // The gate fits it on one screen with its verdict.
-        reply.held_report = report::write(build, reply);
+        reply.held_report = report::write(build, suite, reply);
         reply.memory.is_report_held = true;
     } else {
         report::print(build, suite, reply);
@@ -114,11 +130,12 @@ pub fn report(build: &Build<'_>, goal: &Goal, suite: &Suite, reply: &mut Reply) 
 fn is_report_possible(build: &Build<'_>, goal: &Goal, suite: &Suite, reply: &mut Reply) -> Result<bool> {
     let unwritten = report::unwritten(build);
     if let Some(why) = &suite.partial {
-        reply.note(&format!("{why}, so there is no report; the last full one is kept{unwritten}"));
+        reply.note(&format!("{why}, so there is no report; the last one is kept{unwritten}"));
         return Ok(false);
     }
     report::delete_files(build)?;
     if suite.has_failed && !goal.is_asked {
+        suite.tell_selection(build, "", reply);
         let advice = if suite.recorded > 0 { "; `gradle firsthandReport` shows what was recorded" } else { "" };
         reply.note(&format!("no report, as the build failed{advice}{unwritten}"));
     } else if let Some(why) = &suite.fault {
@@ -136,16 +153,17 @@ fn is_report_possible(build: &Build<'_>, goal: &Goal, suite: &Suite, reply: &mut
     Ok(false)
 }
 
-fn prepare(build: &Build<'_>, module: &Module, run: &TestRun, reply: &mut Reply) -> Result<Option<String>> {
-    let Some(jvm) = &run.jvm else { return Ok(None) };
+fn recording<'r>(build: &'r Build<'r>, module: &'r Module, run: &'r TestRun) -> Recording<'r> {
+    Recording { build, module, run, limit: run.limit.as_ref() }
+}
+
+fn note_start(build: &Build<'_>, module: &Module, run: &TestRun) -> Result<()> {
     let data = module.data();
     data.claim(&module.directory)?;
     if run.is_unit || !data.has_runs() {
         exec_files::note_start(module, build.request.started_unix_millis)?;
     }
-    exec_files::note_run(module, run)?;
-    data.expect(&run.name)?;
-    jvm.prepare(data.path(), &run.name, &build.request.root, reply).map(Some)
+    exec_files::note_run(module, run)
 }
 
 fn collect(build: &Build<'_>, module: &Module, run: &TestRun, suite: &mut Suite, reply: &mut Reply) -> Result<()> {
@@ -157,12 +175,18 @@ fn collect(build: &Build<'_>, module: &Module, run: &TestRun, suite: &mut Suite,
     exec_files::note_run(module, run)?;
     let any_failure = build.request.modules.iter().any(|module| module.has_failed);
     suite.has_failed |= run.outcome == Outcome::Failed || run.outcome == Outcome::Unknown && any_failure;
-    if run.selection.is_some() {
-        suite.partial.clone_from(&run.selection);
+    if let Some(dry_run) = run.limit.as_ref().filter(|limit| limit.is_dry_run) {
+        suite.partial = Some(dry_run.why.clone());
         return Ok(());
     }
+    let recording = recording(build, module, run);
+    suite.limit = suite.limit.take().or(recording.limit_of_suite().map(|limit| limit.why.clone()));
     let fault = match run.outcome {
         _ if run.fault.is_some() => run.fault.clone(),
+        // A task that fails does not come to its last action.
+        Outcome::Failed if data.run(&run.name).is_described() => {
+            recording.finish(reply).err().map(|error| error.to_string())
+        }
         Outcome::Reused => restore(build, module, run, reply).err().map(|error| error.to_string()),
         Outcome::Unknown if !any_failure => Some(format!("Gradle has not said how {} ended", run.label)),
         _ => None,
@@ -170,14 +194,15 @@ fn collect(build: &Build<'_>, module: &Module, run: &TestRun, suite: &mut Suite,
     let has_run = matches!(run.outcome, Outcome::Reused | Outcome::Executed | Outcome::Failed);
     if fault.is_some() || run.outcome == Outcome::Unknown && holds_code(&run.test_sources) {
         suite.fault = suite.fault.take().or(fault);
-        data.expect(&run.name)?;
+        set_aside::expect(&data, &run.name)?;
     } else if has_run && data.has_recorded(&run.name) {
         suite.recorded += 1;
+        suite.tally.add(Tally::of(&data.run(&run.name))?);
         if run.output.as_ref().is_some_and(|output| output.join(STOPPED_FILE).exists()) {
             suite.partial = Some(STOPPED.to_owned());
         }
-    } else {
-        data.forget(&run.name)?;
+    } else if !has_run || carried::still_due(module, &run.name) == 0 {
+        set_aside::one(&data, &run.name)?;
     }
     if run.outcome == Outcome::Skipped {
         suite.skipping = if has_switch(build) { Skipping::ThisTime } else { Skipping::Always };
@@ -200,41 +225,15 @@ fn restore(build: &Build<'_>, module: &Module, run: &TestRun, reply: &mut Reply)
     }
     let kept = RunFolder::at(output);
     let recorded = module.data().run(&run.name);
-    if !recorded.has_run_files_of(&kept)? {
-        prepare(build, module, run, reply)?;
+    let recording = recording(build, module, run);
+    let is_new = !recorded.has_run_files_of(&kept)?;
+    if is_new {
+        note_start(build, module, run)?;
+        recording.start_restored(reply)?;
         kept.copy_run_files_to(&recorded)?;
     }
-    Ok(())
-}
-
-fn what_is_missing(build: &Build<'_>, starts_over: bool, for_rules: bool) -> Option<String> {
-    if build.request.leaves_modules_out {
-        return Some("only part of the build is configured".to_owned());
-    }
-    for module in &build.members {
-        for run in &module.runs {
-            let is_needed = run.is_unit || for_rules && run.is_checked;
-            let is_known = run.is_scheduled() || !starts_over && module.data().has_recorded(&run.name);
-            if is_needed && !is_known && holds_code(&run.test_sources) {
-                return Some(format!("{} did not run", run.label));
-            }
-        }
-    }
-    let is_uncompiled = |module: &&&Module| {
-        let is_known = module.is_compiled_now || !starts_over && holds_code(&module.classes);
-        !is_known && holds_code(&module.sources)
-    };
-    build.members.iter().find(is_uncompiled).map(|module| format!("this build does not compile {}", module.label))
-}
-
-fn forget_earlier_runs(build: &Build<'_>) -> Result<()> {
-    for module in &build.members {
-        let data = module.data();
-        for name in data.run_names() {
-            if !module.runs.iter().any(|run| run.name == name && run.is_scheduled()) {
-                data.forget(&name)?;
-            }
-        }
+    if (is_new || !build.history().is_empty()) && recorded.is_described() && !output.join(STOPPED_FILE).exists() {
+        recording.finish(reply)?;
     }
     Ok(())
 }

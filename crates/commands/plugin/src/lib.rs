@@ -4,6 +4,7 @@
 //! whether a gate may judge and which options a command gets is decided here, once for both.
 
 mod build;
+mod carried;
 mod command_line;
 mod commands;
 mod data;
@@ -13,10 +14,14 @@ mod gate;
 mod goals;
 mod gradle;
 mod gradle_jvm;
+mod gradle_left_out;
 mod maven;
+mod narrowing;
 pub mod parameters;
 mod protocol;
+mod recording;
 mod report;
+mod set_aside;
 mod settings;
 mod spelling;
 mod suite;
@@ -65,7 +70,7 @@ fn answer(request: &Request, command_line: CommandLine, reply: &mut Reply) -> Re
         (Step::Start { run }, Tool::Maven) => maven::start(&build, run, reply),
         (Step::Start { run }, Tool::Gradle) => gradle::start(&build, run, reply)?,
         (Step::Finish { run }, Tool::Maven) => maven::finish(&build, run, reply),
-        (Step::Finish { run }, Tool::Gradle) => gradle::finish(&build, run)?,
+        (Step::Finish { run }, Tool::Gradle) => gradle::finish(&build, run, reply)?,
         (Step::Restore, _) => maven::restore(&build, reply),
         (Step::Abort { has_skipped_modules }, _) => maven::abort(&build, *has_skipped_modules, reply)?,
         (Step::Goal(goal), _) => goals::run(&build, goal, reply)?,

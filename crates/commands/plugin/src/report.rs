@@ -26,14 +26,14 @@ pub fn print_if_due(build: &Build<'_>, suite: &Suite, reply: &mut Reply) {
 /// A report never fails a build.
 pub fn print(build: &Build<'_>, suite: &Suite, reply: &mut Reply) {
     reply.memory.reported_runs = Some(suite.recorded);
-    if let Some(text) = write(build, reply) {
+    if let Some(text) = write(build, suite, reply) {
         reply.print(&text);
     }
 }
 
 /// Writes the files, and returns the summary. Warns if it cannot.
-pub fn write(build: &Build<'_>, reply: &mut Reply) -> Option<String> {
-    let written = outputs(build, "json", reply).and_then(|outputs| {
+pub fn write(build: &Build<'_>, suite: &Suite, reply: &mut Reply) -> Option<String> {
+    let written = outputs(build, suite, "json", reply).and_then(|outputs| {
         commands::run_on_data(build, "report", &[outputs, build.options_of("extent")].concat(), None, reply)
     });
     match written {
@@ -49,10 +49,15 @@ pub fn write(build: &Build<'_>, reply: &mut Reply) -> Option<String> {
 }
 
 /// The options that name the report's files, given the name of the one for its JSON.
-pub fn outputs(build: &Build<'_>, json: &str, reply: &mut Reply) -> Result<Vec<String>> {
+pub fn outputs(build: &Build<'_>, suite: &Suite, json: &str, reply: &mut Reply) -> Result<Vec<String>> {
     refuse_outputs_of_members(build, reply);
     let mut words = option(json, build.folder().path().join(REPORT_FILE));
     words.extend(with_option("html", html_folder(build)));
+    // Other tools would take the figures for those of the whole suite.
+    if !files(build).is_empty() && suite.lacks_due_tests(build) {
+        reply.note(&format!("tests are still due{}", unwritten(build)));
+        return Ok(words);
+    }
     for (name, file) in files(build) {
         if name == "jacocoExec" && !ExecFiles::of(build).claim(&file)? {
             let file = file.display();

@@ -1,10 +1,11 @@
 //! How much of the test suite a build has run, in the same terms for Maven and Gradle.
 
+use firsthand_affected::Tally;
 use firsthand_worker::{Error, Result};
 
 use crate::build::Build;
-use crate::data;
-use crate::protocol::Reply;
+use crate::protocol::{Module, Reply};
+use crate::{carried, data};
 
 #[derive(Debug, Default)]
 pub struct Suite {
@@ -12,8 +13,12 @@ pub struct Suite {
     pub is_expected: bool,
     /// How many runs it has recorded or reused.
     pub recorded: usize,
-    /// How the user left tests out.
+    /// How the user left tests out that no recording stands in for.
     pub partial: Option<String>,
+    /// How the user left tests out that count as they were last recorded, unless they are due.
+    pub limit: Option<String>,
+    /// How many test classes ran, and why.
+    pub tally: Tally,
     /// Why tests were not recorded.
     pub fault: Option<String>,
     /// Whether tests failed, or a failure kept the build from getting to them.
@@ -41,9 +46,29 @@ impl Suite {
         (!self.is_incomplete || memory.is_report_held) && self.recorded > memory.reported_runs.unwrap_or(0)
     }
 
+    /// Says in one line which tests ran, unless all did.
+    pub fn tell_selection(&self, build: &Build<'_>, ending: &str, reply: &mut Reply) {
+        let is_affected = build.members.iter().any(|module| module.settings.is_on("affected"));
+        match (&self.limit, self.tally.line().filter(|_| is_affected)) {
+            (Some(why), Some(line)) => reply.note(&format!("{why}; {line}{ending}")),
+            (Some(_), None) if self.has_failed => {}
+            (Some(why), None) => {
+                reply.note(&format!("{why}; the other tests count as they were last recorded{ending}"))
+            }
+            (None, Some(line)) => reply.note(&line),
+            (None, None) => {}
+        }
+    }
+
+    /// Whether the user has left out tests that have no recording, or that a change has made out of date.
+    pub fn lacks_due_tests(&self, build: &Build<'_>) -> bool {
+        let lacks = |module: &&Module| module.data().run_names().iter().any(|run| carried::still_due(module, run) > 0);
+        self.limit.is_some() && build.members.iter().any(lacks)
+    }
+
     /// Why a gate that nobody asked for by name lets this build pass, as what follows "rules not evaluated".
     pub fn exemption(&self) -> Option<String> {
-        if let Some(why) = &self.partial {
+        if let Some(why) = self.partial.as_ref().or(self.limit.as_ref()) {
             Some(format!(", as {why}"))
         } else if self.fault.is_some() || self.has_failed {
             None

@@ -6,13 +6,12 @@ use std::time::{Duration, UNIX_EPOCH};
 
 use firsthand_prepare::launch;
 use firsthand_project::{Launch, Project};
-use firsthand_worker::Result;
 use quick_xml::Reader;
 use quick_xml::events::Event;
 
 use crate::exec_files::is_jacoco_agent;
 use crate::folders::existing;
-use crate::protocol::{Reply, TestJvm, TestRun};
+use crate::protocol::{Outcome, TestJvm, TestRun};
 
 impl TestJvm {
     pub fn has_tests(&self) -> bool {
@@ -43,15 +42,6 @@ impl TestJvm {
         }
     }
 
-    /// Describes the run in its data folder, and returns the JVM option that records.
-    pub fn prepare(&self, data: &Path, run: &str, root: &Path, reply: &mut Reply) -> Result<String> {
-        let prepared = firsthand_prepare::describe(data, run, &self.project(root), self.agent.as_deref())?;
-        if let Some(warning) = prepared.warning {
-            reply.warn(&warning);
-        }
-        Ok(prepared.jvm_option.to_string_lossy().into_owned())
-    }
-
     /// Further JVMs must not write into the user's JaCoCo data, or wait for a debugger.
     fn launch_of_workers(&self) -> Launch {
         let mut launch = self.launch.clone();
@@ -75,6 +65,15 @@ impl TestRun {
     /// Whether a failure, which the build may ignore, has kept other tests from running.
     pub fn has_stopped_early(&self) -> bool {
         self.fails_fast && self.result_files().iter().any(|file| has_failed_tests(file))
+    }
+
+    /// Whether it failed for another reason than a test's, as when a JVM does not start.
+    pub fn has_broken_down(&self) -> bool {
+        let summary = self.summary.iter().find_map(|file| fs::read_to_string(file).ok()).unwrap_or_default();
+        if summary.contains("</failureMessage>") || summary.contains("timeout=\"true\"") {
+            return true;
+        }
+        self.outcome == Outcome::Failed && !self.result_files().iter().any(|file| has_failed_tests(file))
     }
 
     fn result_files(&self) -> Vec<PathBuf> {

@@ -65,11 +65,6 @@ impl DataFolder {
         }
     }
 
-    pub fn forget_all(&self) -> Result<()> {
-        self.forget_partial();
-        self.run_names().iter().try_for_each(|run| self.forget(run))
-    }
-
     /// Notes that some tests ran unrecorded, so that no later build checks the older runs instead.
     pub fn note_partial(&self, reason: &str) -> Result<()> {
         write(&self.path.join(PARTIAL), reason)

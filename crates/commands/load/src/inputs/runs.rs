@@ -121,7 +121,12 @@ fn read_folder(folder: &RunFolder) -> Result<Recorded> {
     });
     carried::replace(&mut files, suite.as_ref());
     if let Some(suite) = suite.filter(|suite| !suite.classes.is_empty()) {
-        notices.extend(RecordedTests::of(&files, &suite).notice(folder));
+        let due = RecordedTests::of(&files, &suite).notice(folder);
+        if paths.is_empty() && due.is_some() {
+            // All its tests are due, which says more than that it is empty.
+            notices.clear();
+        }
+        notices.extend(due);
     }
     let recording = |file: RunFile| Recording { name: folder.name(), location: shown(&file.path), run: file.run };
     Ok(Recorded { recordings: files.into_iter().map(recording).collect(), notices })

@@ -7,16 +7,17 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
+use firsthand_affected::Tally;
 use firsthand_project::Modules;
 use firsthand_worker::{Error, Result};
 use walkdir::WalkDir;
 
-use super::selection::{self, PART_OF_THE_BUILD, TESTS_ARE_SKIPPED, leaves_modules_out};
+use super::selection::{self, TESTS_ARE_SKIPPED};
 use crate::build::Build;
 use crate::folders::holds_code;
 use crate::protocol::maven::Progress;
 use crate::protocol::{Module, Reply};
-use crate::report;
+use crate::{report, set_aside};
 
 const PROGRESS_FILE: &str = "progress.json";
 /// Of a data folder.
@@ -37,7 +38,7 @@ pub fn keep(build: &Build<'_>, progress: &Progress) -> Result<()> {
             fs::remove_dir_all(&copy)?;
         }
         fs::create_dir_all(&copy)?;
-        if progress.partial.is_none() && !progress.is_incomplete {
+        if progress.partial.is_none() && progress.has_run_all_it_has() {
             copy_data(module.data().path(), &copy)?;
             module.classes.iter().try_for_each(|classes| copy_files(classes, &copy.join("classes"), is_class))?;
         }
@@ -52,7 +53,9 @@ pub fn restore(build: &Build<'_>, reply: &mut Reply) {
         progress.partial = Some(why);
     } else {
         match unpack(build) {
-            Ok(restored) => progress = restored,
+            Ok(restored) => {
+                progress = Progress { limit: selection::why_limited(build), tally: Tally::default(), ..restored };
+            }
             Err(error) => progress.give_up(&error, reply),
         }
     }
@@ -63,9 +66,13 @@ fn why_partial(build: &Build<'_>) -> Option<String> {
     if selection::skip_property(build, false).is_some() {
         return Some(TESTS_ARE_SKIPPED.to_owned());
     }
-    let by_property = selection::of_build(build).map(|name| format!("-D{name} runs part of the suite"));
-    let why = by_property.or_else(|| leaves_modules_out(build).then(|| PART_OF_THE_BUILD.to_owned()));
-    why.filter(|_| !build.current().settings.is_on("recordPartial"))
+    selection::why_unrecorded(build)
+}
+
+impl Progress {
+    fn has_run_all_it_has(&self) -> bool {
+        !self.is_incomplete && !self.is_narrowed
+    }
 }
 
 fn unpack(build: &Build<'_>) -> Result<Progress> {
@@ -73,7 +80,7 @@ fn unpack(build: &Build<'_>) -> Result<Progress> {
     let copy = folder(module);
     let data = module.data();
     data.claim(&module.directory)?;
-    data.forget_all()?;
+    set_aside::all(&data)?;
     Modules::forget(build.folder().path());
     report::delete_files(build)?;
     if !holds_code(&module.sources) && !holds_code(&module.test_sources) && !copy.exists() {
@@ -85,7 +92,7 @@ fn unpack(build: &Build<'_>) -> Result<Progress> {
     let skips_now = ["surefire", "failsafe"].iter().any(|plugin| selection::is_switched_off(build, module, plugin));
     let is_whole = |progress: &Progress| {
         let lacks_tests = progress.partial.is_some() || progress.is_skipped_by_switch;
-        !progress.is_incomplete && (skips_now || !lacks_tests)
+        progress.has_run_all_it_has() && (skips_now || !lacks_tests)
     };
     let Some(progress) = stored.filter(is_whole) else {
         let why = format!("the build cache has {} from a build that did not record all its tests", module.label);

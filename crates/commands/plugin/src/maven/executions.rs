@@ -6,12 +6,14 @@
 use firsthand_project::Modules;
 use firsthand_worker::{Error, Result};
 
-use super::selection::{self, PART_OF_THE_BUILD, STOPPED_EARLY, TESTS_ARE_SKIPPED, leaves_modules_out};
-use super::{arg_line, build_cache};
+use super::selection::{self, STOPPED_EARLY, TESTS_ARE_SKIPPED};
+use super::{arg_line, build_cache, exclusion};
 use crate::build::Build;
+use crate::folders::class_files;
 use crate::protocol::maven::Progress;
 use crate::protocol::{Module, Outcome, Reply, TestRun};
-use crate::{exec_files, report};
+use crate::recording::Recording;
+use crate::{exec_files, report, set_aside};
 
 pub fn start(build: &Build<'_>, run: &TestRun, reply: &mut Reply) {
     let module = build.current();
@@ -28,7 +30,7 @@ pub fn start(build: &Build<'_>, run: &TestRun, reply: &mut Reply) {
 pub fn finish(build: &Build<'_>, run: &TestRun, reply: &mut Reply) {
     let module = build.current();
     let mut execution = Execution { build, module, run, progress: module.progress.clone() };
-    let kept = execution.finish().and_then(|()| build_cache::keep(build, &execution.progress));
+    let kept = execution.finish(reply).and_then(|()| build_cache::keep(build, &execution.progress));
     if let Err(error) = kept {
         execution.progress.give_up(&error, reply);
     }
@@ -64,7 +66,8 @@ impl Execution<'_> {
         let has_tests = run.jvm.as_ref().is_none_or(|jvm| jvm.has_tests()) && !is_skipped;
         let can_record = has_tests && run.jvm.as_ref().is_none_or(|jvm| jvm.has_application());
         // A module that runs no tests is whole by itself.
-        if let Some(why) = self.why_partial().filter(|_| build.request.is_whole_build || can_record) {
+        let is_part_of_more = build.request.is_whole_build || can_record;
+        if let Some(why) = selection::why_unrecorded(build).filter(|_| is_part_of_more) {
             self.progress.is_incomplete = true;
             self.progress.partial = Some(why.clone());
             if has_tests {
@@ -74,6 +77,7 @@ impl Execution<'_> {
             }
             return Ok(None);
         }
+        self.progress.limit = selection::why_limited(build).filter(|_| is_part_of_more);
         if build.request.is_whole_build {
             module.data().claim(&module.directory)?;
             module.data().note_source_roots(&module.sources, &module.directory)?;
@@ -87,18 +91,10 @@ impl Execution<'_> {
                 Some(format!("the module has no {}", if has_tests { "classes" } else { "tests" }));
             if run.is_unit && !self.progress.has_cleared {
                 module.data().check_owner(&module.directory)?;
-                module.data().forget_all()?;
+                set_aside::all(&module.data())?;
             }
         }
         Ok(None)
-    }
-
-    fn why_partial(&self) -> Option<String> {
-        if self.module.settings.is_on("recordPartial") {
-            return None;
-        }
-        let by_property = selection::of_build(self.build).map(|name| format!("-D{name} runs part of the suite"));
-        by_property.or_else(|| leaves_modules_out(self.build).then(|| PART_OF_THE_BUILD.to_owned()))
     }
 
     /// The hits of tests that no build runs any more must not count.
@@ -111,8 +107,9 @@ impl Execution<'_> {
             return Ok(());
         }
         self.progress.is_skipped_for_good = true;
-        if data.run_names().contains(name) {
+        if data.run_names().contains(name) || set_aside::names(&data).contains(name) {
             data.check_owner(&self.module.directory)?;
+            set_aside::forget(&data, name)?;
             data.forget(name)?;
             self.forget_reports()?;
         }
@@ -127,20 +124,27 @@ impl Execution<'_> {
         data.claim(&module.directory)?;
         if !self.progress.has_cleared && (run.is_unit || !data.has_runs()) {
             self.progress.has_started_over |= run.is_unit;
-            data.forget_all()?;
+            set_aside::all(&data)?;
             exec_files::note_start(module, self.build.request.started_unix_millis)?;
         }
         self.progress.has_cleared = true;
-        data.expect(&run.name)?;
+        set_aside::expect(&data, &run.name)?;
         exec_files::note_run(module, run)?;
         self.forget_reports()?;
         if self.progress.is_incomplete {
             return Ok(None);
         }
-        let Some(jvm) = run.jvm.as_ref().filter(|_| run.fault.is_none()) else {
-            return Err(Error::Input(run.fault.clone().unwrap_or_default()));
-        };
-        let option = arg_line::quote(&jvm.prepare(data.path(), &run.name, &self.build.request.root, reply)?)?;
+        let limit = selection::of_plugin(self.build, &run.label);
+        let recording = Recording { build: self.build, module, run, limit: limit.as_ref() };
+        let started = recording.start(reply)?;
+        let option = arg_line::quote(&started.jvm_option)?;
+        let tests = run.jvm.as_ref().and_then(|jvm| jvm.test_classes.first());
+        if let Some(folder) = tests.filter(|_| !started.unaffected.is_empty()) {
+            reply.excludes.extend(run.default_exclude.clone());
+            reply.excludes.push(exclusion::pattern(&started.unaffected, &class_files(folder)));
+        }
+        reply.is_part_of_suite = recording.limit_of_suite().is_some() || !reply.excludes.is_empty();
+        self.progress.is_narrowed |= reply.is_part_of_suite;
         self.progress.running = Some(run.name.clone());
         Ok(Some(option))
     }
@@ -150,17 +154,21 @@ impl Execution<'_> {
         report::delete_files(self.build)
     }
 
-    fn finish(&mut self) -> Result<()> {
+    fn finish(&mut self, reply: &mut Reply) -> Result<()> {
         let run = self.run;
         let data = self.module.data();
         if self.progress.running.take().is_none() {
             return Ok(());
         }
+        let limit = selection::of_plugin(self.build, &run.label);
+        let tally = Recording { build: self.build, module: self.module, run, limit: limit.as_ref() }.finish(reply)?;
+        let has_due_tests = tally.still_due > 0;
+        self.progress.tally.add(tally);
         if !data.has_recorded(&run.name) && !run.has_written_results() {
             self.progress
                 .emptiness
                 .get_or_insert_with(|| format!("{} ran no tests", if run.is_unit { "Surefire" } else { "Failsafe" }));
-            return Ok(data.forget(&run.name)?);
+            return if has_due_tests { Ok(()) } else { set_aside::one(&data, &run.name) };
         }
         self.progress.recorded += 1;
         if run.outcome != Outcome::Failed && run.has_stopped_early() {

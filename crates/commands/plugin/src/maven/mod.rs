@@ -3,7 +3,10 @@
 mod arg_line;
 mod build_cache;
 mod compilers;
+mod exclusion;
 mod executions;
+mod filter;
+mod left_out;
 mod provider;
 mod selection;
 mod surefire;
@@ -12,6 +15,7 @@ mod version;
 use std::collections::BTreeSet;
 use std::mem;
 
+use firsthand_affected::Tally;
 use firsthand_worker::Result;
 
 pub use self::build_cache::restore;
@@ -20,7 +24,7 @@ use self::selection::{PART_OF_THE_BUILD, STOPPED_EARLY, TESTS_ARE_SKIPPED, leave
 use crate::build::Build;
 use crate::protocol::{Goal, Module, Reply, Request};
 use crate::suite::{Skipping, Suite};
-use crate::{data, gate, parameters, report};
+use crate::{carried, data, gate, parameters, report, set_aside};
 
 /// Works out each module's sources and runs. Notes in `missing` what the plugin has to resolve for that.
 pub fn complete(request: &mut Request, missing: &mut BTreeSet<String>) {
@@ -51,7 +55,28 @@ pub fn holds_publishing(build: &Build<'_>) -> bool {
     build.with_settings().any(halts) && !leaves_tests_out
 }
 
-pub fn suite(build: &Build<'_>, goal: &Goal) -> Suite {
+/// First makes the last recording stand in for the tests that this build does not run.
+pub fn suite_with_carried_runs(build: &Build<'_>, goal: &Goal) -> Result<Suite> {
+    let mut suite = suite(build, goal);
+    if suite.partial.is_some() {
+        return Ok(suite);
+    }
+    if !suite.is_expected {
+        carried::restore_from_history(build)?;
+    } else if let Some(why) = left_out::carry(build)? {
+        build.folder().note_partial(&why)?;
+        suite.partial = Some(format!("{PART_OF_THE_BUILD}, and {why}"));
+        suite.is_incomplete = true;
+    }
+    Ok(suite)
+}
+
+/// Whether modules are left out, and the request does not have them.
+fn lacks_modules(build: &Build<'_>) -> bool {
+    leaves_modules_out(build) && !build.request.modules.iter().any(|module| module.is_left_out)
+}
+
+fn suite(build: &Build<'_>, goal: &Goal) -> Suite {
     let progresses = || build.members.iter().map(|module| &module.progress);
     let awaits = |module: &&Module| module.binds_integration_tests && !module.progress.has_seen_integration_tests;
     let fault = |module: &&Module| {
@@ -60,12 +85,15 @@ pub fn suite(build: &Build<'_>, goal: &Goal) -> Suite {
     };
     let is_expected = build.with_settings().any(|module| module.is_recording);
     let mut partial = progresses().find_map(|progress| progress.partial.clone());
-    if leaves_modules_out(build) {
+    if lacks_modules(build) {
         partial = Some(PART_OF_THE_BUILD.to_owned());
     } else if !progresses().any(|progress| progress.has_seen_tests) && (is_expected || !goal.is_asked) {
-        let property = selection::skip_property(build, true).or_else(|| selection::of_build(build));
-        partial = property.map(|name| format!("-D{name} leaves tests out"));
+        let skipping = selection::skip_property(build, true).map(|name| format!("-D{name} leaves tests out"));
+        let selecting = selection::of_build(build).map(|limit| limit.why);
+        partial = skipping.or(selecting).or_else(|| leaves_modules_out(build).then(|| PART_OF_THE_BUILD.to_owned()));
     }
+    let mut tally = Tally::default();
+    progresses().for_each(|progress| tally.add(progress.tally.clone()));
     let skipping = if progresses().any(|progress| progress.is_skipped_by_switch) {
         Skipping::ThisTime
     } else if progresses().any(|progress| progress.is_skipped_for_good) {
@@ -77,6 +105,8 @@ pub fn suite(build: &Build<'_>, goal: &Goal) -> Suite {
         is_expected,
         recorded: progresses().map(|progress| progress.recorded).sum(),
         partial,
+        limit: progresses().find_map(|progress| progress.limit.clone()),
+        tally,
         fault: build.members.iter().find_map(fault),
         has_failed: false,
         is_incomplete: progresses().any(|progress| progress.is_incomplete),
@@ -96,11 +126,14 @@ pub fn conclude(build: &Build<'_>, suite: &Suite, reply: &mut Reply) -> Result<(
     if !has_seen_tests && (!has_rules || !reaches_tests(build)) {
         return Ok(());
     }
-    if suite.partial.is_some() {
+    if suite.partial.is_none() {
+        tell_what_was_recorded(build, suite, reply)?;
+    }
+    if suite.partial.is_some() || suite.limit.is_some() {
         tell_partial(build, suite, has_rules, reply);
         return Ok(());
     }
-    tell_what_was_recorded(build, suite, reply)?;
+    suite.tell_selection(build, "", reply);
     match suite.exemption().filter(|_| has_rules) {
         Some(why) => {
             report::print_if_due(build, suite, reply);
@@ -114,15 +147,20 @@ pub fn conclude(build: &Build<'_>, suite: &Suite, reply: &mut Reply) -> Result<(
 
 /// Says how the command line has left tests out.
 pub fn tell_partial(build: &Build<'_>, suite: &Suite, has_rules: bool, reply: &mut Reply) {
-    let news = match suite.partial.as_deref().unwrap_or_default() {
-        why @ TESTS_ARE_SKIPPED => format!("nothing to record, as {why}"),
-        why @ STOPPED_EARLY => why.to_owned(),
-        why => format!("{why}; the last full recording is kept"),
+    let verdict = if has_rules { "; rules not evaluated" } else { "" };
+    let news = match suite.partial.as_deref() {
+        Some(why @ TESTS_ARE_SKIPPED) => format!("nothing to record, as {why}"),
+        Some(why @ STOPPED_EARLY) => why.to_owned(),
+        Some(why) if suite.recorded > 0 => format!("{why}, so there is no report"),
+        Some(why) => format!("{why}; the last recording is kept"),
+        None => {
+            suite.tell_selection(build, verdict, reply);
+            return report::print_if_due(build, suite, reply);
+        }
     };
     // Surefire's tests are all there if only Failsafe's are skipped.
     report::print_if_due(build, suite, reply);
     let unwritten = if reply.memory.reported_runs.is_some() { String::new() } else { report::unwritten(build) };
-    let verdict = if has_rules { "; rules not evaluated" } else { "" };
     reply.note(&format!("{news}{unwritten}{verdict}"));
 }
 
@@ -131,7 +169,7 @@ pub fn report(build: &Build<'_>, goal: &Goal, suite: &Suite, reply: &mut Reply) 
     if !goal.is_asked && suite.is_expected && !suite.is_report_due(reply) {
         return Ok(());
     }
-    if leaves_modules_out(build) {
+    if lacks_modules(build) {
         reply.note(&format!("no report, as {PART_OF_THE_BUILD}; ask for it in the top folder, of all modules"));
     } else if data::has_data(build)? {
         report::print(build, suite, reply);
@@ -144,7 +182,9 @@ pub fn report(build: &Build<'_>, goal: &Goal, suite: &Suite, reply: &mut Reply) 
 
 /// The build has failed. Modules that it did not test still hold an older recording, which no gate may mix with this one.
 pub fn abort(build: &Build<'_>, has_skipped_modules: bool, reply: &mut Reply) -> Result<()> {
-    let suite = suite(build, &Goal { goal: String::new(), is_asked: true, gate_follows: false, has_jvms: false });
+    let goal = Goal { goal: String::new(), is_asked: true, gate_follows: false, has_jvms: false };
+    let suite = Suite { has_failed: true, ..suite(build, &goal) };
+    suite.tell_selection(build, "", reply);
     if suite.is_report_due(reply) {
         let command = build.command_for("report");
         let unwritten = report::unwritten(build);
@@ -153,7 +193,7 @@ pub fn abort(build: &Build<'_>, has_skipped_modules: bool, reply: &mut Reply) ->
     let is_untested = |module: &&Module| module.has_failed && module.progress.recorded == 0;
     if build.request.is_whole_build
         && suite.recorded > 0
-        && (has_skipped_modules || build.members.iter().any(is_untested))
+        && (has_skipped_modules || leaves_modules_out(build) || build.members.iter().any(is_untested))
     {
         build.folder().note_partial("the build failed before it had tested all modules")?;
     }
@@ -192,7 +232,7 @@ fn forget_earlier_builds(build: &Build<'_>) -> Result<()> {
         let progress = &module.progress;
         if (progress.is_skipped_by_switch || progress.is_skipped_for_good) && progress.recorded == 0 {
             module.data().check_owner(&module.directory)?;
-            module.data().forget_all()?;
+            set_aside::all(&module.data())?;
         }
     }
     Ok(())

@@ -2,15 +2,15 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
-use std::path::{MAIN_SEPARATOR, Path, PathBuf};
+use std::path::Path;
 use std::{env, thread};
 
 use firsthand_project::{FORK_NUMBER, Launch};
-use walkdir::WalkDir;
 
 use super::arg_line;
 use super::provider::Provider;
 use super::version::Version;
+use crate::folders::class_files;
 use crate::protocol::maven::{Execution, JavaModule, Resolved};
 use crate::protocol::{Module, Outcome, TestJvm, TestRun};
 
@@ -27,6 +27,8 @@ pub fn complete(run: &mut TestRun, module: &Module, resolved: &Resolved, missing
     run.name = execution.run_name(&run.label);
     run.is_integration = !run.is_unit || execution.is_after_test_phase;
     run.results = Some(module.resolve(parameters.text("reportsDirectory").unwrap_or(".")));
+    run.summary = parameters.text("summaryFile").map(|file| module.resolve(file));
+    run.default_exclude = execution.default_exclude(module);
     run.fails_fast = parameters.text("skipAfterFailureCount").is_some_and(|count| count != "0");
     run.outcome = match execution.has_started {
         false => Outcome::Unscheduled,
@@ -38,6 +40,7 @@ pub fn complete(run: &mut TestRun, module: &Module, resolved: &Resolved, missing
     };
     let Some(jvm) = &mut run.jvm else { return };
     jvm.launch = execution.launch(module, jvm);
+    run.filter = execution.filter(module, jvm);
     let directory = module.resolve(parameters.text("workingDirectory").unwrap_or("."));
     jvm.working_dir = with_one_placeholder(&directory.to_string_lossy()).into();
     jvm.sources.clone_from(&module.sources);
@@ -187,11 +190,8 @@ impl Execution {
 }
 
 fn packages_in(folder: &Path) -> BTreeSet<String> {
-    let files = WalkDir::new(folder).into_iter().flatten().map(walkdir::DirEntry::into_path);
-    let package =
-        |file: PathBuf| Some(file.parent()?.strip_prefix(folder).ok()?.to_str()?.replace(MAIN_SEPARATOR, "."));
-    let classes = files.filter(|file| file.extension().is_some_and(|extension| extension == "class"));
-    classes.filter_map(package).filter(|name| !name.is_empty() && !name.starts_with("META-INF")).collect()
+    let package = |file: &String| Some(file.rsplit_once('/')?.0.replace('/', "."));
+    class_files(folder).iter().filter_map(package).filter(|name| !name.starts_with("META-INF")).collect()
 }
 
 fn with_one_placeholder(text: &str) -> String {

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use firsthand_affected::Tally;
 use serde::{Deserialize, Serialize};
 
 use crate::settings::{Settings, Value};
@@ -90,8 +91,13 @@ pub struct Progress {
     pub is_skipped_for_good: bool,
     /// Whether some tests ran unrecorded.
     pub is_incomplete: bool,
-    /// How the command line left tests out.
+    /// How tests were left out that no recording stands in for.
     pub partial: Option<String>,
+    /// How the command line left tests out that count as they were last recorded.
+    pub limit: Option<String>,
+    /// Whether an execution left tests out, for that reason or because no change affects them.
+    pub is_narrowed: bool,
+    pub tally: Tally,
     /// What kept us from recording.
     pub fault: Option<String>,
     /// Why an execution had nothing to record.

@@ -28,6 +28,11 @@ pub struct Reply {
     pub progress: Option<Progress>,
     /// The option that makes the test JVM record. For Maven, it is quoted for the `argLine`.
     pub jvm_option: Option<String>,
+    /// What the run is to leave out: for Maven, patterns to add to its `excludes`; for Gradle, class files. If there are
+    /// any, it must not fail for having no tests, and no cache may keep its results.
+    pub excludes: Vec<String>,
+    /// Whether the run lacks tests, so that Maven's build cache must not keep it.
+    pub is_part_of_suite: bool,
     /// A report that waits for the gate. The plugin prints it if the gate never runs.
     pub held_report: Option<String>,
     /// Whether Maven must install and deploy nothing until the rules are checked.

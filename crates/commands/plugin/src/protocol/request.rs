@@ -7,6 +7,7 @@ use serde::Deserialize;
 
 use super::maven::{Compilation, Execution, Progress, Resolved, Switch};
 use super::reply::Memory;
+use super::test_filter::{Limit, TestFilter};
 use super::test_jvm::TestJvm;
 use crate::settings::Settings;
 
@@ -41,6 +42,9 @@ pub struct Request {
     /// Whether the build leaves modules out: Maven's `-pl`, or Gradle's configuration on demand.
     #[serde(default)]
     pub leaves_modules_out: bool,
+    /// Whether Maven can describe the modules that it leaves out. In one module's folder it has to read their POMs.
+    #[serde(default)]
+    pub knows_all_modules: bool,
     /// Whether Maven's build cache may skip the tests.
     #[serde(default)]
     pub has_build_cache: bool,
@@ -127,6 +131,8 @@ pub struct Module {
     pub is_compiled_now: bool,
     /// Whether Maven's `record` goal has come to it in this build.
     pub is_recording: bool,
+    /// Whether Maven does not build it, though it is part of the report.
+    pub is_left_out: bool,
     /// Whether its POM binds tests to a phase after `test`.
     pub binds_integration_tests: bool,
     /// Whether Maven has failed in it.
@@ -172,8 +178,11 @@ pub struct TestRun {
     pub is_checked: bool,
     pub outcome: Outcome,
     pub test_sources: Vec<PathBuf>,
-    /// Why Gradle runs only some of its tests.
-    pub selection: Option<String>,
+    pub filter: TestFilter,
+    /// How Gradle was told to run only some of its tests.
+    pub limit: Option<Limit>,
+    /// Surefire's default exclude, unless the POM has its own.
+    pub default_exclude: Option<String>,
     /// What kept the plugin from describing or recording it.
     pub fault: Option<String>,
     pub jvm: Option<TestJvm>,
@@ -182,6 +191,8 @@ pub struct TestRun {
     /// The folder of its XML results, and the time from which on a file there is its own.
     pub results: Option<PathBuf>,
     pub started_unix_millis: u64,
+    /// Where Failsafe says how the tests ended.
+    pub summary: Option<PathBuf>,
     /// Whether a failure makes it skip the remaining tests.
     pub fails_fast: bool,
 }

@@ -30,7 +30,9 @@ fn up_to_date_and_cached_tests_are_reported_also_in_another_checkout() {
     // The description is this checkout's own, and never enters the cache.
     assert_eq!(second.launch("test").env["SHOP_TOKEN"], "secret");
     let output = second.path("build/tmp/firsthand");
-    assert_eq!(files::walk(&output), files::with_extension(&output, "fhrun"));
+    let mut others = files::walk(&output);
+    others.retain(|file| !file.ends_with("suite.json"));
+    assert_eq!(others, files::with_extension(&output, "fhrun"));
 
     // A new test is recorded under the stored configuration, and its hits go when the cache has the run without it.
     let more = check(first.add_test("test", "RefundTest", REFUNDS));

@@ -5,6 +5,7 @@ use std::process::Command;
 use firsthand_testkit::{files, run};
 
 use crate::build::{Build, REFUNDS, TESTS, assert_failed, assert_one_line, assert_says, reach};
+use crate::shared::affected::figures;
 
 #[test]
 fn a_rule_fails_check_until_the_test_that_it_names_is_added() {
@@ -38,22 +39,22 @@ fn a_rule_fails_check_until_the_test_that_it_names_is_added() {
 }
 
 #[test]
-fn part_of_the_suite_is_neither_scored_nor_judged_and_the_last_full_run_is_kept() {
+fn part_of_the_suite_is_judged_only_on_request_and_the_rest_of_the_recording_is_kept() {
     let build = Build::shop();
     build.write("gradle.properties", "firsthand.minLineCoverage=100%\nfirsthand.version=unrelated");
     assert!(!build.gradle("test").success().stdout.contains("rule"), "only `check` has a gate");
     let full = build.report();
 
     let part = build.gradle("test --tests CartTest check").success();
-    assert_says(&part, &["--tests runs part of the suite, so there is no report", "rules not evaluated"]);
-    assert_eq!(part.stdout.matches("Firsthand").count(), 2, "{part}");
+    assert_says(&part, &["--tests runs part of the suite; the other tests", "11 tests ran", "rules not evaluated"]);
+    assert_eq!(part.stdout.matches("Firsthand").count(), 3, "{part}");
     assert_one_line(&build.gradle("build -x test").success(), "rules not evaluated, as :test did not run");
-    let asked = build.gradle("test --tests CartTest firsthandCheck -Pfirsthand.minLineCoverage=0");
-    assert_failed(&asked, &["the rules cannot be checked: --tests runs part of the suite; run all tests"]);
+    let asked = build.gradle("test --tests CartTest firsthandCheck");
+    assert_failed(&asked, &["1 of 1 rule failed"]);
     assert_one_line(&build.gradle("test --test-dry-run").success(), "--test-dry-run runs no test");
 
     build.remove("build/firsthand/report.json").gradle("firsthandReport").success();
-    assert_eq!(build.report(), full);
+    assert_eq!(figures(&build.report()), figures(&full));
     assert_eq!(full["tests"]["count"], TESTS);
     build.gradle("test --tests CartTest -Pfirsthand.recordPartial").success();
     assert_eq!(reach(&build.report(), "CreditCard.refund"), "missed");

@@ -14,6 +14,6 @@ fn an_ide_imports_the_build_and_debugs_tests_after_clean() {
     let outcome = run(in_our_home(&mut ide).arg(build.gradle.home()).arg(build.path(""))).success();
     let stops = "stopped at shop.Cart:18 with quantity = 1";
     assert_says(&outcome, &["imported shop", "11 tests ran", stops, "runs part of the suite"]);
-    assert_eq!(outcome.stdout.matches("tests ran").count(), 1, "{outcome}");
+    assert_eq!(outcome.stdout.matches("tests ran").count(), 2, "{outcome}");
     assert!(!build.launch("test").jvm_options.concat().contains("jdwp"));
 }

@@ -1,5 +1,6 @@
 //! The Gradle plugin, in real builds. `cargo xtask gradle` runs them on each major version of Gradle.
 
+mod affected;
 mod android;
 mod build;
 mod caches;

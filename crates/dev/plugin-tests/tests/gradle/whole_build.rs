@@ -8,7 +8,7 @@ const FEE: &str =
     "package fees;\npublic class Fee {\n public int of(int n) {\n if (n > 1)\n n++;\n n++;\n return n; } }";
 
 #[test]
-fn all_projects_get_one_summary_and_one_gate_and_part_of_them_gets_neither() {
+fn all_projects_get_one_summary_and_one_gate_and_part_of_them_gets_no_gate() {
     let build = Build::library(&["fines", "loans", "fees", "desk"]);
     // More findings than fit the summary.
     for name in ["Fee", "Levy", "Toll", "Rate", "Sum", "Tax"] {
@@ -51,7 +51,10 @@ fn all_projects_get_one_summary_and_one_gate_and_part_of_them_gets_neither() {
 
     let part = build.gradle(":loans:check").success();
     assert_says(&part, &["rules not evaluated, as :desk:test did not run"]);
-    assert!(!part.stdout.contains("tests ran") && !part.stdout.contains("Task :desk:") && build.has_report(), "{part}");
+    assert!(
+        part.stdout.contains("3 tests ran") && !part.stdout.contains("Task :desk:") && build.has_report(),
+        "{part}"
+    );
     assert_one_line(&build.gradle(":loans:test --configure-on-demand").success(), "only part of the build");
 
     let outcome = build.append("fees/build.gradle", "firsthand.skip = true").gradle("firsthandCheck").success();
@@ -149,7 +152,9 @@ fn a_project_that_does_not_compile_leaves_no_report_with_its_old_hits() {
     build.gradle("test").success();
     let outcome = build.append("loans/src/test/java/loans/LoanTest.java", "broken").gradle("test --continue");
     assert_one_line(&outcome, "no report, as the build failed");
-    assert!(!build.has_report() && files::with_extension(&build.path("loans/build/firsthand"), "fhrun").is_empty());
+    assert!(
+        !build.has_report() && files::with_extension(&build.path("loans/build/firsthand/runs"), "fhrun").is_empty()
+    );
 }
 
 #[test]

@@ -6,6 +6,7 @@ use firsthand_testkit::{Outcome, files};
 
 use crate::build::{Build, MAVEN_3_9, assert_failed, reach};
 use crate::publishing::{ALL, deploy_to_folder, take_deployed};
+use crate::shared::affected::change_gift_card;
 
 const TEST: &str = "loans/src/test/java/loans/LoanTest.java";
 
@@ -78,7 +79,12 @@ fn an_entry_of_a_build_without_tests_passes_no_gate_and_one_without_files_is_not
 fn a_newer_extension_restores_what_mvn_test_has_recorded() {
     let build = with_cache(Build::shop(), "1.3.0");
     build.configure("<maxSiblingCandidates>0</maxSiblingCandidates>");
-    assert!(tests_ran(&build.mvn(&["test", "-Dfirsthand.haltOnFailure=false"]).success()));
+    let test = |more: &str| build.mvn(&["test", "-Dfirsthand.haltOnFailure=false", more]).success();
+    test("-Dfirsthand.affected");
+    // A build that leaves tests out makes no entry.
+    change_gift_card(&build.path(""));
+    assert!(test("-Dfirsthand.affected").stdout.contains("1 of 5 test classes ran"));
+    assert!(test("-Dfirsthand.affected=false").stdout.contains("Tests run: 11,"));
     let restored = build.mvn(&["clean", "test"]);
     assert_failed(&restored, &["the number of sibling candidates is 2", "src/main/java/shop/GiftCard.java"]);
     assert!(!tests_ran(&restored), "{restored}");

@@ -49,10 +49,13 @@ fn a_build_that_leaves_tests_out_is_not_judged_and_one_that_cannot_be_recorded_f
     let warned = build.mvn(&["test", "-Dfirsthand.haltOnFailure=false"]).success();
     assert!(warned.stdout.contains("[WARNING] Firsthand: 1 of 1 rule failed"), "{warned}");
     assert_one_line(&build.mvn(&["test", "-DskipTests"]).success(), "INFO", "rules not evaluated");
-    assert_one_line(&build.mvn(&["test", "-Dtest=CartTest"]).success(), "INFO", "rules not evaluated");
-    // The last full recording would pass now.
+    let part = build.mvn(&["test", "-Dtest=CartTest"]).success();
+    assert_eq!(part.stdout.matches("rules not evaluated").count(), 1, "{part}");
+    let dry_run = build.mvn(&["test", "-Djunit.platform.execution.dryRun.enabled"]).success();
+    assert_one_line(&dry_run, "INFO", "the last recording is kept; rules not evaluated");
+    // That recording would pass now.
     build.edit("pom.xml", "100%", "1%");
-    assert_failed(&build.mvn(&["firsthand:check"]), &["-Dtest runs part of the suite"]);
+    assert_failed(&build.mvn(&["firsthand:check"]), &["dryRun.enabled runs part of the suite"]);
     assert_failed(&build.mvn(&["test", "-DforkCount=0"]), &["set forkCount to 1"]);
 }
 

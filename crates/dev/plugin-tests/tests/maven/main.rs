@@ -1,6 +1,7 @@
 //! The Maven plugin in real builds of the examples, each on a copy with its POM adapted. `cargo xtask mavens` runs them
 //! on several releases of Maven.
 
+mod affected;
 mod aggregator;
 mod build;
 mod build_cache;
@@ -10,6 +11,7 @@ mod generate;
 mod ide;
 mod jacoco;
 mod launch;
+mod limited;
 mod machines;
 mod mutate;
 mod not_recording;

@@ -2,7 +2,7 @@
 
 use firsthand_testkit::files;
 
-use crate::build::{Build, assert_failed, assert_one_line};
+use crate::build::{Build, assert_failed};
 
 #[test]
 fn a_suite_file_and_a_property_of_the_pom_each_make_a_partial_run() {
@@ -24,12 +24,13 @@ fn a_suite_file_and_a_property_of_the_pom_each_make_a_partial_run() {
     assert!(build.mvn(&["test"]).success().stdout.contains("1 rule passed"));
 
     for property in ["surefire.suiteXmlFiles=smoke.xml", "slow=nightly"] {
-        let outcome = build.mvn(&["test", &format!("-D{property}"), "-Dfirsthand.sarif=a.sarif"]).success();
+        let outcome = build.mvn(&["test", &format!("-D{property}")]).success();
         let name = property.split('=').next().unwrap();
         let line =
-            format!("-D{name} runs part of the suite; the last full recording is kept; not writing a.sarif; rules not");
-        assert_one_line(&outcome, "INFO", &line);
-        assert!(outcome.stdout.contains("Tests run: 1,"), "{outcome}");
+            format!("-D{name} runs part of the suite; the other tests count as they were last recorded; rules not");
+        for text in [&line, "Tests run: 1,", "2 tests ran"] {
+            assert!(outcome.stdout.contains(text), "{outcome}");
+        }
     }
 }
 

@@ -71,12 +71,12 @@ fn failsafe_adds_to_the_report_and_the_next_build_starts_over() {
 
     assert_one_line(&build.mvn(&["verify", "-DskipTests"]).success(), "INFO", "tests are skipped");
 
-    // A selection for one plugin leaves the runs of both alone.
-    let recordings = || files::with_extension(&build.path("target/firsthand"), "fhrun");
-    let full = recordings();
+    // A selection for one plugin still gives the report of both.
+    let full = build.report()["totals"].clone();
     for selection in ["-Dit.test=ShippingIT", "-Dtest=CartTest"] {
-        assert_one_line(&build.mvn(&["verify", selection]).success(), "INFO", "part of the suite");
-        assert_eq!(recordings(), full, "{selection}");
+        let outcome = build.mvn(&["verify", selection]).success();
+        assert!(outcome.stdout.contains("part of the suite") && outcome.stdout.contains("12 tests ran"), "{outcome}");
+        assert_eq!(build.report()["totals"], full, "{selection}");
     }
 
     // A switch of the project's own runs the two kinds of tests in two builds, which add up.
@@ -115,8 +115,10 @@ fn a_failed_run_can_be_reported_and_a_partial_one_does_not_replace_it() {
     assert_one_line(&failed, "INFO", "mvn firsthand:report");
     assert!(!build.has_report());
 
-    assert_one_line(&build.mvn(&["test", "-Dtest=CartTest"]).success(), "INFO", "part of the suite");
-    assert!(!build.has_report());
+    let part = build.mvn(&["test", "-Dtest=CartTest"]).success();
+    assert!(part.stdout.contains("shop.RedTest") && build.report()["complete"] == false, "{part}");
+    build.edit("src/test/java/shop/RedTest.java", "fail();", "fail(\"still\");");
+    assert_eq!(build.mvn(&["test", "-Dtest=RedTest"]).code, Some(1));
 
     let exports = ["-Dfirsthand.jacocoXml=target/ours.xml", "-Dfirsthand.jacocoExec=target/ours.exec"];
     let asked = build.mvn(&["firsthand:report", exports[0], exports[1]]).success();

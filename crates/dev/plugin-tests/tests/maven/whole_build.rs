@@ -31,7 +31,7 @@ fn add_fees(build: &Build, more: &str) {
 }
 
 #[test]
-fn all_modules_get_one_report_and_one_gate_and_part_of_them_gets_neither() {
+fn all_modules_get_one_report_and_one_gate_and_part_of_them_gets_no_gate() {
     let build = Build::library();
     let outcome = build.mvn(&["test"]).success();
     let lines = summary(&outcome).join("\n");
@@ -56,9 +56,10 @@ fn all_modules_get_one_report_and_one_gate_and_part_of_them_gets_neither() {
     let full = build.report();
     for part in [&["--projects", "loans", "--also-make"][..], &["--resume-from", "fees"]] {
         let outcome = build.mvn(&[&["test"], part].concat()).success();
-        assert_one_line(&outcome, "INFO", "only part of the build runs; the last full recording is kept; rules not");
+        let line = "only part of the build runs; the other tests count as they were last recorded; rules not";
+        assert!(outcome.stdout.contains(line), "{outcome}");
+        assert_eq!(build.report()["totals"], full["totals"]);
     }
-    assert_failed(&build.mvn(&["firsthand:check"]), &["in loans, the latest tests were not recorded"]);
 
     // The top folder stands for all modules, the one without tests too.
     let mut report = Command::new(cli());

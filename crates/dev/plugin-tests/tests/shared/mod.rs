@@ -1,5 +1,6 @@
 //! What the tests of both plugins ask of a build.
 
+pub mod affected;
 #[cfg(target_os = "linux")]
 pub mod processes;
 

@@ -2,6 +2,7 @@ package dev.firsthand.gradle;
 
 import dev.firsthand.launcher.Facts;
 import dev.firsthand.launcher.Firsthand;
+import java.io.File;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -114,6 +115,17 @@ final class Projects {
     List<Object> shards = new ArrayList<>(FirsthandExtension.of(leader).getShards().getFrom());
     shards.addAll(Settings.list(properties, "shards"));
     return shards;
+  }
+
+  /** The folders that a project's block names, or else the nearest above it. Null if none does. */
+  Set<File> historyOf(Project project) {
+    for (Project owner = project; owner != null; owner = owner.getParent()) {
+      if (covered.contains(owner)
+          && !FirsthandExtension.of(owner).getHistory().getFrom().isEmpty()) {
+        return FirsthandExtension.of(owner).getHistory().getFiles();
+      }
+    }
+    return null;
   }
 
   List<Object> jacocoFilesOf(Project leader) {

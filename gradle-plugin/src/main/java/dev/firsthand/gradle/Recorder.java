@@ -37,6 +37,7 @@ final class Recorder implements CommandLineArgumentProvider {
     test.usesService(state);
     test.getJvmArgumentProviders().add(recorder);
     test.getOutputs().upToDateWhen(recorder.new WasRecorded());
+    test.getOutputs().doNotCacheIf("it may run only some tests", recorder.new BuildsOnRecording());
     // Added before the build script's own, so it runs after them and sees what they set.
     test.doFirst("Start recording", recorder.new Start());
     test.doLast("Keep the recording", recorder.new Finish());
@@ -93,7 +94,19 @@ final class Recorder implements CommandLineArgumentProvider {
   private final class WasRecorded implements Spec<Task> {
     @Override
     public boolean isSatisfiedBy(Task task) {
-      return !output.get().file(TestRun.FAULT_FILE).getAsFile().exists();
+      return !output.get().file(TestRun.FAULT_FILE).getAsFile().exists()
+          && !new BuildsOnRecording().isSatisfiedBy(task);
+    }
+  }
+
+  /**
+   * Gradle would miss what is due for other reasons than its inputs, such as a file that was read.
+   */
+  private final class BuildsOnRecording implements Spec<Task> {
+    @Override
+    public boolean isSatisfiedBy(Task task) {
+      TestRun run = run();
+      return run != null && run.buildsOnRecording();
     }
   }
 
@@ -113,7 +126,7 @@ final class Recorder implements CommandLineArgumentProvider {
     public void execute(Task task) {
       TestRun run = run();
       if (run != null) {
-        run.finish(test);
+        run.finish();
       }
     }
   }

@@ -156,7 +156,7 @@ final class Survey {
     module.leader = projects.leaderOf(project).getPath();
     module.isCovered = projects.covered.contains(project);
     module.isSkipped = projects.isSkipped(project);
-    module.settings = projects.settingsOf(project);
+    module.settings = projects.settingsOf(project).with("history", projects.historyOf(project));
     module.facts = describe(project, sources);
     List<Task> tasks = scheduled.getOrDefault(project, Collections.emptyList());
     tasks.forEach(task -> module.scheduled.add(task.getName()));

@@ -39,8 +39,14 @@ final class TestRun {
   private volatile String option;
   private volatile long startMillis;
 
-  /** Why the task runs only some of its tests, or null. */
-  private volatile String selection;
+  private volatile Facts filter;
+  private volatile Facts results = new Facts();
+
+  /** How the user makes the task run only some of its tests, or null. */
+  private volatile Facts limit;
+
+  /** Whether its result depends on the last recording, which Gradle knows nothing of. */
+  private volatile boolean buildsOnRecording;
 
   /** Why it cannot be recorded, or null. */
   private volatile String fault;
@@ -85,7 +91,9 @@ final class TestRun {
     Facts jvm = launch == null ? null : new Facts().and(launch.facts).with("agent", agent);
     return new Facts()
         .and(task.facts)
-        .with("selection", selection)
+        .and(results)
+        .with("filter", filter)
+        .with("limit", limit)
         .with("fault", fault)
         .with("jvm", jvm);
   }
@@ -95,18 +103,24 @@ final class TestRun {
       return;
     }
     launch = new Launch(test, module, task, build.layout());
-    if (test.getDryRun().getOrElse(false)) {
-      selection = "--test-dry-run runs no test";
-    } else if (!module.settings.isOn("recordPartial")) {
-      selection = Filters.selectionOf(test, task.patterns);
-    }
-    if (selection == null && launch.hasApplication) {
+    filter = Filters.describe(test, task.patterns);
+    limit = Filters.limitOf(test, task.patterns);
+    if (!test.getDryRun().getOrElse(false) && launch.hasApplication) {
       agent = build.natives(module, launch.java).triedAgent();
       // The agent in the plugin's jar is part of the task's fingerprint already.
       boolean isOwn = module.settings.get("natives") != null;
+      buildsOnRecording =
+          limit == null ? module.settings.isOn("affected") : !module.settings.isOn("recordPartial");
       fingerprint =
-          launch.classRoots + (isOwn ? UUID.nameUUIDFromBytes(Files.readAllBytes(agent)) : "");
+          launch.classRoots
+              + (isOwn ? UUID.nameUUIDFromBytes(Files.readAllBytes(agent)) : "")
+              + Settings.list(module.settings, "handlers")
+              + (buildsOnRecording ? " part of the suite" : "");
     }
+  }
+
+  boolean buildsOnRecording() {
+    return buildsOnRecording;
   }
 
   String fingerprint() {
@@ -132,26 +146,36 @@ final class TestRun {
         () -> {
           launch = new Launch(test, module, task, build.layout());
           agent = build.natives(module, launch.java).triedAgent();
-          option = ask("start", describe()).jvmOption;
+          filter = Filters.describe(test, task.patterns);
+          results =
+              new Facts()
+                  .with(
+                      "results",
+                      test.getReports().getJunitXml().getOutputLocation().getAsFile().getOrNull())
+                  .with("started_unix_millis", startMillis)
+                  .with("fails_fast", test.getFailFast());
+          Reply reply = ask("start", describe());
+          option = reply.jvmOption;
           if (!Launch.optionsOf(test).contains(option)) {
             throw new FirsthandException(
                 "the build replaces the jvmArgumentProviders of "
                     + task.path
                     + "; add to them instead");
           }
+          if (!reply.excludes.isEmpty()) {
+            Filters.exclude(test, reply.excludes);
+          }
         });
   }
 
   /** The tests have passed, or their failures are ignored. */
-  void finish(Test test) {
+  void finish() {
     if (fingerprint.equals(OFF)) {
       return;
     }
     option = null;
-    File results = test.getReports().getJunitXml().getOutputLocation().getAsFile().getOrNull();
-    Facts run = describe().with("results", results).with("started_unix_millis", startMillis);
     if (fault == null) {
-      attempt(() -> ask("finish", run.with("fails_fast", test.getFailFast())));
+      attempt(() -> ask("finish", describe()));
     }
     if (fault != null) {
       attempt(() -> Files.write(new File(task.output, FAULT_FILE).toPath(), fault.getBytes(UTF_8)));

@@ -17,6 +17,12 @@ public final class Reply {
   /** The option that makes the test JVM record, or null. */
   public final String jvmOption;
 
+  /** What the tests are to leave out: for Maven patterns, and for Gradle class files. */
+  public final List<?> excludes;
+
+  /** Whether the tests are fewer than the suite has, so that Maven must not cache them. */
+  public final boolean isPartOfSuite;
+
   /** A report to print if the gate never runs, or null. */
   public final String heldReport;
 
@@ -36,6 +42,8 @@ public final class Reply {
     memory = json.get("memory");
     progress = json.get("progress");
     jvmOption = (String) json.get("jvm_option");
+    excludes = (List<?>) json.get("excludes");
+    isPartOfSuite = (Boolean) json.get("is_part_of_suite");
     heldReport = (String) json.get("held_report");
     holdsPublishing = (Boolean) json.get("holds_publishing");
     needsJvms = (Boolean) json.get("needs_jvms");

@@ -171,7 +171,7 @@ final class Build {
             .ifPresent(module -> modules.abort(modules.leaderOf(module.recorder().key())));
       }
     } catch (LifecycleExecutionException e) {
-      MavenProject failed = e.getProject() == null ? maven.top : e.getProject();
+      MavenProject failed = e.getProject() == null ? Reactor.top(maven.session) : e.getProject();
       BuildSummary summary = result.getBuildSummary(failed);
       result.addBuildSummary(new BuildFailure(failed, summary == null ? 0 : summary.getTime(), e));
       result.addException(e);

@@ -42,6 +42,13 @@ final class BuildCache {
     boolean isOld =
         isPresent() && new ComparableVersion(version).compareTo(new ComparableVersion("1.2.2")) < 0;
     if (isOld && !Reactor.reaches(session, "package")) {
+      refuseEntries();
+    }
+  }
+
+  /** For the rest of this build. */
+  void refuseEntries() {
+    if (isPresent()) {
       session.getSystemProperties().putIfAbsent("maven.build.cache.skipSave", "true");
     }
   }

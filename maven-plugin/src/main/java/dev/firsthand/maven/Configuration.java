@@ -6,6 +6,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.apache.maven.artifact.Artifact;
 import org.apache.maven.execution.MavenSession;
@@ -136,14 +137,39 @@ final class Configuration {
 
   /** Adds to a parameter after a space. What the user wrote is left for Maven to evaluate. */
   void append(String parameter, String addition) {
+    // An undefined ${property} is null on its own, but stays as it is inside a longer text.
+    boolean isEmpty = text(parameter) == null;
+    edit(
+        parameter,
+        element -> element.setValue((isEmpty ? "" : element.getValue() + " ") + addition));
+  }
+
+  /** Adds to a list. One that is written as a text becomes elements. */
+  void addItems(String parameter, List<?> additions) {
+    List<Object> items = new ArrayList<>();
+    if (children(parameter).length == 0) {
+      items.addAll(list(parameter));
+    }
+    items.addAll(additions);
+    set(parameter, null);
+    for (Object item : items) {
+      Xpp3Dom child = new Xpp3Dom("item");
+      child.setValue(item.toString());
+      edit(parameter, element -> element.addChild(child));
+    }
+  }
+
+  void set(String parameter, String value) {
+    edit(parameter, element -> element.setValue(value));
+  }
+
+  /** Changes a parameter in a copy that is this execution's alone. */
+  private void edit(String parameter, Consumer<Xpp3Dom> change) {
     Xpp3Dom configuration = new Xpp3Dom(execution.getConfiguration());
     if (configuration.getChild(parameter) == null) {
       configuration.addChild(new Xpp3Dom(parameter));
     }
-    Xpp3Dom element = configuration.getChild(parameter);
-    // An undefined ${property} is null on its own, but stays as it is inside a longer text.
-    String before = text(parameter) == null ? "" : element.getValue() + " ";
-    element.setValue(before + addition);
+    change.accept(configuration.getChild(parameter));
     execution.setConfiguration(configuration);
   }
 

@@ -13,6 +13,7 @@ import org.apache.maven.plugin.MojoExecutionException;
 import org.apache.maven.plugin.MojoFailureException;
 import org.apache.maven.plugin.descriptor.PluginDescriptor;
 import org.apache.maven.plugins.annotations.Parameter;
+import org.apache.maven.project.ProjectBuilder;
 import org.apache.maven.project.ProjectDependenciesResolver;
 import org.apache.maven.toolchain.ToolchainManager;
 import org.eclipse.aether.RepositorySystem;
@@ -28,6 +29,7 @@ public abstract class FirsthandMojo extends AbstractMojo {
   @Inject ToolchainManager toolchains;
   @Inject BuildPluginManager plugins;
   @Inject LifecycleExecutor lifecycle;
+  @Inject ProjectBuilder projectBuilder;
   @Inject RepositorySystem repositories;
   @Inject ProjectDependenciesResolver projectDependencies;
 

@@ -25,6 +25,7 @@ import org.apache.maven.plugin.BuildPluginManager;
 import org.apache.maven.plugin.descriptor.PluginDescriptor;
 import org.apache.maven.plugin.logging.Log;
 import org.apache.maven.project.MavenProject;
+import org.apache.maven.project.ProjectBuildingException;
 import org.apache.maven.project.ProjectDependenciesResolver;
 import org.apache.maven.toolchain.ToolchainManager;
 import org.eclipse.aether.RepositorySystem;
@@ -36,7 +37,7 @@ final class Maven implements Host {
 
   final MavenSession session;
   final PluginDescriptor plugin;
-  final MavenProject top;
+  final AllModules all;
   final BuildCache buildCache;
   final ToolchainManager toolchains;
   final BuildPluginManager plugins;
@@ -44,9 +45,6 @@ final class Maven implements Host {
   final RepositorySystem repositories;
   final ProjectDependenciesResolver projectDependencies;
   final Log log;
-
-  /** Whether the build leaves modules out. */
-  final boolean isPartial;
 
   private final Facts shared;
 
@@ -59,7 +57,6 @@ final class Maven implements Host {
   Maven(FirsthandMojo first, MavenSession session, PluginDescriptor plugin) {
     this.session = session;
     this.plugin = plugin;
-    top = Reactor.top(session);
     buildCache = new BuildCache(session, plugin);
     toolchains = first.toolchains;
     plugins = first.plugins;
@@ -67,7 +64,17 @@ final class Maven implements Host {
     repositories = first.repositories;
     projectDependencies = first.projectDependencies;
     log = first.getLog();
-    isPartial = Reactor.isPartial(session, plugin.getPluginLookupKey());
+    MavenProject top = Reactor.top(session);
+    all = new AllModules(session, plugin.getPluginLookupKey());
+    Facts settings = Configuration.declaredIn(top, this);
+    try {
+      if (!settings.isOn("recordPartial") && !settings.isOn("skip")) {
+        all.complete(session, first.projectBuilder);
+      }
+    } catch (ProjectBuildingException | RuntimeException e) {
+      // A fault in another module's POM is none of this build's, which then records nothing.
+      log.debug(e);
+    }
 
     Properties given = new Properties();
     given.putAll(session.getSystemProperties());
@@ -78,12 +85,13 @@ final class Maven implements Host {
     shared =
         new Facts()
             .with("tool", "maven")
-            .with("root", Reactor.root(session))
+            .with("root", all.root())
             .with("started_unix_millis", session.getStartTime().getTime())
             .with("goals", Reactor.goals(session))
             .with("goal_prefix", (isDeclared ? plugin.getGoalPrefix() : plugin.getId()) + ":")
             .with("given", given)
-            .with("leaves_modules_out", isPartial)
+            .with("leaves_modules_out", all.leavesSomeOut)
+            .with("knows_all_modules", all.isComplete)
             .with("has_build_cache", buildCache.isPresent());
   }
 

@@ -61,6 +61,9 @@ final class Module {
   /** Whether the build cache has. */
   volatile boolean isRestored;
 
+  /** Whether Failsafe was told to leave out tests that no change affects. */
+  volatile boolean skipsIntegrationTests;
+
   /** What kept us from asking the command line about tests that ran, or null. */
   volatile String fault;
 
@@ -107,6 +110,11 @@ final class Module {
         .with("progress", progress);
   }
 
+  /** For one that the build leaves out. No goal comes to it, so its POM gives the settings. */
+  Facts describeLeftOut() {
+    return describe("").with("settings", settings).with("is_left_out", true);
+  }
+
   /** Its executions of tests, with those that this build does not start. */
   List<Facts> describeTestJvms() {
     List<Facts> runs = testJvms.stream().map(TestJvm::describeRun).collect(Collectors.toList());
@@ -134,7 +142,7 @@ final class Module {
   boolean isInWholeBuild() {
     boolean hasOthers =
         maven.session.getAllProjects().size() > 1
-            || maven.isPartial && !settings.isOn("recordPartial");
+            || maven.all.leavesSomeOut && !settings.isOn("recordPartial");
     return hasOthers && !settings.isOff("wholeBuild");
   }
 

@@ -48,6 +48,24 @@ final class Modules {
         .collect(Collectors.toList());
   }
 
+  /** Those that {@code -pl} or {@code -rf} leaves out, but that share a module's report. */
+  List<Module> leftOutBeside(Module module) {
+    List<Module> leftOut = new ArrayList<>();
+    String plugin = maven.plugin.getPluginLookupKey();
+    if (module.settings.isOn("recordPartial") || !maven.all.isComplete) {
+      return leftOut;
+    }
+    boolean isAsked = module.recorder() != null && module.recorder().isAsked();
+    for (MavenProject project : maven.all.projects) {
+      if (!maven.session.getProjects().contains(project)
+          && (isAsked || project.getPlugin(plugin) != null)) {
+        leftOut.add(new Module(maven, project, Configuration.declaredIn(project, maven)));
+      }
+    }
+    leftOut.removeIf(other -> other.settings.isOn("skip") || !other.isInWholeBuild());
+    return leftOut;
+  }
+
   /** The one whose settings of a goal lead: the top POM, else a parent, else the first. */
   Module leaderOf(String key) {
     Comparator<Module> topFirst = Comparator.comparing(module -> !isTop(module));
@@ -152,15 +170,33 @@ final class Modules {
     }
     int position = described.size() + sharing.indexOf(leader);
     boolean isRecording = byId.values().stream().anyMatch(module -> module.hasRecordGoal);
+    // The other goals work on just the modules that the user has chosen.
+    boolean isAboutAll = isRecording && key.matches("(record|report|check|baseline)@.*");
+    List<Module> leftOut =
+        leader.isInWholeBuild() && isAboutAll ? leftOutBeside(leader) : Collections.emptyList();
     for (Module module : sharing) {
       Object summary = maven.session.getResult().getBuildSummary(module.project);
       Facts facts = module.describe(key).with("has_failed", summary instanceof BuildFailure);
       described.add(facts.with("runs", withJvms ? module.describeTestJvms() : null));
     }
-    for (MavenProject project : maven.session.getProjects()) {
+    for (Module module : leftOut) {
+      if (isTop(module)) {
+        described.set(0, module.describeLeftOut());
+        position = 0;
+      } else {
+        described.add(module.describeLeftOut());
+      }
+    }
+    for (MavenProject project : maven.all.projects) {
       Module module = find(project);
       // A goal of the command line runs in every module, but comes too late for its tests.
-      if (leader.isInWholeBuild() && (module == null || isRecording && !module.hasRecordGoal)) {
+      boolean lacksPlugin =
+          maven.session.getProjects().contains(project)
+              ? module == null || isRecording && !module.hasRecordGoal
+              : !leftOut.isEmpty()
+                  && project.getPlugin(maven.plugin.getPluginLookupKey()) == null
+                  && leftOut.stream().noneMatch(other -> other.project == project);
+      if (leader.isInWholeBuild() && lacksPlugin) {
         Facts skip = new Facts().with("skip", project.getProperties().get("firsthand.skip"));
         described.add(Module.describe(project, "outsider", skip));
       }
@@ -185,13 +221,13 @@ final class Modules {
 
   /** It gets the files of the whole build, even if it does not count or is built last. */
   private Facts describeTop(String key) {
-    Module top = find(maven.top);
+    Module top = find(maven.all.top);
     boolean hasJoined = top != null && top.isInWholeBuild() && !top.goals.isEmpty();
-    Facts facts = hasJoined ? top.describe(key) : Module.describe(maven.top, "", new Facts());
+    Facts facts = hasJoined ? top.describe(key) : Module.describe(maven.all.top, "", new Facts());
     return facts.with("role", "container");
   }
 
   private boolean isTop(Module module) {
-    return module.project.getId().equals(maven.top.getId());
+    return module.project.getId().equals(maven.all.top.getId());
   }
 }

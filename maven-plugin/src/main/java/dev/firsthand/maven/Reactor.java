@@ -18,30 +18,15 @@ final class Reactor {
         .orElse(session.getTopLevelProject());
   }
 
-  /** The folder that holds all modules. It lies above the top POM if that lists {@code ../a}. */
-  static Path root(MavenSession session) {
-    Path top = folderOf(top(session));
-    Path root = top;
-    for (MavenProject module : session.getAllProjects()) {
-      while (root != null && !folderOf(module).startsWith(root)) {
-        root = root.getParent();
+  /** The outermost parent that has the plugin and lists a module. Null if there is none. */
+  static MavenProject aggregatorAbove(MavenProject module, String plugin) {
+    MavenProject outermost = null;
+    for (MavenProject above = module.getParent(); isLocal(above); above = above.getParent()) {
+      if (above.getPlugin(plugin) != null && lists(above, module)) {
+        outermost = above;
       }
     }
-    return root == null ? top : root;
-  }
-
-  /** As with {@code -pl} or {@code -rf}, or when Maven is started in a module's folder. */
-  static boolean isPartial(MavenSession session, String plugin) {
-    if (session.getProjects().size() < session.getAllProjects().size()) {
-      return true;
-    }
-    MavenProject top = top(session);
-    for (MavenProject above = top.getParent(); isLocal(above); above = above.getParent()) {
-      if (above.getPlugin(plugin) != null && lists(above, top)) {
-        return true;
-      }
-    }
-    return false;
+    return outermost;
   }
 
   /** Those of the command line, or else the top POM's default. */

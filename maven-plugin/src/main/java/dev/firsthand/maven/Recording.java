@@ -4,11 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.firsthand.launcher.Facts;
 import dev.firsthand.launcher.FirsthandException;
+import dev.firsthand.launcher.Reply;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.Paths;
-import java.util.Collections;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -17,6 +18,8 @@ import org.apache.maven.plugin.MojoExecution;
 
 /** Tells the command line of each execution of tests. Nothing here fails a build. */
 final class Recording {
+  private static final String FAIL_IF_EMPTY = "failIfNoTests";
+
   private final Maven maven;
   private final Modules modules;
 
@@ -29,6 +32,9 @@ final class Recording {
 
   void start(ExecutionEvent event) {
     Module module = modules.find(event.getProject());
+    if (module != null && module.skipsIntegrationTests && TestExecution.isVerify(event)) {
+      new Configuration(event.getSession(), event.getMojoExecution()).set(FAIL_IF_EMPTY, "false");
+    }
     if (module == null || module.recorder() == null || !TestExecution.isOne(event)) {
       return;
     }
@@ -40,15 +46,27 @@ final class Recording {
     MojoExecution execution = event.getMojoExecution();
     TestExecution tests =
         new TestExecution(event.getSession(), event.getProject(), execution, true);
-    List<Module> others =
-        module.isInWholeBuild() ? modules.ofWholeBuild() : Collections.emptyList();
+    List<Module> others = new ArrayList<>();
+    if (module.isInWholeBuild()) {
+      others.addAll(modules.ofWholeBuild());
+      others.addAll(modules.leftOutBeside(module));
+    }
     TestJvm jvm = new TestJvm(module, tests, others);
     module.testJvms.add(jvm);
     try {
       Facts run = tests.isSkipped() ? tests.describe(new Facts()) : jvm.describeRun();
-      String option = modules.askAboutTests(module, "start", run).jvmOption;
-      if (option != null) {
-        tests.configuration.append("argLine", option);
+      Reply reply = modules.askAboutTests(module, "start", run);
+      if (reply.jvmOption != null) {
+        tests.configuration.append("argLine", reply.jvmOption);
+      }
+      if (!reply.excludes.isEmpty()) {
+        tests.configuration.addItems("excludes", reply.excludes);
+        // The suite has tests, whether or not any is due.
+        tests.configuration.set(FAIL_IF_EMPTY, "false");
+        module.skipsIntegrationTests |= !execution.getGoal().equals("test");
+      }
+      if (reply.isPartOfSuite) {
+        maven.buildCache.refuseEntries();
       }
       running.put(execution, tests);
     } catch (FirsthandException e) {

@@ -65,6 +65,13 @@ final class TestExecution {
     return goal.equals(SUREFIRE) || goal.equals(FAILSAFE);
   }
 
+  /** Whether it is the goal that judges Failsafe's results. */
+  static boolean isVerify(ExecutionEvent event) {
+    MojoExecution execution = event.getMojoExecution();
+    return execution.getArtifactId().equals("maven-failsafe-plugin")
+        && execution.getGoal().equals("verify");
+  }
+
   /** Whether the POM binds tests to a later phase than {@code test}. */
   static boolean bindsIntegrationTests(MavenProject project) {
     return phasesOfTests(project).stream().anyMatch(phase -> Phases.isAfter(phase, "test"));
