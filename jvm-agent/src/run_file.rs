@@ -33,7 +33,7 @@ pub struct RunFile {
 struct HitSets {
     /// By a hash that is long enough to stand for the set.
     numbers: FxHashMap<[u64; 2], u32>,
-    scratch: Vec<u8>,
+    scratch: Vec<u32>,
 }
 
 impl RunFile {
@@ -105,9 +105,7 @@ impl RunFile {
 
     /// The slot that stands for a dependency. A new one gets its record.
     pub fn dependency(&self, dependency: Dependency) -> Option<Slot> {
-        let mut hasher = Xxh3::new();
-        dependency.hash(&mut hasher);
-        let hash = hasher.digest128();
+        let hash = long_hash(&dependency);
         let mut known = lock(&self.dependencies);
         if let Some(slot) = known.get(&hash) {
             return Some(*slot);
@@ -142,19 +140,25 @@ impl RunFile {
 
     /// Dependencies stay out of the sets, which tests that run the same application code can then share.
     pub fn write_hits(&self, scope: ScopeId, hits: &[Slot]) {
-        let dependencies = self.numbers_of(hits, Slots::dependency);
-        if !dependencies.is_empty() {
-            self.write(&Record::Uses { scope, dependencies: HitSet::new(&dependencies) });
-        }
         let HitSets { numbers, scratch } = &mut *lock(&self.hit_sets);
         scratch.clear();
+        let mut dependencies = Vec::new();
         let slots = self.slots();
-        scratch.extend(hits.iter().filter_map(|slot| slots.probe(*slot)).flat_map(u32::to_le_bytes));
+        for slot in hits {
+            match slots.dependency(*slot) {
+                Some(dependency) => dependencies.push(dependency),
+                None => scratch.push(slot.number()),
+            }
+        }
         drop(slots);
+        if !dependencies.is_empty() {
+            dependencies.sort_unstable();
+            self.write(&Record::Uses { scope, dependencies: HitSet::new(&dependencies) });
+        }
         if scratch.is_empty() {
             return;
         }
-        let hash = xxhash_rust::xxh3::xxh3_128(scratch);
+        let hash = long_hash(scratch);
         let next = numbers.len() as u32;
         let set = *numbers.entry([hash as u64, (hash >> 64) as u64]).or_insert(next);
         if set == next {
@@ -181,6 +185,12 @@ impl RunFile {
             print_error(&format!("recording stopped, the tests go on: cannot write the run file: {error}"));
         }
     }
+}
+
+fn long_hash(value: &impl Hash) -> u128 {
+    let mut hasher = Xxh3::new();
+    value.hash(&mut hasher);
+    hasher.digest128()
 }
 
 fn unix_millis() -> u64 {

@@ -165,6 +165,10 @@ impl Slots {
     }
 
     pub fn dependency(&self, slot: Slot) -> Option<u32> {
+        // Most hits are in the chunks without cards, which have only methods' probes.
+        if slot.chunk() <= LAST_CHUNK_WITHOUT_CARDS {
+            return None;
+        }
         self.assigned(slot)?.checked_sub(DEPENDENCY)
     }
 
