@@ -80,6 +80,7 @@ fn no_cache_takes_a_narrowed_task_for_a_full_one_and_the_history_outlives_the_ch
     assert_eq!(files::with_extension(&second.path("build/test-results"), "xml").len(), 5);
 
     assert_says(&second.gradle("clean test").success(), &[":test FROM-CACHE"]);
+    second.tested(AFFECTED).assert_ran(&[]);
     second.tested(AFFECTED).assert_ran(&[]).assert_says("Reusing configuration cache");
     second.gradle("clean").success();
     second.gradle("testClasses").success();
