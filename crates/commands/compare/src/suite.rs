@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use encoding_rs::{Encoding, UTF_8};
-use firsthand_project::Project;
+use firsthand_project::{Project, java_encoding};
 use firsthand_worker::{Code, Compiler, Error, Result};
 use walkdir::{DirEntry, WalkDir};
 
@@ -44,7 +44,7 @@ impl Suite {
     /// A folder counts as sources, unless those are only resources among its classes. `encoding` is theirs, unless a
     /// byte order mark says otherwise.
     pub fn read(path: &Path, encoding: Option<&str>) -> Result<Self> {
-        let encoding = encoding.and_then(|label| Encoding::for_label(label.as_bytes())).unwrap_or(UTF_8);
+        let encoding = encoding.and_then(java_encoding).unwrap_or(UTF_8);
         let mut suite = Self::empty(path);
         let mut class_count = 0;
         let mut is_compiled_in_place = false;
@@ -168,4 +168,18 @@ fn is_hidden(path: &Path) -> bool {
 
 fn is_code(line: &str) -> bool {
     !line.is_empty() && !["//", "/*", "*", "import ", "package "].iter().any(|start| line.starts_with(start))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sources_are_read_in_an_encoding_that_only_java_knows_by_that_name() {
+        let folder = tempfile::tempdir().unwrap();
+        let source = "class CartTest { String name = \"한글\"; }";
+        let (bytes, ..) = encoding_rs::EUC_KR.encode(source);
+        fs::write(folder.path().join("CartTest.java"), bytes).unwrap();
+        assert_eq!(Suite::read(folder.path(), Some("MS949")).unwrap().sources["CartTest"], source);
+    }
 }
