@@ -63,11 +63,9 @@ impl Subcommand for Options {
         let context = context_parts.context(&analysed.analysis, &progress::stage);
         let is_taken =
             |class: &str| folder.is_taken(class) || firsthand_testwriter::has_source(class, &inputs.projects);
+        let warn = |notice| console.warn(&[notice]);
         let generation =
-            firsthand_generate::run(&self.generate, context, &targets, analysed.mutants.as_ref(), &is_taken)?;
-        for notice in generation.notices.chunks(1) {
-            console.warn(notice);
-        }
+            firsthand_generate::run(&self.generate, context, &targets, analysed.mutants.as_ref(), &is_taken, &warn)?;
 
         let written = write_files(&generation, &folder, self.generate.apply, &inputs)?;
         let json = self.json.as_deref();

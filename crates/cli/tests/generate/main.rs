@@ -2,6 +2,7 @@
 
 mod defects;
 mod gaps;
+mod modules;
 mod values;
 
 use std::path::PathBuf;

@@ -10,17 +10,18 @@ use firsthand_worker::{Context, Error, Result};
 use crate::generator::Generator;
 use crate::invariants;
 use crate::options::Options;
-use crate::project::read_test_classes;
 use crate::results::Generation;
 use crate::target::Target;
 
-/// `verdicts` are those of `mutate`. `is_taken` says whether a new test class may not have a binary name.
+/// `verdicts` are those of `mutate`. `is_taken` says whether a new test class may not have a binary name. `warn` is told
+/// at once of each module that gets no tests, since a later one may fail.
 pub fn run(
     options: &Options,
     context: Context<'_>,
     targets: &Targets,
     verdicts: Option<&Results>,
     is_taken: &dyn Fn(&str) -> bool,
+    warn: &dyn Fn(Notice),
 ) -> Result<Generation> {
     check_invariant_classes(&options.invariants, context)?;
     let mut generation = Generation::default();
@@ -33,7 +34,7 @@ pub fn run(
             Ok(classes) => generation.classes.extend(classes),
             Err(error @ Error::NoFramework) if context.projects.len() > 1 => {
                 let message = format!("no tests for the module of {}: {error}", first.class);
-                generation.notices.push(Notice::new(Severity::Warning, "no_framework", message));
+                warn(Notice::new(Severity::Warning, "no_framework", message));
             }
             Err(error) => return Err(error),
         }
@@ -87,7 +88,7 @@ fn check_invariant_classes(names: &[String], context: Context<'_>) -> Result<()>
     }
     let mut test_files = Vec::new();
     for project in context.projects {
-        test_files.extend(read_test_classes(project)?);
+        test_files.extend(project.read_test_classes()?);
     }
     let application_files = context.classes.iter().map(|class| &class.bytes[..]);
     let all_files = application_files.chain(test_files.iter().map(Vec::as_slice));

@@ -4,7 +4,6 @@ use std::path::PathBuf;
 
 use firsthand_classfile::ClassFile;
 use firsthand_mutants::Results;
-use firsthand_project::{ClassRoots, Project};
 use firsthand_testwriter::read::{Bytecode, TestClasses};
 use firsthand_worker::{Context, Result, Supervisor};
 use rayon::prelude::*;
@@ -40,7 +39,7 @@ impl<'p> PreparedProject<'p> {
         let supervisor = Supervisor::asserting(context.project())?;
         let bytecode = Bytecode::new(context.classes);
         let application: Vec<&ClassFile<'_>> = bytecode.all().map(|(_, class)| class).collect();
-        let test_files = read_test_classes(context.project())?;
+        let test_files = context.project().read_test_classes()?;
         let tests: Vec<ClassFile<'_>> = test_files.iter().flat_map(|bytes| ClassFile::parse(bytes)).collect();
 
         let invariants = invariants::find(application.iter().copied().chain(&tests), invariant_classes)?;
@@ -68,8 +67,4 @@ impl<'p> PreparedProject<'p> {
 fn all_with_limits(classes: &[&ClassFile<'_>]) -> Vec<(String, Vec<u8>)> {
     let real_classes = classes.par_iter().filter(|class| class.name() != "module-info");
     real_classes.filter_map(|class| with_limits(class).ok()).collect()
-}
-
-pub fn read_test_classes(project: &Project) -> Result<Vec<Vec<u8>>> {
-    Ok(ClassRoots::open(&project.test_classes)?.list()?.iter().flat_map(|entry| entry.read()).collect())
 }

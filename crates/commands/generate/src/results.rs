@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use firsthand_analysis::{Analysis, MethodId};
 use firsthand_classfile::ClassName;
 use firsthand_mutants::Mutant;
-use firsthand_report::{Notice, count, printable};
+use firsthand_report::{count, printable};
 use firsthand_sequences::Member;
 use firsthand_testwriter::TestFile;
 use firsthand_worker::{Error, Result};
@@ -17,8 +17,6 @@ use serde::{Deserialize, Serialize};
 #[derive(Debug, Default)]
 pub struct Generation {
     pub classes: Vec<ClassResult>,
-    /// Of the modules that got no tests.
-    pub notices: Vec<Notice>,
 }
 
 /// For one target.

@@ -12,7 +12,7 @@ use zip::ZipArchive;
 use crate::data::children;
 use crate::digest::{self, mix, of_text, sum};
 use crate::error::io_error;
-use crate::{Error, Result, lock};
+use crate::{Error, Project, Result, lock};
 
 /// Larger files are refused.
 pub const MAX_CLASS_BYTES: u64 = 64 << 20;
@@ -113,6 +113,13 @@ impl ClassRoots {
             root.jar.is_some() || root.path.join(&root.prefixes[*prefix]).join(package).is_dir()
         })
         .collect()
+    }
+}
+
+impl Project {
+    /// The bytes of each class file of its tests that can be read.
+    pub fn read_test_classes(&self) -> Result<Vec<Vec<u8>>> {
+        Ok(ClassRoots::open(&self.test_classes)?.list()?.iter().flat_map(ClassEntry::read).collect())
     }
 }
 
