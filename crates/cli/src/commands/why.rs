@@ -2,7 +2,9 @@
 
 use std::path::PathBuf;
 
+use firsthand_analysis::WithoutCode;
 use firsthand_load::inputs;
+use firsthand_project::Project;
 use firsthand_report::{Report, Why, write_why_json};
 use firsthand_worker::{Error, Result};
 
@@ -13,7 +15,7 @@ use crate::{load, output};
 
 #[derive(Debug, clap::Args)]
 pub struct Options {
-    /// A method (shop.Cart.add), a class, a line (Cart.java:18), a test or a test class; the package may be left out
+    /// A method (shop.Cart.add), a class, a line (Cart.java:18), a route (POST /carts), a test, or any other name that Firsthand prints
     name: String,
     #[command(flatten)]
     inputs: inputs::Options,
@@ -22,6 +24,8 @@ pub struct Options {
     json: Option<PathBuf>,
     #[command(flatten)]
     selection: firsthand_load::Options,
+    #[command(flatten)]
+    history: firsthand_mutate::HistoryOptions,
     /// How many entries of each list to print
     #[arg(long, value_name = "N", default_value_t = 10)]
     top: usize,
@@ -35,6 +39,7 @@ impl Subcommand for Options {
     const EXAMPLES: &[&str] = &[
         "firsthand why shop.Cart.add --data target/firsthand",
         "firsthand why Cart.java:18 --data target/firsthand",
+        "firsthand why /carts/7/items --data target/firsthand",
         "firsthand why CartTest.addsAnItem --data target/firsthand --json -",
     ];
     const JSON_SCHEMA: Option<fn() -> schemars::Schema> = Some(firsthand_report::why_json_schema);
@@ -42,13 +47,18 @@ impl Subcommand for Options {
     fn run(self) -> Result<()> {
         output::check_distinct(self.json.iter(), &self.inputs.jacoco)?;
         let inputs = load::recorded(&self.inputs)?;
-        let analysed = load::analyse(&inputs, &self.selection, true, None, self.console)?;
+        let mut analysed = load::analyse(&inputs, &self.selection, true, None, self.console)?;
+        self.history.apply(&self.inputs, &inputs, &mut analysed, false)?;
         self.console.warn(&analysed.notices);
 
         let report =
             Report { analysis: &analysed.analysis, paths: &analysed.paths_from_here(), notices: &analysed.notices };
         let progress = Progress::waiting("Following calls");
-        let why = Why::ask(report, &self.name).map_err(Error::Input)?;
+        // They only add detail, so the answer does without those that cannot be read.
+        let test_classes: Vec<_> = inputs.projects.iter().flat_map(Project::read_test_classes).flatten().collect();
+        let without_code =
+            WithoutCode { analysis: report.analysis, classes: &inputs.classes, test_classes: &test_classes };
+        let why = Why::ask(report, &without_code, &self.name).map_err(Error::Input)?;
         drop(progress);
         if let Some(file) = &self.json {
             output::write(file, |mut out| write_why_json(&why, &analysed.paths_from(&inputs.root), &mut out))?;

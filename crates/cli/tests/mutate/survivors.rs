@@ -40,6 +40,8 @@ fn a_dropped_save_comes_first_in_every_format_and_a_to_string_last() {
     let result: &Value = &files::read_json(&sarif)["runs"][0]["results"][0];
     assert_eq!(result["ruleId"], "survivor");
     assert_eq!(result["locations"][0]["physicalLocation"]["region"]["startLine"], 11);
+    let answer = run(recording.firsthand("why").arg("App.edit")).success().stdout;
+    assert!(answer.contains(&format!("\nSurvivors (1)\n  line 11  {problem}\n")), "{answer}");
     let report = files::read_json(&json);
     let last = report["findings"].as_array().unwrap().last().unwrap();
     assert_eq!((text(&last["subject"]), text(&last["minor"])), ("App.toString()", "boilerplate"));

@@ -42,6 +42,15 @@ fn rules_and_findings_name_each_kind_of_declaration_as_its_source_does() {
 }
 
 #[test]
+fn a_mutant_names_the_setter_whose_call_it_removes() {
+    let history = files::scratch();
+    let mut mutate = RECORDED.firsthand("mutate");
+    let json =
+        run(mutate.args(["--class", "bakery.Oven", "--json", "-", "--history"]).arg(history.path())).success().stdout;
+    assert!(json.contains("removed the call to setter of Oven.heat") && !json.contains("call to setHeat"), "{json}");
+}
+
+#[test]
 fn a_baseline_has_kotlins_names() {
     let folder = files::scratch();
     let file = folder.path().join("baseline.txt");

@@ -32,3 +32,4 @@ mod terminal;
 mod till;
 mod verdict_words;
 mod why;
+mod why_printed_names;

@@ -1,20 +1,30 @@
 //! A Spring Boot service with DTOs and builders, tested through MockMvc and `@DataJpaTest`.
 
+use std::sync::LazyLock;
+
 use firsthand_rundata::{Run, Via};
-use firsthand_testkit::{Jdk, Project, files, maven};
+use firsthand_testkit::{Jdk, Project, Recording, files, maven};
 
 use crate::support::{entry, items, name, notice_kinds, text};
 
-#[test]
-fn a_spring_service_lists_only_its_gaps() {
+static LIBRARY: LazyLock<Project> = LazyLock::new(|| {
     let starters = ["web", "data-jpa", "test"]
         .map(|starter| format!("org.springframework.boot:spring-boot-starter-{starter}:3.5.16"));
     let libraries = maven::resolve(&[&starters[0], &starters[1], &starters[2], "com.h2database:h2:2.3.232"]);
     let project = Project::builder().jdk(Jdk::system()).fixture("tests/fixtures/spring");
-    let project = project.libraries(maven::junit5()).libraries(libraries).compile();
-    let recording = project.prepare();
+    project.libraries(maven::junit5()).libraries(libraries).compile()
+});
+
+pub static RECORDED: LazyLock<Recording> = LazyLock::new(|| {
+    let recording = LIBRARY.prepare();
     let tests = ["library.AdultFeeTest", "library.BooksTest", "library.LoanApiTest", "library.LoanControllerTest"];
     recording.jvm().after(["-XX:TieredStopAtLevel=1"]).junit5(&tests).run().success();
+    recording
+});
+
+#[test]
+fn a_spring_service_lists_only_its_gaps() {
+    let recording = &*RECORDED;
     let report = recording.report_with(["--per-test"]);
 
     let mut listed: Vec<_> = items(&report["findings"]).flat_map(|row| items(&row["methods"])).map(name).collect();

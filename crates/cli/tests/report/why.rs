@@ -1,16 +1,16 @@
 //! `firsthand why`.
 
-use firsthand_testkit::{Outcome, Project, Recording, maven, run};
+use firsthand_testkit::{Jdk, Outcome, Project, Recording, maven, run};
 use serde_json::{Value, json};
 
-use crate::odd;
 use crate::support::{RECORDED, assert_refused, items, name, record, text};
+use crate::{kotlin_names, odd, spring};
 
-fn why(recording: &Recording, query: &str) -> Outcome {
+pub fn why(recording: &Recording, query: &str) -> Outcome {
     run(recording.firsthand("why").arg(query))
 }
 
-fn answer(recording: &Recording, query: &str) -> Value {
+pub fn answer(recording: &Recording, query: &str) -> Value {
     serde_json::from_str(&run(recording.firsthand("why").args([query, "--json", "-"])).success().stdout).unwrap()
 }
 
@@ -26,6 +26,9 @@ src/main/depot/Tax.java:5  Tax.on(int)
   1 line: 1 indirect
   reached only through the facade Orders.place(String)
   test Tax by itself, with the inputs that Orders.place(String) never passes
+
+What never ran (1)
+  line 5  `() -> new IllegalStateException()` never ran
 
 Most likely reached through
   Orders.place(String)  in 1 test
@@ -82,10 +85,107 @@ fn a_name_that_is_unknown_or_ambiguous_gets_the_ones_to_try() {
     assert_refused(why(&RECORDED, "Order.java:12"), &["these?\n  src/main/depot/Orders.java\n"]);
     assert_refused(why(&RECORDED, "plate"), &["depot.Trucks$Lorry.plate and depot.Trucks$Van.plate"]);
     assert_refused(why(&RECORDED, "Orders.java:11"), &["no code", "the nearest with code is 12"]);
-    assert_refused(why(&RECORDED, "Clock"), &["depot.Clock has no code"]);
+    assert_refused(why(&RECORDED, "GET /orders"), &["no handler takes GET /orders"]);
     assert_refused(why(&RECORDED, &"q".repeat(20_000)), &["give a.b.Class.method"]);
     assert_refused(why(&RECORDED, ""), &["give a.b.Class.method"]);
     assert_refused(why(&odd::RECORDED, "Util.java:4"), &["can mean", odd::FOLDER]);
+}
+
+/// The methods of all entries.
+fn methods(recording: &Recording, query: &str) -> Vec<String> {
+    items(&answer(recording, query)["code"]).flat_map(|code| items(&code["methods"])).map(name).collect()
+}
+
+#[test]
+fn kotlin_is_found_as_its_callers_write_it() {
+    let found = |query| methods(&kotlin_names::RECORDED, query);
+    assert_eq!(found("Oven.heat"), ["Oven.getHeat", "Oven.setHeat"]);
+    assert_eq!(found("Oven.load"), ["Oven.load", "Oven.load"]);
+    assert_eq!(found("Oven.small"), ["Oven.small", "Oven$Companion.small"]);
+    assert_eq!(found("Oven.burn"), ["Oven.burnAll"]);
+    assert_eq!(found("String.shout"), ["PricesKt.shout"]);
+    assert_eq!(found("bakery.label"), ["Stickers.label"]);
+    assert_eq!(found("PricesKt.getPrice"), ["PricesKt.getPrice"]);
+    assert_refused(why(&kotlin_names::RECORDED, "shout"), &["can mean bakery.Int.shout and bakery.String?.shout"]);
+    assert_refused(why(&kotlin_names::RECORDED, "Oven.prehaet"), &["these?\n  bakery.Oven.preheat\n"]);
+}
+
+#[test]
+fn a_handler_is_found_by_its_route_and_by_a_request() {
+    for query in
+        ["POST /books/{id}/loan", "post /books/7/loan", "/books/{book}/loan", "http://host:80/app/books/7/loan?a=/b"]
+    {
+        assert_eq!(methods(&spring::RECORDED, query), ["LoanController.lend"], "{query}");
+    }
+    let words = why(&spring::RECORDED, "/books/7").success().stdout;
+    for part in
+        ["  handles GET /books/{id}\n", "\nTests that send it a request (", "  library.LoanControllerTest.showsABook\n"]
+    {
+        assert!(words.contains(part), "{words}");
+    }
+    assert_refused(why(&spring::RECORDED, "DELETE /books/7/loan"), &["no handler takes", "\n  POST /books/{id}/loan"]);
+}
+
+#[test]
+fn a_method_says_which_of_its_conditions_never_held() {
+    let words = why(&spring::RECORDED, "LoanService.lend").success().stdout;
+    assert!(
+        words.contains("What never ran (1)\n  line 31  `books.countByBorrower(member) >= 5` was never true\n"),
+        "{words}"
+    );
+    let at = |line: u32| {
+        items(&answer(&spring::RECORDED, &format!("LoanService.java:{line}"))["code"][0]["never_ran"]).count()
+    };
+    assert_eq!([28, 31, 32].map(at), [0, 1, 1]);
+}
+
+#[test]
+fn a_repository_method_names_its_callers_and_their_tests() {
+    let inherited = &answer(&spring::RECORDED, "Books.findById")["without_code"][0];
+    assert_eq!(inherited["inherited_through"], json!(["org.springframework.data.jpa.repository.JpaRepository"]));
+    let callers = items(&inherited["callers"]).map(|caller| json!([caller["method"]["name"], caller["tests"] != 0]));
+    assert_eq!(
+        Value::from_iter(callers),
+        json!([["find", false], ["lend", true], ["giveBack", true], ["renew", false]])
+    );
+    assert_eq!(inherited["only_mocked"], false);
+    let words = why(&spring::RECORDED, "Books").success().stdout;
+    assert!(words.contains("  Books.countByBorrower(String)  reached by "), "{words}");
+    assert_refused(why(&spring::RECORDED, "Books.findByIdd"), &["these?\n  library.Books.findById\n"]);
+    assert!(
+        why(&RECORDED, "Clock.onTimer")
+            .success()
+            .stdout
+            .contains("Implemented by (1)\n  src/main/depot/Orders.java:38")
+    );
+}
+
+#[test]
+fn a_method_that_only_a_mock_answers_is_said_to_be() {
+    let main = "public class Shop { public interface Stock { int left(); int sold(); }
+        public static boolean isOpen(Stock stock) { return stock.left() + stock.sold() > 0; } }";
+    let test = "import org.junit.*; import org.mockito.*; public class ShopTest {
+        @Mock Shop.Stock stock;
+        @Before public void setUp() { MockitoAnnotations.openMocks(this); }
+        @Test public void closed() { Shop.isOpen(stock); } }";
+    let real = "public class RealTest { @org.junit.Test public void sells() {
+        Shop.Stock stock = new Shop.Stock() { public int left() { return 1; } public int sold() { return 2; } };
+        stock.sold(); } }";
+    let project = Project::builder()
+        .jdk(Jdk::system())
+        .main("Shop.java", main)
+        .test("ShopTest.java", test)
+        .test("RealTest.java", real);
+    let project =
+        project.libraries(maven::junit4()).libraries(maven::resolve(&["org.mockito:mockito-core:5.20.0"])).compile();
+    let recording = record(&project, &["ShopTest", "RealTest"]);
+    let words = why(&recording, "Stock.left").success().stdout;
+    assert!(
+        words.contains("reached by 1 test, but only through a mock") && words.contains("ShopTest.closed  with a mock"),
+        "{words}"
+    );
+    let sold = &answer(&recording, "Stock.sold")["without_code"][0];
+    assert_eq!((tests(&sold["calling_tests"]), &sold["only_mocked"]), (vec!["sells"], &json!(false)));
 }
 
 #[test]

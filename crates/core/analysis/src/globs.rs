@@ -1,8 +1,7 @@
 //! The user's patterns for class names.
 
+use firsthand_classfile::binary_name;
 use wildmatch::WildMatch;
-
-use crate::names;
 
 /// Patterns for binary class names, with `*` and `?`. JaCoCo's path form (`a/b/*.class`) means the same.
 #[derive(Debug, Default)]
@@ -22,7 +21,7 @@ impl Globs {
     pub fn new(patterns: &[String]) -> Self {
         let mut globs = Vec::new();
         for pattern in patterns {
-            let dotted = names::binary_name(pattern.trim().trim_end_matches(".class"));
+            let dotted = binary_name(pattern.trim().trim_end_matches(".class"));
             for form in expand_folder_wildcards(&dotted) {
                 globs.push(Glob { pattern: pattern.clone(), matcher: WildMatch::new(&form) });
             }

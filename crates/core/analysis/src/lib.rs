@@ -39,6 +39,7 @@ mod through;
 mod totals;
 mod traces;
 mod unrun;
+mod without_code;
 
 pub use calls::{DirectCall, DirectCalls};
 pub use camel_case::camel_case_words;
@@ -46,7 +47,7 @@ pub use changes::Change;
 pub use counts::{Counts, Ratio, Reach};
 pub use effects::Effects;
 pub use findings::Survivor;
-pub use firsthand_classfile::{ClassName, InternalName, MethodRef, MethodSignature};
+pub use firsthand_classfile::{ClassName, InternalName, MethodRef, MethodSignature, binary_name};
 pub use firsthand_jacoco::Exec;
 pub use firsthand_rundata::{Handler, Trigger};
 pub use globs::Globs;
@@ -56,7 +57,7 @@ pub use model::{
     FindingKind, FineCounts, Fold, Gap, JacocoProbes, Line, Method, MethodId, Minor, MissedBranches, Missing, Module,
     Package, Promise, Sibling, SourceFile, SurvivingChange, TestToAdapt, Through, Totals, TraceLine, Via, Visit,
 };
-pub use names::{binary_name, demangled, parameters};
+pub use names::{demangled, outermost, parameters};
 pub use notice::{Exclusion, ExclusionReason, Warning};
 pub use reruns::Attempt;
 pub use routes::{Route, Routes};
@@ -64,6 +65,7 @@ pub use shape::Shape;
 pub use siblings::Grid;
 pub use source_names::KotlinName;
 pub use traces::{TestCounts, Trace, Traces};
+pub use without_code::{Caller, MethodWithoutCode, TestCaller, WithoutCode};
 
 use crate::call_graph::CallGraph;
 use crate::catalog::Catalog;

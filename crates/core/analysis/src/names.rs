@@ -2,13 +2,8 @@
 
 use firsthand_classfile::MethodDescriptor;
 
-/// Turns an internal name (`a/b/C$D`) into a binary one (`a.b.C$D`).
-pub fn binary_name(internal: &str) -> String {
-    internal.replace('/', ".")
-}
-
 /// The simple name of the outermost class.
-pub(crate) fn outermost(class: &str) -> &str {
+pub fn outermost(class: &str) -> &str {
     let simple = class.rsplit('.').next().unwrap_or(class);
     simple.split('$').find(|part| !part.is_empty()).unwrap_or(simple)
 }

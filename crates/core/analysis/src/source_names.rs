@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use crate::kotlin::Namer;
 use crate::model::{Declaration, MAX_NESTING, Nesting};
 use crate::names::{demangled, is_lambda, parameters};
-use crate::{Analysis, Class, MethodId};
+use crate::{Analysis, Class, InternalName, MethodId, MethodSignature};
 
 /// Kotlin code by the class or file that it is written in. Lambdas and local classes count as part of that.
 #[derive(Debug)]
@@ -36,7 +36,8 @@ impl Analysis<'_> {
     /// The same without its class, as far as it can do without: `add(Item, int)`.
     pub fn member_name(&self, id: MethodId) -> String {
         let class = &self.classes[id.class];
-        if class.is_kotlin() {
+        // Without its class, the name of a constructor or an initializer says nothing.
+        if class.is_kotlin() && !self[id].name().starts_with('<') && demangled(self[id].name()) != "constructor" {
             return Namer::new(&self.classes).inside(class).method(class, &self[id].declaration);
         }
         let name = self.source_name(id);
@@ -57,6 +58,15 @@ impl Analysis<'_> {
         let named = namer.named_class(class);
         let member = namer.inside(named).method(class, &self[id].declaration);
         Some(KotlinName { class: qualified_in_kotlin(named), member })
+    }
+
+    /// What a call names, if that is a method of the application's Kotlin code.
+    pub fn kotlin_callee(&self, class: &InternalName, callee: MethodSignature<'_>) -> Option<String> {
+        let class = Some(&self.classes[self.class_named(&class.to_binary())?]).filter(|class| class.is_kotlin())?;
+        let mut declared = class.methods.iter().map(|method| &method.declaration).chain(&class.outline.uncounted);
+        let method = declared.find(|method| method.signatures().any(|signature| signature == callee))?;
+        let name = self.name_of(class, method);
+        Some(name.strip_prefix("default arguments of ").unwrap_or(&name).to_owned())
     }
 
     pub(crate) fn name_of(&self, class: &Class, method: &Declaration) -> String {

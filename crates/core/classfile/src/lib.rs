@@ -35,7 +35,7 @@ pub use descriptor::MethodDescriptor;
 pub use edit::CodeEditor;
 pub use error::{Error, Result};
 pub use instruction::{Insn, Operand, Switch};
-pub use names::{ClassName, InternalName, MethodRef, MethodSignature};
+pub use names::{ClassName, InternalName, MethodRef, MethodSignature, binary_name, outer_of, package_of, simple_name};
 pub use parts::Part;
 pub use pool::{Constant, DynamicCallSite, MemberRef, Pool, rename_constants};
 pub use pool_index::PoolIndex;

@@ -33,7 +33,7 @@ pub struct MethodSignature<'a> {
 
 impl ClassName {
     pub fn from_internal(internal: &str) -> Self {
-        Self(internal.replace('/', "."))
+        Self(binary_name(internal))
     }
 
     pub fn to_internal(&self) -> InternalName {
@@ -42,7 +42,7 @@ impl ClassName {
 
     /// `shop` for `shop.Cart$Line`; empty for the default package.
     pub fn package(&self) -> &str {
-        self.0.rsplit_once('.').map_or("", |(package, _)| package)
+        package_of(self)
     }
 
     /// `Cart$Line` for `shop.Cart$Line`.
@@ -52,13 +52,31 @@ impl ClassName {
 
     /// `Line` for `shop.Cart$Line`.
     pub fn simple_name(&self) -> &str {
-        self.0.rsplit_once(['.', '$']).map_or(&self.0, |(_, simple_name)| simple_name)
+        simple_name(self)
     }
 
     /// The class that a nested one is declared in, going by its name: `shop.Cart` for `shop.Cart$Line`.
     pub fn outer_class(&self) -> Option<&str> {
-        self.0.rsplit_once('$').map(|(outer, _)| outer)
+        outer_of(self)
     }
+}
+
+// The same for text that is no `ClassName`, such as a type that javac names, which may be an array or a primitive.
+
+pub fn binary_name(internal: &str) -> String {
+    internal.replace('/', ".")
+}
+
+pub fn package_of(class: &str) -> &str {
+    class.rsplit_once('.').map_or("", |(package, _)| package)
+}
+
+pub fn simple_name(class: &str) -> &str {
+    class.rsplit_once(['.', '$']).map_or(class, |(_, simple_name)| simple_name)
+}
+
+pub fn outer_of(class: &str) -> Option<&str> {
+    class.rsplit_once('$').map(|(outer, _)| outer)
 }
 
 impl InternalName {

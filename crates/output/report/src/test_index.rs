@@ -74,6 +74,21 @@ impl<'r> TestIndex<'r> {
         ranges
     }
 
+    /// The numbers of the tests that have these traces, in the order of their names.
+    pub(crate) fn by_name(&self, traces: impl IntoIterator<Item = usize>) -> Vec<usize> {
+        let mut numbers: Vec<_> = self.with_traces(traces).into_iter().flatten().collect();
+        self.sort_by_name(&mut numbers);
+        numbers
+    }
+
+    /// Fixtures and shared work come last.
+    pub(crate) fn sort_by_name(&self, numbers: &mut [usize]) {
+        numbers.sort_by_key(|number| {
+            let test = &self.tests[*number];
+            (test.scope.kind != ScopeKind::Test, &test.scope.class, &test.label)
+        });
+    }
+
     /// `None` for a container that ran no application code.
     pub fn number_of(&self, scope: ScopeRef) -> Option<usize> {
         self.numbers.get(&scope).copied()
@@ -145,6 +160,8 @@ fn label(scope: &Scope) -> String {
         ScopeKind::Fixture => format!("{method} (setup)"),
         ScopeKind::Test if name.is_empty() && method.is_empty() => "(unnamed)".to_owned(),
         ScopeKind::Test if name.is_empty() || name.strip_suffix("()") == Some(method) => method.to_owned(),
+        // Kotest's "method" is the path of names that leads to the test.
+        ScopeKind::Test if method.strip_suffix(name).is_some_and(|path| path.ends_with('/')) => method.to_owned(),
         ScopeKind::Test if name.starts_with(method) => name.to_owned(),
         ScopeKind::Test if name.starts_with('[') => format!("{method} {name}"),
         ScopeKind::Test => format!("{method}: {name}"),

@@ -35,6 +35,11 @@ impl Analysis<'_> {
         MethodId::all(&self.classes).filter(|id| self[*id].reported)
     }
 
+    /// The position of a class, by its binary name.
+    pub fn class_named(&self, name: &str) -> Option<usize> {
+        self.classes.binary_search_by(|class| class.name.as_str().cmp(name)).ok()
+    }
+
     /// The entry of a method among the sibling candidates.
     pub fn sibling(&self, id: MethodId) -> Option<&Sibling> {
         self.siblings.binary_search_by_key(&id, |sibling| sibling.method).ok().map(|at| &self.siblings[at])

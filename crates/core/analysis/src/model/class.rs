@@ -88,12 +88,16 @@ impl Class {
         !self.excluded && !self.methods.is_empty()
     }
 
+    pub fn is_interface(&self) -> bool {
+        self.is(access::INTERFACE)
+    }
+
     pub fn is_kotlin(&self) -> bool {
         self.outline.kotlin.is_some()
     }
 
     /// Whether a compiler made it of a lambda or a closure.
-    pub(crate) fn is_lambda(&self) -> bool {
+    pub fn is_lambda(&self) -> bool {
         let runtimes =
             ["kotlin.jvm.internal.", "kotlin.coroutines.jvm.internal.", "groovy.lang.Closure", "scala.runtime."];
         let extends = |runtime: &&str| self.outline.superclass.as_ref().is_some_and(|name| name.starts_with(runtime));

@@ -1,22 +1,10 @@
 //! The names of classes and types, as javac gives them: binary names, keywords, and `[]` for arrays.
 
-/// `Entry` for `java.util.Map$Entry`.
-pub fn simple_name(class: &str) -> &str {
-    class.rsplit(['.', '$']).next().unwrap_or(class)
-}
+pub use firsthand_classfile::{outer_of, package_of, simple_name};
 
 /// `Map`, `Entry` and `Set` for `Map.EntrySet`.
 pub fn words(name: &str) -> Vec<String> {
     firsthand_analysis::camel_case_words(name).into_iter().map(str::to_owned).collect()
-}
-
-pub fn package_of(class: &str) -> &str {
-    class.rsplit_once('.').map_or("", |(package, _)| package)
-}
-
-/// The class that a nested one is declared in, going by its name.
-pub fn outer_of(class: &str) -> Option<&str> {
-    class.rsplit_once('$').map(|(outer, _)| outer)
 }
 
 /// `int[]` for `[I`.

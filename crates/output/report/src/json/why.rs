@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use firsthand_analysis::{CauseKind, Reach, Through, binary_name};
+use firsthand_analysis::{self as model, CauseKind, Reach, Through, binary_name};
 use firsthand_rundata::{Outcome, ScopeKind};
 use schemars::{JsonSchema, Schema};
 use serde::Serialize;
@@ -10,7 +10,8 @@ use serde::Serialize;
 use super::shared::{CallSite, Counts, MethodName, Notice, VERSION, Word};
 use super::stream::{List, write_document};
 use crate::schema::schema_of;
-use crate::why::{CodeAnswer, CodeKind, TestAnswer, Why};
+use crate::why::{CodeAnswer, CodeKind, TestAnswer, Why, WithoutCodeAnswer, traces_that_reach};
+use crate::wording::describe_gap;
 
 /// `paths` take the place of those that the answer has for the terminal.
 pub fn write_why_json(why: &Why<'_>, paths: &[String], out: &mut impl Write) -> io::Result<()> {
@@ -19,6 +20,7 @@ pub fn write_why_json(why: &Why<'_>, paths: &[String], out: &mut impl Write) -> 
         complete: why.report.is_complete(),
         notices: Notice::list(why.report.notices),
         code: List::new(&why.code, |answer| Code::new(why, paths, answer)),
+        without_code: List::new(&why.without_code, |answer| WithoutCode::new(why, paths, answer)),
         tests: List::new(&why.tests, |answer| Tests::new(why, answer)),
     };
     write_document(&document, out)
@@ -37,8 +39,10 @@ struct Document<'a> {
     /// False if tests or classes may be missing from the data.
     complete: bool,
     notices: List<'a, Notice<'a>>,
-    /// If code was asked about: one entry, or one for each overload.
+    /// If code was asked about: one entry for each thing of that name, such as an overload.
     code: List<'a, Code<'a>>,
+    /// If an interface or one of its methods was asked about.
+    without_code: List<'a, WithoutCode<'a>>,
     /// If tests were asked about: one entry.
     tests: List<'a, Tests<'a>>,
 }
@@ -47,8 +51,11 @@ struct Document<'a> {
 struct Code<'a> {
     kind: CodeKind,
     name: &'a str,
-    /// From the project's root; by its package if the source was not found.
-    path: &'a str,
+    /// From the project's root; by its package if the source was not found. Null for a package, a module and an
+    /// interface without code.
+    path: Option<&'a str>,
+    /// For a handler.
+    routes: &'a [String],
     line: Option<u32>,
     methods: Vec<MethodName<'a>>,
     /// For a method or a line.
@@ -64,6 +71,69 @@ struct Code<'a> {
     other_tests: Vec<Test<'a>>,
     /// For what is not direct; the likeliest first.
     reached_through: Vec<Route<'a>>,
+    /// The branches and lines that never ran, in methods that did.
+    never_ran: Vec<Gap<'a>>,
+    /// The mutants that no test notices, if `mutate` has run.
+    survivors: Vec<Gap<'a>>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Gap<'a> {
+    path: &'a str,
+    line: Option<u32>,
+    problem: String,
+}
+
+/// A method that an interface only declares, or inherits from a library.
+#[derive(Serialize, JsonSchema)]
+struct WithoutCode<'a> {
+    class: &'a str,
+    name: &'a str,
+    descriptor: &'a str,
+    source_name: &'a str,
+    /// The library's interfaces that it comes through; empty if the application declares it.
+    inherited_through: Vec<&'a str>,
+    implementations: Vec<MethodName<'a>>,
+    callers: Vec<Caller<'a>>,
+    /// Those whose own method calls it or stubs it.
+    calling_tests: Vec<Test<'a>>,
+    /// The others that run the line of a caller.
+    reaching_tests: Vec<Test<'a>>,
+    /// Whether all of those tests are known to mock the interface.
+    only_mocked: bool,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Caller<'a> {
+    method: MethodName<'a>,
+    path: &'a str,
+    line: Option<u32>,
+    tests: usize,
+}
+
+impl<'a> WithoutCode<'a> {
+    fn new(why: &Why<'a>, paths: &'a [String], answer: &'a WithoutCodeAnswer) -> Self {
+        let analysis = why.report.analysis;
+        let method = &answer.method;
+        let callers = method.callers.iter().map(|caller| Caller {
+            method: MethodName::new(analysis, caller.method),
+            path: &paths[analysis.file_of(caller.method)],
+            line: caller.line,
+            tests: why.index.by_name(traces_that_reach(analysis, *caller)).len(),
+        });
+        Self {
+            class: &analysis.classes[method.class].name,
+            name: &method.name,
+            descriptor: &method.descriptor,
+            source_name: &method.source_name,
+            inherited_through: method.inherited_through.iter().map(|name| name.as_str()).collect(),
+            implementations: MethodName::list(analysis, &method.implementations),
+            callers: callers.collect(),
+            calling_tests: Test::list(why, &answer.calling_tests),
+            reaching_tests: Test::list(why, &answer.reaching_tests),
+            only_mocked: answer.is_only_mocked(why),
+        }
+    }
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -85,10 +155,17 @@ impl<'a> Code<'a> {
         });
         let indirect = answer.methods.first().filter(|_| answer.reach == Some(Reach::Indirect));
         let cause = indirect.and_then(|id| analysis[*id].cause.as_ref());
+        let gap = |gap: &model::Gap| Gap {
+            path: &paths[analysis.file_of(gap.method)],
+            line: gap.line,
+            problem: describe_gap(gap).to_string(),
+        };
+        let handler = answer.reach.and_then(|_| analysis[answer.methods[0]].handler.as_ref());
         Self {
             kind: answer.kind,
             name: &answer.name,
-            path: &paths[answer.file],
+            path: answer.file.map(|file| paths[file].as_str()),
+            routes: handler.map_or(&[], |handler| &handler.routes),
             line: answer.line,
             methods: MethodName::list(analysis, &answer.methods),
             reach: answer.reach.map(Word),
@@ -99,6 +176,8 @@ impl<'a> Code<'a> {
             direct_tests: Test::list(why, &answer.direct_tests),
             other_tests: Test::list(why, &answer.other_tests),
             reached_through: routes.collect(),
+            never_ran: answer.gaps.iter().map(gap).collect(),
+            survivors: answer.survivors.iter().map(gap).collect(),
         }
     }
 }

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
+use firsthand_analysis::{Analysis, MethodSignature, demangled};
 use firsthand_conditions::{Condition, Form, Language, Relation, Tokens};
 use firsthand_mutants::{Edit, Mutation, PositionOnLine, ReturnValue, opcodes};
 
@@ -31,6 +32,17 @@ impl<'l> Change<'l> {
             Tokens::new(line.filter(|line| line.len() <= MAX_LINE_BYTES).unwrap_or_default(), Language::Java);
         let replacement = Finder { statement: &statement, position: mutation.position_on_line }.find(&mutation.edit);
         Self { words: mutation.description(), line, replacement }
+    }
+
+    /// Like [`Change::new`], and names a callee as Kotlin does where it is Kotlin's.
+    pub fn in_source_words(analysis: &Analysis<'_>, mutation: &Mutation, line: Option<&'l str>) -> Self {
+        let mut change = Self::new(mutation, line);
+        if let Edit::RemoveCall { owner, name, descriptor, .. } = &mutation.edit {
+            let callee = analysis.kotlin_callee(owner, MethodSignature { name, descriptor });
+            let callee = callee.as_deref().unwrap_or(demangled(name));
+            change.words = change.words.replacen(&format!(" to {name}"), &format!(" to {callee}"), 1);
+        }
+        change
     }
 
     /// The line with the mutant in it.

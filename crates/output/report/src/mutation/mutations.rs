@@ -82,7 +82,7 @@ impl Mutations<'_> {
     }
 
     pub(super) fn change(&self, mutant: &Mutant) -> Change<'_> {
-        Change::new(&mutant.mutation, self.line_of(mutant))
+        Change::in_source_words(self.report.analysis, &mutant.mutation, self.line_of(mutant))
     }
 
     pub(super) fn with_verdicts(&self) -> impl Iterator<Item = (&Mutant, &Verdict)> {

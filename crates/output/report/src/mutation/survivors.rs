@@ -28,7 +28,7 @@ pub fn survivors_in_words(
         let line = mutant.mutation.line;
         let text =
             line.and_then(|line| lines.get(&analysis.file_of(mutant.method))?.get((line as usize).checked_sub(1)?));
-        let change = Change::new(&mutant.mutation, text.copied());
+        let change = Change::in_source_words(analysis, &mutant.mutation, text.copied());
         let change =
             SurvivingChange { edit: change.quotes(), description: change.words, is_harmful: survivor.harm.is_severe() };
         survivors.push(Survivor { method: mutant.method, line, change, weight: survivor.weight });

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use firsthand_analysis::{Counts, MethodId, Reach, Route};
+use firsthand_analysis::{Counts, Gap, MethodId, MethodWithoutCode, Reach, Route};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -15,6 +15,7 @@ pub struct Why<'a> {
     /// The answers name tests by their numbers in it.
     pub(crate) index: TestIndex<'a>,
     pub(crate) code: Vec<CodeAnswer>,
+    pub(crate) without_code: Vec<WithoutCodeAnswer>,
     pub(crate) tests: Vec<TestAnswer<'a>>,
 }
 
@@ -29,7 +30,8 @@ impl Why<'_> {
 pub(crate) struct CodeAnswer {
     pub kind: CodeKind,
     pub name: String,
-    pub file: usize,
+    /// `None` for a package, a module and an interface without code.
+    pub file: Option<usize>,
     pub line: Option<u32>,
     pub methods: Vec<MethodId>,
     /// For a method or a line.
@@ -41,6 +43,19 @@ pub(crate) struct CodeAnswer {
     pub other_tests: Vec<usize>,
     /// For a method or a line that is not direct.
     pub routes: Vec<Route>,
+    /// The branches and lines that never ran, in methods that did; by line.
+    pub gaps: Vec<Gap>,
+    /// The mutants that no test notices, by line.
+    pub survivors: Vec<Gap>,
+}
+
+#[derive(Debug)]
+pub(crate) struct WithoutCodeAnswer {
+    pub method: MethodWithoutCode,
+    /// Those whose own method calls it, or stubs it. Both lists are in the order of the tests' names.
+    pub calling_tests: Vec<usize>,
+    /// The others that run a line of the application that calls it.
+    pub reaching_tests: Vec<usize>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, JsonSchema)]
@@ -51,6 +66,8 @@ pub(crate) enum CodeKind {
     Class,
     File,
     Line,
+    Package,
+    Module,
 }
 
 #[derive(Debug)]

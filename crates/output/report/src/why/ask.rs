@@ -2,28 +2,51 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use firsthand_analysis::{Analysis, Counts, DirectCalls, MethodId, Reach, Routes, Visit};
-use firsthand_rundata::ScopeKind;
+use firsthand_analysis::{
+    Analysis, Counts, DirectCalls, Gap, MethodId, Missing, Reach, Routes, Totals, Visit, WithoutCode,
+};
 
-use super::answer::{CallSite, CalledMethod, CodeAnswer, CodeKind, TestAnswer, Why};
-use super::lookup;
-use super::names::Subject;
+use super::answer::{CallSite, CalledMethod, CodeAnswer, CodeKind, TestAnswer, Why, WithoutCodeAnswer};
+use super::lookup::Lookup;
+use super::subject::Subject;
 use crate::report::Report;
 use crate::test_index::TestIndex;
 
 impl<'a> Why<'a> {
     /// Needs an analysis that was made with `per_test`. The error says what to ask instead.
-    pub fn ask(report: Report<'a>, query: &str) -> Result<Self, String> {
+    pub fn ask(report: Report<'a>, without_code: &WithoutCode<'_>, query: &str) -> Result<Self, String> {
         let analysis = report.analysis;
         let index = TestIndex::new(&analysis.traces);
-        let subjects = lookup::find(&report, &index, query)?;
+        let subjects = Lookup { report: &report, index: &index, without_code }.find(query)?;
         let calls = DirectCalls::new(analysis);
         let routes = Routes::new(analysis, &calls);
-        let mut why = Self { report, index, code: Vec::new(), tests: Vec::new() };
+        let mut why = Self { report, index, code: Vec::new(), without_code: Vec::new(), tests: Vec::new() };
         for subject in subjects {
             match subject {
                 Subject::Method(id) => why.code.push(about_method(analysis, id)),
-                Subject::Class(class) => why.code.push(about_class(analysis, class)),
+                Subject::WithoutCode(method) => {
+                    why.without_code.push(WithoutCodeAnswer::new(analysis, &why.index, *method))
+                }
+                Subject::Class(class) => {
+                    why.code.push(about_class(analysis, class));
+                    let methods =
+                        if analysis.classes[class].is_interface() { without_code.of(class) } else { Vec::new() };
+                    why.without_code
+                        .extend(methods.into_iter().map(|method| WithoutCodeAnswer::new(analysis, &why.index, method)));
+                }
+                Subject::Package(position) => {
+                    let package = &analysis.packages[position];
+                    let methods = analysis.methods().filter(|id| analysis.classes[id.class].package() == package.name);
+                    let name = if package.name.is_empty() { "default" } else { &package.name };
+                    why.code.push(about_all(CodeKind::Package, name, methods.collect(), package.totals));
+                }
+                Subject::Module(position) => {
+                    let module = &analysis.modules[position];
+                    let methods = analysis
+                        .methods()
+                        .filter(|id| module.roots.contains(&analysis.files[analysis.file_of(*id)].root));
+                    why.code.push(about_all(CodeKind::Module, &module.name, methods.collect(), module.totals));
+                }
                 Subject::File(file) => why.code.push(about_file(analysis, file)),
                 Subject::Line { file, number } => why.code.extend(about_line(analysis, file, number)),
                 Subject::Tests { name, numbers } => {
@@ -34,6 +57,7 @@ impl<'a> Why<'a> {
         for answer in &mut why.code {
             add_tests(answer, analysis, &why.index);
             add_routes(answer, analysis, &routes);
+            add_gaps(answer, analysis);
         }
         Ok(why)
     }
@@ -44,7 +68,7 @@ fn about_method(analysis: &Analysis<'_>, id: MethodId) -> CodeAnswer {
     CodeAnswer {
         kind: CodeKind::Method,
         name: analysis.source_name(id),
-        file: analysis.file_of(id),
+        file: Some(analysis.file_of(id)),
         line: method.line(),
         methods: vec![id],
         reach: Some(method.reach()),
@@ -56,28 +80,24 @@ fn about_method(analysis: &Analysis<'_>, id: MethodId) -> CodeAnswer {
 
 fn about_class(analysis: &Analysis<'_>, position: usize) -> CodeAnswer {
     let class = &analysis.classes[position];
+    let file = class.is_reported().then_some(class.file);
+    let methods = file.into_iter().flat_map(|file| methods_in(analysis, file)).filter(|id| id.class == position);
     CodeAnswer {
-        kind: CodeKind::Class,
-        name: class.name.to_string(),
-        file: class.file,
-        methods: methods_in(analysis, class.file).into_iter().filter(|id| id.class == position).collect(),
-        lines: class.totals.lines,
-        branches: class.totals.branches,
-        ..CodeAnswer::default()
+        file,
+        ..about_all(CodeKind::Class, &analysis.qualified_name(position), methods.collect(), class.totals)
     }
 }
 
 fn about_file(analysis: &Analysis<'_>, position: usize) -> CodeAnswer {
     let file = &analysis.files[position];
     CodeAnswer {
-        kind: CodeKind::File,
-        name: file.name.clone(),
-        file: position,
-        methods: methods_in(analysis, position),
-        lines: file.totals.lines,
-        branches: file.totals.branches,
-        ..CodeAnswer::default()
+        file: Some(position),
+        ..about_all(CodeKind::File, &file.name, methods_in(analysis, position), file.totals)
     }
+}
+
+fn about_all(kind: CodeKind, name: &str, methods: Vec<MethodId>, Totals { lines, branches, .. }: Totals) -> CodeAnswer {
+    CodeAnswer { kind, name: name.to_owned(), methods, lines, branches, ..CodeAnswer::default() }
 }
 
 fn about_line(analysis: &Analysis<'_>, file: usize, number: u32) -> Option<CodeAnswer> {
@@ -90,7 +110,7 @@ fn about_line(analysis: &Analysis<'_>, file: usize, number: u32) -> Option<CodeA
     Some(CodeAnswer {
         kind: CodeKind::Line,
         name: analysis.source_name(*methods.first()?),
-        file,
+        file: Some(file),
         line: Some(number),
         methods,
         reach: Some(line.reach),
@@ -108,8 +128,22 @@ fn add_tests(answer: &mut CodeAnswer, analysis: &Analysis<'_>, index: &TestIndex
     let visits: Vec<_> = answer.methods.iter().flat_map(|id| visits_of(answer, analysis, *id)).collect();
     let direct: BTreeSet<_> = visits.iter().filter(|visit| visit.is_direct()).map(|visit| visit.trace()).collect();
     let others = visits.iter().map(|visit| visit.trace()).filter(|trace| !direct.contains(trace));
-    answer.other_tests = tests_by_name(index, others);
-    answer.direct_tests = tests_by_name(index, direct);
+    answer.other_tests = index.by_name(others);
+    answer.direct_tests = index.by_name(direct);
+}
+
+/// A method's gaps include those of its lambdas, as its finding does.
+fn add_gaps(answer: &mut CodeAnswer, analysis: &Analysis<'_>) {
+    let methods: BTreeSet<_> = answer.methods.iter().collect();
+    let is_at_line = |gap: &Gap| gap.line == answer.line || gap.lines.iter().any(|line| Some(*line) == answer.line);
+    let mut gaps = Vec::new();
+    for finding in analysis.each_finding() {
+        let is_asked = |gap: &&Gap| methods.contains(&finding.methods[0]) || methods.contains(&gap.method);
+        let is_told = |gap: &&Gap| gap.missing != Missing::Method && (answer.kind != CodeKind::Line || is_at_line(gap));
+        gaps.extend(finding.gaps.iter().filter(is_asked).filter(is_told).cloned());
+    }
+    gaps.sort_by_key(|gap| (analysis.file_of(gap.method), gap.line));
+    (answer.survivors, answer.gaps) = gaps.into_iter().partition(|gap| matches!(gap.missing, Missing::Survivor(_)));
 }
 
 /// The routes lead to the first of the answer's methods that was entered.
@@ -135,16 +169,6 @@ fn visits_of(answer: &CodeAnswer, analysis: &Analysis<'_>, method: MethodId) -> 
         }
     }
     visits
-}
-
-/// Fixtures and shared work come last.
-fn tests_by_name(index: &TestIndex<'_>, traces: impl IntoIterator<Item = usize>) -> Vec<usize> {
-    let mut numbers: Vec<_> = index.with_traces(traces).into_iter().flatten().collect();
-    numbers.sort_by_key(|number| {
-        let test = &index.tests[*number];
-        (test.scope.kind != ScopeKind::Test, &test.scope.class, &test.label)
-    });
-    numbers
 }
 
 fn about_tests<'a>(

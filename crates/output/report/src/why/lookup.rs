@@ -2,133 +2,104 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use firsthand_analysis::Analysis;
+use firsthand_analysis::{Analysis, WithoutCode};
 
-use super::names::{self, Subject, normalized};
 use super::near_matches::{Candidate, near_matches};
-use crate::phrase::some_of;
+use super::spellings::{self, Name, normalized};
+use super::subject::{Subject, ambiguous, ends_with, not_found};
+use super::{files, handlers, printed_names};
 use crate::report::Report;
 use crate::test_index::TestIndex;
 use crate::text::printable;
 
-const MEANINGS_SHOWN: usize = 10;
-
-/// Several subjects are the overloads of one method. The error is a sentence that says what to ask instead.
-pub(super) fn find(report: &Report<'_>, index: &TestIndex<'_>, query: &str) -> Result<Vec<Subject>, String> {
-    let query = query.trim();
-    let mut path = query;
-    let mut line = None;
-    if let Some((before, after)) = query.rsplit_once(':')
-        && let Ok(number) = after.parse()
-    {
-        path = before;
-        line = Some(number);
-    }
-    if !has_source_extension(report.analysis, path) {
-        return find_named(report.analysis, index, query);
-    }
-    let file = find_file(report, path)?;
-    match line {
-        Some(number) => Ok(vec![find_line(report, file, number)?]),
-        None => Ok(vec![Subject::File(file)]),
-    }
+pub(super) struct Lookup<'l> {
+    pub report: &'l Report<'l>,
+    pub index: &'l TestIndex<'l>,
+    pub without_code: &'l WithoutCode<'l>,
 }
 
-/// A class, a method or tests.
-fn find_named(analysis: &Analysis<'_>, index: &TestIndex<'_>, query: &str) -> Result<Vec<Subject>, String> {
-    let names = names::all(analysis, index, query.contains('('));
-    let wanted = normalized(query);
-    let strictest_first: [&dyn Fn(&str) -> bool; 3] =
-        [&|spelling| spelling == wanted, &|spelling| ends_with(spelling, &wanted, '.'), &|spelling| {
-            ends_with(&spelling.to_lowercase(), &wanted.to_lowercase(), '.')
-        }];
-    for matches in strictest_first {
-        let mut found = BTreeMap::<_, BTreeSet<_>>::new();
-        for name in names.iter().filter(|name| matches(&name.spelling)) {
-            found.entry(&*name.shown).or_default().insert(name.subject.clone());
-        }
-        if found.len() > 1 {
-            return Err(ambiguous(query, found.into_keys()));
-        }
-        if let Some((_, subjects)) = found.pop_first() {
-            return require_code(analysis, subjects);
-        }
-    }
-    let candidates: Vec<_> =
-        names.iter().map(|name| Candidate { spelling: &name.spelling, shown: &name.shown }).collect();
-    let problem = format!("no class, method or test is named {}", printable(query));
-    Err(not_found(&problem, &near_matches(&wanted, '.', &candidates)))
-}
-
-fn require_code(analysis: &Analysis<'_>, subjects: BTreeSet<Subject>) -> Result<Vec<Subject>, String> {
-    if let Some(Subject::Class(class)) = subjects.first()
-        && !analysis.classes[*class].is_reported()
-    {
-        let class = &analysis.classes[*class];
-        let cause = if class.excluded {
-            "is left out of the report; check --include and --exclude"
-        } else {
-            "has no code that could run; ask about a class that implements it"
+impl Lookup<'_> {
+    /// Several subjects share the name, as overloads do. The error is a sentence that says what to ask instead.
+    pub fn find(&self, query: &str) -> Result<Vec<Subject>, String> {
+        let analysis = self.report.analysis;
+        let query = query.trim();
+        // The first thing that the query looks like gives the error.
+        let mut error = match files::find(self.report, query) {
+            Some(Ok(subject)) => return Ok(vec![subject]),
+            other => other.and_then(Result::err),
         };
-        return Err(format!("{} {cause}", printable(&class.name)));
+        let printed = printed_names::find_code(analysis, query)?;
+        // Of two Kotlin files with one name, the user must still choose.
+        let is_file = |subject: &Subject| matches!(subject, Subject::Class(class) if analysis.classes[*class].source_name == query);
+        let is_ambiguous_file = error.is_some() && printed.iter().any(is_file);
+        if !printed.is_empty() && !is_ambiguous_file {
+            return Ok(printed);
+        }
+        match handlers::find(analysis, query) {
+            Some(Ok(subjects)) => return Ok(subjects),
+            other => error = error.or(other.and_then(Result::err)),
+        }
+        self.find_spelled(query).or_else(|not_named| {
+            let site = printed_names::find_call_site(analysis, self.index, query);
+            site.map(|tests| vec![tests]).ok_or(error.unwrap_or(not_named))
+        })
     }
-    Ok(subjects.into_iter().collect())
+
+    /// A class, a method or tests.
+    fn find_spelled(&self, query: &str) -> Result<Vec<Subject>, String> {
+        let analysis = self.report.analysis;
+        let wanted = normalized(query);
+        let lower_case = wanted.to_lowercase();
+        let mut names = spellings::all(analysis, self.index, query.contains('('));
+        // Finding these takes all class files, so the query must name their interface.
+        for (position, class) in analysis.classes.iter().enumerate().filter(|(_, class)| class.is_interface()) {
+            let name = class.name.simple_name().to_lowercase();
+            if lower_case.split('(').next().unwrap_or_default().rsplit('.').nth(1) == Some(&name) {
+                names.extend(spellings::without_code(analysis, self.without_code.of(position), query.contains('(')));
+            }
+        }
+        let strictest_first: [&dyn Fn(&Name) -> bool; 4] = [
+            &|name| name.shown == query,
+            &|name| name.spelling == wanted,
+            &|name| ends_with(&name.spelling, &wanted, '.'),
+            &|name| ends_with(&name.spelling.to_lowercase(), &lower_case, '.'),
+        ];
+        for matches in strictest_first {
+            let mut found = BTreeMap::<_, BTreeSet<_>>::new();
+            for name in names.iter().filter(|name| matches(name)) {
+                found.entry(&*name.shown).or_default().insert(name.subject.clone());
+            }
+            if found.len() > 1 {
+                return Err(ambiguous(query, found.into_keys()));
+            }
+            if let Some((_, subjects)) = found.pop_first() {
+                return require_code(analysis, subjects);
+            }
+        }
+        let candidates: Vec<_> =
+            names.iter().map(|name| Candidate { spelling: &name.spelling, shown: &name.shown }).collect();
+        let problem = format!("no class, method or test is named {}", printable(query));
+        Err(not_found(&problem, &near_matches(&wanted, '.', &candidates)))
+    }
 }
 
-/// Whether it ends as one of the application's source files does.
-fn has_source_extension(analysis: &Analysis<'_>, path: &str) -> bool {
-    let Some((_, extension)) = path.rsplit_once('.') else { return false };
-    let ending = format!(".{}", extension.to_lowercase());
-    analysis.files.iter().any(|file| file.name.to_lowercase().ends_with(&ending))
-}
-
-fn find_file(report: &Report<'_>, query: &str) -> Result<usize, String> {
-    let paths = report.paths;
-    let wanted = query.replace('\\', "/");
-    let wanted = wanted.trim_start_matches("./");
-    let strictest_first: [&dyn Fn(usize) -> bool; 4] = [
-        &|file| paths[file] == wanted,
-        &|file| ends_with(&paths[file], wanted, '/') || report.analysis.files[file].name == wanted,
-        &|file| ends_with(wanted, &paths[file], '/'),
-        &|file| ends_with(&paths[file].to_lowercase(), &wanted.to_lowercase(), '/'),
-    ];
-    for matches in strictest_first {
-        let found: Vec<_> = (0..paths.len()).filter(|file| matches(*file)).collect();
-        match found[..] {
-            [] => {}
-            [file] => return Ok(file),
-            _ => return Err(ambiguous(query, found.iter().map(|file| &*paths[*file]))),
+/// An interface will do without code.
+fn require_code(analysis: &Analysis<'_>, subjects: BTreeSet<Subject>) -> Result<Vec<Subject>, String> {
+    let mut usable = Vec::new();
+    let mut error = String::new();
+    for subject in subjects {
+        match subject {
+            Subject::Class(position) if analysis.classes[position].excluded => {
+                let name = analysis.qualified_name(position);
+                error = format!("{} is left out of the report; check --include and --exclude", printable(&name));
+            }
+            Subject::Class(position)
+                if !analysis.classes[position].is_reported() && !analysis.classes[position].is_interface() =>
+            {
+                error = format!("{} has no code that could run", printable(&analysis.qualified_name(position)));
+            }
+            subject => usable.push(subject),
         }
     }
-    let candidates: Vec<_> = paths.iter().map(|path| Candidate { spelling: path, shown: path }).collect();
-    let problem = format!("no source file of the application is named {}", printable(query));
-    Err(not_found(&problem, &near_matches(wanted, '/', &candidates)))
-}
-
-fn find_line(report: &Report<'_>, file: usize, number: u32) -> Result<Subject, String> {
-    let with_code = report.analysis.files[file].lines.iter().map(|line| line.number);
-    let advice = match with_code.min_by_key(|line| line.abs_diff(number)) {
-        Some(nearest) if nearest == number => return Ok(Subject::Line { file, number }),
-        Some(nearest) => format!("the nearest with code is {nearest}"),
-        None => "it has no line numbers".to_owned(),
-    };
-    Err(format!("line {number} of {} has no code that counts; {advice}", printable(&report.paths[file])))
-}
-
-/// In whole parts.
-fn ends_with(name: &str, end: &str, separator: char) -> bool {
-    name.strip_suffix(end).is_some_and(|rest| rest.is_empty() || rest.ends_with(separator))
-}
-
-fn ambiguous<'n>(query: &str, meanings: impl ExactSizeIterator<Item = &'n str>) -> String {
-    let meanings = some_of(meanings.map(|name| printable(name).into_owned()), MEANINGS_SHOWN);
-    format!("{} can mean {meanings}; give more of the name", printable(query))
-}
-
-fn not_found(problem: &str, near_matches: &[&str]) -> String {
-    if near_matches.is_empty() {
-        return format!("{problem}; give a.b.Class.method, a class, File.java:LINE or a test");
-    }
-    let list: String = near_matches.iter().map(|name| format!("\n  {}", printable(name))).collect();
-    format!("{problem}; did you mean one of these?{list}")
+    if usable.is_empty() { Err(error) } else { Ok(usable) }
 }

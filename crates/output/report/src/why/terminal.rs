@@ -2,16 +2,18 @@
 
 use std::io::{self, Write};
 
-use firsthand_analysis::{Counts, MethodId, Reach};
+use firsthand_analysis::{Counts, Gap, Handler, MethodId, Reach, Trigger};
 use firsthand_rundata::{Outcome, ScopeKind};
 
-use super::answer::{CallSite, CalledMethod, CodeAnswer, CodeKind, TestAnswer, Why};
+use super::answer::{CalledMethod, CodeAnswer, CodeKind, TestAnswer, Why};
+use super::lists::write_list;
+use super::printed_names::site_name;
 use crate::causes::{cause_advice, how_reached};
 use crate::keywords::{Keyword, meaning};
 use crate::phrase::some_of;
 use crate::style::{BOLD, DIM, PLACE, place};
 use crate::text::{count, number, printable};
-use crate::wording::{advice_on, member};
+use crate::wording::{advice_on, describe_gap, member};
 
 const ROUTES_SHOWN: usize = 5;
 const SITES_SHOWN: usize = 3;
@@ -25,6 +27,16 @@ impl Why<'_> {
             }
             self.write_code(answer, top, out)?;
         }
+        if self.code.iter().any(|answer| answer.kind == CodeKind::Class) {
+            self.write_methods_without_code(top, out)?;
+        } else {
+            for (position, answer) in self.without_code.iter().enumerate() {
+                if position + self.code.len() > 0 {
+                    writeln!(out)?;
+                }
+                self.write_without_code(answer, top, out)?;
+            }
+        }
         for answer in &self.tests {
             self.write_tests(answer, top, out)?;
         }
@@ -32,9 +44,17 @@ impl Why<'_> {
     }
 
     fn write_code(&self, answer: &CodeAnswer, top: usize, out: &mut impl Write) -> io::Result<()> {
-        let path = printable(&self.report.paths[answer.file]);
-        let line = answer.line.map(|line| format!(":{line}")).unwrap_or_default();
-        writeln!(out, "{PLACE}{path}{line}{PLACE:#}  {BOLD}{}{BOLD:#}", printable(&answer.name))?;
+        match answer.file {
+            Some(file) => write!(out, "{}  ", self.place_in(file, answer.line))?,
+            None if answer.kind == CodeKind::Package => write!(out, "package  ")?,
+            None if answer.kind == CodeKind::Module => write!(out, "module  ")?,
+            None => write!(out, "interface  ")?,
+        }
+        writeln!(out, "{BOLD}{}{BOLD:#}", printable(&answer.name))?;
+        let handler = answer.reach.and_then(|_| self.report.analysis[answer.methods[0]].handler.as_ref());
+        for route in handler.iter().flat_map(|handler| &handler.routes) {
+            writeln!(out, "  handles {BOLD}{}{BOLD:#}", printable(route))?;
+        }
         if let Some(reach) = answer.reach {
             self.write_reach(reach, answer.methods[0], out)?;
         }
@@ -46,20 +66,28 @@ impl Why<'_> {
             Some(Reach::Missed) => self.write_advice(answer.methods[0], out)?,
             Some(Reach::Indirect) => self.write_cause(answer.methods[0], out)?,
             Some(_) => {}
-            None => self.write_gaps(&answer.methods, top, out)?,
+            None => self.write_methods(answer, top, out)?,
         }
+        write_list("What never ran", answer.gaps.iter().map(|gap| self.gap_row(answer, gap)), top, out)?;
+        write_list("Survivors", answer.survivors.iter().map(|gap| self.gap_row(answer, gap)), top, out)?;
         self.write_routes(answer, top.min(ROUTES_SHOWN), out)?;
         let direct_tests = answer.direct_tests.iter().map(|test| self.test_row(*test));
-        write_list("Tests that call it directly", direct_tests, top, out)?;
+        let action =
+            handler.map_or_else(|| "call it directly".to_owned(), |handler| format!("send it {}", sent_to(handler)));
+        write_list(&format!("Tests that {action}"), direct_tests, top, out)?;
         let other_tests = answer.other_tests.iter().map(|test| self.test_row(*test));
         write_list("Tests that reach it through other code", other_tests, top, out)
     }
 
     fn write_reach(&self, reach: Reach, method: MethodId, out: &mut impl Write) -> io::Result<()> {
-        let meaning = if reach == Reach::Indirect && self.report.analysis[method].called_directly() {
-            "the tests that call its method do not get this far"
-        } else {
-            meaning(reach)
+        let method = &self.report.analysis[method];
+        let meaning = match (reach, &method.handler) {
+            (Reach::Indirect, _) if method.called_directly() => {
+                "the tests that call its method do not get this far".to_owned()
+            }
+            (Reach::Direct, Some(handler)) => format!("a test sends it {}, or calls it", sent_to(handler)),
+            (Reach::Indirect, Some(handler)) => format!("it ran, but no test is known to send it {}", sent_to(handler)),
+            _ => meaning(reach).to_owned(),
         };
         writeln!(out, "  {BOLD}{}{BOLD:#}: {meaning}", reach.name())
     }
@@ -86,13 +114,23 @@ impl Why<'_> {
         Ok(())
     }
 
-    fn write_gaps(&self, methods: &[MethodId], top: usize, out: &mut impl Write) -> io::Result<()> {
+    /// `line 18  `, and for more than one file its path.
+    fn gap_row(&self, answer: &CodeAnswer, gap: &Gap) -> String {
+        let place = match (answer.file, gap.line) {
+            (Some(_), Some(line)) => format!("{PLACE}line {line}{PLACE:#}"),
+            _ => self.place_in(self.report.analysis.file_of(gap.method), gap.line),
+        };
+        format!("{place}  {}", printable(&describe_gap(gap).to_string()))
+    }
+
+    fn write_methods(&self, answer: &CodeAnswer, top: usize, out: &mut impl Write) -> io::Result<()> {
         let analysis = self.report.analysis;
         let mut rows = Vec::new();
-        for &id in methods {
+        for &id in &answer.methods {
             let reach = analysis[id].reach();
             if matches!(reach, Reach::Indirect | Reach::Missed) {
-                rows.push(format!("{:8}  {}", reach.name(), printable(&member(analysis, id))));
+                let name = if answer.kind == CodeKind::Class { member(analysis, id) } else { analysis.source_name(id) };
+                rows.push(format!("{:8}  {}", reach.name(), printable(&name)));
             }
         }
         write_list("Methods that are indirect or missed", rows.into_iter(), top, out)
@@ -107,7 +145,7 @@ impl Why<'_> {
         writeln!(out, "\n{BOLD}Most likely reached through{BOLD:#}{extent}")?;
         for route in answer.routes.iter().take(top) {
             let tests = count(self.tests_on(route), "test");
-            writeln!(out, "  {BOLD}{}{BOLD:#}  in {tests}", self.method_name(route.from))?;
+            writeln!(out, "  {}  in {tests}", self.name_and_route(route.from))?;
             let Some(via) = &route.via else {
                 writeln!(out, "    {DIM}a guess: they run together, but no chain of calls links them{DIM:#}")?;
                 continue;
@@ -117,19 +155,6 @@ impl Why<'_> {
             }
         }
         Ok(())
-    }
-
-    fn method_name(&self, method: MethodId) -> String {
-        printable(&self.report.analysis.source_name(method)).into_owned()
-    }
-
-    fn test_row(&self, number: usize) -> String {
-        let test = &self.index.tests[number];
-        let name = printable(&test.full_name()).into_owned();
-        if test.scope.kind == ScopeKind::Test && test.scope.outcome != Outcome::Passed {
-            return format!("{name} ({})", test.scope.outcome.keyword());
-        }
-        name
     }
 
     fn write_tests(&self, answer: &TestAnswer<'_>, top: usize, out: &mut impl Write) -> io::Result<()> {
@@ -163,16 +188,15 @@ impl Why<'_> {
         let sites = some_of(called.sites.iter().map(site_name), SITES_SHOWN);
         let from = if sites.is_empty() { String::new() } else { format!("  from {}", printable(&sites)) };
         let place = place(&self.report, called.method);
-        format!("{PLACE}{place}{PLACE:#}  {BOLD}{}{BOLD:#}{DIM}{from}{DIM:#}", self.method_name(called.method))
+        format!("{PLACE}{place}{PLACE:#}  {}{DIM}{from}{DIM:#}", self.name_and_route(called.method))
     }
 }
 
-/// `CartTest:18`.
-fn site_name(site: &CallSite<'_>) -> String {
-    let class = site.class.rsplit('/').next().unwrap_or(site.class);
-    match site.line {
-        Some(line) => format!("{class}:{line}"),
-        None => class.to_owned(),
+fn sent_to(handler: &Handler) -> &'static str {
+    match handler.trigger {
+        Trigger::Request => "a request",
+        Trigger::Event => "an event",
+        Trigger::Message | Trigger::Custom => "a message",
     }
 }
 
@@ -184,21 +208,4 @@ fn write_counts(counts: Counts, unit: &str, out: &mut impl Write) -> io::Result<
     let present = Reach::ALL.into_iter().filter(|reach| counts[*reach] > 0);
     let parts: Vec<_> = present.map(|reach| format!("{} {}", number(counts[reach]), reach.name())).collect();
     writeln!(out, "  {}: {}", count(counts.total(), unit), parts.join(", "))
-}
-
-fn write_list(
-    title: &str,
-    rows: impl ExactSizeIterator<Item = String>,
-    top: usize,
-    out: &mut impl Write,
-) -> io::Result<()> {
-    match rows.len() {
-        0 => return Ok(()),
-        all if all > top => writeln!(out, "\n{BOLD}{title}{BOLD:#} ({top} of {}; --top N shows more)", number(all))?,
-        all => writeln!(out, "\n{BOLD}{title}{BOLD:#} ({})", number(all))?,
-    }
-    for row in rows.take(top) {
-        writeln!(out, "  {row}")?;
-    }
-    Ok(())
 }
