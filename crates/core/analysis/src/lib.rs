@@ -25,6 +25,7 @@ mod inlined;
 mod input;
 mod jacoco_report;
 mod kotlin;
+mod kotlin_names;
 mod measure;
 mod model;
 mod names;

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::kotlin::Namer;
+use crate::kotlin_names::Namer;
 use crate::model::{Declaration, MAX_NESTING, Nesting};
 use crate::names::{demangled, is_lambda, parameters};
 use crate::{Analysis, Class, InternalName, MethodId, MethodSignature};

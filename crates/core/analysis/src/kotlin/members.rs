@@ -8,7 +8,7 @@ const CONSTRUCTOR_MARKER: &str = "DefaultConstructorMarker";
 const OTHER_BODIES: [&str; 2] = ["$suspendImpl", "$$forInline"];
 
 #[derive(Debug)]
-pub(super) struct Member {
+pub(crate) struct Member {
     pub kind: Kind,
     /// Of the function or property.
     pub name: String,
@@ -21,7 +21,7 @@ pub(super) struct Member {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(crate) enum Kind {
     Function,
     Getter,
     Setter,
@@ -29,7 +29,7 @@ pub(super) enum Kind {
 }
 
 #[derive(Debug)]
-pub(super) struct JvmSignature {
+pub(crate) struct JvmSignature {
     pub name: String,
     pub descriptor: Option<String>,
     /// By the simple names that Java has for them.
@@ -37,7 +37,7 @@ pub(super) struct JvmSignature {
 }
 
 /// The member that has just this signature.
-pub(super) fn compiled_as<'m>(members: &'m [Member], name: &str, descriptor: &str) -> Option<&'m Member> {
+pub(crate) fn compiled_as<'m>(members: &'m [Member], name: &str, descriptor: &str) -> Option<&'m Member> {
     members.iter().filter(|member| member.jvm.name == name).find(|member| match &member.jvm.descriptor {
         Some(stored) => stored == descriptor,
         None => member.jvm.parameters == parameter_types(descriptor, false),
@@ -46,7 +46,7 @@ pub(super) fn compiled_as<'m>(members: &'m [Member], name: &str, descriptor: &st
 
 /// A method's signature without what the compiler has added to that of the member.
 #[derive(Debug)]
-pub(super) struct Variant<'s> {
+pub(crate) struct Variant<'s> {
     pub name: &'s str,
     pub parameters: Vec<String>,
     /// Whether it works out the default arguments, and then calls the member.

@@ -45,14 +45,14 @@ const OBJECT_KINDS: [u64; 3] = [3, 5, 6];
 /// What the source says of a class that Kotlin compiled.
 #[derive(Debug, Default)]
 pub(crate) struct KotlinClass {
-    pub(super) form: Form,
+    pub(crate) form: Form,
     /// The simple name of its companion object.
-    pub(super) companion: Option<String>,
-    pub(super) members: Vec<Member>,
+    pub(crate) companion: Option<String>,
+    pub(crate) members: Vec<Member>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub(super) enum Form {
+pub(crate) enum Form {
     Class,
     Object,
     /// The top-level functions and properties of a file.

@@ -120,7 +120,7 @@ pub(super) fn as_receiver(written: String) -> String {
 }
 
 /// What Kotlin calls a Java type such as `int[]`, for where the metadata says nothing.
-pub(super) fn from_java(java: &str) -> String {
+pub(crate) fn from_java(java: &str) -> String {
     let primitive = |name: &str| PRIMITIVES.into_iter().find(|primitive| primitive.to_lowercase() == name);
     if let Some(element) = java.strip_suffix("[]") {
         return primitive(element)

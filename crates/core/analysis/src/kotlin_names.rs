@@ -2,10 +2,8 @@
 
 use firsthand_classfile::access;
 
-use super::members::{self, Kind, Member, Variant};
-use super::metadata::{Form, KotlinClass};
-use super::types;
 use crate::Class;
+use crate::kotlin::{Form, Kind, Member, Variant, compiled_as, from_java};
 use crate::model::{Declaration, MAX_NESTING, Nesting};
 use crate::names::{demangled, is_lambda};
 
@@ -84,7 +82,7 @@ impl<'c> Namer<'c> {
         if method.name == "<init>" && (form(class) == Form::Object || is_anonymous(class)) {
             return self.initializer(class);
         }
-        if let Some(member) = members::compiled_as(members_of(class), &method.name, &method.descriptor) {
+        if let Some(member) = compiled_as(members_of(class), &method.name, &method.descriptor) {
             return self.member(class, member);
         }
         // Some methods only forward to a companion or an interface, and are declared there.
@@ -109,7 +107,7 @@ impl<'c> Namer<'c> {
             return format!("local fun {} in {}", demangled(last), self.function(class, variant.name));
         }
         let own = variant.parameters.iter().filter(|parameter| *parameter != "Continuation");
-        let parameters = own.map(|parameter| types::from_java(parameter)).collect::<Vec<_>>().join(", ");
+        let parameters = own.map(|parameter| from_java(parameter)).collect::<Vec<_>>().join(", ");
         match variant.name {
             "<init>" => self.constructor(class, &parameters),
             name => self.qualified(class, "", &format!("{}({parameters})", demangled(name))),
@@ -263,7 +261,7 @@ fn is_lambda_class(class: &Class) -> bool {
 }
 
 fn form(class: &Class) -> Form {
-    class.outline.kotlin.as_ref().map_or(Form::Class, |kotlin: &KotlinClass| kotlin.form)
+    class.outline.kotlin.as_ref().map_or(Form::Class, |kotlin| kotlin.form)
 }
 
 fn members_of(class: &Class) -> &[Member] {
