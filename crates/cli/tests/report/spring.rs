@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use firsthand_rundata::{Run, Via};
 use firsthand_testkit::{Jdk, Project, Recording, files, maven};
 
-use crate::support::{entry, items, name, notice_kinds, text};
+use crate::support::{Checkout, entry, items, name, notice_kinds, text};
 
 static LIBRARY: LazyLock<Project> = LazyLock::new(|| {
     let starters = ["web", "data-jpa", "test"]
@@ -69,12 +69,13 @@ fn a_spring_service_lists_only_its_gaps() {
     assert_eq!(direct("LoanControllerTest", "showsABook"), ["Book.<init>", "LoanController.show"]);
 
     // An earlier release recorded no requests.
-    let run_file = files::with_extension(recording.data(), "fhrun").remove(0);
+    let checkout = Checkout::of(&LIBRARY, recording);
+    let run_file = checkout.run_file();
     let mut run = Run::read(&std::fs::read(&run_file).unwrap()).unwrap();
     run.framework_methods.clear();
     run.calls.retain(|call| call.via != Via::Request);
     files::write(&run_file, run.to_bytes().unwrap());
-    let earlier = recording.report();
+    let earlier = checkout.json(&["--root", "."]);
     let lend = entry(&earlier["methods"], "LoanController.lend");
     assert_eq!((text(&lend["route"]), text(&lend["excuse"])), ("POST /books/{id}/loan", "entry_point"));
     assert_eq!(notice_kinds(&earlier), ["unknown_senders"]);

@@ -112,9 +112,12 @@ fn kotlin_is_found_as_its_callers_write_it() {
 
 #[test]
 fn a_handler_is_found_by_its_route_and_by_a_request() {
-    for query in
-        ["POST /books/{id}/loan", "post /books/7/loan", "/books/{book}/loan", "http://host:80/app/books/7/loan?a=/b"]
-    {
+    for query in [
+        "POST /books/{id}/loan",
+        "post /books/7/loan",
+        "POST /books/{book}/loan",
+        "POST http://host:80/app/books/7/loan?a=/b",
+    ] {
         assert_eq!(methods(&spring::RECORDED, query), ["LoanController.lend"], "{query}");
     }
     let words = why(&spring::RECORDED, "/books/7").success().stdout;
@@ -123,7 +126,7 @@ fn a_handler_is_found_by_its_route_and_by_a_request() {
     {
         assert!(words.contains(part), "{words}");
     }
-    assert_refused(why(&spring::RECORDED, "DELETE /books/7/loan"), &["no handler takes", "\n  POST /books/{id}/loan"]);
+    assert_refused(why(&spring::RECORDED, "PUT /books/7/loan"), &["no handler takes", "\n  POST /books/{id}/loan"]);
 }
 
 #[test]

@@ -51,7 +51,7 @@ pub(super) fn of_file(context: &Context<'_>, methods: &[MethodId], source: Optio
     }
     in_file.sort_by_key(|judged| judged.mutant.mutation.line);
     let source_lines = lines_of(source);
-    in_file.into_iter().filter_map(|judged| describe(judged, &source_lines)).collect()
+    in_file.into_iter().filter_map(|judged| describe(context, judged, &source_lines)).collect()
 }
 
 /// The most harmful first.
@@ -65,7 +65,7 @@ pub(super) fn survivors<'a>(context: &'a Context<'_>, results: &Results) -> Vec<
         let class = &analysis.classes[id.class];
         let read = || lines_of(context.site.sources.of_file(class.file).text.as_deref());
         let source_lines = sources.entry(class.file).or_insert_with(read);
-        survivors.extend(describe(judged, source_lines).map(|mutant| Survivor {
+        survivors.extend(describe(context, judged, source_lines).map(|mutant| Survivor {
             method: context.method(id).at(mutant.line),
             mutant,
             route: analysis[id].route(),
@@ -82,11 +82,11 @@ fn lines_of(source: Option<&str>) -> Vec<String> {
     source.unwrap_or_default().lines().map(str::to_owned).collect()
 }
 
-fn describe(judged: &MutationResult, source_lines: &[String]) -> Option<Mutant> {
+fn describe(context: &Context<'_>, judged: &MutationResult, source_lines: &[String]) -> Option<Mutant> {
     let verdict = judged.verdict.as_ref()?;
     let mutation = &judged.mutant.mutation;
     let line = mutation.line.and_then(|number| source_lines.get((number as usize).checked_sub(1)?));
-    let change = Change::new(mutation, line.map(String::as_str));
+    let change = Change::in_source_words(context.analysis, mutation, line.map(String::as_str));
     let edit = line.zip(change.replacement).map(|(line, Replacement { span, text })| Edit {
         before: line[..span.start].trim_start().to_owned(),
         removed: line[span.clone()].to_owned(),
