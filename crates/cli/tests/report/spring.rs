@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use firsthand_rundata::{Run, Via};
 use firsthand_testkit::{Jdk, Project, Recording, files, maven};
 
-use crate::support::{Checkout, entry, items, name, notice_kinds, text};
+use crate::support::{Checkout, each_finding, entry, items, name, notice_kinds, text};
 
 static LIBRARY: LazyLock<Project> = LazyLock::new(|| {
     let starters = ["web", "data-jpa", "test"]
@@ -41,13 +41,14 @@ fn a_spring_service_lists_only_its_gaps() {
             "TagsConverter.convertToEntityAttribute"
         ]
     );
-    let finding = |subject: &str| items(&report["findings"]).find(|row| row["subject"] == subject).unwrap();
+    let finding = |subject: &str| each_finding(&report).find(|row| row["subject"] == subject).unwrap();
     assert_eq!(finding("DELETE /books/{id}/loan")["advice"], "send DELETE /books/{id}/loan from a test");
     // Only Hibernate calls a converter.
     let advice = text(&finding("TagsConverter.convertToDatabaseColumn(List)")["advice"]);
     assert!(advice.contains(" reaches it: add a case that makes `tags == null` "), "{advice}");
     // In an application, a public method without a caller is dead code.
     assert_eq!(finding("LoanService.renew(long)")["minor"], "unused");
+    assert_eq!(finding("ChildFee.cents(int)")["minor"], serde_json::Value::Null);
     let lend = entry(&report["methods"], "LoanController.lend");
     assert_eq!((text(&lend["route"]), text(&lend["reach"])), ("POST /books/{id}/loan", "direct"));
     assert!(lend["excuse"].is_null());

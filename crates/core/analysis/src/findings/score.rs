@@ -36,7 +36,8 @@ impl<'a> Scorer<'a> {
         let id = finding.methods[0];
         let method = &self.analysis[id];
         finding.is_uncalled = self.usage.is_uncalled(id);
-        let is_unused = self.usage.is_dead(id);
+        // That its sibling is tested shows that someone cares.
+        let is_unused = self.usage.is_dead(id) && self.analysis.sibling(id).is_none();
         let of_gaps = finding.gaps.iter().all(Gap::is_minor).then(|| finding.gaps.first()?.cost.minor).flatten();
         finding.minor = self.analysis.minor(id).or(is_unused.then_some(Minor::Unused)).or(of_gaps);
         let size = match finding.kind {
