@@ -14,13 +14,12 @@ use crate::today::{DeclaredTests, Today};
 pub fn list(
     request: &Request<'_>,
     today: &Today,
-    declared: &DeclaredTests,
     earlier: &Earlier,
     has_same_environment: bool,
 ) -> Vec<SuiteClass> {
     let lister = Lister {
         request,
-        declared,
+        declared: today.declared_tests(),
         earlier,
         recorded: RecordedTests::of(&earlier.files, &earlier.suite),
         redeclared: today.redeclared_since(&earlier.snapshot.classes),
@@ -32,7 +31,7 @@ pub fn list(
 
 struct Lister<'l> {
     request: &'l Request<'l>,
-    declared: &'l DeclaredTests,
+    declared: DeclaredTests,
     earlier: &'l Earlier,
     recorded: RecordedTests<'l>,
     redeclared: HashSet<String>,
@@ -100,11 +99,12 @@ impl Lister<'_> {
         }
         let earlier = self.earlier.suite.class(&class.name);
         let has_run = self.recorded.has(class, key, 0);
-        if self.recorded.is_settled(&class.name) && self.earlier.suite.mode != Mode::Limited {
+        let is_settled = self.recorded.is_settled(&class.name) && !earlier.is_some_and(|old| self.recorded.is_due(old));
+        if is_settled && self.earlier.suite.mode != Mode::Limited {
             return !has_run;
         }
         let was_left_out = earlier.is_some_and(|old| old.left_out.contains(key));
-        was_left_out || !has_run && self.recorded.is_settled(&class.name)
+        was_left_out || is_settled && !has_run
     }
 
     /// Why it is due whatever has changed.

@@ -95,3 +95,30 @@ impl Earlier {
         Ok(Some(Self { snapshot, suite, files: run_files }))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use firsthand_load::due::RecordedTests;
+    use firsthand_project::suite::Mode;
+
+    use super::*;
+
+    /// A limited run of `CartTest.adds` after a change of `Cart.add`, with `ClearTest` carried.
+    #[test]
+    fn version_1_of_the_history_the_snapshot_and_the_list_opens_whole() {
+        let files = history::read("tests/fixtures/version-1.fhrec".as_ref()).unwrap();
+        let Earlier { snapshot, suite, files } = Earlier::parse(&files).unwrap().unwrap();
+
+        let classes: Vec<_> = snapshot.classes.all().map(|class| class.internal_name()).collect();
+        assert_eq!(classes, ["CartTest", "ClearTest", "Cart"]);
+        assert!(snapshot.classes.all().all(|class| firsthand_classfile::ClassFile::parse(&class.bytes).is_ok()));
+        assert_eq!(snapshot.environment.libraries[0].name, "junit-4.13.2.jar");
+        assert!(snapshot.environment.settings.contains_key("the property region"));
+
+        assert_eq!(suite.mode, Mode::Limited);
+        let recorded = RecordedTests::of(&files, &suite);
+        assert!(recorded.members.keys().eq(["CartTest", "ClearTest"]));
+        let due: Vec<_> = recorded.due().map(|class| &class.reason.as_ref().unwrap().text).collect();
+        assert_eq!(due, ["Cart.add changed"]);
+    }
+}

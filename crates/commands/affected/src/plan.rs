@@ -16,7 +16,7 @@ use crate::earlier::{self, Earlier, Found};
 use crate::libraries::OwnJars;
 use crate::request::Request;
 use crate::snapshot::Snapshot;
-use crate::today::{DeclaredTests, Today};
+use crate::today::Today;
 use crate::{class_list, reasons, settings};
 
 /// A run that is about to start.
@@ -66,7 +66,7 @@ pub(crate) fn plan_as_recorded(found: Found, request: &Request<'_>) -> Result<Pl
     Ok(against(found, request, today))
 }
 
-/// Takes the newest recording from which anything can be carried.
+/// Takes the newest recording that was made in today's environment.
 fn against(found: Found, request: &Request<'_>, mut today: Today) -> Plan {
     let Found { recordings, mut notes } = found;
     if request.project.classpath.is_empty() && request.project.module_path.is_empty() {
@@ -75,32 +75,26 @@ fn against(found: Found, request: &Request<'_>, mut today: Today) -> Plan {
     let newest = recordings.first().map(|newest| newest.snapshot.environment.settings.clone());
     settings::keep_standing(&mut today.snapshot.environment.settings, &newest.unwrap_or_default(), &request.filter);
 
-    let declared = today.declared_tests();
-    let mut choices = recordings.into_iter().map(|earlier| {
-        let reason_of_all = today.snapshot.environment.change_since(&earlier.snapshot.environment);
-        let reason_of_all = if earlier.files.is_empty() && earlier.suite.classes.is_empty() {
-            Some(reasons::no_recording())
-        } else {
-            reason_of_all
-        };
-        choose(request, &today, &declared, earlier, reason_of_all)
-    });
-    let choice = match choices.next() {
-        Some(newest) if newest.carried.is_empty() => choices.find(|older| !older.carried.is_empty()).unwrap_or(newest),
-        Some(newest) => newest,
-        None => choose(request, &today, &declared, Earlier::default(), Some(reasons::no_recording())),
+    let reason_of_all = |earlier: &Earlier| {
+        if earlier.files.is_empty() && earlier.suite.classes.is_empty() {
+            return Some(reasons::no_recording());
+        }
+        today.snapshot.environment.change_since(&earlier.snapshot.environment)
     };
+    let position = recordings.iter().position(|earlier| reason_of_all(earlier).is_none()).unwrap_or(0);
+    let earlier = recordings.into_iter().nth(position).unwrap_or_default();
+    let reason_of_all = reason_of_all(&earlier);
+    let choice = choose(request, &today, earlier, reason_of_all);
     Plan::new(request, Some(today.snapshot), choice, notes)
 }
 
 fn choose(
     request: &Request<'_>,
     today: &Today,
-    declared: &DeclaredTests,
     earlier: Earlier,
     reason_of_all: Option<Reason>,
 ) -> Choice {
-    let mut classes = class_list::list(request, today, declared, &earlier, reason_of_all.is_none());
+    let mut classes = class_list::list(request, today, &earlier, reason_of_all.is_none());
     let carried = if let Some(reason) = reason_of_all {
         for class in classes.iter_mut().filter(|class| !class.tests.is_empty()) {
             class.reason = Some(reason.clone());
