@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use firsthand_testkit::{Jdk, edits, files};
+use firsthand_testkit::{Jdk, compile, edits, files};
 
 use crate::shop::{DATA, Shop, pack};
 
@@ -65,4 +65,13 @@ fn another_jdk_or_time_zone_makes_all_tests_due() {
 
     shop.prepare(&["--affected", "--java", &other_jdk().tool("java").to_string_lossy()]);
     assert_eq!(reason_of_all(&shop).unwrap(), "the JDK changed");
+}
+
+#[test]
+fn a_new_class_that_hides_one_of_a_library_makes_all_tests_due() {
+    let shop = Shop::recorded();
+    let source = shop.root().join("src/test/org/opentest4j/TestSkippedException.java");
+    files::write(&source, "package org.opentest4j; public class TestSkippedException extends RuntimeException {}");
+    compile::java(&Jdk::current(), &[source], &[], &shop.root().join("target/test-classes"), &[]);
+    assert_eq!(reason_of_all(&shop).unwrap(), "org.opentest4j.TestSkippedException now hides a library's class");
 }

@@ -11,12 +11,7 @@ use crate::request::Request;
 use crate::today::{DeclaredTests, Today};
 
 /// `has_same_environment` says whether the build can be trusted to leave out the same tests as before.
-pub fn list(
-    request: &Request<'_>,
-    today: &Today,
-    earlier: &Earlier,
-    has_same_environment: bool,
-) -> Vec<SuiteClass> {
+pub fn list(request: &Request<'_>, today: &Today, earlier: &Earlier, has_same_environment: bool) -> Vec<SuiteClass> {
     let lister = Lister {
         request,
         declared: today.declared_tests(),

@@ -4,6 +4,7 @@
 //! starts the run's folder with a snapshot, the carried tests and the list of all tests. After the tests, [`finish`]
 //! notes how they ended and saves the history. `firsthand-changes` decides what a change can affect.
 
+mod class_files;
 mod class_list;
 mod command;
 mod earlier;

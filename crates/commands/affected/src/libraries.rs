@@ -14,7 +14,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
-use crate::snapshot::ClassFiles;
+use crate::class_files::ClassFiles;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Library {
@@ -76,10 +76,18 @@ impl ClassPath {
         self.entries.iter().map(|entry| Library { name: name(&entry.path), digest: entry.digest }).collect()
     }
 
+    pub fn has_class(&self, internal_name: &str) -> bool {
+        self.first_with(internal_name).is_some()
+    }
+
+    fn first_with(&self, internal_name: &str) -> Option<&Scanned> {
+        let name = digest::of_text(&format!("{internal_name}.class"));
+        self.entries.iter().find(|entry| entry.names.contains(&name))
+    }
+
     /// Opens only a library that has it.
     pub fn find_class(&self, internal_name: &str) -> Option<Vec<u8>> {
-        let name = digest::of_text(&format!("{internal_name}.class"));
-        let library = self.entries.iter().find(|entry| entry.names.contains(&name))?;
+        let library = self.first_with(internal_name)?;
         let roots = library.opened.get_or_init(|| ClassRoots::open(std::slice::from_ref(&library.path)).ok());
         roots.as_ref()?.read_all(internal_name).into_iter().next()
     }

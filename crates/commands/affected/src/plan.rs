@@ -79,7 +79,7 @@ fn against(found: Found, request: &Request<'_>, mut today: Today) -> Plan {
         if earlier.files.is_empty() && earlier.suite.classes.is_empty() {
             return Some(reasons::no_recording());
         }
-        today.snapshot.environment.change_since(&earlier.snapshot.environment)
+        today.change_for_all_since(&earlier.snapshot)
     };
     let position = recordings.iter().position(|earlier| reason_of_all(earlier).is_none()).unwrap_or(0);
     let earlier = recordings.into_iter().nth(position).unwrap_or_default();
@@ -88,12 +88,7 @@ fn against(found: Found, request: &Request<'_>, mut today: Today) -> Plan {
     Plan::new(request, Some(today.snapshot), choice, notes)
 }
 
-fn choose(
-    request: &Request<'_>,
-    today: &Today,
-    earlier: Earlier,
-    reason_of_all: Option<Reason>,
-) -> Choice {
+fn choose(request: &Request<'_>, today: &Today, earlier: Earlier, reason_of_all: Option<Reason>) -> Choice {
     let mut classes = class_list::list(request, today, &earlier, reason_of_all.is_none());
     let carried = if let Some(reason) = reason_of_all {
         for class in classes.iter_mut().filter(|class| !class.tests.is_empty()) {

@@ -1,11 +1,8 @@
 //! `snapshot.fhsnap`: the class files and the environment that a run's tests ran against.
 
-use firsthand_changes::Classes;
-use firsthand_project::{ClassRoots, Project};
-use firsthand_worker::Result;
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use crate::class_files::{ClassFiles, StoredClass};
 use crate::environment::Environment;
 
 const MAGIC: &[u8; 8] = b"FHSNAP\r\n";
@@ -18,20 +15,6 @@ pub struct Snapshot {
     pub unix_millis: u64,
     pub environment: Environment,
     pub classes: ClassFiles,
-}
-
-/// Each in the order of the project's roots.
-#[derive(Debug, Default, PartialEq, Eq)]
-pub struct ClassFiles {
-    pub application: Vec<StoredClass>,
-    pub tests: Vec<StoredClass>,
-}
-
-#[derive(Debug, PartialEq, Eq)]
-pub struct StoredClass {
-    /// Inside its folder or jar.
-    pub path: String,
-    pub bytes: Vec<u8>,
 }
 
 /// The line of JSON that the class files follow.
@@ -47,36 +30,6 @@ struct Index {
 struct IndexEntry {
     path: String,
     size: usize,
-}
-
-impl ClassFiles {
-    pub fn read(project: &Project) -> Result<Self> {
-        let read = |paths| -> Result<Vec<StoredClass>> {
-            let roots = ClassRoots::open(paths)?;
-            let entries = roots.list()?.into_par_iter();
-            entries.map(|entry| Ok(StoredClass { bytes: entry.read()?, path: entry.file })).collect()
-        };
-        Ok(Self { application: read(&project.classes)?, tests: read(&project.test_classes)? })
-    }
-
-    /// Tests first, as on a class path.
-    pub fn all(&self) -> impl Iterator<Item = &StoredClass> {
-        self.tests.iter().chain(&self.application)
-    }
-
-    pub fn for_changes(&self) -> Classes<'_> {
-        Classes {
-            application: self.application.iter().map(|class| &class.bytes[..]).collect(),
-            tests: self.tests.iter().map(|class| &class.bytes[..]).collect(),
-        }
-    }
-}
-
-impl StoredClass {
-    /// Going by its path.
-    pub fn internal_name(&self) -> &str {
-        self.path.strip_suffix(".class").unwrap_or(&self.path)
-    }
 }
 
 impl Snapshot {
@@ -96,7 +49,7 @@ impl Snapshot {
     }
 
     /// The error says what is wrong with it, as in `its snapshot is damaged`.
-    pub fn parse(file: &[u8]) -> std::result::Result<Self, &'static str> {
+    pub fn parse(file: &[u8]) -> Result<Self, &'static str> {
         let damaged = "its snapshot is damaged";
         let (version, rest) = file.strip_prefix(MAGIC).and_then(<[u8]>::split_first_chunk).ok_or(damaged)?;
         if u16::from_le_bytes(*version) > FORMAT_VERSION {

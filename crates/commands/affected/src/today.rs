@@ -5,14 +5,16 @@ use std::time::{SystemTime, UNIX_EPOCH};
 
 use firsthand_classfile::ClassName;
 use firsthand_project::Project;
-use firsthand_project::suite::{test_key, top_level};
+use firsthand_project::suite::{Reason, test_key, top_level};
 use firsthand_worker::Result;
 use firsthand_worker::discover::{NamedFile, discover_in, supertypes_and_annotations};
 
+use crate::class_files::ClassFiles;
 use crate::environment::Environment;
 use crate::libraries::{ClassPath, OwnJars};
+use crate::reasons;
 use crate::settings::Settings;
-use crate::snapshot::{ClassFiles, Snapshot};
+use crate::snapshot::Snapshot;
 
 #[derive(Debug)]
 pub struct Today {
@@ -30,6 +32,21 @@ impl Today {
         let environment = Environment::of(project, settings, class_path.libraries());
         let unix_millis = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_millis() as u64;
         Ok(Self { snapshot: Snapshot { unix_millis, environment, classes }, class_path })
+    }
+
+    /// Why all tests have to run, if they do.
+    pub fn change_for_all_since(&self, earlier: &Snapshot) -> Option<Reason> {
+        self.snapshot.environment.change_since(&earlier.environment).or_else(|| {
+            // No recording says who uses a library's class.
+            let old = by_name(&earlier.classes);
+            let mut names = self.snapshot.classes.all().map(|class| class.internal_name());
+            let is_new = |name: &str| !old.contains_key(name) && !name.ends_with("module-info");
+            let hiding = names.find(|name| is_new(name) && self.class_path.has_class(name))?;
+            Some(reasons::of_all(
+                "library",
+                format!("{} now hides a library's class", ClassName::from_internal(hiding)),
+            ))
+        })
     }
 
     pub fn declared_tests(&self) -> DeclaredTests {
