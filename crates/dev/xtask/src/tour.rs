@@ -49,15 +49,19 @@ fn tour(browser: &Browser, page: &Path, look: &dyn Fn(&str) -> Result<()>) -> Re
     look("findings")?;
 
     go("header [data-section=code]", "Code");
-    let by_missed = browser.texts("tbody a");
+    let by_missed = browser.texts("td:first-child a");
     browser.click("th:first-child button");
-    browser.expect("tbody a", "AbstractConverter.java");
+    browser.expect("td:first-child a", "AbstractConverter.java");
     ensure!(by_missed[0] != "AbstractConverter.java", "sorting changed nothing");
     look("code")?;
     browser.click("input.filter");
     browser.press("strictchron");
-    ensure!(browser.texts("tbody a") == ["StrictChronology.java"], "the filter found {:?}", browser.texts("tbody a"));
-    go("tbody a", "StrictChronology.java");
+    ensure!(
+        browser.texts("td:first-child a") == ["StrictChronology.java"],
+        "the filter found {:?}",
+        browser.texts("td:first-child a")
+    );
+    go("td:first-child a", "StrictChronology.java");
     look("file")?;
     go(".trail a:last-child", "org.joda.time.chrono");
     browser.texts(".tile");

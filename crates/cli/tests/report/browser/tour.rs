@@ -25,7 +25,10 @@ fn a_reader_gets_from_the_overview_to_lines_tests_and_siblings() {
     browser.click("header [data-section=code]");
     browser.expect("h1", "Code");
     browser.click("th:first-child button");
-    assert_eq!(browser.texts("tbody a"), ["Classes.java", "Codes.java", "Orders.java", "Tax.java", "Trucks.java"]);
+    assert_eq!(
+        browser.texts("td:first-child a"),
+        ["Classes.java", "Codes.java", "Orders.java", "Tax.java", "Trucks.java"]
+    );
     browser.click("th:first-child button");
     browser.click("input.filter");
     browser.press("T.JAVA ax");
