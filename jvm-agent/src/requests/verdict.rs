@@ -31,11 +31,15 @@ pub fn of(handler: &Handler, on_stack: Sender, log: &SentLog, thread: i64) -> Ve
     }
 }
 
-/// A request is handled while its sender waits, so it is the latest one that fits. If the application has sent none,
-/// the test has, though perhaps by a browser or a socket.
+/// A request is handled while its sender waits, so it is the latest one that fits. If none does, and the test's requests
+/// are seen, this may be a forward or a redirect. If they are not, the test has sent it by a browser or a socket.
 fn of_request(handler: &Handler, log: &SentLog) -> Verdict {
-    let mut requests = log.current().filter(|sent| sent.trigger == Trigger::Request);
-    requests.find(|sent| takes(handler, sent) != Some(false)).map_or(Verdict::Test(None), |sent| by(&sent.sender))
+    let requests = || log.current().filter(|sent| sent.trigger == Trigger::Request);
+    match requests().find(|sent| takes(handler, sent) != Some(false)) {
+        Some(sent) => by(&sent.sender),
+        None if requests().any(|sent| matches!(sent.sender, Sender::Test { .. })) => Verdict::Unknown,
+        None => Verdict::Test(None),
+    }
 }
 
 /// The stack may mislead: a listener that waits for a commit runs after the method that published has returned.

@@ -5,8 +5,8 @@ use firsthand_rundata::{Outcome, ScopeKind};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use crate::call_graph::CallGraph;
 use crate::counts::Seen;
+use crate::model::call_graph::CallGraph;
 use crate::{Analysis, Callback, Class, Method, MethodId, ScopeRef, Shape, Visit, names};
 
 /// The types of the block that a DSL's function takes, as descriptors have them.

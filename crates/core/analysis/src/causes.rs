@@ -6,8 +6,8 @@
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use crate::call_graph::CallGraph;
 use crate::hierarchy::Hierarchy;
+use crate::model::call_graph::CallGraph;
 use crate::through::Reached;
 use crate::{Cause, CauseKind, Class, Method, MethodId, Reach, Traces};
 

@@ -9,7 +9,7 @@ use std::iter::successors;
 
 use rustc_hash::FxHashMap;
 
-use crate::call_graph::CallGraph;
+use crate::model::call_graph::CallGraph;
 use crate::{Class, MethodId, Visit};
 
 /// What is left of a chain's likelihood for each method in between.

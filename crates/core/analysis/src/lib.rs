@@ -3,7 +3,7 @@
 //! No I/O: [`analyse`] takes bytes and recorded data, and returns values. Classes are measured one by one and in
 //! parallel, and only their summaries are kept. `docs/definitions.md` defines every number.
 
-mod call_graph;
+mod call_sites;
 mod callbacks;
 mod calls;
 mod camel_case;
@@ -68,7 +68,6 @@ pub use source_names::KotlinName;
 pub use traces::{TestCounts, Trace, Traces};
 pub use without_code::{Caller, MethodWithoutCode, TestCaller, WithoutCode};
 
-use crate::call_graph::CallGraph;
 use crate::catalog::Catalog;
 use crate::hierarchy::Hierarchy;
 
@@ -85,7 +84,7 @@ pub fn analyse_watched<'r>(input: &Input<'r>, options: &Options, measured: &(dyn
 
     source_names::assign(&mut classes);
     let hierarchy = Hierarchy::new(&classes);
-    let call_graph = CallGraph::new(&classes, &hierarchy, input.classes);
+    let call_graph = call_sites::call_graph(&classes, &hierarchy, input.classes);
     handlers::add_functional_routes(&mut classes, input.classes);
     handlers::doubt_shared_senders(&mut classes, &traces);
     excuses::inherit_entry_points(&mut classes, &hierarchy);

@@ -2,8 +2,8 @@
 
 use firsthand_classfile::access;
 
-use crate::call_graph::CallGraph;
 use crate::chains::{Chain, Chains};
+use crate::model::call_graph::CallGraph;
 use crate::{Callback, Cause, CauseKind, Class, Method, MethodId, Shape, Through, Traces};
 
 /// In how many of a method's traces a chain of calls is looked for.

@@ -4,8 +4,7 @@ use firsthand_classfile::{
     BootstrapMethod, ClassFile, Code, Constant, Insn, Member, MemberRef, MethodRef, MethodSignature, Result, access, op,
 };
 
-use crate::route::{self, UNKNOWN_PREFIX};
-use crate::web::VERBS;
+use crate::route::{self, UNKNOWN_PREFIX, VERBS};
 
 const REQUESTS: [&str; 2] = [
     "Lorg/springframework/web/reactive/function/server/ServerRequest;",

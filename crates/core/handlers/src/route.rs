@@ -1,5 +1,6 @@
 //! The text of a route, and whether something that was sent takes it.
 
+pub(crate) const VERBS: [&str; 8] = ["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS", "TRACE"];
 /// For a mapping that names no method of HTTP.
 pub(crate) const ANY_VERB: &str = "ANY";
 /// Stands for the start of a path that the handler's class does not tell.

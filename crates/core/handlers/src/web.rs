@@ -5,12 +5,11 @@ use firsthand_rundata::{Handler, Trigger};
 
 use crate::declaration::{Declaration, find};
 use crate::functional;
-use crate::route::{self, ANY_VERB, UNKNOWN_PREFIX};
+use crate::route::{self, ANY_VERB, UNKNOWN_PREFIX, VERBS};
 
 pub(crate) const SPRING: &str = "org/springframework/";
 pub(crate) const JAX_RS: &str = "jakarta/ws/rs/";
 pub(crate) const MICRONAUT: &str = "io/micronaut/http/annotation/";
-pub(crate) const VERBS: [&str; 8] = ["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS", "TRACE"];
 
 #[rustfmt::skip]
 const SPRING_MAPPINGS: [&str; 12] = [

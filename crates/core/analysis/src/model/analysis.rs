@@ -2,7 +2,7 @@
 
 use std::ops::Index;
 
-use crate::call_graph::CallGraph;
+use crate::model::call_graph::CallGraph;
 use crate::{
     Class, Exclusion, Family, Finding, Method, MethodId, Module, Package, Sibling, SourceFile, Totals, Traces, Warning,
 };

@@ -1,6 +1,7 @@
 //! What an analysis returns. The steps that fill it in are the other modules of this crate.
 
 mod analysis;
+pub(crate) mod call_graph;
 mod class;
 mod declaration;
 mod finding;
