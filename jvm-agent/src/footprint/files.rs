@@ -128,7 +128,7 @@ impl Footprint {
         if is_left_out {
             return None;
         }
-        let path = lock(&self.files).unless_own(path)?;
+        let path = lock(&self.files).unless_own(kind, path)?;
         let reader = Reader::current(env, &self.calls);
         if reader == Reader::Tool || (reader.is_jdk() && path.starts_with("/etc")) {
             return None;

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use firsthand_project::digest::ABSENT;
 use firsthand_project::paths::{absolute, real_path};
 use firsthand_rundata::{AccessKind, Input};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -29,9 +30,16 @@ pub struct FileUse {
 
 impl KnownFiles {
     /// The file that an absolute path leads to, unless that is the JVM's own.
-    pub fn unless_own(&self, path: PathBuf) -> Option<PathBuf> {
+    pub fn unless_own(&self, kind: AccessKind, path: PathBuf) -> Option<PathBuf> {
         let target = if self.has_links && self.is_own(&path) { real_path(&path) } else { path };
-        (!self.is_own(&target)).then_some(target)
+        let may_be_restored = || kind == AccessKind::Read && self.was_read_as_found(&target);
+        (!self.is_own(&target) || may_be_restored()).then_some(target)
+    }
+
+    /// A test that saves a file before it overwrites it may put it back for the later ones.
+    fn was_read_as_found(&self, path: &Path) -> bool {
+        let read = FileUse { kind: AccessKind::Read, path: path.to_owned() };
+        self.inputs.get(&read).is_some_and(|input| input.digest != ABSENT)
     }
 
     pub fn is_own(&self, path: &Path) -> bool {

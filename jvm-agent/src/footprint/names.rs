@@ -11,10 +11,9 @@ use crate::vm::Env;
 
 const JDK_BUNDLES: [&str; 3] = ["sun.", "jdk.", "com.sun."];
 
-/// Frameworks that go through all variables for those that are meant for them. Other libraries that list variables are
-/// taken to ask for the ones that they use.
-const VARIABLES_OF_FRAMEWORKS: [(&str, &str); 3] =
-    [("org/springframework", "SPRING_*"), ("io/quarkus", "QUARKUS_*"), ("io/smallrye", "QUARKUS_*")];
+/// The libraries whose variables do not start with the second part of their package.
+const VARIABLES_OF_LIBRARIES: [(&str, &str); 3] =
+    [("org/springframework", "SPRING_*"), ("io/smallrye", "QUARKUS_*"), ("com/typesafe", "CONFIG_FORCE_*")];
 
 impl Footprint {
     /// `name` is as `Class.getName` gives it.
@@ -65,11 +64,8 @@ impl Footprint {
 
     pub(super) fn lists_variables(&self, env: &mut Env) -> Option<Slot> {
         let reader = Reader::current(env, &self.calls);
-        let pattern = match reader.package() {
-            Some(package) => VARIABLES_OF_FRAMEWORKS.iter().find(|(framework, _)| *framework == package)?.1,
-            None => "*",
-        };
-        self.named_by(&reader, AccessKind::Variable, pattern).slot
+        let pattern = reader.package().map_or("*".to_owned(), |package| variables_of(&package));
+        self.named_by(&reader, AccessKind::Variable, &pattern).slot
     }
 
     pub(super) fn named(&self, env: &mut Env, kind: AccessKind, name: &str) -> Answer {
@@ -94,5 +90,24 @@ impl Footprint {
 
     fn has_bundle(&self, base_name: &str) -> bool {
         self.first_use(AccessKind::Bundle, &base_name.replace('.', "/")).digest != ABSENT
+    }
+}
+
+/// What a library is taken to look for when it lists all variables. Most of the others differ in every CI job.
+fn variables_of(package: &str) -> String {
+    match VARIABLES_OF_LIBRARIES.iter().find(|(library, _)| *library == package) {
+        Some((_, pattern)) => (*pattern).to_owned(),
+        None => format!("{}_*", package.rsplit('/').next().unwrap_or_default().to_uppercase()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_library_that_lists_variables_depends_on_those_with_its_name() {
+        let patterns = ["org/springframework", "io/quarkus", "io/micronaut"].map(variables_of);
+        assert_eq!(patterns, ["SPRING_*", "QUARKUS_*", "MICRONAUT_*"]);
     }
 }

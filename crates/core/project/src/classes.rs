@@ -97,9 +97,23 @@ impl ClassRoots {
         sum(names.iter().map(|name| mix(&[of_text(name), self.digest_of_resource(name).unwrap_or_default()])))
     }
 
-    /// Of the names of a jar's entries.
-    pub(crate) fn digest_of_names(&self) -> u64 {
-        sum(self.roots.iter().flat_map(|root| root.names_near("")).map(|name| of_text(&name)))
+    /// Those of the files and folders directly in each root, and of all entries of a jar.
+    pub(crate) fn names(&self) -> Vec<String> {
+        self.roots.iter().flat_map(|root| root.names_near("")).collect()
+    }
+
+    /// The bytes of each file with a wanted name that lies directly in this folder of a root.
+    pub(crate) fn read_resources(&self, folder: &str, is_wanted: impl Fn(&str) -> bool) -> Vec<Vec<u8>> {
+        let mut contents = Vec::new();
+        for root in &self.roots {
+            for file in root.names_near(folder) {
+                let (parent, name) = file.rsplit_once('/').unwrap_or(("", &file));
+                if parent == folder && is_wanted(name) {
+                    contents.extend(ClassEntry { root, file }.read().ok());
+                }
+            }
+        }
+        contents
     }
 
     fn places_of(&self, package: &str) -> Vec<(usize, usize)> {

@@ -7,6 +7,7 @@ use std::sync::OnceLock;
 
 use firsthand_rundata::{AccessKind, Input};
 
+use crate::configuration::Configuration;
 use crate::description::{portable, resolve};
 use crate::digest::{self, mix, of_text, sum};
 use crate::paths::{real_path, relative};
@@ -26,6 +27,7 @@ pub struct Inputs {
     /// Where the project's own resources lie. Those of libraries change only with their jars.
     resource_paths: Vec<PathBuf>,
     resource_roots: OnceLock<Option<ClassRoots>>,
+    configuration: OnceLock<Configuration>,
 }
 
 impl Inputs {
@@ -42,6 +44,7 @@ impl Inputs {
             variables,
             resource_paths: project.test_classes.iter().chain(&project.classes).chain(folders).cloned().collect(),
             resource_roots: OnceLock::new(),
+            configuration: OnceLock::new(),
         }
     }
 
@@ -87,6 +90,13 @@ impl Inputs {
             || input.left.is_some_and(|left| left == self.left(input))
     }
 
+    /// Also true of a listing in which only class files have come or gone.
+    pub fn is_unchanged_but_for_classes(&self, input: &Input) -> bool {
+        // A shortened digest has no upper half.
+        let has_halves = input.kind == AccessKind::List && input.digest >> 32 != 0;
+        self.is_unchanged(input) || has_halves && self.digest(input.kind, &input.target) >> 32 == input.digest >> 32
+    }
+
     fn input(&self, kind: AccessKind, target: String) -> Input {
         Input { kind, digest: self.digest(kind, &target), target, left: None, library: None }
     }
@@ -112,12 +122,16 @@ impl Inputs {
 
     fn digest_of_variables(&self, target: &str) -> u64 {
         let is_meant = |name: &str| match target.strip_suffix('*') {
-            Some(start) => name.starts_with(start),
+            Some(start) => name.starts_with(start) || self.configuration().may_use(name),
             None => name == target || (cfg!(windows) && name.eq_ignore_ascii_case(target)),
         };
         let root = self.root.to_string_lossy();
         let meant = self.variables.iter().filter(|(name, _)| is_meant(name));
         short(sum(meant.map(|(name, value)| mix(&[of_text(name), of_text(&value.replace(&*root, "\0"))]))))
+    }
+
+    fn configuration(&self) -> &Configuration {
+        self.configuration.get_or_init(|| self.resource_roots().map(Configuration::read).unwrap_or_default())
     }
 
     fn resource_roots(&self) -> Option<&ClassRoots> {
@@ -126,15 +140,29 @@ impl Inputs {
 }
 
 fn digest_of_file(file: &Path, kind: AccessKind) -> u64 {
-    let Some(found) = file.metadata().ok().filter(|found| found.is_file()) else { return digest::of_file(file, kind) };
+    let Ok(found) = file.metadata() else { return digest::ABSENT };
     match kind {
-        AccessKind::List => ClassRoots::open(&[file.to_owned()]).map_or(1, |jar| jar.digest_of_names()),
+        AccessKind::List if found.is_dir() => {
+            let entries = std::fs::read_dir(file).into_iter().flatten().flatten();
+            digest_of_listing(&Vec::from_iter(entries.map(|entry| entry.file_name().to_string_lossy().into_owned())))
+        }
+        AccessKind::List if found.is_file() => {
+            ClassRoots::open(&[file.to_owned()]).map_or(1, |jar| digest_of_listing(&jar.names()))
+        }
         AccessKind::Read if found.len() > MAX_DIGESTED_BYTES => {
             let changed = found.modified().ok().and_then(|time| time.duration_since(std::time::UNIX_EPOCH).ok());
             mix(&[found.len(), changed.unwrap_or_default().as_nanos() as u64])
         }
         _ => digest::of_file(file, kind),
     }
+}
+
+/// The upper half, which is never zero, leaves out the class files.
+fn digest_of_listing(names: &[String]) -> u64 {
+    let others = names.iter().filter(|name| !name.ends_with(".class"));
+    let of_others = sum(others.map(|name| of_text(name)));
+    let of_all = sum(names.iter().map(|name| of_text(name)));
+    1 << 63 | of_others << 32 | of_all & 0xffff_ffff
 }
 
 /// Sixteen bits, and never the same for something as for nothing.

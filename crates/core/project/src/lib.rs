@@ -12,6 +12,7 @@
 //! ```
 
 mod classes;
+mod configuration;
 mod data;
 mod data_folder;
 mod description;

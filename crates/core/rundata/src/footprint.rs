@@ -62,7 +62,8 @@ pub enum AccessKind {
     Probe,
     List,
     Read,
-    /// Reads the environment variable of this name, or with a final `*` all whose names start so.
+    /// Reads the environment variable of this name, or with a final `*` all whose names start so and those that the
+    /// project's configuration files refer to.
     Variable,
     /// Looks for this name on the class path.
     Resource,

@@ -20,7 +20,8 @@ use serde_json::Value;
 use crate::support::{QUICK, fixture, java_at_least};
 
 const TOKEN: &str = "opensesame1";
-const DATA: [&str; 6] = ["a.txt", "b.txt", "c.txt", "counter.txt", "old-output.txt", "folder/linked.txt"];
+const DATA: [&str; 7] =
+    ["a.txt", "b.txt", "c.txt", "counter.txt", "old-output.txt", "settings.txt", "folder/linked.txt"];
 
 /// One recording of the fixture `footprint`.
 struct Shared {

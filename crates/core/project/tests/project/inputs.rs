@@ -67,6 +67,40 @@ fn a_secret_is_neither_stored_nor_digested_well_enough_to_confirm_a_guess() {
 }
 
 #[test]
+fn a_new_resource_in_a_listing_is_told_from_a_new_class() {
+    let root = tempfile::tempdir().unwrap();
+    let folder = root.path().join("classes/shop");
+    write(&folder.join("Cart.class"), "");
+    let inputs = inputs_of(root.path(), "");
+    let listing = inputs.file(List, &folder, false);
+    write(&folder.join("Till.class"), "");
+    assert!(!inputs.is_unchanged(&listing) && inputs.is_unchanged_but_for_classes(&listing));
+    write(&folder.join("TillMapper.xml"), "");
+    assert!(!inputs.is_unchanged_but_for_classes(&listing));
+}
+
+#[test]
+fn a_library_that_lists_variables_depends_on_its_own_and_on_those_that_the_configuration_refers_to() {
+    let root = tempfile::tempdir().unwrap();
+    let classes = root.path().join("classes");
+    write(&classes.join("application-test.properties"), "# ticket.id=1\nweb-shop.fee=3\n");
+    write(&classes.join("config/application.yml"), "billing:\n  build: ${REGION:eu}\n");
+    write(&classes.join("application.conf"), "db { url = ${?JDBC_URL} }\n");
+    write(&classes.join("messages.properties"), "greeting.text=Hello\n");
+    let with_variable = |name: &str| {
+        let launch = Launch { env: [(name.to_owned(), "set".to_owned())].into(), ..Launch::default() };
+        Inputs::of(&Project { root: root.path().into(), classes: vec![classes.clone()], launch, ..Project::default() })
+    };
+    let listed = with_variable("UNUSED").named(Variable, "SPRING_*");
+    for name in ["SPRING_MAIN_LAZY", "WEBSHOP_FEE", "WEB_SHOP_FEE", "BILLING_RATE", "REGION", "JDBC_URL", "DB_URL"] {
+        assert!(!with_variable(name).is_unchanged(&listed), "{name}");
+    }
+    for name in ["BUILD_NUMBER", "TICKET_ID", "GREETING_TEXT", "BILLINGS"] {
+        assert!(with_variable(name).is_unchanged(&listed), "{name}");
+    }
+}
+
+#[test]
 fn a_file_that_the_tests_made_is_unchanged_while_it_is_absent_or_as_they_left_it() {
     let root = tempfile::tempdir().unwrap();
     let file = root.path().join("approved.txt");
