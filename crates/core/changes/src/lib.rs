@@ -17,7 +17,9 @@ mod reason;
 mod runs;
 mod select;
 mod state;
+mod synthetic;
 mod test_classes;
+mod translation;
 mod verdicts;
 
 pub use by_class::select_by_class;

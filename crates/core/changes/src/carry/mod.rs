@@ -3,9 +3,7 @@
 mod compact;
 mod inheritance;
 mod kept;
-mod lines;
 mod retire;
-mod translation;
 
 use std::collections::BTreeSet;
 
@@ -15,12 +13,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use self::inheritance::Inheritance;
 use self::kept::{Kept, dependencies_in, probes_in};
 pub use self::retire::retire;
-pub use self::translation::{Translated, Translation};
 use crate::Reason;
 use crate::compare::{Comparison, Declaration};
 use crate::program::ClassId;
 use crate::runs::{Owner, RUN_ONCE, context_of};
 use crate::state::BuildKind;
+use crate::translation::Translation;
 use crate::verdicts::JudgedRun;
 
 /// Which of the units that `is_carried` allows must run after all, for exact coverage.

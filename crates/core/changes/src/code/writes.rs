@@ -4,7 +4,7 @@ use firsthand_classfile::{Code, Insn, MemberRef, access, op};
 
 use super::origins::{Operands, Origins, Source, returned_field};
 use super::uses::{Callee, Uses};
-use crate::compare::{is_accessor, is_numbered_class};
+use crate::synthetic::{is_accessor, is_numbered_class};
 use crate::libraries;
 use crate::program::{ClassId, FieldId, MethodId, Program};
 

@@ -6,9 +6,10 @@ use rustc_hash::FxHashMap;
 use super::alignment::Alignment;
 use super::digests::{Digests, digest};
 use super::listing::Listing;
-use super::stable_names::{StableNames, is_accessor, is_lambda, is_numbered_class};
+use super::stable_names::StableNames;
 use super::switch_maps;
 use crate::program::{ClassId, FieldId, MethodId, Program};
+use crate::synthetic::{is_made_by_compiler, is_numbered_class};
 
 /// One version of the project.
 pub struct Side<'p> {
@@ -95,11 +96,6 @@ impl ClassDifference {
         let is_edited = |method: &MethodDifference| matches!(method.body, Body::Edited(_) | Body::Replaced);
         self.declaration != Declaration::Same || !self.added_methods.is_empty() || self.methods.iter().any(is_edited)
     }
-}
-
-/// Whether only the code of its own source file calls it, and no library looks for it.
-pub fn is_made_by_compiler(method: &Member<'_>) -> bool {
-    is_lambda(method) || is_accessor(method) || method.name() == "$deserializeLambda$"
 }
 
 impl Pair<'_> {

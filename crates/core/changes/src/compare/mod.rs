@@ -13,10 +13,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use self::alignment::{Alignment, Edge};
 use self::class::Side;
-pub use self::class::{Body, ClassDifference, Declaration, is_made_by_compiler};
+pub use self::class::{Body, ClassDifference, Declaration};
 pub use self::digests::KOTLIN_METADATA;
 use self::stable_names::StableNames;
-pub use self::stable_names::{is_accessor, is_numbered_class};
 pub use self::switch_maps::is_holder as holds_switch_maps;
 use crate::Member;
 use crate::program::{ClassId, MethodId, Program, top_level};

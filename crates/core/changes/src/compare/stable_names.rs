@@ -6,12 +6,13 @@
 use std::borrow::Cow;
 use std::collections::VecDeque;
 
-use firsthand_classfile::{BootstrapMethod, ClassFile, Insn, Member, MemberRef, access};
+use firsthand_classfile::{BootstrapMethod, ClassFile, Insn, Member, MemberRef};
 use rustc_hash::FxHashMap;
 
 use super::switch_maps;
 use crate::code::members_named_by;
 use crate::program::{ClassId, MethodId, Program, top_level, type_names};
+use crate::synthetic::{is_accessor, is_lambda, is_numbered_class};
 
 pub struct StableNames<'p> {
     program: &'p Program<'p>,
@@ -150,20 +151,3 @@ fn own_members<'c>(file: &'c ClassFile<'_>, bootstraps: &[BootstrapMethod], insn
     members
 }
 
-/// Whether it is anonymous or local, or inside such a class.
-pub fn is_numbered_class(name: &str) -> bool {
-    name[top_level(name).len()..].split('$').any(|part| part.starts_with(|first: char| first.is_ascii_digit()))
-}
-
-/// javac has `lambda$add$0` and Kotlin `add$lambda$0`.
-pub fn is_lambda(method: &Member<'_>) -> bool {
-    let name = method.name();
-    (name.starts_with("lambda$") && method.is(access::SYNTHETIC))
-        || (name.contains("$lambda") && method.is(access::PRIVATE))
-}
-
-/// What javac makes for Java 8, so that a nested class can use a private member.
-pub fn is_accessor(method: &Member<'_>) -> bool {
-    let number = method.name().strip_prefix("access$");
-    method.is(access::SYNTHETIC) && number.is_some_and(|number| number.bytes().all(|digit| digit.is_ascii_digit()))
-}

@@ -2,7 +2,8 @@
 
 use firsthand_classfile::access;
 
-use crate::compare::{Comparison, Declaration, KOTLIN_METADATA, is_numbered_class};
+use crate::compare::{Comparison, Declaration, KOTLIN_METADATA};
+use crate::synthetic::is_numbered_class;
 use crate::program::{ClassId, Program};
 use crate::{Cause, test_classes};
 

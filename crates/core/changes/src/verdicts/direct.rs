@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::{Change, inputs};
-use crate::carry::{Translated, Translation};
+use crate::translation::{Translated, Translation};
 use crate::impact::{Effect, Mark};
 use crate::program::MethodId;
 use crate::runs::{IndexedRun, Owner, Used, Work};

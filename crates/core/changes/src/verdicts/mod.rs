@@ -15,7 +15,7 @@ pub use self::direct::Verdict;
 pub use self::outside::Portions;
 pub use self::stale::Polluted;
 use self::stale::Stale;
-use crate::carry::Translation;
+use crate::translation::Translation;
 use crate::code::Facts;
 use crate::compare::Comparison;
 use crate::impact::{Impact, Reflection};

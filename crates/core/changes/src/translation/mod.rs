@@ -2,12 +2,14 @@
 //!
 //! Probes keep their numbers, but for those of a class whose file differs, which get a new range after all others.
 
+mod lines;
+
 use firsthand_classfile::{Insn, MethodRef};
 use firsthand_rundata::{Call, CoarseMethod, InlinedLine, InlinedProbes, Mark, RecordedClass};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::lines::new_line;
+use self::lines::new_line;
 use crate::compare::{Body, Comparison};
 use crate::program::{ClassId, MethodId};
 use crate::runs::{Fate, IndexedRun, ProbeMap};

@@ -1,0 +1,6 @@
+//! The selection, on what javac compiles and the agent records.
+
+mod cases;
+mod random_programs;
+mod recordings;
+mod support;

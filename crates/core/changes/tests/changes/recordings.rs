@@ -1,0 +1,63 @@
+//! Reasons, runs that vouch for nothing, and the rule by classes.
+
+use std::slice;
+
+use firsthand_changes::{Cause, Member, Reason, Selection, select_by_class};
+use firsthand_rundata::{Ending, Run};
+
+use crate::cases::JUNIT5;
+use crate::support::{Case, changes, due, selection};
+
+fn case(start: &str) -> &'static Case {
+    JUNIT5.cases.iter().find(|case| case.package.starts_with(start)).unwrap()
+}
+
+fn reason(start: &str, class: &str) -> Option<Reason> {
+    let case = case(start);
+    let selection = selection(&JUNIT5.old.classes, &JUNIT5.with_change(case), slice::from_ref(&JUNIT5.old.run), &[]);
+    selection.classes.into_iter().find(|found| case.has(&found.name) && found.name.simple_name() == class)?.reason
+}
+
+fn member(start: &str, class: &str, name: &str) -> Member {
+    Member { class: format!("{}.{class}", case(start).package).into(), name: name.to_owned() }
+}
+
+#[test]
+fn a_reason_names_the_method_and_the_state_that_it_went_through() {
+    let cause = Cause::Method(member("an_edit_runs", "Cart", "add"));
+    assert_eq!(reason("an_edit_runs", "AddTest"), Some(Reason::Changed(cause)));
+    let cause = Cause::Method(member("a_memo", "Slow", "square"));
+    let field = Some(member("a_memo", "Squares", "MEMO"));
+    assert_eq!(reason("a_memo", "ReaderTest"), Some(Reason::SharedState { cause, field }));
+    let of_lambda = Cause::Method(member("what_a_thread_local", "Buffers", "<clinit>"));
+    assert_eq!(reason("what_a_thread_local", "BFirstTest"), Some(Reason::Changed(of_lambda)));
+    assert_eq!(reason("pollution_by_a_new", "ANewTest"), Some(Reason::New));
+    assert_eq!(reason("a_test_that_failed", "FailingTest"), Some(Reason::Failed));
+    assert_eq!(reason("a_test_that_starts", "ProgramTest"), Some(Reason::StartsProgram("java".to_owned())));
+    assert!(matches!(reason("split_lines", "ThrowsTest"), Some(Reason::Coverage(_))));
+}
+
+#[test]
+fn no_test_is_skipped_on_a_run_that_is_cut_or_old_or_of_other_class_files() {
+    let old = &JUNIT5.old;
+    let assert_all_run = |selection: Selection| {
+        assert!(selection.classes.len() > 50 && selection.carried.is_empty());
+        assert!(selection.classes.iter().all(|class| class.reason == Some(Reason::IncompleteRecording)));
+    };
+    let cut = Run { ending: Ending::Cut, ..old.run.clone() };
+    let without_footprints = Run { footprints: None, ..old.run.clone() };
+    for run in [cut, without_footprints, JUNIT5.new.run.clone()] {
+        assert_all_run(selection(&old.classes, &old.classes, &[run], &[]));
+    }
+}
+
+#[test]
+fn the_rule_by_classes_takes_all_users_of_a_changed_class() {
+    let case = case("an_edit_runs");
+    let runs = slice::from_ref(&JUNIT5.old.run);
+    let new = JUNIT5.with_change(case);
+    let by_class = select_by_class(&changes(&JUNIT5.old.classes, &new, runs, &[]));
+    let of_case: Vec<_> = by_class.iter().filter(|class| case.has(class)).map(|class| class.simple_name()).collect();
+    assert_eq!(of_case, ["AddTest", "SizeTest"]);
+    assert_eq!(due(&selection(&JUNIT5.old.classes, &new, runs, &[])).iter().filter(|class| case.has(class)).count(), 1);
+}
