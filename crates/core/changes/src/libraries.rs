@@ -139,6 +139,21 @@ pub(crate) fn may_store(name: &str) -> bool {
     starts_with_any(name, &["save", "persist", "insert", "update", "batchUpdate", "delete", "execute"])
 }
 
+/// Whether, going by its name, a library calls it for each value or request, rather than once to keep the answer.
+pub(crate) fn is_called_each_time(callback: &str) -> bool {
+    const VERBS: [&str; 24] = [
+        "accept", "after", "before", "close", "compare", "convert", "deserialize", "doFilter", "equals", "format",
+        "handle", "hashCode", "invoke", "isValid", "on", "parse", "postHandle", "preHandle", "print", "read",
+        "serialize", "toString", "validate", "write",
+    ];
+    starts_with_any(callback, &VERBS)
+}
+
+/// Whether it is of the JDK, a language's runtime, a test framework or the like.
+pub(crate) fn is_harmless(owner: &str) -> bool {
+    starts_with_any(owner, &HARMLESS)
+}
+
 /// Whether a library's type may have a method of this name, which a subclass would override.
 pub(crate) fn may_declare(owner: &str, method: &str) -> bool {
     match owner {

@@ -26,4 +26,3 @@ pub fn is_accessor(method: &Member<'_>) -> bool {
 pub fn is_made_by_compiler(method: &Member<'_>) -> bool {
     is_lambda(method) || is_accessor(method) || method.name() == "$deserializeLambda$"
 }
-

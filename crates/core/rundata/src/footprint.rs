@@ -101,7 +101,7 @@ pub struct Initialiser {
 }
 
 /// Work of a scope that is no longer in the run, but has built state for those that are. It counts for no coverage.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Retired {
     /// Ascending probe numbers.
     pub probes: Vec<u32>,

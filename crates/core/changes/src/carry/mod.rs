@@ -1,23 +1,24 @@
 //! Writes a run anew: only the unaffected tests, with today's classes, probes, lines and names.
 
 mod compact;
+mod dropped_work;
 mod inheritance;
 mod kept;
 mod retire;
 
 use std::collections::BTreeSet;
 
-use firsthand_rundata::{Dependency, Footprints, Initialiser, Input, Retired, Run, Scope, ScopeId, ScopeKind};
+use firsthand_rundata::{Dependency, Footprints, Run, Scope, ScopeId, ScopeKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use self::dropped_work::DroppedWork;
 use self::inheritance::Inheritance;
 use self::kept::{Kept, dependencies_in, probes_in};
 pub use self::retire::retire;
 use crate::Reason;
 use crate::compare::{Comparison, Declaration};
 use crate::program::ClassId;
-use crate::runs::{Owner, RUN_ONCE, context_of};
-use crate::state::BuildKind;
+use crate::runs::{Owner, RUN_ONCE};
 use crate::translation::Translation;
 use crate::verdicts::JudgedRun;
 
@@ -45,7 +46,7 @@ pub fn carry(judged: &JudgedRun<'_>, is_carried: Vec<bool>) -> Option<Run> {
     rename_dependencies(&mut footprints, judged.change.comparison);
     update_framework_methods(&mut run, judged.change.comparison);
     let removed = replace_hits(&mut run, &mut footprints, judged, &kept);
-    add_inherited(&mut footprints, judged, &kept, &inheritance);
+    DroppedWork { judged, kept: &kept }.keep_in(&mut footprints, &inheritance);
     run.footprints = Some(footprints);
     retire::remove_scopes(&mut run, &removed);
     add_run_once(&mut run, judged.translation.translate(&inheritance.run_once(judged)).probes);
@@ -132,73 +133,6 @@ fn replace_hits(run: &mut Run, footprints: &mut Footprints, judged: &JudgedRun<'
         parents.insert(scope.parent);
     }
     removed
-}
-
-fn add_inherited(footprints: &mut Footprints, judged: &JudgedRun<'_>, kept: &Kept, inheritance: &Inheritance) {
-    let indexed = judged.run;
-    let comparison = judged.change.comparison;
-    let dependencies_of = |position: usize| {
-        let work = &indexed.work[position];
-        let all = work
-            .scope
-            .map_or_else(|| work.dependencies.to_vec(), |scope| retire::dependencies_with_contexts(indexed.run, scope));
-        let is_current = |position: &u32| match &indexed.footprints.dependencies[*position as usize] {
-            Dependency::Input(input) => !judged.change.changed_inputs.contains(input),
-            other => context_of(other).is_none_or(|context| kept.contexts.contains(&context)),
-        };
-        all.into_iter().filter(is_current).collect::<Vec<_>>()
-    };
-    footprints.initialisers.clear();
-    footprints.retired.clear();
-    let mut leaked = FxHashSet::default();
-    let builds: Vec<_> = inheritance.needed.iter().map(|build| &judged.state.builds[*build]).collect();
-    for of_work in builds.chunk_by(|left, right| left.work == right.work) {
-        let position = of_work[0].work;
-        let work = &indexed.work[position];
-        if let Owner::Initialiser(class) = work.owner {
-            let Some(class) = comparison.new_class(class).map(|class| comparison.new[class].name().into()) else {
-                continue;
-            };
-            let probes = judged.verdicts[position].translated.probes.clone();
-            footprints.initialisers.push(Initialiser { class, probes, dependencies: dependencies_of(position) });
-            continue;
-        }
-        let mut methods = Vec::new();
-        for build in of_work {
-            // The first to leak into a place may have set it up for all. Later ones are in the run that they are in now.
-            let first_leaks =
-                build.places.iter().filter(|place| build.kind != BuildKind::Leak || leaked.insert(**place)).count();
-            if build.kind != BuildKind::Leak || first_leaks > 0 {
-                methods.extend(&build.methods);
-            }
-        }
-        methods.sort_unstable();
-        let probes = judged.translation.translate(&probes_in(indexed, work, &methods)).probes;
-        let retired = Retired { probes, dependencies: dependencies_in(indexed, &dependencies_of(position), &methods) };
-        footprints.retired.extend((!methods.is_empty()).then_some(retired));
-    }
-    // What libraries have kept, and which classes they know by reflection.
-    let mut seen = FxHashSet::default();
-    for position in (0..indexed.work.len())
-        .filter(|position| !kept.is_whole(*position) && indexed.work[*position].owner != Owner::Outside)
-    {
-        let dependency = |position: &u32| &indexed.footprints.dependencies[*position as usize];
-        let is_kept = |position: &u32| {
-            matches!(dependency(position), Dependency::Input(Input { library: Some(_), .. }) | Dependency::Reflected(_))
-        };
-        if indexed.work[position].dependencies.iter().all(|position| !is_kept(position) || seen.contains(position)) {
-            continue;
-        }
-        let mut dependencies = dependencies_of(position);
-        dependencies.retain(|position| {
-            context_of(dependency(position)).is_some() || (is_kept(position) && seen.insert(*position))
-        });
-        if dependencies.iter().any(is_kept) {
-            footprints.retired.push(Retired { probes: Vec::new(), dependencies });
-        }
-    }
-    footprints.retired.sort_unstable();
-    footprints.retired.dedup();
 }
 
 fn add_run_once(run: &mut Run, probes: Vec<u32>) {

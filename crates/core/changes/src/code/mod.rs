@@ -2,6 +2,7 @@
 
 mod constants;
 mod origins;
+mod places;
 mod uses;
 mod writes;
 
@@ -9,9 +10,9 @@ use std::sync::OnceLock;
 
 pub use self::constants::members_named_by;
 pub use self::uses::{Callee, Uses, may_override_library, signature_key};
-use self::writes::OwnWrites;
-pub use self::writes::{Deferred, Place, Write, WriteKind};
-use crate::program::{MethodId, Program};
+use self::writes::{OwnWrites, Recipient};
+pub use self::places::{Deferred, Place, Write, WriteKind};
+use crate::program::{FieldId, MethodId, Program};
 
 pub struct Facts<'p> {
     pub program: &'p Program<'p>,
@@ -34,17 +35,30 @@ impl<'p> Facts<'p> {
         self.methods[method.0 as usize].uses.get_or_init(|| Uses::of(self.program, method))
     }
 
-    /// Also those to a collection or array that it hands to a method which changes it.
+    /// Also those to a collection or array that it hands to a method or an object which changes it.
     pub fn writes(&self, method: MethodId) -> &[Write] {
         self.methods[method.0 as usize].writes.get_or_init(|| {
             let own = self.own_writes(method);
-            let changed = own.handed_over.iter().filter(|handed| self.own_writes(handed.to).changes_parameter);
+            let changed = own.handed_over.iter().filter(|handed| match handed.to {
+                Recipient::Method(callee) => self.changes_parameter(callee),
+                Recipient::Field(field) => self.is_changed_by_owner(field),
+            });
             own.writes.iter().copied().chain(changed.map(|handed| handed.write)).collect()
         })
     }
 
     pub fn deferred(&self, method: MethodId) -> &[Deferred] {
         &self.own_writes(method).deferred
+    }
+
+    fn changes_parameter(&self, method: MethodId) -> bool {
+        let own = self.own_writes(method);
+        own.changes_parameter || own.keeps_parameter_in.iter().any(|field| self.is_changed_by_owner(*field))
+    }
+
+    fn is_changed_by_owner(&self, field: FieldId) -> bool {
+        let methods = self.program[self.program.owner_of(field)].methods();
+        methods.into_iter().any(|method| self.own_writes(method).mutated.contains(&field))
     }
 
     fn own_writes(&self, method: MethodId) -> &OwnWrites {

@@ -29,6 +29,7 @@ pub struct Uses {
     pub may_use_reflection: bool,
     pub may_read_input: bool,
     pub reads_properties: bool,
+    pub may_start_thread: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -128,6 +129,7 @@ impl Uses {
             self.may_read_input |= libraries::may_read_input(member.owner, member.name);
             self.reads_properties |= reads_properties(member);
         }
+        self.may_start_thread |= ["start", "submit", "execute"].contains(&member.name) || member.name.starts_with("schedule");
     }
 
     fn add_call_site(

@@ -2,64 +2,35 @@
 
 use firsthand_classfile::{Code, Insn, MemberRef, access, op};
 
-use super::origins::{Operands, Origins, Source, returned_field};
-use super::uses::{Callee, Uses};
-use crate::synthetic::{is_accessor, is_numbered_class};
+use super::origins::{Operands, Origins, Source, Sources, returned_field};
+use super::places::{Deferred, Place, Write, WriteKind};
+use super::uses::Uses;
 use crate::libraries;
 use crate::program::{ClassId, FieldId, MethodId, Program};
-
-/// Where state is kept.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Place {
-    /// The field, and the collection, array or library's object in it.
-    Field(FieldId),
-    SystemProperties,
-    /// The default locale and time zone, and the standard streams.
-    JdkDefaults,
-    /// The caches and databases of a Spring or Quarkus context.
-    Context,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum WriteKind {
-    /// It stores what the method computes, if that is not there yet. Whoever comes later would compute the same.
-    Cache,
-    /// Any other change.
-    Set,
-    /// A constructor fills a field of its object.
-    Construct,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Write {
-    /// The position of the instruction.
-    pub at: usize,
-    pub place: Place,
-    pub kind: WriteKind,
-    /// Whether the method may run without it.
-    pub is_conditional: bool,
-}
-
-/// Code that a library's object in a field calls once and remembers, as a `ThreadLocal` or Kotlin's `lazy` does.
-#[derive(Debug, Clone, Copy)]
-pub enum Deferred {
-    Lambda { body: Callee, field: FieldId },
-    Object { class: ClassId, field: FieldId },
-}
+use crate::synthetic::{is_accessor, is_numbered_class};
 
 #[derive(Debug, Default)]
 pub struct OwnWrites {
     pub writes: Vec<Write>,
     pub deferred: Vec<Deferred>,
-    /// What would be writes if the callee changed its parameter.
+    /// What would be writes if the recipient changed what it is given.
     pub handed_over: Vec<HandedOver>,
     pub changes_parameter: bool,
+    pub keeps_parameter_in: Vec<FieldId>,
+    /// The fields whose collection or array it changes.
+    pub mutated: Vec<FieldId>,
 }
 
 #[derive(Debug)]
 pub struct HandedOver {
-    pub to: MethodId,
+    pub to: Recipient,
     pub write: Write,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub enum Recipient {
+    Method(MethodId),
+    Field(FieldId),
 }
 
 struct Finder<'p> {
@@ -127,6 +98,10 @@ impl Finder<'_> {
 
     fn assign(&mut self, at: usize, field: FieldId, operands: Operands) {
         self.find_deferred(field, operands);
+        if is_container(self.program, field) {
+            self.hand_over(at, operands.last, Recipient::Field(field));
+            self.found.keeps_parameter_in.extend(self.origins.has(operands.last, Source::Parameter).then_some(field));
+        }
         let is_static = self.program[field].is(access::STATIC);
         let is_new = |source: Source| matches!(source, Source::New(_));
         let mut receivers = self.origins.sources(operands.target).peekable();
@@ -153,6 +128,7 @@ impl Finder<'_> {
                 _ if fills_cache && !self.origins.has(operands.last, Source::Parameter) => WriteKind::Cache,
                 _ => self.kind(at, field, operands),
             };
+            self.found.mutated.push(field);
             self.add(at, Place::Field(field), kind);
         }
     }
@@ -176,13 +152,17 @@ impl Finder<'_> {
         if program[callee].is(access::ABSTRACT) && libraries::may_store(program[callee].name()) {
             self.add(at, Place::Context, WriteKind::Set);
         }
-        if returned_field(program, callee).is_some() {
-            return;
+        if returned_field(program, callee).is_none() {
+            self.hand_over(at, operands.all, Recipient::Method(callee));
         }
-        for field in self.origins.fields(operands.all).filter(|field| is_container(program, *field)) {
+    }
+
+    fn hand_over(&mut self, at: usize, values: Sources, to: Recipient) {
+        let is_other = |field: &FieldId| !matches!(to, Recipient::Field(recipient) if recipient == *field);
+        for field in self.origins.fields(values).filter(|field| is_container(self.program, *field)).filter(is_other) {
             let write =
                 Write { at, place: Place::Field(field), kind: WriteKind::Set, is_conditional: self.has_branched };
-            self.found.handed_over.push(HandedOver { to: callee, write });
+            self.found.handed_over.push(HandedOver { to, write });
         }
     }
 
@@ -191,8 +171,13 @@ impl Finder<'_> {
         if let Some(place) = place_in_jdk(called) {
             return self.add(at, place, WriteKind::Set);
         }
-        if libraries::may_store(name) && libraries::may_keep(owner, name) {
-            self.add(at, Place::Context, WriteKind::Set);
+        if libraries::may_keep(owner, name) {
+            if libraries::may_store(name) {
+                self.add(at, Place::Context, WriteKind::Set);
+            }
+            for field in Vec::from_iter(self.origins.fields(operands.target)) {
+                self.add(at, Place::Field(field), WriteKind::Consult);
+            }
         }
         let is_utility = ["java/lang/System", "java/util/Arrays", "java/util/Collections"].contains(&owner);
         if libraries::may_mutate(owner, name) && (insn.op != op::INVOKESTATIC || is_utility) {

@@ -150,4 +150,3 @@ fn own_members<'c>(file: &'c ClassFile<'_>, bootstraps: &[BootstrapMethod], insn
     members.retain(|member| top_level(member.owner) == top_level(file.name()));
     members
 }
-

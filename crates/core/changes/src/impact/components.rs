@@ -3,8 +3,8 @@
 use firsthand_classfile::access;
 
 use crate::compare::{Comparison, Declaration, KOTLIN_METADATA};
-use crate::synthetic::is_numbered_class;
 use crate::program::{ClassId, Program};
+use crate::synthetic::is_numbered_class;
 use crate::{Cause, test_classes};
 
 /// Annotations that no scan looks for.

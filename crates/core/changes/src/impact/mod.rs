@@ -11,8 +11,8 @@ pub use self::marks::{Effect, Mark, Marks};
 pub use self::reflection::Reflection;
 use crate::code::{may_override_library, signature_key};
 use crate::compare::{Body, ClassDifference, Comparison, Declaration, holds_switch_maps};
-use crate::synthetic::is_made_by_compiler;
 use crate::program::{ClassId, MethodId, top_level};
+use crate::synthetic::is_made_by_compiler;
 use crate::{Cause, Reason};
 
 /// Private methods that serialisation looks for.

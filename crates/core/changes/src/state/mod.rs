@@ -3,15 +3,17 @@
 //! The second test has no hit in the code that built it, and yet fails if that code breaks. State is kept in a JVM, so
 //! each run is looked at by itself.
 
-mod builds;
+mod build;
+mod finder;
+mod leaks;
 mod call_tree;
 pub mod pollution;
 mod sharing;
 
 use rayon::prelude::*;
 
-use self::builds::Finder;
-pub use self::builds::{Build, BuildKind, is_static};
+use self::finder::Finder;
+pub use self::build::{Build, BuildKind, is_static};
 pub use self::call_tree::Calls;
 pub use self::sharing::{Access, Root, Sharing};
 use crate::code::{Facts, Place, Write, WriteKind};

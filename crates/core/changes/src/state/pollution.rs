@@ -2,7 +2,7 @@
 
 use firsthand_classfile::{MemberRef, access};
 
-use super::builds::is_static;
+use super::build::is_static;
 use super::call_tree::may_reach;
 use crate::code::{Callee, Facts, Place, WriteKind};
 use crate::compare::{Body, Comparison};

@@ -9,7 +9,7 @@ use firsthand_rundata::ScopeId;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::builds::Build;
+use super::build::Build;
 use crate::code::{Facts, Place};
 use crate::program::{ClassId, FieldId, MethodId, Program, type_names};
 use crate::reachable;

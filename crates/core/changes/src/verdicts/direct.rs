@@ -7,10 +7,10 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::{Change, inputs};
-use crate::translation::{Translated, Translation};
 use crate::impact::{Effect, Mark};
 use crate::program::MethodId;
 use crate::runs::{IndexedRun, Owner, Used, Work};
+use crate::translation::{Translated, Translation};
 use crate::{Cause, Reason};
 
 #[derive(Debug, Default)]

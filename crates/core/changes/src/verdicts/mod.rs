@@ -15,13 +15,13 @@ pub use self::direct::Verdict;
 pub use self::outside::Portions;
 pub use self::stale::Polluted;
 use self::stale::Stale;
-use crate::translation::Translation;
 use crate::code::Facts;
 use crate::compare::Comparison;
 use crate::impact::{Impact, Reflection};
 use crate::program::{ClassId, top_level};
 use crate::runs::{IndexedRun, Owner};
 use crate::state::State;
+use crate::translation::Translation;
 use crate::{Cause, Reason};
 
 /// What holds for all runs.

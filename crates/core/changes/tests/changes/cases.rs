@@ -32,10 +32,20 @@ fn each_change_selects_just_the_classes_that_it_can_affect() {
         let runs = slice::from_ref(&subject.old.run);
         let always = due(&selection(&subject.old.classes, &subject.old.classes, runs, &[]));
         let selection = selection(&subject.old.classes, &subject.with_change(case), runs, &[]);
-        let expected: BTreeSet<_> = always.into_iter().filter(|class| !case.has(class)).chain(case.expected.clone()).collect();
+        let expected: BTreeSet<_> =
+            always.into_iter().filter(|class| !case.has(class)).chain(case.expected.clone()).collect();
         let selected = due(&selection);
-        let wrong: Vec<_> = selection.classes.iter().filter(|class| selected.contains(&*class.name) != expected.contains(&*class.name)).collect();
-        (selected != expected).then(|| format!("{:?}", wrong.iter().take(3).map(|class| (class.name.simple_name(), &class.reason)).collect::<Vec<_>>()))
+        let wrong: Vec<_> = selection
+            .classes
+            .iter()
+            .filter(|class| selected.contains(&*class.name) != expected.contains(&*class.name))
+            .collect();
+        (selected != expected).then(|| {
+            format!(
+                "{:?}",
+                wrong.iter().take(3).map(|class| (class.name.simple_name(), &class.reason)).collect::<Vec<_>>()
+            )
+        })
     });
 }
 
@@ -43,7 +53,12 @@ fn each_change_selects_just_the_classes_that_it_can_affect() {
 fn every_class_that_now_fails_is_among_the_expected() {
     assert!(JUNIT5.new.failed().len() > 30);
     for_each_case(|subject, case| {
-        let missed: Vec<_> = subject.new.failed().into_iter().filter(|class| case.has(class) && !case.expected.contains(class)).collect();
+        let missed: Vec<_> = subject
+            .new
+            .failed()
+            .into_iter()
+            .filter(|class| case.has(class) && !case.expected.contains(class))
+            .collect();
         (!missed.is_empty()).then(|| format!("{missed:?}"))
     });
 }
@@ -51,7 +66,8 @@ fn every_class_that_now_fails_is_among_the_expected() {
 #[test]
 fn carried_and_fresh_hits_are_those_of_a_full_run() {
     for_each_case(|subject, case| {
-        let selection = selection(&subject.old.classes, &subject.with_change(case), slice::from_ref(&subject.old.run), &[]);
+        let selection =
+            selection(&subject.old.classes, &subject.with_change(case), slice::from_ref(&subject.old.run), &[]);
         let full = slice::from_ref(&subject.new.run);
         let outermost = firsthand_changes::outermost_classes(&subject.new.run, |name| name.ends_with("Test"));
         let selected = case.selected(&selection);
@@ -62,14 +78,18 @@ fn carried_and_fresh_hits_are_those_of_a_full_run() {
         let together = &coverage(&selection.carried, case, |_| true) | &coverage(full, case, is_fresh);
         let expected = coverage(full, case, |_| true);
         // A switch map counts for no report.
-        let differing: Vec<_> = together.symmetric_difference(&expected).filter(|hit| !case.package.contains("switch_map") || !hit.contains("$1")).collect();
+        let differing: Vec<_> = together
+            .symmetric_difference(&expected)
+            .filter(|hit| !case.package.contains("switch_map") || !hit.contains("$1"))
+            .collect();
         if !differing.is_empty() {
             return Some(format!("{differing:?}"));
         }
         // Code that runs once moves to another test when the first is deleted.
         let carried = hits(&selection.carried, |scope| is_test_of(case, scope));
         let expected = hits(full, |scope| is_test_of(case, scope) && !is_fresh(scope));
-        (selection.deleted.is_empty() && carried != expected).then(|| format!("carried {carried:#?}, expected {expected:#?}"))
+        (selection.deleted.is_empty() && carried != expected)
+            .then(|| format!("carried {carried:#?}, expected {expected:#?}"))
     });
 }
 
@@ -79,13 +99,26 @@ fn a_class_is_still_selected_when_all_others_have_left_its_run() {
     for_each_case(|subject, case| {
         let old = &subject.old.classes;
         let recorded = |class: &&String| subject.old.run.scopes.iter().any(|(scope, _)| scope.class == **class);
-        let last = case.expected.iter().rfind(recorded).filter(|_| !case.package.contains("deleted") && !case.package.contains("removed_reset"))?;
+        let last = case
+            .expected
+            .iter()
+            .rfind(recorded)
+            .filter(|_| !case.package.contains("deleted") && !case.package.contains("removed_reset"))?;
         let is_other = |name: &str| name.ends_with("Test") && name != last;
-        let others: BTreeSet<ClassName> = subject.old.run.scopes.iter().map(|(scope, _)| scope.class.clone()).filter(|class| is_other(class)).collect();
+        let others: BTreeSet<ClassName> = subject
+            .old
+            .run
+            .scopes
+            .iter()
+            .map(|(scope, _)| scope.class.clone())
+            .filter(|class| is_other(class))
+            .collect();
         let dropped = selection(old, old, slice::from_ref(&subject.old.run), &Vec::from_iter(others)).carried;
         let mut replaced = subject.old.run.clone();
         retire(&mut replaced, |scope| is_other(&scope.class));
-        let is_missed = |runs: &[Run]| !runs.is_empty() && !due(&selection(old, &subject.with_change(case), runs, &[])).contains(last);
+        let is_missed = |runs: &[Run]| {
+            !runs.is_empty() && !due(&selection(old, &subject.with_change(case), runs, &[])).contains(last)
+        };
         let missed = [is_missed(&dropped), is_missed(&[replaced])];
         missed.contains(&true).then(|| format!("{last} is missed: {missed:?}"))
     });

@@ -23,7 +23,10 @@ fn a_test_that_is_carried_through_an_edit_has_exactly_its_new_hits_and_result() 
     for method in 0..METHODS {
         application += &format!("static void m{method}(int a, Out out) {{ {} }}\n", block(&mut random, 3));
         for input in 0..INPUTS {
-            let call = format!("try {{ Subject.m{method}({}, out); }} catch (RuntimeException e) {{ out.add(7); }}", random.u8(..24));
+            let call = format!(
+                "try {{ Subject.m{method}({}, out); }} catch (RuntimeException e) {{ out.add(7); }}",
+                random.u8(..24)
+            );
             let body = format!("@Test public void t() {{ Out out = new Out(); {call} out.show(); }}");
             tests += &format!("---\npublic class M{method}I{input}Test {{ {body} }}\n");
         }
@@ -74,7 +77,13 @@ fn statement(random: &mut Rng, depth: usize) -> String {
         0 | 1 => format!("if (a % 3 == {number}) {{ {} }}", inner()),
         2 | 3 => format!("if (a > 5 && a % 2 == 0) {{ {} }} else {{ {} }}", inner(), inner()),
         4 => format!("for (int i{depth} = 0; i{depth} < a % 3; i{depth}++) {{ {} }}", inner()),
-        5 => format!("switch (a % 4) {{ case 0: {} break; case [[1~{}]]: {} default: {} }}", inner(), number + 1, inner(), inner()),
+        5 => format!(
+            "switch (a % 4) {{ case 0: {} break; case [[1~{}]]: {} default: {} }}",
+            inner(),
+            number + 1,
+            inner(),
+            inner()
+        ),
         6 => format!("try {{ {} }} catch (IllegalStateException e{depth}) {{ {} }}", inner(), inner()),
         7 => format!("try {{ {} }} finally {{ out.add({number}); }}", inner()),
         _ => simple(random),

@@ -98,8 +98,13 @@ impl Case {
 impl Version {
     fn new(cases: &[Case], junit: JUnit, side: usize) -> Self {
         let (libraries, imports) = match junit {
-            JUnit::Four => (maven::junit4(), "import org.junit.*; import org.junit.runner.*; import org.junit.runners.*; import static org.junit.Assert.*;"),
-            JUnit::Five => (maven::junit5(), "import org.junit.jupiter.api.*; import static org.junit.jupiter.api.Assertions.*;"),
+            JUnit::Four => (
+                maven::junit4(),
+                "import org.junit.*; import org.junit.runner.*; import org.junit.runners.*; import static org.junit.Assert.*;",
+            ),
+            JUnit::Five => {
+                (maven::junit5(), "import org.junit.jupiter.api.*; import static org.junit.jupiter.api.Assertions.*;")
+            }
         };
         // For Java 8 javac makes accessors.
         let mut builder = Project::builder().libraries(libraries).javac_options(&["--release", "8"]);
@@ -107,18 +112,27 @@ impl Version {
             let head = format!("package {package}; {COMMON_IMPORTS}");
             builder = builder.main(&format!("{package}/Main.java"), &format!("{head}\n{}", one_side(&files[0], side)));
             for text in files[1..].iter().map(|text| one_side(text, side)) {
-                let name = text.split_once("public class ").and_then(|(_, rest)| rest.split(' ').next()).unwrap_or("Tests");
+                let name =
+                    text.split_once("public class ").and_then(|(_, rest)| rest.split(' ').next()).unwrap_or("Tests");
                 builder = builder.test(&format!("{package}/{name}.java"), &format!("{head} {imports}\n{text}"));
             }
         }
         let project = builder.compile();
-        let classes = ClassFiles { application: read_classes(&project.classes()), tests: read_classes(&project.test_classes()) };
-        let started: Vec<_> = classes.tests.keys().filter_map(|path| path.strip_suffix("Test.class")).map(|name| format!("{}Test", name.replace('/', "."))).collect();
+        let classes =
+            ClassFiles { application: read_classes(&project.classes()), tests: read_classes(&project.test_classes()) };
+        let started: Vec<_> = classes
+            .tests
+            .keys()
+            .filter_map(|path| path.strip_suffix("Test.class"))
+            .map(|name| format!("{}Test", name.replace('/', ".")))
+            .collect();
         let started: Vec<_> = started.iter().map(String::as_str).collect();
         let recording = project.prepare();
         let jvm = recording.jvm().after(["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"]);
         let outcome = if junit == JUnit::Four { jvm.junit4(&started) } else { jvm.junit5(&started) }.run();
-        let [file] = &files::with_extension(recording.data(), "fhrun")[..] else { panic!("not one run file: {outcome}") };
+        let [file] = &files::with_extension(recording.data(), "fhrun")[..] else {
+            panic!("not one run file: {outcome}")
+        };
         Self { classes, run: Run::read(&fs::read(file).unwrap()).unwrap() }
     }
 
@@ -147,7 +161,10 @@ fn read_classes(folder: &Path) -> BTreeMap<String, Vec<u8>> {
 
 impl ClassFiles {
     pub fn borrowed(&self) -> Classes<'_> {
-        Classes { application: self.application.values().map(Vec::as_slice).collect(), tests: self.tests.values().map(Vec::as_slice).collect() }
+        Classes {
+            application: self.application.values().map(Vec::as_slice).collect(),
+            tests: self.tests.values().map(Vec::as_slice).collect(),
+        }
     }
 }
 
@@ -174,10 +191,15 @@ pub fn hits(runs: &[Run], is_wanted: impl Fn(&Scope) -> bool) -> BTreeMap<String
     for run in runs {
         let meanings = run.meanings();
         let describe = |probe: &u32| match meanings.of(*probe) {
-            Some(Meaning::Planned { class, probe }) => format!("{} {:?} probe {probe}", run.classes[class].name, run.classes[class].id),
+            Some(Meaning::Planned { class, probe }) => {
+                format!("{} {:?} probe {probe}", run.classes[class].name, run.classes[class].id)
+            }
             Some(Meaning::Call(call)) => {
                 let call = &run.calls[call];
-                format!("{} {} line {:?} calls {:?} on {:?}", call.caller.class, call.caller.name, call.line, call.callees, call.receiver)
+                format!(
+                    "{} {} line {:?} calls {:?} on {:?}",
+                    call.caller.class, call.caller.name, call.line, call.callees, call.receiver
+                )
             }
             other => format!("{other:?}"),
         };
