@@ -142,9 +142,30 @@ pub(crate) fn may_store(name: &str) -> bool {
 /// Whether, going by its name, a library calls it for each value or request, rather than once to keep the answer.
 pub(crate) fn is_called_each_time(callback: &str) -> bool {
     const VERBS: [&str; 24] = [
-        "accept", "after", "before", "close", "compare", "convert", "deserialize", "doFilter", "equals", "format",
-        "handle", "hashCode", "invoke", "isValid", "on", "parse", "postHandle", "preHandle", "print", "read",
-        "serialize", "toString", "validate", "write",
+        "accept",
+        "after",
+        "before",
+        "close",
+        "compare",
+        "convert",
+        "deserialize",
+        "doFilter",
+        "equals",
+        "format",
+        "handle",
+        "hashCode",
+        "invoke",
+        "isValid",
+        "on",
+        "parse",
+        "postHandle",
+        "preHandle",
+        "print",
+        "read",
+        "serialize",
+        "toString",
+        "validate",
+        "write",
     ];
     starts_with_any(callback, &VERBS)
 }

@@ -91,7 +91,8 @@ impl DroppedWork<'_> {
     fn dependencies_of(&self, work: usize) -> Vec<u32> {
         let run = self.judged.run;
         let work = &run.work[work];
-        let mut all = work.scope.map_or_else(|| work.dependencies.to_vec(), |scope| dependencies_with_contexts(run.run, scope));
+        let mut all =
+            work.scope.map_or_else(|| work.dependencies.to_vec(), |scope| dependencies_with_contexts(run.run, scope));
         all.retain(|position| match &run.footprints.dependencies[*position as usize] {
             Dependency::Input(input) => !self.judged.change.changed_inputs.contains(input),
             other => context_of(other).is_none_or(|context| self.kept.contexts.contains(&context)),

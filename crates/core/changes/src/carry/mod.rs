@@ -18,7 +18,7 @@ pub use self::retire::retire;
 use crate::Reason;
 use crate::compare::{Comparison, Declaration};
 use crate::program::ClassId;
-use crate::runs::{Owner, RUN_ONCE};
+use crate::runs::{Owner, RUN_ONCE, Used};
 use crate::translation::Translation;
 use crate::verdicts::JudgedRun;
 
@@ -120,7 +120,13 @@ fn replace_hits(run: &mut Run, footprints: &mut Footprints, judged: &JudgedRun<'
             let methods = kept.methods(judged, position);
             let probes = judged.translation.translate(&probes_in(indexed, work, methods)).probes;
             *set = (!probes.is_empty()).then(|| add_set(probes));
-            footprints.of_scopes.insert(scope.id, dependencies_in(indexed, work.dependencies, methods));
+            let mut dependencies = dependencies_in(indexed, work.dependencies, methods);
+            // A deleted class would pass for one that was looked for in vain.
+            dependencies.retain(|position| match indexed.used[*position as usize] {
+                Used::Class(class) | Used::Reflected(class) => judged.change.comparison.new_class(class).is_some(),
+                Used::Method(_) | Used::Other => true,
+            });
+            footprints.of_scopes.insert(scope.id, dependencies);
             let is_empty = set.is_none() && footprints.of_scopes[&scope.id].is_empty() && !parents.contains(&scope.id);
             if is_empty && scope.id > ScopeId::SHARED {
                 removed.insert(scope.id);

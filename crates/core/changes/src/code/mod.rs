@@ -9,9 +9,9 @@ mod writes;
 use std::sync::OnceLock;
 
 pub use self::constants::members_named_by;
+pub use self::places::{Deferred, Place, Write, WriteKind};
 pub use self::uses::{Callee, Uses, may_override_library, signature_key};
 use self::writes::{OwnWrites, Recipient};
-pub use self::places::{Deferred, Place, Write, WriteKind};
 use crate::program::{FieldId, MethodId, Program};
 
 pub struct Facts<'p> {

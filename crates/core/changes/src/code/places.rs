@@ -43,4 +43,3 @@ pub enum Deferred {
     Lambda { body: Callee, field: FieldId },
     Object { class: ClassId, field: FieldId },
 }
-

@@ -129,7 +129,8 @@ impl Uses {
             self.may_read_input |= libraries::may_read_input(member.owner, member.name);
             self.reads_properties |= reads_properties(member);
         }
-        self.may_start_thread |= ["start", "submit", "execute"].contains(&member.name) || member.name.starts_with("schedule");
+        self.may_start_thread |=
+            ["start", "submit", "execute"].contains(&member.name) || member.name.starts_with("schedule");
     }
 
     fn add_call_site(

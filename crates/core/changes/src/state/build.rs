@@ -42,4 +42,3 @@ pub fn is_static(facts: &Facts<'_>, place: Place) -> bool {
         Place::Context => false,
     }
 }
-

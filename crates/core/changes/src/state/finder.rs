@@ -8,8 +8,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::build::{Build, BuildKind, Written, is_static};
 use super::call_tree::{self, Calls, Lambdas};
 use super::leaks;
-use crate::libraries;
 use crate::code::{Deferred, Facts, Place, Write, WriteKind};
+use crate::libraries;
 use crate::program::{FieldId, MethodId};
 use crate::runs::{IndexedRun, Owner, ProbeMap, Work};
 
@@ -48,7 +48,8 @@ impl<'a> Finder<'a> {
 
     /// The fields that something other than a constructor writes.
     pub fn mutable_fields(&self) -> impl Iterator<Item = FieldId> {
-        let changes = self.writes.values().flatten().filter(|write| matches!(write.kind, WriteKind::Cache | WriteKind::Set));
+        let changes =
+            self.writes.values().flatten().filter(|write| matches!(write.kind, WriteKind::Cache | WriteKind::Set));
         changes.filter_map(|write| if let Place::Field(field) = write.place { Some(field) } else { None })
     }
 
@@ -62,7 +63,8 @@ impl<'a> Finder<'a> {
     pub fn builds_of(&self, position: usize, is_shared: impl Fn(Write) -> bool) -> Vec<Build> {
         let work = &self.run.work[position];
         let written = self.written_by(work, |write| is_static(self.facts, write.place) || is_shared(write));
-        let (consulted, written): (Vec<_>, Vec<_>) = written.into_iter().partition(|written| written.write.kind == WriteKind::Consult);
+        let (consulted, written): (Vec<_>, Vec<_>) =
+            written.into_iter().partition(|written| written.write.kind == WriteKind::Consult);
         if let Owner::Initialiser(class) = work.owner {
             let places = places_of(&written, &work.methods);
             return vec![Build {
@@ -89,7 +91,12 @@ impl<'a> Finder<'a> {
                 methods.extend(consulted.iter().map(|written| written.method));
                 methods.sort_unstable();
                 methods.dedup();
-                builds.push(Build { work: position, kind: BuildKind::Cache(method), methods, places: in_libraries.clone() });
+                builds.push(Build {
+                    work: position,
+                    kind: BuildKind::Cache(method),
+                    methods,
+                    places: in_libraries.clone(),
+                });
             }
         }
 
@@ -97,13 +104,20 @@ impl<'a> Finder<'a> {
         if !changes.is_empty() {
             let mut explained: FxHashSet<_> = self.in_initialisers(work).into_iter().collect();
             explained.extend(builds.iter().flat_map(|build| &build.methods));
-            builds.extend(leaks::Changes { facts: self.facts, calls: calls(), position, work }.builds(changes, &explained));
+            builds.extend(
+                leaks::Changes { facts: self.facts, calls: calls(), position, work }.builds(changes, &explained),
+            );
         }
         builds
     }
 
     /// The methods at which initialisers and caches start.
-    fn builders<'c>(&self, work: &Work<'_>, written: &[Written], calls: impl Fn() -> &'c Calls<'c>) -> BTreeMap<MethodId, BuildKind> {
+    fn builders<'c>(
+        &self,
+        work: &Work<'_>,
+        written: &[Written],
+        calls: impl Fn() -> &'c Calls<'c>,
+    ) -> BTreeMap<MethodId, BuildKind> {
         let program = self.facts.program;
         let mut builders = BTreeMap::new();
         for Written { method, write } in written.iter().filter(|written| written.write.kind != WriteKind::Set) {
@@ -116,7 +130,9 @@ impl<'a> Finder<'a> {
         }
         for &method in work.methods.iter().filter(|method| program[**method].name() == "<clinit>") {
             // What a thread does after the initialiser that started it is not in the agent's record of that.
-            let starts_thread = |position: &usize| self.run.work[*position].methods.iter().any(|method| self.facts.uses(*method).may_start_thread);
+            let starts_thread = |position: &usize| {
+                self.run.work[*position].methods.iter().any(|method| self.facts.uses(*method).may_start_thread)
+            };
             if self.initialisers.get(&method).is_none_or(|recorded| recorded.iter().any(starts_thread)) {
                 builders.insert(method, BuildKind::Initialiser(program.class_of(method)));
             } else {
@@ -174,7 +190,6 @@ impl<'a> Finder<'a> {
         }
         written
     }
-
 }
 
 fn places_of(written: &[Written], methods: &[MethodId]) -> Vec<Place> {
@@ -184,4 +199,3 @@ fn places_of(written: &[Written], methods: &[MethodId]) -> Vec<Place> {
     places.dedup();
     places
 }
-

@@ -36,19 +36,25 @@ impl Changes<'_> {
                 continue;
             }
             let is_constructing = self.only_helps_constructors(method);
-            for change in of_method.iter().filter(|change| !is_constructing || is_static(self.facts, change.write.place)) {
+            for change in
+                of_method.iter().filter(|change| !is_constructing || is_static(self.facts, change.write.place))
+            {
                 by_place.entry(change.write.place).or_default().push(*change);
             }
         }
-        if by_place.contains_key(&Place::Context) && self.work.methods.iter().any(|method| rolls_back(self.facts, *method)) {
+        if by_place.contains_key(&Place::Context)
+            && self.work.methods.iter().any(|method| rolls_back(self.facts, *method))
+        {
             by_place.remove(&Place::Context);
         }
         let clean_ups = if by_place.is_empty() { Vec::new() } else { self.clean_ups() };
         let mut builds = Vec::new();
         let mut leaked = Vec::new();
         for (place, changes) in by_place {
-            let restoring = clean_ups.iter().filter(|clean_up| changes.iter().any(|change| self.is_in(*change, clean_up)));
-            let mut methods: Vec<_> = restoring.flat_map(|clean_up| clean_up.called.iter().chain([&clean_up.method])).copied().collect();
+            let restoring =
+                clean_ups.iter().filter(|clean_up| changes.iter().any(|change| self.is_in(*change, clean_up)));
+            let mut methods: Vec<_> =
+                restoring.flat_map(|clean_up| clean_up.called.iter().chain([&clean_up.method])).copied().collect();
             // Nearly all code reads the JDK's state, so a test that leaks it would tie all others to all that it runs.
             if methods.is_empty() && matches!(place, Place::Context | Place::Field(_)) {
                 leaked.push(place);
@@ -60,7 +66,12 @@ impl Changes<'_> {
             builds.push(Build { work: self.position, kind: BuildKind::Restored, methods, places: vec![place] });
         }
         if !leaked.is_empty() {
-            builds.push(Build { work: self.position, kind: BuildKind::Leak, methods: self.work.methods.clone(), places: leaked });
+            builds.push(Build {
+                work: self.position,
+                kind: BuildKind::Leak,
+                methods: self.work.methods.clone(),
+                places: leaked,
+            });
         }
         builds
     }
@@ -84,7 +95,10 @@ impl Changes<'_> {
         for &method in self.work.methods.iter().filter(|method| self.facts.uses(**method).has_clean_up()) {
             let uses = self.facts.uses(method);
             let cleaning = uses.calls.iter().filter(|callee| uses.cleans_up(callee.at));
-            clean_ups.push(CleanUp { method, called: self.calls.tree(cleaning.flat_map(|callee| self.calls.targets(*callee))) });
+            clean_ups.push(CleanUp {
+                method,
+                called: self.calls.tree(cleaning.flat_map(|callee| self.calls.targets(*callee))),
+            });
         }
         clean_ups
     }

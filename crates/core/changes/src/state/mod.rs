@@ -4,17 +4,17 @@
 //! each run is looked at by itself.
 
 mod build;
+mod call_tree;
 mod finder;
 mod leaks;
-mod call_tree;
 pub mod pollution;
 mod sharing;
 
 use rayon::prelude::*;
 
-use self::finder::Finder;
 pub use self::build::{Build, BuildKind, is_static};
 pub use self::call_tree::Calls;
+use self::finder::Finder;
 pub use self::sharing::{Access, Root, Sharing};
 use crate::code::{Facts, Place, Write, WriteKind};
 use crate::program::MethodId;

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::slice;
 use std::sync::LazyLock;
 
-use firsthand_changes::retire;
+use firsthand_changes::{Reason, retire};
 use firsthand_classfile::ClassName;
 use firsthand_rundata::{Run, Scope};
 
@@ -117,7 +117,10 @@ fn a_class_is_still_selected_when_all_others_have_left_its_run() {
         let mut replaced = subject.old.run.clone();
         retire(&mut replaced, |scope| is_other(&scope.class));
         let is_missed = |runs: &[Run]| {
-            !runs.is_empty() && !due(&selection(old, &subject.with_change(case), runs, &[])).contains(last)
+            let classes = selection(old, &subject.with_change(case), runs, &[]).classes;
+            let reason = classes.into_iter().find(|class| class.name == *last).and_then(|class| class.reason);
+            // A class that always runs leaves nothing to carry.
+            !runs.is_empty() && reason.is_none_or(|reason| reason == Reason::IncompleteRecording)
         };
         let missed = [is_missed(&dropped), is_missed(&[replaced])];
         missed.contains(&true).then(|| format!("{last} is missed: {missed:?}"))
