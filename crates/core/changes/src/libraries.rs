@@ -170,6 +170,12 @@ pub(crate) fn is_called_each_time(callback: &str) -> bool {
     starts_with_any(callback, &VERBS)
 }
 
+/// Whether it is one of the JDK's common classes that nobody can extend.
+pub(crate) fn is_final(owner: &str) -> bool {
+    owner.starts_with("java/lang/String")
+        || ["java/lang/Class", "java/lang/Integer", "java/lang/Long", "java/util/Locale"].contains(&owner)
+}
+
 /// Whether it is of the JDK, a language's runtime, a test framework or the like.
 pub(crate) fn is_harmless(owner: &str) -> bool {
     starts_with_any(owner, &HARMLESS)

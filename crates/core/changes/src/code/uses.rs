@@ -121,7 +121,9 @@ impl Uses {
             at,
             owner,
             signature: signature_key(member.signature()),
-            is_virtual: !matches!(insn.op, op::INVOKESTATIC | op::INVOKESPECIAL) && member.name != "<init>",
+            is_virtual: !matches!(insn.op, op::INVOKESTATIC | op::INVOKESPECIAL)
+                && member.name != "<init>"
+                && !libraries::is_final(member.owner),
             may_be_lambda: insn.op == op::INVOKEINTERFACE,
         });
         if owner.is_none() {

@@ -66,7 +66,7 @@ impl<'a> Finder<'a> {
         let (consulted, written): (Vec<_>, Vec<_>) =
             written.into_iter().partition(|written| written.write.kind == WriteKind::Consult);
         if let Owner::Initialiser(class) = work.owner {
-            let places = places_of(&written, &work.methods);
+            let places = self.places_of_build(self.facts.program[class].initialiser(), &written, &work.methods);
             return vec![Build {
                 work: position,
                 kind: BuildKind::Initialiser(class),
@@ -79,7 +79,12 @@ impl<'a> Finder<'a> {
         let mut builds = Vec::new();
         for (method, kind) in self.builders(work, &written, calls) {
             let methods = calls().tree([method]);
-            builds.push(Build { work: position, kind, places: places_of(&written, &methods), methods });
+            builds.push(Build {
+                work: position,
+                kind,
+                places: self.places_of_build(Some(method), &written, &methods),
+                methods,
+            });
         }
 
         let mut in_libraries = places_of(&consulted, &work.methods);
@@ -140,6 +145,16 @@ impl<'a> Finder<'a> {
             }
         }
         builders
+    }
+
+    /// The caches and initialisers that a build sets off are builds of their own, and do not depend on it.
+    fn places_of_build(&self, root: Option<MethodId>, written: &[Written], methods: &[MethodId]) -> Vec<Place> {
+        let program = self.facts.program;
+        let is_own = |written: &&Written| {
+            let is_other_build = written.write.kind == WriteKind::Cache || program[written.method].name() == "<clinit>";
+            Some(written.method) == root || !is_other_build
+        };
+        places_of(&written.iter().filter(is_own).copied().collect::<Vec<_>>(), methods)
     }
 
     /// Whether a library may call it only once, as it does a factory or a naming strategy, and keep the answer.

@@ -36,9 +36,8 @@ impl Changes<'_> {
                 continue;
             }
             let is_constructing = self.only_helps_constructors(method);
-            for change in
-                of_method.iter().filter(|change| !is_constructing || is_static(self.facts, change.write.place))
-            {
+            let of_method = of_method.iter().filter(|change| !self.has_own_object(change.write.place, explained));
+            for change in of_method.filter(|change| !is_constructing || is_static(self.facts, change.write.place)) {
                 by_place.entry(change.write.place).or_default().push(*change);
             }
         }
@@ -60,7 +59,11 @@ impl Changes<'_> {
                 leaked.push(place);
                 continue;
             }
-            methods.extend(changes.iter().map(|change| change.method));
+            // Only the way to the write decides whether it happens.
+            let writers: FxHashSet<_> = changes.iter().map(|change| change.method).collect();
+            let callers: FxHashSet<_> = writers.iter().flat_map(|writer| self.calls.callers(*writer)).collect();
+            methods.retain(|method| self.facts.program.is_test_code(*method) || callers.contains(method));
+            methods.extend(writers);
             methods.sort_unstable();
             methods.dedup();
             builds.push(Build { work: self.position, kind: BuildKind::Restored, methods, places: vec![place] });
@@ -74,6 +77,20 @@ impl Changes<'_> {
             });
         }
         builds
+    }
+
+    /// Whether the work has made an object with this field for itself, which is then taken for the one that it changed.
+    fn has_own_object(&self, place: Place, explained: &FxHashSet<MethodId>) -> bool {
+        let program = self.facts.program;
+        let Place::Field(field) = place else { return false };
+        let constructors =
+            program[program.owner_of(field)].methods().filter(|method| program[*method].name() == "<init>");
+        let mut entered = constructors.filter(|constructor| self.work.has_entered(*constructor));
+        let is_called_for_test = |constructor: MethodId| {
+            !explained.contains(&constructor)
+                || self.calls.callers(constructor).any(|caller| !explained.contains(&caller))
+        };
+        !is_static(self.facts, place) && entered.any(is_called_for_test)
     }
 
     fn is_called_by_test(&self, method: MethodId, explained: &FxHashSet<MethodId>) -> bool {

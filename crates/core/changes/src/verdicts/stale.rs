@@ -129,11 +129,13 @@ impl JudgedRun<'_> {
                 .find(|hit| hit.mark.effect == Effect::Code && !self.is_gone_with_its_change(hit.method))
                 .map(reason);
         }
+        if build.kind == BuildKind::Leak {
+            // Were stale values to count here too, a few careless tests would tie all others together.
+            let in_code = hits.find(|hit| hit.mark.effect == Effect::Code).map(reason);
+            return in_code.or(verdict.input.clone().filter(|reason| !reason.cannot_be_judged()));
+        }
         if let Some(hit) = hits.clone().find(|hit| hit.mark.effect > Effect::Reflection) {
             return Some(reason(hit));
-        }
-        if build.kind == BuildKind::Leak {
-            return verdict.input.clone().filter(|reason| !reason.cannot_be_judged());
         }
         let by_reflection = hits.next().map(reason).or(verdict.looked_at.clone());
         let by_reflection =
@@ -252,7 +254,10 @@ impl JudgedRun<'_> {
             let mut known = FxHashMap::default();
             let mut of_object = |field: &FieldId| {
                 *known.entry(*field).or_insert_with(|| {
-                    let reader = state.sharing.access(state.sharing.group_of(position), facts.program.owner_of(*field));
+                    let mut reader =
+                        state.sharing.access(state.sharing.group_of(position), facts.program.owner_of(*field));
+                    // An initialiser has only the objects that it makes or reads from static fields.
+                    reader.constructs |= matches!(run.work[position].owner, Owner::Initialiser(_));
                     stale.of_objects[field].iter().find(|(writer, _)| writer.meets(&reader)).map(|(_, mark)| mark)
                 })
             };
