@@ -74,8 +74,12 @@ pub(crate) fn may_use_reflection(owner: &str, name: &str) -> bool {
 
 /// Whether it may read a file, a resource or a variable, or talk to another process.
 pub(crate) fn may_read_input(owner: &str, name: &str) -> bool {
-    const READING: [&str; 12] = [
+    const READING: [&str; 16] = [
         "com/google/common/io/",
+        "java/util/Scanner",
+        "javax/imageio/",
+        "javax/xml/",
+        "org/assertj/core/util/",
         "java/io/",
         "java/lang/Process",
         "java/lang/Runtime",

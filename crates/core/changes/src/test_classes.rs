@@ -42,7 +42,7 @@ pub fn is_in_test_class(program: &Program<'_>, class: ClassId) -> bool {
     program[class].is_test_code && top.into_iter().chain([class]).any(|class| has_tests(program, class))
 }
 
-fn has_tests(program: &Program<'_>, class: ClassId) -> bool {
+pub fn has_tests(program: &Program<'_>, class: ClassId) -> bool {
     let declares_tests = |class: &ClassId| {
         let is_marked = program[*class].annotations().iter().any(|annotation| marks_test(program, annotation));
         is_marked || program[*class].methods().any(|method| is_test(program, method))

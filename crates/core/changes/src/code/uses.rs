@@ -9,7 +9,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::constants::members_named_by;
 use crate::libraries;
-use crate::program::{ClassId, FieldId, MethodId, Program};
+use crate::program::{ClassId, FieldId, MethodId, Program, type_names};
 
 #[derive(Debug, Default)]
 pub struct Uses {
@@ -42,6 +42,8 @@ pub struct Callee {
     pub signature: u64,
     pub is_virtual: bool,
     pub may_be_lambda: bool,
+    /// Whether it has a parameter that an object of the project could be.
+    pub takes_objects: bool,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -117,6 +119,7 @@ impl Uses {
             }
             return;
         }
+        let parameters = member.descriptor.split(')').next().unwrap_or_default();
         self.calls.push(Callee {
             at,
             owner,
@@ -125,6 +128,7 @@ impl Uses {
                 && member.name != "<init>"
                 && !libraries::is_final(member.owner),
             may_be_lambda: insn.op == op::INVOKEINTERFACE,
+            takes_objects: type_names(parameters).any(|name| !libraries::is_final(name)),
         });
         if owner.is_none() {
             self.may_use_reflection |= libraries::may_use_reflection(member.owner, member.name);

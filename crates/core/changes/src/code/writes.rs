@@ -181,7 +181,9 @@ impl Finder<'_> {
         }
         let is_utility = ["java/lang/System", "java/util/Arrays", "java/util/Collections"].contains(&owner);
         if libraries::may_mutate(owner, name) && (insn.op != op::INVOKESTATIC || is_utility) {
-            self.mutate(at, operands, libraries::fills_cache(owner, name));
+            // What loads a value, notes it and returns it has a caller that looked for it first.
+            let is_loader = name == "put" && !self.program[self.method].descriptor().ends_with(")V");
+            self.mutate(at, operands, is_loader || libraries::fills_cache(owner, name));
         } else {
             self.queried.extend(self.origins.fields(operands.target));
         }

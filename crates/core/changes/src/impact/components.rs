@@ -1,11 +1,9 @@
 //! Whether a change adds something to what Spring or Quarkus finds by scanning, or takes something from it.
 
-use firsthand_classfile::access;
-
 use crate::compare::{Comparison, Declaration, KOTLIN_METADATA};
 use crate::program::{ClassId, Program};
 use crate::synthetic::is_numbered_class;
-use crate::{Cause, test_classes};
+use crate::{Cause, libraries, test_classes};
 
 /// Annotations that no scan looks for.
 const INERT: [&str; 5] =
@@ -32,7 +30,7 @@ pub fn changed(comparison: &Comparison<'_>) -> Option<Cause> {
 }
 
 fn may_be_found(program: &Program<'_>, class: ClassId) -> bool {
-    if is_numbered_class(program[class].name()) || test_classes::is_in_test_class(program, class) {
+    if is_numbered_class(program[class].name()) || test_classes::has_tests(program, class) {
         return false;
     }
     let is_telling =
@@ -44,9 +42,12 @@ fn may_be_found(program: &Program<'_>, class: ClassId) -> bool {
     // CDI also takes a class for its producers and observers.
     let is_of_cdi = |annotation: &&str| annotation.contains("/enterprise/") || annotation.starts_with("Lio/quarkus/");
     let has_cdi_method = program[class].methods().any(|method| program.annotations_of(method).iter().any(is_of_cdi));
-    // Such as a Spring Data repository.
-    let is_interface = program[class].file.is(access::INTERFACE);
-    let is_implemented_by_library =
-        is_interface && program.library_supertypes(class).any(|name| !name.starts_with("java/"));
-    program[class].supertypes.iter().any(is_annotated) || has_cdi_method || is_implemented_by_library
+    // Such as a Spring Data repository or a Flyway migration.
+    let extends_library = program.library_supertypes(class).any(|name| !libraries::is_harmless(name));
+    let is_only_for_its_test =
+        |annotation: &&str| annotation.ends_with("/TestConfiguration;") || annotation.ends_with("/TestComponent;");
+    if program[class].annotations().iter().any(is_only_for_its_test) && test_classes::is_in_test_class(program, class) {
+        return false;
+    }
+    program[class].supertypes.iter().any(is_annotated) || has_cdi_method || extends_library
 }

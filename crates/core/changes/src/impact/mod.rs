@@ -4,7 +4,7 @@ mod components;
 mod marks;
 mod reflection;
 
-use firsthand_classfile::{Constant, access};
+use firsthand_classfile::access;
 use rustc_hash::FxHashMap;
 
 pub use self::marks::{Effect, Mark, Marks};
@@ -66,25 +66,8 @@ impl<'p> Impact<'p> {
             }
             impact.appeared.insert(class.name(), mark);
         }
-        impact.mark_users_of_shadowed_classes();
         impact.module = impact.in_top_level.get("module-info").cloned();
         impact
-    }
-
-    /// A new class that old code names already takes the place of a library's.
-    fn mark_users_of_shadowed_classes(&mut self) {
-        let old = self.comparison.old;
-        for class in old.classes().filter(|_| !self.appeared.is_empty()) {
-            let pool = &old[class].file.pool;
-            for constant in pool.constants() {
-                if let Constant::Class(name) = constant
-                    && let Ok(name) = pool.utf8(*name)
-                    && let Some(mark) = self.appeared.get(name).filter(|_| old.find(name).is_none())
-                {
-                    self.marks.add_class(old, class, mark);
-                }
-            }
-        }
     }
 
     fn note(&mut self, class: &'p str, cause: Cause) -> Mark {

@@ -8,6 +8,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::ownership::outermost_classes;
+use super::probes::ProbeMap;
 use crate::program::{ClassId, MethodId, Program};
 use crate::reachable;
 
@@ -134,8 +135,15 @@ impl<'r> IndexedRun<'r> {
         self.callers.get(&probe).copied()
     }
 
+    /// For each instruction of a method that the work entered. `None` if it has no planned probes, as in test code.
+    pub fn may_have_run(&self, program: &Program<'_>, work: &Work<'_>, method: MethodId) -> Option<Vec<bool>> {
+        let fired = |probe: usize| self.has_fired(work, program.class_of(method), probe);
+        let plan = program.plan_of(method).filter(|plan| plan.probes().any(|(probe, _)| fired(probe)))?;
+        Some(ProbeMap::may_have_run(plan, fired))
+    }
+
     /// Whether the work hit a probe, which is given by its number in its class's plan.
-    pub fn has_fired(&self, work: &Work<'_>, class: ClassId, probe: usize) -> bool {
+    fn has_fired(&self, work: &Work<'_>, class: ClassId, probe: usize) -> bool {
         let mut firsts = self.first_probes.get(&class).into_iter().flatten();
         firsts.any(|first| work.probes.binary_search(&(first + probe as u32)).is_ok())
     }

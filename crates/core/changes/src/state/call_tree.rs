@@ -1,5 +1,7 @@
 //! Which of the methods that one piece of work entered may have called which.
 
+use std::cell::RefCell;
+
 use rustc_hash::FxHashMap;
 
 use crate::code::{Callee, Facts};
@@ -13,7 +15,10 @@ pub type Lambdas = FxHashMap<u64, Vec<Callee>>;
 pub struct Calls<'a> {
     facts: &'a Facts<'a>,
     lambdas: &'a Lambdas,
-    entered: &'a [MethodId],
+    run: &'a IndexedRun<'a>,
+    work: &'a Work<'a>,
+    /// The answers of [`Self::called_by`].
+    known: RefCell<FxHashMap<MethodId, Vec<MethodId>>>,
     by_signature: FxHashMap<u64, Vec<MethodId>>,
     callbacks: Vec<MethodId>,
     /// Those of the application's classes that the work reflected on.
@@ -29,7 +34,7 @@ pub fn lambdas(facts: &Facts<'_>, run: &IndexedRun<'_>) -> Lambdas {
 }
 
 impl<'a> Calls<'a> {
-    pub fn new(facts: &'a Facts<'a>, lambdas: &'a Lambdas, run: &IndexedRun<'a>, work: &'a Work<'a>) -> Self {
+    pub fn new(facts: &'a Facts<'a>, lambdas: &'a Lambdas, run: &'a IndexedRun<'a>, work: &'a Work<'a>) -> Self {
         let program = facts.program;
         let mut by_signature = FxHashMap::<_, Vec<_>>::default();
         for method in &work.methods {
@@ -45,7 +50,7 @@ impl<'a> Calls<'a> {
                 );
             }
         }
-        Self { facts, lambdas, entered: &work.methods, by_signature, callbacks, reflected }
+        Self { facts, lambdas, run, work, known: RefCell::default(), by_signature, callbacks, reflected }
     }
 
     /// These methods and all that they may have called, ascending.
@@ -74,13 +79,20 @@ impl<'a> Calls<'a> {
     pub fn callers(&self, method: MethodId) -> impl Iterator<Item = MethodId> {
         let signature = self.facts.uses(method).signature;
         let is_call = move |callee: &Callee| callee.signature == signature && may_reach(self.facts, *callee, method);
-        self.entered.iter().copied().filter(move |caller| self.facts.uses(*caller).calls.iter().any(is_call))
+        self.work.methods.iter().copied().filter(move |caller| self.facts.uses(*caller).calls.iter().any(is_call))
     }
 
     fn called_by(&self, method: MethodId) -> Vec<MethodId> {
+        self.known.borrow_mut().entry(method).or_insert_with(|| self.find_called_by(method)).clone()
+    }
+
+    fn find_called_by(&self, method: MethodId) -> Vec<MethodId> {
         let uses = self.facts.uses(method);
-        let mut called: Vec<_> = uses.calls.iter().flat_map(|callee| self.targets(*callee)).collect();
-        if uses.calls.iter().any(|callee| callee.owner.is_none()) {
+        let ran =
+            if uses.calls.is_empty() { None } else { self.run.may_have_run(self.facts.program, self.work, method) };
+        let calls = || uses.calls.iter().filter(|callee| ran.as_ref().is_none_or(|ran| ran[callee.at]));
+        let mut called: Vec<_> = calls().flat_map(|callee| self.targets(*callee)).collect();
+        if calls().any(|callee| callee.owner.is_none() && callee.takes_objects) {
             let program = self.facts.program;
             let is_named = |class: ClassId| uses.named.iter().any(|named| are_related(self.facts, *named, class));
             called.extend(self.callbacks.iter().filter(|callback| is_named(program.class_of(**callback))));

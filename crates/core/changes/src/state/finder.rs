@@ -11,7 +11,7 @@ use super::leaks;
 use crate::code::{Deferred, Facts, Place, Write, WriteKind};
 use crate::libraries;
 use crate::program::{FieldId, MethodId};
-use crate::runs::{IndexedRun, Owner, ProbeMap, Work};
+use crate::runs::{IndexedRun, Owner, Work};
 
 pub struct Finder<'a> {
     facts: &'a Facts<'a>,
@@ -147,14 +147,30 @@ impl<'a> Finder<'a> {
         builders
     }
 
-    /// The caches and initialisers that a build sets off are builds of their own, and do not depend on it.
+    /// The caches and initialisers that a build sets off are builds of their own, and do not depend on it. The objects
+    /// that it makes are reached through the place in which it leaves them.
     fn places_of_build(&self, root: Option<MethodId>, written: &[Written], methods: &[MethodId]) -> Vec<Place> {
         let program = self.facts.program;
-        let is_own = |written: &&Written| {
-            let is_other_build = written.write.kind == WriteKind::Cache || program[written.method].name() == "<clinit>";
-            Some(written.method) == root || !is_other_build
+        let is_of_new_object = |place: Place| {
+            let Place::Field(field) = place else { return false };
+            let is_constructed =
+                |method: MethodId| program[method].name() == "<init>" && methods.binary_search(&method).is_ok();
+            !is_static(self.facts, place) && program[program.owner_of(field)].methods().any(is_constructed)
+        };
+        let is_own = |written: &&Written| match written.write.kind {
+            _ if Some(written.method) == root => true,
+            WriteKind::Set => !is_of_new_object(written.write.place),
+            WriteKind::Construct => self.calls_constructor(root, written.method),
+            WriteKind::Cache | WriteKind::Consult => false,
         };
         places_of(&written.iter().filter(is_own).copied().collect::<Vec<_>>(), methods)
+    }
+
+    fn calls_constructor(&self, caller: Option<MethodId>, constructor: MethodId) -> bool {
+        let signature = self.facts.uses(constructor).signature;
+        let class = Some(self.facts.program.class_of(constructor));
+        let mut calls = caller.into_iter().flat_map(|caller| &self.facts.uses(caller).calls);
+        calls.any(|callee| callee.signature == signature && callee.owner == class)
     }
 
     /// Whether a library may call it only once, as it does a factory or a naming strategy, and keep the answer.
@@ -189,12 +205,7 @@ impl<'a> Finder<'a> {
         for &method in &work.methods {
             let Some(writes) = self.writes.get(&method) else { continue };
             let ran = OnceCell::new();
-            let what_ran = || {
-                let fired = |probe: usize| self.run.has_fired(work, program.class_of(method), probe);
-                // Test code has no such probes.
-                let plan = program.plan_of(method).filter(|plan| plan.probes().any(|(probe, _)| fired(probe)))?;
-                Some(ProbeMap::may_have_run(plan, fired))
-            };
+            let what_ran = || self.run.may_have_run(program, work, method);
             for &write in writes.iter().filter(|write| matters(**write)) {
                 // The compiler has made one copy of a `finally` for exceptions, and others that run in its place.
                 let is_certain = !write.is_conditional || self.facts.uses(method).cleans_up(write.at);

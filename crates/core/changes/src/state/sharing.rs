@@ -146,8 +146,7 @@ impl Sharing {
         let of_objects = group.reads.iter().filter(|field| !program[**field].is(access::STATIC));
         let mut classes: Vec<_> = of_objects.map(|field| program.owner_of(*field)).collect();
         classes.dedup();
-        classes
-            .retain(|class| !group.constructs(*class) && !self.holders(*class).iter().any(|root| group.reaches(*root)));
+        classes.retain(|class| !group.constructs(*class) && self.holders(*class).is_empty());
         classes
     }
 }

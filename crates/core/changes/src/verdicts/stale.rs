@@ -140,8 +140,10 @@ impl JudgedRun<'_> {
         let by_reflection = hits.next().map(reason).or(verdict.looked_at.clone());
         let by_reflection =
             by_reflection.filter(|_| build.methods.iter().any(|method| facts.uses(*method).may_use_reflection));
-        by_reflection
-            .or(verdict.input.clone().filter(|_| build.methods.iter().any(|method| facts.uses(*method).may_read_input)))
+        // The record of an initialiser has just its own inputs.
+        let has_read_input = matches!(self.run.work[build.work].owner, Owner::Initialiser(_))
+            || build.methods.iter().any(|method| facts.uses(*method).may_read_input);
+        by_reflection.or(verdict.input.clone().filter(|_| has_read_input))
     }
 
     /// A deleted test no longer changes what it used to put back.
