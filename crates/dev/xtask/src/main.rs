@@ -18,7 +18,6 @@ mod table;
 mod tools;
 mod tour;
 
-use std::num::NonZeroUsize;
 use std::panic;
 use std::process::ExitCode;
 
@@ -105,14 +104,11 @@ enum Task {
     Contest,
     /// Measure time and memory against JaCoCo and PIT, and print Markdown
     Bench {
-        /// All but `html`, `scale`, `modules`, `mutation` and `verdicts` if none is named
+        /// The suites, up to `start-up`, if none is named
         #[arg(value_name = "NAME", value_parser = PossibleValuesParser::new(bench::NAMES))]
         names: Vec<String>,
-        #[arg(long, value_name = "N", default_value = "5")]
-        rounds: NonZeroUsize,
-        /// The largest heap of all test JVMs, such as 512m [default: the JVM's]
-        #[arg(long, value_name = "SIZE")]
-        heap: Option<String>,
+        #[command(flatten)]
+        options: bench::Options,
     },
     /// Drive the HTML report of joda-time in Chromium, and take screenshots
     Tour,
@@ -158,7 +154,7 @@ fn main() -> ExitCode {
         Task::States => states::run(),
         Task::Suggest { names } => suggest::run(&names),
         Task::Corpus { names } => corpus::run(&names),
-        Task::Bench { names, rounds, heap } => bench::run(&names, rounds.get(), heap.as_deref()),
+        Task::Bench { names, options } => bench::run(&names, &options),
     };
     if let Err(error) = &result {
         eprintln!("error: {error:#}");

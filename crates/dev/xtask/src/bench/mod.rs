@@ -1,9 +1,13 @@
 //! `cargo xtask bench`: what recording and reporting cost, next to JaCoCo. Prints Markdown.
 
+mod affected;
+mod findings;
 mod html;
+mod maven_log;
 mod measure;
 mod modules;
 mod mutation;
+mod options;
 mod scale;
 mod subject;
 mod targets;
@@ -14,6 +18,7 @@ use anyhow::Result;
 use firsthand_testkit::{Jdk, Profile, jacoco};
 
 use self::measure::HEADINGS;
+pub use self::options::Options;
 use self::subject::{Agent, Measured};
 use self::targets::{Targets, ratio};
 use crate::suite::{Suite, generated, real};
@@ -27,10 +32,12 @@ const SCALE: &str = "scale";
 const MODULES: &str = "modules";
 const MUTATION: &str = "mutation";
 const VERDICTS: &str = "verdicts";
+const AFFECTED: &str = "affected";
+const FINDINGS: &str = "findings";
 
 /// So many of the [`NAMES`] are those of suites, which run when none is named.
 const SUITE_COUNT: usize = 6;
-pub const NAMES: [&str; 11] = [
+pub const NAMES: [&str; 13] = [
     "joda-time",
     "commons-collections",
     "commons-lang",
@@ -42,12 +49,16 @@ pub const NAMES: [&str; 11] = [
     MODULES,
     MUTATION,
     VERDICTS,
+    AFFECTED,
+    FINDINGS,
 ];
 
 /// Start-up is measured in milliseconds, so it needs more rounds, and they are cheap.
 const START_UP_ROUNDS_FACTOR: usize = 5;
 
-pub fn run(names: &[String], rounds: usize, heap: Option<&str>) -> Result<()> {
+pub fn run(names: &[String], options: &Options) -> Result<()> {
+    let rounds = options.rounds.get();
+    let heap = options.heap.as_deref();
     let is_named = |name: &str| names.iter().any(|given| given == name);
     let mut suites = Vec::new();
     // Beside these two, the name of a suite chooses their subject.
@@ -91,6 +102,12 @@ pub fn run(names: &[String], rounds: usize, heap: Option<&str>) -> Result<()> {
     }
     if is_named(VERDICTS) {
         mutation::compare(names, &mut targets)?;
+    }
+    if is_named(AFFECTED) {
+        affected::measure(options, &mut targets)?;
+    }
+    if is_named(FINDINGS) {
+        findings::measure(options, &mut targets)?;
     }
     targets.finish()
 }

@@ -5,6 +5,7 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 use firsthand_testkit::{files, jacoco, maven, plugin, run};
 
+use super::maven_log::seconds_in_goals;
 use super::measure::Series;
 use super::targets::{Targets, ratio};
 use crate::suite::generated;
@@ -62,25 +63,6 @@ impl Variant {
     }
 }
 
-/// A goal lasts until Maven's next heading, so the summary after the last module counts as ours.
-fn seconds_in_goals(log: &str, plugin: &str) -> Result<f64> {
-    let mut total = 0.0;
-    let mut goal_start = None;
-    for (stamp, text) in log.lines().filter_map(|line| line.split_once(' ')) {
-        let Ok(millis) = stamp.parse::<f64>() else { continue };
-        if text.contains("] ---")
-            && let Some(start) = goal_start.take()
-        {
-            total += (millis - start) / 1e3;
-        }
-        if text.contains(&format!("] --- {plugin}")) {
-            goal_start = Some(millis);
-        }
-    }
-    ensure!(goal_start.is_none(), "a goal has no end in the log");
-    Ok(total)
-}
-
 /// Each module depends on the one before it, so the tests of the last can load all.
 fn generate(root: &Path) {
     let id = |artifact: &str| format!("<groupId>big</groupId><artifactId>{artifact}</artifactId><version>1</version>");
@@ -115,17 +97,4 @@ fn generate(root: &Path) {
         plugin("dev.firsthand", "firsthand", plugin::VERSION, "record"),
     );
     files::write(&root.join("pom.xml"), pom(body));
-}
-
-#[cfg(test)]
-mod tests {
-    use super::seconds_in_goals;
-
-    #[test]
-    fn the_summary_counts_as_part_of_our_last_goal() {
-        let log = "1000 [INFO] --- jacoco:0.8:report @ a ---\n1200 [INFO] Analyzed\n1500 [INFO] --- firsthand:1:report @ a ---\n\
-                   1750 [INFO] Firsthand: 2 tests ran\n2500 [INFO] ------";
-        assert_eq!(seconds_in_goals(log, "jacoco").unwrap(), 0.5);
-        assert_eq!(seconds_in_goals(log, "firsthand").unwrap(), 1.0);
-    }
 }

@@ -1,0 +1,31 @@
+//! What `cargo xtask bench` is told.
+
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+
+#[derive(Debug, clap::Args)]
+pub struct Options {
+    #[arg(long, value_name = "N", default_value = "5")]
+    pub rounds: NonZeroUsize,
+    /// The largest heap of all test JVMs, such as 512m [default: the JVM's]
+    #[arg(long, value_name = "SIZE")]
+    pub heap: Option<String>,
+    /// For `affected`, a Git checkout that builds with `mvn test`; for `findings`, one with a recording (repeatable)
+    #[arg(long, value_name = "DIR")]
+    pub project: Vec<PathBuf>,
+    /// How many of each project's last commits `affected` replays
+    #[arg(long, value_name = "N", default_value_t = 20)]
+    pub commits: usize,
+    /// About how many killed mutants of each project `affected` applies
+    #[arg(long, value_name = "N", default_value_t = 450, value_parser = clap::value_parser!(u64).range(1..))]
+    pub mutants: u64,
+    /// How many projects `affected` replays at once
+    #[arg(long, value_name = "N", default_value = "1")]
+    pub jobs: NonZeroUsize,
+}
+
+/// A project goes by the name of its folder.
+pub fn name_of(project: &Path) -> String {
+    let absolute = std::path::absolute(project).unwrap_or_else(|_| project.to_owned());
+    absolute.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
