@@ -131,6 +131,7 @@ fn selection(request: &Request<'_>, today: &Today, earlier: Earlier, classes: &[
         new: today.snapshot.classes.for_changes(),
         runs: &runs,
         has_changed: &|input| !inputs.is_unchanged(input),
+        has_changed_apart_from_classes: &|input| !inputs.is_unchanged_but_for_classes(input),
         everything: None::<Everything>,
         due: &due,
     })

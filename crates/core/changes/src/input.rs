@@ -17,6 +17,8 @@ pub struct Changes<'a> {
     pub runs: &'a [Run],
     /// Whether a file, listing, resource or variable is no longer as it was. It is asked once for each.
     pub has_changed: &'a (dyn Fn(&Input) -> bool + Sync),
+    /// Whether a listing that has changed differs in more than class files.
+    pub has_changed_apart_from_classes: &'a (dyn Fn(&Input) -> bool + Sync),
     pub everything: Option<Everything>,
     /// Test classes that must run in any case.
     pub due: &'a [ClassName],

@@ -66,7 +66,7 @@ pub fn select(changes: &Changes<'_>) -> Selection {
     selection.carried = if is_untouched && changed_inputs.is_empty() && runs.iter().all(|run| stays(run, &classes)) {
         runs.iter().map(|indexed| indexed.run.clone()).collect()
     } else {
-        judge(&comparison, runs, &changed_inputs, &mut classes)
+        judge(changes, &comparison, runs, &changed_inputs, &mut classes)
     };
     let (present, deleted): (Vec<_>, Vec<_>) =
         classes.into_values().partition(|class| new.find_binary(&class.name).is_some());
@@ -154,6 +154,7 @@ fn stays(run: &IndexedRun<'_>, classes: &TestClasses) -> bool {
 
 /// Gives the classes their reasons, and carries the others.
 fn judge(
+    changes: &Changes<'_>,
     comparison: &Comparison<'_>,
     mut runs: Vec<IndexedRun<'_>>,
     changed_inputs: &FxHashSet<&Input>,
@@ -164,7 +165,14 @@ fn judge(
     let facts = Facts::new(old);
     let reflection = Reflection::new(old, &runs);
     let impact = Impact::new(comparison, &reflection);
-    let change = Change { comparison, facts: &facts, reflection: &reflection, impact: &impact, changed_inputs };
+    let change = Change {
+        comparison,
+        facts: &facts,
+        reflection: &reflection,
+        impact: &impact,
+        changed_inputs,
+        has_changed_apart_from_classes: changes.has_changed_apart_from_classes,
+    };
     let mut judged: Vec<_> = runs.par_iter().map(|run| JudgedRun::new(&change, run)).collect();
 
     let has_run = |method| runs.iter().any(|run| run.entered.binary_search(&method).is_ok());

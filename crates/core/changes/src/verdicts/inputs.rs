@@ -5,7 +5,6 @@ use firsthand_rundata::{AccessKind, Dependency, Input};
 use rustc_hash::FxHashSet;
 
 use super::{Change, JudgedRun, Reasons};
-use crate::compare::Comparison;
 use crate::program::ClassId;
 use crate::runs::Owner;
 use crate::{Cause, Reason};
@@ -14,19 +13,13 @@ use crate::{Cause, Reason};
 /// rules for components and for new tests.
 pub fn has_changed_for(change: &Change<'_>, owner: Owner, input: &Input) -> bool {
     let is_scan = matches!(owner, Owner::Context(_) | Owner::Outside | Owner::Retired);
-    change.changed_inputs.contains(input) && !(is_scan && is_about_classes(change.comparison, input))
+    change.changed_inputs.contains(input) && !(is_scan && is_about_classes(change, input))
 }
 
-/// Whether it is a class file, or a folder in which one has come or gone.
-fn is_about_classes(comparison: &Comparison<'_>, input: &Input) -> bool {
-    let Comparison { old, new, .. } = comparison;
-    let removed = old.classes().filter(|class| new.find(old[*class].name()).is_none()).map(|class| old[class].name());
-    let added = new.classes().filter(|class| old.find(new[*class].name()).is_none()).map(|class| new[class].name());
-    let folder = input.target.trim_end_matches('/');
-    let is_in_folder = |name: &str| {
-        name.match_indices('/').any(|(end, _)| folder.ends_with(&name[..end])) || folder.ends_with("classes")
-    };
-    input.target.ends_with(".class") || (input.kind == AccessKind::List && removed.chain(added).any(is_in_folder))
+/// Whether it is a class file, or a folder in which only class files have come or gone.
+fn is_about_classes(change: &Change<'_>, input: &Input) -> bool {
+    input.target.ends_with(".class")
+        || (input.kind == AccessKind::List && !(change.has_changed_apart_from_classes)(input))
 }
 
 /// A library reads a file once and keeps it, so the agent sees only the first test that needs it.
@@ -40,7 +33,7 @@ pub fn offer_kept_by_libraries(judged: &JudgedRun<'_>, reasons: &mut Reasons) {
             if !change.changed_inputs.contains(input) {
                 continue;
             }
-            let is_about_classes = is_about_classes(change.comparison, input);
+            let is_about_classes = is_about_classes(change, input);
             let is_scan = is_about_classes && (!contexts.is_empty() || work.owner == Owner::Outside);
             if is_scan || !done.insert((library, is_about_classes, contexts.is_empty())) {
                 continue;

@@ -32,6 +32,7 @@ pub struct Change<'a> {
     pub reflection: &'a Reflection<'a>,
     pub impact: &'a Impact<'a>,
     pub changed_inputs: &'a FxHashSet<&'a Input>,
+    pub has_changed_apart_from_classes: &'a (dyn Fn(&Input) -> bool + Sync),
 }
 
 pub struct JudgedRun<'a> {

@@ -2,8 +2,8 @@
 
 use std::slice;
 
-use firsthand_changes::{Cause, Member, Reason, Selection, select_by_class};
-use firsthand_rundata::{Ending, Run};
+use firsthand_changes::{Cause, Changes, Member, Reason, Selection, select, select_by_class};
+use firsthand_rundata::{AccessKind, Dependency, Ending, Input, Run, ScopeId};
 
 use crate::cases::JUNIT5;
 use crate::support::{Case, changes, due, selection};
@@ -60,4 +60,26 @@ fn the_rule_by_classes_takes_all_users_of_a_changed_class() {
     let of_case: Vec<_> = by_class.iter().filter(|class| case.has(class)).map(|class| class.simple_name()).collect();
     assert_eq!(of_case, ["AddTest", "SizeTest"]);
     assert_eq!(due(&selection(&JUNIT5.old.classes, &new, runs, &[])).iter().filter(|class| case.has(class)).count(), 1);
+}
+
+#[test]
+fn a_folder_that_the_search_for_tests_listed_counts_only_for_other_files_than_classes() {
+    let old = &JUNIT5.old;
+    let mut run = old.run.clone();
+    let footprints = run.footprints.as_mut().unwrap();
+    let target = "target/test-classes/shop".to_owned();
+    footprints.of_scopes.entry(ScopeId::ROOT).or_default().push(footprints.dependencies.len() as u32);
+    footprints.dependencies.push(Dependency::Input(Input {
+        kind: AccessKind::List,
+        target,
+        digest: 1,
+        left: None,
+        library: None,
+    }));
+    let runs = [run];
+    let is_listing = |input: &Input| input.target.ends_with("/shop");
+    let of_classes = Changes { has_changed: &is_listing, ..changes(&old.classes, &old.classes, &runs, &[]) };
+    assert_eq!(due(&select(&of_classes)), due(&selection(&old.classes, &old.classes, &runs, &[])));
+    let of_other_files = Changes { has_changed_apart_from_classes: &is_listing, ..of_classes };
+    assert!(select(&of_other_files).classes.iter().all(|class| class.reason.is_some()));
 }

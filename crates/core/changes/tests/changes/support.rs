@@ -169,7 +169,15 @@ impl ClassFiles {
 }
 
 pub fn changes<'a>(old: &'a ClassFiles, new: &'a ClassFiles, runs: &'a [Run], due: &'a [ClassName]) -> Changes<'a> {
-    Changes { old: old.borrowed(), new: new.borrowed(), runs, has_changed: &|_| false, everything: None, due }
+    Changes {
+        old: old.borrowed(),
+        new: new.borrowed(),
+        runs,
+        has_changed: &|_| false,
+        has_changed_apart_from_classes: &|_| false,
+        everything: None,
+        due,
+    }
 }
 
 /// The carried runs go through their file format.
