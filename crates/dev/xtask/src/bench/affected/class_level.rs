@@ -58,6 +58,7 @@ impl Recorded {
                 new: today.borrowed(),
                 runs,
                 has_changed: &|input: &Input| !inputs.is_unchanged(input),
+                has_changed_apart_from_classes: &|input| !inputs.is_unchanged_but_for_classes(input),
                 everything: None,
                 due: &[],
             };
