@@ -8,4 +8,5 @@ mod limited;
 mod modules;
 mod sequences;
 mod shop;
+mod suites;
 mod unjudged;

@@ -82,8 +82,9 @@ fn against(found: Found, request: &Request<'_>, mut today: Today) -> Plan {
         today.change_for_all_since(&earlier.snapshot)
     };
     let position = recordings.iter().position(|earlier| reason_of_all(earlier).is_none()).unwrap_or(0);
-    let earlier = recordings.into_iter().nth(position).unwrap_or_default();
+    let mut earlier = recordings.into_iter().nth(position).unwrap_or_default();
     let reason_of_all = reason_of_all(&earlier);
+    drop_foreign_tests(&mut earlier, request);
     let choice = choose(request, &today, earlier, reason_of_all);
     Plan::new(request, Some(today.snapshot), choice, notes)
 }
@@ -107,10 +108,9 @@ fn choose(request: &Request<'_>, today: &Today, earlier: Earlier, reason_of_all:
     Choice { suite: Suite { mode: request.mode, classes, ..Suite::default() }, carried }
 }
 
-fn selection(request: &Request<'_>, today: &Today, earlier: Earlier, classes: &[SuiteClass]) -> Selection {
-    let mut runs = Vec::new();
-    for mut file in earlier.files {
-        // A limited run may have recorded a class that is not this suite's.
+/// A limited run may have recorded a class that the build does not start.
+fn drop_foreign_tests(earlier: &mut Earlier, request: &Request<'_>) {
+    for file in &mut earlier.files {
         let mut foreign = HashSet::new();
         for ((scope, _), outermost) in file.run.scopes.iter().zip(file.outermost(Some(&earlier.suite))) {
             if scope.kind == ScopeKind::Test && outermost.is_some_and(|class| !request.filter.takes(&class)) {
@@ -118,8 +118,11 @@ fn selection(request: &Request<'_>, today: &Today, earlier: Earlier, classes: &[
             }
         }
         retire_tests(&mut file.run, &foreign);
-        runs.push(file.run);
     }
+}
+
+fn selection(request: &Request<'_>, today: &Today, earlier: Earlier, classes: &[SuiteClass]) -> Selection {
+    let runs: Vec<Run> = earlier.files.into_iter().map(|file| file.run).collect();
     // A limited run keeps what it has of a class that is due, so that the user can run the rest.
     let is_dropped = |class: &&SuiteClass| class.reason.is_some() && request.mode == Mode::Affected;
     let dropped: HashSet<&str> = classes.iter().filter(is_dropped).map(|class| class.name.as_str()).collect();

@@ -35,12 +35,11 @@ impl RunFile {
 
     /// For each scope, the top-level class that the build started for it.
     pub fn outermost(&self, suite: Option<&Suite>) -> Vec<Option<ClassName>> {
-        // A class that the list lacks has run all the same, if it has tests.
-        let with_tests: HashSet<&str> = self.run.scopes.iter().map(|(scope, _)| top_level(&scope.class)).collect();
-        let is_test_class = |name: &str| {
-            let name = top_level(name);
-            with_tests.contains(name) || suite.is_some_and(|suite| suite.class(name).is_some())
-        };
+        // A container's name may only look like a class's, as that of JUnitCore's own suite does.
+        let loaded = self.run.footprints.iter().flat_map(|footprints| &footprints.test_classes);
+        let loaded: HashSet<ClassName> = loaded.map(|class| class.name.to_binary()).collect();
+        let is_listed = |name: &str| suite.is_some_and(|suite| suite.class(top_level(name)).is_some());
+        let is_test_class = |name: &str| loaded.contains(name) || is_listed(name);
         let classes = outermost_classes(&self.run, is_test_class);
         classes.into_iter().map(|class| class.map(|name| top_level(&name).into())).collect()
     }

@@ -87,7 +87,11 @@ impl<'s> RecordedTests<'s> {
         if has_unknown_tests && class.reason.is_some() && self.suite.mode == Mode::Limited {
             return true;
         }
-        class.tests.iter().any(|(key, least)| !self.has(class, key, *least))
+        // The members of an unaffected suite may all have run again by themselves.
+        let is_told_by_members = class.reason.is_none() && class.tests.len() > 1;
+        let mut required =
+            class.tests.iter().filter(|(key, _)| !is_told_by_members || **key != test_key(&class.name, ""));
+        required.any(|(key, least)| !self.has(class, key, *least))
     }
 
     /// Whether the tests of this class that have not run are such as the build never runs.
