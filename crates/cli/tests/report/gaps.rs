@@ -5,6 +5,7 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::sync::LazyLock;
+use std::time::{Duration, SystemTime};
 
 use firsthand_testkit::{Project, Recording, files, maven};
 use serde_json::Value;
@@ -90,6 +91,56 @@ fn without_its_source_or_with_another_a_gap_has_plain_counts() {
     assert_eq!(problem(), "1 of 2 branches never ran");
     fs::remove_file(&file).unwrap();
     assert_eq!(problem(), "1 of 2 branches never ran");
+}
+
+#[test]
+fn a_source_that_is_newer_than_its_class_is_quoted_only_where_it_is_unchanged() {
+    let checkout = Checkout::of(&PROJECT, &RECORDED);
+    let file = checkout.path("src/main/shop/Rules.java");
+    let original = files::read(&file);
+    let report_with = |source: &str, modified: SystemTime| {
+        files::write(&file, source);
+        fs::File::options().write(true).open(&file).unwrap().set_modified(modified).unwrap();
+        checkout.json(&["--include", "shop.Rules"])
+    };
+    let later = SystemTime::now() + Duration::from_secs(60);
+    assert_eq!(gaps_in(&report_with(&original, later), "shop/Rules.java"), gaps_in(&REPORT, "shop/Rules.java"));
+
+    let problem = |condition: &str, modified: SystemTime| {
+        let report = report_with(&original.replace("Math.abs(amount) + 1 > 50", condition), modified);
+        text(&finding_of(&report, "Rules.late")["problem"]).to_owned()
+    };
+    for edited in [
+        "Math.abs(amount) + 1 < 50",
+        "Math.abs(amount) - 1 > 50",
+        "Math.abs(amount) + 1 > 2",
+        "Math.abs(total) + 1 > 50",
+        "Math.negateExact(amount) + 1 > 50",
+        "owner != null",
+    ] {
+        assert_eq!(problem(edited, later), "1 of 2 branches never ran", "{edited}");
+    }
+    assert_eq!(problem("owner.isBlank()", SystemTime::UNIX_EPOCH), "1 of 2 branches never ran");
+}
+
+#[test]
+fn nothing_is_claimed_of_a_condition_that_ran_as_a_copy() {
+    let problems: Vec<_> = gaps_in(&REPORT, "shop/kotlin/Closing.kt").into_values().flatten().collect();
+    assert!(problems.iter().any(|problem| problem.ends_with("branches never ran")), "{problems:?}");
+    assert!(problems.iter().all(|problem| !problem.contains(" was ")), "{problems:?}");
+}
+
+#[test]
+fn advice_names_a_test_that_got_as_far_as_the_gap() {
+    // `leavesEarly` calls it too, and runs less.
+    let advice = text(&finding_of(&REPORT, "Rules.late")["advice"]);
+    assert!(advice.starts_with("RulesTest.rules calls it: "), "{advice}");
+}
+
+#[test]
+fn every_finding_has_advice() {
+    assert_eq!(finding_of(&REPORT, "Tour.walk")["advice"], "add a test that calls it");
+    assert_eq!(each_finding(&REPORT).find(|finding| !finding["advice"].is_string()), None);
 }
 
 #[test]

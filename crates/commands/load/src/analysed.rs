@@ -80,7 +80,7 @@ impl<'i> Analysed<'i> {
         }
         let from_root = |path: &Option<PathBuf>| Some(paths::relative(path.as_ref()?, &inputs.root));
         let paths: Vec<_> = sources.iter().map(from_root).collect();
-        analysis.consult_sources(&paths, &|file| source_text::read_in(inputs, sources[file].as_ref()?).text);
+        analysis.consult_sources(&paths, &|file, class| source_text::to_quote(inputs, sources[file].as_ref()?, class));
         analysis.add_up_modules(&inputs.module_of_root);
         let mut notices = [&inputs.notices[..], &notices_of(&analysis)].concat();
         if !analysis.files.is_empty() {

@@ -5,12 +5,21 @@ use std::io::Read;
 use std::path::Path;
 
 use encoding_rs::UTF_8;
+use firsthand_analysis::{ClassBytes, SourceText};
 use firsthand_html::Source;
 use firsthand_project::java_encoding;
 
 use crate::inputs::Inputs;
 
 const MAX_BYTES: u64 = 4 << 20;
+
+/// `class` is one that was compiled from the file. Where a time is not known, as in a jar, the file counts as newer.
+pub(crate) fn to_quote(inputs: &Inputs, file: &Path, class: &ClassBytes) -> Option<SourceText> {
+    let modified = |path: &Path| path.metadata().and_then(|metadata| metadata.modified()).ok();
+    let times = modified(file).zip(modified(Path::new(&class.location)));
+    let is_newer = times.is_none_or(|(written, compiled)| written > compiled);
+    Some(SourceText { text: read_in(inputs, file).text?, is_newer })
+}
 
 /// In the encoding of the project that the file belongs to.
 pub fn read_in(inputs: &Inputs, file: &Path) -> Source {

@@ -1,13 +1,11 @@
 //! Finds the methods that only a framework, a library or a DSL calls. A test should not call those itself.
 
 use firsthand_classfile::access;
-use firsthand_rundata::{Outcome, ScopeKind};
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
 
 use crate::counts::Seen;
 use crate::model::call_graph::CallGraph;
-use crate::{Analysis, Callback, Class, Method, MethodId, ScopeRef, Shape, Visit, names};
+use crate::{Callback, Class, Method, MethodId, Shape};
 
 /// The types of the block that a DSL's function takes, as descriptors have them.
 const BLOCKS: [&str; 4] = [
@@ -102,35 +100,4 @@ fn is_step_of_dsl(classes: &[Class], graph: &CallGraph, id: MethodId) -> bool {
     let makes_builder = |caller: MethodId| graph.instantiates(caller, id.class);
     // A call through the builders' common type may reach this method from the functions of other builders too.
     !graph.any_caller(id, |caller| !takes_block(caller)) && graph.any_caller(id, makes_builder)
-}
-
-impl Analysis<'_> {
-    /// Whether and how a test entered a method.
-    pub fn visit_of(&self, test: ScopeRef, id: MethodId) -> Option<Visit> {
-        let is_of_test = |visit: &Visit| self.traces.all[visit.trace()].scopes().any(|scope| scope == test);
-        self[id].visits.iter().copied().find(is_of_test)
-    }
-
-    /// The test that is nearest to a method: one that passed and entered it, or else its class. Of several, one
-    /// that calls it, one of a class that is named for the method's, and then the one that runs the least code.
-    pub fn test_that_reaches(&self, id: MethodId) -> Option<ScopeRef> {
-        let class = &self.classes[id.class];
-        let nearest_of = |methods: &[Method]| {
-            let scopes = methods.iter().flat_map(|method| &method.visits).flat_map(|visit| {
-                let trace = &self.traces.all[visit.trace()];
-                trace.scopes().map(move |scope| (scope, visit.is_direct(), trace.probes.len()))
-            });
-            let tests = scopes.filter(|(scope, ..)| self.traces.scope(*scope).kind == ScopeKind::Test);
-            let mut is_named_for = FxHashMap::default();
-            let nearest = tests.min_by_key(|(scope, is_direct, probes)| {
-                let test = self.traces.scope(*scope);
-                let is_named =
-                    *is_named_for.entry(&test.class).or_insert_with(|| names::is_named_for(&test.class, &class.name));
-                let has_failed = test.outcome != Outcome::Passed;
-                (has_failed, !is_direct, !is_named, *probes, &test.class, &test.method)
-            });
-            nearest.map(|(scope, ..)| scope)
-        };
-        nearest_of(std::slice::from_ref(&self[id])).or_else(|| nearest_of(&class.methods))
-    }
 }

@@ -26,9 +26,15 @@ mod input;
 mod jacoco_report;
 mod kotlin;
 mod kotlin_names;
+mod line_probes;
+mod markers;
 mod measure;
+mod method_calls;
+mod minor;
 mod model;
 mod names;
+mod narrow;
+mod nearest_test;
 mod notice;
 mod purpose;
 mod reruns;
@@ -47,16 +53,17 @@ pub use camel_case::camel_case_words;
 pub use changes::Change;
 pub use counts::{Counts, Ratio, Reach};
 pub use effects::Effects;
-pub use findings::Survivor;
+pub use findings::{SourceText, Survivor};
 pub use firsthand_classfile::{ClassName, InternalName, MethodRef, MethodSignature, binary_name};
 pub use firsthand_jacoco::Exec;
 pub use firsthand_rundata::{Handler, Trigger};
 pub use globs::Globs;
 pub use input::{ClassBytes, Input, Options, Recording, ScopeRef};
+pub use minor::Minor;
 pub use model::{
     Analysis, CallSite, Callback, Cause, CauseKind, Class, Distribution, Excuse, Family, FileLine, Finding,
-    FindingKind, FineCounts, Fold, Gap, JacocoProbes, Line, Method, MethodId, Minor, MissedBranches, Missing, Module,
-    Package, Promise, Sibling, SourceFile, SurvivingChange, TestToAdapt, Through, Totals, TraceLine, Via, Visit,
+    FindingKind, FineCounts, Fold, Gap, JacocoProbes, Line, Method, MethodId, MissedBranches, Missing, Module, Package,
+    Promise, Sibling, SourceFile, SurvivingChange, TestToAdapt, Through, Totals, TraceLine, Via, Visit,
 };
 pub use names::{demangled, outermost, parameters};
 pub use notice::{Exclusion, ExclusionReason, Warning};
@@ -84,7 +91,7 @@ pub fn analyse_watched<'r>(input: &Input<'r>, options: &Options, measured: &(dyn
 
     source_names::assign(&mut classes);
     let hierarchy = Hierarchy::new(&classes);
-    let call_graph = call_sites::call_graph(&classes, &hierarchy, input.classes);
+    let call_graph = call_sites::call_graph(&mut classes, &hierarchy);
     handlers::add_functional_routes(&mut classes, input.classes);
     handlers::doubt_shared_senders(&mut classes, &traces);
     excuses::inherit_entry_points(&mut classes, &hierarchy);
@@ -109,6 +116,7 @@ pub fn analyse_watched<'r>(input: &Input<'r>, options: &Options, measured: &(dyn
         warnings,
         narrowed: false,
         call_graph,
+        class_files: input.classes,
     };
     analysis.findings = findings::find(&analysis, &hierarchy, &[]);
     analysis

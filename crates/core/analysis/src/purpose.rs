@@ -1,6 +1,5 @@
 //! Recognises code that is not the product: benchmarks, examples, test support, generated code and start-up.
 
-use firsthand_classfile::{ClassFile, Member};
 use rustc_hash::FxHashMap;
 
 use crate::{Class, Minor, camel_case_words, names};
@@ -22,46 +21,6 @@ const LAST_WORDS: &[(Minor, &[&str])] = &[
     (Minor::Example, &["Example", "Examples", "Demo"]),
     (Minor::StartUp, &["Seeder", "Initializer", "Bootstrap"]),
 ];
-
-/// Simple names of annotations and supertypes.
-#[rustfmt::skip]
-const START_UP: &[&str] = &[
-    "Configuration", "AutoConfiguration", "SpringBootApplication", "ConfigurationProperties", "Bean", "Provides",
-    "PostConstruct", "PreDestroy", "RuntimeHintsRegistrar", "BeanFactoryInitializationAotProcessor",
-    "BeanRegistrationAotProcessor", "CommandLineRunner", "ApplicationRunner", "WebMvcConfigurer", "WebFluxConfigurer",
-    "SpringBootServletInitializer", "ServletContextListener", "ServletContextInitializer", "WebApplicationInitializer",
-    "ApplicationContextInitializer", "EnvironmentPostProcessor", "AbstractModule", "Application", "BaseJavaMigration",
-];
-/// The packages whose annotations and types [`START_UP`] means.
-const FRAMEWORKS: &[&str] = &[
-    "org/springframework/",
-    "jakarta/",
-    "javax/",
-    "io/micronaut/",
-    "com/google/",
-    "dagger/",
-    "org/flywaydb/",
-    "io/dropwizard/",
-];
-
-/// By its annotations and supertypes.
-pub(crate) fn of_class(class: &ClassFile<'_>) -> Option<Minor> {
-    let annotations = class.annotations().unwrap_or_default().into_iter().map(names::class_of_descriptor);
-    annotations.chain(class.interfaces()).chain(class.super_name()).find_map(of_marker)
-}
-
-pub(crate) fn of_method(class: &ClassFile<'_>, method: &Member<'_>) -> Option<Minor> {
-    class.annotations_of(method).ok()?.into_iter().map(names::class_of_descriptor).find_map(of_marker)
-}
-
-fn of_marker(name: &str) -> Option<Minor> {
-    let starts_with_any = |packages: &[&str]| packages.iter().any(|package| name.starts_with(package));
-    if starts_with_any(&["org/openjdk/jmh/", "com/google/caliper/", "kotlinx/benchmark/"]) {
-        return Some(Minor::Benchmark);
-    }
-    let simple_name = name.rsplit('/').next().unwrap_or(name);
-    (starts_with_any(FRAMEWORKS) && START_UP.contains(&simple_name)).then_some(Minor::StartUp)
-}
 
 /// Gives each class the purpose that its names show, and that of the code around it. `path_of` gives the path of its
 /// source within the project.

@@ -2,7 +2,7 @@
 
 use firsthand_classfile::{BootstrapMethod, ClassFile, Code, Insn, Member, MemberRef, access, op};
 
-use crate::{Effects, Minor, purpose};
+use crate::{Effects, Minor, markers};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Shape {
@@ -76,7 +76,7 @@ impl Body {
             computes,
             catches: code.handlers.iter().any(|handler| handler.catch_type.is_some()),
             effects: Effects::of(class, code.insns.iter()),
-            purpose: purpose::of_method(class, member),
+            purpose: markers::of_method(class, member),
             null_guards: if throws { null_guards(code) } else { Vec::new() },
             loops: code.insns.iter().enumerate().any(|(at, insn)| insn.jump_target().is_some_and(|to| to <= at)),
             is_inline: is_inline(class, member, code),

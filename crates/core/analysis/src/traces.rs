@@ -214,6 +214,12 @@ impl<'r> Traces<'r> {
         scope
     }
 
+    /// The position in [`Traces::all`] of what a scope hit.
+    pub(crate) fn trace_of(&self, scope: ScopeRef) -> Option<usize> {
+        let (_, set) = self.recordings[scope.recording].run.scopes[scope.position];
+        Some(self.of_set[scope.recording][set?] as usize)
+    }
+
     pub fn attempt(&self, scope: ScopeRef) -> Attempt {
         self.attempts.get(&scope).copied().unwrap_or(Attempt::Decisive)
     }

@@ -16,6 +16,9 @@ pub(crate) struct UnrunCode {
     /// All conditional jumps that count, in the order of the code.
     pub jumps: Vec<Jump>,
     pub parts: Vec<UnrunPart>,
+    /// Whether it may also have run as a copy of inline code. The compiler drops the jumps of a copy whose outcome it
+    /// knows, as in a `finally`, so a condition may have had a value that no probe saw.
+    pub has_copies: bool,
 }
 
 #[derive(Debug)]

@@ -9,5 +9,5 @@ mod matching;
 mod source;
 
 pub use bytecode::{Comparison, ConditionReader, Exit, Relation, Value};
-pub use matching::{Jump, Outcome, outcomes_of};
-pub use source::{Case, Condition, Form, Language, SourceSwitch, Tokens};
+pub use matching::{Jump, Outcome, Vocabulary, outcomes_of};
+pub use source::{Case, Condition, Form, Language, NextCase, SourceSwitch, Tokens};

@@ -170,7 +170,7 @@ impl<'a> ClassGaps<'a> {
 
         let mut gap = Gap::new(self.id(at), part.line, missing, cost::of_part(code, part, own + of_helpers));
         // JaCoCo does not see a branch that an exception follows, so its data cannot say that a condition never held.
-        gap.part = (!method.seen.contains(Seen::IMPORTED)).then_some(position);
+        gap.part = (!method.seen.contains(Seen::IMPORTED) && !code.has_copies).then_some(position);
         self.list_lines(method, |line| part.lines.binary_search(&line).is_ok(), &mut gap);
         let listed = self.list_helpers(&helpers, &mut gap, found);
         found.untested = found.untested + listed;

@@ -17,6 +17,8 @@ mod usage;
 use rayon::prelude::*;
 
 use self::gaps::ClassGaps;
+use self::quotes::ReadSource;
+pub use self::quotes::SourceText;
 use self::related::{Relations, TestClasses};
 use self::score::Scorer;
 pub use self::survivors::Survivor;
@@ -59,9 +61,9 @@ pub(crate) fn find(analysis: &Analysis<'_>, hierarchy: &Hierarchy, changes: &[Ch
 
 impl Analysis<'_> {
     /// Gives the findings the words of their sources, and ranks down those whose folders say that they are not the
-    /// product. `paths` has the path within the project of each of [`Analysis::files`]. `read` gives the text of one,
-    /// and is asked only for those that have something to quote.
-    pub fn consult_sources(&mut self, paths: &[Option<String>], read: &(dyn Fn(usize) -> Option<String> + Sync)) {
+    /// product. `paths` has the path within the project of each of [`Analysis::files`]. `read` is asked only for those
+    /// that have something to quote.
+    pub fn consult_sources(&mut self, paths: &[Option<String>], read: ReadSource<'_>) {
         purpose::assign(&mut self.classes, |class| paths[class.file].as_deref());
         let mut findings = fold::unfold(std::mem::take(&mut self.findings));
         for finding in &mut findings {
@@ -72,7 +74,7 @@ impl Analysis<'_> {
         }
         quotes::add(self, &mut findings, read);
         for finding in &mut findings {
-            quotes::merge_same_words(finding);
+            quotes::merge_repeats(finding);
             if finding.gaps.first().is_some_and(|worst| matches!(worst.missing, Missing::Branches { .. })) {
                 finding.score *= WITHOUT_WORDS;
             }

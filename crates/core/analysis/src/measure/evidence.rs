@@ -6,6 +6,7 @@ use firsthand_rundata::RecordedClass;
 use super::context::{Context, ParsedClass};
 use crate::catalog::Record;
 use crate::counts::Seen;
+use crate::model::FirstProbe;
 use crate::traces::{ClassHit, probes_in};
 use crate::{JacocoProbes, Visit, Warning};
 
@@ -18,6 +19,7 @@ pub(super) struct Evidence {
     /// [`Seen::DOUBTFUL`] if the class ran in a form of which nothing is known.
     pub doubt: Seen,
     pub warnings: Vec<Warning>,
+    pub first_probes: Vec<FirstProbe>,
     /// Whether some JVM ran it without all of the plan's probes.
     lacks_probes: bool,
 }
@@ -27,6 +29,8 @@ pub(super) struct MethodEvidence {
     pub visits: Vec<Visit>,
     /// Only for per-test lines. Grouped by trace.
     pub hits: Vec<ProbeHit>,
+    /// Whether copies of its code stood in for any of its probes.
+    pub has_copies: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -58,6 +62,7 @@ impl Evidence {
             methods: vec![MethodEvidence::default(); parsed.plan.methods.len()],
             doubt: Seen::empty(),
             warnings: Vec::new(),
+            first_probes: Vec::new(),
             lacks_probes: false,
         };
         for record in &parsed.entry.records {
@@ -96,6 +101,7 @@ impl Evidence {
         if record.class.planned_probes == 0 {
             return;
         }
+        self.first_probes.push(FirstProbe { recording: record.recording, probe: record.class.first_probe });
         let callees = parsed.callees(context.traces);
         let method_of = methods_of_probes(parsed.plan);
         let mut latest = vec![LatestEntry { trace: u32::MAX, seen: Seen::empty() }; callees.len()];
@@ -129,9 +135,9 @@ impl Evidence {
         let method_of = methods_of_probes(parsed.plan);
         for &CopyHit { probe, seen, trace } in in_application {
             self.probes[probe] |= seen;
-            if let Some(trace) = trace {
-                self.methods[usize::from(method_of[probe])].hits.push(ProbeHit { trace, probe });
-            }
+            let method = &mut self.methods[usize::from(method_of[probe])];
+            method.has_copies = true;
+            method.hits.extend(trace.map(|trace| ProbeHit { trace, probe }));
         }
         let (current, stale): (Vec<_>, Vec<_>) =
             in_tests.iter().partition(|hit| hit.probes.class_id == parsed.entry.header.id);
@@ -139,6 +145,7 @@ impl Evidence {
             for probe in hit.probes.planned.iter().map(|probe| *probe as usize) {
                 let Some(method) = method_of.get(probe).map(|at| &mut self.methods[usize::from(*at)]) else { continue };
                 self.probes[probe] |= hit.seen;
+                method.has_copies = true;
                 method.visits.push(Visit::new(hit.trace, hit.seen.contains(Seen::DIRECT)));
                 if context.options.per_test {
                     method.hits.push(ProbeHit { trace: hit.trace, probe });

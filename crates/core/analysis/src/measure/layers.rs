@@ -11,7 +11,7 @@ use super::evidence::{Evidence, ProbeHit};
 use crate::counts::Seen;
 use crate::inlined::CopiedLine;
 use crate::unrun::UnrunCode;
-use crate::{Counts, FineCounts, Line, Method, TraceLine};
+use crate::{Counts, FineCounts, Line, Method, TraceLine, line_probes};
 
 /// Fills in the method at position `at` of the plan. A filtered one can still hold copies of inline functions.
 pub(super) fn classify(
@@ -42,7 +42,12 @@ pub(super) fn classify(
     let instructions = method.probed.instructions;
     if instructions.any_covered() && (instructions.missed() > 0 || method.probed.complexity.missed() > 0) {
         let is_kotlin = parsed.entry.header.is_kotlin;
-        method.unrun = Some(Box::new(UnrunCode::of(parsed.class, is_kotlin, plan, model, executed.widest())));
+        let unrun = UnrunCode::of(parsed.class, is_kotlin, plan, model, executed.widest());
+        let has_copies = of_method.has_copies || method.body.is_inline;
+        method.unrun = Some(Box::new(UnrunCode { has_copies, ..unrun }));
+    }
+    if of_method.visits.len() > 1 && method.lines.len() > 1 {
+        method.line_probes = line_probes::of(plan);
     }
     method.visits = of_method.visits;
     method.lines_by_trace = lines_by_trace;

@@ -25,7 +25,7 @@ use crate::catalog::{self, Entry};
 use crate::handlers::Frameworks;
 use crate::inlined::{self, CopiedLine};
 use crate::traces::Hits;
-use crate::{Class, Input, Method, Options, Totals, Traces, Warning};
+use crate::{Class, Input, Method, Options, Totals, Traces, Warning, method_calls};
 
 /// The method that JaCoCo adds to a class when it rewrites it.
 const JACOCO_INIT: &str = "$jacocoInit";
@@ -95,6 +95,7 @@ fn class(entry: &Entry<'_>, context: &Context<'_>, copy_hits: &CopyHits) -> firs
     }
     let mut warnings = evidence.warnings;
     warnings.extend(marks::apply(&parsed, context, &mut methods));
+    let calls = method_calls::read(&file, &plan, methods.iter().map(Option::is_some))?;
     let mut methods: Vec<_> = methods.into_iter().flatten().collect();
     warnings.extend(jacoco_data::doubt_unlisted(&parsed, context, &mut methods));
     warnings.extend(jacoco_data::merge_xml(&parsed, context, &mut methods));
@@ -111,6 +112,8 @@ fn class(entry: &Entry<'_>, context: &Context<'_>, copy_hits: &CopyHits) -> firs
         methods,
         totals: Totals::default(),
         jacoco_probes,
+        calls,
+        first_probes: evidence.first_probes,
         outline,
     };
     Ok(Measured { class, copied_lines, warnings })

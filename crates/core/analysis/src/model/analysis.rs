@@ -4,7 +4,8 @@ use std::ops::Index;
 
 use crate::model::call_graph::CallGraph;
 use crate::{
-    Class, Exclusion, Family, Finding, Method, MethodId, Module, Package, Sibling, SourceFile, Totals, Traces, Warning,
+    Class, ClassBytes, Exclusion, Family, Finding, Method, MethodId, Module, Package, Sibling, SourceFile, Totals,
+    Traces, Warning,
 };
 
 #[derive(Debug)]
@@ -27,6 +28,7 @@ pub struct Analysis<'r> {
     /// Whether [`Analysis::narrow`] has limited it to what changed.
     pub narrowed: bool,
     pub(crate) call_graph: CallGraph,
+    pub(crate) class_files: &'r [ClassBytes],
 }
 
 impl Analysis<'_> {

@@ -1,12 +1,12 @@
 //! Who may call whom, going by the class files.
 
-use std::hash::BuildHasher;
 use std::sync::OnceLock;
 
 use firsthand_classfile::MethodSignature;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHashMap;
 
 use crate::MethodId;
+use crate::method_calls::hash_of;
 
 /// Every method with code. Nodes are positions in `nodes`.
 #[derive(Debug)]
@@ -143,8 +143,4 @@ impl CallGraph {
             Owner::Library(_) => overrides && !library_supertypes.is_empty(),
         }
     }
-}
-
-pub(crate) fn hash_of(signature: MethodSignature<'_>) -> u64 {
-    FxBuildHasher.hash_one(signature)
 }

@@ -4,6 +4,7 @@ use firsthand_classfile::{ClassName, access};
 
 use super::Declaration;
 use crate::kotlin::KotlinClass;
+use crate::method_calls::MethodCalls;
 use crate::{Excuse, Method, MethodId, Minor, Totals};
 
 /// Classes that claim to be nested deeper than this, as a cycle would, are not accessible.
@@ -27,6 +28,17 @@ pub struct Class {
     pub totals: Totals,
     pub jacoco_probes: JacocoProbes,
     pub(crate) outline: Outline,
+    /// One for each time that a recorded JVM loaded this very class file.
+    pub(crate) first_probes: Vec<FirstProbe>,
+    /// Empty once the call graph is made.
+    pub(crate) calls: Vec<MethodCalls>,
+}
+
+/// Where the probes of a class start in the numbering of one recording.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct FirstProbe {
+    pub recording: usize,
+    pub probe: u32,
 }
 
 /// What JaCoCo would have recorded of a class.

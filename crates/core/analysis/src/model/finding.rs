@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use crate::{MethodId, ScopeRef};
+use crate::{MethodId, Minor, ScopeRef};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Finding {
@@ -98,10 +98,9 @@ pub enum Missing {
         iterable: String,
         has_element: bool,
     },
-    /// A case was never chosen, or a case of `when` never passed over.
+    /// A case was never chosen.
     Case {
         labels: String,
-        is_chosen: bool,
     },
     /// A switch without a default never had a value that it does not list.
     OtherValue {
@@ -135,27 +134,6 @@ pub struct SurvivingChange {
 pub struct MissedBranches {
     pub line: Option<u32>,
     pub count: u32,
-}
-
-/// Why a maintainer would hardly test some code.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Minor {
-    Benchmark,
-    Example,
-    TestSupport,
-    Generated,
-    /// A `main` method, and what serves only that.
-    Main,
-    /// Configuration and hints that a framework reads as it starts, and static initializers.
-    StartUp,
-    /// `equals`, `hashCode` and `toString` as an IDE writes them.
-    Boilerplate,
-    Deprecated,
-    /// Nothing calls it, and it is no library's API.
-    Unused,
-    /// It guards against what should not happen.
-    Defensive,
-    Logging,
 }
 
 /// What the methods of a finding have in common.

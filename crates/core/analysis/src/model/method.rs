@@ -6,6 +6,7 @@ use firsthand_rundata::{Detail, Handler};
 
 use super::Declaration;
 use crate::counts::Seen;
+use crate::line_probes::LineProbe;
 use crate::shape::Body;
 use crate::unrun::UnrunCode;
 use crate::{Counts, Ratio, Reach, Shape, names};
@@ -43,6 +44,8 @@ pub struct Method {
     pub(crate) body: Body,
     /// `None` unless some of it ran, and some did not.
     pub(crate) unrun: Option<Box<UnrunCode>>,
+    /// Ascending. None unless there are traces and lines to tell apart.
+    pub(crate) line_probes: Vec<LineProbe>,
     pub(crate) seen: Seen,
     pub(crate) unlined_branches: Counts,
     /// As far as probes tell, also where `fine_counts` is `None`.

@@ -11,10 +11,10 @@ mod totals;
 
 pub use analysis::Analysis;
 pub use class::{Class, JacocoProbes};
-pub(crate) use class::{ConstantBody, MAX_NESTING, Nesting, Outline};
+pub(crate) use class::{ConstantBody, FirstProbe, MAX_NESTING, Nesting, Outline};
 pub(crate) use declaration::Declaration;
 pub(crate) use finding::Cost;
-pub use finding::{Finding, FindingKind, Fold, Gap, Minor, MissedBranches, Missing, SurvivingChange};
+pub use finding::{Finding, FindingKind, Fold, Gap, MissedBranches, Missing, SurvivingChange};
 pub use method::{Callback, Cause, CauseKind, Excuse, FineCounts, Line, Method, MethodId, Through, TraceLine, Visit};
 pub use sibling::{CallSite, Family, Promise, Sibling, TestToAdapt, Via};
 pub use totals::{Distribution, FileLine, Module, Package, SourceFile, Totals};

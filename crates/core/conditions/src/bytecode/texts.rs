@@ -11,7 +11,7 @@ pub(super) fn cases_of(switch: &Switch, destination: usize) -> String {
     cases.map(|(key, _)| key.to_string()).collect::<Vec<_>>().join(" or ")
 }
 
-pub(super) fn constant_text(pool: &Pool<'_>, insn: &Insn) -> Option<String> {
+pub(crate) fn constant_text(pool: &Pool<'_>, insn: &Insn) -> Option<String> {
     Some(match (insn.op, &insn.operand) {
         (op::ICONST_M1..=op::ICONST_5, _) => (i32::from(insn.op) - i32::from(op::ICONST_0)).to_string(),
         (op::LCONST_0 | op::FCONST_0 | op::DCONST_0, _) => "0".to_owned(),

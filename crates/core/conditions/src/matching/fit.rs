@@ -6,7 +6,7 @@ use crate::bytecode::{Comparison, Relation, Value};
 use crate::source::{Condition, Ending, Form, Tokens};
 
 /// Kotlin's inline functions that are the negation of one call.
-const NEGATIONS: [[&str; 2]; 2] = [["isNotEmpty", "isEmpty"], ["isNotBlank", "isBlank"]];
+pub(super) const NEGATIONS: [[&str; 2]; 2] = [["isNotEmpty", "isEmpty"], ["isNotBlank", "isBlank"]];
 
 /// How well an operand of the source agrees with one of the bytecode.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -99,12 +99,12 @@ fn agreement(value: &Value, ending: Ending<'_>, source: &Tokens<'_>) -> Agreemen
 }
 
 /// Without what compilers add to the names of captured variables, receivers, accessors and internal members.
-fn as_written(name: &str) -> &str {
+pub(super) fn as_written(name: &str) -> &str {
     let name = name.strip_prefix("val$").or(name.strip_prefix("access$")).unwrap_or(name);
     name.split(['$', '-']).find(|part| !part.is_empty()).unwrap_or(name)
 }
 
-fn is_getter(method: &str, property: &str) -> bool {
+pub(super) fn is_getter(method: &str, property: &str) -> bool {
     method == property || method.strip_prefix("get").is_some_and(|rest| rest.eq_ignore_ascii_case(property))
 }
 

@@ -4,10 +4,12 @@
 //! they are paired in order, and only if there are as many of each. Any other jump stays without words.
 
 mod fit;
+mod vocabulary;
 
 use std::ops::{Range, RangeInclusive};
 
 use self::fit::holds_on_jump;
+pub use self::vocabulary::Vocabulary;
 use crate::bytecode::Comparison;
 use crate::source::{Condition, Form, Tokens};
 
@@ -44,7 +46,7 @@ pub fn outcomes_of(jumps: &[Jump], source: &Tokens<'_>) -> Vec<Option<Outcome>> 
     };
     let nearby = source.on_lines(first.saturating_sub(MAX_STATEMENT_LINES)..=last + MAX_STATEMENT_LINES);
     let conditions = source.conditions(nearby);
-    let lines_of_conditions: Vec<_> = conditions.iter().map(|condition| lines_of(condition, source)).collect();
+    let lines_of_conditions: Vec<_> = conditions.iter().map(|condition| lines_of(&condition.tokens, source)).collect();
     let fitting = |jump: &Jump| -> Vec<usize> {
         let in_reach = (0..conditions.len()).filter(|at| lines_of_conditions[*at].contains(&jump.line));
         in_reach.filter(|at| holds_on_jump(&jump.comparison, &conditions[*at], source).is_some()).collect()
@@ -68,10 +70,10 @@ pub fn outcomes_of(jumps: &[Jump], source: &Tokens<'_>) -> Vec<Option<Outcome>> 
     outcomes
 }
 
-/// Those that its jump can have. javac often leaves a jump on the first line of its statement.
-fn lines_of(condition: &Condition, source: &Tokens<'_>) -> RangeInclusive<u32> {
-    let first = (0..=condition.tokens.start).rev().find(|at| source.is_first_of_statement(*at)).unwrap_or(0);
-    source.line(first)..=source.line(condition.tokens.end - 1)
+/// Those that the code of an expression can have. javac often leaves a jump on the first line of its statement.
+fn lines_of(tokens: &Range<usize>, source: &Tokens<'_>) -> RangeInclusive<u32> {
+    let first = (0..=tokens.start).rev().find(|at| source.is_first_of_statement(*at)).unwrap_or(0);
+    source.line(first)..=source.line(tokens.end - 1)
 }
 
 /// In `a?.b == c`, a null `a` can decide the condition without its own jump.

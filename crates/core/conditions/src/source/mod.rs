@@ -10,5 +10,5 @@ mod tokens;
 
 pub use conditions::{Condition, Form};
 pub(crate) use expressions::Ending;
-pub use switches::{Case, SourceSwitch};
+pub use switches::{Case, NextCase, SourceSwitch};
 pub use tokens::{Language, Tokens};

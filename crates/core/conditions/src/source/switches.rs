@@ -23,6 +23,14 @@ pub struct Case {
     first_line: u32,
 }
 
+/// What a `when` tries after one of its labels.
+#[derive(Debug)]
+pub enum NextCase {
+    Labels(Range<usize>),
+    /// Nothing is left to try. With the header of the `when`.
+    End(Range<usize>),
+}
+
 impl SourceSwitch {
     /// The position of the case whose code is on a line. `None` outside the switch.
     pub fn case_on(&self, line: u32) -> Option<usize> {
@@ -38,6 +46,21 @@ impl Tokens<'_> {
         let switch = self.switch_at(keywords.next()?).filter(|_| keywords.next().is_none())?;
         let starts_line = |case: &Case| self.line(case.labels.start - 1) < case.first_line;
         switch.cases.iter().all(starts_line).then_some(switch)
+    }
+
+    /// `None` if the tokens are no label of a `when`.
+    pub fn case_after(&self, label: &Range<usize>) -> Option<NextCase> {
+        let keywords = (0..label.start).rev().filter(|at| self.text(*at) == "when");
+        keywords.filter_map(|keyword| self.switch_at(keyword)).find_map(|switch| {
+            let position = switch.cases.iter().position(|case| case.labels.contains(&label.start))?;
+            let end = switch.cases[position].labels.end;
+            if label.end + 1 < end {
+                // Anything but a comma is a guard, or an expression that the label is only a part of.
+                return (self.text(label.end) == ",").then_some(NextCase::Labels(label.end + 1..end));
+            }
+            let next = switch.cases.get(position + 1);
+            Some(next.map_or(NextCase::End(switch.header.clone()), |next| NextCase::Labels(next.labels.clone())))
+        })
     }
 
     pub(crate) fn switch_at(&self, keyword: usize) -> Option<SourceSwitch> {

@@ -75,7 +75,7 @@ impl<'s> Tokens<'s> {
     }
 
     /// 0 beyond the ends.
-    pub(crate) fn line(&self, at: usize) -> u32 {
+    pub fn line(&self, at: usize) -> u32 {
         self.tokens.get(at).map_or(0, |token| token.line)
     }
 

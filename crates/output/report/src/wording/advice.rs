@@ -19,25 +19,28 @@ pub(crate) fn advice_on_gap(analysis: &Analysis<'_>, finding: &Finding, gap: Opt
         }
         return advice_on(analysis, id, finding.beside);
     };
-    let nearest = analysis.test_that_reaches(id);
+    // Of a lambda that never ran, a test can only have run the place where it is made.
+    let holder = if analysis[gap.method].reach().ran() { gap.method } else { id };
+    let nearest = || analysis.test_that_ran(holder, gap.line);
     if finding.kind == FindingKind::Survivor {
-        let beside = finding.beside.or(nearest);
+        let beside = finding.beside.or_else(nearest);
         return Some(add_a_test(analysis, beside) + " that checks what this line does");
     }
-    let visit = nearest.and_then(|test| analysis.visit_of(test, id));
-    let test = visit.and(nearest).map(|test| Phrase::name(test_name(analysis, test), Named::Test(test)));
-    Some(match (finding.kind, &method.handler, test) {
-        (_, Some(handler), test) => {
+    if finding.kind == FindingKind::IndirectGap && method.handler.is_none() && method.callback.is_none() {
+        return Some(add_a_test(analysis, finding.beside) + " that calls it and " + goal(gap));
+    }
+    let nearest = nearest();
+    let is_direct = nearest.and_then(|test| analysis.visit_of(test, id)).is_some_and(Visit::is_direct);
+    let test = nearest.map(|test| Phrase::name(test_name(analysis, test), Named::Test(test)));
+    Some(match (&method.handler, test) {
+        (Some(handler), test) => {
             let what = if handler.trigger == Trigger::Request { "a request" } else { "a message" };
             let send = Phrase::from(format!("send it {what} that ")) + goal(gap);
             test.into_iter().fold(send, |send, test| send + ", starting from " + test)
         }
-        (FindingKind::IndirectGap, ..) if method.callback.is_none() => {
-            add_a_test(analysis, finding.beside) + " that calls it and " + goal(gap)
-        }
-        (_, _, Some(test)) if visit.is_some_and(Visit::is_direct) => test + " calls it: add a case that " + goal(gap),
-        (_, _, Some(test)) => test + " reaches it: add a case that " + goal(gap),
-        (_, _, None) => add_a_test(analysis, finding.beside) + " that " + goal(gap),
+        (None, Some(test)) if is_direct => test + " calls it: add a case that " + goal(gap),
+        (None, Some(test)) => test + " reaches it: add a case that " + goal(gap),
+        (None, None) => add_a_test(analysis, finding.beside) + " that " + goal(gap),
     })
 }
 
@@ -53,7 +56,8 @@ pub fn advice_on(analysis: &Analysis<'_>, id: MethodId, beside: Option<ScopeRef>
     if !method.reach().ran() {
         return match method.is_package_local() {
             true => Some(Phrase::from("it is not public: ") + add_a_test + " that runs a caller"),
-            false => beside.and(Some(add_a_test)),
+            false if beside.is_some() => Some(add_a_test),
+            false => Some(add_a_test + " that calls it"),
         };
     }
     Some(match lines_to_reach(method) {

@@ -21,11 +21,8 @@ pub fn describe_gap(gap: &Gap) -> Phrase {
             Phrase::from("the loop over ") + source(iterable) + problem
         }
         // Another case may have fallen through into its code.
-        Missing::Case { labels, is_chosen: true } if gap.lines.is_empty() || !is_label(labels) => {
-            case(labels) + " was never chosen"
-        }
-        Missing::Case { labels, is_chosen: true } => case(labels) + " never ran",
-        Missing::Case { labels, is_chosen: false } => case(labels) + " was never passed over",
+        Missing::Case { labels } if gap.lines.is_empty() || !is_label(labels) => case(labels) + " was never chosen",
+        Missing::Case { labels } => case(labels) + " never ran",
         Missing::OtherValue { switch } => source(switch) + " never had a value without a case",
         Missing::Catch { clause: Some(clause), .. } => source(clause) + " never ran",
         Missing::Catch { class, clause: None } => Phrase::from("the catch of ") + source(class) + " never ran",
@@ -50,8 +47,7 @@ pub(super) fn goal(gap: &Gap) -> Phrase {
         Missing::Null { operand, is_null: false } => Phrase::from("gives ") + source(operand) + " a value",
         Missing::Element { iterable, has_element: true } => Phrase::from("gives ") + source(iterable) + " an element",
         Missing::Element { iterable, has_element: false } => Phrase::from("gets past the end of ") + source(iterable),
-        Missing::Case { labels, is_chosen: true } => Phrase::from("chooses ") + case(labels),
-        Missing::Case { labels, is_chosen: false } => Phrase::from("gets past ") + case(labels),
+        Missing::Case { labels } => Phrase::from("chooses ") + case(labels),
         Missing::OtherValue { switch } => Phrase::from("gives ") + source(switch) + " another value",
         Missing::Catch { class, .. } => Phrase::from("provokes the ") + source(class),
         Missing::Lambda { .. } => format!("runs the lambda{line}").into(),
