@@ -22,8 +22,7 @@ fn prepare_with_jar(shop: &Shop) {
 
 fn carry(shop: &Shop, history: &[PathBuf]) -> Vec<String> {
     let data = &shop.root().join(DATA);
-    carry_forward(&Unstarted { data, root: shop.root(), history, only_run: None, takes: None, set_aside: None })
-        .unwrap()
+    carry_forward(&Unstarted { data, root: shop.root(), history, only_run: None, takes: None }).unwrap()
 }
 
 #[test]

@@ -81,7 +81,7 @@ fn plan_of(run: &SavedRun, data: &Path, history: &[PathBuf]) -> Result<Plan> {
         )));
     }
     let filter = Filter::default();
-    let request = Request { data, run: name, project, mode: Mode::Affected, history, set_aside: None, filter };
+    let request = Request { data, run: name, project, mode: Mode::Affected, history, set_aside: &[], filter };
     plan_as_recorded(earlier::find(&request), &request)
 }
 

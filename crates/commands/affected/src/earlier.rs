@@ -35,7 +35,7 @@ pub struct Found {
 pub fn find(request: &Request<'_>) -> Found {
     let mut found = Found::default();
     let own = DataFolder::at(request.data.to_owned()).run(request.run);
-    for folder in [own].into_iter().chain(request.set_aside.map(RunFolder::at)) {
+    for folder in [own].into_iter().chain(request.set_aside.iter().map(|folder| RunFolder::at(folder))) {
         found.add(files_of(&folder), folder.path());
     }
     for folder in request.history {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use firsthand_project::RunFolder;
 use firsthand_project::paths::shown;
-use firsthand_project::suite::Ran;
+use firsthand_project::suite::{Mode, Ran};
 use firsthand_worker::Result;
 
 use crate::tally::Tally;
@@ -14,6 +14,9 @@ use crate::{earlier, history};
 #[derive(Debug, Default)]
 pub struct Finished {
     pub tally: Tally,
+    /// Whether it is a limited run that has left tests due. It may have carried nothing, as after one other property,
+    /// so it must not take the place of an earlier recording.
+    pub is_fragment: bool,
     /// For the user.
     pub notes: Vec<String>,
 }
@@ -28,20 +31,26 @@ pub fn finish(folder: &RunFolder, ran: Ran, history: &[PathBuf]) -> Result<Finis
         suite.ran = ran;
         folder.write(RunFolder::SUITE, &suite.to_bytes())?;
     }
+    let tally = Tally::of(folder)?;
+    let is_fragment = suite.mode == Mode::Limited && tally.still_due > 0;
     let mut notes = Vec::new();
     if let Some(history) = history.first()
-        && let Err(cause) = save(folder, history)
+        && let Err(cause) = save(folder, history, is_fragment)
     {
         notes.push(format!("cannot save the recording in {}: {cause}; give another history", shown(history)));
     }
-    Ok(Finished { tally: Tally::of(folder)?, notes })
+    Ok(Finished { tally, is_fragment, notes })
 }
 
-fn save(folder: &RunFolder, history: &Path) -> io::Result<()> {
+fn save(folder: &RunFolder, history: &Path, is_fragment: bool) -> io::Result<()> {
+    let project = folder.project(None).map_err(io::Error::other)?;
+    if is_fragment && history::file_of(history, &project, &folder.name()).exists() {
+        return Ok(());
+    }
     let files = earlier::files_of(folder)?;
     // What the history has is better than a recording that no later run can use.
     if !files.contains_key(RunFolder::SNAPSHOT) || !files.keys().any(|name| RunFolder::is_run_file(name.as_ref())) {
         return Ok(());
     }
-    history::save(history, folder, &folder.project(None).map_err(io::Error::other)?, &files)
+    history::save(history, folder, &project, &files)
 }

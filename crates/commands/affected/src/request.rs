@@ -17,8 +17,8 @@ pub struct Request<'r> {
     pub mode: Mode,
     /// Folders that may hold an earlier recording.
     pub history: &'r [PathBuf],
-    /// A run folder to which the build has moved an earlier recording.
-    pub set_aside: Option<&'r Path>,
+    /// Run folders to which the build has moved earlier recordings.
+    pub set_aside: &'r [PathBuf],
     pub filter: Filter<'r>,
 }
 

@@ -21,22 +21,13 @@ pub struct Unstarted<'u> {
     pub only_run: Option<&'u str>,
     /// See [`Filter::takes`].
     pub takes: Option<Takes<'u>>,
-    /// See [`Request::set_aside`]. It is for `only_run`.
-    pub set_aside: Option<&'u Path>,
 }
 
 /// Moves each recording to today's classes, and notes which tests are due. Gives the names of all runs that the folder
 /// then has.
 pub fn carry_forward(unstarted: &Unstarted<'_>) -> Result<Vec<String>> {
     let data = DataFolder::at(unstarted.data.to_owned());
-    let mut runs = described_runs(unstarted.data, Some(unstarted.root), unstarted.history)?;
-    if let (Some(name), Some(folder)) = (unstarted.only_run, unstarted.set_aside.map(RunFolder::at))
-        && folder.is_described()
-        && !data.run(name).is_described()
-    {
-        runs.retain(|run| run.name != name);
-        runs.push(SavedRun { name: name.to_owned(), project: folder.project(Some(unstarted.root))? });
-    }
+    let runs = described_runs(unstarted.data, Some(unstarted.root), unstarted.history)?;
     for SavedRun { name, project } in runs.iter().filter(|run| unstarted.only_run.is_none_or(|only| only == run.name)) {
         let request = Request {
             data: unstarted.data,
@@ -44,7 +35,7 @@ pub fn carry_forward(unstarted: &Unstarted<'_>) -> Result<Vec<String>> {
             project,
             mode: Mode::Limited,
             history: unstarted.history,
-            set_aside: unstarted.set_aside.filter(|_| unstarted.only_run.is_some()),
+            set_aside: &[],
             filter: Filter { takes: unstarted.takes, ..Filter::default() },
         };
         let found = earlier::find(&request);
@@ -70,7 +61,7 @@ pub fn carry_forward(unstarted: &Unstarted<'_>) -> Result<Vec<String>> {
 }
 
 /// Those of the data folder, and then those that only the history has. Without a `root` that is the current folder.
-pub(crate) fn described_runs(data: &Path, root: Option<&Path>, history: &[PathBuf]) -> Result<Vec<SavedRun>> {
+pub fn described_runs(data: &Path, root: Option<&Path>, history: &[PathBuf]) -> Result<Vec<SavedRun>> {
     let mut runs = Vec::new();
     for folder in RunFolder::all_in(data)?.iter().filter(|folder| folder.is_described()) {
         runs.push(SavedRun { name: folder.name(), project: folder.project(root)? });

@@ -1,13 +1,15 @@
 //! The modules that share one report and one gate, and the options that make a command work on them.
 
+use std::cell::OnceCell;
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::PathBuf;
 
-use firsthand_project::DataFolder;
 use firsthand_project::paths::absolute;
+use firsthand_project::{DataFolder, Project};
 use firsthand_worker::{Error, Result};
 
+use crate::build_files;
 use crate::command_line::CommandLine;
 use crate::folders::holds_code;
 use crate::parameters::{self, Kind, Parameter};
@@ -24,6 +26,7 @@ pub struct Build<'r> {
     /// Those whose code and tests count.
     pub members: Vec<&'r Module>,
     pub command_line: CommandLine,
+    files_digest: OnceCell<u16>,
 }
 
 impl<'r> Build<'r> {
@@ -37,7 +40,17 @@ impl<'r> Build<'r> {
             // The part of the build that runs is then all of it.
             members.retain(|module| module.is_compiled_now || runs_tests(module));
         }
-        Ok(Self { request, home, leader, members, command_line })
+        Ok(Self { request, home, leader, members, command_line, files_digest: OnceCell::new() })
+    }
+
+    /// Of its POMs or scripts.
+    pub fn files_digest(&self) -> u16 {
+        *self.files_digest.get_or_init(|| build_files::digest(&self.request.root))
+    }
+
+    /// Whether the class path and the settings of an earlier run are still those that it would give.
+    pub fn still_describes(&self, project: &Project) -> bool {
+        project.build_files == Some(self.files_digest())
     }
 
     /// The module that a step for one module is about.

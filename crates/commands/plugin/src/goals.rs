@@ -37,7 +37,7 @@ pub fn run(build: &Build<'_>, goal: &Goal, reply: &mut Reply) -> Result<()> {
 fn perform(build: &Build<'_>, goal: &Goal, reply: &mut Reply) -> Result<()> {
     let name = goal.goal.as_str();
     let suite = match build.request.tool {
-        Tool::Maven => maven::suite_with_carried_runs(build, goal)?,
+        Tool::Maven => maven::suite_with_carried_runs(build, goal, reply)?,
         Tool::Gradle => gradle::suite(build, !["report", "why"].contains(&name), reply)?,
     };
     match (name, build.request.tool) {

@@ -83,7 +83,7 @@ pub fn suite(build: &Build<'_>, for_rules: bool, reply: &mut Reply) -> Result<Su
     let takes_part = build.has_shards() || has_tests && build.settings().is_on("recordPartial");
     let mut carried_runs = Vec::new();
     if !has_tests {
-        carried::restore_from_history(build)?;
+        carried::restore_from_history(build, reply)?;
     } else if suite.partial.is_none() && !takes_part && starts_over && !suite.has_failed {
         carried_runs = carry_unit_tests(build, &mut suite)?;
     }
@@ -226,9 +226,13 @@ fn restore(build: &Build<'_>, module: &Module, run: &TestRun, reply: &mut Reply)
     let kept = RunFolder::at(output);
     let recorded = module.data().run(&run.name);
     let recording = recording(build, module, run);
-    let is_new = !recorded.has_run_files_of(&kept)?;
-    if is_new {
+    let has_other_files = !recorded.has_run_files_of(&kept)?;
+    if has_other_files {
         note_start(build, module, run)?;
+    }
+    // Gradle has found that a change of the scripts does not concern these tests.
+    let is_new = has_other_files || recorded.project(None).is_ok_and(|project| !build.still_describes(&project));
+    if is_new {
         recording.start_restored(reply)?;
         kept.copy_run_files_to(&recorded)?;
     }

@@ -3,6 +3,7 @@
 use firsthand_worker::Result;
 
 use crate::build::Build;
+use crate::carried::LastRuns;
 use crate::folders::holds_code;
 use crate::protocol::{Module, TestRun};
 use crate::suite::Suite;
@@ -14,10 +15,16 @@ pub fn carry_unit_tests(build: &Build<'_>, suite: &mut Suite) -> Result<Vec<Stri
     let mut names = Vec::new();
     for module in build.members.iter().filter(|_| !build.request.leaves_modules_out) {
         let is_left_out = |run: &&TestRun| run.is_unit && !run.is_scheduled() && holds_code(&run.test_sources);
-        for run in module.runs.iter().filter(is_left_out).filter(|_| !carried::is_uncompiled(module)) {
+        for run in module.runs.iter().filter(is_left_out) {
             let data = module.data();
             set_aside::bring_back(&data, &run.name)?;
-            carried::bring_up_to_date(build, module, Some(&run.name))?;
+            let last = LastRuns::of(build, module, |name| name == run.name)?;
+            // Without a recording, `what_is_missing` names the task.
+            if let Some(why) = last.why_outdated().filter(|_| !last.is_empty()) {
+                suite.partial.get_or_insert_with(|| format!("{} did not run, and {why}", run.label));
+                continue;
+            }
+            last.carry()?;
             if data.run(&run.name).is_described() || set_aside::names(&data).contains(&run.name) {
                 suite.limit.get_or_insert_with(|| format!("{} did not run", run.label));
                 names.push(run.name.clone());

@@ -4,6 +4,7 @@
 //! whether a gate may judge and which options a command gets is decided here, once for both.
 
 mod build;
+mod build_files;
 mod carried;
 mod command_line;
 mod commands;

@@ -59,7 +59,9 @@ impl Recording<'_> {
         };
         let finished = firsthand_affected::finish(&folder, ran, &self.history())?;
         finished.notes.iter().for_each(|note| reply.warn(note));
-        if data.has_recorded(&self.run.name) {
+        if finished.is_fragment {
+            set_aside::reserve(&data, &self.run.name)?;
+        } else if data.has_recorded(&self.run.name) {
             set_aside::forget(&data, &self.run.name)?;
         }
         Ok(finished.tally)
@@ -103,6 +105,7 @@ impl Recording<'_> {
 
         let mut project = jvm.project(&self.build.request.root);
         project.handlers = self.module.settings.list("handlers");
+        project.build_files = Some(self.build.files_digest());
         let limiting = self.limit_of_suite().map_or(&[][..], |limit| &limit.properties);
         // The commands that run tests again must be able to run any.
         for settings in [&mut project.launch.properties, &mut project.launch.framework] {
@@ -126,7 +129,7 @@ impl Recording<'_> {
             project: &project,
             mode,
             history: &self.history(),
-            set_aside: Some(&set_aside::folder(&data, name)),
+            set_aside: &set_aside::folders(&data, name),
             filter: Filter { description, takes: Some(&takes), limiting_settings },
         })
     }

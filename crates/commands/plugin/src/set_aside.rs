@@ -11,8 +11,15 @@ use firsthand_worker::{Error, Result};
 
 /// As deep in the data folder as the runs are, since a run finds the project's root by the way up.
 const FOLDER: &str = "set-aside";
+/// For the recording from before limited runs that have left tests due. Those take each other's place in [`FOLDER`].
+const RESERVE: &str = "reserve";
 
-pub fn folder(data: &DataFolder, run: &str) -> PathBuf {
+/// Where a run's earlier recordings may be.
+pub fn folders(data: &DataFolder, run: &str) -> [PathBuf; 2] {
+    [folder(data, run), data.path().join(RESERVE).join(run)]
+}
+
+fn folder(data: &DataFolder, run: &str) -> PathBuf {
     data.path().join(FOLDER).join(run)
 }
 
@@ -49,7 +56,13 @@ pub fn names(data: &DataFolder) -> Vec<String> {
 }
 
 pub fn forget(data: &DataFolder, run: &str) -> Result<()> {
-    remove_folder(&folder(data, run))
+    folders(data, run).iter().try_for_each(|folder| remove_folder(folder))
+}
+
+/// Keeps the run's recording until [`forget`], unless an earlier one is kept so.
+pub fn reserve(data: &DataFolder, run: &str) -> Result<()> {
+    let [latest, reserved] = folders(data, run);
+    if latest.is_dir() && !reserved.exists() { move_folder(&latest, &reserved) } else { remove_folder(&latest) }
 }
 
 fn move_folder(from: &Path, to: &Path) -> Result<()> {

@@ -121,7 +121,7 @@ pub fn run(options: Options) -> Result<Option<Prepared>> {
         project: &project,
         mode,
         history: &options.history,
-        set_aside: None,
+        set_aside: &[],
         filter: Filter::default(),
     })?;
     start(&plan, options.agent.as_deref()).map(Some)

@@ -37,6 +37,9 @@ pub struct Project {
     /// The user's annotations that make a method a handler.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub handlers: Vec<String>,
+    /// The digest of the POMs or scripts that a plugin has taken all this from.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub build_files: Option<u16>,
 }
 
 /// The file's content.

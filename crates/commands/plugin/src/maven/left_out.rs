@@ -3,9 +3,10 @@
 use firsthand_worker::Result;
 
 use crate::build::Build;
+use crate::carried::LastRuns;
 use crate::folders::holds_code;
 use crate::protocol::Module;
-use crate::{carried, set_aside};
+use crate::set_aside;
 
 /// Makes each one's last recording stand for its tests. Returns why one cannot.
 pub fn carry(build: &Build<'_>) -> Result<Option<String>> {
@@ -14,32 +15,34 @@ pub fn carry(build: &Build<'_>) -> Result<Option<String>> {
     let with_integration_tests = goals.iter().any(|goal| phases.contains(&goal.as_str()));
     let mut missing = None;
     for module in build.members.iter().filter(|module| module.is_left_out) {
-        if carried::is_uncompiled(module) {
-            missing = missing.or(Some(format!("{} is not compiled as it is now", module.label)));
-        } else if !carry_runs(build, module, with_integration_tests)? {
-            missing = missing.or(Some(format!("the tests of {} have no recording", module.label)));
-        }
+        missing = missing.or(carry_runs(build, module, with_integration_tests)?);
     }
     Ok(missing)
 }
 
-/// Leaves the runs that the same command line would give the module. Returns whether it has them.
-fn carry_runs(build: &Build<'_>, module: &Module, with_integration_tests: bool) -> Result<bool> {
+/// Leaves the runs that the same command line would give the module. Returns why it lacks them.
+fn carry_runs(build: &Build<'_>, module: &Module, with_integration_tests: bool) -> Result<Option<String>> {
     if !holds_code(&module.test_sources) {
-        return Ok(true);
+        return Ok(LastRuns::of(build, module, |_| false)?.why_outdated());
     }
     let data = module.data();
     data.check_owner(&module.directory)?;
-    let is_integration = |run: &String| run.starts_with("failsafe");
-    for run in set_aside::names(&data).iter().filter(|run| with_integration_tests && is_integration(run)) {
+    let is_integration = |run: &str| run.starts_with("failsafe");
+    let is_wanted = |run: &str| with_integration_tests || !is_integration(run);
+    for run in set_aside::names(&data).iter().filter(|run| is_wanted(run) && is_integration(run)) {
         set_aside::bring_back(&data, run)?;
     }
-    carried::bring_up_to_date(build, module, None)?;
-    for run in data.run_names().iter().filter(|run| !with_integration_tests && is_integration(run)) {
+    let last = LastRuns::of(build, module, is_wanted)?;
+    if let Some(why) = last.why_outdated() {
+        return Ok(Some(why));
+    }
+    last.carry()?;
+    for run in data.run_names().iter().filter(|run| !is_wanted(run)) {
         set_aside::one(&data, run)?;
     }
     // One without tests has been set aside.
     let known = [data.run_names(), set_aside::names(&data)].concat();
     let needs_integration_tests = with_integration_tests && module.binds_integration_tests;
-    Ok(!known.is_empty() && (!needs_integration_tests || known.iter().any(is_integration)))
+    let has_all = !known.is_empty() && (!needs_integration_tests || known.iter().any(|run| is_integration(run)));
+    Ok((!has_all).then(|| format!("the tests of {} have no recording", module.label)))
 }

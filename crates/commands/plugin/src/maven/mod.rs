@@ -56,13 +56,13 @@ pub fn holds_publishing(build: &Build<'_>) -> bool {
 }
 
 /// First makes the last recording stand in for the tests that this build does not run.
-pub fn suite_with_carried_runs(build: &Build<'_>, goal: &Goal) -> Result<Suite> {
+pub fn suite_with_carried_runs(build: &Build<'_>, goal: &Goal, reply: &mut Reply) -> Result<Suite> {
     let mut suite = suite(build, goal);
     if suite.partial.is_some() {
         return Ok(suite);
     }
     if !suite.is_expected {
-        carried::restore_from_history(build)?;
+        carried::restore_from_history(build, reply)?;
     } else if let Some(why) = left_out::carry(build)? {
         build.folder().note_partial(&why)?;
         suite.partial = Some(format!("{PART_OF_THE_BUILD}, and {why}"));

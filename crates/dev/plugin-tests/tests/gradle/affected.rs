@@ -123,4 +123,12 @@ fn a_project_that_is_not_tested_counts_until_a_change_in_another_affects_it() {
     assert_eq!(build.report()["complete"], false);
     assert_says(&build.gradle(AFFECTED).success(), &["1 of 2 test classes ran", "Tariff.daysUntilCapped"]);
     assert_eq!(figures(&build.report()), full);
+
+    // Its recording cannot tell what a script now does to its tests, but Gradle can.
+    build.gradle("test").success();
+    build.append("loans/build.gradle", "description = 'Loans'");
+    let stale = ":loans:test did not run, and the build files have changed";
+    assert_says(&build.gradle(":fines:test").success(), &[stale, "there is no report"]);
+    assert_says(&build.gradle("test").success(), &[":loans:test UP-TO-DATE"]);
+    assert_says(&build.gradle(":fines:test").success(), &["3 tests ran"]);
 }

@@ -169,4 +169,16 @@ fn the_history_brings_the_recording_to_another_checkout_and_to_every_goal() {
     let gate = second.tested(&["clean", "test", AFFECTED, &history, "-Dfirsthand.minLineCoverage=100%"]);
     assert_failed(&gate.outcome, &["1 of 1 rule failed"]);
     assert!(gate.classes.is_empty(), "{}", gate.outcome);
+
+    // Without tests, no gate takes it for sources that are not compiled, or for other libraries.
+    let assert_refused = |phases: &[&str], why: &str| {
+        files::remove_folder(&second.path("target/firsthand"));
+        let outcome = second.mvn(&[phases, &["firsthand:check", &history, "-Dfirsthand.minLineCoverage=1%"]].concat());
+        assert_failed(&outcome, &["nothing is recorded"]);
+        assert!(outcome.stdout.contains(&format!("the history is not used, as {why}")), "{outcome}");
+    };
+    second.edit("src/test/java/shop/CartTest.java", "class", "final class");
+    assert_refused(&[], "shop is not compiled as it is now");
+    second.edit("src/test/java/shop/CartTest.java", "final class", "class").edit("pom.xml", "5.13.4", "5.12.2");
+    assert_refused(&["test-compile"], "the build files have changed");
 }

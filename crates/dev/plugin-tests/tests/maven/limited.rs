@@ -29,6 +29,23 @@ fn one_test_class_gets_the_whole_report_and_no_gate_passes_while_others_are_due(
 }
 
 #[test]
+fn limited_runs_with_another_property_cost_neither_the_recording_nor_the_history() {
+    let build = Build::shop();
+    let history = "-Dfirsthand.history=kept";
+    build.mvn(&["test", history]).success();
+    let full = figures(&build.report());
+    for class in ["CartTest", "GiftCardTest"] {
+        build.tested(&["test", &format!("-Dtest={class}"), "-DtrimStackTrace=false", history]).assert_ran(&[class]);
+        assert_eq!(build.report()["complete"], false);
+    }
+    for arguments in [["test", "-Dfirsthand.affected"].as_slice(), &["clean", "test", "-Dfirsthand.affected", history]]
+    {
+        build.tested(arguments).assert_ran(&[]);
+        assert_eq!(figures(&build.report()), full);
+    }
+}
+
+#[test]
 fn a_module_that_is_left_out_counts_until_a_change_in_another_affects_it() {
     let build = Build::library();
     let test = "class TariffTest { @org.junit.jupiter.api.Test void free() { new fines.Tariff(1).fineFor(0); } }";
@@ -47,4 +64,9 @@ fn a_module_that_is_left_out_counts_until_a_change_in_another_affects_it() {
     let rest = build.tested(&["test", "-Dfirsthand.affected"]);
     rest.assert_says("1 of 2 test classes ran").assert_says("Tariff.daysUntilCapped").assert_says("2 rules passed");
     assert_eq!(figures(&build.report()), full);
+
+    // Its recording cannot tell what its POM now does to its tests.
+    build.edit("loans/pom.xml", "</project>", "<properties><argLine>-Dregion=north</argLine></properties></project>");
+    let stale = build.mvn(&[&fines[..], &["firsthand:check"]].concat());
+    assert_failed(&stale, &["the build files have changed since the tests of loans were recorded"]);
 }
