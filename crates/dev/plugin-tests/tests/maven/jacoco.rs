@@ -70,13 +70,16 @@ fn jacocos_stale_hits_are_not_merged_but_another_exec_file_is() {
     assert!(outcome.stdout.contains("old.exec has hits from before this recording"), "{outcome}");
     assert!(entry(&build.report(), "siblings", REFUND).is_some());
 
-    // A file of some tests, and what `jacoco:merge` makes of it.
+    // A file of some tests, one of which is gone since, and what `jacoco:merge` makes of it.
     build.add_test("RefundTest", "GiftCard card = new GiftCard(9); card.charge(9); card.refund(9);");
     build.mvn(&["test", "-Dtest=RefundTest", "-Djacoco.destFile=target/part.exec"]).success();
+    build.remove("src/test/java/shop/RefundTest.java").remove("target/test-classes/shop/RefundTest.class");
+    build.mvn(&["test", "-Djacoco.destFile=target/part.exec"]).success();
     let merged = build.path("target/merged.exec");
     run(jacoco::cli().arg("merge").arg(build.path("target/part.exec")).arg("--destfile").arg(merged)).success();
-    build.mvn(&["firsthand:report"]).success();
+    let outcome = build.mvn(&["firsthand:report"]).success();
     assert!(entry(&build.report(), "siblings", REFUND).is_some());
+    assert!(!outcome.stdout.contains("merged.exec"), "a copy is known by its sessions, not by its age: {outcome}");
 
     refund_outside_maven(&build, "target/night.exec");
     let before = fs::read(build.path("target/part.exec")).unwrap();
