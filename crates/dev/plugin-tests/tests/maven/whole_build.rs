@@ -10,11 +10,16 @@ use crate::build::{Build, assert_failed, assert_one_line, reach};
 /// The lines from our first to Maven's own summary, which must all come after the last module.
 #[track_caller]
 pub fn summary(outcome: &Outcome) -> Vec<&str> {
+    summary_within(20, outcome)
+}
+
+#[track_caller]
+fn summary_within(max_lines: usize, outcome: &Outcome) -> Vec<&str> {
     let ours = outcome.stdout.lines().skip_while(|line| !line.contains("] Firsthand"));
     let (summary, rest): (Vec<_>, Vec<_>) =
         (ours.clone().take_while(|line| !line.contains("] -----")).collect(), ours.collect());
     assert!(!rest.iter().any(|line| line.contains("] --- ")), "a goal ran after the summary: {outcome}");
-    assert!((1..=20).contains(&summary.len()), "{outcome}");
+    assert!((1..=max_lines).contains(&summary.len()), "{outcome}");
     summary
 }
 
@@ -50,8 +55,9 @@ fn all_modules_get_one_report_and_one_gate_and_part_of_them_gets_no_gate() {
     assert_failed(&outcome, &["min-line-coverage 80%", "fees/src/main/java/fees/Due.java:4"]);
     assert_eq!(reach(&build.report(), "daysUntilCapped"), "direct");
 
+    // This goal speaks between the report and the verdict, which then have their lines apart. It is still one screen.
     let outcome = build.mvn(&["firsthand:baseline", "test", "--threads", "3"]).success();
-    assert!(summary(&outcome).iter().any(|line| line.contains("no gap is new")), "{outcome}");
+    assert!(summary_within(24, &outcome).iter().any(|line| line.contains("no gap is new")), "{outcome}");
 
     let full = build.report();
     for part in [&["--projects", "loans", "--also-make"][..], &["--resume-from", "fees"]] {
