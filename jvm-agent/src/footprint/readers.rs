@@ -66,6 +66,8 @@ const BUILD_TOOLS: [&str; 3] = ["org/apache/maven/surefire/", "org/gradle/", "wo
 /// The tests of a Gradle plugin use Gradle's classes too, but on threads that have none of these.
 const BUILD_TOOL_WORKERS: [&str; 3] =
     ["org/apache/maven/surefire/", "org/gradle/process/internal/worker/", "worker/org/gradle/"];
+/// They look at what the last run has left in the folder of reports, which concerns no test.
+const TESTNG_REPORTERS: &str = "org/testng/reporters/";
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Reader {
@@ -76,7 +78,7 @@ pub enum Reader {
         package: String,
         reads_only_metadata: bool,
     },
-    /// The build tool or an agent, for a purpose of its own.
+    /// The build tool, a reporter of results or an agent, for a purpose of its own.
     Tool,
 }
 
@@ -87,7 +89,9 @@ impl Reader {
             let Some(position) = stack.iter().position(|frame| !passes_on(frame)) else { continue };
             let frame = &stack[position];
             let is_agent = starts_with_any(frame, &AGENTS) && !is_project(frame);
-            if is_agent || (starts_with_any(frame, &BUILD_TOOLS) && is_build_tool(env, calls)) {
+            let is_reporter = frame.method.class.starts_with("org/testng/")
+                && is_called_by(env, calls, |caller| caller.method.class.starts_with(TESTNG_REPORTERS));
+            if is_agent || is_reporter || (starts_with_any(frame, &BUILD_TOOLS) && is_build_tool(env, calls)) {
                 return Self::Tool;
             }
             if let Some(keeper) = stack[..position].iter().find(|frame| keeps(frame)) {
