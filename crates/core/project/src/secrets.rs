@@ -22,6 +22,8 @@ const DISTINCT: usize = 8;
 const SHORT: usize = 4;
 /// These tell nothing, and are in every other message. So is any single character.
 const NO_SECRETS: [&str; 3] = ["true", "false", "null"];
+/// Maven's script puts its arguments here. Only the values in them can be secret, and the rest is in many a file's name.
+const MAVEN_COMMAND_LINE: &str = "MAVEN_CMD_LINE_ARGS";
 /// Starts a concealed text. Unicode keeps this character for such uses.
 const CONCEALED: char = '\u{FDD0}';
 /// What `java.net.URLEncoder` escapes.
@@ -98,7 +100,13 @@ impl Secrets {
             add(name, value, true);
         }
         for (name, value) in &inherited {
-            add(name, value, false);
+            if name != MAVEN_COMMAND_LINE {
+                add(name, value, false);
+                continue;
+            }
+            for (_, assigned) in value.split_whitespace().filter_map(|argument| argument.split_once('=')) {
+                add(name, assigned, false);
+            }
         }
         Self { settings, ..Self::default() }.indexed()
     }
@@ -381,6 +389,13 @@ mod tests {
         }
         assert!(secrets.has_number(731.0) && !secrets.has_number(2.0) && !secrets.has_number(654.0));
         assert!(!format!("{secrets:?}").contains("opensesame"));
+    }
+
+    #[test]
+    fn of_mavens_command_line_only_the_values_are_secret() {
+        let line = "test -Dsurefire.rerunFailingTestsCount=2 -Dtoken=k3y-9f8e7d6c5b4a";
+        let secrets = Secrets::with_inherited(&Launch::default(), [(MAVEN_COMMAND_LINE.into(), line.into())].into());
+        assert!(!secrets.occur_in("target/surefire.reports") && !secrets.mask(line).contains("9f8e"));
     }
 
     #[test]
