@@ -96,10 +96,13 @@ fn baseline(build: &Build<'_>, suite: &Suite, reply: &mut Reply) -> Result<()> {
         reply.note("no baseline, as there is no code");
         return Ok(());
     }
-    if build.request.tool == Tool::Maven {
+    let wholeness = suite.require_whole(build);
+    // The gate fits the report on one screen with its verdict.
+    let gate_follows = wholeness.is_ok() && gate::has_rules(build) && suite.exemption().is_none();
+    if build.request.tool == Tool::Maven && !gate_follows {
         report::print_if_due(build, suite, reply);
     }
-    suite.require_whole(build)?;
+    wholeness?;
     if suite.awaits_integration_tests {
         let goal = &build.request.goal_prefix;
         return Err(Error::Input(format!("the integration tests have not run; run `mvn verify {goal}baseline`")));

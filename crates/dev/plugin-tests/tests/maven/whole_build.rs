@@ -55,9 +55,9 @@ fn all_modules_get_one_report_and_one_gate_and_part_of_them_gets_no_gate() {
     assert_failed(&outcome, &["min-line-coverage 80%", "fees/src/main/java/fees/Due.java:4"]);
     assert_eq!(reach(&build.report(), "daysUntilCapped"), "direct");
 
-    // This goal speaks between the report and the verdict, which then have their lines apart. It is still one screen.
+    // This goal adds one line of its own.
     let outcome = build.mvn(&["firsthand:baseline", "test", "--threads", "3"]).success();
-    assert!(summary_within(24, &outcome).iter().any(|line| line.contains("no gap is new")), "{outcome}");
+    assert!(summary_within(21, &outcome).iter().any(|line| line.contains("no gap is new")), "{outcome}");
 
     let full = build.report();
     for part in [&["--projects", "loans", "--also-make"][..], &["--resume-from", "fees"]] {
