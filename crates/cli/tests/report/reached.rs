@@ -35,6 +35,7 @@ fn the_cause_other_says_through_what() {
 fn code_that_only_a_library_calls_is_told_by_its_structure() {
     for (method, expected) in [
         ("Prices$CentsReader.deserialize", json!(["library", "entry_point"])),
+        // A wrapper in the application may call it, but only through the library's interface.
         ("Prices$CentsWriter.serialize", json!(["library", null])),
         ("Prices$Basket.build", json!(["dsl", "entry_point"])),
         // It stands beside a callback, and is none.

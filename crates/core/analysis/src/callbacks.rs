@@ -1,6 +1,6 @@
 //! Finds the methods that only a framework, a library or a DSL calls. A test should not call those itself.
 
-use firsthand_classfile::access;
+use firsthand_classfile::{ClassName, access};
 use rayon::prelude::*;
 
 use crate::counts::Seen;
@@ -46,6 +46,11 @@ fn callback(classes: &[Class], graph: &CallGraph, id: MethodId, has_callers: boo
         return Some(Callback::Framework);
     }
     if has_callers {
+        // A wrapper that passes the library's call on makes no API of every implementation.
+        let is_only_passed_on = || graph.may_override_library(id) && !graph.is_called_by_own_type(id);
+        if implements_foreign_type(classes, class, method) && is_only_passed_on() {
+            return Some(Callback::Library);
+        }
         return is_step_of_dsl(classes, graph, id).then_some(Callback::Dsl);
     }
     if method.declaration.overrides_library {
@@ -58,25 +63,30 @@ fn callback(classes: &[Class], graph: &CallGraph, id: MethodId, has_callers: boo
     }
     // Something entered it that is neither a test nor the application.
     let ran_for_others = method.seen.contains(Seen::ATTRIBUTED);
-    if graph.may_override_library(id) && (ran_for_others || looks_like_override(class, method)) {
+    if graph.may_override_library(id) && (ran_for_others || looks_like_override(classes, class, method)) {
         return Some(Callback::Library);
     }
     ran_for_others.then_some(Callback::Framework)
 }
 
 /// For a method without callers in a class that may never have been loaded, so that the agent could not tell.
-fn looks_like_override(class: &Class, method: &Method) -> bool {
-    let outline = &class.outline;
-    let is_anonymous = outline.nesting.as_ref().is_some_and(|nesting| nesting.simple_name.is_none());
-    if is_anonymous || method.declaration.is(access::PROTECTED) {
-        return true;
-    }
-    let mut supertypes = outline.superclass.iter().chain(&outline.interfaces).map(|name| name.to_internal());
-    let own_library = library_of(&class.name.to_internal()).to_owned();
-    supertypes.any(|supertype| {
+fn looks_like_override(classes: &[Class], class: &Class, method: &Method) -> bool {
+    let is_anonymous = class.outline.nesting.as_ref().is_some_and(|nesting| nesting.simple_name.is_none());
+    is_anonymous || method.declaration.is(access::PROTECTED) || implements_foreign_type(classes, class, method)
+}
+
+/// Whether the class extends a type of a library other than the platform's, and the method has a bridge or takes that
+/// library's types.
+fn implements_foreign_type(classes: &[Class], class: &Class, method: &Method) -> bool {
+    let is_own = |name: &ClassName| classes.binary_search_by(|class| class.name.cmp(name)).is_ok();
+    let supertypes = class.outline.superclass.iter().chain(&class.outline.interfaces);
+    let mut foreign = supertypes.filter(|name| name.as_str() != "java.lang.Object" && !is_own(name));
+    foreign.any(|name| {
+        let supertype = name.to_internal();
         let library = library_of(&supertype);
-        let is_foreign = library != own_library && !firsthand_handlers::is_platform(&supertype);
-        is_foreign && (!method.declaration.bridged.is_empty() || method.descriptor().contains(library))
+        let takes_its_types =
+            || library != library_of(&class.name.to_internal()) && method.descriptor().contains(library);
+        !firsthand_handlers::is_platform(&supertype) && (!method.declaration.bridged.is_empty() || takes_its_types())
     })
 }
 

@@ -105,13 +105,23 @@ impl CallGraph {
     /// Whether `is_wanted` takes any other method that may call this one, run or not. Bridges and their like are looked
     /// through.
     pub fn any_caller(&self, method: MethodId, mut is_wanted: impl FnMut(MethodId) -> bool) -> bool {
+        self.any_call(method, |caller, _| is_wanted(caller))
+    }
+
+    /// Whether a call of the method names a type of the application. One that names a library's type does not know
+    /// which implementation it gets.
+    pub fn is_called_by_own_type(&self, method: MethodId) -> bool {
+        self.any_call(method, |_, owner| matches!(owner, Owner::Application(_)))
+    }
+
+    fn any_call(&self, method: MethodId, mut is_wanted: impl FnMut(MethodId, Owner) -> bool) -> bool {
         let mut found = Vec::from_iter(self.node_of(method));
         let mut next = 0;
         while let Some(&node) = found.get(next) {
             next += 1;
             for site in self.sites_to(node) {
                 match self.method_of(site.caller) {
-                    Some(caller) if caller != method && is_wanted(caller) => return true,
+                    Some(caller) if caller != method && is_wanted(caller, site.owner) => return true,
                     None if !found.contains(&site.caller) => found.push(site.caller),
                     _ => {}
                 }
