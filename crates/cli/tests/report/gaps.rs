@@ -175,6 +175,16 @@ fn an_error_path_comes_first_and_what_no_one_would_test_last() {
 }
 
 #[test]
+fn copies_of_a_method_in_one_file_share_a_row() {
+    let report = RECORDED.report_with(["--include", "copies.*"]);
+    let rows: Vec<_> = items(&report["findings"]).collect();
+    let methods = |row: &Value| items(&row["methods"]).map(name).collect::<Vec<_>>();
+    let mut folded: Vec<_> = rows.into_iter().map(methods).collect();
+    folded.sort();
+    assert_eq!(folded, [vec!["Ranges$Byte.check", "Ranges$Short.check"], vec!["Ranges$Percent.check"]]);
+}
+
+#[test]
 fn a_project_that_is_all_samples_is_not_ranked_down() {
     let report = RECORDED.report_with(["--include", "shop.samples.*"]);
     assert_eq!(finding_of(&report, "Tour.walk")["minor"], Value::Null);

@@ -77,6 +77,7 @@ fn fold_repeats(analysis: &Analysis<'_>, mut findings: Vec<Finding>) -> Vec<Find
     };
     let same_gap_in_class = |finding: &Finding| Some((class(finding), likeness(analysis, finding)?));
     let same_gap_in_namesake = |finding: &Finding| Some((name(finding), likeness(analysis, finding)?));
+    let copy_in_file = |finding: &Finding| RepeatedMethod::of(analysis, finding).filter(|_| is_logic(finding));
     let lesser_of_class = |finding: &Finding| {
         (!ran(finding) || !is_logic(finding)).then_some((class(finding), ran(finding), is_survivor(finding)))
     };
@@ -87,6 +88,7 @@ fn fold_repeats(analysis: &Analysis<'_>, mut findings: Vec<Finding>) -> Vec<Find
     findings = fold(findings, Fold::Method, 3, method_of_object);
     findings = fold(findings, Fold::SameGap, 2, same_gap_in_class);
     findings = fold(findings, Fold::SameGap, 2, same_gap_in_namesake);
+    findings = fold(findings, Fold::SameGap, 2, copy_in_file);
     findings = fold(findings, Fold::Class, 2, lesser_of_class);
     findings = fold(findings, Fold::Method, 3, lesser_namesake);
 
@@ -101,6 +103,30 @@ fn fold_repeats(analysis: &Analysis<'_>, mut findings: Vec<Finding>) -> Vec<Find
         (!is_survivor(finding) && further.binary_search(&finding.methods[0]).is_ok()).then_some(class(finding))
     };
     fold(findings, Fold::Class, 2, further_of_class)
+}
+
+/// What copies of a method have in common, as in the constants of an enum: one test, repeated, closes them all.
+#[derive(PartialEq, Eq, Hash)]
+struct RepeatedMethod<'a> {
+    file: usize,
+    /// Without the hash that Kotlin appends for a value class.
+    name: &'a str,
+    missed_branches: u32,
+    /// Those of its worst gap; `None` if the method never ran.
+    case_labels: Option<String>,
+}
+
+impl<'a> RepeatedMethod<'a> {
+    fn of(analysis: &'a Analysis<'_>, finding: &Finding) -> Option<Self> {
+        let id = finding.methods[0];
+        let case_labels = match &finding.gaps.first()?.missing {
+            Missing::Method => None,
+            Missing::Case { labels } => Some(labels.clone()),
+            _ => return None,
+        };
+        let name = analysis[id].name().split('-').next().filter(|name| *name != "<init>")?;
+        Some(Self { file: analysis.file_of(id), name, missed_branches: finding.missed_branches, case_labels })
+    }
 }
 
 /// What makes gaps the same in different methods.
