@@ -2,6 +2,9 @@
 
 use anyhow::{Result, ensure};
 
+/// Surefire draws this around `T E S T S`. Maven's own rules are longer.
+const SUREFIRE_RULE: &str = "] -------------------------------------------------------";
+
 /// A goal lasts until Maven's next heading, so the summary after the last module counts as part of it.
 pub fn seconds_in_goals(log: &str, plugin: &str) -> Result<f64> {
     let mut total = 0.0;
@@ -9,6 +12,9 @@ pub fn seconds_in_goals(log: &str, plugin: &str) -> Result<f64> {
     for (stamp, text) in log.lines().filter_map(|line| line.split_once(' ')) {
         let Ok(millis) = stamp.parse::<f64>() else { continue };
         let Some((_, heading)) = text.split_once("] ---") else { continue };
+        if text.ends_with(SUREFIRE_RULE) {
+            continue;
+        }
         if let Some(start) = goal_start.take() {
             total += (millis - start) / 1e3;
         }
@@ -34,8 +40,9 @@ mod tests {
     }
 
     #[test]
-    fn a_plugin_is_known_by_its_artifact_too() {
-        let log = "1000 [INFO] --- maven-surefire-plugin:3.5.6:test @ a ---\n3000 [INFO] ------";
-        assert_eq!(seconds_in_goals(log, "surefire").unwrap(), 2.0);
+    fn surefires_goal_is_known_by_its_artifact_and_outlasts_its_own_banner() {
+        let goal = "1000 [INFO] --- maven-surefire-plugin:3.5.6:test @ a ---";
+        let log = format!("{goal}\n1100 [INFO] {}\n3000 [INFO] {}", "-".repeat(55), "-".repeat(72));
+        assert_eq!(seconds_in_goals(&log, "surefire").unwrap(), 2.0);
     }
 }
