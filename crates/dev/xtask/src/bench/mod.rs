@@ -168,7 +168,7 @@ fn compare(subjects: &[Measured], targets: &mut Targets) {
     }
     for subject in &sequential {
         let report = ratio(subject.firsthand_report.wall.median(), subject.jacoco_report.wall.median());
-        targets.add("report time ÷ JaCoCo's", &subject.name, report, 0.33, Some(0.1));
+        targets.add("report time ÷ JaCoCo's", &subject.name, report, 0.2, Some(0.1));
     }
     for subject in named("commons-collections") {
         targets.add("run data, MB", &subject.name, subject.data, 20.0, Some(5.0));
