@@ -11,7 +11,7 @@ use firsthand_testkit::{Project, Recording, files, maven};
 use serde_json::Value;
 
 use crate::random_conditions;
-use crate::support::{Checkout, each_finding, items, name, record, text};
+use crate::support::{Checkout, each_finding, finding_of, items, name, record, text};
 
 static PROJECT: LazyLock<Project> = LazyLock::new(|| {
     let project = Project::builder().fixture("tests/fixtures/gaps").libraries(maven::junit4()).javac_options(&["-g"]);
@@ -29,10 +29,6 @@ fn gaps_in(report: &Value, file: &str) -> BTreeMap<u64, Vec<String>> {
     }
     by_line.values_mut().for_each(|problems| problems.sort());
     by_line
-}
-
-fn finding_of<'r>(report: &'r Value, method: &str) -> &'r Value {
-    each_finding(report).find(|finding| name(&finding["methods"][0]) == method).unwrap_or_else(|| panic!("{method}"))
 }
 
 #[test]
@@ -107,10 +103,11 @@ fn a_source_that_is_newer_than_its_class_is_quoted_only_where_it_is_unchanged() 
     assert_eq!(gaps_in(&report_with(&original, later), "shop/Rules.java"), gaps_in(&REPORT, "shop/Rules.java"));
 
     let problem = |condition: &str, modified: SystemTime| {
-        let report = report_with(&original.replace("Math.abs(amount) + 1 > 50", condition), modified);
+        let report = report_with(&original.replace("Math.abs(amount) + 1 > LATE", condition), modified);
         text(&finding_of(&report, "Rules.late")["problem"]).to_owned()
     };
     for edited in [
+        "Math.abs(amount) + 1 > EARLY",
         "Math.abs(amount) + 1 < 50",
         "Math.abs(amount) - 1 > 50",
         "Math.abs(amount) + 1 > 2",

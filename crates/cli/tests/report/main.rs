@@ -21,6 +21,7 @@ mod odd;
 mod paper;
 mod prepare;
 mod random_conditions;
+mod ranking;
 mod reached;
 mod reruns;
 mod rules;

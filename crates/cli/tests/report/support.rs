@@ -54,6 +54,10 @@ pub fn each_finding(report: &Value) -> impl Iterator<Item = &Value> {
     items(&report["findings"]).flat_map(|row| std::iter::once(row).chain(items(&row["folded"])))
 }
 
+pub fn finding_of<'r>(report: &'r Value, method: &str) -> &'r Value {
+    each_finding(report).find(|finding| name(&finding["methods"][0]) == method).unwrap_or_else(|| panic!("{method}"))
+}
+
 pub fn notice_kinds(report: &Value) -> Vec<&str> {
     items(&report["notices"]).map(|notice| text(&notice["kind"])).collect()
 }

@@ -66,7 +66,14 @@ const SECURITY_WORDS: [&str; 6] = ["Permission", "Password", "Authori", "Authent
 const UNREACHABLE_MESSAGES: &[&str] = &[
     "should never", "should not happen", "shouldn't happen", "should not be reached", "never happen", "cannot happen",
     "can't happen", "unreachable", "never get here", "not get here", "impossible", "internal error", "not implemented", "not yet implemented", "a bug",
+    "just in case", "defensive", "sanity check", "cannot occur", "can't occur", "shouldn't ever", "should not occur",
 ];
+
+/// Whether a message or a comment says that its code should not be reached.
+pub(crate) fn says_unreachable(text: &str) -> bool {
+    let text = text.to_lowercase();
+    UNREACHABLE_MESSAGES.iter().any(|words| text.contains(words))
+}
 
 impl Effects {
     pub(crate) fn of<'i>(class: &ClassFile<'_>, insns: impl Iterator<Item = &'i Insn> + Clone) -> Self {
@@ -74,8 +81,8 @@ impl Effects {
             insns.clone().fold(Self::empty(), |effects, insn| effects | Self::of_instruction(class, insn));
         if effects.intersects(Self::THROWS) {
             let constants = insns.filter(|insn| insn.op == op::LDC).filter_map(Insn::constant);
-            let mut messages = constants.filter_map(|constant| class.pool.string(constant).ok()).map(str::to_lowercase);
-            if messages.any(|message| UNREACHABLE_MESSAGES.iter().any(|words| message.contains(words))) {
+            let mut messages = constants.filter_map(|constant| class.pool.string(constant).ok());
+            if messages.any(says_unreachable) {
                 effects |= Self::UNREACHABLE;
             }
         }

@@ -14,7 +14,7 @@ impl Analysis<'_> {
     pub fn test_that_reaches(&self, id: MethodId) -> Option<ScopeRef> {
         let class = &self.classes[id.class];
         let of_class = class.methods.iter().flat_map(|method| &method.visits);
-        self.nearest(class, self[id].visits.iter()).or_else(|| self.nearest(class, of_class))
+        self.nearest(class, self[id].visits.iter(), |_| true).or_else(|| self.nearest(class, of_class, |_| true))
     }
 
     /// The nearest of the tests that ran a line of a method, or, if that never ran, the last line before it that did.
@@ -25,32 +25,45 @@ impl Analysis<'_> {
         let last_run = up_to_line.rev().find(|own| method.reach_of(own).ran()).map(|own| own.number);
         let of_line = method.line_probes.iter().filter(|found| Some(found.line) == last_run);
         let probes: Vec<_> = of_line.map(|found| found.probe).collect();
-        let ran_line = |visit: &&Visit| {
+        let ran_line = |visit: Visit| {
             let trace = &self.traces.all[visit.trace()];
             let mut loaded = class.first_probes.iter().filter(|first| first.recording == trace.recording);
             loaded.any(|first| probes.iter().any(|probe| trace.probes.binary_search(&(first.probe + probe)).is_ok()))
         };
-        self.nearest(class, method.visits.iter().filter(|visit| probes.is_empty() || ran_line(visit)))
+        self.nearest(class, method.visits.iter(), |visit| probes.is_empty() || ran_line(visit))
     }
 
     /// One that passed, then one that calls the method, one of a class that is named for the method's, and then the one
     /// that runs the least code.
-    fn nearest<'v>(&self, class: &Class, visits: impl Iterator<Item = &'v Visit>) -> Option<ScopeRef> {
-        let scopes = visits.flat_map(|visit| {
-            let trace = &self.traces.all[visit.trace()];
-            trace.scopes().map(move |scope| (scope, visit.is_direct(), trace.probes.len()))
-        });
-        let tests = scopes.filter(|(scope, ..)| self.traces.scope(*scope).kind == ScopeKind::Test);
+    fn nearest<'v>(
+        &self,
+        class: &Class,
+        visits: impl Iterator<Item = &'v Visit>,
+        is_wanted: impl Fn(Visit) -> bool,
+    ) -> Option<ScopeRef> {
         // The tests of one class mostly follow each other.
         let mut latest_class = None;
         let mut is_named_for = false;
-        let nearest = tests.min_by_key(|(scope, is_direct, probes)| {
-            let test = self.traces.scope(*scope);
-            if latest_class.replace(&test.class) != Some(&test.class) {
-                is_named_for = names::is_named_for(&test.class, &class.name);
+        let mut least_distance = None;
+        let mut nearest = None;
+        for &visit in visits {
+            let trace = &self.traces.all[visit.trace()];
+            for scope in trace.scopes() {
+                let test = self.traces.scope(scope);
+                if latest_class.replace(&test.class) != Some(&test.class) {
+                    is_named_for = names::is_named_for(&test.class, &class.name);
+                }
+                let has_failed = test.outcome != Outcome::Passed;
+                let distance =
+                    (has_failed, !visit.is_direct(), !is_named_for, trace.probes.len(), &test.class, &test.method);
+                // Asking whether a visit is wanted takes longest, so it comes last.
+                let is_nearer = least_distance.is_none_or(|least| distance < least);
+                if test.kind == ScopeKind::Test && is_nearer && is_wanted(visit) {
+                    least_distance = Some(distance);
+                    nearest = Some(scope);
+                }
             }
-            (test.outcome != Outcome::Passed, !is_direct, !is_named_for, *probes, &test.class, &test.method)
-        });
-        nearest.map(|(scope, ..)| scope)
+        }
+        nearest
     }
 }

@@ -8,7 +8,9 @@ use crate::{Class, Minor, camel_case_words, names};
 #[rustfmt::skip]
 const FOLDERS: &[(Minor, &[&str])] = &[
     (Minor::Benchmark, &["benchmark", "benchmarks", "bench", "jmh", "perf", "microbench", "microbenchmarks"]),
-    (Minor::Example, &["example", "examples", "sample", "samples", "demo", "demos", "tutorial", "playground"]),
+    (Minor::Example, &[
+        "example", "examples", "sample", "samples", "demo", "demos", "tutorial", "playground", "sampledata", "demodata",
+    ]),
     (Minor::TestSupport, &[
         "test", "tests", "testing", "testkit", "testutil", "testutils", "testsupport", "testfixtures", "fixtures", "mock",
         "mocks", "testdata",
@@ -19,7 +21,8 @@ const FIRST_WORDS: &[(Minor, &[&str])] = &[(Minor::TestSupport, &["Mock", "Fake"
 const LAST_WORDS: &[(Minor, &[&str])] = &[
     (Minor::Benchmark, &["Benchmark", "Benchmarks"]),
     (Minor::Example, &["Example", "Examples", "Demo"]),
-    (Minor::StartUp, &["Seeder", "Initializer", "Bootstrap"]),
+    (Minor::StartUp, &["Seeder", "Initializer", "Bootstrap", "Populator"]),
+    (Minor::TestSupport, &["Fixture", "Fixtures"]),
 ];
 
 /// Gives each class the purpose that its names show, and that of the code around it. `path_of` gives the path of its
@@ -63,6 +66,9 @@ fn telling_words(class: &Class, path: Option<&str>) -> Vec<Word> {
     let mut words: Vec<_> = packages.chain(folders).filter_map(|folder| look_up(FOLDERS, folder)).collect();
     words.extend(name.first().and_then(|word| look_up(FIRST_WORDS, word)));
     words.extend(name.last().and_then(|word| look_up(LAST_WORDS, word)));
+    // `SampleDataGenerator` and `DemoDataLoader`, but not `SampleRate`.
+    let is_of_data = name.get(1).is_some_and(|second| *second == "Data");
+    words.extend(name.first().filter(|_| is_of_data).and_then(|word| look_up(FOLDERS, word)));
     words.sort_by_key(|word| word.text);
     words.dedup();
     words

@@ -32,6 +32,7 @@ pub(crate) struct UnrunPart {
     pub lines: Vec<u32>,
     pub decisions: u32,
     pub effects: Effects,
+    pub only_returns_null: bool,
     /// The names and descriptors of the methods of its own class that it uses.
     pub uses: Vec<[String; 2]>,
 }
@@ -191,7 +192,10 @@ impl Finder<'_> {
         };
         let callees = insns().filter_map(|insn| shape::callee(self.class, insn, &bootstraps));
         let signature = |callee: MemberRef<'_>| [callee.name.to_owned(), callee.descriptor.to_owned()];
+        let moves_null = |opcode: u8| matches!(opcode, op::ACONST_NULL | op::ARETURN | op::GOTO | op::POP | op::NOP);
         UnrunPart {
+            only_returns_null: insns().all(|insn| moves_null(insn.op))
+                && insns().any(|insn| insn.op == op::ACONST_NULL),
             entry,
             line: line.map(u32::from),
             first_line: self.line(start),

@@ -12,10 +12,17 @@ impl ClassFile<'_> {
             let Some(code) = self.code(bridge)? else { continue };
             let calls = code.insns.iter().filter(|insn| insn.is_invoke());
             let mut targets = calls.filter_map(|insn| self.pool.member(insn.constant()?).ok());
-            if let Some(target) = targets.rfind(|target| target.name == bridge.name()) {
+            if let Some(target) =
+                targets.rfind(|target| without_value_class_hash(target.name) == without_value_class_hash(bridge.name()))
+            {
                 bridges.entry(target.signature()).or_default().push(bridge.descriptor().to_owned());
             }
         }
         Ok(bridges)
     }
+}
+
+/// Kotlin appends `-hash` to the name of a method that takes or returns a value class, but not to that of its bridge.
+pub fn without_value_class_hash(name: &str) -> &str {
+    name.split_once('-').map_or(name, |(plain, _)| plain)
 }

@@ -226,6 +226,11 @@ impl<'a> Member<'a> {
     pub fn attribute(&self, name: &str) -> Option<&[u8]> {
         find(&self.attributes, name)
     }
+
+    /// For a field that compilers replace by its value.
+    pub fn constant_value(&self) -> Option<PoolIndex> {
+        Reader::new(self.attribute("ConstantValue")?).index().ok()
+    }
 }
 
 impl<'a> Attribute<'a> {

@@ -29,6 +29,7 @@ mod text;
 
 pub use annotation_values::{Annotation, ElementValue};
 pub use attributes::{BootstrapMethod, EnclosingMethod, InnerClass, ModuleInfo};
+pub use bridges::without_value_class_hash;
 pub use class::{Attribute, ClassFile, Member};
 pub use code::{Code, Handler, LineEntry, LocalVariable};
 pub use descriptor::MethodDescriptor;

@@ -60,9 +60,10 @@ impl<'c> Lineage<'c> {
         let mut annotations = self.types.with_meta_annotations(annotations_in(self.class, &member.attributes)?);
         let own_annotations = annotations.len();
         let mut overrides_library = false;
+        let names = [member.name(), firsthand_classfile::without_value_class_hash(member.name())];
         let bridged = self.bridges.get(&member.signature()).map_or(&[][..], Vec::as_slice);
         for supertype in self.readable.iter().filter(|_| !member.is(access::STATIC | access::PRIVATE)) {
-            for above in supertype.methods.iter().filter(|above| above.name == member.name()) {
+            for above in supertype.methods.iter().filter(|above| names.contains(&above.name.as_str())) {
                 if above.descriptor == member.descriptor() || bridged.contains(&above.descriptor) {
                     annotations.extend(self.types.with_meta_annotations(above.annotations.clone()));
                     overrides_library |= supertype.is_library;

@@ -2,6 +2,8 @@
 
 use std::io::{self, Write};
 
+use rayon::prelude::*;
+
 use crate::Record;
 
 const MAGIC: &[u8; 8] = b"FHRUN\r\n\x1a";
@@ -12,6 +14,8 @@ const BLOCK_BYTES: usize = 256 << 10;
 /// No block expands to more than this, nor to more than LZ4's greatest ratio.
 const MAX_BLOCK_BYTES: usize = 64 << 20;
 const MAX_RATIO: usize = 256;
+/// Blocks are decoded side by side, in batches that expand to about this much.
+const BATCH_BYTES: usize = 2 << 20;
 
 /// Appends records to a run file. They reach `out` in whole blocks, at the latest on [`Writer::flush`].
 ///
@@ -83,10 +87,47 @@ pub(crate) fn body(file: &[u8]) -> Result<&[u8], ReadError> {
 
 pub(crate) fn for_each_record(mut body: &[u8], mut accept: impl FnMut(Record) -> Result<(), Stop>) -> Result<(), Stop> {
     while !body.is_empty() {
+        let mut batch = Vec::new();
+        let end_of_batch = take_batch(&mut body, &mut batch);
+        let decoded: Vec<Decoded> = batch.par_iter().map(Block::decode).collect();
+        for Decoded { records, end } in decoded {
+            records.into_iter().try_for_each(&mut accept)?;
+            end?;
+        }
+        end_of_batch?;
+    }
+    Ok(())
+}
+
+/// On an error, `batch` has the blocks before it.
+fn take_batch<'f>(body: &mut &'f [u8], batch: &mut Vec<Block<'f>>) -> Result<(), Stop> {
+    let mut bytes = 0;
+    while !body.is_empty() && bytes < BATCH_BYTES {
+        let block = Block::take(body)?;
+        bytes += block.size;
+        batch.push(block);
+    }
+    Ok(())
+}
+
+struct Block<'f> {
+    compressed: &'f [u8],
+    /// What it expands to.
+    size: usize,
+}
+
+/// The records of a block, as far as they are intact.
+struct Decoded {
+    records: Vec<Record>,
+    end: Result<(), Stop>,
+}
+
+impl<'f> Block<'f> {
+    fn take(body: &mut &'f [u8]) -> Result<Self, Stop> {
         let (length, rest) = body.split_first_chunk().ok_or(Stop::Cut)?;
         let (checksum, rest) = rest.split_first_chunk().ok_or(Stop::Cut)?;
         let (payload, rest) = rest.split_at_checked(u32::from_le_bytes(*length) as usize).ok_or(Stop::Cut)?;
-        body = rest;
+        *body = rest;
         // A fuzzer cannot find checksums, and would never get past them.
         if !cfg!(fuzzing) && crc32fast::hash(payload) != u32::from_le_bytes(*checksum) {
             return Err(Stop::Damaged);
@@ -95,13 +136,27 @@ pub(crate) fn for_each_record(mut body: &[u8], mut accept: impl FnMut(Record) ->
         if size > MAX_BLOCK_BYTES.min(compressed.len().saturating_mul(MAX_RATIO)) {
             return Err(Stop::Damaged);
         }
-        let block = lz4_flex::decompress(compressed, size).map_err(|_| Stop::Damaged)?;
-        let mut records = &block[..];
-        while !records.is_empty() {
-            let (record, rest) = postcard::take_from_bytes(records).map_err(|_| Stop::Damaged)?;
-            records = rest;
-            accept(record)?;
-        }
+        Ok(Self { compressed, size })
     }
-    Ok(())
+
+    fn decode(&self) -> Decoded {
+        let mut records = Vec::new();
+        let end = self.decode_into(&mut records);
+        Decoded { records, end }
+    }
+
+    fn decode_into(&self, records: &mut Vec<Record>) -> Result<(), Stop> {
+        let bytes = lz4_flex::decompress(self.compressed, self.size).map_err(|_| Stop::Damaged)?;
+        let mut rest = &bytes[..];
+        while !rest.is_empty() {
+            let (record, behind) = postcard::take_from_bytes(rest).map_err(|_| Stop::Damaged)?;
+            // No writer puts more into a block, and records take far more room than their bytes.
+            if records.len() == BLOCK_BYTES {
+                return Err(Stop::Damaged);
+            }
+            rest = behind;
+            records.push(record);
+        }
+        Ok(())
+    }
 }

@@ -161,7 +161,8 @@ impl Terminal<'_> {
             let mut entry = Vec::new();
             write_finding(report, finding, &mut entry)?;
             let fits = FINDINGS_HEADING_LINES + lines_in(&list) + lines_in(&entry) <= room;
-            if self.top.is_none() && shown > 0 && !fits {
+            let is_ranked_down = finding.minor.is_some() && finding.changed_lines().is_empty();
+            if self.top.is_none() && shown > 0 && (!fits || is_ranked_down) {
                 break;
             }
             list.extend(entry);

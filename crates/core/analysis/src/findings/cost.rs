@@ -11,6 +11,11 @@ use crate::{Effects, Minor};
 const SKIPS: f64 = 0.5;
 const WITHIN_LINE: f64 = 0.7;
 
+/// Of a look-up that finds nothing, where that is no answer to the user but only a clearer exception.
+const NOT_FOUND: f64 = 0.7;
+/// Of a branch that only says that there is no result.
+const GIVES_UP: f64 = 0.65;
+
 /// The JVM or the machine throws these, and no input does.
 #[rustfmt::skip]
 const UNPROVOKABLE: &[&str] = &[
@@ -47,8 +52,14 @@ pub(super) fn of_lambda(untested: Untested) -> Cost {
     let effects = untested.effects;
     let is_message = untested.decisions() == 0 && !effects.intersects(!(Effects::RETURNS_VALUE | Effects::CALLS));
     let size = if effects.intersects(Effects::THROWS) { 1 } else { untested.lines } + untested.decisions() / 2;
+    let is_jdk_exception = size == 1 && effects.intersects(Effects::THROWS_FOR_INPUT | Effects::THROWS_OTHER);
+    let entry = match (is_message, is_jdk_exception) {
+        (true, _) => SKIPS,
+        (false, true) => NOT_FOUND,
+        (false, false) => 1.0,
+    };
     Cost {
-        weight: amount(size) * effects.stakes() * if is_message { SKIPS } else { 1.0 },
+        weight: amount(size) * effects.stakes() * entry,
         minor: minor_by_effects(effects - Effects::RETURNS_VALUE, untested.decisions()),
     }
 }
@@ -76,12 +87,13 @@ pub(super) fn of_part(code: &UnrunCode, part: &UnrunPart, untested: Untested) ->
         PartEntry::Case { .. } | PartEntry::Other => Cost::of(1.0),
     };
     let minor = entry.minor.or(minor_by_effects(effects, untested.branches));
-    Cost { weight: size * effects.stakes() * entry.weight, minor }
+    let entry = if part.only_returns_null { entry.weight.min(GIVES_UP) } else { entry.weight };
+    Cost { weight: size * effects.stakes() * entry, minor }
 }
 
-/// 1 for one line or branch, and 2 for eight.
+/// 1 for one line or branch, and 2 for about six.
 fn amount(size: u32) -> f64 {
-    1.0 + f64::from(size.max(1)).log2() / 3.0
+    1.0 + f64::from(size.max(1)).log2() / 2.5
 }
 
 fn minor_by_effects(effects: Effects, branches: u32) -> Option<Minor> {
@@ -89,10 +101,6 @@ fn minor_by_effects(effects: Effects, branches: u32) -> Option<Minor> {
         return Some(Minor::Defensive);
     }
     effects.only_logs().then_some(Minor::Logging)
-}
-
-fn defensive() -> Cost {
-    Cost { weight: 0.3, minor: Some(Minor::Defensive) }
 }
 
 fn of_condition(comparison: &Comparison, is_jump: bool, untested: Untested) -> Cost {
@@ -117,10 +125,14 @@ fn of_condition(comparison: &Comparison, is_jump: bool, untested: Untested) -> C
     if is_answer || untested.branches > 0 {
         return Cost::of(1.0);
     }
+    let is_end_of_loop = name == "hasnext" && is_jump == (comparison.relation == Relation::Equal);
+    if is_end_of_loop && untested.lines <= 1 {
+        // A search that always found something.
+        return Cost::of(GIVES_UP);
+    }
     let is_found_value = matches!(comparison.left, Value::Local(_) | Value::Call(_));
     Cost::of(match comparison.is_null_check() {
-        // That a look-up finds nothing is a case of the logic.
-        true if is_found_value && effects.contains(Effects::THROWS_FOR_INPUT) => 0.9,
+        true if is_found_value && effects.contains(Effects::THROWS_FOR_INPUT) => NOT_FOUND,
         true if effects.intersects(Effects::THROWS) => 0.45,
         true if untested.lines > 1 => 0.85,
         true => 0.6,
@@ -140,7 +152,7 @@ fn is_log_level(name: &str) -> bool {
 fn of_default(untested: Untested) -> Cost {
     let effects = untested.effects;
     if untested.lines == 0 || (effects.contains(Effects::THROWS_OTHER) && untested.branches == 0) {
-        return defensive();
+        return Cost::DEFENSIVE;
     }
     Cost::of(if effects.intersects(Effects::THROWS) { 0.5 } else { 0.9 })
 }
@@ -148,7 +160,7 @@ fn of_default(untested: Untested) -> Cost {
 fn of_catch(class: &str, untested: Untested) -> Cost {
     let effects = untested.effects;
     if UNPROVOKABLE.contains(&class) || class.ends_with("Error") {
-        return defensive();
+        return Cost::DEFENSIVE;
     }
     let recovers =
         effects.intersects(Effects::PUBLISHES | Effects::REJECTS | Effects::MUTATES) || untested.branches > 0;

@@ -3,11 +3,10 @@
 use std::cmp::Ordering;
 use std::hash::Hash;
 
-use firsthand_conditions::Comparison;
 use rustc_hash::FxHashMap;
 
-use crate::unrun::PartEntry;
-use crate::{Analysis, Effects, Finding, FindingKind, Fold, Gap, Missing};
+use super::likeness::Likeness;
+use crate::{Analysis, Finding, FindingKind, Fold, Missing, names};
 
 /// What is left of a row's score for each better row in its file, so that no file fills the first screen.
 const PER_BETTER_ROW: f64 = 0.85;
@@ -36,7 +35,7 @@ pub(super) fn rank(analysis: &Analysis<'_>, mut findings: Vec<Finding>) -> Vec<F
     let mut rows = Vec::new();
     for finding in findings {
         let better_rows = &mut rows_of_file[analysis.file_of(finding.methods[0])];
-        rows.push(Row { score: finding.score * PER_BETTER_ROW.powi(*better_rows), finding });
+        rows.push(Row { score: finding.score() * PER_BETTER_ROW.powi(*better_rows), finding });
         *better_rows += 1;
     }
     rows.sort_by(|a, b| band(&a.finding).cmp(&band(&b.finding)).then(b.score.total_cmp(&a.score)));
@@ -75,9 +74,12 @@ fn fold_repeats(analysis: &Analysis<'_>, mut findings: Vec<Finding>) -> Vec<Find
             signature(finding).filter(|signature| ["toString", "hashCode", "equals"].contains(&signature.name))?;
         Some((finding.kind, signature))
     };
-    let same_gap_in_class = |finding: &Finding| Some((class(finding), likeness(analysis, finding)?));
-    let same_gap_in_namesake = |finding: &Finding| Some((name(finding), likeness(analysis, finding)?));
-    let copy_in_file = |finding: &Finding| RepeatedMethod::of(analysis, finding).filter(|_| is_logic(finding));
+    let same_gap_in_class = |finding: &Finding| Some((class(finding), Likeness::of_only_gap(analysis, finding)?));
+    let same_gap_in_namesake = |finding: &Finding| Some((name(finding), Likeness::of_only_gap(analysis, finding)?));
+    let copy_in_file = |finding: &Finding| {
+        let likeness = Likeness::of_copy(finding).filter(|_| is_logic(finding) && name(finding) != "<init>")?;
+        Some((analysis.file_of(finding.methods[0]), names::demangled(name(finding)), likeness))
+    };
     let lesser_of_class = |finding: &Finding| {
         (!ran(finding) || !is_logic(finding)).then_some((class(finding), ran(finding), is_survivor(finding)))
     };
@@ -105,59 +107,6 @@ fn fold_repeats(analysis: &Analysis<'_>, mut findings: Vec<Finding>) -> Vec<Find
     fold(findings, Fold::Class, 2, further_of_class)
 }
 
-/// What copies of a method have in common, as in the constants of an enum: one test, repeated, closes them all.
-#[derive(PartialEq, Eq, Hash)]
-struct RepeatedMethod<'a> {
-    file: usize,
-    /// Without the hash that Kotlin appends for a value class.
-    name: &'a str,
-    missed_branches: u32,
-    /// Those of its worst gap; `None` if the method never ran.
-    case_labels: Option<String>,
-}
-
-impl<'a> RepeatedMethod<'a> {
-    fn of(analysis: &'a Analysis<'_>, finding: &Finding) -> Option<Self> {
-        let id = finding.methods[0];
-        let case_labels = match &finding.gaps.first()?.missing {
-            Missing::Method => None,
-            Missing::Case { labels } => Some(labels.clone()),
-            _ => return None,
-        };
-        let name = analysis[id].name().split('-').next().filter(|name| *name != "<init>")?;
-        Some(Self { file: analysis.file_of(id), name, missed_branches: finding.missed_branches, case_labels })
-    }
-}
-
-/// What makes gaps the same in different methods.
-#[derive(PartialEq, Eq, Hash)]
-enum Likeness<'a> {
-    Jump { comparison: &'a Comparison, is_jump: bool, effects: Effects },
-    Catch { class: &'a str, effects: Effects },
-    Lambda { source: String },
-}
-
-/// That of the worst gap, if no other is worth a word.
-fn likeness<'a>(analysis: &'a Analysis<'_>, finding: &Finding) -> Option<Likeness<'a>> {
-    let (worst, others) = finding.gaps.split_first()?;
-    if !others.iter().all(Gap::is_minor) {
-        return None;
-    }
-    if let Missing::Lambda { source } = &worst.missing {
-        return Some(Likeness::Lambda { source: source.clone()? });
-    }
-    let code = analysis[worst.method].unrun.as_ref()?;
-    let part = &code.parts[worst.part?];
-    match &part.entry {
-        &PartEntry::Jump { jump, is_jump } => {
-            let comparison = &code.jumps[jump].comparison;
-            comparison.left.has_name().then_some(Likeness::Jump { comparison, is_jump, effects: part.effects })
-        }
-        PartEntry::Catch { class } => Some(Likeness::Catch { class, effects: part.effects }),
-        PartEntry::Case { .. } | PartEntry::Other => None,
-    }
-}
-
 fn band(finding: &Finding) -> Band {
     let worst = finding.gaps.first();
     match finding.kind {
@@ -175,7 +124,7 @@ fn band(finding: &Finding) -> Band {
 
 fn order(a: &Finding, b: &Finding) -> Ordering {
     let place = |finding: &Finding| (finding.methods[0], finding.kind == FindingKind::Survivor);
-    band(a).cmp(&band(b)).then(b.score.total_cmp(&a.score)).then(place(a).cmp(&place(b)))
+    band(a).cmp(&band(b)).then_with(|| b.score().total_cmp(&a.score())).then(place(a).cmp(&place(b)))
 }
 
 /// Merges the unfolded findings with the same key into the first of them, if there are at least `least`.

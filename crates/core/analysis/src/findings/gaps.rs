@@ -21,14 +21,6 @@ pub(super) struct MethodGaps {
     pub untested: Untested,
 }
 
-impl MethodGaps {
-    pub fn put_worst_first(&mut self) {
-        let band = |gap: &Gap| (gap.changed_lines.is_empty(), !gap.is_changed, gap.is_minor());
-        self.gaps.sort_by(|a, b| band(a).cmp(&band(b)).then(b.cost.weight.total_cmp(&a.cost.weight)));
-        self.branches.sort_unstable();
-    }
-}
-
 pub(super) struct ClassGaps<'a> {
     analysis: &'a Analysis<'a>,
     class: &'a Class,

@@ -2,6 +2,7 @@
 
 use firsthand_classfile::access;
 
+use super::boilerplate::is_method_of_object;
 use super::helpers::is_helper;
 use crate::{Analysis, Class, Effects, Method, MethodId, Minor};
 
@@ -48,8 +49,7 @@ fn by_declaration(method: &Method) -> Option<Minor> {
         _ if method.body.effects.contains(Effects::TESTS) => Some(Minor::TestSupport),
         _ if method.route().is_some_and(is_start_up_event) => Some(Minor::StartUp),
         ("<clinit>" | "afterPropertiesSet", "()V") => Some(Minor::StartUp),
-        ("toString", "()Ljava/lang/String;") | ("hashCode", "()I") => Some(Minor::Boilerplate),
-        ("equals" | "canEqual", "(Ljava/lang/Object;)Z") if !method.body.loops => Some(Minor::Boilerplate),
+        _ if is_method_of_object(method) => Some(Minor::Boilerplate),
         _ => None,
     }
 }

@@ -2,11 +2,13 @@
 //!
 //! Every branch that never ran is in it, unless the user has silenced its method. What keeps the list useful is its order.
 
+mod boilerplate;
 mod cost;
 mod fold;
 mod gaps;
 mod helpers;
 mod kind;
+mod likeness;
 mod minor;
 mod quotes;
 mod related;
@@ -41,7 +43,7 @@ pub(crate) fn find(analysis: &Analysis<'_>, hierarchy: &Hierarchy, changes: &[Ch
         for mut gaps in ClassGaps::new(analysis, position, change).by_method() {
             let id = gaps.method;
             let Some(kind) = kind::of(analysis, &relations, &gaps) else { continue };
-            gaps.put_worst_first();
+            gaps.branches.sort_unstable();
             let mut finding = Finding {
                 gaps: gaps.gaps,
                 branches: gaps.branches,
@@ -69,15 +71,16 @@ impl Analysis<'_> {
         for finding in &mut findings {
             finding.minor = self.minor(finding.methods[0]).or(finding.minor);
             if paths[self.file_of(finding.methods[0])].is_none() {
-                finding.score *= WITHOUT_SOURCE;
+                finding.importance *= WITHOUT_SOURCE;
             }
         }
         quotes::add(self, &mut findings, read);
         for finding in &mut findings {
             quotes::merge_repeats(finding);
-            if finding.gaps.first().is_some_and(|worst| matches!(worst.missing, Missing::Branches { .. })) {
-                finding.score *= WITHOUT_WORDS;
+            for gap in finding.gaps.iter_mut().filter(|gap| matches!(gap.missing, Missing::Branches { .. })) {
+                gap.cost.weight *= WITHOUT_WORDS;
             }
+            finding.put_worst_first();
         }
         self.findings = fold::rank(self, findings);
     }

@@ -8,8 +8,13 @@ use firsthand_conditions::{Form, Language, NextCase, Outcome, Tokens, Vocabulary
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use crate::effects::says_unreachable;
+use crate::model::Cost;
 use crate::unrun::{CaseStart, PartEntry, UnrunPart};
 use crate::{Analysis, ClassBytes, Finding, Gap, MethodId, Missing};
+
+/// A comment speaks for a gap of up to this many lines.
+const MAX_COMMENTED_LINES: usize = 2;
 
 #[derive(Debug)]
 pub struct SourceText {
@@ -42,6 +47,7 @@ pub(super) fn add(analysis: &Analysis<'_>, findings: &mut [Finding], read: ReadS
                 vocabularies: FxHashMap::default(),
             };
             for gap in of_file.iter_mut().flat_map(|finding| &mut finding.gaps) {
+                quoter.heed_comments(gap);
                 quoter.put_into_words(gap);
             }
         }
@@ -84,6 +90,15 @@ struct Quoter<'a> {
 }
 
 impl Quoter<'_> {
+    /// Authors often say beside a branch that it cannot be taken.
+    fn heed_comments(&self, gap: &mut Gap) {
+        let is_short_part = gap.part.is_some() && (1..=MAX_COMMENTED_LINES).contains(&gap.lines.len());
+        let mut comments = gap.line.iter().chain(&gap.lines).flat_map(|line| self.source.comments_of(*line));
+        if is_short_part && comments.any(says_unreachable) {
+            gap.cost = Cost::DEFENSIVE;
+        }
+    }
+
     /// `None` if it leaves the gap as it is.
     fn put_into_words(&mut self, gap: &mut Gap) -> Option<()> {
         let source = self.source;

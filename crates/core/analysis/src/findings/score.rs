@@ -3,6 +3,7 @@
 use firsthand_classfile::access;
 use rustc_hash::FxHashSet;
 
+use super::boilerplate::is_forced_override;
 use super::minor::is_main;
 use super::usage::{Usage, is_internal};
 use crate::hierarchy::Hierarchy;
@@ -31,20 +32,21 @@ impl<'a> Scorer<'a> {
         }
     }
 
-    /// Its gaps must be in order.
     pub fn rate(&self, finding: &mut Finding) {
         let id = finding.methods[0];
         let method = &self.analysis[id];
         finding.is_uncalled = self.usage.is_uncalled(id);
         // That its sibling is tested shows that someone cares.
         let is_unused = self.usage.is_dead(id) && self.analysis.sibling(id).is_none();
-        let of_gaps = finding.gaps.iter().all(Gap::is_minor).then(|| finding.gaps.first()?.cost.minor).flatten();
-        finding.minor = self.analysis.minor(id).or(is_unused.then_some(Minor::Unused)).or(of_gaps);
+        let is_forced = is_forced_override(self.analysis, id, self.usage.is_offered(id));
+        finding.minor =
+            self.analysis.minor(id).or(is_unused.then_some(Minor::Unused)).or(is_forced.then_some(Minor::Boilerplate));
         let size = match finding.kind {
             FindingKind::OnlyInPassing => f64::from(method.branch_counts().total()) + method.lines.len() as f64,
-            _ => sum_of_gaps(&finding.gaps),
+            _ => 1.0,
         };
-        finding.score = size * self.place(id) * template(self.analysis, id);
+        finding.importance = size * self.place(id) * template(self.analysis, id);
+        finding.put_worst_first();
     }
 
     fn place(&self, id: MethodId) -> f64 {
@@ -59,6 +61,7 @@ impl<'a> Scorer<'a> {
             (class.methods.iter().any(is_main), 0.7),
             (method.name() == "<init>", 0.75),
             (!method.accessible || is_internal(class, method), if ran || is_handed_out { 0.85 } else { 0.7 }),
+            (self.usage.is_only_for_tests(id), 0.6),
             // The tests cannot build such an object yet.
             (!class.has_run(), 0.8),
             (!self.tested_roots.contains(&class.outline.root), 0.5),
@@ -70,10 +73,22 @@ impl<'a> Scorer<'a> {
     }
 }
 
-/// They must be in order.
-pub(super) fn sum_of_gaps(gaps: &[Gap]) -> f64 {
-    let weight = |gap: &Gap| if gap.is_minor() { gap.cost.weight / 10.0 } else { gap.cost.weight };
-    gaps.iter().rev().fold(0.0, |further, gap| weight(gap) + FURTHER_GAP * further)
+impl Finding {
+    /// Also makes it minor if all its gaps are.
+    pub(super) fn put_worst_first(&mut self) {
+        let band = |gap: &Gap| (gap.changed_lines.is_empty(), !gap.is_changed, gap.is_minor());
+        self.gaps.sort_by(|a, b| band(a).cmp(&band(b)).then(b.cost.weight.total_cmp(&a.cost.weight)));
+        if self.gaps.iter().all(Gap::is_minor) {
+            self.minor = self.minor.or(self.gaps.first().and_then(|worst| worst.cost.minor));
+        }
+    }
+
+    /// Its gaps must be in order.
+    pub(super) fn score(&self) -> f64 {
+        let weight = |gap: &Gap| if gap.is_minor() { gap.cost.weight / 10.0 } else { gap.cost.weight };
+        let sum = self.gaps.iter().rev().map(weight).reduce(|further, weight| weight + FURTHER_GAP * further);
+        self.importance * sum.unwrap_or(1.0)
+    }
 }
 
 /// A test to copy makes the new one cheap. Classes with one superclass are more alike than those with one interface.

@@ -4,7 +4,6 @@ use rustc_hash::FxHashMap;
 
 use super::fold;
 use super::related::TestClasses;
-use super::score::sum_of_gaps;
 use crate::model::Cost;
 use crate::{Analysis, Finding, FindingKind, Gap, MethodId, Missing, SurvivingChange};
 
@@ -30,7 +29,6 @@ impl Analysis<'_> {
         let test_classes = TestClasses::new(self);
         for (method, gaps) in gaps_by_method {
             findings.push(Finding {
-                score: sum_of_gaps(&gaps),
                 gaps,
                 beside: test_classes.named_for(&self.classes[method.class]),
                 minor: self.minor(method),

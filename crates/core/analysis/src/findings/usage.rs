@@ -1,4 +1,4 @@
-//! Finds the methods that nothing calls, and those that only such methods call.
+//! Finds the methods that nothing calls, or only tests, and those that only such methods call.
 
 use firsthand_classfile::access;
 use rayon::prelude::*;
@@ -13,7 +13,10 @@ pub(super) struct Usage<'a> {
     analysis: &'a Analysis<'a>,
     /// Groovy finds its callees at run time, so its class files do not show them.
     has_groovy: bool,
+    /// What is public in a project with handlers is not there for outside callers.
+    is_application: bool,
     dead: FxHashSet<MethodId>,
+    only_for_tests: FxHashSet<MethodId>,
 }
 
 impl<'a> Usage<'a> {
@@ -21,30 +24,53 @@ impl<'a> Usage<'a> {
         let classes = &analysis.classes;
         let is_groovy =
             |class: &Class| class.outline.source_file.as_ref().is_some_and(|file| file.ends_with(".groovy"));
-        let mut usage = Self { analysis, has_groovy: classes.iter().any(is_groovy), dead: FxHashSet::default() };
-
-        // What is public in a project with handlers is not there for outside callers.
-        let is_application = MethodId::all(classes).any(|id| analysis[id].handler.is_some());
-        let is_offered = |id: MethodId| {
-            let method = &analysis[id];
-            !is_application && !method.is_package_local() && !is_internal(&classes[id.class], method)
+        let mut usage = Self {
+            analysis,
+            has_groovy: classes.iter().any(is_groovy),
+            is_application: MethodId::all(classes).any(|id| analysis[id].handler.is_some()),
+            dead: FxHashSet::default(),
+            only_for_tests: FxHashSet::default(),
         };
-        let mut suspects: Vec<_> =
-            MethodId::all(classes).filter(|id| usage.needs_a_caller(*id) && !is_offered(*id)).collect();
-        for _ in 0..MAX_DEPTH {
-            let has_live_caller = |id: &MethodId| analysis.call_graph.any_caller(*id, |caller| !usage.is_dead(caller));
-            let (live, dead): (Vec<_>, Vec<_>) = suspects.into_par_iter().partition(has_live_caller);
-            if dead.is_empty() {
-                break;
-            }
-            usage.dead.extend(dead);
-            suspects = live;
+        usage.dead = usage.unreached(|id| usage.is_missed_for_want_of_a_caller(id) && !usage.is_offered(id));
+        if usage.is_application {
+            // A constructor that a test has called is not one that only a mapper finds.
+            let is_made_by_test = |method: &Method| method.name() == "<init>" && method.called_directly();
+            let is_named_by_callers = |method: &Method| !is_found_by_name(method) || is_made_by_test(method);
+            usage.only_for_tests = usage.unreached(|id| usage.needs_a_caller(id) && is_named_by_callers(&analysis[id]));
         }
         usage
     }
 
+    /// The suspects that have no caller, or only such suspects.
+    fn unreached(&self, is_suspect: impl Fn(MethodId) -> bool) -> FxHashSet<MethodId> {
+        let graph = &self.analysis.call_graph;
+        let mut suspects: Vec<_> = MethodId::all(&self.analysis.classes).filter(|id| is_suspect(*id)).collect();
+        let mut unreached = FxHashSet::default();
+        for _ in 0..MAX_DEPTH {
+            let has_live_caller = |id: &MethodId| graph.any_caller(*id, |caller| !unreached.contains(&caller));
+            let (live, dead): (Vec<_>, Vec<_>) = suspects.into_par_iter().partition(has_live_caller);
+            if dead.is_empty() {
+                break;
+            }
+            unreached.extend(dead);
+            suspects = live;
+        }
+        unreached
+    }
+
+    /// Whether it is a library's API.
+    pub fn is_offered(&self, id: MethodId) -> bool {
+        let method = &self.analysis[id];
+        !self.is_application && !method.is_package_local() && !is_internal(&self.analysis.classes[id.class], method)
+    }
+
     pub fn is_uncalled(&self, id: MethodId) -> bool {
-        !self.analysis[id].has_callers && self.needs_a_caller(id)
+        !self.analysis[id].has_callers && self.is_missed_for_want_of_a_caller(id)
+    }
+
+    /// Whether it is in an application, and no request, message or framework leads to it.
+    pub fn is_only_for_tests(&self, id: MethodId) -> bool {
+        self.only_for_tests.contains(&id)
     }
 
     /// Whether it is no library's API, and no code that is in use calls it.
@@ -52,7 +78,12 @@ impl<'a> Usage<'a> {
         self.dead.contains(&id)
     }
 
-    /// Whether it never ran, and could run only by a call that class files show.
+    fn is_missed_for_want_of_a_caller(&self, id: MethodId) -> bool {
+        let method = &self.analysis[id];
+        method.reach() == Reach::Missed && self.needs_a_caller(id) && !is_found_by_name(method)
+    }
+
+    /// Whether it could run only by a call that class files show, or else by its name.
     fn needs_a_caller(&self, id: MethodId) -> bool {
         let method = &self.analysis[id];
         let is_called_from_outside = method.handler.is_some()
@@ -61,8 +92,7 @@ impl<'a> Usage<'a> {
             || method.body.is_annotated
             || self.analysis.call_graph.may_override_library(id);
         let is_compilers = method.declaration.is(access::SYNTHETIC) && !method.is_lambda();
-        method.reach() == Reach::Missed
-            && !(self.has_groovy || is_called_from_outside || is_compilers || is_found_by_name(method))
+        !(self.has_groovy || is_called_from_outside || is_compilers)
     }
 }
 

@@ -26,7 +26,8 @@ pub struct Finding {
     pub minor: Option<Minor>,
     /// Whether neither the application, nor a test that ran, nor a framework that we know calls the first method.
     pub is_uncalled: bool,
-    pub(crate) score: f64,
+    /// How much its gaps count where they are. 1 in a plain method.
+    pub(crate) importance: f64,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -183,7 +184,7 @@ impl Finding {
             beside: None,
             minor: None,
             is_uncalled: false,
-            score: 0.0,
+            importance: 1.0,
         }
     }
 }
@@ -209,6 +210,9 @@ impl Gap {
 }
 
 impl Cost {
+    /// Of what guards against something that should not happen.
+    pub const DEFENSIVE: Self = Self { weight: 0.3, minor: Some(Minor::Defensive) };
+
     pub fn of(weight: f64) -> Self {
         Self { weight, minor: None }
     }

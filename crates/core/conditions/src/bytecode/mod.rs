@@ -7,4 +7,4 @@ mod texts;
 
 pub use comparison::{Comparison, Relation, Value};
 pub use reader::{ConditionReader, Exit};
-pub(crate) use texts::constant_text;
+pub(crate) use texts::{constant_text, pool_text};

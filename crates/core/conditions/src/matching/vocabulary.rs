@@ -2,13 +2,14 @@
 //!
 //! The fit of a jump covers only its relation and the last step of each operand. This finds an edit further inside.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
 use firsthand_classfile::{ClassFile, Code, op};
 
 use super::fit::{NEGATIONS, as_written, is_getter};
 use super::lines_of;
-use crate::bytecode::constant_text;
+use crate::bytecode::{constant_text, pool_text};
 use crate::source::Tokens;
 
 /// They leave no name in the instructions.
@@ -25,6 +26,8 @@ const SHIFTS_AND_BITS: [&str; 6] = ["<<", ">>", ">>>", "&", "|", "^"];
 #[derive(Debug)]
 pub struct Vocabulary {
     words: Vec<Word>,
+    /// The word that the compiler puts in the place of each constant of the class.
+    constants: HashMap<String, String>,
     names_variables: bool,
 }
 
@@ -42,7 +45,11 @@ impl Vocabulary {
             let Some(line) = line else { continue };
             words.extend(words_at(class, code, at).into_iter().map(|text| Word { line: line.into(), text }));
         }
-        Self { words, names_variables: code.local_variables().next().is_some() }
+        let constants = class.fields.iter().filter_map(|field| {
+            let value = pool_text(&class.pool, field.constant_value()?)?;
+            Some((field.name().to_owned(), value.trim_start_matches('-').to_owned()))
+        });
+        Self { words, constants: constants.collect(), names_variables: code.local_variables().next().is_some() }
     }
 
     /// Whether all of the tokens are found between their statement and the line of the decision that they belong to.
@@ -67,7 +74,10 @@ impl Vocabulary {
         if ARITHMETIC.contains(&text) || SHIFTS_AND_BITS.contains(&text) {
             return !source.follows_operand(at) || words.contains(&text);
         }
-        // What starts with a capital is a class, or a constant whose value the compiler has put in its place.
+        if let Some(value) = self.constants.get(text).filter(|_| text.starts_with(char::is_uppercase)) {
+            return words.contains(&value.as_str());
+        }
+        // What else starts with a capital is a class, or a constant of another class, whose value is not known.
         if !text.starts_with(char::is_lowercase) || KEYWORDS.contains(&text) {
             return true;
         }

@@ -96,6 +96,19 @@ impl<'s> Tokens<'s> {
         &self.source[span]
     }
 
+    /// What stands between the code of a line and that before it, and behind it on the line.
+    pub fn comments_of(&self, line: u32) -> [&'s str; 2] {
+        let own = self.on_lines(line..=line);
+        if own.is_empty() || own.start == 0 {
+            return [""; 2];
+        }
+        let span = self.span(own.clone());
+        let between = &self.source[self.tokens[own.start - 1].span.end..span.start];
+        // What is still on the line before belongs to that.
+        let above = between.split_once('\n').map_or("", |(_, above)| above);
+        [above, self.source[span.end..].lines().next().unwrap_or_default()]
+    }
+
     pub fn find(&self, wanted: impl Fn(usize) -> bool) -> Vec<usize> {
         self.all().filter(|at| wanted(*at)).collect()
     }

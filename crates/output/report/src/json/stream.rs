@@ -13,8 +13,8 @@ use serde::ser::{Error, SerializeSeq};
 use serde::{Serialize, Serializer};
 use serde_json::ser::Formatter;
 
-const ENTRIES_PER_JOB: usize = 256;
-const ENTRIES_PER_BATCH: usize = 16 * ENTRIES_PER_JOB;
+const ENTRIES_PER_JOB: usize = 32;
+const ENTRIES_PER_BATCH: usize = 64 * ENTRIES_PER_JOB;
 const BETWEEN_LINES: &[u8] = b",\n";
 
 pub(super) fn write_document(document: &impl Serialize, out: &mut impl Write) -> io::Result<()> {
