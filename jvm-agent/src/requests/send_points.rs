@@ -139,3 +139,28 @@ fn simple_names_of_types(env: &mut Env, object: &JObject) -> String {
     }
     names.join(" ")
 }
+
+#[cfg(test)]
+mod tests {
+    use firsthand_classfile::ClassFile;
+    use firsthand_project::ClassRoots;
+    use firsthand_testkit::maven;
+
+    use super::POINTS;
+
+    /// The other points send to real servers in `tests/jvm/handlers.rs`.
+    #[test]
+    fn the_clients_whose_servers_no_test_starts_have_their_send_points() {
+        for (library, package) in [
+            ("com.rabbitmq:amqp-client:5.25.0", "com/rabbitmq/"),
+            ("software.amazon.awssdk:sqs:2.59.7", "software/amazon/"),
+            ("org.greenrobot:eventbus-java:3.3.1", "org/greenrobot/"),
+            ("io.quarkus.arc:arc:3.33.2", "io/quarkus/"),
+        ] {
+            let point = POINTS.iter().find(|point| point.class.starts_with(package)).unwrap();
+            let bytes = ClassRoots::open(&[maven::artifact(library)]).unwrap().read_all(point.class).remove(0);
+            let class = ClassFile::parse(&bytes).unwrap();
+            assert!(class.methods.iter().any(|method| point.local_in(class.name(), method).is_some()), "{library}");
+        }
+    }
+}

@@ -99,3 +99,23 @@ fn the_classes_that_micronaut_generates_are_no_senders() {
     assert_eq!(handlers("publishes"), ["app.Tickets.sold(Lapp/Tickets$Sold;)V"]);
     assert_eq!(method(&report, "app.Tickets", "sell")["route"], "GET /tickets/{id}");
 }
+
+#[test]
+fn clients_and_brokers_tell_the_test_from_the_application() {
+    let libraries = maven::resolve(&[
+        "junit:junit:4.13.2",
+        "com.google.guava:guava:33.4.8-jre",
+        "com.squareup.okhttp3:okhttp:4.12.0",
+        "org.apache.httpcomponents.client5:httpclient5:5.5.2",
+        "org.jboss.weld.se:weld-se-core:5.1.6.Final",
+        "org.springframework:spring-jms:6.2.19",
+        "org.springframework.kafka:spring-kafka:3.3.16",
+        "org.springframework.kafka:spring-kafka-test:3.3.16",
+        "org.apache.activemq:artemis-jakarta-server:2.40.0",
+    ]);
+    let project = fixture("senders").jdk(Jdk::system()).libraries(libraries).compile();
+    let report = record(&project, |jvm| jvm.junit4(&["post.InboxTest"]));
+    assert_as_commented(&project, &report);
+    assert_eq!(method(&report, "post.Inbox", "kafka")["route"], "topic letters");
+    assert!(!notices(&report).contains("Inbox."), "{}", notices(&report));
+}
