@@ -23,6 +23,7 @@ const FRAMEWORKS: &[&str] = &[
     "dagger/",
     "org/flywaydb/",
     "io/dropwizard/",
+    "javafx/",
 ];
 
 /// By its annotations and supertypes.

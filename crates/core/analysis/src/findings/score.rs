@@ -7,7 +7,7 @@ use super::boilerplate::is_forced_override;
 use super::minor::is_main;
 use super::usage::{Usage, is_internal};
 use crate::hierarchy::Hierarchy;
-use crate::{Analysis, Class, Finding, FindingKind, Gap, Method, MethodId, Minor, Reach, Via};
+use crate::{Analysis, Class, Effects, Finding, FindingKind, Gap, Method, MethodId, Minor, Reach, Via};
 
 /// What each further gap of a method counts, next to the one before it.
 const FURTHER_GAP: f64 = 0.35;
@@ -64,6 +64,7 @@ impl<'a> Scorer<'a> {
             (self.usage.is_only_for_tests(id), 0.6),
             // The tests cannot build such an object yet.
             (!class.has_run(), 0.8),
+            (is_untested_view(class) && !method.body.effects.contains(Effects::USER_INTERFACE), 0.4),
             (!self.tested_roots.contains(&class.outline.root), 0.5),
             (awaits_subclass(class, method) && !self.inherited.contains(&id), 0.4),
         ];
@@ -101,6 +102,11 @@ fn template(analysis: &Analysis<'_>, id: MethodId) -> f64 {
         _ => 0.2,
     };
     1.0 + closeness * help
+}
+
+/// All of such a class needs a screen to run, also the methods that draw nothing.
+fn is_untested_view(class: &Class) -> bool {
+    !class.has_run() && class.methods.iter().any(|method| method.body.effects.contains(Effects::USER_INTERFACE))
 }
 
 fn awaits_subclass(class: &Class, method: &Method) -> bool {
