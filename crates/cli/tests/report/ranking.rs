@@ -19,11 +19,18 @@ static RECORDED: LazyLock<Recording> = LazyLock::new(|| {
 static REPORT: LazyLock<Value> = LazyLock::new(|| RECORDED.report());
 
 #[test]
-fn a_rule_comes_before_a_null_result_a_search_in_vain_a_view_and_what_only_tests_call() {
+fn a_rule_of_the_product_comes_before_lesser_gaps_of_its_size() {
     let all = each_finding(&REPORT).map(|finding| name(&finding["methods"][0]));
-    let order: Vec<_> = all.filter(|method| method.starts_with("Desk")).collect();
+    let order: Vec<_> = all.filter(|method| !method.starts_with("CodeReader")).collect();
     assert_eq!(order[0], "Desk$Discount.on", "{order:?}");
-    for lesser in ["Desk$Lookup.label", "Desk$Search.first", "Desk$Window.clicked", "Desk$Allowance.of"] {
+    for lesser in [
+        "CountUtils.capped",
+        "Desk$Sizes.weight",
+        "Desk$Lookup.label",
+        "Desk$Search.first",
+        "Desk$Window.clicked",
+        "Desk$Allowance.of",
+    ] {
         assert_eq!(finding_of(&REPORT, lesser)["minor"], Value::Null, "{lesser}");
     }
 }

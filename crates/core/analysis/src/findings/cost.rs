@@ -13,6 +13,8 @@ const WITHIN_LINE: f64 = 0.7;
 
 /// Of a look-up that finds nothing, where that is no answer to the user but only a clearer exception.
 const NOT_FOUND: f64 = 0.7;
+/// Of a case that is listed only to be refused, or that follows the last test of a type.
+const UNSUPPORTED: f64 = 0.55;
 /// Of a branch that only says that there is no result.
 const GIVES_UP: f64 = 0.65;
 
@@ -39,10 +41,12 @@ pub(super) fn of_method(untested: Untested) -> Cost {
     let effects = untested.effects;
     let works = Effects::PUBLISHES | Effects::COMPUTES | Effects::MONEY | Effects::REJECTS | Effects::THROWS_OWN;
     let size = untested.lines.saturating_sub(untested.guards) + untested.decisions() / 2;
-    let weight = match untested.decisions() == 0 && !effects.intersects(works) {
+    let weight = match untested.decisions() {
         // It only hands values on, however many.
-        true => 0.6 * amount(size.min(4)),
-        false => 1.15 * amount(size),
+        0 if !effects.intersects(works) => 0.6 * amount(size.min(4)),
+        // One call does the work, and a line wraps its result.
+        0 if size <= 2 && !effects.contains(Effects::COMPUTES) => 0.6,
+        _ => 1.15 * amount(size),
     };
     Cost { weight: weight * effects.stakes(), minor: effects.only_logs().then_some(Minor::Logging) }
 }
@@ -84,6 +88,7 @@ pub(super) fn of_part(code: &UnrunCode, part: &UnrunPart, untested: Untested) ->
         PartEntry::Jump { jump, is_jump } => of_condition(&code.jumps[*jump].comparison, *is_jump, untested),
         PartEntry::Case { case, cases } if cases[*case].is_default => of_default(untested),
         PartEntry::Catch { class } => of_catch(class, untested),
+        PartEntry::Case { .. } if only_throws && !effects.contains(Effects::REJECTS) => Cost::of(UNSUPPORTED),
         PartEntry::Case { .. } | PartEntry::Other => Cost::of(1.0),
     };
     let minor = entry.minor.or(minor_by_effects(effects, untested.branches));
@@ -118,8 +123,7 @@ fn of_condition(comparison: &Comparison, is_jump: bool, untested: Untested) -> C
     let is_of_no_known_type =
         matches!(comparison.left, Value::InstanceOf(_)) && is_jump == (comparison.relation == Relation::Equal);
     if is_of_no_known_type && untested.branches == 0 {
-        // What follows the last test of a type is like the default of a switch.
-        return Cost::of(0.55);
+        return Cost::of(UNSUPPORTED);
     }
     let is_answer = effects.intersects(Effects::REJECTS | Effects::THROWS_OWN | Effects::PUBLISHES);
     if is_answer || untested.branches > 0 {

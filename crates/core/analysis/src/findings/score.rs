@@ -7,10 +7,13 @@ use super::boilerplate::is_forced_override;
 use super::minor::is_main;
 use super::usage::{Usage, is_internal};
 use crate::hierarchy::Hierarchy;
-use crate::{Analysis, Class, Effects, Finding, FindingKind, Gap, Method, MethodId, Minor, Reach, Via};
+use crate::{Analysis, Class, Effects, Finding, FindingKind, Gap, Method, MethodId, Minor, Reach, Via, names};
 
 /// What each further gap of a method counts, next to the one before it.
 const FURTHER_GAP: f64 = 0.35;
+
+/// How the names of classes with general helpers end.
+const UTILITIES: [&str; 6] = ["Util", "Utils", "UtilsKt", "Utilities", "Preconditions", "Assert"];
 
 /// What the scores need to know of the whole project.
 pub(super) struct Scorer<'a> {
@@ -56,6 +59,8 @@ impl<'a> Scorer<'a> {
         let is_handed_out = method.declaration.is_virtual() && method.declaration.is(access::PUBLIC);
         let factors = [
             (method.handler.is_some(), if ran { 1.25 } else { 1.5 }),
+            // Its callers use little of what such a class offers, and it is often a copy of a library's.
+            (UTILITIES.iter().any(|ending| names::outermost(&class.name).ends_with(ending)), 0.6),
             (class.outline.superclass.as_ref().is_some_and(|name| name.ends_with("Exception")), 0.5),
             // A tool for the command line.
             (class.methods.iter().any(is_main), 0.7),

@@ -32,12 +32,11 @@ impl<'a> Usage<'a> {
             only_for_tests: FxHashSet::default(),
         };
         usage.dead = usage.unreached(|id| usage.is_missed_for_want_of_a_caller(id) && !usage.is_offered(id));
-        if usage.is_application {
-            // A constructor that a test has called is not one that only a mapper finds.
-            let is_made_by_test = |method: &Method| method.name() == "<init>" && method.called_directly();
-            let is_named_by_callers = |method: &Method| !is_found_by_name(method) || is_made_by_test(method);
-            usage.only_for_tests = usage.unreached(|id| usage.needs_a_caller(id) && is_named_by_callers(&analysis[id]));
-        }
+        // A constructor that a test has called is not one that only a mapper finds.
+        let is_made_by_test = |method: &Method| method.name() == "<init>" && method.called_directly();
+        let is_named_by_callers = |method: &Method| !is_found_by_name(method) || is_made_by_test(method);
+        usage.only_for_tests = usage
+            .unreached(|id| !usage.is_offered(id) && usage.needs_a_caller(id) && is_named_by_callers(&analysis[id]));
         usage
     }
 
@@ -68,7 +67,7 @@ impl<'a> Usage<'a> {
         !self.analysis[id].has_callers && self.is_missed_for_want_of_a_caller(id)
     }
 
-    /// Whether it is in an application, and no request, message or framework leads to it.
+    /// Whether no request, message, framework or API of a library leads to it.
     pub fn is_only_for_tests(&self, id: MethodId) -> bool {
         self.only_for_tests.contains(&id)
     }
