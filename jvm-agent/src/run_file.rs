@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::hash::Hash;
-use std::sync::{Arc, Mutex, MutexGuard};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 use std::time::{Duration, SystemTime};
 
 use firsthand_project::{RunFolder, Secrets};
@@ -25,6 +25,8 @@ pub struct RunFile {
     hit_sets: Mutex<HitSets>,
     /// By a hash that is long enough to stand for the dependency. Their count is the number of the next.
     dependencies: Mutex<FxHashMap<u128, Slot>>,
+    /// The number of a dependency that every scope has from now on.
+    of_later_scopes: OnceLock<u32>,
     gaps: Mutex<FxHashSet<String>>,
     secrets: Secrets,
 }
@@ -46,6 +48,7 @@ impl RunFile {
             file: Mutex::new(Some(writer)),
             hit_sets: Mutex::default(),
             dependencies: Mutex::default(),
+            of_later_scopes: OnceLock::new(),
             gaps: Mutex::default(),
             secrets,
         }))
@@ -120,6 +123,14 @@ impl RunFile {
         Some(slot)
     }
 
+    /// Gives a dependency to each scope that still does any work. It keeps them from being judged, so one is enough.
+    pub fn add_to_later_scopes(&self, dependency: Dependency) {
+        let Some(slot) = self.dependency(dependency) else { return };
+        if let Some(number) = self.slots().dependency(slot) {
+            let _ = self.of_later_scopes.set(number);
+        }
+    }
+
     /// Says that the footprints lack something, so that no test is skipped on this run.
     pub fn note_gap(&self, text: String) {
         if lock(&self.gaps).insert(text.clone()) {
@@ -151,6 +162,7 @@ impl RunFile {
             }
         }
         drop(slots);
+        dependencies.extend(self.of_later_scopes.get().filter(|_| !hits.is_empty()));
         if !dependencies.is_empty() {
             dependencies.sort_unstable();
             self.write(&Record::Uses { scope, dependencies: HitSet::new(&dependencies) });

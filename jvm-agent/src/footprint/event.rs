@@ -7,6 +7,10 @@ numbered_events! {
     Probes, Lists, Reads, Creates, MadeTemporary, Deletes, Links, Copies, Moves,
     // A path, and the options in the form that the method has them.
     OpensChannel, OpensOutput, OpensRandomly,
+    // The same, once the file is open or made.
+    OpenedChannel, OpenedRandomly, Wrote,
+    // The class that asked, nothing, a file's name, and a statement.
+    LoadedLibrary, LinksFunction, OpensDatabase, RunsSql,
     // A zip file, and its path or entry.
     OpenedZip, ReadsZipEntry, ListsZip,
     // A socket, and any address.

@@ -53,6 +53,11 @@ impl Footprint {
                 }
                 return source;
             }
+            Event::Wrote => return self.wrote(env, &path),
+            Event::OpenedRandomly if number != READ_ONLY => return self.wrote(env, &path),
+            Event::OpenedChannel if writes(&env.call_string(second?, jni_str!("toString"))?) => {
+                return self.wrote(env, &path);
+            }
             Event::OpensOutput if number == 0 => lock(&self.files).note_replaced(&path),
             Event::OpensOutput | Event::Creates => lock(&self.files).note_created(&path),
             Event::Deletes => lock(&self.files).note_deleted(&path),
@@ -75,7 +80,7 @@ impl Footprint {
     pub(super) fn reads_zip_entry(&self, env: &mut Env, zip: &JObject, entry: &JObject) -> Option<Slot> {
         Self::attached(env, zip)?;
         let name = env.string_field(entry, jni_str!("name"))?;
-        self.resource(env, &name).slot
+        self.resource(env, AccessKind::Resource, &name).slot
     }
 
     pub(super) fn lists_zip(&self, env: &mut Env, zip: &JObject) -> Option<Slot> {
@@ -93,9 +98,8 @@ impl Footprint {
         }
     }
 
-    /// `options` is the text of a set of `OpenOption`s.
     fn opens_channel(&self, env: &mut Env, path: &Path, options: &str) -> Option<Slot> {
-        let writes = options.contains("WRITE") || options.contains("APPEND");
+        let writes = writes(options);
         if writes && options.contains("TRUNCATE_EXISTING") {
             lock(&self.files).note_replaced(path);
         } else if writes && options.contains("CREATE") {
@@ -105,7 +109,7 @@ impl Footprint {
     }
 
     /// The slot of the dependency that this access is, if it is one.
-    fn file(&self, env: &mut Env, kind: AccessKind, given: &Path) -> Option<Slot> {
+    pub(super) fn file(&self, env: &mut Env, kind: AccessKind, given: &Path) -> Option<Slot> {
         let path = absolute(given).ok()?;
         let place = self.places.of(&path);
         let class = match place {
@@ -128,7 +132,8 @@ impl Footprint {
         if is_left_out {
             return None;
         }
-        let path = lock(&self.files).unless_own(kind, path)?;
+        let foreign = lock(&self.files).unless_own(kind, path.clone());
+        let Some(path) = foreign else { return self.uses_output(env, kind, &path) };
         let reader = Reader::current(env, &self.calls);
         if reader == Reader::Tool || (reader.is_jdk() && path.starts_with("/etc")) {
             return None;
@@ -151,6 +156,11 @@ impl Footprint {
         }
         Some(slot)
     }
+}
+
+/// `options` is the text of a set of `OpenOption`s.
+fn writes(options: &str) -> bool {
+    options.contains("WRITE") || options.contains("APPEND")
 }
 
 /// Of a text, a `Path` or a `File`. No method of a `File` is called, since it may be a spy that counts its calls.

@@ -65,7 +65,7 @@ pub const INITIALISER: &[Hook] = &[
 ];
 
 pub fn hooks_of(class: &str) -> &'static [Hook] {
-    let tables = [files, class_path, sockets, surroundings, contexts];
+    let tables = [files, class_path, sockets, surroundings, native_code, contexts];
     tables.iter().find_map(|table| table(class)).unwrap_or_default()
 }
 
@@ -80,13 +80,20 @@ fn files(class: &str) -> Option<&'static [Hook]> {
             must("length", Entry, Reads, PATH),
             must("list listFiles", Entry, Lists, PATH),
             must("mkdir createNewFile", Entry, Creates, PATH),
+            must("createNewFile", Exit, Wrote, PATH),
             must("createTempFile", Exit, MadeTemporary, &[Returned]),
             must("delete", Entry, Deletes, PATH),
             must("renameTo", Entry, Moves, &[Field("path"), Parameter(1)]),
+            must("renameTo", Exit, Wrote, FIRST),
         ],
         "java/io/FileInputStream" => hooks![must("open", Entry, Reads, FIRST)],
-        "java/io/FileOutputStream" => hooks![must("open", Entry, OpensOutput, &[Parameter(1), Number(2)])],
-        "java/io/RandomAccessFile" => hooks![must("open", Entry, OpensRandomly, &[Parameter(1), Number(2)])],
+        "java/io/FileOutputStream" => {
+            hooks![must("open", Entry, OpensOutput, &[Parameter(1), Number(2)]), must("open", Exit, Wrote, FIRST),]
+        }
+        "java/io/RandomAccessFile" => hooks![
+            must("open", Entry, OpensRandomly, &[Parameter(1), Number(2)]),
+            must("open", Exit, OpenedRandomly, &[Parameter(1), Number(2)]),
+        ],
         "java/util/zip/ZipFile" => hooks![
             must("<init>(Ljava/io/File;ILjava", Entry, Reads, FIRST),
             must("<init>(Ljava/io/File;ILjava", Exit, OpenedZip, THIS_AND_FIRST),
@@ -100,12 +107,15 @@ fn files(class: &str) -> Option<&'static [Hook]> {
             may("exists isDirectory isRegularFile isReadable isWritable isExecutable", Entry, Probes, FIRST),
             must("newDirectoryStream", Entry, Lists, FIRST),
             must("newByteChannel newFileChannel newAsynchronousFileChannel", Entry, OpensChannel, BOTH),
+            must("newByteChannel newFileChannel newAsynchronousFileChannel", Exit, OpenedChannel, BOTH),
             must("createDirectory", Entry, Creates, FIRST),
             must("createSymbolicLink", Entry, Links, FIRST),
             must("createLink", Entry, Copies, &[Parameter(2), Parameter(1)]),
             must("implDelete", Entry, Deletes, FIRST),
             must("copy", Entry, Copies, BOTH),
             must("move", Entry, Moves, BOTH),
+            must("copy move", Exit, Wrote, &[Parameter(2)]),
+            must("createLink", Exit, Wrote, FIRST),
         ],
         "sun/nio/fs/UnixPath" | "sun/nio/fs/WindowsPath" => hooks![must("toRealPath", Entry, Probes, &[This])],
         "sun/nio/fs/UnixSecureDirectoryStream" => hooks![must("newByteChannel", Entry, OpensUnseen, &[])],
@@ -137,6 +147,7 @@ fn class_path(class: &str) -> Option<&'static [Hook]> {
             must("loadClass(Ljava/lang/String;)", Throw, MissedClass, &[Text]),
             must("getResource getResources", Entry, FindsResource, FIRST),
             may("loadLibrary(Ljava/lang/Class;Ljava/io/File; loadLibrary0", Entry, Reads, &[Parameter(2)]),
+            must("loadLibrary(Ljava/lang/Class;", Exit, LoadedLibrary, FIRST),
         ],
         "java/io/ObjectStreamClass" => hooks![must("lookup(Ljava/lang/Class;Z", Entry, Reflects, FIRST)],
         "java/beans/Introspector" => hooks![must("getBeanInfo(Ljava/lang/Class;", Entry, Reflects, FIRST)],
@@ -203,6 +214,18 @@ fn surroundings(class: &str) -> Option<&'static [Hook]> {
         "java/lang/ProcessEnvironment" | "java/lang/ProcessEnvironment$StringEnvironment" => hooks![
             must("getenv(Ljava/lang/String; get containsKey", Entry, ReadsVariable, FIRST),
             may("entrySet keySet values", Entry, ListsVariables, &[]),
+        ],
+        _ => return None,
+    })
+}
+
+fn native_code(class: &str) -> Option<&'static [Hook]> {
+    Some(match class {
+        "jdk/internal/foreign/abi/AbstractLinker" => hooks![must("downcallHandle", Entry, LinksFunction, &[])],
+        "com/sun/jna/NativeLibrary" => hooks![must("getFunction", Entry, LinksFunction, &[])],
+        "org/sqlite/core/NativeDB" => hooks![
+            must("_open(Ljava/lang/String;", Entry, OpensDatabase, FIRST),
+            must("prepare(Ljava/lang/String; _exec(Ljava/lang/String;", Entry, RunsSql, FIRST),
         ],
         _ => return None,
     })

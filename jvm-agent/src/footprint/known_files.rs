@@ -9,6 +9,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::slots::Slot;
 
+/// A file that is replaced more often than this keeps its version, which only ties more tests together.
+const MAX_VERSION: u32 = 1000;
+
 #[derive(Debug, Default)]
 pub struct KnownFiles {
     /// As they were when first used.
@@ -19,6 +22,8 @@ pub struct KnownFiles {
     pub has_links: bool,
     /// What was made, replaced or deleted. A folder stands for all that is in it.
     own: FxHashSet<PathBuf>,
+    /// For each file that a test has written, by its real path: how often it has lost its content since.
+    versions: FxHashMap<PathBuf, u32>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -67,7 +72,20 @@ impl KnownFiles {
         }
     }
 
+    /// Gives the version of a real path.
+    pub fn note_written(&mut self, path: &Path) -> u32 {
+        *self.versions.entry(path.to_owned()).or_default()
+    }
+
+    /// What a test has written at a real path, which may be a whole folder that it moved there, and its version.
+    pub fn written_at<'p>(&self, path: &'p Path) -> Option<(&'p Path, u32)> {
+        path.ancestors().find_map(|written| Some((written, *self.versions.get(written)?)))
+    }
+
     fn note_own(&mut self, path: &Path) {
+        if let Some(version) = self.versions.get_mut(&real_path(path)) {
+            *version = MAX_VERSION.min(*version + 1);
+        }
         let Some(path) = absolute(path).ok().filter(|path| !self.is_own(path)) else { return };
         // Code often goes on with the canonical path.
         let real = path.parent().zip(path.file_name()).map(|(folder, name)| real_path(folder).join(name));

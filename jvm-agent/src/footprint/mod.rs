@@ -1,5 +1,5 @@
-//! Records what tests depend on besides application code: files, resources, variables, programs, sockets, reflection
-//! and contexts.
+//! Records what tests depend on besides application code: files, resources, variables, programs, sockets, native
+//! code, reflection and contexts.
 //!
 //! Each dependency gets a slot, which a hook has the runtime mark like a probe. So it goes to the scope that the
 //! thread's hits go to, and is stored once for each scope however often it is used.
@@ -10,6 +10,8 @@ mod hook_table;
 mod hooks;
 mod known_files;
 mod names;
+mod native_code;
+mod outputs;
 mod places;
 mod readers;
 mod sockets;
@@ -76,6 +78,10 @@ impl Footprint {
             Event::SendsPacket => self.sends_packet(env, first?, second?),
             Event::Starts => self.starts(env, first?),
             Event::ListsVariables => self.lists_variables(env),
+            Event::LoadedLibrary => self.loaded_library(env, first?),
+            Event::LinksFunction => self.links_function(env),
+            Event::OpensDatabase => self.opens_database(env, first?),
+            Event::RunsSql => self.runs_sql(env, first?),
             Event::OpensUnseen => {
                 self.run_file.note_gap("a file was opened through a SecureDirectoryStream".to_owned());
                 None
@@ -89,7 +95,7 @@ impl Footprint {
             Event::FoundClass => self.class(name, |class| Dependency::Class(class.into())),
             Event::Reflects => self.class(name, |class| Dependency::Reflected(class.into())),
             Event::MissedClass => self.missed_class(name),
-            Event::FindsResource => self.resource(env, name),
+            Event::FindsResource => self.resource(env, AccessKind::Lookup, name),
             Event::FindsBundle => self.bundle(env, name),
             _ => self.named(env, AccessKind::Variable, name),
         }

@@ -11,9 +11,21 @@ use crate::vm::Env;
 
 const JDK_BUNDLES: [&str; 3] = ["sun.", "jdk.", "com.sun."];
 
-/// The libraries whose variables do not start with the second part of their package.
-const VARIABLES_OF_LIBRARIES: [(&str, &str); 3] =
-    [("org/springframework", "SPRING_*"), ("io/smallrye", "QUARKUS_*"), ("com/typesafe", "CONFIG_FORCE_*")];
+/// The libraries that list all variables only to find settings by name, and how those of their own start.
+const VARIABLES_OF_LIBRARIES: [(&str, &str); 12] = [
+    ("com/hazelcast/", "HZ_*"),
+    ("com/typesafe/config/", "CONFIG_FORCE_*"),
+    ("io/cucumber/", "CUCUMBER_*"),
+    ("io/kotest/", "KOTEST_*"),
+    ("io/micronaut/", "MICRONAUT_*"),
+    ("io/quarkus/", "QUARKUS_*"),
+    ("io/smallrye/", "QUARKUS_*"),
+    ("liquibase/", "LIQUIBASE_*"),
+    ("org/apache/logging/", "LOG4J*"),
+    ("org/flywaydb/", "FLYWAY_*"),
+    ("org/springframework/", "SPRING_*"),
+    ("org/testcontainers/", "TESTCONTAINERS_*"),
+];
 
 impl Footprint {
     /// `name` is as `Class.getName` gives it.
@@ -35,8 +47,14 @@ impl Footprint {
         Answer::lasting(self.run_file.dependency(dependency))
     }
 
-    pub(super) fn resource(&self, env: &mut Env, name: &str) -> Answer {
-        let Some(class) = name.strip_suffix(".class") else { return self.named(env, AccessKind::Resource, name) };
+    /// `kind` is `Lookup` if it is not being read yet.
+    pub(super) fn resource(&self, env: &mut Env, kind: AccessKind, name: &str) -> Answer {
+        let Some(class) = name.strip_suffix(".class") else {
+            let reader = Reader::current(env, &self.calls);
+            // What the build tool goes on to read is not recorded.
+            let kind = if reader == Reader::Tool { AccessKind::Resource } else { kind };
+            return self.named_by(&reader, kind, name);
+        };
         if readers::is_class_loader(env, &self.calls) {
             return Answer::once(None);
         }
@@ -64,8 +82,11 @@ impl Footprint {
 
     pub(super) fn lists_variables(&self, env: &mut Env) -> Option<Slot> {
         let reader = Reader::current(env, &self.calls);
-        let pattern = reader.package().map_or("*".to_owned(), |package| variables_of(&package));
-        self.named_by(&reader, AccessKind::Variable, &pattern).slot
+        let pattern = match &reader {
+            Reader::Library { class, .. } => variables_of(class),
+            Reader::Project | Reader::Tool => "*",
+        };
+        self.named_by(&reader, AccessKind::Variable, pattern).slot
     }
 
     pub(super) fn named(&self, env: &mut Env, kind: AccessKind, name: &str) -> Answer {
@@ -84,8 +105,13 @@ impl Footprint {
     }
 
     fn first_use(&self, kind: AccessKind, name: &str) -> Input {
-        let mut first_uses = lock(&self.named_inputs);
-        first_uses.entry((kind, name.to_owned())).or_insert_with(|| self.inputs.named(kind, name)).clone()
+        let as_it_is_now = || match kind {
+            AccessKind::Lookup => {
+                self.inputs.lookup(name).unwrap_or_else(|| self.inputs.named(AccessKind::Resource, name))
+            }
+            _ => self.inputs.named(kind, name),
+        };
+        lock(&self.named_inputs).entry((kind, name.to_owned())).or_insert_with(as_it_is_now).clone()
     }
 
     fn has_bundle(&self, base_name: &str) -> bool {
@@ -93,12 +119,10 @@ impl Footprint {
     }
 }
 
-/// What a library is taken to look for when it lists all variables. Most of the others differ in every CI job.
-fn variables_of(package: &str) -> String {
-    match VARIABLES_OF_LIBRARIES.iter().find(|(library, _)| *library == package) {
-        Some((_, pattern)) => (*pattern).to_owned(),
-        None => format!("{}_*", package.rsplit('/').next().unwrap_or_default().to_uppercase()),
-    }
+/// What a library's class is taken to look for when it lists all variables.
+fn variables_of(class: &str) -> &'static str {
+    let known = VARIABLES_OF_LIBRARIES.iter().find(|(library, _)| class.starts_with(library));
+    known.map_or("*", |(_, pattern)| pattern)
 }
 
 #[cfg(test)]
@@ -106,8 +130,8 @@ mod tests {
     use super::*;
 
     #[test]
-    fn each_library_that_lists_variables_depends_on_those_with_its_name() {
-        let patterns = ["org/springframework", "io/quarkus", "io/micronaut"].map(variables_of);
-        assert_eq!(patterns, ["SPRING_*", "QUARKUS_*", "MICRONAUT_*"]);
+    fn a_library_that_lists_variables_depends_on_all_unless_it_is_known() {
+        let classes = ["org/springframework/Source", "org/apache/logging/Source", "org/apache/commons/Source"];
+        assert_eq!(classes.map(variables_of), ["SPRING_*", "LOG4J*", "*"]);
     }
 }

@@ -52,8 +52,12 @@ const METADATA_READERS: [&str; 5] = [
     "net/bytebuddy/",
 ];
 
-/// What starts the JVM, or an agent in it. Mockito attaches its own through a process and a socket.
-const AGENTS: [&str; 7] = [
+/// What starts the JVM, or an agent in it. Mockito attaches its own through a process and a socket, or through JNA.
+/// SQLite's driver looks around the machine only to pick its native library.
+const AGENTS: [&str; 10] = [
+    "org/sqlite/SQLiteJDBCLoader",
+    "org/sqlite/util/OSInfo",
+    "org/sqlite/util/ProcessRunner",
     "sun/launcher/",
     "sun/instrument/",
     "sun/tools/attach/",
@@ -76,6 +80,8 @@ pub enum Reader {
     Library {
         /// The first two parts of its name.
         package: String,
+        /// The one that asks.
+        class: String,
         reads_only_metadata: bool,
     },
     /// The build tool, a reporter of results or an agent, for a purpose of its own.
@@ -119,6 +125,7 @@ impl Reader {
         let package = frame.method.class.rsplit_once('/').map_or("", |(package, _)| package);
         Self::Library {
             package: package.split('/').take(2).collect::<Vec<_>>().join("/"),
+            class: frame.method.class.to_string(),
             reads_only_metadata: starts_with_any(frame, &METADATA_READERS),
         }
     }

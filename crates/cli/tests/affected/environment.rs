@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use firsthand_project::digest;
 use firsthand_testkit::{Jdk, compile, edits, files};
 
 use crate::shop::{DATA, Shop, pack};
@@ -49,8 +50,20 @@ fn libraries_and_settings_count_by_their_content_on_any_machine() {
     );
     assert_eq!(reason("lax", SECRET, &[]).unwrap(), "the library rules.jar changed");
     assert_eq!(reason("strict", "another", &[]).unwrap(), "the property token changed");
+    let last_bits = |token: &str| digest::of_text(token) as u16;
+    let look_alike = (0..).map(|number| format!("token{number}")).find(|token| last_bits(token) == last_bits(SECRET));
+    assert_eq!(reason("strict", &look_alike.unwrap(), &[]).unwrap(), "the property token changed");
     assert_eq!(reason("strict", SECRET, &["--jvm-option=-Xmx99m"]).unwrap(), "the JVM option -Xmx changed");
     assert_eq!(reason("strict", SECRET, &["--env", "REGION=eu"]).unwrap(), "the variable REGION changed");
+}
+
+#[test]
+fn a_recording_serves_a_machine_with_another_key() {
+    let shop = Shop::recorded();
+    shop.prepare(&["--affected"]);
+    let mut affected = shop.command("affected", DATA);
+    let listed = firsthand_testkit::run(affected.env("FIRSTHAND_HISTORY_KEY", "of another machine")).success();
+    assert_eq!(listed.stdout, "0 of 28 test classes must run\n");
 }
 
 fn other_jdk() -> Jdk {

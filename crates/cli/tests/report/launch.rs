@@ -47,9 +47,9 @@ impl Machine {
         run(prepare.args(arguments))
     }
 
-    /// The one file below that folder.
+    /// The one launch below that folder.
     fn only_file(&self, folder: &str) -> PathBuf {
-        let mut found = files::walk(&self.path(folder));
+        let mut found = files::with_extension(&self.path(folder), "json");
         assert_eq!(found.len(), 1, "{found:?}");
         found.remove(0)
     }
@@ -59,8 +59,11 @@ impl Machine {
 fn values_go_to_a_private_file_that_the_next_one_replaces_and_old_ones_are_swept() {
     let machine = Machine::new();
     machine.prepare(&["--run=old", "--env=A=1"]).success();
-    let old = File::options().write(true).open(machine.only_file("state")).unwrap();
-    old.set_modified(SystemTime::UNIX_EPOCH).unwrap();
+    let key_file = machine.only_file("state").with_file_name("key");
+    let key = fs::read(&key_file).unwrap();
+    for old in [machine.only_file("state"), key_file.clone()] {
+        File::options().write(true).open(old).unwrap().set_modified(SystemTime::UNIX_EPOCH).unwrap();
+    }
     machine.prepare(&["--env=TOKEN=earlier"]).success();
     machine.prepare(&VALUES).success();
 
@@ -74,8 +77,9 @@ fn values_go_to_a_private_file_that_the_next_one_replaces_and_old_ones_are_swept
         "forks": 2,
     });
     assert_eq!(files::read_json(&kept)["launch"], expected);
-    let modes = [&kept, kept.parent().unwrap()].map(|path| fs::metadata(path).unwrap().permissions().mode() & 0o777);
-    assert_eq!(modes, [0o600, 0o700]);
+    assert_eq!(fs::read(&key_file).unwrap(), key);
+    let mode_of = |path| fs::metadata(path).unwrap().permissions().mode() & 0o777;
+    assert_eq!([&kept, &key_file, kept.parent().unwrap()].map(mode_of), [0o600, 0o600, 0o700]);
     for file in files::walk(&machine.path("project")) {
         assert!(!files::read(&file).contains("secret"), "{}", file.display());
     }
@@ -115,7 +119,7 @@ fn another_machine_is_handed_its_own_values_and_keeps_the_recording_and_the_dige
         assert_eq!(description(&second, data)["settings"], recorded_settings);
         assert_eq!(files::read(&second.path(&format!("project/{data}/runs/test/1-1.fhrun"))), "recorded");
     }
-    let kept = files::walk(&second.path("state"));
+    let kept = files::with_extension(&second.path("state"), "json");
     let variables: Vec<_> = kept.iter().map(|file| files::read_json(file)["launch"]["env"].clone()).collect();
     assert_eq!(json!(variables), json!([{ "TOKEN": "own" }, { "TOKEN": "own" }]));
 

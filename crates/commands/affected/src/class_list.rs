@@ -12,12 +12,13 @@ use crate::today::{DeclaredTests, Today};
 
 /// `has_same_environment` says whether the build can be trusted to leave out the same tests as before.
 pub fn list(request: &Request<'_>, today: &Today, earlier: &Earlier, has_same_environment: bool) -> Vec<SuiteClass> {
+    let redeclared = today.redeclared_since(&earlier.snapshot.classes);
     let lister = Lister {
         request,
-        declared: today.declared_tests(),
+        declared: today.declared_tests(|class| !has_same_environment || redeclared.contains(class)),
         earlier,
         recorded: RecordedTests::of(&earlier.files, &earlier.suite),
-        redeclared: today.redeclared_since(&earlier.snapshot.classes),
+        redeclared,
         has_same_environment,
     };
     let members = lister.members(&today.test_code());

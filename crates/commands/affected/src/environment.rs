@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use firsthand_project::suite::Reason;
-use firsthand_project::{Project, digest};
+use firsthand_project::{Project, digest, private_digest};
 use serde::{Deserialize, Serialize};
 
 use crate::libraries::Library;
@@ -27,6 +27,9 @@ pub struct Environment {
     pub variables: Settings,
     /// In the order of the class path.
     pub libraries: Vec<Library>,
+    /// See [`Project::build_files`].
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub build_files: Option<u64>,
 }
 
 impl Environment {
@@ -37,7 +40,13 @@ impl Environment {
             settings,
             variables: settings::inherited(project),
             libraries,
+            build_files: project.build_files,
         }
+    }
+
+    /// If not, the build may start other tests, by a filter that it cannot describe.
+    pub fn has_build_files_of(&self, earlier: &Self) -> bool {
+        self.build_files.zip(earlier.build_files).is_none_or(|(new, old)| private_digest::is_same(old, new))
     }
 
     /// Why all tests have to run, if they do.
@@ -57,7 +66,8 @@ impl Environment {
 }
 
 fn changed<'s>(old: &'s Settings, new: &'s Settings) -> Option<&'s String> {
-    new.keys().chain(old.keys()).find(|name| old.get(*name) != new.get(*name))
+    let digest_in = |settings: &Settings, name: &str| settings.get(name).copied().unwrap_or(digest::ABSENT);
+    new.keys().chain(old.keys()).find(|name| !private_digest::is_same(digest_in(old, name), digest_in(new, name)))
 }
 
 /// Only their contents count, and not their names or places.

@@ -58,8 +58,9 @@ struct Place<'a> {
 struct Due<'a> {
     #[serde(flatten)]
     place: Place<'a>,
-    /// `changed`, `shared_state`, `context`, `coverage`, `new`, `not_run`, `failed`, `unfinished`, `cannot_be_judged`,
-    /// `other_filter`, `no_recording`, `incomplete_recording`, `library`, `setting`, `jdk` or `firsthand`.
+    /// `changed`, `shared_state`, `shared_file`, `context`, `coverage`, `new`, `not_run`, `failed`, `unfinished`,
+    /// `cannot_be_judged`, `other_filter`, `no_recording`, `incomplete_recording`, `library`, `setting`, `build_files`,
+    /// `jdk` or `firsthand`.
     kind: &'a str,
     /// In words, such as `Cart.add changed`.
     reason: &'a str,

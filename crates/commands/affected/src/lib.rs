@@ -4,10 +4,12 @@
 //! starts the run's folder with a snapshot, the carried tests and the list of all tests. After the tests, [`finish`]
 //! notes how they ended and saves the history. `firsthand-changes` decides what a change can affect.
 
+mod build_files;
 mod class_files;
 mod class_list;
 mod command;
 mod earlier;
+mod engines;
 mod environment;
 mod finish;
 mod history;
@@ -22,6 +24,7 @@ mod tally;
 mod today;
 mod unstarted;
 
+pub use build_files::digest as digest_of_build_files;
 pub use command::{Affected, Options, run};
 pub use finish::{Finished, finish};
 pub use firsthand_project::suite::{Mode, Ran};
@@ -29,5 +32,6 @@ pub use history::SavedRun;
 pub use json::{json, json_schema};
 pub use plan::{DueClass, Plan, plan};
 pub use request::{Filter, Request, Takes};
+pub use settings::is_of_build_tool;
 pub use tally::Tally;
 pub use unstarted::{Unstarted, carry_forward, described_runs};

@@ -16,6 +16,8 @@ use walkdir::WalkDir;
 
 use crate::class_files::ClassFiles;
 
+const SERVICES: &str = "META-INF/services";
+
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Library {
     /// Of its file, for messages.
@@ -36,6 +38,8 @@ pub enum OwnJars {
 #[derive(Debug)]
 pub struct ClassPath {
     entries: Vec<Scanned>,
+    /// Of the project, and any others on the class path.
+    folders: Vec<PathBuf>,
 }
 
 #[derive(Debug)]
@@ -68,7 +72,10 @@ impl ClassPath {
             project.module_path.iter().chain(&project.classpath).flat_map(|path| expand(path)).collect();
         paths.retain(|path| path.exists() && seen.insert(path.clone()));
         let own = OwnFiles::of(project, classes);
-        Self { entries: paths.into_par_iter().filter_map(|path| scan(path, &own, own_jars)).collect() }
+        Self {
+            entries: paths.into_par_iter().filter_map(|path| scan(path, &own, own_jars)).collect(),
+            folders: folders_of(project).into_iter().cloned().collect(),
+        }
     }
 
     pub fn libraries(&self) -> Vec<Library> {
@@ -78,6 +85,21 @@ impl ClassPath {
 
     pub fn has_class(&self, internal_name: &str) -> bool {
         self.first_with(internal_name).is_some()
+    }
+
+    /// The binary names of the classes that are registered for a service.
+    pub fn providers_of(&self, service: &str) -> Vec<String> {
+        let name = digest::of_text(&format!("{SERVICES}/{service}"));
+        let jars = self.entries.iter().filter(|entry| entry.names.contains(&name)).map(|entry| &entry.path);
+        let mut providers = Vec::new();
+        for roots in jars.chain(&self.folders).flat_map(|path| ClassRoots::open(std::slice::from_ref(path))) {
+            for file in roots.read_resources(SERVICES, |name| name == service) {
+                let text = String::from_utf8_lossy(&file);
+                let names = text.lines().map(|line| line.split('#').next().unwrap_or_default().trim());
+                providers.extend(names.filter(|name| !name.is_empty()).map(str::to_owned));
+            }
+        }
+        providers
     }
 
     fn first_with(&self, internal_name: &str) -> Option<&Scanned> {
@@ -153,6 +175,11 @@ fn classes_in_folder(folder: &Path) -> Vec<Entry> {
     files_in(folder).filter(|file| is_class(file)).map(entry).collect()
 }
 
+fn folders_of(project: &Project) -> HashSet<&PathBuf> {
+    let roots = [&project.classes, &project.test_classes, &project.classpath, &project.module_path];
+    roots.into_iter().flatten().filter(|root| root.is_dir()).collect()
+}
+
 fn files_in(folder: &Path) -> impl Iterator<Item = PathBuf> {
     let entries = WalkDir::new(folder).follow_links(true).into_iter().flatten();
     entries.filter(|entry| entry.file_type().is_file()).map(walkdir::DirEntry::into_path)
@@ -173,8 +200,7 @@ impl<'o> OwnFiles<'o> {
         for class in classes.all() {
             own.classes.entry(&class.path).or_default().push(&class.bytes);
         }
-        let roots = [&project.classes, &project.test_classes, &project.classpath, &project.module_path];
-        for folder in roots.into_iter().flatten().filter(|root| root.is_dir()).collect::<HashSet<_>>() {
+        for folder in folders_of(project) {
             for file in files_in(folder).filter(|file| !is_class(file)) {
                 own.resources.entry(relative(&file, folder)).or_default().push(file);
             }

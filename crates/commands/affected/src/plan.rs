@@ -8,7 +8,7 @@ use firsthand_changes::{Changes, Everything, Selection, select};
 use firsthand_classfile::ClassName;
 use firsthand_load::carried::retire_tests;
 use firsthand_project::suite::{Mode, Reason, Suite, SuiteClass, test_key, top_level};
-use firsthand_project::{Inputs, Project, RunFolder};
+use firsthand_project::{Inputs, Project, RunFolder, private_digest};
 use firsthand_rundata::{Run, ScopeKind};
 use firsthand_worker::{Error, Result};
 
@@ -17,7 +17,7 @@ use crate::libraries::OwnJars;
 use crate::request::Request;
 use crate::snapshot::Snapshot;
 use crate::today::Today;
-use crate::{class_list, reasons, settings};
+use crate::{build_files, class_list, reasons, settings};
 
 /// A run that is about to start.
 #[derive(Debug)]
@@ -55,19 +55,22 @@ pub fn plan(request: &Request<'_>) -> Result<Plan> {
     match request.mode {
         // The report will name a class file that cannot be read.
         Mode::All => Ok(Plan::new(request, today.ok().map(|today| today.snapshot), Choice::default(), Vec::new())),
-        Mode::Affected | Mode::Limited => Ok(against(earlier::find(request), request, today?)),
+        Mode::Affected | Mode::Limited => Ok(against(earlier::find(request), request, today?, None)),
     }
 }
 
-/// For a run that does not start now, and is taken to have the settings of its recording.
+/// For a run that does not start now. It is taken to have the class path and the settings of its recording, as long as
+/// the build files that gave those are the same.
 pub(crate) fn plan_as_recorded(found: Found, request: &Request<'_>) -> Result<Plan> {
     let settings = found.recordings.first().map(|newest| newest.snapshot.environment.settings.clone());
     let today = Today::read(request.project, settings.unwrap_or_default(), OwnJars::MayBeStale)?;
-    Ok(against(found, request, today))
+    let is_outdated = |described: u64| !private_digest::is_same(described, build_files::digest(&request.project.root));
+    let outdated = request.project.build_files.is_some_and(is_outdated).then(reasons::build_files);
+    Ok(against(found, request, today, outdated))
 }
 
-/// Takes the newest recording that was made in today's environment.
-fn against(found: Found, request: &Request<'_>, mut today: Today) -> Plan {
+/// Takes the newest recording that was made in today's environment, unless that is `unknown` for some reason.
+fn against(found: Found, request: &Request<'_>, mut today: Today, unknown: Option<Reason>) -> Plan {
     let Found { recordings, mut notes } = found;
     if request.project.classpath.is_empty() && request.project.module_path.is_empty() {
         notes.push("a changed library cannot be noticed; give `firsthand prepare` the --classpath".to_owned());
@@ -79,7 +82,7 @@ fn against(found: Found, request: &Request<'_>, mut today: Today) -> Plan {
         if earlier.files.is_empty() && earlier.suite.classes.is_empty() {
             return Some(reasons::no_recording());
         }
-        today.change_for_all_since(&earlier.snapshot)
+        today.change_for_all_since(&earlier.snapshot).or_else(|| unknown.clone())
     };
     let position = recordings.iter().position(|earlier| reason_of_all(earlier).is_none()).unwrap_or(0);
     let mut earlier = recordings.into_iter().nth(position).unwrap_or_default();
@@ -90,7 +93,8 @@ fn against(found: Found, request: &Request<'_>, mut today: Today) -> Plan {
 }
 
 fn choose(request: &Request<'_>, today: &Today, earlier: Earlier, reason_of_all: Option<Reason>) -> Choice {
-    let mut classes = class_list::list(request, today, &earlier, reason_of_all.is_none());
+    let has_same_build = today.snapshot.environment.has_build_files_of(&earlier.snapshot.environment);
+    let mut classes = class_list::list(request, today, &earlier, reason_of_all.is_none() && has_same_build);
     let carried = if let Some(reason) = reason_of_all {
         for class in classes.iter_mut().filter(|class| !class.tests.is_empty()) {
             class.reason = Some(reason.clone());

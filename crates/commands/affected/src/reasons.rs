@@ -27,6 +27,11 @@ pub fn of(selected: &Selected) -> Option<Reason> {
         Selected::Coverage(cause) => caused("coverage", cause, ", so its hits cannot be carried"),
         Selected::StartsProgram(program) => cannot_be_judged(format!("it starts {program}")),
         Selected::UsesSocket(address) => cannot_be_judged(format!("it talks to {address}")),
+        Selected::NativeCode(owner) => cannot_be_judged(format!("it may call native code of {owner}")),
+        Selected::SharesFile { file, with } => {
+            let text = format!("it shares the file {file} with {}, which is due", with.without_package());
+            reason("shared_file", &text, &format!("they share the file {file} with a class that is due"))
+        }
     })
 }
 
@@ -37,6 +42,10 @@ pub fn of_all(kind: &str, text: String) -> Reason {
 
 pub fn no_recording() -> Reason {
     of_all("no_recording", "there is no earlier recording".to_owned())
+}
+
+pub fn build_files() -> Reason {
+    of_all("build_files", "the build files changed".to_owned())
 }
 
 pub fn new() -> Reason {
@@ -87,8 +96,12 @@ fn name_of(member: &Member) -> String {
 fn name_of_input(input: &Input) -> String {
     let what = match input.kind {
         AccessKind::List => "the listing of",
+        AccessKind::Variable if input.target.ends_with('*') => {
+            let lister = input.library.as_deref().unwrap_or("the project").replace('/', ".");
+            return format!("one of the variables that {lister} lists");
+        }
         AccessKind::Variable => "the variable",
-        AccessKind::Resource => "the resource",
+        AccessKind::Resource | AccessKind::Lookup => "the resource",
         AccessKind::Bundle => "the resource bundle",
         _ => "the file",
     };

@@ -1,17 +1,17 @@
 //! The options, properties and variables of a test JVM, as digests that are the same on every machine.
 
 use std::collections::BTreeMap;
-use std::env;
 use std::path::Path;
+use std::{env, fs};
 
 use firsthand_project::paths::relative;
-use firsthand_project::{Project, digest};
+use firsthand_project::{Project, digest, private_digest};
 
 use crate::libraries;
 use crate::request::Filter;
 
-/// By what the user would call each. Any value may be secret, so a digest has too few bits to confirm a guess.
-pub type Settings = BTreeMap<String, u16>;
+/// By what the user would call each. Any value may be secret, so each has a private digest.
+pub type Settings = BTreeMap<String, u64>;
 
 const FILTER: &str = "the build's filter of tests";
 
@@ -33,13 +33,15 @@ const BUILD_TOOL_PROPERTIES: [&str; 9] = [
 const OPTION_VARIABLES: [&str; 3] = ["JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"];
 /// The JVM takes its time zone, locale and encoding from these, in native code that the agent does not see.
 const LOCALE_VARIABLES: [&str; 5] = ["TZ", "LANG", "LC_ALL", "LC_CTYPE", "LC_MESSAGES"];
+/// And its time zone from here, without `TZ`.
+const TIME_ZONE_FILE: &str = "/etc/localtime";
 
 /// Those that the build gives.
 pub fn given(project: &Project, filter: &Filter<'_>) -> Settings {
     let mut values = Values::new(project);
     let launch = &project.launch;
     for option in &launch.jvm_options {
-        values.add_option(option);
+        values.add_option(option, project.working_dir.as_ref().unwrap_or(&project.root));
     }
     for (name, value) in launch.properties.iter().filter(|(name, _)| !is_of_build_tool(name)) {
         values.add(property(name), value);
@@ -84,10 +86,15 @@ pub fn inherited(project: &Project) -> Settings {
             values.add(format!("the variable {name}"), word);
         }
     }
+    let is_zone_given = launch.env.contains_key("TZ") || env::var_os("TZ").is_some();
+    if let Some(zone) = fs::read(TIME_ZONE_FILE).ok().filter(|_| !is_zone_given) {
+        values.add("the time zone of the machine".to_owned(), &digest::hex(digest::of_bytes(&zone)));
+    }
     values.into_digests()
 }
 
-fn is_of_build_tool(property: &str) -> bool {
+/// Whether a property only steers the build tool, so that no test depends on it.
+pub fn is_of_build_tool(property: &str) -> bool {
     BUILD_TOOL_PROPERTIES.contains(&property) || BUILD_TOOL_PREFIXES.iter().any(|start| property.starts_with(start))
 }
 
@@ -135,14 +142,17 @@ impl Values {
         self.by_name.entry(name).or_default().push(portable);
     }
 
-    fn add_option(&mut self, option: &str) {
+    fn add_option(&mut self, option: &str, working_dir: &Path) {
         let (start, value) = option.split_once('=').unwrap_or((option, ""));
+        let agent = start.strip_prefix("-javaagent:").map(|jar| working_dir.join(jar));
         if let Some(name) = start.strip_prefix("-D") {
             if !is_of_build_tool(name) {
                 self.add(property(name), option);
             }
-        } else if let Some(jar) = start.strip_prefix("-javaagent:").filter(|jar| Path::new(jar).is_file()) {
-            let content = digest::hex(libraries::digest_of_jar(jar.as_ref()));
+        } else if let Some(options) = option.strip_prefix('@').and_then(|file| fs::read(working_dir.join(file)).ok()) {
+            self.add("a file of JVM options".to_owned(), &String::from_utf8_lossy(&options));
+        } else if let Some(jar) = agent.filter(|jar| jar.is_file()) {
+            let content = digest::hex(libraries::digest_of_jar(&jar));
             self.add("the JVM option -javaagent".to_owned(), &format!("{content}={value}"));
         } else {
             self.add(name_of_option(start), option);
@@ -150,7 +160,8 @@ impl Values {
     }
 
     fn into_digests(self) -> Settings {
-        self.by_name.into_iter().map(|(name, values)| (name, digest::of_text(&values.join("\0")) as u16)).collect()
+        let digest_of = |values: &[String]| private_digest::of(digest::of_text(&values.join("\0")));
+        self.by_name.into_iter().map(|(name, values)| (name, digest_of(&values))).collect()
     }
 }
 
@@ -189,6 +200,16 @@ mod tests {
             settings("/one", "/m2", &["-Dconfig=ROOT/b.yml"])
         );
         assert_ne!(settings("/one", "/m2", &["-Dconfig=/etc/a"]), settings("/one", "/m2", &["-Dconfig=/etc/b"]));
+    }
+
+    #[test]
+    fn a_file_of_options_counts_by_its_content() {
+        let root = tempfile::tempdir().unwrap();
+        let with_content = |content: &str| {
+            fs::write(root.path().join("options"), content).unwrap();
+            settings(&root.path().to_string_lossy(), "/m2", &["@options"])
+        };
+        assert_ne!(with_content("-Dregion=north"), with_content("-Dregion=south"));
     }
 
     #[test]

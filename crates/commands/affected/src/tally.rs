@@ -19,7 +19,7 @@ pub struct Tally {
     pub total: usize,
     /// Those that should have run and did not.
     pub still_due: usize,
-    /// Those that ran because they start a program, or talk to something outside their JVM.
+    /// Those that ran because they start a program, talk to something outside their JVM, or may call native code.
     pub cannot_be_judged: usize,
     /// For each other cause, how many ran for it.
     pub causes: BTreeMap<String, usize>,

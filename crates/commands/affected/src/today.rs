@@ -12,9 +12,9 @@ use firsthand_worker::discover::{NamedFile, discover_in, supertypes_and_annotati
 use crate::class_files::ClassFiles;
 use crate::environment::Environment;
 use crate::libraries::{ClassPath, OwnJars};
-use crate::reasons;
 use crate::settings::Settings;
 use crate::snapshot::Snapshot;
+use crate::{engines, reasons};
 
 #[derive(Debug)]
 pub struct Today {
@@ -49,7 +49,8 @@ impl Today {
         })
     }
 
-    pub fn declared_tests(&self) -> DeclaredTests {
+    /// `is_in_doubt` says of a top-level class that no recording tells whether an unknown engine finds tests in it.
+    pub fn declared_tests(&self, is_in_doubt: impl Fn(&str) -> bool) -> DeclaredTests {
         let classes = &self.snapshot.classes;
         let own = by_name(classes);
         let find = |name: &str| own.get(name).map(|bytes| bytes.to_vec()).or_else(|| self.class_path.find_class(name));
@@ -68,6 +69,11 @@ impl Today {
             if seen.insert((test.class.clone(), method.clone())) {
                 *of_class.entry(test_key(&test.class, &method)).or_default() += 1;
             }
+        }
+        let is_undecided = |class: &str| !declared.contains_key(class) && is_in_doubt(class);
+        let undecided = classes.tests.iter().filter(|class| is_undecided(&top_level_of(class.internal_name())));
+        for class in engines::possible_tests(&Vec::from_iter(undecided), &self.class_path, &find) {
+            declared.entry(top_level_of(class)).or_default();
         }
         declared
     }

@@ -6,10 +6,9 @@ use std::fs;
 use std::path::PathBuf;
 
 use firsthand_project::paths::absolute;
-use firsthand_project::{DataFolder, Project};
+use firsthand_project::{DataFolder, Project, private_digest};
 use firsthand_worker::{Error, Result};
 
-use crate::build_files;
 use crate::command_line::CommandLine;
 use crate::folders::holds_code;
 use crate::parameters::{self, Kind, Parameter};
@@ -26,7 +25,7 @@ pub struct Build<'r> {
     /// Those whose code and tests count.
     pub members: Vec<&'r Module>,
     pub command_line: CommandLine,
-    files_digest: OnceCell<u16>,
+    files_digest: OnceCell<u64>,
 }
 
 impl<'r> Build<'r> {
@@ -44,13 +43,13 @@ impl<'r> Build<'r> {
     }
 
     /// Of its POMs or scripts.
-    pub fn files_digest(&self) -> u16 {
-        *self.files_digest.get_or_init(|| build_files::digest(&self.request.root))
+    pub fn files_digest(&self) -> u64 {
+        *self.files_digest.get_or_init(|| firsthand_affected::digest_of_build_files(&self.request.root))
     }
 
     /// Whether the class path and the settings of an earlier run are still those that it would give.
     pub fn still_describes(&self, project: &Project) -> bool {
-        project.build_files == Some(self.files_digest())
+        project.build_files.is_some_and(|described| private_digest::is_same(described, self.files_digest()))
     }
 
     /// The module that a step for one module is about.

@@ -11,7 +11,7 @@ use walkdir::WalkDir;
 use crate::build::Build;
 use crate::folders::holds_code;
 use crate::protocol::{Module, Reply};
-use crate::set_aside;
+use crate::{choices, set_aside};
 
 /// Runs of one module that its data folder or the history has.
 pub struct LastRuns<'l> {
@@ -45,6 +45,13 @@ impl<'l> LastRuns<'l> {
         }
         let is_described_anew = self.runs.iter().any(|run| !self.build.still_describes(&run.project));
         is_described_anew.then(|| format!("the build files have changed since the tests of {label} were recorded"))
+    }
+
+    /// Why they cannot stand in for tests that this build would have started in its own way.
+    pub fn why_not_of_this_build(&self) -> Option<String> {
+        let has_other_choices = self.runs.iter().any(|run| !choices::are_same(self.build, &run.project));
+        let why = || format!("the tests of {} were recorded with other profiles or properties", self.module.label);
+        self.why_outdated().or_else(|| has_other_choices.then(why))
     }
 
     /// Brings them up to today's classes in the data folder, and notes which of their tests are due.

@@ -9,7 +9,7 @@ use std::fs;
 use std::path::Path;
 
 use firsthand_affected::Tally;
-use firsthand_project::RunFolder;
+use firsthand_project::{Project, RunFolder};
 use firsthand_worker::{Error, Result};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -19,7 +19,7 @@ use crate::gradle_left_out::{carry_unit_tests, set_earlier_runs_aside, what_is_m
 use crate::protocol::{Goal, Module, Outcome, Reply, TestRun};
 use crate::recording::Recording;
 use crate::suite::{Skipping, Suite};
-use crate::{carried, data, exec_files, gate, report, set_aside};
+use crate::{carried, choices, data, exec_files, gate, report, set_aside};
 
 /// In a task's output, so that a later build does not take it for that of a task without tests. The plugin writes it.
 const FAULT_FILE: &str = "fault.txt";
@@ -230,8 +230,9 @@ fn restore(build: &Build<'_>, module: &Module, run: &TestRun, reply: &mut Reply)
     if has_other_files {
         note_start(build, module, run)?;
     }
-    // Gradle has found that a change of the scripts does not concern these tests.
-    let is_new = has_other_files || recorded.project(None).is_ok_and(|project| !build.still_describes(&project));
+    // Gradle has found that a change of the scripts or the properties does not concern these tests.
+    let is_current = |project: &Project| build.still_describes(project) && choices::are_same(build, project);
+    let is_new = has_other_files || recorded.project(None).is_ok_and(|project| !is_current(&project));
     if is_new {
         recording.start_restored(reply)?;
         kept.copy_run_files_to(&recorded)?;

@@ -20,7 +20,7 @@ pub fn carry_unit_tests(build: &Build<'_>, suite: &mut Suite) -> Result<Vec<Stri
             set_aside::bring_back(&data, &run.name)?;
             let last = LastRuns::of(build, module, |name| name == run.name)?;
             // Without a recording, `what_is_missing` names the task.
-            if let Some(why) = last.why_outdated().filter(|_| !last.is_empty()) {
+            if let Some(why) = last.why_not_of_this_build().filter(|_| !last.is_empty()) {
                 suite.partial.get_or_insert_with(|| format!("{} did not run, and {why}", run.label));
                 continue;
             }

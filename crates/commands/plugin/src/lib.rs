@@ -4,8 +4,8 @@
 //! whether a gate may judge and which options a command gets is decided here, once for both.
 
 mod build;
-mod build_files;
 mod carried;
+mod choices;
 mod command_line;
 mod commands;
 mod data;
@@ -37,6 +37,7 @@ use self::protocol::{Step, Tool};
 
 pub fn run(mut request: Request, command_line: CommandLine) -> Result<Reply> {
     let mut reply = Reply { memory: request.memory.clone(), ..Reply::default() };
+    firsthand_project::private_digest::provide_key(&request.root);
     complete(&mut request, &mut reply);
     if reply.missing_artifacts.is_empty() {
         answer(&request, command_line, &mut reply)?;

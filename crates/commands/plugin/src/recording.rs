@@ -8,7 +8,7 @@ use firsthand_worker::{Error, Result};
 
 use crate::build::Build;
 use crate::protocol::{Limit, Module, Reply, TestJvm, TestRun};
-use crate::{narrowing, set_aside};
+use crate::{choices, narrowing, set_aside};
 
 #[derive(Debug)]
 pub struct Recording<'r> {
@@ -106,6 +106,7 @@ impl Recording<'_> {
         let mut project = jvm.project(&self.build.request.root);
         project.handlers = self.module.settings.list("handlers");
         project.build_files = Some(self.build.files_digest());
+        project.build_choices = Some(choices::digest(self.build));
         let limiting = self.limit_of_suite().map_or(&[][..], |limit| &limit.properties);
         // The commands that run tests again must be able to run any.
         for settings in [&mut project.launch.properties, &mut project.launch.framework] {

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 
 use firsthand_affected::{Filter, Mode, Plan, Request};
 use firsthand_project::paths::{absolute, all_absolute};
-use firsthand_project::{DataFolder, Project, RunFolder};
+use firsthand_project::{DataFolder, Project, RunFolder, private_digest};
 use firsthand_worker::{Error, Result};
 
 use crate::agent::{find_agent, without_equals_sign};
@@ -110,6 +110,7 @@ pub fn run(options: Options) -> Result<Option<Prepared>> {
         hand_over::run(&options.hand_over, &options.data, &options.run, &project)?;
         return Ok(None);
     }
+    private_digest::provide_key(&project.root);
     let mode = match (options.affected, options.limited) {
         (true, _) => Mode::Affected,
         (_, true) => Mode::Limited,

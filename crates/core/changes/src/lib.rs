@@ -12,6 +12,7 @@ mod graph;
 mod impact;
 mod input;
 pub mod libraries;
+mod outputs;
 mod program;
 mod reason;
 mod runs;

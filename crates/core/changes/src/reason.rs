@@ -24,6 +24,13 @@ pub enum Reason {
     StartsProgram(String),
     /// It talks to an address at which no test listened.
     UsesSocket(String),
+    /// It ran after this class had brought native code into its JVM.
+    NativeCode(String),
+    /// One of the two classes uses a file that the other writes, and the other must run.
+    SharesFile {
+        file: String,
+        with: ClassName,
+    },
     /// It cannot fail, but its hits cannot be carried exactly: lines were rearranged, or a test that ran code for it is gone.
     Coverage(Cause),
 }
@@ -69,7 +76,7 @@ impl Reason {
 
     /// Whether the class runs every time, since it depends on something that no recording shows.
     pub fn cannot_be_judged(&self) -> bool {
-        matches!(self, Self::StartsProgram(_) | Self::UsesSocket(_))
+        matches!(self, Self::StartsProgram(_) | Self::UsesSocket(_) | Self::NativeCode(_))
     }
 
     /// The reason of those who read a field that the work with this reason has filled.

@@ -10,6 +10,7 @@ use rustc_hash::FxHashSet;
 use crate::code::Facts;
 use crate::compare::Comparison;
 use crate::impact::{Impact, Reflection};
+use crate::outputs::SharedFiles;
 use crate::program::{ClassId, Program, top_level};
 use crate::runs::{IndexedRun, Owner};
 use crate::state::pollution;
@@ -143,8 +144,9 @@ pub(crate) fn changed_inputs<'a>(changes: &Changes<'a>) -> FxHashSet<&'a Input> 
 
 /// Whether all of a run is carried when nothing has changed.
 fn stays(run: &IndexedRun<'_>, classes: &TestClasses) -> bool {
-    let is_beyond_judging =
-        |dependency: &Dependency| matches!(dependency, Dependency::Program(_) | Dependency::Socket(_));
+    let is_beyond_judging = |dependency: &Dependency| {
+        matches!(dependency, Dependency::Program(_) | Dependency::Socket(_) | Dependency::Native(_))
+    };
     !run.units.is_empty()
         && run.units.iter().all(|name| classes[name].reason.is_none())
         && run.work.iter().all(|work| work.owner != Owner::Classless)
@@ -188,9 +190,16 @@ fn judge(
     let carried_of = |run: &JudgedRun<'_>, classes: &TestClasses| {
         run.run.units.iter().map(|name| classes[name].reason.is_none()).collect()
     };
-    for run in &judged {
-        for (unit, reason) in carry::not_exact(run, carried_of(run, classes)) {
-            give(classes, &run.run.units[unit], reason);
+    let shared_files = SharedFiles::find(&runs);
+    shared_files.spread(classes);
+    loop {
+        for run in &judged {
+            for (unit, reason) in carry::not_exact(run, carried_of(run, classes)) {
+                give(classes, &run.run.units[unit], reason);
+            }
+        }
+        if !shared_files.spread(classes) {
+            break;
         }
     }
     judged.par_iter().filter_map(|run| carry::carry(run, carried_of(run, classes))).collect()

@@ -55,10 +55,7 @@ impl ClassRoots {
     pub fn list(&self) -> Result<Vec<ClassEntry<'_>>> {
         let mut entries = Vec::new();
         for root in &self.roots {
-            let mut files = match &root.jar {
-                Some(jar) => lock(jar).file_names().map(str::to_owned).collect(),
-                None => files_under(&root.path)?,
-            };
+            let mut files = root.files()?;
             files.retain(|file| file.ends_with(".class"));
             files.sort_unstable();
             entries.extend(files.into_iter().map(|file| ClassEntry { root, file }));
@@ -102,8 +99,18 @@ impl ClassRoots {
         self.roots.iter().flat_map(|root| root.names_near("")).collect()
     }
 
+    /// The path of every file and folder in any root.
+    pub(crate) fn all_names(&self) -> FxHashSet<String> {
+        let mut names = FxHashSet::default();
+        for file in self.roots.iter().flat_map(Root::files).flatten() {
+            names.extend(file.match_indices('/').map(|(end, _)| file[..end].to_owned()));
+            names.insert(file.trim_end_matches('/').to_owned());
+        }
+        names
+    }
+
     /// The bytes of each file with a wanted name that lies directly in this folder of a root.
-    pub(crate) fn read_resources(&self, folder: &str, is_wanted: impl Fn(&str) -> bool) -> Vec<Vec<u8>> {
+    pub fn read_resources(&self, folder: &str, is_wanted: impl Fn(&str) -> bool) -> Vec<Vec<u8>> {
         let mut contents = Vec::new();
         for root in &self.roots {
             for file in root.names_near(folder) {
@@ -156,6 +163,13 @@ impl Root {
         let prefixes =
             [String::new()].into_iter().chain(versions.iter().map(|version| format!("{VERSIONS}{version}/")));
         Ok(Self { path: path.to_owned(), jar, prefixes: prefixes.collect() })
+    }
+
+    fn files(&self) -> Result<Vec<String>> {
+        match &self.jar {
+            Some(jar) => Ok(lock(jar).file_names().map(str::to_owned).collect()),
+            None => files_under(&self.path),
+        }
     }
 
     fn digest_of(&self, name: &str) -> Option<u64> {

@@ -37,9 +37,12 @@ pub struct Project {
     /// The user's annotations that make a method a handler.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub handlers: Vec<String>,
-    /// The digest of the POMs or scripts that a plugin has taken all this from.
+    /// The private digest of the POMs or scripts that a plugin has taken all this from.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub build_files: Option<u16>,
+    pub build_files: Option<u64>,
+    /// That of the profiles and properties with which the build read them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub build_choices: Option<u64>,
 }
 
 /// The file's content.

@@ -9,6 +9,7 @@
 //! DATA/runs/NAME/not-recorded   left by a build that could not prepare the run
 //! DATA/modules.txt              written for a build plugin: the other data folders of a whole build
 //! STATE/launches/HASH.json      written by `firsthand prepare`: the values that may be secret
+//! STATE/launches/key            likewise: the key for digests of such values
 //! ```
 
 mod classes;
@@ -21,8 +22,10 @@ mod encoding;
 mod error;
 mod inputs;
 mod launch;
+mod listed_variables;
 mod modules;
 pub mod paths;
+pub mod private_digest;
 mod secrets;
 mod state;
 pub mod suite;

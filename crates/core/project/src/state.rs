@@ -1,4 +1,4 @@
-//! The user's own state folder, which keeps each run's [`Launch`] out of the project.
+//! The user's own state folder, which keeps each run's [`Launch`] and the key of digests out of the project.
 
 use std::fs;
 use std::io::{self, Write};
@@ -12,6 +12,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use crate::{Error, Launch, Result};
 
 const FORMAT_VERSION: u32 = 1;
+const KEY_FILE: &str = "key";
 const MAX_AGE: Duration = Duration::from_secs(30 * 24 * 60 * 60);
 
 /// One file of the state folder.
@@ -46,13 +47,11 @@ pub(crate) fn keep(key: Key<'_>, launch: &Launch) -> Result<()> {
         root: key.root.to_owned(),
         launch: launch.clone(),
     };
-    let mut folders = folders();
+    let folders = folders_for(key.root);
     for folder in &folders {
         let _ = fs::remove_file(folder.join(file_name(key)));
         sweep(folder);
     }
-    // Some CI jobs put the home folder inside the checkout, to have it cached.
-    folders.sort_by_key(|folder| folder.starts_with(key.root));
 
     let mut refusals = Vec::new();
     for folder in &folders {
@@ -85,6 +84,26 @@ fn find_in(folder: &Path, key: Key<'_>) -> Option<Launch> {
     Some(entry.launch)
 }
 
+/// The key of [`crate::private_digest`].
+pub(crate) fn find_key() -> Option<Vec<u8>> {
+    let private = folders().into_iter().filter(|folder| require_private(folder).is_ok());
+    private.filter_map(|folder| fs::read(folder.join(KEY_FILE)).ok()).find(|key| !key.is_empty())
+}
+
+/// Beside the launches of a project at `root`. Of builds that do so at once, the first wins.
+pub(crate) fn make_key(root: &Path) {
+    let mut key = [0; 16];
+    if getrandom::fill(&mut key).is_err() {
+        return;
+    }
+    for folder in folders_for(root) {
+        if let Ok(draft) = draft_in(&folder, &key) {
+            let _ = draft.persist_noclobber(folder.join(KEY_FILE));
+            return;
+        }
+    }
+}
+
 fn file_name(key: Key<'_>) -> String {
     format!("{:016x}.json", key.name)
 }
@@ -101,14 +120,25 @@ fn folders() -> Vec<PathBuf> {
     folders
 }
 
+/// Some CI jobs put the home folder inside the checkout, to have it cached. That one then comes last.
+fn folders_for(root: &Path) -> Vec<PathBuf> {
+    let mut folders = folders();
+    folders.sort_by_key(|folder| folder.starts_with(root));
+    folders
+}
+
 fn write(folder: &Path, name: &str, entry: &Entry) -> io::Result<()> {
+    draft_in(folder, &serde_json::to_vec(entry)?)?.persist(folder.join(name))?;
+    Ok(())
+}
+
+fn draft_in(folder: &Path, content: &[u8]) -> io::Result<tempfile::NamedTempFile> {
     create_private(folder)?;
     require_private(folder)?;
     // A temporary file is made with mode 0600, and no reader sees it half written.
     let mut file = tempfile::NamedTempFile::new_in(folder)?;
-    file.write_all(&serde_json::to_vec(entry)?)?;
-    file.persist(folder.join(name))?;
-    Ok(())
+    file.write_all(content)?;
+    Ok(file)
 }
 
 /// Removes the launches of runs that have not been prepared for long.
@@ -116,7 +146,7 @@ fn sweep(folder: &Path) {
     if require_private(folder).is_err() {
         return;
     }
-    for file in fs::read_dir(folder).into_iter().flatten().flatten() {
+    for file in fs::read_dir(folder).into_iter().flatten().flatten().filter(|file| file.file_name() != KEY_FILE) {
         let written = file.metadata().and_then(|metadata| metadata.modified());
         if written.is_ok_and(|time| time.elapsed().is_ok_and(|age| age > MAX_AGE)) {
             let _ = fs::remove_file(file.path());

@@ -37,6 +37,20 @@ pub enum Dependency {
     Program(String),
     /// It connected or talked to this address, at which nothing in its own JVM listened.
     Socket(String),
+    Output(Output),
+    /// Its JVM had native code by then, whose reads no hook sees. The name is of the class that brought it.
+    Native(String),
+}
+
+/// A file that a test wrote, or a use of one.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Output {
+    /// `Write`, `Read`, `Probe`, or `List` for a folder that the JVM made.
+    pub kind: AccessKind,
+    /// As in an [`Input`].
+    pub target: String,
+    /// It goes up whenever the JVM replaces the file's content.
+    pub version: u32,
 }
 
 /// A file, resource or variable as it was when the JVM first used it.
@@ -62,8 +76,8 @@ pub enum AccessKind {
     Probe,
     List,
     Read,
-    /// Reads the environment variable of this name, or with a final `*` all whose names start so and those that the
-    /// project's configuration files refer to.
+    /// Reads the environment variable of this name, or with a final `*` lists them all. What stands before that
+    /// starts the variables of the library that does so, if it is a known one.
     Variable,
     /// Looks for this name on the class path.
     Resource,
@@ -87,6 +101,8 @@ pub enum AccessKind {
     Signal,
     /// Writes outside the scratch copy where the guard cannot see it: from native code, or from a program.
     Native,
+    /// Finds this name in a folder of the class path. What is then read of it is an input of its own.
+    Lookup,
 }
 
 /// All that was hit and used while the `<clinit>` of a project's class ran, in initialisers that it set off too. The
@@ -127,6 +143,6 @@ impl Footprints {
 
 impl AccessKind {
     pub fn is_read(self) -> bool {
-        self < Self::Append
+        self < Self::Append || self == Self::Lookup
     }
 }

@@ -13,7 +13,7 @@ mod write;
 
 pub use container::{FORMAT_VERSION, ReadError, Writer};
 pub use firsthand_classfile::{InternalName, MethodRef};
-pub use footprint::{AccessKind, Dependency, Footprints, Initialiser, Input, Retired, TestClass};
+pub use footprint::{AccessKind, Dependency, Footprints, Initialiser, Input, Output, Retired, TestClass};
 pub use framework_method::{FrameworkFact, FrameworkMethod, Handler, Trigger};
 pub use read::{Meaning, Meanings, Run};
 pub use record::{

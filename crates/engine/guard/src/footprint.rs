@@ -59,7 +59,7 @@ impl Access {
         let is_about_file = other.is_read() || other.changes_file();
         match self.kind {
             AccessKind::Probe | AccessKind::List | AccessKind::Read | AccessKind::Variable | AccessKind::Start => false,
-            AccessKind::Resource | AccessKind::Bundle => false,
+            AccessKind::Resource | AccessKind::Bundle | AccessKind::Lookup => false,
             AccessKind::Append | AccessKind::Write | AccessKind::Attributes => is_about_file && own == others,
             AccessKind::Delete | AccessKind::Own => {
                 let lists_it = other.kind == AccessKind::List && own.parent() == Some(others);

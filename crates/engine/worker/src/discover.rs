@@ -92,8 +92,8 @@ fn dependencies_of(files: &[NamedFile<'_>], find: &dyn Fn(&str) -> Option<Vec<u8
 pub fn supertypes_and_annotations(bytes: &[u8]) -> Vec<String> {
     let Ok(class) = ClassFile::parse(bytes) else { return Vec::new() };
     let mut names: Vec<&str> = class.super_name().into_iter().chain(class.interfaces()).collect();
-    for method in &class.methods {
-        names.extend(class.annotations_of(method).unwrap_or_default().into_iter().map(class_in_descriptor));
+    for member in class.methods.iter().chain(&class.fields) {
+        names.extend(class.annotations_of(member).unwrap_or_default().into_iter().map(class_in_descriptor));
     }
     names.extend(class.annotations().unwrap_or_default().into_iter().map(class_in_descriptor));
     names.into_iter().map(str::to_owned).collect()

@@ -42,10 +42,24 @@ fn after_a_run_only_the_inputs_that_the_tests_changed_differ() {
 }
 
 #[test]
+fn a_file_that_a_test_writes_is_an_output_however_it_is_written_and_read() {
+    let written = ["data/old-output.txt", "target/new-output.txt", "target/moved.txt"];
+    let mut expected = Vec::from(written.map(|file| format!("Output Write {file}")));
+    expected.extend(["data/old-output.txt", "target/moved.txt"].map(|file| format!("Output Read {file}")));
+    expected.push("Output List target/made".to_owned());
+    SHARED.recorded.assert_uses("readsOnlyWhatItMade", &Vec::from_iter(expected.iter().map(String::as_str)));
+    SHARED.recorded.assert_uses("readsWithNio", &["Output Write data/b.txt"]);
+    assert!(!SHARED.recorded.shown("readsWithIo").iter().any(|used| used.starts_with("Output")));
+}
+
+#[test]
 fn resources_count_whether_they_are_found_or_not_and_also_from_a_cache() {
-    let resources = ["app/rate.txt", "app/Till.class", "absent.xml", "absent/all.xml", "META-INF/services/app.Plugins"];
-    let expected = resources.map(|name| format!("Resource {name}"));
+    let expected = ["app/Till.class", "absent.xml", "absent/all.xml"].map(|name| format!("Resource {name}"));
     SHARED.recorded.assert_uses("findsResources", &expected.each_ref().map(String::as_str));
+    for name in ["app/rate.txt", "META-INF/services/app.Plugins"] {
+        let expected = [format!("Lookup {name}"), format!("Read target/classes/{name}")];
+        SHARED.recorded.assert_uses("findsResources", &expected.each_ref().map(String::as_str));
+    }
     SHARED.recorded.assert_uses("findsBundleAgain", &["Bundle app/messages"]);
 }
 

@@ -133,5 +133,7 @@ fn shown(dependency: &Dependency) -> String {
         Dependency::Input(input) => format!("{:?} {}", input.kind, input.target),
         Dependency::Program(name) => format!("Program {name}"),
         Dependency::Socket(address) => format!("Socket {address}"),
+        Dependency::Output(output) => format!("Output {:?} {}", output.kind, output.target),
+        Dependency::Native(owner) => format!("Native {owner}"),
     }
 }

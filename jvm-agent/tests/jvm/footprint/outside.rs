@@ -72,7 +72,7 @@ fn what_mockito_and_jacoco_do_to_attach_and_to_save_is_left_out() {
     let now = recorded.inputs_now();
     for dependency in &recorded.footprints().dependencies {
         match dependency {
-            Dependency::Program(_) | Dependency::Socket(_) => panic!("{dependency:?}"),
+            Dependency::Program(_) | Dependency::Socket(_) | Dependency::Native(_) => panic!("{dependency:?}"),
             Dependency::Input(input) => assert!(now.is_unchanged(input), "{input:?}"),
             _ => {}
         }

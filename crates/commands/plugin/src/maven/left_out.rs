@@ -33,7 +33,7 @@ fn carry_runs(build: &Build<'_>, module: &Module, with_integration_tests: bool) 
         set_aside::bring_back(&data, run)?;
     }
     let last = LastRuns::of(build, module, is_wanted)?;
-    if let Some(why) = last.why_outdated() {
+    if let Some(why) = last.why_not_of_this_build() {
         return Ok(Some(why));
     }
     last.carry()?;

@@ -42,6 +42,11 @@ pub fn complete(request: &mut Request, missing: &mut BTreeSet<String>) {
     }
 }
 
+/// Those by which the command line only chooses tests.
+pub fn limiting_properties(build: &Build<'_>) -> Vec<String> {
+    selection::of_build(build).map(|limit| limit.properties).unwrap_or_default()
+}
+
 /// Maven installs and deploys each module before it tests the next, so a gate for all of them would come too late.
 pub fn holds_publishing(build: &Build<'_>) -> bool {
     let halts = |module: &Module| {

@@ -27,6 +27,12 @@ pub struct Request {
     /// In Maven, the properties of the command line; in Gradle, its project properties.
     #[serde(default)]
     pub given: BTreeMap<String, String>,
+    /// The properties that the user gives this build, each with its value or a digest of that.
+    #[serde(default)]
+    pub chosen: BTreeMap<String, String>,
+    /// A digest of the active profiles and the dependencies of all Maven modules.
+    #[serde(default)]
+    pub models: String,
     /// The modules that share one report. A step for one module gets only the first and that one, which comes last.
     /// The first gets the report's files.
     pub modules: Vec<Module>,

@@ -87,6 +87,8 @@ fn input(change: &Change<'_>, run: &IndexedRun<'_>, work: &Work<'_>) -> Option<A
         }
         Dependency::Program(name) => Some(Reason::StartsProgram(name.clone())),
         Dependency::Socket(address) => Some(Reason::UsesSocket(address.clone())),
+        // Each test that may have called it has the same.
+        Dependency::Native(class) if work.owner != Owner::Outside => Some(Reason::NativeCode(class.clone())),
         _ => None,
     });
     reason.map(Arc::new)

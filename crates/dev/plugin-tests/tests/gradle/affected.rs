@@ -124,8 +124,9 @@ fn a_project_that_is_not_tested_counts_until_a_change_in_another_affects_it() {
     assert_says(&build.gradle(AFFECTED).success(), &["1 of 2 test classes ran", "Tariff.daysUntilCapped"]);
     assert_eq!(figures(&build.report()), full);
 
-    // Its recording cannot tell what a script now does to its tests, but Gradle can.
+    // Its recording cannot tell what a property or a script now does to its tests, but Gradle can.
     build.gradle("test").success();
+    assert_says(&build.gradle(":fines:test -Pregion=north").success(), &["with other profiles or properties"]);
     build.append("loans/build.gradle", "description = 'Loans'");
     let stale = ":loans:test did not run, and the build files have changed";
     assert_says(&build.gradle(":fines:test").success(), &[stale, "there is no report"]);

@@ -66,6 +66,20 @@ fn a_new_spring_component_runs_the_tests_with_a_context() {
 }
 
 #[test]
+fn a_new_quarkus_bean_runs_only_the_tests_with_a_context() {
+    let build = Build::of(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/quarkus"), "parking");
+    // A test that is tried again is due for that alone.
+    build.edit("src/test/java/parking/TicketsTest.java", "== 3", "== 1");
+    build.mvn(&["test"]).success();
+    let idle = build.tested(&["test", AFFECTED]);
+    assert!(idle.classes.is_empty() && idle.outcome.code == Some(0), "{}", idle.outcome);
+
+    let bean = "package parking; @jakarta.inject.Singleton class Holidays extends Tariff {}";
+    let ambiguous = build.write("src/main/java/parking/Holidays.java", bean).tested(&["test", AFFECTED]);
+    assert!(ambiguous.classes == ["parking.MeterTest"] && ambiguous.outcome.code == Some(1), "{}", ambiguous.outcome);
+}
+
+#[test]
 fn the_poms_own_filters_hold_and_a_change_of_them_counts() {
     let build = Build::shop();
     build.edit("pom.xml", "<version>3.5.4", "<version>3.6.0");

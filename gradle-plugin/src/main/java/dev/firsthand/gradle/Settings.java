@@ -1,5 +1,7 @@
 package dev.firsthand.gradle;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.firsthand.launcher.Facts;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -8,6 +10,9 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.TreeMap;
+import java.util.UUID;
+import org.gradle.StartParameter;
 import org.gradle.api.Project;
 import org.gradle.api.provider.Provider;
 import org.gradle.api.provider.ProviderFactory;
@@ -15,6 +20,7 @@ import org.gradle.api.provider.ProviderFactory;
 /** Turns properties and the parameters of a block or a task into plain values. */
 final class Settings {
   private static final String PREFIX = "firsthand.";
+  private static final String VARIABLE_PREFIX = "ORG_GRADLE_PROJECT_";
 
   private Settings() {}
 
@@ -27,6 +33,19 @@ final class Settings {
     Map<String, String> ofGradle = providers.gradlePropertiesPrefixedBy(PREFIX).get();
     ofGradle.forEach((name, value) -> settings.with(name.substring(PREFIX.length()), value));
     return settings;
+  }
+
+  /** The properties that the user gives this build. The configuration cache stores no value. */
+  static Map<String, String> digestsOfChosen(Project root) {
+    StartParameter start = root.getGradle().getStartParameter();
+    Map<String, String> chosen = new TreeMap<>(start.getSystemPropertiesArgs());
+    Map<String, String> variables =
+        root.getProviders().environmentVariablesPrefixedBy(VARIABLE_PREFIX).get();
+    variables.forEach((name, value) -> chosen.put(name.substring(VARIABLE_PREFIX.length()), value));
+    chosen.putAll(start.getProjectProperties());
+    chosen.replaceAll(
+        (name, value) -> UUID.nameUUIDFromBytes(String.valueOf(value).getBytes(UTF_8)).toString());
+    return chosen;
   }
 
   /** Those that are set. Collections of files are left out, as tasks may have to make them. */

@@ -72,6 +72,7 @@ final class Survey {
             .with("root", layout.root)
             .with("goals", layout.requested)
             .with("given", given)
+            .with("chosen", Settings.digestsOfChosen(root))
             .with("leaves_modules_out", isPartlyConfigured);
     // Not the build folder, which `clean` may delete while another project's tests start.
     File cache = start.getProjectCacheDir();

@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.Properties;
 
 /**
- * A JSON object of a request. {@code crates/cli/src/plugin/protocol.rs} says what each key means.
+ * A JSON object of a request. {@code crates/commands/plugin/src/protocol} says what each key means.
  */
 public final class Facts implements Serializable {
   private static final long serialVersionUID = 1L;

@@ -1,10 +1,16 @@
 package dev.firsthand.maven;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.UUID;
 import org.apache.maven.execution.MavenSession;
+import org.apache.maven.model.Dependency;
 import org.apache.maven.project.DefaultProjectBuildingRequest;
 import org.apache.maven.project.MavenProject;
 import org.apache.maven.project.ProjectBuilder;
@@ -56,6 +62,26 @@ final class AllModules {
     top = all.get(all.indexOf(aggregator));
     projects = all;
     isComplete = true;
+  }
+
+  /** Of what profiles, properties and settings have made of the POMs, as far as tests can tell. */
+  String digestOfModels() {
+    Set<String> models = new TreeSet<>();
+    for (MavenProject module : projects) {
+      Set<String> profiles = new TreeSet<>();
+      module.getInjectedProfileIds().values().forEach(profiles::addAll);
+      StringBuilder model = new StringBuilder(module.getId()).append(profiles);
+      List<Dependency> dependencies = new ArrayList<>(module.getDependencies());
+      if (module.getDependencyManagement() != null) {
+        dependencies.addAll(module.getDependencyManagement().getDependencies());
+      }
+      for (Dependency dependency : dependencies) {
+        model.append(' ').append(dependency.getManagementKey());
+        model.append(':').append(dependency.getVersion()).append(':').append(dependency.getScope());
+      }
+      models.add(UUID.nameUUIDFromBytes(model.toString().getBytes(UTF_8)).toString());
+    }
+    return UUID.nameUUIDFromBytes(models.toString().getBytes(UTF_8)).toString();
   }
 
   /** The folder that holds all modules. It lies above the top POM if that lists {@code ../a}. */

@@ -90,6 +90,8 @@ final class Maven implements Host {
             .with("goals", Reactor.goals(session))
             .with("goal_prefix", (isDeclared ? plugin.getGoalPrefix() : plugin.getId()) + ":")
             .with("given", given)
+            .with("chosen", session.getUserProperties())
+            .with("models", all.digestOfModels())
             .with("leaves_modules_out", all.leavesSomeOut)
             .with("knows_all_modules", all.isComplete)
             .with("has_build_cache", buildCache.isPresent());

@@ -3,8 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use firsthand_project::digest;
 use firsthand_project::paths::relative;
+use firsthand_project::{digest, private_digest};
 
 const NAMES: [&str; 4] = ["pom.xml", "maven.config", "jvm.config", "gradle.properties"];
 const ENDINGS: [&str; 4] = [".gradle", ".gradle.kts", ".versions.toml", ".lockfile"];
@@ -16,15 +16,15 @@ const SOURCE_SETS: [&str; 3] = ["main", "test", "commonMain"];
 /// So many levels of folders without a build file may lie between a module and its parent.
 const MAX_GAP: usize = 3;
 
-/// Of all modules, as any may change another's class path. It is too short to confirm a guess at a password in them.
-pub fn digest(root: &Path) -> u16 {
+/// Of all modules, as any may change another's class path. It is a private one, as they may hold a password.
+pub fn digest(root: &Path) -> u64 {
     let of_file = |file: &PathBuf| {
         let content = digest::of_bytes(&fs::read(file).unwrap_or_default());
         digest::mix(&[digest::of_text(&relative(file, root)), content])
     };
     let mut files = Vec::new();
     find(root, 0, &mut files);
-    digest::sum(files.iter().map(of_file)) as u16
+    private_digest::of(digest::sum(files.iter().map(of_file)))
 }
 
 fn find(folder: &Path, gap: usize, found: &mut Vec<PathBuf>) {
