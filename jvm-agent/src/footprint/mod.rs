@@ -97,7 +97,7 @@ impl Footprint {
             Event::MissedClass => self.missed_class(name),
             Event::FindsResource => self.resource(env, AccessKind::Lookup, name),
             Event::FindsBundle => self.bundle(env, name),
-            _ => self.named(env, AccessKind::Variable, name),
+            _ => self.variable(env, name),
         }
     }
 

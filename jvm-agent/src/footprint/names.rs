@@ -77,11 +77,11 @@ impl Footprint {
         if JDK_BUNDLES.iter().any(|start| base_name.starts_with(start)) && !self.has_bundle(base_name) {
             return Answer::lasting(None);
         }
-        self.named(env, AccessKind::Bundle, &base_name.replace('.', "/"))
+        self.named_by(&Reader::current(env, &self.calls), AccessKind::Bundle, &base_name.replace('.', "/"))
     }
 
     pub(super) fn lists_variables(&self, env: &mut Env) -> Option<Slot> {
-        let reader = Reader::current(env, &self.calls);
+        let reader = Reader::of_variables(env, &self.calls);
         let pattern = match &reader {
             Reader::Library { class, .. } => variables_of(class),
             Reader::Project | Reader::Tool => "*",
@@ -89,8 +89,8 @@ impl Footprint {
         self.named_by(&reader, AccessKind::Variable, pattern).slot
     }
 
-    pub(super) fn named(&self, env: &mut Env, kind: AccessKind, name: &str) -> Answer {
-        self.named_by(&Reader::current(env, &self.calls), kind, name)
+    pub(super) fn variable(&self, env: &mut Env, name: &str) -> Answer {
+        self.named_by(&Reader::of_variables(env, &self.calls), AccessKind::Variable, name)
     }
 
     /// Once a library has asked, later scopes depend on it anyway, so who asks next is no longer worth finding out.

@@ -72,6 +72,8 @@ const BUILD_TOOL_WORKERS: [&str; 3] =
     ["org/apache/maven/surefire/", "org/gradle/process/internal/worker/", "worker/org/gradle/"];
 /// They look at what the last run has left in the folder of reports, which concerns no test.
 const TESTNG_REPORTERS: &str = "org/testng/reporters/";
+/// Quarkus reads every variable as it repeats Maven's search for the class path, and one for the host's name in its log.
+const READERS_OF_THE_MACHINE: [&str; 2] = ["io/quarkus/bootstrap/resolver/", "io/smallrye/common/net/"];
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Reader {
@@ -107,6 +109,12 @@ impl Reader {
             return if is_for_project { Self::Project } else { Self::library_of(frame) };
         }
         Self::Project
+    }
+
+    /// Who is reading variables.
+    pub fn of_variables(env: &mut Env, calls: &Calls) -> Self {
+        let is_of_machine = is_called_by(env, calls, |frame| starts_with_any(frame, &READERS_OF_THE_MACHINE));
+        if is_of_machine { Self::Tool } else { Self::current(env, calls) }
     }
 
     /// What belongs in an input's `library`.

@@ -82,7 +82,7 @@ fn against(found: Found, request: &Request<'_>, mut today: Today, unknown: Optio
         if earlier.files.is_empty() && earlier.suite.classes.is_empty() {
             return Some(reasons::no_recording());
         }
-        today.change_for_all_since(&earlier.snapshot).or_else(|| unknown.clone())
+        unknown.clone().or_else(|| today.change_for_all_since(&earlier.snapshot))
     };
     let position = recordings.iter().position(|earlier| reason_of_all(earlier).is_none()).unwrap_or(0);
     let mut earlier = recordings.into_iter().nth(position).unwrap_or_default();

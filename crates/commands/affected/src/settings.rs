@@ -13,7 +13,7 @@ use crate::request::Filter;
 /// By what the user would call each. Any value may be secret, so each has a private digest.
 pub type Settings = BTreeMap<String, u64>;
 
-const FILTER: &str = "the build's filter of tests";
+const FILTER: &str = "the build's way to choose and run tests";
 
 /// Properties that start so steer the build tool, or say where it keeps its files.
 const BUILD_TOOL_PREFIXES: [&str; 6] =

@@ -21,6 +21,9 @@ const OTHER_FILTERS: [&str; 7] = [
     "excludeJUnit5Engines",
     "dependenciesToScan",
 ];
+/// They choose no tests, but may change how any ends.
+const WAYS_TO_RUN: [&str; 6] =
+    ["parallel", "runOrder", "reuseForks", "useSystemClassLoader", "useManifestOnlyJar", "childDelegation"];
 
 impl Execution {
     pub(super) fn filter(&self, module: &Module, jvm: &TestJvm) -> TestFilter {
@@ -32,7 +35,8 @@ impl Execution {
         let mut excludes = self.patterns("excludes", module);
         excludes.extend(self.default_exclude(module));
         let others = OTHER_FILTERS.map(|name| self.parameters.items(name, ','));
-        let description = format!("{includes:?} {excludes:?} {others:?}");
+        let ways = WAYS_TO_RUN.map(|name| self.parameters.text(name));
+        let description = format!("{includes:?} {excludes:?} {others:?} {ways:?}");
 
         let has = |name: &str| !self.parameters.items(name, ',').is_empty();
         let obstacle = if has("dependenciesToScan") {

@@ -6,7 +6,7 @@ use serde::Deserialize;
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]
 pub struct TestFilter {
-    /// Its patterns, groups and engines, as any text that changes when they do.
+    /// Its patterns, groups, engines and ways to run them, as any text that changes when they do.
     pub description: String,
     /// The class files that its patterns may take, such as `shop/CartTest.class`. `None` if they are not known.
     pub candidates: Option<Vec<String>>,

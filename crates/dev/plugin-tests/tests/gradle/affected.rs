@@ -49,6 +49,14 @@ fn a_library_or_a_setting_runs_all_and_failed_or_unjudged_tests_always_run() {
 }
 
 #[test]
+fn a_class_that_a_closure_no_longer_excludes_is_due() {
+    let build = Build::shop();
+    build.configure("tasks.named('test') { exclude { it.name == 'CartTest.class' } }");
+    build.gradle("test").success();
+    build.edit("build.gradle", "CartTest.class", "None.class").tested(AFFECTED).assert_ran(&["CartTest"]);
+}
+
+#[test]
 fn a_new_spring_component_runs_the_tests_with_a_context() {
     maven::resolve(&SPRING);
     let build = Build::shop();

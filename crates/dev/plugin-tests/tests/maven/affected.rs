@@ -46,6 +46,7 @@ fn a_library_or_a_setting_runs_all_and_failed_or_unjudged_tests_always_run() {
         || build.tested(&["test"]),
         &[
             &|| add("<argLine>-Xss2m</argLine>"),
+            &|| add("<runOrder>reversealphabetical</runOrder>"),
             &|| add("<systemPropertyVariables><region>north</region></systemPropertyVariables>"),
             &|| add(&format!("<jvm>{}</jvm>", Jdk::version(8).tool("java").display())),
         ],
@@ -74,9 +75,10 @@ fn a_new_quarkus_bean_runs_only_the_tests_with_a_context() {
     let idle = build.tested(&["test", AFFECTED]);
     assert!(idle.classes.is_empty() && idle.outcome.code == Some(0), "{}", idle.outcome);
 
-    let bean = "package parking; @jakarta.inject.Singleton class Holidays extends Tariff {}";
-    let ambiguous = build.write("src/main/java/parking/Holidays.java", bean).tested(&["test", AFFECTED]);
-    assert!(ambiguous.classes == ["parking.MeterTest"] && ambiguous.outcome.code == Some(1), "{}", ambiguous.outcome);
+    let bean = "package parking; @jakarta.inject.Singleton class Holidays {}";
+    let tested = build.write("src/main/java/parking/Holidays.java", bean).tested(&["test", AFFECTED]);
+    assert!(tested.classes == ["parking.MeterTest"], "{}", tested.outcome);
+    tested.assert_says("1 of 2 test classes ran; most because Holidays was added").assert_says("4 tests ran");
 }
 
 #[test]

@@ -54,6 +54,7 @@ fn a_module_that_is_left_out_counts_until_a_change_in_another_affects_it() {
     let build = Build::library();
     let test = "class TariffTest { @org.junit.jupiter.api.Test void free() { new fines.Tariff(1).fineFor(0); } }";
     build.write("fines/src/test/java/TariffTest.java", test);
+    build.edit("loans/pom.xml", "</project>", "<profiles><profile><id>north</id></profile></profiles></project>");
     let fines = ["test", "--projects", "fines"];
     build.tested(&fines).assert_says("loans is not compiled as it is now, so there is no report");
     // Between modules, `package` uses jars where `test` uses folders.
@@ -69,24 +70,15 @@ fn a_module_that_is_left_out_counts_until_a_change_in_another_affects_it() {
     rest.assert_says("1 of 2 test classes ran").assert_says("Tariff.daysUntilCapped").assert_says("2 rules passed");
     assert_eq!(figures(&build.report()), full);
 
-    // Its recording cannot tell what a property or its POM now does to its tests.
-    let with_property = build.mvn(&[&fines[..], &["-Dregion=north", "firsthand:check"]].concat());
-    assert_failed(&with_property, &["the tests of loans were recorded with other profiles or properties"]);
+    // Its recording cannot tell what a profile, a property or its POM now does to its tests.
+    for choice in ["-Pnorth", "-Dregion=north"] {
+        let other = build.mvn(&[&fines[..], &[choice, "firsthand:check"]].concat());
+        assert_failed(&other, &["the tests of loans were recorded with other profiles or properties"]);
+    }
     build.edit("loans/pom.xml", "</project>", "<properties><argLine>-Dregion=north</argLine></properties></project>");
     let stale = build.mvn(&[&fines[..], &["firsthand:check"]].concat());
     assert_failed(&stale, &["the build files have changed since the tests of loans were recorded"]);
     let mut affected = Command::new(cli());
     let listed = run(affected.current_dir(build.path("")).args(["affected", "--data", "loans/target/firsthand"]));
     assert!(listed.stdout.contains("loans.LoanTest  the build files changed"), "{listed}");
-}
-
-#[test]
-fn a_module_that_is_left_out_does_not_count_under_another_profile() {
-    let build = Build::library();
-    let test = "class TariffTest { @org.junit.jupiter.api.Test void free() { new fines.Tariff(1).fineFor(0); } }";
-    build.write("fines/src/test/java/TariffTest.java", test);
-    build.edit("loans/pom.xml", "</project>", "<profiles><profile><id>north</id></profile></profiles></project>");
-    build.mvn(&["test", "-Pnorth"]).success();
-    let part = build.tested(&["test", "--projects", "fines"]);
-    part.assert_says("the tests of loans were recorded with other profiles or properties, so there is no report");
 }
