@@ -1,6 +1,6 @@
 //! Tests of an engine whose classes we do not know.
 
-use firsthand_testkit::{Jdk, compile, edits, files, maven};
+use firsthand_testkit::{edits, maven};
 
 use crate::shop::Shop;
 
@@ -11,22 +11,17 @@ const RULES: &str = r#"@com.tngtech.archunit.junit.AnalyzeClasses(packages = "sh
 /// As ScalaTest's and Spek's classes do, it only extends a library's.
 const HEIR: &str = "class Heir extends org.opentest4j.TestSkippedException {}";
 
-fn add(shop: &Shop, classes: &[[&str; 2]]) {
-    let mut sources = Vec::new();
-    for [name, source] in classes {
-        let file = shop.root().join(format!("src/test/shop/{name}.java"));
-        files::write(&file, format!("package shop; {source}"));
-        sources.push(file);
-    }
-    compile::java(&Jdk::current(), &sources, &shop.class_path(), &shop.root().join("target/test-classes"), &[]);
-}
-
 #[test]
 fn a_new_class_that_an_unknown_engine_may_take_is_due_until_it_has_had_its_chance() {
     let mut shop = Shop::unrecorded();
     shop.libraries.extend(maven::resolve(&["com.tngtech.archunit:archunit-junit5:1.4.1"]));
     shop.test(&shop.prepare(&[]), &edits::test_classes()).success();
-    add(&shop, &[["Rules", RULES], ["Heir", HEIR], ["CartSpec", "class CartSpec {}"], ["Helper", "class Helper {}"]]);
+    shop.write_test_code(&[
+        ["Rules", RULES],
+        ["Heir", HEIR],
+        ["CartSpec", "class CartSpec {}"],
+        ["Helper", "class Helper {}"],
+    ]);
 
     let prepared = shop.prepare(&["--affected"]);
     assert_eq!(shop.due(), ["shop.CartSpec", "shop.Heir", "shop.Rules"]);
@@ -36,13 +31,13 @@ fn a_new_class_that_an_unknown_engine_may_take_is_due_until_it_has_had_its_chanc
     assert!(shop.passes_a_gate());
     assert_eq!(shop.test_affected(&[]), [""; 0]);
 
-    add(&shop, &[["Till", "class Till {}"]]);
+    shop.write_test_code(&[["Till", "class Till {}"]]);
     assert_eq!(shop.due(), ["shop.Rules"]);
 }
 
 #[test]
 fn with_only_known_engines_a_new_helper_is_not_due() {
     let shop = Shop::recorded();
-    add(&shop, &[["TestClock", "class TestClock implements org.junit.jupiter.api.extension.Extension {}"]]);
+    shop.write_test_code(&[["TestClock", "class TestClock implements org.junit.jupiter.api.extension.Extension {}"]]);
     assert_eq!(shop.due(), [""; 0]);
 }

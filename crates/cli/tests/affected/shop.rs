@@ -89,10 +89,18 @@ impl Shop {
 
     /// Adds or replaces test classes of the package `shop`, given by their names and bodies.
     pub fn write_tests(&self, classes: &[[&str; 2]]) {
+        let source = |[name, body]: &[&str; 2]| format!("import org.junit.jupiter.api.*; class {name} {{ {body} }}");
+        let sources: Vec<String> = classes.iter().map(source).collect();
+        let named = classes.iter().zip(&sources).map(|([name, _], source)| [*name, source.as_str()]);
+        self.write_test_code(&Vec::from_iter(named));
+    }
+
+    /// The same for any classes, given by their names and sources.
+    pub fn write_test_code(&self, classes: &[[&str; 2]]) {
         let mut sources = Vec::new();
-        for [name, body] in classes {
+        for [name, source] in classes {
             let file = self.root().join(format!("src/test/shop/{name}.java"));
-            files::write(&file, format!("package shop; import org.junit.jupiter.api.*; class {name} {{ {body} }}"));
+            files::write(&file, format!("package shop; {source}"));
             sources.push(file);
         }
         compile::java(&Jdk::current(), &sources, &self.class_path(), &self.root().join("target/test-classes"), &[]);

@@ -1,9 +1,9 @@
-//! Programs and sockets, which keep a test from being judged.
+//! Programs, sockets and native code, which keep a test from being judged.
 
 use std::net::TcpListener;
 
 use firsthand_rundata::{Dependency, ScopeKind};
-use firsthand_testkit::maven;
+use firsthand_testkit::{Jdk, Project, maven};
 
 use super::{Recorded, SHARED, shown};
 use crate::support::{fixture, java_at_least};
@@ -62,6 +62,21 @@ fn sockets_of_nettys_native_transport_count_too() {
         Recorded::of(&project.prepare(), |jvm| jvm.after([format!("-Dtcp={port}")]).junit4(&["tests.NettyTest"]));
     let actual = ["connects", "talks", "usesItsOwnServer"].map(|test| sockets(&recorded, test));
     assert_eq!(actual, [vec![port.clone()], vec![port], vec![]]);
+}
+
+#[test]
+fn a_function_that_the_jdks_linker_finds_counts_for_each_test_from_then_on() {
+    let test = "import java.lang.foreign.*; import org.junit.*;
+    @FixMethodOrder(org.junit.runners.MethodSorters.NAME_ASCENDING) public class T {
+        @Test public void before() {}
+        @Test public void links() { Linker.nativeLinker().downcallHandle(FunctionDescriptor.ofVoid()); }
+        @Test public void thereafter() {}
+    }";
+    let project = Project::builder().jdk(Jdk::version(25)).libraries(maven::junit4());
+    let project = project.main("A.java", "class A {}").test("T.java", test).compile();
+    let recorded = Recorded::of(&project.prepare(), |jvm| jvm.junit4(&["T"]));
+    let is_native = |test| recorded.shown(test).contains("Native the project");
+    assert_eq!(["before", "links", "thereafter"].map(is_native), [false, true, true]);
 }
 
 #[test]
