@@ -119,3 +119,24 @@ fn a_mutant_that_would_fill_the_disk_is_stopped_on_this_jdk() {
     mutated.assert_as_marked(&project);
     assert!(mutated.outcome.stdout.contains(" MB"), "{}", mutated.outcome);
 }
+
+/// As Tomcat does when it stops. The port is new in each run, so no footprint can have it.
+#[test]
+fn a_server_may_call_itself_at_any_address_of_the_machine_on_this_jdk() {
+    let main = r#"
+      public static void wake(boolean isAsleep, InetAddress address, int port) throws IOException {
+        if (isAsleep) { //: negate_conditionals survived
+          try (Socket call = new Socket(address, port)) {}
+        }
+      }"#;
+    let test = r#"
+      @Test public void stops() throws Exception {
+        InetAddress own = Collections.list(NetworkInterface.getNetworkInterfaces()).stream()
+            .flatMap(card -> Collections.list(card.getInetAddresses()).stream())
+            .filter(address -> !address.isLoopbackAddress() && !address.isLinkLocalAddress())
+            .findFirst().orElseThrow(() -> new AssertionError("this machine has only loopback addresses"));
+        try (ServerSocket server = new ServerSocket(0)) { App.wake(false, own, server.getLocalPort()); }
+      }"#;
+    let project = app(main, test).compile();
+    mutate(&record(&project, &[]), &[]).assert_as_marked(&project);
+}

@@ -6,8 +6,10 @@ import java.io.IOException;
 import java.net.DatagramSocket;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.NetworkInterface;
 import java.net.ServerSocket;
 import java.net.SocketAddress;
+import java.net.SocketException;
 import java.nio.channels.DatagramChannel;
 import java.nio.channels.NetworkChannel;
 import java.nio.channels.ServerSocketChannel;
@@ -57,7 +59,7 @@ final class NetworkRules {
     if (address instanceof InetSocketAddress) {
       InetSocketAddress internet = (InetSocketAddress) address;
       InetAddress host = internet.getAddress();
-      boolean isLocal = host != null && (host.isLoopbackAddress() || host.isAnyLocalAddress());
+      boolean isLocal = host != null && isThisMachine(host, internet.getPort());
       if (isLocal && chosenPorts.contains(internet.getPort())) {
         // It reaches its own server, so it needs no more than it did to start that.
         use(new Access(Kind.BIND, "localhost:" + internet.getPort()), socket);
@@ -67,6 +69,22 @@ final class NetworkRules {
       }
     } else if (address != null && !places.isScratch(places.absolute(address.toString()))) {
       use(new Access(Kind.CONNECT, address.toString()), socket);
+    }
+  }
+
+  /**
+   * A server that listens on all addresses may call itself at any of them, as Tomcat does to stop.
+   * At another's port, such an address keeps its name: that server may differ from localhost's.
+   */
+  private boolean isThisMachine(InetAddress host, int port) {
+    if (host.isLoopbackAddress() || host.isAnyLocalAddress()) {
+      return true;
+    }
+    try {
+      boolean isOwnPort = chosenPorts.contains(port) || isOwn(port);
+      return isOwnPort && NetworkInterface.getByInetAddress(host) != null;
+    } catch (SocketException e) {
+      return false;
     }
   }
 
