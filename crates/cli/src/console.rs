@@ -22,15 +22,21 @@ struct Capture {
     spelling: OptionSpelling,
 }
 
-/// Runs a command without printing. A rule that fails is no error here.
+/// Runs a command without printing. A rule that fails is no error here, and nor is an interruption.
 pub fn capture(spelling: OptionSpelling, command: impl FnOnce() -> Result<()>) -> Result<Captured> {
     *lock(&CAPTURE) = Some(Capture { spelling, printed: Captured::default() });
     let result = command();
     let capture = lock(&CAPTURE).take().unwrap_or_default();
     match result {
-        Ok(()) | Err(Error::RuleFailed) => Ok(Captured { has_passed: result.is_ok(), ..capture.printed }),
+        Ok(()) | Err(Error::RuleFailed | Error::Stopped) => {
+            Ok(Captured { has_passed: result.is_ok(), ..capture.printed })
+        }
         Err(error) => Err(error),
     }
+}
+
+pub fn is_captured() -> bool {
+    lock(&CAPTURE).is_some()
 }
 
 /// How the user of this command types an option.

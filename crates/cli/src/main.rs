@@ -11,6 +11,7 @@ mod out_folder;
 mod output;
 mod plugin;
 mod progress;
+mod progress_log;
 mod report_files;
 mod schema;
 mod subcommand;
@@ -37,7 +38,7 @@ const EXAMPLES: &[&str] = &[
 fn main() -> ExitCode {
     let result = std::panic::catch_unwind(run).unwrap_or_else(|_| Err(Error::Internal("the message above".to_owned())));
     let Err(error) = result else { return ExitCode::SUCCESS };
-    if !matches!(error, Error::RuleFailed) {
+    if !matches!(error, Error::RuleFailed | Error::Stopped) {
         eprintln!("firsthand: error: {error}");
     }
     ExitCode::from(error.exit_code())

@@ -22,7 +22,7 @@ pub fn run() -> Result<()> {
     // The plugin keeps the pipe open. The system closes it however the build tool ends, so that is when we end too.
     thread::spawn(|| {
         let _ = io::copy(&mut io::stdin(), &mut io::sink());
-        firsthand_worker::end_workers_and_exit();
+        firsthand_worker::exit_after_reports();
     });
     let reply = firsthand_plugin::run(request, run_command)?;
     output::write("-".as_ref(), |out| Ok(serde_json::to_writer(out, &reply)?))

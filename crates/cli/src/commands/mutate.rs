@@ -13,9 +13,10 @@ use firsthand_report::{Check, Mutations, Report};
 use firsthand_worker::{Error, Result};
 
 use crate::console::Console;
+use crate::progress::LongRun;
 use crate::report_files::Formats;
 use crate::subcommand::Subcommand;
-use crate::{load, output, progress};
+use crate::{load, output};
 
 #[derive(Debug, clap::Args)]
 pub struct Options {
@@ -56,6 +57,7 @@ impl Subcommand for Options {
     const EXAMPLES: &[&str] = &[
         "firsthand mutate --data target/firsthand --html target/firsthand",
         "firsthand mutate --data target/firsthand --changed-since origin/main --min-mutation-score 80%",
+        "firsthand mutate --data target/firsthand --budget 5m",
         "firsthand mutate --data target/firsthand --shard 2/4 --history verdicts",
         "firsthand mutate --data target/firsthand --merge --history verdicts --stryker mutation.json",
     ];
@@ -71,11 +73,15 @@ impl Subcommand for Options {
         let plan = Plan::new(mutate, &self.inputs.data, &mut analysed)?;
         console.warn(&analysed.notices);
 
-        // It records nothing, and so needs no agent.
-        let parts = ContextParts::new(&inputs, Path::new(""))?;
-        let outcome = firsthand_mutate::run(mutate, parts.context(&analysed.analysis, &progress::stage), &plan)?;
-
+        let _reports_first = firsthand_worker::defer_interruption();
+        let outcome = self.run_mutants(&plan, &inputs, &analysed)?;
         self.write_reports(&outcome, &inputs, &mut analysed)?;
+        if firsthand_worker::is_interrupted() {
+            if self.prints_summary() {
+                console.print(|out| writeln!(out, "\nFirsthand: interrupted"))?;
+            }
+            return Err(Error::Stopped);
+        }
         match &mutate.min_mutation_score {
             Some(rule) => {
                 analysed.take_in(outcome.results, &inputs);
@@ -87,6 +93,15 @@ impl Subcommand for Options {
 }
 
 impl Options {
+    fn run_mutants(&self, plan: &Plan, inputs: &Inputs, analysed: &Analysed<'_>) -> Result<Outcome> {
+        // It records nothing, and so needs no agent.
+        let parts = ContextParts::new(inputs, Path::new(""))?;
+        let progress = plan.progress();
+        let long_run = LongRun::start(move || progress.in_words());
+        let stages = |label, steps| long_run.stage(label, steps);
+        firsthand_mutate::run(&self.mutate, parts.context(&analysed.analysis, &stages), plan)
+    }
+
     fn pit_xml(&self) -> PathBuf {
         self.files.out.as_ref().unwrap_or(&self.inputs.data[0]).join("mutations.xml")
     }

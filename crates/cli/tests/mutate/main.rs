@@ -1,5 +1,7 @@
 //! `firsthand mutate` on small projects, with real JVMs, real test frameworks and the real PIT.
 
+mod budget;
+mod contexts;
 mod frameworks;
 mod hazards;
 mod history;

@@ -117,3 +117,68 @@ fn what_a_library_keeps_of_the_unchanged_code_hides_no_mutant() {
     let project = app(main, test).libraries([library.classes()]).compile();
     mutate(&record(&project, &[]), &[]).assert_as_marked(&project);
 }
+
+/// The test's pause earns it seconds on the clock, so only its steps can time it out.
+#[test]
+fn a_loop_times_out_by_its_steps_and_survives_if_the_timeout_allows_them() {
+    let main = r#"
+      public static void count(boolean isLong) {
+        long end = isLong ? 300_000_000 : 0;
+        java.util.stream.LongStream.range(0, end).spliterator().forEachRemaining((long number) -> {});
+      }"#;
+    let project =
+        app(main, "@Test public void counts() throws Exception { Thread.sleep(400); App.count(false); }").compile();
+    let recording = record(&project, &[]);
+    assert_eq!(mutate(&recording, &["--timeout=1"]).tally(), "survived 1, timed_out 1");
+    assert_eq!(mutate(&recording, &["--timeout=20"]).tally(), "survived 2");
+}
+
+/// The mutant needs less than half of its second, but gets only a quarter of a core.
+#[test]
+fn a_busy_machine_turns_no_survivor_into_a_time_out() {
+    let main = "public static void run(boolean isHard, Runnable work) { if (isHard) work.run(); }";
+    let test = r#"
+      volatile boolean isDone;
+      static void work() { java.math.BigInteger.TEN.pow(5_000).toString(); }
+      @Test public void works() { App.run(false, this::workAmongOthers); }
+      void workAmongOthers() {
+        for (int thread = 1; thread < 4 * Runtime.getRuntime().availableProcessors(); thread++) {
+          new Thread(() -> { while (!isDone) work(); }).start();
+        }
+        java.lang.management.ThreadMXBean clock = java.lang.management.ManagementFactory.getThreadMXBean();
+        long end = clock.getCurrentThreadCpuTime() + 400_000_000;
+        try { while (clock.getCurrentThreadCpuTime() < end && !Thread.interrupted()) work(); } finally { isDone = true; }
+      }"#;
+    let project = app(main, test).compile();
+    let mutated = mutate(&record(&project, &[]), &["--timeout=1"]);
+    assert_eq!(mutated.tally(), "no_coverage 1, survived 1", "{}", mutated.outcome);
+}
+
+#[test]
+fn tests_that_were_deleted_since_the_recording_cost_only_their_own_kills() {
+    let main = "public class App {
+      public static int kept(int n) { return n * 2; } //: math killed, primitive_returns killed
+      public static int weak(int n) { return n * 3; } //: math survived, primitive_returns survived
+      public static int lost(int n) { return n * 4; } //: math no_coverage, primitive_returns no_coverage
+    }";
+    let test = |name: &str, methods: &str| {
+        format!(
+            "import org.junit.jupiter.api.*; import static org.junit.jupiter.api.Assertions.*; class {name} {{{methods}}}"
+        )
+    };
+    let kept = "@Test void kept() { assertEquals(6, App.kept(3)); App.weak(3); }";
+    let dropped = "@Test void dropped() { assertEquals(9, App.weak(3)); }";
+    let builder = || Project::builder().main("App.java", main).libraries(firsthand_testkit::maven::junit5());
+    let gone = test("GoneTest", "@Test void gone() { assertEquals(27, App.kept(3) + App.weak(3) + App.lost(3)); }");
+    let before = builder().test("AppTest.java", &test("AppTest", &format!("{kept} {dropped}")));
+    let project = before.test("GoneTest.java", &gone).compile();
+    let recording = project.prepare();
+    recording.jvm().junit5(&["AppTest", "GoneTest"]).run().success();
+
+    let after = builder().test("AppTest.java", &test("AppTest", kept)).compile();
+    files::remove_folder(&project.test_classes());
+    files::copy_tree(&after.test_classes(), &project.test_classes(), |_| true);
+    let mutated = mutate(&recording, &[]);
+    mutated.assert_as_marked(&project);
+    assert_eq!(mutated.left_out(), ["dropped deleted", "gone deleted"]);
+}

@@ -102,6 +102,17 @@ impl<'c> ClassGraph<'c> {
         reachable(start, |class| self.named[class].iter().copied().filter(|named| self.is_test_class(*named)))
     }
 
+    /// Whether a test class, by its binary name, has Spring, Quarkus or Micronaut start the application for it.
+    pub fn asks_for_context(&self, test_class: &str) -> bool {
+        const FRAMEWORKS: [&str; 3] = ["Lorg/springframework/", "Lio/quarkus/", "Lio/micronaut/"];
+        let is_test_support = |constant: &Constant<'_>| {
+            let Constant::Utf8(text) = constant else { return false };
+            FRAMEWORKS.iter().any(|framework| text.starts_with(framework)) && text.contains("/test/")
+        };
+        let test_code = self.test_code_from(self.find(test_class));
+        test_code.into_iter().any(|class| self.classes[class].pool.constants().into_iter().any(is_test_support))
+    }
+
     fn named_by(&self, class: &ClassFile<'_>) -> Vec<usize> {
         let mut named = Vec::new();
         for constant in class.pool.constants() {

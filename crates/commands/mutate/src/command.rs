@@ -1,6 +1,7 @@
 //! `firsthand mutate`, and the stored verdicts as the other commands see them.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use firsthand_analysis::MethodId;
 use firsthand_html::Sources;
@@ -10,17 +11,19 @@ use firsthand_load::inputs::{self, Inputs};
 use firsthand_load::sources::OnDisk;
 use firsthand_mutants::{LeftOut, LeftOutReason, Mutant, Results, Score};
 use firsthand_report::{Notice, Severity, count};
-use firsthand_worker::{Code, Context, Error, Result, no_progress};
+use firsthand_worker::{Code, Context, Deadline, Error, Result, no_progress};
 use rayon::prelude::*;
 
 use crate::history::{History, HistoryWriter};
 use crate::options::{HistoryOptions, Options};
+use crate::progress::Progress;
 use crate::verdicts::{self, Outcome};
 
 pub fn run(options: &Options, context: Context<'_>, plan: &Plan) -> Result<Outcome> {
     let mutants = mutants_of(context, |method| plan.is_class_chosen[method.class]);
     if let Some(writer) = &plan.writer {
-        return verdicts::reuse_or_run(options, context, mutants, Code::ProjectTests, &plan.history, writer);
+        let code = Code::ProjectTests;
+        return verdicts::reuse_or_run(options, context, mutants, code, &plan.history, writer, &plan.progress);
     }
     let outcome = verdicts::reuse(context, mutants, &plan.history)?;
     match Score::of(&outcome.results.mutants).pending {
@@ -41,6 +44,7 @@ pub struct Plan {
     history: History,
     /// `None` in a merge.
     writer: Option<HistoryWriter>,
+    progress: Arc<Progress>,
 }
 
 impl Plan {
@@ -53,12 +57,18 @@ impl Plan {
             None => "history".to_owned(),
         };
         let writer = if options.merge { None } else { Some(HistoryWriter::open(&folders[0], &file_name)?) };
+        let progress = Arc::new(Progress::until(Deadline::after(options.budget)));
         if options.fresh {
-            return Ok(Self { is_class_chosen, history: History::default(), writer });
+            return Ok(Self { is_class_chosen, history: History::default(), writer, progress });
         }
         let history = History::read(&folders)?;
         note_damage(history.damaged_lines + writer.as_ref().map_or(0, |writer| writer.damaged_lines), analysed);
-        Ok(Self { is_class_chosen, history, writer })
+        Ok(Self { is_class_chosen, history, writer, progress })
+    }
+
+    /// Of the [`run`] that follows this plan.
+    pub fn progress(&self) -> Arc<Progress> {
+        self.progress.clone()
     }
 }
 
@@ -110,7 +120,7 @@ fn mutants_of(context: Context<'_>, wanted: impl Fn(MethodId) -> bool) -> Vec<Mu
 /// That no test can be run again is a fault of the set-up, also without a rule.
 pub fn require_a_usable_test(results: &Results) -> Result<()> {
     let score = Score::of(&results.mutants);
-    if score.unjudged == 0 || score.unjudged + score.no_coverage < score.judged() {
+    if results.early_end.is_some() || score.unjudged == 0 || score.unjudged + score.no_coverage < score.judged() {
         return Ok(());
     }
     for LeftOut { test, reason } in &results.left_out {

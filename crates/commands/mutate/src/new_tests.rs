@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use firsthand_classfile::{ClassFile, InternalName, MethodRef};
 use firsthand_mutants::Mutation;
-use firsthand_worker::{Code, Result, Selector, Supervisor, Test};
+use firsthand_worker::{Code, Deadline, Result, Selector, Supervisor, Test};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
@@ -14,7 +14,7 @@ use crate::recorded_tests::TestId;
 use crate::runner::{Limit, LoadedClass, Loader, RunnerSetup, StopKind, TestCall, TestRunner, unless_refused};
 use crate::schemata::{MutantId, NO_MUTANT};
 
-const MAX_STEPS: u64 = 50_000_000;
+const MAX_STEPS: u64 = 250_000_000;
 
 #[derive(Debug)]
 pub struct NewTest {
@@ -120,7 +120,7 @@ fn runner_setup<'w>(
         classes.push(LoadedClass { class, bytes: &files[position], is_test, mutants });
     }
     let selectors = tests.iter().map(|selector| [selector, selector]);
-    RunnerSetup::new(supervisor, &classes, mutants.len(), selectors, Code::MadeUp)
+    RunnerSetup::new(supervisor, &classes, mutants.len(), selectors, Code::MadeUp, Deadline::default())
 }
 
 fn run_alone(

@@ -33,6 +33,9 @@ pub struct Options {
     /// Run nothing: report what the shards have found, and fail if a verdict is missing
     #[arg(long, conflicts_with_all = ["shard", "fresh"])]
     pub merge: bool,
+    /// Stop after this time, such as 10m, and report; the most valuable mutants go first, and the next run goes on
+    #[arg(long, value_name = "TIME", value_parser = firsthand_worker::parse_time)]
+    pub budget: Option<Duration>,
     /// How many JVMs to run at once [default: one for each core]
     #[arg(long, value_name = "N")]
     pub threads: Option<NonZero<usize>>,
@@ -56,6 +59,7 @@ impl Default for Options {
             fresh: false,
             shard: None,
             merge: false,
+            budget: None,
             threads: None,
             timeout: Duration::from_secs(DEFAULT_TIMEOUT_SECONDS.parse().expect("it is a number")),
         }

@@ -2,16 +2,21 @@
 
 use std::sync::Mutex;
 
-use firsthand_mutants::{LeftOut, LeftOutReason, Mutant, Results, Verdict};
+use firsthand_mutants::{LeftOut, Mutant, Results, Score, Verdict};
 use firsthand_project::lock;
-use firsthand_worker::{Code, Context, Result};
+use firsthand_worker::{Code, Context, Deadline, Result};
 
-use crate::history::{HistoryWriter, IncrementalAnalysis, NewVerdict, SuiteTest};
+use crate::collector::{Collector, Pending};
+use crate::history::{HistoryWriter, IncrementalAnalysis, NewVerdict};
 use crate::options::Options;
-use crate::recorded_tests::TestId;
+use crate::portion;
+use crate::progress::Progress;
 use crate::suite::Suite;
-use crate::tester::{Killers, Outcome};
-use crate::unit::{Listener, MutationTestUnit};
+use crate::tester::Killers;
+use crate::unit::MutationTestUnit;
+
+const NO_COVERAGE: NewVerdict =
+    NewVerdict { verdict: Verdict::NoCoverage, detected_by: None, changes_static_state: false, input_ids: Vec::new() };
 
 #[derive(Debug)]
 pub struct AllProjects<'r> {
@@ -22,84 +27,90 @@ pub struct AllProjects<'r> {
     pub suites: &'r [Suite<'r>],
     pub incremental: &'r IncrementalAnalysis<'r>,
     pub writer: &'r HistoryWriter,
-}
-
-/// A mutant, and what the projects so far have made of it.
-#[derive(Debug)]
-struct Pending<'m> {
-    mutant: &'m Mutant,
-    so_far: NewVerdict,
+    pub deadline: Deadline,
+    pub progress: &'r Progress,
 }
 
 impl AllProjects<'_> {
-    /// Gives each mutant a verdict.
+    /// Gives each mutant a verdict, unless the deadline comes first.
     pub fn complete(&self, results: &mut Results) -> Result<()> {
+        self.judge_unreached(results)?;
         loop {
-            let mut left_out = self.run_pending(results)?;
-            left_out.retain(|new| !results.left_out.iter().any(|known| known.test == new.test));
-            let has_lost_kills = void_kills_of(&left_out, results);
-            results.left_out.extend(left_out);
-            if !has_lost_kills {
+            let score = Score::of(&results.mutants);
+            self.progress.set_score(score);
+            if score.pending == 0 || self.deadline.has_passed() {
                 return Ok(());
             }
+            let portion = self.next_portion(results);
+            let mut left_out = self.run_portion(&portion, results)?;
+            left_out.retain(|new| !results.left_out.iter().any(|known| known.test == new.test));
+            void_kills_of(&left_out, results);
+            results.left_out.extend(left_out);
         }
     }
 
-    /// Gives the tests that have failed without a mutant.
-    fn run_pending(&self, results: &mut Results) -> Result<Vec<LeftOut>> {
-        let no_coverage = NewVerdict {
-            verdict: Verdict::NoCoverage,
-            detected_by: None,
-            changes_static_state: false,
-            input_ids: Vec::new(),
-        };
-        let mut pending = Vec::new();
-        for result in results.mutants.iter().filter(|result| result.verdict.is_none()) {
-            if self.last_suite_entering(&result.mutant).is_none() {
-                self.incremental.store(self.writer, &result.mutant, no_coverage.clone())?;
+    fn judge_unreached(&self, results: &mut Results) -> Result<()> {
+        for result in results.mutants.iter_mut().filter(|result| result.verdict.is_none()) {
+            if !self.suites.iter().any(|suite| suite.tests.is_entered(result.mutant.method)) {
+                self.incremental.store(self.writer, &result.mutant, NO_COVERAGE)?;
+                result.verdict = Some(Verdict::NoCoverage);
             }
-            pending.push(Pending { mutant: &result.mutant, so_far: no_coverage.clone() });
         }
+        Ok(())
+    }
+
+    /// Positions among the results, ascending.
+    fn next_portion(&self, results: &Results) -> Vec<usize> {
+        let Some(time_left) = self.deadline.time_left() else {
+            return (0..results.mutants.len())
+                .filter(|position| results.mutants[*position].verdict.is_none())
+                .collect();
+        };
+        let workers = firsthand_worker::thread_count(self.options.threads) as u32;
+        // The other half is for what no recording shows, such as the start of JVMs.
+        portion::next(results, self.context.analysis, self.suites, workers * time_left / 2)
+    }
+
+    /// Gives the tests that have failed without a mutant.
+    fn run_portion(&self, portion: &[usize], results: &mut Results) -> Result<Vec<LeftOut>> {
+        let mutants = portion.iter().map(|position| &results.mutants[*position].mutant);
+        let mut pending: Vec<_> =
+            mutants.map(|mutant| Pending { mutant, so_far: NO_COVERAGE, is_final: false }).collect();
         let mut left_out = Vec::new();
         for suite in 0..self.suites.len() {
             left_out.extend(self.run_suite(suite, &mut pending)?);
         }
-        let verdicts: Vec<_> = pending.into_iter().map(|pending| pending.so_far.verdict).collect();
-        for (result, verdict) in results.mutants.iter_mut().filter(|result| result.verdict.is_none()).zip(verdicts) {
-            result.verdict = Some(verdict);
+        let verdicts: Vec<_> = pending.iter().map(|pending| pending.final_verdict().cloned()).collect();
+        for (&position, verdict) in portion.iter().zip(verdicts) {
+            results.mutants[position].verdict = verdict;
         }
         Ok(left_out)
     }
 
     fn run_suite(&self, position: usize, pending: &mut [Pending<'_>]) -> Result<Vec<LeftOut>> {
-        let suite = &self.suites[position];
-        let is_due = |pending: &&mut Pending<'_>| {
-            !pending.so_far.verdict.is_detected() && suite.tests.is_entered(pending.mutant.method)
-        };
+        let Self { context, options, code, suites, incremental, writer, deadline, progress } = *self;
+        let suite = &suites[position];
+        let is_due = |pending: &&mut Pending<'_>| !pending.is_final && suite.tests.is_entered(pending.mutant.method);
         let due: Vec<_> = pending.iter_mut().filter(is_due).collect();
-        if due.is_empty() {
+        if due.is_empty() || deadline.has_passed() {
             return Ok(Vec::new());
         }
         let mutants: Vec<_> = due.iter().map(|pending| pending.mutant).collect();
-        let before: Vec<_> = due.iter().map(|pending| pending.so_far.clone()).collect();
+        let before: Vec<_> = due.iter().map(|pending| (**pending).clone()).collect();
         let collector = Collector {
-            projects: self,
+            suites,
             suite: position,
-            mutants: &mutants,
+            incremental,
+            writer,
+            progress,
             before: &before,
             after: Mutex::new(before.clone()),
             left_out: Mutex::default(),
         };
-        let unit = MutationTestUnit {
-            context: self.context,
-            options: self.options,
-            code: self.code,
-            suite,
-            mutants: &mutants,
-        };
+        let unit = MutationTestUnit { context, options, code, suite, mutants: &mutants, deadline, progress };
         unit.run(self.earlier_killers(position, &mutants), &collector)?;
         for (pending, after) in due.into_iter().zip(lock(&collector.after).drain(..)) {
-            pending.so_far = after;
+            *pending = after;
         }
         Ok(std::mem::take(&mut lock(&collector.left_out)))
     }
@@ -116,95 +127,14 @@ impl AllProjects<'_> {
         }
         killers
     }
-
-    fn last_suite_entering(&self, mutant: &Mutant) -> Option<usize> {
-        self.suites.iter().rposition(|suite| suite.tests.is_entered(mutant.method))
-    }
 }
 
-/// Also those from the history, or from an earlier project. Says whether there were any.
-fn void_kills_of(left_out: &[LeftOut], results: &mut Results) -> bool {
-    let mut has_voided = false;
+/// Also those from the history, or from an earlier project.
+fn void_kills_of(left_out: &[LeftOut], results: &mut Results) {
     for result in &mut results.mutants {
         let killer = result.verdict.as_ref().and_then(Verdict::detecting_test);
         if left_out.iter().any(|left_out| Some(&left_out.test) == killer) {
             result.verdict = None;
-            has_voided = true;
         }
-    }
-    has_voided
-}
-
-/// Takes one project's outcomes, and writes each verdict to the history as soon as it is final.
-struct Collector<'c> {
-    projects: &'c AllProjects<'c>,
-    suite: usize,
-    mutants: &'c [&'c Mutant],
-    /// For each mutant, without this project and with it.
-    before: &'c [NewVerdict],
-    after: Mutex<Vec<NewVerdict>>,
-    left_out: Mutex<Vec<LeftOut>>,
-}
-
-impl Listener for Collector<'_> {
-    fn on_outcome(&self, position: usize, outcome: Outcome) -> Result<()> {
-        let AllProjects { incremental, writer, .. } = self.projects;
-        let mut input_ids = Vec::new();
-        for reads in [&outcome.own_inputs, &outcome.shared_inputs] {
-            if !reads.accesses.is_empty() {
-                input_ids.push(incremental.store_inputs(writer, self.suite, reads)?);
-            }
-        }
-        let here = NewVerdict {
-            verdict: outcome.verdict,
-            detected_by: outcome.detected_by.map(|test| SuiteTest { suite: self.suite, test }),
-            changes_static_state: outcome.changes_static_state,
-            input_ids,
-        };
-        let combined = combine(&self.before[position], here);
-        let mutant = self.mutants[position];
-        let is_final = combined.detected_by.is_some() || self.projects.last_suite_entering(mutant) == Some(self.suite);
-        // What kept a test from running may be over by the next run.
-        if is_final && !matches!(combined.verdict, Verdict::Unjudged { .. }) {
-            incremental.store(writer, mutant, combined.clone())?;
-        }
-        lock(&self.after)[position] = combined;
-        Ok(())
-    }
-
-    fn on_left_out(&self, test: TestId, reason: LeftOutReason) -> Result<()> {
-        // The recording has said that already.
-        if matches!(reason, LeftOutReason::Failed | LeftOutReason::Aborted) {
-            return Ok(());
-        }
-        let name = self.projects.suites[self.suite].tests.get(test).name.clone();
-        lock(&self.left_out).push(LeftOut { test: name, reason });
-        self.projects.incremental.store_distrust(self.projects.writer, SuiteTest { suite: self.suite, test })
-    }
-}
-
-/// What two projects' tests together make of a mutant.
-fn combine(earlier: &NewVerdict, mut later: NewVerdict) -> NewVerdict {
-    if later.detected_by.is_none() {
-        later.input_ids.extend(earlier.input_ids.iter().cloned());
-    }
-    later.changes_static_state |= earlier.changes_static_state;
-    match (&earlier.verdict, &mut later.verdict) {
-        (Verdict::Survived { tests_run: earlier_tests }, Verdict::Survived { tests_run }) => {
-            *tests_run += earlier_tests
-        }
-        (earlier, later) if precedence(earlier) > precedence(later) => *later = earlier.clone(),
-        _ => {}
-    }
-    later
-}
-
-fn precedence(verdict: &Verdict) -> u8 {
-    match verdict {
-        Verdict::NoCoverage => 0,
-        Verdict::Survived { .. } => 1,
-        Verdict::Error { .. } | Verdict::Refused { .. } => 2,
-        Verdict::Unjudged { .. } => 3,
-        Verdict::Killed { .. } | Verdict::TimedOut { .. } => 4,
     }
 }

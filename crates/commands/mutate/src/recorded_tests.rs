@@ -6,7 +6,11 @@ use firsthand_rundata::{Outcome, Run, Scope, ScopeId, ScopeKind};
 use firsthand_worker::{Group, Selector, Suites, containers};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::deleted_tests::DeletedTests;
+
 const SLOW_MICROS: u64 = 500_000;
+/// A new class loader costs such a test a new context, and its time is mostly that of its libraries' first use.
+const SLOW_MICROS_WITH_CONTEXT: u64 = 20_000_000;
 
 /// A position in [`RecordedTests::tests`].
 pub type TestId = usize;
@@ -16,6 +20,8 @@ pub struct RecordedTests<'a> {
     analysis: &'a Analysis<'a>,
     /// In the order in which they ran. Those that were skipped are not here.
     pub tests: Vec<RecordedTest>,
+    /// Those that no longer exist, and are not among the others.
+    pub deleted: Vec<TestName>,
     /// For each trace, the tests that have it as their own or in the set-up around them.
     of_trace: Vec<Vec<TestId>>,
     /// For each trace, whether only the root scope of a JVM has it.
@@ -36,14 +42,22 @@ pub struct RecordedTest {
     pub micros: u64,
     /// Those of the slowest in the group.
     slowest_micros: u64,
+    /// Whether it runs in a context, such as Spring's, which lasts as long as the class loader.
+    pub has_context: bool,
     /// Its own traces, and those of the set-up around it.
     pub traces: Vec<usize>,
 }
 
 impl<'a> RecordedTests<'a> {
     /// `is_own` tells which of the analysis's recordings belong to the project.
-    pub fn new(analysis: &'a Analysis<'a>, is_own: impl Fn(usize) -> bool, suites: &Suites) -> Self {
+    pub fn new(
+        analysis: &'a Analysis<'a>,
+        is_own: impl Fn(usize) -> bool,
+        suites: &Suites,
+        deleted_tests: &DeletedTests<'_>,
+    ) -> Self {
         let mut tests = Vec::<RecordedTest>::new();
+        let mut deleted = Vec::new();
         let mut ids = FxHashMap::default();
         let mut scope_traces = analysis.traces.scopes().map(|(_, _, trace)| trace);
         for (position, recording) in analysis.traces.recordings.iter().enumerate() {
@@ -53,7 +67,15 @@ impl<'a> RecordedTests<'a> {
                 continue;
             }
             let traces = ScopeTraces::new(run, traces);
-            for group in suites.groups(run) {
+            for mut group in suites.groups(run) {
+                if deleted_tests.contains(&group.selector) {
+                    deleted.push(RecordedTest::new(&group).name);
+                    continue;
+                }
+                // TestNG would run nothing at all if one of these were missing.
+                for selector in [&mut group.selector, &mut group.outermost_selector] {
+                    selector.companions.retain(|class| !deleted_tests.is_class_gone(class));
+                }
                 let id = *ids.entry(group.selector.clone()).or_insert(tests.len());
                 if id == tests.len() {
                     tests.push(RecordedTest::new(&group));
@@ -73,7 +95,7 @@ impl<'a> RecordedTests<'a> {
         }
         let is_root = |scope| analysis.traces.scope(scope).id == ScopeId::ROOT;
         let is_outside_tests = analysis.traces.all.iter().map(|trace| trace.scopes().all(is_root)).collect();
-        Self { analysis, tests, of_trace, is_outside_tests }
+        Self { analysis, tests, deleted, of_trace, is_outside_tests }
     }
 
     pub fn get(&self, test: TestId) -> &RecordedTest {
@@ -153,6 +175,7 @@ impl RecordedTest {
             outcome: group.tests[0].outcome,
             micros: 0,
             slowest_micros: 0,
+            has_context: false,
             traces: Vec::new(),
         }
     }
@@ -180,7 +203,8 @@ impl RecordedTest {
 
     /// The infection analysis runs a slow test only once, in a class loader of its own.
     pub fn is_slow(&self) -> bool {
-        self.slowest_micros > SLOW_MICROS || self.micros > 10 * SLOW_MICROS
+        let slow_micros = if self.has_context { SLOW_MICROS_WITH_CONTEXT } else { SLOW_MICROS };
+        self.slowest_micros > slow_micros || self.micros > 10 * slow_micros
     }
 }
 

@@ -17,6 +17,11 @@ const OBJECT: &str = "Ljava/lang/Object;";
 pub type MutantId = u32;
 pub const NO_MUTANT: MutantId = 0;
 
+/// By its position among the worker's mutants.
+pub fn mutant_id(position: usize) -> MutantId {
+    position as MutantId + 1
+}
+
 #[derive(Debug)]
 pub struct Schemata {
     pub bytes: Vec<u8>,
@@ -112,7 +117,8 @@ impl MethodWriter<'_, '_, '_> {
     fn count_steps(&mut self, counts_calls: bool) -> Result<()> {
         let step = self.call(STEP_BUDGET, "step", "()V")?;
         if counts_calls {
-            self.editor.on_entry([step.clone()]);
+            let count_call = self.call(STEP_BUDGET, "call", "()V")?;
+            self.editor.on_entry([count_call]);
         }
         for (place, insn) in self.code.insns.iter().enumerate() {
             let mut targets = insn.switch().map(|switch| switch.destinations()).unwrap_or_default();

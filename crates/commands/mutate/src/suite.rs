@@ -6,6 +6,7 @@ use firsthand_worker::{Context, Suites};
 use rustc_hash::FxHashMap;
 
 use crate::class_graph::ClassGraph;
+use crate::deleted_tests::DeletedTests;
 use crate::fingerprint::{self, Fingerprints};
 use crate::recorded_tests::{RecordedTests, TestId};
 
@@ -34,10 +35,16 @@ impl<'s> Suite<'s> {
     ) -> Self {
         let analysis = context.analysis;
         let project = context.project();
-        let (graph, tests) = rayon::join(
-            || ClassGraph::new(application, test_classes),
-            || RecordedTests::new(analysis, |recording| context.is_own(recording), &Suites::new(test_classes)),
-        );
+        let recorded_tests = || {
+            let deleted = DeletedTests::new(project, test_classes);
+            RecordedTests::new(analysis, |recording| context.is_own(recording), &Suites::new(test_classes), &deleted)
+        };
+        let (graph, mut tests) = rayon::join(|| ClassGraph::new(application, test_classes), recorded_tests);
+        let mut with_context = FxHashMap::default();
+        for test in &mut tests.tests {
+            let class = &test.selector.class;
+            test.has_context = *with_context.entry(class).or_insert_with(|| graph.asks_for_context(class));
+        }
         let input_of = |class: usize| &context.classes[analysis.classes[class].input];
         let mut files: Vec<_> = (0..application.len()).map(|class| &input_of(class).bytes[..]).collect();
         files.extend(test_files.iter().map(Vec::as_slice));

@@ -6,21 +6,21 @@ use std::sync::Mutex;
 use firsthand_analysis::{MethodId, Reach};
 use firsthand_mutants::{LeftOutReason, Mutant};
 use firsthand_project::lock;
-use firsthand_worker::{Code, Context, Footprint, Result, Supervisor};
+use firsthand_worker::{Code, Context, Deadline, Footprint, Result, Supervisor, unless_stopped};
 use rustc_hash::FxHashSet;
 
+use crate::batches::{self, Batch, Scheduled};
 use crate::field_readers::FieldReaders;
 use crate::infection::{self, Isolation};
 use crate::options::Options;
+use crate::progress::Progress;
 use crate::recorded_tests::TestId;
-use crate::runner::{LoadedClass, RunnerSetup, TestRunner, unless_refused};
-use crate::schemata::MutantId;
+use crate::runner::{LoadedClass, RunnerSetup, TestRunner};
+use crate::schemata::mutant_id;
 use crate::suite::Suite;
 use crate::tester::{self, CoveringTests, Killers, Outcome, Tester};
-use crate::{flakiness, schedule};
+use crate::{flaky_killers, schedule};
 
-/// So many mutants of a method go to one worker, which then knows the tests that kill them.
-const BATCH_SIZE: usize = 16;
 /// Fewer are not worth the start of another JVM.
 const MUTANTS_PER_WORKER: usize = 20;
 
@@ -33,18 +33,29 @@ pub struct MutationTestUnit<'u> {
     pub suite: &'u Suite<'u>,
     /// By method.
     pub mutants: &'u [&'u Mutant],
+    pub deadline: Deadline,
+    pub progress: &'u Progress,
 }
 
 pub trait Listener: Sync {
-    /// With the mutant's position. A second outcome replaces the first.
+    /// With the mutant's position.
     fn on_outcome(&self, position: usize, outcome: Outcome) -> Result<()>;
 
-    /// A test cannot be used. The mutants that it had detected are then run again.
+    /// The test that detected this mutant cannot be trusted. It is run again if there is time.
+    fn on_withdrawn(&self, position: usize) -> Result<()>;
+
+    /// A test cannot be used.
     fn on_left_out(&self, test: TestId, reason: LeftOutReason) -> Result<()>;
 }
 
 impl MutationTestUnit<'_> {
+    /// If the deadline passes, some mutants get no outcome.
     pub fn run(&self, earlier_killers: Killers, listener: &impl Listener) -> Result<()> {
+        unless_stopped(self.run_until_stopped(earlier_killers, listener))?;
+        Ok(())
+    }
+
+    fn run_until_stopped(&self, earlier_killers: Killers, listener: &impl Listener) -> Result<()> {
         let Suite { project, graph, tests, .. } = self.suite;
         let supervisor = Supervisor::open(project)?;
         let setup = self.runner_setup(&supervisor)?;
@@ -90,7 +101,7 @@ impl MutationTestUnit<'_> {
             });
         }
         let selectors = tests.tests.iter().map(|test| [&test.selector, &test.outermost_selector]);
-        RunnerSetup::new(supervisor, &classes, self.mutants.len(), selectors, self.code)
+        RunnerSetup::new(supervisor, &classes, self.mutants.len(), selectors, self.code, self.deadline)
     }
 
     fn run_until_killers_are_sound(
@@ -99,59 +110,66 @@ impl MutationTestUnit<'_> {
         runners: &mut [TestRunner<'_>],
         listener: &impl Listener,
     ) -> Result<()> {
-        let mut killer_by_mutant = BTreeMap::new();
+        let killer_by_mutant = Mutex::new(BTreeMap::new());
         let mut left_out = FxHashSet::default();
         let mut pending: Vec<_> = (0..self.mutants.len()).collect();
-        while !pending.is_empty() {
-            killer_by_mutant.extend(self.run_mutants(tester, runners, &pending, listener)?);
-            self.find_flaky_tests(tester, runners, &killer_by_mutant.values().copied().collect())?;
+        while !pending.is_empty() && !self.deadline.has_passed() {
+            unless_stopped(self.run_mutants(tester, runners, &pending, &killer_by_mutant, listener))?;
+            let mut killer_by_mutant = lock(&killer_by_mutant);
+            let killers = killer_by_mutant.values().copied().collect();
+            let unproven = flaky_killers::leave_out(tester, runners, &killers, self.context.stages)?;
             for (test, reason) in tester.left_out_tests() {
                 if left_out.insert(test) {
                     listener.on_left_out(test, reason)?;
                 }
             }
-            let with_lost_killer = killer_by_mutant.extract_if(.., |_, killer| left_out.contains(killer));
-            pending = with_lost_killer.map(|(position, _)| position).collect();
+            let is_lost = |killer: &TestId| left_out.contains(killer) || unproven.contains(killer);
+            pending =
+                killer_by_mutant.extract_if(.., |_, killer| is_lost(killer)).map(|(position, _)| position).collect();
+            for &position in &pending {
+                listener.on_withdrawn(position)?;
+            }
         }
         Ok(())
     }
 
-    /// Takes the mutants' positions, and gives the killers by them.
+    /// Takes the mutants' positions, and adds the killers by them.
     fn run_mutants(
         &self,
         tester: &Tester<'_>,
         runners: &mut [TestRunner<'_>],
         positions: &[usize],
+        killers: &Mutex<BTreeMap<usize, TestId>>,
         listener: &impl Listener,
-    ) -> Result<BTreeMap<usize, TestId>> {
-        let tick = (self.context.stages)("Trying mutants", Some(positions.len()));
-        let method_of = |position: usize| self.mutants[position].method;
+    ) -> Result<()> {
+        let tick = (self.context.stages)("Trying mutants", None);
         let is_reached = |position: &usize| tester.infection.of_mutant(mutant_id(*position)).is_reached;
-        let reached_methods = (0..self.mutants.len()).filter(is_reached).map(method_of).collect();
+        let reached = (0..self.mutants.len()).filter(is_reached);
+        let reached_methods = reached.map(|position| self.mutants[position].method).collect();
 
-        let by_method = positions.chunk_by(|left, right| method_of(*left) == method_of(*right));
-        let batches: Vec<_> = by_method.flat_map(|of_method| of_method.chunks(BATCH_SIZE)).collect();
-        let footprint = |batch: &&[usize], lane: usize| {
+        let batches = batches::in_order(tester, self.context.analysis, self.mutants, positions);
+        let costs = batches.iter().flat_map(|batch| &batch.mutants).map(|mutant| mutant.expected_cost);
+        self.progress.start_work(positions.len(), costs.sum());
+        let footprint = |batch: &Batch, lane: usize| {
             if !tester.has_outside_effects {
                 return Footprint::default();
             }
-            tester.setup.baselines.footprint(lane, self.suite.tests.entering([method_of(batch[0])]))
+            tester.setup.baselines.footprint(lane, self.suite.tests.entering([batch.method]))
         };
-        let killers = Mutex::new(BTreeMap::new());
         schedule::distribute(runners, &batches, footprint, |runner, batch| {
-            for &position in *batch {
+            for &Scheduled { position, expected_cost, .. } in &batch.mutants {
                 let covering = self.covering_tests(tester, position, &reached_methods);
                 let outcome =
                     tester::test_mutant(tester, runner, mutant_id(position), self.mutants[position], &covering)?;
                 if let Some(test) = outcome.detected_by {
-                    lock(&killers).insert(position, test);
+                    lock(killers).insert(position, test);
                 }
                 tick();
+                self.progress.note_work(expected_cost);
                 listener.on_outcome(position, outcome)?;
             }
             Ok(())
-        })?;
-        Ok(std::mem::take(&mut lock(&killers)))
+        })
     }
 
     /// `reached_methods` are those in which the infection analysis has met any mutant.
@@ -180,46 +198,4 @@ impl MutationTestUnit<'_> {
         }
         CoveringTests { all, unanalysed }
     }
-
-    /// Repeats the killers that have ever behaved oddly, in JVMs that no mutant has touched. Where one test is flaky,
-    /// the cause is often shared, so then all killers are.
-    fn find_flaky_tests(
-        &self,
-        tester: &Tester<'_>,
-        runners: &mut [TestRunner<'_>],
-        killers: &FxHashSet<TestId>,
-    ) -> Result<()> {
-        loop {
-            let suspects = tester.take_flaky_suspects(killers);
-            if suspects.is_empty() {
-                return Ok(());
-            }
-            let tick = (self.context.stages)("Repeating tests that may be flaky", Some(suspects.len()));
-            for runner in &mut *runners {
-                runner.restart();
-            }
-            let footprint = |test: &TestId, lane: usize| tester.setup.baselines.footprint(lane, [*test]);
-            schedule::distribute(runners, &suspects, footprint, |runner, &test| {
-                if is_flaky(tester, runner, test)? {
-                    tester.leave_out(test, LeftOutReason::Flaky);
-                }
-                tick();
-                Ok(())
-            })?;
-        }
-    }
-}
-
-fn is_flaky(tester: &Tester<'_>, runner: &mut TestRunner<'_>, test: TestId) -> Result<bool> {
-    let timeout = tester.infection.baseline_timeout([test], tester.options);
-    let call = tester.infection.call(test);
-    if let Some(is_flaky) = unless_refused(flakiness::is_flaky(runner, call, timeout))? {
-        return Ok(is_flaky);
-    }
-    let when_watched = runner.watching(|runner| flakiness::is_flaky(runner, call, timeout));
-    Ok(unless_refused(when_watched)?.unwrap_or(false))
-}
-
-fn mutant_id(position: usize) -> MutantId {
-    position as MutantId + 1
 }

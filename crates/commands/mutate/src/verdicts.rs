@@ -1,12 +1,13 @@
 //! Gives mutants their verdicts: from the history where one still holds, and else by running them.
 
-use firsthand_mutants::{LeftOut, LeftOutReason, Mutant, MutationResult, Results};
+use firsthand_mutants::{EarlyEnd, LeftOut, LeftOutReason, Mutant, MutationResult, Results};
 use firsthand_worker::{Code, Context, Result, Scratch};
 use rayon::prelude::*;
 
 use crate::class_files;
 use crate::history::{History, HistoryWriter, IncrementalAnalysis};
 use crate::options::Options;
+use crate::progress::Progress;
 use crate::projects::AllProjects;
 use crate::suite::Suite;
 
@@ -25,6 +26,7 @@ pub fn reuse_or_run(
     code: Code,
     history: &History,
     writer: &HistoryWriter,
+    progress: &Progress,
 ) -> Result<Outcome> {
     with_suites(context, |suites| {
         let incremental = IncrementalAnalysis::new(context.analysis, suites, history, Some(options));
@@ -32,8 +34,11 @@ pub fn reuse_or_run(
             mutants.retain(|mutant| incremental.is_in_shard(mutant, shard));
         }
         let mut outcome = from_history(&incremental, suites, mutants);
-        AllProjects { context, options, code, suites, incremental: &incremental, writer }
+        let deadline = progress.deadline;
+        AllProjects { context, options, code, suites, incremental: &incremental, writer, deadline, progress }
             .complete(&mut outcome.results)?;
+        let end = if firsthand_worker::is_interrupted() { EarlyEnd::Interruption } else { EarlyEnd::Budget };
+        outcome.results.end_early(end);
         sort_by_test(&mut outcome.results.left_out);
         Ok(outcome)
     })
@@ -56,7 +61,7 @@ pub fn run_without_history(
 ) -> Result<Results> {
     let scratch = Scratch::new()?;
     let writer = HistoryWriter::open(scratch.path(), "history")?;
-    Ok(reuse_or_run(options, context, mutants, code, &History::default(), &writer)?.results)
+    Ok(reuse_or_run(options, context, mutants, code, &History::default(), &writer, &Progress::default())?.results)
 }
 
 /// Does the work with a suite for each project that has a recording.
@@ -93,8 +98,11 @@ fn from_history(incremental: &IncrementalAnalysis<'_>, suites: &[Suite<'_>], mut
             left_out.push(LeftOut { test: test.name.clone(), reason: LeftOutReason::Failed });
         }
     }
+    for test in suites.iter().flat_map(|suite| &suite.tests.deleted) {
+        left_out.push(LeftOut { test: test.clone(), reason: LeftOutReason::Deleted });
+    }
     sort_by_test(&mut left_out);
-    Outcome { results: Results { mutants, left_out }, reused }
+    Outcome { results: Results { mutants, left_out, early_end: None }, reused }
 }
 
 /// Keeps one reason for each test.

@@ -178,6 +178,7 @@ fn options_of_workers(build: &Build<'_>, command: &str, reply: &mut Reply) -> Re
     match command {
         "mutate" => {
             require_one_mutation_rule(build)?;
+            words.extend(budget_on_command_line(build).map(|time| format!("--budget={time}")));
             words.extend(build.options_of("extent"));
             words.extend(with_option("html", report::html_folder(build)));
         }
@@ -189,6 +190,12 @@ fn options_of_workers(build: &Build<'_>, command: &str, reply: &mut Reply) -> Re
         _ => {}
     }
     Ok(words)
+}
+
+/// In a build file, `budget` is that of `generate`. Typed for a build that does not generate, it is meant for `mutate`.
+fn budget_on_command_line<'b>(build: &'b Build<'_>) -> Option<&'b String> {
+    let generates = build.request.goals.iter().any(|goal| goal.to_lowercase().contains("generate"));
+    build.request.given.get("firsthand.budget").filter(|_| !generates && !build.settings().has("mutationBudget"))
 }
 
 fn require_one_mutation_rule(build: &Build<'_>) -> Result<()> {

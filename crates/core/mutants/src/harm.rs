@@ -69,6 +69,13 @@ impl Harm {
     }
 }
 
+impl Mutant {
+    /// What it is worth to know its verdict: the weight that it would have as a survivor.
+    pub fn value(&self, analysis: &Analysis<'_>) -> f64 {
+        rate(0, self, analysis).weight
+    }
+}
+
 impl Results {
     /// The most harmful first. Those of one method do not crowd out the others.
     pub fn survivors_by_harm(&self, analysis: &Analysis<'_>) -> Vec<Survivor> {

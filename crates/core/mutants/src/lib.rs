@@ -25,4 +25,4 @@ pub use operator::Operator;
 pub use operators::OPERATORS;
 pub use return_value::ReturnValue;
 pub use score::{PseudoTested, Score, p_value};
-pub use verdict::{LeftOut, LeftOutReason, MutationResult, Results, TestName, Verdict};
+pub use verdict::{EarlyEnd, LeftOut, LeftOutReason, MutationResult, Results, TestName, Verdict};

@@ -22,19 +22,22 @@ impl Score {
     pub fn of<'r>(results: impl IntoIterator<Item = &'r MutationResult>) -> Self {
         let mut score = Self::default();
         for result in results {
-            let count = match result.verdict {
-                Some(Verdict::Killed { .. }) => &mut score.killed,
-                Some(Verdict::TimedOut { .. }) => &mut score.timed_out,
-                Some(Verdict::Survived { .. }) => &mut score.survived,
-                Some(Verdict::NoCoverage) => &mut score.no_coverage,
-                Some(Verdict::Error { .. }) => &mut score.errors,
-                Some(Verdict::Refused { .. }) => &mut score.refused,
-                Some(Verdict::Unjudged { .. }) => &mut score.unjudged,
-                None => &mut score.pending,
-            };
-            *count += 1;
+            *score.count_of(result.verdict.as_ref()) += 1;
         }
         score
+    }
+
+    pub fn count_of(&mut self, verdict: Option<&Verdict>) -> &mut u32 {
+        match verdict {
+            Some(Verdict::Killed { .. }) => &mut self.killed,
+            Some(Verdict::TimedOut { .. }) => &mut self.timed_out,
+            Some(Verdict::Survived { .. }) => &mut self.survived,
+            Some(Verdict::NoCoverage) => &mut self.no_coverage,
+            Some(Verdict::Error { .. }) => &mut self.errors,
+            Some(Verdict::Refused { .. }) => &mut self.refused,
+            Some(Verdict::Unjudged { .. }) => &mut self.unjudged,
+            None => &mut self.pending,
+        }
     }
 
     /// (killed + timed out) ÷ (killed + timed out + survived + no coverage).

@@ -41,7 +41,8 @@ pub enum Verdict {
     Refused {
         cause: String,
     },
-    /// No test detects it, but one that might could not be used. The history never has this.
+    /// No test detects it, but one that might could not be used, or the run ended early. In the history it only takes
+    /// an earlier line back.
     Unjudged {
         cause: String,
     },
@@ -80,6 +81,25 @@ pub enum LeftOutReason {
     },
     /// Without a mutant it passes only sometimes.
     Flaky,
+    /// It was recorded, and is no longer there.
+    Deleted,
+}
+
+/// Why a run has not tried all of its mutants.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum EarlyEnd {
+    Budget,
+    Interruption,
+}
+
+impl EarlyEnd {
+    pub fn words(self) -> &'static str {
+        match self {
+            Self::Budget => "the budget ran out",
+            Self::Interruption => "the run was interrupted",
+        }
+    }
 }
 
 impl Verdict {
@@ -128,4 +148,15 @@ pub struct Results {
     pub mutants: Vec<MutationResult>,
     /// Sorted.
     pub left_out: Vec<LeftOut>,
+    pub early_end: Option<EarlyEnd>,
+}
+
+impl Results {
+    /// Those without a verdict are unjudged. If there are none, the run was complete after all.
+    pub fn end_early(&mut self, why: EarlyEnd) {
+        for result in self.mutants.iter_mut().filter(|result| result.verdict.is_none()) {
+            result.verdict = Some(Verdict::Unjudged { cause: why.words().to_owned() });
+            self.early_end = Some(why);
+        }
+    }
 }

@@ -10,6 +10,9 @@ pub enum Error {
     /// The command has already said which, and why.
     #[error("a rule failed")]
     RuleFailed,
+    /// A deadline has passed, or the user has interrupted a command that first reports what it has.
+    #[error("stopped before the end")]
+    Stopped,
     /// Wrong usage or input, as a sentence that names the cause and the next step.
     #[error("{0}")]
     Input(String),
@@ -46,7 +49,18 @@ pub enum Error {
     Failed(String),
 }
 
+/// `None` if the work was [stopped](Error::Stopped).
+pub fn unless_stopped<T>(result: Result<T>) -> Result<Option<T>> {
+    match result {
+        Err(Error::Stopped) => Ok(None),
+        other => other.map(Some),
+    }
+}
+
 impl Error {
+    /// As shells have it for Ctrl-C.
+    pub(crate) const INTERRUPTED_EXIT_CODE: u8 = 130;
+
     /// Whether it is our own failure, and not due to the project or the machine.
     pub fn is_ours(&self) -> bool {
         matches!(self, Self::Internal(_) | Self::Garbled(_) | Self::Failed(_))
@@ -55,6 +69,7 @@ impl Error {
     pub fn exit_code(&self) -> u8 {
         match self {
             Self::RuleFailed => 1,
+            Self::Stopped => Self::INTERRUPTED_EXIT_CODE,
             _ if self.is_ours() => 3,
             _ => 2,
         }

@@ -13,6 +13,7 @@ use serde::de::DeserializeOwned;
 
 use crate::confinement::Confinement;
 use crate::copy::BorrowedCopy;
+use crate::deadline::Deadline;
 use crate::error::{Error, Result};
 use crate::process::{Process, append_to_log};
 use crate::protocol::{EndingKind, Envelope, Job, Line, Mode, QUIT};
@@ -29,6 +30,8 @@ pub struct Jvm {
     lines: Receiver<Vec<u8>>,
     /// Whether it gets to run its shutdown hooks.
     pub ends_normally: bool,
+    /// When its job is given up.
+    pub deadline: Deadline,
     /// What changed code has created outside the scratch copy, in that order.
     leftovers: Vec<PathBuf>,
     /// Is handed back once the process is gone.
@@ -48,7 +51,15 @@ impl Jvm {
         let log = folder.join("log");
         let mut process = Process::start_confined(java.args([MAIN, &mark]), &log, confinement)?;
         let lines = read_lines(process.take_output(), mark, log);
-        Ok(Self { process, lines, ends_normally: false, leftovers: Vec::new(), copy, folder })
+        Ok(Self {
+            process,
+            lines,
+            ends_normally: false,
+            deadline: Deadline::default(),
+            leftovers: Vec::new(),
+            copy,
+            folder,
+        })
     }
 
     /// A JVM that says nothing for longer than `max_silence` has timed out.
@@ -66,13 +77,13 @@ impl Jvm {
         // The guard sees the files of the JVM, but not those of the programs that it starts.
         let may_start = job.mode == Mode::Watch || job.allowed.iter().any(|access| access.kind == AccessKind::Start);
         let mut growth = Growth::default();
-        let mut deadline = Instant::now() + max_silence;
+        let mut end_of_silence = Instant::now() + max_silence;
         let mut has_ended = false;
         loop {
             match self.lines.recv_timeout(POLL_INTERVAL) {
                 Ok(line) => match serde_json::from_slice(&line).map_err(|cause| garbled(&line, &cause))? {
                     Line::Event(event) => {
-                        deadline = Instant::now() + max_silence;
+                        end_of_silence = Instant::now() + max_silence;
                         on_event(event);
                     }
                     Line::Leftover(Some(path)) => self.leftovers.push(path),
@@ -94,7 +105,11 @@ impl Jvm {
                 }
                 Err(_) => return Ok(Envelope::silent(EndingKind::Exited)),
             }
-            if Instant::now() > deadline {
+            if self.deadline.has_passed() {
+                self.ends_normally = false;
+                return Err(Error::Stopped);
+            }
+            if Instant::now() > end_of_silence {
                 return Ok(Envelope::silent(EndingKind::TimedOut));
             }
         }

@@ -6,6 +6,8 @@ use std::sync::Arc;
 
 use firsthand_guard::Footprint;
 
+use crate::deadline::Deadline;
+
 /// Whose code a worker runs.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Code {
@@ -47,6 +49,9 @@ pub struct WorkerSpec {
     pub writable: Vec<PathBuf>,
     /// Whether it gets to run its shutdown hooks.
     pub ends_normally: bool,
+    /// Then its jobs fail with [`Error::Stopped`](crate::Error::Stopped). One that may have changed something outside
+    /// the scratch copy first gets to put it back.
+    pub deadline: Deadline,
 }
 
 /// What a job of [`Code::ProjectTests`] may do outside the scratch copy.

@@ -9,7 +9,9 @@ use serde::de::{DeserializeOwned, IgnoredAny};
 
 use crate::command::StartedJvm;
 use crate::confinement::Confinement;
+use crate::deadline::Deadline;
 use crate::error::{Error, Result};
+use crate::interruption::is_interrupted;
 use crate::jvm::Jvm;
 use crate::locks::{self, IdleJvm};
 use crate::protocol::{EndingKind, Envelope, Job, Mode};
@@ -137,8 +139,15 @@ impl Worker {
         on_event: &mut dyn FnMut(Event),
     ) -> Result<Envelope<Output>> {
         let claim = locks::acquire(&self.idle, permit, &self.held);
+        self.spec.deadline.check()?;
         let mut jvm = self.jvm_for(permit)?;
+        let is_harmless = matches!(permit, Permit::Only(footprint) if footprint.effects().next().is_none());
+        jvm.deadline = if is_harmless { self.spec.deadline } else { Deadline::default() };
         let envelope = jvm.exchange(&self.job(request, permit), time + GRACE, on_event)?;
+        // On Windows, Ctrl-C also reaches the JVM, whose end is then no result.
+        if is_interrupted() {
+            return Err(Error::Stopped);
+        }
         if envelope.ending == EndingKind::Exited {
             self.log_tail = self.supervisor.secrets().mask(&jvm.log_tail());
         }

@@ -47,6 +47,6 @@ pub use summary::{NamedScore, Summary};
 pub use tables::{Block, Cell, Plot, Series, Table, write_page};
 pub use terminal::{CheckOutput, Terminal, write_warnings};
 pub use test_index::{Test, TestClass, TestIndex};
-pub use text::{count, escaped, printable};
+pub use text::{count, escaped, number, percent, printable};
 pub use why::Why;
 pub use wording::{Wording, advice_on, describe_gap};

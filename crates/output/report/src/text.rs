@@ -7,7 +7,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use quick_xml::escape::partial_escape;
 
 /// `3,100`.
-pub(crate) fn number(value: impl TryInto<u64>) -> String {
+pub fn number(value: impl TryInto<u64>) -> String {
     let mut text = value.try_into().unwrap_or(u64::MAX).to_string();
     let mut ungrouped = text.len();
     while ungrouped > 3 {
@@ -28,7 +28,7 @@ pub(crate) fn plural(noun: &str) -> String {
 }
 
 /// Rounded down, so that only everything is 100%.
-pub(crate) fn percent(ratio: Ratio) -> Option<String> {
+pub fn percent(ratio: Ratio) -> Option<String> {
     (u64::from(ratio.part) * 100).checked_div(ratio.whole.into()).map(|share| format!("{share}%"))
 }
 

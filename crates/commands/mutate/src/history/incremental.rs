@@ -71,7 +71,9 @@ impl<'a> IncrementalAnalysis<'a> {
         let holds = |entry: &&Entry| {
             self.had_enough_time(entry) && self.has_same_data(entry) && self.has_same_code(entry, mutant.method)
         };
-        entries.iter().rfind(holds).map(|entry| entry.verdict.clone())
+        let latest = entries.iter().rfind(holds)?;
+        let is_withdrawn = matches!(latest.verdict, Verdict::Unjudged { .. });
+        (!is_withdrawn).then(|| latest.verdict.clone())
     }
 
     /// With more time, a slow mutant may survive.
@@ -126,6 +128,12 @@ impl<'a> IncrementalAnalysis<'a> {
             inputs: Some(new.input_ids),
             waited,
         }))
+    }
+
+    /// Takes a stored verdict back, by a later line that holds for just as long.
+    pub fn withdraw(&self, writer: &HistoryWriter, mutant: &Mutant, stored: NewVerdict) -> Result<()> {
+        let verdict = Verdict::Unjudged { cause: "its killer may be flaky".to_owned() };
+        self.store(writer, mutant, NewVerdict { verdict, ..stored })
     }
 
     /// Stores the data files that a suite's tests have read, and gives the id of that list.

@@ -17,6 +17,7 @@ pub struct InfectionData {
     mutants: Vec<MutantProfile>,
     /// All the work that a second pass did not repeat. A test may have to do any of it in a new class loader.
     pub one_time_cost: Cost,
+    pub slowest_set_up_micros: u64,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -32,6 +33,8 @@ pub struct TestProfile {
     pub warm_micros: u64,
     /// Whether it did work that it did not repeat, and so may have left something in static state.
     pub does_one_time_work: bool,
+    /// The same of the set-up around it.
+    pub has_one_time_set_up: bool,
 }
 
 /// How much isolation a test needs.
@@ -65,6 +68,8 @@ pub struct MutantProfile {
     pub infected_tests: Vec<TestId>,
     /// How many of those have that in their own code, not only in their class's set-up.
     pub infected_in_test_body: usize,
+    /// Whether it would change a value in any set-up, every time.
+    pub infects_set_up: bool,
     /// The tests in which it would change a value in work that is done only once, such as a static initialiser.
     pub infected_once: Vec<TestId>,
 }
@@ -102,6 +107,7 @@ impl InfectionData {
             tests: tests.tests.iter().map(profile).collect(),
             mutants: vec![MutantProfile::default(); mutant_count + 1],
             one_time_cost: Cost::default(),
+            slowest_set_up_micros: 0,
         }
     }
 
@@ -131,9 +137,13 @@ impl InfectionData {
     pub fn add(&mut self, baseline: &Baseline) {
         let set_up = &baseline.report.set_up;
         self.add_one_time_cost(set_up);
+        self.slowest_set_up_micros = self.slowest_set_up_micros.max(max_cost(set_up).micros);
         // Any one test brings the set-up of its class about.
         if let Some((call, report)) = baseline.passed().next() {
             self.add_infections_of_set_up(call.test, report, baseline);
+            for &mutant in &set_up.infecting {
+                self.of_mutant_mut(mutant).infects_set_up = true;
+            }
             for &mutant in &baseline.report.reached {
                 self.of_mutant_mut(mutant).is_reached = true;
             }
@@ -192,7 +202,8 @@ impl InfectionData {
                 micros: profile.max_cost.micros.max(own_cost.micros + set_up_cost.micros),
             },
             warm_micros: report.passes.last().map_or(0, |pass| pass.micros),
-            does_one_time_work: passes_differ(report) || passes_differ(set_up),
+            does_one_time_work: passes_differ(report),
+            has_one_time_set_up: passes_differ(set_up),
         };
     }
 

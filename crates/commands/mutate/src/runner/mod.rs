@@ -7,7 +7,7 @@ mod setup;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use firsthand_worker::{Ending, Error, Footprint, Permit, Refusal, Reply, Result, Worker, WorkerSpec};
+use firsthand_worker::{Deadline, Ending, Error, Footprint, Permit, Refusal, Reply, Result, Worker, WorkerSpec};
 use serde::de::{DeserializeOwned, IgnoredAny};
 
 use self::protocol::{Answer, Job, LimitedCall, Request};
@@ -71,6 +71,11 @@ pub fn unless_refused<T>(result: RunResult<T>) -> Result<Option<T>> {
 impl<'s> TestRunner<'s> {
     pub fn new(setup: &'s RunnerSetup<'s>, lane: usize) -> Self {
         Self::with_spec(setup, setup.spec_with_loaders(lane))
+    }
+
+    /// Another runner of the same lane, with a deadline of its own.
+    pub fn until(&self, deadline: Deadline) -> Self {
+        Self::with_spec(self.setup, WorkerSpec { deadline, ..self.setup.spec_with_loaders(self.lane) })
     }
 
     /// Another runner, whose JVM loads classes as the build's does, but from these jars first.

@@ -172,6 +172,12 @@ pub enum StopKind {
     Refused,
 }
 
+impl StopKind {
+    pub fn is_timeout(self) -> bool {
+        matches!(self, Self::OutOfSteps | Self::OutOfTime)
+    }
+}
+
 /// Digests by class and field, as `StaticState.java` describes them.
 #[derive(Debug, Deserialize)]
 pub struct StaticState {

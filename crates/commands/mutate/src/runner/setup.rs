@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use firsthand_classfile::{ClassFile, ClassName};
 use firsthand_mutants::Mutation;
-use firsthand_worker::{Code, Result, Selector, Supervisor, WorkerSpec};
+use firsthand_worker::{Code, Deadline, Result, Selector, Supervisor, WorkerSpec};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use serde_json::{Value, json};
@@ -25,6 +25,7 @@ pub struct RunnerSetup<'w> {
     /// See [`Schemata::without_switch`].
     pub without_switch: FxHashSet<MutantId>,
     pub baselines: Baselines,
+    pub deadline: Deadline,
     /// Whether the tests are the project's own.
     code: Code,
     /// Holds the [`RUNTIME_CLASSES`].
@@ -51,6 +52,7 @@ impl<'w> RunnerSetup<'w> {
         mutant_count: usize,
         tests: impl Iterator<Item = [&'s Selector; 2]>,
         code: Code,
+        deadline: Deadline,
     ) -> Result<Self> {
         let all_schemata: Vec<_> = classes.par_iter().map(LoadedClass::schemata).collect();
         let mut files = Vec::new();
@@ -73,6 +75,7 @@ impl<'w> RunnerSetup<'w> {
             schemata_jar,
             without_switch,
             baselines: Baselines::new(supervisor),
+            deadline,
             code,
             runtime_folder: supervisor.folder_with(RUNTIME_CLASSES.iter().copied())?,
             loaders_argument: Arc::new(loaders_argument),
@@ -90,6 +93,7 @@ impl<'w> RunnerSetup<'w> {
             ahead: jars,
             options: vec![format!("-Dfirsthand.mutants={}", self.mutant_count)],
             lane,
+            deadline: self.deadline,
             ..WorkerSpec::default()
         }
     }

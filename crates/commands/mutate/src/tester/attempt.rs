@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use super::shared::Tester;
 use crate::infection::{Isolation, MutantProfile};
 use crate::recorded_tests::TestId;
-use crate::runner::{Limit, Loader, MutantReport, RunResult, Stop, StopKind, TestCall, TestRunner};
+use crate::runner::{Loader, MutantReport, RunResult, Stop, StopKind, TestCall, TestRunner};
 use crate::schemata::{MutantId, NO_MUTANT};
 
 #[derive(Debug)]
@@ -18,8 +18,10 @@ pub struct Attempt<'a, 's> {
     id: MutantId,
     /// The tests in which the guard has stopped the mutant, and those that have to wait for the full timeout.
     pub skipped_tests: Vec<TestId>,
-    /// Whether each test gets all the time that `--timeout` allows, and any number of steps.
+    /// Whether each test gets all the time and all the steps that `--timeout` allows.
     pub allows_full_timeout: bool,
+    /// The tests that were slow with the mutant in an earlier attempt, and then passed without it.
+    pub slow_tests: Vec<TestId>,
     /// The tests that should run, whether they can or not.
     pub needed_tests: FxHashSet<TestId>,
     pub tests_run: FxHashSet<TestId>,
@@ -49,8 +51,6 @@ impl<'a, 's> Attempt<'a, 's> {
         allows_full_timeout: bool,
     ) -> Self {
         let profile = tester.infection.of_mutant(id);
-        let meets_library =
-            profile.is_reached_from_library || tester.graph.is_near_stateful_library[mutant.method.class];
         Self {
             tester,
             runner,
@@ -59,12 +59,13 @@ impl<'a, 's> Attempt<'a, 's> {
             id,
             skipped_tests,
             allows_full_timeout,
+            slow_tests: Vec::new(),
             needed_tests: FxHashSet::default(),
             tests_run: FxHashSet::default(),
             tests_for_jvm: Vec::new(),
             has_run_in_plain_jvm: false,
             changes_static_state: false,
-            may_be_kept_by_library: meets_library && !profile.infected_once.is_empty(),
+            may_be_kept_by_library: tester.may_be_kept_by_library(id, mutant),
         }
     }
 
@@ -110,7 +111,7 @@ impl<'a, 's> Attempt<'a, 's> {
     fn run_with_limits(&mut self, loader: Loader, calls: &[TestCall], may_be_short: bool) -> RunResult<MutantReport> {
         let limit_of = |test| {
             if self.allows_full_timeout {
-                Limit { max_steps: i64::MAX as u64, ..self.tester.limit(test) }
+                self.tester.full_limit(test)
             } else if may_be_short {
                 self.tester.short_limit(test)
             } else {

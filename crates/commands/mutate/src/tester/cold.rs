@@ -172,9 +172,9 @@ fn control_passes(attempt: &mut Attempt<'_, '_>, calls: &[TestCall]) -> RunResul
 fn confirm(attempt: &mut Attempt<'_, '_>, stop: Stop, calls: &[TestCall]) -> RunResult<Option<Stop>> {
     let is_certain = match stop.kind {
         StopKind::Failed => attempt.tester.is_stable(stop.test),
-        StopKind::OutOfSteps | StopKind::Unloadable => true,
-        StopKind::OutOfTime if attempt.allows_full_timeout => true,
-        StopKind::OutOfTime | StopKind::OutOfMemory => attempt.tester.was_looping_in_new_loader(stop),
+        // Unless it has had the full timeout, a slow test runs again anyway.
+        StopKind::OutOfSteps | StopKind::OutOfTime | StopKind::Unloadable => true,
+        StopKind::OutOfMemory => attempt.tester.was_looping(stop),
         StopKind::Exited | StopKind::Refused => false,
     };
     if is_certain { Ok(Some(stop)) } else { attempt.repeat(Loader::NewCold, calls, stop) }

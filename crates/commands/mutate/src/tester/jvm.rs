@@ -1,15 +1,15 @@
 //! Runs one mutant in a plain JVM, for the tests and mutants that nothing quicker can serve.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use firsthand_mutants::class_with;
 use firsthand_project::lock;
 use rustc_hash::FxHashSet;
 
 use super::attempt::Attempt;
-use super::jvm_control::passing_in_plain_jvm;
+use super::jvm_control::{passing_in_plain_jvm, with_their_classes};
 use crate::recorded_tests::TestId;
-use crate::runner::{Limit, Loader, RunResult, Stop, StopKind, TestCall};
+use crate::runner::{Limit, Loader, RunResult, Stop, StopKind, TestCall, unless_refused};
 use crate::schemata::NO_MUTANT;
 
 /// Runs these tests, and those that the class loaders have left. Gives the first stop that is due to the mutant.
@@ -20,19 +20,20 @@ pub fn run(attempt: &mut Attempt<'_, '_>, mut tests: Vec<TestId>) -> RunResult<O
     if tests.is_empty() {
         return Ok(None);
     }
+    attempt.needed_tests.extend(&tests);
+    if attempt.may_be_kept_by_library && passes_at_once(attempt, &tests)? {
+        return Ok(None);
+    }
     let mut calls = passing_in_plain_jvm(tester, attempt.runner, &tests)?.to_vec();
     calls.retain(|call| !attempt.skipped_tests.contains(&call.test) && tester.is_usable(call.test));
-    attempt.needed_tests.extend(&tests);
     let wanted = FxHashSet::from_iter(&tests);
     if !calls.iter().any(|call| wanted.contains(&call.test)) {
         return Ok(None);
     }
 
-    let class = tester.graph.classes[attempt.mutant.method.class];
-    let Ok(bytes) = class_with(class, &attempt.mutant.mutation) else {
+    let Some(jar) = jar_with_mutant(attempt)? else {
         return Ok(Some(Stop { test: calls[0].test, member: None, kind: StopKind::Unloadable, steps: 0 }));
     };
-    let jar = tester.setup.supervisor.jar_with([(format!("{}.class", class.name()), bytes)])?;
     let mut stop = run_once(attempt, &jar, &calls)?;
     // Tests that come this far are the likeliest to fail by chance.
     if let Some(Stop { kind: StopKind::Failed, test, .. }) = stop {
@@ -44,6 +45,34 @@ pub fn run(attempt: &mut Attempt<'_, '_>, mut tests: Vec<TestId>) -> RunResult<O
     let _ = std::fs::remove_file(jar);
     attempt.has_run_in_plain_jvm = true;
     Ok(stop)
+}
+
+/// Tests that pass with the mutant need no control, which would take three runs of them all. Nothing else that this
+/// run shows is believed. Once they have a control, it is not tried.
+fn passes_at_once(attempt: &mut Attempt<'_, '_>, tests: &[TestId]) -> RunResult<bool> {
+    let calls = with_their_classes(attempt.tester, tests);
+    let has_control = lock(&attempt.tester.learnt).jvm_controls.contains_key(&calls);
+    if calls.is_empty() || has_control || !attempt.skipped_tests.is_empty() {
+        return Ok(false);
+    }
+    let Some(jar) = jar_with_mutant(attempt)? else { return Ok(false) };
+    let run_before = std::mem::take(&mut attempt.tests_run);
+    let has_no_stop = matches!(unless_refused(run_once(attempt, &jar, &calls))?, Some(None));
+    let _ = std::fs::remove_file(jar);
+    let has_passed = has_no_stop && calls.iter().all(|call| attempt.tests_run.contains(&call.test));
+    if !has_passed {
+        attempt.tests_run.clear();
+    }
+    attempt.tests_run.extend(run_before);
+    Ok(has_passed)
+}
+
+/// `None` if the class cannot be written.
+fn jar_with_mutant(attempt: &Attempt<'_, '_>) -> RunResult<Option<PathBuf>> {
+    let tester = attempt.tester;
+    let class = tester.graph.classes[attempt.mutant.method.class];
+    let Ok(bytes) = class_with(class, &attempt.mutant.mutation) else { return Ok(None) };
+    Ok(Some(tester.setup.supervisor.jar_with([(format!("{}.class", class.name()), bytes)])?))
 }
 
 /// The jar has the mutated class, so there is no switch to turn on.

@@ -17,24 +17,30 @@ const CLEAN_RUNS: usize = 3;
 /// A test that needs something else in each of so many runs has no footprint to be held to.
 const MAX_BASELINES: usize = 3;
 
-/// The tests with the others of their classes, in the recorded order, as far as they pass in plain JVMs.
+/// The tests [`with_their_classes`], as far as they pass in plain JVMs.
 pub fn passing_in_plain_jvm(
     tester: &Tester<'_>,
     runner: &TestRunner<'_>,
     tests: &[TestId],
 ) -> Result<Arc<Vec<TestCall>>> {
+    let wanted = with_their_classes(tester, tests);
+    let control = lock(&tester.learnt).jvm_controls.entry(wanted.clone()).or_default().clone();
+    // Another worker that needs the same waits here.
+    let mut known = lock(&control);
+    if let Some(passing) = &*known {
+        return Ok(passing.clone());
+    }
+    let passing = Arc::new(Control { tester, runner }.without_failing(wanted)?);
+    *known = Some(passing.clone());
+    lock(&tester.learnt).jvm_controls.insert(passing.to_vec(), control.clone());
+    Ok(passing)
+}
+
+/// The usable tests of their classes, in the recorded order.
+pub fn with_their_classes(tester: &Tester<'_>, tests: &[TestId]) -> Vec<TestCall> {
     let classes: FxHashSet<_> = tests.iter().map(|test| tester.tests.entry_class(*test)).collect();
     let is_wanted = |test: &TestId| classes.contains(tester.tests.entry_class(*test)) && tester.is_usable(*test);
-    let wanted: Vec<_> =
-        tester.tests.ids().filter(is_wanted).map(|test| TestCall { test, uses_outermost_suite: true }).collect();
-    if let Some(known) = lock(&tester.learnt).jvm_controls.get(&wanted) {
-        return Ok(known.clone());
-    }
-    let passing = Arc::new(Control { tester, runner }.without_failing(wanted.clone())?);
-    let mut learnt = lock(&tester.learnt);
-    learnt.jvm_controls.insert(wanted, passing.clone());
-    learnt.jvm_controls.insert(passing.to_vec(), passing.clone());
-    Ok(passing)
+    tester.tests.ids().filter(is_wanted).map(|test| TestCall { test, uses_outermost_suite: true }).collect()
 }
 
 struct Control<'c, 's> {

@@ -5,7 +5,6 @@ use rustc_hash::FxHashSet;
 use super::attempt::Attempt;
 use super::cold::{self, Sequence};
 use super::order::{best_first, cost_class};
-use super::shared::Tester;
 use super::warm::{self, WarmResult};
 use crate::recorded_tests::TestId;
 use crate::runner::{RunResult, Stop};
@@ -46,13 +45,16 @@ fn run_ordinary(attempt: &mut Attempt<'_, '_>, infected: &Infected) -> RunResult
     if let WarmResult::Detected(stop) = in_warm_loader {
         return Ok(Some(stop));
     }
-    let probes = state_probes(attempt.tester, &infected.always);
+    let probes = state_probes(attempt, &infected.always);
     run_cold(attempt, infected, in_warm_loader, probes)
 }
 
 /// For a mutant in one-time work. Until it is known that the state is the same, the warm class loader can only point
 /// to a test, and so gets only the cheap ones.
 fn run_static(attempt: &mut Attempt<'_, '_>, infected: &Infected) -> RunResult<Option<Stop>> {
+    if infected.once.iter().any(|test| attempt.tester.tests.get(*test).has_context) {
+        return run_in_new_contexts(attempt, infected);
+    }
     let cheap_count = infected.always.partition_point(|test| cost_class(attempt.tester, *test) == 0);
     let (cheap, expensive) = infected.always.split_at(cheap_count);
     // A hint is not worth waiting for.
@@ -70,10 +72,27 @@ fn run_static(attempt: &mut Attempt<'_, '_>, infected: &Infected) -> RunResult<O
     run_expensive(attempt, expensive.to_vec())
 }
 
+/// For a mutant that may run while a context starts. It stays out of the warm class loader, where a context that it had
+/// started would serve other mutants. Contexts are started one at a time, the quickest first.
+fn run_in_new_contexts(attempt: &mut Attempt<'_, '_>, infected: &Infected) -> RunResult<Option<Stop>> {
+    let mut first = infected.once.clone();
+    first.sort_by_key(|test| (attempt.tester.infection.tests[*test].max_cost.micros, *test));
+    first.dedup();
+    let mut sequences = vec![Sequence { first, rest: infected.always.clone(), needs_rest: true }];
+    sequences.extend(infected.isolated.iter().map(|&test| Sequence::of(vec![test])));
+    cold::run(attempt, sequences)
+}
+
 /// What the mutant computes every time may be kept only the first time. These tests would show that.
-fn state_probes(tester: &Tester<'_>, tests: &[TestId]) -> Vec<TestId> {
-    let mut probes: Vec<_> =
-        tests.iter().copied().filter(|test| tester.infection.tests[*test].does_one_time_work).collect();
+fn state_probes(attempt: &Attempt<'_, '_>, tests: &[TestId]) -> Vec<TestId> {
+    let tester = attempt.tester;
+    let may_keep_value = |test: &TestId| {
+        let profile = &tester.infection.tests[*test];
+        // The start of a context cannot keep what the mutant computes only after it.
+        let meets_set_up = attempt.profile.infects_set_up || !tester.tests.get(*test).has_context;
+        profile.does_one_time_work || (profile.has_one_time_set_up && meets_set_up)
+    };
+    let mut probes: Vec<_> = tests.iter().copied().filter(may_keep_value).collect();
     probes.sort_by_key(|test| (cost_class(tester, *test), *test));
     probes.truncate(MAX_STATE_PROBES);
     // The infection analysis has not seen what a slow test does only once. If the best is slow, there is no other.

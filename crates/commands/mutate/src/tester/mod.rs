@@ -30,8 +30,8 @@ use crate::schemata::MutantId;
 
 /// A mutant that is refused in so many tests is not tried in more. Each costs a JVM.
 const MAX_REFUSED_TESTS: usize = 4;
-/// To wait for a timeout takes seconds. Before that, so many tests may run out of steps in search of one that fails.
-const MAX_POSTPONED_TESTS: usize = 8;
+/// Before one test gets the full timeout, so many may run out of steps in search of one that fails.
+const MAX_POSTPONED_TESTS: usize = 2;
 const MAX_LOST_LOADERS: usize = 20;
 
 /// What the recording says of a mutant. It says nothing if the mutant's line never ran.
@@ -61,6 +61,7 @@ pub fn test_mutant(
         }
         let mut attempt =
             Attempt::new(tester, runner, id, mutant, retries.skipped_tests(), retries.allows_full_timeout);
+        attempt.slow_tests.clone_from(&retries.postponed_tests);
         if retries.refused_tests.len() >= MAX_REFUSED_TESTS && !retries.has_postponed_tests() {
             return Ok(outcome::undetected(&attempt, &covering.all, retries.first_refusal));
         }
@@ -103,7 +104,7 @@ fn run_tests(attempt: &mut Attempt<'_, '_>, covering: &CoveringTests) -> RunResu
 /// Whether the test has only been much slower than without the mutant, and might still end in time.
 fn is_merely_slow(attempt: &Attempt<'_, '_>, stop: Stop) -> bool {
     let had_full_timeout = attempt.allows_full_timeout || attempt.has_run_in_plain_jvm;
-    matches!(stop.kind, StopKind::OutOfSteps | StopKind::OutOfTime) && !had_full_timeout
+    stop.kind.is_timeout() && !had_full_timeout
 }
 
 /// What the earlier attempts at one mutant have left for the next.

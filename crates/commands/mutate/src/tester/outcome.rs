@@ -31,7 +31,7 @@ pub fn stopped(attempt: &Attempt<'_, '_>, stop: Stop) -> Outcome {
             lock(&tester.killers).add(attempt.mutant.method, stop.test);
             Verdict::Killed { test, tests_run }
         }
-        StopKind::OutOfMemory if !tester.was_looping_in_new_loader(stop) => error("the JVM ran out of memory"),
+        StopKind::OutOfMemory if !tester.was_looping(stop) => error("the JVM ran out of memory"),
         StopKind::OutOfSteps | StopKind::OutOfTime | StopKind::OutOfMemory => Verdict::TimedOut { test, tests_run },
         StopKind::Unloadable => error("the JVM refused a class"),
         StopKind::Exited => error("the JVM exited"),

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use firsthand_analysis::MethodId;
-use firsthand_mutants::LeftOutReason;
+use firsthand_mutants::{LeftOutReason, Mutant};
 use firsthand_project::lock;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -14,11 +14,16 @@ use crate::field_readers::FieldReaders;
 use crate::infection::{InfectionData, Isolation};
 use crate::options::Options;
 use crate::recorded_tests::{RecordedTests, TestId};
-use crate::runner::{Limit, RunnerSetup, StaticState, Stop, StopKind, TestCall};
+use crate::runner::{Limit, RunnerSetup, StaticState, Stop, TestCall};
+use crate::schemata::MutantId;
 
 /// A test is likely to be in an endless loop once it has taken this many times its usual steps, and this many more.
 const STEP_FACTOR: u64 = 3;
 const STEP_CONSTANT: u64 = 10_000_000;
+/// It has timed out after this many times its usual steps, and this many more for each second of `--timeout`. A loop
+/// that waits for the clock takes fewer, since a look at the clock costs over 10 ns.
+const FULL_STEP_FACTOR: u64 = 100;
+const STEPS_PER_SECOND: u64 = 100_000_000;
 
 #[derive(Debug)]
 pub struct Tester<'t> {
@@ -48,12 +53,15 @@ pub struct Learnt {
     /// The sequences that pass in a new class loader, and what they leave there if that has been asked.
     pub controls: FxHashMap<Vec<TestCall>, Option<Arc<StaticState>>>,
     /// For a sequence, the part that passes in a JVM of its own.
-    pub jvm_controls: FxHashMap<Vec<TestCall>, Arc<Vec<TestCall>>>,
+    pub jvm_controls: FxHashMap<Vec<TestCall>, Arc<JvmControl>>,
     /// The longest that a test or its set-up has taken in a JVM of its own.
     pub slowest_in_jvm: Duration,
     /// By test and fork number, how many more baselines it may get when it is refused something.
     pub baselines_left: FxHashMap<(TestId, usize), u8>,
 }
+
+/// Is locked while it is being found out.
+type JvmControl = Mutex<Option<Arc<Vec<TestCall>>>>;
 
 impl Tester<'_> {
     pub fn isolation(&self, test: TestId) -> Isolation {
@@ -104,36 +112,60 @@ impl Tester<'_> {
         vec![call; (BUDGET_MICROS / micros).clamp(1, 16) as usize]
     }
 
+    /// Whether the mutant runs in work that is done only once, of which a library such as Spring may keep the result.
+    pub fn may_be_kept_by_library(&self, id: MutantId, mutant: &Mutant) -> bool {
+        let profile = self.infection.of_mutant(id);
+        let meets_library = profile.is_reached_from_library || self.graph.is_near_stateful_library[mutant.method.class];
+        meets_library && !profile.infected_once.is_empty()
+    }
+
+    /// Only good for comparing mutants.
+    pub fn expected_cost(&self, id: MutantId) -> Duration {
+        const OVERHEAD_MICROS: u64 = 5_000;
+        let profile = self.infection.of_mutant(id);
+        let in_warm_loader = profile.infected_tests.iter().map(|test| self.infection.tests[*test].warm_micros).min();
+        let in_cold_loader = profile.infected_once.iter().map(|test| self.infection.tests[*test].max_cost.micros).min();
+        Duration::from_micros(OVERHEAD_MICROS + in_warm_loader.unwrap_or(0) + in_cold_loader.unwrap_or(0))
+    }
+
+    /// With all the time and all the steps that `--timeout` allows. Steps are the same on any machine.
+    pub fn full_limit(&self, test: TestId) -> Limit {
+        let spare_steps = STEPS_PER_SECOND * self.options.timeout.as_secs().max(1);
+        Limit { max_steps: FULL_STEP_FACTOR * self.usual_steps(test) + spare_steps, ..self.limit(test) }
+    }
+
     /// With all the time that `--timeout` allows.
     pub fn limit(&self, test: TestId) -> Limit {
         let usual = self.infection.tests[test].max_cost;
         let one_time = self.infection.one_time_cost;
         Limit {
             max_steps: STEP_CONSTANT + STEP_FACTOR * usual.steps + one_time.steps,
-            timeout: self.options.timeout + Duration::from_micros(10 * usual.micros + 2 * one_time.micros),
+            timeout: self.options.timeout + Duration::from_micros(10 * self.usual_micros(test) + 2 * one_time.micros),
         }
     }
 
     /// For a first try, since a test that runs out of time is then tried again.
     pub fn short_limit(&self, test: TestId) -> Limit {
-        let usual = self.infection.tests[test].max_cost;
-        Limit { timeout: self.options.timeout / 5 + Duration::from_micros(2 * usual.micros), ..self.limit(test) }
+        let timeout = self.options.timeout / 5 + Duration::from_micros(2 * self.usual_micros(test));
+        Limit { timeout, ..self.limit(test) }
     }
 
-    /// Whether a test that is out of time or memory has also taken many more steps than ever.
-    pub fn was_looping_in_warm_loader(&self, stop: Stop) -> bool {
-        exceeds(stop, self.infection.tests[stop.test].max_cost.steps)
+    /// A test that found its context started in the infection analysis may have to start it now.
+    fn usual_micros(&self, test: TestId) -> u64 {
+        let set_up = if self.tests.get(test).has_context { self.infection.slowest_set_up_micros } else { 0 };
+        self.infection.tests[test].max_cost.micros.max(set_up)
     }
 
-    /// The same where it may have had one-time work to do first.
-    pub fn was_looping_in_new_loader(&self, stop: Stop) -> bool {
-        exceeds(stop, self.infection.tests[stop.test].max_cost.steps + self.infection.one_time_cost.steps)
+    /// Whether a test that is out of memory has also taken many more steps than ever.
+    pub fn was_looping(&self, stop: Stop) -> bool {
+        const MARGIN: u64 = 1_000_000;
+        stop.steps > STEP_FACTOR * self.usual_steps(stop.test) + MARGIN
     }
-}
 
-fn exceeds(stop: Stop, usual_steps: u64) -> bool {
-    let margin = if stop.kind == StopKind::OutOfTime { 20_000 } else { 1_000_000 };
-    stop.steps > STEP_FACTOR * usual_steps + margin
+    /// It may have one-time work to do first.
+    fn usual_steps(&self, test: TestId) -> u64 {
+        self.infection.tests[test].max_cost.steps + self.infection.one_time_cost.steps
+    }
 }
 
 /// The tests that have detected mutants, in this run or an earlier one.

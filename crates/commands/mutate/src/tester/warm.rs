@@ -81,23 +81,22 @@ fn suspect(attempt: &mut Attempt<'_, '_>, stop: Stop) -> RunResult<WarmResult> {
 /// The test has to pass without the mutant, and then stop with it once more.
 fn confirm(attempt: &mut Attempt<'_, '_>, stop: Stop) -> RunResult<WarmResult> {
     let tester = attempt.tester;
+    // A loop often costs the JVM. The test has passed its control since it was first slow.
+    if stop.kind.is_timeout() && !attempt.runner.is_running() && attempt.slow_tests.contains(&stop.test) {
+        return Ok(WarmResult::Detected(stop));
+    }
     let call = tester.infection.call(stop.test);
     let controls = if tester.is_stable(stop.test) { vec![call] } else { tester.repetitions(call) };
     if !attempt.runner.is_running() || !check_loader(attempt, &controls)? {
         return Ok(WarmResult::Inconclusive);
     }
     lock(&tester.learnt).stable.insert(stop.test);
-    let is_endless_loop = match stop.kind {
-        StopKind::OutOfSteps => true,
-        StopKind::OutOfTime => attempt.allows_full_timeout || tester.was_looping_in_warm_loader(stop),
-        _ => false,
-    };
-    if is_endless_loop {
+    // Unless it has had the full timeout, a slow test runs again anyway.
+    if stop.kind.is_timeout() {
         return Ok(WarmResult::Detected(stop));
     }
     let Some(again) = attempt.repeat(Loader::Warm, &[call], stop)? else { return Ok(WarmResult::Inconclusive) };
-    let is_alike = again.kind == stop.kind || (stop.kind == StopKind::OutOfTime && again.kind == StopKind::OutOfSteps);
-    Ok(if is_alike { WarmResult::Detected(again) } else { WarmResult::Inconclusive })
+    Ok(if again.kind == stop.kind { WarmResult::Detected(again) } else { WarmResult::Inconclusive })
 }
 
 /// Says whether the tests pass without the mutant. If not, the class loader is replaced, or even the JVM.

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use firsthand_analysis::{MethodId, Reach};
-use firsthand_mutants::{LeftOut, LeftOutReason, Mutant, OPERATORS, Score, TestName, Verdict};
+use firsthand_mutants::{EarlyEnd, LeftOut, LeftOutReason, Mutant, OPERATORS, Score, TestName, Verdict};
 use schemars::{JsonSchema, Schema};
 use serde::Serialize;
 
@@ -30,6 +30,7 @@ impl Mutations<'_> {
             schema: 1,
             changed_only: self.report.analysis.narrowed,
             reused,
+            ended_by: self.results.early_end,
             totals: self.score().into(),
             by_coverage: ByCoverage {
                 direct: self.score_of(Reach::Direct).into(),
@@ -83,6 +84,8 @@ struct Document<'d> {
     changed_only: bool,
     /// How many verdicts came from the history.
     reused: usize,
+    /// Null unless the run ended early. The mutants that it did not get to are unjudged.
+    ended_by: Option<EarlyEnd>,
     totals: Counts,
     by_coverage: ByCoverage,
     /// The one-sided binomial test of direct against indirect code.
@@ -153,7 +156,7 @@ struct PseudoTestedMethod<'d> {
 #[derive(Serialize, JsonSchema)]
 struct LeftOutTest<'d> {
     test: &'d TestName,
-    #[schemars(extend("enum" = ["failed", "aborted", "fails_again", "flaky"]))]
+    #[schemars(extend("enum" = ["failed", "aborted", "fails_again", "flaky", "deleted"]))]
     reason: &'static str,
     /// With `fails_again`: what was thrown.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -169,6 +172,7 @@ impl<'d> LeftOutTest<'d> {
             LeftOutReason::Aborted => named("aborted"),
             LeftOutReason::FailsAgain { failure } => Self { failure: Some(failure), ..named("fails_again") },
             LeftOutReason::Flaky => named("flaky"),
+            LeftOutReason::Deleted => named("deleted"),
         }
     }
 }

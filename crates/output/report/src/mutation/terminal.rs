@@ -24,9 +24,11 @@ impl Mutations<'_> {
         for LeftOut { test, reason } in cut.start_list("Tests left out", &self.results.left_out, out)? {
             writeln!(out, "  {}  {}", printable(&short_name(test)), printable(&why_left_out(reason)))?;
         }
-        let unjudged: Vec<_> =
+        let mut unjudged: Vec<_> =
             self.with_verdicts().filter(|(_, verdict)| matches!(verdict, Verdict::Unjudged { .. })).collect();
-        for (mutant, verdict) in cut.start_list("Unjudged: no rule passes until their tests do", &unjudged, out)? {
+        let analysis = self.report.analysis;
+        unjudged.sort_by(|(left, _), (right, _)| right.value(analysis).total_cmp(&left.value(analysis)));
+        for (mutant, verdict) in cut.start_list("Unjudged: no rule passes while there is one", &unjudged, out)? {
             self.write_mutant(mutant, verdict, out)?;
         }
         let refused: Vec<_> =
@@ -53,6 +55,13 @@ impl Mutations<'_> {
             let earlier =
                 if reused > 0 { format!("; {} known from earlier runs", number(reused)) } else { String::new() };
             writeln!(out, "  {}{DIM}{earlier}{DIM:#}", self.verdicts())?;
+        }
+        if let Some(end) = self.results.early_end {
+            writeln!(
+                out,
+                "  {BOLD}{}, so the score is not final; the next run goes on from here{BOLD:#}",
+                end.words()
+            )?;
         }
         for reach in COMPARED {
             let ratio = self.score_of(reach).ratio();

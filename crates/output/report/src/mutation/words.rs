@@ -30,5 +30,6 @@ pub fn why_left_out(reason: &LeftOutReason) -> String {
             format!("fails without any mutant when its class runs alone: {failure}")
         }
         LeftOutReason::Flaky => "is flaky: without any mutant it passes only sometimes".to_owned(),
+        LeftOutReason::Deleted => "has been deleted since it was recorded".to_owned(),
     }
 }

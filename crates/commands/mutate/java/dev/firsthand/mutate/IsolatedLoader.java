@@ -44,6 +44,7 @@ public final class IsolatedLoader extends ClassLoader {
   private final Set<Class<?>> defined = ConcurrentHashMap.newKeySet();
   private final Set<String> initialised = ConcurrentHashMap.newKeySet();
   private final ExecutorService executor = Executors.newSingleThreadExecutor(this::newThread);
+  volatile Thread thread;
   final Rerun rerun;
   JvmDefaults defaults;
 
@@ -105,7 +106,8 @@ public final class IsolatedLoader extends ClassLoader {
   }
 
   private Thread newThread(Runnable work) {
-    return new Thread(work, "main");
+    thread = new Thread(work, "main");
+    return thread;
   }
 
   @Override
@@ -116,7 +118,9 @@ public final class IsolatedLoader extends ClassLoader {
     SchemataJar.Entry own = jar.find(name);
     SchemataJar.Entry entry = own != null ? own : jar.findInFramework(name);
     if (entry == null) {
-      return getParent().loadClass(name);
+      // A library may have defined it here, as Hibernate does its proxies, and cannot do so twice.
+      Class<?> generated = findLoadedClass(name);
+      return generated != null ? generated : getParent().loadClass(name);
     }
     synchronized (getClassLoadingLock(name)) {
       Class<?> type = findLoadedClass(name);

@@ -14,6 +14,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.concurrent.locks.LockSupport;
 
 /** Holds isolated loaders and runs tests in them. {@code protocol.rs} describes its requests. */
@@ -26,6 +28,8 @@ public final class TestRunner implements Service {
 
   /** Late work gets this long to end. */
   private static final long GRACE_MILLIS = 300;
+
+  private static final long LOOK_MILLIS = 20;
 
   private final JvmDefaults initialDefaults = new JvmDefaults();
   private final Map<String, IsolatedLoader> loaders = new HashMap<>();
@@ -55,7 +59,8 @@ public final class TestRunner implements Service {
     long heapBefore = Runtime.getRuntime().totalMemory();
 
     job = jobFor(request, loader);
-    Object result = await(loader.start(job, GRACE_MILLIS));
+    Future<Object> future = loader.start(job, GRACE_MILLIS);
+    Object result = await(future, new CpuShortage(loader.thread));
     boolean isLate = Watchdog.stop();
 
     boolean isClean = !isLate && job.isClean();
@@ -107,15 +112,17 @@ public final class TestRunner implements Service {
   }
 
   /** Null if the job has no result. One that never ends is the watchdog's business. */
-  private Object await(Future<Object> future) {
+  private Object await(Future<Object> future, CpuShortage shortage) {
     while (true) {
       try {
-        return future.get();
+        return future.get(LOOK_MILLIS, TimeUnit.MILLISECONDS);
+      } catch (TimeoutException e) {
+        shortage.look();
       } catch (ExecutionException e) {
         job.onCrash(e.getCause());
         return null;
-      } catch (InterruptedException e) {
-        // A test's interruption is not meant for us.
+      } catch (InterruptedException | OutOfMemoryError e) {
+        // A test's interruption is not meant for us, and a heap that it has filled will fail it.
       }
     }
   }

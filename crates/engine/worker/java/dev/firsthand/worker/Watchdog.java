@@ -19,7 +19,7 @@ public final class Watchdog {
   private static volatile Thread watched;
 
   /** By {@link System#nanoTime}. */
-  private static volatile long deadline;
+  private static final AtomicLong DEADLINE = new AtomicLong();
 
   private static volatile long graceNanos;
   private static volatile long lateSince;
@@ -42,7 +42,12 @@ public final class Watchdog {
 
   /** Gives the work this long from now on. Work that is late stays so. */
   public static void allow(long millis) {
-    deadline = System.nanoTime() + millis * 1_000_000;
+    DEADLINE.set(System.nanoTime() + millis * 1_000_000);
+  }
+
+  /** Gives the work this much more. */
+  public static void postpone(long nanos) {
+    DEADLINE.addAndGet(nanos);
   }
 
   public static boolean isLate() {
@@ -109,7 +114,7 @@ public final class Watchdog {
     boolean isHopeless;
     synchronized (LOCK) {
       long now = System.nanoTime();
-      if (watched == null || (!isLate && now - deadline < 0)) {
+      if (watched == null || (!isLate && now - DEADLINE.get() < 0)) {
         return;
       }
       if (!isLate) {

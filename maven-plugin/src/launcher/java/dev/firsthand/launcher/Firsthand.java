@@ -77,7 +77,7 @@ public final class Firsthand {
       throws FirsthandException {
     ProcessBuilder program = new ProcessBuilder(folder.resolve(jvm.cliName()).toString(), "plugin");
     program.directory(directory.toFile()).environment().putAll(variables);
-    Output output = Output.of(program, host.toJson(request.values()) + "\n");
+    Output output = Output.of(program, host.toJson(request.values()) + "\n", host::info);
     if (output.exitCode == WRONG_INPUT) {
       throw new FirsthandException(output.summary());
     } else if (output.exitCode != 0) {

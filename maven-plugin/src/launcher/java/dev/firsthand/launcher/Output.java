@@ -8,9 +8,12 @@ import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
@@ -18,7 +21,11 @@ import java.util.stream.Collectors;
 final class Output {
   private static final Pattern TEXT_FILE_BUSY = Pattern.compile("error[=:] ?26\\b");
 
-  private static final int SECONDS_TO_CLEAN_UP = 5;
+  /** {@code progress_log.rs} is the other side. */
+  private static final String PROGRESS_MARK = "progress: ";
+
+  private static final int SECONDS_TO_CLEAN_UP = 10;
+  private static final int MILLIS_BETWEEN_LOOKS = 200;
 
   final int exitCode;
   final List<String> out;
@@ -30,19 +37,32 @@ final class Output {
     this.err = err;
   }
 
+  static Output of(ProcessBuilder program, String input) throws FirsthandException {
+    return of(program, input, line -> {});
+  }
+
   /**
    * The program's standard input stays open after {@code input}, for as long as we wait for it. The
    * system closes it when this JVM ends, even by {@code kill -9}.
+   *
+   * @param onProgress is told on this thread, by which build tools know whose line it is
    */
-  static Output of(ProcessBuilder program, String input) throws FirsthandException {
+  static Output of(ProcessBuilder program, String input, Consumer<String> onProgress)
+      throws FirsthandException {
+    Queue<String> progress = new ConcurrentLinkedQueue<>();
     Process process = null;
     try {
       process = start(program);
       // Reading a pipe cannot be interrupted, and a build that is cancelled must end the program.
-      FutureTask<List<String>> out = reading(process.getInputStream());
-      FutureTask<List<String>> err = reading(process.getErrorStream());
+      FutureTask<List<String>> out = reading(process.getInputStream(), progress);
+      FutureTask<List<String>> err = reading(process.getErrorStream(), progress);
       send(process, input);
-      return new Output(process.waitFor(), out.get(), err.get());
+      while (!process.waitFor(MILLIS_BETWEEN_LOOKS, TimeUnit.MILLISECONDS)) {
+        while (!progress.isEmpty()) {
+          onProgress.accept(progress.remove());
+        }
+      }
+      return new Output(process.exitValue(), out.get(), err.get());
     } catch (IOException | ExecutionException e) {
       throw new FirsthandException("cannot run " + program.command().get(0), e);
     } catch (InterruptedException e) {
@@ -65,7 +85,7 @@ final class Output {
     }
   }
 
-  /** Lets the program end its workers. On Windows, {@code destroy} would give it no time to. */
+  /** Lets the program end its workers and write its reports. {@code destroy} may leave no time. */
   private static void stop(Process process) {
     if (process == null) {
       return;
@@ -78,12 +98,23 @@ final class Output {
     }
   }
 
-  private static FutureTask<List<String>> reading(InputStream stream) {
-    BufferedReader reader = new BufferedReader(new InputStreamReader(stream, UTF_8));
-    FutureTask<List<String>> task =
-        new FutureTask<>(() -> reader.lines().collect(Collectors.toList()));
+  private static FutureTask<List<String>> reading(InputStream stream, Queue<String> progress) {
+    FutureTask<List<String>> task = new FutureTask<>(() -> read(stream, progress));
     new Thread(task, "firsthand-output").start();
     return task;
+  }
+
+  private static List<String> read(InputStream stream, Queue<String> progress) throws IOException {
+    BufferedReader reader = new BufferedReader(new InputStreamReader(stream, UTF_8));
+    List<String> lines = new ArrayList<>();
+    for (String line = reader.readLine(); line != null; line = reader.readLine()) {
+      if (line.startsWith(PROGRESS_MARK)) {
+        progress.add(line.substring(PROGRESS_MARK.length()));
+      } else {
+        lines.add(line);
+      }
+    }
+    return lines;
   }
 
   /**
