@@ -18,7 +18,7 @@ const JDK_KEEPERS: [&str; 6] = [
 ];
 
 /// Libraries that read what they are told to, each time anew.
-const FORWARDERS: [&str; 20] = [
+const FORWARDERS: [&str; 21] = [
     "javax/imageio/",
     "javax/xml/",
     "kotlin/io/",
@@ -31,6 +31,7 @@ const FORWARDERS: [&str; 20] = [
     "scala/io/",
     "okio/",
     "com/google/common/io/",
+    "org/apache/catalina/loader/",
     "org/apache/commons/io/",
     "org/springframework/core/io/",
     "org/springframework/util/",

@@ -4,7 +4,6 @@
 //! files, `impact` which old methods and classes that concerns, `verdicts` which recorded work ran into those, `state`
 //! who else reads what that work left behind, and `carry` writes the runs of the remaining tests anew.
 
-mod by_class;
 mod carry;
 mod code;
 mod compare;
@@ -23,7 +22,6 @@ mod test_classes;
 mod translation;
 mod verdicts;
 
-pub use by_class::select_by_class;
 pub use carry::retire;
 pub use graph::reachable;
 pub use input::{Changes, Classes};

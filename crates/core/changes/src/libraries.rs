@@ -98,7 +98,6 @@ pub(crate) fn may_read_input(owner: &str, name: &str) -> bool {
 
 /// Whether, going by its name, it changes its receiver, or as a static method its first argument.
 pub(crate) fn may_mutate(owner: &str, name: &str) -> bool {
-    const IMMUTABLE: [&str; 4] = ["java/lang/String", "java/math/", "java/time/", "java/util/regex/Pattern"];
     const VERBS: [&str; 27] = [
         "accumulate",
         "add",
@@ -128,9 +127,34 @@ pub(crate) fn may_mutate(owner: &str, name: &str) -> bool {
         "retain",
         "set",
     ];
-    let is_immutable = starts_with_any(owner, &IMMUTABLE) && !owner.starts_with("java/lang/StringBu");
     let is_mutator = starts_with_any(name, &VERBS) || ["sort", "reset", "update", "unregister"].contains(&name);
-    !is_immutable && (is_mutator || name == "updateAndGet" || fills_cache(owner, name))
+    !is_immutable(owner) && (is_mutator || name == "updateAndGet" || fills_cache(owner, name))
+}
+
+/// Whether it is one of the JDK's values, which never change and hold no object of the project.
+pub(crate) fn is_immutable(class: &str) -> bool {
+    const VALUES: [&str; 13] = [
+        "java/io/File",
+        "java/lang/Boolean",
+        "java/lang/Class",
+        "java/lang/Double",
+        "java/lang/Integer",
+        "java/lang/Long",
+        "java/lang/String",
+        "java/net/URI",
+        "java/nio/charset/Charset",
+        "java/nio/file/Path",
+        "java/util/Locale",
+        "java/util/UUID",
+        "java/util/regex/Pattern",
+    ];
+    VALUES.contains(&class) || starts_with_any(class, &["java/math/", "java/time/"])
+}
+
+/// Whether a value of this descriptor is a primitive or [immutable](is_immutable).
+pub(crate) fn is_value(descriptor: &str) -> bool {
+    let class = descriptor.strip_prefix('L').map(|name| name.trim_end_matches(';'));
+    class.map_or(!descriptor.starts_with('['), is_immutable)
 }
 
 /// Whether it stores a value only if there is none yet.
@@ -172,6 +196,16 @@ pub(crate) fn is_called_each_time(callback: &str) -> bool {
         "write",
     ];
     starts_with_any(callback, &VERBS)
+}
+
+/// Whether a library that reads this file while it works for a Spring or Quarkus context keeps it only in that context.
+/// `library` is the first two parts of a package.
+pub(crate) fn keeps_in_context(library: &str, file: &str) -> bool {
+    const MANAGED: [&str; 4] = ["freemarker/cache", "org/flywaydb", "org/springframework", "org/thymeleaf"];
+    // What Spring reads once for the JVM: its own set-up, and that of the logs.
+    const OF_JVM: [&str; 5] = ["spring.", "log4j", "logback", "logging", "mime.types"];
+    let name = file.rsplit('/').next().unwrap_or(file);
+    MANAGED.contains(&library) && !starts_with_any(name, &OF_JVM)
 }
 
 /// Whether it is one of the JDK's common classes that nobody can extend.

@@ -13,7 +13,7 @@ use crate::impact::{Impact, Reflection};
 use crate::outputs::SharedFiles;
 use crate::program::{ClassId, Program, top_level};
 use crate::runs::{IndexedRun, Owner};
-use crate::state::pollution;
+use crate::state::{Routine, pollution};
 use crate::verdicts::{Change, JudgedRun, Polluted};
 use crate::{Changes, Reason, carry, outermost_classes, test_classes};
 
@@ -77,7 +77,7 @@ pub fn select(changes: &Changes<'_>) -> Selection {
 }
 
 /// Gives the number of tests that are in no class.
-pub(crate) fn add_recorded(classes: &mut TestClasses, old: &Program<'_>, run: &Run, reason: Option<&Reason>) -> usize {
+fn add_recorded(classes: &mut TestClasses, old: &Program<'_>, run: &Run, reason: Option<&Reason>) -> usize {
     // The old class files may not be those of a run that is of no use anyway.
     let is_test_class = |name: &str| old.find_binary(name).is_some_and(|class| old[class].is_test_code);
     let outermost = outermost_classes(run, is_test_class);
@@ -101,7 +101,7 @@ pub(crate) fn add_recorded(classes: &mut TestClasses, old: &Program<'_>, run: &R
 }
 
 /// An unchanged class that has never run is one that the build leaves out.
-pub(crate) fn add_unrecorded(classes: &mut TestClasses, changes: &Changes<'_>, comparison: &Comparison<'_>) {
+fn add_unrecorded(classes: &mut TestClasses, changes: &Changes<'_>, comparison: &Comparison<'_>) {
     let Comparison { old, new, .. } = comparison;
     let changed = old.classes().filter(|class| comparison.has_changed(*class)).map(|class| old[class].name());
     let changed: FxHashSet<_> =
@@ -133,7 +133,7 @@ pub(crate) fn give(classes: &mut TestClasses, name: &ClassName, reason: Reason) 
     class.reason.get_or_insert(reason);
 }
 
-pub(crate) fn changed_inputs<'a>(changes: &Changes<'a>) -> FxHashSet<&'a Input> {
+fn changed_inputs<'a>(changes: &Changes<'a>) -> FxHashSet<&'a Input> {
     let dependencies =
         changes.runs.iter().filter_map(|run| run.footprints.as_ref()).flat_map(|footprints| &footprints.dependencies);
     let inputs = dependencies
@@ -177,11 +177,21 @@ fn judge(
     };
     let mut judged: Vec<_> = runs.par_iter().map(|run| JudgedRun::new(&change, run)).collect();
 
-    let has_run = |method| runs.iter().any(|run| run.entered.binary_search(&method).is_ok());
-    for pollution in pollution::find(comparison, &Facts::new(new), has_run) {
+    let routine = Routine::of(&Vec::from_iter(judged.iter().map(|run| &run.state)));
+    let is_unrecorded_start = |class: &TestClass| {
+        let is_startable = |found: ClassId| test_classes::may_be_started(old, found);
+        changes.due.contains(&class.name) && old.find_binary(&class.name).is_some_and(is_startable)
+    };
+    let recorded = pollution::Recorded {
+        routine: &routine,
+        lacks_tests: classes.values().any(|class| class.tests == 0 && is_unrecorded_start(class)),
+        entered: runs.iter().flat_map(|run| &run.entered).copied().collect(),
+        sharings: judged.iter().map(|run| &run.state.sharing).collect(),
+    };
+    for pollution in pollution::find(comparison, &Facts::new(new), &recorded) {
         judged.iter_mut().for_each(|run| run.add_pollution(&pollution));
     }
-    spread(&mut judged);
+    spread(&mut judged, &routine);
     for run in &judged {
         for (name, reason) in run.run.units.iter().zip(run.reasons()) {
             reason.into_iter().for_each(|reason| give(classes, name, reason));
@@ -206,10 +216,10 @@ fn judge(
 }
 
 /// Lets changed state reach its readers, in each run and from one to another.
-fn spread(judged: &mut [JudgedRun<'_>]) {
+fn spread(judged: &mut [JudgedRun<'_>], routine: &Routine) {
     let mut polluted = Polluted::new();
     loop {
-        let of_runs: Vec<_> = judged.par_iter_mut().map(|run| run.spread(&polluted)).collect();
+        let of_runs: Vec<_> = judged.par_iter_mut().map(|run| run.spread(&polluted, routine)).collect();
         let known = polluted.len();
         for (place, reason) in of_runs.into_iter().flatten() {
             polluted.entry(place).or_insert(reason);

@@ -20,16 +20,25 @@ pub fn install(profile: &Profile) {
 
 /// Installs [`TEST_VERSION`] with the running test's profile, from a copy of the sources that is gone afterwards.
 pub fn install_for_tests() {
+    install_as(TEST_VERSION, &Profile::current());
+}
+
+/// Likewise for any other version and profile.
+pub fn install_as(version: &str, profile: &Profile) {
     let copy = files::scratch();
-    copy_project(&files::workspace().join("maven-plugin"), copy.path());
-    build(copy.path(), &Profile::current());
+    copy_with_version(&files::workspace().join("maven-plugin"), copy.path(), version);
+    build(copy.path(), profile);
 }
 
 /// Copies a Maven project without its build folder, and makes its POM name [`TEST_VERSION`].
 pub fn copy_project(from: &Path, to: &Path) {
+    copy_with_version(from, to, TEST_VERSION);
+}
+
+fn copy_with_version(from: &Path, to: &Path, version: &str) {
     files::copy_tree(from, to, |file| !file.starts_with("target"));
     let pom = files::read(&to.join("pom.xml"));
-    let [released, tested] = [VERSION, TEST_VERSION].map(|version| format!("<version>{version}</version>"));
+    let [released, tested] = [VERSION, version].map(|version| format!("<version>{version}</version>"));
     assert!(pom.contains(&released), "the POM in {} does not name version {VERSION}", from.display());
     files::write(&to.join("pom.xml"), pom.replace(&released, &tested));
 }

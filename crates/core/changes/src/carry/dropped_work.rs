@@ -10,8 +10,8 @@ use super::kept::{Kept, dependencies_in, probes_in};
 use super::retire::dependencies_with_contexts;
 use crate::program::MethodId;
 use crate::runs::{Owner, context_of};
-use crate::state::BuildKind;
-use crate::verdicts::JudgedRun;
+use crate::state::{BuildKind, is_static};
+use crate::verdicts::{JudgedRun, is_kept_in_context};
 
 pub struct DroppedWork<'a> {
     pub judged: &'a JudgedRun<'a>,
@@ -64,7 +64,8 @@ impl DroppedWork<'_> {
         }
     }
 
-    /// The files that libraries have read and kept, and the classes that they know by reflection, each once.
+    /// The files that libraries have read and kept, and the classes that they know by reflection, each once. What a
+    /// context keeps counts once for each, and goes with it.
     fn known_to_libraries(&self) -> Vec<Retired> {
         let run = self.judged.run;
         let dependency = |position: u32| &run.footprints.dependencies[position as usize];
@@ -74,12 +75,16 @@ impl DroppedWork<'_> {
         let mut seen = FxHashSet::default();
         let mut retired = Vec::new();
         for (position, work) in run.work.iter().enumerate() {
-            let has_news = work.dependencies.iter().any(|position| is_known(*position) && !seen.contains(position));
-            if !has_news || self.kept.is_whole(position) || work.owner == Owner::Outside {
+            if self.kept.is_whole(position) || work.owner == Owner::Outside {
                 continue;
             }
+            let contexts = &self.judged.state.sharing.group_of(position).contexts;
+            let mut is_news = |at: u32| {
+                let keepers = if self.is_input_of_context(position, at) { &contexts[..] } else { &[] };
+                is_known(at) && seen.insert((at, keepers))
+            };
             let mut dependencies = self.dependencies_of(position);
-            dependencies.retain(|at| context_of(dependency(*at)).is_some() || (is_known(*at) && seen.insert(*at)));
+            dependencies.retain(|at| context_of(dependency(*at)).is_some() || is_news(*at));
             if dependencies.iter().any(|position| is_known(*position)) {
                 retired.push(Retired { probes: Vec::new(), dependencies });
             }
@@ -88,16 +93,34 @@ impl DroppedWork<'_> {
     }
 
     /// Without the inputs that have changed and the contexts that are dropped. No carried test depends on those.
-    fn dependencies_of(&self, work: usize) -> Vec<u32> {
+    fn dependencies_of(&self, position: usize) -> Vec<u32> {
         let run = self.judged.run;
-        let work = &run.work[work];
+        let work = &run.work[position];
+        let contexts = &self.judged.state.sharing.group_of(position).contexts;
+        let has_lost_contexts = !contexts.iter().any(|context| self.kept.contexts.contains(context));
         let mut all =
             work.scope.map_or_else(|| work.dependencies.to_vec(), |scope| dependencies_with_contexts(run.run, scope));
         all.retain(|position| match &run.footprints.dependencies[*position as usize] {
             Dependency::Input(input) => !self.judged.change.changed_inputs.contains(input),
             other => context_of(other).is_none_or(|context| self.kept.contexts.contains(&context)),
         });
+        if has_lost_contexts && !self.fills_static_state(position) {
+            all.retain(|at| !self.is_input_of_context(position, *at));
+        }
         all
+    }
+
+    fn is_input_of_context(&self, work: usize, dependency: u32) -> bool {
+        let dependency = &self.judged.run.footprints.dependencies[dependency as usize];
+        matches!(dependency, Dependency::Input(input) if is_kept_in_context(self.judged, work, input))
+    }
+
+    /// Whether what it read may outlive its contexts in the project's own code.
+    fn fills_static_state(&self, work: usize) -> bool {
+        let builds = &self.judged.state.builds;
+        let first = builds.partition_point(|build| build.work < work);
+        let mut places = builds[first..].iter().take_while(|build| build.work == work).flat_map(|build| &build.places);
+        places.any(|place| is_static(self.judged.change.facts, *place))
     }
 }
 

@@ -1,6 +1,7 @@
 //! What each method's code does, worked out when it is first asked for.
 
 mod constants;
+mod flows;
 mod origins;
 mod places;
 mod uses;
@@ -9,6 +10,8 @@ mod writes;
 use std::sync::OnceLock;
 
 pub use self::constants::members_named_by;
+use self::flows::Flows;
+pub use self::flows::Value;
 pub use self::places::{Deferred, Place, Write, WriteKind};
 pub use self::uses::{Callee, Uses, may_override_library, signature_key};
 use self::writes::{OwnWrites, Recipient};
@@ -22,6 +25,7 @@ pub struct Facts<'p> {
 #[derive(Default)]
 struct MethodFacts {
     uses: OnceLock<Uses>,
+    flows: OnceLock<Flows>,
     own_writes: OnceLock<OwnWrites>,
     writes: OnceLock<Vec<Write>>,
 }
@@ -33,6 +37,10 @@ impl<'p> Facts<'p> {
 
     pub fn uses(&self, method: MethodId) -> &Uses {
         self.methods[method.0 as usize].uses.get_or_init(|| Uses::of(self.program, method))
+    }
+
+    pub fn flows(&self, method: MethodId) -> &Flows {
+        self.methods[method.0 as usize].flows.get_or_init(|| Flows::of(self.program, method))
     }
 
     /// Also those to a collection or array that it hands to a method or an object which changes it.

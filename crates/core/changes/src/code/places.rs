@@ -15,6 +15,12 @@ pub enum Place {
     Context,
 }
 
+impl Place {
+    pub fn field(self) -> Option<FieldId> {
+        if let Self::Field(field) = self { Some(field) } else { None }
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum WriteKind {
     /// It stores what the method computes, if that is not there yet. Whoever comes later would compute the same.

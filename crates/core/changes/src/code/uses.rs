@@ -32,7 +32,7 @@ pub struct Uses {
     pub may_start_thread: bool,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Callee {
     /// The position of the instruction.
     pub at: usize,

@@ -121,7 +121,9 @@ impl Finder<'_> {
         for field in Vec::from_iter(self.origins.fields(operands.target)) {
             let is_own = self.program.owner_of(field) == self.program.class_of(self.method);
             let kind = match self.program[field].descriptor() {
-                "Ljava/lang/String;" => continue,
+                descriptor if libraries::is_value(descriptor) => continue,
+                // It changes the object that it is given.
+                "Ljava/lang/reflect/Field;" => continue,
                 _ if is_own && self.name() == "<init>" && !self.program[field].is(access::STATIC) => {
                     WriteKind::Construct
                 }
@@ -236,7 +238,8 @@ fn assigned_by_accessor(program: &Program<'_>, method: MethodId) -> Option<Field
 /// An object of the project is changed by its own methods, which are looked at by themselves.
 fn is_container(program: &Program<'_>, field: FieldId) -> bool {
     let descriptor = program[field].descriptor();
-    descriptor.starts_with('[') || descriptor.starts_with("Ljava/util/") || descriptor == "Ljava/lang/StringBuilder;"
+    let is_collection = descriptor.starts_with("Ljava/util/") && !libraries::is_value(descriptor);
+    is_collection || descriptor.starts_with('[') || descriptor == "Ljava/lang/StringBuilder;"
 }
 
 /// Whether it extends a library's class that keeps what its methods return.

@@ -19,6 +19,8 @@ pub struct Mark {
 pub enum Effect {
     /// Code does what it did, unless it uses reflection.
     Reflection,
+    /// The same code may get other values from a shared object, if new code takes a way that is open to it.
+    Pollution,
     /// The same code may get other values from shared state.
     Values,
     /// Other code may run.

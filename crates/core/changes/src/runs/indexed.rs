@@ -2,14 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use firsthand_classfile::ClassName;
+use firsthand_classfile::{ClassName, Insn, op};
 use firsthand_rundata::{Dependency, Detail, Ending, Footprints, Run, Scope, ScopeId, ScopeKind};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::ownership::outermost_classes;
 use super::probes::ProbeMap;
-use crate::program::{ClassId, MethodId, Program};
+use crate::program::{ClassId, FieldId, MethodId, Program};
 use crate::reachable;
 
 /// The name of the scope that carries code which ran once, in a test that is not carried.
@@ -140,6 +140,20 @@ impl<'r> IndexedRun<'r> {
         let fired = |probe: usize| self.has_fired(work, program.class_of(method), probe);
         let plan = program.plan_of(method).filter(|plan| plan.probes().any(|(probe, _)| fired(probe)))?;
         Some(ProbeMap::may_have_run(plan, fired))
+    }
+
+    /// Whether the work may have read a field in a method that it entered, and which reads that.
+    pub fn may_have_read(&self, program: &Program<'_>, work: &Work<'_>, method: MethodId, field: FieldId) -> bool {
+        let Some((ran, code)) = self.may_have_run(program, work, method).zip(program.code_of(method)) else {
+            return true;
+        };
+        let pool = &program.file_of(method).pool;
+        let is_read = |insn: &Insn| {
+            let named = || pool.member(insn.constant()?).ok();
+            let names_field = || named().is_some_and(|member| member.name == program[field].name());
+            insn.op == op::INVOKEDYNAMIC || (insn.op == op::GETFIELD && names_field())
+        };
+        code.insns.iter().zip(ran).any(|(insn, ran)| ran && is_read(insn))
     }
 
     /// Whether the work hit a probe, which is given by its number in its class's plan.

@@ -2,7 +2,7 @@
 
 use firsthand_classfile::access;
 
-use crate::code::{Facts, Place, Write};
+use crate::code::{Facts, Place, Write, WriteKind};
 use crate::program::{ClassId, MethodId};
 
 /// One execution of code that leaves state behind.
@@ -25,6 +25,21 @@ pub enum BuildKind {
     Leak,
     /// A change that was put back, so that only the code which does that matters to others.
     Restored,
+}
+
+impl Build {
+    /// Whether it is there to fill the place, and did not just change it on the way.
+    pub fn fills(&self, facts: &Facts<'_>, place: Place) -> bool {
+        match self.kind {
+            BuildKind::Cache(method) => {
+                let writes = facts.writes(method);
+                // Code that a library calls once has no write of its own.
+                writes.is_empty() || writes.iter().any(|write| write.place == place && write.kind != WriteKind::Set)
+            }
+            BuildKind::Initialiser(_) | BuildKind::Restored => true,
+            BuildKind::Leak => false,
+        }
+    }
 }
 
 /// A write that happened.

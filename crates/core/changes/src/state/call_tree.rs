@@ -25,9 +25,9 @@ pub struct Calls<'a> {
     reflected: Vec<MethodId>,
 }
 
-pub fn lambdas(facts: &Facts<'_>, run: &IndexedRun<'_>) -> Lambdas {
+pub fn lambdas(facts: &Facts<'_>, methods: &[MethodId]) -> Lambdas {
     let mut lambdas = Lambdas::default();
-    for lambda in run.entered.iter().flat_map(|method| &facts.uses(*method).lambdas) {
+    for lambda in methods.iter().flat_map(|method| &facts.uses(*method).lambdas) {
         lambdas.entry(lambda.implements).or_default().push(lambda.body);
     }
     lambdas

@@ -8,9 +8,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::build::{Build, BuildKind, Written, is_static};
 use super::call_tree::{self, Calls, Lambdas};
 use super::leaks;
+use super::sharing::{ObjectWrite, Sharing};
 use crate::code::{Deferred, Facts, Place, Write, WriteKind};
 use crate::libraries;
-use crate::program::{FieldId, MethodId};
+use crate::program::MethodId;
 use crate::runs::{IndexedRun, Owner, Work};
 
 pub struct Finder<'a> {
@@ -29,7 +30,7 @@ impl<'a> Finder<'a> {
         let mut finder = Self {
             facts,
             run,
-            lambdas: call_tree::lambdas(facts, run),
+            lambdas: call_tree::lambdas(facts, &run.entered),
             writes: writers.map(|method| (*method, facts.writes(*method).to_vec())).collect(),
             initialisers: FxHashMap::default(),
         };
@@ -46,11 +47,19 @@ impl<'a> Finder<'a> {
         finder
     }
 
-    /// The fields that something other than a constructor writes.
-    pub fn mutable_fields(&self) -> impl Iterator<Item = FieldId> {
-        let changes =
-            self.writes.values().flatten().filter(|write| matches!(write.kind, WriteKind::Cache | WriteKind::Set));
-        changes.filter_map(|write| if let Place::Field(field) = write.place { Some(field) } else { None })
+    /// All the writes to fields of objects, but for those that construct one.
+    pub fn object_writes(&self) -> Vec<ObjectWrite> {
+        let mut found = FxHashSet::default();
+        for (&method, writes) in &self.writes {
+            for write in writes.iter().filter(|write| write.kind != WriteKind::Construct) {
+                if let Place::Field(field) = write.place
+                    && !is_static(self.facts, write.place)
+                {
+                    found.insert(ObjectWrite { method, field });
+                }
+            }
+        }
+        Vec::from_iter(found)
     }
 
     /// The methods of the static initialisers that ran within this work.
@@ -59,10 +68,20 @@ impl<'a> Finder<'a> {
         recorded.flat_map(|position| &self.run.work[*position].methods).copied().collect()
     }
 
-    /// `is_shared` says whether others can see what this work writes to a place that is not static.
-    pub fn builds_of(&self, position: usize, is_shared: impl Fn(Write) -> bool) -> Vec<Build> {
+    /// With no `sharing`, only those of static state.
+    pub fn builds_of(&self, position: usize, sharing: Option<&Sharing>) -> Vec<Build> {
         let work = &self.run.work[position];
-        let written = self.written_by(work, |write| is_static(self.facts, write.place) || is_shared(write));
+        let has_context = sharing.is_some_and(|sharing| !sharing.group_of(position).contexts.is_empty());
+        let written = self.written_by(work, |Written { method, write }| match (write.place, sharing) {
+            (place, _) if is_static(self.facts, place) => true,
+            (Place::Field(field), Some(sharing)) => {
+                // A new object that a root leads to is part of the state of whatever holds it.
+                let is_change = write.kind != WriteKind::Construct;
+                sharing.is_held_by_library(self.facts.program.owner_of(field))
+                    || (is_change && sharing.group_of(position).shares(ObjectWrite { method, field }))
+            }
+            _ => has_context,
+        });
         let (consulted, written): (Vec<_>, Vec<_>) =
             written.into_iter().partition(|written| written.write.kind == WriteKind::Consult);
         if let Owner::Initialiser(class) = work.owner {
@@ -88,8 +107,7 @@ impl<'a> Finder<'a> {
         }
 
         let mut in_libraries = places_of(&consulted, &work.methods);
-        let in_context = Write { at: 0, place: Place::Context, kind: WriteKind::Consult, is_conditional: false };
-        in_libraries.extend(is_shared(in_context).then_some(Place::Context));
+        in_libraries.extend(has_context.then_some(Place::Context));
         if !in_libraries.is_empty() {
             for &method in work.methods.iter().filter(|method| self.may_be_asked_once(**method)) {
                 let mut methods = calls().tree([method]);
@@ -110,7 +128,8 @@ impl<'a> Finder<'a> {
             let mut explained: FxHashSet<_> = self.in_initialisers(work).into_iter().collect();
             explained.extend(builds.iter().flat_map(|build| &build.methods));
             builds.extend(
-                leaks::Changes { facts: self.facts, calls: calls(), position, work }.builds(changes, &explained),
+                leaks::Changes { facts: self.facts, calls: calls(), sharing, position, work }
+                    .builds(changes, &explained),
             );
         }
         builds
@@ -199,14 +218,14 @@ impl<'a> Finder<'a> {
         }
     }
 
-    fn written_by(&self, work: &Work<'_>, matters: impl Fn(Write) -> bool) -> Vec<Written> {
+    fn written_by(&self, work: &Work<'_>, matters: impl Fn(Written) -> bool) -> Vec<Written> {
         let program = self.facts.program;
         let mut written = Vec::new();
         for &method in &work.methods {
             let Some(writes) = self.writes.get(&method) else { continue };
             let ran = OnceCell::new();
             let what_ran = || self.run.may_have_run(program, work, method);
-            for &write in writes.iter().filter(|write| matters(**write)) {
+            for &write in writes.iter().filter(|write| matters(Written { method, write: **write })) {
                 // The compiler has made one copy of a `finally` for exceptions, and others that run in its place.
                 let is_certain = !write.is_conditional || self.facts.uses(method).cleans_up(write.at);
                 if is_certain || ran.get_or_init(what_ran).as_ref().is_none_or(|ran| ran[write.at]) {

@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::build::{Build, BuildKind, Written, is_static};
 use super::call_tree::Calls;
+use super::sharing::Sharing;
 use crate::code::{Facts, Place};
 use crate::program::MethodId;
 use crate::runs::Work;
@@ -14,6 +15,7 @@ use crate::runs::Work;
 pub struct Changes<'a> {
     pub facts: &'a Facts<'a>,
     pub calls: &'a Calls<'a>,
+    pub sharing: Option<&'a Sharing>,
     pub work: &'a Work<'a>,
     /// Of the work.
     pub position: usize,
@@ -79,10 +81,14 @@ impl Changes<'_> {
         builds
     }
 
-    /// Whether the work has made an object with this field for itself, which is then taken for the one that it changed.
+    /// Whether the work has made an object with this field for itself, where the only others lie inside a library. No
+    /// code shows the way of those, so its own is taken for the one that it changed.
     fn has_own_object(&self, place: Place, explained: &FxHashSet<MethodId>) -> bool {
         let program = self.facts.program;
         let Place::Field(field) = place else { return false };
+        if !self.sharing.is_some_and(|sharing| sharing.is_held_by_library(program.owner_of(field))) {
+            return false;
+        }
         let constructors =
             program[program.owner_of(field)].methods().filter(|method| program[*method].name() == "<init>");
         let mut entered = constructors.filter(|constructor| self.work.has_entered(*constructor));

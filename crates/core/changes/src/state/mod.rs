@@ -3,11 +3,15 @@
 //! The second test has no hit in the code that built it, and yet fails if that code breaks. State is kept in a JVM, so
 //! each run is looked at by itself.
 
+mod aliases;
 mod build;
 mod call_tree;
 mod finder;
+mod holders;
 mod leaks;
 pub mod pollution;
+mod reach;
+mod routine;
 mod sharing;
 
 use rayon::prelude::*;
@@ -15,8 +19,9 @@ use rayon::prelude::*;
 pub use self::build::{Build, BuildKind, is_static};
 pub use self::call_tree::Calls;
 use self::finder::Finder;
-pub use self::sharing::{Access, Root, Sharing};
-use crate::code::{Facts, Place, Write, WriteKind};
+pub use self::routine::Routine;
+pub use self::sharing::{Access, Sharing};
+use crate::code::Facts;
 use crate::program::MethodId;
 use crate::runs::IndexedRun;
 
@@ -33,19 +38,9 @@ impl<'a> State<'a> {
         run.entered.par_iter().for_each(|method| _ = facts.writes(*method));
         let finder = Finder::new(facts, run);
         let all_work = || (0..run.work.len()).into_par_iter();
-        let of_statics: Vec<_> = all_work().flat_map_iter(|work| finder.builds_of(work, |_| false)).collect();
-        let sharing = Sharing::new(facts, run, &of_statics, &finder.mutable_fields().collect());
-        let is_shared = |work: usize, write: Write| {
-            let group = sharing.group_of(work);
-            let Place::Field(field) = write.place else { return !group.contexts.is_empty() };
-            let class = facts.program.owner_of(field);
-            match write.kind {
-                // Any other shared object is part of the state of whatever holds it.
-                WriteKind::Construct => sharing.is_held_by_library(class),
-                _ => sharing.is_shared(group, class),
-            }
-        };
-        let builds = all_work().flat_map_iter(|work| finder.builds_of(work, |write| is_shared(work, write))).collect();
+        let of_statics: Vec<_> = all_work().flat_map_iter(|work| finder.builds_of(work, None)).collect();
+        let sharing = Sharing::new(facts, run, &of_statics, &finder.object_writes());
+        let builds = all_work().flat_map_iter(|work| finder.builds_of(work, Some(&sharing))).collect();
         Self { facts, run, finder, sharing, builds }
     }
 

@@ -1,44 +1,92 @@
 //! The shared state that new code may change, which no recording shows yet.
 
-use firsthand_classfile::{MemberRef, access};
+use std::collections::{BTreeMap, BTreeSet};
 
+use firsthand_classfile::MemberRef;
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+
+use super::aliases::{Aliases, Search};
 use super::build::is_static;
-use super::call_tree::may_reach;
-use crate::code::{Callee, Facts, Place, WriteKind};
+use super::holders::Root;
+use super::reach::Reach;
+use super::routine::Routine;
+use super::sharing::Sharing;
+use crate::code::{Facts, Place, WriteKind};
 use crate::compare::{Body, Comparison};
-use crate::program::{ClassId, FieldId, MethodId};
+use crate::program::{ClassId, FieldId, MethodId, Program};
 use crate::{Cause, reachable};
-
-/// Calls are followed this far into application code that has not changed. Beyond that nearly everything is reachable,
-/// along paths that no test takes.
-const MAX_DEPTH: usize = 3;
 
 /// Fields are those of the old program.
 #[derive(Debug)]
 pub struct Pollution {
     pub place: Place,
-    /// For a field of an object: the static fields through which the code may have got that object.
-    pub through: Vec<FieldId>,
-    /// Whether the test class has a field for that object, into which a context may put a bean.
-    pub may_be_bean: bool,
+    /// For a field of an object: the static field that leads to that object, or `None` if a context does.
+    pub through: Option<FieldId>,
     pub cause: Cause,
 }
 
-/// A method of the new program, and which of its instructions are new.
-struct NewCode<'c> {
+/// What all runs know, in terms of the old program.
+pub struct Recorded<'r> {
+    pub entered: BTreeSet<MethodId>,
+    pub sharings: Vec<&'r Sharing>,
+    pub routine: &'r Routine,
+    /// Whether a class is due that no run has, and that may thus enter any method.
+    pub lacks_tests: bool,
+}
+
+/// A method of the new program that is new or edited. An edit can let any of its writes and calls happen in other cases.
+struct NewCode {
     method: MethodId,
-    /// `None` if all are.
-    old_of_new: Option<&'c [Option<usize>]>,
     cause: Cause,
 }
 
+/// The methods of the new program that may change one place that others see.
+struct Writers {
+    place: Place,
+    through: Option<FieldId>,
+    methods: Vec<MethodId>,
+}
+
 /// `facts` are those of the new program.
-pub fn find(comparison: &Comparison<'_>, facts: &Facts<'_>, has_run: impl Fn(MethodId) -> bool) -> Vec<Pollution> {
-    new_code(comparison, has_run).iter().flat_map(|code| of_code(comparison, facts, code)).collect()
+pub fn find(comparison: &Comparison<'_>, facts: &Facts<'_>, recorded: &Recorded<'_>) -> Vec<Pollution> {
+    let new_code = new_code(comparison, recorded);
+    if new_code.is_empty() {
+        return Vec::new();
+    }
+    let reach = Reach::from(facts, &Vec::from_iter(new_code.iter().map(|code| code.method)));
+    let mut by_place = BTreeMap::<Place, Vec<MethodId>>::new();
+    for &method in &reach.methods {
+        let writes = facts.writes(method);
+        let is_put_back =
+            |place: Place| writes.iter().any(|write| write.place == place && facts.uses(method).cleans_up(write.at));
+        for write in writes.iter().filter(|write| write.kind == WriteKind::Set && !is_put_back(write.place)) {
+            by_place.entry(write.place).or_default().push(method);
+        }
+    }
+    let same_methods = recorded.entered.iter().filter(|method| matches!(comparison.body(**method), Body::Same));
+    let known: FxHashSet<_> = same_methods.filter_map(|method| comparison.new_method(*method)).collect();
+    by_place.retain(|place, methods| {
+        let Some(old_place) = old_place(comparison, *place) else { return false };
+        methods.retain(|method| !(known.contains(method) && recorded.routine.has(old_place)));
+        !methods.is_empty()
+    });
+    let mut shared = of_shared_objects(comparison, facts, recorded, &reach, &by_place);
+    let statics = by_place.into_iter().filter(|(place, _)| is_static(facts, *place));
+    shared.extend(statics.map(|(place, methods)| Writers { place, through: None, methods }));
+
+    let pollution = |writers: &Writers| {
+        let place = old_place(comparison, writers.place)?;
+        let leading = reach.leading_to(&writers.methods);
+        let mut culprits = new_code.iter().filter(|code| leading.contains(&code.method));
+        let culprit = culprits.find(|code| !is_restored_around(facts, code.method, writers.place))?;
+        Some(Pollution { place, through: writers.through, cause: culprit.cause.clone() })
+    };
+    shared.par_iter().filter_map(pollution).collect()
 }
 
 /// New methods of the application run only if other new code calls them.
-fn new_code<'c>(comparison: &'c Comparison<'_>, has_run: impl Fn(MethodId) -> bool) -> Vec<NewCode<'c>> {
+fn new_code(comparison: &Comparison<'_>, recorded: &Recorded<'_>) -> Vec<NewCode> {
     let Comparison { old, new, .. } = comparison;
     let mut found = Vec::new();
     let mut added: Vec<_> = comparison.added.iter().flat_map(|class| new[*class].methods()).collect();
@@ -46,111 +94,109 @@ fn new_code<'c>(comparison: &'c Comparison<'_>, has_run: impl Fn(MethodId) -> bo
         let Some(difference) = comparison.difference(class) else { continue };
         added.extend(&difference.added_methods);
         for (method, change) in old[class].methods().zip(&difference.methods) {
-            let old_of_new = match &change.body {
-                Body::Edited(alignment) => Some(&alignment.old_of_new[..]),
-                Body::Replaced => None,
-                Body::Same | Body::Irrelevant => continue,
-            };
-            if let Some(new_method) = change.new.filter(|_| old[class].is_test_code || has_run(method)) {
-                found.push(NewCode { method: new_method, old_of_new, cause: Cause::Method(comparison.shown(method)) });
+            let is_edited = matches!(change.body, Body::Edited(_) | Body::Replaced);
+            let may_run = old[class].is_test_code || recorded.lacks_tests || recorded.entered.contains(&method);
+            if let Some(new_method) = change.new.filter(|_| is_edited && may_run) {
+                found.push(NewCode { method: new_method, cause: Cause::Method(comparison.shown(method)) });
             }
         }
     }
     for method in added.into_iter().filter(|method| new.is_test_code(*method)) {
-        found.push(NewCode { method, old_of_new: None, cause: Cause::MethodAdded(comparison.shown_new(method)) });
+        found.push(NewCode { method, cause: Cause::MethodAdded(comparison.shown_new(method)) });
     }
     found
 }
 
-fn of_code(comparison: &Comparison<'_>, facts: &Facts<'_>, code: &NewCode<'_>) -> Vec<Pollution> {
-    let new = comparison.new;
-    let is_new = |at: usize| code.old_of_new.is_none_or(|old_of_new| old_of_new[at].is_none());
-    let uses = facts.uses(code.method);
-    let called = called_from(facts, uses.calls.iter().filter(|callee| is_new(callee.at)));
-    // An edit can also let an old write of its method happen in other cases.
-    let is_application = !new.is_test_code(code.method);
-    let own = facts
-        .writes(code.method)
-        .iter()
-        .filter(|write| is_new(write.at) || (is_application && is_static(facts, write.place)));
-    let writes = own.chain(called.iter().flat_map(|method| facts.writes(*method)));
-    let mut places: Vec<_> = writes.filter(|write| write.kind == WriteKind::Set).map(|write| write.place).collect();
-    places.sort_unstable();
-    places.dedup();
-    if places.is_empty() {
+/// Those of the writes to fields of objects that a shared object can arrive at, by way of old or new code.
+fn of_shared_objects(
+    comparison: &Comparison<'_>,
+    facts: &Facts<'_>,
+    recorded: &Recorded<'_>,
+    reach: &Reach,
+    by_place: &BTreeMap<Place, Vec<MethodId>>,
+) -> Vec<Writers> {
+    let Comparison { old, new, .. } = comparison;
+    let roots_of = |class: ClassId| {
+        let old_class = old.find(new[class].name());
+        old_class
+            .into_iter()
+            .flat_map(|class| recorded.sharings.iter().flat_map(move |sharing| sharing.holders.of(class)))
+    };
+    let mut by_root = BTreeMap::<Option<FieldId>, BTreeSet<FieldId>>::new();
+    for place in by_place.keys().filter(|place| !is_static(facts, **place)) {
+        let Place::Field(field) = *place else { continue };
+        for root in roots_of(new.owner_of(field)) {
+            by_root.entry(root.field()).or_default().insert(field);
+        }
+    }
+    if by_root.is_empty() {
         return Vec::new();
     }
-    let restored = restored_around(facts, code.method);
-    let reads = called.iter().chain([&code.method]).flat_map(|method| &facts.uses(*method).reads);
-    let through: Vec<_> = reads
-        .filter(|field| new[**field].is(access::STATIC))
-        .filter_map(|field| old_field(comparison, *field))
-        .collect();
-    let pollution = |place: Place| {
-        let Place::Field(field) = place else {
-            return Some(Pollution { place, through: Vec::new(), may_be_bean: false, cause: code.cause.clone() });
-        };
-        Some(Pollution {
-            place: Place::Field(old_field(comparison, field)?),
-            through: through.clone(),
-            may_be_bean: !is_application && has_field_for(facts, new.class_of(code.method), new.owner_of(field)),
-            cause: code.cause.clone(),
-        })
+    let around = around_new_code(comparison, recorded).into_iter().filter_map(|method| comparison.new_method(method));
+    let methods: BTreeSet<_> = around.chain(reach.methods.iter().copied()).collect();
+    let aliases = Aliases::new(facts, &Vec::from_iter(methods));
+    let of_root = |(through, fields): (Option<FieldId>, BTreeSet<FieldId>)| {
+        let start = through.and_then(|root| same_field(old, root, new));
+        if start.is_some() != through.is_some() {
+            return Vec::new();
+        }
+        let holds = |class: ClassId| roots_of(class).any(|root: &Root| root.field() == through);
+        let reached = aliases.follow(&Search { start, holds: &holds, may_run: &|_| true });
+        let writers = fields.into_iter().map(|field| {
+            let place = Place::Field(field);
+            let methods = by_place[&place].iter().copied().filter(|method| reached.has(facts, *method, field));
+            Writers { place, through, methods: methods.collect() }
+        });
+        writers.filter(|writers| !writers.methods.is_empty()).collect()
     };
-    places
-        .into_iter()
-        .filter(|place| *place != Place::Context && !restored.contains(place))
-        .filter_map(pollution)
-        .collect()
+    by_root.into_par_iter().flat_map_iter(of_root).collect()
 }
 
-/// The methods that these calls name, and those that they call in turn. What fills a cache is not followed.
-fn called_from<'c>(facts: &Facts<'_>, calls: impl Iterator<Item = &'c Callee>) -> Vec<MethodId> {
-    let program = facts.program;
-    let targets = |callee: &Callee| -> Vec<MethodId> {
-        let Some(owner) = callee.owner else { return Vec::new() };
-        let below = program.subtypes(program[owner].name()).iter().filter(|_| callee.is_virtual);
-        let methods = program[owner].supertypes.iter().chain(below).flat_map(|class| program[*class].methods());
-        let is_named = |method: &MethodId| crate::code::signature_key(program[*method].signature()) == callee.signature;
-        methods.filter(is_named).filter(|method| may_reach(facts, *callee, *method)).collect()
+/// The old methods that may hand the new code an object: those of the tests that will run it, and initialisers.
+fn around_new_code(comparison: &Comparison<'_>, recorded: &Recorded<'_>) -> FxHashSet<MethodId> {
+    let old = comparison.old;
+    let leads_to_new_code = |method: &MethodId| {
+        old.is_test_code(*method) || matches!(comparison.body(*method), Body::Edited(_) | Body::Replaced)
     };
-    let start = calls.flat_map(targets).map(|method| (method, 1));
-    let found = reachable(start, |(method, depth): (MethodId, usize)| {
-        let fills_cache = facts.writes(method).iter().any(|write| write.kind == WriteKind::Cache);
-        let deeper = depth + usize::from(!program.is_test_code(method));
-        let calls = facts.uses(method).calls.iter().filter(|_| deeper <= MAX_DEPTH && !fills_cache);
-        calls.flat_map(targets).map(|callee| (callee, deeper)).collect::<Vec<_>>()
-    });
-    reachable(found.into_iter().map(|(method, _)| method), |_| None)
+    let changed = old.classes().filter(|class| comparison.has_changed(*class)).flat_map(|class| old[class].methods());
+    let entrances: FxHashSet<_> = changed.filter(leads_to_new_code).collect();
+    let groups = recorded.sharings.iter().flat_map(|sharing| &sharing.groups);
+    let of_tests = groups.filter(|group| !group.methods.is_disjoint(&entrances)).flat_map(|group| &group.methods);
+    let initialisers = recorded.entered.iter().filter(|method| old[**method].name() == "<clinit>");
+    // A new test class inherits the set-up of its parents.
+    let parents = comparison.added.iter().flat_map(|class| &comparison.new[*class].supertypes);
+    let parents = parents.filter_map(|parent| old.find(comparison.new[*parent].name()));
+    let inherited = parents.filter(|parent| old[*parent].is_test_code).flat_map(|parent| old[parent].methods());
+    of_tests.chain(initialisers).chain(&entrances).copied().chain(inherited).collect()
 }
 
-/// The places that the method's own `finally`, or the tear-down of its class, writes.
-fn restored_around(facts: &Facts<'_>, method: MethodId) -> Vec<Place> {
+/// Whether the method's own `finally`, or the tear-down of its class, writes the place. Only calls with a known end count.
+fn is_restored_around(facts: &Facts<'_>, method: MethodId, place: Place) -> bool {
     let program = facts.program;
     let class = program.class_of(method);
     let of_class = program[class].supertypes.iter().flat_map(|class| program[*class].methods());
     let tear_downs = of_class.filter(|other| program[class].is_test_code && facts.uses(*other).cleans_up(0));
-    let mut places = Vec::new();
-    for cleaner in tear_downs.chain([method]) {
+    let target = |caller: MethodId, at: usize| {
+        let called = program.code_of(caller)?.insns[at].constant()?;
+        program.resolve_method(program.file_of(caller).pool.member(called).ok()?)
+    };
+    tear_downs.chain([method]).any(|cleaner| {
         let uses = facts.uses(cleaner);
-        let called = called_from(facts, uses.calls.iter().filter(|callee| uses.cleans_up(callee.at)));
+        let cleaning = uses.calls.iter().filter(|callee| uses.cleans_up(callee.at));
+        let called = reachable(cleaning.filter_map(|callee| target(cleaner, callee.at)), |caller| {
+            facts.uses(caller).calls.iter().filter_map(move |callee| target(caller, callee.at))
+        });
         let own = facts.writes(cleaner).iter().filter(|write| uses.cleans_up(write.at));
-        places.extend(own.chain(called.iter().flat_map(|method| facts.writes(*method))).map(|write| write.place));
-    }
-    places
-}
-
-fn has_field_for(facts: &Facts<'_>, class: ClassId, object: ClassId) -> bool {
-    let program = facts.program;
-    let fields = program[class].supertypes.iter().flat_map(|class| program[*class].fields());
-    let mut types = fields.flat_map(|field| program.classes_in(program[field].descriptor()));
-    types.any(|declared| {
-        program[object].supertypes.contains(&declared) || program[declared].supertypes.contains(&object)
+        own.chain(called.iter().flat_map(|method| facts.writes(*method))).any(|write| write.place == place)
     })
 }
 
-fn old_field(comparison: &Comparison<'_>, field: FieldId) -> Option<FieldId> {
-    let new = comparison.new;
-    let owner = new[new.owner_of(field)].name();
-    comparison.old.resolve_field(MemberRef { owner, name: new[field].name(), descriptor: new[field].descriptor() })
+fn old_place(comparison: &Comparison<'_>, place: Place) -> Option<Place> {
+    let Some(field) = place.field() else { return Some(place) };
+    same_field(comparison.new, field, comparison.old).map(Place::Field)
+}
+
+fn same_field(program: &Program<'_>, field: FieldId, other: &Program<'_>) -> Option<FieldId> {
+    let owner = program[program.owner_of(field)].name();
+    other.resolve_field(MemberRef { owner, name: program[field].name(), descriptor: program[field].descriptor() })
 }

@@ -1,26 +1,21 @@
-//! Which classes have objects that outlive a test class, and who can get at those.
+//! Who can get at the objects that outlive a test class, and which writes may go to one.
 //!
-//! Probes do not tell one object from another. But a shared one is made by the code that fills a static field or starts
-//! a context, fits that field's type, and is reached through it. Whoever uses an object that it has neither made nor
-//! reached that way shares it through a library.
+//! Whoever uses an object that it has neither made nor reached through a root shares it through a library.
 
-use firsthand_classfile::{Part, access};
+use std::collections::BTreeSet;
+use std::sync::OnceLock;
+
+use firsthand_classfile::access;
 use firsthand_rundata::ScopeId;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::aliases::{Aliases, Reached, Search};
 use super::build::Build;
-use crate::code::{Facts, Place};
-use crate::program::{ClassId, FieldId, MethodId, Program, type_names};
-use crate::reachable;
+use super::holders::{Holders, Root, constructed, fitting, held_in};
+use crate::code::{Facts, Place, WriteKind};
+use crate::program::{ClassId, FieldId, MethodId, Program};
 use crate::runs::{IndexedRun, Owner, Work, context_of};
-
-/// What keeps objects alive.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Root {
-    Field(FieldId),
-    Context(ScopeId),
-}
 
 /// How some work may have got its objects of one class.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -29,14 +24,26 @@ pub struct Access {
     pub constructs: bool,
 }
 
+/// A method that changes a field of an object.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct ObjectWrite {
+    pub method: MethodId,
+    pub field: FieldId,
+}
+
 /// All the work of a test class, or one other piece of work.
 #[derive(Debug, Default)]
 pub struct Group {
+    pub methods: FxHashSet<MethodId>,
     /// Ascending.
     pub reads: Vec<FieldId>,
     /// Ascending.
     constructs: Vec<ClassId>,
     pub contexts: Vec<ScopeId>,
+    /// Those of its writes that may go to a shared object.
+    shared_writes: FxHashSet<ObjectWrite>,
+    /// For the field of each, the roots of that object.
+    written_roots: FxHashMap<FieldId, BTreeSet<Root>>,
 }
 
 pub struct Sharing {
@@ -44,17 +51,18 @@ pub struct Sharing {
     pub groups: Vec<Group>,
     /// For each piece of work.
     group_numbers: Vec<usize>,
-    holders: FxHashMap<ClassId, Vec<Root>>,
+    pub holders: Holders,
     held_by_libraries: FxHashSet<ClassId>,
 }
 
 impl Access {
     /// Whether what this one writes to its objects can be seen by the reader.
     pub fn meets(&self, reader: &Self) -> bool {
-        let has_static_root = self.roots.iter().any(|root| matches!(root, Root::Field(_)));
+        // Only for a writer with objects of its own have the shared ones been followed from one root to another.
+        let may_be_in_any_root = !self.constructs && self.roots.iter().any(|root| root.field().is_some());
         reader.is_unexplained()
             || (self.is_unexplained() && !reader.roots.is_empty())
-            || (has_static_root && !reader.constructs)
+            || (may_be_in_any_root && !reader.constructs)
             || self.roots.iter().any(|root| reader.roots.contains(root))
     }
 
@@ -64,8 +72,8 @@ impl Access {
 }
 
 impl Sharing {
-    /// `builds` are those of static state.
-    pub fn new(facts: &Facts<'_>, run: &IndexedRun<'_>, builds: &[Build], mutable_fields: &FxHashSet<FieldId>) -> Self {
+    /// `builds` are those of static state, and `writes` all of the run.
+    pub fn new(facts: &Facts<'_>, run: &IndexedRun<'_>, builds: &[Build], writes: &[ObjectWrite]) -> Self {
         let mut members = vec![Vec::new(); run.units.len()];
         let mut group_numbers = Vec::new();
         for work in &run.work {
@@ -75,9 +83,9 @@ impl Sharing {
             group_numbers.push(number);
         }
         let groups = members.par_iter().map(|work| Group::new(facts, run, work)).collect();
-        let mut sharing =
-            Self { groups, group_numbers, holders: FxHashMap::default(), held_by_libraries: FxHashSet::default() };
-        sharing.find_holders(facts.program, run, builds, mutable_fields);
+        let holders = Holders::new(facts.program, run, builds);
+        let mut sharing = Self { groups, group_numbers, holders, held_by_libraries: FxHashSet::default() };
+        sharing.find_shared_writes(facts, run, writes);
         sharing.held_by_libraries = sharing.groups[..run.units.len()]
             .par_iter()
             .flat_map_iter(|group| sharing.unexplained(facts.program, group))
@@ -89,65 +97,111 @@ impl Sharing {
         &self.groups[self.group_numbers[work]]
     }
 
-    pub fn holders(&self, class: ClassId) -> &[Root] {
-        self.holders.get(&class).map_or(&[], Vec::as_slice)
-    }
-
     pub fn is_held_by_library(&self, class: ClassId) -> bool {
         self.held_by_libraries.contains(&class)
     }
 
-    /// Whether others may have an object of the class that this group has.
-    pub fn is_shared(&self, group: &Group, class: ClassId) -> bool {
-        let holders = self.holders(class);
-        self.is_held_by_library(class)
-            || holders.iter().any(|root| group.reaches(*root))
-            || (!holders.is_empty() && !group.constructs(class))
-    }
-
     pub fn access(&self, group: &Group, class: ClassId) -> Access {
-        let roots = self.holders(class).iter().copied().filter(|root| group.reaches(*root)).collect();
+        let roots = self.holders.of(class).iter().copied().filter(|root| group.reaches(*root)).collect();
         Access { roots, constructs: group.constructs(class) }
     }
 
-    fn find_holders(
-        &mut self,
-        program: &Program<'_>,
-        run: &IndexedRun<'_>,
-        builds: &[Build],
-        mutable_fields: &FxHashSet<FieldId>,
-    ) {
-        let mut made_for = FxHashMap::<FieldId, FxHashSet<ClassId>>::default();
-        for build in builds {
-            let made = constructed(program, &build.methods);
-            for place in &build.places {
-                if let Place::Field(field) = place {
-                    made_for.entry(*field).or_default().extend(&made);
+    /// How the group may have got the objects to whose field it wrote.
+    pub fn access_of_writer(&self, program: &Program<'_>, group: &Group, field: FieldId) -> Access {
+        let access = self.access(group, program.owner_of(field));
+        match group.written_roots.get(&field) {
+            Some(roots) if access.constructs => Access { roots: roots.iter().copied().collect(), ..access },
+            _ => access,
+        }
+    }
+
+    /// What is stored in a shared object is shared too, and may be written to in turn.
+    fn find_shared_writes(&mut self, facts: &Facts<'_>, run: &IndexedRun<'_>, writes: &[ObjectWrite]) {
+        let program = facts.program;
+        let aliases = Aliases::new(facts, &run.entered);
+        // Initialisers, and the constructors of tests that ran outside any class, may have handed a shared object on.
+        let outside = run.work.iter().filter(|work| work.owner == Owner::Outside).flat_map(|work| &work.methods);
+        let initialisers = run.entered.iter().filter(|method| program[**method].name() == "<clinit>");
+        let common: FxHashSet<_> = outside.chain(initialisers).copied().collect();
+        let mut waiting: FxHashSet<_> =
+            writes.iter().flat_map(|write| self.holders.of(program.owner_of(write.field))).copied().collect();
+        while !waiting.is_empty() {
+            let of_root = |root: Root| (root, self.writes_through(facts, &aliases, root, writes, &common));
+            let found: Vec<_> = std::mem::take(&mut waiting).into_par_iter().map(of_root).collect();
+            for (root, of_groups) in found {
+                let mut stored = FxHashMap::<ObjectWrite, FxHashSet<ClassId>>::default();
+                for (group, writes) in self.groups.iter_mut().zip(of_groups) {
+                    for write in writes {
+                        group.shared_writes.insert(write);
+                        group.written_roots.entry(write.field).or_default().insert(root);
+                        stored.entry(write).or_default().extend(&group.constructs);
+                    }
+                }
+                for (write, made) in stored.into_iter().filter(|_| root.field().is_some()) {
+                    if self.holders.add(root, &write.stored(facts, &made)) {
+                        waiting.insert(root);
+                    }
                 }
             }
         }
-        let held = made_for
-            .par_iter()
-            .map(|(field, made)| (Root::Field(*field), held_by(program, *field, made, mutable_fields)));
-        let mut held: Vec<_> = held.collect();
-        for work in &run.work {
-            if let Owner::Context(scope) = work.owner {
-                held.push((Root::Context(scope), constructed(program, &work.methods)));
+    }
+
+    /// For each group, those of its writes that may go to an object of the root.
+    fn writes_through(
+        &self,
+        facts: &Facts<'_>,
+        aliases: &Aliases<'_>,
+        root: Root,
+        writes: &[ObjectWrite],
+        common: &FxHashSet<MethodId>,
+    ) -> Vec<Vec<ObjectWrite>> {
+        let holds = |class: ClassId| self.holders.holds(root, class);
+        let follow = |may_run: &dyn Fn(MethodId) -> bool| {
+            aliases.follow(&Search { start: root.field(), holds: &holds, may_run })
+        };
+        let class_of = |write: &ObjectWrite| facts.program.owner_of(write.field);
+        let writes: Vec<_> = writes.iter().copied().filter(|write| holds(class_of(write))).collect();
+        // One search through all the code spares most of those through each group's.
+        let by_anybody = OnceLock::new();
+        let of_group = |group: &Group| {
+            let entered = writes.iter().copied().filter(|write| group.methods.contains(&write.method));
+            let (mut doubtful, mut shared): (Vec<_>, Vec<_>) =
+                entered.partition(|write| group.constructs(class_of(write)));
+            let keep_reached = |writes: &mut Vec<ObjectWrite>, reached: &Reached| {
+                writes.retain(|write| reached.has(facts, write.method, write.field));
+            };
+            if doubtful.is_empty() || (root.field().is_none() && !group.reaches(root)) {
+                return shared;
             }
-        }
-        for (root, classes) in held {
-            for class in classes {
-                self.holders.entry(class).or_default().push(root);
+            keep_reached(&mut doubtful, by_anybody.get_or_init(|| follow(&|_| true)));
+            if !doubtful.is_empty() {
+                let may_run = |method: MethodId| group.methods.contains(&method) || common.contains(&method);
+                keep_reached(&mut doubtful, &follow(&may_run));
             }
-        }
+            shared.extend(doubtful);
+            shared
+        };
+        self.groups.iter().map(of_group).collect()
     }
 
     fn unexplained(&self, program: &Program<'_>, group: &Group) -> Vec<ClassId> {
         let of_objects = group.reads.iter().filter(|field| !program[**field].is(access::STATIC));
         let mut classes: Vec<_> = of_objects.map(|field| program.owner_of(*field)).collect();
         classes.dedup();
-        classes.retain(|class| !group.constructs(*class) && self.holders(*class).is_empty());
+        classes.retain(|class| !group.constructs(*class) && self.holders.of(*class).is_empty());
         classes
+    }
+}
+
+impl ObjectWrite {
+    /// Those of the classes that were `made` whose objects it may store. A cache makes all that its value leads to. Any
+    /// other value is followed no further, as the whole test that stored it counts as the build of that field.
+    fn stored(self, facts: &Facts<'_>, made: &FxHashSet<ClassId>) -> Vec<ClassId> {
+        let mut writes = facts.writes(self.method).iter().filter(|write| write.place == Place::Field(self.field));
+        if writes.all(|write| write.kind == WriteKind::Set) {
+            return fitting(facts.program, self.field).into_iter().filter(|class| made.contains(class)).collect();
+        }
+        held_in(facts.program, self.field, |class| made.contains(&class))
     }
 }
 
@@ -155,11 +209,10 @@ impl Group {
     fn new(facts: &Facts<'_>, run: &IndexedRun<'_>, work: &[&Work<'_>]) -> Self {
         let program = facts.program;
         let methods: FxHashSet<_> = work.iter().flat_map(|work| &work.methods).copied().collect();
-        let methods = Vec::from_iter(methods);
         let mut reads: Vec<_> = methods.iter().flat_map(|method| &facts.uses(*method).reads).copied().collect();
         reads.sort_unstable();
         reads.dedup();
-        let mut constructs = constructed(program, &methods);
+        let mut constructs = constructed(program, &Vec::from_iter(methods.iter().copied()));
         // A framework may construct a test before its class has started.
         let test_classes: FxHashSet<_> = work.iter().filter_map(|work| work.scope).map(|scope| &scope.class).collect();
         let test_classes = test_classes.into_iter().filter_map(|name| program.find_binary(name));
@@ -171,10 +224,15 @@ impl Group {
             Some((_, work)) => run.dependencies_of(work).filter_map(context_of).collect(),
             None => Vec::new(),
         };
-        Self { reads, constructs, contexts }
+        Self { methods, reads, constructs, contexts, ..Self::default() }
     }
 
-    fn constructs(&self, class: ClassId) -> bool {
+    /// Whether it may go to an object that a static field or a context leads to.
+    pub fn shares(&self, write: ObjectWrite) -> bool {
+        self.shared_writes.contains(&write)
+    }
+
+    pub fn constructs(&self, class: ClassId) -> bool {
         self.constructs.binary_search(&class).is_ok()
     }
 
@@ -183,64 +241,5 @@ impl Group {
             Root::Field(field) => self.reads.binary_search(&field).is_ok(),
             Root::Context(scope) => self.contexts.contains(&scope),
         }
-    }
-}
-
-fn constructed(program: &Program<'_>, methods: &[MethodId]) -> Vec<ClassId> {
-    let constructors = methods.iter().filter(|method| program[**method].name() == "<init>");
-    let mut classes: Vec<_> = constructors.map(|method| program.class_of(*method)).collect();
-    classes.dedup();
-    classes
-}
-
-/// What a static field may lead to: of what was `made` for it, all that its type can hold, and whatever can be put later
-/// into the fields of those objects.
-fn held_by(
-    program: &Program<'_>,
-    root: FieldId,
-    made: &FxHashSet<ClassId>,
-    mutable_fields: &FxHashSet<FieldId>,
-) -> Vec<ClassId> {
-    let fields_of = |class: ClassId| program[class].fields().filter(|field| !program[*field].is(access::STATIC));
-    let start: Vec<_> =
-        if holds_anything(program, root) { made.iter().copied().collect() } else { fitting(program, root) };
-    let built = reachable(start.into_iter().filter(|class| made.contains(class)), |class| {
-        fields_of(class)
-            .flat_map(|field| fitting(program, field))
-            .filter(|class| made.contains(class))
-            .collect::<Vec<_>>()
-    });
-    let changing = built.iter().flat_map(|class| fields_of(*class)).filter(|field| mutable_fields.contains(field));
-    let added = reachable(changing.flat_map(|field| fitting(program, field)), |class| {
-        fields_of(class).flat_map(|field| fitting(program, field)).collect::<Vec<_>>()
-    });
-    reachable(built.iter().chain(&added).copied(), |_| None)
-}
-
-/// The classes whose objects a field may hold, by its type and type arguments, with their superclasses.
-fn fitting(program: &Program<'_>, field: FieldId) -> Vec<ClassId> {
-    let names = type_names(generic_type(program, field)).filter(|name| !is_universal(name));
-    names.flat_map(|name| program.subtypes(name)).flat_map(|class| &program[*class].supertypes).copied().collect()
-}
-
-fn holds_anything(program: &Program<'_>, field: FieldId) -> bool {
-    let generic = generic_type(program, field);
-    let is_raw = |name: &str| !generic.contains('<') && program.find(name).is_none() && name != "java/lang/String";
-    generic.contains("<*")
-        || generic.contains(";*")
-        || type_names(generic).any(|name| is_universal(name) || is_raw(name))
-}
-
-fn is_universal(name: &str) -> bool {
-    ["java/lang/Object", "java/io/Serializable", "java/lang/Comparable"].contains(&name)
-}
-
-fn generic_type<'p>(program: &'p Program<'_>, field: FieldId) -> &'p str {
-    let pool = &program[program.owner_of(field)].file.pool;
-    let signature = program[field].attributes.iter().find(|attribute| attribute.name() == "Signature");
-    let parts = signature.and_then(|signature| signature.parts(pool).ok().flatten()).unwrap_or_default();
-    match parts.concat()[..] {
-        [Part::Constant(text)] => pool.utf8(text).unwrap_or_default(),
-        _ => program[field].descriptor(),
     }
 }

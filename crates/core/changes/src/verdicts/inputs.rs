@@ -5,9 +5,11 @@ use firsthand_rundata::{AccessKind, Dependency, Input};
 use rustc_hash::FxHashSet;
 
 use super::{Change, JudgedRun, Reasons};
+use crate::code::WriteKind;
 use crate::program::ClassId;
 use crate::runs::Owner;
-use crate::{Cause, Reason};
+use crate::state::is_static;
+use crate::{Cause, Reason, libraries};
 
 /// A context and the search for tests go through class files and their folders. What they find there is judged by the
 /// rules for components and for new tests.
@@ -35,10 +37,18 @@ pub fn offer_kept_by_libraries(judged: &JudgedRun<'_>, reasons: &mut Reasons) {
             }
             let is_about_classes = is_about_classes(change, input);
             let is_scan = is_about_classes && (!contexts.is_empty() || work.owner == Owner::Outside);
-            if is_scan || !done.insert((library, is_about_classes, contexts.is_empty())) {
+            if is_scan {
                 continue;
             }
             let reason = Reason::Changed(Cause::Input(input.clone()));
+            if is_kept_in_context(judged, position, input) {
+                let sharers = contexts.iter().flat_map(|context| run.units_of(Owner::Context(*context)));
+                reasons.offer(sharers, Some(&reason));
+                continue;
+            }
+            if !done.insert((library, is_about_classes, contexts.is_empty())) {
+                continue;
+            }
             let units = 0..run.units.len();
             reasons.offer(users_of(judged, library), Some(&reason));
             if !contexts.is_empty() {
@@ -48,6 +58,16 @@ pub fn offer_kept_by_libraries(judged: &JudgedRun<'_>, reasons: &mut Reasons) {
             }
         }
     }
+}
+
+/// Whether what a library read for this work goes with its context, so that each other context reads it anew. It may not
+/// if the project keeps a library's object in a static field.
+pub fn is_kept_in_context(judged: &JudgedRun<'_>, work: usize, input: &Input) -> bool {
+    let facts = judged.change.facts;
+    let mut writes = judged.run.work[work].methods.iter().flat_map(|method| facts.writes(*method));
+    !judged.state.sharing.group_of(work).contexts.is_empty()
+        && input.library.as_ref().is_some_and(|library| libraries::keeps_in_context(library, &input.target))
+        && !writes.any(|write| write.kind == WriteKind::Consult && is_static(facts, write.place))
 }
 
 /// The units that ran a class which names the library's package.

@@ -12,6 +12,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use self::direct::Verdict;
+pub use self::inputs::is_kept_in_context;
 pub use self::outside::Portions;
 pub use self::stale::Polluted;
 use self::stale::Stale;

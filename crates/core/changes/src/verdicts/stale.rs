@@ -1,5 +1,6 @@
 //! Follows a change from the code that built some state to those who read it, and on to what they built.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -15,7 +16,7 @@ use crate::impact::{Effect, Mark, Marks};
 use crate::program::{ClassId, FieldId, MethodId};
 use crate::runs::{Owner, Used};
 use crate::state::pollution::Pollution;
-use crate::state::{Access, Build, BuildKind, Root, is_static};
+use crate::state::{Access, Build, BuildKind, Routine, is_static};
 use crate::{Member, Reason};
 
 /// The static places that a test may now leave in another state. That reaches the tests of other JVMs too, since the
@@ -63,19 +64,15 @@ impl JudgedRun<'_> {
             Place::Field(field) if !is_static(self.change.facts, pollution.place) => field,
             place => return self.pollute(place, &reason),
         };
-        let is_reached = |root: &Root| match root {
-            Root::Field(field) => pollution.through.contains(field),
-            Root::Context(_) => pollution.may_be_bean,
-        };
-        let holders = self.state.sharing.holders(self.change.facts.program.owner_of(field));
-        let roots: Vec<_> = holders.iter().copied().filter(is_reached).collect();
+        let holders = self.state.sharing.holders.of(self.change.facts.program.owner_of(field));
+        let roots: Vec<_> = holders.iter().copied().filter(|root| root.field() == pollution.through).collect();
         if !roots.is_empty() {
-            self.add_to_objects(field, Access { roots, constructs: true }, &reason);
+            self.add_to_objects(field, Access { roots, constructs: true }, &reason, Effect::Pollution);
         }
     }
 
     /// Goes on until nothing more changes in this run, and gives what is polluted by then.
-    pub fn spread(&mut self, polluted: &Polluted) -> Polluted {
+    pub fn spread(&mut self, polluted: &Polluted, routine: &Routine) -> Polluted {
         for (place, reason) in polluted {
             self.pollute(*place, reason);
         }
@@ -91,7 +88,7 @@ impl JudgedRun<'_> {
                 return self.stale.polluted.clone();
             }
             for (build, reason) in changed {
-                self.add_changed_build(build, &reason);
+                self.add_changed_build(build, &reason, routine);
             }
         }
     }
@@ -134,6 +131,9 @@ impl JudgedRun<'_> {
             let in_code = hits.find(|hit| hit.mark.effect == Effect::Code).map(reason);
             return in_code.or(verdict.input.clone().filter(|reason| !reason.cannot_be_judged()));
         }
+        // That new code changes a shared object, and that this build is of a shared one, are both only possible.
+        let is_of_statics = build.places.iter().any(|place| is_static(facts, *place) && build.fills(facts, *place));
+        let mut hits = hits.filter(|hit| is_of_statics || hit.mark.effect != Effect::Pollution);
         if let Some(hit) = hits.clone().find(|hit| hit.mark.effect > Effect::Reflection) {
             return Some(reason(hit));
         }
@@ -154,11 +154,13 @@ impl JudgedRun<'_> {
             || (comparison.new_method(method).is_none() && !is_tear_down)
     }
 
-    fn add_changed_build(&mut self, position: usize, reason: &Arc<Reason>) {
+    fn add_changed_build(&mut self, position: usize, reason: &Arc<Reason>, routine: &Routine) {
         self.stale.has_changed[position] = true;
-        let Build { work, kind, places, .. } = &self.state.builds[position];
-        let (work, kind) = (*work, *kind);
-        for place in places.clone() {
+        let build = &self.state.builds[position];
+        let Build { work, kind, .. } = *build;
+        // An edit of the code that makes a routine change is found as pollution.
+        let matters = |place: &Place| !routine.has(*place) || build.fills(self.change.facts, *place);
+        for place in Vec::from_iter(build.places.iter().copied().filter(matters)) {
             let group = self.state.sharing.group_of(work);
             match place {
                 Place::Context => {
@@ -167,8 +169,8 @@ impl JudgedRun<'_> {
                     }
                 }
                 Place::Field(field) if !is_static(self.change.facts, place) => {
-                    let access = self.state.sharing.access(group, self.change.facts.program.owner_of(field));
-                    self.add_to_objects(field, access, reason);
+                    let access = self.state.sharing.access_of_writer(self.change.facts.program, group, field);
+                    self.add_to_objects(field, access, reason, Effect::Values);
                 }
                 _ if matches!(kind, BuildKind::Leak | BuildKind::Restored) => self.pollute(place, reason),
                 _ => self.add_static(place, reason),
@@ -197,9 +199,10 @@ impl JudgedRun<'_> {
         }
     }
 
-    fn add_to_objects(&mut self, field: FieldId, access: Access, reason: &Reason) {
-        if self.stale.of_objects.get(&field).is_none_or(|writers| writers.iter().all(|(known, _)| *known != access)) {
-            let mark = self.mark_for(field, reason);
+    fn add_to_objects(&mut self, field: FieldId, access: Access, reason: &Reason, effect: Effect) {
+        let mut writers = self.stale.of_objects.get(&field).into_iter().flatten();
+        if !writers.any(|(known, mark)| *known == access && mark.effect >= effect) {
+            let mark = self.mark_for(field, reason).with(effect);
             self.stale.of_objects.entry(field).or_default().push((access, mark));
             self.stale.is_news = true;
         }
@@ -260,14 +263,22 @@ impl JudgedRun<'_> {
                         state.sharing.access(state.sharing.group_of(position), facts.program.owner_of(*field));
                     // An initialiser has only the objects that it makes or reads from static fields.
                     reader.constructs |= matches!(run.work[position].owner, Owner::Initialiser(_));
-                    stale.of_objects[field].iter().find(|(writer, _)| writer.meets(&reader)).map(|(_, mark)| mark)
+                    let met = stale.of_objects[field].iter().filter(|(writer, _)| writer.meets(&reader));
+                    met.map(|(_, mark)| mark).min_by_key(|mark| Reverse(mark.effect))
                 })
             };
             verdict.stale_hits.clear();
             for &method in &run.work[position].methods {
                 let Some((mark, fields)) = concerned.get(&method) else { continue };
                 let strong = mark.filter(|mark| mark.effect > Effect::Reflection);
-                let mark = strong.or_else(|| fields.iter().find_map(&mut of_object)).or(*mark);
+                // The way that it took shows whether it had an object of a class that it does not construct.
+                let has_read = |field: FieldId| {
+                    state.sharing.group_of(position).constructs(facts.program.owner_of(field))
+                        || run.may_have_read(facts.program, &run.work[position], method, field)
+                };
+                let of_read_object = |field: &FieldId| of_object(field).filter(|_| has_read(*field));
+                let of_objects = || fields.iter().filter_map(of_read_object).min_by_key(|mark| Reverse(mark.effect));
+                let mark = strong.or_else(of_objects).or(*mark);
                 verdict.stale_hits.extend(mark.map(|mark| Hit { method, mark: mark.clone() }));
             }
         });

@@ -113,11 +113,12 @@ fn a_class_is_still_selected_when_all_others_have_left_its_run() {
             .map(|(scope, _)| scope.class.clone())
             .filter(|class| is_other(class))
             .collect();
-        let dropped = selection(old, old, slice::from_ref(&subject.old.run), &Vec::from_iter(others)).carried;
+        let others = Vec::from_iter(others);
+        let dropped = selection(old, old, slice::from_ref(&subject.old.run), &others).carried;
         let mut replaced = subject.old.run.clone();
         retire(&mut replaced, |scope| is_other(&scope.class));
         let is_missed = |runs: &[Run]| {
-            let classes = selection(old, &subject.with_change(case), runs, &[]).classes;
+            let classes = selection(old, &subject.with_change(case), runs, &others).classes;
             let reason = classes.into_iter().find(|class| class.name == *last).and_then(|class| class.reason);
             // A class that always runs leaves nothing to carry.
             !runs.is_empty() && reason.is_none_or(|reason| reason == Reason::IncompleteRecording)

@@ -7,7 +7,7 @@ use firsthand_rundata::ScopeKind;
 
 use crate::support::{JUnit, Subject, due, hits, selection};
 
-const METHODS: usize = 120;
+const METHODS: usize = 240;
 const INPUTS: usize = 5;
 
 /// Each method leaves a trail in `out`, which its test gives the agent as a number of hits: one probe for each bit.

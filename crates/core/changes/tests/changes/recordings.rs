@@ -1,9 +1,9 @@
-//! Reasons, runs that vouch for nothing, and the rule by classes.
+//! Reasons, and runs that vouch for nothing.
 
 use std::slice;
 
-use firsthand_changes::{Cause, Changes, Member, Reason, Selection, select, select_by_class};
-use firsthand_rundata::{AccessKind, Dependency, Ending, Input, Run, ScopeId};
+use firsthand_changes::{Cause, Changes, Member, Reason, Selection, select};
+use firsthand_rundata::{AccessKind, Dependency, Ending, Input, Run, Scope, ScopeId, ScopeKind};
 
 use crate::cases::JUNIT5;
 use crate::support::{Case, changes, due, selection};
@@ -52,17 +52,6 @@ fn no_test_is_skipped_on_a_run_that_is_cut_or_old_or_of_other_class_files() {
 }
 
 #[test]
-fn the_rule_by_classes_takes_all_users_of_a_changed_class() {
-    let case = case("an_edit_runs");
-    let runs = slice::from_ref(&JUNIT5.old.run);
-    let new = JUNIT5.with_change(case);
-    let by_class = select_by_class(&changes(&JUNIT5.old.classes, &new, runs, &[]));
-    let of_case: Vec<_> = by_class.iter().filter(|class| case.has(class)).map(|class| class.simple_name()).collect();
-    assert_eq!(of_case, ["AddTest", "SizeTest"]);
-    assert_eq!(due(&selection(&JUNIT5.old.classes, &new, runs, &[])).iter().filter(|class| case.has(class)).count(), 1);
-}
-
-#[test]
 fn a_folder_that_the_search_for_tests_listed_counts_only_for_other_files_than_classes() {
     let old = &JUNIT5.old;
     let mut run = old.run.clone();
@@ -82,4 +71,49 @@ fn a_folder_that_the_search_for_tests_listed_counts_only_for_other_files_than_cl
     assert_eq!(due(&select(&of_classes)), due(&selection(&old.classes, &old.classes, &runs, &[])));
     let of_other_files = Changes { has_changed_apart_from_classes: &is_listing, ..of_classes };
     assert!(select(&of_other_files).classes.iter().all(|class| class.reason.is_some()));
+}
+
+#[test]
+fn a_template_concerns_only_the_tests_of_the_contexts_that_read_it() {
+    let classes = &JUNIT5.old.classes;
+    let [reader, sharer, other] = ["AFirstTest", "OtherTest", "ReaderTest"]
+        .map(|name| format!("{}.{name}", case("a_static_initialiser").package));
+    let recorded = |library: &str, file: &str| {
+        let mut run = JUNIT5.old.run.clone();
+        let [shared_context, other_context] = [add_scope(&mut run), add_scope(&mut run)];
+        let library = Some(library.to_owned());
+        let input = Input { kind: AccessKind::Read, target: file.to_owned(), digest: 1, left: None, library };
+        add_dependency(&mut run, &reader, Dependency::Input(input));
+        for (class, context) in [(&reader, shared_context), (&sharer, shared_context), (&other, other_context)] {
+            add_dependency(&mut run, class, Dependency::Context(context));
+        }
+        vec![run]
+    };
+    let are_due = |runs: &[Run]| {
+        let has_changed = |input: &Input| input.target.starts_with("web/");
+        let due = due(&select(&Changes { has_changed: &has_changed, ..changes(classes, classes, runs, &[]) }));
+        [&reader, &sharer, &other].map(|class| due.contains(class))
+    };
+    let template = recorded("org/thymeleaf", "web/page.html");
+    assert_eq!(are_due(&template), [true, true, false]);
+    assert_eq!(are_due(&recorded("org/unknown", "web/page.html")), [true; 3]);
+    assert_eq!(are_due(&recorded("org/springframework", "web/spring.factories")), [true; 3]);
+
+    let without_reader = selection(classes, classes, &template, &[reader.as_str().into()]).carried;
+    assert_eq!(are_due(&without_reader), [false, true, false]);
+    let without_context = selection(classes, classes, &without_reader, &[sharer.as_str().into()]).carried;
+    assert_eq!(are_due(&without_context), [false; 3]);
+}
+
+fn add_scope(run: &mut Run) -> ScopeId {
+    let id = ScopeId(run.scopes.last().unwrap().0.id.0 + 1);
+    run.scopes.push((Scope::unnamed(id, ScopeKind::Fixture), None));
+    id
+}
+
+fn add_dependency(run: &mut Run, class: &str, dependency: Dependency) {
+    let (scope, _) = run.scopes.iter().find(|(scope, _)| scope.class.as_str() == class).unwrap();
+    let footprints = run.footprints.as_mut().unwrap();
+    footprints.of_scopes.entry(scope.id).or_default().push(footprints.dependencies.len() as u32);
+    footprints.dependencies.push(dependency);
 }

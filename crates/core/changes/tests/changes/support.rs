@@ -117,7 +117,10 @@ impl Version {
                 builder = builder.test(&format!("{package}/{name}.java"), &format!("{head} {imports}\n{text}"));
             }
         }
-        let project = builder.compile();
+        Self::record(&builder.compile(), junit)
+    }
+
+    pub fn record(project: &Project, junit: JUnit) -> Self {
         let classes =
             ClassFiles { application: read_classes(&project.classes()), tests: read_classes(&project.test_classes()) };
         let started: Vec<_> = classes
@@ -144,7 +147,7 @@ impl Version {
     }
 }
 
-fn one_side(text: &str, side: usize) -> String {
+pub fn one_side(text: &str, side: usize) -> String {
     let mut pieces = text.split("[[");
     let mut chosen = pieces.next().unwrap().to_owned();
     for piece in pieces {
@@ -208,6 +211,13 @@ pub fn hits(runs: &[Run], is_wanted: impl Fn(&Scope) -> bool) -> BTreeMap<String
                     "{} {} line {:?} calls {:?} on {:?}",
                     call.caller.class, call.caller.name, call.line, call.callees, call.receiver
                 )
+            }
+            Some(Meaning::Inlined(line)) => {
+                format!("{} inlined line {}", run.inlined[line].class, run.inlined[line].line)
+            }
+            Some(Meaning::InlinedProbes(probes)) => {
+                let probes = &run.inlined_probes[probes];
+                format!("{} {} inlined probes {:?}", probes.class, probes.class_id, probes.planned)
             }
             other => format!("{other:?}"),
         };

@@ -16,8 +16,11 @@ pub struct Options {
     /// How many of each project's last commits `affected` replays
     #[arg(long, value_name = "N", default_value_t = 20)]
     pub commits: usize,
-    /// About how many killed mutants of each project `affected` applies
-    #[arg(long, value_name = "N", default_value_t = 450, value_parser = clap::value_parser!(u64).range(1..))]
+    /// `affected` times a full run under JaCoCo at every Nth commit, and holds those between against the last one
+    #[arg(long, value_name = "N", default_value = "1")]
+    pub jacoco_every: NonZeroUsize,
+    /// How many killed mutants of each project `affected` applies, if it has so many
+    #[arg(long, value_name = "N", default_value_t = 500, value_parser = clap::value_parser!(u64).range(1..))]
     pub mutants: u64,
     /// How many projects `affected` replays at once
     #[arg(long, value_name = "N", default_value = "1")]

@@ -6,12 +6,16 @@ use std::process::Command;
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
-use firsthand_testkit::{Profile, files, jacoco, maven, plugin, run};
+use firsthand_project::RunFolder;
+use firsthand_testkit::{Profile, files, jacoco, maven, run};
 use serde_json::Value;
 
 use crate::bench::maven_log;
 
 const DATA: &str = "target/firsthand";
+
+/// Its own, so that no other task replaces the plugin during a replay.
+pub const PLUGIN_VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), "-bench");
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Variant {
@@ -27,11 +31,14 @@ pub struct Checkout {
     variant: Variant,
 }
 
+#[derive(Clone)]
 pub struct Build {
     pub seconds: f64,
-    /// In Surefire's goals, which under Firsthand include selecting the tests.
+    /// In the goals of Surefire and of the tool, which select the tests, run them and write the report.
     pub test_seconds: f64,
     pub test_classes: usize,
+    /// Why most of those ran; empty for a full run.
+    pub reason: String,
 }
 
 impl Checkout {
@@ -42,8 +49,9 @@ impl Checkout {
         Self { root, logs: folder.join("logs").join(name), variant }
     }
 
-    pub fn root(&self) -> &Path {
-        &self.root
+    /// Those of every module.
+    pub fn run_folders(&self) -> Result<Vec<RunFolder>> {
+        Ok(firsthand_load::inputs::runs::folders(&[self.root.join(DATA)], None)?.runs)
     }
 
     /// Oldest first, along the first parents.
@@ -55,10 +63,23 @@ impl Checkout {
     }
 
     pub fn build_at(&self, commit: &str) -> Result<Build> {
+        self.go_to(commit)?;
+        self.build(commit)
+    }
+
+    /// So that the next build has no more to compile than in the other clones.
+    pub fn compile_at(&self, commit: &str) -> Result<()> {
+        self.go_to(commit)?;
+        let outcome = run(maven::command().current_dir(&self.root).arg("test-compile"));
+        ensure!(outcome.code == Some(0), "{commit} does not compile: {outcome}");
+        Ok(())
+    }
+
+    fn go_to(&self, commit: &str) -> Result<()> {
         self.git(&["checkout", "--quiet", "--force", commit]);
         let pom = self.root.join("pom.xml");
         files::write(&pom, with_profile(&files::read(&pom), &self.variant.plugin())?);
-        self.build(commit)
+        Ok(())
     }
 
     pub fn build(&self, log_name: &str) -> Result<Build> {
@@ -80,21 +101,25 @@ impl Checkout {
         ensure!(outcome.code == Some(0), "a build failed; {see_log}");
         let has_recorded = self.variant != Variant::Jacoco || log.contains("Analyzed bundle");
         ensure!(has_recorded, "JaCoCo recorded nothing, as when the POM has its own argLine; {see_log}");
-        let test_seconds = maven_log::seconds_in_goals(log, "surefire")?;
-        Ok(Build { seconds, test_seconds, test_classes: classes_run(log).len() })
+        let mut test_seconds = 0.0;
+        for plugin in ["surefire", "firsthand", "jacoco"] {
+            test_seconds += maven_log::seconds_in_goals(log, plugin)?;
+        }
+        Ok(Build { seconds, test_seconds, test_classes: classes_run(log).len(), reason: reason(log).to_owned() })
     }
 
-    pub fn report(&self) -> Value {
+    pub fn report(&self) -> Result<Value> {
         self.json_of("report", &[])
     }
 
     /// What a command of ours says of this checkout's recording.
-    pub fn json_of(&self, command: &str, arguments: &[&str]) -> Value {
+    pub fn json_of(&self, command: &str, arguments: &[&str]) -> Result<Value> {
         let json = self.logs.join(format!("{command}.json"));
         let mut firsthand = Command::new(Profile::release().cli());
         firsthand.current_dir(&self.root).args([command, "--data", DATA, "--json"]).arg(&json).args(arguments);
-        run(&mut firsthand).success();
-        files::read_json(&json)
+        let outcome = run(&mut firsthand);
+        ensure!(outcome.code == Some(0), "`firsthand {command}` failed: {outcome}");
+        Ok(files::read_json(&json))
     }
 
     fn git(&self, arguments: &[&str]) -> String {
@@ -108,7 +133,7 @@ impl Variant {
         let (artifact, version, executions) = match self {
             Variant::Affected | Variant::Full => (
                 "<groupId>dev.firsthand</groupId><artifactId>firsthand-maven-plugin</artifactId>",
-                plugin::VERSION,
+                PLUGIN_VERSION,
                 "<execution><goals><goal>record</goal></goals></execution>",
             ),
             Variant::Jacoco => (
@@ -144,6 +169,12 @@ fn classes_run(log: &str) -> BTreeSet<&str> {
     class_names.filter_map(|name| name.split('$').next()).collect()
 }
 
+/// From the line that says how many test classes ran.
+fn reason(log: &str) -> &str {
+    let mut lines = log.lines().rev().filter(|line| line.contains("Firsthand: ") && line.contains("test class"));
+    lines.find_map(|line| line.split_once("because ")).map_or("", |(_, reason)| reason.trim())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -152,6 +183,13 @@ mod tests {
     fn a_nested_class_counts_with_the_class_around_it() {
         let log = "1 [INFO] Running a.ATest\n2 [INFO] Running a.ATest$Empty\n3 [INFO] Running when empty\n4 [INFO] Running a.BTest";
         assert_eq!(Vec::from_iter(classes_run(log)), ["a.ATest", "a.BTest"]);
+    }
+
+    #[test]
+    fn the_reason_is_the_one_that_the_build_gives() {
+        let log =
+            "1 [INFO] Failed because of it\n2 [INFO] Firsthand: 1 of 3 test classes ran; most because Cart.add changed";
+        assert_eq!(reason(log), "Cart.add changed");
     }
 
     #[test]
