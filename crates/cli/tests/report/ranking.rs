@@ -21,7 +21,9 @@ static REPORT: LazyLock<Value> = LazyLock::new(|| RECORDED.report());
 #[test]
 fn a_rule_of_the_product_comes_before_lesser_gaps_of_its_size() {
     let all = each_finding(&REPORT).map(|finding| name(&finding["methods"][0]));
-    let order: Vec<_> = all.filter(|method| !method.starts_with("CodeReader")).collect();
+    let order: Vec<_> = all
+        .filter(|method| !["CodeReader", "Desk$Mail", "Desk.order"].iter().any(|other| method.starts_with(other)))
+        .collect();
     assert_eq!(order[0], "Desk$Discount.on", "{order:?}");
     for lesser in [
         "CountUtils.capped",
@@ -39,6 +41,7 @@ fn a_rule_of_the_product_comes_before_lesser_gaps_of_its_size() {
 fn what_a_maintainer_would_hardly_test_is_ranked_down() {
     for (method, minor) in [
         ("Desk$Cautious.half", "defensive"),
+        ("Desk$Mail.isLegacy", "deprecated"),
         ("Desk$Pair.get", "boilerplate"),
         ("Desk$Pair.sameValueAs", "boilerplate"),
         ("SampleDataLoader.load", "example"),
@@ -56,6 +59,14 @@ fn the_summary_shows_what_is_ranked_down_only_when_asked_for_more() {
     let by_default = summary(&[]);
     assert!(by_default.contains("Discount.on") && !by_default.contains("Cautious"), "{by_default}");
     assert!(summary(&["--top", "2"]).contains("Cautious"));
+}
+
+#[test]
+fn a_test_is_to_call_what_other_tests_or_the_application_call_in_the_same_way() {
+    let report = RECORDED.report_with(["--entry-point", "Check"]);
+    for method in ["Desk$Mail.remind", "Desk$Mail.accepts"] {
+        assert_eq!(finding_of(&report, method)["advice"], "add a test to DeskTest", "{method}");
+    }
 }
 
 #[test]

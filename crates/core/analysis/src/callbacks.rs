@@ -43,7 +43,9 @@ fn callback(classes: &[Class], graph: &CallGraph, id: MethodId, has_callers: boo
         return None;
     }
     if method.declaration.entry_point {
-        return Some(Callback::Framework);
+        // A validator that a controller asks by itself does not wait for the framework.
+        let awaits_own_caller = !method.reach().ran() && graph.is_called_by_own_type(id);
+        return (!awaits_own_caller).then_some(Callback::Framework);
     }
     if has_callers {
         // A wrapper that passes the library's call on makes no API of every implementation.

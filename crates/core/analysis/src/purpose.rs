@@ -9,7 +9,7 @@ use crate::{Class, Minor, camel_case_words, names};
 const FOLDERS: &[(Minor, &[&str])] = &[
     (Minor::Benchmark, &["benchmark", "benchmarks", "bench", "jmh", "perf", "microbench", "microbenchmarks"]),
     (Minor::Example, &[
-        "example", "examples", "sample", "samples", "demo", "demos", "tutorial", "playground", "sampledata", "demodata",
+        "example", "examples", "sample", "samples", "demo", "demos", "tutorial", "playground", "sampledata", "demodata", "dev",
     ]),
     (Minor::TestSupport, &[
         "test", "tests", "testing", "testkit", "testutil", "testutils", "testsupport", "testfixtures", "fixtures", "mock",
@@ -57,7 +57,8 @@ fn telling_words(class: &Class, path: Option<&str>) -> Vec<Word> {
             Some(Word { text: words.iter().find(|word| word.eq_ignore_ascii_case(wanted))?, purpose: *purpose })
         })
     };
-    let domain = ["com.example", "org.example"].into_iter().find_map(|domain| class.package().strip_prefix(domain));
+    let domain =
+        ["com.example", "org.example", "dev."].into_iter().find_map(|domain| class.package().strip_prefix(domain));
     let packages = domain.unwrap_or(class.package()).split('.');
     let depth = class.name.split('.').count();
     let folders = path.into_iter().flat_map(|path| path.rsplit('/').skip(depth)).flat_map(|folder| folder.split('-'));

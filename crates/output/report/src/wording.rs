@@ -65,7 +65,7 @@ pub(crate) fn problem(analysis: &Analysis<'_>, finding: &Finding, gap: Option<&G
             (true, true) => "; nothing calls it",
             (true, false) => "; only unused code calls it",
             // Its sibling shows what it is there for.
-            (false, true) if finding.kind != FindingKind::UntestedSibling => "; no application code calls it",
+            (false, true) if finding.kind != FindingKind::UntestedSibling => "; API that nothing in the project calls",
             (false, _) => "",
         };
     match finding.minor.and_then(label) {

@@ -135,11 +135,13 @@ fn of_condition(comparison: &Comparison, is_jump: bool, untested: Untested) -> C
         return Cost::of(GIVES_UP);
     }
     let is_found_value = matches!(comparison.left, Value::Local(_) | Value::Call(_));
+    let is_argument = matches!(comparison.left, Value::Parameter(_));
     Cost::of(match comparison.is_null_check() {
         true if is_found_value && effects.contains(Effects::THROWS_FOR_INPUT) => NOT_FOUND,
         true if effects.intersects(Effects::THROWS) => 0.45,
         true if untested.lines > 1 => 0.85,
         true => 0.6,
+        false if is_argument && effects.contains(Effects::THROWS_FOR_INPUT) => 0.7,
         false if effects.contains(Effects::THROWS_OTHER) => 0.8,
         false => 1.0,
     })

@@ -20,6 +20,14 @@ impl Analysis<'_> {
             .or(class.outline.deprecated.then_some(Minor::Deprecated))
             .or_else(|| of_method(class, id.method, MAX_DEPTH))
             .or_else(|| serves_main().then_some(Minor::Main))
+            .or_else(|| self.overrides_deprecated(id).then_some(Minor::Deprecated))
+    }
+
+    fn overrides_deprecated(&self, id: MethodId) -> bool {
+        let own = &self[id].declaration;
+        let supertypes = self.call_graph.lineage(id.class)[1..].iter();
+        let mut inherited = supertypes.flat_map(|supertype| self.classes[*supertype].virtual_methods());
+        own.is_virtual() && inherited.any(|(_, above)| above.deprecated && above.matches(own))
     }
 }
 
@@ -43,7 +51,7 @@ fn by_declaration(method: &Method) -> Option<Minor> {
         |route: &str| route.strip_prefix("event ").is_some_and(|event| START_UP_EVENTS.contains(&event));
     match (method.name(), method.descriptor()) {
         _ if method.body.purpose.is_some() => method.body.purpose,
-        _ if method.deprecated => Some(Minor::Deprecated),
+        _ if method.declaration.deprecated => Some(Minor::Deprecated),
         _ if is_main(method) => Some(Minor::Main),
         _ if method.fills_in_defaults() => Some(Minor::Boilerplate),
         _ if method.body.effects.contains(Effects::TESTS) => Some(Minor::TestSupport),

@@ -25,6 +25,7 @@ pub(super) fn class(
             access: member.access | if member.is(access::SYNTHETIC) { access::SYNTHETIC } else { 0 },
             bridged: bridges.get(&member.signature()).cloned().unwrap_or_default(),
             entry_point: entry_points::is_entry_point(class, member, options)?,
+            deprecated: member.attribute("Deprecated").is_some(),
             overrides_library: false,
             name: member.name().to_owned(),
             descriptor: member.descriptor().to_owned(),
@@ -80,7 +81,6 @@ pub(super) fn class(
             kotlin_internal: kotlin
                 .as_ref()
                 .is_some_and(|kotlin| kotlin.is_internal(member.name(), member.descriptor())),
-            deprecated: member.attribute("Deprecated").is_some(),
             annotated: names_annotations
                 && names::has_annotation_named(&class.annotations_of(member)?, &options.excuse_annotations),
         }));

@@ -120,6 +120,14 @@ impl Class {
             && runtimes.iter().any(extends)
     }
 
+    /// Whether a test can call one of its methods as tests call the others: a public one, or from the same package.
+    pub fn is_open_to_tests(&self, method: &Method) -> bool {
+        let is_of_package = |method: &Method| method.is_package_local() && method.declaration.is_virtual();
+        let is_tested_from_package =
+            || self.methods.iter().any(|other| is_of_package(other) && other.called_directly());
+        !method.is_package_local() || (is_of_package(method) && is_tested_from_package())
+    }
+
     /// Whether any of its methods did, reported or not.
     pub(crate) fn has_run(&self) -> bool {
         self.methods.iter().any(|method| method.reach().ran())

@@ -9,6 +9,7 @@ pub(crate) struct Declaration {
     pub descriptor: String,
     /// The descriptors of the bridges that lead here.
     pub bridged: Vec<String>,
+    pub deprecated: bool,
     /// Whether a framework calls it, be it for a request or not.
     pub entry_point: bool,
     /// Whether the agent saw that it overrides a method of a library other than the JDK.

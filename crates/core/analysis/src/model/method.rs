@@ -51,7 +51,6 @@ pub struct Method {
     /// As far as probes tell, also where `fine_counts` is `None`.
     pub(crate) probed: FineCounts,
     pub(crate) kotlin_internal: bool,
-    pub(crate) deprecated: bool,
     /// Whether it has an annotation that the user named as an excuse.
     pub(crate) annotated: bool,
 }

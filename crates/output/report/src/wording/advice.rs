@@ -54,10 +54,10 @@ pub fn advice_on(analysis: &Analysis<'_>, id: MethodId, beside: Option<ScopeRef>
     }
     let add_a_test = add_a_test(analysis, beside);
     if !method.reach().ran() {
-        return match method.is_package_local() {
-            true => Some(Phrase::from("it is not public: ") + add_a_test + " that runs a caller"),
-            false if beside.is_some() => Some(add_a_test),
-            false => Some(add_a_test + " that calls it"),
+        return match analysis.classes[id.class].is_open_to_tests(method) {
+            false => Some(Phrase::from("it is not public: ") + add_a_test + " that runs a caller"),
+            true if beside.is_some() => Some(add_a_test),
+            true => Some(add_a_test + " that calls it"),
         };
     }
     Some(match lines_to_reach(method) {
