@@ -1,10 +1,12 @@
 //! `firsthand mutate` on small projects, with real JVMs, real test frameworks and the real PIT.
 
 mod budget;
+mod choice;
 mod contexts;
 mod frameworks;
 mod hazards;
 mod history;
+mod kotlin;
 mod operators;
 mod outside;
 mod sharing;
@@ -75,7 +77,7 @@ impl Mutated {
         }
         let mut marked = 0;
         let mut wrong = Vec::new();
-        for file in files::with_extension(&project.sources(), "java") {
+        for file in ["java", "kt"].iter().flat_map(|extension| files::with_extension(&project.sources(), extension)) {
             for (number, line) in (1..).zip(files::read(&file).lines()) {
                 let Some((_, expected)) = line.split_once(" //:") else { continue };
                 let found = found.remove(&(file.clone(), number)).unwrap_or_default().join(", ");

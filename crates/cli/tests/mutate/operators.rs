@@ -1,3 +1,4 @@
+use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use firsthand_testkit::browser::Browser;
@@ -31,10 +32,16 @@ fn each_operator_makes_its_mutants_and_machinery_logging_and_equivalents_get_non
 fn every_mutant_of_pits_is_ours_with_the_same_name_and_verdict() {
     let out = PROJECT.root().join("target/pit");
     let mut java = pit::command(&PROJECT.class_path(), &PROJECT.classes(), &PROJECT.sources(), &out);
-    run(java.args(["--targetClasses", "calc.*", "--targetTests", "calc.*"])).success();
+    let mutators = format!("{},STRONGER", pit::OPERATORS);
+    run(java.args(["--mutators", &mutators, "--targetClasses", "calc.*", "--targetTests", "calc.*"])).success();
     let mut theirs = pit::read(&out.join("mutations.xml"));
-    let ours = pit::read(&RUN.recording.data().join("mutations.xml"));
+    let recording = PROJECT.prepare_with(["--jvm-option=-Xverify:all"]);
+    recording.jvm().junit4(&["calc.CalcTest"]).run().success();
+    mutate(&recording, &["--mutators", &mutators]);
+    let ours = pit::read(&recording.data().join("mutations.xml"));
+    let kinds = |verdicts: &pit::Verdicts| BTreeSet::from_iter(verdicts.keys().map(|id| id.mutator.clone()));
     assert!(theirs.len() > 60);
+    assert_eq!(kinds(&ours), kinds(&theirs));
     theirs.retain(|id, status| ours.get(id) != Some(status));
     // PIT does not see that `steps * 1` and `steps / 1` are the same.
     let left: Vec<_> =

@@ -48,7 +48,7 @@ fn a_path_in_a_resource_does_not_let_a_mutant_into_the_checkout_on_this_jdk() {
 
     let mutated = mutate(&record(&project, &[]), &[]);
     assert!(mutated.left_out().is_empty(), "{}", mutated.outcome);
-    assert_eq!(mutated.mutants().len(), 1);
+    assert_eq!(mutated.mutants().len(), 2);
     assert_eq!(files::snapshot(&data), before);
 }
 
@@ -63,7 +63,7 @@ fn a_refused_mutant_is_unjudged_while_another_of_its_tests_is_red() {
     let option = property("store", store.path());
     let recording = project.prepare_with([format!("--jvm-option={option}")]);
     recording.jvm().after([option]).junit4(&["AppTest"]).run();
-    assert_eq!(mutate(&recording, &[]).tally(), "unjudged 1");
+    assert_eq!(mutate(&recording, &[]).tally(), "no_coverage 1, unjudged 1");
 }
 
 #[test]

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use firsthand_analysis::Analysis;
 use firsthand_classfile::ClassName;
-use firsthand_mutants::{Mutant, MutationResult, Operator, Verdict};
+use firsthand_mutants::{Mutant, MutationResult, Operator, Selection, Verdict};
 use firsthand_project::Project;
 use firsthand_worker::{Code, Context, Result};
 
@@ -23,7 +23,9 @@ pub fn run(
     class_path: &SuiteClassPath,
     code: Code,
 ) -> Result<Verdicts> {
-    let mut mutants = firsthand_mutants::all_of(analysis, evaluator.context.classes, |id| !analysis[id].is_silenced());
+    let mut mutants = firsthand_mutants::all_of(analysis, evaluator.context.classes, &Selection::default(), |id| {
+        !analysis[id].is_silenced()
+    });
     if evaluator.samples_mutants {
         mutants = sample(&mutants, analysis);
     }

@@ -9,18 +9,18 @@ use firsthand_load::Analysed;
 use firsthand_load::context::ContextParts;
 use firsthand_load::inputs::{self, Inputs};
 use firsthand_load::sources::OnDisk;
-use firsthand_mutants::{LeftOut, LeftOutReason, Mutant, Results, Score};
+use firsthand_mutants::{LeftOut, LeftOutReason, Mutant, Results, Score, Selection};
 use firsthand_report::{Notice, Severity, count};
 use firsthand_worker::{Code, Context, Deadline, Error, Result, no_progress};
 use rayon::prelude::*;
 
 use crate::history::{History, HistoryWriter};
-use crate::options::{HistoryOptions, Options};
+use crate::options::{HistoryOptions, MutantChoice, Options};
 use crate::progress::Progress;
 use crate::verdicts::{self, Outcome};
 
 pub fn run(options: &Options, context: Context<'_>, plan: &Plan) -> Result<Outcome> {
-    let mutants = mutants_of(context, |method| plan.is_class_chosen[method.class]);
+    let mutants = mutants_of(context, &plan.selection, |method| plan.is_class_chosen[method.class]);
     if let Some(writer) = &plan.writer {
         let code = Code::ProjectTests;
         return verdicts::reuse_or_run(options, context, mutants, code, &plan.history, writer, &plan.progress);
@@ -41,6 +41,7 @@ pub fn run(options: &Options, context: Context<'_>, plan: &Plan) -> Result<Outco
 pub struct Plan {
     /// For each of the analysis's classes.
     is_class_chosen: Vec<bool>,
+    selection: Selection,
     history: History,
     /// `None` in a merge.
     writer: Option<HistoryWriter>,
@@ -51,6 +52,7 @@ impl Plan {
     /// `data` are the data folders. The analysis gets a notice if the history is damaged.
     pub fn new(options: &Options, data: &[PathBuf], analysed: &mut Analysed<'_>) -> Result<Self> {
         let is_class_chosen = analysed.classes_named(&options.class)?;
+        let mut selection = options.choice.selection()?;
         let folders = options.history.folders(data);
         let file_name = match options.shard {
             Some(shard) => format!("shard-{}-of-{}", shard.number, shard.count),
@@ -58,12 +60,18 @@ impl Plan {
         };
         let writer = if options.merge { None } else { Some(HistoryWriter::open(&folders[0], &file_name)?) };
         let progress = Arc::new(Progress::until(Deadline::after(options.budget)));
+        if let Some(writer) = &writer {
+            writer.add_choice(&options.choice)?;
+        }
         if options.fresh {
-            return Ok(Self { is_class_chosen, history: History::default(), writer, progress });
+            return Ok(Self { is_class_chosen, selection, history: History::default(), writer, progress });
         }
         let history = History::read(&folders)?;
         note_damage(history.damaged_lines + writer.as_ref().map_or(0, |writer| writer.damaged_lines), analysed);
-        Ok(Self { is_class_chosen, history, writer, progress })
+        if options.merge && options.choice == MutantChoice::default() {
+            selection = stored_selection(&history, true, analysed)?;
+        }
+        Ok(Self { is_class_chosen, selection, history, writer, progress })
     }
 
     /// Of the [`run`] that follows this plan.
@@ -92,14 +100,27 @@ impl HistoryOptions {
         };
         note_damage(history.damaged_lines, analysed);
         if needed || !history.is_empty() {
+            let selection = stored_selection(&history, needed, analysed)?;
             // It records nothing, and so needs no agent.
             let parts = ContextParts::new(inputs, Path::new(""))?;
             let context = parts.context(&analysed.analysis, &no_progress);
-            let outcome = verdicts::reuse(context, mutants_of(context, |_| true), &history)?;
+            let outcome = verdicts::reuse(context, mutants_of(context, &selection, |_| true), &history)?;
             analysed.take_in(outcome.results, inputs);
         }
         Ok(())
     }
+}
+
+/// That of the latest run. Where it `is_scored`, the analysis gets a notice unless that is the standard one.
+fn stored_selection(history: &History, is_scored: bool, analysed: &mut Analysed<'_>) -> Result<Selection> {
+    let choice = history.choice.clone().unwrap_or_default();
+    if let Some(words) = choice.words().filter(|_| is_scored) {
+        let message = format!("the mutants are those of the latest `mutate`, {words}");
+        analysed.notices.push(Notice::new(Severity::Note, "chosen_mutants", message));
+    }
+    let unusable =
+        |error| Error::Input(format!("run `firsthand mutate` again, since its history is of no use: {error}"));
+    choice.selection().map_err(unusable)
 }
 
 fn note_damage(damaged_lines: usize, analysed: &mut Analysed<'_>) {
@@ -112,9 +133,11 @@ fn note_damage(damaged_lines: usize, analysed: &mut Analysed<'_>) {
 }
 
 /// Silenced methods get none.
-fn mutants_of(context: Context<'_>, wanted: impl Fn(MethodId) -> bool) -> Vec<Mutant> {
+fn mutants_of(context: Context<'_>, selection: &Selection, wanted: impl Fn(MethodId) -> bool) -> Vec<Mutant> {
     let analysis = context.analysis;
-    firsthand_mutants::all_of(analysis, context.classes, |method| !analysis[method].is_silenced() && wanted(method))
+    firsthand_mutants::all_of(analysis, context.classes, selection, |method| {
+        !analysis[method].is_silenced() && wanted(method)
+    })
 }
 
 /// That no test can be run again is a fault of the set-up, also without a rule.

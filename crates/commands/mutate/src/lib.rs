@@ -17,6 +17,7 @@ mod flakiness;
 mod flaky_killers;
 mod history;
 mod infection;
+mod inlined;
 mod new_tests;
 mod options;
 mod portion;

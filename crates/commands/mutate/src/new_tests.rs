@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use firsthand_classfile::{ClassFile, InternalName, MethodRef};
-use firsthand_mutants::Mutation;
+use firsthand_mutants::{Mutation, Selection};
 use firsthand_worker::{Code, Deadline, Result, Selector, Supervisor, Test};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
@@ -85,7 +85,7 @@ fn mutants_of_targets<'t>(supervisor: &Supervisor, tests: &'t [NewTest]) -> Resu
     for (test, new) in tests.iter().enumerate() {
         let target = &new.target;
         let Some(class) = classes.iter().find(|class| class.name() == target.class) else { continue };
-        for mutation in firsthand_mutants::of_class(class).unwrap_or_default() {
+        for mutation in firsthand_mutants::of_class(class, &Selection::default()).unwrap_or_default() {
             let method = &class.methods[mutation.member];
             if method.name() == target.name && method.descriptor() == target.descriptor {
                 mutants.push(TargetMutant { id: mutants.len() as MutantId + 1, test, class: &target.class, mutation });

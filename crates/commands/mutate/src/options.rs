@@ -6,7 +6,9 @@ use std::time::Duration;
 
 use clap::builder::TypedValueParser;
 use firsthand_gates::{Counter, Rule};
-use firsthand_worker::Shard;
+use firsthand_mutants::Selection;
+use firsthand_worker::{Error, Result, Shard};
+use serde::{Deserialize, Serialize};
 
 const DEFAULT_TIMEOUT_SECONDS: &str = "5";
 
@@ -19,6 +21,8 @@ pub struct Options {
     /// Mutate only the methods that changed since the merge base with this Git branch or commit
     #[arg(long, value_name = "REF")]
     pub changed_since: Option<String>,
+    #[command(flatten)]
+    pub choice: MutantChoice,
     /// Fail unless the tests detect this share of the mutants, as 80% or 0.8
     #[arg(long, value_name = "RATIO", value_parser = |text: &str| Rule::on(Counter::MutationScore, text))]
     pub min_mutation_score: Option<Rule>,
@@ -54,6 +58,7 @@ impl Default for Options {
         Self {
             class: Vec::new(),
             changed_since: None,
+            choice: MutantChoice::default(),
             min_mutation_score: None,
             history: HistoryOptions::default(),
             fresh: false,
@@ -63,6 +68,33 @@ impl Default for Options {
             threads: None,
             timeout: Duration::from_secs(DEFAULT_TIMEOUT_SECONDS.parse().expect("it is a number")),
         }
+    }
+}
+
+// The history stores this, so that other commands list the same mutants.
+#[derive(Debug, Clone, Default, PartialEq, Eq, clap::Args, Serialize, Deserialize)]
+#[group(id = "choice")]
+pub struct MutantChoice {
+    /// Operators or groups by PIT's names, such as STRONGER, MATH or -MATH; EXTREME only empties whole methods
+    /// (repeatable) [default: STANDARD]
+    #[arg(long, value_name = "NAMES", value_delimiter = ',', allow_hyphen_values = true)]
+    mutators: Vec<String>,
+    /// Treat calls of this package, class or Class#method as logging, which has no mutants (repeatable)
+    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    avoid_calls_to: Vec<String>,
+}
+
+impl MutantChoice {
+    pub(crate) fn selection(&self) -> Result<Selection> {
+        Selection::new(&self.mutators, &self.avoid_calls_to).map_err(Error::Input)
+    }
+
+    /// `with the mutators STRONGER and without calls to shop.Audit`. `None` if the user has chosen nothing.
+    pub(crate) fn words(&self) -> Option<String> {
+        let listed =
+            |words: &str, names: &[String]| (!names.is_empty()).then(|| format!("{words} {}", names.join(",")));
+        let parts = [listed("with the mutators", &self.mutators), listed("without calls to", &self.avoid_calls_to)];
+        Some(Vec::from_iter(parts.into_iter().flatten()).join(" and ")).filter(|words| !words.is_empty())
     }
 }
 

@@ -4,7 +4,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use firsthand_classfile::{
-    ClassFile, ClassName, Code, CodeEditor, Constant, Insn, MemberRef, MethodDescriptor, Operand, Pool, Result, op,
+    ClassFile, ClassName, Code, CodeEditor, Constant, Insn, MemberRef, MethodDescriptor, Operand, Pool, Result, Switch,
+    op,
 };
 use firsthand_mutants::{Edit, Mutation, ReturnValue, opcodes};
 
@@ -65,6 +66,7 @@ fn write_method(
         pool: &mut class.pool,
         return_type: MethodDescriptor::parse(&descriptor)?.returns,
         without_switch: BTreeSet::new(),
+        is_entry_diverted: false,
     };
     if is_initialiser {
         writer.report_initialisation(&class_name)?;
@@ -77,8 +79,11 @@ fn write_method(
             by_place.entry(place).or_default().push(Switched { id, edit: &mutation.edit });
         }
     }
-    for (place, mutants) in by_place {
+    for (place, mut mutants) in by_place {
+        writer.switch_inlined_results(&mut mutants)?;
+        writer.switch_body(&mut mutants)?;
         match code.insns[place].jump_target() {
+            Some(_) if mutants.is_empty() => {}
             Some(target) => writer.switch_jump(place, target, &mutants)?,
             None => writer.switch_instruction(place, &mutants)?,
         }
@@ -103,12 +108,12 @@ struct MethodWriter<'w, 'c, 'p> {
     pool: &'w mut Pool<'p>,
     return_type: &'w str,
     without_switch: BTreeSet<MutantId>,
+    is_entry_diverted: bool,
 }
 
 impl MethodWriter<'_, '_, '_> {
     fn report_initialisation(&mut self, class_name: &str) -> Result<()> {
-        let text = self.pool.add_utf8(class_name)?;
-        let push_name = Insn::new(op::LDC, Operand::Pool(self.pool.add(Constant::String(text))?));
+        let push_name = self.push_text(class_name)?;
         let report = self.call(ISOLATED_LOADER, "onInitialise", "(Ljava/lang/String;)V")?;
         self.editor.on_entry([push_name, report]);
         Ok(())
@@ -130,7 +135,37 @@ impl MethodWriter<'_, '_, '_> {
         Ok(())
     }
 
-    /// One call decides the jump. It can negate the condition, or move its boundary.
+    /// Takes the mutants that exchange the result of a copy of an inline function.
+    fn switch_inlined_results(&mut self, mutants: &mut Vec<Switched<'_>>) -> Result<()> {
+        for mutant in mutants.extract_if(.., |mutant| matches!(mutant.edit, Edit::InlinedResult { .. })) {
+            if let Edit::InlinedResult { value, exit, descriptor } = mutant.edit {
+                let code = self.either_result(mutant.id, *value, descriptor)?;
+                exit.insert(&mut self.editor, code);
+            }
+        }
+        Ok(())
+    }
+
+    /// Takes the mutants that empty the method. They share one diversion.
+    fn switch_body(&mut self, mutants: &mut Vec<Switched<'_>>) -> Result<()> {
+        let emptying: Vec<_> = mutants.extract_if(.., |mutant| matches!(mutant.edit, Edit::EmptyBody(_))).collect();
+        let Some((first, others)) = emptying.split_first() else { return Ok(()) };
+        let mut test = self.is_active(first.id)?;
+        let mut body = first.edit.replacement(&self.code.insns[0], self.pool)?; // result
+        let exit = body.pop();
+        for other in others {
+            test.extend(self.is_active(other.id)?);
+            test.push(Insn::simple(op::IOR));
+            if let Edit::EmptyBody(Some(value)) = *other.edit {
+                body.extend(self.either_result(other.id, value, self.return_type)?); // either
+            }
+        }
+        self.editor.divert(0, test, body.into_iter().chain(exit));
+        self.is_entry_diverted = true;
+        Ok(())
+    }
+
+    /// One call decides the jump. It can negate the condition, or move its boundary. Further ones can fix its outcome.
     fn switch_jump(&mut self, place: usize, target: usize, mutants: &[Switched<'_>]) -> Result<()> {
         // For ==, !=, <, >=, > and <=, which is the order of the opcodes: bits for less, equal and greater.
         const RELATIONS: [i16; 6] = [0b010, 0b101, 0b001, 0b110, 0b100, 0b011];
@@ -141,8 +176,15 @@ impl MethodWriter<'_, '_, '_> {
         };
         let negated = swapping_to(opcodes::negated_jump(jump)).unwrap_or(NO_MUTANT);
         let other_boundary = swapping_to(opcodes::jump_with_other_boundary(jump)).unwrap_or(NO_MUTANT);
-        self.without_switch
-            .extend(mutants.iter().map(|mutant| mutant.id).filter(|id| ![negated, other_boundary].contains(id)));
+        let mut fixing = Vec::new();
+        for mutant in mutants.iter().filter(|mutant| ![negated, other_boundary].contains(&mutant.id)) {
+            if let Edit::FixJump { is_taken, .. } = *mutant.edit {
+                fixing.push(Insn::push(is_taken.into())); // jumps, fixed
+                fixing.extend(self.compute(NumberType::INT, Operation::FIRST, Operation::SECOND, mutant.id)?); // jumps
+            } else {
+                self.without_switch.insert(mutant.id);
+            }
+        }
 
         let (first_of_family, implied_operand, operand_type) = match jump {
             op::IFEQ..=op::IFLE => (op::IFEQ, Some(op::ICONST_0), "I"),
@@ -156,6 +198,7 @@ impl MethodWriter<'_, '_, '_> {
         code.push(self.push_id(negated)?);
         code.push(self.push_id(other_boundary)?); // a, b, relation, id, id
         code.push(self.call(MUTANT_SWITCH, "compare", &format!("({operand_type}{operand_type}III)Z"))?); // jumps
+        code.extend(fixing);
         self.editor.before(place, code);
         self.editor.replace(place, Insn::new(op::IFNE, Operand::Jump(target)));
         Ok(())
@@ -163,10 +206,18 @@ impl MethodWriter<'_, '_, '_> {
 
     /// Any number of mutants can exchange a returned value, but only one can take the instruction's place.
     fn switch_instruction(&mut self, place: usize, mutants: &[Switched<'_>]) -> Result<()> {
-        let mut is_replaced = false;
+        let mut is_replaced = place == 0 && self.is_entry_diverted;
         for &mutant in mutants {
             match *mutant.edit {
-                Edit::Return(value) if value != ReturnValue::Null => self.exchange_result(place, mutant.id, value)?,
+                Edit::Return(value) if value != ReturnValue::Null => {
+                    let code = self.either_result(mutant.id, value, self.return_type)?;
+                    self.editor.before(place, code);
+                }
+                Edit::SwapDefault => {
+                    let switch = self.code.insns[place].switch().expect("only a switch has a default");
+                    let code = self.either_key(mutant.id, switch)?;
+                    self.editor.before(place, code);
+                }
                 _ if is_replaced => drop(self.without_switch.insert(mutant.id)),
                 _ => {
                     self.replace_instruction(place, mutant)?;
@@ -177,18 +228,34 @@ impl MethodWriter<'_, '_, '_> {
         Ok(())
     }
 
-    fn exchange_result(&mut self, place: usize, id: MutantId, value: ReturnValue) -> Result<()> {
+    /// Takes a result of that type from the stack, and leaves it or the value.
+    fn either_result(&mut self, id: MutantId, value: ReturnValue, descriptor: &str) -> Result<Vec<Insn>> {
         let mut code = value.push(self.pool)?; // result, value
-        if let Some(class) = self.return_type.strip_prefix('L').and_then(|rest| rest.strip_suffix(';')) {
+        if value.return_opcode() == op::ARETURN {
+            let class = descriptor.strip_prefix('L').and_then(|rest| rest.strip_suffix(';')).unwrap_or(descriptor);
             code.push(self.push_id(id)?);
             code.push(self.call(MUTANT_SWITCH, "choose", &format!("({OBJECT}{OBJECT}I){OBJECT}"))?); // either
             code.push(Insn::new(op::CHECKCAST, Operand::Pool(self.pool.add_class(class)?)));
         } else {
-            let number_type = NumberType::at(self.code.insns[place].op - op::IRETURN);
+            let number_type = NumberType::at(value.return_opcode() - op::IRETURN);
             code.extend(self.compute(number_type, Operation::FIRST, Operation::SECOND, id)?); // either
         }
-        self.editor.before(place, code);
-        Ok(())
+        Ok(code)
+    }
+
+    /// Takes a switch's key from the stack, and leaves it or one that leads where the mutant does.
+    fn either_key(&mut self, id: MutantId, switch: &Switch) -> Result<Vec<Insn>> {
+        let cases = switch.cases.iter().filter(|(_, target)| *target != switch.default);
+        let keys: Vec<_> = cases.map(|(key, _)| *key).collect();
+        let other_key = (0..=i32::MAX).find(|key| !keys.contains(key)).expect("no method has room for all keys");
+        let listed = Vec::from_iter(keys.iter().map(i32::to_string)).join(",");
+        Ok(vec![
+            self.push_text(&format!(",{listed},"))?,
+            self.push_int(keys[0])?,
+            self.push_int(other_key)?,
+            self.push_id(id)?, // key, keys, first key, other key, id
+            self.call(MUTANT_SWITCH, "swapDefault", "(ILjava/lang/String;III)I")?, // key
+        ])
     }
 
     /// Where it can, the switch also tells whether the mutant would change the value.
@@ -205,7 +272,7 @@ impl MethodWriter<'_, '_, '_> {
             let nullifies = self.call(MUTANT_SWITCH, "nullifies", &format!("({OBJECT}I)Z"))?;
             vec![Insn::simple(op::DUP), self.push_id(id)?, nullifies]
         } else {
-            vec![self.push_id(id)?, self.call(MUTANT_SWITCH, "isActive", "(I)Z")?]
+            self.is_active(id)?
         };
         self.editor.divert(place, test, edit.replacement(insn, self.pool)?);
         Ok(())
@@ -256,10 +323,23 @@ impl MethodWriter<'_, '_, '_> {
         Ok([operations, push_id, self.call(MUTANT_SWITCH, "compute", &format!("({number}{number}II){number}"))?])
     }
 
+    fn is_active(&mut self, id: MutantId) -> Result<Vec<Insn>> {
+        Ok(vec![self.push_id(id)?, self.call(MUTANT_SWITCH, "isActive", "(I)Z")?])
+    }
+
+    fn push_text(&mut self, text: &str) -> Result<Insn> {
+        let text = self.pool.add_utf8(text)?;
+        Ok(Insn::new(op::LDC, Operand::Pool(self.pool.add(Constant::String(text))?)))
+    }
+
     fn push_id(&mut self, id: MutantId) -> Result<Insn> {
-        match i16::try_from(id) {
+        self.push_int(id as i32)
+    }
+
+    fn push_int(&mut self, value: i32) -> Result<Insn> {
+        match i16::try_from(value) {
             Ok(small) => Ok(Insn::push(small)),
-            Err(_) => Ok(Insn::new(op::LDC, Operand::Pool(self.pool.add(Constant::Integer(id as i32))?))),
+            Err(_) => Ok(Insn::new(op::LDC, Operand::Pool(self.pool.add(Constant::Integer(value))?))),
         }
     }
 
@@ -309,6 +389,7 @@ impl Operation {
 
 #[cfg(test)]
 mod tests {
+    use firsthand_mutants::Selection;
     use firsthand_project::ClassRoots;
     use firsthand_testkit::{Jdk, Project, class_path, files, maven, run};
 
@@ -322,18 +403,22 @@ mod tests {
         let roots = ClassRoots::open(&jars).unwrap();
         let mut names = Vec::new();
         let mut mutant_count = 0;
+        // A mutant that empties its method leaves no room for one that replaces the first instruction.
+        let selections = [["STANDARD", "STRONGER"], ["EXTREME", "RETURNS"]]
+            .map(|groups| Selection::new(&groups.map(str::to_owned), &[]).unwrap());
         for entry in roots.list().unwrap().iter().filter(|entry| entry.file.starts_with("org/")) {
             let bytes = entry.read().unwrap();
             let class = ClassFile::parse(&bytes).unwrap();
             let name = class.name().replace('/', ".");
-            let mutations = firsthand_mutants::of_class(&class).unwrap();
+            let mutations =
+                firsthand_mutants::of_class(&class, &selections[usize::from(names.len() % 4 == 0)]).unwrap();
             if mutations.is_empty() || names.contains(&name) {
                 continue;
             }
             let schemata = write(&class, &Vec::from_iter((40_000..).zip(&mutations)), true).unwrap();
             assert_eq!(schemata.without_switch, [0; 0], "{}", entry.file);
             files::write(&scratch.path().join("all").join(&entry.file), schemata.bytes);
-            let with_one = firsthand_mutants::class_with(&class, &mutations[names.len() % mutations.len()]).unwrap();
+            let with_one = firsthand_mutants::class_with(&class, &[&mutations[names.len() % mutations.len()]]).unwrap();
             files::write(&scratch.path().join("one").join(&entry.file), with_one);
             names.push(name);
             mutant_count += mutations.len();
@@ -365,7 +450,7 @@ mod tests {
         let project = Project::builder().main("Sum.java", source).compile();
         let bytes = std::fs::read(project.classes().join("Sum.class")).unwrap();
         let class = ClassFile::parse(&bytes).unwrap();
-        let subtract = firsthand_mutants::of_class(&class).unwrap().remove(0);
+        let subtract = firsthand_mutants::of_class(&class, &Selection::default()).unwrap().remove(0);
         let multiply = Mutation { edit: Edit::Swap { from: op::IADD, to: op::IMUL }, ..subtract.clone() };
         let other_constant =
             Mutation { places: vec![1], edit: Edit::Swap { from: op::ICONST_3, to: op::ICONST_5 }, ..subtract.clone() };

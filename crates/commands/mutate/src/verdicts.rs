@@ -4,12 +4,12 @@ use firsthand_mutants::{EarlyEnd, LeftOut, LeftOutReason, Mutant, MutationResult
 use firsthand_worker::{Code, Context, Result, Scratch};
 use rayon::prelude::*;
 
-use crate::class_files;
 use crate::history::{History, HistoryWriter, IncrementalAnalysis};
 use crate::options::Options;
 use crate::progress::Progress;
 use crate::projects::AllProjects;
 use crate::suite::Suite;
+use crate::{class_files, inlined};
 
 #[derive(Debug)]
 pub struct Outcome {
@@ -88,7 +88,10 @@ fn with_suites<T>(context: Context<'_>, work: impl FnOnce(&[Suite<'_>]) -> Resul
     work(&suites)
 }
 
-fn from_history(incremental: &IncrementalAnalysis<'_>, suites: &[Suite<'_>], mutants: Vec<Mutant>) -> Outcome {
+fn from_history(incremental: &IncrementalAnalysis<'_>, suites: &[Suite<'_>], mut mutants: Vec<Mutant>) -> Outcome {
+    for suite in suites {
+        inlined::drop_impossible(&mut mutants, &suite.graph);
+    }
     let look_up = |mutant| MutationResult { verdict: incremental.stored_verdict(&mutant), mutant };
     let mutants: Vec<_> = mutants.into_par_iter().map(look_up).collect();
     let reused = mutants.iter().filter(|result| result.verdict.is_some()).count();

@@ -47,6 +47,27 @@ pub(crate) fn around(
     Ok(found)
 }
 
+impl ClassFile<'_> {
+    /// The descriptor of the value on top of the stack before an instruction, as the verifier sees it: a `boolean` is
+    /// an `I`. `None` for an empty stack, for `null` and for an object whose constructor has not run.
+    pub fn top_of_stack(&self, method: usize, code: &Code, at: usize) -> Result<Option<String>> {
+        // The types that are met on the way are added to the pool.
+        let mut class = self.clone();
+        let [before, _] = around(&mut class, method, code, &[at])?.swap_remove(0);
+        Ok(match before.stack().pop() {
+            Some(Type::Object(index)) => {
+                let name = class.pool.class_name(index)?;
+                Some(if name.starts_with('[') { name.to_owned() } else { format!("L{name};") })
+            }
+            other => NUMBERS
+                .iter()
+                .zip(["I", "J", "F", "D"])
+                .find(|(number, _)| Some(**number) == other)
+                .map(|(_, name)| name.to_owned()),
+        })
+    }
+}
+
 /// The locals of the implicit frame at the start of a method.
 pub(crate) fn initial_locals(class: &mut ClassFile<'_>, method: usize) -> Result<Vec<Type>> {
     let method = &class.methods[method];

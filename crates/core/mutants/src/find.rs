@@ -3,26 +3,37 @@
 use std::collections::HashMap;
 
 use firsthand_analysis::{Analysis, ClassBytes, MethodId};
-use firsthand_classfile::{ClassFile, Insn, MemberRef, MethodDescriptor, Result, op};
+use firsthand_classfile::{ClassFile, Insn, Result, op};
 use firsthand_coverage::written_instructions;
-use firsthand_probes::{ClassPlan, MethodPlan};
+use firsthand_probes::ClassPlan;
 use rayon::prelude::*;
 
-use crate::filters::Filters;
+use crate::body::Body;
+use crate::filters::{Filters, avoided_instructions};
 use crate::mutant::{Mutant, Mutation, PositionOnLine};
 use crate::operator::Site;
-use crate::operators::OPERATORS;
-use crate::{opcodes, pit_index};
+use crate::selection::Selection;
+use crate::{opcodes, pit_index, results};
 
 /// The mutants of the reported methods that `wanted` accepts, by class, method and instruction.
-pub fn all_of(analysis: &Analysis<'_>, classes: &[ClassBytes], wanted: impl Fn(MethodId) -> bool) -> Vec<Mutant> {
+pub fn all_of(
+    analysis: &Analysis<'_>,
+    classes: &[ClassBytes],
+    selection: &Selection,
+    wanted: impl Fn(MethodId) -> bool,
+) -> Vec<Mutant> {
     let methods: Vec<_> = analysis.methods().filter(|method| wanted(*method)).collect();
     let by_class = methods.par_chunk_by(|left, right| left.class == right.class);
-    by_class.filter_map(|methods| of_methods(analysis, classes, methods).ok()).flatten().collect()
+    by_class.filter_map(|methods| of_methods(analysis, classes, selection, methods).ok()).flatten().collect()
 }
 
 /// The methods are those of one class. The analysis has read that class, so this does not fail.
-fn of_methods(analysis: &Analysis<'_>, classes: &[ClassBytes], methods: &[MethodId]) -> Result<Vec<Mutant>> {
+fn of_methods(
+    analysis: &Analysis<'_>,
+    classes: &[ClassBytes],
+    selection: &Selection,
+    methods: &[MethodId],
+) -> Result<Vec<Mutant>> {
     let input = analysis.classes[methods[0].class].input;
     let class = ClassFile::parse(&classes[input].bytes)?;
     let mut by_signature = HashMap::new();
@@ -30,7 +41,7 @@ fn of_methods(analysis: &Analysis<'_>, classes: &[ClassBytes], methods: &[Method
         by_signature.insert((analysis[method].name(), analysis[method].descriptor()), method);
     }
     let mut mutants = Vec::new();
-    for mutation in of_class(&class)? {
+    for mutation in of_class(&class, selection)? {
         let member = &class.methods[mutation.member];
         if let Some(&method) = by_signature.get(&(member.name(), member.descriptor())) {
             mutants.push(Mutant { method, mutation });
@@ -40,73 +51,114 @@ fn of_methods(analysis: &Analysis<'_>, classes: &[ClassBytes], methods: &[Method
 }
 
 /// By method and instruction.
-pub fn of_class(class: &ClassFile<'_>) -> Result<Vec<Mutation>> {
+pub fn of_class(class: &ClassFile<'_>, selection: &Selection) -> Result<Vec<Mutation>> {
     // Nearly all of Groovy's bytecode is its own machinery.
     if class.interfaces().any(|name| name == "groovy/lang/GroovyObject" || name.ends_with("/GeneratedClosure")) {
         return Ok(Vec::new());
     }
+    let is_kotlin = class.annotations().is_ok_and(|annotations| annotations.contains(&"Lkotlin/Metadata;"));
     let plan = ClassPlan::new(class)?;
+    let bodies: Vec<_> = plan.methods.iter().map(|method| Body::new(class, method.method, &method.code)).collect();
+    let avoided = avoided_instructions(class, &bodies, &selection.avoided_calls);
     let mut mutations = Vec::new();
-    for (method, written) in plan.methods.iter().zip(written_instructions(class, &plan)) {
-        mutations.extend(of_method(class, method, written)?);
+    for (position, (written, is_avoided)) in written_instructions(class, &plan).into_iter().zip(avoided).enumerate() {
+        let body = &bodies[position];
+        let finder = MethodFinder {
+            body,
+            member: plan.methods[position].method,
+            selection,
+            filters: Filters::new(body, &written, is_avoided, is_kotlin),
+            return_type: results::return_type(body)?,
+            pit_indexes: pit_index::of_instructions(body.code),
+        };
+        mutations.extend(finder.mutations(written));
     }
     Ok(mutations)
 }
 
-/// `written` has, for each instruction that the source asks for, the places of its copies.
-fn of_method(class: &ClassFile<'_>, plan: &MethodPlan, mut written: Vec<Vec<usize>>) -> Result<Vec<Mutation>> {
-    let member = &class.methods[plan.method];
-    let code = &plan.code;
-    let return_type = MethodDescriptor::parse(member.descriptor())?.returns;
-    let lines = code.lines();
-    let pit_indexes = pit_index::of_instructions(code);
-    let filters = Filters::new(class, member, code, &lines);
-    let site_at = |place: usize| {
-        let insn = &code.insns[place];
-        Site { insn, called: called_by(class, insn), return_type }
-    };
+struct MethodFinder<'m> {
+    body: &'m Body<'m>,
+    member: usize,
+    selection: &'m Selection,
+    filters: Filters<'m>,
+    return_type: String,
+    pit_indexes: Vec<u32>,
+}
 
-    written.retain(|places| !filters.is_generated(places[0]));
-    let mut counts = HashMap::new();
-    for places in &mut written {
-        places.sort_unstable();
-        *counts.entry((lines[places[0]], Kind::of(&site_at(places[0])))).or_insert(0) += 1;
+impl MethodFinder<'_> {
+    /// `written` has, for each instruction that the source asks for, the places of its copies.
+    fn mutations(&self, mut written: Vec<Vec<usize>>) -> Vec<Mutation> {
+        let lines = &self.body.lines;
+        written.retain(|places| !self.filters.is_generated(places[0]));
+        let mut counts = HashMap::new();
+        for places in &mut written {
+            places.sort_unstable();
+            *counts.entry((lines[places[0]], Kind::of(self.body, places[0]))).or_insert(0) += 1;
+        }
+
+        let mut mutations = written.first().map(|first| self.of_whole_method(lines[first[0]])).unwrap_or_default();
+        let mut indexes = HashMap::new();
+        for places in &written {
+            let place = places[0];
+            let line_and_kind = (lines[place], Kind::of(self.body, place));
+            let index = indexes.entry(line_and_kind).or_insert(0);
+            let position_on_line = PositionOnLine { index: *index, count: counts[&line_and_kind] };
+            *index += 1;
+            let called = self.body.called(place);
+            let site = Site {
+                insn: &self.body.insns()[place],
+                called,
+                result_use: called.map(|_| results::use_of_result(self.body, place, &self.return_type)),
+                is_entry: false,
+                return_type: &self.return_type,
+            };
+            mutations.extend(self.of_site(&site, places, lines[place], position_on_line));
+        }
+        mutations.sort_by_key(|mutation| mutation.places[0]);
+        mutations
     }
 
-    let mut mutations = Vec::new();
-    let mut indexes = HashMap::new();
-    for places in written {
-        let place = places[0];
-        let site = site_at(place);
-        let line_and_kind = (lines[place], Kind::of(&site));
-        let index = indexes.entry(line_and_kind).or_insert(0);
-        let position_on_line = PositionOnLine { index: *index, count: counts[&line_and_kind] };
-        *index += 1;
-        for &operator in OPERATORS {
-            let Some(edit) = (operator.edit)(&site) else { continue };
-            if filters.excludes(place, &edit) {
+    /// Only a method of the source can be emptied, and no constructor or initialiser.
+    fn of_whole_method(&self, line: Option<u16>) -> Vec<Mutation> {
+        let name = self.body.member.name();
+        if name.starts_with('<') || name.ends_with("$default") || name == "invokeSuspend" || self.body.is_lambda() {
+            return Vec::new();
+        }
+        let entry = Site {
+            insn: &Insn::simple(op::NOP),
+            called: None,
+            result_use: None,
+            is_entry: true,
+            return_type: &self.return_type,
+        };
+        self.of_site(&entry, &[0], line, PositionOnLine { index: 0, count: 1 })
+    }
+
+    fn of_site(
+        &self,
+        site: &Site<'_>,
+        places: &[usize],
+        line: Option<u16>,
+        position_on_line: PositionOnLine,
+    ) -> Vec<Mutation> {
+        let mut mutations = Vec::new();
+        for &operator in &self.selection.operators {
+            let Some(edit) = (operator.edit)(site) else { continue };
+            if self.filters.excludes(places, &edit) {
                 continue;
             }
             mutations.push(Mutation {
-                member: plan.method,
-                places: places.clone(),
-                pit_indexes: places.iter().map(|place| pit_indexes[*place]).collect(),
-                line: lines[place].map(u32::from),
+                member: self.member,
+                places: places.to_vec(),
+                pit_indexes: places.iter().map(|place| self.pit_indexes[*place]).collect(),
+                line: line.map(u32::from),
                 operator,
                 edit,
                 position_on_line,
             });
         }
+        mutations
     }
-    mutations.sort_by_key(|mutation| mutation.places[0]);
-    Ok(mutations)
-}
-
-fn called_by<'c>(class: &'c ClassFile<'_>, insn: &Insn) -> Option<MemberRef<'c>> {
-    if !matches!(insn.op, op::INVOKEVIRTUAL..=op::INVOKEINTERFACE) {
-        return None;
-    }
-    class.pool.member(insn.constant()?).ok()
 }
 
 /// What a [`PositionOnLine`] counts.
@@ -121,11 +173,11 @@ enum Kind<'c> {
 }
 
 impl<'c> Kind<'c> {
-    fn of(site: &Site<'c>) -> Self {
-        if let Some(called) = site.called {
+    fn of(body: &Body<'c>, at: usize) -> Self {
+        if let Some(called) = body.called(at) {
             return Self::Call(called.name);
         }
-        match site.insn.op {
+        match body.insns()[at].op {
             op::INEG..=op::DNEG => Self::Negation,
             op::IRETURN..=op::ARETURN => Self::Return,
             opcode if opcodes::negated_jump(opcode).is_some() => Self::ConditionalJump,

@@ -11,6 +11,9 @@ use crate::verdict::{Results, Verdict};
 
 /// What is left of a survivor's weight for each more harmful one of its method.
 const PER_WORSE_SURVIVOR: f64 = 0.7;
+/// To leave out code with one of these is [`Harm::DropsEffect`].
+const DROPPED_EFFECTS: Effects =
+    Effects::PUBLISHES.union(Effects::REJECTS).union(Effects::THROWS_OWN).union(Effects::SECURITY);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Harm {
@@ -121,24 +124,31 @@ fn harm_of(mutant: &Mutant, effects: Effects, analysis: &Analysis<'_>) -> Harm {
         Edit::RemoveCall { owner, name, descriptor, .. } => {
             harm_of_call(MemberRef { owner, name, descriptor }, analysis)
         }
+        Edit::EmptyBody(_) if effects.intersects(DROPPED_EFFECTS) => Harm::DropsEffect,
+        Edit::EmptyBody(None | Some(ReturnValue::Unit)) => Harm::DropsChange,
+        Edit::FixJump { .. } | Edit::SwapDefault => Harm::AltersDecision,
         _ if mutant.mutation.operator.is_often_equivalent() => Harm::MovesBoundary,
         Edit::Swap { from, .. } if opcodes::negated_jump(*from).is_some() => Harm::AltersDecision,
         Edit::Swap { .. } | Edit::RemoveNegation if returns_number || has_amounts => Harm::AltersAmount,
-        Edit::Return(_) if returns_number && effects.contains(Effects::COMPUTES) => Harm::AltersAmount,
+        Edit::Return(_) | Edit::EmptyBody(_) if returns_number && effects.contains(Effects::COMPUTES) => {
+            Harm::AltersAmount
+        }
         Edit::Return(ReturnValue::Null) if analysis[mutant.method].descriptor().ends_with("/BigDecimal;") => {
             Harm::AltersAmount
         }
-        Edit::Swap { .. } | Edit::RemoveNegation | Edit::NegateIncrement { .. } | Edit::Return(_) => Harm::AltersResult,
+        Edit::Swap { .. } | Edit::RemoveNegation | Edit::NegateIncrement { .. } => Harm::AltersResult,
+        Edit::Return(_) | Edit::InlinedResult { .. } | Edit::EmptyBody(_) => Harm::AltersResult,
     }
 }
 
 fn harm_of_call(callee: MemberRef<'_>, analysis: &Analysis<'_>) -> Harm {
     let by_name = Effects::of_call(callee);
     let in_application = find(callee, analysis);
-    let checks_arguments = ["/Assert", "/Preconditions", "/Validate"].iter().any(|class| callee.owner.ends_with(class));
+    let checks_arguments =
+        ["/Assert", "/Preconditions", "/Validate", "/Objects"].iter().any(|class| callee.owner.ends_with(class));
     // The body of an application's method says more than its name.
     let effects = in_application.map_or(by_name, |id| analysis.effects_of(id) | (by_name & Effects::MUTATES));
-    if effects.intersects(Effects::PUBLISHES | Effects::REJECTS | Effects::THROWS_OWN | Effects::SECURITY) {
+    if effects.intersects(DROPPED_EFFECTS) {
         Harm::DropsEffect
     } else if effects.only_logs() || checks_arguments || by_name.contains(Effects::CLEANS_UP) {
         Harm::Slight

@@ -6,6 +6,7 @@ use std::hash::{Hash, Hasher};
 use firsthand_classfile::{Insn, MemberRef};
 
 use crate::edit::Edit;
+use crate::results::ResultUse;
 
 /// One way to change code, which PIT calls a mutator. Operators are equal if their names are.
 #[derive(Debug, Clone, Copy)]
@@ -28,7 +29,11 @@ pub struct Site<'s> {
     pub insn: &'s Insn,
     /// The method that the instruction calls, unless it does so through `invokedynamic`.
     pub called: Option<MemberRef<'s>>,
-    /// The descriptor of the type that the enclosing method returns.
+    /// What becomes of the result of that call.
+    pub result_use: Option<ResultUse>,
+    /// Whether this stands for the whole method. The instruction is then a `nop`.
+    pub is_entry: bool,
+    /// The descriptor of the type that the enclosing method returns in the source.
     pub return_type: &'s str,
 }
 

@@ -19,6 +19,8 @@ pub enum ReturnValue {
         returns: &'static str,
     },
     Null,
+    /// Kotlin's.
+    Unit,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -35,6 +37,10 @@ impl Literal {
     pub const LONG_ZERO: Self = Self { opcode: op::LCONST_0, source: "0" };
     pub const FLOAT_ZERO: Self = Self { opcode: op::FCONST_0, source: "0" };
     pub const DOUBLE_ZERO: Self = Self { opcode: op::DCONST_0, source: "0" };
+    pub const INT_ONE: Self = Self { opcode: op::ICONST_1, source: "1" };
+    pub const LONG_ONE: Self = Self { opcode: op::LCONST_1, source: "1" };
+    pub const FLOAT_ONE: Self = Self { opcode: op::FCONST_1, source: "1" };
+    pub const DOUBLE_ONE: Self = Self { opcode: op::DCONST_1, source: "1" };
 }
 
 impl ReturnValue {
@@ -48,12 +54,24 @@ impl ReturnValue {
                 format!("{simple_name}.{method}()")
             }
             Self::Null => "null".to_owned(),
+            Self::Unit => "Unit".to_owned(),
         }
     }
 
     /// The slots that it takes on the stack.
     pub fn slots(self) -> usize {
-        if matches!(self, Self::Primitive(Literal { opcode: op::LCONST_0 | op::DCONST_0, .. })) { 2 } else { 1 }
+        if matches!(self.return_opcode(), op::LRETURN | op::DRETURN) { 2 } else { 1 }
+    }
+
+    /// The instruction that returns it.
+    pub fn return_opcode(self) -> u8 {
+        let Self::Primitive(literal) = self else { return op::ARETURN };
+        match literal.opcode {
+            op::LCONST_0 | op::LCONST_1 => op::LRETURN,
+            op::FCONST_0 | op::FCONST_1 => op::FRETURN,
+            op::DCONST_0 | op::DCONST_1 => op::DRETURN,
+            _ => op::IRETURN,
+        }
     }
 
     /// The code that pushes it.
@@ -73,6 +91,10 @@ impl ReturnValue {
                 vec![Insn::new(op::LDC, Operand::Pool(pool.add(Constant::String(text))?))]
             }
             Self::Null => vec![Insn::simple(op::ACONST_NULL)],
+            Self::Unit => {
+                let instance = MemberRef { owner: "kotlin/Unit", name: "INSTANCE", descriptor: "Lkotlin/Unit;" };
+                vec![Insn::new(op::GETSTATIC, Operand::Pool(pool.add_member(Constant::Field, instance)?))]
+            }
         })
     }
 }

@@ -13,5 +13,5 @@ mod throwing;
 
 pub use executed::{Executed, Reading};
 pub use id::class_id;
-pub use inlining::{Copies, InlineFunctions, StandIn, has_inline_code, inlined_classes};
+pub use inlining::{Copies, Counterpart, InCopy, InlineFunctions, StandIn, has_inline_code, inlined_classes};
 pub use plan::{ClassPlan, MethodPlan, Position};

@@ -8,7 +8,8 @@ use crate::{Jdk, class_path, files, maven};
 
 pub const VERSION: &str = "1.30.2";
 const JUNIT5_PLUGIN: &str = "org.pitest:pitest-junit5-plugin:1.2.3";
-const OPERATORS: &str = "CONDITIONALS_BOUNDARY,NEGATE_CONDITIONALS,INCREMENTS,INVERT_NEGS,MATH,VOID_METHOD_CALLS,\
+/// Those that PIT uses unless it is given others.
+pub const OPERATORS: &str = "CONDITIONALS_BOUNDARY,NEGATE_CONDITIONALS,INCREMENTS,INVERT_NEGS,MATH,VOID_METHOD_CALLS,\
     TRUE_RETURNS,FALSE_RETURNS,PRIMITIVE_RETURNS,EMPTY_RETURNS,NULL_RETURNS";
 
 /// What names a mutant in a `mutations.xml`.
@@ -24,7 +25,7 @@ pub struct Id {
 /// Statuses such as `KILLED`.
 pub type Verdicts = BTreeMap<Id, String>;
 
-/// It writes `mutations.xml` into `out`, once it is also given `--targetClasses` and `--targetTests`.
+/// It writes `mutations.xml` into `out`, once it is also given `--mutators`, `--targetClasses` and `--targetTests`.
 pub fn command(tests_class_path: &[PathBuf], classes: &Path, sources: &Path, out: &Path) -> Command {
     let is_platform = tests_class_path.iter().any(|jar| jar.to_string_lossy().contains("junit-platform"));
     let plugin = is_platform.then(|| maven::artifact(JUNIT5_PLUGIN));
@@ -37,7 +38,7 @@ pub fn command(tests_class_path: &[PathBuf], classes: &Path, sources: &Path, out
     java.arg("org.pitest.mutationtest.commandline.MutationCoverageReport");
     java.args(["--classPath", &Vec::from_iter(for_tests).join(","), "--includeLaunchClasspath=false"]);
     java.arg("--mutableCodePaths").arg(classes).arg("--sourceDirs").arg(sources).arg("--reportDir").arg(out);
-    java.args(["--mutators", OPERATORS, "--outputFormats", "XML", "--skipFailingTests=true"]);
+    java.args(["--outputFormats", "XML", "--skipFailingTests=true"]);
     java
 }
 

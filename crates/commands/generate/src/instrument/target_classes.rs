@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use firsthand_analysis::{Class, MethodId};
 use firsthand_classfile::ClassFile;
-use firsthand_mutants::Mutant;
+use firsthand_mutants::{Mutant, Selection};
 use firsthand_worker::{Context, Error, Result, Supervisor};
 
 use super::limits::{with_limits, with_limits_and_mutants};
@@ -26,7 +26,7 @@ impl InstrumentedTarget {
     pub fn new(target: &Target, context: Context<'_>, supervisor: &Supervisor) -> Result<Self> {
         let analysis = context.analysis;
         let is_mutated = |method: MethodId| target.methods.contains(&method) && analysis[method].name() != "<clinit>";
-        let mutants = firsthand_mutants::all_of(analysis, context.classes, is_mutated);
+        let mutants = firsthand_mutants::all_of(analysis, context.classes, &Selection::default(), is_mutated);
         let mut goals = Goals::default();
         let mut with_probes = Vec::new();
         let mut with_mutants = Vec::new();

@@ -4,6 +4,8 @@ use firsthand_mutants::{LeftOut, Verdict};
 use firsthand_worker::AccessKind;
 use serde::{Deserialize, Serialize};
 
+use crate::options::MutantChoice;
+
 pub const VERSION: u32 = 2;
 
 /// The first line.
@@ -25,6 +27,8 @@ pub enum Line {
     Distrust {
         distrusted: String,
     },
+    /// The mutants that a run was asked for. The latest counts.
+    Choice(MutantChoice),
     /// Only in version 1. Whether a test can be used is found out anew in each run.
     LeftOut {
         left_out: LeftOut,

@@ -12,6 +12,7 @@ use firsthand_worker::{Error, Result};
 use serde::Serialize;
 
 use super::format::{Entry, Heading, Input, Line, VERSION};
+use crate::options::MutantChoice;
 
 const EXTENSION: &str = "jsonl";
 /// So many verdicts are kept for each mutant, since work goes back and forth between branches.
@@ -26,6 +27,8 @@ pub struct History {
     /// By their id.
     pub(super) inputs: BTreeMap<String, Vec<Input>>,
     distrusted: BTreeSet<String>,
+    /// Of the latest run that has stored one.
+    pub choice: Option<MutantChoice>,
     /// Those that could not be read, other than one that an interruption cut short.
     pub damaged_lines: usize,
 }
@@ -88,6 +91,7 @@ impl History {
                 }
                 self.distrusted.insert(distrusted);
             }
+            Line::Choice(choice) => self.choice = Some(choice),
             Line::LeftOut { .. } => {}
         }
     }
@@ -107,6 +111,7 @@ impl History {
             }
         }
         lines.extend(latest.into_iter().map(Line::Mutant));
+        lines.extend(self.choice.map(Line::Choice));
         lines
     }
 }
@@ -146,6 +151,10 @@ impl HistoryWriter {
             written_inputs: Mutex::default(),
             damaged_lines,
         })
+    }
+
+    pub fn add_choice(&self, choice: &MutantChoice) -> Result<()> {
+        self.add(&Line::Choice(choice.clone()))
     }
 
     /// Gives the id by which an entry names these files.
@@ -221,6 +230,6 @@ mod tests {
     fn version_2_opens_whole() {
         let written = rewritten_lines("v2");
         assert_eq!(written, stored_lines("v2"));
-        assert!(["distrusted", "files", "refused"].iter().all(|kind| written.concat().contains(kind)));
+        assert!(["distrusted", "files", "refused", "mutators"].iter().all(|kind| written.concat().contains(kind)));
     }
 }

@@ -11,6 +11,7 @@ use rustc_hash::FxHashSet;
 use serde_json::{Value, json};
 
 use super::baselines::Baselines;
+use crate::inlined::InlinedCopies;
 use crate::schemata::{self, MUTANT_SWITCH, MutantId, Schemata};
 
 /// The Java classes that mutant schemata call, by their paths.
@@ -24,6 +25,7 @@ pub struct RunnerSetup<'w> {
     pub schemata_jar: PathBuf,
     /// See [`Schemata::without_switch`].
     pub without_switch: FxHashSet<MutantId>,
+    pub inlined: InlinedCopies,
     pub baselines: Baselines,
     pub deadline: Deadline,
     /// Whether the tests are the project's own.
@@ -54,7 +56,8 @@ impl<'w> RunnerSetup<'w> {
         code: Code,
         deadline: Deadline,
     ) -> Result<Self> {
-        let all_schemata: Vec<_> = classes.par_iter().map(LoadedClass::schemata).collect();
+        let inlined = InlinedCopies::find(classes.iter().map(|loaded| (loaded.class, &loaded.mutants[..])));
+        let all_schemata: Vec<_> = classes.par_iter().map(|class| class.schemata(&inlined)).collect();
         let mut files = Vec::new();
         let mut without_switch = FxHashSet::default();
         let mut with_initialiser = Vec::new();
@@ -74,6 +77,7 @@ impl<'w> RunnerSetup<'w> {
             mutant_count,
             schemata_jar,
             without_switch,
+            inlined,
             baselines: Baselines::new(supervisor),
             deadline,
             code,
@@ -134,10 +138,11 @@ impl<'w> RunnerSetup<'w> {
 
 impl LoadedClass<'_> {
     /// A class that cannot be rewritten stays as it is.
-    fn schemata(&self) -> Schemata {
-        schemata::write(self.class, &self.mutants, !self.is_test).unwrap_or_else(|_| Schemata {
+    fn schemata(&self, inlined: &InlinedCopies) -> Schemata {
+        let mutants: Vec<_> = self.mutants.iter().copied().chain(inlined.in_class(self.class.name())).collect();
+        schemata::write(self.class, &mutants, !self.is_test).unwrap_or_else(|_| Schemata {
             bytes: self.bytes.to_vec(),
-            without_switch: self.mutants.iter().map(|(id, _)| *id).collect(),
+            without_switch: mutants.iter().map(|(id, _)| *id).collect(),
         })
     }
 }

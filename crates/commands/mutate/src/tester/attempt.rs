@@ -15,7 +15,7 @@ pub struct Attempt<'a, 's> {
     pub runner: &'a mut TestRunner<'s>,
     pub mutant: &'a Mutant,
     pub profile: &'a MutantProfile,
-    id: MutantId,
+    pub id: MutantId,
     /// The tests in which the guard has stopped the mutant, and those that have to wait for the full timeout.
     pub skipped_tests: Vec<TestId>,
     /// Whether each test gets all the time and all the steps that `--timeout` allows.

@@ -2,7 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use firsthand_mutants::class_with;
 use firsthand_project::lock;
 use rustc_hash::FxHashSet;
 
@@ -67,12 +66,15 @@ fn passes_at_once(attempt: &mut Attempt<'_, '_>, tests: &[TestId]) -> RunResult<
     Ok(has_passed)
 }
 
-/// `None` if the class cannot be written.
+/// `None` if a class cannot be written.
 fn jar_with_mutant(attempt: &Attempt<'_, '_>) -> RunResult<Option<PathBuf>> {
     let tester = attempt.tester;
     let class = tester.graph.classes[attempt.mutant.method.class];
-    let Ok(bytes) = class_with(class, &attempt.mutant.mutation) else { return Ok(None) };
-    Ok(Some(tester.setup.supervisor.jar_with([(format!("{}.class", class.name()), bytes)])?))
+    let Ok(files) = tester.setup.inlined.class_files_with(attempt.id, class, &attempt.mutant.mutation, tester.graph)
+    else {
+        return Ok(None);
+    };
+    Ok(Some(tester.setup.supervisor.jar_with(files)?))
 }
 
 /// The jar has the mutated class, so there is no switch to turn on.

@@ -61,7 +61,8 @@ fn in_class(entry: &Entry<'_>, functions: &[Arc<InlineFunctions>], context: &Con
     let plan = ClassPlan::new(&class).ok()?;
     let model = ClassModel { methods: Vec::new() };
     let parsed = ParsedClass { entry, class: &class, plan: &plan, model: &model };
-    let mut evidence = Evidence::gather(&parsed, context);
+    // Only the hits of each trace tell which tests ran a copy.
+    let mut evidence = Evidence::gather(&parsed, context, true);
     jacoco_data::merge_exec(&parsed, context, &mut evidence);
 
     let find_copies = Copies::finder(&class, functions);

@@ -44,7 +44,7 @@ pub(super) struct ProbeHit {
 pub(super) struct CopyHit {
     pub probe: usize,
     pub seen: Seen,
-    /// For per-test lines: a trace that hit it.
+    /// A trace that hit it, if this hit is only there to say so.
     pub trace: Option<u32>,
 }
 
@@ -56,7 +56,8 @@ struct LatestEntry {
 }
 
 impl Evidence {
-    pub fn gather(parsed: &ParsedClass<'_>, context: &Context<'_>) -> Self {
+    /// With `per_test`, each method has its hits by trace.
+    pub fn gather(parsed: &ParsedClass<'_>, context: &Context<'_>, per_test: bool) -> Self {
         let mut evidence = Self {
             probes: vec![Seen::empty(); parsed.plan.total_probes],
             methods: vec![MethodEvidence::default(); parsed.plan.methods.len()],
@@ -66,12 +67,12 @@ impl Evidence {
             lacks_probes: false,
         };
         for record in &parsed.entry.records {
-            evidence.add_record(parsed, context, record);
+            evidence.add_record(parsed, context, record, per_test);
         }
         evidence
     }
 
-    fn add_record(&mut self, parsed: &ParsedClass<'_>, context: &Context<'_>, record: &Record<'_>) {
+    fn add_record(&mut self, parsed: &ParsedClass<'_>, context: &Context<'_>, record: &Record<'_>, per_test: bool) {
         if let Some(warning) = why_unusable(parsed, record.class) {
             // The marks of a changed class still say which lines ran.
             if !matches!(warning, Warning::Changed { .. }) {
@@ -80,7 +81,7 @@ impl Evidence {
             self.note_lack_of_probes(warning);
             return;
         }
-        self.add_hits(parsed, context, record);
+        self.add_hits(parsed, context, record, per_test);
         if has_changed_method(record.class) {
             self.note_lack_of_probes(Warning::Changed { class: parsed.name() });
             return;
@@ -97,7 +98,7 @@ impl Evidence {
         }
     }
 
-    fn add_hits(&mut self, parsed: &ParsedClass<'_>, context: &Context<'_>, record: &Record<'_>) {
+    fn add_hits(&mut self, parsed: &ParsedClass<'_>, context: &Context<'_>, record: &Record<'_>, per_test: bool) {
         if record.class.planned_probes == 0 {
             return;
         }
@@ -119,7 +120,7 @@ impl Evidence {
                     self.methods[at].visits.push(Visit::new(hit.trace, direct));
                 }
                 self.probes[probe] |= latest[at].seen;
-                if context.options.per_test {
+                if per_test {
                     self.methods[at].hits.push(ProbeHit { trace: hit.trace, probe });
                 }
             }
@@ -137,7 +138,8 @@ impl Evidence {
             self.probes[probe] |= seen;
             let method = &mut self.methods[usize::from(method_of[probe])];
             method.has_copies = true;
-            method.hits.extend(trace.map(|trace| ProbeHit { trace, probe }));
+            method.visits.extend(trace.map(|trace| Visit::new(trace, false)));
+            method.hits.extend(trace.filter(|_| context.options.per_test).map(|trace| ProbeHit { trace, probe }));
         }
         let (current, stale): (Vec<_>, Vec<_>) =
             in_tests.iter().partition(|hit| hit.probes.class_id == parsed.entry.header.id);

@@ -84,7 +84,7 @@ fn class(entry: &Entry<'_>, context: &Context<'_>, copy_hits: &CopyHits) -> firs
     let parsed = ParsedClass { entry, class: &file, plan: &plan, model: &model };
 
     let (outline, mut methods) = declare::class(&parsed, context.frameworks, context.options)?;
-    let mut evidence = Evidence::gather(&parsed, context);
+    let mut evidence = Evidence::gather(&parsed, context, context.options.per_test);
     jacoco_data::merge_exec(&parsed, context, &mut evidence);
     // JaCoCo credits no probe from a copy, so its data is taken first.
     let jacoco_probes = evidence.jacoco_probes(&plan);

@@ -4,6 +4,7 @@ use firsthand_classfile::op;
 
 use crate::edit::Edit;
 use crate::operator::{Operator, Site};
+use crate::results::UNIT;
 use crate::return_value::{Literal, ReturnValue};
 
 pub const TRUE_RETURNS: Operator = Operator {
@@ -53,7 +54,7 @@ fn returned_type<'s>(site: &Site<'s>) -> Option<&'s str> {
     matches!(site.insn.op, op::IRETURN..=op::ARETURN).then_some(site.return_type)
 }
 
-fn boolean(descriptor: &str, literal: Literal) -> Option<ReturnValue> {
+pub fn boolean(descriptor: &str, literal: Literal) -> Option<ReturnValue> {
     match descriptor {
         "Z" => Some(ReturnValue::Primitive(literal)),
         "Ljava/lang/Boolean;" => Some(ReturnValue::Boxed { literal, wrapper: "Boolean", primitive: "Z" }),
@@ -61,7 +62,7 @@ fn boolean(descriptor: &str, literal: Literal) -> Option<ReturnValue> {
     }
 }
 
-fn zero(descriptor: &str) -> Option<ReturnValue> {
+pub fn zero(descriptor: &str) -> Option<ReturnValue> {
     let literal = match descriptor {
         "B" | "C" | "I" | "S" => Literal::INT_ZERO,
         "J" => Literal::LONG_ZERO,
@@ -72,7 +73,7 @@ fn zero(descriptor: &str) -> Option<ReturnValue> {
     Some(ReturnValue::Primitive(literal))
 }
 
-fn empty_object(descriptor: &str) -> Option<ReturnValue> {
+pub fn empty_object(descriptor: &str) -> Option<ReturnValue> {
     let boxed = |literal, wrapper, primitive| ReturnValue::Boxed { literal, wrapper, primitive };
     let factory = |class, method, returns| ReturnValue::Factory { class, method, returns };
     Some(match descriptor {
@@ -94,9 +95,9 @@ fn empty_object(descriptor: &str) -> Option<ReturnValue> {
     })
 }
 
-/// Only for the types that the other four leave alone.
-fn null(descriptor: &str) -> Option<ReturnValue> {
-    let is_reference = descriptor.starts_with(['L', '[']);
+/// Only for the types that the other four leave alone. Kotlin's `Unit` stands for no result.
+pub fn null(descriptor: &str) -> Option<ReturnValue> {
+    let is_reference = descriptor.starts_with(['L', '[']) && descriptor != UNIT;
     let has_other_value = boolean(descriptor, Literal::TRUE).is_some() || empty_object(descriptor).is_some();
     (is_reference && !has_other_value).then_some(ReturnValue::Null)
 }

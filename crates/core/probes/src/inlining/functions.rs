@@ -22,6 +22,8 @@ pub struct InlineFunctions {
 
 #[derive(Debug)]
 pub(super) struct Original {
+    /// The position among the class file's methods.
+    pub method: usize,
     pub name: String,
     pub descriptor: String,
     pub listing: Listing,
@@ -41,6 +43,7 @@ impl InlineFunctions {
             let is_inline = method.code.local_variables().any(|variable| class.pool.utf8(variable.name) == Ok(&marker));
             if (is_inline || is_anonymous) && !member.is(access::BRIDGE) {
                 originals.push(Original {
+                    method: method.method,
                     name: member.name().to_owned(),
                     descriptor: member.descriptor().to_owned(),
                     listing: Listing::new(class, member, &method.code, &lines),

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::ops::Range;
 use std::sync::Arc;
 
-use firsthand_classfile::{Member, op};
+use firsthand_classfile::{Member, access, op};
 
 use super::functions::{InlineFunctions, Original};
 use super::listing::Listing;
@@ -148,7 +148,7 @@ fn whole_method<'a>(
     copy: &Listing,
     all: &'a [Arc<InlineFunctions>],
 ) -> Option<Instance<'a>> {
-    let start = copy.first_with_line().filter(|_| class.contains("$inlined$"))?;
+    let start = copy.first_with_line().filter(|_| class.contains("$inlined$") && !member.is(access::BRIDGE))?;
     // The first line tells nothing: a state machine has a made-up one.
     let mut sources = (start..copy.insns.len()).filter_map(|at| functions_at(copy, at, all));
     let functions = sources.find(|other| other.is_anonymous && *other.class != *class)?;

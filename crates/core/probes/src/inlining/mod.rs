@@ -6,6 +6,7 @@
 //! had been called.
 
 mod arguments;
+mod counterparts;
 mod functions;
 mod instances;
 mod listing;
@@ -19,6 +20,7 @@ use std::sync::Arc;
 
 use firsthand_classfile::{ClassFile, Code, Constant, Member};
 
+pub use self::counterparts::{Counterpart, InCopy};
 pub use self::functions::InlineFunctions;
 use self::listing::{Listing, SourceLines};
 use self::variable::FUNCTION_MARKER;
@@ -28,6 +30,7 @@ use crate::Position;
 #[derive(Debug, Default)]
 pub struct Copies {
     pub stand_ins: Vec<StandIn>,
+    pub counterparts: Vec<Counterpart>,
     /// The first instruction of each stretch of a line that calls or decides something, but matches no original.
     pub unmatched_lines: Vec<usize>,
 }
@@ -77,17 +80,20 @@ impl Copies {
 
     fn in_method(class: &str, member: &Member<'_>, copy: &Listing, functions: &[Arc<InlineFunctions>]) -> Self {
         let mut stand_ins = Vec::new();
+        let mut counterparts = Vec::new();
         let mut matched = vec![false; copy.insns.len()];
         for instance in instances::find(class, member, copy, functions) {
             let is_in_default_variant = *instance.functions.class == *class
                 && member.name().strip_suffix("$default") == Some(&instance.original.name);
-            for (place, probes) in walk::side_by_side(copy, &instance, &mut matched) {
+            let walked = walk::side_by_side(copy, &instance, &mut matched);
+            counterparts.extend(walked.pairs.into_counterparts(&instance));
+            for (place, probes) in walked.probes {
                 let functions = Arc::clone(instance.functions);
                 let probes = Vec::from_iter(probes);
                 stand_ins.push(StandIn { place, functions, probes, call: instance.call, is_in_default_variant });
             }
         }
-        Self { stand_ins, unmatched_lines: unmatched_lines(copy, &matched) }
+        Self { stand_ins, counterparts, unmatched_lines: unmatched_lines(copy, &matched) }
     }
 }
 

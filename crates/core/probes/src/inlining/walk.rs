@@ -9,6 +9,7 @@ use std::ops::Range;
 use firsthand_classfile::op;
 
 use super::arguments::ConstantArguments;
+use super::counterparts::Pairs;
 use super::instances::Instance;
 use super::listing::{Edge, Listing, Origin};
 use super::search::{Search, Way};
@@ -18,12 +19,15 @@ use crate::Position;
 /// The steps allowed for each instruction of the method. It bounds the work on a crafted class.
 const STEPS_PER_INSTRUCTION: usize = 16;
 
-/// For each place in the copy, the probes that it stands in for. Also notes which instructions were matched.
-pub(super) fn side_by_side(
-    copy: &Listing,
-    instance: &Instance<'_>,
-    matched: &mut [bool],
-) -> BTreeMap<Position, BTreeSet<usize>> {
+#[derive(Default)]
+pub(super) struct Walked {
+    /// For each place in the copy, the probes that it stands in for.
+    pub probes: BTreeMap<Position, BTreeSet<usize>>,
+    pub pairs: Pairs,
+}
+
+/// Also notes which instructions were matched.
+pub(super) fn side_by_side(copy: &Listing, instance: &Instance<'_>, matched: &mut [bool]) -> Walked {
     let original = &instance.original.listing;
     let mut walk = Walk {
         copy,
@@ -33,7 +37,7 @@ pub(super) fn side_by_side(
         own_lines: original.origins.iter().flatten().collect(),
         lambdas: passed_lambdas(copy, instance),
         waiting: Vec::new(),
-        probes: BTreeMap::new(),
+        found: Walked::default(),
         matched,
     };
     let entry = Step::entering(instance.start, instance.original_start);
@@ -51,7 +55,7 @@ pub(super) fn side_by_side(
             walk.take(step);
         }
     }
-    walk.probes
+    walk.found
 }
 
 /// The bodies of the lambdas that the caller passed, as opposed to those that are written in the function.
@@ -105,12 +109,13 @@ struct Walk<'a> {
     own_lines: HashSet<&'a Origin>,
     lambdas: Vec<Range<usize>>,
     waiting: Vec<Step>,
-    probes: BTreeMap<Position, BTreeSet<usize>>,
+    found: Walked,
     matched: &'a mut [bool],
 }
 
 impl Walk<'_> {
     fn take(&mut self, step: Step) {
+        self.found.pairs.suspends |= matches!(self.copy.tokens[step.at], Token::Resumption { .. });
         match (self.region(step.at), step.lambda) {
             (Region::Caller, _) => self.leave(step),
             (Region::Lambda | Region::Unclear, Lambda::Inside) => self.go_on_in_lambda(step),
@@ -153,7 +158,22 @@ impl Walk<'_> {
         };
         if let Some(way) = self.search.within_copy(step.behind.to, is_end).or_else(rethrow) {
             self.credit(&step, &way);
+            if self.region(step.at) == Region::Own {
+                self.found.pairs.add_instruction(way.end, step.at);
+            }
         }
+    }
+
+    /// Goes along an edge out of the copy's own code. Where that ends the copy, the original returns.
+    fn go_on(&mut self, from: usize, edge: Edge, next: Step) {
+        let ranges = &self.instance.ranges;
+        if ranges.iter().any(|range| range.contains(&from) && range.end == edge.to) && next.lambda != Lambda::Inside {
+            let way = self.search.within_copy(next.behind.to, |at| self.original.tokens[at] == Token::Return);
+            if let Some(way) = way.filter(|_| self.instance.original_end.is_none()) {
+                self.found.pairs.add_exit(way.end, edge.position);
+            }
+        }
+        self.waiting.push(next);
     }
 
     fn enter_lambda(&mut self, step: Step) {
@@ -197,11 +217,16 @@ impl Walk<'_> {
         }
         let Some(way) = best else { return self.pass(step) };
         self.matched[step.at] = true;
+        self.found.pairs.add_instruction(way.end, step.at);
         self.credit(&step, &way);
         self.enter_handlers(step.at, way.end);
         for edge in self.copy.edges(step.at) {
             if let Some(behind) = self.same_edge(step.at, edge, way.end) {
-                self.waiting.push(Step { at: edge.to, behind, witness: edge.position, lambda: Lambda::Outside });
+                self.go_on(
+                    step.at,
+                    edge,
+                    Step { at: edge.to, behind, witness: edge.position, lambda: Lambda::Outside },
+                );
             }
         }
     }
@@ -215,7 +240,7 @@ impl Walk<'_> {
                 token if token.is_decision() => edge.position,
                 _ => step.witness,
             };
-            self.waiting.push(Step { at: edge.to, witness, ..step });
+            self.go_on(step.at, edge, Step { at: edge.to, witness, ..step });
         }
     }
 
@@ -251,9 +276,10 @@ impl Walk<'_> {
     }
 
     fn credit(&mut self, step: &Step, way: &Way) {
+        self.found.pairs.add_passed(&way.positions);
         for position in way.positions.iter().chain([&step.behind.position]) {
             if let Some(probe) = self.instance.original.probes.get(position) {
-                self.probes.entry(step.witness).or_default().insert(*probe);
+                self.found.probes.entry(step.witness).or_default().insert(*probe);
             }
         }
     }

@@ -85,6 +85,8 @@ impl PitRun<'_> {
     pub fn verdicts(&self, out: &Path) -> pit::Verdicts {
         let mut pit = pit::command(self.class_path, self.classes, self.classes, out);
         pit.args([
+            "--mutators",
+            pit::OPERATORS,
             "--targetClasses",
             self.target_classes,
             "--targetTests",

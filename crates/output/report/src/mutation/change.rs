@@ -110,10 +110,11 @@ impl Finder<'_> {
             Edit::Swap { from, to } if opcodes::on_ints(from).and(opcodes::on_ints(to)).is_some() => {
                 self.swap_arithmetic(opcodes::symbol(from), opcodes::symbol(to))
             }
-            Edit::Swap { .. } => None,
+            Edit::Swap { .. } | Edit::SwapDefault | Edit::InlinedResult { .. } | Edit::EmptyBody(_) => None,
+            Edit::FixJump { jump, is_taken } => self.fix_condition(jump, is_taken),
             Edit::NegateIncrement { .. } => self.negate_increment(),
             Edit::RemoveNegation => self.remove_negation(),
-            Edit::RemoveCall { ref name, .. } => self.remove_call(name),
+            Edit::RemoveCall { ref name, ref descriptor, .. } => self.remove_call(name, !descriptor.ends_with('V')),
             Edit::Return(value) => self.replace_result(value),
         }
     }
@@ -144,6 +145,12 @@ impl Finder<'_> {
         Some(self.replace(tokens, &if has_operator { format!("!({text})") } else { format!("!{text}") }))
     }
 
+    fn fix_condition(&self, jump: u8, is_taken: bool) -> Option<Replacement> {
+        let Condition { tokens, form } = self.condition(jump)?;
+        let jumps_if_true = Relation::of_jump(jump)?.agrees_with(written_relation(&form)?)?;
+        Some(self.replace(tokens, if jumps_if_true == is_taken { "true" } else { "false" }))
+    }
+
     fn move_boundary(&self, jump: u8) -> Option<Replacement> {
         let Form::Comparison { operator, relation } = self.condition(jump)?.form else { return None };
         Some(self.replace(operator..operator + 1, partner(relation.symbol(), &[["<", "<="], [">", ">="]])?))
@@ -152,13 +159,7 @@ impl Finder<'_> {
     /// The mutant's own, if this jump can stand for it.
     fn condition(&self, jump: u8) -> Option<Condition> {
         let condition = self.pick(self.statement.conditions(self.statement.all()))?;
-        let written = match condition.form {
-            Form::Comparison { relation, .. } => relation,
-            // A boolean is compared with 0.
-            Form::Boolean | Form::TypeTest { .. } => Relation::NotEqual,
-            Form::Nullable | Form::Iterable | Form::WhenValue => return None,
-        };
-        Relation::of_jump(jump)?.agrees_with(written).and(Some(condition))
+        Relation::of_jump(jump)?.agrees_with(written_relation(&condition.form)?).and(Some(condition))
     }
 
     fn swap_arithmetic(&self, from: &str, to: &str) -> Option<Replacement> {
@@ -202,11 +203,16 @@ impl Finder<'_> {
         Some(self.replace(at..at + 1, ""))
     }
 
-    fn remove_call(&self, name: &str) -> Option<Replacement> {
+    fn remove_call(&self, name: &str, has_result: bool) -> Option<Replacement> {
         let statement = self.statement;
         let at = self.pick(statement.find(|at| statement.text(at) == name && statement.text(at + 1) == "("))?;
         let start = statement.start_before(at);
         let mut end = statement.end_after(at + 2, &[]) + 1;
+        // In a chain such as `text.append(a).append(b)`, the calls before the last still have their effect.
+        let ends_chain = at > 0 && statement.text(at - 1) == "." && (at == 1 || statement.text(at - 2) == ")");
+        if has_result && ends_chain && statement.text(end - 1) == ")" {
+            return Some(self.replace(at - 1..end, ""));
+        }
         let is_all_on_line = start <= at && statement.text(start) != "." && statement.text(end - 1) == ")";
         if !is_all_on_line {
             return None;
@@ -227,6 +233,15 @@ impl Finder<'_> {
         let start = self.pick(statement.find(|at| statement.text(at) == "return"))? + 1;
         let end = statement.end_after(start, &[";"]);
         (statement.text(end) == ";" && end > start).then(|| self.replace(start..end, &value.source()))
+    }
+}
+
+fn written_relation(form: &Form) -> Option<Relation> {
+    match *form {
+        Form::Comparison { relation, .. } => Some(relation),
+        // A boolean is compared with 0.
+        Form::Boolean | Form::TypeTest { .. } => Some(Relation::NotEqual),
+        Form::Nullable | Form::Iterable | Form::WhenValue => None,
     }
 }
 
@@ -269,6 +284,30 @@ mod tests {
     }
 
     #[test]
+    fn a_fixed_condition_is_shown_as_the_value_that_it_always_has() {
+        let line = "if (a < b || !done) {";
+        let skipping =
+            |jump, index| after(line, &Edit::FixJump { jump, is_taken: true }, PositionOnLine { index, count: 2 });
+        assert_eq!(skipping(op::IF_ICMPLT, 0).unwrap(), "if (true || !done) {");
+        assert_eq!(skipping(op::IFNE, 1).unwrap(), "if (a < b || !true) {");
+    }
+
+    #[test]
+    fn only_the_last_call_of_a_chain_goes() {
+        let descriptor = "(I)Ljava/lang/StringBuilder;".to_owned();
+        let edit = Edit::RemoveCall {
+            owner: "".into(),
+            name: "append".into(),
+            descriptor,
+            is_static: false,
+            gives_unit: false,
+        };
+        let last = PositionOnLine { index: 1, count: 2 };
+        assert_eq!(after("text.append(a).append(b);", &edit, last).unwrap(), "text.append(a);");
+        assert_eq!(after("text.append(a);", &edit, ONLY).unwrap(), "");
+    }
+
+    #[test]
     fn a_line_that_does_not_fit_the_bytecode_is_not_edited() {
         assert_eq!(negated("if (a < b) {", op::IF_ICMPGE, PositionOnLine { index: 0, count: 2 }), None);
         assert_eq!(negated("if (a < b) {", op::IFNULL, ONLY), None);
@@ -285,8 +324,13 @@ mod tests {
 
     #[test]
     fn a_call_goes_with_its_receiver_and_a_result_with_its_expression() {
-        let edit =
-            Edit::RemoveCall { owner: "".into(), name: "clear".into(), descriptor: String::new(), is_static: false };
+        let edit = Edit::RemoveCall {
+            owner: "".into(),
+            name: "clear".into(),
+            descriptor: "()V".into(),
+            is_static: false,
+            gives_unit: false,
+        };
         assert_eq!(after("  items(1).clear(x);", &edit, ONLY).unwrap(), "  ");
         assert_eq!(after("if (full()) items.clear();", &edit, ONLY).unwrap(), "if (full()) {}");
         assert_eq!(after("    .clear();", &edit, ONLY), None);

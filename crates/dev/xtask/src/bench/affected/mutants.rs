@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use firsthand_classfile::ClassFile;
-use firsthand_mutants::Mutation;
+use firsthand_mutants::{Mutation, Selection};
 use firsthand_testkit::files;
 use serde_json::Value;
 
@@ -91,6 +91,6 @@ fn with_mutant(original: &[u8], mutant: &Value) -> Result<Option<Vec<u8>>> {
             && mutant["instruction"] == mutation.places[0]
             && mutant["operator"] == mutation.operator.name()
     };
-    let mutation = firsthand_mutants::of_class(&class)?.into_iter().find(is_that_one);
-    Ok(mutation.map(|mutation| firsthand_mutants::class_with(&class, &mutation)).transpose()?)
+    let mutation = firsthand_mutants::of_class(&class, &Selection::default())?.into_iter().find(is_that_one);
+    Ok(mutation.map(|mutation| firsthand_mutants::class_with(&class, &[&mutation])).transpose()?)
 }

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use firsthand_classfile::{ClassFile, CodeEditor, Constant, Insn, MemberRef, Operand, op};
-use firsthand_mutants::Mutation;
+use firsthand_mutants::{Mutation, Selection};
 use firsthand_testkit::pit::Id;
 use firsthand_testkit::{files, run};
 use serde_json::Value;
@@ -52,9 +52,12 @@ impl<'s> FreshJvm<'s> {
                 && mutation.pit_indexes[0] == id.index
                 && mutation.operator.pit_class() == id.mutator
         };
-        let mutation = firsthand_mutants::of_class(&class)?.into_iter().find(has_id).context("no such mutant")?;
+        let mutation = firsthand_mutants::of_class(&class, &Selection::default())?
+            .into_iter()
+            .find(has_id)
+            .context("no such mutant")?;
         let suite = self.suite.only(|test_class| self.is_near(test_class, &class));
-        let status = self.run(&suite, &class, &firsthand_mutants::class_with(&class, &mutation)?)?;
+        let status = self.run(&suite, &class, &firsthand_mutants::class_with(&class, &[&mutation])?)?;
         if status != "SURVIVED" || !asks_coverage {
             return Ok(status);
         }

@@ -39,7 +39,7 @@ impl Subject {
     pub fn mutate_command(&self, folder: &Path, threads: usize) -> Command {
         let mut mutate = suite::firsthand("mutate", &suite::data(folder));
         mutate.arg("--out").arg(folder).arg("--json").arg(folder.join("mutate.json"));
-        mutate.args(["--threads", &threads.to_string()]);
+        mutate.args(["--threads", &threads.to_string(), "--mutators", pit::OPERATORS]);
         mutate.args(self.globs.iter().flat_map(|glob| ["--class", glob]));
         mutate
     }
@@ -48,6 +48,7 @@ impl Subject {
         let Self { suite, globs } = self;
         let mut java = pit::command(&suite.class_path(), &suite.classes(), &suite.sources(), folder);
         java.current_dir(&suite.root);
+        java.args(["--mutators", pit::OPERATORS]);
         java.args(["--threads", &threads.to_string(), "--jvmArgs", &suite.jvm_options.join(",")]);
         java.args(["--targetClasses", &globs.join(","), "--targetTests", &format!("{}.*", suite.package)]);
         // PIT would run joda-time's tests once more for each suite that holds them.

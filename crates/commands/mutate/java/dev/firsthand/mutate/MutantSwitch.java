@@ -75,6 +75,17 @@ public final class MutantSwitch {
     return ENABLED[mutant] && takesEffect(mutant, value != other, false) ? other : value;
   }
 
+  /**
+   * The key for a switch whose cases and default the mutant swaps. {@code caseKeys} has the keys of
+   * the cases, each between commas.
+   */
+  public static int swapDefault(int key, String caseKeys, int firstKey, int otherKey, int mutant) {
+    if (!isActive(mutant)) {
+      return key;
+    }
+    return caseKeys.contains("," + key + ",") ? otherKey : firstKey;
+  }
+
   /** Whether to jump. The relation has a bit each for less, equal and greater. */
   public static boolean compare(int a, int b, int relation, int negated, int otherBoundary) {
     boolean jumps = (relation & (a < b ? 1 : a == b ? 2 : 4)) != 0;
