@@ -118,19 +118,17 @@ fn what_a_library_keeps_of_the_unchanged_code_hides_no_mutant() {
     mutate(&record(&project, &[]), &[]).assert_as_marked(&project);
 }
 
-/// The test's pause earns it seconds on the clock, so only its steps can time it out.
+/// The test's pause earns it seconds on the clock.
 #[test]
-fn a_loop_times_out_by_its_steps_and_survives_if_the_timeout_allows_them() {
+fn a_long_loop_that_ends_in_time_survives_however_many_its_steps() {
     let main = r#"
       public static void count(boolean isLong) {
-        long end = isLong ? 300_000_000 : 0;
+        long end = isLong ? 150_000_000 : 0;
         java.util.stream.LongStream.range(0, end).spliterator().forEachRemaining((long number) -> {});
       }"#;
     let project =
         app(main, "@Test public void counts() throws Exception { Thread.sleep(400); App.count(false); }").compile();
-    let recording = record(&project, &[]);
-    assert_eq!(mutate(&recording, &["--timeout=1"]).tally(), "survived 1, timed_out 1");
-    assert_eq!(mutate(&recording, &["--timeout=20"]).tally(), "survived 2");
+    assert_eq!(mutate(&record(&project, &[]), &["--timeout=1"]).tally(), "survived 2");
 }
 
 /// The mutant needs less than half of its second, but gets only a quarter of a core.

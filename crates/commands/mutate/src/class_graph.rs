@@ -110,7 +110,7 @@ impl<'c> ClassGraph<'c> {
             FRAMEWORKS.iter().any(|framework| text.starts_with(framework)) && text.contains("/test/")
         };
         let test_code = self.test_code_from(self.find(test_class));
-        test_code.into_iter().any(|class| self.classes[class].pool.constants().into_iter().any(is_test_support))
+        test_code.into_iter().any(|class| self.classes[class].pool.constants().iter().any(is_test_support))
     }
 
     fn named_by(&self, class: &ClassFile<'_>) -> Vec<usize> {

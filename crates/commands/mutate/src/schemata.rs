@@ -122,8 +122,7 @@ impl MethodWriter<'_, '_, '_> {
     fn count_steps(&mut self, counts_calls: bool) -> Result<()> {
         let step = self.call(STEP_BUDGET, "step", "()V")?;
         if counts_calls {
-            let count_call = self.call(STEP_BUDGET, "call", "()V")?;
-            self.editor.on_entry([count_call]);
+            self.editor.on_entry([step.clone()]);
         }
         for (place, insn) in self.code.insns.iter().enumerate() {
             let mut targets = insn.switch().map(|switch| switch.destinations()).unwrap_or_default();

@@ -18,7 +18,7 @@ pub struct Attempt<'a, 's> {
     pub id: MutantId,
     /// The tests in which the guard has stopped the mutant, and those that have to wait for the full timeout.
     pub skipped_tests: Vec<TestId>,
-    /// Whether each test gets all the time and all the steps that `--timeout` allows.
+    /// Whether each test gets all the time that `--timeout` allows, and any number of steps.
     pub allows_full_timeout: bool,
     /// The tests that were slow with the mutant in an earlier attempt, and then passed without it.
     pub slow_tests: Vec<TestId>,

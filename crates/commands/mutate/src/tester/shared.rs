@@ -20,10 +20,6 @@ use crate::schemata::MutantId;
 /// A test is likely to be in an endless loop once it has taken this many times its usual steps, and this many more.
 const STEP_FACTOR: u64 = 3;
 const STEP_CONSTANT: u64 = 10_000_000;
-/// It has timed out after this many times its usual steps, and this many more for each second of `--timeout`. A loop
-/// that waits for the clock takes fewer, since a look at the clock costs over 10 ns.
-const FULL_STEP_FACTOR: u64 = 100;
-const STEPS_PER_SECOND: u64 = 100_000_000;
 
 #[derive(Debug)]
 pub struct Tester<'t> {
@@ -128,10 +124,9 @@ impl Tester<'_> {
         Duration::from_micros(OVERHEAD_MICROS + in_warm_loader.unwrap_or(0) + in_cold_loader.unwrap_or(0))
     }
 
-    /// With all the time and all the steps that `--timeout` allows. Steps are the same on any machine.
+    /// With any number of steps: a loop that ends only as its counter overflows may still pass the build.
     pub fn full_limit(&self, test: TestId) -> Limit {
-        let spare_steps = STEPS_PER_SECOND * self.options.timeout.as_secs().max(1);
-        Limit { max_steps: FULL_STEP_FACTOR * self.usual_steps(test) + spare_steps, ..self.limit(test) }
+        Limit { max_steps: i64::MAX as u64, ..self.limit(test) }
     }
 
     /// With all the time that `--timeout` allows.
@@ -159,12 +154,9 @@ impl Tester<'_> {
     /// Whether a test that is out of memory has also taken many more steps than ever.
     pub fn was_looping(&self, stop: Stop) -> bool {
         const MARGIN: u64 = 1_000_000;
-        stop.steps > STEP_FACTOR * self.usual_steps(stop.test) + MARGIN
-    }
-
-    /// It may have one-time work to do first.
-    fn usual_steps(&self, test: TestId) -> u64 {
-        self.infection.tests[test].max_cost.steps + self.infection.one_time_cost.steps
+        // It may have had one-time work to do first.
+        let usual = self.infection.tests[stop.test].max_cost.steps + self.infection.one_time_cost.steps;
+        stop.steps > STEP_FACTOR * usual + MARGIN
     }
 }
 

@@ -15,14 +15,10 @@ public final class StepBudget {
   /** Steps that cost next to nothing are not held against a test before this time. */
   private static final long MIN_NANOS = 200_000_000;
 
-  /** A call, with the code that it runs, takes about as long as so many turns of a tight loop. */
-  private static final int STEPS_OF_CALL = 5;
-
   private static final Error STOP = new Stop();
 
   private static long left = Long.MAX_VALUE;
   private static long granted = Long.MAX_VALUE;
-  private static int stepsOfCall = 1;
   private static long setAtNanos;
   private static int extensionsLeft;
   private static boolean isExact;
@@ -32,13 +28,6 @@ public final class StepBudget {
 
   public static void step() {
     if (--left < 0) {
-      extendOrStop();
-    }
-  }
-
-  public static void call() {
-    left -= stepsOfCall;
-    if (left < 0) {
       extendOrStop();
     }
   }
@@ -65,20 +54,15 @@ public final class StepBudget {
     left = EXTENSION_STEPS;
   }
 
-  /**
-   * Stops after these steps however quick they are, unless that would spoil a class for good. A
-   * call counts as one.
-   */
+  /** Stops after these steps however quick they are, unless that would spoil a class for good. */
   public static void setExactly(long steps) {
     set(steps);
     isExact = true;
-    stepsOfCall = 1;
     extensionsLeft = 0;
   }
 
   static void set(long steps) {
     isExact = false;
-    stepsOfCall = STEPS_OF_CALL;
     granted = steps;
     left = steps;
     setAtNanos = System.nanoTime();
