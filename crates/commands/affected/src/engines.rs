@@ -1,5 +1,6 @@
 //! The classes in which an engine or a runner that we do not know may find tests.
 
+use std::collections::hash_map::Entry;
 use std::collections::{BTreeSet, HashMap};
 
 use firsthand_changes::reachable;
@@ -47,13 +48,13 @@ fn references_from(
     classes: &[&StoredClass],
     find: &dyn Fn(&str) -> Option<Vec<u8>>,
 ) -> HashMap<String, BTreeSet<String>> {
-    let mut references = HashMap::new();
+    let mut references = HashMap::<String, _>::new();
     let mut pending: Vec<String> = classes.iter().map(|class| class.internal_name().to_owned()).collect();
     while let Some(name) = pending.pop() {
-        if !references.contains_key(&name) {
-            let referenced = BTreeSet::from_iter(supertypes_and_annotations(&find(&name).unwrap_or_default()));
+        if let Entry::Vacant(unread) = references.entry(name) {
+            let referenced = BTreeSet::from_iter(supertypes_and_annotations(&find(unread.key()).unwrap_or_default()));
             pending.extend(referenced.iter().cloned());
-            references.insert(name, referenced);
+            unread.insert(referenced);
         }
     }
     references
