@@ -4,7 +4,7 @@ use firsthand_affected::is_of_build_tool;
 use firsthand_project::{Project, digest, private_digest};
 
 use crate::build::Build;
-use crate::maven;
+use crate::maven_selection;
 use crate::protocol::Tool;
 
 /// The properties that start so are given by Gradle's own settings, or by an IDE.
@@ -13,7 +13,9 @@ const OF_TOOLS: [&str; 3] = ["org.gradle.", "idea.", "android.injected."];
 /// A private one, as any property may be secret.
 pub fn digest(build: &Build<'_>) -> u64 {
     let request = build.request;
-    let limiting = if request.tool == Tool::Maven { maven::limiting_properties(build) } else { Vec::new() };
+    // By these the command line only chooses tests.
+    let limit = if request.tool == Tool::Maven { maven_selection::of_build(build) } else { None };
+    let limiting = limit.map(|limit| limit.properties).unwrap_or_default();
     let root = request.root.to_string_lossy();
     let mut parts = vec![digest::of_text(&request.models)];
     for (name, value) in &request.chosen {

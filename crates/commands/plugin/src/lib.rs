@@ -17,6 +17,7 @@ mod gradle;
 mod gradle_jvm;
 mod gradle_left_out;
 mod maven;
+mod maven_selection;
 mod narrowing;
 pub mod parameters;
 mod protocol;

@@ -8,8 +8,8 @@ use firsthand_classfile::ClassName;
 use firsthand_rundata::{AccessKind, Dependency};
 
 use crate::Reason;
+use crate::judged_classes::{TestClasses, give};
 use crate::runs::{IndexedRun, Owner};
-use crate::select::{TestClasses, give};
 
 #[derive(Debug, Default)]
 pub struct SharedFiles<'r> {

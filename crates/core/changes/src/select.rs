@@ -1,7 +1,5 @@
 //! The selection over all runs.
 
-use std::collections::BTreeMap;
-
 use firsthand_classfile::ClassName;
 use firsthand_rundata::{Dependency, Input, Outcome, Run, ScopeKind};
 use rayon::prelude::*;
@@ -10,6 +8,7 @@ use rustc_hash::FxHashSet;
 use crate::code::Facts;
 use crate::compare::Comparison;
 use crate::impact::{Impact, Reflection};
+use crate::judged_classes::{TestClass, TestClasses, give};
 use crate::outputs::SharedFiles;
 use crate::program::{ClassId, Program, top_level};
 use crate::runs::{IndexedRun, Owner};
@@ -28,19 +27,6 @@ pub struct Selection {
     /// The classes with no reason, recorded against the new class files. There is one for each JVM that had such a class.
     pub carried: Vec<Run>,
 }
-
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct TestClass {
-    pub name: ClassName,
-    /// `None` if it need not run.
-    pub reason: Option<Reason>,
-    /// As recorded.
-    pub tests: usize,
-    pub micros: u64,
-}
-
-/// By name.
-pub(crate) type TestClasses = BTreeMap<ClassName, TestClass>;
 
 pub fn select(changes: &Changes<'_>) -> Selection {
     let (old, new) = rayon::join(|| Program::new(&changes.old), || Program::new(&changes.new));
@@ -120,17 +106,6 @@ fn add_unrecorded(classes: &mut TestClasses, changes: &Changes<'_>, comparison: 
             give(classes, &name, changes.everything.clone().map_or(Reason::New, Reason::Everything));
         }
     }
-}
-
-/// Gives a class the reason, unless it has one.
-pub(crate) fn give(classes: &mut TestClasses, name: &ClassName, reason: Reason) {
-    let class = classes.entry(name.clone()).or_insert_with(|| TestClass {
-        name: name.clone(),
-        reason: None,
-        tests: 0,
-        micros: 0,
-    });
-    class.reason.get_or_insert(reason);
 }
 
 fn changed_inputs<'a>(changes: &Changes<'a>) -> FxHashSet<&'a Input> {

@@ -12,9 +12,9 @@ use firsthand_project::Modules;
 use firsthand_worker::{Error, Result};
 use walkdir::WalkDir;
 
-use super::selection::{self, TESTS_ARE_SKIPPED};
 use crate::build::Build;
 use crate::folders::holds_code;
+use crate::maven_selection::{self, TESTS_ARE_SKIPPED};
 use crate::protocol::maven::Progress;
 use crate::protocol::{Module, Reply};
 use crate::{report, set_aside};
@@ -54,7 +54,7 @@ pub fn restore(build: &Build<'_>, reply: &mut Reply) {
     } else {
         match unpack(build) {
             Ok(restored) => {
-                progress = Progress { limit: selection::why_limited(build), tally: Tally::default(), ..restored };
+                progress = Progress { limit: maven_selection::why_limited(build), tally: Tally::default(), ..restored };
             }
             Err(error) => progress.give_up(&error, reply),
         }
@@ -63,10 +63,10 @@ pub fn restore(build: &Build<'_>, reply: &mut Reply) {
 }
 
 fn why_partial(build: &Build<'_>) -> Option<String> {
-    if selection::skip_property(build, false).is_some() {
+    if maven_selection::skip_property(build, false).is_some() {
         return Some(TESTS_ARE_SKIPPED.to_owned());
     }
-    selection::why_unrecorded(build)
+    maven_selection::why_unrecorded(build)
 }
 
 impl Progress {
@@ -89,7 +89,8 @@ fn unpack(build: &Build<'_>) -> Result<Progress> {
     let stored =
         fs::read(copy.join(PROGRESS_FILE)).ok().and_then(|json| serde_json::from_slice::<Progress>(&json).ok());
     // An entry that lacks tests will do only for a build that skips some too.
-    let skips_now = ["surefire", "failsafe"].iter().any(|plugin| selection::is_switched_off(build, module, plugin));
+    let skips_now =
+        ["surefire", "failsafe"].iter().any(|plugin| maven_selection::is_switched_off(build, module, plugin));
     let is_whole = |progress: &Progress| {
         let lacks_tests = progress.partial.is_some() || progress.is_skipped_by_switch;
         progress.has_run_all_it_has() && (skips_now || !lacks_tests)

@@ -6,10 +6,10 @@
 use firsthand_project::Modules;
 use firsthand_worker::{Error, Result};
 
-use super::selection::{self, STOPPED_EARLY, TESTS_ARE_SKIPPED};
 use super::{arg_line, build_cache, exclusion};
 use crate::build::Build;
 use crate::folders::class_files;
+use crate::maven_selection::{self, STOPPED_EARLY, TESTS_ARE_SKIPPED};
 use crate::protocol::maven::Progress;
 use crate::protocol::{Module, Outcome, Reply, TestRun};
 use crate::recording::Recording;
@@ -59,7 +59,7 @@ impl Execution<'_> {
         let module = self.module;
         let run = self.run;
         let is_skipped = run.outcome == Outcome::Skipped;
-        if is_skipped && selection::skip_property(build, !run.is_unit).is_some() {
+        if is_skipped && maven_selection::skip_property(build, !run.is_unit).is_some() {
             self.progress.partial = Some(TESTS_ARE_SKIPPED.to_owned());
             return Ok(None);
         }
@@ -67,7 +67,7 @@ impl Execution<'_> {
         let can_record = has_tests && run.jvm.as_ref().is_none_or(|jvm| jvm.has_application());
         // A module that runs no tests is whole by itself.
         let is_part_of_more = build.request.is_whole_build || can_record;
-        if let Some(why) = selection::why_unrecorded(build).filter(|_| is_part_of_more) {
+        if let Some(why) = maven_selection::why_unrecorded(build).filter(|_| is_part_of_more) {
             self.progress.is_incomplete = true;
             self.progress.partial = Some(why.clone());
             if has_tests {
@@ -77,7 +77,7 @@ impl Execution<'_> {
             }
             return Ok(None);
         }
-        self.progress.limit = selection::why_limited(build).filter(|_| is_part_of_more);
+        self.progress.limit = maven_selection::why_limited(build).filter(|_| is_part_of_more);
         if build.request.is_whole_build {
             module.data().claim(&module.directory)?;
             module.data().note_source_roots(&module.sources, &module.directory)?;
@@ -102,7 +102,7 @@ impl Execution<'_> {
         let data = self.module.data();
         let name = &self.run.name;
         self.progress.emptiness = Some(TESTS_ARE_SKIPPED.to_owned());
-        if selection::is_switched_off(self.build, self.module, &self.run.label) {
+        if maven_selection::is_switched_off(self.build, self.module, &self.run.label) {
             self.progress.is_skipped_by_switch = true;
             return Ok(());
         }
@@ -134,7 +134,7 @@ impl Execution<'_> {
         if self.progress.is_incomplete {
             return Ok(None);
         }
-        let limit = selection::of_plugin(self.build, &run.label);
+        let limit = maven_selection::of_plugin(self.build, &run.label);
         let recording = Recording { build: self.build, module, run, limit: limit.as_ref() };
         let started = recording.start(reply)?;
         let option = arg_line::quote(&started.jvm_option)?;
@@ -160,7 +160,7 @@ impl Execution<'_> {
         if self.progress.running.take().is_none() {
             return Ok(());
         }
-        let limit = selection::of_plugin(self.build, &run.label);
+        let limit = maven_selection::of_plugin(self.build, &run.label);
         let tally = Recording { build: self.build, module: self.module, run, limit: limit.as_ref() }.finish(reply)?;
         let has_due_tests = tally.still_due > 0;
         self.progress.tally.add(tally);

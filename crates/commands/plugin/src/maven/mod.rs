@@ -8,7 +8,6 @@ mod executions;
 mod filter;
 mod left_out;
 mod provider;
-mod selection;
 mod surefire;
 mod version;
 
@@ -20,8 +19,8 @@ use firsthand_worker::Result;
 
 pub use self::build_cache::restore;
 pub use self::executions::{finish, start};
-use self::selection::{PART_OF_THE_BUILD, STOPPED_EARLY, TESTS_ARE_SKIPPED, leaves_modules_out};
 use crate::build::Build;
+use crate::maven_selection::{self, PART_OF_THE_BUILD, STOPPED_EARLY, TESTS_ARE_SKIPPED, leaves_modules_out};
 use crate::protocol::{Goal, Module, Reply, Request};
 use crate::suite::{Skipping, Suite};
 use crate::{carried, data, gate, parameters, report, set_aside};
@@ -42,11 +41,6 @@ pub fn complete(request: &mut Request, missing: &mut BTreeSet<String>) {
     }
 }
 
-/// Those by which the command line only chooses tests.
-pub fn limiting_properties(build: &Build<'_>) -> Vec<String> {
-    selection::of_build(build).map(|limit| limit.properties).unwrap_or_default()
-}
-
 /// Maven installs and deploys each module before it tests the next, so a gate for all of them would come too late.
 pub fn holds_publishing(build: &Build<'_>) -> bool {
     let halts = |module: &Module| {
@@ -55,8 +49,8 @@ pub fn holds_publishing(build: &Build<'_>) -> bool {
         has_rules && !settings.is_off("haltOnFailure") && !settings.is_off("wholeBuild") && !settings.is_on("skip")
     };
     let takes_part = build.with_settings().any(|module| module.settings.is_on("recordPartial"));
-    let selects = build.request.leaves_modules_out || selection::of_build(build).is_some();
-    let leaves_tests_out = selection::surely_skips_unit_tests(build) || selects && !takes_part;
+    let selects = build.request.leaves_modules_out || maven_selection::of_build(build).is_some();
+    let leaves_tests_out = maven_selection::surely_skips_unit_tests(build) || selects && !takes_part;
     build.with_settings().any(halts) && !leaves_tests_out
 }
 
@@ -93,8 +87,8 @@ fn suite(build: &Build<'_>, goal: &Goal) -> Suite {
     if lacks_modules(build) {
         partial = Some(PART_OF_THE_BUILD.to_owned());
     } else if !progresses().any(|progress| progress.has_seen_tests) && (is_expected || !goal.is_asked) {
-        let skipping = selection::skip_property(build, true).map(|name| format!("-D{name} leaves tests out"));
-        let selecting = selection::of_build(build).map(|limit| limit.why);
+        let skipping = maven_selection::skip_property(build, true).map(|name| format!("-D{name} leaves tests out"));
+        let selecting = maven_selection::of_build(build).map(|limit| limit.why);
         partial = skipping.or(selecting).or_else(|| leaves_modules_out(build).then(|| PART_OF_THE_BUILD.to_owned()));
     }
     let mut tally = Tally::default();
