@@ -24,6 +24,8 @@ struct Invocation {
     scope: ScopeId,
     /// The class that the build started for it.
     outermost: Option<ClassName>,
+    /// Whether that is a suite, and not its own class.
+    is_in_suite: bool,
     /// Tells it from the method's other invocations.
     identity: String,
 }
@@ -107,18 +109,23 @@ fn replaced_tests(files: &[RunFile], suite: Option<&Suite>) -> HashMap<usize, Ha
     for (position, file) in files.iter().enumerate() {
         for ((scope, _), outermost) in file.run.scopes.iter().zip(file.outermost(suite)) {
             if scope.kind == ScopeKind::Test {
-                let invocation = Invocation { file: position, scope: scope.id, outermost, identity: identity(scope) };
+                let is_in_suite = outermost.as_ref().is_some_and(|started| started.as_str() != top_level(&scope.class));
+                let invocation =
+                    Invocation { file: position, scope: scope.id, outermost, is_in_suite, identity: identity(scope) };
                 by_method.entry(test_key(&scope.class, &scope.method)).or_default().push(invocation);
             }
         }
     }
     let mut replaced = HashMap::<usize, HashSet<ScopeId>>::new();
     for invocations in by_method.values() {
-        let (mut carried, fresh): (Vec<_>, Vec<_>) = invocations.iter().partition(|one| files[one.file].is_carried());
+        let (mut carried, mut fresh): (Vec<_>, Vec<_>) = invocations.iter().partition(|one| files[one.file].is_carried());
         // A class may run both by itself and in a suite.
         let has_same_way = |old: &&Invocation| fresh.iter().any(|new| new.outermost == old.outermost);
         if carried.iter().any(has_same_way) {
             carried.retain(has_same_way);
+        } else {
+            // The user may pick a member of a suite, but one suite says nothing of another with the same member.
+            fresh.retain(|new| !new.is_in_suite);
         }
         // Names of invocations may differ in each JVM, so they are only asked if the user has picked some.
         if fresh.len() < carried.len() {
