@@ -69,6 +69,21 @@ fn a_suite_is_due_for_its_members_and_each_test_counts_once() {
 }
 
 #[test]
+fn a_suite_that_runs_replaces_nothing_of_another_with_the_same_member() {
+    let project = till();
+    let source = project.test_sources().join("OtherSuite.java");
+    files::write(&source, NEW_SUITE.replace("NewSuite", "OtherSuite"));
+    let recording = project.prepare();
+    recording.jvm().junit4(&["OldSuite", "NewSuite"]).run().success();
+
+    compile::java(project.jdk(), &[source], &project.class_path(), &project.test_classes(), &[]);
+    prepare_again(&project, &recording, "--affected");
+    recording.jvm().junit4(&["OtherSuite"]).run().success();
+    let report = recording.report();
+    assert!(report["complete"] == true && report["tests"]["count"] == 5, "{} {}", report["notices"], report["tests"]);
+}
+
+#[test]
 fn nothing_is_carried_into_a_run_on_another_jdk_than_prepare_was_told_of() {
     let project = till();
     let recording = project.prepare();

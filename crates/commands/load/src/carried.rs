@@ -118,7 +118,8 @@ fn replaced_tests(files: &[RunFile], suite: Option<&Suite>) -> HashMap<usize, Ha
     }
     let mut replaced = HashMap::<usize, HashSet<ScopeId>>::new();
     for invocations in by_method.values() {
-        let (mut carried, mut fresh): (Vec<_>, Vec<_>) = invocations.iter().partition(|one| files[one.file].is_carried());
+        let (mut carried, mut fresh): (Vec<_>, Vec<_>) =
+            invocations.iter().partition(|one| files[one.file].is_carried());
         // A class may run both by itself and in a suite.
         let has_same_way = |old: &&Invocation| fresh.iter().any(|new| new.outermost == old.outermost);
         if carried.iter().any(has_same_way) {

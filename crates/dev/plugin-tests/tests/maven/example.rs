@@ -49,7 +49,7 @@ fn the_pom_chooses_what_is_reported_and_paths_start_where_maven_did() {
     build.edit("pom.xml", "<executions>", &format!("{settings}<executions>"));
     let outcome = build.mvn_with(&["test", "--file", "shop"], |mvn| mvn.current_dir(build.path(".."))).success();
     let findings: Vec<_> = outcome.stdout.lines().filter(|line| line.contains(".java:")).collect();
-    assert!(matches!(findings[..], [line] if line.contains(" shop/src/main/java/shop/Cart.java:")), "{outcome}");
+    assert!(matches!(findings[..], [line] if line.contains(" shop/src/main/java/shop/Shipping.java:")), "{outcome}");
     let report = build.report();
     assert!(!build.path("target/firsthand/index.html").exists());
     assert!(entry(&report, "methods", "ThreeForTwo.savingOn(Lshop/Cart;)J").is_none());
