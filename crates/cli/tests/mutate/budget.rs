@@ -1,10 +1,12 @@
 //! Runs that end early, and what they say on the way.
 
+use std::path::Path;
 use std::process::{Command, Stdio};
+use std::sync::LazyLock;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use firsthand_testkit::{files, run};
+use firsthand_testkit::{Project, Recording, files, run};
 
 use crate::{Mutated, app, mutate, property, record, text};
 
@@ -22,6 +24,14 @@ const TEST: &str = r#"
       Thread.sleep(600_000);
     }
   }"#;
+
+static PROJECT: LazyLock<Project> = LazyLock::new(|| app(MAIN, TEST).compile());
+
+/// It makes the file `hang`.
+fn record_hanging(hang: &Path) -> Recording<'static> {
+    files::write(hang, "");
+    record(&PROJECT, &[property("hang", hang)])
+}
 
 #[track_caller]
 fn assert_only_to_string_is_unjudged(json: &serde_json::Value, ended_by: &str) {
@@ -41,9 +51,7 @@ fn assert_goes_on(resumed: &Mutated) {
 fn at_the_budget_the_most_valuable_mutants_are_judged_and_no_gate_passes_on_the_others() {
     let folder = files::outside();
     let hang = folder.path().join("hang");
-    files::write(&hang, "");
-    let project = app(MAIN, TEST).compile();
-    let recording = record(&project, &[property("hang", &hang)]);
+    let recording = record_hanging(&hang);
     let json = recording.data().join("mutate.json");
     let options = ["--budget=15s", "--timeout=600", "--min-mutation-score=1%", "--json"];
 
@@ -64,9 +72,7 @@ fn at_the_budget_the_most_valuable_mutants_are_judged_and_no_gate_passes_on_the_
 fn ctrl_c_leaves_a_report_and_no_scratch_folder() {
     let folder = files::outside();
     let hang = folder.path().join("hang");
-    files::write(&hang, "");
-    let project = app(MAIN, TEST).compile();
-    let recording = record(&project, &[property("hang", &hang)]);
+    let recording = record_hanging(&hang);
     let json = recording.data().join("mutate.json");
     let temporary = files::scratch();
 

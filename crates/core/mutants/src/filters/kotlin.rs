@@ -1,5 +1,6 @@
 //! What the Kotlin compiler adds to code that coverage counts, and `assert`.
 
+use firsthand_analysis::demangled;
 use firsthand_classfile::{access, op};
 
 use crate::body::Body;
@@ -56,8 +57,7 @@ fn calls_runtime(body: &Body<'_>, at: usize) -> bool {
 
 /// The getter or setter of a property that has none in the source: it only uses the property's field or delegate.
 fn is_default_accessor(body: &Body<'_>, is_generated: &[bool]) -> bool {
-    // An `internal` one has its module's name after a `$`.
-    let name = body.member.name().split(['$', '-']).next().unwrap_or_default();
+    let name = demangled(body.member.name());
     let Some(property) = ["get", "set", "is"].iter().find_map(|verb| name.strip_prefix(verb)) else { return false };
     let is_property = |field: &str| {
         field.eq_ignore_ascii_case(property) || field.strip_prefix("is").is_some_and(|rest| rest == property)
