@@ -188,7 +188,7 @@ impl Calls {
         let receiver = receiver.map(Into::into);
         let caller = MethodRef::clone(&site.caller);
         let slot = self.run_file.single_probe(|probe| {
-            Record::Call(Call { probe, caller, line: site.line, declared_type, receiver, callees, via })
+            Record::Call(Box::new(Call { probe, caller, line: site.line, declared_type, receiver, callees, via }))
         })?;
         recorded.insert(key, slot);
         Some(slot)

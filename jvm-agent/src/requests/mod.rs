@@ -174,7 +174,7 @@ impl Requests {
         }
         let unknown = || MethodRef { class: "".into(), name: String::new(), descriptor: String::new() };
         let slot = self.run_file.single_probe(|probe| {
-            Record::Call(Call {
+            Record::Call(Box::new(Call {
                 probe,
                 caller: caller.clone().unwrap_or_else(unknown),
                 line: None,
@@ -182,7 +182,7 @@ impl Requests {
                 receiver: None,
                 callees: vec![watched.method.clone()],
                 via: Via::Request,
-            })
+            }))
         })?;
         slots.insert(caller, slot);
         Some(slot)

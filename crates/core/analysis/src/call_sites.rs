@@ -26,7 +26,7 @@ pub(crate) fn call_graph(classes: &mut [Class], hierarchy: &Hierarchy) -> CallGr
     let read: Vec<_> = calls.into_par_iter().enumerate().map(of_class).collect();
 
     let mut graph = CallGraph {
-        nodes: Vec::new(),
+        nodes: Vec::with_capacity(read.iter().map(Vec::len).sum()),
         of_method: classes.iter().map(|class| vec![None; class.methods.len()]).collect(),
         sites: FxHashMap::default(),
         library_supertypes: lineage.iter().map(|lineage| library_supertypes(classes, lineage, &by_name)).collect(),

@@ -4,6 +4,19 @@ use firsthand_rundata::{Outcome, ScopeKind};
 
 use crate::{Analysis, Class, MethodId, ScopeRef, Visit, names};
 
+/// How far a test is from a method. Earlier fields weigh more, and the names only settle ties.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Distance<'t> {
+    has_failed: bool,
+    is_indirect: bool,
+    /// Whether the test's class is not named for the method's.
+    is_of_other_class: bool,
+    /// How much code the test runs.
+    probes: usize,
+    class: &'t str,
+    method: &'t str,
+}
+
 impl Analysis<'_> {
     /// Whether and how a test entered a method.
     pub fn visit_of(&self, test: ScopeRef, id: MethodId) -> Option<Visit> {
@@ -33,8 +46,6 @@ impl Analysis<'_> {
         self.nearest(class, method.visits.iter(), |visit| probes.is_empty() || ran_line(visit))
     }
 
-    /// One that passed, then one that calls the method, one of a class that is named for the method's, and then the one
-    /// that runs the least code.
     fn nearest<'v>(
         &self,
         class: &Class,
@@ -48,14 +59,30 @@ impl Analysis<'_> {
         let mut nearest = None;
         for &visit in visits {
             let trace = &self.traces.all[visit.trace()];
+            // The trace alone rules out most visits, without a look at their tests.
+            let at_best = Distance {
+                has_failed: false,
+                is_indirect: !visit.is_direct(),
+                is_of_other_class: false,
+                probes: trace.probes.len(),
+                class: "",
+                method: "",
+            };
+            if least_distance.is_some_and(|least| at_best >= least) {
+                continue;
+            }
             for scope in trace.scopes() {
                 let test = self.traces.scope(scope);
                 if latest_class.replace(&test.class) != Some(&test.class) {
                     is_named_for = names::is_named_for(&test.class, &class.name);
                 }
-                let has_failed = test.outcome != Outcome::Passed;
-                let distance =
-                    (has_failed, !visit.is_direct(), !is_named_for, trace.probes.len(), &test.class, &test.method);
+                let distance = Distance {
+                    has_failed: test.outcome != Outcome::Passed,
+                    is_of_other_class: !is_named_for,
+                    class: &test.class,
+                    method: &test.method,
+                    ..at_best
+                };
                 // Asking whether a visit is wanted takes longest, so it comes last.
                 let is_nearer = least_distance.is_none_or(|least| distance < least);
                 if test.kind == ScopeKind::Test && is_nearer && is_wanted(visit) {

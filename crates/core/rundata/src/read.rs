@@ -21,7 +21,7 @@ pub struct Run {
     pub ending: Ending,
     pub warnings: Vec<String>,
     pub classes: Vec<RecordedClass>,
-    pub calls: Vec<Call>,
+    pub calls: Vec<Box<Call>>,
     pub framework_methods: Vec<FrameworkMethod>,
     pub inlined: Vec<InlinedLine>,
     pub inlined_probes: Vec<InlinedProbes>,

@@ -20,7 +20,8 @@ pub enum Record {
         java_version: String,
     },
     Class(RecordedClass),
-    Call(Call),
+    /// A run has ten times as many of these as of tests. In a box, each is made once and never moved.
+    Call(Box<Call>),
     Inlined(InlinedLine),
     /// Sets are numbered from 0 in the order of these records.
     HitSet(HitSet),

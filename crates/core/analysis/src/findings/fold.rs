@@ -32,7 +32,7 @@ pub(super) fn rank(analysis: &Analysis<'_>, mut findings: Vec<Finding>) -> Vec<F
     findings.extend(fold_repeats(analysis, others));
 
     let mut rows_of_file = vec![0; analysis.files.len()];
-    let mut rows = Vec::new();
+    let mut rows = Vec::with_capacity(findings.len());
     for finding in findings {
         let better_rows = &mut rows_of_file[analysis.file_of(finding.methods[0])];
         rows.push(Row { score: finding.score() * PER_BETTER_ROW.powi(*better_rows), finding });
@@ -139,7 +139,10 @@ fn fold<K: Hash + Eq>(
     for key in findings.iter().filter_map(key) {
         groups.entry(key).or_default().size += 1;
     }
-    let mut rows: Vec<Finding> = Vec::new();
+    if groups.values().all(|group| group.size < least) {
+        return findings;
+    }
+    let mut rows: Vec<Finding> = Vec::with_capacity(findings.len());
     for finding in findings {
         let Some(group) = key(&finding).and_then(|key| groups.get_mut(&key)).filter(|group| group.size >= least) else {
             rows.push(finding);

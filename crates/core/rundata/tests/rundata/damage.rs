@@ -70,7 +70,7 @@ fn probe_numbers_end_below_the_limit() {
             Record::HitSet(HitSet::new(&[1, last])),
             // It has five planned probes and two marks.
             Record::Class(RecordedClass { first_probe: last - 6, ..sample.classes[0].clone() }),
-            Record::Call(Call { probe: last, ..sample.calls[0].clone() }),
+            Record::Call(Box::new(Call { probe: last, ..*sample.calls[0].clone() })),
             Record::Inlined(InlinedLine { probe: last, ..sample.inlined[0].clone() }),
         ];
         records.into_iter().for_each(|record| assert_eq!(run_of(&[record]).ending, ending, "{last}"));

@@ -72,7 +72,7 @@ fn each_probe_has_the_meaning_that_its_record_gives() {
 
 pub fn content() -> (Vec<Record>, Run) {
     let classes = classes();
-    let calls = calls();
+    let calls: Vec<_> = calls().into_iter().map(Box::new).collect();
     let scopes = scopes();
     let inlined = InlinedLine { probe: 300, class: "shop/MoneyKt".into(), line: 12, direct: true };
     let inlined_probes =
