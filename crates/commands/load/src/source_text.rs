@@ -35,7 +35,8 @@ pub fn read(file: &Path, declared: Option<&str>) -> Source {
     let is_kotlin = file.extension().is_some_and(|extension| extension == "kt");
     let declared = declared.filter(|_| !is_kotlin);
 
-    let mut bytes = Vec::new();
+    let expected_length = file.metadata().map_or(0, |metadata| metadata.len().min(MAX_BYTES));
+    let mut bytes = Vec::with_capacity(expected_length as usize + 1);
     match File::open(file).and_then(|opened| opened.take(MAX_BYTES + 1).read_to_end(&mut bytes)) {
         Err(cause) => Source::absent(format!("The file cannot be read: {cause}.")),
         Ok(length) if length as u64 > MAX_BYTES => Source::absent("The file is larger than 4 MiB, the limit.".into()),

@@ -5,6 +5,7 @@
 
 mod call_sites;
 mod callbacks;
+mod callees;
 mod calls;
 mod camel_case;
 mod catalog;
@@ -21,6 +22,7 @@ mod globs;
 mod handlers;
 mod header;
 mod hierarchy;
+mod hits;
 mod inlined;
 mod input;
 mod jacoco_report;
@@ -44,6 +46,7 @@ mod siblings;
 mod source_names;
 mod through;
 mod totals;
+mod trace;
 mod traces;
 mod unrun;
 mod without_code;
@@ -72,7 +75,8 @@ pub use routes::{Route, Routes};
 pub use shape::Shape;
 pub use siblings::Grid;
 pub use source_names::KotlinName;
-pub use traces::{TestCounts, Trace, Traces};
+pub use trace::Trace;
+pub use traces::{TestCounts, Traces};
 pub use without_code::{Caller, MethodWithoutCode, TestCaller, WithoutCode};
 
 use crate::catalog::Catalog;

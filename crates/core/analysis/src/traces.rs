@@ -1,11 +1,12 @@
 //! Groups the scopes of all recordings by what they hit, so that each distinct hit set is analysed once.
 
-use firsthand_classfile::MethodSignature;
-use firsthand_rundata::{Call, InlinedProbes, Meaning, Outcome, RecordedClass, Run, Scope, ScopeKind};
-use rayon::prelude::*;
+use firsthand_rundata::{Call, Outcome, Run, Scope, ScopeKind};
 use rustc_hash::FxHashMap;
 
+use crate::callees::{CalleeNumbers, Callees, CalleesOfCalls};
 use crate::counts::Seen;
+use crate::hits::{Hits, MadeCall};
+use crate::trace::Trace;
 use crate::{Attempt, Recording, ScopeRef, reruns};
 
 #[derive(Debug)]
@@ -16,31 +17,17 @@ pub struct Traces<'r> {
     attempts: FxHashMap<ScopeRef, Attempt>,
     /// For each recording and each of its hit sets, the trace.
     of_set: Vec<Vec<u32>>,
-    /// For each class (by internal name), and each method in it that test code calls: its number.
-    callees: FxHashMap<&'r str, Callees<'r>>,
+    callees: CalleeNumbers<'r>,
     /// For each callee, the calls that some scope made.
     calls: Vec<Vec<RecordedCall<'r>>>,
+    /// For each callee, the traces whose test code called it, ascending.
+    callers: Vec<Vec<u32>>,
 }
-
-pub(crate) type Callees<'r> = FxHashMap<MethodSignature<'r>, u32>;
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct RecordedCall<'r> {
     pub recording: usize,
     pub call: &'r Call,
-}
-
-/// A hit set, and the scopes that have exactly it.
-#[derive(Debug)]
-pub struct Trace<'r> {
-    pub recording: usize,
-    /// Ascending probe numbers.
-    pub(crate) probes: &'r [u32],
-    /// Positions in the recording's scopes, ascending.
-    scopes: Vec<u32>,
-    /// The numbers of the methods that its test code called, ascending.
-    callees: Box<[u32]>,
-    pub(crate) seen: Seen,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -55,38 +42,6 @@ pub struct TestCounts {
     pub skipped: u32,
 }
 
-/// The hit sets turned inside out, so that a class finds its hits without looking at those of others.
-#[derive(Debug, Default)]
-pub(crate) struct Hits<'r> {
-    /// For each recording and recorded class: the traces that hit it.
-    pub of_class: Vec<Vec<Vec<ClassHit>>>,
-    /// For each class by internal name: the copies of its lines that ran in test code.
-    pub inlined: FxHashMap<&'r str, Vec<InlinedLineHit>>,
-    /// For each class by internal name: what ran of its inline functions as copies in test code.
-    pub inlined_probes: FxHashMap<&'r str, Vec<InlinedHit<'r>>>,
-}
-
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct ClassHit {
-    pub trace: u32,
-    /// Where the class's probes start among those of the trace.
-    pub start: u32,
-}
-
-#[derive(Debug)]
-pub(crate) struct InlinedLineHit {
-    pub trace: u32,
-    pub seen: Seen,
-    pub line: u16,
-}
-
-#[derive(Debug)]
-pub(crate) struct InlinedHit<'r> {
-    pub trace: u32,
-    pub seen: Seen,
-    pub probes: &'r InlinedProbes,
-}
-
 impl<'r> Traces<'r> {
     pub(crate) fn new(recordings: &'r [Recording]) -> (Self, Hits<'r>) {
         let mut traces = Self {
@@ -95,8 +50,9 @@ impl<'r> Traces<'r> {
             test_counts: TestCounts::default(),
             attempts: reruns::find(recordings),
             of_set: Vec::new(),
-            callees: FxHashMap::default(),
+            callees: CalleeNumbers::default(),
             calls: Vec::new(),
+            callers: Vec::new(),
         };
         let mut hits = Hits::default();
         for (number, Recording { run, .. }) in recordings.iter().enumerate() {
@@ -120,7 +76,6 @@ impl<'r> Traces<'r> {
                     recording,
                     probes: &run.hit_sets[set],
                     scopes: Vec::new(),
-                    callees: Box::default(),
                     seen: Seen::RECORDED,
                 });
             }
@@ -133,80 +88,39 @@ impl<'r> Traces<'r> {
         self.of_set.push(of_set);
     }
 
-    /// Reads each trace from `first` on once, jumping over the probes of each class.
+    /// Notes what the traces from `first` on hit and called.
     fn index(&mut self, recording: usize, run: &'r Run, first: usize, hits: &mut Hits<'r>) {
-        // The callees of all calls, one after the other, and where those of each call start.
-        let mut all_callees = Vec::with_capacity(run.calls.len());
-        let mut starts = vec![0];
-        for call in &run.calls {
-            self.number_callees(call, &mut all_callees);
-            starts.push(all_callees.len());
-        }
-        let callees_of = |call: usize| &all_callees[starts[call]..starts[call + 1]];
-        let meanings = run.meanings();
-        let mut of_class = vec![Vec::new(); run.classes.len()];
-        let mut made = vec![false; run.calls.len()];
-        let mut callees = Vec::new();
-        for (number, trace) in (first as u32..).zip(&mut self.all[first..]) {
-            let attributed = trace.seen.contains(Seen::ATTRIBUTED);
-            let mut at = 0;
-            while let Some(probe) = trace.probes.get(at) {
-                let mut length = 1;
-                match meanings.of(*probe) {
-                    Some(Meaning::Planned { class, .. } | Meaning::Mark { class, .. }) => {
-                        of_class[class].push(ClassHit { trace: number, start: at as u32 });
-                        length = probes_in(&run.classes[class], &trace.probes[at..]).count().max(1);
-                    }
-                    Some(Meaning::Call(call)) if attributed => {
-                        made[call] = true;
-                        callees.extend(callees_of(call));
-                    }
-                    Some(Meaning::Inlined(line)) => {
-                        let line = &run.inlined[line];
-                        let seen = trace.seen_when(line.direct && attributed);
-                        let hit = InlinedLineHit { trace: number, seen, line: line.line };
-                        hits.inlined.entry(&line.class).or_default().push(hit);
-                    }
-                    Some(Meaning::InlinedProbes(position)) => {
-                        let probes = &run.inlined_probes[position];
-                        let seen = trace.seen_when(probes.direct && attributed);
-                        let hit = InlinedHit { trace: number, seen, probes };
-                        hits.inlined_probes.entry(&probes.class).or_default().push(hit);
-                    }
-                    Some(Meaning::Call(_)) | None => {}
-                }
-                at += length;
+        let (made_calls, callees) =
+            rayon::join(|| hits.add(run, &self.all, first), || CalleesOfCalls::new(run, &mut self.callees));
+        let callee_count = self.callees.count as usize;
+        self.calls.resize(callee_count, Vec::new());
+        self.callers.resize(callee_count, Vec::new());
+
+        let mut is_made = vec![false; run.calls.len()];
+        for MadeCall { trace, call } in made_calls {
+            is_made[call as usize] = true;
+            for &callee in callees.of(call as usize) {
+                self.callers[callee as usize].push(trace);
             }
-            trace.callees = callees[..].into();
-            callees.clear();
         }
-        self.all[first..].par_iter_mut().for_each(|trace| trace.callees.sort_unstable());
-        for (at, call) in run.calls.iter().enumerate().filter(|(at, _)| made[*at]) {
-            for &callee in callees_of(at) {
+        for (at, call) in run.calls.iter().enumerate().filter(|(at, _)| is_made[*at]) {
+            for &callee in callees.of(at) {
                 self.calls[callee as usize].push(RecordedCall { recording, call });
             }
-        }
-        hits.of_class.push(of_class);
-    }
-
-    fn number_callees(&mut self, call: &'r Call, numbers: &mut Vec<u32>) {
-        for callee in &call.callees {
-            let of_class = self.callees.entry(&callee.class).or_default();
-            let number = of_class.entry(callee.signature()).or_insert_with(|| {
-                self.calls.push(Vec::new());
-                self.calls.len() as u32 - 1
-            });
-            numbers.push(*number);
         }
     }
 
     /// The methods that test code calls in a class, which is given by its internal name.
     pub(crate) fn callees_in(&self, class: &str) -> Option<&Callees<'_>> {
-        self.callees.get(class)
+        self.callees.of_class.get(class)
     }
 
     pub(crate) fn calls_to(&self, callee: u32) -> &[RecordedCall<'r>] {
         &self.calls[callee as usize]
+    }
+
+    pub(crate) fn callers_of(&self, callee: u32) -> &[u32] {
+        &self.callers[callee as usize]
     }
 
     pub fn scope(&self, scope: ScopeRef) -> &'r Scope {
@@ -254,25 +168,4 @@ impl TestCounts {
             Outcome::Unfinished => self.unfinished += 1,
         }
     }
-}
-
-impl Trace<'_> {
-    pub fn scopes(&self) -> impl Iterator<Item = ScopeRef> {
-        self.scopes.iter().map(|position| ScopeRef { recording: self.recording, position: *position as usize })
-    }
-
-    /// What this trace shows of the code that it ran, which its test may have called `directly`.
-    pub(crate) fn seen_when(&self, directly: bool) -> Seen {
-        if directly { self.seen | Seen::DIRECT } else { self.seen }
-    }
-
-    pub(crate) fn calls(&self, callee: u32) -> bool {
-        self.callees.binary_search(&callee).is_ok()
-    }
-}
-
-/// The leading probes that belong to the class, numbered from its first.
-pub(crate) fn probes_in(class: &RecordedClass, probes: &[u32]) -> impl Iterator<Item = usize> {
-    let count = class.planned_probes as usize + class.marks.len();
-    probes.iter().map(|probe| probe.wrapping_sub(class.first_probe) as usize).take_while(move |probe| *probe < count)
 }

@@ -15,7 +15,7 @@ const BLOCK_BYTES: usize = 256 << 10;
 const MAX_BLOCK_BYTES: usize = 64 << 20;
 const MAX_RATIO: usize = 256;
 /// Blocks are decoded side by side, in batches that expand to about this much.
-const BATCH_BYTES: usize = 2 << 20;
+const BATCH_BYTES: usize = 1 << 20;
 
 /// Appends records to a run file. They reach `out` in whole blocks, at the latest on [`Writer::flush`].
 ///
@@ -86,12 +86,14 @@ pub(crate) fn body(file: &[u8]) -> Result<&[u8], ReadError> {
 }
 
 pub(crate) fn for_each_record(mut body: &[u8], mut accept: impl FnMut(Record) -> Result<(), Stop>) -> Result<(), Stop> {
+    let mut buffers = Vec::new();
     while !body.is_empty() {
         let mut batch = Vec::new();
         let end_of_batch = take_batch(&mut body, &mut batch);
-        let decoded: Vec<Decoded> = batch.par_iter().map(Block::decode).collect();
-        for Decoded { records, end } in decoded {
-            records.into_iter().try_for_each(&mut accept)?;
+        buffers.resize_with(buffers.len().max(batch.len()), Buffers::default);
+        let ends: Vec<_> = batch.par_iter().zip(&mut buffers).map(|(block, buffers)| block.decode(buffers)).collect();
+        for (decoded, end) in buffers.iter_mut().zip(ends) {
+            decoded.records.drain(..).try_for_each(&mut accept)?;
             end?;
         }
         end_of_batch?;
@@ -116,10 +118,11 @@ struct Block<'f> {
     size: usize,
 }
 
-/// The records of a block, as far as they are intact.
-struct Decoded {
+/// What a block is decoded into. Each batch uses the same, since fresh memory costs more than the decoding.
+#[derive(Default)]
+struct Buffers {
+    bytes: Vec<u8>,
     records: Vec<Record>,
-    end: Result<(), Stop>,
 }
 
 impl<'f> Block<'f> {
@@ -139,15 +142,11 @@ impl<'f> Block<'f> {
         Ok(Self { compressed, size })
     }
 
-    fn decode(&self) -> Decoded {
-        let mut records = Vec::new();
-        let end = self.decode_into(&mut records);
-        Decoded { records, end }
-    }
-
-    fn decode_into(&self, records: &mut Vec<Record>) -> Result<(), Stop> {
-        let bytes = lz4_flex::decompress(self.compressed, self.size).map_err(|_| Stop::Damaged)?;
-        let mut rest = &bytes[..];
+    /// On an error, `records` has those that are intact.
+    fn decode(&self, Buffers { bytes, records }: &mut Buffers) -> Result<(), Stop> {
+        bytes.resize(self.size, 0);
+        let length = lz4_flex::decompress_into(self.compressed, bytes).map_err(|_| Stop::Damaged)?;
+        let mut rest = &bytes[..length];
         while !rest.is_empty() {
             let (record, behind) = postcard::take_from_bytes(rest).map_err(|_| Stop::Damaged)?;
             // No writer puts more into a block, and records take far more room than their bytes.

@@ -8,7 +8,7 @@ use firsthand_probes::ClassPlan;
 use super::xml_index::XmlIndex;
 use crate::catalog::Entry;
 use crate::handlers::Frameworks;
-use crate::traces::Hits;
+use crate::hits::Hits;
 use crate::{Method, Options, Traces};
 
 pub(super) struct Context<'a> {
@@ -49,10 +49,12 @@ impl ParsedClass<'_> {
         position.is_some_and(|at| self.plan.methods[at].code.line_entries().any(|entry| u32::from(entry.line) == line))
     }
 
-    /// For each method of the plan, its number as a callee of test code.
-    pub fn callees(&self, traces: &Traces<'_>) -> Vec<Option<u32>> {
+    /// For each method of the plan, the traces whose test code calls it, ascending.
+    pub fn callers<'t>(&self, traces: &'t Traces<'_>) -> Vec<&'t [u32]> {
         let called = traces.callees_in(self.class.name());
         let signatures = (0..self.plan.methods.len()).map(|at| self.signature(at));
-        signatures.map(|signature| called?.get(&signature).copied().filter(|_| signature.name != "<clinit>")).collect()
+        let callees =
+            signatures.map(|signature| called?.get(&signature).filter(|_| signature.name != "<clinit>").copied());
+        callees.map(|callee| callee.map_or(&[][..], |callee| traces.callers_of(callee))).collect()
     }
 }

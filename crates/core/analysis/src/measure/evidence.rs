@@ -6,8 +6,8 @@ use firsthand_rundata::RecordedClass;
 use super::context::{Context, ParsedClass};
 use crate::catalog::Record;
 use crate::counts::Seen;
+use crate::hits::{ClassHit, probes_in};
 use crate::model::FirstProbe;
-use crate::traces::{ClassHit, probes_in};
 use crate::{JacocoProbes, Visit, Warning};
 
 const READ_AHEAD: usize = 32;
@@ -50,9 +50,11 @@ pub(super) struct CopyHit {
 
 /// The last trace that entered a method, and how.
 #[derive(Clone, Copy)]
-struct LatestEntry {
+struct LatestEntry<'t> {
     trace: u32,
     seen: Seen,
+    /// The traces that call the method, from this one on.
+    callers: &'t [u32],
 }
 
 impl Evidence {
@@ -103,9 +105,9 @@ impl Evidence {
             return;
         }
         self.first_probes.push(FirstProbe { recording: record.recording, probe: record.class.first_probe });
-        let callees = parsed.callees(context.traces);
         let method_of = methods_of_probes(parsed.plan);
-        let mut latest = vec![LatestEntry { trace: u32::MAX, seen: Seen::empty() }; callees.len()];
+        let not_entered = |callers| LatestEntry { trace: u32::MAX, seen: Seen::empty(), callers };
+        let mut latest: Vec<_> = parsed.callers(context.traces).into_iter().map(not_entered).collect();
         let hits = &context.hits.of_class[record.recording][record.position];
         // Each trace's probes lie elsewhere in memory. Fetched in a loop of their own, their cache misses overlap.
         let first_probe = |hit: &ClassHit| context.traces.all[hit.trace as usize].probes[hit.start as usize];
@@ -115,8 +117,10 @@ impl Evidence {
             for probe in probes_in(record.class, &trace.probes[hit.start as usize..]) {
                 let Some(at) = method_of.get(probe).map(|at| usize::from(*at)) else { break };
                 if latest[at].trace != hit.trace {
-                    let direct = callees[at].is_some_and(|callee| trace.calls(callee));
-                    latest[at] = LatestEntry { trace: hit.trace, seen: trace.seen_when(direct) };
+                    let earlier = latest[at].callers.iter().take_while(|caller| **caller < hit.trace).count();
+                    let callers = &latest[at].callers[earlier..];
+                    let direct = callers.first() == Some(&hit.trace);
+                    latest[at] = LatestEntry { trace: hit.trace, seen: trace.seen_when(direct), callers };
                     self.methods[at].visits.push(Visit::new(hit.trace, direct));
                 }
                 self.probes[probe] |= latest[at].seen;

@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::context::{Context, ParsedClass};
 use crate::catalog::Record;
 use crate::counts::Seen;
-use crate::traces::probes_in;
+use crate::hits::probes_in;
 use crate::{Method, TraceLine, Visit, Warning};
 
 /// A line or the entry of a method.
@@ -69,14 +69,14 @@ fn credit_marks(
     places_of_marks: &[Vec<Place>],
     methods: &mut [Option<Method>],
 ) -> FxHashSet<usize> {
-    let callees = parsed.callees(context.traces);
+    let callers = parsed.callers(context.traces);
     let mut entered = FxHashSet::default();
     for hit in &context.hits.of_class[record.recording][record.position] {
         let trace = &context.traces.all[hit.trace as usize];
         let probes = probes_in(record.class, &trace.probes[hit.start as usize..]);
         for mark in probes.filter_map(|probe| probe.checked_sub(record.class.planned_probes as usize)) {
             for &place in &places_of_marks[mark] {
-                let direct = callees[place.method].is_some_and(|callee| trace.calls(callee));
+                let direct = callers[place.method].binary_search(&hit.trace).is_ok();
                 credit(methods, place, hit.trace, trace.seen_when(direct), context);
                 entered.insert(place.method);
             }

@@ -23,8 +23,8 @@ use self::evidence::Evidence;
 use self::xml_index::XmlIndex;
 use crate::catalog::{self, Entry};
 use crate::handlers::Frameworks;
+use crate::hits::Hits;
 use crate::inlined::{self, CopiedLine};
-use crate::traces::Hits;
 use crate::{Class, Input, Method, Options, Totals, Traces, Warning, method_calls};
 
 /// The method that JaCoCo adds to a class when it rewrites it.

@@ -152,7 +152,8 @@ fn token_length(rest: &str, first: char, language: Language) -> usize {
         '"' | '\'' | '`' => quoted_length(rest, language),
         _ if is_word(first) => rest.find(|letter| !is_word(letter)).unwrap_or(rest.len()),
         _ => {
-            let operator = OPERATORS.iter().find(|operator| rest.starts_with(**operator));
+            let may_go_on = rest[first.len_utf8()..].starts_with(|next: char| next.is_ascii_punctuation());
+            let operator = OPERATORS.iter().find(|operator| may_go_on && rest.starts_with(**operator));
             operator.map_or(first.len_utf8(), |operator| operator.len())
         }
     }

@@ -14,7 +14,9 @@ use serde::{Serialize, Serializer};
 use serde_json::ser::Formatter;
 
 const ENTRIES_PER_JOB: usize = 32;
-const ENTRIES_PER_BATCH: usize = 64 * ENTRIES_PER_JOB;
+const ENTRIES_PER_BATCH: usize = 32 * ENTRIES_PER_JOB;
+/// Room for a job's entries of the usual size. A buffer that grows is copied, and one of another size is not reused.
+const BYTES_PER_JOB: usize = 32 << 10;
 const BETWEEN_LINES: &[u8] = b",\n";
 
 pub(super) fn write_document(document: &impl Serialize, out: &mut impl Write) -> io::Result<()> {
@@ -43,7 +45,7 @@ impl<'a, T: Serialize> List<'a, T> {
     }
 
     fn lines(&self, positions: Range<usize>) -> serde_json::Result<JsonBytes> {
-        let mut bytes = Vec::new();
+        let mut bytes = Vec::with_capacity(BYTES_PER_JOB);
         for position in positions {
             if !bytes.is_empty() {
                 bytes.extend(BETWEEN_LINES);
