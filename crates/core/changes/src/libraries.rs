@@ -72,6 +72,23 @@ pub(crate) fn may_use_reflection(owner: &str, name: &str) -> bool {
     is_reflective_class_method || starts_with_any(owner, &REFLECTIVE) || may_reflect(owner, name)
 }
 
+/// Whether it sets a field by reflection, or gets the object in one.
+pub(crate) fn accesses_field(owner: &str, name: &str) -> bool {
+    const ENDINGS: [&str; 3] = ["Field", "FieldValue", "InternalState"];
+    match owner {
+        "java/lang/reflect/Field" => name == "get" || (name.starts_with("set") && name != "setAccessible"),
+        "java/lang/invoke/MethodHandles$Lookup" => name.contains("Setter") || may_reflect(owner, name),
+        "sun/misc/Unsafe" => name.ends_with("FieldOffset"),
+        _ if owner.starts_with("kotlin/reflect/KMutableProperty") => true,
+        _ if owner.starts_with("java") => false,
+        // The helpers of Spring, Commons Lang, PowerMock and JUnit.
+        _ => {
+            starts_with_any(name, &["get", "set", "read", "write", "tryToRead"])
+                && ENDINGS.iter().any(|ending| name.ends_with(ending))
+        }
+    }
+}
+
 /// Whether it may read a file, a resource or a variable, or talk to another process.
 pub(crate) fn may_read_input(owner: &str, name: &str) -> bool {
     const READING: [&str; 16] = [

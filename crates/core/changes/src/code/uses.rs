@@ -1,5 +1,6 @@
 //! What one method calls, reads and names.
 
+use std::cell::LazyCell;
 use std::hash::BuildHasher;
 
 use firsthand_classfile::{
@@ -24,9 +25,13 @@ pub struct Uses {
     pub reads: Vec<FieldId>,
     /// The classes in its instructions and in its descriptor, ascending.
     pub named: Vec<ClassId>,
+    /// Those of them that it has only in an `instanceof`.
+    pub only_tested: Vec<ClassId>,
     /// For each instruction, whether it puts things back after other work: it is in a `finally` or in a tear-down method.
     cleans_up: Vec<bool>,
     pub may_use_reflection: bool,
+    pub accesses_fields_by_reflection: bool,
+    pub lists_fields: bool,
     pub may_read_input: bool,
     pub reads_properties: bool,
     pub may_start_thread: bool,
@@ -73,7 +78,11 @@ impl Uses {
         for (at, insn) in code.insns.iter().enumerate() {
             let Some(constant) = insn.constant() else { continue };
             if let Constant::Class(name) = class.pool.get(constant) {
-                uses.add_class(program, class.pool.utf8(*name).unwrap_or_default());
+                let name = class.pool.utf8(*name).unwrap_or_default();
+                match program.find(name) {
+                    Some(tested) if insn.op == op::INSTANCEOF => uses.only_tested.push(tested),
+                    _ => uses.add_class(program, name),
+                }
             }
             for member in members_named_by(class, &bootstraps, insn) {
                 uses.add_member(program, at, insn, member);
@@ -88,6 +97,8 @@ impl Uses {
         uses.cleans_up = clean_up_code(program, method, code);
         uses.reads.sort_unstable();
         uses.reads.dedup();
+        uses.only_tested.retain(|tested| !uses.named.contains(tested));
+        uses.named.extend(&uses.only_tested);
         uses.named.sort_unstable();
         uses.named.dedup();
         uses
@@ -132,6 +143,8 @@ impl Uses {
         });
         if owner.is_none() {
             self.may_use_reflection |= libraries::may_use_reflection(member.owner, member.name);
+            self.accesses_fields_by_reflection |= libraries::accesses_field(member.owner, member.name);
+            self.lists_fields |= member.name.starts_with("get") && member.name.ends_with("Fields");
             self.may_read_input |= libraries::may_read_input(member.owner, member.name);
             self.reads_properties |= reads_properties(member);
         }
@@ -166,12 +179,29 @@ impl Uses {
 
 /// Whether a library's supertype of the class, or of a subclass that inherits the method, may declare it too.
 pub fn may_override_library(program: &Program<'_>, class: ClassId, method: &Member<'_>) -> bool {
-    let may_declare =
-        |class: &ClassId| program.library_supertypes(*class).any(|name| libraries::may_declare(name, method.name()));
+    // No method of the JDK has a class of the project in its descriptor.
+    let may_be_of_jdk = LazyCell::new(|| {
+        program.classes_in(method.descriptor()).next().is_none() || has_bridge(program, class, method)
+    });
+    let may_be_in = |library: &str| {
+        libraries::may_declare(library, method.name()) && (!library.starts_with("java/") || *may_be_of_jdk)
+    };
+    let may_declare = |class: &ClassId| program.library_supertypes(*class).any(may_be_in);
     method.is(access::PUBLIC | access::PROTECTED)
         && !method.is(access::STATIC)
         && method.name() != "<init>"
         && program.subtypes(program[class].name()).iter().any(may_declare)
+}
+
+/// Whether a bridge above or below the class calls the method, which so overrides one with another descriptor.
+fn has_bridge(program: &Program<'_>, class: ClassId, method: &Member<'_>) -> bool {
+    let calls_it = |bridge: MethodId| {
+        let insns = program.code_of(bridge).into_iter().flat_map(|code| &code.insns);
+        let mut called = insns.filter_map(|insn| program.file_of(bridge).pool.member(insn.constant()?).ok());
+        called.any(|called| called.signature() == method.signature())
+    };
+    let related = program.subtypes(program[class].name()).iter().flat_map(|subtype| &program[*subtype].supertypes);
+    related.flat_map(|class| program[*class].methods()).filter(|other| program[*other].is(access::BRIDGE)).any(calls_it)
 }
 
 fn reads_properties(called: MemberRef<'_>) -> bool {

@@ -4,7 +4,7 @@ use firsthand_classfile::{Code, Insn, MemberRef, access, op};
 
 use super::origins::{Operands, Origins, Source, Sources, returned_field};
 use super::places::{Deferred, Place, Write, WriteKind};
-use super::uses::Uses;
+use super::uses::{Uses, signature_key};
 use crate::libraries;
 use crate::program::{ClassId, FieldId, MethodId, Program};
 use crate::synthetic::{is_accessor, is_numbered_class};
@@ -42,6 +42,8 @@ struct Finder<'p> {
     /// The fields whose value or content it has looked at so far.
     queried: Vec<FieldId>,
     has_branched: bool,
+    /// The positions of the calls that put an empty collection into a map which has none for a key.
+    empty_entries: Vec<usize>,
     found: OwnWrites,
 }
 
@@ -52,9 +54,17 @@ impl OwnWrites {
             return Self::default();
         };
         let origins = Origins::new(program, method, code);
-        let found = Self::default();
-        let mut finder =
-            Finder { program, method, code, uses, origins, queried: Vec::new(), has_branched: false, found };
+        let mut finder = Finder {
+            program,
+            method,
+            code,
+            uses,
+            origins,
+            queried: Vec::new(),
+            has_branched: false,
+            empty_entries: Vec::new(),
+            found: Self::default(),
+        };
         for (at, insn) in code.insns.iter().enumerate() {
             finder.visit(at, insn);
         }
@@ -130,9 +140,28 @@ impl Finder<'_> {
                 _ if fills_cache && !self.origins.has(operands.last, Source::Parameter) => WriteKind::Cache,
                 _ => self.kind(at, field, operands),
             };
+            if kind == WriteKind::Set && self.origins.has(operands.last, Source::Parameter) {
+                self.count_empty_entries_as_changes(field);
+            }
             self.found.mutated.push(field);
             self.add(at, Place::Field(field), kind);
         }
+    }
+
+    /// `map.computeIfAbsent(key, key -> new ArrayList<>()).add(given)` computes nothing, and is one change as a whole.
+    fn count_empty_entries_as_changes(&mut self, field: FieldId) {
+        let is_entry =
+            |write: &&mut Write| write.place == Place::Field(field) && self.empty_entries.contains(&write.at);
+        self.found.writes.iter_mut().filter(is_entry).for_each(|write| write.kind = WriteKind::Set);
+    }
+
+    /// Whether the call's last argument is written as `key -> new ArrayList<>()`.
+    fn is_given_empty_collection(&self, at: usize) -> bool {
+        let program = self.program;
+        let Some(lambda) = self.uses.lambdas.iter().find(|lambda| lambda.body.at + 1 == at) else { return false };
+        let mut methods = lambda.body.owner.into_iter().flat_map(|class| program[class].methods());
+        let body = methods.find(|method| signature_key(program[*method].signature()) == lambda.body.signature);
+        body.is_some_and(|body| makes_empty_collection(program, body))
     }
 
     fn kind(&self, at: usize, field: FieldId, operands: Operands) -> WriteKind {
@@ -185,6 +214,9 @@ impl Finder<'_> {
         if libraries::may_mutate(owner, name) && (insn.op != op::INVOKESTATIC || is_utility) {
             // What loads a value, notes it and returns it has a caller that looked for it first.
             let is_loader = name == "put" && !self.program[self.method].descriptor().ends_with(")V");
+            if name == "computeIfAbsent" && self.is_given_empty_collection(at) {
+                self.empty_entries.push(at);
+            }
             self.mutate(at, operands, is_loader || libraries::fills_cache(owner, name));
         } else {
             self.queried.extend(self.origins.fields(operands.target));
@@ -226,6 +258,13 @@ fn place_in_jdk(called: MemberRef<'_>) -> Option<Place> {
         | ("java/util/Locale" | "java/util/TimeZone", "setDefault") => Some(Place::JdkDefaults),
         _ => None,
     }
+}
+
+fn makes_empty_collection(program: &Program<'_>, method: MethodId) -> bool {
+    let Some([new, _, constructor, _]) = program.code_of(method).map(|code| &code.insns[..]) else { return false };
+    let called = constructor.constant().and_then(|called| program.file_of(method).pool.member(called).ok());
+    new.op == op::NEW
+        && called.is_some_and(|called| called.owner.starts_with("java/util/") && called.descriptor == "()V")
 }
 
 fn assigned_by_accessor(program: &Program<'_>, method: MethodId) -> Option<FieldId> {

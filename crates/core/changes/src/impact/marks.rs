@@ -33,6 +33,8 @@ pub struct Marks {
     methods: FxHashMap<MethodId, Mark>,
     /// For those who enter one of its methods or one that names it, or who load it or reflect on it.
     classes: FxHashMap<ClassId, Mark>,
+    /// The same, but for an `instanceof`, which sees nothing of a class's members or annotations.
+    members: FxHashMap<ClassId, Mark>,
     /// For those who enter a method that reads it.
     fields: FxHashMap<FieldId, Mark>,
     /// For those who enter a method with a call of this signature that names the class.
@@ -61,6 +63,13 @@ impl Marks {
         }
     }
 
+    /// Its subtypes inherit them.
+    pub fn add_members(&mut self, program: &Program<'_>, class: ClassId, mark: &Mark) {
+        for subtype in program.subtypes(program[class].name()) {
+            add(&mut self.members, *subtype, &mark.with(Effect::Reflection));
+        }
+    }
+
     pub fn add_field(&mut self, field: FieldId, mark: &Mark) {
         add(&mut self.fields, field, mark);
     }
@@ -70,14 +79,17 @@ impl Marks {
     }
 
     pub fn of_class(&self, class: ClassId) -> Option<&Mark> {
-        self.classes.get(&class)
+        self.classes.get(&class).or(self.members.get(&class))
     }
 
     /// The strongest that concerns whoever enters the method.
     pub fn of_method(&self, facts: &Facts<'_>, method: MethodId) -> Option<&Mark> {
         let own = self.methods.get(&method).into_iter().chain(self.of_class(facts.program.class_of(method)));
         let uses = facts.uses(method);
-        let named = uses.named.iter().filter_map(|class| self.of_class(*class));
+        let of_named = |class: &ClassId| {
+            if uses.only_tested.contains(class) { self.classes.get(class) } else { self.of_class(*class) }
+        };
+        let named = uses.named.iter().filter_map(of_named);
         let read = uses.reads.iter().filter_map(|field| self.fields.get(field));
         let called = uses.calls.iter().filter_map(|callee| self.callees.get(&(callee.owner?, callee.signature)));
         own.chain(read)

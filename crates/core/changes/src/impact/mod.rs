@@ -107,9 +107,7 @@ impl<'p> Impact<'p> {
         self.reflection.mark(class, &mark, &mut self.marks);
         match difference.declaration {
             Declaration::Same | Declaration::Details => {}
-            Declaration::Members | Declaration::Annotations => {
-                self.marks.add_class(old, class, &mark.with(Effect::Reflection))
-            }
+            Declaration::Members | Declaration::Annotations => self.marks.add_members(old, class, &mark),
             Declaration::Hierarchy => self.marks.add_class(old, class, &mark),
         }
         for field in &difference.constants {

@@ -3,12 +3,12 @@
 //! Probes do not tell a test's own object from a shared one of the same class. The way by which it came does.
 
 use firsthand_classfile::{MethodDescriptor, access};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::call_tree::{self, Lambdas, may_reach};
+use super::paths::{Paths, Step};
 use crate::code::{Callee, Facts, Value};
 use crate::program::{ClassId, FieldId, MethodId};
-use crate::reachable;
 
 /// Indexes of some methods of a program.
 pub struct Aliases<'a> {
@@ -29,19 +29,6 @@ struct CallSite {
     caller: MethodId,
     callee: Callee,
 }
-
-/// Which objects to follow, and where.
-pub struct Search<'s> {
-    /// The static field that leads to them; `None` for those of a context.
-    pub start: Option<FieldId>,
-    /// Whether an object of the class may be among them.
-    pub holds: &'s dyn Fn(ClassId) -> bool,
-    pub may_run: &'s dyn Fn(MethodId) -> bool,
-}
-
-/// The fields of shared objects that are got at, each with the methods that do it.
-#[derive(Default)]
-pub struct Reached(FxHashMap<FieldId, FxHashSet<MethodId>>);
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Node {
@@ -84,37 +71,49 @@ impl<'a> Aliases<'a> {
         aliases
     }
 
-    pub fn follow(&self, search: &Search<'_>) -> Reached {
-        let start = search.start.map_or_else(|| self.injected.clone(), |field| vec![Node::Field(field)]);
-        let is_possible = |node: &Node| self.is_possible(search, *node);
-        let nodes = reachable(start.into_iter().filter(is_possible), |node| {
-            self.after(node, search.may_run).into_iter().filter(is_possible)
-        });
-        let mut reached = Reached::default();
-        for node in nodes {
-            if let Node::In(method, Value::Owner(field)) = node {
-                reached.0.entry(field).or_default().insert(method);
-            }
-        }
-        reached
-    }
-
-    fn is_possible(&self, search: &Search<'_>, node: Node) -> bool {
-        let program = self.facts.program;
-        let Node::In(method, value) = node else { return true };
-        let class = program.class_of(method);
-        let fits = match value {
-            Value::Receiver(field) | Value::Owner(field) => (search.holds)(program.owner_of(field)),
-            Value::Local(0) if !program[method].is(access::STATIC) => {
-                // An interface has no constructor to show that an object of it was made.
-                program[class].file.is(access::INTERFACE) || (search.holds)(class)
-            }
-            _ => true,
+    /// From each of the roots: a static field, or `None` for the contexts.
+    pub fn follow(&self, roots: impl IntoIterator<Item = Option<FieldId>>) -> Paths {
+        let mut nodes = Vec::new();
+        let mut positions = FxHashMap::default();
+        let mut positions_of = |found: Vec<Node>, nodes: &mut Vec<Node>| -> Vec<usize> {
+            let position_of = |node: Node| {
+                *positions.entry(node).or_insert_with(|| {
+                    nodes.push(node);
+                    nodes.len() - 1
+                })
+            };
+            found.into_iter().map(position_of).collect()
         };
-        fits && (search.may_run)(method)
+        let mut paths = Paths::default();
+        for root in roots {
+            let start = root.map_or_else(|| self.injected.clone(), |field| vec![Node::Field(field)]);
+            paths.starts.insert(root, positions_of(start, &mut nodes));
+        }
+        while let Some(&node) = nodes.get(paths.steps.len()) {
+            paths.steps.push(Step {
+                method: if let Node::In(method, _) = node { Some(method) } else { None },
+                class: self.class_of(node),
+                field: if let Node::In(_, Value::Owner(field)) = node { Some(field) } else { None },
+                next: positions_of(self.after(node), &mut nodes),
+            });
+        }
+        paths
     }
 
-    fn after(&self, node: Node, may_run: &dyn Fn(MethodId) -> bool) -> Vec<Node> {
+    /// That which an object must be of to get there.
+    fn class_of(&self, node: Node) -> Option<ClassId> {
+        let program = self.facts.program;
+        match node {
+            Node::In(_, Value::Receiver(field) | Value::Owner(field)) => Some(program.owner_of(field)),
+            Node::In(method, Value::Local(0)) if !program[method].is(access::STATIC) => {
+                // An interface has no constructor to show that an object of it was made.
+                Some(program.class_of(method)).filter(|class| !program[*class].file.is(access::INTERFACE))
+            }
+            _ => None,
+        }
+    }
+
+    fn after(&self, node: Node) -> Vec<Node> {
         match node {
             Node::In(_, Value::Receiver(field) | Value::Stored(field)) => vec![Node::Field(field)],
             Node::In(_, Value::GivenToLibrary) => vec![Node::Library],
@@ -125,7 +124,7 @@ impl<'a> Aliases<'a> {
             Node::In(method, Value::Returned) => {
                 let signature = self.facts.uses(method).signature;
                 let sites = listed(&self.call_sites, &signature).iter();
-                let sites = sites.filter(|site| may_run(site.caller) && may_reach(self.facts, site.callee, method));
+                let sites = sites.filter(|site| may_reach(self.facts, site.callee, method));
                 let as_lambda = listed(&self.implemented, &signature).iter().copied().map(Node::ReturnedByLambda);
                 sites.map(CallSite::result).chain(as_lambda).collect()
             }
@@ -138,7 +137,7 @@ impl<'a> Aliases<'a> {
             }
             Node::Parameter(callee, slot) => {
                 let targets = listed(&self.by_signature, &callee.signature).iter().copied();
-                let targets = targets.filter(|target| may_run(*target) && may_reach(self.facts, callee, *target));
+                let targets = targets.filter(|target| may_reach(self.facts, callee, *target));
                 let mut nodes: Vec<_> = targets.flat_map(|target| self.parameters(target, slot)).collect();
                 if callee.may_be_lambda && slot != Some(0) {
                     nodes.extend(
@@ -186,14 +185,6 @@ impl<'a> Aliases<'a> {
 impl CallSite {
     fn result(&self) -> Node {
         Node::In(self.caller, Value::Result(self.callee.at))
-    }
-}
-
-impl Reached {
-    /// Whether the object whose field this method writes may be a shared one.
-    pub fn has(&self, facts: &Facts<'_>, method: MethodId, field: FieldId) -> bool {
-        let methods = self.0.get(&field);
-        methods.is_some_and(|methods| methods.contains(&method) || !facts.flows(method).has_owner_of(field))
     }
 }
 

@@ -5,10 +5,12 @@
 
 mod aliases;
 mod build;
+mod by_name;
 mod call_tree;
 mod finder;
 mod holders;
 mod leaks;
+mod paths;
 pub mod pollution;
 mod reach;
 mod routine;

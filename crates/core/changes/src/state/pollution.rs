@@ -6,9 +6,11 @@ use firsthand_classfile::MemberRef;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::aliases::{Aliases, Search};
+use super::aliases::Aliases;
 use super::build::is_static;
+use super::by_name;
 use super::holders::Root;
+use super::paths::Search;
 use super::reach::Reach;
 use super::routine::Routine;
 use super::sharing::Sharing;
@@ -48,6 +50,15 @@ struct Writers {
     methods: Vec<MethodId>,
 }
 
+impl Recorded<'_> {
+    /// What holds objects of a class of the new program.
+    fn roots_of(&self, comparison: &Comparison<'_>, class: ClassId) -> impl Iterator<Item = Root> {
+        let old_class = comparison.old.find(comparison.new[class].name());
+        let in_runs = |class: ClassId| self.sharings.iter().flat_map(move |sharing| sharing.holders.of(class));
+        old_class.into_iter().flat_map(in_runs).copied()
+    }
+}
+
 /// `facts` are those of the new program.
 pub fn find(comparison: &Comparison<'_>, facts: &Facts<'_>, recorded: &Recorded<'_>) -> Vec<Pollution> {
     let new_code = new_code(comparison, recorded);
@@ -74,6 +85,7 @@ pub fn find(comparison: &Comparison<'_>, facts: &Facts<'_>, recorded: &Recorded<
     let mut shared = of_shared_objects(comparison, facts, recorded, &reach, &by_place);
     let statics = by_place.into_iter().filter(|(place, _)| is_static(facts, *place));
     shared.extend(statics.map(|(place, methods)| Writers { place, through: None, methods }));
+    shared.extend(by_reflection(comparison, facts, recorded, &reach));
 
     let pollution = |writers: &Writers| {
         let place = old_place(comparison, writers.place)?;
@@ -116,12 +128,7 @@ fn of_shared_objects(
     by_place: &BTreeMap<Place, Vec<MethodId>>,
 ) -> Vec<Writers> {
     let Comparison { old, new, .. } = comparison;
-    let roots_of = |class: ClassId| {
-        let old_class = old.find(new[class].name());
-        old_class
-            .into_iter()
-            .flat_map(|class| recorded.sharings.iter().flat_map(move |sharing| sharing.holders.of(class)))
-    };
+    let roots_of = |class: ClassId| recorded.roots_of(comparison, class);
     let mut by_root = BTreeMap::<Option<FieldId>, BTreeSet<FieldId>>::new();
     for place in by_place.keys().filter(|place| !is_static(facts, **place)) {
         let Place::Field(field) = *place else { continue };
@@ -134,14 +141,15 @@ fn of_shared_objects(
     }
     let around = around_new_code(comparison, recorded).into_iter().filter_map(|method| comparison.new_method(method));
     let methods: BTreeSet<_> = around.chain(reach.methods.iter().copied()).collect();
-    let aliases = Aliases::new(facts, &Vec::from_iter(methods));
+    let start_of = |through: Option<FieldId>| through.and_then(|root| same_field(old, root, new));
+    let paths = Aliases::new(facts, &Vec::from_iter(methods)).follow(by_root.keys().copied().map(start_of));
     let of_root = |(through, fields): (Option<FieldId>, BTreeSet<FieldId>)| {
-        let start = through.and_then(|root| same_field(old, root, new));
+        let start = start_of(through);
         if start.is_some() != through.is_some() {
             return Vec::new();
         }
-        let holds = |class: ClassId| roots_of(class).any(|root: &Root| root.field() == through);
-        let reached = aliases.follow(&Search { start, holds: &holds, may_run: &|_| true });
+        let holds = |class: ClassId| roots_of(class).any(|root| root.field() == through);
+        let reached = paths.search(&Search { start, holds: &holds, may_run: &|_| true });
         let writers = fields.into_iter().map(|field| {
             let place = Place::Field(field);
             let methods = by_place[&place].iter().copied().filter(|method| reached.has(facts, *method, field));
@@ -150,6 +158,28 @@ fn of_shared_objects(
         writers.filter(|writers| !writers.methods.is_empty()).collect()
     };
     by_root.into_par_iter().flat_map_iter(of_root).collect()
+}
+
+/// No code shows which object a reflective write goes to, so it may be any shared one of its class.
+fn by_reflection(
+    comparison: &Comparison<'_>,
+    facts: &Facts<'_>,
+    recorded: &Recorded<'_>,
+    reach: &Reach,
+) -> Vec<Writers> {
+    let mut found = Vec::new();
+    for &accessor in reach.methods.iter().filter(|method| facts.uses(**method).accesses_fields_by_reflection) {
+        for field in by_name::fields(facts, reach, accessor) {
+            let place = Place::Field(field);
+            let roots = if is_static(facts, place) {
+                BTreeSet::from([None])
+            } else {
+                recorded.roots_of(comparison, comparison.new.owner_of(field)).map(Root::field).collect()
+            };
+            found.extend(roots.into_iter().map(|through| Writers { place, through, methods: vec![accessor] }));
+        }
+    }
+    found
 }
 
 /// The old methods that may hand the new code an object: those of the tests that will run it, and initialisers.

@@ -3,6 +3,7 @@
 use firsthand_classfile::{Insn, op};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::by_name;
 use super::call_tree::may_reach;
 use crate::code::{Callee, Facts, WriteKind, signature_key};
 use crate::program::{ClassId, MethodId, top_level};
@@ -81,6 +82,7 @@ impl<'a> Resolver<'a> {
                 let calls = self.facts.uses(method).calls.iter().filter(|callee| !filling.contains(&callee.at));
                 let mut steps: Vec<_> = calls.map(|callee| Step::Call(Callee { at: 0, ..*callee })).collect();
                 steps.extend(self.callbacks(method).into_iter().map(Step::Method));
+                steps.extend(by_name::methods(self.facts, method).into_iter().map(Step::Method));
                 steps
             }
         }

@@ -2,17 +2,18 @@
 //!
 //! Whoever uses an object that it has neither made nor reached through a root shares it through a library.
 
+use std::cell::LazyCell;
 use std::collections::BTreeSet;
-use std::sync::OnceLock;
 
 use firsthand_classfile::access;
 use firsthand_rundata::ScopeId;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::aliases::{Aliases, Reached, Search};
+use super::aliases::Aliases;
 use super::build::Build;
 use super::holders::{Holders, Root, constructed, fitting, held_in};
+use super::paths::{Paths, Reached, Search};
 use crate::code::{Facts, Place, WriteKind};
 use crate::program::{ClassId, FieldId, MethodId, Program};
 use crate::runs::{IndexedRun, Owner, Work, context_of};
@@ -118,15 +119,15 @@ impl Sharing {
     /// What is stored in a shared object is shared too, and may be written to in turn.
     fn find_shared_writes(&mut self, facts: &Facts<'_>, run: &IndexedRun<'_>, writes: &[ObjectWrite]) {
         let program = facts.program;
-        let aliases = Aliases::new(facts, &run.entered);
         // Initialisers, and the constructors of tests that ran outside any class, may have handed a shared object on.
         let outside = run.work.iter().filter(|work| work.owner == Owner::Outside).flat_map(|work| &work.methods);
         let initialisers = run.entered.iter().filter(|method| program[**method].name() == "<clinit>");
         let common: FxHashSet<_> = outside.chain(initialisers).copied().collect();
         let mut waiting: FxHashSet<_> =
             writes.iter().flat_map(|write| self.holders.of(program.owner_of(write.field))).copied().collect();
+        let paths = Aliases::new(facts, &run.entered).follow(waiting.iter().map(|root| root.field()));
         while !waiting.is_empty() {
-            let of_root = |root: Root| (root, self.writes_through(facts, &aliases, root, writes, &common));
+            let of_root = |root: Root| (root, self.writes_through(facts, &paths, root, writes, &common));
             let found: Vec<_> = std::mem::take(&mut waiting).into_par_iter().map(of_root).collect();
             for (root, of_groups) in found {
                 let mut stored = FxHashMap::<ObjectWrite, FxHashSet<ClassId>>::default();
@@ -150,19 +151,18 @@ impl Sharing {
     fn writes_through(
         &self,
         facts: &Facts<'_>,
-        aliases: &Aliases<'_>,
+        paths: &Paths,
         root: Root,
         writes: &[ObjectWrite],
         common: &FxHashSet<MethodId>,
     ) -> Vec<Vec<ObjectWrite>> {
         let holds = |class: ClassId| self.holders.holds(root, class);
-        let follow = |may_run: &dyn Fn(MethodId) -> bool| {
-            aliases.follow(&Search { start: root.field(), holds: &holds, may_run })
-        };
+        let follow =
+            |may_run: &dyn Fn(MethodId) -> bool| paths.search(&Search { start: root.field(), holds: &holds, may_run });
         let class_of = |write: &ObjectWrite| facts.program.owner_of(write.field);
         let writes: Vec<_> = writes.iter().copied().filter(|write| holds(class_of(write))).collect();
         // One search through all the code spares most of those through each group's.
-        let by_anybody = OnceLock::new();
+        let by_anybody = LazyCell::new(|| follow(&|_| true));
         let of_group = |group: &Group| {
             let entered = writes.iter().copied().filter(|write| group.methods.contains(&write.method));
             let (mut doubtful, mut shared): (Vec<_>, Vec<_>) =
@@ -173,7 +173,7 @@ impl Sharing {
             if doubtful.is_empty() || (root.field().is_none() && !group.reaches(root)) {
                 return shared;
             }
-            keep_reached(&mut doubtful, by_anybody.get_or_init(|| follow(&|_| true)));
+            keep_reached(&mut doubtful, &by_anybody);
             if !doubtful.is_empty() {
                 let may_run = |method: MethodId| group.methods.contains(&method) || common.contains(&method);
                 keep_reached(&mut doubtful, &follow(&may_run));
