@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use firsthand_affected::{Unstarted, carry_forward};
-use firsthand_testkit::{agent, class_path, edits, files, run};
+use firsthand_testkit::{Jdk, agent, class_path, compile, edits, files, run};
 
 use crate::shop::{DATA, Shop, assert_same_report, original_report, pack};
 
@@ -16,7 +16,7 @@ fn prepare_with_jar(shop: &Shop) {
     entries[1] = jar_of(shop);
     let mut prepare = shop.command("prepare", DATA);
     prepare.args(["--affected", "--classes", "target/classes", "--test-classes", "target/test-classes"]);
-    prepare.arg("--java").arg(firsthand_testkit::Jdk::current().tool("java")).arg("--agent").arg(agent());
+    prepare.arg("--java").arg(Jdk::current().tool("java")).arg("--agent").arg(agent());
     run(prepare.arg("--classpath").arg(class_path(entries))).success();
 }
 
@@ -39,6 +39,38 @@ fn a_modules_jar_is_compared_method_by_method_unless_it_is_not_of_its_classes() 
     assert_eq!(shop.due(), ["shop.CartTest", "shop.CheckoutTest", "shop.CouponTest", "shop.GreetingTest"]);
     prepare_with_jar(&shop);
     assert_eq!(shop.due(), edits::test_classes());
+}
+
+#[test]
+fn the_classes_for_a_later_java_are_compared_method_by_method_in_their_folder_and_in_a_jar() {
+    // As Maven lays them out, and as Gradle does, where only the jar has the version.
+    for (folder, entry) in [("target/classes/META-INF/versions/11", None), ("target/java11", Some("target/shop.jar"))] {
+        let mut shop = Shop::unrecorded();
+        let (folder, entry) = (shop.root().join(folder), entry.map(|jar| shop.root().join(jar)));
+        let build = |shop: &Shop, size: u8| {
+            let source = shop.root().join("src/java11/Upload.java");
+            files::write(&source, format!("package shop; class Upload {{ static int size() {{ return {size}; }} }}"));
+            compile::java(&Jdk::current(), &[source], &[], &folder, &[]);
+            if let Some(jar) = &entry {
+                files::copy_tree(&folder, &shop.root().join("packed/META-INF/versions/11"), |_| true);
+                pack(&shop.root().join("packed"), jar, 2024);
+            }
+        };
+        build(&shop, 1);
+        shop.libraries.push(folder.clone());
+        shop.libraries.extend(entry.clone());
+        shop.write_tests(&[["UploadTest", "@Test void sends() { Upload.size(); }"]]);
+        let roots: &[&str] = if entry.is_some() { &["--classes", "target/java11"] } else { &[] };
+        shop.test(&shop.prepare(roots), &["shop.CartTest", "shop.UploadTest"]).success();
+        shop.firsthand("finish", &["--ran-everything"]).success();
+
+        build(&shop, 2);
+        shop.prepare(&[&["--affected"], roots].concat());
+        assert_eq!(shop.due(), ["shop.UploadTest"]);
+        shop.libraries.pop();
+        shop.prepare(&[&["--affected"], roots].concat());
+        assert!(shop.reasons()["shop.CartTest"].ends_with(" is gone"));
+    }
 }
 
 #[test]

@@ -48,3 +48,18 @@ impl StoredClass {
         self.path.strip_suffix(".class").unwrap_or(&self.path)
     }
 }
+
+/// A path in a multi-release folder or jar.
+pub struct Versioned<'p> {
+    /// The `N` of `META-INF/versions/N/`.
+    pub version: Option<&'p str>,
+    /// What comes after that.
+    pub name: &'p str,
+}
+
+pub fn split_version(path: &str) -> Versioned<'_> {
+    match path.strip_prefix("META-INF/versions/").and_then(|rest| rest.split_once('/')) {
+        Some((version, name)) => Versioned { version: Some(version), name },
+        None => Versioned { version: None, name: path },
+    }
+}

@@ -2,7 +2,7 @@
 //!
 //! A jar's directory has the checksum of each entry. So nothing is unpacked, and times and order do not count.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
@@ -14,7 +14,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
-use crate::class_files::ClassFiles;
+use crate::class_files::{ClassFiles, split_version};
 
 const SERVICES: &str = "META-INF/services";
 
@@ -59,10 +59,13 @@ struct Entry {
     size: u64,
 }
 
-/// The project's class files, and the resources that each test's footprint covers, by their names.
+/// The project's class files, and the resources that each test's footprint covers, by their names. That of a class is
+/// without any `META-INF/versions/N/`, which a jar may add and a class path may lead into.
 struct OwnFiles<'o> {
     classes: HashMap<&'o str, Vec<&'o [u8]>>,
     resources: HashMap<String, Vec<PathBuf>>,
+    /// Each `N` that the project's own folders have.
+    versions: HashSet<&'o str>,
 }
 
 impl ClassPath {
@@ -136,11 +139,13 @@ fn scan(path: PathBuf, own: &OwnFiles<'_>, own_jars: OwnJars) -> Option<Scanned>
         return Some(Scanned { path, digest, names: HashSet::new(), opened: OnceLock::new() });
     };
     if own.are_most_of(&entries) {
+        let versions = own.versions_in(&path, &entries);
         entries.retain(|entry| match own_jars {
             _ if is_added_by_packaging(&entry.name) => false,
             OwnJars::AreCurrent => !own.has_same(entry),
             OwnJars::MayBeStale => !own.has_name(&entry.name),
         });
+        entries.extend(versions.into_iter().map(|name| Entry { name, checksum: 0, size: 0 }));
     }
     let names = entries.iter().map(|entry| digest::of_text(&entry.name)).collect();
     (!entries.is_empty()).then(|| Scanned { path, digest: digest_of(&entries), names, opened: OnceLock::new() })
@@ -196,9 +201,10 @@ fn is_added_by_packaging(name: &str) -> bool {
 
 impl<'o> OwnFiles<'o> {
     fn of(project: &Project, classes: &'o ClassFiles) -> Self {
-        let mut own = Self { classes: HashMap::new(), resources: HashMap::new() };
+        let mut own = Self { classes: HashMap::new(), resources: HashMap::new(), versions: HashSet::new() };
         for class in classes.all() {
-            own.classes.entry(&class.path).or_default().push(&class.bytes);
+            own.classes.entry(split_version(&class.path).name).or_default().push(&class.bytes);
+            own.versions.extend(split_version(&class.path).version);
         }
         for folder in folders_of(project) {
             for file in files_in(folder).filter(|file| !is_class(file)) {
@@ -216,13 +222,24 @@ impl<'o> OwnFiles<'o> {
         names().filter(|name| self.has_name(name)).count() * 2 >= names().count()
     }
 
+    /// The versions that a folder or jar of the project's own classes gives them, and that their roots do not show. Their
+    /// code is compared as any other, but which of it the JVM takes is a matter of the class path.
+    fn versions_in(&self, path: &Path, entries: &[Entry]) -> BTreeSet<String> {
+        if path.parent().is_some_and(|parent| parent.ends_with("META-INF/versions")) {
+            return path.file_name().map(|version| version.to_string_lossy().into_owned()).into_iter().collect();
+        }
+        let classes = entries.iter().filter(|entry| is_class(entry.name.as_ref()));
+        let versions = classes.filter_map(|entry| split_version(&entry.name).version);
+        versions.filter(|version| !self.versions.contains(version)).map(str::to_owned).collect()
+    }
+
     fn has_name(&self, name: &str) -> bool {
-        self.classes.contains_key(name) || self.resources.contains_key(name)
+        self.classes.contains_key(split_version(name).name) || self.resources.contains_key(name)
     }
 
     fn has_same(&self, entry: &Entry) -> bool {
         let is_same = |bytes: &[u8]| bytes.len() as u64 == entry.size && crc32fast::hash(bytes) == entry.checksum;
-        let mut classes = self.classes.get(entry.name.as_str()).into_iter().flatten();
+        let mut classes = self.classes.get(split_version(&entry.name).name).into_iter().flatten();
         let mut resources = self.resources.get(&entry.name).into_iter().flatten();
         classes.any(|bytes| is_same(bytes)) || resources.any(|file| fs::read(file).is_ok_and(|bytes| is_same(&bytes)))
     }

@@ -9,7 +9,7 @@ use firsthand_project::suite::{Reason, test_key, top_level};
 use firsthand_worker::Result;
 use firsthand_worker::discover::{NamedFile, discover_in, supertypes_and_annotations};
 
-use crate::class_files::ClassFiles;
+use crate::class_files::{ClassFiles, split_version};
 use crate::environment::Environment;
 use crate::libraries::{ClassPath, OwnJars};
 use crate::settings::Settings;
@@ -41,7 +41,7 @@ impl Today {
             let old = by_name(&earlier.classes);
             let mut names = self.snapshot.classes.all().map(|class| class.internal_name());
             let is_new = |name: &str| !old.contains_key(name) && !name.ends_with("module-info");
-            let hiding = names.find(|name| is_new(name) && self.class_path.has_class(name))?;
+            let hiding = names.find(|name| is_new(name) && self.class_path.has_class(split_version(name).name))?;
             Some(reasons::of_all(
                 "library",
                 format!("{} now hides a library's class", ClassName::from_internal(hiding)),
