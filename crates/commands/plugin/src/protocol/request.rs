@@ -30,6 +30,12 @@ pub struct Request {
     /// The properties that the user gives this build, each with its value or a digest of that.
     #[serde(default)]
     pub chosen: BTreeMap<String, String>,
+    /// Gradle's, from its installation, the user's home and the command line.
+    #[serde(default)]
+    pub init_scripts: Vec<PathBuf>,
+    /// Where Gradle looks for properties outside the project.
+    #[serde(default)]
+    pub property_files: Vec<PathBuf>,
     /// A digest of the active profiles and the dependencies of all Maven modules.
     #[serde(default)]
     pub models: String,

@@ -135,6 +135,8 @@ fn a_project_that_is_not_tested_counts_until_a_change_in_another_affects_it() {
     // Its recording cannot tell what a property or a script now does to its tests, but Gradle can.
     build.gradle("test").success();
     assert_says(&build.gradle(":fines:test -Pregion=north").success(), &["with other profiles or properties"]);
+    build.write("gradle/region.init", "allprojects { ext.region = 'north' }");
+    assert_says(&build.gradle(":fines:test -I gradle/region.init").success(), &["with other profiles or properties"]);
     build.append("loans/build.gradle", "description = 'Loans'");
     let stale = ":loans:test did not run, and the build files have changed";
     assert_says(&build.gradle(":fines:test").success(), &[stale, "there is no report"]);

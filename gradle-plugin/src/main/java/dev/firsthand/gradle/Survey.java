@@ -3,6 +3,7 @@ package dev.firsthand.gradle;
 import dev.firsthand.launcher.Facts;
 import java.io.File;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -73,6 +74,12 @@ final class Survey {
             .with("goals", layout.requested)
             .with("given", given)
             .with("chosen", Settings.digestsOfChosen(root))
+            .with("init_scripts", start.getAllInitScripts())
+            .with(
+                "property_files",
+                Arrays.asList(
+                    new File(gradle.getGradleHomeDir(), Project.GRADLE_PROPERTIES),
+                    new File(gradle.getGradleUserHomeDir(), Project.GRADLE_PROPERTIES)))
             .with("leaves_modules_out", isPartlyConfigured);
     // Not the build folder, which `clean` may delete while another project's tests start.
     File cache = start.getProjectCacheDir();
