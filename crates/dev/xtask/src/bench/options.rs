@@ -19,10 +19,13 @@ pub struct Options {
     /// `affected` times a full run under JaCoCo at every Nth commit, and holds those between against the last one
     #[arg(long, value_name = "N", default_value = "1")]
     pub jacoco_every: NonZeroUsize,
-    /// How many killed mutants of each project `affected` applies, if it has so many
-    #[arg(long, value_name = "N", default_value_t = 500, value_parser = clap::value_parser!(u64).range(1..))]
-    pub mutants: u64,
-    /// How many projects `affected` replays at once
+    /// How many killed mutants `affected` applies, in equal shares of the projects as far as each has so many
+    #[arg(long, value_name = "N", default_value = "1000")]
+    pub mutants: NonZeroUsize,
+    /// How long `affected` looks for a project's share of those, before the other projects make up for the rest
+    #[arg(long, value_name = "SECONDS", default_value_t = 120)]
+    pub mutate_seconds: u64,
+    /// How many builds `affected` runs at once
     #[arg(long, value_name = "N", default_value = "1")]
     pub jobs: NonZeroUsize,
 }

@@ -17,6 +17,14 @@ const DATA: &str = "target/firsthand";
 /// Its own, so that no other task replaces the plugin during a replay.
 pub const PLUGIN_VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), "-bench");
 
+/// For the full builds, whose time counts for nothing. In so short a run, the JVM's second compiler only takes a core.
+pub const QUICK_START: Variable = Variable { name: "JAVA_TOOL_OPTIONS", value: "-XX:TieredStopAtLevel=1" };
+
+pub struct Variable {
+    pub name: &'static str,
+    pub value: &'static str,
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Variant {
     Affected,
@@ -90,6 +98,9 @@ impl Checkout {
         if self.variant == Variant::Affected {
             mvn.arg("-Dfirsthand.affected");
         }
+        if self.variant == Variant::Full {
+            mvn.env(QUICK_START.name, QUICK_START.value);
+        }
         let start = Instant::now();
         let outcome = run(&mut mvn);
         let seconds = start.elapsed().as_secs_f64();
@@ -112,14 +123,26 @@ impl Checkout {
         self.json_of("report", &[])
     }
 
+    /// Writes the report beside the log of the commit that was just built, and gives that file.
+    pub fn keep_report(&self, commit: &str) -> Result<PathBuf> {
+        let json = self.logs.join(format!("{commit}.json"));
+        self.write_json("report", &[], &json)?;
+        Ok(json)
+    }
+
     /// What a command of ours says of this checkout's recording.
     pub fn json_of(&self, command: &str, arguments: &[&str]) -> Result<Value> {
         let json = self.logs.join(format!("{command}.json"));
+        self.write_json(command, arguments, &json)?;
+        Ok(files::read_json(&json))
+    }
+
+    fn write_json(&self, command: &str, arguments: &[&str], json: &Path) -> Result<()> {
         let mut firsthand = Command::new(Profile::release().cli());
-        firsthand.current_dir(&self.root).args([command, "--data", DATA, "--json"]).arg(&json).args(arguments);
+        firsthand.current_dir(&self.root).args([command, "--data", DATA, "--json"]).arg(json).args(arguments);
         let outcome = run(&mut firsthand);
         ensure!(outcome.code == Some(0), "`firsthand {command}` failed: {outcome}");
-        Ok(files::read_json(&json))
+        Ok(())
     }
 
     fn git(&self, arguments: &[&str]) -> String {

@@ -14,6 +14,7 @@ use firsthand_classfile::ClassName;
 use firsthand_project::{ClassRoots, Inputs, Project, RunFolder};
 use firsthand_rundata::{Dependency, Meaning, Meanings, Outcome, Run, ScopeId, ScopeKind};
 
+use super::checkout::QUICK_START;
 use super::class_summary::ClassSummary;
 
 /// The runs of a full build.
@@ -34,7 +35,9 @@ impl Recorded {
     pub fn in_folders(folders: &[RunFolder]) -> Result<Self> {
         let mut recorded = Self { classes: HashMap::new(), runs: Vec::new() };
         for folder in folders {
-            let project = folder.project(None)?;
+            let mut project = folder.project(None)?;
+            // Or a test that reads the variables would seem to find other ones now.
+            project.launch.env.entry(QUICK_START.name.to_owned()).or_insert_with(|| QUICK_START.value.to_owned());
             recorded.add_classes(&project.classes)?;
             recorded.add_classes(&project.test_classes)?;
             for file in folder.run_files()? {

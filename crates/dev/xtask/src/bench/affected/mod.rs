@@ -9,12 +9,13 @@ mod replay;
 
 use std::fmt::Write;
 use std::path::Path;
+use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use firsthand_testkit::{Profile, plugin};
 use rayon::prelude::*;
 
-use self::mutants::Safety;
+use self::mutants::{KilledMutants, Safety};
 use self::replay::{Replay, Step, mean};
 use super::options::Options;
 use super::targets::{Targets, ratio};
@@ -25,6 +26,7 @@ const MIN_MUTANTS: usize = 1000;
 
 struct Measured {
     replay: Replay,
+    mutants: KilledMutants,
     safety: Safety,
 }
 
@@ -41,6 +43,12 @@ pub fn measure(options: &Options, targets: &mut Targets) -> Result<()> {
             Err(error) => println!("{} was not measured: {error:#}\n", project.display()),
         }
     }
+    make_up_for_missing_mutants(&mut measured, options);
+    for Measured { replay, safety, .. } in &measured {
+        for miss in &safety.misses {
+            println!("Not selected in {}: {miss}", replay.name);
+        }
+    }
     println!("{}", table_of_means(&measured));
     add_targets(&measured, targets);
     targets.add("projects not measured", "all", (options.project.len() - measured.len()) as f64, 0.0, None);
@@ -51,13 +59,39 @@ pub fn measure(options: &Options, targets: &mut Targets) -> Result<()> {
 fn measure_project(project: &Path, options: &Options) -> Result<Measured> {
     let replay = Replay::of(project, options)?;
     println!("{}", steps_in_words(&replay)?);
-    let safety = mutants::check(&replay.affected, &replay.full, options.mutants)?;
-    for miss in &safety.misses {
-        println!("Not selected in {}: {miss}", replay.name);
-    }
-    let measured = Measured { replay, safety };
+    let share = options.mutants.get().div_ceil(options.project.len());
+    let mutants = KilledMutants::of(&replay.affected, share)?;
+    let mut measured = Measured { replay, mutants, safety: Safety::default() };
+    println!("{}", table_of_means(std::slice::from_ref(&measured)));
+    measured.apply_mutants(share, options);
     println!("{}", table_of_means(std::slice::from_ref(&measured)));
     Ok(measured)
+}
+
+/// The projects that have given the most go first, for as long as any has more.
+fn make_up_for_missing_mutants(measured: &mut [Measured], options: &Options) {
+    loop {
+        let killed: usize = measured.iter().map(|project| project.safety.killed).sum();
+        let missing = options.mutants.get().saturating_sub(killed);
+        let with_more = measured.iter_mut().filter(|project| project.mutants.has_more());
+        match with_more.max_by_key(|project| project.safety.killed) {
+            Some(project) if missing > 0 => project.apply_mutants(missing, options),
+            _ => return,
+        }
+    }
+}
+
+impl Measured {
+    /// A failure costs the rest of the project's mutants, and not its replay.
+    fn apply_mutants(&mut self, wanted: usize, options: &Options) {
+        let Self { replay, mutants, safety } = self;
+        let budget = Duration::from_secs(options.mutate_seconds);
+        let taken = mutants.take(&replay.affected, wanted, budget);
+        if let Err(error) = taken.and_then(|taken| safety.check(&taken, &replay.affected, &replay.full)) {
+            println!("The mutants of {} were not all applied: {error:#}\n", replay.name);
+            mutants.give_up();
+        }
+    }
 }
 
 fn steps_in_words(replay: &Replay) -> Result<String> {
@@ -87,7 +121,7 @@ fn table_of_means(measured: &[Measured]) -> Table {
         "killing test selected",
         "classes for a mutant",
     ]);
-    for Measured { replay, safety } in measured {
+    for Measured { replay, safety, .. } in measured {
         table.row([
             replay.name.clone(),
             replay.steps.len().to_string(),
@@ -106,12 +140,13 @@ fn table_of_means(measured: &[Measured]) -> Table {
 fn add_targets(measured: &[Measured], targets: &mut Targets) {
     let test_time = mean(measured.iter().map(|project| project.replay.test_time()));
     targets.add("test time ÷ a full run's under JaCoCo", "mean", test_time, 0.5, Some(0.2));
-    for Measured { replay, safety } in measured {
+    for Measured { replay, mutants, safety } in measured {
         let name = &replay.name;
         let against_class_level = ratio(replay.share_run(), replay.share_by_class_level());
         targets.add("classes run ÷ class-level selection's", name, against_class_level, 1.0, None);
         targets.add("classes run with nothing changed", name, replay.repeated.test_classes as f64, 0.0, None);
         targets.add("killing tests not selected", name, safety.misses.len() as f64, 0.0, None);
+        targets.add("failures with mutants", name, f64::from(u8::from(mutants.has_failed)), 0.0, None);
     }
     let killed: usize = measured.iter().map(|project| project.safety.killed).sum();
     targets.add("killed mutants short of 1,000", "all", MIN_MUTANTS.saturating_sub(killed) as f64, 0.0, None);

@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::PathBuf;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use firsthand_classfile::ClassFile;
@@ -24,35 +25,71 @@ pub struct Safety {
     pub misses: Vec<String>,
 }
 
-/// Takes killed mutants from one shard after the other, each of which spreads over the project, until it has as many as
-/// are `wanted`. The recording is the one that was carried through all commits.
-pub fn check(checkout: &Checkout, full: &Recorded, wanted: u64) -> Result<Safety> {
-    let lines = checkout.report()?["totals"]["lines"]["total"].as_u64().context("the report has no lines")?;
-    let shards = (lines / LINES_PER_KILLED_MUTANT / wanted).max(1);
-    let mut class_files = Vec::new();
-    for folder in checkout.run_folders()? {
-        let roots = folder.project(None)?.classes.into_iter().filter(|root| root.is_dir());
-        class_files.extend(roots.flat_map(|root| files::with_extension(&root, "class")));
+/// Those of a project, from one shard after the other, each of which spreads over all of it.
+pub struct KilledMutants {
+    shards: u64,
+    next_shard: u64,
+    /// Found, and not yet taken.
+    spare: Vec<Value>,
+    pub has_failed: bool,
+}
+
+impl KilledMutants {
+    /// A shard has about as many as the project's `share`.
+    pub fn of(checkout: &Checkout, share: usize) -> Result<Self> {
+        let lines = checkout.report()?["totals"]["lines"]["total"].as_u64().context("the report has no lines")?;
+        let shards = (lines / LINES_PER_KILLED_MUTANT / share as u64).max(1);
+        Ok(Self { shards, next_shard: 1, spare: Vec::new(), has_failed: false })
     }
 
-    let mut safety = Safety::default();
-    for shard in 1..=shards {
-        let missing = wanted as usize - safety.killed;
-        if missing == 0 {
-            break;
-        }
-        let results = checkout.json_of("mutate", &["--shard", &format!("{shard}/{shards}")])?;
-        let killed: Vec<_> = items(&results["mutants"]).iter().filter(|mutant| mutant["verdict"] == "killed").collect();
-        // Evenly, as they are sorted by class.
-        let count = missing.min(killed.len());
-        for mutant in (0..count).map(|number| killed[number * killed.len() / count]) {
-            safety.add(mutant, &selection_with(mutant, checkout, &class_files)?, full)?;
-        }
+    pub fn has_more(&self) -> bool {
+        !self.has_failed && (!self.spare.is_empty() || self.next_shard <= self.shards)
     }
-    Ok(safety)
+
+    pub fn give_up(&mut self) {
+        self.has_failed = true;
+    }
+
+    /// As many as are `wanted`, or as `mutate` finds in that time. The recording is the one that was carried through all
+    /// commits.
+    pub fn take(&mut self, checkout: &Checkout, wanted: usize, budget: Duration) -> Result<Vec<Value>> {
+        let start = Instant::now();
+        while self.spare.len() < wanted && self.next_shard <= self.shards {
+            let shard = format!("{}/{}", self.next_shard, self.shards);
+            self.next_shard += 1;
+            let seconds = format!("{}s", budget.saturating_sub(start.elapsed()).as_secs().max(1));
+            let results = checkout.json_of("mutate", &["--shard", &shard, "--budget", &seconds])?;
+            self.spare
+                .extend(items(&results["mutants"]).iter().filter(|mutant| mutant["verdict"] == "killed").cloned());
+            // Another shard would spend most of what is left on running the unchanged tests.
+            if start.elapsed() > budget / 2 {
+                break;
+            }
+        }
+        Ok(take_evenly(&mut self.spare, wanted))
+    }
+}
+
+/// Evenly, as they are sorted by class.
+fn take_evenly<Item>(items: &mut Vec<Item>, wanted: usize) -> Vec<Item> {
+    let total = items.len();
+    let count = wanted.min(total);
+    (0..count).rev().map(|number| items.remove(number * total / count)).collect()
 }
 
 impl Safety {
+    pub fn check(&mut self, mutants: &[Value], checkout: &Checkout, full: &Recorded) -> Result<()> {
+        let mut class_files = Vec::new();
+        for folder in checkout.run_folders()? {
+            let roots = folder.project(None)?.classes.into_iter().filter(|root| root.is_dir());
+            class_files.extend(roots.flat_map(|root| files::with_extension(&root, "class")));
+        }
+        for mutant in mutants {
+            self.add(mutant, &selection_with(mutant, checkout, &class_files)?, full)?;
+        }
+        Ok(())
+    }
+
     fn add(&mut self, mutant: &Value, selection: &Value, full: &Recorded) -> Result<()> {
         let test_class = mutant["test"]["class"].as_str().context("a killed mutant has no test")?;
         let due: Vec<_> = items(&selection["classes"]).iter().filter_map(|due| due["class"].as_str()).collect();
@@ -93,4 +130,17 @@ fn with_mutant(original: &[u8], mutant: &Value) -> Result<Option<Vec<u8>>> {
     };
     let mutation = firsthand_mutants::of_class(&class, &Selection::default())?.into_iter().find(is_that_one);
     Ok(mutation.map(|mutation| firsthand_mutants::class_with(&class, &[&mutation])).transpose()?)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::take_evenly;
+
+    #[test]
+    fn a_share_spreads_over_all_mutants_and_none_is_taken_twice() {
+        let mut spare = Vec::from_iter(0..6);
+        assert_eq!(take_evenly(&mut spare, 2), [3, 0]);
+        assert_eq!(take_evenly(&mut spare, 9), [5, 4, 2, 1]);
+        assert!(take_evenly(&mut spare, 1).is_empty());
+    }
 }

@@ -35,6 +35,27 @@ pub struct Step {
     pub differences: Differences,
 }
 
+/// The builds of one commit whose times are compared, and which follow each other to meet the same load.
+struct TimedBuild {
+    commit: String,
+    affected: Build,
+    jacoco: Build,
+    has_own_jacoco: bool,
+    /// Of the affected build.
+    report: PathBuf,
+}
+
+struct FullBuilds {
+    builds: Vec<FullBuild>,
+    last: Recorded,
+}
+
+struct FullBuild {
+    test_classes: usize,
+    class_level: usize,
+    report: PathBuf,
+}
+
 impl Replay {
     pub fn of(project: &Path, options: &Options) -> Result<Self> {
         let name = name_of(project);
@@ -45,35 +66,24 @@ impl Replay {
         let jacoco = Checkout::of(project, &folder, Variant::Jacoco);
 
         let commits = affected.last_commits(options.commits + 1)?;
-        // With no recording all tests run, and the start is of no interest but for what it leaves.
-        affected.build_at(&commits[0])?;
-        full.build_at(&commits[0])?;
-        jacoco.compile_at(&commits[0])?;
-        let mut recorded = Recorded::in_folders(&full.run_folders()?)?;
-        let mut steps = Vec::<Step>::new();
-        for (number, commit) in commits[1..].iter().enumerate() {
-            let affected_build = affected.build_at(commit)?;
-            let has_own_jacoco = number % options.jacoco_every.get() == 0;
-            let jacoco_build = match steps.last() {
-                Some(last) if !has_own_jacoco => last.jacoco.clone(),
-                _ => jacoco.build_at(commit)?,
-            };
-            let all_classes = full.build_at(commit)?.test_classes;
-            let earlier = std::mem::replace(&mut recorded, Recorded::in_folders(&full.run_folders()?)?);
-            let step = Step {
-                commit: commit.clone(),
-                affected: affected_build,
-                jacoco: jacoco_build,
-                has_own_jacoco,
-                all_classes,
-                class_level: earlier.count_selected(&recorded),
-                differences: Differences::between(&affected.report()?, &full.report()?),
-            };
-            eprintln!("{name}: {}", step.cells().join(" | "));
-            steps.push(step);
-        }
+        // Apart, so that a job which has nothing left to do can take the full builds of another.
+        let (timed, full_builds) = rayon::join(
+            || timed_builds(&name, &affected, &jacoco, &commits, options),
+            || FullBuilds::of(&full, &commits),
+        );
+        let FullBuilds { builds, last } = full_builds?;
+        let step = |(timed, full): (TimedBuild, FullBuild)| Step {
+            commit: timed.commit,
+            affected: timed.affected,
+            jacoco: timed.jacoco,
+            has_own_jacoco: timed.has_own_jacoco,
+            all_classes: full.test_classes,
+            class_level: full.class_level,
+            differences: Differences::between(&files::read_json(&timed.report), &files::read_json(&full.report)),
+        };
+        let steps = timed?.into_iter().zip(builds).map(step).collect();
         let repeated = affected.build("repeated")?;
-        Ok(Self { name, steps, repeated, affected, full: recorded })
+        Ok(Self { name, steps, repeated, affected, full: last })
     }
 
     pub fn share_run(&self) -> f64 {
@@ -90,6 +100,54 @@ impl Replay {
 
     pub fn build_time(&self) -> f64 {
         mean(self.steps.iter().filter_map(Step::build_time))
+    }
+}
+
+/// For each commit but the first, which is of no interest but for what it leaves.
+fn timed_builds(
+    name: &str,
+    affected: &Checkout,
+    jacoco: &Checkout,
+    commits: &[String],
+    options: &Options,
+) -> Result<Vec<TimedBuild>> {
+    affected.build_at(&commits[0])?;
+    jacoco.compile_at(&commits[0])?;
+    let mut builds = Vec::<TimedBuild>::new();
+    for (number, commit) in commits[1..].iter().enumerate() {
+        let affected_build = affected.build_at(commit)?;
+        let has_own_jacoco = number % options.jacoco_every.get() == 0;
+        let jacoco_build = match builds.last() {
+            Some(last) if !has_own_jacoco => last.jacoco.clone(),
+            _ => jacoco.build_at(commit)?,
+        };
+        let Build { test_classes, test_seconds, reason, .. } = &affected_build;
+        let time = ratio(*test_seconds, jacoco_build.test_seconds);
+        eprintln!("{name} {commit}: {test_classes} classes in {time:.2} of JaCoCo's test time. {reason}");
+        builds.push(TimedBuild {
+            commit: commit.clone(),
+            affected: affected_build,
+            jacoco: jacoco_build,
+            has_own_jacoco,
+            report: affected.keep_report(commit)?,
+        });
+    }
+    Ok(builds)
+}
+
+impl FullBuilds {
+    /// Likewise for each commit but the first.
+    fn of(full: &Checkout, commits: &[String]) -> Result<Self> {
+        full.build_at(&commits[0])?;
+        let mut last = Recorded::in_folders(&full.run_folders()?)?;
+        let mut builds = Vec::new();
+        for commit in &commits[1..] {
+            let test_classes = full.build_at(commit)?.test_classes;
+            let earlier = std::mem::replace(&mut last, Recorded::in_folders(&full.run_folders()?)?);
+            let class_level = earlier.count_selected(&last);
+            builds.push(FullBuild { test_classes, class_level, report: full.keep_report(commit)? });
+        }
+        Ok(Self { builds, last })
     }
 }
 
