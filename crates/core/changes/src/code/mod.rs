@@ -2,6 +2,7 @@
 
 mod constants;
 mod flows;
+mod idioms;
 mod origins;
 mod places;
 mod uses;
