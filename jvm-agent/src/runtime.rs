@@ -77,6 +77,7 @@ impl Runtime {
         for class in CLASSES {
             env.find_class(class.name).ok_or(NotInstalled::Failed)?;
         }
+        call_void(env, CALLS, jni_str!("warmUp"));
         let main_buffer = buffer_from(env, jni_str!("mainBuffer")).ok_or(NotInstalled::Failed)?;
         Ok(Self { main_buffer, is_java_8, defined_chunks: AtomicUsize::new(0) })
     }
@@ -92,6 +93,7 @@ impl Runtime {
             define(env, HITS_TEMPLATE.bytes, self.is_java_8, &renames);
             env.with_local_frame(4, |env| env.find_class(&name).map(drop)).flatten()?;
             self.defined_chunks.fetch_max(chunk, Ordering::Release);
+            call_void(env, &name, jni_str!("warmUp"));
         }
         Some(())
     }
@@ -127,9 +129,13 @@ fn buffer_from(env: &mut Env, method: &JNIStr) -> Option<ProbeBuffer> {
 
 /// Makes every call site ask again what it reaches.
 pub fn forget_calls(env: &mut Env) {
+    call_void(env, CALLS, jni_str!("forget"));
+}
+
+fn call_void(env: &mut Env, class: &str, method: &JNIStr) {
     env.with_local_frame(4, |env| {
-        if let Some(class) = env.find_class(CALLS) {
-            env.call_static(&class, jni_str!("forget"), jni_sig!("()V"));
+        if let Some(class) = env.find_class(class) {
+            env.call_static(&class, method, jni_sig!("()V"));
         }
     });
 }
@@ -142,4 +148,30 @@ pub fn chunk_class(chunk: usize) -> String {
 pub fn invoke(pool: &mut Pool<'_>, owner: &str, name: &str, descriptor: &str) -> Result<Insn> {
     let method = pool.add_member(Constant::Method, MemberRef { owner, name, descriptor })?;
     Ok(Insn::new(op::INVOKESTATIC, Operand::Pool(method)))
+}
+
+#[cfg(test)]
+mod tests {
+    use firsthand_classfile::ClassFile;
+
+    use super::*;
+
+    /// HotSpot's `C1MaxInlineSize` and `FreqInlineSize`, in bytes of code.
+    const C1_INLINES_UP_TO: u32 = 35;
+    const C2_INLINES_UP_TO: u32 = 325;
+
+    #[test]
+    fn what_hot_code_calls_is_too_long_for_c1_to_inline_but_not_for_c2() {
+        let mut lengths = Vec::new();
+        for compiled in [HITS_TEMPLATE, compiled!("Calls")] {
+            let class = ClassFile::parse(compiled.bytes).unwrap();
+            for method in class.methods.iter().filter(|method| ["enter", "mark", "call"].contains(&method.name())) {
+                // JVMS 4.7.3: the length follows `max_stack` and `max_locals`.
+                let length = method.attribute("Code").unwrap()[4..8].try_into().unwrap();
+                lengths.push(u32::from_be_bytes(length));
+            }
+        }
+        assert_eq!(lengths.len(), 5);
+        assert!(lengths.iter().all(|length| (C1_INLINES_UP_TO + 1..=C2_INLINES_UP_TO).contains(length)), "{lengths:?}");
+    }
 }

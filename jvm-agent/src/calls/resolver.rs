@@ -18,7 +18,7 @@ use crate::slots::Slot;
 use crate::vm::{Env, JClass, JObject};
 
 /// Enough frames to see the caller of the method being entered, past the runtime's own.
-const NEAR_FRAMES: usize = 8;
+const NEAR_FRAMES: usize = 9;
 /// A callee further than this from the test's frame is not looked for.
 pub const MAX_FRAMES: usize = 256;
 

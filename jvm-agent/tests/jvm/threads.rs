@@ -73,7 +73,8 @@ fn overlapping(test: &str, before: &str, libraries: &[&str]) -> Project {
 
 fn parallel_main(test: &str) -> &'static str {
     if test == "org.junit.Test" {
-        "public class Parallel { public static void main(String[] a) { System.exit(org.junit.runner.JUnitCore.runClasses(\
+        "public class Parallel { public static void main(String[] a) {\
+         for (String id : a) while (new Thread().getId() < Long.parseLong(id)) {} System.exit(org.junit.runner.JUnitCore.runClasses(\
          new org.junit.experimental.ParallelComputer(true, true), tests.T.C0.class, tests.T.C1.class, tests.T.C2.class, tests.T.C3.class)\
          .getFailureCount()); } }"
     } else {
@@ -100,6 +101,13 @@ fn junit_5_in_concurrent_mode() {
 fn junit_4_with_parallel_classes_and_methods() {
     let project = overlapping("org.junit.Test", "org.junit.Before", &["junit:junit:4.13.2"]);
     assert_same_per_test(&project, |jvm| jvm.junit4(&CLASSES), |jvm| jvm.main("Parallel", &[]));
+}
+
+#[test]
+fn overlapping_tests_are_told_apart_after_thousands_of_threads() {
+    let project = overlapping("org.junit.Test", "org.junit.Before", &["junit:junit:4.13.2"]);
+    // The runtime lists rows for the ids below 4,096, and the pools' threads lie on both sides of that.
+    assert_same_per_test(&project, |jvm| jvm.junit4(&CLASSES), |jvm| jvm.main("Parallel", &["4080"]));
 }
 
 #[test]

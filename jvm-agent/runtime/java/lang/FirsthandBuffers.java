@@ -12,13 +12,31 @@ final class FirsthandBuffers {
   static final int INDEX_MASK = (1 << CHUNK_BITS) - 1;
   private static final int CHUNKS = 1024;
 
+  /** Two places in row 0 that flag no chunk, for calls that never or always have news. */
+  static final int ALWAYS_SET = 0;
+
+  static final int NEVER_SET = CHUNKS;
+
+  /**
+   * Enough calls to have C2 compile a method while it has little else to do. Later its queue
+   * favours methods with loops, and those that it has compiled before.
+   */
+  static final int WARM_UP_CALLS = 30_000;
+
   /** A watched call is given up after this many entries into other application methods. */
   private static final int MAX_WATCHED_ENTRIES = 4096;
 
   static final boolean[][] MAIN = newBuffer();
+
+  /** Stands for a buffer that is not known. It has no rows, so one test for null finds both. */
+  static final boolean[][] NOT_READY = new boolean[CHUNKS][];
+
   private static final Object LOCK = new Object();
 
-  /** Not zero while buffers are per thread or any call is watched. Each method entry reads this. */
+  /**
+   * Counts the watched calls, and is negative once buffers are per thread. Each method entry reads
+   * this.
+   */
   static int slowPathRequests;
 
   static volatile boolean perThread;
@@ -36,7 +54,12 @@ final class FirsthandBuffers {
 
   static boolean[][] newBuffer() {
     boolean[][] buffer = new boolean[CHUNKS][];
-    buffer[0] = new boolean[CHUNKS];
+    buffer[0] = new boolean[NEVER_SET + 1];
+    buffer[0][ALWAYS_SET] = true;
+    // A row that came later would be missing from the list.
+    for (int chunk = 1; chunk < FirsthandThreadState.LISTED_ROWS; chunk++) {
+      row(buffer, chunk);
+    }
     return buffer;
   }
 
@@ -51,20 +74,27 @@ final class FirsthandBuffers {
     return buffer[chunk];
   }
 
-  /**
-   * Too long for the first JIT compiler to copy into every method, which would slow all warm-up.
-   * The second one inlines it once it is hot.
-   */
+  @FirsthandForceInline
+  static boolean isSet(boolean[] row, int index) {
+    return row != null && row[index];
+  }
+
+  /** Keeps {@link #enterOwn} out of compiled code where only a watch now and then needs it. */
+  @FirsthandDontInline
   static boolean[] enter(int chunk, int card) {
+    return enterOwn(chunk, card);
+  }
+
+  /** Starts an application method in this thread's buffer. */
+  @FirsthandForceInline
+  static boolean[] enterOwn(int chunk, int card) {
     boolean[][] buffer = FirsthandThreadState.readyBuffer();
-    boolean[] row;
-    if (buffer == null || (row = buffer[chunk]) == null) {
+    boolean[] row = buffer[chunk];
+    if (row == null) {
       return enterSlowPath(chunk, card);
     }
-    if (card != 0) {
-      buffer[0][chunk] = true;
-      row[card] = true;
-    }
+    buffer[0][chunk] = true;
+    row[card] = true;
     return row;
   }
 
@@ -116,7 +146,7 @@ final class FirsthandBuffers {
       return MAIN;
     }
     boolean[][] buffer = FirsthandThreadState.readyBuffer();
-    return buffer != null ? buffer : bufferOf(FirsthandThreadState.current());
+    return buffer != NOT_READY ? buffer : bufferOf(FirsthandThreadState.current());
   }
 
   private static boolean[][] bufferOf(FirsthandThreadState state) {
@@ -147,7 +177,7 @@ final class FirsthandBuffers {
 
   static void use(FirsthandThreadState state, boolean[][] buffer) {
     state.buffer = buffer;
-    state.ready = state.watched == 0 ? buffer : null;
+    state.setReady(state.watched == 0 && buffer != null ? buffer : NOT_READY);
   }
 
   /** A scope began or ended, or buffers have just become per thread. */
@@ -155,7 +185,7 @@ final class FirsthandBuffers {
     synchronized (LOCK) {
       // A thread may come late with the answer that it got before the buffers were split.
       if (nowPerThread && !perThread) {
-        slowPathRequests++;
+        slowPathRequests += Integer.MIN_VALUE;
         perThread = true;
       }
       boundaries++;
@@ -179,7 +209,7 @@ final class FirsthandBuffers {
     synchronized (LOCK) {
       slowPathRequests += state.watched == 0 ? 1 : 0;
       state.watched = site + 1;
-      state.ready = null;
+      state.setReady(NOT_READY);
       resetAtBoundary(state);
     }
     state.expected = expected;
@@ -191,7 +221,7 @@ final class FirsthandBuffers {
       synchronized (LOCK) {
         slowPathRequests -= state.watched == 0 ? 0 : 1;
         state.watched = 0;
-        state.ready = state.buffer;
+        use(state, state.buffer);
       }
     }
   }

@@ -15,18 +15,27 @@ public final class FirsthandCalls {
 
   private FirsthandCalls() {}
 
-  /** Short enough for both JIT compilers to copy into a test's loop, where it is one comparison. */
+  /**
+   * C2 copies this into a test's loop, where it is one comparison while there is one buffer. For C1
+   * it is too long, as the methods of {@link FirsthandHits} are.
+   */
   public static void call(Object receiver, int site) {
-    if (receiver != null
-        && (site >= FirsthandRepeats.SITES
-            || FirsthandRepeats.REPORTED[site] != receiver.getClass())) {
+    if (receiver == null) {
+      return;
+    }
+    if (FirsthandBuffers.slowPathRequests < 0) {
+      reportUnlessRepeated(receiver, site);
+    } else if (site >= FirsthandRepeats.SITES
+        || FirsthandRepeats.REPORTED[site] != receiver.getClass()) {
       report(receiver, site);
     }
   }
 
   /** A call whose callee does not depend on a receiver. */
   public static void call(int site) {
-    if (site >= FirsthandRepeats.SITES || FirsthandRepeats.REPORTED[site] == null) {
+    if (FirsthandBuffers.slowPathRequests < 0) {
+      reportUnlessRepeated(NO_RECEIVER, site);
+    } else if (site >= FirsthandRepeats.SITES || FirsthandRepeats.REPORTED[site] == null) {
       report(NO_RECEIVER, site);
     }
   }
@@ -53,9 +62,20 @@ public final class FirsthandCalls {
   }
 
   public static void returned(int site) {
-    if (FirsthandBuffers.slowPathRequests != 0 && FirsthandThreadState.readyBuffer() == null) {
+    if (FirsthandBuffers.slowPathRequests != 0
+        && FirsthandThreadState.readyBuffer() == FirsthandBuffers.NOT_READY) {
       returnedSlowPath(site);
     }
+  }
+
+  /** The agent calls this before any class has a site. */
+  static void warmUp() {
+    FirsthandRepeats.REPORTED[0] = NO_RECEIVER.getClass();
+    for (int turn = 0; turn < FirsthandBuffers.WARM_UP_CALLS; turn++) {
+      call(NO_RECEIVER, 0);
+      call(0);
+    }
+    FirsthandRepeats.REPORTED[0] = null;
   }
 
   /** The agent calls this when its earlier answers no longer hold. */
@@ -74,6 +94,16 @@ public final class FirsthandCalls {
       }
     } catch (VirtualMachineError e) {
       // The watch ends at the next entry into application code instead.
+    }
+  }
+
+  /** With a buffer per scope, only the thread's own buffer knows what its scope has reported. */
+  @FirsthandForceInline
+  private static void reportUnlessRepeated(Object receiver, int site) {
+    Target[] recent = latest;
+    Target target = site < recent.length ? recent[site] : null;
+    if (target == null || target.type != receiver.getClass() || !target.isDoneOnThread()) {
+      report(receiver, site);
     }
   }
 
@@ -134,14 +164,14 @@ public final class FirsthandCalls {
 
   /** The agent's answer for one class of receiver at one site. */
   static final class Target {
-    private static final boolean[] YES_AND_NO = {true, false};
-
     final Class<?> type;
     final WeakReference<Class<?>> unloadable;
     final int answer;
     final Target next;
 
-    private final boolean[] done;
+    /** The slot that is set once a scope has reported this call. */
+    private final int chunk;
+
     private final int index;
 
     Target(Class<?> type, int answer, Target next) {
@@ -150,19 +180,32 @@ public final class FirsthandCalls {
       this.unloadable = permanent ? null : new WeakReference<Class<?>>(type);
       this.answer = answer;
       this.next = next;
-      if (answer < 0) {
-        done = YES_AND_NO;
-        index = answer == FirsthandAgent.NOTHING ? 0 : 1;
-      } else {
-        int slot = answer & ~FirsthandAgent.CONFIRM;
-        done = FirsthandBuffers.row(FirsthandBuffers.MAIN, slot >>> FirsthandBuffers.CHUNK_BITS);
-        index = slot & FirsthandBuffers.INDEX_MASK;
+      int slot = slotOf(answer);
+      this.chunk = slot >>> FirsthandBuffers.CHUNK_BITS;
+      this.index = slot & FirsthandBuffers.INDEX_MASK;
+    }
+
+    private static int slotOf(int answer) {
+      switch (answer) {
+        case FirsthandAgent.NOTHING:
+          return FirsthandBuffers.ALWAYS_SET;
+        case FirsthandAgent.WATCH:
+          return FirsthandBuffers.NEVER_SET;
+        default:
+          return answer & ~FirsthandAgent.CONFIRM;
       }
     }
 
     /** Whether the running scope is known to have nothing more to report of this call. */
     boolean isDone() {
-      return done[index] && !FirsthandBuffers.perThread;
+      return FirsthandBuffers.isSet(FirsthandBuffers.MAIN[chunk], index)
+          && !FirsthandBuffers.perThread;
+    }
+
+    /** The same where each scope has a buffer. */
+    @FirsthandForceInline
+    boolean isDoneOnThread() {
+      return FirsthandBuffers.isSet(FirsthandThreadState.readyRow(chunk), index);
     }
 
     boolean is(Class<?> other) {

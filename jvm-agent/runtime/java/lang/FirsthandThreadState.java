@@ -12,6 +12,12 @@ final class FirsthandThreadState {
 
   private static final int SHARED = 1;
 
+  /** The first rows of the first threads' ready buffers are also listed by the thread's id. */
+  static final int LISTED_ROWS = 4;
+
+  private static final int LISTED_THREADS = 4096;
+  private static final boolean[][] READY_ROWS = new boolean[LISTED_THREADS * LISTED_ROWS][];
+
   private static final FirsthandThreadState[] RECENT = new FirsthandThreadState[1024];
   private static final Inherited OWN = new Inherited();
 
@@ -23,8 +29,8 @@ final class FirsthandThreadState {
   /** The buffer that the agent last named, if that still holds. */
   boolean[][] buffer;
 
-  /** The same, but null while a call is being watched. */
-  boolean[][] ready;
+  /** The same, but {@code NOT_READY} if there is none or a call is being watched. */
+  private boolean[][] ready = FirsthandBuffers.NOT_READY;
 
   /** The site being watched plus one, the slot it may confirm, and the entries left to look at. */
   int watched;
@@ -47,12 +53,29 @@ final class FirsthandThreadState {
     this.origin = origin;
   }
 
-  /** This thread's buffer, or null if that takes more than a few loads to find. */
+  void setReady(boolean[][] buffer) {
+    ready = buffer;
+    for (int chunk = 0; chunk < LISTED_ROWS && thread < LISTED_THREADS; chunk++) {
+      READY_ROWS[(int) thread * LISTED_ROWS + chunk] = buffer[chunk];
+    }
+  }
+
+  /** A row of {@link #readyBuffer}, or null. A listed one takes one load instead of three. */
+  @FirsthandForceInline
+  static boolean[] readyRow(int chunk) {
+    long thread = UNSAFE.getLong(Thread.currentThread(), THREAD_ID);
+    if (chunk < LISTED_ROWS && thread < LISTED_THREADS) {
+      return READY_ROWS[(int) thread * LISTED_ROWS + chunk];
+    }
+    return readyBuffer()[chunk];
+  }
+
+  /** This thread's buffer, or {@code NOT_READY} if that takes more than a few loads to find. */
   @FirsthandForceInline
   static boolean[][] readyBuffer() {
     long thread = UNSAFE.getLong(Thread.currentThread(), THREAD_ID);
     FirsthandThreadState state = RECENT[(int) thread & (RECENT.length - 1)];
-    return state.thread == thread ? state.ready : null;
+    return state.thread == thread ? state.ready : FirsthandBuffers.NOT_READY;
   }
 
   static FirsthandThreadState current() {
