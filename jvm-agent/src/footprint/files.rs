@@ -138,8 +138,8 @@ impl Footprint {
         if reader == Reader::Tool || (reader.is_jdk() && path.starts_with("/etc")) {
             return None;
         }
-        if let (Some(class), Reader::Library { reads_only_metadata: true, .. }) = (&class, &reader) {
-            return self.metadata(class);
+        if let Some(class) = class.filter(|_| reader.reads_only_metadata()) {
+            return self.metadata(&class);
         }
         let moves_with_root = given.is_relative() || self.places.is_in_root(given);
         self.input_of_file(FileUse { kind, path }, moves_with_root, &reader)

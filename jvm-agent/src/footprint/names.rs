@@ -55,13 +55,17 @@ impl Footprint {
             let kind = if reader == Reader::Tool { AccessKind::Resource } else { kind };
             return self.named_by(&reader, kind, name);
         };
-        if readers::is_class_loader(env, &self.calls) {
+        let reader = Reader::current(env, &self.calls);
+        // Spring scans thousands of libraries' classes, and it takes the whole stack to rule out a loader. Even below
+        // one, such a name concerns a test only if the project gains a class of that name.
+        let is_scan_of_library = reader.reads_only_metadata() && !self.calls.index.contains(class);
+        if !is_scan_of_library && readers::is_class_loader(env, &self.calls) {
             return Answer::once(None);
         }
-        match Reader::current(env, &self.calls) {
-            Reader::Library { reads_only_metadata: true, .. } => Answer::once(self.metadata(class)),
-            reader => self.named_by(&reader, AccessKind::Resource, name),
+        if reader.reads_only_metadata() {
+            return Answer::once(self.metadata(class));
         }
+        self.named_by(&reader, AccessKind::Resource, name)
     }
 
     /// A class file that is read for what reflection would show.

@@ -5,6 +5,8 @@ use crate::vm::Env;
 
 /// Most questions are settled by the first few frames, and each further one costs time.
 const DEPTHS: [usize; 2] = [12, 256];
+/// The JDK's loader probes each class folder for each class that it loads, and is then right below the hook.
+const DEPTHS_OF_LOADERS: [usize; 3] = [5, DEPTHS[0], DEPTHS[1]];
 
 const JDK: [&str; 4] = ["java/", "jdk/", "sun/", "com/sun/"];
 /// The parts of the JDK that keep what they read for the life of the JVM, as any static initialiser does.
@@ -126,6 +128,10 @@ impl Reader {
         }
     }
 
+    pub fn reads_only_metadata(&self) -> bool {
+        matches!(self, Self::Library { reads_only_metadata: true, .. })
+    }
+
     pub fn is_jdk(&self) -> bool {
         matches!(self, Self::Library { package, .. } if JDK.iter().any(|start| format!("{package}/").starts_with(start)))
     }
@@ -142,7 +148,7 @@ impl Reader {
 
 /// Whether a class loader is searching its class path or reading a class, and not the project's code on its behalf.
 pub fn is_class_loader(env: &mut Env, calls: &Calls) -> bool {
-    is_called_by(env, calls, |frame| {
+    is_called_within(env, calls, &DEPTHS_OF_LOADERS, |frame| {
         frame.method.class.contains("/URLClassPath") || matches!(frame.method.name.as_str(), "loadClass" | "findClass")
     })
 }
@@ -154,8 +160,13 @@ pub fn is_zip_file(env: &mut Env, calls: &Calls) -> bool {
 
 /// Whether there is such a frame before any of the project.
 fn is_called_by(env: &mut Env, calls: &Calls, is_wanted: impl Fn(&Frame) -> bool) -> bool {
-    let answer = DEPTHS.into_iter().find_map(|depth| {
-        let stack = calls.stack(env, None, depth);
+    is_called_within(env, calls, &DEPTHS, is_wanted)
+}
+
+/// The same, looking at ever more frames until one of either kind is among them.
+fn is_called_within(env: &mut Env, calls: &Calls, depths: &[usize], is_wanted: impl Fn(&Frame) -> bool) -> bool {
+    let answer = depths.iter().find_map(|depth| {
+        let stack = calls.stack(env, None, *depth);
         stack.iter().find(|frame| is_project(frame) || is_wanted(frame)).map(|frame| !is_project(frame))
     });
     answer == Some(true)
