@@ -19,18 +19,39 @@ pub struct Runs {
     pub memory: Series,
 }
 
-impl Runs {
-    /// Adds one run of `command`, whose output goes to `log`.
-    pub fn add(&mut self, command: &mut Command, log: &Path) -> Result<()> {
+/// The same of one run.
+#[derive(Debug, Clone, Copy)]
+pub struct Cost {
+    pub wall: f64,
+    pub cpu: f64,
+    pub memory: f64,
+}
+
+impl Cost {
+    /// Runs `command`, whose output goes to `log`.
+    pub fn of(command: &mut Command, log: &Path) -> Result<Self> {
         let output = File::create(log).with_context(|| format!("cannot create {}", log.display()))?;
         command.stdout(output.try_clone()?).stderr(output);
         let start = Instant::now();
         let usage = command.spawn()?.wait4()?;
-        self.wall.push(start.elapsed().as_secs_f64());
-        self.cpu.push((usage.rusage.utime + usage.rusage.stime).as_secs_f64());
-        self.memory.push(usage.rusage.maxrss as f64 / MEGABYTE);
+        let wall = start.elapsed().as_secs_f64();
         ensure!(usage.status.success(), "a measured run ended with {}; see {}", usage.status, log.display());
+        let cpu = (usage.rusage.utime + usage.rusage.stime).as_secs_f64();
+        Ok(Self { wall, cpu, memory: usage.rusage.maxrss as f64 / MEGABYTE })
+    }
+}
+
+impl Runs {
+    /// Adds one run of `command`, whose output goes to `log`.
+    pub fn add(&mut self, command: &mut Command, log: &Path) -> Result<()> {
+        self.push(Cost::of(command, log)?);
         Ok(())
+    }
+
+    pub fn push(&mut self, cost: Cost) {
+        self.wall.push(cost.wall);
+        self.cpu.push(cost.cpu);
+        self.memory.push(cost.memory);
     }
 
     pub fn cells(&self) -> [String; 3] {

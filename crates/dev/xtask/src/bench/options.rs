@@ -10,6 +10,7 @@ pub struct Options {
     /// The largest heap of all test JVMs, such as 512m [default: the JVM's]
     #[arg(long, value_name = "SIZE")]
     pub heap: Option<String>,
+    /// A Maven project to measure beside the suites.
     /// For `affected`, a Git checkout that builds with `mvn test`; for `findings`, one with a recording (repeatable)
     #[arg(long, value_name = "DIR")]
     pub project: Vec<PathBuf>,

@@ -30,36 +30,51 @@ pub enum Agent {
     Firsthand,
 }
 
-/// Each round runs all `agents`, starting one further on, so that a drift of the machine favours none of them.
+/// Runs the suite once with these JVM options and its files in the folder, adds that run, and counts the tests that ran.
+pub type RunTests = fn(&Suite, &[String], &Path, &mut Runs) -> Result<usize>;
+
+/// Measures the suite in one JVM with our own launcher.
 pub fn measure(suite: &Suite, agents: &[Agent], rounds: usize) -> Result<Measured> {
+    measure_with(run_in_one_jvm, suite, agents, rounds)
+}
+
+fn run_in_one_jvm(suite: &Suite, options: &[String], folder: &Path, runs: &mut Runs) -> Result<usize> {
+    runs.add(&mut suite.jvm(options, folder), &folder.join("tests.log"))?;
+    Ok(suite::outcomes(folder).len())
+}
+
+/// Each round runs all `agents`, starting one further on, so that a drift of the machine favours none of them.
+pub fn measure_with(run_tests: RunTests, suite: &Suite, agents: &[Agent], rounds: usize) -> Result<Measured> {
     let mut measured = Measured { name: suite.name.clone(), ..Measured::default() };
     for round in 0..rounds {
         eprintln!("{}: round {} of {rounds}", suite.name, round + 1);
         for &agent in agents.iter().cycle().skip(round).take(agents.len()) {
-            measured.run(suite, agent)?;
+            measured.run(run_tests, suite, agent)?;
         }
     }
     Ok(measured)
 }
 
 impl Measured {
-    fn run(&mut self, suite: &Suite, agent: Agent) -> Result<()> {
+    fn run(&mut self, run_tests: RunTests, suite: &Suite, agent: Agent) -> Result<()> {
         let folder = &suite.run_folder("bench", &format!("{agent:?}").to_lowercase());
-        let log = &folder.join("tests.log");
         let report_log = &folder.join("report.log");
-        match agent {
-            Agent::None => self.plain.add(&mut suite.jvm(&[], folder), log)?,
+        let tests = match agent {
+            Agent::None => run_tests(suite, &[], folder, &mut self.plain)?,
             Agent::Jacoco => {
-                self.jacoco.add(&mut suite.jvm(&[suite.jacoco_option(folder)], folder), log)?;
+                let tests = run_tests(suite, &[suite.jacoco_option(folder)], folder, &mut self.jacoco)?;
+                let has_recorded = folder.join("jacoco.exec").exists();
+                ensure!(has_recorded, "JaCoCo recorded nothing of {}, as when a POM has its own argLine", suite.name);
                 self.jacoco_report.add(&mut suite.jacoco_report(folder), report_log)?;
+                tests
             }
             Agent::Firsthand => {
-                self.firsthand.add(&mut suite.jvm(&[suite.firsthand_option(folder)], folder), log)?;
+                let tests = run_tests(suite, &[suite.firsthand_option(folder)], folder, &mut self.firsthand)?;
                 self.data = megabytes_in(&suite::data(folder))?;
                 self.firsthand_report.add(&mut suite.firsthand_report(folder), report_log)?;
+                tests
             }
-        }
-        let tests = suite::outcomes(folder).len();
+        };
         ensure!(
             self.tests == 0 || self.tests == tests,
             "{tests} tests ran in {}, not {}",

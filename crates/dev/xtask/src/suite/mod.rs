@@ -3,6 +3,7 @@
 mod debian;
 pub mod generated;
 pub mod json;
+pub mod maven_project;
 pub mod real;
 
 use std::path::{Path, PathBuf};
