@@ -1,7 +1,7 @@
 //! What the class files say about which class and method uses which.
 
 use firsthand_changes::{libraries, reachable};
-use firsthand_classfile::{BootstrapMethod, ClassFile, Constant, Insn, Member, MemberRef, PoolIndex, op};
+use firsthand_classfile::{ClassFile, Constant, Insn, Member, MemberRef, op};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -167,7 +167,7 @@ impl<'c> ClassGraph<'c> {
             let mut uses = Uses::default();
             let insns = class.code(method).ok().flatten().map(|code| code.insns).unwrap_or_default();
             for insn in &insns {
-                let Some(constant) = member_constant(class, &bootstraps, insn) else { continue };
+                let Some(constant) = class.lambda_target(insn, &bootstraps).or(insn.constant()) else { continue };
                 let Ok(member) = class.pool.member(constant) else { continue };
                 match insn.op {
                     op::GETSTATIC => uses.static_reads.extend(self.resolve_field(member)),
@@ -212,16 +212,5 @@ impl<'c> ClassGraph<'c> {
             class.super_name().into_iter().chain(class.interfaces()).filter_map(|name| self.by_name.get(name).copied())
         };
         find_in(owner).or_else(|| reachable([owner], parents).into_iter().find_map(find_in))
-    }
-}
-
-/// The constant that an instruction names; for a lambda or a method reference, that of its body.
-fn member_constant(class: &ClassFile<'_>, bootstraps: &[BootstrapMethod], insn: &Insn) -> Option<PoolIndex> {
-    let constant = insn.constant()?;
-    let Ok(site) = class.pool.call_site(constant) else { return Some(constant) };
-    let body = bootstraps.get(site.bootstrap_method)?.arguments.get(1)?;
-    match class.pool.get(*body) {
-        Constant::MethodHandle(_, method) => Some(*method),
-        _ => None,
     }
 }

@@ -15,6 +15,18 @@ const BLOCKS: [&str; 4] = [
     "Lgroovy/lang/Closure;",
 ];
 
+/// How strongly the class files suggest that a method overrides one of a library. Only the agent can be sure, and only
+/// of a class that was loaded.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Override {
+    Impossible,
+    Possible,
+    /// The method is protected, or its class is anonymous.
+    Likely,
+    /// Its signature is made for a library other than the platform.
+    OfForeignType,
+}
+
 struct Callers {
     id: MethodId,
     exist: bool,
@@ -49,8 +61,7 @@ fn callback(classes: &[Class], graph: &CallGraph, id: MethodId, has_callers: boo
     }
     if has_callers {
         // A wrapper that passes the library's call on makes no API of every implementation.
-        let is_only_passed_on = || graph.may_override_library(id) && !graph.is_called_by_own_type(id);
-        if implements_foreign_type(classes, class, method) && is_only_passed_on() {
+        if library_override(classes, graph, id) == Override::OfForeignType && !graph.is_called_by_own_type(id) {
             return Some(Callback::Library);
         }
         return is_step_of_dsl(classes, graph, id).then_some(Callback::Dsl);
@@ -65,16 +76,26 @@ fn callback(classes: &[Class], graph: &CallGraph, id: MethodId, has_callers: boo
     }
     // Something entered it that is neither a test nor the application.
     let ran_for_others = method.seen.contains(Seen::ATTRIBUTED);
-    if graph.may_override_library(id) && (ran_for_others || looks_like_override(classes, class, method)) {
+    let enough = if ran_for_others { Override::Possible } else { Override::Likely };
+    if library_override(classes, graph, id) >= enough {
         return Some(Callback::Library);
     }
     ran_for_others.then_some(Callback::Framework)
 }
 
-/// For a method without callers in a class that may never have been loaded, so that the agent could not tell.
-fn looks_like_override(classes: &[Class], class: &Class, method: &Method) -> bool {
+fn library_override(classes: &[Class], graph: &CallGraph, id: MethodId) -> Override {
+    let class = &classes[id.class];
+    let method = id.of(classes);
     let is_anonymous = class.outline.nesting.as_ref().is_some_and(|nesting| nesting.simple_name.is_none());
-    is_anonymous || method.declaration.is(access::PROTECTED) || implements_foreign_type(classes, class, method)
+    if !graph.may_override_library(id) {
+        Override::Impossible
+    } else if implements_foreign_type(classes, class, method) {
+        Override::OfForeignType
+    } else if is_anonymous || method.declaration.is(access::PROTECTED) {
+        Override::Likely
+    } else {
+        Override::Possible
+    }
 }
 
 /// Whether the class extends a type of a library other than the platform's, and the method has a bridge or takes that

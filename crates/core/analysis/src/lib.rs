@@ -68,7 +68,7 @@ pub use model::{
     FindingKind, FineCounts, Fold, Gap, JacocoProbes, Line, Method, MethodId, MissedBranches, Missing, Module, Package,
     Promise, Sibling, SourceFile, SurvivingChange, TestToAdapt, Through, Totals, TraceLine, Via, Visit,
 };
-pub use names::{demangled, outermost, parameters};
+pub use names::{demangled, is_lambda, outermost, parameters};
 pub use notice::{Exclusion, ExclusionReason, Warning};
 pub use reruns::Attempt;
 pub use routes::{Route, Routes};

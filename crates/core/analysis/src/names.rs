@@ -1,5 +1,6 @@
 //! What the text of a name says: its parts, whether it is a lambda's, and which class a test class is named for.
 
+pub use firsthand_classfile::demangled;
 use firsthand_classfile::MethodDescriptor;
 
 /// The simple name of the outermost class.
@@ -9,13 +10,8 @@ pub fn outermost(class: &str) -> &str {
 }
 
 /// Whether javac, Kotlin or Scala gave this name to the body of a lambda.
-pub(crate) fn is_lambda(method: &str) -> bool {
+pub fn is_lambda(method: &str) -> bool {
     method.starts_with("lambda$") || method.contains("$lambda") || method.starts_with("$anonfun$")
-}
-
-/// Kotlin appends `$module` to internal members, and `-hash` to those that take value classes.
-pub fn demangled(name: &str) -> &str {
-    name.split(['$', '-']).next().filter(|plain| !plain.is_empty()).unwrap_or(name)
 }
 
 /// The class that a test class is named for: `Cart` for `CartTest`, `TestCart_Basics` and `AbstractCartTests$Nested`.

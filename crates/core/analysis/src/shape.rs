@@ -134,12 +134,8 @@ pub(crate) fn callee<'c>(
     bootstraps: &[BootstrapMethod],
 ) -> Option<MemberRef<'c>> {
     let constant = insn.constant().filter(|_| insn.is_invoke())?;
-    if insn.op != op::INVOKEDYNAMIC {
-        return class.pool.member(constant).ok();
-    }
-    // The second argument of `LambdaMetafactory` is the implementation.
-    let bootstrap = bootstraps.get(class.pool.call_site(constant).ok()?.bootstrap_method)?;
-    class.pool.member(*bootstrap.arguments.get(1)?).ok()
+    let method = if insn.op == op::INVOKEDYNAMIC { class.lambda_target(insn, bootstraps)? } else { constant };
+    class.pool.member(method).ok()
 }
 
 fn straight_shape(class: &ClassFile<'_>, member: &Member<'_>, code: &Code) -> Shape {

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::{ClassFile, MethodSignature, Result, access};
+use crate::{ClassFile, MethodSignature, Result, access, without_value_class_hash};
 
 impl ClassFile<'_> {
     /// For each method that bridges lead to, the descriptors of those bridges.
@@ -20,9 +20,4 @@ impl ClassFile<'_> {
         }
         Ok(bridges)
     }
-}
-
-/// Kotlin appends `-hash` to the name of a method that takes or returns a value class, but not to that of its bridge.
-pub fn without_value_class_hash(name: &str) -> &str {
-    name.split_once('-').map_or(name, |(plain, _)| plain)
 }

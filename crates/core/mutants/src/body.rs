@@ -56,7 +56,6 @@ impl<'m> Body<'m> {
 
     /// Whether the source has the method only as a lambda.
     pub fn is_lambda(&self) -> bool {
-        let name = self.member.name();
-        name.starts_with("lambda$") || name.contains("$lambda")
+        firsthand_analysis::is_lambda(self.member.name())
     }
 }

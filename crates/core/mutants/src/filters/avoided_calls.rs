@@ -3,7 +3,7 @@
 
 use std::str::FromStr;
 
-use firsthand_classfile::{BootstrapMethod, ClassFile, Constant, MemberRef, op};
+use firsthand_classfile::{ClassFile, MemberRef, op};
 
 use crate::body::Body;
 use crate::flow::is_load;
@@ -111,8 +111,8 @@ fn add_lambdas(class: &ClassFile<'_>, bodies: &[Body<'_>], by_method: &mut [Vec<
     let bootstrap_methods = class.bootstrap_methods().unwrap_or_default();
     while let Some(method) = waiting.pop() {
         let avoided = (0..by_method[method].len()).filter(|at| by_method[method][*at]);
-        let targets: Vec<_> =
-            avoided.filter_map(|at| target_of_lambda(&bodies[method], at, &bootstrap_methods)).collect();
+        let constants = avoided.filter_map(|at| class.lambda_target(&bodies[method].insns()[at], &bootstrap_methods));
+        let targets: Vec<_> = constants.filter_map(|constant| class.pool.member(constant).ok()).collect();
         for (lambda, body) in bodies.iter().enumerate() {
             let is_target =
                 |target: &MemberRef<'_>| target.owner == class.name() && target.signature() == body.member.signature();
@@ -122,16 +122,6 @@ fn add_lambdas(class: &ClassFile<'_>, bodies: &[Body<'_>], by_method: &mut [Vec<
             }
         }
     }
-}
-
-fn target_of_lambda<'m>(body: &Body<'m>, at: usize, bootstrap_methods: &[BootstrapMethod]) -> Option<MemberRef<'m>> {
-    let pool = &body.class.pool;
-    let site = pool.call_site(body.insns()[at].constant()?).ok()?;
-    let Constant::MethodHandle(_, target) = pool.get(*bootstrap_methods.get(site.bootstrap_method)?.arguments.get(1)?)
-    else {
-        return None;
-    };
-    pool.member(*target).ok()
 }
 
 /// From the last to the first, so that `a && b` and nested conditions go as a whole.
