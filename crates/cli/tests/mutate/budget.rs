@@ -47,20 +47,39 @@ fn assert_goes_on(resumed: &Mutated) {
     assert!(resumed.json["reused"] == 2 && resumed.json["ended_by"].is_null(), "{}", resumed.json);
 }
 
+/// A budget is wall time. So a machine that is too slow for one gets twice as much, until `attempt` finds what it
+/// expects. It is given the seconds, and fails with what it has found instead.
+#[track_caller]
+fn assert_with_some_budget(attempt: impl Fn(u64) -> Result<(), String>) {
+    let mut found = Vec::new();
+    for seconds in [7, 14, 28, 56, 112] {
+        match attempt(seconds) {
+            Ok(()) => return,
+            Err(instead) => found.push(instead),
+        }
+    }
+    panic!("no budget was enough:\n{}", found.join("\n"));
+}
+
 #[test]
 fn at_the_budget_the_most_valuable_mutants_are_judged_and_no_gate_passes_on_the_others() {
     let folder = files::outside();
     let hang = folder.path().join("hang");
     let recording = record_hanging(&hang);
     let json = recording.data().join("mutate.json");
-    let options = ["--budget=15s", "--timeout=600", "--min-mutation-score=1%", "--json"];
+    let options = ["--fresh", "--timeout=600", "--min-mutation-score=1%", "--json"];
 
-    let stopped = run(recording.firsthand("mutate").args(options).arg(&json));
-    assert_eq!(stopped.code, Some(1), "{stopped}");
+    assert_with_some_budget(|seconds| {
+        let stopped = run(recording.firsthand("mutate").arg(format!("--budget={seconds}s")).args(options).arg(&json));
+        assert_eq!(stopped.code, Some(1), "{stopped}");
+        let progress = "Firsthand: Trying mutants: 2 of 3 mutants judged, score so far 100%, about ";
+        if !stopped.stderr.lines().any(|line| line.starts_with(progress) && line.ends_with(" s left")) {
+            return Err(stopped.to_string());
+        }
+        assert!(stopped.stdout.contains("App.toString()  unjudged: the budget ran out"), "{stopped}");
+        Ok(())
+    });
     assert_only_to_string_is_unjudged(&files::read_json(&json), "budget");
-    assert!(stopped.stdout.contains("App.toString()  unjudged: the budget ran out"), "{stopped}");
-    let progress = "Firsthand: Trying mutants: 2 of 3 mutants judged, score so far 100%, about ";
-    assert!(stopped.stderr.lines().any(|line| line.starts_with(progress) && line.ends_with(" s left")), "{stopped}");
     assert_eq!(run(recording.firsthand("check").arg("--min-mutation-score=1%")).code, Some(1));
 
     std::fs::remove_file(&hang).unwrap();
@@ -105,14 +124,19 @@ fn a_budget_that_is_too_short_for_all_tests_still_gives_verdicts() {
       public static String quick() { return "app"; }"#;
     let test = r#"
       @Test public void isSlow() throws Exception {
-        Thread.sleep(new File(System.getProperty("hang")).exists() ? 600_000 : 2_000);
+        Thread.sleep(new File(System.getProperty("hang")).exists() ? 600_000 : Long.getLong("millis"));
         App.slow(1, 2);
       }
       @Test public void isQuick() { assertEquals("app", App.quick()); }"#;
-    let folder = files::outside();
-    let hang = folder.path().join("hang");
     let project = app(main, test).compile();
-    let recording = record(&project, &[property("hang", &hang)]);
-    files::write(&hang, "");
-    assert_eq!(mutate(&recording, &["--budget=11s", "--threads=1"]).tally(), "killed 1, unjudged 2");
+    assert_with_some_budget(|seconds| {
+        let folder = files::outside();
+        let hang = folder.path().join("hang");
+        // Run three times, as `mutate` reckons, the test takes over half of the budget.
+        let millis = format!("-Dmillis={}", seconds * 200);
+        let recording = record(&project, &[property("hang", &hang), millis]);
+        files::write(&hang, "");
+        let tally = mutate(&recording, &[&format!("--budget={seconds}s"), "--threads=1"]).tally();
+        if tally == "killed 1, unjudged 2" { Ok(()) } else { Err(tally) }
+    });
 }
