@@ -193,9 +193,14 @@ fn options_of_workers(build: &Build<'_>, command: &str, reply: &mut Reply) -> Re
 }
 
 /// In a build file, `budget` is that of `generate`. Typed for a build that does not generate, it is meant for `mutate`.
-fn budget_on_command_line<'b>(build: &'b Build<'_>) -> Option<&'b String> {
+fn budget_on_command_line<'b>(build: &'b Build<'_>) -> Option<&'b str> {
     let generates = build.request.goals.iter().any(|goal| goal.to_lowercase().contains("generate"));
-    build.request.given.get("firsthand.budget").filter(|_| !generates && !build.settings().has("mutationBudget"))
+    let typed = build.request.given.get("firsthand.budget")?;
+    if generates || build.settings().has("mutationBudget") {
+        return None;
+    }
+    // Gradle only names what was typed, and has the value among the settings.
+    if typed.is_empty() { build.settings().text("budget") } else { Some(typed) }
 }
 
 fn require_one_mutation_rule(build: &Build<'_>) -> Result<()> {

@@ -24,7 +24,7 @@ pub struct Request {
     /// What the user types before the name of a goal of ours.
     #[serde(default)]
     pub goal_prefix: String,
-    /// In Maven, the properties of the command line; in Gradle, its project properties.
+    /// In Maven, the properties of the command line; in Gradle, only their names, with empty values.
     #[serde(default)]
     pub given: BTreeMap<String, String>,
     /// The properties that the user gives this build, each with its value or a digest of that.

@@ -110,7 +110,7 @@ fn workers_end_when_maven_is_killed_but_not_when_the_terminal_of_nohup_closes() 
     assert_workers_end_with(build.with_maven(&mut mvn), &checkout);
 
     let mut nohup = Command::new("nohup");
-    nohup.current_dir(&checkout).env("CHECKOUT", &checkout).arg(cli());
+    nohup.current_dir(&checkout).env("CHECKOUT", &checkout).stdout(std::process::Stdio::null()).arg(cli());
     let running = Running::start(nohup.args(["mutate", "--data=target/firsthand", "--timeout=3600"]), &checkout);
     let ignores_hangup = running.ignores_hangup();
     running.kill_and_wait_for_the_rest();

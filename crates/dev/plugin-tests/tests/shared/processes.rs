@@ -1,12 +1,13 @@
 //! The processes of a build, as Linux lists them.
 
 use std::fs;
+use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-use firsthand_testkit::files;
+use firsthand_testkit::{files, run};
 
 use super::SECRET;
 
@@ -28,11 +29,49 @@ struct Process {
 
 /// Starts a build that runs mutants in `checkout`, and sends it SIGKILL once a worker is running.
 pub fn assert_workers_end_with(build: &mut Command, checkout: &Path) {
-    let running = Running::start(build, checkout);
+    let running = Running::start(build.stdout(Stdio::null()), checkout);
     let command_line = &running.firsthand.command_line;
     let shows_options = command_line.contains(SECRET) || command_line.contains("--data");
     running.kill_and_wait_for_the_rest();
     assert!(!shows_options);
+}
+
+/// Starts a build that runs mutants in `checkout`, and does what a terminal does on Ctrl-C once a worker is running.
+/// Gives what the build has printed, when nothing of it is left.
+pub fn interrupt(build: &Command, checkout: &Path) -> String {
+    let log = checkout.join("../interrupted.log");
+    // These tests may have been started with the signal ignored, which the build would inherit.
+    let mut job = Command::new("env");
+    job.arg("--default-signal=INT").arg(build.get_program()).args(build.get_args());
+    for (name, value) in build.get_envs() {
+        match value {
+            Some(value) => job.env(name, value),
+            None => job.env_remove(name),
+        };
+    }
+    job.current_dir(checkout).process_group(0).stdout(fs::File::create(&log).unwrap());
+    let running = Running::start(&mut job, checkout);
+    run(Command::new("sh").args(["-c", &format!("kill -INT -{}", running.program.id())])).success();
+    running.wait_for_all();
+    files::read(&log)
+}
+
+/// Asserts that a run has ended early, and has left just the mutants that [`HANGS`] reaches unjudged.
+#[track_caller]
+pub fn assert_ended_by(cause: &str, mutate_json: &Path) {
+    let result = files::read_json(mutate_json);
+    assert_eq!(result["ended_by"], cause);
+    let mutants = result["mutants"].as_array().unwrap().iter();
+    let unjudged: Vec<_> = mutants.filter(|mutant| mutant["verdict"] == "unjudged").collect();
+    assert!(!unjudged.is_empty() && unjudged.iter().all(|mutant| mutant["name"] == "charge"), "{result}");
+}
+
+#[track_caller]
+pub fn assert_went_on(mutate_json: &Path) {
+    let result = files::read_json(mutate_json);
+    let totals = &result["totals"];
+    assert!(result["ended_by"].is_null() && result["reused"] != 0, "{result}");
+    assert!(totals["unjudged"] == 0 && totals["killed"] != 0, "{totals}");
 }
 
 /// A program that has come to run a test that [`HANGS`] in a worker.
@@ -45,7 +84,7 @@ pub struct Running {
 impl Running {
     pub fn start(program: &mut Command, checkout: &Path) -> Running {
         files::write(&checkout.join("../hang"), "");
-        let mut program = program.stdin(Stdio::null()).stdout(Stdio::null()).spawn().unwrap();
+        let mut program = program.stdin(Stdio::null()).spawn().unwrap();
         let is_ours = |process: &Process| {
             let folder = fs::read_link(format!("/proc/{}/cwd", process.id));
             let is_firsthand =
@@ -73,7 +112,11 @@ impl Running {
 
     pub fn kill_and_wait_for_the_rest(mut self) {
         self.program.kill().unwrap();
-        self.program.wait().unwrap();
+        self.wait_for_all();
+    }
+
+    fn wait_for_all(mut self) {
+        wait_for("the program to end", || self.program.try_wait().unwrap());
         let family = [self.firsthand.id, self.worker.id];
         wait_for("the workers to end", || living().iter().all(|process| !family.contains(&process.id)).then_some(()));
     }

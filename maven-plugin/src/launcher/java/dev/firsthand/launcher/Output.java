@@ -51,8 +51,11 @@ final class Output {
       throws FirsthandException {
     Queue<String> progress = new ConcurrentLinkedQueue<>();
     Process process = null;
+    ShutdownDelay delay = null;
     try {
       process = start(program);
+      Process started = process;
+      delay = new ShutdownDelay(() -> stop(started));
       // Reading a pipe cannot be interrupted, and a build that is cancelled must end the program.
       FutureTask<List<String>> out = reading(process.getInputStream(), progress);
       FutureTask<List<String>> err = reading(process.getErrorStream(), progress);
@@ -70,6 +73,9 @@ final class Output {
       Thread.currentThread().interrupt();
       throw new FirsthandException("stopped waiting for " + program.command().get(0), e);
     } finally {
+      if (delay != null) {
+        delay.close();
+      }
       if (process != null) {
         process.destroy();
       }
