@@ -1,7 +1,7 @@
 //! What the text of a name says: its parts, whether it is a lambda's, and which class a test class is named for.
 
-pub use firsthand_classfile::demangled;
 use firsthand_classfile::MethodDescriptor;
+pub use firsthand_classfile::demangled;
 
 /// The simple name of the outermost class.
 pub fn outermost(class: &str) -> &str {

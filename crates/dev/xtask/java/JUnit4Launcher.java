@@ -8,6 +8,7 @@ import java.util.concurrent.Executors;
 import org.junit.runner.Description;
 import org.junit.runner.JUnitCore;
 import org.junit.runner.Request;
+import org.junit.runner.manipulation.Filter;
 import org.junit.runner.notification.Failure;
 import org.junit.runner.notification.RunListener;
 import org.junit.runners.ParentRunner;
@@ -25,6 +26,9 @@ final class JUnit4Launcher extends RunListener {
     int threads = Integer.parseInt(arguments[2]);
     if (threads > 1) {
       suite.setScheduler(new ClassesInParallel(threads));
+    }
+    if (Outcomes.ONLY_METHOD != null) {
+      suite.filter(new OnlyMethod());
     }
     JUnit4Launcher listener = new JUnit4Launcher();
     JUnitCore junit = new JUnitCore();
@@ -49,6 +53,22 @@ final class JUnit4Launcher extends RunListener {
   public void testFinished(Description test) {
     String outcome = notPassed.remove(test);
     outcomes.add(test.getDisplayName(), outcome == null ? "SUCCESSFUL" : outcome);
+  }
+
+  /** Lets each invocation of the method through, and the suites around it. */
+  private static final class OnlyMethod extends Filter {
+    @Override
+    public boolean shouldRun(Description node) {
+      if (node.isSuite()) {
+        return node.getChildren().stream().anyMatch(this::shouldRun);
+      }
+      return (node.getMethodName() + "[").startsWith(Outcomes.ONLY_METHOD + "[");
+    }
+
+    @Override
+    public String describe() {
+      return Outcomes.ONLY_METHOD;
+    }
   }
 
   /** What Surefire does with {@code parallel=classes}. */

@@ -9,6 +9,9 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 
 /** What both launchers share: the list of test classes going in, and the outcomes coming out. */
 final class Outcomes {
+  /** The name of the only test method to run, or null for all. */
+  static final String ONLY_METHOD = System.getProperty("launcher.method");
+
   private final Queue<String> lines = new ConcurrentLinkedQueue<>();
 
   /** Loads the classes that a file names, one on each line, without initialising them. */

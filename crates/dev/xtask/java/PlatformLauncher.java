@@ -1,7 +1,9 @@
 import java.util.Arrays;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.junit.platform.engine.TestExecutionResult;
 import org.junit.platform.engine.discovery.DiscoverySelectors;
+import org.junit.platform.launcher.MethodFilter;
 import org.junit.platform.launcher.TestExecutionListener;
 import org.junit.platform.launcher.TestIdentifier;
 import org.junit.platform.launcher.core.LauncherDiscoveryRequestBuilder;
@@ -18,6 +20,10 @@ final class PlatformLauncher implements TestExecutionListener {
                 Arrays.stream(Outcomes.testClasses(arguments[0]))
                     .map(DiscoverySelectors::selectClass)
                     .collect(Collectors.toList()));
+    if (Outcomes.ONLY_METHOD != null) {
+      request.filters(
+          MethodFilter.includeMethodNamePatterns(".*#" + Pattern.quote(Outcomes.ONLY_METHOD)));
+    }
     PlatformLauncher listener = new PlatformLauncher();
     LauncherFactory.create().execute(request.build(), listener);
     listener.outcomes.writeAndExit(arguments[1]);

@@ -28,10 +28,11 @@ const SCALE: &str = "scale";
 const MODULES: &str = "modules";
 const MUTATION: &str = "mutation";
 const VERDICTS: &str = "verdicts";
+const MATH: &str = "commons-math";
 const AFFECTED: &str = "affected";
 const FINDINGS: &str = "findings";
 
-pub const NAMES: [&str; 13] = [
+pub const NAMES: [&str; 15] = [
     "joda-time",
     "commons-collections",
     "commons-lang",
@@ -43,6 +44,8 @@ pub const NAMES: [&str; 13] = [
     MODULES,
     MUTATION,
     VERDICTS,
+    MATH,
+    mutation::PROJECTS,
     AFFECTED,
     FINDINGS,
 ];
@@ -54,6 +57,7 @@ pub fn run(names: &[String], options: &Options) -> Result<()> {
     let mut suites = Vec::new();
     // Beside these two, the name of a suite chooses their subject.
     if !is_named(MUTATION) && !is_named(VERDICTS) {
+        anyhow::ensure!(!is_named(MATH) && !is_named(mutation::PROJECTS), "name `{MUTATION}` beside that subject");
         for name in SUITES.iter().filter(|name| names.is_empty() || is_named(name)) {
             suites.push(recording::suite(name)?.with_heap(heap));
         }
@@ -88,10 +92,10 @@ pub fn run(names: &[String], options: &Options) -> Result<()> {
         modules::measure(rounds, &mut targets)?;
     }
     if is_named(MUTATION) {
-        mutation::measure(names, &mut targets)?;
+        mutation::measure(names, options, &mut targets)?;
     }
     if is_named(VERDICTS) {
-        mutation::compare(names, &mut targets)?;
+        mutation::compare(names, options, &mut targets);
     }
     if is_named(AFFECTED) {
         affected::measure(options, &mut targets)?;

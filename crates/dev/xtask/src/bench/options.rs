@@ -10,8 +10,8 @@ pub struct Options {
     /// The largest heap of all test JVMs, such as 512m [default: the JVM's]
     #[arg(long, value_name = "SIZE")]
     pub heap: Option<String>,
-    /// A Maven project to measure beside the suites.
-    /// For `affected`, a Git checkout that builds with `mvn test`; for `findings`, one with a recording (repeatable)
+    /// A Maven project to measure beside the suites. For `affected` and `mutation`, a Git checkout that builds with
+    /// `mvn test`; for `findings`, one with a recording (repeatable)
     #[arg(long, value_name = "DIR")]
     pub project: Vec<PathBuf>,
     /// How many of each project's last commits `affected` replays
@@ -29,6 +29,9 @@ pub struct Options {
     /// How many builds `affected` runs at once
     #[arg(long, value_name = "N", default_value = "1")]
     pub jobs: NonZeroUsize,
+    /// How many random survivors of each suite `verdicts` settles, and how many random kills
+    #[arg(long, value_name = "N", default_value_t = 100)]
+    pub sample: usize,
 }
 
 /// A project goes by the name of its folder.

@@ -17,17 +17,29 @@ impl Targets {
 
     /// Both limits are upper bounds. A figure that is not a number misses them.
     pub fn add(&mut self, figure: &str, subject: &str, value: f64, must: f64, aim: Option<f64>) {
-        let verdict = match aim {
-            Some(aim) if value <= aim => "aim met",
-            _ if value <= must => "met",
-            _ => {
-                self.missed += 1;
-                "**missed**"
-            }
-        };
+        let verdict = self.verdict(value <= must, aim.is_some_and(|aim| value <= aim));
         let must = format!("≤ {must}");
         let aim = aim.map(|aim| format!("≤ {aim}")).unwrap_or_default();
-        self.table.row([figure.into(), subject.into(), format!("{value:.2}"), must, aim, verdict.into()]);
+        self.table.row([figure.into(), subject.into(), format!("{value:.2}"), must, aim, verdict]);
+    }
+
+    /// Likewise for lower bounds.
+    pub fn add_at_least(&mut self, figure: &str, subject: &str, value: f64, must: f64, aim: f64) {
+        let verdict = self.verdict(value >= must, value >= aim);
+        let limits = [must, aim].map(|limit| format!("≥ {limit}"));
+        self.table
+            .row([figure.into(), subject.into(), format!("{value:.2}")].into_iter().chain(limits).chain([verdict]));
+    }
+
+    /// It counts a miss.
+    fn verdict(&mut self, meets_must: bool, meets_aim: bool) -> String {
+        self.missed += usize::from(!meets_must);
+        let words = match (meets_must, meets_aim) {
+            (false, _) => "**missed**",
+            (true, false) => "met",
+            (true, true) => "aim met",
+        };
+        words.to_owned()
     }
 
     /// Prints the table, and fails if a must was missed.

@@ -69,12 +69,17 @@ impl Suite {
         self.root.join("src/main/java")
     }
 
-    fn test_classes(&self) -> PathBuf {
+    pub fn test_classes(&self) -> PathBuf {
         self.root.join("target/test-classes")
     }
 
     pub fn class_path(&self) -> Vec<PathBuf> {
         [&[self.test_classes(), self.classes()], &self.libraries[..]].concat()
+    }
+
+    /// Those that the launcher is given.
+    pub fn test_class_names(&self) -> &[String] {
+        &self.test_class_names
     }
 
     /// The same suite in a folder where it may be changed.

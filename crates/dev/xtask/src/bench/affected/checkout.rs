@@ -57,9 +57,20 @@ impl Checkout {
         Self { root, logs: folder.join("logs").join(name), variant }
     }
 
+    /// Maven in this clone, where the profile `benchmark` has the plugin.
+    pub fn maven(&self) -> Command {
+        let mut mvn = maven::command();
+        mvn.current_dir(&self.root);
+        mvn
+    }
+
+    pub fn data(&self) -> PathBuf {
+        self.root.join(DATA)
+    }
+
     /// Those of every module.
     pub fn run_folders(&self) -> Result<Vec<RunFolder>> {
-        Ok(firsthand_load::inputs::runs::folders(&[self.root.join(DATA)], None)?.runs)
+        Ok(firsthand_load::inputs::runs::folders(&[self.data()], None)?.runs)
     }
 
     /// Oldest first, along the first parents.
@@ -78,7 +89,7 @@ impl Checkout {
     /// So that the next build has no more to compile than in the other clones.
     pub fn compile_at(&self, commit: &str) -> Result<()> {
         self.go_to(commit)?;
-        let outcome = run(maven::command().current_dir(&self.root).arg("test-compile"));
+        let outcome = run(self.maven().arg("test-compile"));
         ensure!(outcome.code == Some(0), "{commit} does not compile: {outcome}");
         Ok(())
     }
@@ -91,8 +102,8 @@ impl Checkout {
     }
 
     pub fn build(&self, log_name: &str) -> Result<Build> {
-        let mut mvn = maven::command();
-        mvn.current_dir(&self.root).args(["test", "-Pbenchmark", "-Dorg.slf4j.simpleLogger.showDateTime=true"]);
+        let mut mvn = self.maven();
+        mvn.args(["test", "-Pbenchmark", "-Dorg.slf4j.simpleLogger.showDateTime=true"]);
         // A commit that breaks a test is a change like any other.
         mvn.arg("-Dmaven.test.failure.ignore");
         if self.variant == Variant::Affected {

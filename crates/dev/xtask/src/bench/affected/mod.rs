@@ -1,6 +1,6 @@
 //! `cargo xtask bench affected`: replays a project's last commits, running only the affected tests beside all of them.
 
-mod checkout;
+pub mod checkout;
 mod class_level;
 mod class_summary;
 mod differences;

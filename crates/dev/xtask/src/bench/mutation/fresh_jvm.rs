@@ -1,104 +1,108 @@
 //! A fresh JVM with one mutant in it from the start, and the test framework's own launcher. No worker is involved.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::fs::File;
-use std::path::Path;
 use std::process::{Child, ExitStatus};
+use std::sync::Mutex;
 use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use firsthand_classfile::{ClassFile, CodeEditor, Constant, Insn, MemberRef, Operand, op};
-use firsthand_mutants::{Mutation, Selection};
-use firsthand_testkit::pit::Id;
-use firsthand_testkit::{files, run};
-use serde_json::Value;
+use firsthand_mutants::Mutation;
+use firsthand_project::lock;
+use firsthand_testkit::files;
 
-use super::subject::Subject;
-use crate::suite::json::items;
 use crate::suite::{self, Suite};
 
 /// The exit code of a JVM that has reached the place of the mutant.
 const EXIT_REACHED: i16 = 77;
-/// Several times what the tests of any mutant take.
-const TIMEOUT: Duration = Duration::from_secs(60);
+/// More than any whole suite takes.
+const LONGEST_RUN: Duration = Duration::from_secs(300);
+/// With a mutant, tests get ten times what they take without, and this.
+const EXTRA_TIME: Duration = Duration::from_secs(5);
 
-pub struct FreshJvm<'s> {
-    suite: &'s Suite,
-    /// The tests with the lines that they ran, as `report --per-test` lists them.
-    recorded: Vec<Value>,
-    /// The tests that do not pass without a mutant.
-    failing: BTreeSet<String>,
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct Tests {
+    pub classes: Vec<String>,
+    /// Only the tests of this name.
+    pub method: Option<String>,
 }
 
-impl<'s> FreshJvm<'s> {
-    pub fn new(subject: &'s Subject) -> Self {
-        let suite = &subject.suite;
-        let folder = subject.folder("firsthand");
-        run(suite.firsthand_report(&folder).arg("--per-test")).success();
-        let tests = files::read_json(&folder.join("report.json"))["tests"].take();
-        let recorded = [items(&tests["list"]), items(&tests["fixtures"])].concat();
-        Self { suite, recorded, failing: failures(&folder) }
+pub struct FreshJvms<'s> {
+    suite: &'s Suite,
+    without_mutant: Mutex<HashMap<Tests, Run>>,
+}
+
+#[derive(Clone)]
+struct Run {
+    /// `None` if it had to be killed.
+    status: Option<ExitStatus>,
+    failures: BTreeSet<String>,
+    time: Duration,
+}
+
+impl<'s> FreshJvms<'s> {
+    pub fn new(suite: &'s Suite) -> Self {
+        Self { suite, without_mutant: Mutex::default() }
     }
 
-    /// A status as PIT spells it. Only if asked does it tell `NO_COVERAGE` from `SURVIVED`.
-    pub fn status_of(&self, id: &Id, asks_coverage: bool) -> Result<&'static str> {
-        let bytes = std::fs::read(self.suite.classes().join(id.class.replace('.', "/") + ".class"))?;
-        let class = ClassFile::parse(&bytes)?;
-        let has_id = |mutation: &Mutation| {
-            let method = &class.methods[mutation.member];
-            method.name() == id.method
-                && method.descriptor() == id.descriptor
-                && mutation.pit_indexes[0] == id.index
-                && mutation.operator.pit_class() == id.mutator
-        };
-        let mutation = firsthand_mutants::of_class(&class, &Selection::default())?
-            .into_iter()
-            .find(has_id)
-            .context("no such mutant")?;
-        let suite = self.suite.only(|test_class| self.is_near(test_class, &class));
-        let status = self.run(&suite, &class, &firsthand_mutants::class_with(&class, &[&mutation])?)?;
-        if status != "SURVIVED" || !asks_coverage {
-            return Ok(status);
+    /// A status as PIT spells it. `None` if the tests cannot run even without the mutant.
+    pub fn status(&self, tests: &Tests, class: &ClassFile<'_>, mutation: &Mutation) -> Result<Option<&'static str>> {
+        let control = self.control(tests)?;
+        if !control.status.is_some_and(|status| status.success()) {
+            return Ok(None);
         }
-        let is_reached = self.run(&suite, &class, &exiting_at(&class, &mutation)?)? == "REACHED";
-        Ok(if is_reached { "SURVIVED" } else { "NO_COVERAGE" })
+        let changed = firsthand_mutants::class_with(class, &[mutation])?;
+        let run = self.run(tests, Some((class.name(), &changed)), 10 * control.time + EXTRA_TIME)?;
+        Ok(Some(match run.status.map(|status| status.code()) {
+            None => "TIMED_OUT",
+            Some(Some(0)) if run.failures.is_subset(&control.failures) => "SURVIVED",
+            // The launcher also ends with an exception if a mutant keeps the suite from being built.
+            Some(Some(0 | 1)) => "KILLED",
+            Some(_) => "RUN_ERROR",
+        }))
     }
 
-    /// A suite of one class runs whole. Of a larger one, the classes run that are in the mutant's package or ran any
-    /// line of its source file, since all of commons-lang takes over a minute.
-    fn is_near(&self, test_class: &str, class: &ClassFile<'_>) -> bool {
-        let package = class.name().rsplit_once('/').map_or("", |(package, _)| package);
-        let file = format!("src/main/java/{package}/{}", class.source_file().unwrap_or_default());
-        let is_own = |test: &&Value| test["class"].as_str().and_then(|name| name.split('$').next()) == Some(test_class);
-        let mut own = self.recorded.iter().filter(is_own).peekable();
-        let is_beside = test_class.rsplit_once('.').is_some_and(|(own, _)| own.replace('.', "/") == package);
-        own.peek().is_none() || is_beside || own.any(|test| test["lines"].get(&file).is_some())
+    pub fn is_reached(&self, tests: &Tests, class: &ClassFile<'_>, mutation: &Mutation) -> Result<bool> {
+        let run = self.run(tests, Some((class.name(), &exiting_at(class, mutation)?)), LONGEST_RUN)?;
+        let status = run.status.context("the tests do not end")?;
+        Ok(status.code() == Some(EXIT_REACHED.into()))
     }
 
-    fn run(&self, suite: &Suite, class: &ClassFile<'_>, changed: &[u8]) -> Result<&'static str> {
+    fn control(&self, tests: &Tests) -> Result<Run> {
+        if let Some(known) = lock(&self.without_mutant).get(tests) {
+            return Ok(known.clone());
+        }
+        let run = self.run(tests, None, LONGEST_RUN)?;
+        lock(&self.without_mutant).insert(tests.clone(), run.clone());
+        Ok(run)
+    }
+
+    /// `changed` has the internal name and the bytes of a class that takes the place of the project's.
+    fn run(&self, tests: &Tests, changed: Option<(&str, &[u8])>, limit: Duration) -> Result<Run> {
         let scratch = files::scratch();
         let folder = scratch.path();
         let ahead = folder.join("mutant");
-        files::write(&ahead.join(format!("{}.class", class.name())), changed);
+        if let Some((name, bytes)) = changed {
+            files::write(&ahead.join(format!("{name}.class")), bytes);
+        }
+        let mut options = vec!["-XX:TieredStopAtLevel=1".to_owned(), "-XX:+UseSerialGC".to_owned()];
+        options.extend(tests.method.iter().map(|method| format!("-Dlauncher.method={method}")));
+        let mut java = self.suite.with_tests(tests.classes.clone()).jvm_with(&[ahead], &options, folder);
         let log = File::create(folder.join("log"))?;
-        let mut java = suite.jvm_with(&[ahead], &["-XX:TieredStopAtLevel=1".to_owned()], folder);
-        let child = java.stdout(log.try_clone()?).stderr(log).spawn()?;
-        let Some(status) = wait_or_kill(child)? else { return Ok("TIMED_OUT") };
-        Ok(match status.code() {
-            Some(0) if failures(folder).is_subset(&self.failing) => "SURVIVED",
-            Some(code) if code == i32::from(EXIT_REACHED) => "REACHED",
-            // The launcher also ends with an exception if a mutant keeps the suite from being built.
-            Some(0 | 1) => "KILLED",
-            _ => "RUN_ERROR",
-        })
+        let start = Instant::now();
+        let status = wait_or_kill(java.stdout(log.try_clone()?).stderr(log).spawn()?, limit)?;
+        let outcomes = if status.is_some_and(|status| status.success()) { suite::outcomes(folder) } else { Vec::new() };
+        let failures = outcomes.into_iter().filter(|line| line.ends_with("\tFAILED")).collect();
+        Ok(Run { status, failures, time: start.elapsed() })
     }
 }
 
 /// `None` if it had to be killed.
-fn wait_or_kill(mut child: Child) -> Result<Option<ExitStatus>> {
+fn wait_or_kill(mut child: Child, limit: Duration) -> Result<Option<ExitStatus>> {
     let start = Instant::now();
-    while start.elapsed() <= TIMEOUT {
+    while start.elapsed() <= limit {
         if let Some(status) = child.try_wait()? {
             return Ok(Some(status));
         }
@@ -107,10 +111,6 @@ fn wait_or_kill(mut child: Child) -> Result<Option<ExitStatus>> {
     child.kill()?;
     child.wait()?;
     Ok(None)
-}
-
-fn failures(folder: &Path) -> BTreeSet<String> {
-    suite::outcomes(folder).into_iter().filter(|line| line.ends_with("\tFAILED")).collect()
 }
 
 /// The class, ending the JVM where the mutant would be.

@@ -20,12 +20,12 @@ const MAX_ANCESTORS: usize = 64;
 #[derive(Debug, Clone, Copy)]
 pub struct Usage {
     pub wall: f64,
-    pub cpu: f64,
     pub memory: f64,
 }
 
 impl Usage {
-    pub fn of(command: &mut Command, log: &Path) -> Result<Self> {
+    /// Runs the command, and prints its cost at once, under the name `run`.
+    pub fn printed(run: &str, command: &mut Command, log: &Path) -> Result<Self> {
         let mut runs = Runs::default();
         let is_over = AtomicBool::new(false);
         let sampled = thread::scope(|scope| {
@@ -42,11 +42,9 @@ impl Usage {
             ran.map(|()| sampler.join().expect("the sampler does not panic"))
         })?;
         let memory = (sampled as f64 * PAGE_BYTES / MEGABYTE).max(runs.memory.median());
-        Ok(Self { wall: runs.wall.median(), cpu: runs.cpu.median(), memory })
-    }
-
-    pub fn cells(self) -> [String; 3] {
-        [format!("{:.1}", self.wall), format!("{:.0}", self.cpu), format!("{:.0}", self.memory)]
+        let wall = runs.wall.median();
+        println!("- {run}: {wall:.1} s, {:.0} s of CPU, {memory:.0} MB", runs.cpu.median());
+        Ok(Self { wall, memory })
     }
 }
 
