@@ -120,6 +120,49 @@ fn what_a_library_keeps_of_the_unchanged_code_hides_no_mutant() {
 
 /// The test's pause earns it seconds on the clock.
 #[test]
+fn a_mutant_that_hangs_in_most_tests_is_killed_by_the_one_that_fails() {
+    let main = r#"
+      public static int turnsUntil(long end) {
+        int turns = 0;
+        for (long at = 0; at != end; at = next(at)) turns++;
+        return turns;
+      }
+      static long next(long at) {
+        return at + 1; //: math killed, primitive_returns timed_out
+      }"#;
+    let hanging =
+        (1..=8).map(|end| format!("@Test public void to{end}() {{ assertEquals({end}, App.turnsUntil({end})); }}"));
+    // It is the slowest, and so the last to be tried.
+    let failing = "@Test public void goesUp() throws Exception { Thread.sleep(30); assertEquals(0, App.next(-1)); }";
+    let project = app(main, &(hanging.collect::<String>() + failing)).compile();
+    mutate(&record(&project, &[]), &["--timeout=3"]).assert_as_marked(&project);
+}
+
+#[test]
+fn a_loop_that_repeats_its_variables_times_out_at_once_and_one_that_is_entered_again_does_not() {
+    let main = r#"
+      public static long oddPart(long number) {
+        while (number % 2 == 0) {
+          number = number / 2; //: math timed_out
+        }
+        return number;
+      }
+      public static void spin(boolean isLong) {
+        int rounds = isLong ? 12_000_000 : 0; //: negate_conditionals survived
+        for (Iterator<Integer> round = Collections.nCopies(rounds, 0).iterator(); round.hasNext(); round.next()) {
+          for (int bits = 3; bits > 0; ) bits = 0;
+        }
+      }"#;
+    let test = r#"
+      @Test public void halves() { assertEquals(3, App.oddPart(12)); }
+      @Test public void spins() { App.spin(false); }"#;
+    let project = app(main, test).compile();
+    // Within the budget, no timeout could run out.
+    mutate(&record(&project, &[]), &["--timeout=3600", "--budget=2m", "--mutators=MATH,NEGATE_CONDITIONALS"])
+        .assert_as_marked(&project);
+}
+
+#[test]
 fn a_long_loop_that_ends_in_time_survives_however_many_its_steps() {
     let main = r#"
       public static void count(boolean isLong) {

@@ -42,7 +42,9 @@ pub fn in_order(tester: &Tester<'_>, analysis: &Analysis<'_>, mutants: &[&Mutant
         let mut scheduled: Vec<_> = of_method.iter().map(schedule).collect();
         scheduled.sort_by(Scheduled::by_urgency);
         for alike in scheduled.chunk_by(|left, right| left.is_late == right.is_late) {
-            batches.extend(alike.chunks(BATCH_SIZE).map(|batch| Batch { method, mutants: batch.to_vec() }));
+            // A late one may take a JVM and all tests, and no other should wait for that while a worker is idle.
+            let size = if alike[0].is_late { 1 } else { BATCH_SIZE };
+            batches.extend(alike.chunks(size).map(|batch| Batch { method, mutants: batch.to_vec() }));
         }
     }
     batches.sort_by(|left, right| left.mutants[0].by_urgency(&right.mutants[0]));

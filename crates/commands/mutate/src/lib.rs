@@ -8,6 +8,7 @@
 mod batches;
 mod class_files;
 mod class_graph;
+mod closed_loops;
 mod collector;
 mod command;
 mod deleted_tests;

@@ -130,7 +130,11 @@ fn run_alone(
     timeout: Duration,
 ) -> Result<Option<StopKind>> {
     let call = TestCall { test, uses_outermost_suite: false };
-    let report = runner.run_mutant(Loader::NewCold, mutant, &[call], |_| Limit { max_steps: MAX_STEPS, timeout });
+    let report = runner.run_mutant(Loader::NewCold, mutant, &[call], |_| Limit {
+        free_time: Limit::FREE_TIME,
+        max_steps: MAX_STEPS,
+        timeout,
+    });
     Ok(match unless_refused(report)? {
         Some(report) => report.stop.map(|stop| stop.kind),
         None => Some(StopKind::Refused),

@@ -9,8 +9,11 @@ use firsthand_classfile::{
 };
 use firsthand_mutants::{Edit, Mutation, ReturnValue, opcodes};
 
+use crate::closed_loops::{self, ClosedLoop};
+
 pub const MUTANT_SWITCH: &str = "dev/firsthand/mutate/MutantSwitch";
 const STEP_BUDGET: &str = "dev/firsthand/mutate/StepBudget";
+const LOOP_WATCH: &str = "dev/firsthand/mutate/LoopWatch";
 const ISOLATED_LOADER: &str = "dev/firsthand/mutate/IsolatedLoader";
 const OBJECT: &str = "Ljava/lang/Object;";
 
@@ -60,6 +63,7 @@ fn write_method(
     let class_name = ClassName::from_internal(class.name());
     let is_initialiser = class.methods[member].name() == "<clinit>";
     let descriptor = class.methods[member].descriptor().to_owned();
+    let closed_loops = if counts_calls { closed_loops::find(class, member, code) } else { Vec::new() };
     let mut writer = MethodWriter {
         code,
         editor: CodeEditor::new(code, 6),
@@ -72,6 +76,9 @@ fn write_method(
         writer.report_initialisation(&class_name)?;
     }
     writer.count_steps(counts_calls)?;
+    for closed_loop in &closed_loops {
+        writer.watch(closed_loop)?;
+    }
 
     let mut by_place = BTreeMap::<usize, Vec<Switched<'_>>>::new();
     for &(id, mutation) in mutants {
@@ -125,11 +132,37 @@ impl MethodWriter<'_, '_, '_> {
             self.editor.on_entry([step.clone()]);
         }
         for (place, insn) in self.code.insns.iter().enumerate() {
-            let mut targets = insn.switch().map(|switch| switch.destinations()).unwrap_or_default();
-            targets.extend(insn.jump_target());
-            if targets.iter().any(|target| *target <= place) {
+            if closed_loops::targets(insn).iter().any(|target| *target <= place) {
                 self.editor.before(place, [step.clone()]);
             }
+        }
+        Ok(())
+    }
+
+    /// Reports each way into the loop, and its variables at each turn.
+    fn watch(&mut self, ClosedLoop { places, back_edges }: &ClosedLoop) -> Result<()> {
+        let enter = self.call(LOOP_WATCH, "enter", "()V")?;
+        let start = *places.start();
+        if start == 0 {
+            self.editor.on_entry([enter.clone()]);
+        } else if self.code.insns[start - 1].falls_through() {
+            self.editor.on_fall_through(start, [enter.clone()]);
+        }
+        for (place, insn) in self.code.insns.iter().enumerate() {
+            if !places.contains(&place) && closed_loops::targets(insn).iter().any(|target| places.contains(target)) {
+                self.editor.before(place, [enter.clone()]);
+            }
+        }
+        for back_edge in back_edges {
+            let mut code = Vec::new();
+            for load in &back_edge.loads {
+                code.push(load.clone());
+                code.extend((load.op == op::ILOAD).then(|| Insn::simple(op::I2L))); // value
+                code.push(self.call(LOOP_WATCH, "add", "(J)V")?);
+            }
+            code.push(self.push_int(back_edge.place as i32)?); // place
+            code.push(self.call(LOOP_WATCH, "turn", "(I)V")?);
+            self.editor.before(back_edge.place, code);
         }
         Ok(())
     }

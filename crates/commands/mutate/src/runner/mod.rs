@@ -35,7 +35,14 @@ pub struct TestRunner<'s> {
 #[derive(Debug, Clone, Copy)]
 pub struct Limit {
     pub max_steps: u64,
+    /// Until then it may take any number of steps.
+    pub free_time: Duration,
     pub timeout: Duration,
+}
+
+impl Limit {
+    /// Steps that take no longer than this cost next to nothing.
+    pub const FREE_TIME: Duration = Duration::from_millis(200);
 }
 
 pub type RunResult<T> = std::result::Result<T, Interruption>;
@@ -81,6 +88,12 @@ impl<'s> TestRunner<'s> {
     /// Another runner, whose JVM loads classes as the build's does, but from these jars first.
     pub fn plain(&self, jars: Vec<PathBuf>) -> Self {
         Self::with_spec(self.setup, self.setup.plain_spec(self.lane, jars))
+    }
+
+    /// A [`Self::plain`] one with the options that make our other JVMs quick.
+    pub fn plain_and_tuned(&self, jars: Vec<PathBuf>) -> Self {
+        let defaults = self.setup.tuning_options();
+        Self::with_spec(self.setup, WorkerSpec { defaults, ..self.setup.plain_spec(self.lane, jars) })
     }
 
     /// A [`Self::plain`] one that runs the mutant schemata.
@@ -146,8 +159,13 @@ impl<'s> TestRunner<'s> {
     ) -> RunResult<MutantReport> {
         let mut tests = Vec::new();
         for &call in calls {
-            let Limit { max_steps, timeout } = limit_of(call.test);
-            tests.push(LimitedCall { test: call, max_steps, timeout_millis: timeout.as_millis() as u64 });
+            let limit = limit_of(call.test);
+            tests.push(LimitedCall {
+                test: call,
+                max_steps: limit.max_steps,
+                free_millis: limit.free_time.as_millis() as u64,
+                timeout_millis: limit.timeout.as_millis() as u64,
+            });
         }
         let timeout = Duration::from_millis(tests.iter().map(|test| test.timeout_millis).sum());
         let known = self.footprint_of(calls);

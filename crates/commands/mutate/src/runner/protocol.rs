@@ -83,6 +83,7 @@ pub enum Job<'j> {
 pub struct LimitedCall {
     pub test: TestCall,
     pub max_steps: u64,
+    pub free_millis: u64,
     pub timeout_millis: u64,
 }
 

@@ -112,7 +112,7 @@ impl<'w> RunnerSetup<'w> {
     }
 
     /// They only make it quicker. The project's own choices stand.
-    fn tuning_options(&self) -> Vec<String> {
+    pub(super) fn tuning_options(&self) -> Vec<String> {
         let given = self.supervisor.given_options();
         let mut options = vec!["-XX:-DontCompileHugeMethods", "-XX:MetaspaceSize=64m"];
         if !["-Xm", "RAM", "HeapSize"].iter().any(|part| given.contains(part)) {

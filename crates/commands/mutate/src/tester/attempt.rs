@@ -85,6 +85,13 @@ impl<'a, 's> Attempt<'a, 's> {
         by_loader
     }
 
+    pub fn may_run_while_context_starts(&self) -> bool {
+        let tester = self.tester;
+        let shares_loader =
+            |test: TestId| matches!(tester.isolation(test), Isolation::SharedLoader | Isolation::Unknown);
+        self.profile.infected_once.iter().any(|&test| tester.tests.get(test).has_context && shares_loader(test))
+    }
+
     /// Runs tests with the mutant for the first time.
     pub fn run(&mut self, loader: Loader, calls: &[TestCall]) -> RunResult<MutantReport> {
         // A new JVM is slow, and a test that works on a database is better not stopped for nothing.
@@ -112,10 +119,12 @@ impl<'a, 's> Attempt<'a, 's> {
         let limit_of = |test| {
             if self.allows_full_timeout {
                 self.tester.full_limit(test)
-            } else if may_be_short {
-                self.tester.short_limit(test)
-            } else {
+            } else if !may_be_short {
                 self.tester.limit(test)
+            } else if loader == Loader::Warm {
+                self.tester.short_warm_limit(test)
+            } else {
+                self.tester.short_limit(test)
             }
         };
         self.runner.run_mutant(loader, self.id, calls, limit_of)

@@ -1,6 +1,6 @@
 //! Runs one mutant in a plain JVM, for the tests and mutants that nothing quicker can serve.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use firsthand_project::lock;
 use rustc_hash::FxHashSet;
@@ -8,11 +8,11 @@ use rustc_hash::FxHashSet;
 use super::attempt::Attempt;
 use super::jvm_control::{passing_in_plain_jvm, with_their_classes};
 use crate::recorded_tests::TestId;
-use crate::runner::{Limit, Loader, RunResult, Stop, StopKind, TestCall, unless_refused};
+use crate::runner::{Limit, Loader, RunResult, Stop, StopKind, TestCall, TestRunner, unless_refused};
 use crate::schemata::NO_MUTANT;
 
 /// Runs these tests, and those that the class loaders have left. Gives the first stop that is due to the mutant.
-pub fn run(attempt: &mut Attempt<'_, '_>, mut tests: Vec<TestId>) -> RunResult<Option<Stop>> {
+pub fn run<'s>(attempt: &mut Attempt<'_, 's>, mut tests: Vec<TestId>) -> RunResult<Option<Stop>> {
     let tester = attempt.tester;
     tests.append(&mut attempt.tests_for_jvm);
     tests.retain(|test| !attempt.skipped_tests.contains(test));
@@ -33,10 +33,11 @@ pub fn run(attempt: &mut Attempt<'_, '_>, mut tests: Vec<TestId>) -> RunResult<O
     let Some(jar) = jar_with_mutant(attempt)? else {
         return Ok(Some(Stop { test: calls[0].test, member: None, kind: StopKind::Unloadable, steps: 0 }));
     };
-    let mut stop = run_once(attempt, &jar, &calls)?;
+    let new_jvm = |attempt: &Attempt<'_, 's>| attempt.runner.plain(vec![jar.clone()]);
+    let mut stop = run_once(attempt, new_jvm(attempt), &calls)?;
     // Tests that come this far are the likeliest to fail by chance.
     if let Some(Stop { kind: StopKind::Failed, test, .. }) = stop {
-        stop = run_once(attempt, &jar, &calls)?;
+        stop = run_once(attempt, new_jvm(attempt), &calls)?;
         if stop.is_none() {
             tester.suspect_flaky(test);
         }
@@ -47,7 +48,7 @@ pub fn run(attempt: &mut Attempt<'_, '_>, mut tests: Vec<TestId>) -> RunResult<O
 }
 
 /// Tests that pass with the mutant need no control, which would take three runs of them all. Nothing else that this
-/// run shows is believed. Once they have a control, it is not tried.
+/// run shows is believed, so its JVM can be tuned. Once they have a control, it is not tried.
 fn passes_at_once(attempt: &mut Attempt<'_, '_>, tests: &[TestId]) -> RunResult<bool> {
     let calls = with_their_classes(attempt.tester, tests);
     let has_control = lock(&attempt.tester.learnt).jvm_controls.contains_key(&calls);
@@ -56,7 +57,8 @@ fn passes_at_once(attempt: &mut Attempt<'_, '_>, tests: &[TestId]) -> RunResult<
     }
     let Some(jar) = jar_with_mutant(attempt)? else { return Ok(false) };
     let run_before = std::mem::take(&mut attempt.tests_run);
-    let has_no_stop = matches!(unless_refused(run_once(attempt, &jar, &calls))?, Some(None));
+    let tuned = attempt.runner.plain_and_tuned(vec![jar.clone()]);
+    let has_no_stop = matches!(unless_refused(run_once(attempt, tuned, &calls))?, Some(None));
     let _ = std::fs::remove_file(jar);
     let has_passed = has_no_stop && calls.iter().all(|call| attempt.tests_run.contains(&call.test));
     if !has_passed {
@@ -77,15 +79,14 @@ fn jar_with_mutant(attempt: &Attempt<'_, '_>) -> RunResult<Option<PathBuf>> {
     Ok(Some(tester.setup.supervisor.jar_with(files)?))
 }
 
-/// The jar has the mutated class, so there is no switch to turn on.
-fn run_once(attempt: &mut Attempt<'_, '_>, jar: &Path, calls: &[TestCall]) -> RunResult<Option<Stop>> {
+/// The JVM has the mutated class, so there is no switch to turn on.
+fn run_once(attempt: &mut Attempt<'_, '_>, mut plain: TestRunner<'_>, calls: &[TestCall]) -> RunResult<Option<Stop>> {
     let tester = attempt.tester;
     let start_up = 3 * lock(&tester.learnt).slowest_in_jvm;
     let limit_of = |test| {
         let limit = tester.limit(test);
         Limit { timeout: limit.timeout + start_up, ..limit }
     };
-    let mut plain = attempt.runner.plain(vec![jar.to_owned()]);
     let report = plain.run_mutant(Loader::Warm, NO_MUTANT, calls, limit_of)?;
     attempt.runner.reads.add(&plain.reads);
     attempt.tests_run.extend(report.started.iter().map(|call| call.test));

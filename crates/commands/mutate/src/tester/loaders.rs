@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 use super::attempt::Attempt;
 use super::cold::{self, Sequence};
 use super::order::{best_first, cost_class};
+use super::shared::Tester;
 use super::warm::{self, WarmResult};
 use crate::recorded_tests::TestId;
 use crate::runner::{RunResult, Stop};
@@ -39,27 +40,46 @@ pub fn run(attempt: &mut Attempt<'_, '_>) -> RunResult<Option<Stop>> {
 
 /// For a mutant that is not known to touch static state. The warm class loader can kill it.
 fn run_ordinary(attempt: &mut Attempt<'_, '_>, infected: &Infected) -> RunResult<Option<Stop>> {
-    let not_run_here = attempt.profile.infected_tests.len() - infected.always.len();
+    let mut probes = state_probes(attempt, &infected.always);
+    // The infection analysis has not seen what a slow test does only once. If the best is slow, there is no other to
+    // show that, so it needs a cold class loader whatever the warm one says.
+    if let Some(&best) = infected.always.first()
+        && attempt.tester.tests.get(best).is_slow()
+    {
+        probes.push(best);
+        return run_all_cold(attempt, infected, probes, true);
+    }
+    // A survivor's probes run in a cold class loader anyway, so the expensive ones run only there.
+    let is_left_for_cold = |test: &TestId| probes.contains(test) && takes_longer_than_a_loader(attempt.tester, *test);
+    let mut tests = infected.always.clone();
+    tests.retain(|test| !is_left_for_cold(test));
+    let not_run_here = attempt.profile.infected_tests.len() - tests.len();
     let expected_infections = attempt.profile.infected_in_test_body.saturating_sub(not_run_here);
-    let in_warm_loader = warm::run_for_verdict(attempt, &infected.always, expected_infections)?;
+    let in_warm_loader = warm::run_for_verdict(attempt, &tests, expected_infections)?;
     if let WarmResult::Detected(stop) = in_warm_loader {
         return Ok(Some(stop));
     }
-    let probes = state_probes(attempt, &infected.always);
     run_cold(attempt, infected, in_warm_loader, probes)
+}
+
+/// With a context, a new class loader takes far longer.
+fn takes_longer_than_a_loader(tester: &Tester<'_>, test: TestId) -> bool {
+    const MICROS_OF_LOADER: u64 = 200_000;
+    tester.infection.tests[test].warm_micros > MICROS_OF_LOADER && !tester.tests.get(test).has_context
 }
 
 /// For a mutant in one-time work. Until it is known that the state is the same, the warm class loader can only point
 /// to a test, and so gets only the cheap ones.
 fn run_static(attempt: &mut Attempt<'_, '_>, infected: &Infected) -> RunResult<Option<Stop>> {
-    if infected.once.iter().any(|test| attempt.tester.tests.get(*test).has_context) {
+    if attempt.may_run_while_context_starts() {
         return run_in_new_contexts(attempt, infected);
     }
     let cheap_count = infected.always.partition_point(|test| cost_class(attempt.tester, *test) == 0);
     let (cheap, expensive) = infected.always.split_at(cheap_count);
+    let best = infected.always.first().copied();
     // A hint is not worth waiting for.
     let in_warm_loader =
-        if attempt.allows_full_timeout { WarmResult::Inconclusive } else { warm::run_for_hint(attempt, cheap)? };
+        if attempt.allows_full_timeout { WarmResult::Inconclusive } else { warm::run_for_hint(attempt, cheap, best)? };
     if !matches!(in_warm_loader, WarmResult::Passed) {
         return run_cold(attempt, infected, in_warm_loader, infected.once.clone());
     }
@@ -69,7 +89,7 @@ fn run_static(attempt: &mut Attempt<'_, '_>, infected: &Infected) -> RunResult<O
     if stop.is_some() || attempt.changes_static_state {
         return Ok(stop);
     }
-    run_expensive(attempt, expensive.to_vec())
+    run_expensive(attempt, expensive.to_vec(), best)
 }
 
 /// For a mutant that may run while a context starts. It stays out of the warm class loader, where a context that it had
@@ -77,10 +97,7 @@ fn run_static(attempt: &mut Attempt<'_, '_>, infected: &Infected) -> RunResult<O
 fn run_in_new_contexts(attempt: &mut Attempt<'_, '_>, infected: &Infected) -> RunResult<Option<Stop>> {
     let mut first = infected.once.clone();
     first.sort_by_key(|test| (attempt.tester.infection.tests[*test].max_cost.micros, *test));
-    first.dedup();
-    let mut sequences = vec![Sequence { first, rest: infected.always.clone(), needs_rest: true }];
-    sequences.extend(infected.isolated.iter().map(|&test| Sequence::of(vec![test])));
-    cold::run(attempt, sequences)
+    run_all_cold(attempt, infected, first, true)
 }
 
 /// What the mutant computes every time may be kept only the first time. These tests would show that.
@@ -95,12 +112,6 @@ fn state_probes(attempt: &Attempt<'_, '_>, tests: &[TestId]) -> Vec<TestId> {
     let mut probes: Vec<_> = tests.iter().copied().filter(may_keep_value).collect();
     probes.sort_by_key(|test| (cost_class(tester, *test), *test));
     probes.truncate(MAX_STATE_PROBES);
-    // The infection analysis has not seen what a slow test does only once. If the best is slow, there is no other.
-    if let Some(&best) = tests.first()
-        && tester.tests.get(best).is_slow()
-    {
-        probes.push(best);
-    }
     probes
 }
 
@@ -117,18 +128,30 @@ fn run_cold(
         WarmResult::Inconclusive => infected.always.iter().copied().take(FIRST_COLD_TESTS).collect(),
     };
     first.extend(probes);
+    run_all_cold(attempt, infected, first, !matches!(in_warm_loader, WarmResult::Passed))
+}
+
+/// One [`Sequence`], and then the tests that each need a class loader of their own.
+fn run_all_cold(
+    attempt: &mut Attempt<'_, '_>,
+    infected: &Infected,
+    mut first: Vec<TestId>,
+    needs_rest: bool,
+) -> RunResult<Option<Stop>> {
     let mut seen = FxHashSet::default();
     first.retain(|test| seen.insert(*test));
-
-    let needs_rest = !matches!(in_warm_loader, WarmResult::Passed);
     let mut sequences = vec![Sequence { first, rest: infected.always.clone(), needs_rest }];
     sequences.extend(infected.isolated.iter().map(|&test| Sequence::of(vec![test])));
     cold::run(attempt, sequences)
 }
 
 /// Equal state may still have been laid out by the mutant, as a hash map is, so a stop is again only a hint.
-fn run_expensive(attempt: &mut Attempt<'_, '_>, mut tests: Vec<TestId>) -> RunResult<Option<Stop>> {
-    match warm::run_for_hint(attempt, &tests)? {
+fn run_expensive(
+    attempt: &mut Attempt<'_, '_>,
+    mut tests: Vec<TestId>,
+    control: Option<TestId>,
+) -> RunResult<Option<Stop>> {
+    match warm::run_for_hint(attempt, &tests, control)? {
         WarmResult::Passed => return Ok(None),
         WarmResult::Detected(stop) | WarmResult::Suspected(stop) => tests.sort_by_key(|test| *test != stop.test),
         WarmResult::Inconclusive => {}

@@ -2,7 +2,8 @@
 //!
 //! An [`Attempt`] runs the mutant in class [`loaders`]: in the [`warm`] one if static state cannot matter, else in
 //! [`cold`] ones. Last come the tests that need a [`jvm`] of their own. A test that stops counts only if it passes
-//! without the mutant. A new attempt is made after each interruption, and with more time after a timeout.
+//! without the mutant. A new attempt is made after each interruption, and with more time after a timeout, unless a
+//! [`search`] finds a test that fails.
 
 mod attempt;
 mod cold;
@@ -12,6 +13,7 @@ mod loaders;
 mod order;
 mod outcome;
 mod refusal;
+mod search;
 mod shared;
 mod static_state;
 mod warm;
@@ -25,13 +27,11 @@ pub use self::jvm_control::passing_in_plain_jvm;
 pub use self::outcome::Outcome;
 pub use self::shared::{Killers, Tester};
 use crate::recorded_tests::TestId;
-use crate::runner::{Interruption, RunResult, Stop, StopKind, TestRunner};
+use crate::runner::{Interruption, RunResult, Stop, TestRunner, unless_refused};
 use crate::schemata::MutantId;
 
 /// A mutant that is refused in so many tests is not tried in more. Each costs a JVM.
 const MAX_REFUSED_TESTS: usize = 4;
-/// Before one test gets the full timeout, so many may run out of steps in search of one that fails.
-const MAX_POSTPONED_TESTS: usize = 2;
 const MAX_LOST_LOADERS: usize = 20;
 
 /// What the recording says of a mutant. It says nothing if the mutant's line never ran.
@@ -68,7 +68,7 @@ pub fn test_mutant(
         match run_tests(&mut attempt, covering) {
             Ok(None) if retries.has_postponed_tests() => retries.allows_full_timeout = true,
             Ok(None) => return Ok(outcome::undetected(&attempt, &covering.all, retries.first_refusal)),
-            Ok(Some(stop)) if is_merely_slow(&attempt, stop) => retries.postpone(stop),
+            Ok(Some(stop)) if is_merely_slow(&attempt, stop) => retries.postpone(&mut attempt, stop)?,
             Ok(Some(stop)) => return Ok(outcome::stopped(&attempt, stop)),
             Err(Interruption::Error(error)) => return Err(error),
             Err(Interruption::Refused { test: Some(test), refusal }) => {
@@ -115,15 +115,26 @@ struct Retries {
     first_refusal: Option<Refusal>,
     /// Those that were slow. They get the full timeout once no other test has failed.
     postponed_tests: Vec<TestId>,
+    /// Those that were slow in the search, and have had no control. They wait as well.
+    slow_in_search: Vec<TestId>,
     allows_full_timeout: bool,
     lost_loaders: usize,
 }
 
 impl Retries {
-    fn postpone(&mut self, stop: Stop) {
+    /// The next attempt has the full timeout, unless another test is likely to fail.
+    fn postpone(&mut self, attempt: &mut Attempt<'_, '_>, stop: Stop) -> Result<()> {
+        // Where a test waits, each of the others could take as long.
+        let is_looping = stop.steps > attempt.tester.search_limit(stop.test).max_steps;
+        let is_worth_a_search = is_looping && self.postponed_tests.is_empty();
         self.postponed_tests.push(stop.test);
-        self.allows_full_timeout =
-            stop.kind == StopKind::OutOfTime || self.postponed_tests.len() >= MAX_POSTPONED_TESTS;
+        self.allows_full_timeout = true;
+        if is_worth_a_search && let Some(found) = unless_refused(search::for_failure(attempt, stop.test))?.flatten() {
+            lock(&attempt.tester.killers).add(attempt.mutant.method, found.failing_test);
+            self.slow_in_search = found.slow_tests;
+            self.allows_full_timeout = false;
+        }
+        Ok(())
     }
 
     fn has_postponed_tests(&self) -> bool {
@@ -133,7 +144,7 @@ impl Retries {
     fn skipped_tests(&self) -> Vec<TestId> {
         let mut skipped = self.refused_tests.clone();
         if !self.allows_full_timeout {
-            skipped.extend(&self.postponed_tests);
+            skipped.extend(self.postponed_tests.iter().chain(&self.slow_in_search));
         }
         skipped
     }

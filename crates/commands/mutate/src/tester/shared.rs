@@ -20,6 +20,8 @@ use crate::schemata::MutantId;
 /// A test is likely to be in an endless loop once it has taken this many times its usual steps, and this many more.
 const STEP_FACTOR: u64 = 3;
 const STEP_CONSTANT: u64 = 10_000_000;
+/// So many more are enough to put a test aside, where its one-time work is likely to be done.
+const STEP_CONSTANT_WHEN_WARM: u64 = 100_000;
 
 #[derive(Debug)]
 pub struct Tester<'t> {
@@ -135,6 +137,7 @@ impl Tester<'_> {
         let one_time = self.infection.one_time_cost;
         Limit {
             max_steps: STEP_CONSTANT + STEP_FACTOR * usual.steps + one_time.steps,
+            free_time: Limit::FREE_TIME,
             timeout: self.options.timeout + Duration::from_micros(10 * self.usual_micros(test) + 2 * one_time.micros),
         }
     }
@@ -143,6 +146,25 @@ impl Tester<'_> {
     pub fn short_limit(&self, test: TestId) -> Limit {
         let timeout = self.options.timeout / 5 + Duration::from_micros(2 * self.usual_micros(test));
         Limit { timeout, ..self.limit(test) }
+    }
+
+    /// The same for the warm class loader.
+    pub fn short_warm_limit(&self, test: TestId) -> Limit {
+        let limit = self.search_limit(test);
+        Limit { free_time: limit.free_time.max(Duration::from_millis(30)), ..limit }
+    }
+
+    /// For one of many tests that are all likely to hang.
+    pub fn search_limit(&self, test: TestId) -> Limit {
+        if self.has_outside_effects {
+            return self.limit(test);
+        }
+        // It may have to start its context, which is not tried again once that has been stopped.
+        if self.tests.get(test).has_context {
+            return self.short_limit(test);
+        }
+        let max_steps = STEP_CONSTANT_WHEN_WARM + STEP_FACTOR * self.infection.tests[test].max_cost.steps;
+        Limit { max_steps, free_time: Duration::ZERO, ..self.short_limit(test) }
     }
 
     /// A test that found its context started in the infection analysis may have to start it now.

@@ -30,17 +30,17 @@ pub fn run_for_verdict(
         }
         Batches::Stopped(stop) => confirm(attempt, stop),
         Batches::Passed { infections } => {
-            let result = check_pass(attempt, tests)?;
+            let result = check_pass(attempt, tests.first().copied())?;
             Ok(if infections >= expected_infections { result } else { WarmResult::Inconclusive })
         }
     }
 }
 
-/// A test that stops is only suspected.
-pub fn run_for_hint(attempt: &mut Attempt<'_, '_>, tests: &[TestId]) -> RunResult<WarmResult> {
+/// A test that stops is only suspected. If none does, the `control` has to pass without the mutant.
+pub fn run_for_hint(attempt: &mut Attempt<'_, '_>, tests: &[TestId], control: Option<TestId>) -> RunResult<WarmResult> {
     match run_batches(attempt, tests)? {
         Batches::Stopped(stop) => suspect(attempt, stop),
-        Batches::Passed { .. } => check_pass(attempt, tests),
+        Batches::Passed { .. } => check_pass(attempt, control.filter(|_| !tests.is_empty())),
     }
 }
 
@@ -67,9 +67,9 @@ fn run_batches(attempt: &mut Attempt<'_, '_>, tests: &[TestId]) -> RunResult<Bat
     Ok(Batches::Passed { infections })
 }
 
-fn check_pass(attempt: &mut Attempt<'_, '_>, tests: &[TestId]) -> RunResult<WarmResult> {
-    let Some(&first) = tests.first() else { return Ok(WarmResult::Passed) };
-    let is_sound = check_loader(attempt, &[attempt.tester.infection.call(first)])?;
+fn check_pass(attempt: &mut Attempt<'_, '_>, control: Option<TestId>) -> RunResult<WarmResult> {
+    let Some(control) = control else { return Ok(WarmResult::Passed) };
+    let is_sound = check_loader(attempt, &[attempt.tester.infection.call(control)])?;
     Ok(if is_sound { WarmResult::Passed } else { WarmResult::Inconclusive })
 }
 
@@ -100,7 +100,7 @@ fn confirm(attempt: &mut Attempt<'_, '_>, stop: Stop) -> RunResult<WarmResult> {
 }
 
 /// Says whether the tests pass without the mutant. If not, the class loader is replaced, or even the JVM.
-fn check_loader(attempt: &mut Attempt<'_, '_>, calls: &[TestCall]) -> RunResult<bool> {
+pub fn check_loader(attempt: &mut Attempt<'_, '_>, calls: &[TestCall]) -> RunResult<bool> {
     for &call in calls {
         if !attempt.passes_without_mutant(Loader::Warm, &[call])? {
             attempt.tester.suspect_flaky(call.test);

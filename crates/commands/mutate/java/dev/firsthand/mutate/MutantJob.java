@@ -22,7 +22,7 @@ final class MutantJob implements Job, Rerun.Listener {
   private final Map<Selector, Limit> limits = new HashMap<>();
 
   /** For the work around the tests. */
-  private final Limit widest = new Limit(0, 0);
+  private final Limit widest = new Limit();
 
   private final Set<Integer> started = new LinkedHashSet<>();
   private final Set<Selector> infected = new LinkedHashSet<>();
@@ -35,12 +35,8 @@ final class MutantJob implements Job, Rerun.Listener {
 
   private static final class Limit {
     long maxSteps;
+    long freeMillis;
     long timeoutMillis;
-
-    Limit(long maxSteps, long timeoutMillis) {
-      this.maxSteps = maxSteps;
-      this.timeoutMillis = timeoutMillis;
-    }
   }
 
   MutantJob(IsolatedLoader loader, Message request, List<Selector> selectors) {
@@ -48,10 +44,14 @@ final class MutantJob implements Job, Rerun.Listener {
     mutant = request.integer("mutant");
     for (Message test : request.messages("tests")) {
       Selector selector = selectors.get(test.integer("test"));
-      Limit limit = new Limit(test.number("max_steps"), test.number("timeout_millis"));
+      Limit limit = new Limit();
+      limit.maxSteps = test.number("max_steps");
+      limit.freeMillis = test.number("free_millis");
+      limit.timeoutMillis = test.number("timeout_millis");
       tests.add(selector);
       limits.put(selector, limit);
       widest.maxSteps = Math.max(widest.maxSteps, limit.maxSteps);
+      widest.freeMillis = Math.max(widest.freeMillis, limit.freeMillis);
       widest.timeoutMillis = Math.max(widest.timeoutMillis, limit.timeoutMillis);
     }
     latest = tests.get(0);
@@ -67,11 +67,14 @@ final class MutantJob implements Job, Rerun.Listener {
     grant(widest);
     MutantSwitch.hasInfected = false;
     MutantSwitch.activate(mutant);
+    // With fewer steps, a loop is stopped soon enough anyway.
+    LoopWatch.watch(widest.maxSteps == Long.MAX_VALUE ? Thread.currentThread() : null);
     try {
       loader.rerun.run(tests, this);
       checkLimits(latest);
     } finally {
       MutantSwitch.activate(0);
+      LoopWatch.watch(null);
       StepBudget.set(Long.MAX_VALUE);
     }
     return null;
@@ -102,7 +105,7 @@ final class MutantJob implements Job, Rerun.Listener {
   }
 
   private void grant(Limit limit) {
-    StepBudget.set(limit.maxSteps);
+    StepBudget.set(limit.maxSteps, limit.freeMillis);
     Watchdog.allow(limit.timeoutMillis);
   }
 

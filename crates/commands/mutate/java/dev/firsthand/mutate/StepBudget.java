@@ -12,14 +12,20 @@ public final class StepBudget {
 
   private static final long EXTENSION_STEPS = 100_000;
 
-  /** Steps that cost next to nothing are not held against a test before this time. */
-  private static final long MIN_NANOS = 200_000_000;
+  /**
+   * A class whose initialiser is stopped is lost to its loader, so that gets at least this long.
+   */
+  private static final long INITIALISER_NANOS = 200_000_000;
 
   private static final Error STOP = new Stop();
 
   private static long left = Long.MAX_VALUE;
   private static long granted = Long.MAX_VALUE;
   private static long setAtNanos;
+
+  /** Steps that cost next to nothing are not held against a test before this time. */
+  private static long freeNanos;
+
   private static int extensionsLeft;
   private static boolean isExact;
   private static volatile boolean isExhausted;
@@ -46,7 +52,11 @@ public final class StepBudget {
   }
 
   private static boolean isTooEarlyToStop() {
-    return isExact ? Noticing.isInitialising() : System.nanoTime() - setAtNanos < MIN_NANOS;
+    if (isExact) {
+      return Noticing.isInitialising();
+    }
+    long nanos = System.nanoTime() - setAtNanos;
+    return nanos < freeNanos || (nanos < INITIALISER_NANOS && Noticing.isInitialising());
   }
 
   private static void extend() {
@@ -62,7 +72,12 @@ public final class StepBudget {
   }
 
   static void set(long steps) {
+    set(steps, 0);
+  }
+
+  static void set(long steps, long freeMillis) {
     isExact = false;
+    freeNanos = freeMillis * 1_000_000;
     granted = steps;
     left = steps;
     setAtNanos = System.nanoTime();
@@ -74,6 +89,13 @@ public final class StepBudget {
   static void revoke() {
     granted -= left;
     left = 0;
+  }
+
+  /** Stops the code that calls this, however many steps it has left. */
+  static void stop() {
+    revoke();
+    isExhausted = true;
+    extendOrStop();
   }
 
   static long used() {
