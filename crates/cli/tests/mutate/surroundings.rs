@@ -118,7 +118,6 @@ fn what_a_library_keeps_of_the_unchanged_code_hides_no_mutant() {
     mutate(&record(&project, &[]), &[]).assert_as_marked(&project);
 }
 
-/// The test's pause earns it seconds on the clock.
 #[test]
 fn a_mutant_that_hangs_in_most_tests_is_killed_by_the_one_that_fails() {
     let main = r#"
@@ -162,6 +161,7 @@ fn a_loop_that_repeats_its_variables_times_out_at_once_and_one_that_is_entered_a
         .assert_as_marked(&project);
 }
 
+/// The test's pause earns it seconds on the clock.
 #[test]
 fn a_long_loop_that_ends_in_time_survives_however_many_its_steps() {
     let main = r#"
