@@ -24,7 +24,7 @@ impl<'r> Uses<'r> {
             }
             for call in &recording.run.calls {
                 let owner = call.callees.last().map(|callee| &*callee.class);
-                if let Some(class) = call.receiver.as_deref().or(owner) {
+                if let Some(class) = call.receiver.as_deref().map(|receiver| receiver.as_str()).or(owner) {
                     by_internal_name.entry(class).or_default().push(call);
                 }
             }

@@ -55,6 +55,12 @@ impl Analysis<'_> {
         // The tests of one class mostly follow each other.
         let mut latest_class = None;
         let mut is_named_for = false;
+        let mut is_other = |test_class| {
+            if latest_class.replace(test_class) != Some(test_class) {
+                is_named_for = names::is_named_for(test_class, &class.name);
+            }
+            !is_named_for
+        };
         let mut least_distance = None;
         let mut nearest = None;
         for &visit in visits {
@@ -63,7 +69,7 @@ impl Analysis<'_> {
             let at_best = Distance {
                 has_failed: false,
                 is_indirect: !visit.is_direct(),
-                is_of_other_class: false,
+                is_of_other_class: trace.only_class.is_some_and(&mut is_other),
                 probes: trace.probes.len(),
                 class: "",
                 method: "",
@@ -73,12 +79,9 @@ impl Analysis<'_> {
             }
             for scope in trace.scopes() {
                 let test = self.traces.scope(scope);
-                if latest_class.replace(&test.class) != Some(&test.class) {
-                    is_named_for = names::is_named_for(&test.class, &class.name);
-                }
                 let distance = Distance {
                     has_failed: test.outcome != Outcome::Passed,
-                    is_of_other_class: !is_named_for,
+                    is_of_other_class: is_other(test.class.as_str()),
                     class: &test.class,
                     method: &test.method,
                     ..at_best

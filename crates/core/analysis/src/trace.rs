@@ -11,6 +11,8 @@ pub struct Trace<'r> {
     pub(crate) probes: &'r [u32],
     /// Positions in the recording's scopes, ascending.
     pub(crate) scopes: Vec<u32>,
+    /// The test class of those scopes, if all have the same.
+    pub(crate) only_class: Option<&'r str>,
     pub(crate) seen: Seen,
 }
 

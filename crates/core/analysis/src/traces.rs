@@ -65,7 +65,12 @@ impl<'r> Traces<'r> {
 
     fn group_scopes(&mut self, recording: usize, run: &'r Run) {
         let mut of_set = vec![u32::MAX; run.hit_sets.len()];
+        // The traces of one class share one copy of its name, which then stays in the processor's cache.
+        let mut class = "";
         for (position, (scope, set)) in run.scopes.iter().enumerate() {
+            if class != scope.class.as_str() {
+                class = &scope.class;
+            }
             if scope.kind == ScopeKind::Test {
                 self.test_counts.add(scope.outcome, self.attempt(ScopeRef { recording, position }));
             }
@@ -76,11 +81,13 @@ impl<'r> Traces<'r> {
                     recording,
                     probes: &run.hit_sets[set],
                     scopes: Vec::new(),
+                    only_class: Some(class),
                     seen: Seen::RECORDED,
                 });
             }
             let trace = &mut self.all[of_set[set] as usize];
             trace.scopes.push(position as u32);
+            trace.only_class = trace.only_class.filter(|first| *first == class);
             if scope.kind != ScopeKind::Shared {
                 trace.seen |= Seen::ATTRIBUTED;
             }

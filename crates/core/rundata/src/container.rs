@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use rayon::prelude::*;
 
 use crate::Record;
+use crate::numbering::Numbering;
 
 const MAGIC: &[u8; 8] = b"FHRUN\r\n\x1a";
 pub const FORMAT_VERSION: u16 = 2;
@@ -25,15 +26,23 @@ pub struct Writer<W> {
     out: W,
     pending: Vec<u8>,
     failure: Option<io::ErrorKind>,
+    numbering: Numbering,
 }
 
 impl<W: Write> Writer<W> {
     pub fn new(mut out: W) -> io::Result<Self> {
         out.write_all(&[&MAGIC[..], &FORMAT_VERSION.to_le_bytes()].concat())?;
-        Ok(Self { out, pending: Vec::new(), failure: None })
+        Ok(Self { out, pending: Vec::new(), failure: None, numbering: Numbering::default() })
     }
 
     pub fn push(&mut self, record: &Record) -> io::Result<()> {
+        match record {
+            Record::Call(call) => self.numbering.records_of(call).iter().try_for_each(|record| self.append(record)),
+            other => self.append(other),
+        }
+    }
+
+    fn append(&mut self, record: &Record) -> io::Result<()> {
         self.pending = postcard::to_extend(record, std::mem::take(&mut self.pending)).map_err(io::Error::other)?;
         if self.pending.len() >= BLOCK_BYTES { self.flush() } else { Ok(()) }
     }

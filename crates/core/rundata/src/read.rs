@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use crate::container::{self, ReadError, Stop};
+use crate::numbering::NamesOfCalls;
 use crate::{
     Call, Dependency, Ending, Footprints, FrameworkMethod, HitSet, Initialiser, InlinedLine, InlinedProbes, MAX_PROBES,
     Record, RecordedClass, Retired, Scope, ScopeId, ScopeKind,
@@ -21,7 +22,7 @@ pub struct Run {
     pub ending: Ending,
     pub warnings: Vec<String>,
     pub classes: Vec<RecordedClass>,
-    pub calls: Vec<Box<Call>>,
+    pub calls: Vec<Call>,
     pub framework_methods: Vec<FrameworkMethod>,
     pub inlined: Vec<InlinedLine>,
     pub inlined_probes: Vec<InlinedProbes>,
@@ -75,6 +76,7 @@ impl Run {
         let mut scopes =
             vec![Scope::unnamed(ScopeId::ROOT, ScopeKind::Fixture), Scope::unnamed(ScopeId::SHARED, ScopeKind::Shared)];
         let mut hits = Vec::new();
+        let mut names = NamesOfCalls::default();
         let mut class_probes = 0;
         let in_range = |end: u64| if end <= u64::from(MAX_PROBES) { Ok(()) } else { Err(Stop::Damaged) };
         let read = container::for_each_record(container::body(file)?, |record| {
@@ -91,7 +93,13 @@ impl Run {
                 }
                 Record::Call(call) => {
                     in_range(u64::from(call.probe) + 1)?;
-                    run.calls.push(call);
+                    run.calls.push(call.shared());
+                }
+                Record::CallMethod(method) => names.add_method(method),
+                Record::CallClass(class) => names.add_class(class),
+                Record::NumberedCall(call) => {
+                    in_range(u64::from(call.probe) + 1)?;
+                    run.calls.push(names.look_up(&call).ok_or(Stop::Damaged)?);
                 }
                 Record::Inlined(line) => {
                     in_range(u64::from(line.probe) + 1)?;

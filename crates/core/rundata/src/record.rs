@@ -6,6 +6,7 @@
 use firsthand_classfile::{InternalName, MethodRef, MethodSignature};
 use serde::{Deserialize, Serialize};
 
+use crate::call::{NumberedCall, SpelledCall};
 use crate::footprint::{Dependency, TestClass};
 use crate::framework_method::FrameworkMethod;
 use crate::scope::{Scope, ScopeId};
@@ -20,8 +21,8 @@ pub enum Record {
         java_version: String,
     },
     Class(RecordedClass),
-    /// A run has ten times as many of these as of tests. In a box, each is made once and never moved.
-    Call(Box<Call>),
+    /// Only version 1 stores it so. A `Writer` makes a [`Record::NumberedCall`] of it.
+    Call(Box<SpelledCall>),
     Inlined(InlinedLine),
     /// Sets are numbered from 0 in the order of these records.
     HitSet(HitSet),
@@ -69,6 +70,11 @@ pub enum Record {
         probes: HitSet,
         dependencies: HitSet,
     },
+    /// The methods that calls name are numbered from 0 in the order of these records.
+    CallMethod(MethodRef),
+    /// And so are their classes.
+    CallClass(InternalName),
+    NumberedCall(NumberedCall),
 }
 
 /// An application class as the JVM loaded it. One that several loaders define from the same bytes is recorded once.
@@ -123,33 +129,6 @@ pub enum Detail {
     Lines,
     Entry,
     Nothing,
-}
-
-/// A call from test code to application code. In a scope that hit `probe`, each callee that the same scope entered was
-/// called directly. (One that it did not enter was stubbed, or the call failed before it.)
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Call {
-    pub probe: u32,
-    pub caller: MethodRef,
-    pub line: Option<u16>,
-    /// The type that the call site names; unknown for reflection and the like.
-    pub declared_type: Option<InternalName>,
-    /// The class of the receiver, where the call depended on it.
-    pub receiver: Option<InternalName>,
-    /// Any methods that only forward the call (bridges, `$default`), and last the implementation.
-    pub callees: Vec<MethodRef>,
-    pub via: Via,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Via {
-    Invoke,
-    MethodReference,
-    Reflection,
-    /// A proxy, a spy, a method handle or a dynamic language's call site.
-    Dispatcher,
-    /// A request or a message to a handler. The caller's names are empty if the sending was not seen.
-    Request,
 }
 
 /// A place in test code to which Kotlin copied an inline function. Who hits `probe` would have hit the `planned` probes

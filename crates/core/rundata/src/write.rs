@@ -37,7 +37,7 @@ impl Run {
         let mut records = vec![Record::Start { unix_millis: *started_unix_millis, java_version: java_version.clone() }];
         records.extend(warnings.iter().cloned().map(Record::Warning));
         records.extend(classes.iter().cloned().map(Record::Class));
-        records.extend(calls.iter().cloned().map(Record::Call));
+        records.extend(calls.iter().map(|call| Record::Call(Box::new(call.spelled()))));
         records.extend(framework_methods.iter().cloned().map(Record::FrameworkMethod));
         records.extend(inlined.iter().cloned().map(Record::Inlined));
         records.extend(inlined_probes.iter().cloned().map(Record::InlinedProbes));

@@ -60,7 +60,7 @@ fn replace_records(run: &mut Run, translation: &Translation<'_>) {
         .filter_map(|(position, class)| translation.classes.get(&position).cloned().unwrap_or(Some(class)))
         .collect();
     for (position, call) in &translation.calls {
-        *run.calls[*position] = call.clone();
+        run.calls[*position] = call.clone();
     }
     for (position, line) in &translation.inlined {
         run.inlined[*position] = line.clone();

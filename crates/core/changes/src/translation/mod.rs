@@ -210,7 +210,10 @@ impl<'p> Translation<'p> {
 
     fn concerns(&self, call: &Call) -> bool {
         let methods = call.callees.iter().chain([&call.caller]).map(|method| &method.class);
-        methods.chain(&call.receiver).chain(&call.declared_type).any(|class| self.touched(class).is_some())
+        methods
+            .chain(call.receiver.as_deref())
+            .chain(call.declared_type.as_deref())
+            .any(|class| self.touched(class).is_some())
     }
 
     fn call(&self, old: &Call) -> Option<Call> {
@@ -224,11 +227,11 @@ impl<'p> Translation<'p> {
         }
         Some(Call {
             probe: old.probe,
-            caller: comparison.renamed_method(&old.caller),
+            caller: comparison.renamed_method(&old.caller).into(),
             line,
-            declared_type: old.declared_type.as_ref().map(|class| comparison.renamed_class(class)),
-            receiver: old.receiver.as_ref().map(|class| comparison.renamed_class(class)),
-            callees: old.callees.iter().map(|callee| comparison.renamed_method(callee)).collect(),
+            declared_type: old.declared_type.as_ref().map(|class| comparison.renamed_class(class).into()),
+            receiver: old.receiver.as_ref().map(|class| comparison.renamed_class(class).into()),
+            callees: old.callees.iter().map(|callee| comparison.renamed_method(callee).into()).collect(),
             via: old.via,
         })
     }

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use firsthand_rundata::{
-    Call, Ending, FORMAT_VERSION, HitSet, InlinedLine, MAX_PROBES, ReadError, Record, RecordedClass, Run, ScopeId,
+    Call, Ending, FORMAT_VERSION, HitSet, InlinedLine, MAX_PROBES, ReadError, Record, RecordedClass, Run, ScopeId, Via,
     Writer,
 };
 
@@ -70,7 +70,7 @@ fn probe_numbers_end_below_the_limit() {
             Record::HitSet(HitSet::new(&[1, last])),
             // It has five planned probes and two marks.
             Record::Class(RecordedClass { first_probe: last - 6, ..sample.classes[0].clone() }),
-            Record::Call(Box::new(Call { probe: last, ..*sample.calls[0].clone() })),
+            Record::Call(Box::new(Call { probe: last, ..sample.calls[0].spelled() })),
             Record::Inlined(InlinedLine { probe: last, ..sample.inlined[0].clone() }),
         ];
         records.into_iter().for_each(|record| assert_eq!(run_of(&[record]).ending, ending, "{last}"));
@@ -82,6 +82,31 @@ fn probe_numbers_end_below_the_limit() {
 #[test]
 fn hits_of_an_unknown_set_are_damage() {
     assert_eq!(run_of(&[Record::Hits { scope: ScopeId::ROOT, set: 0 }]).ending, Ending::Damaged);
+}
+
+#[test]
+fn call_with_a_name_that_no_record_gave_is_damage() {
+    let method = Record::CallMethod(sample::content().1.calls[0].spelled().caller);
+    let class = Record::CallClass("shop/Cart".into());
+    let whole = Call {
+        probe: 1,
+        caller: 0,
+        line: None,
+        declared_type: None,
+        receiver: Some(0),
+        callees: vec![0],
+        via: Via::Invoke,
+    };
+    let cases = [
+        (whole.clone(), Ending::Complete),
+        (Call { caller: 1, ..whole.clone() }, Ending::Damaged),
+        (Call { callees: vec![0, 1], ..whole.clone() }, Ending::Damaged),
+        (Call { receiver: Some(1), ..whole.clone() }, Ending::Damaged),
+        (Call { declared_type: Some(1), ..whole }, Ending::Damaged),
+    ];
+    for (call, ending) in cases {
+        assert_eq!(run_of(&[method.clone(), class.clone(), Record::NumberedCall(call)]).ending, ending);
+    }
 }
 
 #[test]

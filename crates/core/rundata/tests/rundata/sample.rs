@@ -72,7 +72,7 @@ fn each_probe_has_the_meaning_that_its_record_gives() {
 
 pub fn content() -> (Vec<Record>, Run) {
     let classes = classes();
-    let calls: Vec<_> = calls().into_iter().map(Box::new).collect();
+    let calls = calls();
     let scopes = scopes();
     let inlined = InlinedLine { probe: 300, class: "shop/MoneyKt".into(), line: 12, direct: true };
     let inlined_probes =
@@ -82,7 +82,7 @@ pub fn content() -> (Vec<Record>, Run) {
     let records = [Record::Start { unix_millis: 1000, java_version: "17.0.9".into() }]
         .into_iter()
         .chain(classes.iter().cloned().map(Record::Class))
-        .chain(calls.iter().cloned().map(Record::Call))
+        .chain(calls.iter().cloned().map(Box::new).map(Record::Call))
         .chain(framework_methods().into_iter().map(Record::FrameworkMethod))
         .chain([Record::Inlined(inlined.clone()), Record::InlinedProbes(inlined_probes.clone())])
         .chain(hit_sets.iter().map(|set| Record::HitSet(HitSet::new(set))))
@@ -98,7 +98,7 @@ pub fn content() -> (Vec<Record>, Run) {
         ending: Ending::Complete,
         warnings: vec!["A warning.".into()],
         classes,
-        calls,
+        calls: calls.iter().map(SpelledCall::shared).collect(),
         inlined: vec![inlined],
         inlined_probes: vec![inlined_probes],
         retried: vec![ScopeId(4)],
@@ -133,7 +133,7 @@ fn classes() -> Vec<RecordedClass> {
     vec![recorded, refused]
 }
 
-fn calls() -> Vec<Call> {
+fn calls() -> Vec<SpelledCall> {
     let method = |class: &str| MethodRef { class: class.into(), name: "add".into(), descriptor: "()V".into() };
     let call = |(probe, via)| Call {
         probe,
