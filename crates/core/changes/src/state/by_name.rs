@@ -3,7 +3,6 @@
 use firsthand_classfile::{Insn, access};
 use rustc_hash::FxHashSet;
 
-use super::reach::Reach;
 use crate::code::Facts;
 use crate::libraries;
 use crate::program::{ClassId, FieldId, MethodId};
@@ -28,9 +27,9 @@ pub fn methods(facts: &Facts<'_>, caller: MethodId) -> Vec<MethodId> {
 }
 
 /// Those whose value or content may be changed by way of a method that gets or sets a field by reflection.
-pub fn fields(facts: &Facts<'_>, reach: &Reach, accessor: MethodId) -> Vec<FieldId> {
+/// `callers` are the methods that lead to it.
+pub fn fields(facts: &Facts<'_>, accessor: MethodId, mut callers: FxHashSet<MethodId>) -> Vec<FieldId> {
     let program = facts.program;
-    let mut callers = reach.leading_to(&[accessor]);
     callers.retain(|caller| program.is_test_code(*caller) || program.class_of(*caller) == program.class_of(accessor));
     // The look-up may have been made once, and kept in a field.
     let neighbours = callers.iter().flat_map(|caller| program[program.class_of(*caller)].methods());

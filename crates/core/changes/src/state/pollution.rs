@@ -169,7 +169,7 @@ fn by_reflection(
 ) -> Vec<Writers> {
     let mut found = Vec::new();
     for &accessor in reach.methods.iter().filter(|method| facts.uses(**method).accesses_fields_by_reflection) {
-        for field in by_name::fields(facts, reach, accessor) {
+        for field in by_name::fields(facts, accessor, reach.leading_to(&[accessor])) {
             let place = Place::Field(field);
             let roots = if is_static(facts, place) {
                 BTreeSet::from([None])
