@@ -94,20 +94,49 @@ pub(crate) fn body(file: &[u8]) -> Result<&[u8], ReadError> {
     }
 }
 
-pub(crate) fn for_each_record(mut body: &[u8], mut accept: impl FnMut(Record) -> Result<(), Stop>) -> Result<(), Stop> {
-    let mut buffers = Vec::new();
-    while !body.is_empty() {
-        let mut batch = Vec::new();
-        let end_of_batch = take_batch(&mut body, &mut batch);
-        buffers.resize_with(buffers.len().max(batch.len()), Buffers::default);
-        let ends: Vec<_> = batch.par_iter().zip(&mut buffers).map(|(block, buffers)| block.decode(buffers)).collect();
-        for (decoded, end) in buffers.iter_mut().zip(ends) {
-            decoded.records.drain(..).try_for_each(&mut accept)?;
-            end?;
+pub(crate) fn for_each_record(
+    mut body: &[u8],
+    mut accept: impl FnMut(Record) -> Result<(), Stop> + Send,
+) -> Result<(), Stop> {
+    let mut current = Batch::default();
+    let mut next = Batch::default();
+    loop {
+        let is_last = body.is_empty();
+        // Each batch is taken in while the next is decoded.
+        let (taken, ()) = rayon::join(|| current.hand_to(&mut accept), || next.decode_from(&mut body));
+        taken?;
+        if is_last {
+            return Ok(());
         }
-        end_of_batch?;
+        std::mem::swap(&mut current, &mut next);
     }
-    Ok(())
+}
+
+/// The records of some blocks.
+#[derive(Default)]
+struct Batch {
+    buffers: Vec<Buffers>,
+    /// How each block ended, and then the search for more.
+    ends: Vec<Result<(), Stop>>,
+}
+
+impl Batch {
+    fn decode_from(&mut self, body: &mut &[u8]) {
+        let mut blocks = Vec::new();
+        let end = take_batch(body, &mut blocks);
+        self.buffers.resize_with(self.buffers.len().max(blocks.len() + 1), Buffers::default);
+        self.ends = blocks.par_iter().zip(&mut self.buffers).map(|(block, buffers)| block.decode(buffers)).collect();
+        self.ends.push(end);
+    }
+
+    /// Leaves the buffers empty, unless it fails.
+    fn hand_to(&mut self, mut accept: impl FnMut(Record) -> Result<(), Stop>) -> Result<(), Stop> {
+        for (decoded, end) in self.buffers.iter_mut().zip(&self.ends) {
+            decoded.records.drain(..).try_for_each(&mut accept)?;
+            (*end)?;
+        }
+        Ok(())
+    }
 }
 
 /// On an error, `batch` has the blocks before it.
@@ -127,7 +156,7 @@ struct Block<'f> {
     size: usize,
 }
 
-/// What a block is decoded into. Each batch uses the same, since fresh memory costs more than the decoding.
+/// What a block is decoded into. They are used again, since fresh memory costs more than the decoding.
 #[derive(Default)]
 struct Buffers {
     bytes: Vec<u8>,

@@ -11,6 +11,7 @@ mod numbering;
 mod read;
 mod record;
 mod scope;
+mod scope_records;
 mod write;
 
 pub use call::{Call, NumberedCall, SpelledCall, Via};

@@ -1,16 +1,12 @@
 //! Puts the records of a run file together.
 
-use std::collections::HashMap;
-
 use crate::container::{self, ReadError, Stop};
 use crate::numbering::NamesOfCalls;
+use crate::scope_records::ScopeRecords;
 use crate::{
     Call, Dependency, Ending, Footprints, FrameworkMethod, HitSet, Initialiser, InlinedLine, InlinedProbes, MAX_PROBES,
-    Record, RecordedClass, Retired, Scope, ScopeId, ScopeKind,
+    Record, RecordedClass, Retired, Scope, ScopeId,
 };
-
-/// Joining the sets of scopes that have several may yield this many probes in all.
-const MAX_JOINED_PROBES: usize = 1 << 26;
 
 /// All that one JVM recorded.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -73,9 +69,7 @@ impl Run {
             scopes: Vec::new(),
             footprints: None,
         };
-        let mut scopes =
-            vec![Scope::unnamed(ScopeId::ROOT, ScopeKind::Fixture), Scope::unnamed(ScopeId::SHARED, ScopeKind::Shared)];
-        let mut hits = Vec::new();
+        let mut scopes = ScopeRecords::new();
         let mut names = NamesOfCalls::default();
         let mut class_probes = 0;
         let in_range = |end: u64| if end <= u64::from(MAX_PROBES) { Ok(()) } else { Err(Stop::Damaged) };
@@ -112,18 +106,19 @@ impl Run {
                 Record::FrameworkMethod(method) => run.framework_methods.push(method),
                 Record::Retried(scope) => run.retried.push(scope),
                 Record::HitSet(set) => run.hit_sets.push(probes_of(set)?),
-                Record::Scope(scope) => scopes.push(scope),
-                Record::Hits { scope, set } if (set as usize) < run.hit_sets.len() => hits.push((scope, set as usize)),
+                Record::Scope(scope) => scopes.add(scope),
+                Record::Hits { scope, set } if (set as usize) < run.hit_sets.len() => {
+                    scopes.add_hits(scope, set as usize)
+                }
                 Record::Hits { .. } => return Err(Stop::Damaged),
                 Record::Warning(text) => run.warnings.push(text),
+                Record::FootprintsStart if run.footprints.is_some() => return Err(Stop::Damaged),
                 Record::FootprintsStart => run.footprints = Some(Footprints::default()),
                 Record::FootprintGap(text) => run.started_footprints()?.gaps.push(text),
                 Record::TestClass(class) => run.started_footprints()?.test_classes.push(class),
                 Record::Dependency(dependency) => run.started_footprints()?.dependencies.push(dependency),
                 Record::Uses { scope, dependencies } => {
-                    let footprints = run.started_footprints()?;
-                    let positions = positions_in(footprints, dependencies)?;
-                    footprints.of_scopes.entry(scope).or_default().extend(positions);
+                    scopes.add_uses(scope, positions_in(run.started_footprints()?, dependencies)?);
                 }
                 Record::Initialiser { class, probes, dependencies } => {
                     let footprints = run.started_footprints()?;
@@ -148,65 +143,21 @@ impl Run {
             }
             Ok(())
         });
-        match run.assign_hits(scopes, hits).and(read) {
+        let joined = scopes.join(&mut run.hit_sets);
+        run.scopes = joined.scopes;
+        if let Some(footprints) = &mut run.footprints {
+            footprints.of_scopes = joined.uses;
+        }
+        match joined.end.and(read) {
             Ok(()) => {}
             Err(Stop::Cut) => run.ending = Ending::Cut,
             Err(Stop::Damaged) => run.ending = Ending::Damaged,
         }
-        run.assign_uses();
         Ok(run)
     }
 
     fn started_footprints(&mut self) -> Result<&mut Footprints, Stop> {
         self.footprints.as_mut().ok_or(Stop::Damaged)
-    }
-
-    /// What a scope used whose own record never came goes to the shared one, as its hits do.
-    fn assign_uses(&mut self) {
-        let Some(mut footprints) = self.footprints.take() else { return };
-        for (scope, positions) in std::mem::take(&mut footprints.of_scopes) {
-            let owner = if self.position(scope).is_some() { scope } else { ScopeId::SHARED };
-            footprints.of_scopes.entry(owner).or_default().extend(positions);
-        }
-        for positions in footprints.of_scopes.values_mut() {
-            positions.sort_unstable();
-            positions.dedup();
-        }
-        self.footprints = Some(footprints);
-    }
-
-    /// Gives each scope one set. The hits of a scope whose own record never came go to the shared one.
-    fn assign_hits(&mut self, mut scopes: Vec<Scope>, hits: Vec<(ScopeId, usize)>) -> Result<(), Stop> {
-        scopes.reverse();
-        scopes.sort_by_key(|scope| scope.id);
-        scopes.dedup_by_key(|scope| scope.id);
-        self.scopes = scopes.into_iter().map(|scope| (scope, None)).collect();
-        let mut sets_of_scopes = vec![Vec::new(); self.scopes.len()];
-        for (scope, set) in hits {
-            let position = self.position(scope).unwrap_or(ScopeId::SHARED.0 as usize);
-            sets_of_scopes[position].push(set);
-        }
-        // If joining passes its limit, a scope is left with the last of its sets.
-        for ((_, own_set), sets) in self.scopes.iter_mut().zip(&sets_of_scopes) {
-            *own_set = sets.last().copied();
-        }
-        let mut joined = HashMap::new();
-        let mut budget = MAX_JOINED_PROBES;
-        for ((_, own_set), mut sets) in self.scopes.iter_mut().zip(sets_of_scopes) {
-            if sets.len() < 2 {
-                continue;
-            }
-            sets.sort_unstable();
-            sets.dedup();
-            if !joined.contains_key(&sets) {
-                let probes = sets.iter().map(|set| self.hit_sets[*set].len()).sum();
-                budget = budget.checked_sub(probes).ok_or(Stop::Damaged)?;
-                joined.insert(sets.clone(), self.hit_sets.len());
-                self.hit_sets.push(union_of(&sets, &self.hit_sets));
-            }
-            *own_set = Some(joined[&sets]);
-        }
-        Ok(())
     }
 
     /// Where a scope stands in `scopes`.
@@ -244,14 +195,6 @@ impl Meanings<'_> {
             None => Meaning::InlinedProbes(owner - first_inlined - inlined.len()),
         })
     }
-}
-
-fn union_of(sets: &[usize], hit_sets: &[Vec<u32>]) -> Vec<u32> {
-    let mut probes: Vec<u32> = sets.iter().flat_map(|set| &hit_sets[*set]).copied().collect();
-    probes.sort_unstable();
-    probes.dedup();
-    probes.shrink_to_fit();
-    probes
 }
 
 fn positions_in(footprints: &Footprints, dependencies: HitSet) -> Result<Vec<u32>, Stop> {

@@ -6,10 +6,14 @@ use firsthand_analysis::Recording;
 use firsthand_project::{Project, Secrets};
 use firsthand_rundata::{Framework, Scope, ScopeKind};
 use firsthand_worker::Result;
+use rayon::prelude::*;
+
+/// So many names are searched for secrets as one text.
+const NAMES_PER_SEARCH: usize = 2048;
 
 /// `project` is the one of the run in `folder`. The recordings of other runs stay as they are.
 pub fn mask_secrets(recordings: &mut [Recording], folder: &Path, project: &Project) -> Result<()> {
-    let own = recordings.iter_mut().filter(|recording| Path::new(&recording.location).parent() == Some(folder));
+    let own = recordings.par_iter_mut().filter(|recording| Path::new(&recording.location).parent() == Some(folder));
     let scopes = own.flat_map(|recording| &mut recording.run.scopes).map(|(scope, _)| scope);
     let mut scopes: Vec<&mut Scope> = scopes.filter(|scope| scope.has_free_name()).collect();
     if scopes.is_empty() {
@@ -17,14 +21,17 @@ pub fn mask_secrets(recordings: &mut [Recording], folder: &Path, project: &Proje
     }
     // The agent conceals every value, also one that the project's code spells out.
     let values = Secrets::of(&project.launch);
-    for scope in &mut scopes {
+    scopes.par_iter_mut().for_each(|scope| {
         if let Some(name) = values.reveal(&scope.name) {
             scope.name = name;
         }
-    }
-    let all_names: String = scopes.iter().flat_map(|scope| [scope.name.as_str(), "\n"]).collect();
+    });
+    let has_value = |scopes: &[&mut Scope]| {
+        let names: String = scopes.iter().flat_map(|scope| [scope.name.as_str(), "\n"]).collect();
+        values.occur_in(&names)
+    };
     // Telling a secret from a literal takes all classes of the project, and is seldom needed.
-    if !values.occur_in(&all_names) {
+    if !scopes.par_chunks(NAMES_PER_SEARCH).any(has_value) {
         return Ok(());
     }
     let secrets = firsthand_worker::secrets_of(project)?;
